@@ -1,0 +1,52 @@
+package mutant
+
+import "fmt"
+
+// A Reason is the stable name of a way in which a measurement can be invalid.
+type Reason string
+
+// Every reason is documented in docs/exit-codes.md.
+const (
+	BuildFailed       Reason = "build-failed"
+	BaselineRed       Reason = "baseline-red"
+	BaselineFlaky     Reason = "baseline-flaky"
+	NoTests           Reason = "no-tests"
+	NoMutants         Reason = "no-mutants"
+	CodeNotLoaded     Reason = "code-not-loaded"
+	ControlFailed     Reason = "control-failed"
+	ExclusionMismatch Reason = "exclusion-mismatch"
+	PopulationShrank  Reason = "population-shrank"
+	SourceChanged     Reason = "source-changed"
+	BudgetSpent       Reason = "budget-spent"
+	Interrupted       Reason = "interrupted"
+	ToolFailed        Reason = "tool-failed"
+)
+
+// Invalid says why a run has no score. It is an error, and exit status 3.
+type Invalid struct {
+	Reason Reason `json:"reason"`
+	Detail string `json:"detail"`
+	// Hint is the next step.
+	Hint string `json:"hint,omitempty"`
+	// Output is what the failing build or test printed.
+	Output string `json:"output,omitempty"`
+}
+
+// Invalidf returns an Invalid with a formatted detail.
+func Invalidf(reason Reason, format string, args ...any) *Invalid {
+	return &Invalid{Reason: reason, Detail: fmt.Sprintf(format, args...)}
+}
+
+// WithHint sets the next step.
+func (e *Invalid) WithHint(format string, args ...any) *Invalid {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// WithOutput sets the evidence.
+func (e *Invalid) WithOutput(output string) *Invalid {
+	e.Output = output
+	return e
+}
+
+func (e *Invalid) Error() string { return string(e.Reason) + ": " + e.Detail }

@@ -1,0 +1,104 @@
+// Package mutant holds the data that flows through naysay: mutants, their
+// verdicts and a sweep's result, with their JSON. It imports nothing of ours.
+package mutant
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Mutant is one edit to one file: a byte range and its replacement.
+type Mutant struct {
+	ID string `json:"id"`
+	// File is relative to where naysay runs, with forward slashes.
+	File string `json:"file"`
+	// Line and Col are the physical position of Start. Col counts bytes from 1.
+	Line        int    `json:"line"`
+	Col         int    `json:"col"`
+	Start       int    `json:"start"`
+	End         int    `json:"end"`
+	Original    string `json:"original"`
+	Replacement string `json:"replacement"`
+	Operator    string `json:"operator"`
+	// Function is the enclosing declaration, such as "Parser.Parse".
+	Function string `json:"function,omitempty"`
+	// Guard is the innermost condition under which the site runs.
+	Guard     string `json:"guard,omitempty"`
+	GuardLine int    `json:"guard_line,omitempty"`
+
+	Verdict
+}
+
+// A Verdict is what a sweep learned about a mutant. It is empty in a listing,
+// and for the mutants that a stopped sweep did not get to.
+type Verdict struct {
+	Status  Status   `json:"status,omitempty"`
+	Witness *Witness `json:"witness,omitempty"`
+	// FiredBy names the first few tests that fired a survivor, out of FiredByCount.
+	FiredBy      []string `json:"fired_by,omitempty"`
+	FiredByCount int      `json:"fired_by_count,omitempty"`
+	// MaskedBy is the later refusal that said no in a survivor's stead.
+	MaskedBy *Ref `json:"masked_by,omitempty"`
+	// Reason says why a mutant is excluded or unviable, or qualifies its status.
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Ref points at another mutant's site.
+type Ref struct {
+	ID   string `json:"id"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Col  int    `json:"col"`
+}
+
+// A Witness is the test that went red, with its output.
+type Witness struct {
+	Detector string `json:"detector"`
+	// Suite is the set of tests that ran in one process: for Go, a package.
+	Suite string `json:"suite,omitempty"`
+	// Test is empty when the suite went red outside any test.
+	Test   string  `json:"test"`
+	Kind   Failure `json:"kind"`
+	Output string  `json:"output"`
+}
+
+// A Failure is the way in which a witness went red.
+type Failure string
+
+// The ways of going red. Only an assertion shows that a test looked at the refusal.
+const (
+	Assertion Failure = "assertion"
+	Crash     Failure = "crash"
+	Hang      Failure = "hang"
+	Memory    Failure = "memory"
+)
+
+// Place returns file:line:col.
+func (m *Mutant) Place() string { return fmt.Sprintf("%s:%d:%d", m.File, m.Line, m.Col) }
+
+// Ref returns a pointer to m's site.
+func (m *Mutant) Ref() *Ref { return &Ref{ID: m.ID, File: m.File, Line: m.Line, Col: m.Col} }
+
+// LastLine returns the line on which the edit ends.
+func (m *Mutant) LastLine() int { return m.Line + strings.Count(m.Original, "\n") }
+
+// IsRefusal reports whether m removes a refusal.
+func (m *Mutant) IsRefusal() bool { return Family(m.Operator) == RefusalFamily }
+
+// Apply returns the file's bytes with the edit made.
+func (m *Mutant) Apply(source []byte) []byte {
+	return slices.Concat(source[:m.Start], []byte(m.Replacement), source[m.End:])
+}
+
+// Compare orders mutants as every listing shows them.
+func Compare(a, b *Mutant) int {
+	return cmp.Or(
+		cmp.Compare(a.File, b.File),
+		cmp.Compare(a.Start, b.Start),
+		cmp.Compare(b.End, a.End),
+		cmp.Compare(a.Operator, b.Operator),
+		cmp.Compare(a.Replacement, b.Replacement),
+	)
+}

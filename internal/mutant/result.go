@@ -1,0 +1,119 @@
+package mutant
+
+// Format returns the value of the "format" field that opens a command's JSON.
+func Format(command string) string { return "naysay." + command + "/1" }
+
+// A Result records one sweep. Apart from Timing and the witnesses, the same
+// input gives the same Result.
+type Result struct {
+	Format  string   `json:"format"`
+	Valid   bool     `json:"valid"`
+	Invalid *Invalid `json:"invalid,omitempty"`
+	// Score and Gate are present only when Valid.
+	Score      *Score      `json:"score,omitempty"`
+	Gate       *Gate       `json:"gate,omitempty"`
+	Scope      Scope       `json:"scope"`
+	Subject    Subject     `json:"subject"`
+	Tests      *Tests      `json:"tests,omitempty"`
+	Controls   []Control   `json:"controls"`
+	Detectors  []Detector  `json:"detectors,omitempty"`
+	Exclusions []Exclusion `json:"exclusions"`
+	Files      []File      `json:"files"`
+	Mutants    []*Mutant   `json:"mutants"`
+	Timing     Timing      `json:"timing"`
+}
+
+// A Gate is the judgement of a score.
+type Gate struct {
+	Passed   bool    `json:"passed"`
+	MinScore float64 `json:"min_score"`
+	Floors   []Floor `json:"floors,omitempty"`
+}
+
+// A Floor is a least score for one part of the subject.
+type Floor struct {
+	Path     string  `json:"path"`
+	MinScore float64 `json:"min_score"`
+	Score    Score   `json:"score"`
+	Passed   bool    `json:"passed"`
+}
+
+// Scope is everything the user chose that decides what a sweep measures.
+type Scope struct {
+	Patterns  []string   `json:"patterns"`
+	Operators []Operator `json:"operators"`
+	Tags      []string   `json:"tags"`
+	OS        string     `json:"os"`
+	Arch      string     `json:"arch"`
+	TestArgs  []string   `json:"test_args"`
+	Skip      string     `json:"skip,omitempty"`
+	// Unpinned is set when --unpinned overrode the lock.
+	Unpinned bool  `json:"unpinned"`
+	Lock     *Lock `json:"lock,omitempty"`
+}
+
+// Lock says how the population compared with naysay.lock.
+type Lock struct {
+	// Compared of the Pinned sites lie in the scope of both runs.
+	Pinned   int `json:"pinned"`
+	Compared int `json:"compared"`
+	// Shrank is what --unpinned let through.
+	Shrank []string `json:"shrank,omitempty"`
+}
+
+// Subject identifies what was measured.
+type Subject struct {
+	// Commit is empty outside a git checkout, and before its first commit.
+	Commit string `json:"commit"`
+	// Dirty is false only for a tree that git shows to equal Commit.
+	Dirty     bool   `json:"dirty"`
+	Toolchain string `json:"toolchain"`
+}
+
+// Tests is the baseline's census. It counts tests that have no subtests.
+type Tests struct {
+	Passed  int `json:"passed"`
+	Skipped int `json:"skipped"`
+	// SkippedNames lists the skipped ones as "suite: test".
+	SkippedNames []string `json:"skipped_names,omitempty"`
+}
+
+// A Control is a run whose answer is known beforehand.
+type Control struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	Detail string `json:"detail"`
+}
+
+// Detector says how many mutants one detector was the first to catch.
+type Detector struct {
+	Name   string `json:"name"`
+	Caught int    `json:"caught"`
+}
+
+// An Exclusion takes mutants out of the score, for a reason.
+type Exclusion struct {
+	// Source is where the user wrote it, as file:line:col.
+	Source  string   `json:"source"`
+	Reason  string   `json:"reason"`
+	Mutants []string `json:"mutants"`
+}
+
+// A File is a source file in scope, as it was measured.
+type File struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Timing is how the run went. None of it is reproducible.
+type Timing struct {
+	Seconds float64            `json:"seconds"`
+	Phases  map[string]float64 `json:"phases,omitempty"`
+	Workers int                `json:"workers,omitempty"`
+	// Runs counts the test processes started.
+	Runs int `json:"runs"`
+	// PeakMemory is naysay's own, in bytes.
+	PeakMemory int64 `json:"peak_memory,omitempty"`
+	// InPlace names the suites whose trials ran in the subject's own folder.
+	InPlace []string `json:"in_place,omitempty"`
+}

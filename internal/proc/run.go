@@ -1,0 +1,190 @@
+// Package proc is the only door to other processes. It runs each in a session
+// of its own, holds it to limits, and leaves none of its descendants behind.
+package proc
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A Command is a program to run.
+type Command struct {
+	Args []string
+	Dir  string
+	// Env is added to naysay's own environment.
+	Env []string
+	// Output receives standard output, and standard error unless Errors is set.
+	Output, Errors io.Writer
+	Limits         Limits
+}
+
+// Limits bound a whole process tree. Zero means no limit.
+type Limits struct {
+	// Time does not run while the tree waits for a processor or a disk.
+	Time time.Duration
+	// Memory is resident bytes.
+	Memory int64
+}
+
+// A Stop is the limit at which a process tree was killed.
+type Stop int
+
+// The limits that can be passed.
+const (
+	NotStopped Stop = iota
+	OutOfTime
+	OutOfMemory
+)
+
+// A Result is how a process ended.
+type Result struct {
+	Pid int
+	// Code is the exit status, or -1 after a signal.
+	Code int
+	// State says the same in words, such as "signal: killed".
+	State   string
+	Stopped Stop
+	Elapsed time.Duration
+	// PeakMemory is the most resident bytes seen; 0 for a brief run.
+	PeakMemory int64
+}
+
+// A Family runs processes, and can find those that detached themselves.
+type Family struct {
+	// Each process inherits an environment variable of this name. The name,
+	// not the value, is unique, so that nested sweeps keep each other's marks.
+	mark string
+	runs atomic.Int64
+}
+
+// NewFamily returns a Family, which the caller must Close.
+func NewFamily() *Family { return &Family{mark: "NAYSAY_RUN_" + rand.Text()[:10] + "="} }
+
+// Close kills every process that the family's processes left running.
+func (f *Family) Close() { killTree(0, f.mark) }
+
+// drainWait is how long output may stay open after its process group is dead.
+const drainWait = time.Second
+
+// Run runs c to its end. An exit status other than 0 is no error; failing to
+// start is, and so is ctx ending.
+func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	mark := fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1))
+	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	cmd.Dir = c.Dir
+	cmd.Env = slices.Concat(cmd.Environ(), c.Env, []string{mark})
+	cmd.SysProcAttr = ownSession()
+
+	var streams streams
+	started := time.Now()
+	err := streams.start(cmd, c)
+	defer streams.close()
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Pid: cmd.Process.Pid}
+	exited := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // ProcessState has the news
+		close(exited)
+	}()
+	if !watch(ctx, exited, c.Limits, &result) {
+		// The stuck process is often a grandchild.
+		killTree(result.Pid, mark)
+		_ = cmd.Process.Kill()
+		<-exited
+	}
+	result.Elapsed = time.Since(started)
+	result.Code, result.State = cmd.ProcessState.ExitCode(), cmd.ProcessState.String()
+	killGroup(result.Pid)
+	if !streams.drained(drainWait) {
+		killTree(0, mark)
+		streams.drained(drainWait)
+	}
+	return result, context.Cause(ctx)
+}
+
+// An ExitError is a tool's exit status other than 0.
+type ExitError struct {
+	Args   []string
+	State  string
+	Stderr string
+}
+
+func (e *ExitError) Error() string {
+	return fmt.Sprintf("%s: %s: %s", e.Args[0], e.State, e.Stderr)
+}
+
+// Output runs a tool and returns its standard output. Failure is an *ExitError.
+func (f *Family) Output(ctx context.Context, c Command) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	c.Output, c.Errors = &stdout, &stderr
+	result, err := f.Run(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if result.Code != 0 {
+		return stdout.Bytes(), &ExitError{c.Args, result.State, string(bytes.TrimSpace(stderr.Bytes()))}
+	}
+	return stdout.Bytes(), nil
+}
+
+// streams copies a process's output through pipes of our own, since
+// exec.Cmd would wait for every descendant to close them.
+type streams struct {
+	readers []*os.File
+	copies  sync.WaitGroup
+}
+
+func (s *streams) start(cmd *exec.Cmd, c Command) error {
+	for i, to := range []io.Writer{c.Output, c.Errors} {
+		if to == nil {
+			continue
+		}
+		r, w, err := os.Pipe()
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		s.readers = append(s.readers, r)
+		s.copies.Go(func() { _, _ = io.Copy(to, r) })
+		cmd.Stderr = w
+		if i == 0 {
+			cmd.Stdout = w
+		}
+	}
+	return cmd.Start()
+}
+
+func (s *streams) drained(wait time.Duration) bool {
+	done := make(chan struct{})
+	go func() {
+		s.copies.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
+
+func (s *streams) close() {
+	for _, r := range s.readers {
+		r.Close()
+	}
+	s.copies.Wait()
+}

@@ -1,0 +1,32 @@
+package proc
+
+import (
+	"bytes"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// processes asks ps, since memory and processor time are out of reach without cgo.
+func processes() []process {
+	out, _ := exec.Command("/bin/ps", psArgs...).Output()
+	return parsePS(string(out))
+}
+
+// eager can go by the process: ps reports the state of its busiest thread.
+func (p process) eager() bool { return busy(p.state) }
+
+func marked(pid int, mark string) bool {
+	argsAndEnvironment, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return bytes.Contains(argsAndEnvironment, []byte(mark))
+}
+
+// OwnPeakMemory returns the most bytes that naysay itself has had resident.
+func OwnPeakMemory() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return usage.Maxrss
+}

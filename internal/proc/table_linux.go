@@ -1,0 +1,102 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// ownSession also has the kernel kill the process should naysay be killed.
+func ownSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// userHertz is the unit of the times in /proc, the same on every architecture that Go supports.
+const userHertz = 100
+
+func processes() []process {
+	var table []process
+	for _, pid := range numberedEntries("/proc") {
+		if p, ok := readStat("/proc/" + strconv.Itoa(pid) + "/stat"); ok {
+			p.pid = pid
+			table = append(table, p)
+		}
+	}
+	return table
+}
+
+func numberedEntries(dir string) []int {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(-1)
+	var numbers []int
+	for _, name := range names {
+		if name[0] > '9' {
+			continue
+		}
+		if n, err := strconv.Atoi(name); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// readStat reads a file laid out as proc_pid_stat(5) says. It runs for every
+// process on every tick, hence the bare system calls.
+func readStat(path string) (process, bool) {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return process{}, false
+	}
+	defer syscall.Close(fd)
+	var buffer [1024]byte
+	n, _ := syscall.Read(fd, buffer[:])
+	line := buffer[:max(n, 0)]
+	// The second field is the program's name, which may hold anything.
+	fields := bytes.Fields(line[bytes.LastIndexByte(line, ')')+1:])
+	if len(fields) < 22 {
+		return process{}, false
+	}
+	field := func(number int) int64 {
+		value, _ := strconv.ParseInt(string(fields[number-3]), 10, 64)
+		return value
+	}
+	return process{
+		state:   fields[0][0],
+		parent:  int(field(4)),
+		session: int(field(6)),
+		cpu:     time.Duration(field(14)+field(15)+field(16)+field(17)) * time.Second / userHertz,
+		memory:  field(24) * int64(os.Getpagesize()),
+	}, true
+}
+
+// eager looks at each thread, since a process's state is that of its first.
+func (p process) eager() bool {
+	dir := "/proc/" + strconv.Itoa(p.pid) + "/task/"
+	for _, id := range numberedEntries(dir) {
+		if thread, ok := readStat(dir + strconv.Itoa(id) + "/stat"); ok && busy(thread.state) {
+			return true
+		}
+	}
+	return false
+}
+
+func marked(pid int, mark string) bool {
+	environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return bytes.Contains(environment, []byte(mark))
+}
+
+// OwnPeakMemory returns the most bytes that naysay itself has had resident.
+func OwnPeakMemory() int64 {
+	// Not getrusage, whose figure starts at the parent's.
+	status, _ := os.ReadFile("/proc/self/status")
+	_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))
+	rest, _, _ = bytes.Cut(rest, []byte("kB"))
+	kib, _ := strconv.ParseInt(string(bytes.TrimSpace(rest)), 10, 64)
+	return kib << 10
+}

@@ -1,0 +1,76 @@
+package proc
+
+import (
+	"os"
+	"time"
+)
+
+// A process is one row of the system's process table.
+type process struct {
+	pid, parent int
+	// session is the session's id, or the process group's where ps does not tell.
+	session int
+	state   byte
+	// cpu includes the children that it has waited for.
+	cpu    time.Duration
+	memory int64
+}
+
+// busy reports whether a state letter means anything but sleep or death.
+func busy(state byte) bool {
+	return state == 'R' || state == 'D' || state == 'U' || state == 'T' || state == 't'
+}
+
+// tree returns the live processes that are in leader's session or carry mark
+// in their environment, and all their descendants.
+func tree(table []process, leader int, mark string) []process {
+	children := map[int][]process{}
+	var found []process
+	for _, p := range table {
+		switch {
+		case p.state == 'Z' || p.pid == os.Getpid():
+		case leader != 0 && (p.pid == leader || p.session == leader), mark != "" && marked(p.pid, mark):
+			found = append(found, p)
+		default:
+			children[p.parent] = append(children[p.parent], p)
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i].pid]...)
+	}
+	return found
+}
+
+// killTree kills a tree. It freezes the members first, until no new one
+// appears: a killed parent would orphan children that we have not yet seen.
+func killTree(leader int, mark string) {
+	frozen := map[int]bool{}
+	for grew := true; grew; {
+		grew = false
+		for _, p := range tree(processes(), leader, mark) {
+			if !frozen[p.pid] {
+				frozen[p.pid], grew = true, true
+				freeze(p.pid)
+			}
+		}
+	}
+	for pid := range frozen {
+		kill(pid)
+	}
+	// Their folders are about to be removed, so let them die first.
+	for wait := time.Millisecond; wait < time.Second && anyAlive(frozen); wait *= 2 {
+		time.Sleep(wait)
+	}
+}
+
+func anyAlive(pids map[int]bool) bool {
+	if len(pids) == 0 {
+		return false
+	}
+	for _, p := range processes() {
+		if pids[p.pid] && p.state != 'Z' {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,20 @@
+//go:build !linux && !darwin
+
+package proc
+
+import "syscall"
+
+// Supported reports whether process trees can be held to limits on this
+// system. Here tools run, so mutants can be listed, but no trial may.
+const Supported = false
+
+func ownSession() *syscall.SysProcAttr { return nil }
+func processes() []process             { return nil }
+func (process) eager() bool            { return false }
+func marked(int, string) bool          { return false }
+func freeze(int)                       {}
+func kill(int)                         {}
+func killGroup(int)                    {}
+
+// OwnPeakMemory returns 0: it is not known here.
+func OwnPeakMemory() int64 { return 0 }
