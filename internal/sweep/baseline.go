@@ -1,0 +1,218 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// baseline runs every suite twice with probes on: first the ordinary way, in
+// its own folder, then in a mirror and taking a census. Mirrors are used only
+// for suites that behave the same there.
+func (e *engine) baseline(ctx context.Context) error {
+	if len(e.build.Suites) == 0 {
+		return mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").
+			WithHint("write a test; until then every refusal is untested")
+	}
+	for i, s := range e.build.Suites {
+		e.suites = append(e.suites, &suite{
+			Suite: s, index: i,
+			needs: map[int]selection{}, controls: map[string]func() (*mutant.Witness, error){}, lessons: map[int]func() error{},
+		})
+	}
+	first, census := make([]*Outcome, len(e.suites)), make([]*Outcome, len(e.suites))
+	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
+		first[s.index], err = e.firstBaseline(ctx, s)
+		return err
+	})
+	if err != nil {
+		return e.failed("baseline", err)
+	}
+	// A tree that is too large, or that we cannot read whole, is not mirrored.
+	snapshot, _ := scratch.Snap(e.build.Root, e.build.Files, e.Dir)
+	err = e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
+		s.snapshot, s.inPlace = snapshot, snapshot == nil || s.plain
+		census[s.index], err = e.secondBaseline(ctx, s, first[s.index])
+		return err
+	})
+	if err != nil {
+		return e.failed("baseline", err)
+	}
+	return e.countTests(census)
+}
+
+// eachSuite works on all suites at once. Of several errors it returns the
+// first suite's, so that the message does not depend on timing.
+func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suite) error) error {
+	errs := make([]error, len(e.suites))
+	var group errgroup.Group
+	cancels := make([]context.CancelFunc, len(e.suites))
+	contexts := make([]context.Context, len(e.suites))
+	for i := range e.suites {
+		contexts[i], cancels[i] = context.WithCancel(ctx)
+		defer cancels[i]()
+	}
+	for i, s := range e.suites {
+		group.Go(func() error {
+			if errs[i] = work(contexts[i], s); errs[i] != nil {
+				for _, cancel := range cancels[i:] {
+					cancel()
+				}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unmutated runs a whole suite with no mutant. All such runs of a suite share
+// a temporary folder, so that a test which counts its runs there is seen to.
+func (e *engine) unmutated(ctx context.Context, s *suite, r request) (*Outcome, error) {
+	r.owner, r.priority, r.Record = "s"+strconv.Itoa(s.index), s.index, r.Edit == Woven
+	result, err := e.try(ctx, s, r)
+	return result.Outcome, err
+}
+
+func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) {
+	first, err := e.unmutated(ctx, s, request{inPlace: true})
+	if err != nil || !first.red() {
+		return first, err
+	}
+	again, err := e.unmutated(ctx, s, request{inPlace: true, alone: true})
+	if err != nil {
+		return nil, err
+	}
+	if !again.red() {
+		return nil, flakyBaseline(first.Witness)
+	}
+	// Is it the tests, or our weave? A test may count allocations, say.
+	for run := range 2 {
+		plain, err := e.unmutated(ctx, s, request{Trial: Trial{Edit: Plain}, inPlace: true, alone: true})
+		switch {
+		case err != nil:
+			return nil, err
+		case plain.red() && run == 0:
+			return nil, redBaseline(plain.Witness)
+		case plain.red():
+			return nil, flakyBaseline(plain.Witness)
+		}
+	}
+	s.plain, s.blind = true, first.Witness.Kind != mutant.Assertion || !first.CodeLoaded
+	return first, nil
+}
+
+// secondBaseline returns the run that took the census.
+func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (*Outcome, error) {
+	census := request{Trial: Trial{Census: true}}
+	if s.plain {
+		census.Edit = Plain
+		second, err := e.unmutated(ctx, s, census)
+		s.learn(first)
+		return second, err
+	}
+	second, err := e.unmutated(ctx, s, census)
+	if err != nil {
+		return nil, err
+	}
+	if !second.red() {
+		s.inPlace = s.inPlace || !covers(second, first)
+		s.learn(first, second)
+		return second, nil
+	}
+	// The red is excused only if the mirror or the census is shown to cause
+	// it: green twice more the ordinary way, and then red again this way.
+	census.alone = true
+	ordinary := request{inPlace: true, alone: true}
+	for _, r := range []request{ordinary, ordinary, census} {
+		run, err := e.unmutated(ctx, s, r)
+		if err != nil {
+			return nil, err
+		}
+		if run.red() != r.Census {
+			return nil, flakyBaseline(second.Witness)
+		}
+	}
+	s.inPlace = true
+	second, err = e.unmutated(ctx, s, census)
+	s.learn(first)
+	return second, err
+}
+
+// covers reports whether a run in a mirror did all that the ordinary run did.
+// A test that finds no file outside the tree may pass by doing less.
+func covers(mirrored, ordinary *Outcome) bool {
+	for m := range ordinary.Hits {
+		if mirrored.Hits[m] == 0 {
+			return false
+		}
+	}
+	return slices.EqualFunc(mirrored.Tests, ordinary.Tests, func(a, b Test) bool {
+		return a.Name == b.Name && a.Skipped == b.Skipped
+	})
+}
+
+func (e *engine) countTests(census []*Outcome) error {
+	tests := &mutant.Tests{}
+	for i, run := range census {
+		tests.Passed += run.Passed
+		tests.Skipped += len(run.Skipped)
+		for _, name := range run.Skipped {
+			tests.SkippedNames = append(tests.SkippedNames, e.suites[i].Name()+": "+name)
+		}
+	}
+	slices.Sort(tests.SkippedNames)
+	e.report.Tests = tests
+	if tests.Passed == 0 && tests.Skipped > 0 {
+		return e.failed("baseline", mutant.Invalidf(mutant.NoTests, "no test passed: all %d were skipped, such as %s", tests.Skipped, tests.SkippedNames[0]).
+			WithHint("give the tests what they need to run: a service, a variable or a build tag"))
+	}
+	if tests.Passed == 0 {
+		return e.failed("baseline", mutant.Invalidf(mutant.NoTests, "the test run was green, but no test passed").
+			WithHint("check -run, --skip, build tags and TestMain"))
+	}
+	e.passed("baseline", "green twice with no mutant: %d passed, %d skipped", tests.Passed, tests.Skipped)
+	return nil
+}
+
+func redBaseline(w *mutant.Witness) error {
+	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", culprit(w), wentRed[w.Kind]).
+		WithHint("fix it%s", orSkip(w)).WithOutput(w.Output)
+}
+
+func flakyBaseline(w *mutant.Witness) error {
+	return mutant.Invalidf(mutant.BaselineFlaky, "%s %s in some runs and passes in others, with no mutant", culprit(w), wentRed[w.Kind]).
+		WithHint("fix it%s; if packages share a port or a database, pass -j 1", orSkip(w)).WithOutput(w.Output)
+}
+
+var wentRed = map[mutant.Failure]string{
+	mutant.Assertion: "fails", mutant.Crash: "crashes", mutant.Hang: "runs out of time", mutant.Memory: "runs out of memory",
+}
+
+func culprit(w *mutant.Witness) string {
+	if w.Test == "" {
+		return w.Suite
+	}
+	return fmt.Sprintf("%s (in %s)", w.Test, w.Suite)
+}
+
+func orSkip(w *mutant.Witness) string {
+	top, _, _ := strings.Cut(w.Test, "/")
+	if top == "" {
+		return ""
+	}
+	return fmt.Sprintf(", or leave it out with --skip '^%s$'", regexp.QuoteMeta(top))
+}

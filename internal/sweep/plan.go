@@ -1,0 +1,149 @@
+package sweep
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// A candidate is a mutant that needs trials.
+type candidate struct {
+	*mutant.Mutant
+	index int
+	legs  []*leg
+	// mu is held by whoever runs the candidate's trials.
+	mu      sync.Mutex
+	verdict mutant.Verdict
+	// mask is the refusal that fired in the mutant's stead, or nil.
+	mask *mutant.Mutant
+}
+
+// A leg is a candidate's way through one suite that fired it.
+type leg struct {
+	*suite
+	candidate *candidate
+	edit      Edit
+	// steps are the selections still to run, the last of which holds every
+	// test that fired the mutant.
+	steps []selection
+	// whole is set once the whole suite has been green with the mutant, and
+	// fired once the mutant was seen to fire in a green run.
+	whole, fired bool
+	// shy is set once a trial has collided: the rest run alone.
+	shy bool
+}
+
+func (c *candidate) owner() string { return "m" + strconv.Itoa(c.index) }
+
+// candidates plans the trials. A mutant that has a probe and never fired needs none.
+func (e *engine) candidates() []*candidate {
+	var all []*candidate
+	for i, m := range e.mutants {
+		if m.Status != "" {
+			continue
+		}
+		c := &candidate{Mutant: m, index: i}
+		woven := e.build.Woven[i]
+		for _, s := range e.suites {
+			tests, fired := s.firing[i]
+			switch {
+			case (!woven || s.blind) && s.Reaches(i), fired && s.plain:
+				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
+			case fired:
+				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
+			}
+		}
+		switch {
+		case !woven:
+			e.unprobed = append(e.unprobed, c)
+		case len(c.legs) == 0:
+			m.Status = mutant.Unfired
+			continue
+		}
+		all = append(all, c)
+	}
+	e.total = len(all)
+	return all
+}
+
+const (
+	// trifle is test time that is not worth a process to save.
+	trifle = 10 * time.Millisecond
+	// stride is how much dearer each step is than the one before.
+	stride = 8
+)
+
+// steps orders the search for a kill. Runners keep to their own order of
+// tests, so the cheap ones get runs to themselves before the dear ones join.
+func (s *suite) steps(firing selection) []selection {
+	last := firing
+	if s.cost(nil) <= s.cost(firing)*5/4+trifle {
+		last = nil // as good as whole, and then no confirmation is owed
+	}
+	cheapFirst := slices.Clone(firing)
+	if firing == nil && len(s.tests) > 0 {
+		cheapFirst = upTo(len(s.tests)-1, len(s.tests)-1)
+	}
+	slices.SortStableFunc(cheapFirst, func(a, b int) int { return cmp.Compare(s.tests[a].Elapsed, s.tests[b].Elapsed) })
+	var steps []selection
+	var spent time.Duration
+	for n, allowance := 0, trifle; n < len(cheapFirst); allowance *= stride {
+		before := n
+		for n < len(cheapFirst) && spent+s.tests[cheapFirst[n]].Elapsed <= allowance {
+			spent += s.tests[cheapFirst[n]].Elapsed
+			n++
+		}
+		step := selection(slices.Sorted(slices.Values(cheapFirst[:n])))
+		if n > before && 3*s.cost(step)+trifle < s.cost(last) {
+			steps = append(steps, step)
+		}
+	}
+	return append(steps, last)
+}
+
+// nextLeg returns the leg whose next step is cheapest, or nil when all are done.
+func (c *candidate) nextLeg() *leg {
+	var next *leg
+	for _, l := range c.legs {
+		if len(l.steps) > 0 && (next == nil || l.cost(l.steps[0]) < next.cost(next.steps[0])) {
+			next = l
+		}
+	}
+	return next
+}
+
+const (
+	batchSize = 4096
+	batchTime = time.Minute
+)
+
+// batches cuts the work into parts that are each judged to the end, so that a
+// sweep which is stopped has verdicts to show.
+func (e *engine) batches(all []*candidate) [][]*candidate {
+	allowance := batchTime
+	if e.Budget > 0 {
+		allowance = min(allowance, e.Budget/8)
+	} else {
+		// Each batch ends in whole-suite runs, which must not come to dominate.
+		for _, s := range e.suites {
+			allowance = max(allowance, 10*s.elapsed)
+		}
+	}
+	var batches [][]*candidate
+	var cost time.Duration
+	start := 0
+	for i, c := range all {
+		for _, l := range c.legs {
+			cost += l.cost(l.steps[0])
+		}
+		if cost/time.Duration(e.Workers) > allowance || i+1-start == batchSize || i+1 == len(all) {
+			batches = append(batches, all[start:i+1])
+			start, cost = i+1, 0
+		}
+	}
+	return batches
+}

@@ -1,0 +1,119 @@
+package sweep
+
+import (
+	"context"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+)
+
+// A Stage applies mutants. Mutants are named by their index in the sweep's list.
+type Stage interface {
+	// Build builds the subject once, with every mutant woven in that can be.
+	// A subject that does not build is a *mutant.Invalid.
+	Build(ctx context.Context) (*Build, error)
+	// Viable builds a mutant that could not be woven. It returns the
+	// compiler's complaint, or "" if there is none.
+	Viable(ctx context.Context, m int, edit Edit) (complaint string, err error)
+	// Release drops whatever was built for one mutant alone.
+	Release(m int)
+}
+
+// A Build is the woven subject and what can be run against it.
+type Build struct {
+	// Root is the folder that holds the whole subject.
+	Root string
+	// Files maps a path below Root to the woven file that a mirror has there.
+	Files map[string]string
+	// Woven says which mutants have a switch and a probe.
+	Woven  []bool
+	Suites []Suite
+}
+
+// A Suite is the part of a detector that runs in one process: for Go, one
+// package's tests.
+type Suite interface {
+	Detector() string
+	Name() string
+	// Reaches reports whether the suite could possibly run the mutant's code.
+	Reaches(m int) bool
+	// Run returns an error only if the suite could not be run at all.
+	Run(ctx context.Context, trial Trial) (*Outcome, error)
+}
+
+// An Edit is the way in which a trial applies its mutants.
+type Edit int
+
+const (
+	// Woven switches them on in the one build.
+	Woven Edit = iota
+	// WovenCrash exits where they fire or, with no mutant, as the first test starts.
+	WovenCrash
+	// Plain makes the edit, if any, to the source itself. There are no probes.
+	Plain
+	// Corrupt ruins the mutant's file.
+	Corrupt
+)
+
+// A Trial is one run of a suite.
+type Trial struct {
+	Mutants []int
+	Edit    Edit
+	// Tests selects tests by name; nil means the whole suite.
+	Tests []string
+	// FailFast allows the run to stop at the first red.
+	FailFast bool
+	// Record asks which test fires what.
+	Record bool
+	// Census asks for the fate of every test and subtest, even if that means
+	// running the suite a little differently.
+	Census bool
+	// Mirror stands in for Build.Root, unless it is empty.
+	Mirror  string
+	TempDir string
+	Limits  proc.Limits
+}
+
+// An Outcome is what a trial showed.
+type Outcome struct {
+	// Witness is nil if, and only if, the trial was green.
+	Witness *mutant.Witness
+	Output  string
+	// Attached says that the switch was read, and CodeLoaded that woven code
+	// of the subject was initialised.
+	Attached, CodeLoaded bool
+	// Hits has the mutants that fired: refusals with their count, others with 1.
+	Hits map[int]int
+	// Followers are the refusals that fired straight after the trial's mutant, earliest first.
+	Followers []int
+	// Tests are the top-level tests that ran, in their order. They need Record,
+	// as does Outside, the hits that belong to none of them.
+	Tests   []Test
+	Outside map[int]int
+	// Passed and Skipped are the tests without subtests. They need Census.
+	Passed  int
+	Skipped []string
+
+	Elapsed    time.Duration
+	PeakMemory int64
+}
+
+// A Test is one top-level test in a recorded run.
+type Test struct {
+	Name    string
+	Skipped bool
+	Elapsed time.Duration
+	Hits    map[int]int
+}
+
+func (o *Outcome) red() bool  { return o.Witness != nil }
+func (o *Outcome) hung() bool { return o.red() && o.Witness.Kind == mutant.Hang }
+
+// Progress hears how a sweep is getting on. Calls come from many goroutines.
+type Progress interface {
+	Phase(name string)
+	// Advance says that this share of the trials' work is done, and so many
+	// mutants of the total have their verdict.
+	Advance(share float64, judged, total int)
+}

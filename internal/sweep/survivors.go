@@ -1,0 +1,146 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A survivor has passed the tests that fire it. It may still have left state
+// that another test trips over, so it owes a green run of the whole suite.
+// Those runs are dear and nearly always green, so survivors share them.
+const (
+	groupSize = 32
+	// soloLimit is the number of survivors for which grouping is not worth it.
+	soloLimit = 4
+)
+
+func (e *engine) confirmSurvivors(ctx context.Context, batch []*candidate) error {
+	owed := make([][]*leg, len(e.suites))
+	for _, c := range batch {
+		for _, l := range c.legs {
+			if c.Status == "" && !l.whole {
+				owed[l.index] = append(owed[l.index], l)
+			}
+		}
+	}
+	var all [][]*leg
+	for _, legs := range owed {
+		all = append(all, e.groups(legs)...)
+	}
+	return e.confirmGroups(ctx, all...)
+}
+
+// groups spreads one suite's survivors over as few runs as keeps the workers
+// busy and keeps apart those that might interfere.
+func (e *engine) groups(legs []*leg) [][]*leg {
+	if e.NoGroups || len(legs) <= soloLimit {
+		return slices.Collect(slices.Chunk(legs, 1))
+	}
+	groups := make([][]*leg, max(min(e.Workers, len(legs)), (len(legs)+groupSize-1)/groupSize))
+	for _, l := range legs {
+		best := -1
+		for i, group := range groups {
+			if (best < 0 || len(group) < len(groups[best])) && len(group) < groupSize && !slices.ContainsFunc(group, l.interferes) {
+				best = i
+			}
+		}
+		if best < 0 {
+			best, groups = len(groups), append(groups, nil)
+		}
+		groups[best] = append(groups[best], l)
+	}
+	return groups
+}
+
+// interferes reports whether one survivor is likely to undo or expose the
+// other: a test fires both in one function, or one covers for the other.
+func (l *leg) interferes(other *leg) bool {
+	a, b := l.candidate, other.candidate
+	if a.mask == b.Mutant || b.mask == a.Mutant {
+		return true
+	}
+	return a.File == b.File && a.Function == b.Function && overlap(l.firing[a.index], l.firing[b.index])
+}
+
+func overlap(a, b selection) bool { return a == nil || b == nil || len(a.union(b)) < len(a)+len(b) }
+
+func (e *engine) confirmGroups(ctx context.Context, groups ...[]*leg) error {
+	runs, ctx := errgroup.WithContext(ctx)
+	for _, group := range groups {
+		if len(group) == 1 {
+			runs.Go(func() error { return e.confirmSolo(ctx, group[0]) })
+		} else if len(group) > 1 {
+			runs.Go(func() error { return e.confirmGroup(ctx, group) })
+		}
+	}
+	return runs.Wait()
+}
+
+func (e *engine) confirmSolo(ctx context.Context, l *leg) error {
+	c := l.candidate
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for l.steps = []selection{nil}; len(l.steps) > 0 && c.verdict.Status == ""; {
+		if err := e.step(ctx, l); err != nil {
+			return err
+		}
+	}
+	e.conclude(c)
+	return nil
+}
+
+// confirmGroup runs the whole suite with a group's mutants all on. Green
+// confirms each that fired. Red convicts nobody: the group is split.
+func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
+	s := group[0].suite
+	r := request{Trial: Trial{FailFast: true}, hasty: true, owner: fmt.Sprintf("g%d", controlRuns.Add(1))}
+	for _, l := range group {
+		r.Mutants = append(r.Mutants, l.candidate.index)
+	}
+	run, err := e.try(ctx, s, r)
+	if err != nil {
+		return err
+	}
+	if run.red() {
+		return e.confirmGroups(ctx, split(group, run)...)
+	}
+	var unfired []*leg
+	for _, l := range group {
+		if !l.fires(run) {
+			unfired = append(unfired, l)
+			continue
+		}
+		l.candidate.mu.Lock()
+		l.whole = true
+		e.conclude(l.candidate)
+		l.candidate.mu.Unlock()
+	}
+	if len(unfired) == len(group) {
+		return e.confirmGroups(ctx, slices.Collect(slices.Chunk(unfired, 1))...)
+	}
+	return e.confirmGroups(ctx, unfired)
+}
+
+// split halves a red group so that the mutants which had fired by then, one
+// or two of which are to blame, are shared out evenly.
+func split(group []*leg, run result) [][]*leg {
+	var suspects, bystanders []*leg
+	for _, l := range group {
+		if l.fires(run) {
+			suspects = append(suspects, l)
+		} else {
+			bystanders = append(bystanders, l)
+		}
+	}
+	if len(suspects) == 1 {
+		return [][]*leg{suspects, bystanders}
+	}
+	halves := make([][]*leg, 2)
+	for i, l := range slices.Concat(suspects, bystanders) {
+		halves[i%2] = append(halves[i%2], l)
+	}
+	return halves
+}
