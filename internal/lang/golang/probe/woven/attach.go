@@ -1,0 +1,91 @@
+//go:build linux || darwin
+// +build linux darwin
+
+package woven
+
+import (
+	"syscall"
+	"unsafe"
+)
+
+// Attach maps the trial's switch. Without one, woven code behaves as the original.
+//
+// The environment variable names the switch, but tests start children with a
+// cleared environment. So the trial's first process leaves a link named after
+// its pid, at the path prefix live, where its descendants look for it.
+func Attach(variable, live string) {
+	if path, ok := syscall.Getenv(variable); ok && mapSwitch(path) {
+		if pid := syscall.Getpid(); pid == session() {
+			link := live + decimal(pid)
+			_ = syscall.Unlink(link)
+			_ = syscall.Symlink(path, link)
+		}
+		return
+	}
+	if mapSwitch(live + decimal(session())) {
+		return
+	}
+	for pid := syscall.Getppid(); pid > 1; pid = parentOf(pid) {
+		if mapSwitch(live + decimal(pid)) {
+			return
+		}
+	}
+}
+
+func mapSwitch(path string) bool {
+	fd, err := syscall.Open(path, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	var info syscall.Stat_t
+	_ = syscall.Fstat(fd, &info)
+	memory, err := syscall.Mmap(fd, 0, int(info.Size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	_ = syscall.Close(fd)
+	if err != nil {
+		return false
+	}
+	words = (*[1 << 28]uint32)(unsafe.Pointer(&memory[0]))[: len(memory)/4 : len(memory)/4]
+	layout = LayoutOf(int(words[Mutants]), int(words[Tests]), words[Recording] != 0)
+	modes = memory[4*layout.Modes:][:words[Mutants]]
+	words[Attached] = 1
+	return true
+}
+
+// parentOf returns 0 where there is no /proc to ask.
+func parentOf(pid int) int {
+	fd, err := syscall.Open("/proc/"+decimal(pid)+"/stat", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return 0
+	}
+	var line [128]byte
+	n, _ := syscall.Read(fd, line[:])
+	_ = syscall.Close(fd)
+	// The line reads "pid (name) state parent".
+	for n > 0 && line[n-1] != ')' {
+		n--
+	}
+	parent := 0
+	for i := n + len(" S "); i < len(line) && '0' <= line[i] && line[i] <= '9'; i++ {
+		parent = parent*10 + int(line[i]-'0')
+	}
+	return parent
+}
+
+func decimal(n int) string {
+	if n < 10 {
+		return "0123456789"[n : n+1]
+	}
+	return decimal(n/10) + decimal(n%10)
+}
+
+func microseconds() int64 {
+	var now syscall.Timeval
+	_ = syscall.Gettimeofday(&now)
+	return now.Nano() / 1000
+}
+
+// crash cannot be recovered from, as a panic could.
+func crash() {
+	_, _ = syscall.Write(2, []byte("naysay: forced crash, to see the tests go red\n"))
+	syscall.Exit(CrashStatus)
+}

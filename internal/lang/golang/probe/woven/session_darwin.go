@@ -1,0 +1,8 @@
+package woven
+
+import "syscall"
+
+func session() int {
+	id, _ := syscall.Getsid(0)
+	return id
+}

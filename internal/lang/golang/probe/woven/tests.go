@@ -1,0 +1,114 @@
+package woven
+
+import (
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+)
+
+// T is what a marker needs of a *testing.T or a *testing.F.
+type T interface {
+	Name() string
+	Cleanup(func())
+	Failed() bool
+	Skipped() bool
+}
+
+// A label is a goroutine's profiler label. Goroutines inherit it, which tells
+// parallel tests apart. To a profiler it looks like an empty set.
+type label struct {
+	_       [8]uintptr
+	started int64
+}
+
+var labels []label
+
+// owns reports whether this process's tests are the ones to record. A test
+// binary that a test runs again must not disturb them.
+func owns() bool {
+	if words == nil {
+		return false
+	}
+	if words[CrashInTest] != 0 {
+		crash()
+	}
+	pid := uint32(syscall.Getpid())
+	if atomic.CompareAndSwapUint32(&words[Owner], 0, pid) {
+		labels = make([]label, words[Tests])
+		address := uint64(uintptr(unsafe.Pointer(&labels[0])))
+		words[LabelsLow], words[LabelsHigh] = uint32(address), uint32(address>>32)
+	}
+	return labels != nil
+}
+
+// Enter marks the start of a top-level test. One that is called by another is
+// part of the caller.
+func Enter(t T, test int, name string) {
+	if t.Name() != name || !owns() {
+		return
+	}
+	start(test)
+	// The first cleanup registered runs last, after every subtest.
+	t.Cleanup(func() {
+		switch {
+		case t.Failed():
+			finish(test, Failed)
+		case t.Skipped():
+			finish(test, Skipped)
+		default:
+			finish(test, Passed)
+		}
+	})
+}
+
+// Parallel stands in for t.Parallel, so that the wait is not charged to the test.
+func Parallel(test int, parallel func()) {
+	if labels == nil || words[Current] != uint32(test+1) {
+		parallel()
+		return
+	}
+	words[Current] = 0
+	paused := microseconds()
+	parallel()
+	labels[test].started += microseconds() - paused
+}
+
+// Example marks the start of an example, and returns the marker for its end.
+func Example(test int) func() {
+	if !owns() || words[Current] != 0 {
+		return func() {}
+	}
+	start(test)
+	return func() { finish(test, Passed) }
+}
+
+func start(test int) {
+	words[layout.States+test] = Running
+	words[Current] = uint32(test + 1)
+	words[Pending] = 0
+	labels[test].started = microseconds()
+	if words[Recording] != 0 {
+		setLabel(unsafe.Pointer(&labels[test]))
+	}
+}
+
+func finish(test int, state uint32) {
+	words[layout.States+test] = state
+	words[layout.Micros+test] += uint32(microseconds() - labels[test].started)
+	atomic.CompareAndSwapUint32(&words[Current], uint32(test+1), 0)
+}
+
+// runningTest returns the row of the matrix for the calling goroutine.
+func runningTest() int {
+	if current := words[Current]; current != 0 {
+		return int(current)
+	}
+	// The address is read from the switch because each module of a workspace
+	// has its own copy of this package.
+	first := uint64(words[LabelsHigh])<<32 | uint64(words[LabelsLow])
+	test := (uint64(uintptr(getLabel())) - first) / uint64(unsafe.Sizeof(label{}))
+	if first != 0 && test < uint64(words[Tests]) && words[layout.States+int(test)] == Running {
+		return int(test) + 1
+	}
+	return 0
+}
