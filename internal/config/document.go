@@ -1,0 +1,136 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A document is a TOML file that is being read. It keeps the first mistake,
+// so that a table reads as a plain list of its keys.
+type document struct {
+	name    string
+	text    []byte
+	mistake *usage.Error
+}
+
+// A value is one value of a document, with its place.
+type value struct {
+	doc  *document
+	spot *spot
+	// name is what messages call it.
+	name string
+	data any
+}
+
+// decode returns a document's top table. It decodes into maps: given a struct,
+// go-toml would take Min_Score for min_score, and let the later one win.
+func decode(name string, text []byte) (value, error) {
+	data := map[string]any{}
+	if err := toml.Unmarshal(text, &data); err != nil {
+		line, col := 1, 1
+		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, col = decodeErr.Position()
+		}
+		mistake := usage.Errorf("%s:%d:%d: not valid TOML: %s", name, line, col, strings.TrimPrefix(err.Error(), "toml: "))
+		if strings.Contains(err.Error(), "escape") {
+			mistake.Hint = `a backslash needs 'single quotes', or else write it twice`
+		}
+		return value{}, mistake
+	}
+	return value{doc: &document{name: name, text: text}, spot: locate(text), name: "the file", data: data}, nil
+}
+
+func (v value) place() string { return place(v.doc.name, v.doc.text, v.spot.offset) }
+
+// refuse notes a mistake at v, and returns it so that a hint can be added.
+func (v value) refuse(format string, args ...any) *usage.Error {
+	if v.doc.mistake != nil {
+		return &usage.Error{}
+	}
+	v.doc.mistake = usage.Errorf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+	return v.doc.mistake
+}
+
+// as returns v's data if that has type T, and otherwise refuses it.
+func as[T any](v value, want string) (T, bool) {
+	data, ok := v.data.(T)
+	if !ok {
+		v.refuse("%s must be %s, not %s", v.name, want, describe(v.data))
+	}
+	return data, ok
+}
+
+func describe(data any) string {
+	switch data := data.(type) {
+	case string:
+		return fmt.Sprintf("the string %q", data)
+	case int64:
+		return fmt.Sprintf("the number %d", data)
+	case float64:
+		return fmt.Sprintf("the decimal number %v", data)
+	case bool:
+		return fmt.Sprint(data)
+	case []any:
+		return "a list"
+	case map[string]any:
+		return "a table"
+	default:
+		return "a date or a time"
+	}
+}
+
+// field returns the value of a key of the table v. Its data is nil if there is none.
+func (v value) field(key string) value {
+	table, _ := v.data.(map[string]any)
+	return value{doc: v.doc, spot: cmp.Or(v.spot.keys[key], v.spot), name: key, data: table[key]}
+}
+
+// list returns the elements of v.
+func (v value) list(want string) []value {
+	elements, _ := as[[]any](v, want)
+	var values []value
+	for i, data := range elements {
+		values = append(values, value{doc: v.doc, spot: v.spot.items[i], name: "each entry of " + v.name, data: data})
+	}
+	return values
+}
+
+// readers holds, for each key that a table may have, what to do with its value.
+type readers map[string]func(value)
+
+// table reads the keys of v in the order of the file.
+func (v value) table(known readers) {
+	table, _ := as[map[string]any](v, "a table")
+	keys := slices.SortedFunc(maps.Keys(table), func(a, b string) int {
+		return cmp.Compare(v.field(a).spot.offset, v.field(b).spot.offset)
+	})
+	for _, key := range keys {
+		if v.doc.mistake != nil {
+			return
+		}
+		if read := known[key]; read != nil {
+			read(v.field(key))
+		} else {
+			v.field(key).refuse("unknown key %q", key).Suggest(key, slices.Sorted(maps.Keys(known)))
+		}
+	}
+}
+
+// record reads a table all of whose keys are required.
+func (v value) record(header string, known readers) {
+	v.table(known)
+	keys := slices.Sorted(maps.Keys(known))
+	for _, key := range keys {
+		if v.field(key).data == nil {
+			v.refuse("%s lacks the key %q", header, key).WithHint("it needs all of %s", strings.Join(keys, ", "))
+		}
+	}
+}

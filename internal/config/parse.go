@@ -1,0 +1,101 @@
+package config
+
+import (
+	"maps"
+	"slices"
+)
+
+// version is the only version of the file that this naysay reads.
+const version = 1
+
+// parse reads the text of naysay.toml, which messages call name.
+func parse(name string, text []byte) (*Config, error) {
+	top, err := decode(name, text)
+	if err != nil {
+		return nil, err
+	}
+	// The version goes first: the unknown keys of a newer file are not typos.
+	if v := top.field("version"); v.data != nil {
+		checkVersion(v)
+	}
+	for _, key := range []string{"detector", "mutant"} {
+		if v := top.field(key); v.data != nil {
+			if len(v.spot.items) > 0 {
+				v.spot = v.spot.items[0]
+			}
+			v.refuse("this naysay does not support [[%s]] yet", key).
+				WithHint("remove the table; a sweep that ignored it would not measure what the file asks for")
+		}
+	}
+	c := &Config{}
+	for _, key := range slices.Sorted(maps.Keys(c.Sweep.readers())) {
+		if v := top.field(key); v.data != nil {
+			v.refuse("unknown key %q outside a table", key).WithHint("put it under [sweep]")
+		}
+	}
+	top.table(readers{
+		"version": checkVersion,
+		"sweep":   func(v value) { v.table(c.Sweep.readers()) },
+		"floor":   c.readFloors,
+		"exclude": c.readExcludes,
+	})
+	if top.doc.mistake != nil {
+		return nil, top.doc.mistake
+	}
+	return c, nil
+}
+
+func checkVersion(v value) {
+	switch n, _ := as[int64](v, "a whole number"); {
+	case n > version:
+		v.refuse("version %d needs a newer naysay; this one reads version %d", n, version).WithHint("upgrade naysay")
+	case n < version:
+		v.refuse("there is no version %d", n).WithHint("write version = %d", version)
+	}
+}
+
+func (s *Sweep) readers() readers {
+	return readers{
+		"ops": func(v value) {
+			s.Ops, s.OpsPlace = v.names(), v.place()
+			if len(s.Ops) == 0 {
+				v.refuse("ops is empty, so nothing would be mutated").WithHint("leave the key out for the default")
+			}
+		},
+		"min_score":  func(v value) { s.MinScore = new(v.score()) },
+		"helpers":    func(v value) { s.Helpers, s.HelpersPlace = v.names(), v.place() },
+		"skip":       func(v value) { s.Skip = v.regexp() },
+		"timeout":    func(v value) { s.Timeout = v.duration() },
+		"max_memory": func(v value) { s.MaxMemory = v.size() },
+		"test_args":  func(v value) { s.TestArgs = v.strings() },
+	}
+}
+
+func (c *Config) readFloors(v value) {
+	seen := map[string]string{}
+	for _, table := range v.list("a list of tables, each headed [[floor]]") {
+		floor := Floor{Place: table.place()}
+		table.record("[[floor]]", readers{
+			"path":      func(v value) { floor.Path = v.path() },
+			"min_score": func(v value) { floor.MinScore = v.score() },
+		})
+		if first, ok := seen[floor.Path]; ok {
+			table.refuse("%q already has a floor, at %s", floor.Path, first)
+		}
+		seen[floor.Path] = floor.Place
+		c.Floors = append(c.Floors, floor)
+	}
+}
+
+func (c *Config) readExcludes(v value) {
+	for _, table := range v.list("a list of tables, each headed [[exclude]]") {
+		exclude := Exclude{Place: table.place()}
+		table.record("[[exclude]]", readers{
+			"file":     func(v value) { exclude.File = v.path() },
+			"fragment": func(v value) { exclude.Fragment = v.text() },
+			"matches":  func(v value) { exclude.Matches = v.count() },
+			"reason":   func(v value) { exclude.Reason = v.text() },
+		})
+		c.Excludes = append(c.Excludes, exclude)
+	}
+}

@@ -1,0 +1,93 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// findRoot returns the nearest folder at or above dir that holds one of our
+// files, or else the nearest that looks like the top of a project, or else dir.
+func findRoot(dir string) (string, error) {
+	project := ""
+	for folder := dir; ; folder = filepath.Dir(folder) {
+		if err := checkNames(dir, folder); err != nil {
+			return "", err
+		}
+		if holds(folder, FileName, LockName) {
+			return folder, nil
+		}
+		if project == "" && holds(folder, "go.work", "go.mod", ".git") {
+			project = folder
+		}
+		// What lies above a checkout belongs to someone else.
+		if holds(folder, ".git") || folder == filepath.Dir(folder) {
+			return cmp.Or(project, dir), nil
+		}
+	}
+}
+
+func holds(folder string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(folder, name))
+		return err == nil
+	})
+}
+
+// checkNames refuses Naysay.toml, which macOS would read and Linux would not.
+func checkNames(dir, folder string) error {
+	for _, name := range []string{FileName, LockName} {
+		if actual := spelling(folder, name); actual != name {
+			return usage.Errorf("%s: the file's name must be in lower case", Relative(dir, filepath.Join(folder, actual))).
+				WithHint("rename it to %s", name)
+		}
+	}
+	return nil
+}
+
+// spelling returns name in the letter case in which folder lists it.
+func spelling(folder, name string) string {
+	// A folder that may be entered but not listed offers no other spelling.
+	entries, _ := os.ReadDir(folder)
+	actual := name
+	for _, entry := range entries {
+		if entry.Name() == name {
+			return name
+		}
+		if strings.EqualFold(entry.Name(), name) {
+			actual = entry.Name()
+		}
+	}
+	return actual
+}
+
+// checkFloors refuses a floor under nothing, which no score could ever miss.
+func (c *Config) checkFloors() error {
+	for _, floor := range c.Floors {
+		folder := c.Root
+		for name := range strings.SplitSeq(floor.Path, "/") {
+			if actual := spelling(folder, name); actual != name {
+				return usage.Errorf("%s: the floor's path has %q where the disk has %q", floor.Place, name, actual).
+					WithHint("letter case counts")
+			}
+			if !holds(folder, name) {
+				return usage.Errorf("%s: the floor's path %q does not exist", floor.Place, floor.Path).
+					WithHint("name a file or a folder, without wildcards, relative to the folder of %s", FileName)
+			}
+			folder = filepath.Join(folder, name)
+		}
+	}
+	return nil
+}
+
+// Relative returns path as seen from dir, with forward slashes. Both are absolute.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

@@ -1,0 +1,115 @@
+package population
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// A claim is an exclusion or an ignore comment, with what it matched.
+type claim struct {
+	place, reason string
+	mutants       []*mutant.Mutant
+	// mismatch says why the claim does not hold, if it does not.
+	mismatch string
+}
+
+// Exclude marks the mutants that the config's exclusions and the ignore
+// comments cover. It lists those that cover a selected mutant, and the list is
+// never nil. If any does not match as it says, nothing is marked, and the
+// error names them all.
+func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, error) {
+	exclusions := []mutant.Exclusion{}
+	if err := p.checkReasons(); err != nil {
+		return exclusions, err
+	}
+	files := p.byFile(p.Mutants)
+	var claims []claim
+	for _, exclude := range excludes {
+		claims = append(claims, p.excludeClaim(exclude, files))
+	}
+	for _, ignore := range p.sortedIgnores() {
+		claims = append(claims, ignoreClaim(ignore, files[p.fromRoot(ignore.File)]))
+	}
+	var mismatches []string
+	for _, c := range claims {
+		if c.mismatch != "" {
+			mismatches = append(mismatches, c.place+": "+c.mismatch)
+		}
+	}
+	if len(mismatches) > 0 {
+		return exclusions, mutant.Invalidf(mutant.ExclusionMismatch, "%s", strings.Join(mismatches, "\n")).
+			WithHint("check that the reason still holds, then correct or remove the exclusion; `naysay list` shows the sites")
+	}
+	for _, c := range claims {
+		exclusion := mutant.Exclusion{Source: c.place, Reason: c.reason}
+		for _, m := range c.mutants {
+			if m.Status != mutant.Excluded {
+				m.Status, m.Reason = mutant.Excluded, c.reason
+			}
+			if p.selects(m) {
+				exclusion.Mutants = append(exclusion.Mutants, m.ID)
+			}
+		}
+		if len(exclusion.Mutants) > 0 {
+			exclusions = append(exclusions, exclusion)
+		}
+	}
+	return exclusions, nil
+}
+
+func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.Mutant) claim {
+	c := claim{place: e.Place, reason: e.Reason}
+	expected := fmt.Sprintf("expected %q to match %s in %s", squeeze(e.Fragment), count(e.Matches, "site"), p.fromDir(e.File))
+	mutants, swept := files[e.File]
+	if !swept {
+		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
+		case os.IsNotExist(err):
+			// Whatever the patterns: no run would ever wake this exclusion.
+			c.mismatch = expected + ", found 0: the file does not exist"
+		case err != nil:
+			c.mismatch = expected + ", found 0: " + err.Error()
+		case info.IsDir():
+			c.mismatch = expected + ", found 0: that is a folder, not a file"
+		case p.InScope(e.File) && !p.Dormant(e.File):
+			c.mismatch = expected + ", found 0: naysay does not mutate that file"
+		}
+		return c
+	}
+	c.mutants = matching(mutants, e.Fragment)
+	if len(c.mutants) != e.Matches {
+		lines := []string{fmt.Sprintf("%s, found %d", expected, len(c.mutants))}
+		for _, m := range c.mutants {
+			lines = append(lines, fmt.Sprintf("  %s: %s: %s", m.Place(), m.Operator, short(m.Original)))
+		}
+		c.mismatch = strings.Join(lines, "\n")
+	}
+	return c
+}
+
+// matching returns the mutants whose own text has the fragment. Guards are the
+// fallback, for sites such as "return err" that say nothing of their own.
+func matching(mutants []*mutant.Mutant, fragment string) []*mutant.Mutant {
+	fragment = squeeze(fragment)
+	found := filter(mutants, func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Original), fragment) })
+	if len(found) > 0 {
+		return found
+	}
+	return filter(mutants, func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Guard), fragment) })
+}
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,123 @@
+package population
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// lockVersion is the only version of naysay.lock that this naysay reads.
+const lockVersion = 1
+
+// A lock is the content of naysay.lock:
+//
+//	version 1
+//	pattern ./...
+//	root ./...
+//	operator refusal.pass 1
+//	operator refusal.return 1
+//	tag integration
+//	os linux
+//	arch amd64
+//	dormant path_windows.go
+//
+//	file parser.go
+//	  site 7f3a9c1e02bd refusal.return Parser.Parse "return nil, ErrMalformed"
+//	  site 01c2e5a4b9d7 refusal.pass load "return err" excluded
+//
+//	end
+//
+// It has no line numbers and no totals, so moving code does not change it, and
+// two branches that pin different files merge. The last line shows that the
+// file is whole. Words after a site's text are marks; a reader refuses one that
+// it does not know, so more can be added within this version.
+type lock struct {
+	// patterns are as typed, for the reader; roots are what they meant.
+	patterns, roots []string
+	// operators holds each operator's revision.
+	operators map[string]int
+	build
+	// dormant lists the files under the roots that the build left out. Without
+	// it, a run on another system could not tell them from new files.
+	dormant []string
+	files   map[string][]site
+}
+
+// A build is what decides which files are compiled.
+type build struct {
+	tags     []string
+	os, arch string
+}
+
+func (b build) equal(other build) bool {
+	return b.os == other.os && b.arch == other.arch && slices.Equal(b.tags, other.tags)
+}
+
+type site struct {
+	id, operator, function, text string
+	excluded                     bool
+}
+
+func (s site) String() string {
+	if s.function == "" {
+		return fmt.Sprintf("%s %s: %s", s.id, s.operator, s.text)
+	}
+	return fmt.Sprintf("%s %s in %s: %s", s.id, s.operator, s.function, s.text)
+}
+
+// under reports whether the patterns of the pin reached a file.
+func (l *lock) under(file string) bool {
+	return slices.ContainsFunc(l.roots, func(root string) bool {
+		folder, tree := splitRoot(root)
+		switch {
+		case !tree:
+			return file == folder || path.Dir(file) == folder
+		case folder == ".":
+			return !strings.HasPrefix(file, "../")
+		default:
+			return strings.HasPrefix(file, folder+"/")
+		}
+	})
+}
+
+// splitRoot returns a root's folder or file, and whether a whole tree is meant.
+func splitRoot(root string) (folder string, tree bool) {
+	if path.Base(root) == "..." {
+		return path.Dir(root), true
+	}
+	return path.Clean(root), false
+}
+
+func (l *lock) bytes() []byte {
+	var out bytes.Buffer
+	each := func(keyword string, values ...string) {
+		for _, value := range values {
+			fmt.Fprintf(&out, "%s %s\n", keyword, word(value))
+		}
+	}
+	fmt.Fprintf(&out, "# Written by `naysay pin`. A sweep stops if a file has fewer sites than here,\n# or more excluded ones.\nversion %d\n", lockVersion)
+	each("pattern", l.patterns...)
+	each("root", l.roots...)
+	for _, name := range slices.Sorted(maps.Keys(l.operators)) {
+		fmt.Fprintf(&out, "operator %s %d\n", word(name), l.operators[name])
+	}
+	each("tag", l.tags...)
+	each("os", l.os)
+	each("arch", l.arch)
+	each("dormant", l.dormant...)
+	for _, file := range slices.Sorted(maps.Keys(l.files)) {
+		each("\nfile", file)
+		for _, s := range l.files[file] {
+			fmt.Fprintf(&out, "  site %s %s %s %s", word(s.id), word(s.operator), word(s.function), quote(s.text))
+			if s.excluded {
+				out.WriteString(" excluded")
+			}
+			out.WriteByte('\n')
+		}
+	}
+	out.WriteString("\nend\n")
+	return out.Bytes()
+}
