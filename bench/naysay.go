@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// A result is what naysay sweep or naysay list wrote.
+type result struct {
+	Format  string `json:"format"`
+	Valid   bool   `json:"valid"`
+	Invalid *struct {
+		Reason string `json:"reason"`
+		Detail string `json:"detail"`
+	} `json:"invalid"`
+	Mutants []mutant `json:"mutants"`
+
+	elapsed time.Duration // zero unless we ran it
+}
+
+// readResult accepts the output of the given naysay command, if it is valid and has mutants.
+func readResult(path, command string) (result, error) {
+	var r result
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return r, err
+	}
+	if err := json.Unmarshal(data, &r); err != nil {
+		return r, fmt.Errorf("%s: %w", path, err)
+	}
+	const sweepFormat = "naysay.sweep/1" // A sweep also serves as a list.
+	switch want := "naysay." + command + "/1"; {
+	case r.Format != want && r.Format != sweepFormat:
+		return r, fmt.Errorf("%s: the format is %q, not %q", path, r.Format, want)
+	case r.Invalid != nil:
+		return r, fmt.Errorf("%s: the %s is invalid: %s: %s", path, command, r.Invalid.Reason, r.Invalid.Detail)
+	case command == "sweep" && !r.Valid:
+		return r, fmt.Errorf("%s: the sweep is not marked valid", path)
+	case len(r.Mutants) == 0:
+		return r, fmt.Errorf("%s: no mutants", path)
+	}
+	return r, nil
+}
+
+// naysay runs sweep or list on the whole sandbox, and leaves the JSON in the lab.
+func (s sandbox) naysay(ctx context.Context, command string) (result, error) {
+	b := s.lab.bench
+	binary, err := b.binary(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	path := filepath.Join(s.lab.home, command+".json")
+	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return result{}, err
+	}
+	args := []string{binary, command, "./...", "--json", path}
+	if b.ops != "" {
+		args = append(args, "--ops="+b.ops)
+	}
+	if command == "sweep" {
+		args = slices.Concat(args, []string{"-j", strconv.Itoa(b.jobs), "--no-cache"}, s.lab.sweepArgs())
+	}
+	e, err := s.run(ctx, limits{}, args...)
+	if err != nil {
+		return result{}, err
+	}
+	// 1 is a missed gate, which is a result like any other.
+	if e.code != 0 && e.code != 1 {
+		return result{}, fmt.Errorf("naysay %s: %v", command, e)
+	}
+	r, err := readResult(path, command)
+	r.elapsed = e.elapsed
+	return r, err
+}
+
+// binary returns the naysay to measure, building it at most once.
+func (b *bench) binary(ctx context.Context) (string, error) {
+	if b.naysay != "" {
+		return filepath.Abs(b.naysay)
+	}
+	root, err := moduleRoot(ctx)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(b.temp, "bin", "naysay")
+	if _, err := goOutput(ctx, root, nil, "build", "-o", path, "./cmd/naysay"); err != nil {
+		return "", err
+	}
+	b.naysay = path
+	return path, nil
+}
