@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -35,28 +36,45 @@ type value struct {
 func decode(name string, text []byte) (value, error) {
 	data := map[string]any{}
 	if err := toml.Unmarshal(text, &data); err != nil {
-		line, col := 1, 1
-		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, col = decodeErr.Position()
-		}
-		mistake := usage.Errorf("%s:%d:%d: not valid TOML: %s", name, line, col, strings.TrimPrefix(err.Error(), "toml: "))
-		if strings.Contains(err.Error(), "escape") {
-			mistake.Hint = `a backslash needs 'single quotes', or else write it twice`
-		}
-		return value{}, mistake
+		return value{}, syntaxError(name, text, err)
 	}
 	return value{doc: &document{name: name, text: text}, spot: locate(text), name: "the file", data: data}, nil
 }
 
+func syntaxError(name string, text []byte, err error) error {
+	line, col := 1, 1
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, col = decodeErr.Position()
+	}
+	at := fmt.Sprintf("%s:%d:%d: not valid TOML", name, line, col)
+	// go-toml names only a character's first byte, and so calls a no-break space Â.
+	if lines := strings.Split(string(text), "\n"); line <= len(lines) && col <= len(lines[line-1]) {
+		if r, size := utf8.DecodeRuneInString(lines[line-1][col-1:]); size > 1 {
+			return usage.Errorf("%s: unexpected character %#U", at, r).
+				WithHint("text copied from a web page may hold curly quotes or no-break spaces; type plain ones")
+		}
+	}
+	mistake := usage.Errorf("%s: %s", at, strings.TrimPrefix(err.Error(), "toml: "))
+	if strings.Contains(mistake.Message, "escape") {
+		return mistake.WithHint("a backslash needs 'single quotes', or else write it twice")
+	}
+	return mistake
+}
+
 func (v value) place() string { return place(v.doc.name, v.doc.text, v.spot.offset) }
 
-// refuse notes a mistake at v, and returns it so that a hint can be added.
-func (v value) refuse(format string, args ...any) *usage.Error {
-	if v.doc.mistake != nil {
-		return &usage.Error{}
-	}
-	v.doc.mistake = usage.Errorf("%s: %s", v.place(), fmt.Sprintf(format, args...))
-	return v.doc.mistake
+// A note is a mistake that has been recorded, and so needs no handling.
+type note struct{ mistake *usage.Error }
+
+func (n note) hint(format string, args ...any) { _ = n.mistake.WithHint(format, args...) }
+
+func (n note) suggest(word string, known []string) { _ = n.mistake.Suggest(word, known) }
+
+// refuse records a mistake at v, unless an earlier one stands.
+func (v value) refuse(format string, args ...any) note {
+	mistake := usage.Errorf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+	v.doc.mistake = cmp.Or(v.doc.mistake, mistake)
+	return note{mistake}
 }
 
 // as returns v's data if that has type T, and otherwise refuses it.
@@ -119,7 +137,7 @@ func (v value) table(known readers) {
 		if read := known[key]; read != nil {
 			read(v.field(key))
 		} else {
-			v.field(key).refuse("unknown key %q", key).Suggest(key, slices.Sorted(maps.Keys(known)))
+			v.field(key).refuse("unknown key %q", key).suggest(key, slices.Sorted(maps.Keys(known)))
 		}
 	}
 }
@@ -130,7 +148,7 @@ func (v value) record(header string, known readers) {
 	keys := slices.Sorted(maps.Keys(known))
 	for _, key := range keys {
 		if v.field(key).data == nil {
-			v.refuse("%s lacks the key %q", header, key).WithHint("it needs all of %s", strings.Join(keys, ", "))
+			v.refuse("%s lacks the key %q", header, key).hint("it needs all of %s", strings.Join(keys, ", "))
 		}
 	}
 }

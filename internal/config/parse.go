@@ -24,13 +24,13 @@ func parse(name string, text []byte) (*Config, error) {
 				v.spot = v.spot.items[0]
 			}
 			v.refuse("this naysay does not support [[%s]] yet", key).
-				WithHint("remove the table; a sweep that ignored it would not measure what the file asks for")
+				hint("remove the table; a sweep that ignored it would not measure what the file asks for")
 		}
 	}
 	c := &Config{}
 	for _, key := range slices.Sorted(maps.Keys(c.Sweep.readers())) {
 		if v := top.field(key); v.data != nil {
-			v.refuse("unknown key %q outside a table", key).WithHint("put it under [sweep]")
+			v.refuse("unknown key %q outside a table", key).hint("put it under [sweep]")
 		}
 	}
 	top.table(readers{
@@ -48,9 +48,9 @@ func parse(name string, text []byte) (*Config, error) {
 func checkVersion(v value) {
 	switch n, _ := as[int64](v, "a whole number"); {
 	case n > version:
-		v.refuse("version %d needs a newer naysay; this one reads version %d", n, version).WithHint("upgrade naysay")
+		v.refuse("version %d needs a newer naysay; this one reads version %d", n, version).hint("upgrade naysay")
 	case n < version:
-		v.refuse("there is no version %d", n).WithHint("write version = %d", version)
+		v.refuse("there is no version %d", n).hint("write version = %d", version)
 	}
 }
 
@@ -59,7 +59,7 @@ func (s *Sweep) readers() readers {
 		"ops": func(v value) {
 			s.Ops, s.OpsPlace = v.names(), v.place()
 			if len(s.Ops) == 0 {
-				v.refuse("ops is empty, so nothing would be mutated").WithHint("leave the key out for the default")
+				v.refuse("ops is empty, so nothing would be mutated").hint("leave the key out for the default")
 			}
 		},
 		"min_score":  func(v value) { s.MinScore = new(v.score()) },

@@ -48,7 +48,7 @@ func (v value) score() float64 {
 	}
 	score, _ := as[float64](v, "a number")
 	if math.IsNaN(score) || score < 0 || score > 1 {
-		v.refuse("%s must be from 0 to 1, not %v", v.name, score).WithHint("a score is a fraction: write 0.9 for 90%%")
+		v.refuse("%s must be from 0 to 1, not %v", v.name, score).hint("a score is a fraction: write 0.9 for 90%%")
 	}
 	return score
 }
@@ -65,7 +65,7 @@ func (v value) duration() time.Duration {
 	text, _ := as[string](v, `a string such as "30s"`)
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration <= 0 {
-		v.refuse("%s must be a positive duration, not %q", v.name, text).WithHint(`write it as "500ms", "30s" or "2m"`)
+		v.refuse("%s must be a positive duration, not %q", v.name, text).hint(`write it as "500ms", "30s" or "2m"`)
 	}
 	return duration
 }
@@ -74,7 +74,7 @@ func (v value) size() int64 {
 	text, _ := as[string](v, `a string such as "2GiB"`)
 	size, err := ParseSize(text)
 	if err != nil {
-		v.refuse("%s: %v", v.name, err).WithHint(sizeHint)
+		v.refuse("%s: %v", v.name, err).hint(sizeHint)
 	}
 	return size
 }
@@ -89,12 +89,12 @@ func (v value) path() string {
 	cleaned := path.Clean(slashed)
 	switch {
 	case absolute.MatchString(slashed) || absolute.MatchString(cleaned):
-		v.refuse("%s must be relative, not %q", v.name, text).WithHint("paths start at the folder of %s", FileName)
+		v.refuse("%s must be relative, not %q", v.name, text).hint("paths start at the folder of %s", FileName)
 	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
 		v.refuse("%s %q leaves the folder of %s", v.name, text, FileName)
 	case strings.ContainsAny(text, "\b\t\n\f\r\x00\x1b"):
 		// "internal\token.go" is valid TOML, and holds a tab.
-		v.refuse("%s %q holds a control character", v.name, text).WithHint("write paths with forward slashes")
+		v.refuse("%s %q holds a control character", v.name, text).hint("write paths with forward slashes")
 	}
 	return cleaned
 }
