@@ -1,7 +1,9 @@
 package population
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,11 +71,11 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 	mutants, swept := files[e.File]
 	if !swept {
 		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
-		case os.IsNotExist(err):
+		case errors.Is(err, fs.ErrNotExist):
 			// Whatever the patterns: no run would ever wake this exclusion.
 			c.mismatch = expected + ", found 0: the file does not exist"
 		case err != nil:
-			c.mismatch = expected + ", found 0: " + err.Error()
+			c.mismatch = expected + ", found 0: " + errors.Unwrap(err).Error()
 		case info.IsDir():
 			c.mismatch = expected + ", found 0: that is a folder, not a file"
 		case p.InScope(e.File) && !p.Dormant(e.File):
