@@ -16,7 +16,7 @@ func parsePS(out string) []process {
 	for line := range strings.Lines(out) {
 		var p process
 		var state, clock string
-		if _, err := fmt.Sscan(line, &p.pid, &p.parent, &p.session, &p.memory, &state, &clock); err != nil {
+		if _, err := fmt.Sscan(line, &p.pid, &p.parent, &p.session, &p.memory, &state, &clock); err != nil || p.pid <= 0 {
 			continue
 		}
 		p.memory <<= 10

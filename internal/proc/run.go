@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -75,11 +76,16 @@ func (f *Family) Close() { killTree(0, f.mark) }
 // drainWait is how long output may stay open after its process group is dead.
 const drainWait = time.Second
 
+var errNoProgram = errors.New("the command names no program")
+
 // Run runs c to its end. An exit status other than 0 is no error; failing to
 // start is, and so is ctx ending.
 func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
+	}
+	if len(c.Args) == 0 {
+		return Result{}, errNoProgram
 	}
 	mark := fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1))
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
@@ -110,7 +116,7 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	result.Code, result.State = cmd.ProcessState.ExitCode(), cmd.ProcessState.String()
 	killGroup(result.Pid)
 	if !streams.drained(drainWait) {
-		killTree(0, mark)
+		killTree(result.Pid, mark)
 		streams.drained(drainWait)
 	}
 	return result, context.Cause(ctx)
@@ -159,7 +165,11 @@ func (s *streams) start(cmd *exec.Cmd, c Command) error {
 		}
 		defer w.Close()
 		s.readers = append(s.readers, r)
-		s.copies.Go(func() { _, _ = io.Copy(to, r) })
+		s.copies.Go(func() {
+			if _, err := io.Copy(to, r); err != nil {
+				_, _ = io.Copy(io.Discard, r) // a full pipe would look like a hang
+			}
+		})
 		cmd.Stderr = w
 		if i == 0 {
 			cmd.Stdout = w

@@ -16,10 +16,8 @@ type process struct {
 	memory int64
 }
 
-// busy reports whether a state letter means anything but sleep or death.
-func busy(state byte) bool {
-	return state == 'R' || state == 'D' || state == 'U' || state == 'T' || state == 't'
-}
+// busy reports whether a state letter means running, or waiting for a processor or a disk.
+func busy(state byte) bool { return state == 'R' || state == 'D' || state == 'U' }
 
 // tree returns the live processes that are in leader's session or carry mark
 // in their environment, and all their descendants.

@@ -41,9 +41,10 @@ func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *R
 type load struct {
 	cpu    time.Duration
 	memory int64
-	// eager is set if some thread was not asleep of its own will: it was
-	// running, or waiting for a processor or a disk, or had been stopped.
+	// eager is set if some thread was running, or waiting for a processor or a disk.
 	eager bool
+	// suspended is set if some process had been stopped by a signal or a debugger.
+	suspended bool
 }
 
 func measure(tree []process) load {
@@ -52,6 +53,7 @@ func measure(tree []process) load {
 		sum.cpu += p.cpu
 		sum.memory += p.memory
 		sum.eager = sum.eager || p.eager()
+		sum.suspended = sum.suspended || p.state == 'T' || p.state == 't'
 	}
 	return sum
 }
@@ -72,5 +74,11 @@ func (c *fairClock) advance(wall time.Duration, now load) {
 	}
 	// A late sample means that we were starved or suspended ourselves, and
 	// says nothing about the time in between.
-	c.spent += min(wall, 2*tick)
+	asleep := min(wall, 2*tick)
+	if now.suspended {
+		// Someone may have paused a healthy test, or a mutant may have left a
+		// child stopped for good. A slow clock spares the one and ends the other.
+		asleep /= 10
+	}
+	c.spent += asleep
 }
