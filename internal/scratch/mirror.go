@@ -24,6 +24,12 @@ type stamp struct {
 	size     int64
 	mode     fs.FileMode
 	modified int64
+	// These show a file that was renamed over another of its size and age, or
+	// was given its old time back.
+	inode   uint64
+	changed int64
+	// target is a link's, whose time cannot be set back.
+	target string
 }
 
 func stampOf(path string) stamp {
@@ -31,7 +37,12 @@ func stampOf(path string) stamp {
 	if err != nil {
 		return stamp{}
 	}
-	return stamp{info.Size(), info.Mode(), info.ModTime().UnixNano()}
+	s := stamp{size: info.Size(), mode: info.Mode(), modified: info.ModTime().UnixNano()}
+	s.inode, s.changed = identity(info)
+	if s.mode&fs.ModeSymlink != 0 {
+		s.target, _ = os.Readlink(path)
+	}
+	return s
 }
 
 // Mirror returns a mirror below dir. It is empty until the first Restore.

@@ -20,11 +20,14 @@ const (
 // ErrTooLarge is returned for a tree past MaxEntries or MaxBytes.
 var ErrTooLarge = errors.New("the tree is too large to mirror")
 
+var errBelowLink = errors.New("a file to replace lies below a link")
+
 // A Snapshot lists a tree's entries, each folder before what it holds.
 type Snapshot struct {
-	root    string
-	entries []entry
-	index   map[string]int
+	// real is root with its links resolved.
+	root, real string
+	entries    []entry
+	index      map[string]int
 }
 
 type entry struct {
@@ -39,13 +42,18 @@ type entry struct {
 // in omit. The files in replace, keyed by their absolute path in the tree,
 // are taken from elsewhere, and need not exist in it.
 func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
-	s := &Snapshot{root: root, index: map[string]int{}}
+	real, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{root: root, real: real, index: map[string]int{}}
 	var size int64
-	err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+	err = filepath.WalkDir(real, func(path string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		if d.Name() == ".git" || slices.Contains(omit, path) {
+		rel, _ := filepath.Rel(real, path)
+		if rel != "." && (d.Name() == ".git" || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
 			if d.IsDir() {
 				return filepath.SkipDir
 			}
@@ -60,11 +68,11 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 		}
 		from := path
 		if d.Type() == fs.ModeSymlink {
-			from = s.linkTarget(path)
+			from = s.linkTarget(rel)
 		} else if !d.IsDir() && !d.Type().IsRegular() {
 			return nil
 		}
-		s.put(path, from, info.Mode(), info.ModTime())
+		s.put(entry{rel, from, info.Mode(), info.ModTime()})
 		return nil
 	})
 	if err != nil {
@@ -72,32 +80,60 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 	}
 	for _, path := range slices.Sorted(maps.Keys(replace)) {
 		if Within(root, path) {
-			s.put(path, replace[path], 0o644, s.entries[0].modified)
+			rel, _ := filepath.Rel(root, path)
+			if err := s.replace(entry{rel, replace[path], 0o644, s.entries[0].modified}); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return s, nil
 }
 
-// put adds or replaces an entry, and adds the folders above it.
-func (s *Snapshot) put(path, from string, mode fs.FileMode, modified time.Time) {
-	rel, _ := filepath.Rel(s.root, path)
-	e := entry{rel, from, mode, modified}
-	if i, ok := s.index[rel]; ok {
-		s.entries[i] = e
-		return
+func (s *Snapshot) replace(e entry) error {
+	for dir := filepath.Dir(e.path); dir != "."; dir = filepath.Dir(dir) {
+		// Restore would write through the link, over the user's own file.
+		if i, ok := s.index[dir]; ok && s.entries[i].mode&fs.ModeSymlink != 0 {
+			return errBelowLink
+		}
 	}
-	if _, ok := s.index[filepath.Dir(rel)]; !ok && rel != "." {
-		s.put(filepath.Dir(path), "", fs.ModeDir|0o755, modified)
+	i, ok := s.index[e.path]
+	if !ok {
+		s.put(e)
+		return nil
 	}
-	s.index[rel] = len(s.entries)
+	if old := s.entries[i].mode; old.IsRegular() {
+		e.mode = old
+	}
+	s.entries[i] = e
+	return nil
+}
+
+// put adds an entry, and the folders above it.
+func (s *Snapshot) put(e entry) {
+	if _, ok := s.index[filepath.Dir(e.path)]; !ok && e.path != "." {
+		s.put(entry{filepath.Dir(e.path), "", fs.ModeDir | 0o755, e.modified})
+	}
+	s.index[e.path] = len(s.entries)
 	s.entries = append(s.entries, e)
 }
 
-// linkTarget keeps a link that leaves the tree pointing at the same place.
-func (s *Snapshot) linkTarget(path string) string {
+// linkTarget keeps a link that leaves the tree pointing at the same place, and
+// has one that ends in the tree, by whatever route, end in the mirror.
+func (s *Snapshot) linkTarget(rel string) string {
+	path := filepath.Join(s.real, rel)
 	target, _ := os.Readlink(path)
-	if resolved := filepath.Join(filepath.Dir(path), target); !filepath.IsAbs(target) && !Within(s.root, resolved) {
-		return resolved
+	if !filepath.IsAbs(target) {
+		if filepath.IsLocal(filepath.Join(filepath.Dir(rel), target)) {
+			return target
+		}
+		target = filepath.Join(filepath.Dir(path), target)
+	}
+	end, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		end = filepath.Clean(target)
+	}
+	if Within(s.real, end) {
+		target, _ = filepath.Rel(filepath.Dir(path), end)
 	}
 	return target
 }
