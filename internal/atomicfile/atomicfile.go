@@ -3,7 +3,9 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,11 +20,35 @@ func Write(path string, data []byte) error {
 			return os.WriteFile(path, data, mode)
 		}
 		mode = info.Mode().Perm()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if err := replace(follow(path), data, mode); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+// follow returns the name at the end of a chain of links, which need not exist.
+func follow(path string) string {
+	for range 255 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			// Not Join, which would drop a ".." that follows a link.
+			dir, _ := filepath.Split(path)
+			target = dir + target
+		}
 		path = target
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".naysay-*")
+	return path
+}
+
+func replace(path string, data []byte, mode fs.FileMode) error {
+	dir, _ := filepath.Split(path)
+	temp, err := os.CreateTemp(cmp.Or(dir, "."), ".naysay-*")
 	if err != nil {
 		return err
 	}
