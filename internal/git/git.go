@@ -34,6 +34,7 @@ func (c Checkout) State(ctx context.Context) (commit string, dirty bool) {
 	if tracked, err := c.run(ctx, "ls-tree", "HEAD"); err != nil || tracked == "" {
 		return "", true
 	}
-	changes, err := c.run(ctx, "status", "--porcelain", "--untracked-files=normal")
+	// The flags override settings with which a user hides changes.
+	changes, err := c.run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
 	return strings.TrimSpace(head), err != nil || changes != ""
 }
