@@ -28,7 +28,7 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 func (e *Error) Suggest(word string, known []string) *Error {
 	best, least := "", len(word)/3+2
 	for _, candidate := range known {
-		if d := distance(strings.ToLower(word), candidate); d < least {
+		if d := distance(strings.ToLower(word), strings.ToLower(candidate)); d < least {
 			best, least = candidate, d
 		}
 	}
