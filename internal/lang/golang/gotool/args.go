@@ -72,11 +72,15 @@ func ParseArgs(goflags string, testArgs []string) (Args, error) {
 		name, value, given := cutFlag(arg)
 		kind := flagKinds[name]
 		switch {
-		case !strings.HasPrefix(arg, "-"):
+		case arg == "--":
+			// go test hands this on too, and no flag after it would be read.
+			a.Rest = slices.Clone(testArgs[i:])
+			return a, nil
+		case !strings.HasPrefix(arg, "-") || name == "" || name[0] == '-':
 			return a, usage.Errorf("the test argument %q is not a flag", arg).
 				WithHint("patterns go before --; arguments for the test binary itself go after -args")
 		case name == "args":
-			a.Rest = append(a.Rest, testArgs[i+1:]...)
+			a.Rest = slices.Clone(testArgs[i+1:])
 			return a, nil
 		case kind == refused:
 			return a, usage.Errorf("the test argument -%s cannot be used in a sweep", name).
@@ -101,8 +105,9 @@ func ParseArgs(goflags string, testArgs []string) (Args, error) {
 }
 
 func cutFlag(arg string) (name, value string, given bool) {
-	name, value, given = strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	if short, ok := strings.CutPrefix(name, "test."); ok && flagKinds[short] != 0 {
+	name, value, given = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(arg, "-"), "-"), "=")
+	short := strings.TrimPrefix(name, "test.")
+	if kind := flagKinds[short]; kind != 0 && kind != buildSwitch && kind != buildValue {
 		name = short
 	}
 	return name, value, given

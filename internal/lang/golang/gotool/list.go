@@ -34,10 +34,10 @@ func (p *Package) Tests() []string { return slices.Concat(p.TestGoFiles, p.XTest
 // Packages lists the packages of the main modules, by import path.
 func (t *Tool) Packages(ctx context.Context) ([]*Package, error) {
 	modules := []*Module{{Dir: filepath.Dir(t.Env.GOMOD)}}
-	if t.Env.GOWORK != "" && t.Env.GOWORK != "off" {
+	if t.Env.GOWORK != "" && t.Env.GOWORK != "off" || hidden(modules[0].Dir) {
 		out, err := t.Build(ctx, "list", "-m", "-json=Path,Dir")
 		if err != nil {
-			return nil, Failure(err, "the workspace cannot be loaded")
+			return nil, Failure(err, "the module or workspace cannot be loaded")
 		}
 		if modules, err = decodeAll[Module](out); err != nil {
 			return nil, err
@@ -47,11 +47,25 @@ func (t *Tool) Packages(ctx context.Context) ([]*Package, error) {
 	args := []string{"-json=ImportPath,Name,Dir,Module,Error,GoFiles,CgoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles," +
 		"EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,TestImports,XTestImports"}
 	for _, module := range modules {
-		args = append(args, filepath.Join(module.Dir, "..."))
+		if hidden(module.Dir) {
+			args = append(args, module.Path+"/...")
+		} else {
+			args = append(args, filepath.Join(module.Dir, "..."))
+		}
 	}
 	packages, err := t.list(ctx, args...)
+	// An import path also matches the dependencies whose paths lie below it.
+	packages = slices.DeleteFunc(packages, func(p *Package) bool {
+		return p.Module != nil && !slices.ContainsFunc(modules, func(m *Module) bool { return m.Path == "" || m.Path == p.Module.Path })
+	})
 	slices.SortFunc(packages, func(a, b *Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
 	return packages, err
+}
+
+// hidden reports whether the pattern dir/... would skip dir itself.
+func hidden(dir string) bool {
+	name := filepath.Base(dir)
+	return name == "testdata" || name[0] == '_' || name[0] == '.'
 }
 
 // Exports compiles packages, and says where their export data is.
