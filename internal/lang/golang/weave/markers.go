@@ -28,7 +28,7 @@ func (m *Markers) Weave(path string, source []byte, runtimePath string) ([]byte,
 	}
 	w := markerWeaver{Markers: m, offset: fset.File(file.FileStart).Offset}
 	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Body != nil && fn.Type.TypeParams == nil && fn.Type.Results == nil {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Body != nil && fn.Type.TypeParams == nil && fn.Type.Results.NumFields() == 0 {
 			w.mark(fn)
 		}
 	}
@@ -120,7 +120,7 @@ func callsParallel(stmt ast.Stmt, t string) bool {
 		return false
 	}
 	call, ok := expr.X.(*ast.CallExpr)
-	if !ok {
+	if !ok || len(call.Args) > 0 {
 		return false
 	}
 	selector, ok := call.Fun.(*ast.SelectorExpr)

@@ -5,6 +5,8 @@ package weave
 import (
 	"bytes"
 	"cmp"
+	"go/scanner"
+	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,8 +60,10 @@ func apply(source []byte, mutants []Mutant) []byte {
 		for _, p := range m.Patches {
 			span, order, before := p.End-p.Start, len(all), number.Replace(p.Before)
 			switch {
+			case p.Swap && span == 0:
+				all = append(all, insertion{p.Start, 0, before, 1, 0, order})
 			case p.Swap:
-				before += strings.Repeat("\n", bytes.Count(source[p.Start:p.End], []byte("\n")))
+				before = withBreaks(before, bytes.Count(source[p.Start:p.End], []byte("\n")))
 				all = append(all, insertion{p.Start, span, before, 3, 0, order})
 			case span == 0:
 				all = append(all, insertion{p.Start, 0, before + number.Replace(p.After), 1, 0, order})
@@ -78,6 +82,25 @@ func apply(source []byte, mutants []Mutant) []byte {
 		done = in.at + in.skip
 	}
 	return append(woven, source[done:]...)
+}
+
+// withBreaks puts n line breaks into text, at the last place where they do not
+// end a statement. If there is none, they follow it.
+func withBreaks(text string, n int) string {
+	if n == 0 {
+		return text
+	}
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	var s scanner.Scanner
+	s.Init(file, []byte(text), nil, 0)
+	at := len(text)
+	for pos, tok, literal := s.Scan(); tok != token.EOF; pos, tok, literal = s.Scan() {
+		closes := slices.Contains([]token.Token{token.RPAREN, token.RBRACK, token.RBRACE, token.INC, token.DEC}, tok)
+		if tok.IsOperator() && !closes && literal != "\n" {
+			at = file.Offset(pos) + len(tok.String())
+		}
+	}
+	return text[:at] + strings.Repeat("\n", n) + text[at:]
 }
 
 // Compatible returns the mutants that can be woven together, preferring the
