@@ -11,12 +11,12 @@ import (
 // Attach maps the trial's switch. Without one, woven code behaves as the original.
 //
 // The environment variable names the switch, but tests start children with a
-// cleared environment. So the trial's first process leaves a link named after
-// its pid, at the path prefix live, where its descendants look for it.
+// cleared environment. So a process that has the variable leaves a link named
+// after its session, at the path prefix live, where its descendants look for it.
 func Attach(variable, live string) {
 	if path, ok := syscall.Getenv(variable); ok && mapSwitch(path) {
-		if pid := syscall.Getpid(); pid == session() {
-			link := live + decimal(pid)
+		// The session's leader may be a wrapper, so this cannot be left to it.
+		if link := live + decimal(session()); !linksTo(link, path) {
 			_ = syscall.Unlink(link)
 			_ = syscall.Symlink(path, link)
 		}
@@ -32,6 +32,12 @@ func Attach(variable, live string) {
 	}
 }
 
+func linksTo(link, path string) bool {
+	target := make([]byte, len(path)+1)
+	n, err := syscall.Readlink(link, target)
+	return err == nil && string(target[:n]) == path
+}
+
 func mapSwitch(path string) bool {
 	fd, err := syscall.Open(path, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
 	if err != nil {
@@ -41,11 +47,15 @@ func mapSwitch(path string) bool {
 	_ = syscall.Fstat(fd, &info)
 	memory, err := syscall.Mmap(fd, 0, int(info.Size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
 	_ = syscall.Close(fd)
-	if err != nil {
+	if err != nil || len(memory) < 4*HeaderWords {
 		return false
 	}
-	words = (*[1 << 28]uint32)(unsafe.Pointer(&memory[0]))[: len(memory)/4 : len(memory)/4]
-	layout = LayoutOf(int(words[Mutants]), int(words[Tests]), words[Recording] != 0)
+	all := (*[1 << 28]uint32)(unsafe.Pointer(&memory[0]))[: len(memory)/4 : len(memory)/4]
+	l := LayoutOf(int(all[Mutants]), int(all[Tests]), all[Recording] != 0)
+	if l.Words != len(all) {
+		return false
+	}
+	words, layout = all, l
 	modes = memory[4*layout.Modes:][:words[Mutants]]
 	words[Attached] = 1
 	return true

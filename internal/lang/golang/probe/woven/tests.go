@@ -1,6 +1,7 @@
 package woven
 
 import (
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -25,12 +26,15 @@ var labels []label
 
 // owns reports whether this process's tests are the ones to record. A test
 // binary that a test runs again must not disturb them.
-func owns() bool {
+func owns(test int) bool {
 	if words == nil {
 		return false
 	}
 	if words[CrashInTest] != 0 {
 		crash()
+	}
+	if test >= int(words[Tests]) {
+		return false // a test of some other suite, which this one started
 	}
 	pid := uint32(syscall.Getpid())
 	if atomic.CompareAndSwapUint32(&words[Owner], 0, pid) {
@@ -44,7 +48,8 @@ func owns() bool {
 // Enter marks the start of a top-level test. One that is called by another is
 // part of the caller.
 func Enter(t T, test int, name string) {
-	if t.Name() != name || !owns() {
+	isNil := (*[2]unsafe.Pointer)(unsafe.Pointer(&t))[1] == nil // as in TestX(nil)
+	if isNil || t.Name() != name || !owns(test) {
 		return
 	}
 	start(test)
@@ -56,9 +61,23 @@ func Enter(t T, test int, name string) {
 		case t.Skipped():
 			finish(test, Skipped)
 		default:
-			finish(test, Passed)
+			finish(test, ending())
 		}
 	})
+}
+
+// ending tells a test that returned from one that is being unwound. Package
+// testing runs the cleanups of a test that panics before it marks it as failed.
+func ending() uint32 {
+	var stack [16]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit" {
+			return Failed
+		}
+	}
+	return Passed
 }
 
 // Parallel stands in for t.Parallel, so that the wait is not charged to the test.
@@ -75,15 +94,22 @@ func Parallel(test int, parallel func()) {
 
 // Example marks the start of an example, and returns the marker for its end.
 func Example(test int) func() {
-	if !owns() || words[Current] != 0 {
+	if !owns(test) || words[Current] != 0 {
 		return func() {}
 	}
 	start(test)
-	return func() { finish(test, Passed) }
+	return func() { finish(test, ending()) }
+}
+
+// setState keeps a failure, which a later round of -count must not hide.
+func setState(test int, state uint32) {
+	if cell := &words[layout.States+test]; *cell != Failed {
+		*cell = state
+	}
 }
 
 func start(test int) {
-	words[layout.States+test] = Running
+	setState(test, Running)
 	words[Current] = uint32(test + 1)
 	words[Pending] = 0
 	labels[test].started = microseconds()
@@ -93,16 +119,14 @@ func start(test int) {
 }
 
 func finish(test int, state uint32) {
-	words[layout.States+test] = state
+	setState(test, state)
 	words[layout.Micros+test] += uint32(microseconds() - labels[test].started)
 	atomic.CompareAndSwapUint32(&words[Current], uint32(test+1), 0)
 }
 
-// runningTest returns the row of the matrix for the calling goroutine.
+// runningTest returns the row of the matrix for the calling goroutine. Its label
+// comes first: a test that calls t.Parallel in a helper stays Current while it waits.
 func runningTest() int {
-	if current := words[Current]; current != 0 {
-		return int(current)
-	}
 	// The address is read from the switch because each module of a workspace
 	// has its own copy of this package.
 	first := uint64(words[LabelsHigh])<<32 | uint64(words[LabelsLow])
@@ -110,5 +134,5 @@ func runningTest() int {
 	if first != 0 && test < uint64(words[Tests]) && words[layout.States+int(test)] == Running {
 		return int(test) + 1
 	}
-	return 0
+	return int(words[Current])
 }
