@@ -16,7 +16,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
@@ -34,7 +33,6 @@ func Load(ctx context.Context, tool *gotool.Tool, all, wanted []*gotool.Package,
 	for _, p := range all {
 		l.own[p.ImportPath] = p
 	}
-	group, ctx := errgroup.WithContext(ctx)
 	foreign := map[string]bool{}
 	for _, p := range wanted {
 		if err := l.plan(ctx, p, foreign, nil); err != nil {
@@ -44,13 +42,18 @@ func Load(ctx context.Context, tool *gotool.Tool, all, wanted []*gotool.Package,
 	if err := l.export(ctx, slices.Sorted(maps.Keys(foreign))); err != nil {
 		return err
 	}
+	var group sync.WaitGroup
 	for _, check := range l.checks {
-		group.Go(func() error {
-			_, err := check()
-			return err
-		})
+		group.Go(func() { _, _ = check() })
 	}
-	return group.Wait()
+	group.Wait()
+	// Of several broken packages, name the same one every time.
+	for _, path := range slices.Sorted(maps.Keys(l.checks)) {
+		if _, err := l.checks[path](); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type loader struct {
