@@ -265,6 +265,29 @@ func TestRefusalsToStart(t *testing.T) {
 	}
 }
 
+func TestRunWithNoFileLeftForAPipe(t *testing.T) {
+	f := family(t)
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max})
+	_, err := f.Output(t.Context(), sh("true"))
+	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
+	if !errors.Is(err, syscall.EMFILE) || !strings.HasPrefix(err.Error(), "pipe") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRealPS(t *testing.T) {
+	out, err := family(t).Output(t.Context(), Command{Args: append([]string{"ps"}, psArgs...)})
+	if err != nil || !slices.ContainsFunc(parsePS(string(out)), func(p process) bool {
+		return p.pid == os.Getpid() && p.parent == os.Getppid() && p.session == syscall.Getpgrp() && p.memory > 1<<20
+	}) {
+		t.Errorf("this process is not in the table: %v\n%s", err, out)
+	}
+}
+
 func TestOwnPeakMemoryIsInBytes(t *testing.T) {
 	if peak := OwnPeakMemory(); peak < 1<<20 || peak > 1<<30 {
 		t.Errorf("got %d", peak)

@@ -153,13 +153,15 @@ func TestNoLinkLeadsBackToTheSubject(t *testing.T) {
 	dir := plant(t, map[string]string{
 		"alias": "->up/r", "up/outside": "", "up/r/a": "",
 		"up/r/d/relative": "->../a", "up/r/d/absolute": "->$DIR/up/r/a", "up/r/d/aliased": "->$DIR/alias/a", "up/r/d/around": "->../../../up/r/a",
-		"up/r/out": "->../outside", "up/r/far": "->$DIR/up/outside",
+		"up/r/d/dangling": "->$DIR/up/r/new", "up/r/out": "->../outside", "up/r/far": "->$DIR/up/outside",
 	})
 	for _, root := range []string{dir + "/up/r", dir + "/alias"} {
 		m := mirror(t, root, nil)
+		must(t, WriteFile(m.Root+"/new", nil))
 		inside, outside := m.Root+"/a", dir+"/up/outside"
 		for link, want := range map[string]string{
 			"a": inside, "d/relative": inside, "d/absolute": inside, "d/aliased": inside, "d/around": inside, "out": outside, "far": outside,
+			"d/dangling": m.Root + "/new",
 		} {
 			if got, err := filepath.EvalSymlinks(filepath.Join(m.Root, link)); got != want {
 				t.Errorf("%s: %s leads to %q, %v; want %s", root, link, got, err, want)
@@ -174,7 +176,13 @@ func TestSnapRefusals(t *testing.T) {
 	for i := 1; i < MaxEntries; i++ {
 		must(t, os.Link(dir+"/many/0", fmt.Sprint(dir, "/many/", i)))
 	}
-	for root, want := range map[string]error{"big": ErrTooLarge, "many": ErrTooLarge, "missing": fs.ErrNotExist, "r": errBelowLink} {
+	// Permissions do not stop root from reading a tree; too long a path does.
+	top, err := os.OpenRoot(dir)
+	must(t, err)
+	must(t, top.MkdirAll("deep"+strings.Repeat("/"+strings.Repeat("d", 200), 25), 0o755), top.Close())
+	for root, want := range map[string]error{
+		"big": ErrTooLarge, "many": ErrTooLarge, "missing": fs.ErrNotExist, "r": errBelowLink, "deep": syscall.ENAMETOOLONG,
+	} {
 		if _, err := Snap(filepath.Join(dir, root), map[string]string{dir + "/r/link/d/a": dir + "/many/0"}); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", root, err, want)
 		}

@@ -171,7 +171,7 @@ func (l *loader) importForeign(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file)
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // Go 1.27 and earlier export archives
 	if err != nil {
 		return nil, err
 	}

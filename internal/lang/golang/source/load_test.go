@@ -72,7 +72,7 @@ func TestLoad(t *testing.T) {
 	s := plant(t, files{
 		"base/b.go":       `package base; type T struct{}`,
 		"mid/m.go":        `package mid; import ("m/base"; "io"); func F() (base.T, io.Reader)  { panic(0) }`,
-		"top/t.go":        `package top; import ("m/base"; "m/mid"; "bufio"); var t, r = mid.F(); var _ base.T = t; var X = bufio.NewReader(r)`,
+		"top/t.go":        `package top; import ("m/base"; "m/mid"; "bufio"; "io"); var _ io.Reader = r; var t, r = mid.F(); var _ base.T = t; var X = bufio.NewReader(r)`,
 		"top/t_test.go":   `package top; nonsense`,
 		"tagged/on.go":    "//go:build x\npackage tagged; import \"unsafe\"; var X unsafe.Pointer",
 		"tagged/off.go":   "//go:build !x\npackage tagged; var X int",
@@ -106,7 +106,8 @@ func TestLoad(t *testing.T) {
 
 func TestCgoFilesAreReadAsOnDisk(t *testing.T) {
 	t.Setenv("CGO_ENABLED", "1")
-	const text = "package c\n// static int one(void) { return 1; }\nimport \"C\"\nvar X error\nfunc F() (C.int, error) { n, err := C.one(); return n, err }\n"
+	const text = "package c\n// struct s { int n; int a[2]; }; static int one(void) { return 1; }\nimport \"C\"\nvar X error\nfunc F() (C.int, error) { n, err := C.one(); return n, err }\n" +
+		"type T C.struct_s\nvar _ = T{n: 1}.n\nvar _ [C.sizeof_int]byte\nfunc G() { C.one(); _ = C.struct_s{n: 1} }\nfunc H(b *T) { for i := range b.a { _ = i } }\n"
 	visited, err := plant(t, files{"c/c.go": text}).load(t.Context(), "c")
 	if err != nil {
 		t.Fatalf("%v (this test needs a C compiler)", err)
@@ -169,8 +170,8 @@ func TestRefusals(t *testing.T) {
 // An overlay shows the compiler other text than we see, as newer syntax would.
 func TestPackageThatOnlyTheCompilerUnderstands(t *testing.T) {
 	s := plant(t, files{
-		"syntax/a.go": "package p; func {", "types/a.go": "package p; var _ = x", "good.txt": "package p",
-		"overlay.json": `{"Replace": {"syntax/a.go": "good.txt", "types/a.go": "good.txt"}}`,
+		"syntax/a.go": "package p; func {", "types/a.go": "package p; var _ = x", "good.txt": "package p", "relisted/a.go": `package p; import "unsafe"`,
+		"overlay.json": `{"Replace": {"syntax/a.go": "good.txt", "types/a.go": "good.txt", "relisted/a.go": "good.txt"}}`,
 	})
 	s.tool.Args.Build = []string{"-overlay=overlay.json"}
 	for wanted, cause := range map[string]string{"syntax": "expected", "types": "undefined: x"} {
@@ -178,6 +179,11 @@ func TestPackageThatOnlyTheCompilerUnderstands(t *testing.T) {
 		if text := fmt.Sprint(err); !strings.HasPrefix(text, "tool-failed: m/"+wanted+" builds, but naysay cannot read it") || !strings.Contains(text, cause) {
 			t.Errorf("%s: got %v", wanted, err)
 		}
+	}
+	// The second listing is refused, and only it: the first has nothing to list.
+	s.tool.Args.Build = append(s.tool.Args.Build, "-o="+os.DevNull)
+	if _, err := s.load(t.Context(), "relisted"); fmt.Sprint(err) != "build-failed: the go command cannot load the module" {
+		t.Errorf("relisted: got %v", err)
 	}
 }
 

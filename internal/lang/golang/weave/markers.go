@@ -55,7 +55,8 @@ func (w *markerWeaver) mark(fn *ast.FuncDecl) {
 		return
 	}
 	param := params.List[0]
-	if !(isTestName(name, "Test") && pointsTo(param.Type, "T") || isTestName(name, "Fuzz") && pointsTo(param.Type, "F")) {
+	isTest := isTestName(name, "Test") && pointsTo(param.Type, "T") || isTestName(name, "Fuzz") && pointsTo(param.Type, "F")
+	if !isTest {
 		return
 	}
 	t := Runtime + "t"
