@@ -5,6 +5,9 @@ import "strings"
 // RefusalFamily is the family that a sweep runs by default.
 const RefusalFamily = "refusal"
 
+// PassOperator only hands on what another check found, so reports keep it short.
+const PassOperator = "refusal.pass"
+
 // An Operator is a kind of mutant.
 type Operator struct {
 	// Name is "family.name".

@@ -1,0 +1,158 @@
+// Package app is naysay's operations, and the one place that wires its parts
+// together. An operation returns an error only for wrong usage; a measurement
+// that failed is a result that says why.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/population"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A Request is what the user asked for. Zero values leave the choice to the config.
+type Request struct {
+	Dir       string
+	Patterns  []string
+	Ops       []string
+	Language  string
+	TestArgs  []string
+	Skip      string
+	MinScore  *float64
+	Timeout   time.Duration
+	MaxMemory int64
+	Budget    time.Duration
+	Workers   int
+	Unpinned  bool
+	NoGroups  bool
+	// Progress may be nil.
+	Progress sweep.Progress
+}
+
+// A job is one operation under way.
+type job struct {
+	Request
+	config *config.Config
+	procs  *proc.Family
+	temp   string
+	clock  *clock
+	result *mutant.Result
+
+	// find sets these.
+	subject    *golang.Subject
+	population *population.Population
+}
+
+// perform sets a job up, lets work fill in its result, and leaves nothing behind.
+func perform(ctx context.Context, command string, request Request, work func(context.Context, *job) error) (*mutant.Result, error) {
+	j := &job{Request: request, procs: proc.NewFamily(), clock: newClock(request.Progress)}
+	j.result = &mutant.Result{
+		Format:   mutant.Format(command),
+		Controls: []mutant.Control{}, Exclusions: []mutant.Exclusion{}, Files: []mutant.File{}, Mutants: []*mutant.Mutant{},
+	}
+	if request.Budget > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, request.Budget,
+			mutant.Invalidf(mutant.BudgetSpent, "the budget of %s ran out", request.Budget).WithHint("raise --budget, or name fewer packages"))
+		defer cancel()
+	}
+	err := j.configure()
+	if err == nil {
+		if j.temp, err = scratch.NewDir(); err == nil {
+			err = work(ctx, j)
+			j.procs.Close()
+			_ = scratch.Remove(j.temp) // nothing more can be done for what stays
+		}
+	}
+	if mistake, ok := errors.AsType[*usage.Error](err); ok {
+		return nil, mistake
+	}
+	j.conclude(ctx, err)
+	return j.result, nil
+}
+
+// configure settles each setting between the request, the config and the default.
+func (j *job) configure() (err error) {
+	if j.Dir, err = filepath.Abs(j.Dir); err == nil {
+		j.Dir, err = filepath.EvalSymlinks(j.Dir)
+	}
+	if err != nil {
+		return usage.Errorf("%v", err)
+	}
+	if j.Language != "" && j.Language != "go" {
+		return usage.Errorf("unknown language %q", j.Language).Suggest(j.Language, []string{"go"})
+	}
+	if j.config, err = config.Load(j.Dir); err != nil {
+		return err
+	}
+	settings, place := j.config.Sweep, "--ops"
+	if j.Ops == nil {
+		j.Ops, place = settings.Ops, settings.OpsPlace
+	}
+	operators, err := selectOperators(j.Ops, place)
+	if err != nil {
+		return err
+	}
+	if len(j.Patterns) == 0 {
+		j.Patterns = []string{"./..."}
+	}
+	j.TestArgs = slices.Concat(settings.TestArgs, j.TestArgs)
+	j.Skip, j.MinScore = cmp.Or(j.Skip, settings.Skip), cmp.Or(j.MinScore, settings.MinScore, new(1.0))
+	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
+	j.result.Scope = mutant.Scope{
+		Patterns: j.Patterns, Operators: operators, Tags: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned,
+	}
+	return nil
+}
+
+func (j *job) conclude(ctx context.Context, err error) {
+	r := j.result
+	r.Timing.Seconds, r.Timing.Phases = j.clock.stop()
+	r.Timing.PeakMemory = proc.OwnPeakMemory()
+	if r.Valid = err == nil; r.Valid {
+		return
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx) // whatever else failed may have been cut short
+	}
+	var known bool
+	if r.Invalid, known = errors.AsType[*mutant.Invalid](err); !known {
+		r.Invalid = mutant.Invalidf(mutant.ToolFailed, "%v", err)
+	}
+	r.Score, r.Gate, r.Detectors = nil, nil, nil
+	if r.Invalid.Reason == mutant.BudgetSpent || r.Invalid.Reason == mutant.Interrupted {
+		return
+	}
+	// The instrument is in doubt, and so is everything that it said.
+	for _, m := range r.Mutants {
+		if m.Status != mutant.Excluded {
+			m.Verdict = mutant.Verdict{}
+		}
+	}
+}
+
+// cacheDir returns naysay's folder in the user's cache, or "" if there is none.
+func cacheDir() string {
+	dir := os.Getenv("NAYSAY_CACHE")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return ""
+		}
+		dir = filepath.Join(base, "naysay")
+	}
+	dir, _ = filepath.Abs(dir)
+	return dir
+}

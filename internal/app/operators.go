@@ -1,0 +1,52 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/ops"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// Operators describes every operator, by name.
+func Operators() []mutant.Operator {
+	return slices.SortedFunc(slices.Values(ops.All()), func(a, b mutant.Operator) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// selectOperators reads a list of families and operators. A list that only
+// takes away starts from the default.
+func selectOperators(list []string, place string) ([]mutant.Operator, error) {
+	if len(list) == 0 || strings.HasPrefix(strings.TrimSpace(list[0]), "-") {
+		list = slices.Concat([]string{mutant.RefusalFamily}, list)
+	}
+	all := Operators()
+	known := []string{"all"}
+	for _, op := range all {
+		known = append(known, mutant.Family(op.Name), op.Name)
+	}
+	slices.Sort(known)
+	known = slices.Compact(known)
+	selected := map[string]bool{}
+	for _, item := range list {
+		name, minus := strings.CutPrefix(strings.TrimSpace(item), "-")
+		if !slices.Contains(known, name) {
+			return nil, usage.Errorf("%s: unknown operator %q", place, name).Suggest(name, known)
+		}
+		for _, op := range all {
+			if name == "all" || name == op.Name || name == mutant.Family(op.Name) {
+				selected[op.Name] = !minus
+			}
+		}
+	}
+	var operators []mutant.Operator
+	for _, op := range all {
+		if selected[op.Name] {
+			operators = append(operators, mutant.Operator{Name: op.Name, Revision: op.Revision})
+		}
+	}
+	if len(operators) == 0 {
+		return nil, usage.Errorf("%s: no operator is left", place).WithHint("`naysay list --operators` shows them all")
+	}
+	return operators, nil
+}

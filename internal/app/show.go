@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// Shown is a sweep of one mutant.
+type Shown struct {
+	*mutant.Result
+	// Output is what the tests printed in the mutant's last trial.
+	Output string `json:"output"`
+	// Source is the mutant's file, as it is on disk.
+	Source []byte `json:"-"`
+}
+
+// Show runs one mutant alone, even an excluded one. The id may be cut short.
+func Show(ctx context.Context, request Request, id string) (*Shown, error) {
+	shown := &Shown{}
+	request.Ops, request.Workers = []string{"all"}, 1
+	result, err := perform(ctx, "show", request, func(ctx context.Context, j *job) error {
+		err := j.find(ctx)
+		all := j.result.Mutants
+		j.result.Mutants, j.result.Exclusions = all[:0:0], j.result.Exclusions[:0]
+		if err != nil {
+			return err
+		}
+		m, err := byID(all, id)
+		if err != nil {
+			return err
+		}
+		j.result.Mutants = []*mutant.Mutant{m}
+		if shown.Source, err = os.ReadFile(filepath.Join(j.Dir, m.File)); err != nil {
+			return err
+		}
+		// The other refusals stay in as probes, to tell which one masks it.
+		watched := slices.DeleteFunc(all, func(other *mutant.Mutant) bool { return other != m && !other.IsRefusal() })
+		for _, other := range watched {
+			other.Verdict = mutant.Verdict{Status: mutant.Excluded}
+		}
+		m.Verdict = mutant.Verdict{}
+		return j.judge(ctx, watched, func(_ int, output string) { shown.Output = output })
+	})
+	shown.Result = result
+	return shown, err
+}
+
+func byID(all []*mutant.Mutant, id string) (*mutant.Mutant, error) {
+	var found []*mutant.Mutant
+	for _, m := range all {
+		if id != "" && strings.HasPrefix(m.ID, strings.ToLower(id)) {
+			found = append(found, m)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, usage.Errorf("no mutant here has the id %q", id).
+			WithHint("`naysay list` gives the ids; one changes when its refusal or its guard does")
+	case 1:
+		return found[0], nil
+	}
+	return nil, usage.Errorf("%d mutants have an id that starts with %q", len(found), id).WithHint("give more of it")
+}

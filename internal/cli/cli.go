@@ -1,0 +1,127 @@
+// Package cli is the command line: flags in, exit code out, a file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// The exit codes of every command.
+const (
+	holds      = 0
+	fails      = 1
+	wrongUsage = 2
+	invalid    = 3
+)
+
+// An invocation is one run of the program.
+type invocation struct {
+	stdout   io.Writer
+	out, err *report.Terminal
+	request  app.Request
+	jsonPath string
+	code     int
+}
+
+// Main runs a command line, and returns the exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := untilInterrupted()
+	defer stop()
+	in := &invocation{stdout: stdout, out: report.NewTerminal(stdout), err: report.NewTerminal(stderr)}
+	root := in.root()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return in.code
+	}
+	mistake, ok := errors.AsType[*usage.Error](err)
+	if !ok {
+		mistake = usage.Errorf("%s", strings.TrimSpace(err.Error())).WithHint("see `%s --help`", command.CommandPath())
+	}
+	in.err.Problem(mistake.Message, mistake.Hint)
+	return wrongUsage
+}
+
+func (in *invocation) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "naysay",
+		Short: "Prove that a project's checks can say no",
+		Long: `naysay removes each refusal in your code, one at a time, and sees whether a
+test notices. Start with "naysay sweep".
+
+Exit codes: 0 measured and it holds; 1 measured and it does not; 2 wrong usage
+or config; 3 the measurement is invalid, and there is no score.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// A script that loses its command must not pass.
+		RunE: func(command *cobra.Command, _ []string) error {
+			command.SetOut(command.ErrOrStderr())
+			in.code = wrongUsage
+			return command.Help()
+		},
+		PersistentPreRunE: func(*cobra.Command, []string) error { return in.check() },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&in.request.Dir, "dir", "C", ".", "run as if started in `DIR`")
+	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", workers(&in.request.Workers))
+	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
+	root.SetFlagErrorFunc(suggestFlag)
+	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin())
+	return root
+}
+
+func suggestFlag(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	if unknown.GetSpecifiedShortnames() != "" {
+		return usage.Errorf("%v", err).WithHint("arguments for the tests go after --, as in `naysay sweep -- -race`")
+	}
+	var known []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
+	return usage.Errorf("%v", err).Suggest("--"+unknown.GetSpecifiedName(), known)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// untilInterrupted returns a context that a signal ends. Later signals are
+// swallowed, so that cleaning up is not itself cut short.
+func untilInterrupted() (ctx context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		select {
+		case received := <-signals:
+			cancel(mutant.Invalidf(mutant.Interrupted, "stopped by a signal (%v)", received))
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() {
+		signal.Stop(signals)
+		cancel(nil)
+	}
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/config"
+)
+
+// scopeFlags adds the flags that choose the mutants.
+func (in *invocation) scopeFlags(command *cobra.Command) {
+	r, flags := &in.request, command.Flags()
+	flags.Func("ops", "use this `LIST` of families and operators; -name takes one away (default refusal)", func(list string) error {
+		r.Ops = append(r.Ops, strings.Split(list, ",")...)
+		return nil
+	})
+	flags.StringVar(&r.Language, "lang", "", "mutate only the language with this `NAME`: go")
+}
+
+// trialFlags adds the flags that say how tests are run.
+func (in *invocation) trialFlags(command *cobra.Command) {
+	r, flags := &in.request, command.Flags()
+	flags.Func("skip", "leave out the tests that match `REGEXP`", func(expr string) error {
+		if r.Skip != "" {
+			r.Skip += "|"
+		}
+		r.Skip += expr
+		_, err := regexp.Compile(expr)
+		return err
+	})
+	flags.Func("timeout", "stop a test run after `D`, such as 30s (default: from the baseline)", duration(&r.Timeout))
+	flags.Func("max-memory", "stop a test run that takes more than `SIZE`, such as 4GiB (default: from the baseline)", func(text string) (err error) {
+		r.MaxMemory, err = config.ParseSize(text)
+		return err
+	})
+}
+
+// takeArgs sorts the arguments into those before -- and the tests'.
+func (in *invocation) takeArgs(command *cobra.Command, args []string) []string {
+	if dash := command.ArgsLenAtDash(); dash >= 0 {
+		args, in.request.TestArgs = args[:dash], args[dash:]
+	}
+	return args
+}
+
+func duration(into *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		if *into, err = time.ParseDuration(text); err != nil || *into <= 0 {
+			return errors.New("want a time above zero, such as 90s or 10m")
+		}
+		return nil
+	}
+}
+
+func fraction(into **float64) func(string) error {
+	return func(text string) error {
+		value, err := strconv.ParseFloat(text, 64)
+		if *into = &value; err != nil || !(0 <= value && value <= 1) {
+			return errors.New("want a fraction from 0 to 1, such as 0.9")
+		}
+		return nil
+	}
+}
+
+const mostWorkers = 1024
+
+func workers(into *int) func(string) error {
+	return func(text string) (err error) {
+		if *into, err = strconv.Atoi(text); err != nil || *into < 1 || *into > mostWorkers {
+			return errors.New("want a whole number from 1 to " + strconv.Itoa(mostWorkers))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/app"
+)
+
+func (in *invocation) pin() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "pin [PATTERN...] [-- TEST ARGS]",
+		Short: "Record the sites in naysay.lock, so that none can go quietly",
+		Long: `Pin writes every site to naysay.lock; commit it. From then on a file with fewer
+sites than pinned, or with more exclusions, stops the sweep. Deleting an
+untested check would otherwise raise the score.`,
+		RunE: func(command *cobra.Command, args []string) error {
+			in.request.Patterns = in.takeArgs(command, args)
+			result, lock, err := app.Pin(command.Context(), in.request)
+			if err == nil {
+				in.finish(result, result.Invalid, true, func() {
+					if result.Valid {
+						in.out.Total(lock+" now pins", result)
+					}
+				})
+			}
+			return err
+		},
+	}
+	in.scopeFlags(command)
+	return command
+}

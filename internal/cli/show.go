@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+func (in *invocation) show() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "show ID [-- TEST ARGS]",
+		Short: "Show one mutant as a diff, and run it alone",
+		Long: `Show prints one mutant as a diff, runs it alone, and prints its verdict and the
+tests' output. The first few characters of the id will do. It exits 0 if the
+mutant is caught, and 1 if it is not.`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if args = in.takeArgs(command, args); len(args) != 1 {
+				return usage.Errorf("show takes one id, not %d", len(args)).WithHint("`naysay list` gives the ids")
+			}
+			progress := in.err.StartProgress()
+			in.request.Progress = progress
+			shown, err := app.Show(command.Context(), in.request, args[0])
+			progress.Stop()
+			if err == nil {
+				in.finish(shown, shown.Invalid, shown.Valid && shown.Mutants[0].Status.For(), func() {
+					if shown.Source != nil {
+						in.out.Show(shown.Mutants[0], shown.Source, shown.Output)
+					}
+				})
+			}
+			return err
+		},
+	}
+	in.trialFlags(command)
+	return command
+}

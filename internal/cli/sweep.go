@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/app"
+)
+
+func (in *invocation) sweep() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "sweep [PATTERN...] [-- TEST ARGS]",
+		Short: "Find the refusals that no test would miss",
+		Long: `Sweep removes each refusal in turn and sees whether a test goes red.
+
+Patterns choose what is mutated: files, folders, trees (./auth/...) or import
+paths. The default is ./... . Any test of the module or workspace may catch a
+mutant. Arguments after -- go to the tests, as they would to "go test".
+
+A mutant is your own code running with a guard removed. Sweep only where the
+tests can reach nothing that you would miss.`,
+		Example: `  naysay sweep
+  naysay sweep ./auth/... --min-score 0.9 --json result.json
+  naysay sweep --ops refusal,-refusal.pass -- -tags integration -short`,
+		RunE: func(command *cobra.Command, args []string) error {
+			in.request.Patterns = in.takeArgs(command, args)
+			progress := in.err.StartProgress()
+			in.request.Progress = progress
+			result, err := app.Sweep(command.Context(), in.request)
+			progress.Stop()
+			if err == nil {
+				in.finish(result, result.Invalid, result.Valid && result.Gate.Passed, func() { in.out.Sweep(result) })
+			}
+			return err
+		},
+	}
+	in.scopeFlags(command)
+	in.trialFlags(command)
+	r, flags := &in.request, command.Flags()
+	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
+	flags.Func("budget", "stop after `D`, and show what was found, with no score", duration(&r.Budget))
+	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although there are fewer sites than naysay.lock has")
+	flags.BoolVar(&r.NoGroups, "no-groups", false, "confirm each survivor in a whole-suite run of its own")
+	flags.Bool("no-cache", false, "take no verdict from an earlier sweep")
+	return command
+}

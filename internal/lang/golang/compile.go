@@ -1,0 +1,47 @@
+package golang
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
+)
+
+// compile builds the packages' test binaries below dir, and says where each is.
+func (s *stage) compile(ctx context.Context, overlay, dir string, packages []*gotool.Package) (map[*gotool.Package]string, error) {
+	// One go command cannot write two binaries of one name.
+	var rounds [][]string
+	binaries, taken := map[*gotool.Package]string{}, map[string]int{}
+	for _, p := range packages {
+		name := binaryName(p.ImportPath)
+		round := taken[name]
+		if taken[name]++; round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], p.ImportPath)
+		binaries[p] = filepath.Join(dir, strconv.Itoa(round), name)
+	}
+	for round, importPaths := range rounds {
+		args := []string{"-c", "-vet=off", "-overlay=" + overlay, "-o", filepath.Join(dir, strconv.Itoa(round)) + string(filepath.Separator)}
+		if !s.Tool.Args.OwnLinkFlags {
+			args = append(args, "-ldflags=-s -w") // as go test links a binary that it does not keep
+		}
+		if _, err := s.Tool.Build(ctx, "test", append(args, importPaths...)...); err != nil {
+			return nil, err
+		}
+	}
+	return binaries, nil
+}
+
+var majorVersion = regexp.MustCompile(`^v([2-9]|[1-9][0-9]+)$`)
+
+// binaryName is what go test calls a package's binary. Tests can see it.
+func binaryName(importPath string) string {
+	if dir := path.Dir(importPath); dir != "." && majorVersion.MatchString(path.Base(importPath)) {
+		importPath = dir
+	}
+	return path.Base(importPath) + ".test"
+}

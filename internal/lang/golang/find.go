@@ -1,0 +1,112 @@
+package golang
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"go/ast"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/golang/ops"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/source"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Found is what a search of the files in scope yields, each list in order.
+type Found struct {
+	Files   []mutant.File
+	Mutants []*mutant.Mutant
+	Ignores []mutant.Ignore
+	// UnseenHelpers are the helpers named in the config that no code has or calls.
+	UnseenHelpers []string
+}
+
+// Find runs every operator over the files in scope.
+func (s *Subject) Find(ctx context.Context, helpers []string) (*Found, error) {
+	own := map[string]bool{}
+	for _, p := range s.packages {
+		own[p.ImportPath] = true
+	}
+	subject := &site.Subject{Owns: func(path string) bool { return own[path] }, Helpers: helpers}
+	skip := func(f *site.File) bool { return !s.matches(f.Path) || ast.IsGenerated(f.Syntax) }
+	found := &Found{}
+	s.forms = map[string]form{}
+	var mu sync.Mutex
+	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
+		pkg := site.NewPackage(subject, p)
+		for _, family := range ops.Families {
+			pkg.Search(family, skip)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, root := range pkg.Files {
+			if !skip(root.File) {
+				s.record(found, root.File)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(found.Files, func(a, b mutant.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(found.Mutants, mutant.Compare)
+	slices.SortFunc(found.Ignores, func(a, b mutant.Ignore) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	for _, name := range helpers {
+		if _, seen := subject.Named.Load(name); !seen {
+			found.UnseenHelpers = append(found.UnseenHelpers, name)
+		}
+	}
+	return found, err
+}
+
+func (s *Subject) record(found *Found, f *site.File) {
+	name, sum := config.Relative(s.Dir, f.Path), sha256.Sum256(f.Bytes)
+	found.Files = append(found.Files, mutant.File{Path: name, SHA256: hex.EncodeToString(sum[:])})
+	found.Ignores = append(found.Ignores, ignoresIn(f, name)...)
+
+	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
+	// An id must not depend on where naysay runs.
+	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
+	var ids mutant.IDs
+	slices.SortStableFunc(f.Sites, func(a, b site.Site) int { return a.Start - b.Start })
+	for _, at := range f.Sites {
+		m := &mutant.Mutant{
+			File: name, Start: at.Start, End: at.End, Original: string(f.Bytes[at.Start:at.End]),
+			Replacement: at.Replacement, Operator: at.Operator, Function: at.Function, Guard: at.Guard,
+		}
+		m.Line, m.Col = f.Position(m.Start)
+		if at.GuardPos.IsValid() {
+			m.GuardLine, _ = f.Position(f.Offset(at.GuardPos))
+		}
+		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard))
+		found.Mutants = append(found.Mutants, m)
+		s.forms[m.ID] = form{file, at.Patches}
+	}
+}
+
+var ignoreComment = regexp.MustCompile(`(?i)^//\s*naysay:ignore\b`)
+
+func ignoresIn(f *site.File, name string) []mutant.Ignore {
+	var ignores []mutant.Ignore
+	for _, group := range f.Syntax.Comments {
+		for _, comment := range group.List {
+			word := ignoreComment.FindString(comment.Text)
+			if word == "" {
+				continue
+			}
+			offset := f.Offset(comment.Pos())
+			line, col := f.Position(offset)
+			ignores = append(ignores, mutant.Ignore{
+				File: name, Line: line, Col: col, Text: strings.TrimSpace(comment.Text[len(word):]),
+				OwnLine: len(bytes.TrimSpace(f.Bytes[offset-col+1:offset])) == 0,
+			})
+		}
+	}
+	return ignores
+}

@@ -1,0 +1,22 @@
+// Package ops lists the operators for Go. A new family is a folder, and a line here.
+package ops
+
+import (
+	"github.com/naysay/naysay/internal/lang/golang/ops/refusal"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Families are all the families.
+var Families = []site.Family{refusal.Family}
+
+// All describes every operator.
+func All() []mutant.Operator {
+	var all []mutant.Operator
+	for _, family := range Families {
+		for _, op := range family.Operators {
+			all = append(all, op.Operator)
+		}
+	}
+	return all
+}

@@ -1,0 +1,86 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/constant"
+	"regexp"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Abort is refusal.abort.
+var Abort = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.abort", Revision: 1, Doc: `Skips a panic, an os.Exit with a status other than 0, or a logger's
+Fatal or Panic.`},
+	Nodes: []ast.Node{exprStmt},
+	Find: func(n site.Node) {
+		if !aborts(n) {
+			return
+		}
+		switch work := workIn(n); {
+		case work == nil || n.Terminates():
+			skip(n, withDeadEnd(n))
+		case exits(n, n.StatementCall()):
+			skipUnless(n, work, "%s == 0")
+		default:
+			skipUnless(n, work, n.Bool(false))
+		}
+	},
+}
+
+var (
+	fatalName  = regexp.MustCompile(`^(Fatal|Panic)(f|ln|w|Depth)?$`)
+	loggerPath = regexp.MustCompile(`log|/zap$`)
+)
+
+// aborts reports whether the statement n ends the program or its goroutine, to say no.
+func aborts(n site.Node) bool {
+	call := n.StatementCall()
+	if call == nil {
+		return false
+	}
+	if exits(n, call) {
+		status := n.Constant(call.Args[0])
+		return status == nil || constant.Sign(status) != 0
+	}
+	callee := n.Callee(call)
+	return n.CallsBuiltin(call, "panic") ||
+		callee != nil && fatalName.MatchString(callee.Name()) && loggerPath.MatchString(site.PackagePath(callee))
+}
+
+func exits(n site.Node, call *ast.CallExpr) bool {
+	name := site.FullName(n.Callee(call))
+	return name == "os.Exit" || name == "syscall.Exit"
+}
+
+// workIn returns the argument that must still be evaluated, as in
+// os.Exit(run()) and log.Fatal(server.ListenAndServe()), or nil.
+func workIn(n site.Node) ast.Expr {
+	call := n.StatementCall()
+	for _, arg := range call.Args {
+		_, calls := ast.Unparen(arg).(*ast.CallExpr)
+		if exits(n, call) && n.Constant(arg) == nil {
+			return arg
+		}
+		if t := n.TypeOf(arg); calls && !n.CallsBuiltin(call, "panic") && len(n.Unpack(arg)) == 1 && site.IsError(t) {
+			if found := originOf(n, arg, 0, t); found != made && found != passed {
+				return arg
+			}
+		}
+	}
+	return nil
+}
+
+// withDeadEnd returns the return or panic that follows an abort only to say
+// that it does not come back, or else n itself.
+func withDeadEnd(n site.Node) site.Node {
+	next, ok := n.Next()
+	if !ok {
+		return n
+	}
+	if _, returns := next.Node().(*ast.ReturnStmt); returns || aborts(next) {
+		return next
+	}
+	return n
+}

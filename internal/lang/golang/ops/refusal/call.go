@@ -1,0 +1,69 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Call is refusal.call.
+var Call = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.call", Revision: 1, Doc: `Skips a call to a helper whose only job is to refuse, such as
+v.fail("…"), so that refusals merged into one helper stay separate sites. A
+helper that checks its argument, such as require(ok, "…"), must(err) or
+errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
+	Nodes: []ast.Node{exprStmt, returnStmt},
+	Find: func(n site.Node) {
+		if stmt, returns := n.Node().(*ast.ReturnStmt); returns {
+			if slices.ContainsFunc(stmt.Results, func(e ast.Expr) bool { return callsNamedHelper(n, e) }) {
+				skipThen(n, n, acceptInstead(n))
+			} else if r := returnedBy(n); r.origin == offered {
+				swallow(n, r)
+			}
+			return
+		}
+		h, ok := helperCalledBy(n)
+		if !ok {
+			return
+		}
+		switch {
+		case h.checks >= 0:
+			appease(n, h, n.StatementCall().Args[h.checks])
+		case h.kind == rejecting:
+			skip(n, withReturn(n))
+		case h.kind == aborting:
+			skip(n, withDeadEnd(n))
+		default:
+			skip(n, n)
+		}
+	},
+}
+
+func callsNamedHelper(n site.Node, expr ast.Expr) bool {
+	call, ok := ast.Unparen(expr).(*ast.CallExpr)
+	return ok && isNamed(n, n.Callee(call))
+}
+
+// acceptInstead ends a function in place of "return helper(…)", without the call.
+func acceptInstead(n site.Node) string {
+	if results := n.Function().Signature.Results(); results.Len() == 1 && site.Is(results.At(0).Type(), types.IsBoolean) {
+		return "return " + n.Bool(true)
+	}
+	return n.ReturnZeros()
+}
+
+// appease evaluates the argument that a helper checks, and hands it a good one.
+func appease(n site.Node, h helper, arg ast.Expr) {
+	switch {
+	case site.IsError(n.TypeOf(arg)) || n.IsNil(arg):
+		swallowValue(n, n.Node(), arg)
+	case h.wants:
+		wrap(n, n.Node(), arg, "(", ") || "+n.Bool(true), weave.Open("Force")+"0 == 0, ")
+	default:
+		wrap(n, n.Node(), arg, "(", ") && "+n.Bool(false), weave.Open("Force")+"0 != 0, ")
+	}
+}

@@ -1,0 +1,132 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Collect is refusal.collect.
+var Collect = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.collect", Revision: 1, Doc: `Skips adding a reason to a list: an append to a list of errors or to
+one named like "failures", errors.Join and its kin, an entry in such a map,
+or an error kept in a field for later.`},
+	Nodes: []ast.Node{assignStmt, returnStmt},
+	Find: func(n site.Node) {
+		if _, returns := n.Node().(*ast.ReturnStmt); returns {
+			removeFromReturn(n)
+			return
+		}
+		reasons, spread := collected(n)
+		switch {
+		case len(reasons) == 0:
+		case spread:
+			skipUnless(n, reasons[0], "len(%s) == 0")
+		case len(reasons) == 1 && mayBeNil(n, reasons[0]) && !isStore(n):
+			skipUnless(n, reasons[0], "%s == nil")
+		case !isStore(n) || n.Guarded() && !mayBeNil(n, reasons[0]):
+			skip(n, n)
+		}
+	},
+}
+
+var (
+	listNames = site.NewVocabulary("errs errors failures fails problems violations faults rejections refusals denials complaints")
+	// These name a list of reasons only together with one of the above, or with "error".
+	neutralNames = site.NewVocabulary("list messages msgs reasons strings")
+	failureNames = site.NewVocabulary("err error failure fail problem violation rejection refusal deny denial")
+	joinName     = regexp.MustCompile(`^errors\.Join$|/errors\.Join$|multierr\.(Append|Combine)$|multierror\.Append$`)
+)
+
+func namesFailures(list ast.Expr) bool {
+	name := site.LastName(list).String()
+	return listNames.Ends(name) || neutralNames.Ends(name) && failureNames.In(name)
+}
+
+func joins(n site.Node, call *ast.CallExpr) bool {
+	return joinName.MatchString(site.FullName(n.Callee(call)))
+}
+
+// collected returns the reasons that the statement n adds, and whether they are a list themselves.
+func collected(n site.Node) (reasons []ast.Expr, spread bool) {
+	assign, ok := n.Node().(*ast.AssignStmt)
+	if !ok || !n.InList() || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
+		return nil, false
+	}
+	list := assign.Lhs[0]
+	if isStore(n) {
+		if keepsReasons(n, list) && !n.IsNil(assign.Rhs[0]) {
+			return assign.Rhs, false
+		}
+		return nil, false
+	}
+	call := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
+	if t := n.TypeOf(list); !joins(n, call) && !listsErrors(t) && !site.IsError(t) && !namesFailures(list) {
+		return nil, false
+	}
+	reasons = slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return n.Text(arg) == n.Text(list) })
+	return reasons, call.Ellipsis.IsValid() && len(reasons) == 1 && reasons[0] == call.Args[len(call.Args)-1]
+}
+
+// isStore reports whether the assignment n replaces what its target held, and does not add to it.
+func isStore(n site.Node) bool {
+	assign := n.Node().(*ast.AssignStmt)
+	call, ok := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
+	return !ok || !n.CallsBuiltin(call, "append") && !joins(n, call) ||
+		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return n.Text(arg) == n.Text(assign.Lhs[0]) })
+}
+
+// keepsReasons reports whether target is a field that holds an error, or an entry in a table of reasons.
+func keepsReasons(n site.Node, target ast.Expr) bool {
+	switch e := ast.Unparen(target).(type) {
+	case *ast.SelectorExpr:
+		// The field of an error is part of its wording.
+		return carries(n.TypeOf(e)) && !listsErrors(n.TypeOf(e)) && !site.IsError(n.TypeOf(e.X)) && !site.IsError(types.NewPointer(n.TypeOf(e.X)))
+	case *ast.StarExpr:
+		return site.IsError(n.TypeOf(e)) && carries(n.TypeOf(e))
+	case *ast.IndexExpr:
+		return site.IsError(n.TypeOf(e)) || namesFailures(e) && site.Is(n.TypeOf(e), types.IsString)
+	}
+	return false
+}
+
+func mayBeNil(n site.Node, reason ast.Expr) bool {
+	found := originOf(n, reason, 0, n.TypeOf(reason))
+	return carries(n.TypeOf(reason)) && found != made && found != passed
+}
+
+// removeFromReturn deals with "return errors.Join(…)" and "return append(failures, …)".
+func removeFromReturn(n site.Node) {
+	for _, operand := range n.Node().(*ast.ReturnStmt).Results {
+		call, ok := ast.Unparen(operand).(*ast.CallExpr)
+		switch {
+		case !ok:
+		case joins(n, call):
+			removeJoined(n, call)
+		case n.CallsBuiltin(call, "append") && namesFailures(call.Args[0]) && !call.Ellipsis.IsValid() && !n.Terminates():
+			skip(n, n)
+			return
+		}
+	}
+}
+
+// removeJoined gives a site to each verdict that a returned join brings in, or else one to the whole.
+func removeJoined(n site.Node, call *ast.CallExpr) {
+	r := returnedBy(n)
+	if r.origin != opaque || ast.Unparen(r.expr) != call {
+		return
+	}
+	for _, arg := range call.Args {
+		if found := originOf(n, arg, 0, site.ErrorType); !call.Ellipsis.IsValid() && len(call.Args) > 1 && found != elsewhere {
+			swallowValue(n, arg, arg)
+		}
+	}
+	if !n.Claimed() {
+		swallow(n, r)
+	}
+}

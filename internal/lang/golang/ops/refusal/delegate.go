@@ -1,0 +1,21 @@
+package refusal
+
+import (
+	"go/ast"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Delegate is refusal.delegate.
+var Delegate = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.delegate", Revision: 1, Doc: `Swallows the verdict of a call that naysay cannot see into: one
+outside the module, or through an interface or a function value. The call is
+still made. The site fires when its error is not nil.`},
+	Nodes: []ast.Node{returnStmt},
+	Find: func(n site.Node) {
+		if r := returnedBy(n); r.origin == opaque {
+			swallow(n, r)
+		}
+	},
+}

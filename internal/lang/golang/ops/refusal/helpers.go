@@ -1,0 +1,224 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// A helper is a function whose only job is to refuse.
+type helper struct {
+	kind refusing
+	// checks is the parameter that decides whether it refuses, or -1 if it
+	// always does. For a boolean, wants is the value that it accepts.
+	checks int
+	wants  bool
+}
+
+// refusing is the way in which a statement says no.
+type refusing int
+
+const (
+	notRefusing refusing = iota
+	collecting
+	rejecting
+	aborting
+)
+
+type helperKey struct{ function any }
+
+func studyHelpers(p *site.Package) {
+	helpers := untilSettled(p, func(fn site.Function) bool {
+		h, ok := helperOf(fn)
+		if ok {
+			p.Subject.Facts.Store(helperKey{identity(fn.Object)}, h)
+		}
+		return ok || isNamed(fn.Node, fn.Object)
+	})
+	for _, fn := range helpers {
+		covered := onlyCalled(fn, func(call site.Node) bool {
+			_, ok := helperCalledBy(call.Up())
+			_, returned := call.Up().Node().(*ast.ReturnStmt)
+			return ok || returned && isNamed(call, fn.Object)
+		})
+		if covered {
+			claimInterior(fn)
+		}
+	}
+}
+
+// helperCalledBy returns the helper that the statement n calls.
+func helperCalledBy(n site.Node) (helper, bool) {
+	call := n.StatementCall()
+	if call == nil {
+		return helper{}, false
+	}
+	callee := n.Callee(call)
+	if known, ok := n.Package.Subject.Facts.Load(helperKey{identity(callee)}); ok {
+		h := known.(helper)
+		// In must(f()), with several results, there is no one argument to change.
+		return h, h.checks < 0 || h.checks < len(call.Args) && len(n.Unpack(call.Args[0])) == 1 && !isMethodExpr(n, call)
+	}
+	return helper{kind: collecting, checks: -1}, isNamed(n, callee)
+}
+
+func isMethodExpr(n site.Node, call *ast.CallExpr) bool {
+	method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	selection := n.Package.Info.Selections[method]
+	return selection != nil && selection.Kind() == types.MethodExpr
+}
+
+// isNamed reports whether the config names a function as a helper.
+func isNamed(n site.Node, function types.Object) (named bool) {
+	subject := n.Package.Subject
+	if len(subject.Helpers) == 0 || function == nil || function.Pkg() == nil {
+		return false
+	}
+	short := function.Name()
+	if fn, ok := function.(*types.Func); ok && fn.Signature().Recv() != nil {
+		receiver := types.TypeString(fn.Signature().Recv().Type(), func(*types.Package) string { return "" })
+		receiver, _, _ = strings.Cut(strings.TrimPrefix(receiver, "*"), "[")
+		short = receiver + "." + short
+	}
+	for _, name := range []string{function.Name(), short, function.Pkg().Name() + "." + short, function.Pkg().Path() + "." + short} {
+		if slices.Contains(subject.Helpers, name) {
+			subject.Named.Store(name, true)
+			named = true
+		}
+	}
+	return named
+}
+
+// helperOf reads fn as a helper: a refusal, perhaps behind a check of one
+// parameter, and nothing else but the wording of it.
+func helperOf(fn site.Function) (helper, bool) {
+	h, body := helper{checks: -1}, fn.Body.List
+	if fn.Signature.Results().Len() > 0 || len(body) == 0 || fn.Name == "main" || fn.Name == "init" {
+		return h, false
+	}
+	if check, ok := body[0].(*ast.IfStmt); ok && check.Init == nil && check.Else == nil {
+		if param, wants := checkedParameter(fn, check.Cond); param >= 0 && len(body) == 1 {
+			h.checks, h.wants, body = param, wants, check.Body.List
+		} else if param >= 0 && isBareReturn(check.Body) {
+			h.checks, h.wants, body = param, !wants, body[1:]
+		}
+	}
+	if h.checks >= 0 && site.IsError(fn.Signature.Params().At(h.checks).Type()) && !h.wants {
+		return h, false // it refuses nil
+	}
+	for _, stmt := range body {
+		n := fn.At(stmt)
+		kind := refusingOf(n)
+		if kind == notRefusing && !isWording(n, helperWords.In(fn.Name)) {
+			return h, false
+		}
+		h.kind = max(h.kind, kind)
+	}
+	return h, h.kind != notRefusing
+}
+
+func isBareReturn(block *ast.BlockStmt) bool {
+	if len(block.List) != 1 {
+		return false
+	}
+	_, returns := block.List[0].(*ast.ReturnStmt)
+	return returns
+}
+
+// checkedParameter reads cond as a test of one parameter, or returns -1. wants
+// is the value for which cond is false; for an error, true stands for nil.
+func checkedParameter(fn site.Function, cond ast.Expr) (index int, wants bool) {
+	var want types.Type = types.Typ[types.Bool]
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		cond, wants = e.X, true
+	case *ast.BinaryExpr:
+		if fn.IsNil(e.Y) {
+			cond, wants, want = e.X, e.Op == token.NEQ, site.ErrorType
+		}
+	}
+	for i := range fn.Signature.Params().Len() {
+		if param := fn.Signature.Params().At(i); fn.ObjectOf(cond) == param && types.Identical(param.Type(), want) {
+			return i, wants
+		}
+	}
+	return -1, false
+}
+
+// refusingOf says how the statement n refuses each time that it runs.
+func refusingOf(n site.Node) refusing {
+	if h, ok := helperCalledBy(n); ok && h.checks < 0 {
+		return h.kind
+	}
+	if check, ok := n.Node().(*ast.IfStmt); ok && keepsFirst(n, check) {
+		return collecting
+	}
+	switch reasons, spread := collected(n); {
+	case aborts(n) && workIn(n) == nil:
+		return aborting
+	case rejects(n):
+		return rejecting
+	case len(reasons) == 0 || spread:
+	case !mayBeNil(n, reasons[0]) || helperWords.In(n.Function().Name):
+		return collecting
+	}
+	return notRefusing
+}
+
+// keepsFirst finds "if v.err == nil { v.err = err }".
+func keepsFirst(n site.Node, check *ast.IfStmt) bool {
+	if check.Else != nil || len(check.Body.List) != 1 {
+		return false
+	}
+	store := n.At(check.Body.List[0])
+	if refusingOf(store) != collecting {
+		return false
+	}
+	assign, ok := store.Node().(*ast.AssignStmt)
+	if !ok {
+		return false
+	}
+	t := tracer{name: n.Text(assign.Lhs[0])}
+	isNil, known := t.implies(n, check.Cond, true)
+	return isNil && known
+}
+
+var (
+	helperWords = site.NewVocabulary("fail failf fatal fatalf die abort error errorf reject refuse deny usage panic panicf complain")
+	// wordingPackages format, log and lock; they do none of a program's work.
+	wordingPackages = site.NewVocabulary("fmt log log/slog strings strconv errors runtime runtime/debug sync flag net/http encoding/json")
+)
+
+// isWording reports whether a statement only prepares or accompanies a
+// refusal. A helper whose name says what it is for is trusted with more.
+func isWording(n site.Node, trusted bool) bool {
+	for inner := range n.All(returnStmt, assignStmt, exprStmt, (*ast.CallExpr)(nil), (*ast.GoStmt)(nil), (*ast.SendStmt)(nil)) {
+		switch node := inner.Node().(type) {
+		case *ast.ReturnStmt:
+			if _, more := n.Next(); more || inner != n {
+				return false
+			}
+		case *ast.CallExpr:
+			callee := n.Callee(node)
+			if _, builtin := callee.(*types.Builtin); !trusted && !builtin && !n.IsConversion(node) && !wordingPackages.Has(site.PackagePath(callee)) {
+				return false
+			}
+		case *ast.AssignStmt:
+			_, local := node.Lhs[0].(*ast.Ident)
+			if refusingOf(inner) != notRefusing || !trusted && !local && n.Constant(node.Rhs[0]) == nil {
+				return false
+			}
+		case *ast.ExprStmt:
+			if _, helps := helperCalledBy(inner); helps || refusingOf(inner) != notRefusing {
+				return false // a check of its own, which needs a site of its own
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}

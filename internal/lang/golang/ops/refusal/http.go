@@ -1,0 +1,107 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// HTTP is refusal.http.
+var HTTP = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.http", Revision: 1, Doc: `Skips http.Error, or any other answer with a 4xx or 5xx status,
+together with the return that follows it.`},
+	Nodes: []ast.Node{exprStmt, returnStmt},
+	Find: func(n site.Node) {
+		if rejects(n) {
+			skip(n, withReturn(n))
+		} else if returnsStatus(n) {
+			skip(n, n)
+		}
+	},
+}
+
+// rejects reports whether the statement n answers a request with a failure.
+func rejects(n site.Node) bool {
+	call := n.StatementCall()
+	if call == nil {
+		return false
+	}
+	switch site.FullName(n.Callee(call)) {
+	case "net/http.NotFound":
+		return true
+	case "net/http.Error":
+		return len(call.Args) < 3 || n.Constant(call.Args[2]) == nil || isFailure(n, call.Args[2])
+	}
+	return sendsFailure(n, call)
+}
+
+// returnsStatus finds a framework's "return c.JSON(403, …)", and a guarded "return http.StatusForbidden".
+func returnsStatus(n site.Node) bool {
+	stmt, ok := n.Node().(*ast.ReturnStmt)
+	return ok && slices.ContainsFunc(stmt.Results, func(operand ast.Expr) bool {
+		if call, ok := ast.Unparen(operand).(*ast.CallExpr); ok {
+			return carries(n.TypeOf(call)) && sendsFailure(n, call) && returnedBy(n).origin != made
+		}
+		return isNamedFailure(n, operand) && n.Guarded() && !n.Terminates() && returnedBy(n).origin == elsewhere
+	})
+}
+
+var (
+	statusNames   = site.NewVocabulary("status code")
+	exchangeNames = site.NewVocabulary("context ctx")
+)
+
+// sendsFailure reports whether call hands a failure status to something that answers requests.
+func sendsFailure(n site.Node, call *ast.CallExpr) bool {
+	signature, ok := n.TypeOf(call.Fun).Underlying().(*types.Signature)
+	if !ok || n.IsConversion(call) {
+		return false
+	}
+	parties := slices.Clone(call.Args)
+	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		if inner, ok := method.X.(*ast.CallExpr); ok && sendsFailure(n, inner) {
+			return true // c.Status(403).Send(…)
+		}
+		parties = append(parties, method.X)
+	}
+	if !slices.ContainsFunc(parties, func(e ast.Expr) bool { return answers(n.TypeOf(e)) }) {
+		return false
+	}
+	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
+		param := signature.Params().At(i)
+		named := isNamedFailure(n, arg) || statusNames.In(param.Name()) || site.LastName(call.Fun).String() == "WriteHeader"
+		if named && site.Is(param.Type(), types.IsInteger) && isFailure(n, arg) {
+			return true
+		}
+	}
+	return false
+}
+
+// answers reports whether t is a response writer, or a web framework's stand-in for one.
+func answers(t types.Type) bool {
+	if method, _, _ := types.LookupFieldOrMethod(t, true, nil, "WriteHeader"); method != nil {
+		return true
+	}
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && site.PackagePath(named.Obj()) != "context" && exchangeNames.Ends(named.Obj().Name())
+}
+
+func isFailure(n site.Node, status ast.Expr) bool {
+	value := n.Constant(status)
+	if value == nil || value.Kind() != constant.Int {
+		return false
+	}
+	code, _ := constant.Int64Val(value)
+	return 400 <= code && code <= 599
+}
+
+func isNamedFailure(n site.Node, status ast.Expr) bool {
+	return site.PackagePath(n.ObjectOf(status)) == "net/http" && isFailure(n, status)
+}

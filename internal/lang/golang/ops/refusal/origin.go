@@ -1,0 +1,181 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// An origin says where an error comes from.
+type origin int
+
+const (
+	// elsewhere is nil, or an error whose refusal is a site somewhere else in the subject.
+	elsewhere origin = iota
+	made             // here, and never nil
+	passed           // holds an error that was just checked
+	opaque           // the verdict of a call that we cannot see into
+	offered          // made here, for a function of the subject to return if it sees fit
+)
+
+// uncertain reports whether only the run can tell if there is an error.
+func (o origin) uncertain() bool { return o == opaque || o == offered }
+
+// carries reports whether a value of t says yes by being nil and no by being an error.
+func carries(t types.Type) bool { return site.Nillable(t) && site.IsError(t) || listsErrors(t) }
+
+func listsErrors(t types.Type) bool {
+	list, ok := t.Underlying().(*types.Slice)
+	return ok && site.IsError(list.Elem())
+}
+
+// originOf classifies the i'th value of expr, which the statement at uses as a want.
+func originOf(at site.Node, expr ast.Expr, i int, want types.Type) origin {
+	values := at.Unpack(expr)
+	if at.IsNil(expr) || i >= len(values) {
+		return elsewhere
+	}
+	found := bareOrigin(at, ast.Unparen(expr))
+	switch {
+	case found == passed || holdsChecked(at, expr):
+		return passed
+	case types.IsInterface(want) && !types.IsInterface(values[i]) && site.IsError(values[i]):
+		return made // even a nil pointer is an error once it is in an interface
+	}
+	return found
+}
+
+func bareOrigin(at site.Node, expr ast.Expr) origin {
+	switch e := expr.(type) {
+	case *ast.CompositeLit:
+		if len(e.Elts) > 0 || !listsErrors(at.TypeOf(e)) {
+			return made
+		}
+	case *ast.UnaryExpr:
+		if e.Op == token.AND {
+			return made
+		}
+	case *ast.TypeAssertExpr:
+		return bareOrigin(at, ast.Unparen(e.X))
+	case *ast.CallExpr:
+		return callOrigin(at, e)
+	case *ast.Ident, *ast.SelectorExpr:
+		if object := at.ObjectOf(e); isSentinel(at, object) {
+			return made
+		}
+		return trace(at, at.Text(e))
+	}
+	return elsewhere
+}
+
+// signals are sentinels that steer a walk and refuse nothing.
+var signals = []string{"SkipDir", "SkipAll"}
+
+func isSentinel(at site.Node, object types.Object) bool {
+	if !site.IsGlobal(object) || !site.IsError(object.Type()) || slices.Contains(signals, object.Name()) {
+		return false
+	}
+	_, unset := at.Package.Subject.Facts.Load(unsetKey{object})
+	return !unset
+}
+
+// constructorName matches the functions of other modules that make errors,
+// such as errors.New, fmt.Errorf and gRPC's status.Error.
+var constructorName = regexp.MustCompile(`^(New|Newf|Error|\w*Errorf|New\w*Error)$`)
+
+func callOrigin(at site.Node, call *ast.CallExpr) origin {
+	callee := at.Callee(call)
+	switch {
+	case at.IsConversion(call):
+		return originOf(at, call.Args[0], 0, at.TypeOf(call))
+	case at.CallsBuiltin(call, "new"), isMaker(at, callee):
+		return made
+	case at.CallsBuiltin(call, "append"):
+		if len(call.Args) > 1 && !call.Ellipsis.IsValid() && originOf(at, call.Args[1], 0, site.ErrorType) == made {
+			return made
+		}
+		return elsewhere
+	case decorates(at, call):
+		return made
+	}
+	fn, static := callee.(*types.Func)
+	if _, builtin := callee.(*types.Builtin); builtin {
+		return elsewhere
+	}
+	switch {
+	case !static, fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()):
+		return opaque
+	case at.Package.Subject.Owns(site.PackagePath(fn)):
+		if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			return site.IsError(at.TypeOf(arg)) && originOf(at, arg, 0, site.ErrorType) == made
+		}) {
+			return offered
+		}
+		return elsewhere
+	case site.IsGlobal(fn) && fn.Signature().Results().Len() == 1 && constructorName.MatchString(fn.Name()):
+		return made
+	}
+	return opaque
+}
+
+// decorates reports whether call is a method that returns an error made here
+// with something added, as in NewError("…").WithCode(3).
+func decorates(at site.Node, call *ast.CallExpr) bool {
+	method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	return ok && types.Identical(at.TypeOf(method.X), at.TypeOf(call)) && bareOrigin(at, ast.Unparen(method.X)) == made
+}
+
+// holdsChecked reports whether expr is or wraps an error that was just checked.
+func holdsChecked(at site.Node, expr ast.Expr) (holds bool) {
+	ast.Inspect(expr, func(node ast.Node) bool {
+		switch e := node.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.CallExpr:
+			value := e.(ast.Expr)
+			if object := at.ObjectOf(value); carries(at.TypeOf(value)) && !isSentinel(at, object) && at.Package.Info.Types[value].IsValue() {
+				holds = holds || trace(at, at.Text(value)) == passed
+			}
+		}
+		return !holds
+	})
+	return holds
+}
+
+// A returned error is the result of a return statement that says no.
+type returned struct {
+	origin origin
+	// index is its place among the function's results.
+	index int
+	// expr yields it. It is nil in a bare return.
+	expr ast.Expr
+}
+
+// accessors return an error to describe another, not to refuse.
+var accessors = []string{"Unwrap", "Cause"}
+
+// returnedBy classifies the return statement n.
+func returnedBy(n site.Node) returned {
+	fn, operands := n.Function(), n.Node().(*ast.ReturnStmt).Results
+	results := fn.Signature.Results()
+	for i := results.Len() - 1; i >= 0 && !slices.Contains(accessors, fn.Name); i-- {
+		r, want := returned{index: i}, results.At(i).Type()
+		switch {
+		case !carries(want):
+		case len(operands) == 0:
+			r.origin = trace(n, results.At(i).Name())
+		case len(operands) == results.Len():
+			r.expr, r.origin = operands[i], originOf(n, operands[i], 0, want)
+		default:
+			r.expr, r.origin = operands[0], originOf(n, operands[0], i, want)
+		}
+		if r.origin != elsewhere {
+			return r
+		}
+	}
+	return returned{}
+}

@@ -1,0 +1,16 @@
+package refusal
+
+import (
+	"go/ast"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Pass is refusal.pass.
+var Pass = &site.Operator{
+	Operator: mutant.Operator{Name: mutant.PassOperator, Revision: 1, Doc: `Skips a return that passes on an error just checked, wrapped or
+bare: if err != nil { return …err… }.`},
+	Nodes: []ast.Node{assignStmt, returnStmt},
+	Find:  func(n site.Node) { removeError(n, passed) },
+}

@@ -1,0 +1,183 @@
+package refusal
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+)
+
+// Every edit here keeps the text that it takes out of play, so that variables
+// and imports stay used and no line moves.
+
+// skip lets control continue as though the statements from first to last were
+// absent. Where the function would then lack an end, it returns with no error.
+func skip(first, last site.Node) { skipThen(first, last, accept(last, -1)) }
+
+func skipThen(first, last site.Node, ending string) {
+	start, _ := first.Span(first.Node())
+	_, end := last.Span(last.Node())
+	after := " }"
+	if last.Terminates() {
+		after += "; " + ending
+	}
+	first.Add(site.Edit{
+		Start: start, End: end,
+		Replacement: "if " + first.Bool(false) + " { " + string(first.Bytes[start:end]) + after,
+		Patches:     []weave.Patch{{Start: start, End: end, Before: "if !" + weave.Fire + " { ", After: after}},
+	})
+	for n := first; n != last; n, _ = n.Next() {
+		n.Claim()
+	}
+	last.Claim()
+}
+
+// accept writes the statement that ends a function in n's stead: the same
+// return with no error, and with true for the result at index yes.
+func accept(n site.Node, yes int) string {
+	if !n.Terminates() {
+		return ""
+	}
+	results := n.Function().Signature.Results()
+	stmt, ok := n.Node().(*ast.ReturnStmt)
+	if !ok || len(stmt.Results) > 0 && len(stmt.Results) != results.Len() {
+		return n.ReturnZeros()
+	}
+	var resets string
+	var operands []string
+	for i := range results.Len() {
+		zero, _ := n.Zero(i)
+		switch carrier := carries(results.At(i).Type()); {
+		case len(stmt.Results) == 0:
+			if carrier && results.At(i).Name() != "_" {
+				resets += results.At(i).Name() + " = " + zero + "; "
+			}
+		case carrier:
+			operands = append(operands, zero)
+		case i == yes:
+			operands = append(operands, n.Bool(true))
+		default:
+			operands = append(operands, site.Flatten([]byte(n.Text(stmt.Results[i]))))
+		}
+	}
+	return strings.TrimSpace(resets + "return " + strings.Join(operands, ", "))
+}
+
+// withReturn returns the return statement that follows n, with only plain
+// statements between them, or else n itself.
+func withReturn(n site.Node) site.Node {
+	for next, ok := n.Next(); ok; next, ok = next.Next() {
+		switch stmt := next.Node().(type) {
+		case *ast.ReturnStmt:
+			return next
+		case *ast.AssignStmt:
+			if stmt.Tok == token.DEFINE {
+				return n
+			}
+		case *ast.ExprStmt, *ast.IncDecStmt:
+		default:
+			return n
+		}
+	}
+	return n
+}
+
+// skipUnless still evaluates one operand of the statement n, and skips the
+// rest unless its value is harmless. The format harmless gets the value's name.
+func skipUnless(n site.Node, operand ast.Expr, harmless string) {
+	start, end := n.Span(n.Node())
+	from, to := n.Span(operand)
+	name := n.Fresh("verdict")
+	opening := "if " + name + " := ("
+	stmt := site.Flatten(n.Bytes[start:from]) + name + site.Flatten(n.Bytes[to:end])
+	condition := strings.ReplaceAll(harmless, "%s", name)
+	closing := func(or string) string { return "); " + condition + or + " { " + stmt + " }" }
+	lines := func(from, to int) string { return strings.Repeat("\n", strings.Count(string(n.Bytes[from:to]), "\n")) }
+	n.Add(site.Edit{
+		Start: start, End: end,
+		Replacement: opening + lines(start, from) + n.Text(operand) + closing("") + lines(to, end),
+		Patches: []weave.Patch{
+			{Start: start, End: from, Before: opening, Swap: true},
+			{Start: to, End: end, Before: closing(" || !" + weave.Fire), Swap: true},
+		},
+	})
+	n.Claim()
+}
+
+// swallowValue turns the error that expr yields into nil. The site is the part of n that shown spans.
+func swallowValue(n site.Node, shown ast.Node, expr ast.Expr) {
+	name := n.ErrorName()
+	plain := "func(" + name + ") (_ " + name + ") { return }("
+	if n.Predeclared("nil") {
+		plain = "func(" + name + ") " + name + " { return nil }("
+	}
+	wrap(n, shown, expr, plain, ")", weave.Open("Swallow"))
+}
+
+// wrap puts expr between before and after, or, when woven, in a call that opens with woven.
+func wrap(n site.Node, shown ast.Node, expr ast.Expr, before, after, woven string) {
+	start, end := n.Span(shown)
+	from, to := n.Span(expr)
+	n.Add(site.Edit{
+		Start: start, End: end,
+		Replacement: string(n.Bytes[start:from]) + before + n.Text(expr) + after + string(n.Bytes[to:end]),
+		Patches:     []weave.Patch{{Start: from, End: to, Before: woven, After: ")"}},
+	})
+	n.Claim()
+}
+
+// swallow lets the return statement n do all that it does, and return nil for its error.
+func swallow(n site.Node, r returned) {
+	results := n.Function().Signature.Results()
+	operands := n.Node().(*ast.ReturnStmt).Results
+	start, end := n.Span(n.Node())
+	zero, _ := n.Zero(r.index)
+	switch {
+	case r.expr == nil:
+		name := results.At(r.index).Name()
+		reset := name + " = " + zero
+		n.Add(site.Edit{Start: start, End: end, Replacement: reset + "; return", Patches: []weave.Patch{
+			{Start: start, End: end, Before: "if " + name + " != " + zero + " && " + weave.Fire + " { " + reset + " }; "},
+		}})
+		n.Claim()
+	case len(operands) == 1:
+		swallowCall(n, r, zero)
+	case types.Identical(results.At(r.index).Type(), site.ErrorType):
+		swallowValue(n, n.Node(), r.expr)
+	default:
+		name, _ := n.ResultType(r.index)
+		wrap(n, n.Node(), r.expr, fmt.Sprintf("func(%s) %[1]s { return %s }(", name, zero), ")",
+			fmt.Sprintf("func(e %s) %[1]s { if e != %s && %s { return %[2]s }; return e }(", name, zero, weave.Fire))
+	}
+}
+
+// swallowCall deals with a return whose one operand yields all of the results.
+func swallowCall(n site.Node, r returned, zero string) {
+	start, end := n.Span(n.Node())
+	list := func(err string) string {
+		var names []string
+		for i := range n.Function().Signature.Results().Len() {
+			names = append(names, fmt.Sprintf("r%d", i))
+		}
+		names[r.index] = err
+		return strings.Join(names, ", ")
+	}
+	rest := string(n.Bytes[start+len("return") : end])
+	plain := "{ " + list("_") + " :=" + rest + "; return " + list(zero) + " }"
+	if list("_") == "_" {
+		plain = "_ =" + rest + "; return " + zero
+	}
+	fires := "err != " + zero + " && " + weave.Fire
+	if r.origin == made {
+		fires = weave.Fire
+	}
+	n.Add(site.Edit{Start: start, End: end, Replacement: plain, Patches: []weave.Patch{
+		{Start: start, End: end, Before: "{ ", After: "; if " + fires + " { return " + list(zero) + " }; return " + list("err") + " }"},
+		{Start: start, End: start + len("return"), Before: list("err") + " :=", Swap: true},
+	}})
+	n.Claim()
+}

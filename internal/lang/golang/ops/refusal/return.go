@@ -1,0 +1,95 @@
+package refusal
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Return is refusal.return.
+var Return = &site.Operator{
+	Operator: mutant.Operator{Name: "refusal.return", Revision: 1, Doc: `Skips the return of an error made here: one that is constructed
+(also by a function of the module that always makes one), a sentinel, or a
+value of a custom type. An assignment of such an error to a variable that is
+returned counts too.`},
+	Nodes: []ast.Node{assignStmt, returnStmt},
+	Find:  func(n site.Node) { removeError(n, made) },
+}
+
+// removeError makes a site of a statement that hands the caller an error of the given origin.
+func removeError(n site.Node, of origin) {
+	if assign, ok := n.Node().(*ast.AssignStmt); ok {
+		removeAssignment(n, assign, of)
+		return
+	}
+	r := returnedBy(n)
+	switch operands := n.Node().(*ast.ReturnStmt).Results; {
+	case r.origin != of, of == made && r.expr == nil: // then the assignment is the site
+	case n.Terminates() && len(operands) == 1 && len(n.Unpack(operands[0])) > 1:
+		swallow(n, r)
+	default:
+		skip(n, n)
+	}
+}
+
+func removeAssignment(n site.Node, assign *ast.AssignStmt, of origin) {
+	if !n.InList() || assign.Tok != token.ASSIGN || len(assign.Lhs) != len(assign.Rhs) {
+		return
+	}
+	for i, target := range assign.Lhs {
+		name, plain := target.(*ast.Ident)
+		if !plain || !carries(n.TypeOf(name)) || originOf(n, assign.Rhs[i], 0, n.TypeOf(name)) != of || !isReturned(n, name) {
+			continue
+		}
+		if last := withReturn(n); last != n && returnedBy(last).origin == of {
+			skip(n, last)
+		} else if trace(n, name.Name) != passed && !returnsSoon(n, name) {
+			// Had it held an error already, this would only reword it.
+			skip(n, n)
+		}
+		return
+	}
+}
+
+// returnsSoon reports whether a later statement of n's list returns name
+// outright, and so is the site.
+func returnsSoon(n site.Node, name *ast.Ident) bool {
+	for next, ok := n.Next(); ok; next, ok = next.Next() {
+		if _, returns := next.Node().(*ast.ReturnStmt); returns {
+			r := returnedBy(next)
+			return r.expr != nil && !r.origin.uncertain() && uses(next, n.ObjectOf(name))
+		}
+	}
+	return false
+}
+
+// isReturned reports whether a variable is a named result, or is part of some return statement.
+func isReturned(n site.Node, name *ast.Ident) bool {
+	variable, ok := n.ObjectOf(name).(*types.Var)
+	if !ok || site.IsGlobal(variable) {
+		return false
+	}
+	if variable.Kind() == types.ResultVar {
+		return true
+	}
+	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		for stmt := range (site.Node{Cursor: c, File: n.File}).All(returnStmt) {
+			if uses(stmt, variable) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func uses(n site.Node, object types.Object) bool {
+	for name := range n.All((*ast.Ident)(nil)) {
+		if n.ObjectOf(name.Node().(*ast.Ident)) == object {
+			return true
+		}
+	}
+	return false
+}

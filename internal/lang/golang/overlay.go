@@ -1,0 +1,117 @@
+package golang
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/lang/golang/probe"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// An overlay has the go command read other files in place of the subject's.
+type overlay struct {
+	Replace map[string]string
+	dir     string
+	err     error
+}
+
+func newOverlay(dir string) *overlay { return &overlay{Replace: map[string]string{}, dir: dir} }
+
+func (o *overlay) put(path string, content []byte) {
+	o.Replace[path] = filepath.Join(o.dir, strconv.Itoa(len(o.Replace)), filepath.Base(path))
+	if o.err == nil {
+		o.err = scratch.WriteFile(o.Replace[path], content)
+	}
+}
+
+// write returns the value for the go command's -overlay.
+func (o *overlay) write() (string, error) {
+	if o.err != nil {
+		return "", o.err
+	}
+	path := filepath.Join(o.dir, "overlay.json")
+	data, _ := json.Marshal(o)
+	return path, scratch.WriteFile(path, data)
+}
+
+// runtimeFolder holds each module's copy of package woven. The underscore
+// keeps it out of "./...", should a test list the module.
+const runtimeFolder = "_naysay"
+
+func runtimePath(p *gotool.Package) string { return p.Module.Path + "/" + runtimeFolder }
+
+// weave writes the overlay of the one build.
+func (s *stage) weave() (err error) {
+	o := newOverlay(s.newPath("o"))
+	modules := map[string]bool{}
+	for file, mutants := range s.wovenByFile() {
+		o.put(file.path, weave.Subject(file.bytes, file.clauseEnd, runtimePath(file.pkg), mutants))
+		modules[file.pkg.Module.Dir] = true
+	}
+	for _, suite := range s.suites {
+		modules[suite.pkg.Module.Dir] = true
+	}
+	for dir := range modules {
+		for name, content := range probe.Source(s.variable, s.live) {
+			o.put(filepath.Join(dir, runtimeFolder, name), content)
+		}
+	}
+	s.files = maps.Clone(o.Replace)
+	for _, suite := range s.suites {
+		if err := suite.mark(o); err != nil {
+			return err
+		}
+	}
+	s.overlay, err = o.write()
+	return err
+}
+
+// wovenByFile sorts out the mutants that are to be woven, and takes out those that cannot be.
+func (s *stage) wovenByFile() map[*original][]weave.Mutant {
+	embedded := map[string]bool{}
+	for _, p := range s.packages {
+		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
+			embedded[filepath.Join(p.Dir, name)] = true
+		}
+	}
+	byFile := map[*original][]weave.Mutant{}
+	for m := range s.mutants {
+		// An embedded file is data too, and the weave would be part of it.
+		if form := s.formOf(m); s.woven[m] && !embedded[form.file.path] {
+			byFile[form.file] = append(byFile[form.file], weave.Mutant{Number: m, Patches: form.patches})
+		}
+	}
+	clear(s.woven)
+	for file, mutants := range byFile {
+		byFile[file] = weave.Compatible(mutants)
+		for _, m := range byFile[file] {
+			s.woven[m.Number] = true
+		}
+	}
+	return byFile
+}
+
+// mark puts the suite's test files in the overlay, with their markers.
+func (t *suite) mark(o *overlay) error {
+	var markers weave.Markers
+	for _, name := range t.pkg.Tests() {
+		path := filepath.Join(t.pkg.Dir, name)
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		marked, err := markers.Weave(path, source, runtimePath(t.pkg))
+		if err != nil {
+			return gotool.BuildFailed("the tests of "+t.pkg.ImportPath+" do not build", err.Error())
+		}
+		o.put(path, marked)
+	}
+	t.tests = markers.Names
+	return nil
+}

@@ -1,0 +1,101 @@
+package golang
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// A pattern is a file, a folder or an import path, in which "..." stands for anything.
+type pattern struct {
+	// path is the pattern as an absolute path with forward slashes.
+	path   string
+	regexp *regexp.Regexp
+}
+
+func (s *Subject) parsePattern(text string) pattern {
+	path := filepath.Join(s.Dir, text)
+	if filepath.IsAbs(text) {
+		path = filepath.Clean(text)
+		fixed := strings.TrimSuffix(path, string(filepath.Separator)+"...")
+		if real, err := filepath.EvalSymlinks(fixed); err == nil {
+			path = real + path[len(fixed):]
+		}
+	} else if module := s.moduleOf(text); module != nil && !exists(strings.TrimSuffix(path, "...")) {
+		path = filepath.Join(module.Dir, strings.TrimPrefix(text, module.Path))
+	}
+	path = filepath.ToSlash(path)
+	expr := regexp.QuoteMeta(path)
+	if tree, ok := strings.CutSuffix(expr, `/\.\.\.`); ok {
+		expr = tree + "(/.*)?"
+	}
+	return pattern{path, regexp.MustCompile("(?s)^" + strings.ToValidUTF8(strings.ReplaceAll(expr, `\.\.\.`, ".*"), ".") + "$")}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// moduleOf returns the module with the longest path that an import path starts with.
+func (s *Subject) moduleOf(importPath string) (found *gotool.Module) {
+	for _, p := range s.packages {
+		if m := p.Module; m != nil && strings.HasPrefix(importPath+"/", m.Path+"/") && (found == nil || len(m.Path) > len(found.Path)) {
+			found = m
+		}
+	}
+	return found
+}
+
+func (p pattern) matches(file string) bool {
+	return p.path == filepath.ToSlash(file) || p.regexp.MatchString(filepath.ToSlash(filepath.Dir(file)))
+}
+
+func (s *Subject) matches(file string) bool {
+	return slices.ContainsFunc(s.patterns, func(p pattern) bool { return p.matches(file) })
+}
+
+// Paths returns the patterns as absolute paths.
+func (s *Subject) Paths() []string {
+	var paths []string
+	for _, p := range s.patterns {
+		paths = append(paths, filepath.FromSlash(p.path))
+	}
+	return paths
+}
+
+// applyPatterns sets the scope. Each pattern must match: a typo in one of
+// several would otherwise shrink the denominator unseen.
+func (s *Subject) applyPatterns() error {
+	inScope := map[*gotool.Package]bool{}
+	for _, text := range s.Patterns {
+		p, matched := s.parsePattern(text), false
+		for path, pkg := range s.built {
+			if p.matches(path) {
+				matched, inScope[pkg] = true, true
+			}
+		}
+		for _, pkg := range s.packages {
+			// A package that cannot even be listed must not drop out quietly.
+			if pkg.Error != nil && len(pkg.Sources()) == 0 && p.matches(filepath.Join(pkg.Dir, "x.go")) {
+				return gotool.BuildFailed(pkg.ImportPath+" does not build", strings.TrimSpace(pkg.Error.Pos+" "+pkg.Error.Err))
+			}
+		}
+		if !matched {
+			return mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no Go file of this build", text).
+				WithHint("name a file, a folder, a tree (./auth/...) or an import path of this module; tests and files behind a build tag hold no mutants")
+		}
+		s.patterns = append(s.patterns, p)
+	}
+	for _, pkg := range s.packages {
+		if inScope[pkg] {
+			s.scope = append(s.scope, pkg)
+		}
+	}
+	return nil
+}

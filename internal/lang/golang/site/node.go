@@ -1,0 +1,175 @@
+package site
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// A Node is a place in a file's syntax tree.
+type Node struct {
+	inspector.Cursor
+	*File
+}
+
+// Up returns n's parent.
+func (n Node) Up() Node { return Node{n.Parent(), n.File} }
+
+// At returns the descendant of n that is node.
+func (n Node) At(node ast.Node) Node {
+	c, _ := n.FindNode(node)
+	return Node{c, n.File}
+}
+
+// All yields n and its descendants of the given types, in source order.
+func (n Node) All(types ...ast.Node) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for c := range n.Preorder(types...) {
+			if !yield(Node{c, n.File}) {
+				return
+			}
+		}
+	}
+}
+
+// Edge says which field of its parent holds n.
+func (n Node) Edge() edge.Kind {
+	kind, _ := n.ParentEdge()
+	return kind
+}
+
+// InList reports whether n is a statement that stands on its own, where any
+// number of others could stand in its place.
+func (n Node) InList() bool {
+	switch n.Edge() {
+	case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt:
+		return true
+	}
+	return false
+}
+
+// Next returns the statement after n in its list.
+func (n Node) Next() (Node, bool) {
+	for n.Edge() == edge.LabeledStmt_Stmt {
+		n = n.Up()
+	}
+	for c, ok := n.NextSibling(); ok && n.InList(); c, ok = c.NextSibling() {
+		if _, empty := c.Node().(*ast.EmptyStmt); !empty {
+			return Node{c, n.File}, true
+		}
+	}
+	return Node{}, false
+}
+
+// Terminates reports whether the compiler needs the statement n to be a
+// terminating one: it ends a function that has results.
+func (n Node) Terminates() bool {
+	for ; ; n = n.Up() {
+		switch n.Node().(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			return n.Function().Signature.Results().Len() > 0
+		case *ast.ForStmt, *ast.RangeStmt:
+			return false
+		case *ast.CaseClause, *ast.CommClause:
+		default:
+			if _, followed := n.Next(); followed {
+				return false
+			}
+		}
+	}
+}
+
+// A Function is a declared function or a literal.
+type Function struct {
+	Node
+	// Name is the declared name, or that of the variable or field that a literal is given to.
+	Name string
+	// Object is what a call names: the function, or a literal's variable. It may be nil.
+	Object    types.Object
+	Type      *ast.FuncType
+	Body      *ast.BlockStmt
+	Signature *types.Signature
+}
+
+// Function returns the innermost function that is or holds n. Outside any, its Body is nil.
+func (n Node) Function() Function {
+	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		f := Function{Node: Node{c, n.File}}
+		switch node := c.Node().(type) {
+		case *ast.FuncDecl:
+			f.Name, f.Object, f.Type, f.Body = node.Name.Name, n.Package.Info.Defs[node.Name], node.Type, node.Body
+			if f.Object != nil {
+				f.Signature, _ = f.Object.Type().(*types.Signature)
+			}
+		case *ast.FuncLit:
+			f.Type, f.Body = node.Type, node.Body
+			f.Signature, _ = n.TypeOf(node).(*types.Signature)
+			if name := f.givenTo(); name != nil {
+				f.Name, f.Object = name.Name, n.Package.Info.Defs[name]
+			}
+		}
+		if f.Signature == nil {
+			f.Signature = new(types.Signature) // it is part of a call of C, whose types we do not know
+		}
+		return f
+	}
+	return Function{Signature: new(types.Signature)}
+}
+
+// givenTo returns the name that the expression n is assigned to, if any.
+func (n Node) givenTo() *ast.Ident {
+	var target ast.Expr
+	switch kind, i := n.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs:
+		target = n.Up().Node().(*ast.AssignStmt).Lhs[i]
+	case edge.ValueSpec_Values:
+		target = n.Up().Node().(*ast.ValueSpec).Names[i]
+	case edge.KeyValueExpr_Value:
+		target = n.Up().Node().(*ast.KeyValueExpr).Key
+	}
+	return LastName(target)
+}
+
+// Declaration names the top-level declaration that holds n, such as "Parser.Parse".
+func (n Node) Declaration() (name string) {
+	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)) {
+		switch node := c.Node().(type) {
+		case *ast.ValueSpec:
+			name = node.Names[0].Name
+		case *ast.FuncDecl:
+			name = node.Name.Name
+			if node.Recv.NumFields() > 0 {
+				name = LastName(node.Recv.List[0].Type).String() + "." + name
+			}
+		}
+	}
+	return name
+}
+
+// Guard returns the innermost condition of its function that decides whether n runs.
+func (n Node) Guard() (text string, pos token.Pos) {
+	for ; n.Edge() != edge.FuncLit_Body && n.Edge() != edge.File_Decls; n = n.Up() {
+		parent := n.Up().Node()
+		switch n.Edge() {
+		case edge.IfStmt_Body:
+			return n.Flat(parent.Pos(), parent.(*ast.IfStmt).Cond.End()), parent.Pos()
+		case edge.IfStmt_Else:
+			return n.Flat(parent.Pos(), parent.(*ast.IfStmt).Cond.End()) + " { … } else", n.Node().Pos()
+		case edge.CaseClause_Body:
+			return n.Flat(parent.Pos(), parent.(*ast.CaseClause).Colon+1), parent.Pos()
+		case edge.CommClause_Body:
+			return n.Flat(parent.Pos(), parent.(*ast.CommClause).Colon+1), parent.Pos()
+		}
+	}
+	return "", token.NoPos
+}
+
+// Guarded reports whether n has a Guard.
+func (n Node) Guarded() bool {
+	_, pos := n.Guard()
+	return pos.IsValid()
+}

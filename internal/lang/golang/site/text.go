@@ -1,0 +1,148 @@
+package site
+
+import (
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Span returns the offsets at which node starts and ends.
+func (f *File) Span(node ast.Node) (start, end int) {
+	start, end = f.Offset(node.Pos()), f.Offset(node.End())
+	// The parser drops carriage returns from raw strings, and so ends them early.
+	ast.Inspect(node, func(n ast.Node) bool {
+		if raw, ok := n.(*ast.BasicLit); ok && raw.Value[0] == '`' {
+			open := f.Offset(raw.Pos())
+			end = max(end, open+2+slices.Index(f.Bytes[open+1:], '`'))
+		}
+		return n != nil && n.End() == node.End()
+	})
+	return start, end
+}
+
+// Text returns node as it is written.
+func (f *File) Text(node ast.Node) string {
+	start, end := f.Span(node)
+	return string(f.Bytes[start:end])
+}
+
+// Flat returns the code between two positions on one line.
+func (f *File) Flat(from, to token.Pos) string {
+	return Flatten(f.Bytes[f.Offset(from):f.Offset(to)])
+}
+
+// Flatten returns code on one line, without comments, and meaning the same.
+func Flatten(code []byte) string {
+	var flat strings.Builder
+	end, semicolon := 0, false
+	for t := range tokens(code) {
+		if t.text == "\n" {
+			semicolon = true
+			continue
+		}
+		if semicolon && t.kind != token.RBRACE {
+			flat.WriteByte(';')
+		}
+		if t.offset != end && flat.Len() > 0 {
+			flat.WriteByte(' ')
+		}
+		end, semicolon = t.offset+len(t.text), false
+		if t.kind == token.STRING && strings.Contains(t.text, "\n") {
+			t.text = strconv.Quote(strings.Trim(t.text, "`"))
+		}
+		flat.WriteString(t.text)
+	}
+	return flat.String()
+}
+
+// Essence returns what no formatter would change about code.
+func Essence(code string) string {
+	var words []string
+	for t := range tokens([]byte(code)) {
+		if t.kind != token.SEMICOLON && t.kind != token.COMMA && t.kind != token.LPAREN && t.kind != token.RPAREN {
+			words = append(words, t.text)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+type lexeme struct {
+	offset int
+	kind   token.Token
+	text   string
+}
+
+func tokens(code []byte) iter.Seq[lexeme] {
+	return func(yield func(lexeme) bool) {
+		file := token.NewFileSet().AddFile("", -1, len(code))
+		var s scanner.Scanner
+		s.Init(file, code, nil, 0)
+		for pos, kind, text := s.Scan(); kind != token.EOF; pos, kind, text = s.Scan() {
+			if text == "" {
+				text = kind.String()
+			}
+			if !yield(lexeme{file.Offset(pos), kind, text}) {
+				return
+			}
+		}
+	}
+}
+
+// LastName returns the name that an expression comes down to: c for *a.b.c[i].
+func LastName(expr ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.SelectorExpr:
+		return e.Sel
+	case *ast.StarExpr:
+		return LastName(e.X)
+	case *ast.IndexExpr:
+		return LastName(e.X)
+	case *ast.IndexListExpr:
+		return LastName(e.X)
+	}
+	return nil
+}
+
+// Words splits a name in camel or snake case, and lowers it.
+func Words(name string) []string {
+	var spaced []rune
+	runes := []rune(name)
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			spaced = append(spaced, '_')
+		}
+		spaced = append(spaced, unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(string(spaced), func(r rune) bool { return r == '_' })
+}
+
+// A Vocabulary is a set of words.
+type Vocabulary []string
+
+// NewVocabulary takes lower-case words with spaces between.
+func NewVocabulary(words string) Vocabulary { return strings.Fields(words) }
+
+// Has reports whether word is one of them.
+func (v Vocabulary) Has(word string) bool { return slices.Contains(v, word) }
+
+// In reports whether any word of name is one of them.
+func (v Vocabulary) In(name string) bool { return slices.ContainsFunc(Words(name), v.Has) }
+
+// Starts reports whether the first word of name is one of them.
+func (v Vocabulary) Starts(name string) bool {
+	words := Words(name)
+	return len(words) > 0 && v.Has(words[0])
+}
+
+// Ends reports whether the last word of name is one of them.
+func (v Vocabulary) Ends(name string) bool {
+	words := Words(name)
+	return len(words) > 0 && v.Has(words[len(words)-1])
+}

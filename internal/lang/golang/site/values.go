@@ -1,0 +1,102 @@
+package site
+
+import (
+	"go/ast"
+	"go/types"
+	"strconv"
+	"strings"
+)
+
+// This file writes values that mean the right thing at a given node, whatever
+// names the subject has shadowed there.
+
+func (n Node) lookup(name string) types.Object {
+	pos := n.Node().Pos()
+	_, object := n.Package.Info.Scopes[n.Syntax].Innermost(pos).LookupParent(name, pos)
+	return object
+}
+
+// Predeclared reports whether name has its usual meaning at n.
+func (n Node) Predeclared(name string) bool { return n.lookup(name) == types.Universe.Lookup(name) }
+
+// Bool writes a boolean constant.
+func (n Node) Bool(value bool) string {
+	switch name := strconv.FormatBool(value); {
+	case n.Predeclared(name):
+		return name
+	case value:
+		return "0 == 0"
+	}
+	return "0 != 0"
+}
+
+// ErrorName writes the type error.
+func (n Node) ErrorName() string {
+	if n.Predeclared("error") {
+		return "error"
+	}
+	return "interface{ Error() string }"
+}
+
+// ResultType writes the type of the function's i'th result, and reports
+// whether that text still names it at n.
+func (n Node) ResultType(i int) (text string, ok bool) {
+	var written []ast.Expr
+	for _, field := range n.Function().Type.Results.List {
+		for range max(len(field.Names), 1) {
+			written = append(written, field.Type)
+		}
+	}
+	ok = true
+	ast.Inspect(written[i], func(node ast.Node) bool {
+		if name, isName := node.(*ast.Ident); isName {
+			object := n.Package.Info.Uses[name]
+			qualified := object != nil && object.Pkg() != nil && object.Pkg() != n.Package.Types
+			ok = ok && (object == nil || qualified || n.lookup(name.Name) == object)
+		}
+		return true
+	})
+	return n.Flat(written[i].Pos(), written[i].End()), ok
+}
+
+// Zero writes the zero value of the function's i'th result, if it can be written at n.
+func (n Node) Zero(i int) (text string, ok bool) {
+	t := n.Function().Signature.Results().At(i).Type()
+	switch {
+	case Nillable(t) && n.Predeclared("nil"):
+		return "nil", true
+	case Is(t, types.IsBoolean):
+		return n.Bool(false), true
+	case Is(t, types.IsNumeric):
+		return "0", true
+	case Is(t, types.IsString):
+		return `""`, true
+	}
+	name, ok := n.ResultType(i)
+	switch t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return name + "{}", ok
+	}
+	return "[1]" + name + "{}[0]", ok
+}
+
+// ReturnZeros writes a terminating statement that returns zero values.
+func (n Node) ReturnZeros() string {
+	zeros := make([]string, n.Function().Signature.Results().Len())
+	for i := range zeros {
+		var ok bool
+		if zeros[i], ok = n.Zero(i); !ok {
+			// A variable hides the type's name. This returns without naming it.
+			return "defer func() { recover() }(); panic(0)"
+		}
+	}
+	return "return " + strings.Join(zeros, ", ")
+}
+
+// Fresh returns a variable name that hides nothing which n uses.
+func (n Node) Fresh(name string) string {
+	for text := n.Text(n.Node()); strings.Contains(text, name); {
+		name += "_"
+	}
+	return name
+}

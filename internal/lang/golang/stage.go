@@ -1,0 +1,149 @@
+package golang
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A stage applies mutants through overlays, so the subject's tree is only read.
+type stage struct {
+	*Subject
+	mutants []*mutant.Mutant
+	suites  []*suite
+	// woven says which mutants are in the one build, and modes how each is
+	// probed while it is off.
+	woven []bool
+	modes []byte
+	// overlay is the woven build's, and files the part of it that a mirror holds.
+	overlay string
+	files   map[string]string
+	// variable and live are where woven code looks for its switch. They depend
+	// on the subject alone, so that go's build cache serves the next sweep, and
+	// a sweep that runs inside this one does not take its switch.
+	variable, live string
+
+	serial atomic.Int64
+	plain  sync.Map // of func() *plainBuild, by mutant
+}
+
+// Stage returns the stage for some of the mutants that Find returned.
+func (s *Subject) Stage(mutants []*mutant.Mutant) sweep.Stage {
+	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.Tool.Root())))[:12]
+	links := filepath.Join(s.Cache, "live")
+	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
+		links = s.Temp
+	}
+	return &stage{Subject: s, mutants: mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+}
+
+// newPath returns an unused path in the run's temporary folder.
+func (s *stage) newPath(prefix string) string {
+	return filepath.Join(s.Temp, prefix+strconv.FormatInt(s.serial.Add(1), 10))
+}
+
+func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
+
+func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
+	if cache := s.Tool.Env.GOMODCACHE; cache != "" && scratch.Within(cache, s.Tool.Root()) {
+		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
+	}
+	if err := s.chooseSuites(ctx); err != nil {
+		return nil, err
+	}
+	s.woven = make([]bool, len(s.mutants))
+	for m := range s.mutants {
+		s.woven[m] = len(s.formOf(m).patches) > 0
+	}
+	if err := s.buildWoven(ctx); err != nil {
+		return nil, err
+	}
+	s.modes = make([]byte, len(s.mutants))
+	for m := range s.mutants {
+		s.modes[m] = woven.Watch
+		if s.mutants[m].IsRefusal() {
+			s.modes[m] = woven.Count
+		}
+	}
+	build := &sweep.Build{Root: s.Tool.Root(), Files: s.files, Woven: s.woven}
+	for _, suite := range s.suites {
+		build.Suites = append(build.Suites, suite)
+	}
+	return build, nil
+}
+
+// preciseRounds is how often single mutants are taken out of a weave that
+// does not build, before whole files are. The compiler stops at ten errors.
+const preciseRounds = 4
+
+// buildWoven builds the weave. A mutant that breaks it is taken out, and will
+// get a build of its own.
+func (s *stage) buildWoven(ctx context.Context) error {
+	for round := 0; ; round++ {
+		err := s.weave()
+		if err == nil {
+			err = s.buildSuites(ctx, s.overlay)
+		}
+		complaint, complained := gotool.Complaint(err)
+		if !complained {
+			return err
+		}
+		if round == 0 {
+			if err := s.buildSuites(ctx, ""); err != nil {
+				return gotool.Failure(err, "the code in scope or its tests do not build")
+			}
+		}
+		if !(round < preciseRounds && s.unweave(complaint, true) || s.unweave(complaint, false)) {
+			if !slices.Contains(s.woven, true) {
+				return mutant.Invalidf(mutant.ToolFailed, "the subject builds, but not with naysay's probes").
+					WithHint("this is a bug in naysay; please report it with the output below").WithOutput(complaint)
+			}
+			clear(s.woven)
+		}
+	}
+}
+
+var compilerPlace = regexp.MustCompile(`([^\s/\\:]+\.go):(\d+)`)
+
+// unweave takes out the mutants on the lines, or else in the files, that a
+// complaint names, and reports whether there were any.
+func (s *stage) unweave(complaint string, byLine bool) (some bool) {
+	for _, place := range compilerPlace.FindAllStringSubmatch(complaint, -1) {
+		line, _ := strconv.Atoi(place[2])
+		for i, m := range s.mutants {
+			if s.woven[i] && filepath.Base(m.File) == place[1] && (!byLine || m.Line <= line && line <= m.LastLine()) {
+				s.woven[i], some = false, true
+			}
+		}
+	}
+	return some
+}
+
+// buildSuites builds every suite's binary, and the packages in scope that have none.
+func (s *stage) buildSuites(ctx context.Context, overlay string) error {
+	packages := slices.Clone(s.scope)
+	for _, suite := range s.suites {
+		if !slices.Contains(packages, suite.pkg) {
+			packages = append(packages, suite.pkg)
+		}
+	}
+	binaries, err := s.compile(ctx, overlay, s.newPath("b"), packages)
+	for _, suite := range s.suites {
+		suite.binary = binaries[suite.pkg]
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package golang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/probe"
+	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+)
+
+// witnessKept is how much of each end of its output a witness keeps.
+const witnessKept = 1 << 10
+
+// witness says which test made a run red, and how.
+func (t *suite) witness(ended proc.Result, said *transcript, probes *probe.Reading, output string) *mutant.Witness {
+	w := &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: mutant.Crash}
+	w.Test = said.firstFailure(func(top string) bool {
+		// A child process's failure, which a test may expect, is printed the same way.
+		i := slices.Index(t.tests, top)
+		return i >= 0 && (!probes.Attached || probes.Tests[i].State != woven.Passed || strings.HasPrefix(top, "Example"))
+	})
+	switch {
+	case ended.Stopped == proc.OutOfTime || said.late:
+		w.Kind, w.Test = mutant.Hang, ""
+	case ended.Stopped == proc.OutOfMemory:
+		w.Kind, w.Test = mutant.Memory, ""
+	case w.Test != "" && (!said.crashed || ended.Code == 1):
+		w.Kind = mutant.Assertion
+	}
+	if w.Test == "" {
+		w.Test = t.running(probes)
+	}
+	if w.Kind == mutant.Crash && !said.crashed {
+		output += ended.State
+	}
+	w.Output = proc.Clip(strings.TrimSpace(output), witnessKept)
+	return w
+}
+
+// running returns the test that a process was in when it ended, if only one can be to blame.
+func (t *suite) running(probes *probe.Reading) (name string) {
+	if probes.Current >= 0 && probes.Current < len(t.tests) {
+		return t.tests[probes.Current]
+	}
+	for i, test := range probes.Tests {
+		if test.State == woven.Running {
+			if name != "" {
+				return ""
+			}
+			name = t.tests[i]
+		}
+	}
+	return name
+}

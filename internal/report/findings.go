@@ -1,0 +1,146 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Sweep writes what needs work, and then the sums. Of an invalid run it writes
+// only the verdicts that were reached, if any still stand.
+func (t *Terminal) Sweep(r *mutant.Result) {
+	var own, passedOn, crashes, unviable []*mutant.Mutant
+	for _, m := range r.Mutants {
+		switch passes := m.Operator == mutant.PassOperator; {
+		case m.Status.Against() && passes:
+			passedOn = append(passedOn, m)
+		case m.Status.Against():
+			own = append(own, m)
+		case m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && !passes:
+			crashes = append(crashes, m)
+		case m.Status == mutant.Unviable:
+			unviable = append(unviable, m)
+		}
+	}
+	for i, m := range own {
+		if i == 0 || own[i-1].File != m.File {
+			t.line("%s", t.paint(bold, m.File))
+		}
+		t.finding(m)
+		t.line("")
+	}
+	t.shortForm("Errors passed on, which no test would miss", passedOn, func(m *mutant.Mutant) string {
+		if m.MaskedBy != nil {
+			return brief(m.Original, 40) + "  (" + maskedBy(m) + ")"
+		}
+		return brief(m.Original, 60)
+	})
+	t.shortForm("Caught, but the witness merely crashed", crashes, func(m *mutant.Mutant) string { return witnessed(m.Witness) })
+	t.shortForm("Left out of the score because they do not build", unviable, func(m *mutant.Mutant) string { return brief(m.Reason, 100) })
+	if r.Valid {
+		t.summary(r)
+	} else {
+		t.partial(r)
+	}
+}
+
+func (t *Terminal) status(status mutant.Status) painted {
+	style, text := faint, fmt.Sprintf("%-8s", status)
+	switch {
+	case status.For():
+		style = green
+	case status == mutant.Survived:
+		style = red
+	case status.Against():
+		style = yellow
+	}
+	return t.paint(style, text)
+}
+
+const codeWidth = 110
+
+func (t *Terminal) finding(m *mutant.Mutant) {
+	t.line("  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID))
+	indent := ""
+	if m.Guard != "" {
+		t.line("      %s", t.paint(faint, brief(m.Guard, codeWidth)))
+		indent = "    "
+	}
+	t.line("      %s%s", indent, brief(m.Original, codeWidth))
+	t.explain("    ", m)
+}
+
+// explain says what a verdict means, and what to do about it.
+func (t *Terminal) explain(indent string, m *mutant.Mutant) {
+	say := func(text string) { t.line("%s%s", indent, text) }
+	switch m.Status {
+	case mutant.Unfired:
+		say("no test makes this check fail: add one that does")
+	case mutant.Survived:
+		switch {
+		case m.MaskedBy != nil:
+			say(firedBy(m) + ": " + maskedBy(m))
+			say("assert the reason, or use an input that breaks only this rule")
+		default:
+			say(firedBy(m) + ": assert that the input is refused")
+		}
+	case mutant.Flaky:
+		say(witnessed(m.Witness) + ", but not every time: make that test repeatable")
+	case mutant.Caught, mutant.Timeout:
+		say(witnessed(m.Witness))
+	}
+	if m.Reason != "" {
+		say(brief(m.Reason, 400))
+	}
+}
+
+func maskedBy(m *mutant.Mutant) string {
+	return fmt.Sprintf("masked by %s:%d:%d", m.MaskedBy.File, m.MaskedBy.Line, m.MaskedBy.Col)
+}
+
+const testsNamed = 3
+
+func firedBy(m *mutant.Mutant) string {
+	switch m.FiredByCount {
+	case 0:
+		return "the tests passed without it"
+	case 1:
+		return m.FiredBy[0] + " fired it and did not notice"
+	}
+	names := strings.Join(m.FiredBy[:min(testsNamed, len(m.FiredBy))], ", ")
+	if more := m.FiredByCount - testsNamed; more > 0 {
+		names += fmt.Sprintf(" and %d more", more)
+	}
+	return names + " fired it and none noticed"
+}
+
+var failures = map[mutant.Failure]string{
+	mutant.Assertion: "an assertion failed", mutant.Crash: "the code crashed", mutant.Hang: "it hung", mutant.Memory: "it ran out of memory",
+}
+
+func witnessed(w *mutant.Witness) string {
+	if w.Test == "" {
+		return failures[w.Kind] + " in " + w.Suite
+	}
+	return failures[w.Kind] + " in " + w.Test
+}
+
+func (t *Terminal) shortForm(title string, mutants []*mutant.Mutant, note func(*mutant.Mutant) string) {
+	if len(mutants) == 0 {
+		return
+	}
+	t.line("%s", t.paint(bold, title))
+	width := placeWidth(mutants)
+	for _, m := range mutants {
+		t.line("  %-*s  %s  %s  %s", width, m.Place(), t.status(m.Status), t.paint(faint, m.ID), note(m))
+	}
+	t.line("")
+}
+
+func placeWidth(mutants []*mutant.Mutant) (width int) {
+	for _, m := range mutants {
+		width = max(width, len(m.Place()))
+	}
+	return width
+}

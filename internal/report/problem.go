@@ -1,0 +1,30 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Problem writes an error and its next step.
+func (t *Terminal) Problem(message, hint string) {
+	first, rest, _ := strings.Cut(message, "\n")
+	t.line("%s %s", t.paint(red, "naysay:"), first)
+	for line := range strings.Lines(rest) {
+		t.line("  %s", strings.TrimRight(line, "\n"))
+	}
+	t.hint(hint)
+}
+
+// Invalid says why there is no score.
+func (t *Terminal) Invalid(invalid *mutant.Invalid) {
+	t.Problem("no score ("+string(invalid.Reason)+"): "+invalid.Detail, "")
+	t.quote(invalid.Output)
+	t.hint(invalid.Hint)
+}
+
+func (t *Terminal) hint(hint string) {
+	if hint != "" {
+		t.line("%s %s", t.paint(bold, "hint:"), hint)
+	}
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Progress shows how a sweep is getting on: as a bar on a terminal, and
+// elsewhere as an occasional line, so that CI does not take it for dead.
+type Progress struct {
+	terminal *Terminal
+	stop     func()
+
+	mu            sync.Mutex // guards what follows
+	phase         string
+	since         time.Time
+	share         float64
+	judged, total int
+}
+
+const (
+	barInterval = 100 * time.Millisecond
+	logInterval = 30 * time.Second
+	barWidth    = 24
+	eraseLine   = "\r\x1b[K"
+)
+
+// StartProgress starts showing progress. Nothing else may write to t until Stop.
+func (t *Terminal) StartProgress() *Progress {
+	interval := logInterval
+	if t.interactive {
+		interval = barInterval
+	}
+	ticker, stopping, stopped := time.NewTicker(interval), make(chan struct{}), make(chan struct{})
+	p := &Progress{terminal: t, since: time.Now(), stop: func() { close(stopping); <-stopped }}
+	go func() {
+		defer close(stopped)
+		defer ticker.Stop()
+		for {
+			select {
+			case now := <-ticker.C:
+				p.draw(now)
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return p
+}
+
+// Stop takes the bar away.
+func (p *Progress) Stop() {
+	p.stop()
+	if p.terminal.interactive {
+		p.terminal.write(eraseLine)
+	}
+}
+
+// Phase implements sweep.Progress.
+func (p *Progress) Phase(name string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.phase, p.since, p.share, p.total = name, time.Now(), 0, 0
+}
+
+// Advance implements sweep.Progress.
+func (p *Progress) Advance(share float64, judged, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.share, p.judged, p.total = share, judged, total
+}
+
+var phases = map[string]string{
+	"": "starting", "find": "finding mutants", "build": "building once", "baseline": "running the baseline",
+	"trials": "running trials", "controls": "running the closing controls",
+}
+
+func (p *Progress) draw(now time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	spent := now.Sub(p.since)
+	text := fmt.Sprintf("%s, %s", phases[p.phase], spent.Round(time.Second))
+	if p.share > 0 {
+		left := time.Duration(float64(spent) * (1 - p.share) / p.share)
+		text = fmt.Sprintf("%d of %d judged, about %s left", p.judged, p.total, max(left, time.Second).Round(time.Second))
+	}
+	if !p.terminal.interactive {
+		p.terminal.line("naysay: %s", text)
+		return
+	}
+	filled := int(p.share * barWidth)
+	text = "[" + strings.Repeat("#", filled) + strings.Repeat(".", barWidth-filled) + "] " + text
+	p.terminal.write(eraseLine + text[:min(len(text), p.terminal.width()-1)])
+}

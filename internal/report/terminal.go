@@ -1,0 +1,116 @@
+// Package report writes results for people and for programs, a file for each format.
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+	"golang.org/x/term"
+)
+
+// A Terminal takes text. It may well be a file or a pipe.
+type Terminal struct {
+	out io.Writer
+	// interactive allows a progress bar, and colorful colour.
+	interactive, colorful bool
+	err                   error
+}
+
+// NewTerminal returns a Terminal that writes to out.
+func NewTerminal(out io.Writer) *Terminal {
+	file, ok := out.(*os.File)
+	interactive := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return &Terminal{out: out, interactive: interactive, colorful: interactive && os.Getenv("NO_COLOR") == ""}
+}
+
+// Err returns the first error in writing.
+func (t *Terminal) Err() error { return t.err }
+
+func (t *Terminal) width() int {
+	if file, ok := t.out.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return 80
+}
+
+// painted is text that has been made safe, and may hold our own colour codes.
+type painted string
+
+const (
+	bold   = color.Bold
+	faint  = color.Faint
+	red    = color.FgRed
+	green  = color.FgGreen
+	yellow = color.FgYellow
+)
+
+func (t *Terminal) paint(style color.Attribute, text string) painted {
+	if !t.colorful {
+		return painted(safe(text))
+	}
+	c := color.New(style)
+	c.EnableColor()
+	return painted(c.Sprint(safe(text)))
+}
+
+// line writes one line. Strings among args are the user's, and stay text.
+func (t *Terminal) line(format string, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = safe(text)
+		}
+	}
+	t.write(fmt.Sprintf(format+"\n", args...))
+}
+
+func (t *Terminal) write(text string) {
+	if t.err == nil {
+		_, t.err = io.WriteString(t.out, text)
+	}
+}
+
+// quote writes a program's output. The bar keeps a CI system from taking a line for a command.
+func (t *Terminal) quote(output string) {
+	for line := range strings.Lines(output) {
+		t.line("  %s %s", t.paint(faint, "|"), strings.TrimRight(line, "\r\n"))
+	}
+}
+
+// safe spells out whatever could steer a terminal or reorder a line.
+func safe(text string) string {
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && r != '\t' || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// brief returns code on one line of at most limit characters.
+func brief(code string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(code), " "))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
