@@ -90,6 +90,9 @@ or config; 3 the measurement is invalid, and there is no score.`,
 func suggestFlag(command *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
+		if cause, ok := errors.AsType[*usage.Error](err); ok {
+			return &usage.Error{Message: err.Error(), Hint: cause.Hint}
+		}
 		return err
 	}
 	if unknown.GetSpecifiedShortnames() != "" {

@@ -68,7 +68,12 @@ func (t *Terminal) line(format string, args ...any) {
 			args[i] = safe(text)
 		}
 	}
-	t.write(fmt.Sprintf(format+"\n", args...))
+	line := fmt.Sprintf(format+"\n", args...)
+	// GitHub Actions takes such a line for a command, however it is indented.
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, ":", `\x3a`, 1)
+	}
+	t.write(line)
 }
 
 func (t *Terminal) write(text string) {
@@ -77,7 +82,7 @@ func (t *Terminal) write(text string) {
 	}
 }
 
-// quote writes a program's output. The bar keeps a CI system from taking a line for a command.
+// quote writes a program's output.
 func (t *Terminal) quote(output string) {
 	for line := range strings.Lines(output) {
 		t.line("  %s %s", t.paint(faint, "|"), strings.TrimRight(line, "\r\n"))

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(withOwnCache{m}, map[string]func(){"naysay": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+}
+
+type withOwnCache struct{ *testing.M }
+
+func (m withOwnCache) Run() int {
+	dir, err := os.MkdirTemp("", "cache")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	os.Setenv("NAYSAY_CACHE", dir)
+	return m.M.Run()
+}
+
+func TestScripts(t *testing.T) {
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+			env.Setenv("GOPATH", filepath.Join(env.WorkDir, ".gopath"))
+			env.Setenv("GOPROXY", "off")
+			env.Setenv("GOTOOLCHAIN", "local")
+			env.Setenv("NAYSAY_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty,
+		},
+	})
+}
+
+// exits CODE ARG... runs naysay.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code, err := 0, ts.Exec("naysay", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit %d, want %s", code, args[0])
+	}
+}
+
+// example copies examples/verifier to a folder of that name, and enters it.
+func example(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(os.CopyFS(ts.MkAbs("verifier"), os.DirFS("../../examples/verifier")))
+	ts.Check(ts.Chdir("verifier"))
+}
+
+// replace FILE OLD NEW edits a file. In both texts, \n is a line break.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	content, lines := ts.ReadFile(args[0]), strings.NewReplacer(`\n`, "\n")
+	if !strings.Contains(content, lines.Replace(args[1])) {
+		ts.Fatalf("%s does not hold %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(content, lines.Replace(args[1]), lines.Replace(args[2]), 1)), 0o644))
+}
+
+// await FILE waits until a file holds a whole line.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for range 6000 {
+		if content, _ := os.ReadFile(ts.MkAbs(args[0])); strings.HasSuffix(string(content), "\n") {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	ts.Fatalf("%s never appeared", args[0])
+}
+
+// dead FILE checks that the processes whose ids the file holds are gone.
+func dead(ts *testscript.TestScript, _ bool, args []string) {
+	pids := strings.Fields(ts.ReadFile(args[0]))
+	if len(pids) == 0 {
+		ts.Fatalf("%s names no process", args[0])
+	}
+	for _, text := range pids {
+		pid, err := strconv.Atoi(text)
+		ts.Check(err)
+		process, _ := os.FindProcess(pid)
+		state, _ := exec.Command("ps", "-o", "state=", "-p", text).Output()
+		if process.Signal(syscall.Signal(0)) == nil && !strings.HasPrefix(string(state), "Z") {
+			ts.Fatalf("process %d is still there, in state %s", pid, state)
+		}
+	}
+}
+
+// empty DIR checks that a folder holds nothing.
+func empty(ts *testscript.TestScript, _ bool, args []string) {
+	entries, err := os.ReadDir(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if len(entries) > 0 {
+		ts.Fatalf("%s holds %v", args[0], entries)
+	}
+}

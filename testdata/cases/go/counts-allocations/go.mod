@@ -1,0 +1,3 @@
+module example.com/countsallocations
+
+go 1.22

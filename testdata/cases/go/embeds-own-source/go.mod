@@ -1,0 +1,3 @@
+module example.com/embedsownsource
+
+go 1.22

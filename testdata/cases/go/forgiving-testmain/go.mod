@@ -1,0 +1,3 @@
+module example.com/forgivingtestmain
+
+go 1.22

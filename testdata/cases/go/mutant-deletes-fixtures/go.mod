@@ -1,0 +1,3 @@
+module example.com/mutantdeletesfixtures
+
+go 1.22

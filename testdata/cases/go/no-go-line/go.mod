@@ -1,0 +1,1 @@
+module example.com/old/v2

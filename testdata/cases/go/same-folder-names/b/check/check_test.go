@@ -1,0 +1,7 @@
+package check
+
+import "testing"
+
+func TestCheck(t *testing.T) {
+	_ = Odd(2)
+}

@@ -1,0 +1,3 @@
+module example.com/samefoldernames
+
+go 1.22

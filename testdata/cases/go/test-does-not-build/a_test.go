@@ -1,0 +1,5 @@
+package a
+
+import "testing"
+
+func TestCheck(t *testing.T) { Gone() }

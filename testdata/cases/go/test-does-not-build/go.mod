@@ -1,0 +1,3 @@
+module example.com/testdoesnotbuild
+
+go 1.22

@@ -1,0 +1,9 @@
+package clash
+
+import "testing"
+
+func TestCheck(t *testing.T) {
+	if Check(-1) == nil {
+		t.Error("accepted")
+	}
+}

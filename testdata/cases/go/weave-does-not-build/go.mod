@@ -1,0 +1,3 @@
+module example.com/weavedoesnotbuild
+
+go 1.22
