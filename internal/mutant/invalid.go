@@ -15,6 +15,7 @@ const (
 	CodeNotLoaded     Reason = "code-not-loaded"
 	ControlFailed     Reason = "control-failed"
 	ExclusionMismatch Reason = "exclusion-mismatch"
+	DeclaredMismatch  Reason = "declared-mismatch"
 	PopulationShrank  Reason = "population-shrank"
 	SourceChanged     Reason = "source-changed"
 	BudgetSpent       Reason = "budget-spent"

@@ -27,8 +27,18 @@ type Mutant struct {
 	// Guard is the innermost condition under which the site runs.
 	Guard     string `json:"guard,omitempty"`
 	GuardLine int    `json:"guard_line,omitempty"`
+	// CheckLine is the first line of the check or statement that the mutant is
+	// part of. Mutants that share it show one gap.
+	CheckLine int `json:"check_line,omitempty"`
+	// Invariant is what a declared mutant breaks.
+	Invariant string `json:"invariant,omitempty"`
 
 	Verdict
+
+	// Lost is what caught the mutant at the merge base, if the change under --diff has ended that.
+	Lost *Witness `json:"lost,omitempty"`
+	// Known is set under --ratchet if the lock records the mutant as uncaught.
+	Known bool `json:"known,omitempty"`
 }
 
 // A Verdict is what a sweep learned about a mutant. It is empty in a listing,

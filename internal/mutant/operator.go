@@ -8,6 +8,9 @@ const RefusalFamily = "refusal"
 // PassOperator only hands on what another check found, so reports keep it short.
 const PassOperator = "refusal.pass"
 
+// DeclaredOperator stands as the operator of a mutant that the config declares.
+const DeclaredOperator = "declared"
+
 // An Operator is a kind of mutant.
 type Operator struct {
 	// Name is "family.name".

@@ -17,6 +17,7 @@ type Result struct {
 	Tests      *Tests      `json:"tests,omitempty"`
 	Controls   []Control   `json:"controls"`
 	Detectors  []Detector  `json:"detectors,omitempty"`
+	Invariants []Invariant `json:"invariants,omitempty"`
 	Exclusions []Exclusion `json:"exclusions"`
 	Files      []File      `json:"files"`
 	Mutants    []*Mutant   `json:"mutants"`
@@ -28,6 +29,8 @@ type Gate struct {
 	Passed   bool    `json:"passed"`
 	MinScore float64 `json:"min_score"`
 	Floors   []Floor `json:"floors,omitempty"`
+	// Ratchet, if set, is the score that was judged: it leaves out the known mutants.
+	Ratchet *Score `json:"ratchet,omitempty"`
 }
 
 // A Floor is a least score for one part of the subject.
@@ -50,6 +53,30 @@ type Scope struct {
 	// Unpinned is set when --unpinned overrode the lock.
 	Unpinned bool  `json:"unpinned"`
 	Lock     *Lock `json:"lock,omitempty"`
+	// Quick is set when survivors were not confirmed against whole suites.
+	Quick bool  `json:"quick,omitempty"`
+	Diff  *Diff `json:"diff,omitempty"`
+}
+
+// A Diff is the change to which a sweep was narrowed.
+type Diff struct {
+	Ref  string `json:"ref"`
+	Base string `json:"base"`
+	// Files counts the files that changed.
+	Files int `json:"files"`
+	// Rechecked counts the mutants on unchanged lines that were judged because
+	// tests or their data changed. Only those that were lost are in the result.
+	Rechecked int `json:"rechecked"`
+}
+
+// An Invariant is a promise of the subject's, and the declared mutants that break it.
+type Invariant struct {
+	Name string `json:"name"`
+	// Guarded is set if every one of them was caught.
+	Guarded bool     `json:"guarded"`
+	Mutants []string `json:"mutants"`
+	// Witnesses names the tests that caught them.
+	Witnesses []string `json:"witnesses"`
 }
 
 // Lock says how the population compared with naysay.lock.
@@ -112,6 +139,8 @@ type Timing struct {
 	Workers int                `json:"workers,omitempty"`
 	// Runs counts the test processes started.
 	Runs int `json:"runs"`
+	// Cached counts the verdicts taken from an earlier sweep.
+	Cached int `json:"cached,omitempty"`
 	// PeakMemory is naysay's own, in bytes.
 	PeakMemory int64 `json:"peak_memory,omitempty"`
 	// InPlace names the suites whose trials ran in the subject's own folder.
