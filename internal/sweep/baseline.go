@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
@@ -41,6 +39,7 @@ func (e *engine) baseline(ctx context.Context) error {
 	err = e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
 		s.snapshot, s.inPlace = snapshot, snapshot == nil || s.plain
 		census[s.index], err = e.secondBaseline(ctx, s, first[s.index])
+		e.discard(s.folder())
 		return err
 	})
 	if err != nil {
@@ -53,7 +52,7 @@ func (e *engine) baseline(ctx context.Context) error {
 // first suite's, so that the message does not depend on timing.
 func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suite) error) error {
 	errs := make([]error, len(e.suites))
-	var group errgroup.Group
+	var group sync.WaitGroup
 	cancels := make([]context.CancelFunc, len(e.suites))
 	contexts := make([]context.Context, len(e.suites))
 	for i := range e.suites {
@@ -61,16 +60,15 @@ func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suit
 		defer cancels[i]()
 	}
 	for i, s := range e.suites {
-		group.Go(func() error {
+		group.Go(func() {
 			if errs[i] = work(contexts[i], s); errs[i] != nil {
 				for _, cancel := range cancels[i:] {
 					cancel()
 				}
 			}
-			return nil
 		})
 	}
-	_ = group.Wait()
+	group.Wait()
 	for _, err := range errs {
 		if err != nil {
 			return err
@@ -79,20 +77,21 @@ func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suit
 	return nil
 }
 
-// unmutated runs a whole suite with no mutant. All such runs of a suite share
+// baselineRun runs a whole suite with no mutant. All such runs of a suite share
 // a temporary folder, so that a test which counts its runs there is seen to.
-func (e *engine) unmutated(ctx context.Context, s *suite, r request) (*Outcome, error) {
-	r.owner, r.priority, r.Record = "s"+strconv.Itoa(s.index), s.index, r.Edit == Woven
+func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*Outcome, error) {
+	r.folder, r.priority, r.Record = s.folder(), s.index, r.Edit == Woven
 	result, err := e.try(ctx, s, r)
 	return result.Outcome, err
 }
 
+// firstBaseline returns a green run made the ordinary way.
 func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) {
-	first, err := e.unmutated(ctx, s, request{inPlace: true})
+	first, err := e.baselineRun(ctx, s, request{inPlace: true})
 	if err != nil || !first.red() {
 		return first, err
 	}
-	again, err := e.unmutated(ctx, s, request{inPlace: true, alone: true})
+	again, err := e.baselineRun(ctx, s, request{inPlace: true, alone: true})
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +99,9 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) 
 		return nil, flakyBaseline(first.Witness)
 	}
 	// Is it the tests, or our weave? A test may count allocations, say.
+	var plain *Outcome
 	for run := range 2 {
-		plain, err := e.unmutated(ctx, s, request{Trial: Trial{Edit: Plain}, inPlace: true, alone: true})
+		plain, err = e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain}, inPlace: true, alone: true})
 		switch {
 		case err != nil:
 			return nil, err
@@ -112,43 +112,52 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) 
 		}
 	}
 	s.plain, s.blind = true, first.Witness.Kind != mutant.Assertion || !first.CodeLoaded
-	return first, nil
+	// The red run says what fired, but it may have ended early, so not how long the tests take.
+	s.learnTests(first)
+	s.learnFiring(first, again)
+	return plain, nil
 }
 
 // secondBaseline returns the run that took the census.
 func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (*Outcome, error) {
-	census := request{Trial: Trial{Census: true}}
-	if s.plain {
-		census.Edit = Plain
-		second, err := e.unmutated(ctx, s, census)
-		s.learn(first)
-		return second, err
+	if !s.plain {
+		s.learnTests(first)
 	}
-	second, err := e.unmutated(ctx, s, census)
+	census := request{Trial: Trial{Edit: s.edit(), Census: true}}
+	second, err := e.baselineRun(ctx, s, census)
 	if err != nil {
 		return nil, err
 	}
+	s.learnFiring(first)
 	if !second.red() {
-		s.inPlace = s.inPlace || !covers(second, first)
-		s.learn(first, second)
+		s.learnFiring(second)
+		if covers(second, first) {
+			s.learnCosts(first, second)
+		} else {
+			s.inPlace = true
+			s.learnCosts(first)
+		}
 		return second, nil
 	}
 	// The red is excused only if the mirror or the census is shown to cause
 	// it: green twice more the ordinary way, and then red again this way.
 	census.alone = true
-	ordinary := request{inPlace: true, alone: true}
+	ordinary := request{Trial: Trial{Edit: s.edit()}, inPlace: true, alone: true}
 	for _, r := range []request{ordinary, ordinary, census} {
-		run, err := e.unmutated(ctx, s, r)
+		run, err := e.baselineRun(ctx, s, r)
 		if err != nil {
 			return nil, err
 		}
 		if run.red() != r.Census {
 			return nil, flakyBaseline(second.Witness)
 		}
+		if !run.red() {
+			s.learnFiring(run)
+		}
 	}
 	s.inPlace = true
-	second, err = e.unmutated(ctx, s, census)
-	s.learn(first)
+	second, err = e.baselineRun(ctx, s, census)
+	s.learnCosts(first)
 	return second, err
 }
 
@@ -161,6 +170,12 @@ func covers(mirrored, ordinary *Outcome) bool {
 		}
 	}
 	return slices.EqualFunc(mirrored.Tests, ordinary.Tests, func(a, b Test) bool {
+		// That another test still fires it is not enough: this may be the one that notices.
+		for m := range b.Hits {
+			if a.Hits[m] == 0 && mirrored.Outside[m] == 0 {
+				return false
+			}
+		}
 		return a.Name == b.Name && a.Skipped == b.Skipped
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // judge gives each of a batch its verdict. Every candidate has a goroutine
@@ -53,14 +52,24 @@ func (e *engine) hunt(ctx context.Context, c *candidate) error {
 	return nil
 }
 
-// step runs a leg's next selection. Afterwards the candidate has its verdict,
-// or the leg has moved on, or more is known of the suite and the step stands.
+// step takes a leg's next selection and runs it. Afterwards the candidate has
+// its verdict, or the leg has moved on, or more is known of the suite and the
+// selection is back in line.
 func (e *engine) step(ctx context.Context, l *leg) error {
+	// An ordinary run would not meet what an earlier step left behind.
+	defer e.renewFolder(l.candidate)
+	if l.candidate.flaky != nil {
+		return e.insist(ctx, l)
+	}
 	tests := l.complete(l.steps[0])
+	l.steps = l.steps[1:]
 	first, err := e.trial(ctx, l, request{selection: tests, hasty: true})
 	if err == nil && first.hung() {
 		// Only the full limit tells a hang from a mutant that is merely slow.
-		first, err = e.trial(ctx, l, request{selection: tests})
+		hasty := first
+		if first, err = e.trial(ctx, l, request{selection: tests}); err == nil {
+			e.noteQueue(l, tests, hasty, first)
+		}
 	}
 	if err != nil {
 		return err
@@ -72,16 +81,27 @@ func (e *engine) step(ctx context.Context, l *leg) error {
 	return nil
 }
 
+func (e *engine) renewFolder(c *candidate) {
+	e.discard(c.folder())
+	c.folders++
+}
+
 // trial runs a selection with the leg's mutant on.
 func (e *engine) trial(ctx context.Context, l *leg, r request) (result, error) {
 	c := l.candidate
 	r.Mutants, r.Edit, r.FailFast = []int{c.index}, l.edit, true
-	r.alone, r.owner, r.priority = r.alone || l.shy, c.owner(), c.index
+	r.alone, r.folder, r.priority = r.alone || l.shy, c.folder(), c.index
 	run, err := e.try(ctx, l.suite, r)
-	if err == nil && e.OnOutput != nil {
+	if err != nil {
+		return run, err
+	}
+	if run.stopped() {
+		e.renewFolder(c) // the tests had no chance to tidy up
+	}
+	if e.OnOutput != nil {
 		e.OnOutput(c.index, run.Output)
 	}
-	return run, err
+	return run, nil
 }
 
 // fires reports whether the leg's mutant fired in a run, as far as can be told.
@@ -91,7 +111,6 @@ func (l *leg) fires(run result) bool { return l.edit == Plain || run.Hits[l.cand
 func (e *engine) survive(l *leg, tests selection, run result) {
 	fired := l.fires(run)
 	l.fired = l.fired || fired
-	l.steps = l.steps[1:]
 	if fired && l.candidate.mask == nil && len(l.steps) == 0 {
 		l.candidate.mask = e.maskIn(l, tests, run)
 	}
@@ -116,49 +135,4 @@ func (e *engine) maskIn(l *leg, tests selection, run result) *mutant.Mutant {
 		}
 	}
 	return nil
-}
-
-// firedByLimit is the number of tests that a survivor names.
-const firedByLimit = 5
-
-// conclude publishes a candidate's verdict, if it has earned one.
-func (e *engine) conclude(c *candidate) {
-	if c.Status != "" {
-		return
-	}
-	if c.verdict.Status == "" {
-		for _, l := range c.legs {
-			if !l.whole {
-				return
-			}
-		}
-		c.verdict = c.survivor()
-	}
-	c.Verdict = c.verdict
-	e.stage.Release(c.index)
-	_ = scratch.Remove(e.tempDir(c.owner())) // whatever stays goes with the sweep's folder
-	e.advance(0, 1)
-}
-
-func (c *candidate) survivor() mutant.Verdict {
-	v := mutant.Verdict{Status: mutant.Survived}
-	fired := len(c.legs) == 0
-	for _, l := range c.legs {
-		fired = fired || l.fired
-		for _, test := range l.tests {
-			if test.Hits[c.index] == 0 {
-				continue
-			}
-			if v.FiredByCount++; v.FiredByCount <= firedByLimit {
-				v.FiredBy = append(v.FiredBy, test.Name)
-			}
-		}
-	}
-	if !fired {
-		return mutant.Verdict{Status: mutant.Unfired, Reason: "it fired in the baseline, but never in a trial: the tests do not fire it reliably"}
-	}
-	if c.mask != nil {
-		v.MaskedBy = c.mask.Ref()
-	}
-	return v
 }

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -10,6 +11,9 @@ import (
 // the mutant fired, one of them with the machine to itself, of tests that are
 // green without the mutant.
 func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first result) error {
+	if err := e.controlPlain(ctx, l); err != nil {
+		return err
+	}
 	// Usually the witness repeats by itself, which is quickest.
 	if narrow, ok := l.narrow(tests, first); ok {
 		against, err := e.control(ctx, l.suite, narrow)
@@ -52,21 +56,37 @@ func (e *engine) repeat(ctx context.Context, l *leg, tests selection, first resu
 	// A hang has outlasted the full limit already. This run only has to show
 	// that it was not waiting for another trial.
 	second, err := e.trial(ctx, l, request{selection: tests, alone: true, hasty: first.hung()})
-	if err != nil || !l.killed(first) || !l.killed(second) {
+	if err == nil && first.hung() && second.hung() && !first.alone && l.queues.Load() {
+		// Where trials wait for each other, a slow mutant would hang both times.
+		second, err = e.trial(ctx, l, request{selection: tests, alone: true})
+	}
+	if err != nil {
 		return false, second, err
 	}
-	l.catch(tests, second.Witness)
+	e.noteQueue(l, tests, first, second)
+	if !l.killed(first) || !l.killed(second) {
+		return false, second, nil
+	}
+	e.catch(l, tests, second)
 	return true, second, nil
+}
+
+// noteQueue looks for a hang that was only a wait: for a lock, say, that another trial held.
+func (e *engine) noteQueue(l *leg, tests selection, before, after result) {
+	if before.hung() && !before.alone && !after.hung() && after.Elapsed <= e.limits(l.suite, tests, true).Time {
+		l.queues.Store(true)
+	}
 }
 
 func (l *leg) killed(run result) bool { return run.red() && l.fires(run) }
 
-func (l *leg) catch(tests selection, w *mutant.Witness) {
-	status := mutant.Caught
-	if w.Kind == mutant.Hang || w.Kind == mutant.Memory {
-		status = mutant.Timeout
+func (e *engine) catch(l *leg, tests selection, run result) {
+	status := mutant.Timeout
+	if !run.stopped() {
+		status = mutant.Caught
+		e.caught.Store(true)
 	}
-	l.candidate.verdict = mutant.Verdict{Status: status, Witness: w}
+	l.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.witnesses = append(l.witnesses, tests)
@@ -80,49 +100,10 @@ func (e *engine) widen(ctx context.Context, l *leg, tests selection, against *mu
 			return err
 		}
 	}
-	if l.complete(l.steps[0]).equal(tests) {
+	if l.complete(tests).equal(tests) {
 		l.steps = []selection{nil}
+	} else {
+		l.steps = slices.Insert(l.steps, 0, tests)
 	}
-	return nil
-}
-
-// settle deals with a red that did not simply repeat. It was a collision if
-// the runs made alone agree; if they disagree, the mutant is flaky.
-func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, second result) error {
-	l.shy = true
-	alone := []result{second}
-	if second.hung() && first.hung() {
-		alone = nil // that run was hasty
-	}
-	if first.alone {
-		alone = append(alone, first)
-	}
-	for len(alone) < 2 {
-		run, err := e.trial(ctx, l, request{selection: tests})
-		if err != nil {
-			return err
-		}
-		alone = append(alone, run)
-	}
-	a, b := alone[0], alone[1]
-	switch {
-	case l.killed(a) && l.killed(b):
-		l.catch(tests, b.Witness)
-		return nil
-	case !a.red() && !b.red():
-		e.survive(l, tests, b)
-		return nil
-	case !a.red():
-		a = b
-	}
-	// Blame the mutant only if the tests are sound without it.
-	control, err := e.try(ctx, l.suite, l.unmutated(tests, true))
-	if err != nil {
-		return err
-	}
-	if control.red() {
-		return e.failed("still-green", spoiled(control.Witness))
-	}
-	l.candidate.verdict = mutant.Verdict{Status: mutant.Flaky, Witness: a.Witness}
 	return nil
 }

@@ -2,10 +2,8 @@ package sweep
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -13,15 +11,9 @@ import (
 // This file deals with tests that depend on their order. A red selection says
 // nothing of a mutant until the same selection has been green without it.
 
-var controlRuns atomic.Int64
-
-// unmutated is the request for a selection with no mutant and a clean temporary folder.
-func (s *suite) unmutated(tests selection, alone bool) request {
-	r := request{selection: tests, alone: alone, owner: fmt.Sprintf("c%d", controlRuns.Add(1)), priority: -1}
-	if s.plain {
-		r.Edit = Plain
-	}
-	return r
+// controlRequest asks for a selection with no mutant and a clean temporary folder.
+func (s *suite) controlRequest(tests selection, alone bool) request {
+	return request{Trial: Trial{Edit: s.edit()}, selection: tests, alone: alone, priority: -1}
 }
 
 // control returns the witness against a selection with no mutant, or nil if
@@ -35,8 +27,8 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 	run := s.controls[key]
 	if run == nil {
 		run = sync.OnceValues(func() (*mutant.Witness, error) {
-			// A collision could only make a selection grow, so no need to be alone.
-			result, err := e.try(ctx, s, s.unmutated(tests, false))
+			// A red from a collision only makes a selection grow, so no need to be alone.
+			result, err := e.try(ctx, s, s.controlRequest(tests, false))
 			if err != nil {
 				return nil, err
 			}

@@ -2,8 +2,8 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -20,6 +20,10 @@ type candidate struct {
 	verdict mutant.Verdict
 	// mask is the refusal that fired in the mutant's stead, or nil.
 	mask *mutant.Mutant
+	// flaky is a red that did not repeat. It is the verdict unless another does.
+	flaky *mutant.Witness
+	// folders counts the temporary folders that it has used up.
+	folders int
 }
 
 // A leg is a candidate's way through one suite that fired it.
@@ -30,14 +34,16 @@ type leg struct {
 	// steps are the selections still to run, the last of which holds every
 	// test that fired the mutant.
 	steps []selection
-	// whole is set once the whole suite has been green with the mutant, and
+	// whole is set once the whole suite has failed to catch the mutant, and
 	// fired once the mutant was seen to fire in a green run.
 	whole, fired bool
 	// shy is set once a trial has collided: the rest run alone.
 	shy bool
 }
 
-func (c *candidate) owner() string { return "m" + strconv.Itoa(c.index) }
+// folder names the candidate's temporary folder. A red and the runs that look
+// into it share one, as ordinary runs would, but no mutant sees what another left.
+func (c *candidate) folder() string { return fmt.Sprintf("m%d.%d", c.index, c.folders) }
 
 // candidates plans the trials. A mutant that has a probe and never fired needs none.
 func (e *engine) candidates() []*candidate {
@@ -51,14 +57,15 @@ func (e *engine) candidates() []*candidate {
 		for _, s := range e.suites {
 			tests, fired := s.firing[i]
 			switch {
-			case (!woven || s.blind) && s.Reaches(i), fired && s.plain:
+			// A test that the weave fails stops early, so its probes miss what comes after.
+			case (!woven || s.plain) && s.Reaches(i), fired && s.plain:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
 			case fired:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
 			}
 		}
 		switch {
-		case !woven:
+		case !woven, slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind }):
 			e.unprobed = append(e.unprobed, c)
 		case len(c.legs) == 0:
 			m.Status = mutant.Unfired

@@ -1,6 +1,10 @@
 package sweep
 
-import "github.com/naysay/naysay/internal/mutant"
+import (
+	"slices"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
 
 // A Floor is a least score for the files that Covers accepts.
 type Floor struct {
@@ -14,7 +18,7 @@ type Floor struct {
 func Score(mutants []*mutant.Mutant, minScore float64, floors []Floor) (*mutant.Score, *mutant.Gate, error) {
 	score := &mutant.Score{}
 	for _, m := range mutants {
-		if m.Status == "" {
+		if !slices.Contains(mutant.Statuses, m.Status) {
 			return nil, nil, mutant.Invalidf(mutant.ToolFailed, "%s: the mutant %s got no verdict", m.Place(), m.ID)
 		}
 		score.Add(m.Status)

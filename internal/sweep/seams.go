@@ -110,6 +110,9 @@ type Test struct {
 func (o *Outcome) red() bool  { return o.Witness != nil }
 func (o *Outcome) hung() bool { return o.red() && o.Witness.Kind == mutant.Hang }
 
+// stopped reports whether a limit ended the run, rather than the tests.
+func (o *Outcome) stopped() bool { return o.hung() || o.red() && o.Witness.Kind == mutant.Memory }
+
 // Progress hears how a sweep is getting on. Calls come from many goroutines.
 type Progress interface {
 	Phase(name string)

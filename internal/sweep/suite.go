@@ -1,9 +1,10 @@
 package sweep
 
 import (
-	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -18,7 +19,7 @@ type suite struct {
 	// inPlace is set if the suite cannot be trusted to run in a mirror.
 	inPlace bool
 	// plain is set if the weave alone turns the suite red, so that each mutant
-	// needs a build of its own; blind, if its probes were cut short as well.
+	// needs a build of its own; blind, if its probes say nothing either.
 	plain, blind bool
 
 	// The baseline sets these.
@@ -29,8 +30,15 @@ type suite struct {
 	firing     map[int]selection // by mutant; nil if it fired outside any test
 	overhead   time.Duration     // of starting the process
 	elapsed    time.Duration     // of the whole suite
+	spread     time.Duration     // between the quickest run and the slowest
 	peakMemory int64
 	codeLoaded bool
+
+	// queues is set once a trial is seen to have waited for another.
+	queues atomic.Bool
+	// vouch shows, once, that the suite is green when built with no weave.
+	vouch    sync.Once
+	vouchErr error
 
 	mu sync.Mutex // guards what follows
 	// needs has, for a test that fails by itself, the selection in which it passes.
@@ -40,28 +48,16 @@ type suite struct {
 	witnesses []selection // of the confirmed kills
 }
 
-// A selection is some of a suite's tests, by index and in order. nil is the whole suite.
-type selection []int
-
-func (a selection) union(b selection) selection {
-	if a == nil || b == nil {
-		return nil
+// edit is the way in which the suite is green with no mutant.
+func (s *suite) edit() Edit {
+	if s.plain {
+		return Plain
 	}
-	both := slices.Concat(a, b)
-	slices.Sort(both)
-	return slices.Compact(both)
+	return Woven
 }
 
-func (a selection) equal(b selection) bool { return (a == nil) == (b == nil) && slices.Equal(a, b) }
-
-// upTo returns the tests before n, and then last.
-func upTo(n, last int) selection {
-	tests := make(selection, n, n+1)
-	for i := range tests {
-		tests[i] = i
-	}
-	return append(tests, last)
-}
+// folder names the temporary folder of the suite's baseline.
+func (s *suite) folder() string { return "s" + strconv.Itoa(s.index) }
 
 func (s *suite) names(tests selection) []string {
 	var names []string
@@ -89,51 +85,11 @@ func (s *suite) cost(tests selection) time.Duration {
 func (s *suite) hits(m int, tests selection) int {
 	sum := s.outside[m]
 	for i, test := range s.tests {
-		if _, in := slices.BinarySearch(tests, i); in || tests == nil {
+		if tests.has(i) {
 			sum += test.Hits[m]
 		}
 	}
 	return sum
-}
-
-// learn takes in the baseline's runs. The first was made the ordinary way, so
-// its counts stand; the others add what else fired, and better timings.
-func (s *suite) learn(runs ...*Outcome) {
-	first := runs[0]
-	s.measured, s.tests, s.outside, s.elapsed = true, slices.Clone(first.Tests), first.Outside, first.Elapsed
-	s.byName, s.firing = map[string]int{}, map[int]selection{}
-	for i, test := range s.tests {
-		s.byName[test.Name] = i
-	}
-	for _, run := range runs {
-		s.elapsed = min(s.elapsed, run.Elapsed)
-		s.peakMemory = max(s.peakMemory, run.PeakMemory)
-		s.codeLoaded = s.codeLoaded || run.CodeLoaded
-		for _, test := range run.Tests {
-			i, known := s.byName[test.Name]
-			if known {
-				s.tests[i].Elapsed = min(s.tests[i].Elapsed, test.Elapsed)
-			}
-			for m := range test.Hits {
-				if tests, seen := s.firing[m]; !known {
-					s.firing[m] = nil
-				} else if at, in := slices.BinarySearch(tests, i); !in && (tests != nil || !seen) {
-					s.firing[m] = slices.Insert(tests, at, i)
-				}
-			}
-		}
-		for m := range run.Outside {
-			s.firing[m] = nil
-		}
-	}
-	s.overhead = s.elapsed
-	for _, run := range runs {
-		rest := run.Elapsed
-		for _, test := range run.Tests {
-			rest -= test.Elapsed
-		}
-		s.overhead = min(s.overhead, max(rest, time.Millisecond))
-	}
 }
 
 // complete adds to a selection whatever its tests are known to need.

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -62,10 +61,8 @@ func (l *leg) interferes(other *leg) bool {
 	if a.mask == b.Mutant || b.mask == a.Mutant {
 		return true
 	}
-	return a.File == b.File && a.Function == b.Function && overlap(l.firing[a.index], l.firing[b.index])
+	return a.File == b.File && a.Function == b.Function && l.firing[a.index].overlaps(l.firing[b.index])
 }
-
-func overlap(a, b selection) bool { return a == nil || b == nil || len(a.union(b)) < len(a)+len(b) }
 
 func (e *engine) confirmGroups(ctx context.Context, groups ...[]*leg) error {
 	runs, ctx := errgroup.WithContext(ctx)
@@ -92,11 +89,12 @@ func (e *engine) confirmSolo(ctx context.Context, l *leg) error {
 	return nil
 }
 
-// confirmGroup runs the whole suite with a group's mutants all on. Green
-// confirms each that fired. Red convicts nobody: the group is split.
+// confirmGroup runs the whole suite with a group's mutants all on. Red convicts
+// nobody: the group is split. Green confirms a mutant only if the probes show
+// no sign that the others got in its way.
 func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	s := group[0].suite
-	r := request{Trial: Trial{FailFast: true}, hasty: true, owner: fmt.Sprintf("g%d", controlRuns.Add(1))}
+	r := request{Trial: Trial{FailFast: true, Record: true}, hasty: true}
 	for _, l := range group {
 		r.Mutants = append(r.Mutants, l.candidate.index)
 	}
@@ -107,21 +105,39 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	if run.red() {
 		return e.confirmGroups(ctx, split(group, run)...)
 	}
-	var unfired []*leg
-	for _, l := range group {
-		if !l.fires(run) {
-			unfired = append(unfired, l)
-			continue
-		}
+	usual, strays, hindered := sortByFiring(group, s.firingIn(run.Outcome))
+	if len(strays) == len(group) || len(hindered) == len(group) {
+		return e.confirmGroups(ctx, slices.Collect(slices.Chunk(group, 1))...)
+	}
+	if len(strays) > 0 {
+		// A stray may be the very check at which another's bad state would have
+		// failed a test. With it switched off, green says nothing of the others.
+		return e.confirmGroups(ctx, strays, slices.Concat(usual, hindered))
+	}
+	for _, l := range usual {
 		l.candidate.mu.Lock()
 		l.whole = true
 		e.conclude(l.candidate)
 		l.candidate.mu.Unlock()
 	}
-	if len(unfired) == len(group) {
-		return e.confirmGroups(ctx, slices.Collect(slices.Chunk(unfired, 1))...)
+	return e.confirmGroups(ctx, hindered)
+}
+
+// sortByFiring compares a group's run with the baseline. Strays fired in a test
+// that does not usually fire them, and the hindered missed one that does.
+func sortByFiring(group []*leg, firing map[int]selection) (usual, strays, hindered []*leg) {
+	for _, l := range group {
+		before := l.firing[l.candidate.index]
+		switch now, fired := firing[l.candidate.index]; {
+		case fired && !before.union(now).equal(before):
+			strays = append(strays, l)
+		case !fired || !now.equal(before):
+			hindered = append(hindered, l)
+		default:
+			usual = append(usual, l)
+		}
 	}
-	return e.confirmGroups(ctx, unfired)
+	return usual, strays, hindered
 }
 
 // split halves a red group so that the mutants which had fired by then, one

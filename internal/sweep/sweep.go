@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -49,9 +50,12 @@ type engine struct {
 	mutants []*mutant.Mutant
 	suites  []*suite
 	rooms   *rooms
-	report  Report
+	runs    atomic.Int64
+	// caught is set once a confirmed kill has come from the tests themselves, not from a limit.
+	caught atomic.Bool
 
-	mu                    sync.Mutex // guards what follows
+	mu                    sync.Mutex // guards what follows, while trials run
+	report                Report
 	hunted, judged, total int
 	unprobed              []*candidate
 }
@@ -59,9 +63,10 @@ type engine struct {
 // Run gives a verdict to each mutant that has no status yet. If it returns an
 // error there must be no score; the report then says how far it got.
 func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Options) (Report, error) {
+	options.Workers = max(1, options.Workers)
 	e := &engine{Options: options, stage: stage, mutants: mutants, rooms: newRooms(options.Workers, options.Dir)}
 	err := e.run(ctx)
-	e.report.Runs = e.rooms.entries
+	e.report.Runs = int(e.runs.Load())
 	detectors := map[string]bool{}
 	for _, s := range e.suites {
 		if !detectors[s.Detector()] {

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A request is a trial, less what the engine fills in.
@@ -21,9 +23,9 @@ type request struct {
 	hasty bool
 	// inPlace runs in the subject's own folder even if the suite can be mirrored.
 	inPlace bool
-	// owner names the temporary folder. Runs of one mutant share theirs, as
-	// ordinary runs would, but no mutant sees what another left.
-	owner    string
+	// folder names a temporary folder that outlives the run. Without one, the
+	// run gets an empty folder of its own.
+	folder   string
 	priority int
 }
 
@@ -47,7 +49,11 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	trial := r.Trial
 	trial.Tests = s.names(r.selection)
 	trial.Limits = e.limits(s, r.selection, r.hasty)
-	trial.TempDir = e.tempDir(r.owner)
+	if r.folder == "" {
+		r.folder = "r" + strconv.Itoa(room.entry)
+		defer e.discard(r.folder)
+	}
+	trial.TempDir = e.tempDir(r.folder)
 	if err := os.MkdirAll(trial.TempDir, 0o700); err != nil {
 		return nil, err
 	}
@@ -60,7 +66,11 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 		}
 		trial.Mirror = room.mirror.Root
 	}
+	e.runs.Add(1)
 	outcome, err := s.Run(ctx, trial)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx) // a run that was cut short is red, through no fault of its mutant
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +82,10 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	return outcome, nil
 }
 
-func (e *engine) tempDir(owner string) string { return filepath.Join(e.Dir, "t", owner) }
+func (e *engine) tempDir(folder string) string { return filepath.Join(e.Dir, "t", folder) }
+
+// discard removes a temporary folder. Whatever stays goes with the sweep's own.
+func (e *engine) discard(folder string) { _ = scratch.Remove(e.tempDir(folder)) }
 
 // A run may take the floor, plus so many times what it took in the baseline.
 const (
@@ -87,7 +100,8 @@ func (e *engine) limits(s *suite, tests selection, hasty bool) proc.Limits {
 		return limits
 	}
 	if limits.Time == 0 {
-		limits.Time = patientFloor + patientFactor*s.cost(tests)
+		// The quicker baseline may have found a cache that the slower one filled.
+		limits.Time = patientFloor + patientFactor*s.cost(tests) + 2*s.spread
 	}
 	if hasty {
 		limits.Time = min(limits.Time, hastyFloor+hastyFactor*s.cost(tests))

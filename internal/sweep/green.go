@@ -1,0 +1,81 @@
+package sweep
+
+import (
+	"context"
+	"slices"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// The controls in this file show that a kill's red is the mutant's doing.
+
+const stillGreen = "still-green"
+
+// controlPlain vouches for the kill of a mutant that has a build of its own.
+// The baseline ran the woven build, and says nothing of that kind.
+func (e *engine) controlPlain(ctx context.Context, l *leg) error {
+	if l.edit != Plain || l.plain {
+		return nil
+	}
+	l.vouch.Do(func() {
+		r := l.controlRequest(nil, false)
+		r.Edit = Plain
+		run, err := e.try(ctx, l.suite, r)
+		if err == nil && run.red() {
+			r.alone = true
+			run, err = e.try(ctx, l.suite, r)
+		}
+		if err == nil && run.red() {
+			err = e.failed(stillGreen, spoiled(run.Witness))
+		}
+		l.vouchErr = err
+	})
+	return l.vouchErr
+}
+
+// controlStillGreen runs the witnesses once more, with no mutant. Had a mutant
+// broken something that trials share, all later reds would look like kills.
+func (e *engine) controlStillGreen(ctx context.Context) error {
+	if !slices.ContainsFunc(e.suites, func(s *suite) bool { return len(s.witnesses) > 0 }) {
+		return nil
+	}
+	if err := e.eachSuite(ctx, e.rerunWitnesses); err != nil {
+		return e.failed(stillGreen, err)
+	}
+	e.passed(stillGreen, "after the last trial, every witness passed again with no mutant")
+	return nil
+}
+
+func (e *engine) rerunWitnesses(ctx context.Context, s *suite) error {
+	if len(s.witnesses) == 0 {
+		return nil
+	}
+	together := selection{}
+	for _, tests := range s.witnesses {
+		together = together.union(tests)
+	}
+	run, err := e.try(ctx, s, s.controlRequest(together, false))
+	if err != nil || !run.red() {
+		return err
+	}
+	// That may be a collision, or tests that do not go together. But each
+	// selection was green by itself, and must be still. A green whole suite
+	// would not do instead: its other tests may mend what a mutant broke.
+	slices.SortFunc(s.witnesses, slices.Compare)
+	for _, tests := range slices.Backward(slices.CompactFunc(s.witnesses, selection.equal)) {
+		run, err := e.try(ctx, s, s.controlRequest(tests, true))
+		if err != nil {
+			return err
+		}
+		if run.red() {
+			return spoiled(run.Witness)
+		}
+	}
+	return nil
+}
+
+func spoiled(w *mutant.Witness) error {
+	return mutant.Invalidf(mutant.ControlFailed, "%s passed in the baseline, but now %s with no mutant", culprit(w), wentRed[w.Kind]).
+		WithHint("it is flaky, or a mutant left something behind (a file, a row, a process); fix it%s", orSkip(w)).
+		WithOutput(w.Output)
+}

@@ -1,0 +1,75 @@
+package sweep
+
+import (
+	"slices"
+	"time"
+)
+
+// learnTests takes the list of tests, and their counts, from the baseline's
+// first run, since that was made the ordinary way.
+func (s *suite) learnTests(first *Outcome) {
+	s.tests, s.outside = slices.Clone(first.Tests), first.Outside
+	s.byName, s.firing = map[string]int{}, map[int]selection{}
+	for i, test := range s.tests {
+		s.byName[test.Name] = i
+	}
+}
+
+// learnFiring adds what fired in some runs. One hit in any of them is enough
+// to keep a mutant from being called unfired.
+func (s *suite) learnFiring(runs ...*Outcome) {
+	for _, run := range runs {
+		s.codeLoaded = s.codeLoaded || run.CodeLoaded
+		for m, tests := range s.firingIn(run) {
+			if before, seen := s.firing[m]; seen {
+				tests = tests.union(before)
+			}
+			s.firing[m] = tests
+		}
+	}
+}
+
+// firingIn returns, by mutant, the tests that fired it in a recorded run. A
+// hit that cannot be put down to a known test belongs to the whole suite.
+func (s *suite) firingIn(run *Outcome) map[int]selection {
+	firing := map[int]selection{}
+	for _, test := range run.Tests {
+		i, known := s.byName[test.Name]
+		for m := range test.Hits {
+			if tests, seen := firing[m]; !known {
+				firing[m] = nil
+			} else if at, in := slices.BinarySearch(tests, i); !in && (tests != nil || !seen) {
+				firing[m] = slices.Insert(tests, at, i)
+			}
+		}
+	}
+	for m := range run.Outside {
+		firing[m] = nil
+	}
+	for m := range run.Hits {
+		if _, placed := firing[m]; !placed {
+			firing[m] = nil
+		}
+	}
+	return firing
+}
+
+// learnCosts takes in green runs that did all of the suite's work. A run that
+// did less would set limits which the tests cannot meet.
+func (s *suite) learnCosts(runs ...*Outcome) {
+	s.measured, s.elapsed, s.overhead = true, runs[0].Elapsed, runs[0].Elapsed
+	var slowest time.Duration
+	for _, run := range runs {
+		s.elapsed, slowest = min(s.elapsed, run.Elapsed), max(slowest, run.Elapsed)
+		s.peakMemory = max(s.peakMemory, run.PeakMemory)
+		rest := run.Elapsed
+		for _, test := range run.Tests {
+			rest -= test.Elapsed
+			if i, known := s.byName[test.Name]; known {
+				s.tests[i].Elapsed = min(s.tests[i].Elapsed, test.Elapsed)
+			}
+		}
+		s.overhead = min(s.overhead, max(rest, time.Millisecond))
+	}
+	s.spread = slowest - s.elapsed
+}

@@ -1,0 +1,33 @@
+package sweep
+
+import "slices"
+
+// A selection is some of a suite's tests, by index and in order. nil is the whole suite.
+type selection []int
+
+func (a selection) union(b selection) selection {
+	if a == nil || b == nil {
+		return nil
+	}
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
+}
+
+func (a selection) equal(b selection) bool { return (a == nil) == (b == nil) && slices.Equal(a, b) }
+
+// upTo returns the tests before n, and then last.
+func upTo(n, last int) selection {
+	tests := make(selection, n, n+1)
+	for i := range tests {
+		tests[i] = i
+	}
+	return append(tests, last)
+}
+
+func (a selection) has(test int) bool {
+	_, in := slices.BinarySearch(a, test)
+	return in || a == nil
+}
+
+func (a selection) overlaps(b selection) bool { return a == nil || slices.ContainsFunc(a, b.has) }
