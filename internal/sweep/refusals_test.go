@@ -1,0 +1,140 @@
+package sweep_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+func TestRefusals(t *testing.T) {
+	turns := func(pattern string) *subject { return oneSuite(1, catches(0), does(failsInTurn(pattern))) }
+	// The baseline's runs are two woven, and then the plain ones.
+	weaveSensitive := func(plainRuns string) *subject { return turns("xx" + plainRuns) }
+	changed := func(change func(*suite), tests ...test) *subject {
+		return oneSuite(1, tests...).with(func(s *subject) { change(s.suites[0]) })
+	}
+	deaf := func(s *suite) { s.deaf = true }
+	for name, c := range map[string]struct {
+		subject         *subject
+		reason          mutant.Reason
+		control, detail string
+	}{
+		"build fails":    {&subject{mutants: 1, buildErr: mutant.Invalidf(mutant.BuildFailed, "no")}, mutant.BuildFailed, "", "no"},
+		"no suites":      {&subject{mutants: 1}, mutant.NoTests, "", "no test reaches"},
+		"no tests":       {oneSuite(1), mutant.NoTests, "baseline", "green, but no test passed"},
+		"all skipped":    {oneSuite(1, does(func(p *process) { p.test.Skipped = true })), mutant.NoTests, "baseline", "all 1 were skipped, such as pkg0: Test0"},
+		"red":            {turns("x"), mutant.BaselineRed, "baseline", "Test1 (in pkg0) fails with no mutant; fix it, or leave it out with --skip '^Test1$'"},
+		"red at start":   {changed(func(s *suite) { s.start = func(p *process) { p.die(mutant.Crash) } }), mutant.BaselineRed, "baseline", "pkg0 crashes with no mutant"},
+		"red at first":   {turns("x....."), mutant.BaselineFlaky, "baseline", "Test1 (in pkg0) fails in some runs"},
+		"red only once":  {turns(".x...."), mutant.BaselineFlaky, "baseline", "Test1"},
+		"red by turns":   {turns(".x"), mutant.BaselineFlaky, "baseline", "Test1"},
+		"red from then":  {turns(".xxxxx"), mutant.BaselineFlaky, "baseline", "Test1"},
+		"plain, flaky":   {weaveSensitive(".x"), mutant.BaselineFlaky, "baseline", "Test1"},
+		"plain, in turn": {weaveSensitive("..x......"), mutant.BaselineFlaky, "baseline", "Test1"},
+		"of several red suites, the first is named": {
+			&subject{mutants: 1, suites: []*suite{{tests: []test{dear}}, turns("x").suites[0], turns("x").suites[0]}}, mutant.BaselineRed, "baseline", "(in pkg1)"},
+
+		"switch not read": {changed(func(s *suite) { s.detached = true }, catches(0)), mutant.CodeNotLoaded, "baseline", "without reading naysay's switch"},
+		"switch not read in a trial": {
+			oneSuite(1, when(0, func(p *process) { p.out.Attached = false })), mutant.CodeNotLoaded, "", "without reading naysay's switch"},
+		"dead probes":       {changed(func(s *suite) { s.unloaded = true }, catches(0)), mutant.CodeNotLoaded, "code-loaded", "none loaded any of the code"},
+		"deaf":              {changed(deaf, catches(0)), mutant.ControlFailed, "can-go-red", "stayed green"},
+		"deaf, with a hang": {changed(deaf, when(0, spends(forever))), mutant.ControlFailed, "can-go-red", "stayed green"},
+		"a file that nothing reads": {
+			oneSuite(1, dear).with(func(s *subject) { s.unwoven, s.unread = []int{0}, true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
+		"a file that nothing reads, and probes cut short": {
+			oneSuite(1, does(func(p *process) {
+				if p.Edit != sweep.Plain {
+					p.die(mutant.Crash)
+				}
+			})).with(func(s *subject) { s.unread = true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
+		"every plain build is red": {
+			oneSuite(1, does(func(p *process) { p.failIf(p.Edit == sweep.Plain) })).with(func(s *subject) { s.unwoven = []int{0} }),
+			mutant.ControlFailed, "still-green", "Test0 (in pkg0) passed in the baseline, but now fails"},
+		"nothing viable": {oneSuite(1, dear).with(func(s *subject) { s.unviable = []int{0} }), mutant.NoMutants, "", "excluded or unviable"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.subject.sweep(t, sweep.Options{Workers: 2}).wantRefusal(t, c.reason, c.control, c.detail)
+		})
+	}
+}
+
+func TestMutantThatSpoilsSharedState(t *testing.T) {
+	// The mutant deletes a row in a database, say, that outlives the process.
+	var gone atomic.Bool
+	spoils := does(func(p *process) {
+		for m := range 4 {
+			gone.CompareAndSwap(false, p.fire(m))
+		}
+		p.failIf(gone.Load())
+	})
+	needs := does(func(p *process) { p.failIf(gone.Load()) })
+	for name, s := range map[string]*subject{
+		"found by the closing control": oneSuite(4, spoils),
+		"found among the trials":       oneSuite(4, needs, spoils),
+		"found in a selection":         oneSuite(4, spoils, dear),
+	} {
+		t.Run(name, func(t *testing.T) {
+			gone.Store(false)
+			s.sweep(t, sweep.Options{Workers: 4}).wantRefusal(t, mutant.ControlFailed, "still-green", "passed in the baseline, but now fails")
+		})
+	}
+}
+
+func TestSpoiledStateThatTheWholeSuiteWouldMend(t *testing.T) {
+	gone := false
+	s := oneSuite(3, does(func(*process) { gone = false }), does(func(p *process) {
+		p.failIf(p.fire(0)) // has the control of this test run while all is well
+		gone = p.fire(1) || gone
+		p.fire(2)
+		p.failIf(gone)
+	}), dear)
+	// A tiny budget has the mutants judged one after another.
+	s.sweep(t, sweep.Options{Budget: 8}).wantRefusal(t, mutant.ControlFailed, "still-green", "Test1")
+}
+
+func TestWitnessesThatDoNotGoTogetherAreNoFailure(t *testing.T) {
+	s := oneSuite(2, does(func(p *process) {
+		p.failIf(p.fire(0))
+		p.state["dirty"] = true
+	}), does(func(p *process) { clear(p.state) }), does(func(p *process) { p.failIf(p.fire(1) || p.state["dirty"]) }), dear)
+	s.sweep(t, sweep.Options{}).want(t, caught, caught)
+}
+
+func TestInterruptionAtAnyRun(t *testing.T) {
+	subject := func() *subject { return crowd(catches(0), when(1, spends(forever))) }
+	for _, workers := range []int{1, 3} {
+		// However trials interleave, there are at least this many.
+		for stop := range int32(16) {
+			ctx, cancel := context.WithCancelCause(t.Context())
+			var runs atomic.Int32
+			s := subject()
+			s.suites[0].start = func(p *process) {
+				if runs.Add(1) > stop {
+					cancel(mutant.Invalidf(mutant.Interrupted, "stopped"))
+					p.die(mutant.Crash)
+				}
+			}
+			r := s.sweepUntil(ctx, t, sweep.Options{Workers: workers})
+			cancel(nil)
+			r.wantRefusal(t, mutant.Interrupted, "", "stopped")
+			for m, got := range r.statuses()[2:] {
+				if got != "" && got != survived {
+					t.Errorf("stopped at run %d, survivor %d is %s", stop, m+2, got)
+				}
+			}
+		}
+	}
+}
+
+func TestSuiteThatCannotRun(t *testing.T) {
+	broken := errors.New("exec format error")
+	r := (&subject{mutants: 1, suites: []*suite{{runErr: broken}}}).sweep(t, sweep.Options{})
+	if !errors.Is(r.err, broken) || r.score != nil {
+		t.Errorf("got score %v and error %v", r.score, r.err)
+	}
+}

@@ -1,0 +1,69 @@
+package sweep_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// judged returns mutants with these statuses, each in a file named after its status.
+func judged(statuses ...mutant.Status) (all []*mutant.Mutant) {
+	for _, status := range statuses {
+		all = append(all, &mutant.Mutant{File: string(status), Verdict: mutant.Verdict{Status: status}})
+	}
+	return all
+}
+
+func TestScore(t *testing.T) {
+	floor := func(min float64, files ...string) []sweep.Floor {
+		return []sweep.Floor{{Path: "p", MinScore: min, Covers: func(file string) bool { return slices.Contains(files, file) }}}
+	}
+	for name, c := range map[string]struct {
+		min    float64
+		floors []sweep.Floor
+		passed bool
+		want   []mutant.Floor
+	}{
+		"at the gate":    {min: 0.4, passed: true},
+		"under the gate": {min: 0.41},
+		"at a floor": {0, floor(0.5, "caught", "flaky", "excluded"), true,
+			[]mutant.Floor{{Path: "p", MinScore: 0.5, Score: mutant.Score{Caught: 1, Scored: 2}, Passed: true}}},
+		"under a floor": {0, floor(0.1, "unfired"), false,
+			[]mutant.Floor{{Path: "p", MinScore: 0.1, Score: mutant.Score{Scored: 1}}}},
+		"a floor does not excuse the gate": {1, floor(1, "timeout"), false,
+			[]mutant.Floor{{Path: "p", MinScore: 1, Score: mutant.Score{Caught: 1, Scored: 1}, Passed: true}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			score, gate, err := sweep.Score(judged(mutant.Statuses...), c.min, c.floors)
+			if err != nil || *score != (mutant.Score{Caught: 2, Scored: 5}) {
+				t.Fatalf("got score %v and error %v", score, err)
+			}
+			if gate.Passed != c.passed || gate.MinScore != c.min || !slices.Equal(gate.Floors, c.want) {
+				t.Errorf("got gate %+v", gate)
+			}
+		})
+	}
+}
+
+func TestScoreRefuses(t *testing.T) {
+	for name, c := range map[string]struct {
+		mutants []*mutant.Mutant
+		reason  mutant.Reason
+		detail  string
+	}{
+		"no verdict":        {judged(caught, ""), mutant.ToolFailed, "got no verdict"},
+		"an unknown status": {judged(caught, "killed"), mutant.ToolFailed, "got no verdict"},
+		"nothing to score":  {judged(mutant.Excluded, mutant.Unviable), mutant.NoMutants, "all 2 mutants"},
+		"no mutants":        {nil, mutant.NoMutants, "nothing is left to score"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			score, gate, err := sweep.Score(c.mutants, 0, nil)
+			(&swept{score: score, err: err}).wantRefusal(t, c.reason, "", c.detail)
+			if gate != nil {
+				t.Errorf("got gate %+v", gate)
+			}
+		})
+	}
+}

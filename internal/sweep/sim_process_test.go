@@ -1,0 +1,152 @@
+package sweep_test
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A process is one run of a suite.
+type process struct {
+	sweep.Trial
+	suite   *suite
+	company bool // guarded by the subject's mu
+	// state is what one test leaves for the next.
+	state map[string]bool
+	out   sweep.Outcome
+	test  *sweep.Test
+	// edited is set once a mutant has made a difference, and lastEdited while
+	// that was the last site to fire.
+	edited, lastEdited bool
+	// failed ends the test, and dead the process.
+	failed, dead bool
+}
+
+func (p *process) run() *sweep.Outcome {
+	p.state, p.out.Hits, p.out.Outside = map[string]bool{}, map[int]int{}, map[int]int{}
+	p.out.Attached = p.Edit != sweep.Plain && !p.suite.detached
+	p.out.CodeLoaded = p.out.Attached && !p.suite.unloaded
+	p.spend(5 * time.Millisecond)
+	if p.suite.start != nil {
+		p.suite.start(p)
+	}
+	for i, test := range p.suite.tests {
+		if p.dead || p.FailFast && p.out.Witness != nil {
+			break
+		}
+		if p.Tests == nil || slices.Contains(p.Tests, testName(i)) {
+			p.runTest(testName(i), test)
+		}
+	}
+	if w := p.out.Witness; p.suite.deaf && w != nil && w.Kind != mutant.Hang && w.Kind != mutant.Memory {
+		p.out.Witness = nil
+	}
+	return &p.out
+}
+
+func (p *process) runTest(name string, t test) {
+	p.test, p.failed = &sweep.Test{Name: name, Hits: map[int]int{}}, false
+	before := p.out.Elapsed
+	if p.Edit == sweep.WovenCrash && len(p.Mutants) == 0 {
+		p.die(mutant.Crash)
+	}
+	p.spend(cmp.Or(t.cost, time.Millisecond))
+	if t.body != nil && !p.dead {
+		t.body(p)
+	}
+	p.test.Elapsed = p.out.Elapsed - before
+	if p.Record {
+		p.out.Tests = append(p.out.Tests, *p.test)
+	}
+	if p.Census && p.test.Skipped {
+		p.out.Skipped = append(p.out.Skipped, name)
+	} else if p.Census && !p.failed {
+		p.out.Passed++
+	}
+}
+
+// fire reaches a site, and reports whether its refusal is gone.
+func (p *process) fire(m int) bool {
+	if p.failed || p.dead {
+		return false
+	}
+	on := slices.Contains(p.Mutants, m)
+	if p.out.CodeLoaded && p.suite.subject.woven(m) {
+		p.probe(m, on)
+	}
+	if on && p.Edit == sweep.WovenCrash {
+		p.die(mutant.Crash)
+		return false
+	}
+	p.edited, p.lastEdited = p.edited || on, on
+	return on
+}
+
+func (p *process) probe(m int, on bool) {
+	p.out.Hits[m]++
+	if !on && p.lastEdited {
+		p.out.Followers = append(p.out.Followers, m)
+	}
+	if p.Record && p.test != nil {
+		p.test.Hits[m]++
+	} else if p.Record {
+		p.out.Outside[m]++
+	}
+}
+
+func (p *process) redden(kind mutant.Failure) {
+	if p.out.Witness == nil {
+		p.out.Witness = &mutant.Witness{Detector: "tests", Suite: p.suite.name, Kind: kind, Output: "it went wrong"}
+		if p.test != nil {
+			p.out.Witness.Test = p.test.Name
+		}
+	}
+	p.failed = true
+}
+
+func (p *process) failIf(wrong bool) {
+	if wrong {
+		p.redden(mutant.Assertion)
+	}
+}
+
+func (p *process) die(kind mutant.Failure) {
+	p.redden(kind)
+	p.dead = true
+}
+
+func (p *process) spend(d time.Duration) {
+	if p.out.Elapsed += d; p.Limits.Time > 0 && p.out.Elapsed > p.Limits.Time {
+		p.out.Elapsed = p.Limits.Time
+		p.die(mutant.Hang)
+	}
+}
+
+func (p *process) allocate(bytes int64) {
+	if p.out.PeakMemory += bytes; p.Limits.Memory > 0 && p.out.PeakMemory > p.Limits.Memory {
+		p.die(mutant.Memory)
+	}
+}
+
+// crowded reports whether another process has run beside this one.
+func (p *process) crowded() bool {
+	p.suite.subject.mu.Lock()
+	defer p.suite.subject.mu.Unlock()
+	return p.company
+}
+
+// litter leaves a file in the temporary folder, and reports whether it was there already.
+func (p *process) litter() (again bool) { return os.Mkdir(p.litterPath(), 0o700) != nil }
+
+func (p *process) littered() bool {
+	_, err := os.Stat(p.litterPath())
+	return err == nil
+}
+
+func (p *process) tidy()              { _ = os.Remove(p.litterPath()) }
+func (p *process) litterPath() string { return filepath.Join(p.TempDir, "litter") }
