@@ -27,6 +27,7 @@ type Config struct {
 	Sweep    Sweep
 	Floors   []Floor
 	Excludes []Exclude
+	Mutants  []Declared
 }
 
 // Sweep is the [sweep] table. Only a language knows its operators and the
@@ -65,6 +66,14 @@ type Exclude struct {
 	Matches        int
 	Reason         string
 	Place          string
+	// Operator, if set, is the family or the operator whose mutants are meant.
+	Operator string
+}
+
+// A Declared mutant breaks Invariant, by putting Replace for the one
+// occurrence of Find in File.
+type Declared struct {
+	Invariant, File, Find, Replace, Place string
 }
 
 // Load finds the root for a run in dir and reads its naysay.toml, if it has

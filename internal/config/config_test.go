@@ -33,6 +33,14 @@ fragment = """unreadable
 artifact"""
 matches = 2
 reason = "größe was checked"
+operator = "compare"
+
+[[mutant]]
+invariant = "only admins approve"
+file = 'auth\verify.go'
+find = """ && a
+b"""
+replace = ""
 `
 
 // checkout returns a folder with a .git and the given files, so that no search leaves it.
@@ -89,7 +97,8 @@ func TestEveryKey(t *testing.T) {
 					Timeout: 30 * time.Second, MaxMemory: 2 << 30, TestArgs: []string{"-race", "-run", ""},
 				},
 				Floors:   []Floor{{"auth", 1, "naysay.toml:12:1"}},
-				Excludes: []Exclude{{"auth/verify.go", "unreadable\nartifact", 2, "größe was checked", "naysay.toml:16:1"}},
+				Excludes: []Exclude{{"auth/verify.go", "unreadable\nartifact", 2, "größe was checked", "naysay.toml:16:1", "compare"}},
+				Mutants:  []Declared{{"only admins approve", "auth/verify.go", " && a\nb", "", "naysay.toml:24:1"}},
 			}
 			if !reflect.DeepEqual(got, want) {
 				t.Errorf("got  %+v\nwant %+v", got, want)
@@ -123,6 +132,8 @@ func TestNothingIsRequired(t *testing.T) {
 
 const exclude = "[[exclude]]\nfile = 'a.go'\nfragment = 'x'\nmatches = 1\nreason = 'why'\n"
 
+const declared = "[[mutant]]\ninvariant = 'i'\nfile = 'a.go'\nfind = 'x'\nreplace = 'y'\n"
+
 // mistakes gives each message from its line on.
 var mistakes = []struct{ text, message, hint string }{
 	{"[sweep\n", "1:7: not valid TOML", ""},
@@ -139,7 +150,6 @@ var mistakes = []struct{ text, message, hint string }{
 	{"version = '1'", `1:1: version must be a whole number, not the string "1"`, ""},
 	{"version = 1.0", "1:1: version must be a whole number, not the decimal number 1", ""},
 	{"\n[[detector]]\nname = 'a'\n[[detector]]", "2:1: this naysay does not support [[detector]] yet", "remove"},
-	{"[[mutant]]", "1:1: this naysay does not support [[mutant]] yet", "remove"},
 
 	{"[sweep]\n  timout = '1s'\nzzz = 1\naaa = 1", `2:3: unknown key "timout"`, `did you mean "timeout"?`},
 	{"[sweep]\nmin_score = 1\nMin_Score = 0", `3:1: unknown key "Min_Score"`, `did you mean "min_score"?`},
@@ -193,6 +203,18 @@ var mistakes = []struct{ text, message, hint string }{
 	{"[[exclude]]\nfile = 'a/../../a.go'", `2:1: file "a/../../a.go" leaves the folder`, ""},
 	{"[[floor]]\npath = '..'", `2:1: path ".." leaves the folder`, ""},
 	{"[[exclude]]\nfile = \"auth\\token.go\"", `2:1: file "auth\token.go" holds a control character`, "forward slashes"},
+	{"[[exclude]]\noperator = ' '", "2:1: operator must not be blank", ""},
+	{"[[exclude]]\noperator = ['compare']", "2:1: operator must be a string, not a list", ""},
+
+	{strings.Replace(declared, "invariant", "#", 1), `1:1: [[mutant]] lacks the key "invariant"`, "file, find, invariant, replace"},
+	{strings.Replace(declared, "file", "#", 1), `1:1: [[mutant]] lacks the key "file"`, ""},
+	{strings.Replace(declared, "find", "#", 1), `1:1: [[mutant]] lacks the key "find"`, ""},
+	{declared + strings.Replace(declared, "replace", "#", 1), `6:1: [[mutant]] lacks the key "replace"`, ""},
+	{"[mutant]", "1:1: mutant must be a list of tables, each headed [[mutant]], not a table", ""},
+	{"[[mutant]]\ninvariant = ''", "2:1: invariant must not be blank", ""},
+	{"[[mutant]]\nfind = ''", "2:1: find must not be blank", ""},
+	{"[[mutant]]\nreplace = true", "2:1: replace must be a string, not true", ""},
+	{"[[mutant]]\nfile = '../a.go'", `2:1: file "../a.go" leaves the folder`, ""},
 }
 
 func TestMistakes(t *testing.T) {

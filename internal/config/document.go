@@ -142,10 +142,10 @@ func (v value) table(known readers) {
 	}
 }
 
-// record reads a table all of whose keys are required.
-func (v value) record(header string, known readers) {
+// record reads a table all of whose keys are required, but for the optional ones.
+func (v value) record(header string, known readers, optional ...string) {
 	v.table(known)
-	keys := slices.Sorted(maps.Keys(known))
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(key string) bool { return slices.Contains(optional, key) })
 	for _, key := range keys {
 		if v.field(key).data == nil {
 			v.refuse("%s lacks the key %q", header, key).hint("it needs all of %s", strings.Join(keys, ", "))

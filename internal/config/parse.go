@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // version is the only version of the file that this naysay reads.
@@ -18,14 +19,12 @@ func parse(name string, text []byte) (*Config, error) {
 	if v := top.field("version"); v.data != nil {
 		checkVersion(v)
 	}
-	for _, key := range []string{"detector", "mutant"} {
-		if v := top.field(key); v.data != nil {
-			if len(v.spot.items) > 0 {
-				v.spot = v.spot.items[0]
-			}
-			v.refuse("this naysay does not support [[%s]] yet", key).
-				hint("remove the table; a sweep that ignored it would not measure what the file asks for")
+	if v := top.field("detector"); v.data != nil {
+		if len(v.spot.items) > 0 {
+			v.spot = v.spot.items[0]
 		}
+		v.refuse("this naysay does not support [[detector]] yet").
+			hint("remove the table; a sweep that ignored it would not measure what the file asks for")
 	}
 	c := &Config{}
 	for _, key := range slices.Sorted(maps.Keys(c.Sweep.readers())) {
@@ -38,6 +37,7 @@ func parse(name string, text []byte) (*Config, error) {
 		"sweep":   func(v value) { v.table(c.Sweep.readers()) },
 		"floor":   c.readFloors,
 		"exclude": c.readExcludes,
+		"mutant":  c.readMutants,
 	})
 	if top.doc.mistake != nil {
 		return nil, top.doc.mistake
@@ -95,7 +95,21 @@ func (c *Config) readExcludes(v value) {
 			"fragment": func(v value) { exclude.Fragment = v.text() },
 			"matches":  func(v value) { exclude.Matches = v.count() },
 			"reason":   func(v value) { exclude.Reason = v.text() },
-		})
+			"operator": func(v value) { exclude.Operator = strings.TrimSpace(v.text()) },
+		}, "operator")
 		c.Excludes = append(c.Excludes, exclude)
+	}
+}
+
+func (c *Config) readMutants(v value) {
+	for _, table := range v.list("a list of tables, each headed [[mutant]]") {
+		declared := Declared{Place: table.place()}
+		table.record("[[mutant]]", readers{
+			"invariant": func(v value) { declared.Invariant = v.text() },
+			"file":      func(v value) { declared.File = v.path() },
+			"find":      func(v value) { declared.Find = v.text() },
+			"replace":   func(v value) { declared.Replace, _ = as[string](v, "a string") },
+		})
+		c.Mutants = append(c.Mutants, declared)
 	}
 }

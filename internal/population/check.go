@@ -24,23 +24,15 @@ type loss struct {
 
 // CheckLock compares the population with naysay.lock, as far as both cover the
 // same ground, and returns nil, nil if there is no lock. With unpinned, what
-// has shrunk is listed instead of refused. Call Exclude first.
+// has shrunk is listed instead of refused. Call Exclude and Declare first.
 func (p *Population) CheckLock(unpinned bool) (*mutant.Lock, error) {
-	name := p.fromDir(config.LockName)
-	text, err := config.ReadText(filepath.Join(p.Root, config.LockName), name, maxLockSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	pinned, err := parseLock(name, string(text))
-	if err != nil {
+	pinned, err := p.readLock()
+	if pinned == nil {
 		return nil, err
 	}
 	result, losses := p.compare(pinned)
 	if len(losses) > 0 && !unpinned {
-		return result, shrank(name, losses)
+		return result, shrank(p.fromDir(config.LockName), losses)
 	}
 	for _, l := range losses {
 		for _, site := range l.sites {
@@ -50,6 +42,23 @@ func (p *Population) CheckLock(unpinned bool) (*mutant.Lock, error) {
 	return result, nil
 }
 
+// readLock returns nil, nil if there is no lock.
+func (p *Population) readLock() (*lock, error) {
+	text, err := p.lockText()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseLock(p.fromDir(config.LockName), text)
+}
+
+func (p *Population) lockText() (string, error) {
+	text, err := config.ReadText(filepath.Join(p.Root, config.LockName), p.fromDir(config.LockName), maxLockSize)
+	return string(text), err
+}
+
 func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
 	now := p.snapshot()
 	swept := p.byFile(nil)
@@ -57,13 +66,20 @@ func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
 	shared := func(s site) bool {
 		before, wasSelected := pinned.operators[s.operator]
 		after, isSelected := now.operators[s.operator]
-		return wasSelected && isSelected && before == after
+		return !s.declared() && wasSelected && isSelected && before == after
 	}
 	result := &mutant.Lock{}
 	var losses []loss
 	for _, file := range sorted(slices.AppendSeq(slices.Collect(maps.Keys(pinned.files)), maps.Keys(now.files))) {
-		before, wasPinned := pinned.files[file]
+		before := pinned.files[file]
 		result.Pinned += len(before)
+		// Every run covers the declared mutants. They are counted apart, so that
+		// a new site cannot make up for a deleted table.
+		declared := filter(before, site.declared)
+		result.Compared += len(declared)
+		losses = append(losses, lost(p.fromDir(file), "declared mutant", declared, filter(now.files[file], site.declared))...)
+
+		wasPinned := len(before) > len(declared)
 		// Under the same build, a file goes dormant only because it was edited,
 		// which is one of the quiet ways to lose its sites.
 		_, isSwept := swept[file]
@@ -72,7 +88,7 @@ func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
 		if coveredNow && coveredThen {
 			before = filter(before, shared)
 			result.Compared += len(before)
-			losses = append(losses, lost(p.fromDir(file), before, filter(now.files[file], shared))...)
+			losses = append(losses, lost(p.fromDir(file), "site", before, filter(now.files[file], shared))...)
 		}
 	}
 	return result, losses
@@ -80,10 +96,10 @@ func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
 
 // lost compares one file's sites. Counts decide, so that rewording a check
 // needs no new pin; ids only serve to name what changed.
-func lost(file string, before, after []site) []loss {
+func lost(file, noun string, before, after []site) []loss {
 	var losses []loss
 	if len(after) < len(before) {
-		summary := fmt.Sprintf("%s, pinned with %d", count(len(after), "site"), len(before))
+		summary := fmt.Sprintf("%s, pinned with %d", count(len(after), noun), len(before))
 		losses = append(losses, loss{file, summary, missing("gone", before, after)})
 	}
 	excluded := func(s site) bool { return s.excluded }

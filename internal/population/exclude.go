@@ -19,6 +19,8 @@ type claim struct {
 	mutants       []*mutant.Mutant
 	// mismatch says why the claim does not hold, if it does not.
 	mismatch string
+	// hint is a next step that only this claim has.
+	hint string
 }
 
 // Exclude marks the mutants that the config's exclusions and the ignore
@@ -27,7 +29,16 @@ type claim struct {
 // error names them all.
 func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, error) {
 	exclusions := []mutant.Exclusion{}
-	if err := p.checkReasons(); err != nil {
+	for _, exclude := range excludes {
+		if exclude.Operator == "" {
+			continue
+		}
+		if err := p.checkName(exclude.Place, exclude.Operator); err != nil {
+			return exclusions, err
+		}
+	}
+	comments, err := p.comments()
+	if err != nil {
 		return exclusions, err
 	}
 	files := p.byFile(p.Mutants)
@@ -35,18 +46,11 @@ func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, err
 	for _, exclude := range excludes {
 		claims = append(claims, p.excludeClaim(exclude, files))
 	}
-	for _, ignore := range p.sortedIgnores() {
-		claims = append(claims, ignoreClaim(ignore, files[p.fromRoot(ignore.File)]))
+	for _, comment := range comments {
+		claims = append(claims, comment.claim(files[p.fromRoot(comment.File)]))
 	}
-	var mismatches []string
-	for _, c := range claims {
-		if c.mismatch != "" {
-			mismatches = append(mismatches, c.place+": "+c.mismatch)
-		}
-	}
-	if len(mismatches) > 0 {
-		return exclusions, mutant.Invalidf(mutant.ExclusionMismatch, "%s", strings.Join(mismatches, "\n")).
-			WithHint("check that the reason still holds, then correct or remove the exclusion; `naysay list` shows the sites")
+	if err := checkClaims(claims); err != nil {
+		return exclusions, err
 	}
 	for _, c := range claims {
 		exclusion := mutant.Exclusion{Source: c.place, Reason: c.reason}
@@ -65,9 +69,26 @@ func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, err
 	return exclusions, nil
 }
 
+func checkClaims(claims []claim) error {
+	var mismatches []string
+	hints := []string{"check that the reason still holds, then correct or remove the exclusion; `naysay list` shows the sites"}
+	for _, c := range claims {
+		if c.mismatch != "" {
+			mismatches = append(mismatches, c.place+": "+c.mismatch)
+		}
+		if c.hint != "" {
+			hints = append(hints, "at "+c.place+", "+c.hint)
+		}
+	}
+	if len(mismatches) == 0 {
+		return nil
+	}
+	return mutant.Invalidf(mutant.ExclusionMismatch, "%s", strings.Join(mismatches, "\n")).WithHint("%s", strings.Join(hints, "; "))
+}
+
 func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.Mutant) claim {
 	c := claim{place: e.Place, reason: e.Reason}
-	expected := fmt.Sprintf("expected %q to match %s in %s", squeeze(e.Fragment), count(e.Matches, "site"), p.fromDir(e.File))
+	expected := fmt.Sprintf("expected %q to match %s in %s", squeeze(e.Fragment), count(e.Matches, strings.TrimSpace(e.Operator+" site")), p.fromDir(e.File))
 	mutants, swept := files[e.File]
 	if !swept {
 		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
@@ -83,26 +104,15 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 		}
 		return c
 	}
-	c.mutants = matching(mutants, e.Fragment)
-	if len(c.mutants) != e.Matches {
+	var asleep bool
+	if c.mutants, asleep = p.match(mutants, e.Fragment, e.Operator); !asleep && len(c.mutants) != e.Matches {
 		lines := []string{fmt.Sprintf("%s, found %d", expected, len(c.mutants))}
 		for _, m := range c.mutants {
 			lines = append(lines, fmt.Sprintf("  %s: %s: %s", m.Place(), m.Operator, short(m.Original)))
 		}
-		c.mismatch = strings.Join(lines, "\n")
+		c.mismatch, c.hint = strings.Join(lines, "\n"), p.operatorHint(mutants, e)
 	}
 	return c
-}
-
-// matching returns the mutants whose own text has the fragment. Guards are the
-// fallback, for sites such as "return err" that say nothing of their own.
-func matching(mutants []*mutant.Mutant, fragment string) []*mutant.Mutant {
-	fragment = squeeze(fragment)
-	found := filter(mutants, func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Original), fragment) })
-	if len(found) > 0 {
-		return found
-	}
-	return filter(mutants, func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Guard), fragment) })
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {

@@ -23,11 +23,13 @@ func TestExclusionsThatHold(t *testing.T) {
 		marked  string
 		listed  []string
 	}{
-		"only in its own file":                         {exclude: exclusion("a.go", "return", 2), marked: "a2 a3", listed: []string{"a2", "a3"}},
-		"white space is normalised":                    {exclude: exclusion("a.go", " old\",\u00a0 \n age", 1), marked: "a2", listed: []string{"a2"}},
-		"the guard is the fallback":                    {exclude: exclusion("a.go", "load()", 1), marked: "a3", listed: []string{"a3"}},
-		"text beats guard, and unselected sites count": {exclude: exclusion("a.go", "age > limit", 1), marked: "a1"},
-		"only selected sites are listed":               {exclude: exclusion("a.go", "age", 2), marked: "a1 a2", listed: []string{"a2"}},
+		"only in its own file":                       {exclude: exclusion("a.go", "return", 2), marked: "a2 a3", listed: []string{"a2", "a3"}},
+		"white space is normalised":                  {exclude: exclusion("a.go", " old\",\u00a0 \n age", 1), marked: "a2", listed: []string{"a2"}},
+		"the guard is the fallback":                  {exclude: exclusion("a.go", "load()", 1), marked: "a3", listed: []string{"a3"}},
+		"a comparison does not take a guard's place": {exclude: exclusion("a.go", "age > limit", 1), marked: "a2", listed: []string{"a2"}},
+		"unselected refusals count, but are not listed": {
+			exclude: exclusion("a.go", "return", 2), change: selecting("refusal.pass"), marked: "a2 a3", listed: []string{"a3"},
+		},
 		"from another folder": {
 			exclude: exclusion("sub/b.go", "ErrEmpty", 1), change: (*Population).moveIntoSub, marked: "b1", listed: []string{"b1"},
 		},

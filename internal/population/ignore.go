@@ -10,54 +10,88 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// sortedIgnores keeps a result from depending on the order in which files were read.
-func (p *Population) sortedIgnores() []mutant.Ignore {
-	return slices.SortedFunc(slices.Values(p.Ignores), func(a, b mutant.Ignore) int {
+// A comment is an ignore comment that has been read.
+type comment struct {
+	mutant.Ignore
+	// names are the families and operators in its brackets. None means all.
+	names  []string
+	reason string
+}
+
+// comments reads the ignore comments, in an order that does not depend on the
+// one in which their files were read.
+func (p *Population) comments() ([]comment, error) {
+	ignores := slices.SortedFunc(slices.Values(p.Ignores), func(a, b mutant.Ignore) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
 	})
-}
-
-func (p *Population) checkReasons() error {
+	var comments []comment
 	var mistakes []string
-	for _, ignore := range p.sortedIgnores() {
-		if reasonOf(ignore) == "" {
-			mistakes = append(mistakes, placeOf(ignore)+": naysay:ignore needs a reason")
+	for _, ignore := range ignores {
+		c, err := p.readComment(ignore)
+		if err != nil {
+			return nil, err
 		}
+		if c.reason == "" {
+			mistakes = append(mistakes, c.place()+": naysay:ignore needs a reason")
+		}
+		comments = append(comments, c)
 	}
 	if len(mistakes) > 0 {
-		return usage.Errorf("%s", strings.Join(mistakes, "\n")).
+		return nil, usage.Errorf("%s", strings.Join(mistakes, "\n")).
 			WithHint("say why no test can catch it: //naysay:ignore the file was hashed a moment earlier")
 	}
-	return nil
+	return comments, nil
 }
 
-func placeOf(ignore mutant.Ignore) string {
-	return fmt.Sprintf("%s:%d:%d", ignore.File, ignore.Line, ignore.Col)
-}
-
-// reasonOf drops the punctuation with which people introduce a reason.
-func reasonOf(ignore mutant.Ignore) string {
-	reason := squeeze(ignore.Text)
-	for _, lead := range []string{":", "//", "-- ", "- "} {
-		reason = strings.TrimSpace(strings.TrimPrefix(reason+" ", lead))
+func (p *Population) readComment(ignore mutant.Ignore) (comment, error) {
+	c := comment{Ignore: ignore, reason: squeeze(ignore.Text)}
+	if rest, narrowed := strings.CutPrefix(c.reason, "["); narrowed {
+		list, reason, closed := strings.Cut(rest, "]")
+		c.names, c.reason = strings.Fields(strings.ReplaceAll(list, ",", " ")), strings.TrimSpace(reason)
+		if !closed || len(c.names) == 0 {
+			return c, usage.Errorf("%s: naysay:ignore has a [ without a list of operators and a ]", c.place()).
+				WithHint("write it as //naysay:ignore[compare,logic.force] REASON")
+		}
 	}
-	return reason
+	for _, name := range c.names {
+		if err := p.checkName(c.place(), name); err != nil {
+			return c, err
+		}
+	}
+	// The punctuation with which people introduce a reason is not one.
+	for _, lead := range []string{":", "//", "-- ", "- "} {
+		c.reason = strings.TrimSpace(strings.TrimPrefix(c.reason+" ", lead))
+	}
+	return c, nil
 }
 
-// ignoreClaim matches a comment against the mutants of its file.
-func ignoreClaim(ignore mutant.Ignore, mutants []*mutant.Mutant) claim {
-	line := ignore.Line
-	if ignore.OwnLine {
+func (c comment) place() string { return fmt.Sprintf("%s:%d:%d", c.File, c.Line, c.Col) }
+
+// claim matches the comment against the mutants of its file.
+func (c comment) claim(mutants []*mutant.Mutant) claim {
+	line := c.Line
+	if c.OwnLine {
 		line++
 	}
-	c := claim{place: placeOf(ignore), reason: reasonOf(ignore), mutants: covered(mutants, line)}
-	if len(c.mutants) == 0 {
-		c.mismatch = fmt.Sprintf("naysay:ignore covers nothing: line %d has neither a site nor the guard of one", line)
+	// Refusals are resolved among themselves: a comparison on an if line must
+	// not take the comment away from the refusal that it guards.
+	refusals := covered(filter(mutants, (*mutant.Mutant).IsRefusal), line)
+	found := filter(mutants, func(m *mutant.Mutant) bool {
+		meant := len(c.names) == 0 || slices.ContainsFunc(c.names, func(name string) bool { return named(m, name) })
+		return meant && (slices.Contains(refusals, m) || !m.IsRefusal() && m.Line == line)
+	})
+	result := claim{place: c.place(), reason: c.reason, mutants: found}
+	switch {
+	case len(found) > 0:
+	case len(c.names) > 0:
+		result.mismatch = fmt.Sprintf("naysay:ignore covers nothing: line %d has no site of %s", line, strings.Join(c.names, " or "))
+	default:
+		result.mismatch = fmt.Sprintf("naysay:ignore covers nothing: line %d has neither a site nor the guard of one", line)
 	}
-	return c
+	return result
 }
 
-// covered returns the mutants on a line, or else those that the line guards.
+// covered returns the refusals on a line, or else those that the line guards.
 func covered(mutants []*mutant.Mutant, line int) []*mutant.Mutant {
 	on := filter(mutants, func(m *mutant.Mutant) bool { return m.Line <= line && line <= m.LastLine() })
 	guarded := filter(mutants, func(m *mutant.Mutant) bool { return m.GuardLine == line })

@@ -30,7 +30,7 @@ return walk(func() error { // F
 		start := strings.Index(source, from)
 		end := start + strings.Index(source[start:], to) + len(to)
 		return &mutant.Mutant{
-			ID: id, Start: start, End: end, Original: source[start:end],
+			ID: id, Operator: "refusal.return", Start: start, End: end, Original: source[start:end],
 			Line: 1 + strings.Count(source[:start], "\n"), GuardLine: guardLine,
 		}
 	}
@@ -44,8 +44,8 @@ return walk(func() error { // F
 		if i+1 == 13 {
 			want = "F" // within the callback, but at none of its checks
 		}
-		trailing := ignoreClaim(mutant.Ignore{Line: i + 1}, mutants)
-		above := ignoreClaim(mutant.Ignore{Line: i, OwnLine: true}, mutants)
+		trailing := comment{Ignore: mutant.Ignore{Line: i + 1}}.claim(mutants)
+		above := comment{Ignore: mutant.Ignore{Line: i, OwnLine: true}}.claim(mutants)
 		if ids(trailing.mutants) != want || ids(above.mutants) != want || (trailing.mismatch != "") != (want == "") {
 			t.Errorf("%q: a trailing comment covers %q, and one above %q", line, ids(trailing.mutants), ids(above.mutants))
 		}
@@ -53,7 +53,7 @@ return walk(func() error { // F
 }
 
 func TestAnIgnoreNeedsAReason(t *testing.T) {
-	for _, text := range []string{"", " \t\r", ":", " //", " --", ": -"} {
+	for _, text := range []string{"", " \t\r", ":", " //", " --", ": -", "[refusal]", "[refusal]: "} {
 		p := subject(t.TempDir())
 		p.Ignores = []mutant.Ignore{{File: "sub/b.go", Line: 5, Col: 20}, {File: "a.go", Line: 8, Col: 14, Text: text}}
 		_, err := p.Exclude(nil)

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
 )
 
 // lockVersion is the only version of naysay.lock that this naysay reads.
@@ -23,9 +25,10 @@ const lockVersion = 1
 //	os linux
 //	arch amd64
 //	dormant path_windows.go
+//	ratchet
 //
 //	file parser.go
-//	  site 7f3a9c1e02bd refusal.return Parser.Parse "return nil, ErrMalformed"
+//	  site 7f3a9c1e02bd refusal.return Parser.Parse "return nil, ErrMalformed" uncaught
 //	  site 01c2e5a4b9d7 refusal.pass load "return err" excluded
 //
 //	end
@@ -43,6 +46,8 @@ type lock struct {
 	// dormant lists the files under the roots that the build left out. Without
 	// it, a run on another system could not tell them from new files.
 	dormant []string
+	// ratchet is set if the lock records which sites were uncaught, even if none was.
+	ratchet bool
 	files   map[string][]site
 }
 
@@ -57,11 +62,17 @@ func (b build) equal(other build) bool {
 }
 
 type site struct {
+	// function is the invariant, for a declared mutant.
 	id, operator, function, text string
-	excluded                     bool
+	excluded, uncaught           bool
 }
 
+func (s site) declared() bool { return s.operator == mutant.DeclaredOperator }
+
 func (s site) String() string {
+	if s.declared() {
+		return fmt.Sprintf("%s %s for %q: %s", s.id, s.operator, s.function, s.text)
+	}
 	if s.function == "" {
 		return fmt.Sprintf("%s %s: %s", s.id, s.operator, s.text)
 	}
@@ -108,12 +119,18 @@ func (l *lock) bytes() []byte {
 	each("os", l.os)
 	each("arch", l.arch)
 	each("dormant", l.dormant...)
+	if l.ratchet {
+		out.WriteString("ratchet\n")
+	}
 	for _, file := range slices.Sorted(maps.Keys(l.files)) {
 		each("\nfile", file)
 		for _, s := range l.files[file] {
 			fmt.Fprintf(&out, "  site %s %s %s %s", word(s.id), word(s.operator), word(s.function), quote(s.text))
 			if s.excluded {
 				out.WriteString(" excluded")
+			}
+			if s.uncaught {
+				out.WriteString(" uncaught")
 			}
 			out.WriteByte('\n')
 		}

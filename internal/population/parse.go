@@ -20,7 +20,7 @@ var conflictMarker = regexp.MustCompile(`^(<{7}|\|{7}|={7}|>{7})`)
 // arity is how many words follow each keyword. A site may have marks as well.
 var arity = map[string]int{
 	"version": 1, "pattern": 1, "root": 1, "operator": 2, "tag": 1, "os": 1, "arch": 1, "dormant": 1,
-	"file": 1, "site": 4, "end": 0,
+	"ratchet": 0, "file": 1, "site": 4, "end": 0,
 }
 
 // parseLock reads the text of a lock, which messages call name. It refuses
@@ -105,6 +105,8 @@ func (r *lockReader) entry(keyword string, args []string) error {
 		r.arch = args[0]
 	case "dormant":
 		r.dormant = append(r.dormant, args[0])
+	case "ratchet":
+		r.ratchet = true
 	case "file":
 		return r.startFile(args[0])
 	case "site":
@@ -160,10 +162,17 @@ func (r *lockReader) site(s site, marks []string) error {
 		return fmt.Errorf("the site %q appears twice", s.id)
 	}
 	for _, mark := range marks {
-		if mark != "excluded" {
+		switch mark {
+		case "excluded":
+			s.excluded = true
+		case "uncaught":
+			s.uncaught = true
+		default:
 			return fmt.Errorf("unknown mark %q: the line is damaged, or a newer naysay wrote it", mark)
 		}
-		s.excluded = true
+	}
+	if s.uncaught && !r.ratchet {
+		return errors.New(`a site is marked "uncaught", but no "ratchet" line comes before it`)
 	}
 	r.ids[s.id] = true
 	r.files[r.file] = append(r.files[r.file], s)

@@ -15,16 +15,24 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Pin writes the selected sites to naysay.lock, replacing whatever it held,
-// and returns the lock's absolute path. Call Exclude first.
-func (p *Population) Pin() (path string, sites int, err error) {
-	sites = len(p.Selected())
+// declaredRevision never changes: it is the user who says what is declared.
+const declaredRevision = 1
+
+// Pin writes the selected and the declared sites to naysay.lock, and returns
+// the lock's absolute path. Of what the lock held, only the record of uncaught
+// mutants stays, for the sites that are pinned again. Call Exclude and Declare first.
+func (p *Population) Pin() (path string, sites int, err error) { return p.pin(p.formerRecord()) }
+
+// pin writes the lock, with a record unless uncaught is nil.
+func (p *Population) pin(uncaught record) (path string, sites int, err error) {
+	sites = len(p.pinnable())
 	if sites == 0 {
 		return "", 0, mutant.Invalidf(mutant.NoMutants, "there is no site to pin, and an empty lock would notice nothing").
 			WithHint("check the patterns and --ops")
 	}
 	l := p.snapshot()
 	l.dormant = p.dormantFiles(l.roots)
+	l.setRecord(uncaught)
 	path = filepath.Join(p.Root, config.LockName)
 	if err := atomicfile.Write(path, l.bytes()); err != nil {
 		return "", 0, fmt.Errorf("cannot write %s: %w", p.fromDir(config.LockName), err)
@@ -32,7 +40,9 @@ func (p *Population) Pin() (path string, sites int, err error) {
 	return path, sites, nil
 }
 
-// snapshot returns this run as a lock, less its dormant files.
+func (p *Population) pinnable() []*mutant.Mutant { return append(p.Selected(), p.Declared...) }
+
+// snapshot returns this run as a lock, less its dormant files and its record.
 func (p *Population) snapshot() *lock {
 	l := &lock{
 		patterns:  sorted(p.Scope.Patterns),
@@ -47,10 +57,14 @@ func (p *Population) snapshot() *lock {
 	for _, operator := range p.Scope.Operators {
 		l.operators[operator.Name] = operator.Revision
 	}
-	for file, mutants := range p.byFile(p.Selected()) {
+	if len(p.Declared) > 0 {
+		l.operators[mutant.DeclaredOperator] = declaredRevision
+	}
+	for file, mutants := range p.byFile(p.pinnable()) {
 		for _, m := range mutants {
 			l.files[file] = append(l.files[file], site{
-				id: m.ID, operator: m.Operator, function: m.Function, text: short(m.Original), excluded: m.Status == mutant.Excluded,
+				id: m.ID, operator: m.Operator, function: cmp.Or(m.Invariant, m.Function),
+				text: short(m.Original), excluded: m.Status == mutant.Excluded,
 			})
 		}
 		// Not by position, which changes when code moves.

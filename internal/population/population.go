@@ -20,10 +20,15 @@ type Population struct {
 	Dir, Root string
 	// Files are the source files in scope, also those without a mutant.
 	Files []string
-	// Mutants are sorted, and of all operators, selected or not, so that what
-	// an exclusion matches does not depend on --ops.
+	// Mutants are sorted, and of all operators, selected or not, so that an
+	// exclusion does not go stale when --ops leaves its sites out.
 	Mutants []*mutant.Mutant
 	Ignores []mutant.Ignore
+	// Declared is set by Declare. It is apart from Mutants, so that nothing can
+	// exclude or deselect it.
+	Declared []*mutant.Mutant
+	// Operators names every operator that exists, selected or not.
+	Operators []string
 	// Scope lists the selected operators only.
 	Scope mutant.Scope
 	// Roots are the patterns in a form that the lock can keep: "dir/..." for a
@@ -37,7 +42,7 @@ type Population struct {
 	Dormant func(file string) bool
 }
 
-// Selected returns the mutants of the selected operators.
+// Selected returns the mutants of the selected operators, without the declared ones.
 func (p *Population) Selected() []*mutant.Mutant {
 	selected := []*mutant.Mutant{}
 	for _, m := range p.Mutants {

@@ -38,9 +38,10 @@ func subject(root string) *Population {
 			Operators: []mutant.Operator{{Name: "refusal.return", Revision: 1}, {Name: "refusal.pass", Revision: 2}},
 			OS:        "linux", Arch: "amd64",
 		},
-		Roots:   []string{"./..."},
-		InScope: func(string) bool { return true },
-		Dormant: func(string) bool { return false },
+		Operators: []string{"arith.swap", "compare.boundary", "compare.negate", "logic.force", "refusal.pass", "refusal.return"},
+		Roots:     []string{"./..."},
+		InScope:   func(string) bool { return true },
+		Dormant:   func(string) bool { return false },
 	}
 }
 
@@ -66,6 +67,15 @@ func (p *Population) moveIntoSub() {
 	}
 	for _, m := range p.Mutants {
 		m.File = move(m.File)
+	}
+}
+
+func selecting(names ...string) func(*Population) {
+	return func(p *Population) {
+		p.Scope.Operators = nil
+		for _, name := range names {
+			p.Scope.Operators = append(p.Scope.Operators, mutant.Operator{Name: name, Revision: 1})
+		}
 	}
 }
 
