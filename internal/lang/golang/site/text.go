@@ -13,16 +13,7 @@ import (
 
 // Span returns the offsets at which node starts and ends.
 func (f *File) Span(node ast.Node) (start, end int) {
-	start, end = f.Offset(node.Pos()), f.Offset(node.End())
-	// The parser drops carriage returns from raw strings, and so ends them early.
-	ast.Inspect(node, func(n ast.Node) bool {
-		if raw, ok := n.(*ast.BasicLit); ok && raw.Value[0] == '`' {
-			open := f.Offset(raw.Pos())
-			end = max(end, open+2+slices.Index(f.Bytes[open+1:], '`'))
-		}
-		return n != nil && n.End() == node.End()
-	})
-	return start, end
+	return f.Offset(node.Pos()), f.Offset(node.End())
 }
 
 // Text returns node as it is written.

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
 )
 
 // This file writes values that mean the right thing at a given node, whatever
@@ -48,15 +50,13 @@ func (n Node) ResultType(i int) (text string, ok bool) {
 		}
 	}
 	ok = true
-	ast.Inspect(written[i], func(node ast.Node) bool {
-		if name, isName := node.(*ast.Ident); isName {
-			object := n.Package.Info.Uses[name]
-			qualified := object != nil && object.Pkg() != nil && object.Pkg() != n.Package.Types
-			ok = ok && (object == nil || qualified || n.lookup(name.Name) == object)
-		}
-		return true
-	})
-	return n.Flat(written[i].Pos(), written[i].End()), ok
+	typ := ast.Unparen(written[i])
+	for name := range n.Function().At(typ).All((*ast.Ident)(nil)) {
+		ident := name.Node().(*ast.Ident)
+		object := n.Package.Info.Uses[ident]
+		ok = ok && (object == nil || name.Edge() == edge.SelectorExpr_Sel || n.lookup(ident.Name) == object)
+	}
+	return n.Flat(typ.Pos(), typ.End()), ok
 }
 
 // Zero writes the zero value of the function's i'th result, if it can be written at n.
