@@ -59,7 +59,7 @@ func acceptInstead(n site.Node) string {
 // appease evaluates the argument that a helper checks, and hands it a good one.
 func appease(n site.Node, h helper, arg ast.Expr) {
 	switch {
-	case site.IsError(n.TypeOf(arg)) || n.IsNil(arg):
+	case h.checksError:
 		swallowValue(n, n.Node(), arg)
 	case h.wants:
 		wrap(n, n.Node(), arg, "(", ") || "+n.Bool(true), weave.Open("Force")+"0 == 0, ")

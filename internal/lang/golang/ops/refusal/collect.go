@@ -25,11 +25,15 @@ or an error kept in a field for later.`},
 		reasons, spread := collected(n)
 		switch {
 		case len(reasons) == 0:
-		case spread:
+		case isStore(n):
+			if n.Guarded() && !mayBeNil(n, reasons[0]) {
+				skip(n, withReturnOf(n))
+			}
+		case spread && n.Predeclared("len"):
 			skipUnless(n, reasons[0], "len(%s) == 0")
-		case len(reasons) == 1 && mayBeNil(n, reasons[0]) && !isStore(n):
+		case len(reasons) == 1 && mayBeNil(n, reasons[0]) && n.Predeclared("nil"):
 			skipUnless(n, reasons[0], "%s == nil")
-		case !isStore(n) || n.Guarded() && !mayBeNil(n, reasons[0]):
+		default:
 			skip(n, n)
 		}
 	},
@@ -40,7 +44,7 @@ var (
 	// These name a list of reasons only together with one of the above, or with "error".
 	neutralNames = site.NewVocabulary("list messages msgs reasons strings")
 	failureNames = site.NewVocabulary("err error failure fail problem violation rejection refusal deny denial")
-	joinName     = regexp.MustCompile(`^errors\.Join$|/errors\.Join$|multierr\.(Append|Combine)$|multierror\.Append$`)
+	joinName     = regexp.MustCompile(`err(ors?)?\.(Join|Append|Combine)$`)
 )
 
 func namesFailures(list ast.Expr) bool {
@@ -60,7 +64,8 @@ func collected(n site.Node) (reasons []ast.Expr, spread bool) {
 	}
 	list := assign.Lhs[0]
 	if isStore(n) {
-		if keepsReasons(n, list) && !n.IsNil(assign.Rhs[0]) {
+		// Where it holds an error already, this only rewords it.
+		if keepsReasons(n, list) && !n.IsNil(assign.Rhs[0]) && trace(n, n.Text(list)) != passed {
 			return assign.Rhs, false
 		}
 		return nil, false
@@ -69,7 +74,7 @@ func collected(n site.Node) (reasons []ast.Expr, spread bool) {
 	if t := n.TypeOf(list); !joins(n, call) && !listsErrors(t) && !site.IsError(t) && !namesFailures(list) {
 		return nil, false
 	}
-	reasons = slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return n.Text(arg) == n.Text(list) })
+	reasons = slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return n.Text(arg) == n.Text(list) || n.IsNil(arg) })
 	return reasons, call.Ellipsis.IsValid() && len(reasons) == 1 && reasons[0] == call.Args[len(call.Args)-1]
 }
 
@@ -79,6 +84,17 @@ func isStore(n site.Node) bool {
 	call, ok := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
 	return !ok || !n.CallsBuiltin(call, "append") && !joins(n, call) ||
 		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return n.Text(arg) == n.Text(assign.Lhs[0]) })
+}
+
+// withReturnOf returns the return statement that hands on what n has just
+// stored, since the two are one refusal, or else n itself.
+func withReturnOf(n site.Node) site.Node {
+	if last := withReturn(n); last != n {
+		if r := returnedBy(last); r.expr != nil && n.Text(r.expr) == n.Text(n.Node().(*ast.AssignStmt).Lhs[0]) {
+			return last
+		}
+	}
+	return n
 }
 
 // keepsReasons reports whether target is a field that holds an error, or an entry in a table of reasons.

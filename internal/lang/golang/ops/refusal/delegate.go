@@ -10,8 +10,8 @@ import (
 // Delegate is refusal.delegate.
 var Delegate = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.delegate", Revision: 1, Doc: `Swallows the verdict of a call that naysay cannot see into: one
-outside the module, or through an interface or a function value. The call is
-still made. The site fires when its error is not nil.`},
+outside the module, or through an interface, a function value or a channel.
+The call is still made. The site fires when its error is not nil.`},
 	Nodes: []ast.Node{returnStmt},
 	Find: func(n site.Node) {
 		if r := returnedBy(n); r.origin == opaque {

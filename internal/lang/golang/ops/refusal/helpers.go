@@ -15,8 +15,9 @@ type helper struct {
 	kind refusing
 	// checks is the parameter that decides whether it refuses, or -1 if it
 	// always does. For a boolean, wants is the value that it accepts.
-	checks int
-	wants  bool
+	checks      int
+	checksError bool
+	wants       bool
 }
 
 // refusing is the way in which a statement says no.
@@ -45,8 +46,11 @@ func studyHelpers(p *site.Package) {
 			_, returned := call.Up().Node().(*ast.ReturnStmt)
 			return ok || returned && isNamed(call, fn.Object)
 		})
-		if covered {
-			claimInterior(fn)
+		if !covered {
+			continue
+		}
+		for n := range inside(fn, assignStmt, exprStmt, returnStmt) {
+			n.Claim()
 		}
 	}
 }
@@ -107,7 +111,8 @@ func helperOf(fn site.Function) (helper, bool) {
 			h.checks, h.wants, body = param, !wants, body[1:]
 		}
 	}
-	if h.checks >= 0 && site.IsError(fn.Signature.Params().At(h.checks).Type()) && !h.wants {
+	h.checksError = h.checks >= 0 && site.IsError(fn.Signature.Params().At(h.checks).Type())
+	if h.checksError && !h.wants {
 		return h, false // it refuses nil
 	}
 	for _, stmt := range body {

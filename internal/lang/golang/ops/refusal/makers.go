@@ -3,6 +3,7 @@ package refusal
 import (
 	"go/ast"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -33,22 +34,30 @@ func isMaker(n site.Node, callee types.Object) bool {
 	return ok
 }
 
-var constructorWords = site.NewVocabulary("new err error errorf wrap wrapf")
+var constructorWords = site.NewVocabulary("new newf err error errorf wrap wrapf")
 
 func studyMakers(p *site.Package) {
-	markUnset(p)
-	makers := untilSettled(p, func(fn site.Function) bool {
+	learn := func(fn site.Function) bool {
 		if !alwaysFails(fn) {
 			return false
 		}
 		p.Subject.Facts.Store(makerKey{identity(fn.Object)}, true)
 		return true
-	})
+	}
+	markUnset(p)
+	makers := untilSettled(p, learn)
+	// An init may make a sentinel with a maker, and another maker return it.
+	if markSetByInit(p) {
+		makers = untilSettled(p, learn)
+	}
 	for _, fn := range makers {
 		results := fn.Signature.Results()
 		constructs := results.Len() == 1 && (constructorWords.In(fn.Name) || !types.IsInterface(results.At(0).Type()))
-		if constructs || onlyCalled(fn, func(site.Node) bool { return true }) {
-			claimInterior(fn)
+		if !constructs && !onlyCalled(fn, func(site.Node) bool { return true }) {
+			continue
+		}
+		for n := range inside(fn, assignStmt, returnStmt) {
+			n.Claim()
 		}
 	}
 }
@@ -58,34 +67,61 @@ func markUnset(p *site.Package) {
 		for n := range root.All((*ast.ValueSpec)(nil)) {
 			spec := n.Node().(*ast.ValueSpec)
 			for _, name := range spec.Names {
-				if variable, ok := n.ObjectOf(name).(*types.Var); ok && len(spec.Values) == 0 && site.IsGlobal(variable) && carries(variable.Type()) {
+				if variable := n.ObjectOf(name); len(spec.Values) < len(spec.Names) && site.IsGlobal(variable) && carries(variable.Type()) {
 					p.Subject.Facts.Store(unsetKey{variable}, true)
 				}
 			}
 		}
 	}
+}
+
+// markSetByInit finds the sentinels that get their value in an init, and reports whether there are any.
+func markSetByInit(p *site.Package) (some bool) {
 	for _, root := range p.Files {
 		for n := range root.All(assignStmt) {
 			assign := n.Node().(*ast.AssignStmt)
-			if target := assign.Lhs[0]; n.Function().Name == "init" && !n.Guarded() && !mayBeNil(n, assign.Rhs[0]) {
-				p.Subject.Facts.Delete(unsetKey{n.ObjectOf(target)})
+			if n.Function().Name != "init" || n.Guarded() {
+				continue
+			}
+			for i, value := range assign.Rhs {
+				if originOf(n, value, 0, n.TypeOf(assign.Lhs[i])) == made {
+					_, was := p.Subject.Facts.LoadAndDelete(unsetKey{n.ObjectOf(assign.Lhs[i])})
+					some = some || was
+				}
 			}
 		}
 	}
+	p.Forget()
+	return some
 }
 
-func alwaysFails(fn site.Function) bool {
-	returns := 0
-	for n := range fn.All(returnStmt) {
-		if n.Function().Body != fn.Body {
-			continue
-		}
-		returns++
-		if found := returnedBy(n).origin; found != made && found != passed {
+func alwaysFails(fn site.Function) (fails bool) {
+	for n := range inside(fn, returnStmt, (*ast.ForStmt)(nil)) {
+		if loop, ok := n.Node().(*ast.ForStmt); ok {
+			if loop.Cond == nil {
+				return false // it serves until something goes wrong, and its checks are its own
+			}
+		} else if fails = neverNil(n); !fails {
 			return false
 		}
 	}
-	return returns > 0
+	return fails
+}
+
+// neverNil reports whether the return statement n surely yields an error. One
+// that was checked may not be: if n > 0 || err != nil { return n, err }.
+func neverNil(n site.Node) bool {
+	r := returnedBy(n)
+	if r.origin != passed || r.expr == nil {
+		return r.origin == made
+	}
+	if check, ok := n.Up().Up().Node().(*ast.IfStmt); ok {
+		t := tracer{name: n.Text(r.expr)}
+		if isNil, known := t.implies(n, check.Cond, n.Up().Edge() == edge.IfStmt_Body); known {
+			return !isNil
+		}
+	}
+	return site.IsError(n.TypeOf(r.expr)) && !types.IsInterface(n.TypeOf(r.expr)) || bareOrigin(n, ast.Unparen(r.expr)) == made
 }
 
 // untilSettled offers learn each function with a name until it accepts no
@@ -139,11 +175,13 @@ func onlyCalled(fn site.Function, fits func(call site.Node) bool) bool {
 	})
 }
 
-// claimInterior keeps the operators off the statements by which fn says no.
-func claimInterior(fn site.Function) {
-	for n := range fn.All(assignStmt, exprStmt, returnStmt) {
-		if n.Function().Body == fn.Body {
-			n.Claim()
+// inside yields the nodes of fn that have the given types, less those of its closures.
+func inside(fn site.Function, types ...ast.Node) iter.Seq[site.Node] {
+	return func(yield func(site.Node) bool) {
+		for n := range fn.All(types...) {
+			if n.Function().Body == fn.Body && !yield(n) {
+				return
+			}
 		}
 	}
 }

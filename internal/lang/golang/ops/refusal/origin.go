@@ -36,14 +36,15 @@ func listsErrors(t types.Type) bool {
 // originOf classifies the i'th value of expr, which the statement at uses as a want.
 func originOf(at site.Node, expr ast.Expr, i int, want types.Type) origin {
 	values := at.Unpack(expr)
-	if at.IsNil(expr) || i >= len(values) {
+	if at.IsNil(expr) {
 		return elsewhere
 	}
+	value := values[min(i, len(values)-1)] // a call of C has one type, and that invalid
 	found := bareOrigin(at, ast.Unparen(expr))
 	switch {
 	case found == passed || holdsChecked(at, expr):
 		return passed
-	case types.IsInterface(want) && !types.IsInterface(values[i]) && site.IsError(values[i]):
+	case types.IsInterface(want) && !types.IsInterface(value) && site.IsError(value):
 		return made // even a nil pointer is an error once it is in an interface
 	}
 	return found
@@ -59,6 +60,7 @@ func bareOrigin(at site.Node, expr ast.Expr) origin {
 		if e.Op == token.AND {
 			return made
 		}
+		return opaque // it was received from a channel
 	case *ast.TypeAssertExpr:
 		return bareOrigin(at, ast.Unparen(e.X))
 	case *ast.CallExpr:
@@ -90,9 +92,9 @@ var constructorName = regexp.MustCompile(`^(New|Newf|Error|\w*Errorf|New\w*Error
 func callOrigin(at site.Node, call *ast.CallExpr) origin {
 	callee := at.Callee(call)
 	switch {
-	case at.IsConversion(call):
+	case at.IsConversion(call) && site.Nillable(at.TypeOf(call)):
 		return originOf(at, call.Args[0], 0, at.TypeOf(call))
-	case at.CallsBuiltin(call, "new"), isMaker(at, callee):
+	case at.IsConversion(call), at.CallsBuiltin(call, "new"), isMaker(at, callee):
 		return made
 	case at.CallsBuiltin(call, "append"):
 		if len(call.Args) > 1 && !call.Ellipsis.IsValid() && originOf(at, call.Args[1], 0, site.ErrorType) == made {
@@ -103,10 +105,11 @@ func callOrigin(at site.Node, call *ast.CallExpr) origin {
 		return made
 	}
 	fn, static := callee.(*types.Func)
-	if _, builtin := callee.(*types.Builtin); builtin {
-		return elsewhere
-	}
+	_, builtin := callee.(*types.Builtin)
+	_, literal := ast.Unparen(call.Fun).(*ast.FuncLit)
 	switch {
+	case builtin, literal:
+		return elsewhere
 	case !static, fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()):
 		return opaque
 	case at.Package.Subject.Owns(site.PackagePath(fn)):
@@ -116,6 +119,7 @@ func callOrigin(at site.Node, call *ast.CallExpr) origin {
 			return offered
 		}
 		return elsewhere
+	case site.FullName(fn) == "os.NewSyscallError": // despite its name, it hands on a nil
 	case site.IsGlobal(fn) && fn.Signature().Results().Len() == 1 && constructorName.MatchString(fn.Name()):
 		return made
 	}
@@ -135,7 +139,7 @@ func holdsChecked(at site.Node, expr ast.Expr) (holds bool) {
 		switch e := node.(type) {
 		case *ast.FuncLit:
 			return false
-		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.CallExpr:
+		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr, *ast.CallExpr:
 			value := e.(ast.Expr)
 			if object := at.ObjectOf(value); carries(at.TypeOf(value)) && !isSentinel(at, object) && at.Package.Info.Types[value].IsValue() {
 				holds = holds || trace(at, at.Text(value)) == passed
@@ -165,7 +169,7 @@ func returnedBy(n site.Node) returned {
 	for i := results.Len() - 1; i >= 0 && !slices.Contains(accessors, fn.Name); i-- {
 		r, want := returned{index: i}, results.At(i).Type()
 		switch {
-		case !carries(want):
+		case !carries(want), len(operands) == 0 && results.At(i).Name() == "_":
 		case len(operands) == 0:
 			r.origin = trace(n, results.At(i).Name())
 		case len(operands) == results.Len():

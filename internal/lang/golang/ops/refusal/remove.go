@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
@@ -92,8 +93,17 @@ func skipUnless(n site.Node, operand ast.Expr, harmless string) {
 	start, end := n.Span(n.Node())
 	from, to := n.Span(operand)
 	name := n.Fresh("verdict")
-	opening := "if " + name + " := ("
-	stmt := site.Flatten(n.Bytes[start:from]) + name + site.Flatten(n.Bytes[to:end])
+	// What ran before the operand must still do so.
+	var names, values, head string
+	done := start
+	for i, call := range callsBefore(n, operand) {
+		at, past := n.Span(call)
+		earlier := name + strconv.Itoa(i)
+		names, values = names+earlier+", ", values+"("+n.Flat(call.Pos(), call.End())+"), "
+		head, done = head+string(n.Bytes[done:at])+earlier, past
+	}
+	opening := "if " + names + name + " := " + values + "("
+	stmt := site.Flatten(append([]byte(head), n.Bytes[done:from]...)) + name + site.Flatten(n.Bytes[to:end])
 	condition := strings.ReplaceAll(harmless, "%s", name)
 	closing := func(or string) string { return "); " + condition + or + " { " + stmt + " }" }
 	lines := func(from, to int) string { return strings.Repeat("\n", strings.Count(string(n.Bytes[from:to]), "\n")) }
@@ -106,6 +116,32 @@ func skipUnless(n site.Node, operand ast.Expr, harmless string) {
 		},
 	})
 	n.Claim()
+}
+
+// callsBefore returns the outermost calls and receives of the statement n that precede operand.
+func callsBefore(n site.Node, operand ast.Expr) (calls []ast.Expr) {
+	ast.Inspect(n.Node(), func(node ast.Node) bool {
+		expr, ok := node.(ast.Expr)
+		if !ok || expr.End() > operand.Pos() {
+			return node != nil && node.Pos() < operand.Pos()
+		}
+		runs := false
+		switch e := expr.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.CallExpr:
+			runs = true
+		case *ast.UnaryExpr:
+			runs = e.Op == token.ARROW
+		case *ast.BinaryExpr:
+			runs = e.Op == token.LAND || e.Op == token.LOR // its right side may not
+		}
+		if runs && n.Constant(expr) == nil {
+			calls = append(calls, expr)
+		}
+		return !runs
+	})
+	return calls
 }
 
 // swallowValue turns the error that expr yields into nil. The site is the part of n that shown spans.
@@ -149,7 +185,11 @@ func swallow(n site.Node, r returned) {
 	case types.Identical(results.At(r.index).Type(), site.ErrorType):
 		swallowValue(n, n.Node(), r.expr)
 	default:
-		name, _ := n.ResultType(r.index)
+		name, ok := n.ResultType(r.index)
+		if !ok {
+			skip(n, n) // a variable hides the type that we would have to name
+			return
+		}
 		wrap(n, n.Node(), r.expr, fmt.Sprintf("func(%s) %[1]s { return %s }(", name, zero), ")",
 			fmt.Sprintf("func(e %s) %[1]s { if e != %s && %s { return %[2]s }; return e }(", name, zero, weave.Fire))
 	}

@@ -46,6 +46,8 @@ func (t *tracer) before(n site.Node) (origin, bool) {
 		return t.after(parent, stmt.Init)
 	case edge.SwitchStmt_Body:
 		return t.after(parent, parent.Node().(*ast.SwitchStmt).Init)
+	case edge.TypeSwitchStmt_Body:
+		return t.after(parent, parent.Node().(*ast.TypeSwitchStmt).Init)
 	case edge.ForStmt_Body:
 		return t.given(n, parent.Node().(*ast.ForStmt).Cond, true)
 	case edge.RangeStmt_Body:

@@ -1,0 +1,19 @@
+package refusal_test
+
+import (
+	"testing"
+
+	"github.com/naysay/naysay/internal/lang/golang/ops/opstest"
+)
+
+func TestSites(t *testing.T) {
+	t.Parallel()
+	opstest.Run(t, "testdata/sites", "refusal",
+		"note", "Report.Flag", "named.Box.Spoil", "example.com/sites/named.no", "denied", "rest", "os.Unsetenv")
+}
+
+// This fixture's go line is old, since edits must build under any.
+func TestBehaviour(t *testing.T) {
+	t.Parallel()
+	opstest.Run(t, "testdata/behaviour", "refusal")
+}
