@@ -1,8 +1,12 @@
-// Package git is the only door to git. It reads, and never writes, not even the index.
+// Package git is the only door to git. It never writes to the user's
+// repository: where git needs an index or objects, it gets temporary ones.
 package git
 
 import (
 	"context"
+	"errors"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/proc"
@@ -14,13 +18,46 @@ type Checkout struct {
 	Procs *proc.Family
 }
 
+// settings override those with which git would overlook an edit, run a
+// program of the user's, or leave files in the repository.
+var settings = []string{
+	"--no-optional-locks",
+	"-c", "core.checkStat=default",
+	"-c", "core.trustCtime=true",
+	"-c", "core.ignoreStat=false",
+	"-c", "core.untrackedCache=false",
+	"-c", "core.fsmonitor=",
+	"-c", "core.hooksPath=" + os.DevNull,
+	"-c", "core.splitIndex=false",
+	"-c", "core.safecrlf=false",
+	"-c", "core.sparseCheckout=false",
+	"-c", "index.sparse=false",
+}
+
+// environment overrides the variables that outrank a command line.
+var environment = []string{
+	"LC_ALL=C", "GIT_DIFF_OPTS=",
+	"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
+}
+
 func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
+	return c.runWith(ctx, nil, args...)
+}
+
+func (c Checkout) runWith(ctx context.Context, env []string, args ...string) (string, error) {
 	out, err := c.Procs.Output(ctx, proc.Command{
-		Args: append([]string{"git", "--no-optional-locks"}, args...),
+		Args: slices.Concat([]string{"git"}, settings, args),
 		Dir:  c.Dir,
-		Env:  []string{"LC_ALL=C"},
+		Env:  slices.Concat(environment, env),
 	})
 	return string(out), err
+}
+
+// saidNo reports whether git ran and answered a question with exit status 1,
+// as opposed to failing.
+func saidNo(err error) bool {
+	exit, ok := errors.AsType[*proc.ExitError](err)
+	return ok && exit.State == "exit status 1"
 }
 
 // State returns the commit checked out, and whether the tree differs from it.

@@ -1,0 +1,161 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// Diff compares the merge base of ref and HEAD with the work tree: what is
+// committed, staged, unstaged or untracked, with renames followed. temp is a
+// folder for git's temporary files. What the user can mend is a *usage.Error.
+func (c Checkout) Diff(ctx context.Context, ref, temp string) (*Diff, error) {
+	r, err := c.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var base string
+	var baseErr error
+	var search sync.WaitGroup
+	search.Go(func() { base, baseErr = r.mergeBase(ctx, ref) })
+	entries, err := r.list(ctx)
+	if err == nil {
+		err = r.checkVisible(ctx, entries)
+	}
+	search.Wait()
+	if baseErr != nil {
+		return nil, baseErr
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	box, err := r.sandbox(temp)
+	if err != nil {
+		return nil, err
+	}
+	// The user's index spares git from reading the files that have not changed.
+	// The copy keeps its time, by which git knows the entries too young to trust.
+	if err := copyFile(r.index, box.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if err := box.reveal(ctx, entries, base); err != nil {
+		return nil, err
+	}
+	changes, err := box.changes(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	return &Diff{Top: r.top, Base: base, Changes: changes}, nil
+}
+
+// maxArguments is the bytes of arguments that fit a command line on any system.
+const maxArguments = 24 << 10
+
+// reveal enters in a sandbox's index the files that git would pass over: the
+// untracked ones, and those that it was told not to look at. An entry made so
+// has no size or time, so git reads the file itself, and unlike "git add" this
+// stores nothing.
+func (r *repo) reveal(ctx context.Context, entries []entry, base string) error {
+	var hidden []string
+	var untracked []entry
+	for _, e := range entries {
+		switch {
+		case e.untracked():
+			untracked = append(untracked, e)
+		case e.skipped() && !exists(r.abs(e.path)): // outside a sparse checkout, not deleted
+		case e.skipped() || e.assumed():
+			hidden = append(hidden, e.mode+","+e.object+","+e.path)
+		}
+	}
+	paths, err := r.expand(ctx, untracked)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		rel, _ := filepath.Rel(r.top, path)
+		// Any object will do that exists, so that a partial clone does not go to fetch it.
+		hidden = append(hidden, "100644,"+base+","+filepath.ToSlash(rel))
+	}
+	for len(hidden) > 0 {
+		// These files exist already, so no name of theirs can harm a checkout.
+		args := []string{"-c", "core.protectNTFS=false", "-c", "core.protectHFS=false", "update-index", "--add", "--replace"}
+		for size := 0; len(hidden) > 0 && size < maxArguments; hidden = hidden[1:] {
+			args = append(args, "--cacheinfo", hidden[0])
+			size += len(" --cacheinfo ") + len(hidden[0])
+		}
+		if _, err := r.run(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxText is the size of the largest file whose lines are compared.
+const maxText = 8 << 20
+
+func (r *repo) changes(ctx context.Context, base string) ([]Change, error) {
+	patches, err := r.compare(ctx, base, "--")
+	if err != nil {
+		return nil, err
+	}
+	// An attribute can make any source file binary, so ask again for the lines of
+	// those. Asking at once would have git print every new file, however large.
+	again := false
+	textArgs := []string{"--text", "--diff-filter=MR", base, "--"}
+	for _, p := range patches {
+		if !p.binary {
+			continue
+		}
+		if info, err := os.Lstat(r.abs(p.New)); err == nil && info.Size() > maxText {
+			textArgs = append(textArgs, ":(exclude,literal)"+p.Old, ":(exclude,literal)"+p.New)
+		} else {
+			again = true
+		}
+	}
+	hunks := map[string][]Hunk{}
+	if again {
+		texts, err := r.compare(ctx, textArgs...)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range texts {
+			hunks[p.New] = p.Hunks
+		}
+	}
+	var changes []Change
+	for _, p := range patches {
+		if p.binary {
+			p.Hunks = hunks[p.New]
+		}
+		if p.Old != "" {
+			p.Old = r.abs(p.Old)
+		}
+		if p.New != "" {
+			p.New = r.abs(p.New)
+		}
+		changes = append(changes, p.Change)
+	}
+	return changes, nil
+}
+
+// diffIndex is plumbing, which most settings do not reach. Its flags see to the rest.
+var diffIndex = []string{
+	"-c", "core.quotePath=true", "-c", "core.bigFileThreshold=" + strconv.Itoa(maxText),
+	"diff-index", "--patch", "--unified=0", "--inter-hunk-context=0", "--no-prefix", "--irreversible-delete",
+	"--find-renames", "-l5000", "--diff-algorithm=myers", "--indent-heuristic",
+	"--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "--submodule=short",
+}
+
+func (r *repo) compare(ctx context.Context, args ...string) ([]patch, error) {
+	out, err := r.run(ctx, slices.Concat(diffIndex, args)...)
+	if err != nil {
+		return nil, err
+	}
+	return parsePatches(out)
+}
