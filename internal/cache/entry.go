@@ -1,0 +1,70 @@
+package cache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"slices"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// An Entry is what one sweep learned.
+type Entry struct {
+	// Verdicts is keyed by mutant id.
+	Verdicts map[string]mutant.Verdict
+	// Complete is false for a sweep that was stopped.
+	Complete  bool
+	Tests     *mutant.Tests
+	Controls  []mutant.Control
+	Detectors []string
+	Seen      Seen
+}
+
+// An entry's file is this line, a checksum, and a record in gob. JSON would
+// replace the bytes of a test's name or a path that are not UTF-8.
+const header = "naysay verdicts 1\n"
+
+type record struct {
+	Entry Entry
+	// Gob makes an empty list nil, and a result's JSON tells the two apart.
+	HasControls, HasDetectors bool
+}
+
+// checksum covers the key too, so that an entry under another's name is damaged.
+func checksum(key string, body []byte) []byte {
+	h := sha256.New()
+	write(h, key)
+	h.Write(body)
+	return h.Sum(nil)
+}
+
+func encode(key string, e *Entry) ([]byte, error) {
+	var body bytes.Buffer
+	if err := gob.NewEncoder(&body).Encode(record{*e, e.Controls != nil, e.Detectors != nil}); err != nil {
+		return nil, err
+	}
+	return slices.Concat([]byte(header), checksum(key, body.Bytes()), body.Bytes()), nil
+}
+
+func decode(key string, data []byte) (*Entry, bool) {
+	rest, ok := bytes.CutPrefix(data, []byte(header))
+	if !ok || len(rest) < sha256.Size {
+		return nil, false
+	}
+	sum, body := rest[:sha256.Size], rest[sha256.Size:]
+	if !bytes.Equal(sum, checksum(key, body)) {
+		return nil, false
+	}
+	var r record
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(&r) != nil {
+		return nil, false
+	}
+	if r.HasControls && r.Entry.Controls == nil {
+		r.Entry.Controls = []mutant.Control{}
+	}
+	if r.HasDetectors && r.Entry.Detectors == nil {
+		r.Entry.Detectors = []string{}
+	}
+	return &r.Entry, true
+}
