@@ -2,13 +2,16 @@
 package ops
 
 import (
+	"github.com/naysay/naysay/internal/lang/golang/ops/auth"
+	"github.com/naysay/naysay/internal/lang/golang/ops/cardinality"
+	"github.com/naysay/naysay/internal/lang/golang/ops/clock"
 	"github.com/naysay/naysay/internal/lang/golang/ops/refusal"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
 // Families are all the families.
-var Families = []site.Family{refusal.Family}
+var Families = []site.Family{refusal.Family, auth.Family, clock.Family, cardinality.Family}
 
 // All describes every operator.
 func All() []mutant.Operator {

@@ -1,0 +1,65 @@
+package auth
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Call is auth.call.
+var Call = &site.Operator{
+	Operator: mutant.Operator{Name: "auth.call", Revision: 1, Doc: `Makes one call of a check say yes: a function named like HasRole,
+user.Can…, IsBanned, Authorize or VerifySignature, a search of a list of roles,
+hmac.Equal, ed25519.Verify, bcrypt and their kin. The call is still made.`},
+	Nodes: []ast.Node{(*ast.CallExpr)(nil)},
+	Find: func(n site.Node) {
+		v, ok := checkMadeBy(n, n.Node().(*ast.CallExpr))
+		switch {
+		case !ok || n.Discarded():
+		case !v.fails:
+			n.Overrule(v.yes)
+		case !n.Predeclared("nil"):
+		case !v.answers:
+			name := n.ErrorName()
+			n.Enclose("func("+name+") "+name+" { return nil }(", ")", weave.Patch{Before: weave.Open("Swallow"), After: ")"})
+		case n.Predeclared("bool") && n.Unpack(n.Node().(ast.Expr))[0] == types.Typ[types.Bool]:
+			pair, method := "(bool, "+n.ErrorName()+")", "False"
+			if v.yes {
+				method = "True"
+			}
+			n.Enclose("func"+pair+" "+pair+" { return "+n.Bool(v.yes)+", nil }(", ")",
+				weave.Patch{Before: weave.Runtime + ".Mutant(" + weave.ID + ")." + method + "(", After: ")"})
+		}
+	},
+}
+
+var (
+	cryptoPath  = regexp.MustCompile(`(^|/)(crypto|bcrypt)(/|$)`)
+	cryptoCheck = regexp.MustCompile(`^(Verify|CheckSignature|CompareHashAndPassword)`)
+	searches    = []string{"slices.Contains", "slices.ContainsFunc", "bytes.Equal", "strings.EqualFold", "reflect.DeepEqual"}
+)
+
+// checkMadeBy reports whether call is a check, and how it says yes.
+func checkMadeBy(n site.Node, call *ast.CallExpr) (verdict, bool) {
+	signature, ok := n.TypeOf(call.Fun).Underlying().(*types.Signature)
+	if !ok || n.IsConversion(call) {
+		return verdict{}, false
+	}
+	callee, name := n.Callee(call), nameOf(n, call.Fun)
+	switch full := site.FullName(callee); {
+	case full == "crypto/hmac.Equal":
+		return verdict{answers: true, yes: true}, true
+	case slices.Contains(searches, full) || name == "contains" && site.Is(n.TypeOf(call), types.IsBoolean):
+		found := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isRight(n, arg) || isSecret(n, arg) })
+		banned := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return denies(labelOf(n, arg)) })
+		return verdict{answers: true, yes: !banned}, found
+	case cryptoPath.MatchString(site.PackagePath(callee)) && cryptoCheck.MatchString(name):
+		name = "VerifySignature"
+	}
+	return verdictOf(name, signature, ownerOf(n, call.Fun)...)
+}

@@ -1,0 +1,115 @@
+package auth
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Middleware is auth.middleware.
+var Middleware = &site.Operator{
+	Operator: mutant.Operator{Name: "auth.middleware", Revision: 1, Doc: `Sends a request straight to the next handler, in a middleware or an
+interceptor that could have turned it away.`},
+	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
+	Find: func(n site.Node) {
+		fn := n.Function()
+		if fn.Body == nil || !slices.ContainsFunc(slices.Collect(fn.Signature.Params().Variables()), isExchange) {
+			return
+		}
+		call := soleForward(fn)
+		if call == "" {
+			return
+		}
+		shortcut := call + "; return"
+		if fn.Signature.Results().Len() > 0 {
+			shortcut = "return " + call
+		}
+		brace := n.Offset(fn.Body.Lbrace)
+		n.Add(site.Edit{
+			Start: n.Offset(fn.Type.Params.Pos()), End: brace + 1,
+			Replacement: string(n.Bytes[n.Offset(fn.Type.Params.Pos()):brace]) + "{ " + shortcut + ";",
+			Patches:     []weave.Patch{{Start: brace, End: brace + 1, After: " if " + weave.Fire + " { " + shortcut + " };"}},
+		})
+	},
+}
+
+var (
+	exchanges = site.NewVocabulary("request context ctx stream")
+	nextNames = site.NewVocabulary("next handler")
+)
+
+func isExchange(param *types.Var) bool { return exchanges.Ends(site.NameOfType(param.Type())) }
+
+// soleForward writes the call by which fn hands its request on. It returns ""
+// if fn always gets there, as a logger does, or has a choice, as a router has.
+func soleForward(fn site.Function) (forward string) {
+	returned, optional := false, false
+	for n := range fn.At(fn.Body).All((*ast.ReturnStmt)(nil), (*ast.CallExpr)(nil)) {
+		if n.Function().Body != fn.Body {
+			continue
+		}
+		call, ok := n.Node().(*ast.CallExpr)
+		if !ok {
+			returned = returned || !slices.ContainsFunc(n.Node().(*ast.ReturnStmt).Results, func(e ast.Expr) bool { return forwardOf(fn, e) != "" })
+			continue
+		}
+		if text := forwardOf(fn, call); text != "" {
+			if forward != "" && text != forward {
+				return ""
+			}
+			forward, optional = text, returned || n.Guarded() && forward == ""
+		}
+	}
+	if !optional {
+		return ""
+	}
+	return forward
+}
+
+// forwardOf writes expr with fn's own parameters, if it calls a next handler that fn knows from its start.
+func forwardOf(fn site.Function, expr ast.Expr) string {
+	call, ok := expr.(*ast.CallExpr)
+	if !ok {
+		return ""
+	}
+	signature, ok := fn.TypeOf(call.Fun).Underlying().(*types.Signature)
+	if !ok || fn.IsConversion(call) || signature.Variadic() || !types.Identical(signature.Results(), fn.Signature.Results()) || !knownFromStart(fn, call.Fun) {
+		return ""
+	}
+	var args []string
+	for want := range signature.Params().Variables() {
+		for own := range fn.Signature.Params().Variables() {
+			if types.Identical(own.Type(), want.Type()) && own.Name() != "_" && own.Name() != "" && !slices.Contains(args, own.Name()) {
+				args = append(args, own.Name())
+				break
+			}
+		}
+	}
+	_, variable := fn.Callee(call).(*types.Var)
+	name := site.LastName(call.Fun).Name
+	hands := name == "ServeHTTP" ||
+		variable && len(args) > 0 && (nextNames.In(name) || site.NameOfType(signature.Params().At(0).Type()) == "ResponseWriter") ||
+		name == "Next" && len(args) == 0 && slices.ContainsFunc(ownerOf(fn.Node, call.Fun), exchanges.Ends)
+	if !hands || len(args) != signature.Params().Len() {
+		return ""
+	}
+	return fn.Flat(call.Fun.Pos(), call.Fun.End()) + "(" + strings.Join(args, ", ") + ")"
+}
+
+// knownFromStart reports whether expr is a variable from outside fn's body, or a field or method of one.
+func knownFromStart(fn site.Function, expr ast.Expr) bool {
+	if selector, ok := expr.(*ast.SelectorExpr); ok {
+		return knownFromStart(fn, selector.X)
+	}
+	name, ok := expr.(*ast.Ident)
+	if !ok {
+		return false
+	}
+	variable, ok := fn.ObjectOf(name).(*types.Var)
+	return ok && (variable.Pos() < fn.Body.Pos() || variable.Pos() > fn.Body.End())
+}

@@ -1,0 +1,112 @@
+package cardinality
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// First is cardinality.first.
+var First = &site.Operator{
+	Operator: mutant.Operator{Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element of a range. It fires when a second
+iteration would start. Maps are left alone: their first element is random, and
+so would the verdict be.`},
+	Nodes: []ast.Node{(*ast.RangeStmt)(nil)},
+	Find: func(n site.Node) {
+		loop := n.Node().(*ast.RangeStmt)
+		whole, movable := withLabels(n)
+		if !movable || !ordered(n, loop.X) || !repeats(n, loop) {
+			return
+		}
+		start, end := n.Span(whole.Node())
+		brace := n.Offset(loop.Body.Lbrace)
+		const flag = "_naysayAgain"
+		edit := site.Edit{Start: n.Offset(loop.Pos()), End: brace + 1, Patches: []weave.Patch{
+			{Start: start, End: end, Before: "{ " + flag + " := 0 != 0; ", After: " }"},
+			{Start: brace, End: brace + 1, After: " if " + flag + " && " + weave.Fire + " { break }; " + flag + " = 0 == 0;"},
+		}}
+		if header, index := indexed(n, loop); index != "" {
+			edit.Replacement = header + "{ if " + index + " > 0 { break };"
+		} else {
+			again := n.Fresh("again")
+			edit.Start, edit.End = start, end
+			edit.Replacement = "{ " + again + " := " + n.Bool(false) + "; " + string(n.Bytes[start:brace]) +
+				"{ if " + again + " { break }; " + again + " = " + n.At(loop.Body).Bool(true) + ";" + string(n.Bytes[brace+1:end]) + " }"
+		}
+		n.Add(edit)
+	},
+}
+
+// withLabels returns the loop n with its labels, and whether a block can be put around that.
+func withLabels(n site.Node) (whole site.Node, movable bool) {
+	for n.Edge() == edge.LabeledStmt_Stmt {
+		n = n.Up()
+		label := n.Node().(*ast.LabeledStmt).Label.Name
+		for jump := range n.Function().All((*ast.BranchStmt)(nil)) {
+			if stmt := jump.Node().(*ast.BranchStmt); stmt.Tok == token.GOTO && stmt.Label.Name == label {
+				return n, false
+			}
+		}
+	}
+	return n, true
+}
+
+// ordered reports whether x can have several elements, and always the same one first.
+func ordered(n site.Node, x ast.Expr) bool {
+	switch t := n.TypeOf(x).Underlying().(type) {
+	case *types.Map:
+		return false
+	case *types.Array:
+		return t.Len() > 1
+	}
+	switch e := ast.Unparen(x).(type) {
+	case *ast.CompositeLit:
+		return len(e.Elts) > 1
+	case *ast.CallExpr:
+		return site.PackagePath(n.Callee(e)) != "maps"
+	}
+	return true
+}
+
+// repeats reports whether the loop does something, and can come round again.
+func repeats(n site.Node, loop *ast.RangeStmt) bool {
+	if len(loop.Body.List) == 0 {
+		return false
+	}
+	for jump := range n.All((*ast.BranchStmt)(nil)) {
+		if jump.Node().(*ast.BranchStmt).Tok != token.BREAK {
+			return true
+		}
+	}
+	switch loop.Body.List[len(loop.Body.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return false
+	}
+	return true
+}
+
+// indexed returns the loop's header with a variable that counts from zero, and that variable, if it can have one.
+func indexed(n site.Node, loop *ast.RangeStmt) (header, index string) {
+	t := n.TypeOf(loop.X).Underlying()
+	switch t.(type) {
+	case *types.Slice, *types.Array, *types.Pointer:
+	default:
+		if !site.Is(t, types.IsString|types.IsInteger) {
+			return "", ""
+		}
+	}
+	if loop.Tok != token.DEFINE {
+		return "", ""
+	}
+	if index = n.Text(loop.Key); index == "_" {
+		index = n.Fresh("nth")
+	}
+	from, to := n.Span(loop.Key)
+	return string(n.Bytes[n.Offset(loop.Pos()):from]) + index + string(n.Bytes[to:n.Offset(loop.Body.Lbrace)]), index
+}

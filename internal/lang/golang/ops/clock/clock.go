@@ -1,0 +1,18 @@
+// Package clock breaks what code believes about the time. Each operator has a
+// file; reading.go finds where the clock is read, and limit.go what it is
+// compared with.
+package clock
+
+import (
+	"go/ast"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// Family lists the operators.
+var Family = site.Family{Operators: []*site.Operator{Ahead, Behind, Swap, Expiry, Future}}
+
+var (
+	callExpr   = (*ast.CallExpr)(nil)
+	binaryExpr = (*ast.BinaryExpr)(nil)
+)

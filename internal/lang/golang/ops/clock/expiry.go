@@ -1,0 +1,33 @@
+package clock
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Expiry is clock.expiry.
+var Expiry = &site.Operator{
+	Operator: mutant.Operator{Name: "clock.expiry", Revision: 1, Doc: `Keeps an expiry from ever coming: now.After(deadline),
+time.Since(seen) > ttl and token.Expired() are never true, and
+now.Before(deadline) always is.`},
+	Nodes: []ast.Node{callExpr, binaryExpr},
+	Find: func(n site.Node) {
+		if l, ok := limitOf(n); ok && l.ends {
+			n.Overrule(!l.late)
+		}
+		if call, ok := n.Node().(*ast.CallExpr); ok && site.Is(n.TypeOf(call), types.IsBoolean) && !n.IsConversion(call) {
+			if name := site.LastName(call.Fun).String(); expired.Ends(name) && !chores.In(name) {
+				n.Overrule(negations.In(name))
+			}
+		}
+	},
+}
+
+var (
+	expired   = site.NewVocabulary("expired")
+	negations = site.NewVocabulary("not")
+	chores    = site.NewVocabulary("delete remove evict purge drop set mark allow")
+)

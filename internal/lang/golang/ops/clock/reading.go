@@ -1,0 +1,106 @@
+package clock
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+)
+
+// A reading is a way to ask for the time.
+type reading int
+
+const (
+	noReading reading = iota
+	now
+	since
+	until
+)
+
+var clockNames = site.NewVocabulary("now clock")
+
+func isTime(t types.Type) bool     { return types.TypeString(types.Unalias(t), nil) == "time.Time" }
+func isDuration(t types.Type) bool { return types.TypeString(types.Unalias(t), nil) == "time.Duration" }
+
+// readingOf goes by name and type, so that an injected clock counts as package time does.
+func readingOf(n site.Node, call *ast.CallExpr) reading {
+	name := site.LastName(call.Fun).String()
+	switch lower := strings.ToLower(name); {
+	case len(call.Args) == 0 && isTime(n.TypeOf(call)):
+		if clockNames.In(name) || lower == "timefunc" || lower == "currenttime" {
+			return now
+		}
+	case len(call.Args) != 1 || !isTime(n.TypeOf(call.Args[0])) || !isDuration(n.TypeOf(call)):
+	case lower == "since":
+		return since
+	case lower == "until":
+		return until
+	}
+	return noReading
+}
+
+// shift moves the reading n by a century, ahead if sign is positive.
+func shift(n site.Node, sign int) {
+	call := n.Node().(*ast.CallExpr)
+	kind := readingOf(n, call)
+	if kind == noReading || unobserved(n, 0) {
+		return
+	}
+	if kind != now {
+		// Moving the other end cannot overflow, as adding to Since(time.Time{}) would.
+		n, sign = n.At(call.Args[0]), -sign
+	}
+	century, hour := "100 * 365 * 24", "3600e9"
+	if name := n.ImportName("time"); name != "" {
+		hour = name + ".Hour"
+	}
+	minus := ""
+	if sign < 0 {
+		minus = "-"
+	}
+	n.Suffix(".Add("+minus+century+" * "+hour+")", weave.Patch{
+		Before: "(", After: ").Add(" + minus + "(" + century + " * 3600000000000 >> " + weave.Runtime + ".Unless(" + weave.ID + ")))",
+	})
+}
+
+// furthest is how many variables a reading is followed through.
+const furthest = 4
+
+// unobserved reports whether the value of n ends only where no test looks: in
+// a log, a metric or the seed of a random generator.
+func unobserved(n site.Node, depth int) bool {
+	for ; !n.Discarded() && !untested(n); n = n.Up() {
+		if name := n.Local(); name != nil && depth < furthest {
+			for _, read := range n.Reads(name) {
+				if !unobserved(read, depth+1) {
+					return false
+				}
+			}
+			return n.ObjectOf(name).(*types.Var).Kind() != types.ResultVar
+		}
+		switch n.Edge() {
+		case edge.ParenExpr_X, edge.SelectorExpr_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		case edge.CallExpr_Fun, edge.CallExpr_Args:
+			call := n.Up().Node().(*ast.CallExpr)
+			path := site.PackagePath(n.Callee(call))
+			if strings.HasPrefix(path, "math/rand") {
+				return true
+			}
+			if !n.IsConversion(call) && (path != "time" || n.Up().Discarded()) && readingOf(n, call) == noReading {
+				return untested(n.Up())
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func untested(n site.Node) bool {
+	call, ok := n.Node().(*ast.CallExpr)
+	return ok && strings.HasPrefix(site.PackagePath(n.Callee(call)), "log")
+}
