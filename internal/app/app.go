@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/naysay/naysay/internal/config"
@@ -37,6 +38,11 @@ type Request struct {
 	Workers   int
 	Unpinned  bool
 	NoGroups  bool
+	Quick     bool
+	NoCache   bool
+	Ratchet   bool
+	// Diff is the ref whose merge base a change is judged against.
+	Diff string
 	// Progress may be nil.
 	Progress sweep.Progress
 }
@@ -47,8 +53,10 @@ type job struct {
 	config *config.Config
 	procs  *proc.Family
 	temp   string
-	clock  *clock
-	result *mutant.Result
+	// folders counts the folders made in temp.
+	folders int
+	clock   *clock
+	result  *mutant.Result
 
 	// find sets these.
 	subject    *golang.Subject
@@ -112,7 +120,7 @@ func (j *job) configure() (err error) {
 	j.Skip, j.MinScore = cmp.Or(j.Skip, settings.Skip), cmp.Or(j.MinScore, settings.MinScore, new(1.0))
 	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
 	j.result.Scope = mutant.Scope{
-		Patterns: j.Patterns, Operators: operators, Tags: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned,
+		Patterns: j.Patterns, Operators: operators, Tags: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
 	}
 	return nil
 }
@@ -131,7 +139,7 @@ func (j *job) conclude(ctx context.Context, err error) {
 	if r.Invalid, known = errors.AsType[*mutant.Invalid](err); !known {
 		r.Invalid = mutant.Invalidf(mutant.ToolFailed, "%v", err)
 	}
-	r.Score, r.Gate, r.Detectors = nil, nil, nil
+	r.Score, r.Gate, r.Detectors, r.Invariants = nil, nil, nil, nil
 	if r.Invalid.Reason == mutant.BudgetSpent || r.Invalid.Reason == mutant.Interrupted {
 		return
 	}
@@ -141,6 +149,14 @@ func (j *job) conclude(ctx context.Context, err error) {
 			m.Verdict = mutant.Verdict{}
 		}
 	}
+}
+
+// newFolder returns an empty temporary folder. If it cannot be made, its first use says why.
+func (j *job) newFolder() string {
+	j.folders++
+	dir := filepath.Join(j.temp, strconv.Itoa(j.folders))
+	_ = os.Mkdir(dir, 0o700)
+	return dir
 }
 
 // cacheDir returns naysay's folder in the user's cache, or "" if there is none.

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
@@ -17,13 +19,21 @@ func List(ctx context.Context, request Request) (*mutant.Result, error) {
 	return perform(ctx, "list", request, func(ctx context.Context, j *job) error { return j.find(ctx) })
 }
 
-// Pin writes naysay.lock, and returns its path as seen from the request's folder.
-func Pin(ctx context.Context, request Request) (result *mutant.Result, lock string, err error) {
+// Pin writes naysay.lock, and returns its path as seen from the request's
+// folder. With uncaught it sweeps first, and records what was not caught.
+func Pin(ctx context.Context, request Request, uncaught bool) (result *mutant.Result, lock string, err error) {
 	result, err = perform(ctx, "pin", request, func(ctx context.Context, j *job) error {
 		if err := j.find(ctx); err != nil {
 			return err
 		}
-		path, _, err := j.population.Pin()
+		pin := j.population.Pin
+		if uncaught {
+			pin = j.population.PinUncaught
+			if err := j.sweepAll(ctx); err != nil {
+				return err
+			}
+		}
+		path, _, err := pin()
 		lock = config.Relative(j.Dir, path)
 		return err
 	})
@@ -40,10 +50,7 @@ func (j *job) find(ctx context.Context) (err error) {
 	}()
 	defer func() { <-described }()
 
-	j.subject, err = golang.Open(ctx, golang.Options{
-		Dir: j.Dir, Patterns: j.Patterns, TestArgs: j.TestArgs, Skip: j.Skip,
-		Temp: filepath.Join(j.temp, "go"), Cache: cacheDir(), Procs: j.procs,
-	})
+	j.subject, err = j.open(ctx, j.Dir, j.Patterns)
 	if j.subject != nil {
 		j.subject.Describe(&j.result.Scope)
 		j.result.Subject.Toolchain = j.subject.Tool.Env.GOVERSION
@@ -60,11 +67,25 @@ func (j *job) find(ctx context.Context) (err error) {
 			WithHint(`write it as "name", "Type.name" or "package.name"`)
 	}
 	j.population = j.populate(found)
-	j.result.Files = append(j.result.Files, found.Files...)
-	j.result.Mutants = append(j.result.Mutants, j.population.Selected()...)
+	r := j.result
+	r.Files = append(r.Files, found.Files...)
+	r.Mutants = append(r.Mutants, j.population.Selected()...)
 	exclusions, err := j.population.Exclude(j.config.Excludes)
-	j.result.Exclusions = append(j.result.Exclusions, exclusions...)
+	if r.Exclusions = append(r.Exclusions, exclusions...); err != nil {
+		return err
+	}
+	declared, files, err := j.population.Declare(j.config.Mutants)
+	r.Mutants, r.Files = append(r.Mutants, declared...), append(r.Files, files...)
+	slices.SortStableFunc(r.Mutants, mutant.Compare)
+	slices.SortStableFunc(r.Files, func(a, b mutant.File) int { return strings.Compare(a.Path, b.Path) })
+	r.Files = slices.Compact(r.Files)
 	return err
+}
+
+func (j *job) open(ctx context.Context, dir string, patterns []string) (*golang.Subject, error) {
+	return golang.Open(ctx, golang.Options{
+		Dir: dir, Patterns: patterns, TestArgs: j.TestArgs, Skip: j.Skip, Temp: j.newFolder(), Cache: cacheDir(), Procs: j.procs,
+	})
 }
 
 func (j *job) populate(found *golang.Found) *population.Population {
@@ -73,6 +94,9 @@ func (j *job) populate(found *golang.Found) *population.Population {
 		Dir: j.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: j.result.Scope,
 		InScope: func(file string) bool { return j.subject.Covers(filepath.Join(root, file)) },
 		Dormant: func(file string) bool { return j.subject.Dormant(filepath.Join(root, file)) },
+	}
+	for _, op := range Operators() {
+		p.Operators = append(p.Operators, op.Name)
 	}
 	for _, file := range found.Files {
 		p.Files = append(p.Files, file.Path)

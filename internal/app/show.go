@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -23,7 +22,7 @@ type Shown struct {
 // Show runs one mutant alone, even an excluded one. The id may be cut short.
 func Show(ctx context.Context, request Request, id string) (*Shown, error) {
 	shown := &Shown{}
-	request.Ops, request.Workers = []string{"all"}, 1
+	request.Ops, request.Workers, request.NoCache = []string{"all"}, 1, true
 	result, err := perform(ctx, "show", request, func(ctx context.Context, j *job) error {
 		err := j.find(ctx)
 		all := j.result.Mutants
@@ -39,13 +38,8 @@ func Show(ctx context.Context, request Request, id string) (*Shown, error) {
 		if shown.Source, err = os.ReadFile(filepath.Join(j.Dir, m.File)); err != nil {
 			return err
 		}
-		// The other refusals stay in as probes, to tell which one masks it.
-		watched := slices.DeleteFunc(all, func(other *mutant.Mutant) bool { return other != m && !other.IsRefusal() })
-		for _, other := range watched {
-			other.Verdict = mutant.Verdict{Status: mutant.Excluded}
-		}
 		m.Verdict = mutant.Verdict{}
-		return j.judge(ctx, watched, func(_ int, output string) { shown.Output = output })
+		return j.judgeSome(ctx, j.result.Mutants, func(_ int, output string) { shown.Output = output })
 	})
 	shown.Result = result
 	return shown, err

@@ -3,91 +3,87 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// Sweep judges every mutant in scope, and scores the result.
+// Sweep judges the mutants in scope, and scores the result.
 func Sweep(ctx context.Context, request Request) (*mutant.Result, error) {
 	return perform(ctx, "sweep", request, func(ctx context.Context, j *job) (err error) {
-		r := j.result
 		if err := j.find(ctx); err != nil {
 			return err
 		}
-		if r.Scope.Lock, err = j.population.CheckLock(j.Unpinned); err != nil {
+		if j.result.Scope.Lock, err = j.population.CheckLock(j.Unpinned); err != nil {
 			return err
 		}
-		if len(r.Mutants) == 0 {
-			return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).
-				WithHint("`naysay list --operators` says what counts as one; the config's \"helpers\" can name more")
-		}
-		// With nothing but exclusions there will be no score, so run nothing.
-		if slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == "" }) {
-			if err := j.judge(ctx, r.Mutants, nil); err != nil {
+		known := func(string) bool { return false }
+		if j.Ratchet {
+			if known, err = j.population.Ratchet(); err != nil {
 				return err
 			}
 		}
-		r.Score, r.Gate, err = sweep.Score(r.Mutants, *j.MinScore, j.floors())
-		return err
+		judge := j.sweepAll
+		if j.Diff != "" {
+			judge = j.sweepChange
+		}
+		if err := judge(ctx); err != nil {
+			return err
+		}
+		return j.score(known)
 	})
 }
 
-// judge gives a verdict to each of mutants that has none.
-func (j *job) judge(ctx context.Context, mutants []*mutant.Mutant, onOutput func(int, string)) error {
-	if !proc.Supported {
-		return mutant.Invalidf(mutant.ToolFailed, "naysay cannot stop a runaway mutant on %s, so it runs none", runtime.GOOS).
-			WithHint("sweep on Linux or macOS; on Windows, WSL will do")
-	}
+func (j *job) sweepAll(ctx context.Context) error {
 	r := j.result
-	r.Timing.Workers = cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
-	if j.subject.Tool.Args.Serial {
-		r.Timing.Workers = 1
+	if len(r.Mutants) == 0 {
+		return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).
+			WithHint("`naysay list --operators` says what counts as one; the config's \"helpers\" can name more")
 	}
-	report, err := sweep.Run(ctx, j.subject.Stage(mutants), mutants, sweep.Options{
-		Workers: r.Timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups,
-		Dir: j.temp, Progress: j.clock, OnOutput: onOutput,
-	})
-	r.Tests, r.Controls = report.Tests, append(r.Controls, report.Controls...)
-	r.Timing.Runs, r.Timing.InPlace = report.Runs, report.InPlace
-	for _, name := range report.Detectors {
-		detector := mutant.Detector{Name: name}
-		for _, m := range mutants {
-			if m.Status.For() && m.Witness.Detector == name {
-				detector.Caught++
-			}
-		}
-		r.Detectors = append(r.Detectors, detector)
-	}
-	// A changed source would explain most other failures, so it comes first.
-	return cmp.Or(j.checkUnchanged(), err)
+	return j.judge(ctx, round{subject: j.subject, mutants: r.Mutants})
 }
 
-func (j *job) checkUnchanged() error {
-	for _, file := range j.result.Files {
-		content, _ := os.ReadFile(filepath.Join(j.Dir, file.Path))
-		if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != file.SHA256 {
-			return mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep, so the verdicts are not about the code as it stands", file.Path).
-				WithHint("run it again; if a test writes that file, leave the test out with --skip")
+func (j *job) score(known func(id string) bool) (err error) {
+	r := j.result
+	for _, m := range r.Mutants {
+		m.Known = m.Status.Against() && known(m.ID)
+		if i := slices.IndexFunc(r.Detectors, func(d mutant.Detector) bool { return m.Status.For() && d.Name == m.Witness.Detector }); i >= 0 {
+			r.Detectors[i].Caught++
 		}
 	}
-	return nil
-}
-
-func (j *job) floors() []sweep.Floor {
+	r.Invariants = j.invariants()
+	if j.Diff != "" && !slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != mutant.Excluded }) {
+		r.Score, r.Gate = &mutant.Score{}, &mutant.Gate{Passed: true, MinScore: *j.MinScore}
+		return nil
+	}
 	var floors []sweep.Floor
 	for _, floor := range j.config.Floors {
 		floors = append(floors, sweep.Floor{Path: floor.Path, MinScore: floor.MinScore, Covers: func(file string) bool {
 			return floor.Covers(config.Relative(j.config.Root, filepath.Join(j.Dir, file)))
 		}})
 	}
-	return floors
+	r.Score, r.Gate, err = sweep.Score(r.Mutants, *j.MinScore, floors)
+	return err
+}
+
+// invariants sums up the declared mutants, in the config's order.
+func (j *job) invariants() []mutant.Invariant {
+	var all []mutant.Invariant
+	for _, m := range j.population.Declared {
+		i := slices.IndexFunc(all, func(invariant mutant.Invariant) bool { return invariant.Name == m.Invariant })
+		if i < 0 {
+			i, all = len(all), append(all, mutant.Invariant{Name: m.Invariant, Guarded: true, Witnesses: []string{}})
+		}
+		invariant := &all[i]
+		invariant.Mutants, invariant.Guarded = append(invariant.Mutants, m.ID), invariant.Guarded && m.Status.For()
+		if m.Status.For() {
+			if name := cmp.Or(m.Witness.Test, m.Witness.Suite); !slices.Contains(invariant.Witnesses, name) {
+				invariant.Witnesses = append(invariant.Witnesses, name)
+			}
+		}
+	}
+	return all
 }

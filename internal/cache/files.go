@@ -9,9 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 )
 
@@ -129,8 +127,6 @@ func describe(path string) (file, error) {
 	return f, nil
 }
 
-var resultStart = regexp.MustCompile(`^\{\s*"format"\s*:\s*"naysay\.`)
-
 // read digests a regular file's content, and passes it through words.
 func (f *file) read(buffer []byte, words *scanner) error {
 	if !f.regular {
@@ -146,7 +142,7 @@ func (f *file) read(buffer []byte, words *scanner) error {
 		var n int
 		n, err = io.ReadFull(source, buffer)
 		// A result kept in the tree would otherwise spoil the key of the next sweep.
-		if first && f.target == "" && resultStart.Match(buffer[:min(n, 256)]) && !strings.Contains(filepath.ToSlash(f.path), "/testdata/") {
+		if first && f.target == "" && startsResult(f.path, buffer[:n]) {
 			f.ownResult = true
 			return nil
 		}

@@ -40,6 +40,14 @@ func (in *invocation) trialFlags(command *cobra.Command) {
 	})
 }
 
+// methodFlags adds the flags that trade time for certainty.
+func (in *invocation) methodFlags(command *cobra.Command) {
+	r, flags := &in.request, command.Flags()
+	flags.BoolVar(&r.Quick, "quick", false, "do not confirm survivors against whole suites; a few may then be wrong")
+	flags.BoolVar(&r.NoGroups, "no-groups", false, "confirm each survivor in a whole-suite run of its own")
+	flags.BoolVar(&r.NoCache, "no-cache", false, "neither use nor store cached verdicts")
+}
+
 // takeArgs sorts the arguments into those before -- and the tests'.
 func (in *invocation) takeArgs(command *cobra.Command, args []string) []string {
 	if dash := command.ArgsLenAtDash(); dash >= 0 {

@@ -7,6 +7,7 @@ import (
 )
 
 func (in *invocation) pin() *cobra.Command {
+	var uncaught bool
 	command := &cobra.Command{
 		Use:   "pin [PATTERN...] [-- TEST ARGS]",
 		Short: "Record the sites in naysay.lock, so that none can go quietly",
@@ -15,7 +16,10 @@ sites than pinned, or with more exclusions, stops the sweep. Deleting an
 untested check would otherwise raise the score.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.request.Patterns = in.takeArgs(command, args)
-			result, lock, err := app.Pin(command.Context(), in.request)
+			progress := in.err.StartProgress()
+			in.request.Progress = progress
+			result, lock, err := app.Pin(command.Context(), in.request, uncaught)
+			progress.Stop()
 			if err == nil {
 				in.finish(result, result.Invalid, true, func() {
 					if result.Valid {
@@ -27,5 +31,8 @@ untested check would otherwise raise the score.`,
 		},
 	}
 	in.scopeFlags(command)
+	in.trialFlags(command)
+	in.methodFlags(command)
+	command.Flags().BoolVar(&uncaught, "uncaught", false, "sweep first, and record the uncaught mutants for --ratchet")
 	return command
 }

@@ -47,7 +47,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty,
+			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty, "same": same,
 		},
 	})
 }
@@ -114,5 +114,14 @@ func empty(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if len(entries) > 0 {
 		ts.Fatalf("%s holds %v", args[0], entries)
+	}
+}
+
+// same A B checks that two results differ in nothing but their timing.
+func same(ts *testscript.TestScript, _ bool, args []string) {
+	a, _, _ := strings.Cut(ts.ReadFile(args[0]), `"timing"`)
+	b, _, _ := strings.Cut(ts.ReadFile(args[1]), `"timing"`)
+	if a != b || !strings.Contains(a, `"status"`) {
+		ts.Fatalf("%s:\n%s\n%s:\n%s", args[0], a, args[1], b)
 	}
 }

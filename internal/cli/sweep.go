@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
@@ -20,6 +22,7 @@ A mutant is your own code running with a guard removed. Sweep only where the
 tests can reach nothing that you would miss.`,
 		Example: `  naysay sweep
   naysay sweep ./auth/... --min-score 0.9 --json result.json
+  naysay sweep --ops all --diff origin/main --ratchet
   naysay sweep --ops refusal,-refusal.pass -- -tags integration -short`,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.request.Patterns = in.takeArgs(command, args)
@@ -35,11 +38,18 @@ tests can reach nothing that you would miss.`,
 	}
 	in.scopeFlags(command)
 	in.trialFlags(command)
+	in.methodFlags(command)
 	r, flags := &in.request, command.Flags()
 	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
 	flags.Func("budget", "stop after `D`, and show what was found, with no score", duration(&r.Budget))
 	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although there are fewer sites than naysay.lock has")
-	flags.BoolVar(&r.NoGroups, "no-groups", false, "confirm each survivor in a whole-suite run of its own")
-	flags.Bool("no-cache", false, "take no verdict from an earlier sweep")
+	flags.Func("diff", "judge only what has changed since the merge base with `REF`", func(ref string) error {
+		// An unset variable in a CI script must not turn into a full sweep, or into none.
+		if r.Diff = ref; ref == "" {
+			return errors.New("want a branch, a tag or a commit")
+		}
+		return nil
+	})
+	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
 	return command
 }

@@ -27,6 +27,8 @@ type Mutant struct {
 	// Guard is the innermost condition under which the site runs.
 	Guard     string `json:"guard,omitempty"`
 	GuardLine int    `json:"guard_line,omitempty"`
+	// GuardEndLine is the line on which the guard's condition ends.
+	GuardEndLine int `json:"-"`
 	// CheckLine is the first line of the check or statement that the mutant is
 	// part of. Mutants that share it show one gap.
 	CheckLine int `json:"check_line,omitempty"`

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -10,24 +11,32 @@ import (
 // Sweep writes what needs work, and then the sums. Of an invalid run it writes
 // only the verdicts that were reached, if any still stand.
 func (t *Terminal) Sweep(r *mutant.Result) {
-	var own, passedOn, crashes, unviable []*mutant.Mutant
+	var uncaught, passedOn, crashes, unviable []*mutant.Mutant
 	for _, m := range r.Mutants {
-		switch passes := m.Operator == mutant.PassOperator; {
-		case m.Status.Against() && passes:
-			passedOn = append(passedOn, m)
+		switch {
+		case m.Known:
 		case m.Status.Against():
-			own = append(own, m)
-		case m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && !passes:
+			uncaught = append(uncaught, m)
+		case m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && m.IsRefusal() && m.Operator != mutant.PassOperator:
 			crashes = append(crashes, m)
 		case m.Status == mutant.Unviable:
 			unviable = append(unviable, m)
 		}
 	}
-	for i, m := range own {
-		if i == 0 || own[i-1].File != m.File {
-			t.line("%s", t.paint(bold, m.File))
+	file := ""
+	for _, gap := range gaps(uncaught) {
+		if first := gap[0]; first.Operator == mutant.PassOperator && first.Lost == nil && len(gap) == 1 {
+			passedOn = append(passedOn, first)
+			continue
 		}
-		t.finding(m)
+		if gap[0].File != file {
+			file = gap[0].File
+			t.line("%s", t.paint(bold, file))
+		}
+		t.finding(gap[0])
+		for _, m := range gap[1:] {
+			t.line("    also %s  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID), edit(m, 70))
+		}
 		t.line("")
 	}
 	t.shortForm("Errors passed on, which no test would miss", passedOn, func(m *mutant.Mutant) string {
@@ -43,6 +52,43 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 	} else {
 		t.partial(r)
 	}
+}
+
+// gaps puts together the mutants of one check. The first of each says most: a
+// declared or a lost one, else the refusal, else one that fired.
+func gaps(uncaught []*mutant.Mutant) [][]*mutant.Mutant {
+	type check struct {
+		file string
+		line int
+		id   string
+	}
+	var all [][]*mutant.Mutant
+	index := map[check]int{}
+	for _, m := range uncaught {
+		key := check{file: m.File, line: m.CheckLine}
+		if m.CheckLine == 0 {
+			key.id = m.ID
+		}
+		if _, seen := index[key]; !seen {
+			index[key], all = len(all), append(all, nil)
+		}
+		all[index[key]] = append(all[index[key]], m)
+	}
+	rank := func(m *mutant.Mutant) int {
+		return slices.Index([]bool{m.Lost != nil, m.IsRefusal(), m.Status != mutant.Unfired, true}, true)
+	}
+	for _, gap := range all {
+		slices.SortStableFunc(gap, func(a, b *mutant.Mutant) int { return rank(a) - rank(b) })
+	}
+	return all
+}
+
+// edit shows a mutant on one line. That a refusal is removed goes without saying.
+func edit(m *mutant.Mutant, width int) string {
+	if m.IsRefusal() {
+		return brief(m.Original, width)
+	}
+	return brief(m.Original, width/2) + "  →  " + brief(m.Replacement, width/2)
 }
 
 func (t *Terminal) status(status mutant.Status) painted {
@@ -63,22 +109,34 @@ const codeWidth = 110
 func (t *Terminal) finding(m *mutant.Mutant) {
 	t.line("  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID))
 	indent := ""
-	if m.Guard != "" {
+	if m.Invariant != "" {
+		t.line("    breaks the invariant: %s", m.Invariant)
+	}
+	if m.Guard != "" && m.IsRefusal() {
 		t.line("      %s", t.paint(faint, brief(m.Guard, codeWidth)))
 		indent = "    "
 	}
-	t.line("      %s%s", indent, brief(m.Original, codeWidth))
+	t.line("      %s%s", indent, edit(m, codeWidth))
 	t.explain("    ", m)
 }
 
 // explain says what a verdict means, and what to do about it.
 func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 	say := func(text string) { t.line("%s%s", indent, text) }
+	if m.Lost != nil {
+		say("caught before this change, when " + witnessed(m.Lost))
+	}
 	switch m.Status {
 	case mutant.Unfired:
-		say("no test makes this check fail: add one that does")
+		if m.IsRefusal() {
+			say("no test makes this check fail: add one that does")
+		} else {
+			say("in no test would this edit make a difference: add one in which it does")
+		}
 	case mutant.Survived:
 		switch {
+		case !m.IsRefusal():
+			say(firedBy(m) + ": assert what this edit changes")
 		case m.MaskedBy != nil:
 			say(firedBy(m) + ": " + maskedBy(m))
 			say("assert the reason, or use an input that breaks only this rule")
@@ -104,7 +162,7 @@ const testsNamed = 3
 func firedBy(m *mutant.Mutant) string {
 	switch m.FiredByCount {
 	case 0:
-		return "the tests passed without it"
+		return "the tests passed"
 	case 1:
 		return m.FiredBy[0] + " fired it and did not notice"
 	}

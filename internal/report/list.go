@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -14,13 +15,18 @@ func (t *Terminal) List(r *mutant.Result) {
 		if m.Status == mutant.Excluded {
 			note = t.paint(faint, "  (excluded: "+m.Reason+")")
 		}
-		t.line("%-*s  %s  %-16s  %s%s", width, m.Place(), t.paint(faint, m.ID), m.Operator, brief(m.Original, 80), note)
+		t.line("%-*s  %s  %-18s  %s%s", width, m.Place(), t.paint(faint, m.ID), m.Operator, edit(m, 80), note)
 	}
 }
 
 // Total says how many mutants there are, after a word on what was done with them.
 func (t *Terminal) Total(done string, r *mutant.Result) {
-	t.line("%s %s in %s, %d of them excluded", done, count(len(r.Mutants), "mutant"), count(len(r.Files), "file"), len(r.Mutants)-unjudged(r.Mutants))
+	text := fmt.Sprintf("%s %s in %s, %d of them excluded", done, count(len(r.Mutants), "mutant"), count(len(r.Files), "file"),
+		howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded }))
+	if r.Tests != nil {
+		text += fmt.Sprintf(" and %d uncaught", howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status.Against() }))
+	}
+	t.line("%s", text)
 }
 
 // Operators writes each operator's help.

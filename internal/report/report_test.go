@@ -24,7 +24,7 @@ func resultWith(text string) *mutant.Result {
 	for _, operator := range []string{"refusal.return", mutant.PassOperator} {
 		for _, status := range mutant.Statuses {
 			r.Mutants = append(r.Mutants, &mutant.Mutant{
-				ID: "0123456789ab", File: text, Line: 1, Col: 1, Original: text, Replacement: text + "!", Guard: text, Operator: operator,
+				ID: operator + string(status), File: text, Line: 1, Col: 1, Original: text, Replacement: text + "!", Guard: text, Operator: operator,
 				Verdict: mutant.Verdict{
 					Status: status, Reason: text, FiredBy: []string{text, "B", "C", "D", "E"}, FiredByCount: 9, MaskedBy: &mutant.Ref{File: text},
 					Witness: &mutant.Witness{Test: text, Kind: mutant.Crash},
@@ -118,5 +118,30 @@ func TestAFailedWriteIsKept(t *testing.T) {
 	terminal := NewTerminal(fullDisk{})
 	if terminal.Sweep(resultWith("x")); !errors.Is(terminal.Err(), errFull) {
 		t.Errorf("got %v", terminal.Err())
+	}
+}
+
+func TestOneGapIsShownOnce(t *testing.T) {
+	at := func(line int, operator, original, replacement string, status mutant.Status) *mutant.Mutant {
+		return &mutant.Mutant{
+			ID: "id", File: "a.go", Line: line, Col: 2, CheckLine: 7, Operator: operator, Original: original, Replacement: replacement,
+			Verdict: mutant.Verdict{Status: status},
+		}
+	}
+	var out bytes.Buffer
+	NewTerminal(&out).Sweep(&mutant.Result{Mutants: []*mutant.Mutant{
+		at(7, "compare.boundary", "n > max", "n >= max", mutant.Unfired),
+		at(7, "logic.force", "n > max", "n > max && false", mutant.Survived),
+		at(8, "refusal.return", "return ErrLarge", "", mutant.Unfired),
+	}})
+	const want = `a.go
+  a.go:8:2  unfired   refusal.return  id
+      return ErrLarge
+    no test makes this check fail: add one that does
+    also a.go:7:2  survived  logic.force  id  n > max  →  n > max && false
+    also a.go:7:2  unfired   compare.boundary  id  n > max  →  n >= max
+`
+	if !strings.HasPrefix(out.String(), want) {
+		t.Errorf("got\n%s", &out)
 	}
 }

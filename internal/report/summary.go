@@ -11,7 +11,11 @@ import (
 const listed = 10
 
 func (t *Terminal) summary(r *mutant.Result) {
-	t.rows("mutants", counts(r.Mutants))
+	t.invariants(r)
+	t.rows("change", changeRows(r)...)
+	if len(r.Mutants) > 0 {
+		t.rows("mutants", counts(r.Mutants))
+	}
 	var controls []string
 	for _, control := range r.Controls {
 		controls = append(controls, control.Name+": "+control.Detail)
@@ -22,7 +26,13 @@ func (t *Terminal) summary(r *mutant.Result) {
 		exclusions = append(exclusions, fmt.Sprintf("%s by %s: %s", count(len(e.Mutants), "site"), e.Source, e.Reason))
 	}
 	t.rows("excluded", some(exclusions)...)
-	skipped := some(r.Tests.SkippedNames)
+	var skipped []string
+	if r.Tests != nil {
+		skipped = some(r.Tests.SkippedNames)
+	}
+	if r.Scope.Quick {
+		skipped = append(skipped, "by --quick, the whole-suite runs that confirm survivors")
+	}
 	if r.Scope.Skip != "" {
 		skipped = append(skipped, "by request, the tests that match "+r.Scope.Skip)
 	}
@@ -32,9 +42,9 @@ func (t *Terminal) summary(r *mutant.Result) {
 	for _, floor := range r.Gate.Floors {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}
-	t.line("%s %s", t.paint(bold, "score    "), t.judged(*r.Score, r.Gate.MinScore, r.Score.Reaches(r.Gate.MinScore)))
+	t.score(r)
 	for _, m := range r.Mutants {
-		if m.Status.Against() {
+		if m.Status.Against() && !m.Known {
 			t.line("\n%s", t.paint(faint, "`naysay show "+m.ID+"` runs one mutant alone, with its diff."))
 			break
 		}
@@ -43,20 +53,59 @@ func (t *Terminal) summary(r *mutant.Result) {
 
 // partial ends the report of a sweep that was stopped. It adds nothing up: that would be a score.
 func (t *Terminal) partial(r *mutant.Result) {
-	judged := 0
-	for _, m := range r.Mutants {
-		if m.Status != "" && m.Status != mutant.Excluded {
-			judged++
-		}
-	}
-	if judged > 0 {
-		t.line("Stopped with %s still to judge, and before the closing controls.", count(unjudged(r.Mutants), "mutant"))
+	if howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != "" && m.Status != mutant.Excluded }) > 0 {
+		left := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == "" })
+		t.line("Stopped with %s still to judge, and before the closing controls.", count(left, "mutant"))
 	}
 }
 
-func unjudged(mutants []*mutant.Mutant) (n int) {
+func (t *Terminal) score(r *mutant.Result) {
+	label, floor := t.paint(bold, "score    "), r.Gate.MinScore
+	switch gated := r.Gate.Ratchet; {
+	case r.Score.Scored == 0:
+		t.line("%s %s", label, t.paint(green, "0/0: this change has nothing to mutate"))
+	case gated == nil:
+		t.line("%s %s", label, t.judged(*r.Score, floor, r.Score.Reaches(floor)))
+	default:
+		t.line("%s %s", label, fraction(*r.Score))
+		rest := t.paint(green, "no other mutant")
+		if gated.Scored > 0 {
+			rest = t.judged(*gated, floor, gated.Reaches(floor))
+		}
+		t.line("%s the lock knows %d as uncaught, which leaves %s", t.paint(bold, "ratchet  "), r.Score.Scored-gated.Scored, rest)
+	}
+}
+
+func (t *Terminal) invariants(r *mutant.Result) {
+	for _, invariant := range r.Invariants {
+		state := t.paint(green, "guarded")
+		if !invariant.Guarded {
+			state = t.paint(red, "NOT guarded")
+		}
+		witnesses := "no witness"
+		if len(invariant.Witnesses) > 0 {
+			witnesses = "witnessed by " + strings.Join(invariant.Witnesses, ", ")
+		}
+		t.line("%s %s: %s; %s, %s", t.paint(faint, "invariant"), invariant.Name, state, count(len(invariant.Mutants), "mutant"), witnesses)
+	}
+}
+
+func changeRows(r *mutant.Result) []string {
+	diff := r.Scope.Diff
+	if diff == nil {
+		return nil
+	}
+	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", count(diff.Files, "file"), diff.Base, diff.Ref)}
+	if diff.Rechecked > 0 {
+		lost := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
+		rows = append(rows, fmt.Sprintf("tests or their data changed: of the %s that they caught elsewhere, %d no longer caught", count(diff.Rechecked, "mutant"), lost))
+	}
+	return rows
+}
+
+func howMany(mutants []*mutant.Mutant, counts func(*mutant.Mutant) bool) (n int) {
 	for _, m := range mutants {
-		if m.Status == "" {
+		if counts(m) {
 			n++
 		}
 	}
@@ -117,15 +166,23 @@ func subject(r *mutant.Result) string {
 			tree += " with changes"
 		}
 	}
-	return fmt.Sprintf("%s, %s, %s/%s; %s in %.1fs", tree, r.Subject.Toolchain, r.Scope.OS, r.Scope.Arch, count(r.Timing.Runs, "test run"), r.Timing.Seconds)
+	work := count(r.Timing.Runs, "test run")
+	if r.Timing.Cached > 0 {
+		work = count(r.Timing.Cached, "cached verdict") + " and " + work
+	}
+	return fmt.Sprintf("%s, %s, %s/%s; %s in %.1fs", tree, r.Subject.Toolchain, r.Scope.OS, r.Scope.Arch, work, r.Timing.Seconds)
+}
+
+// fraction rounds down, so that only a full score reads as 100%.
+func fraction(score mutant.Score) string {
+	return fmt.Sprintf("%d/%d caught (%.1f%%)", score.Caught, score.Scored, float64(1000*score.Caught/score.Scored)/10)
 }
 
 func (t *Terminal) judged(score mutant.Score, floor float64, passed bool) painted {
 	if score.Scored == 0 {
 		return t.paint(faint, "no mutant of this sweep is there")
 	}
-	// Rounded down, so that only a full score reads as 100%.
-	text := fmt.Sprintf("%d/%d caught (%.1f%%)", score.Caught, score.Scored, float64(1000*score.Caught/score.Scored)/10)
+	text := fraction(score)
 	if passed {
 		return t.paint(green, fmt.Sprintf("%s, which meets the minimum of %g", text, floor))
 	}

@@ -94,16 +94,30 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 			continue
 		}
 		files[c.File] = true
-		complaint, err := e.stage.Viable(ctx, c.index, Corrupt)
+		noticed, err := e.noticesCorruption(ctx, c)
 		if err != nil {
 			return err
 		}
-		if complaint == "" {
-			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing", c.File))
+		if !noticed {
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing", c.File).
+				WithHint("no test builds or reads that file, or only by an absolute path, which naysay cannot redirect"))
 		}
 	}
 	if len(files) > 0 {
 		e.passed(name, "corrupting each of the %d files whose survivors have no probe was noticed", len(files))
 	}
 	return nil
+}
+
+func (e *engine) noticesCorruption(ctx context.Context, c *candidate) (bool, error) {
+	if complaint, err := e.stage.Viable(ctx, c.index, Corrupt); err != nil || complaint != "" {
+		return true, err
+	}
+	for _, l := range c.legs {
+		run, err := e.try(ctx, l.suite, request{Trial: Trial{Mutants: []int{c.index}, Edit: Corrupt, FailFast: true}, alone: true})
+		if err != nil || run.red() {
+			return true, err
+		}
+	}
+	return false, nil
 }

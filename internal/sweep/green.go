@@ -36,7 +36,7 @@ func (e *engine) controlPlain(ctx context.Context, l *leg) error {
 // controlStillGreen runs the witnesses once more, with no mutant. Had a mutant
 // broken something that trials share, all later reds would look like kills.
 func (e *engine) controlStillGreen(ctx context.Context) error {
-	if !slices.ContainsFunc(e.suites, func(s *suite) bool { return len(s.witnesses) > 0 }) {
+	if !e.resumed && !slices.ContainsFunc(e.suites, func(s *suite) bool { return len(s.witnesses) > 0 }) {
 		return nil
 	}
 	if err := e.eachSuite(ctx, e.rerunWitnesses); err != nil {

@@ -48,7 +48,7 @@ func TestRefusals(t *testing.T) {
 			oneSuite(1, dear).with(func(s *subject) { s.unwoven, s.unread = []int{0}, true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
 		"a file that nothing reads, and probes cut short": {
 			oneSuite(1, does(func(p *process) {
-				if p.Edit != sweep.Plain {
+				if p.Edit == sweep.Woven {
 					p.die(mutant.Crash)
 				}
 			})).with(func(s *subject) { s.unread = true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},

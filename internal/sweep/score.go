@@ -14,7 +14,8 @@ type Floor struct {
 }
 
 // Score scores a finished sweep and judges it. A mutant without a verdict, or
-// nothing to score, gives no score at all.
+// nothing to score, gives no score at all. Known mutants count against the
+// score, but not against the gate.
 func Score(mutants []*mutant.Mutant, minScore float64, floors []Floor) (*mutant.Score, *mutant.Gate, error) {
 	score := &mutant.Score{}
 	for _, m := range mutants {
@@ -26,17 +27,24 @@ func Score(mutants []*mutant.Mutant, minScore float64, floors []Floor) (*mutant.
 	if score.Scored == 0 {
 		return nil, nil, mutant.Invalidf(mutant.NoMutants, "all %d mutants are excluded or unviable, so nothing is left to score", len(mutants))
 	}
-	gate := &mutant.Gate{MinScore: minScore, Passed: score.Reaches(minScore)}
+	judged := gated(mutants, func(string) bool { return true })
+	gate := &mutant.Gate{MinScore: minScore, Passed: judged.Reaches(minScore)}
+	if judged != *score {
+		gate.Ratchet = &judged
+	}
 	for _, floor := range floors {
-		judged := mutant.Floor{Path: floor.Path, MinScore: floor.MinScore}
-		for _, m := range mutants {
-			if floor.Covers(m.File) {
-				judged.Score.Add(m.Status)
-			}
-		}
-		judged.Passed = judged.Score.Reaches(floor.MinScore)
-		gate.Passed = gate.Passed && judged.Passed
-		gate.Floors = append(gate.Floors, judged)
+		part := gated(mutants, floor.Covers)
+		gate.Floors = append(gate.Floors, mutant.Floor{Path: floor.Path, MinScore: floor.MinScore, Score: part, Passed: part.Reaches(floor.MinScore)})
+		gate.Passed = gate.Passed && part.Reaches(floor.MinScore)
 	}
 	return score, gate, nil
+}
+
+func gated(mutants []*mutant.Mutant, covers func(file string) bool) (score mutant.Score) {
+	for _, m := range mutants {
+		if !m.Known && covers(m.File) {
+			score.Add(m.Status)
+		}
+	}
+	return score
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Options tune a sweep. None changes what a verdict means.
+// Options tune a sweep. Only Quick changes what a verdict means.
 type Options struct {
 	Workers int
 	// Timeout and MaxMemory replace the limits that follow from the baseline.
@@ -26,11 +26,15 @@ type Options struct {
 	Budget time.Duration
 	// NoGroups gives every survivor a whole-suite run of its own.
 	NoGroups bool
+	// Quick takes a mutant for a survivor once the tests that fire it have passed.
+	Quick bool
 	// Dir is an empty folder for the sweep's own use.
 	Dir      string
 	Progress Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)
+	// OnVerdict, if set, gets each mutant that trials have judged. Calls may overlap.
+	OnVerdict func(m *mutant.Mutant)
 }
 
 // A Report is what a sweep learned besides the verdicts.
@@ -53,6 +57,8 @@ type engine struct {
 	runs    atomic.Int64
 	// caught is set once a confirmed kill has come from the tests themselves, not from a limit.
 	caught atomic.Bool
+	// resumed is set if there were kills before the start. The baseline is their closing control.
+	resumed bool
 
 	mu                    sync.Mutex // guards what follows, while trials run
 	report                Report
@@ -61,10 +67,15 @@ type engine struct {
 }
 
 // Run gives a verdict to each mutant that has no status yet. If it returns an
-// error there must be no score; the report then says how far it got.
+// error there must be no score; the report then says how far it got. Kills that
+// are there already are those of a stopped sweep of the very same subject.
 func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Options) (Report, error) {
 	options.Workers = max(1, options.Workers)
 	e := &engine{Options: options, stage: stage, mutants: mutants, rooms: newRooms(options.Workers, options.Dir)}
+	for _, m := range mutants {
+		e.resumed = e.resumed || m.Status.For()
+		e.caught.CompareAndSwap(false, m.Status == mutant.Caught)
+	}
 	err := e.run(ctx)
 	e.report.Runs = int(e.runs.Load())
 	detectors := map[string]bool{}

@@ -9,7 +9,7 @@ func (e *engine) conclude(c *candidate) {
 	}
 	if c.verdict.Status == "" {
 		for _, l := range c.legs {
-			if !l.whole {
+			if !l.whole && !e.Quick {
 				return
 			}
 		}
@@ -18,6 +18,9 @@ func (e *engine) conclude(c *candidate) {
 	c.Verdict = c.verdict
 	e.stage.Release(c.index)
 	e.advance(0, 1)
+	if e.OnVerdict != nil {
+		e.OnVerdict(c.Mutant)
+	}
 }
 
 // uncaught is the verdict on a mutant that no suite catches. An unfired one

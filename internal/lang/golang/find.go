@@ -78,11 +78,13 @@ func (s *Subject) record(found *Found, f *site.File) {
 	for _, at := range f.Sites {
 		m := &mutant.Mutant{
 			File: name, Start: at.Start, End: at.End, Original: string(f.Bytes[at.Start:at.End]),
-			Replacement: at.Replacement, Operator: at.Operator, Function: at.Function, Guard: at.Guard,
+			Replacement: at.Replacement, Operator: at.Operator, Function: at.Function, Guard: at.Guard.Text,
 		}
 		m.Line, m.Col = f.Position(m.Start)
-		if at.GuardPos.IsValid() {
-			m.GuardLine, _ = f.Position(f.Offset(at.GuardPos))
+		m.CheckLine, _ = f.Position(f.Offset(at.CheckPos))
+		if m.Guard != "" {
+			m.GuardLine, _ = f.Position(f.Offset(at.Guard.Pos))
+			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
 		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard))
 		found.Mutants = append(found.Mutants, m)

@@ -4,9 +4,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"github.com/naysay/naysay/internal/atomicfile"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
@@ -15,8 +18,9 @@ import (
 // A plainBuild is the subject with one plain edit, or none, and no probes.
 type plainBuild struct {
 	dir string
-	// edited maps the edited file, if any, to its stand-in.
-	edited  map[string]string
+	// file is nil if nothing is edited. Otherwise edited is the path of its stand-in.
+	file    *original
+	edited  string
 	overlay string
 	err     error
 
@@ -24,44 +28,54 @@ type plainBuild struct {
 	binaries map[*gotool.Package]string
 }
 
+type plainKey struct {
+	mutant int
+	edit   sweep.Edit
+}
+
 // unedited stands for no mutant.
 const unedited = -1
 
-func (s *stage) plainBuildOf(m int) *plainBuild {
-	create := sync.OnceValue(func() *plainBuild {
-		if m == unedited {
-			return s.newPlainBuild("", nil)
+// garbage is valid in no language.
+const garbage = "\x00)corrupted by naysay(\n"
+
+func (s *stage) plainBuildOf(m int, edit sweep.Edit) *plainBuild {
+	stored, _ := s.plain.LoadOrStore(plainKey{m, edit}, sync.OnceValue(func() *plainBuild {
+		b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
+		o := newOverlay(b.dir)
+		if m != unedited {
+			b.file = s.formOf(m).file
+			content := []byte(garbage)
+			if edit != sweep.Corrupt {
+				content = s.mutants[m].Apply(b.file.bytes)
+			}
+			o.put(b.file.path, content)
+			b.edited = o.Replace[b.file.path]
 		}
-		file := s.formOf(m).file
-		return s.newPlainBuild(file.path, s.mutants[m].Apply(file.bytes))
-	})
-	stored, _ := s.plain.LoadOrStore(m, create)
+		b.overlay, b.err = o.write()
+		return b
+	}))
 	return stored.(func() *plainBuild)()
 }
 
-func (s *stage) newPlainBuild(path string, content []byte) *plainBuild {
-	b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
-	o := newOverlay(b.dir)
-	if path != "" {
-		o.put(path, content)
-	}
-	b.edited = o.Replace
-	b.overlay, b.err = o.write()
-	return b
-}
-
 func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
-	file := s.formOf(m).file
-	var b *plainBuild
-	if edit == sweep.Corrupt {
-		b = s.newPlainBuild(file.path, append([]byte(string(file.bytes)), "\n)corrupted(\n"...))
-	} else {
-		b = s.plainBuildOf(m)
+	b := s.plainBuildOf(m, edit)
+	err := b.err
+	if err == nil && b.file.pkg != nil {
+		// Our own edits change no declaration. The user's may break an importer.
+		packages := []string{b.file.pkg.ImportPath}
+		for _, p := range s.targets {
+			if s.mutants[m].Operator == mutant.DeclaredOperator && slices.Contains(p.Imports, packages[0]) {
+				packages = append(packages, p.ImportPath)
+			}
+		}
+		_, err = s.Tool.Build(ctx, "build", append([]string{"-overlay=" + b.overlay, "-o", os.DevNull}, packages...)...)
 	}
-	if b.err != nil {
-		return "", b.err
+	for _, t := range s.suites {
+		if err == nil && t.pkg.Dir == filepath.Dir(b.file.path) && s.mutants[m].Operator == mutant.DeclaredOperator {
+			_, err = t.plainBinary(ctx, b)
+		}
 	}
-	_, err := s.Tool.Build(ctx, "build", "-overlay="+b.overlay, "-o", os.DevNull, file.pkg.ImportPath)
 	if complaint, ok := gotool.Complaint(err); ok {
 		return proc.Clip(complaint, 1<<10), nil
 	}
@@ -69,46 +83,82 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 }
 
 func (s *stage) Release(m int) {
-	if stored, ok := s.plain.LoadAndDelete(m); ok {
+	if stored, ok := s.plain.LoadAndDelete(plainKey{m, sweep.Plain}); ok {
 		_ = scratch.Remove(stored.(func() *plainBuild)().dir) // whatever stays goes with the sweep's folder
 	}
 }
 
-// plainRun returns the binary for a plain trial, and the overlay for any go
-// command that its tests start.
-func (t *suite) plainRun(ctx context.Context, trial sweep.Trial) (binary, overlay string, err error) {
-	m := unedited
-	if len(trial.Mutants) > 0 {
-		m = trial.Mutants[0]
-	}
-	b := t.stage.plainBuildOf(m)
-	if b.err != nil {
-		return "", "", b.err
-	}
+func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.binaries[t.pkg] == "" {
-		built, err := t.stage.compile(ctx, b.overlay, filepath.Join(b.dir, filepath.Base(t.stage.newPath("b"))), []*gotool.Package{t.pkg})
+	if b.binaries[t.pkg] == "" && b.err == nil {
+		built, err := t.stage.compile(ctx, b.overlay, t.stage.newPathIn(b.dir, "b"), []*gotool.Package{t.pkg})
 		if err != nil {
-			return "", "", gotool.Failure(err, "the tests of "+t.Name()+" do not build with a plain edit")
+			return "", err
 		}
 		b.binaries[t.pkg] = built[t.pkg]
 	}
-	if trial.Mirror == "" {
-		return b.binaries[t.pkg], b.overlay, nil
+	return b.binaries[t.pkg], b.err
+}
+
+// plainRun readies a plain trial. It returns the binary, and the overlay for
+// any go command that the tests start.
+func (t *suite) plainRun(ctx context.Context, trial sweep.Trial) (binary, overlay string, err error) {
+	s, m := t.stage, unedited
+	if len(trial.Mutants) > 0 {
+		m = trial.Mutants[0]
+	}
+	b := s.plainBuildOf(m, trial.Edit)
+	if binary, err = t.plainBinary(ctx, b); err != nil {
+		return "", "", t.plainFailure(err, m)
+	}
+	if err := t.editData(b, trial.Mirror); err != nil || trial.Mirror == "" {
+		return binary, b.overlay, err
 	}
 	// The mirror holds woven files, which this trial must not see.
-	o := newOverlay(filepath.Join(b.dir, filepath.Base(t.stage.newPath("o"))))
-	for path := range t.stage.files {
-		if t.stage.built[path] != nil {
-			o.Replace[t.stage.inMirror(trial.Mirror, path)] = path
+	o := newOverlay(s.newPathIn(b.dir, "o"))
+	for path := range s.files {
+		if s.built[path] != nil {
+			o.Replace[s.inMirror(trial.Mirror, path)] = path
 		}
 	}
-	for path, edited := range b.edited {
-		o.Replace[path], o.Replace[t.stage.inMirror(trial.Mirror, path)] = edited, edited
+	if b.file != nil {
+		o.Replace[b.file.path], o.Replace[s.inMirror(trial.Mirror, b.file.path)] = b.edited, b.edited
 	}
 	overlay, err = o.write()
-	return b.binaries[t.pkg], overlay, err
+	return binary, overlay, err
+}
+
+func (t *suite) plainFailure(err error, m int) error {
+	complaint, ok := gotool.Complaint(err)
+	if !ok || m == unedited || t.stage.mutants[m].Operator != mutant.DeclaredOperator {
+		return gotool.Failure(err, "the tests of "+t.Name()+" do not build with a plain edit")
+	}
+	declared := t.stage.mutants[m]
+	return mutant.Invalidf(mutant.DeclaredMismatch, "%s: with the mutant declared for %q, the tests of %s do not build", declared.Place(), declared.Invariant, t.Name()).
+		WithOutput(proc.Clip(complaint, 1<<10))
+}
+
+// editData makes the edit in the mirror, since no overlay reaches a file that
+// is read at run time. The mirror is restored before its next trial.
+func (t *suite) editData(b *plainBuild, mirror string) error {
+	if b.file == nil || b.file.pkg != nil {
+		return nil
+	}
+	path := t.stage.inMirror(mirror, b.file.path)
+	// A link could lead back into the user's tree.
+	if real, err := filepath.EvalSymlinks(path); err != nil || mirror == "" || !scratch.Within(mirror, real) {
+		if t.stage.reads.opened(t.pkg.Dir, b.file.path) {
+			return mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), b.file.path).
+				WithHint("a declared mutant in a data file needs tests that pass in a copy of the module; see docs/safety.md")
+		}
+		return nil
+	}
+	content, err := os.ReadFile(b.edited)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content)
 }
 
 // inMirror returns the mirror's counterpart of a path. A workspace's module

@@ -3,11 +3,35 @@ package golang
 import (
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/mutant"
 )
+
+// chooseTargets also reads the files of declared mutants, which may lie anywhere.
+func (s *stage) chooseTargets() error {
+	if !s.ToMutants {
+		s.targets = slices.Clone(s.scope)
+	}
+	for i, m := range s.mutants {
+		if _, found := s.forms[m.ID]; !found {
+			path := filepath.Join(s.Dir, m.File)
+			content, err := os.ReadFile(path)
+			if err != nil || len(content) < m.End || string(content[m.Start:m.End]) != m.Original {
+				return mutant.Invalidf(mutant.SourceChanged, "%s changed as the sweep began", m.File)
+			}
+			s.forms[m.ID] = form{file: &original{path: path, pkg: s.built[path], bytes: content}}
+		}
+		if p := s.formOf(i).file.pkg; p != nil && !slices.Contains(s.targets, p) {
+			s.targets = append(s.targets, p)
+		}
+	}
+	return nil
+}
 
 // chooseSuites takes the tests of every package that is in scope or could run code that is.
 func (s *stage) chooseSuites(ctx context.Context) error {
@@ -15,8 +39,9 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	anyData := slices.ContainsFunc(s.mutants, func(m *mutant.Mutant) bool { return s.forms[m.ID].file.pkg == nil })
 	for _, p := range s.packages {
-		if len(p.Tests()) == 0 {
+		if len(p.Tests()) == 0 || s.ToTests != nil && !s.ToTests(p.Dir) {
 			continue
 		}
 		t := &suite{stage: s, pkg: p, links: map[string]bool{}}
@@ -26,7 +51,7 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 				queue = append(queue, imports[path]...)
 			}
 		}
-		if slices.ContainsFunc(s.scope, t.reaches) {
+		if anyData || slices.ContainsFunc(s.targets, t.reaches) {
 			s.suites = append(s.suites, t)
 		}
 	}
@@ -57,7 +82,10 @@ func (s *stage) importGraph(ctx context.Context) (map[string][]string, error) {
 	return imports, err
 }
 
-// reaches reports whether the suite links a package, or could build and start it.
-func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] || t.links["os/exec"] }
+// reaches reports whether the suite links a package, or could build and
+// start it. Any suite can read a file that is in no package.
+func (t *suite) reaches(p *gotool.Package) bool {
+	return p == nil || t.links[p.ImportPath] || t.links["os/exec"]
+}
 
 func (t *suite) Reaches(m int) bool { return t.reaches(t.stage.formOf(m).file.pkg) }

@@ -23,7 +23,10 @@ import (
 // A stage applies mutants through overlays, so the subject's tree is only read.
 type stage struct {
 	*Subject
+	Narrowing
 	mutants []*mutant.Mutant
+	// targets are the packages that must build, and whose tests must run.
+	targets []*gotool.Package
 	suites  []*suite
 	// woven says which mutants are in the one build, and modes how each is
 	// probed while it is off.
@@ -38,22 +41,32 @@ type stage struct {
 	variable, live string
 
 	serial atomic.Int64
-	plain  sync.Map // of func() *plainBuild, by mutant
+	plain  sync.Map // of func() *plainBuild, by plainKey
 }
 
-// Stage returns the stage for some of the mutants that Find returned.
-func (s *Subject) Stage(mutants []*mutant.Mutant) sweep.Stage {
+// A Narrowing leaves work out of a stage. The zero value leaves out none.
+type Narrowing struct {
+	// ToMutants takes only the packages that hold a mutant to be in scope.
+	ToMutants bool
+	// ToTests, if set, chooses the suites by their folders.
+	ToTests func(dir string) bool
+}
+
+// Stage returns the stage for mutants that Find returned or the config declares.
+func (s *Subject) Stage(mutants []*mutant.Mutant, narrowing Narrowing) sweep.Stage {
 	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.Tool.Root())))[:12]
 	links := filepath.Join(s.Cache, "live")
 	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
 		links = s.Temp
 	}
-	return &stage{Subject: s, mutants: mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+	return &stage{Subject: s, Narrowing: narrowing, mutants: mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
 }
 
 // newPath returns an unused path in the run's temporary folder.
-func (s *stage) newPath(prefix string) string {
-	return filepath.Join(s.Temp, prefix+strconv.FormatInt(s.serial.Add(1), 10))
+func (s *stage) newPath(prefix string) string { return s.newPathIn(s.Temp, prefix) }
+
+func (s *stage) newPathIn(dir, prefix string) string {
+	return filepath.Join(dir, prefix+strconv.FormatInt(s.serial.Add(1), 10))
 }
 
 func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
@@ -61,6 +74,9 @@ func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
 func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
 	if cache := s.Tool.Env.GOMODCACHE; cache != "" && scratch.Within(cache, s.Tool.Root()) {
 		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
+	}
+	if err := s.chooseTargets(); err != nil {
+		return nil, err
 	}
 	if err := s.chooseSuites(ctx); err != nil {
 		return nil, err
@@ -135,7 +151,7 @@ func (s *stage) unweave(complaint string, byLine bool) (some bool) {
 
 // buildSuites builds every suite's binary, and the packages in scope that have none.
 func (s *stage) buildSuites(ctx context.Context, overlay string) error {
-	packages := slices.Clone(s.scope)
+	packages := slices.Clone(s.targets)
 	for _, suite := range s.suites {
 		if !slices.Contains(packages, suite.pkg) {
 			packages = append(packages, suite.pkg)

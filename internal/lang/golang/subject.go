@@ -41,6 +41,8 @@ type Subject struct {
 
 	// Find sets these: what it takes to weave each mutant, by its id.
 	forms map[string]form
+
+	reads reads
 }
 
 // A form is a mutant's woven form, and the file that it goes into.
@@ -51,7 +53,8 @@ type form struct {
 
 // An original is a source file as it was searched.
 type original struct {
-	path      string
+	path string
+	// pkg is nil for a declared mutant's file that is not compiled into a package.
 	pkg       *gotool.Package
 	bytes     []byte
 	clauseEnd int

@@ -38,7 +38,7 @@ const outputKept = 32 << 10
 func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
 	s := t.stage
 	binary, overlay := t.binary, s.overlay
-	if trial.Edit == sweep.Plain {
+	if trial.Edit == sweep.Plain || trial.Edit == sweep.Corrupt {
 		var err error
 		if binary, overlay, err = t.plainRun(ctx, trial); err != nil {
 			return nil, err
@@ -51,9 +51,15 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	}
 	defer sw.Remove()
 
+	flags := t.flags(trial)
+	if len(trial.Mutants) == 0 && trial.Tests == nil && trial.Mirror == "" {
+		log := s.newPath("l")
+		flags = slices.Insert(flags, 0, "-test.testlogfile="+log)
+		defer s.reads.take(log, t.pkg.Dir)
+	}
 	output, transcript := &proc.Capture{Keep: outputKept}, &transcript{}
 	ended, err := s.Procs.Run(ctx, proc.Command{
-		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, t.flags(trial)),
+		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, flags),
 		Dir:    s.inMirror(trial.Mirror, t.pkg.Dir),
 		Env:    s.environment(trial, overlay, switchPath),
 		Output: io.MultiWriter(output, transcript),

@@ -150,26 +150,41 @@ func (n Node) Declaration() (name string) {
 	return name
 }
 
-// Guard returns the innermost condition of its function that decides whether n runs.
-func (n Node) Guard() (text string, pos token.Pos) {
+// A Guard is a condition that decides whether a node runs.
+type Guard struct {
+	// Text is empty if there is none.
+	Text     string
+	Pos, End token.Pos
+}
+
+// Guard returns the innermost guard of n within its function.
+func (n Node) Guard() Guard {
 	for ; n.Edge() != edge.FuncLit_Body && n.Edge() != edge.File_Decls; n = n.Up() {
 		parent := n.Up().Node()
+		upTo := func(end token.Pos) Guard { return Guard{n.Flat(parent.Pos(), end), parent.Pos(), end} }
 		switch n.Edge() {
 		case edge.IfStmt_Body:
-			return n.Flat(parent.Pos(), parent.(*ast.IfStmt).Cond.End()), parent.Pos()
+			return upTo(parent.(*ast.IfStmt).Cond.End())
 		case edge.IfStmt_Else:
-			return n.Flat(parent.Pos(), parent.(*ast.IfStmt).Cond.End()) + " { … } else", n.Node().Pos()
+			guard := upTo(parent.(*ast.IfStmt).Cond.End())
+			guard.Text += " { … } else"
+			return guard
 		case edge.CaseClause_Body:
-			return n.Flat(parent.Pos(), parent.(*ast.CaseClause).Colon+1), parent.Pos()
+			return upTo(parent.(*ast.CaseClause).Colon + 1)
 		case edge.CommClause_Body:
-			return n.Flat(parent.Pos(), parent.(*ast.CommClause).Colon+1), parent.Pos()
+			return upTo(parent.(*ast.CommClause).Colon + 1)
 		}
 	}
-	return "", token.NoPos
+	return Guard{}
 }
 
 // Guarded reports whether n has a Guard.
-func (n Node) Guarded() bool {
-	_, pos := n.Guard()
-	return pos.IsValid()
+func (n Node) Guarded() bool { return n.Guard().Text != "" }
+
+// statement returns the innermost statement or case that holds n and stands on its own.
+func (n Node) statement() ast.Node {
+	for !n.InList() && n.Edge() != edge.File_Decls && n.Edge() != edge.GenDecl_Specs && n.Edge() != edge.IfStmt_Else {
+		n = n.Up()
+	}
+	return n.Node()
 }

@@ -84,9 +84,9 @@ type Site struct {
 	Edit
 	Operator string
 	Function string
-	Guard    string
-	// GuardPos is valid if there is a Guard.
-	GuardPos token.Pos
+	Guard    Guard
+	// CheckPos is the start of the check or the statement that the site is part of.
+	CheckPos token.Pos
 }
 
 // Search runs a family over the package's files, less those that skip names.
@@ -112,8 +112,10 @@ func (p *Package) Search(family Family, skip func(*File) bool) {
 
 // Add records a mutant at n.
 func (n Node) Add(edit Edit) {
-	s := Site{Edit: edit, Operator: n.operator.Name, Function: n.Declaration()}
-	s.Guard, s.GuardPos = n.Guard()
+	s := Site{Edit: edit, Operator: n.operator.Name, Function: n.Declaration(), Guard: n.Guard()}
+	if s.CheckPos = s.Guard.Pos; !s.CheckPos.IsValid() || mutant.Family(s.Operator) != mutant.RefusalFamily {
+		s.CheckPos = n.statement().Pos()
+	}
 	n.Sites = append(n.Sites, s)
 }
 

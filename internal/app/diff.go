@@ -1,0 +1,66 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// sweepChange judges the mutants on changed lines, the declared ones, and
+// those that changed tests used to catch. Of the last, only the lost stay in
+// the result.
+func (j *job) sweepChange(ctx context.Context) error {
+	r, checkout := j.result, git.Checkout{Dir: j.Dir, Procs: j.procs}
+	all, exclusions := r.Mutants, r.Exclusions
+	r.Mutants, r.Exclusions = []*mutant.Mutant{}, []mutant.Exclusion{}
+	diff, err := checkout.Diff(ctx, j.Diff, j.newFolder())
+	if err != nil {
+		return err
+	}
+	r.Scope.Diff = &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
+	changes := map[string]git.Change{}
+	for _, change := range diff.Changes {
+		changes[change.New] = change
+	}
+	var untouched []*mutant.Mutant
+	for _, m := range all {
+		change, changed := changes[filepath.Join(j.Dir, m.File)]
+		// A refusal under a changed condition is a changed check.
+		guarded := m.IsRefusal() && m.GuardLine > 0 && change.Touches(m.GuardLine, m.GuardEndLine)
+		if m.Operator == mutant.DeclaredOperator || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
+			r.Mutants = append(r.Mutants, m)
+		} else if unjudged(m) {
+			untouched = append(untouched, m)
+		}
+	}
+	for _, exclusion := range exclusions {
+		exclusion.Mutants = slices.DeleteFunc(exclusion.Mutants, func(id string) bool {
+			return !slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.ID == id })
+		})
+		if len(exclusion.Mutants) > 0 {
+			r.Exclusions = append(r.Exclusions, exclusion)
+		}
+	}
+
+	caught, err := j.caughtAtBase(ctx, diff, changes, untouched)
+	if err != nil {
+		return err
+	}
+	r.Scope.Diff.Rechecked = len(caught)
+	rechecked := slices.DeleteFunc(untouched, func(m *mutant.Mutant) bool { return caught[m] == nil })
+	err = j.judgeSome(ctx, slices.Concat(r.Mutants, rechecked), nil)
+	if err != nil && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
+		return err
+	}
+	for _, m := range rechecked {
+		if m.Status.Against() {
+			m.Lost = caught[m]
+			r.Mutants = append(r.Mutants, m)
+		}
+	}
+	slices.SortStableFunc(r.Mutants, mutant.Compare)
+	return err
+}

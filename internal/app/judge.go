@@ -1,0 +1,122 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A round is one use of the method. It judges those mutants that have no status.
+type round struct {
+	subject   *golang.Subject
+	mutants   []*mutant.Mutant
+	narrowing golang.Narrowing
+	onOutput  func(m int, output string)
+	onVerdict func(*mutant.Mutant)
+}
+
+func unjudged(m *mutant.Mutant) bool { return m.Status == "" }
+
+func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
+	if !proc.Supported {
+		return sweep.Report{}, mutant.Invalidf(mutant.ToolFailed, "naysay cannot stop a runaway mutant on %s, so it runs none", runtime.GOOS).
+			WithHint("sweep on Linux or macOS; on Windows, WSL will do")
+	}
+	timing := &j.result.Timing
+	timing.Workers = cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
+	if r.subject.Tool.Args.Serial {
+		timing.Workers = 1
+	}
+	report, err := sweep.Run(ctx, r.subject.Stage(r.mutants, r.narrowing), r.mutants, sweep.Options{
+		Workers: timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
+		Dir: j.newFolder(), Progress: j.clock, OnOutput: r.onOutput, OnVerdict: r.onVerdict,
+	})
+	timing.Runs += report.Runs
+	return report, err
+}
+
+// judge runs the round that the result is about, or takes it from the cache.
+func (j *job) judge(ctx context.Context, r round) (err error) {
+	if !slices.ContainsFunc(r.mutants, unjudged) {
+		return nil
+	}
+	memory := j.remember(ctx, r)
+	report, complete := memory.recall()
+	if !complete {
+		r.onVerdict = memory.note
+		report, err = j.run(ctx, r)
+		// A changed source would explain most other failures, so it comes first.
+		err = cmp.Or(j.checkUnchanged(), err)
+		memory.settle(report, err)
+	}
+	result := j.result
+	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
+	result.Detectors = nil
+	for _, name := range report.Detectors {
+		result.Detectors = append(result.Detectors, mutant.Detector{Name: name})
+	}
+	return err
+}
+
+// judgeSome judges a few mutants, and builds and runs no more than they need.
+func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, onOutput func(int, string)) error {
+	folders := map[string]bool{}
+	for _, m := range some {
+		folders[path.Dir(m.File)] = true
+	}
+	near := j.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
+	err := j.judge(ctx, round{subject: j.subject, mutants: near, narrowing: golang.Narrowing{ToMutants: true}, onOutput: onOutput})
+	if !untested(err) {
+		return err
+	}
+	// They are unfired, but it takes the rest of the subject to show that the probes work.
+	return j.judge(ctx, round{subject: j.subject, mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
+}
+
+// watching adds other refusals to some mutants, as probes only, to tell which masks a survivor.
+func (j *job) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
+	all, judged := slices.Clone(some), map[*mutant.Mutant]bool{}
+	for _, m := range some {
+		judged[m] = true
+	}
+	for _, m := range j.population.Mutants {
+		if m.IsRefusal() && !judged[m] && wanted(m) {
+			probe := *m
+			probe.Verdict = mutant.Verdict{Status: mutant.Excluded}
+			all = append(all, &probe)
+		}
+	}
+	slices.SortStableFunc(all, mutant.Compare)
+	return all
+}
+
+// untested reports whether err says only that no test ran the code.
+func untested(err error) bool { return hasReason(err, mutant.NoTests, mutant.CodeNotLoaded) }
+
+func hasReason(err error, reasons ...mutant.Reason) bool {
+	invalid, ok := errors.AsType[*mutant.Invalid](err)
+	return ok && slices.Contains(reasons, invalid.Reason)
+}
+
+func (j *job) checkUnchanged() error {
+	for _, file := range j.result.Files {
+		content, _ := os.ReadFile(filepath.Join(j.Dir, file.Path))
+		if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != file.SHA256 {
+			return mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep, so the verdicts are not about the code as it stands", file.Path).
+				WithHint("run it again; if a test writes that file, leave the test out with --skip")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/naysay/naysay/internal/cache"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A memory is one round's entry in the verdict cache. A nil one remembers
+// nothing: the cache only saves time, so nothing that ails it stops a sweep.
+type memory struct {
+	job   *job
+	round round
+	store cache.Store
+	key   string
+	// rekey computes the key afresh, or returns "" if it cannot.
+	rekey func() string
+	// interval keeps saving to a small part of the sweep's time.
+	interval time.Duration
+
+	mu       sync.Mutex // guards what follows
+	entry    cache.Entry
+	observed bool
+	saved    time.Time
+}
+
+func (j *job) remember(ctx context.Context, r round) *memory {
+	dir := cacheDir()
+	if j.NoCache || dir == "" {
+		return nil
+	}
+	settings := append(r.subject.Settings(), fmt.Sprintf("%q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip),
+		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants))
+	for _, m := range r.mutants {
+		settings = append(settings, m.ID, m.Replacement, string(m.Status))
+	}
+	m := &memory{job: j, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
+	m.entry.Verdicts = map[string]mutant.Verdict{}
+	// What was found before Ctrl-C is still to be saved after it.
+	ctx = context.WithoutCancel(ctx)
+	m.rekey = func() string {
+		files, _ := git.Checkout{Dir: j.Dir, Procs: j.procs}.Files(ctx)
+		slices.Sort(files)
+		more, trees := r.subject.Inputs(func(path string) bool {
+			_, found := slices.BinarySearch(files, path)
+			return found
+		})
+		key, _ := cache.Key(cache.Inputs{Settings: settings, Files: append(files, more...), Trees: trees, Environ: os.Environ()})
+		return key
+	}
+	if m.key = m.rekey(); m.key == "" {
+		return nil
+	}
+	m.interval = max(2*time.Second, 50*time.Since(m.saved))
+	return m
+}
+
+// recall gives the mutants the verdicts that are on record, and reports whether that is the whole round.
+func (m *memory) recall() (report sweep.Report, complete bool) {
+	if m == nil {
+		return report, false
+	}
+	entry, ok := m.store.Get(m.key, os.Environ())
+	if !ok {
+		return report, false
+	}
+	for _, mut := range m.round.mutants {
+		if verdict, ok := entry.Verdicts[mut.ID]; ok && unjudged(mut) {
+			mut.Verdict, m.entry.Verdicts[mut.ID] = verdict, verdict
+			m.job.result.Timing.Cached++
+		}
+	}
+	return sweep.Report{Tests: entry.Tests, Controls: entry.Controls, Detectors: entry.Detectors},
+		entry.Complete && !slices.ContainsFunc(m.round.mutants, unjudged)
+}
+
+// note takes a verdict, and saves now and then in case naysay is killed.
+func (m *memory) note(judged *mutant.Mutant) {
+	if m == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.add(judged); time.Since(m.saved) > m.interval {
+		m.save()
+	}
+}
+
+func (m *memory) add(judged *mutant.Mutant) {
+	// A flaky mutant deserves another try.
+	if judged.Status != mutant.Flaky && judged.Status != mutant.Excluded {
+		m.entry.Verdicts[judged.ID] = judged.Verdict
+	}
+}
+
+// settle saves what a round earned, or forgets all of it if its controls failed.
+func (m *memory) settle(report sweep.Report, err error) {
+	switch {
+	case m == nil:
+	case err == nil:
+		for _, judged := range m.round.mutants {
+			m.add(judged)
+		}
+		m.entry.Complete, m.entry.Tests, m.entry.Controls, m.entry.Detectors = true, report.Tests, report.Controls, report.Detectors
+		m.save()
+	case !hasReason(err, mutant.Interrupted, mutant.BudgetSpent):
+		m.store.Drop(m.key)
+	case report.Tests != nil: // else the baseline has not said what the tests read
+		m.save()
+	}
+}
+
+func (m *memory) save() {
+	if !m.observed {
+		variables, paths := m.round.subject.Reads(m.job.temp)
+		m.entry.Seen, m.observed = cache.Observe(variables, paths, os.Environ()), true
+	}
+	// Verdicts on a tree that changed meanwhile belong under neither key.
+	if m.rekey() == m.key {
+		_ = m.store.Put(m.key, &m.entry)
+	}
+	m.saved = time.Now()
+}

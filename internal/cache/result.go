@@ -1,0 +1,32 @@
+package cache
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+var resultStart = regexp.MustCompile(`^\{\s*"format"\s*:\s*"naysay\.`)
+
+// resultHead is how much of a file tells whether it is a result.
+const resultHead = 256
+
+// IsResult reports whether the file at path is one of naysay's own results, and so no input.
+func IsResult(path string) bool {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, resultHead))
+	return startsResult(path, head)
+}
+
+func startsResult(path string, content []byte) bool {
+	return resultStart.Match(content[:min(len(content), resultHead)]) && !strings.Contains(filepath.ToSlash(path), "/testdata/")
+}

@@ -1,0 +1,142 @@
+package golang
+
+import (
+	"bufio"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// This file says what a verdict depends on, for the cache.
+
+// Settings returns what the toolchain adds to the user's own arguments.
+func (s *Subject) Settings() []string {
+	env := s.Tool.Env
+	return []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK}
+}
+
+// Inputs returns what the build reads, whether or not git knows of it: files,
+// and folders that count as a whole. known says which files need no mention.
+func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
+	manifests := []string{s.Tool.Env.GOWORK}
+	files = []string{s.Tool.Env.GOENV}
+	for _, p := range s.packages {
+		for _, name := range slices.Concat(p.Sources(), p.Tests(), p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
+			files = append(files, filepath.Join(p.Dir, name))
+		}
+		if len(p.CgoFiles) > 0 {
+			trees = append(trees, p.Dir)
+		}
+		if p.Module != nil && !slices.Contains(manifests, filepath.Join(p.Module.Dir, "go.mod")) {
+			manifests = append(manifests, filepath.Join(p.Module.Dir, "go.mod"))
+		}
+	}
+	for _, manifest := range manifests {
+		if !filepath.IsAbs(manifest) {
+			continue // there is no workspace
+		}
+		dir := filepath.Dir(manifest)
+		files = append(files, manifest)
+		for _, marker := range append(replacements(manifest), filepath.Join(dir, "vendor", "modules.txt")) {
+			if exists(marker) && !known(marker) {
+				trees = append(trees, filepath.Dir(marker))
+			}
+		}
+		if filepath.Base(manifest) == "go.mod" && !known(manifest) {
+			trees = append(trees, dir)
+		}
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), trees
+}
+
+// replacements returns the go.mod of each folder that a go.mod or a go.work puts in a module's place.
+func replacements(manifest string) []string {
+	content, _ := os.ReadFile(manifest)
+	var replaced []*modfile.Replace
+	if work, err := modfile.ParseWork(manifest, content, nil); err == nil {
+		replaced = work.Replace
+	} else if module, err := modfile.Parse(manifest, content, nil); err == nil {
+		replaced = module.Replace
+	}
+	var found []string
+	for _, r := range replaced {
+		if r.New.Version == "" {
+			found = append(found, filepath.Join(absolute(filepath.Dir(manifest), r.New.Path), "go.mod"))
+		}
+	}
+	return found
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// reads is what the baseline's tests were seen to read, by go test's own log.
+type reads struct {
+	mu        sync.Mutex
+	variables map[string]bool
+	// paths has, for each path, the folders of the suites that read it.
+	paths map[string][]string
+}
+
+// take adds a log to what is known, and removes it.
+func (r *reads) take(log, suiteDir string) {
+	file, err := os.Open(log)
+	if err != nil {
+		return
+	}
+	defer os.Remove(log)
+	defer file.Close()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.paths == nil {
+		r.variables, r.paths = map[string]bool{}, map[string][]string{}
+	}
+	dir := suiteDir
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		switch action, name, _ := strings.Cut(lines.Text(), " "); action {
+		case "getenv":
+			r.variables[name] = true
+		case "chdir":
+			dir = absolute(dir, name)
+		case "open", "stat":
+			if path := absolute(dir, name); !slices.Contains(r.paths[path], suiteDir) {
+				r.paths[path] = append(r.paths[path], suiteDir)
+			}
+		}
+	}
+}
+
+func (r *reads) opened(suiteDir, path string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Contains(r.paths[path], suiteDir)
+}
+
+// Reads returns the variables and paths that the baseline read. It leaves out
+// paths below scratch, and those of the toolchain, which its version stands for.
+func (s *Subject) Reads(scratchDir string) (variables, paths []string) {
+	s.reads.mu.Lock()
+	defer s.reads.mu.Unlock()
+	env := s.Tool.Env
+	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
+		within := func(dir string) bool { return dir != "" && scratch.Within(dir, path) }
+		// The folders above are only passed through, and others write to them.
+		if !slices.ContainsFunc([]string{scratchDir, env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, scratchDir) {
+			paths = append(paths, path)
+		}
+	}
+	variables = slices.Sorted(maps.Keys(s.reads.variables))
+	// The tests get these two from naysay, not from its caller.
+	return slices.DeleteFunc(variables, func(name string) bool { return name == "PWD" || name == "TMPDIR" }), paths
+}
