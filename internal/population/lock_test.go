@@ -128,6 +128,7 @@ var damages = []struct{ old, new, message string }{
 	{` "return err" excluded`, "", `15:1: "site" takes 4 words, not 3`},
 	{`err" excluded`, "err", "15:1: a quoted string is broken"},
 	{`" excluded`, `" exclded`, `15:1: unknown mark "exclded"`},
+	{`" excluded`, `" uncaught`, `15:1: a site is marked "uncaught", but no "ratchet" line`},
 }
 
 func TestDamagedLocks(t *testing.T) {
