@@ -2,16 +2,24 @@
 package ops
 
 import (
+	"github.com/naysay/naysay/internal/lang/golang/ops/arith"
 	"github.com/naysay/naysay/internal/lang/golang/ops/auth"
 	"github.com/naysay/naysay/internal/lang/golang/ops/cardinality"
 	"github.com/naysay/naysay/internal/lang/golang/ops/clock"
+	"github.com/naysay/naysay/internal/lang/golang/ops/compare"
+	"github.com/naysay/naysay/internal/lang/golang/ops/flow"
+	"github.com/naysay/naysay/internal/lang/golang/ops/logic"
 	"github.com/naysay/naysay/internal/lang/golang/ops/refusal"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Families are all the families.
-var Families = []site.Family{refusal.Family, auth.Family, clock.Family, cardinality.Family}
+// Families are all the families. Each sees the sites of those before it, and
+// does not repeat them.
+var Families = []site.Family{
+	refusal.Family, auth.Family, clock.Family, cardinality.Family,
+	compare.Family, logic.Family, arith.Family, flow.Family,
+}
 
 // All describes every operator.
 func All() []mutant.Operator {

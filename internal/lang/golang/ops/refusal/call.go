@@ -60,10 +60,10 @@ func acceptInstead(n site.Node) string {
 func appease(n site.Node, h helper, arg ast.Expr) {
 	switch {
 	case h.checksError:
-		swallowValue(n, n.Node(), arg)
+		n.SwallowValue(n.Node(), arg)
 	case h.wants:
-		wrap(n, n.Node(), arg, "(", ") || "+n.Bool(true), weave.Open("Force")+"0 == 0, ")
+		n.Wrap(n.Node(), arg, "(", ") || "+n.Bool(true), weave.Open("Force")+"0 == 0, ")
 	default:
-		wrap(n, n.Node(), arg, "(", ") && "+n.Bool(false), weave.Open("Force")+"0 != 0, ")
+		n.Wrap(n.Node(), arg, "(", ") && "+n.Bool(false), weave.Open("Force")+"0 != 0, ")
 	}
 }

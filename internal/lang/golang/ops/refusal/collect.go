@@ -139,7 +139,7 @@ func removeJoined(n site.Node, call *ast.CallExpr) {
 	}
 	for _, arg := range call.Args {
 		if found := originOf(n, arg, 0, site.ErrorType); !call.Ellipsis.IsValid() && len(call.Args) > 1 && found != elsewhere {
-			swallowValue(n, arg, arg)
+			n.SwallowValue(arg, arg)
 		}
 	}
 	if !n.Claimed() {

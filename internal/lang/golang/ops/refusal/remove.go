@@ -1,10 +1,8 @@
 package refusal
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"strconv"
 	"strings"
 
@@ -144,80 +142,9 @@ func callsBefore(n site.Node, operand ast.Expr) (calls []ast.Expr) {
 	return calls
 }
 
-// swallowValue turns the error that expr yields into nil. The site is the part of n that shown spans.
-func swallowValue(n site.Node, shown ast.Node, expr ast.Expr) {
-	name := n.ErrorName()
-	plain := "func(" + name + ") (_ " + name + ") { return }("
-	if n.Predeclared("nil") {
-		plain = "func(" + name + ") " + name + " { return nil }("
-	}
-	wrap(n, shown, expr, plain, ")", weave.Open("Swallow"))
-}
-
-// wrap puts expr between before and after, or, when woven, in a call that opens with woven.
-func wrap(n site.Node, shown ast.Node, expr ast.Expr, before, after, woven string) {
-	start, end := n.Span(shown)
-	from, to := n.Span(expr)
-	n.Add(site.Edit{
-		Start: start, End: end,
-		Replacement: string(n.Bytes[start:from]) + before + n.Text(expr) + after + string(n.Bytes[to:end]),
-		Patches:     []weave.Patch{{Start: from, End: to, Before: woven, After: ")"}},
-	})
-	n.Claim()
-}
-
 // swallow lets the return statement n do all that it does, and return nil for its error.
 func swallow(n site.Node, r returned) {
-	results := n.Function().Signature.Results()
-	operands := n.Node().(*ast.ReturnStmt).Results
-	start, end := n.Span(n.Node())
-	zero, _ := n.Zero(r.index)
-	switch {
-	case r.expr == nil:
-		name := results.At(r.index).Name()
-		reset := name + " = " + zero
-		n.Add(site.Edit{Start: start, End: end, Replacement: reset + "; return", Patches: []weave.Patch{
-			{Start: start, End: end, Before: "if " + name + " != " + zero + " && " + weave.Fire + " { " + reset + " }; "},
-		}})
-		n.Claim()
-	case len(operands) == 1:
-		swallowCall(n, r, zero)
-	case types.Identical(results.At(r.index).Type(), site.ErrorType):
-		swallowValue(n, n.Node(), r.expr)
-	default:
-		name, ok := n.ResultType(r.index)
-		if !ok {
-			skip(n, n) // a variable hides the type that we would have to name
-			return
-		}
-		wrap(n, n.Node(), r.expr, fmt.Sprintf("func(%s) %[1]s { return %s }(", name, zero), ")",
-			fmt.Sprintf("func(e %s) %[1]s { if e != %s && %s { return %[2]s }; return e }(", name, zero, weave.Fire))
+	if !n.Swallow(r.index, r.expr, r.origin == made) {
+		skip(n, n)
 	}
-}
-
-// swallowCall deals with a return whose one operand yields all of the results.
-func swallowCall(n site.Node, r returned, zero string) {
-	start, end := n.Span(n.Node())
-	list := func(err string) string {
-		var names []string
-		for i := range n.Function().Signature.Results().Len() {
-			names = append(names, fmt.Sprintf("r%d", i))
-		}
-		names[r.index] = err
-		return strings.Join(names, ", ")
-	}
-	rest := string(n.Bytes[start+len("return") : end])
-	plain := "{ " + list("_") + " :=" + rest + "; return " + list(zero) + " }"
-	if list("_") == "_" {
-		plain = "_ =" + rest + "; return " + zero
-	}
-	fires := "err != " + zero + " && " + weave.Fire
-	if r.origin == made {
-		fires = weave.Fire
-	}
-	n.Add(site.Edit{Start: start, End: end, Replacement: plain, Patches: []weave.Patch{
-		{Start: start, End: end, Before: "{ ", After: "; if " + fires + " { return " + list(zero) + " }; return " + list("err") + " }"},
-		{Start: start, End: start + len("return"), Before: list("err") + " :=", Swap: true},
-	}})
-	n.Claim()
 }

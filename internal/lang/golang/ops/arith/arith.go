@@ -1,0 +1,44 @@
+// Package arith swaps the operators that compute numbers.
+package arith
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// Family lists the operators.
+var Family = site.Family{Operators: []*site.Operator{Math, Bits, Assign, Increment}}
+
+// An operator has one replacement: more would be caught by the same tests.
+var (
+	mathSwaps = map[token.Token]token.Token{
+		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.QUO,
+	}
+	bitSwaps = map[token.Token]token.Token{
+		token.AND: token.OR, token.OR: token.AND, token.XOR: token.AND, token.AND_NOT: token.AND, token.SHL: token.SHR, token.SHR: token.SHL,
+	}
+)
+
+// worthSwapping reports whether replacing op in "x op y" builds, and could change a number.
+func worthSwapping(n site.Node, x ast.Expr, op token.Token, y ast.Expr) bool {
+	is := func(expr ast.Expr, number int64) bool {
+		value := n.Constant(expr)
+		return value != nil && constant.Compare(value, token.EQL, constant.MakeInt64(number))
+	}
+	if !site.Only(n.TypeOf(x), types.IsNumeric) || !site.Only(n.TypeOf(y), types.IsNumeric) || n.Inert() {
+		return false
+	}
+	switch op {
+	case token.ADD, token.SUB:
+		return !is(y, 0)
+	case token.MUL, token.QUO:
+		return !is(y, 0) && !is(y, 1) && !is(y, -1) && !is(x, 0)
+	case token.SHL, token.SHR:
+		return !is(y, 0) && !is(x, 0)
+	}
+	return true
+}

@@ -1,0 +1,89 @@
+package arith
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strconv"
+
+	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+)
+
+func swapBinary(n site.Node, swaps map[token.Token]token.Token) {
+	e := n.Node().(*ast.BinaryExpr)
+	other, ok := swaps[e.Op]
+	if !ok || !worthSwapping(n, e.X, e.Op, e.Y) {
+		return
+	}
+	plain, names := n.WithOperator(other), site.Namer{At: n}
+	before, between, after := compute(&names, e.X, e.Op, other, e.Y)
+	patches := names.Patches(n.Split(e.OpPos, e.Op, before, between, after)...)
+	if patches == nil || n.Overtaken() {
+		patches = nil
+		// Both values get computed, so the new operator must not panic.
+		divides := (other == token.QUO || e.Op == token.QUO) && n.Constant(e.Y) == nil && !site.Only(n.TypeOf(e), types.IsFloat|types.IsComplex)
+		if !divides && n.Repeatable(e.X, e.Y) {
+			patches = n.Either(plain, "")
+		}
+	}
+	n.Replace(plain, patches...)
+}
+
+// compute returns the text around x and y that has package woven compute
+// "x op y", or "x other y". If there is none, names fails.
+func compute(names *site.Namer, x ast.Expr, op, other token.Token, y ast.Expr) (before, between, after string) {
+	t := names.At.TypeOf(x)
+	wide, ok := site.Wide(t)
+	right, known := site.Wide(names.At.TypeOf(y))
+	constant := names.At.Constant(y) != nil
+	if !ok || !known && !constant {
+		names.Failed = true
+		return "", "", ""
+	}
+	signed := !constant && right.Kind() == types.Int64
+	beforeX, afterX := names.Convert(x, wide)
+	beforeY, afterY := names.Convert(y, wide)
+	before, after = weave.Open("Compute"+site.Alias(wide))+code(op, signed)+", "+code(other, signed)+", "+beforeX, afterY+")"
+	if !types.Identical(t, wide) {
+		before, after = names.Name(t)+"("+before, after+")"
+	}
+	return before, afterX + ", " + beforeY, after
+}
+
+// code writes package woven's name for an operator, given whether its right operand is signed.
+func code(op token.Token, signed bool) string {
+	switch {
+	case op == token.AND_NOT:
+		return strconv.Itoa(woven.AndNot)
+	case op == token.SHL && signed:
+		return strconv.Itoa(woven.LeftBySigned)
+	case op == token.SHR && signed:
+		return strconv.Itoa(woven.RightBySigned)
+	}
+	return "'" + op.String()[:1] + "'"
+}
+
+// withToken writes the statement n with its token at pos replaced.
+func withToken(n site.Node, pos token.Pos, old token.Token, replacement string) string {
+	start, end := n.Span(n.Node())
+	at := n.Offset(pos)
+	return string(n.Bytes[start:at]) + replacement + string(n.Bytes[at+len(old.String()):end])
+}
+
+// orBranch returns patches that hold a copy of target, if it may be copied.
+func orBranch(n site.Node, target ast.Expr, patches []weave.Patch, plain string) []weave.Patch {
+	if patches == nil || n.Weigh(target).Risk == site.Effects || site.HasOperator(target) {
+		return branch(n, plain)
+	}
+	return patches
+}
+
+// branch runs either the statement n or its plain edit. It fires whenever it is reached.
+func branch(n site.Node, plain string) []weave.Patch {
+	if !n.InList() {
+		return nil
+	}
+	return []weave.Patch{n.Around(n.Node(), "if "+weave.Fire+" { "+site.Flatten([]byte(plain))+" } else { ", " }")}
+}

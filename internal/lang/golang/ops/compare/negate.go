@@ -1,0 +1,39 @@
+package compare
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Negate is compare.negate.
+var Negate = &site.Operator{
+	Operator: mutant.Operator{Name: "compare.negate", Revision: 1, Doc: `Negates a comparison: == and != trade places, as do < and >=, and > and <=.
+For floats, a < b becomes !(a < b), since NaN is neither less nor more.`},
+	Nodes: []ast.Node{binaryExpr},
+	Find: func(n site.Node) {
+		e := n.Node().(*ast.BinaryExpr)
+		opposite, ok := opposites[e.Op]
+		if !ok || n.Inert() || n.SteersLoop() {
+			return
+		}
+		if outer, ok := n.Outermost().Up().Node().(ast.Expr); ok && site.IsComparison(outer) {
+			return // negating that one is the same edit
+		}
+		plain := n.WithOperator(opposite)
+		if _, ordered := shifted[e.Op]; ordered && (!site.Only(n.TypeOf(e.X), types.IsInteger|types.IsString) || !site.Only(n.TypeOf(e.Y), types.IsInteger|types.IsString)) {
+			plain = "!(" + n.Text(e) + ")"
+		}
+		n.Replace(plain, n.Flip(weave.Fire)...)
+	},
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL,
+	token.LSS: token.GEQ, token.GEQ: token.LSS,
+	token.GTR: token.LEQ, token.LEQ: token.GTR,
+}

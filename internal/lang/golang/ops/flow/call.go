@@ -1,0 +1,57 @@
+package flow
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Call is flow.call.
+var Call = &site.Operator{
+	Operator: mutant.Operator{Name: "flow.call", Revision: 1, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
+logging, metrics, locks, and Close, cancel, Done and their kin.`},
+	Nodes: []ast.Node{(*ast.ExprStmt)(nil), (*ast.DeferStmt)(nil), (*ast.AssignStmt)(nil)},
+	Find: func(n site.Node) {
+		if call := discarded(n.Node().(ast.Stmt)); call != nil && matters(n, call) && !n.CallsBuiltin(call, "panic") {
+			drop(n, "")
+		}
+	},
+}
+
+// discarded returns the call that stmt makes only for its effects, or nil.
+func discarded(stmt ast.Stmt) (call *ast.CallExpr) {
+	switch s := stmt.(type) {
+	case *ast.ExprStmt:
+		call, _ = ast.Unparen(s.X).(*ast.CallExpr)
+	case *ast.DeferStmt:
+		call = s.Call
+	case *ast.AssignStmt:
+		if len(s.Rhs) == 1 && allBlank(s.Lhs) {
+			call, _ = ast.Unparen(s.Rhs[0]).(*ast.CallExpr)
+		}
+	}
+	return call
+}
+
+func allBlank(targets []ast.Expr) bool {
+	return !slices.ContainsFunc(targets, func(target ast.Expr) bool {
+		name, ok := target.(*ast.Ident)
+		return !ok || name.Name != "_"
+	})
+}
+
+func matters(n site.Node, call *ast.CallExpr) bool {
+	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
+		// Where it holds one call, that call is the site.
+		work := n.Work(literal.Body)
+		return len(work) == 1 && discarded(work[0]) == nil || len(work) > 1 && slices.ContainsFunc(work, func(stmt ast.Stmt) bool {
+			return discarded(stmt) == nil || matters(n, discarded(stmt))
+		})
+	}
+	if n.IsConversion(call) || n.Weigh(call).Risk < site.Effects {
+		return false
+	}
+	return !n.Housekeeping(call) && !n.Reports(call) && !n.Grows(call)
+}

@@ -1,0 +1,35 @@
+// Package flow drops statements, and changes where they lead.
+package flow
+
+import (
+	"go/ast"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// Family lists the operators.
+var Family = site.Family{Operators: []*site.Operator{Call, Assign, Branch, Zero, Swallow}}
+
+// drop skips the statement n. It fires if differs holds, or always if that is
+// empty. The text stays, so that variables and imports are still used.
+func drop(n site.Node, differs string) {
+	if !n.InList() || n.Inert() || n.Refuses() {
+		return
+	}
+	if guard, ok := soleWorkOf(n); ok && n.Found("logic.false", guard.Node().(*ast.IfStmt).Cond) {
+		return
+	}
+	n.Replace("if "+n.Bool(false)+" { "+n.Text(n.Node())+" }", n.Around(n.Node(), "if !"+site.Probe(differs)+" { ", " }"))
+}
+
+// soleWorkOf returns the if statement that does nothing but n.
+func soleWorkOf(n site.Node) (guard site.Node, ok bool) {
+	if n.Up().Edge() != edge.IfStmt_Body {
+		return guard, false
+	}
+	guard = n.Up().Up()
+	stmt := guard.Node().(*ast.IfStmt)
+	return guard, stmt.Else == nil && len(n.Work(stmt.Body)) == 1
+}

@@ -1,0 +1,20 @@
+// Package logic mutates conditions, and the operators &&, || and !.
+package logic
+
+import (
+	"go/ast"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// Family lists the operators.
+var Family = site.Family{Operators: []*site.Operator{True, False, Drop, Swap, Not}}
+
+var binaryExpr = (*ast.BinaryExpr)(nil)
+
+// logical returns n if it is a && or a || that is worth mutating. A constant
+// operand is a switch, like "debug" or a test of runtime.GOOS.
+func logical(n site.Node) (*ast.BinaryExpr, bool) {
+	e := n.Node().(*ast.BinaryExpr)
+	return e, site.IsLogical(e) && n.Constant(e.X) == nil && n.Constant(e.Y) == nil && !n.Inert()
+}

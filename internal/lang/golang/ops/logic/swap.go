@@ -1,0 +1,45 @@
+package logic
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// Swap is logic.swap.
+var Swap = &site.Operator{
+	Operator: mutant.Operator{Name: "logic.swap", Revision: 1, Doc: `Turns && into ||, and || into &&. It fires when the operands differ, or
+whenever it is reached if the right one cannot safely be tried.`},
+	Nodes: []ast.Node{binaryExpr},
+	Find: func(n site.Node) {
+		e, ok := logical(n)
+		if !ok {
+			return
+		}
+		op := token.LAND
+		if e.Op == op {
+			op = token.LOR
+		}
+		n.Replace(n.WithOperator(op), weaveSwap(n, e)...)
+	},
+}
+
+func weaveSwap(n site.Node, e *ast.BinaryExpr) []weave.Patch {
+	// Each link of a chain would copy all those before it.
+	if !site.IsLogical(e.X) && n.Repeatable(e.X) && n.Weigh(e.Y).Risk == site.Private {
+		return n.Flip(site.Probe("(" + n.FlatText(e.X) + ") != (" + n.FlatText(e.Y) + ")"))
+	}
+	// De Morgan's law keeps the short circuit: a || b is !(!a && !b).
+	const on = weave.Runtime + ".IsOn(" + weave.ID + ")"
+	var all []weave.Patch
+	for _, patches := range [][]weave.Patch{n.At(e.X).Flip(weave.Fire), n.At(e.Y).Flip(on), n.Flip(on)} {
+		if patches == nil {
+			return nil
+		}
+		all = append(all, patches...)
+	}
+	return all
+}

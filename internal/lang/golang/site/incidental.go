@@ -1,0 +1,160 @@
+package site
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+)
+
+// This file knows the code that nobody would write a test for.
+
+// Inert reports whether mutants of n are not worth having: it is constant or
+// switched off by a constant, or it only serves logging, metrics or a capacity hint.
+func (n Node) Inert() bool {
+	for own := true; n.Edge() != edge.File_Decls; n = n.Up() {
+		switch node := n.Node().(type) {
+		case *ast.FuncLit:
+			own = false // the code in it runs for reasons of its own
+		case *ast.GenDecl:
+			if node.Tok != token.VAR {
+				return true
+			}
+		case *ast.CallExpr:
+			if own && (n.Reports(node) || n.Grows(node)) {
+				return true
+			}
+		}
+		if expr, ok := n.Node().(ast.Expr); ok && n.Constant(expr) != nil || n.switchedOff() || own && (n.hintsCapacity() || n.guardsReport()) {
+			return true
+		}
+	}
+	decl, ok := n.Node().(*ast.GenDecl)
+	return ok && decl.Tok != token.VAR
+}
+
+func (n Node) switchedOff() bool {
+	if n.Edge() != edge.IfStmt_Body {
+		return false
+	}
+	cond := ast.Unparen(n.Up().Node().(*ast.IfStmt).Cond)
+	for and, ok := cond.(*ast.BinaryExpr); ok && and.Op == token.LAND; and, ok = cond.(*ast.BinaryExpr) {
+		cond = and.X
+	}
+	value := n.Constant(cond)
+	return value != nil && !constant.BoolVal(value)
+}
+
+func (n Node) hintsCapacity() bool {
+	kind, i := n.ParentEdge()
+	if kind != edge.CallExpr_Args || !n.CallsBuiltin(n.Up().Node().(*ast.CallExpr), "make") {
+		return false
+	}
+	_, isMap := n.TypeOf(n.Up().Node().(ast.Expr)).Underlying().(*types.Map)
+	return i == 2 || i == 1 && isMap
+}
+
+// Grows reports whether call reserves capacity.
+func (f *File) Grows(call *ast.CallExpr) bool {
+	callee := f.Callee(call)
+	return callee != nil && callee.Name() == "Grow" && (len(call.Args) == 1 || PackagePath(callee) == "slices")
+}
+
+func (n Node) guardsReport() bool {
+	return n.Edge() == edge.IfStmt_Cond && n.OnlyReports(n.Up().Node().(ast.Stmt))
+}
+
+// OnlyReports reports whether all that stmt does is to log or to count, if anything.
+func (f *File) OnlyReports(stmt ast.Stmt) bool {
+	switch s := stmt.(type) {
+	case nil, *ast.EmptyStmt:
+		return true
+	case *ast.BlockStmt:
+		return !slices.ContainsFunc(s.List, func(s ast.Stmt) bool { return !f.OnlyReports(s) })
+	case *ast.IfStmt:
+		return f.OnlyReports(s.Body) && f.OnlyReports(s.Else)
+	case *ast.ExprStmt:
+		call, ok := ast.Unparen(s.X).(*ast.CallExpr)
+		return ok && f.Reports(call) && !f.fatal(call)
+	}
+	return false
+}
+
+var (
+	logPackage     = regexp.MustCompile(`(^|/)([gks]?log|logr|logrus|logger|logging|zap|zerolog|hclog|log15)(/|$)`)
+	metricsPackage = regexp.MustCompile(`(^|/)(expvar|metrics?|go-metrics|prometheus|statsd|tally|otel|go\.opencensus\.io)(/|$)`)
+
+	loggers     = NewVocabulary("log logger logging")
+	logLevels   = NewVocabulary("print printf println log logf debug debugf debugln debugw trace tracef info infof infoln infow warn warnf warnln warnw warning warningf warningln error errorf errorln errorw")
+	fatalLevels = NewVocabulary("fatal fatalf fatalln fatalw panic panicf panicln panicw")
+	// These log wherever they are declared.
+	logHelpers = NewVocabulary("log logf logln vlogf debug debugf debugln dprintf tracef infof warnf warningf")
+	measures   = NewVocabulary("inc incr dec add sub set observe record count gauge timing histogram mark update measure")
+)
+
+// Reports reports whether call, or one that it is chained to, logs or updates a metric.
+func (f *File) Reports(call *ast.CallExpr) bool {
+	return f.inChain(call, func(call *ast.CallExpr, callee types.Object) bool {
+		name, path := callee.Name(), PackagePath(callee)
+		foreign, results := callee.Pkg() != f.Package.Types, f.Unpack(call)
+		switch {
+		case f.CallsBuiltin(call, "print"), f.CallsBuiltin(call, "println"):
+			return true
+		case path == "fmt":
+			return strings.HasPrefix(name, "Fprint") && PackagePath(f.ObjectOf(call.Args[0])) == "os" && f.ObjectOf(call.Args[0]).Name() == "Stderr"
+		case len(results) == 0 && (logHelpers.Starts(name) && !loggers.Starts(name) || logHelpers.Has(strings.ToLower(name))):
+			return true
+		case foreign && metricsPackage.MatchString(path):
+			return len(results) == 0 && measures.Starts(name)
+		}
+		return (logLevels.Starts(name) || fatalLevels.Starts(name)) && (foreign && logPackage.MatchString(path) || f.onLogger(call)) &&
+			(len(results) != 1 || !IsError(results[0]) && !Is(results[0], types.IsConstType))
+	})
+}
+
+func (f *File) fatal(call *ast.CallExpr) bool {
+	return f.inChain(call, func(_ *ast.CallExpr, callee types.Object) bool { return fatalLevels.Starts(callee.Name()) })
+}
+
+// onLogger reports whether the receiver of call, or its type, is named like a logger.
+func (f *File) onLogger(call *ast.CallExpr) bool {
+	method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	return ok && (loggers.Ends(LastName(method.X).String()) || strings.HasSuffix(f.TypeOf(method.X).String(), "Logger"))
+}
+
+// inChain asks about each call of a().b().c().
+func (f *File) inChain(call *ast.CallExpr, test func(*ast.CallExpr, types.Object) bool) bool {
+	for call != nil {
+		if callee := f.Callee(call); callee != nil && test(call, callee) {
+			return true
+		}
+		method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+		if !ok {
+			break
+		}
+		call, _ = ast.Unparen(method.X).(*ast.CallExpr)
+	}
+	return false
+}
+
+var chores = NewVocabulary("lock unlock rlock runlock close done cancel stop")
+
+// Housekeeping reports whether call locks, or releases something. Without it
+// there is a leak, a race or a hang, and no wrong answer for a test to check.
+func (f *File) Housekeeping(call *ast.CallExpr) bool {
+	callee := f.Callee(call)
+	if callee == nil {
+		return false
+	}
+	switch name := FullName(callee); {
+	case strings.HasPrefix(f.TypeOf(call.Fun).String(), "context.Cancel"), PackagePath(callee) == "runtime",
+		name == "(*sync.WaitGroup).Add", name == "(*sync.Pool).Put", f.CallsBuiltin(call, "close"):
+		return true
+	}
+	return len(call.Args) == 0 && chores.Has(strings.ToLower(callee.Name()))
+}

@@ -1,0 +1,40 @@
+package site
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/edge"
+)
+
+// SteersLoop reports whether n is the condition or the step of a counted loop
+// that would run for ever if n were turned round. Such a mutant takes seconds
+// to catch and tells nothing. A loop that indexes by its counter panics instead.
+func (n Node) SteersLoop() bool {
+	n = n.Outermost()
+	if n.Edge() != edge.ForStmt_Cond && n.Edge() != edge.ForStmt_Post {
+		return false
+	}
+	loop := n.Up().Node().(*ast.ForStmt)
+	var counter ast.Expr
+	switch post := loop.Post.(type) {
+	case *ast.IncDecStmt:
+		counter = post.X
+	case *ast.AssignStmt:
+		if post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN {
+			counter = post.Lhs[0]
+		}
+	}
+	bound, ok := ast.Unparen(loop.Cond).(*ast.BinaryExpr)
+	if counter == nil || !ok || !IsComparison(bound) || !n.Same(bound.X, counter) && !n.Same(bound.Y, counter) {
+		return false
+	}
+	for element := range n.Up().At(loop.Body).All((*ast.IndexExpr)(nil)) {
+		e := element.Node().(*ast.IndexExpr)
+		if _, isMap := n.TypeOf(e.X).Underlying().(*types.Map); !isMap && n.Same(e.Index, counter) {
+			return false
+		}
+	}
+	return true
+}
