@@ -26,6 +26,9 @@ type Tool struct {
 	Procs *proc.Family
 	// temp takes the go command's work folders, which it leaves behind if killed.
 	temp string
+	// At sets the go command's path, and what it needs in its environment.
+	program string
+	Environ []string
 }
 
 // Env is the part of "go env" that naysay reads.
@@ -38,7 +41,7 @@ func New(ctx context.Context, procs *proc.Family, dir, temp string, testArgs []s
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the go command is not on PATH").WithHint("install Go 1.21 or later from https://go.dev/dl/")
 	}
-	t := &Tool{Dir: dir, Procs: procs, temp: temp}
+	t := &Tool{Dir: dir, Procs: procs, temp: temp, program: "go"}
 	out, err := t.Run(ctx, "env", "-json", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "GOENV", "GOCACHE")
 	if err != nil {
 		return nil, Failure(err, "the go command does not work here")
@@ -66,9 +69,9 @@ func (t *Tool) Root() string {
 // Run runs the go command. If it fails, the error is a *proc.ExitError.
 func (t *Tool) Run(ctx context.Context, args ...string) ([]byte, error) {
 	return t.Procs.Output(ctx, proc.Command{
-		Args: append([]string{"go"}, args...),
+		Args: append([]string{t.program}, args...),
 		Dir:  t.Dir,
-		Env:  []string{"TMPDIR=" + t.temp, "GOTMPDIR=" + t.temp},
+		Env:  append([]string{"TMPDIR=" + t.temp, "GOTMPDIR=" + t.temp}, t.Environ...),
 	})
 }
 

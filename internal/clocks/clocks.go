@@ -1,0 +1,147 @@
+// Package clocks runs a subject's tests, unmutated, with the clock set ahead.
+// It knows no language.
+//
+// A test is red only if it fails twice at an offset, and the same selection
+// then passes with the real clock. Every run must show that its processes saw
+// the clock that they were given.
+package clocks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A Suite is the tests that run in one process.
+type Suite interface {
+	Name() string
+	// Run returns an error only if the suite could not be run at all.
+	Run(ctx context.Context, trial Trial) (*Outcome, error)
+}
+
+// A Trial is one run of a suite.
+type Trial struct {
+	Ahead time.Duration
+	// Without names top-level tests to leave out.
+	Without []string
+	// Mirror stands in for the subject's root, unless it is empty.
+	Mirror  string
+	TempDir string
+	Limits  proc.Limits
+}
+
+// An Outcome is what a trial showed.
+type Outcome struct {
+	// Failures is empty if, and only if, the run was green.
+	Failures []Failure
+	// CutShort says that some tests may not have had their turn.
+	CutShort bool
+	// Passed and Skipped are the tests without subtests.
+	Passed  int
+	Skipped []string
+	// Clocks has what the processes of the trial took the time to be as they started.
+	Clocks  []time.Time
+	Elapsed time.Duration
+}
+
+// Options say how to run.
+type Options struct {
+	// Root holds the whole subject, and Dir is an empty folder to work in.
+	Root, Dir string
+	Workers   int
+	// A zero time limit is taken from the baseline.
+	Limits proc.Limits
+	// Phase hears of each phase as it begins.
+	Phase func(name string)
+}
+
+// Run judges the suites. An error that is a *mutant.Invalid says why there is no verdict.
+func Run(ctx context.Context, suites []Suite, options Options) (Report, error) {
+	var report Report
+	if len(suites) == 0 {
+		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
+	}
+	// A tree that is too large, or that we cannot read whole, is not mirrored.
+	snapshot, _ := scratch.Snap(options.Root, nil, options.Dir)
+	rooms := make(chan *room, options.Workers)
+	for i := range options.Workers {
+		r := &room{temp: filepath.Join(options.Dir, "t"+strconv.Itoa(i))}
+		if snapshot != nil {
+			r.mirror = snapshot.Mirror(filepath.Join(options.Dir, "m"+strconv.Itoa(i)))
+		}
+		rooms <- r
+	}
+	var judges []*judge
+	for _, suite := range suites {
+		judges = append(judges, &judge{Suite: suite, limits: options.Limits, inPlace: snapshot == nil})
+	}
+	options.Phase("baseline")
+	if err := each(ctx, judges, rooms, (*judge).baseline); err != nil {
+		return report, err
+	}
+	if report.Tests = census(judges); report.Tests.Passed == 0 {
+		return report, mutant.Invalidf(mutant.NoTests, "the test run was green, but no test passed (%d skipped)", report.Tests.Skipped).
+			WithHint("check -run, --skip, build tags and TestMain")
+	}
+	options.Phase("trials")
+	if err := each(ctx, judges, rooms, (*judge).travel); err != nil {
+		return report, err
+	}
+	return report, report.sumUp(judges)
+}
+
+// each works on the suites side by side. Of several errors it returns the
+// first suite's, so that the message does not depend on timing.
+func each(ctx context.Context, judges []*judge, rooms chan *room, work func(*judge, context.Context) error) error {
+	errs := make([]error, len(judges))
+	var group sync.WaitGroup
+	for i, j := range judges {
+		j.room = <-rooms
+		group.Go(func() {
+			errs[i] = work(j, ctx)
+			rooms <- j.room
+		})
+	}
+	group.Wait()
+	return cmp.Or(errs...)
+}
+
+func census(judges []*judge) *mutant.Tests {
+	tests := &mutant.Tests{}
+	for _, j := range judges {
+		tests.Passed += j.base.Passed
+		for _, name := range j.base.Skipped {
+			tests.Skipped, tests.SkippedNames = tests.Skipped+1, append(tests.SkippedNames, j.Name()+": "+name)
+		}
+	}
+	return tests
+}
+
+func (r *Report) sumUp(judges []*judge) error {
+	for _, j := range judges {
+		r.Red, r.Unjudged, r.Runs = append(r.Red, j.red...), append(r.Unjudged, j.unjudged...), r.Runs+j.runs
+		if j.inPlace {
+			r.InPlace = append(r.InPlace, j.Name())
+		}
+	}
+	for _, offset := range Offsets {
+		if len(r.Red) == 0 && !slices.ContainsFunc(judges, func(j *judge) bool { return j.passed[offset] > 0 }) {
+			return mutant.Invalidf(mutant.NoTests, "%s ahead the test run was green, but no test passed", offset.Name).
+				WithHint("look for a skip, or an exit from TestMain, that depends on the date")
+		}
+	}
+	r.Controls = []mutant.Control{
+		{Name: "baseline", Passed: true, Detail: fmt.Sprintf("green with the real clock: %d passed, %d skipped", r.Tests.Passed, r.Tests.Skipped)},
+		{Name: "clock", Passed: true, Detail: "every test process read the time that it was given"},
+	}
+	return nil
+}

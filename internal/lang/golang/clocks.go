@@ -1,0 +1,126 @@
+package golang
+
+import (
+	"cmp"
+	"context"
+	"go/ast"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/naysay/naysay/internal/clocks"
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/source"
+	"github.com/naysay/naysay/internal/lang/golang/wallclock"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// Readings lists where the code in scope reads the wall clock with no way to inject one.
+func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
+	readings := []clocks.Reading{}
+	var mu sync.Mutex
+	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, file := range site.NewPackage(&site.Subject{}, p).Files {
+			if !s.matches(file.Path) || ast.IsGenerated(file.Syntax) {
+				continue
+			}
+			for n := range wallclock.Readings(file) {
+				call := n.Node()
+				r := clocks.Reading{File: config.Relative(s.Dir, file.Path), Function: n.Declaration(), Call: n.Flat(call.Pos(), call.End())}
+				r.Line, r.Col = file.Position(file.Offset(call.Pos()))
+				readings = append(readings, r)
+			}
+		}
+		return nil
+	})
+	slices.SortStableFunc(readings, func(a, b clocks.Reading) int { return cmp.Compare(a.File, b.File) })
+	return readings, err
+}
+
+// ClockSuites builds the tests that reach the code in scope, with a clock that can be set.
+func (s *Subject) ClockSuites(ctx context.Context) ([]clocks.Suite, error) {
+	subject := *s
+	st := &stage{Subject: &subject, targets: s.scope, variable: wallclock.AheadVariable}
+	if err := st.chooseSuites(ctx); err != nil || len(st.suites) == 0 {
+		return nil, err
+	}
+	// A downloaded toolchain lies in the module cache, where the go command allows no overlay.
+	if env := s.Tool.Env; env.GOMODCACHE != "" && scratch.Within(env.GOMODCACHE, env.GOROOT) {
+		link := st.newPath("goroot")
+		if err := os.Symlink(env.GOROOT, link); err != nil {
+			return nil, err
+		}
+		subject.Tool = s.Tool.At(link)
+	}
+	files, err := wallclock.Files(subject.Tool.Env.GOROOT)
+	if err != nil {
+		return nil, err
+	}
+	o := newOverlay(st.newPath("o"))
+	for path, content := range files {
+		o.put(path, content)
+	}
+	if st.overlay, err = o.write(); err != nil {
+		return nil, err
+	}
+	if err := st.buildSuites(ctx, st.overlay); err != nil {
+		return nil, gotool.Failure(err, "the code in scope or its tests do not build")
+	}
+	var suites []clocks.Suite
+	for _, t := range st.suites {
+		suites = append(suites, clockSuite{t})
+	}
+	return suites, nil
+}
+
+// A clockSuite is one package's tests, with no probes.
+type clockSuite struct{ *suite }
+
+func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
+	s := t.stage
+	seen := s.newPath("seen")
+	if err := os.Mkdir(seen, 0o700); err != nil {
+		return nil, err
+	}
+	asSweep := sweep.Trial{Census: true, TempDir: trial.TempDir}
+	output, said, tests := &proc.Capture{Keep: witnessKept}, &transcript{}, newRollCall()
+	ended, err := s.Procs.Run(ctx, proc.Command{
+		Args: slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(trial.Without).flags(asSweep)),
+		Dir:  s.inMirror(trial.Mirror, t.pkg.Dir),
+		Env: slices.Concat(s.environment(asSweep, s.overlay, wallclock.Seconds(trial.Ahead)),
+			s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
+		Output: io.MultiWriter(output, said, tests),
+		Limits: trial.Limits,
+	})
+	if err != nil {
+		return nil, err
+	}
+	outcome := &clocks.Outcome{Clocks: wallclock.Seen(seen), Elapsed: ended.Elapsed}
+	outcome.Passed, outcome.Skipped = said.census()
+	if ended.Code == 0 && ended.Stopped == proc.NotStopped {
+		return outcome, nil
+	}
+	ending := map[proc.Stop]string{proc.NotStopped: ended.State, proc.OutOfTime: "ran out of time", proc.OutOfMemory: "ran out of memory"}[ended.Stopped]
+	outcome.CutShort = !tests.ended || slices.Contains(s.Tool.Args.Test, "-test.failfast=true")
+	if outcome.Failures = tests.failures(ending); len(outcome.Failures) == 0 {
+		outcome.Failures = []clocks.Failure{{Output: strings.ReplaceAll(output.String(), frame, "") + ending}}
+	}
+	return outcome, nil
+}
+
+// without returns the suite with some more top-level tests skipped.
+func (t clockSuite) without(tests []string) *suite {
+	subject := *t.stage.Subject
+	if len(tests) > 0 {
+		subject.Skip = strings.TrimPrefix(subject.Skip+"|^("+strings.Join(tests, "|")+")$", "|")
+	}
+	return &suite{stage: &stage{Subject: &subject}, pkg: t.pkg}
+}

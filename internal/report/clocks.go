@@ -1,0 +1,68 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/naysay/naysay/internal/clocks"
+)
+
+// Clocks writes the readings of the wall clock and, if the run was valid, the tests that go red.
+func (t *Terminal) Clocks(r *clocks.Result) {
+	width := 0
+	for _, reading := range r.Readings {
+		width = max(width, len(reading.Place()))
+	}
+	for _, reading := range r.Readings {
+		t.line("%-*s  %s  %s", width, reading.Place(), brief(reading.Call, 60), t.paint(faint, "in "+reading.Function))
+	}
+	if !r.Valid {
+		return
+	}
+	if len(r.Readings) > 0 {
+		t.line("")
+	}
+	for _, f := range r.Red {
+		t.line("%s %s", t.paint(red, "red"), findingOfClocks(f))
+		for _, name := range some(f.Subtests) {
+			t.line("    %s", name)
+		}
+		t.quote(f.Output)
+		t.line("")
+	}
+	t.rows("readings", fmt.Sprintf("%d of the wall clock, with no way to inject one", len(r.Readings)))
+	var controls, unjudged []string
+	for _, control := range r.Controls {
+		controls = append(controls, control.Name+": "+control.Detail)
+	}
+	t.rows("controls", controls...)
+	for _, f := range r.Unjudged {
+		unjudged = append(unjudged, findingOfClocks(f))
+	}
+	t.rows("unjudged", some(unjudged)...)
+	skipped := some(r.Tests.SkippedNames)
+	if r.Scope.Skip != "" {
+		skipped = append(skipped, "by request, the tests that match "+r.Scope.Skip)
+	}
+	t.rows("skipped", skipped...)
+	verdict := t.paint(green, "no test is red "+ahead(r.Offsets))
+	if !r.Passed {
+		verdict = t.paint(red, count(len(r.Red), "test")+" will go red")
+	}
+	t.line("%s %s", t.paint(faint, "clocks   "), verdict)
+}
+
+func findingOfClocks(f *clocks.Finding) string {
+	return fmt.Sprintf("%s: %s, %s", f.Suite, cmp.Or(f.Test, "outside any test"), ahead(f.Offsets))
+}
+
+// ahead writes "a day, a year and ten years ahead".
+func ahead(offsets []clocks.Offset) string {
+	var names []string
+	for _, offset := range offsets {
+		names = append(names, offset.Name)
+	}
+	last := len(names) - 1
+	return strings.TrimPrefix(strings.Join(names[:last], ", ")+" and "+names[last], " and ") + " ahead"
+}
