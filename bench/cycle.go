@@ -34,11 +34,14 @@ func newEditor(ctx context.Context, l *lab, file string) (editor, error) {
 	return ed, nil
 }
 
-// change makes an edit that no cache has seen. A comment or an unused function
+// freshCode is an edit that no cache has seen. A comment or an unused function
 // would not do: the test binary could come out the same, and its result cached.
+func freshCode() []byte {
+	return fmt.Appendf(nil, "\nvar benchEdit uint64\n\nfunc init() { benchEdit = %d }\n", rand.Uint64())
+}
+
 func (ed editor) change() error {
-	code := fmt.Appendf(nil, "\nvar benchEdit uint64\n\nfunc init() { benchEdit = %d }\n", rand.Uint64())
-	return ed.edit(ed.file, slices.Concat(ed.lab.source[ed.file].data, code))
+	return ed.edit(ed.file, slices.Concat(ed.lab.source[ed.file].data, freshCode()))
 }
 
 // cycle times one edit, build and test.

@@ -3,20 +3,24 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
 // A lab is one subject's part of the work folder. One run holds it at a time.
 type lab struct {
 	subject
-	bench  *bench
-	home   string
-	source tree
-	env    []string
-	cache  buildCache
-	lock   *os.File
+	bench   *bench
+	home    string
+	source  tree
+	goflags string
+	env     []string
+	cache   buildCache
+	lock    *os.File
 }
 
 func openLab(ctx context.Context, b *bench, s subject) (*lab, error) {
@@ -34,14 +38,16 @@ func openLab(ctx context.Context, b *bench, s subject) (*lab, error) {
 	if l.source, err = readTree(dir, b.work); err != nil {
 		return nil, err
 	}
+	maps.DeleteFunc(l.source, func(file string, _ entry) bool { return s.leavesOut(file) })
 	goflags, err := goOutput(ctx, b.temp, nil, "env", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}
+	l.goflags = strings.TrimSpace(goflags + " -buildvcs=false")
 	// The copies lie inside naysay's own checkout, which neither git nor go may see.
 	l.env = []string{
 		"GIT_CEILING_DIRECTORIES=" + l.home,
-		"GOFLAGS=" + strings.TrimSpace(goflags+" -buildvcs=false"),
+		"GOFLAGS=" + l.goflags,
 		"NAYSAY_CACHE=" + filepath.Join(l.home, "naysay-cache"),
 	}
 	if !b.sharedCache {
@@ -75,6 +81,7 @@ func (l *lab) logf(format string, args ...any) {
 type sandbox struct {
 	lab       *lab
 	dir, temp string
+	extraEnv  []string
 }
 
 func (l *lab) sandbox(name string) sandbox {
@@ -98,12 +105,42 @@ func (s sandbox) env() []string {
 	if _, ok := s.lab.source["go.work"]; ok {
 		gowork = filepath.Join(s.dir, "go.work")
 	}
-	return append([]string{"GOWORK=" + gowork, "TMPDIR=" + s.temp, "TMP=" + s.temp}, s.lab.env...)
+	return slices.Concat([]string{"GOWORK=" + gowork, "TMPDIR=" + s.temp, "TMP=" + s.temp}, s.lab.env, s.extraEnv)
+}
+
+// with returns the same copy, for commands that need more in their environment.
+func (s sandbox) with(env ...string) sandbox {
+	s.extraEnv = slices.Concat(s.extraEnv, env)
+	return s
+}
+
+// withEmptyCache returns the same copy, with variable naming a folder of its own.
+func (s sandbox) withEmptyCache(variable string) (sandbox, error) {
+	dir := s.dir + "." + strings.ToLower(variable)
+	return s.with(variable + "=" + dir), emptyDir(dir)
 }
 
 func (s sandbox) run(ctx context.Context, lim limits, args ...string) (exit, error) {
 	return execute(ctx, s.dir, s.env(), s.log(), lim, args)
 }
 
+// succeed runs a command whose failure leaves nothing to measure.
+func (s sandbox) succeed(ctx context.Context, args ...string) (exit, error) {
+	e, err := s.run(ctx, limits{}, args...)
+	if err == nil && !e.ok() {
+		err = fmt.Errorf("%s %s: %v", filepath.Base(args[0]), args[1], e)
+	}
+	return e, err
+}
+
 // log is the file that holds the output of the last run.
 func (s sandbox) log() string { return s.dir + ".log" }
+
+// printHeading says what the figures below it were measured on.
+func (s sandbox) printHeading(ctx context.Context, rounds int) error {
+	toolchain, err := goOutput(ctx, s.dir, s.env(), "version")
+	if err == nil {
+		s.lab.bench.printf("%s: %d rounds, %d workers, %d CPUs, %s", s.lab.name, rounds, s.lab.bench.jobs, runtime.NumCPU(), toolchain)
+	}
+	return err
+}

@@ -1,5 +1,5 @@
 // Bench checks naysay from the outside: its verdicts against plain go test,
-// and its speed against an edit-build-test cycle.
+// and its speed against an edit-build-test cycle and against other tools.
 //
 // It uses the standard library and naysay's command line only, so that a
 // mistake in the engine cannot also be a mistake here. See README.md.
@@ -29,6 +29,9 @@ var commands = []command{
 	{"oracle", "compare a sweep's verdicts with plain go test", oracleCommand},
 	{"fill", "memoise the oracle's answers ahead of a sweep", fillCommand},
 	{"ratio", "time a sweep against one edit-build-test cycle", ratioCommand},
+	{"rivals", "time a sweep against the oracle and other mutation testers", rivalsCommand},
+	{"loop", "time an unchanged sweep and a one-line --diff, in cycles", loopCommand},
+	{"scale", "measure a sweep's time and memory on large subjects", scaleCommand},
 }
 
 // These errors choose the exit code. Any other means that nothing valid was measured.

@@ -26,6 +26,11 @@ func (m mutant) String() string {
 	return fmt.Sprintf("%s:%d:%d %s %s", m.File, m.Line, m.Col, m.Operator, m.ID)
 }
 
+// executed reports whether m's status took a run of the tests.
+func (m mutant) executed() bool {
+	return slices.Contains([]string{"caught", "timeout", "survived", "flaky"}, m.Status)
+}
+
 // key identifies the edit within a scope, whatever naysay calls it.
 func (m mutant) key(scope string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d %d %q", scope, m.File, m.Start, m.End, m.Replacement)))

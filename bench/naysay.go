@@ -20,9 +20,29 @@ type result struct {
 		Reason string `json:"reason"`
 		Detail string `json:"detail"`
 	} `json:"invalid"`
+	Scope struct {
+		Quick bool `json:"quick"`
+	} `json:"scope"`
+	Files []struct {
+		Path string `json:"path"`
+	} `json:"files"`
 	Mutants []mutant `json:"mutants"`
+	Timing  struct {
+		Cached     int   `json:"cached"`
+		PeakMemory int64 `json:"peak_memory"`
+	} `json:"timing"`
 
+	json    []byte
 	elapsed time.Duration // zero unless we ran it
+}
+
+// executed returns the mutants that needed a run, and is an error if there is none.
+func (r result) executed() ([]mutant, error) {
+	executed := slices.DeleteFunc(slices.Clone(r.Mutants), func(m mutant) bool { return !m.executed() })
+	if len(executed) == 0 {
+		return nil, fmt.Errorf("naysay executed none of its %d mutants", len(r.Mutants))
+	}
+	return executed, nil
 }
 
 // readResult accepts the output of the given naysay command, if it is valid and has mutants.
@@ -35,6 +55,7 @@ func readResult(path, command string) (result, error) {
 	if err := json.Unmarshal(data, &r); err != nil {
 		return r, fmt.Errorf("%s: %w", path, err)
 	}
+	r.json = data
 	const sweepFormat = "naysay.sweep/1" // A sweep also serves as a list.
 	switch want := "naysay." + command + "/1"; {
 	case r.Format != want && r.Format != sweepFormat:
@@ -49,8 +70,16 @@ func readResult(path, command string) (result, error) {
 	return r, nil
 }
 
-// naysay runs sweep or list on the whole sandbox, and leaves the JSON in the lab.
+// naysay runs sweep or list for the operators of -ops, with no verdict cache.
 func (s sandbox) naysay(ctx context.Context, command string) (result, error) {
+	if command == "sweep" {
+		return s.invoke(ctx, command, s.lab.bench.ops, "--no-cache")
+	}
+	return s.invoke(ctx, command, s.lab.bench.ops)
+}
+
+// invoke runs naysay on the sandbox, and leaves the JSON in the lab.
+func (s sandbox) invoke(ctx context.Context, command, ops string, flags ...string) (result, error) {
 	b := s.lab.bench
 	binary, err := b.binary(ctx)
 	if err != nil {
@@ -60,12 +89,18 @@ func (s sandbox) naysay(ctx context.Context, command string) (result, error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return result{}, err
 	}
-	args := []string{binary, command, "./...", "--json", path}
-	if b.ops != "" {
-		args = append(args, "--ops="+b.ops)
+	// Otherwise naysay would look further up, and find the config of its own checkout.
+	if !exists(filepath.Join(s.dir, "naysay.toml")) && !exists(filepath.Join(s.dir, ".git")) {
+		if err := s.edit("naysay.toml", nil); err != nil {
+			return result{}, err
+		}
+	}
+	args := slices.Concat([]string{binary, command}, s.lab.patterns(), []string{"--json", path}, flags)
+	if ops != "" {
+		args = append(args, "--ops="+ops)
 	}
 	if command == "sweep" {
-		args = slices.Concat(args, []string{"-j", strconv.Itoa(b.jobs), "--no-cache"}, s.lab.sweepArgs())
+		args = slices.Concat(args, []string{"-j", strconv.Itoa(b.jobs)}, s.lab.sweepArgs())
 	}
 	e, err := s.run(ctx, limits{}, args...)
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +19,10 @@ type subject struct {
 	dir    string // a local folder
 	short  bool
 	skip   string
+
+	// part, if set, holds the patterns to sweep. The tests outside them are left
+	// out of every copy, since --skip can neither name a package nor save its build.
+	part []string
 
 	// cacheable allows go test to reuse a green result for a test binary that
 	// an edit left unchanged. That is sound unless a test builds code which its
@@ -31,6 +37,16 @@ var published = []subject{
 	{name: "cobra", module: "github.com/spf13/cobra@v1.10.2", skip: "TestFailGenFishCompletionFile", cacheable: true},
 	// Without -short, a test contacts outside hosts.
 	{name: "mod", module: "golang.org/x/mod@v0.43.0", short: true, cacheable: true},
+	// Its one HTTP test starts its own server.
+	{name: "jose", module: "github.com/go-jose/go-jose/v4@v4.1.9", short: true},
+	// Most of cue's test packages link os/exec, so any sweep would build and run
+	// them, and some default to a public registry. Those of this part fetch no
+	// module and open no connection. Read a package's tests before adding it.
+	{name: "cue", module: "cuelang.org/go@v0.17.1", short: true, part: strings.Fields(`
+		./cue/ast/... ./cue/build ./cue/errors ./cue/format ./cue/literal ./cue/parser ./cue/scanner ./cue/token
+		./encoding/json ./encoding/openapi ./encoding/protobuf/... ./encoding/toml ./encoding/xml/... ./encoding/yaml
+		./internal/encoding/yaml ./mod/modfile ./mod/module
+		./pkg/list ./pkg/math/... ./pkg/net ./pkg/path ./pkg/strings ./pkg/time`)},
 }
 
 func subjectChoices() string {
@@ -68,6 +84,23 @@ func (s subject) fetch(ctx context.Context, b *bench) (string, error) {
 	var module struct{ Dir string }
 	err = json.Unmarshal([]byte(out), &module)
 	return module.Dir, err
+}
+
+// patterns returns what naysay is to mutate.
+func (s subject) patterns() []string {
+	if s.part == nil {
+		return []string{"./..."}
+	}
+	return s.part
+}
+
+// leavesOut reports whether a file is a test outside the subject's part.
+func (s subject) leavesOut(file string) bool {
+	folder := "./" + path.Dir(file)
+	return s.part != nil && strings.HasSuffix(file, "_test.go") && !slices.ContainsFunc(s.part, func(pattern string) bool {
+		top, below := strings.CutSuffix(pattern, "/...")
+		return folder == top || below && strings.HasPrefix(folder, top+"/")
+	})
 }
 
 // goTest returns the command that runs the subject's tests the ordinary way.
