@@ -30,12 +30,16 @@ func (n Node) Inert() bool {
 				return true
 			}
 		}
-		if expr, ok := n.Node().(ast.Expr); ok && n.Constant(expr) != nil || n.switchedOff() || own && (n.hintsCapacity() || n.guardsReport()) {
+		if expr, ok := n.Node().(ast.Expr); ok && n.compileTime(expr) || n.switchedOff() || own && (n.hintsCapacity() || n.guardsReport()) {
 			return true
 		}
 	}
 	decl, ok := n.Node().(*ast.GenDecl)
 	return ok && decl.Tok != token.VAR
+}
+
+func (f *File) compileTime(expr ast.Expr) bool {
+	return f.Constant(expr) != nil || f.Package.Info.Types[expr].IsType()
 }
 
 func (n Node) switchedOff() bool {
@@ -88,6 +92,7 @@ func (f *File) OnlyReports(stmt ast.Stmt) bool {
 var (
 	logPackage     = regexp.MustCompile(`(^|/)([gks]?log|logr|logrus|logger|logging|zap|zerolog|hclog|log15)(/|$)`)
 	metricsPackage = regexp.MustCompile(`(^|/)(expvar|metrics?|go-metrics|prometheus|statsd|tally|otel|go\.opencensus\.io)(/|$)`)
+	signsIn        = regexp.MustCompile(`^[Ll]og(In|Out|On|Off)([A-Z]|$)`)
 
 	loggers     = NewVocabulary("log logger logging")
 	logLevels   = NewVocabulary("print printf println log logf debug debugf debugln debugw trace tracef info infof infoln infow warn warnf warnln warnw warning warningf warningln error errorf errorln errorw")
@@ -107,7 +112,7 @@ func (f *File) Reports(call *ast.CallExpr) bool {
 			return true
 		case path == "fmt":
 			return strings.HasPrefix(name, "Fprint") && PackagePath(f.ObjectOf(call.Args[0])) == "os" && f.ObjectOf(call.Args[0]).Name() == "Stderr"
-		case len(results) == 0 && (logHelpers.Starts(name) && !loggers.Starts(name) || logHelpers.Has(strings.ToLower(name))):
+		case len(results) == 0 && logHelpers.Starts(name) && !signsIn.MatchString(name):
 			return true
 		case foreign && metricsPackage.MatchString(path):
 			return len(results) == 0 && measures.Starts(name)
@@ -153,7 +158,8 @@ func (f *File) Housekeeping(call *ast.CallExpr) bool {
 	}
 	switch name := FullName(callee); {
 	case strings.HasPrefix(f.TypeOf(call.Fun).String(), "context.Cancel"), PackagePath(callee) == "runtime",
-		name == "(*sync.WaitGroup).Add", name == "(*sync.Pool).Put", f.CallsBuiltin(call, "close"):
+		name == "(*sync.WaitGroup).Add", name == "(*sync.Pool).Put", PackagePath(callee) == "testing" && callee.Name() == "Helper",
+		f.CallsBuiltin(call, "close"):
 		return true
 	}
 	return len(call.Args) == 0 && chores.Has(strings.ToLower(callee.Name()))

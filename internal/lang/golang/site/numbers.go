@@ -90,7 +90,7 @@ type Namer struct {
 
 // Name writes t.
 func (w *Namer) Name(t types.Type) string {
-	if alias, ok := t.(*types.Alias); ok && alias.TypeArgs().Len() == 0 && w.At.lookup(alias.Obj().Name()) == alias.Obj() {
+	if alias, ok := t.(*types.Alias); ok && alias.TypeArgs().Len() == 0 && w.At.Visible(alias.Obj()) {
 		return alias.Obj().Name()
 	}
 	switch t := types.Unalias(t).(type) {
@@ -112,7 +112,7 @@ func (w *Namer) Name(t types.Type) string {
 }
 
 func (w *Namer) declared(name *types.TypeName) string {
-	if w.At.lookup(name.Name()) == name {
+	if w.At.Visible(name) {
 		return name.Name()
 	}
 	if !name.Exported() || !w.At.Package.mayImport(name.Pkg()) {
@@ -127,12 +127,15 @@ func (w *Namer) declared(name *types.TypeName) string {
 
 // mayImport is false for a module that go.mod might not list.
 func (p *Package) mayImport(other *types.Package) bool {
-	folders := strings.Split(other.Path(), "/")
-	if other == p.Types || slices.Contains(folders, "vendor") {
+	path := other.Path() + "/"
+	if slices.Contains(p.Types.Imports(), other) {
+		return !strings.Contains("/"+path, "/vendor/")
+	}
+	if i := strings.LastIndex("/"+path, "/internal/"); other == p.Types || i == 0 || i > 0 && !strings.HasPrefix(p.ImportPath+"/", path[:i]) {
 		return false
 	}
-	return slices.Contains(p.Types.Imports(), other) ||
-		!slices.Contains(folders, "internal") && (!strings.Contains(folders[0], ".") || p.Subject.Owns(other.Path()))
+	host, _, _ := strings.Cut(path, "/")
+	return p.Subject.Owns(other.Path()) || !strings.Contains(host, ".") && host != "vendor"
 }
 
 // Convert returns the text around operand that converts it to wide.

@@ -9,9 +9,11 @@ import (
 // that is written after it, and be the worse for it. In "x+1, f()" the compiler
 // reads x once f has returned; were x+1 woven as a call, it would read x first.
 func (n Node) Overtaken() bool {
-	if n.Weigh(lazyParts(n, n.Node().(ast.Expr))...).Risk == Private {
-		return false
-	}
+	return n.Weigh(lazyParts(n, n.Node().(ast.Expr))...).Risk > Private && n.CallFollows()
+}
+
+// CallFollows reports whether the compiler may make a later call before it evaluates n.
+func (n Node) CallFollows() bool {
 	later, end := false, n.Node().End()
 	ast.Inspect(n.batch().Node(), func(node ast.Node) bool {
 		if _, literal := node.(*ast.FuncLit); literal || node == nil || node.End() <= end {

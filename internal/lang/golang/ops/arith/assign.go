@@ -28,6 +28,10 @@ arith.bits do. The step of a loop is left out where that could only hang.`},
 		names := site.Namer{At: n}
 		before, between, after := compute(&names, x, op, other, y)
 		patches := names.Patches(n.Split(stmt.TokPos, stmt.Tok, "", "= "+before+n.FlatText(x)+between, after)...)
-		n.Replace(plain, orBranch(n, x, patches, plain)...)
+		// Those patches hold a copy of x, which must do nothing and have no mutants of its own.
+		if patches == nil || n.Weigh(x).Risk == site.Effects || site.HasOperator(x) {
+			patches = branch(n, plain)
+		}
+		n.Replace(plain, patches...)
 	},
 }

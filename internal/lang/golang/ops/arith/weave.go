@@ -17,18 +17,21 @@ func swapBinary(n site.Node, swaps map[token.Token]token.Token) {
 	if !ok || !worthSwapping(n, e.X, e.Op, e.Y) {
 		return
 	}
-	plain, names := n.WithOperator(other), site.Namer{At: n}
+	n.Replace(n.WithOperator(other), weaveBinary(n, e, other)...)
+}
+
+func weaveBinary(n site.Node, e *ast.BinaryExpr, other token.Token) []weave.Patch {
+	names := site.Namer{At: n}
 	before, between, after := compute(&names, e.X, e.Op, other, e.Y)
-	patches := names.Patches(n.Split(e.OpPos, e.Op, before, between, after)...)
-	if patches == nil || n.Overtaken() {
-		patches = nil
-		// Both values get computed, so the new operator must not panic.
-		divides := (other == token.QUO || e.Op == token.QUO) && n.Constant(e.Y) == nil && !site.Only(n.TypeOf(e), types.IsFloat|types.IsComplex)
-		if !divides && n.Repeatable(e.X, e.Y) {
-			patches = n.Either(plain, "")
-		}
+	// One of the two operators may panic, and a call would make that happen too soon.
+	divides := (other == token.QUO || e.Op == token.QUO) && n.Constant(e.Y) == nil && site.Maybe(n.TypeOf(e), types.IsInteger)
+	switch {
+	case !names.Failed && !n.Overtaken() && (!divides || !n.CallFollows()):
+		return names.Patches(n.Split(e.OpPos, e.Op, before, between, after)...)
+	case !divides && n.Repeatable(e.X, e.Y):
+		return n.Either(n.WithOperator(other), "")
 	}
-	n.Replace(plain, patches...)
+	return nil
 }
 
 // compute returns the text around x and y that has package woven compute
@@ -70,14 +73,6 @@ func withToken(n site.Node, pos token.Pos, old token.Token, replacement string) 
 	start, end := n.Span(n.Node())
 	at := n.Offset(pos)
 	return string(n.Bytes[start:at]) + replacement + string(n.Bytes[at+len(old.String()):end])
-}
-
-// orBranch returns patches that hold a copy of target, if it may be copied.
-func orBranch(n site.Node, target ast.Expr, patches []weave.Patch, plain string) []weave.Patch {
-	if patches == nil || n.Weigh(target).Risk == site.Effects || site.HasOperator(target) {
-		return branch(n, plain)
-	}
-	return patches
 }
 
 // branch runs either the statement n or its plain edit. It fires whenever it is reached.

@@ -44,14 +44,24 @@ func allBlank(targets []ast.Expr) bool {
 
 func matters(n site.Node, call *ast.CallExpr) bool {
 	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
-		// Where it holds one call, that call is the site.
-		work := n.Work(literal.Body)
-		return len(work) == 1 && discarded(work[0]) == nil || len(work) > 1 && slices.ContainsFunc(work, func(stmt ast.Stmt) bool {
-			return discarded(stmt) == nil || matters(n, discarded(stmt))
+		work := slices.DeleteFunc(n.Work(literal.Body), func(stmt ast.Stmt) bool {
+			return discarded(stmt) != nil && !matters(n, discarded(stmt))
 		})
+		// One statement has mutants of its own, but none of them undoes a recover.
+		return len(work) > 1 || recovers(n.At(literal))
 	}
 	if n.IsConversion(call) || n.Weigh(call).Risk < site.Effects {
 		return false
 	}
 	return !n.Housekeeping(call) && !n.Reports(call) && !n.Grows(call)
+}
+
+// recovers reports whether a function literal uses the result of recover.
+func recovers(literal site.Node) bool {
+	for call := range literal.All((*ast.CallExpr)(nil)) {
+		if literal.CallsBuiltin(call.Node().(*ast.CallExpr), "recover") && !call.Discarded() {
+			return true
+		}
+	}
+	return false
 }

@@ -15,13 +15,23 @@ var Family = site.Family{Operators: []*site.Operator{Call, Assign, Branch, Zero,
 // drop skips the statement n. It fires if differs holds, or always if that is
 // empty. The text stays, so that variables and imports are still used.
 func drop(n site.Node, differs string) {
-	if !n.InList() || n.Inert() || n.Refuses() {
+	if !n.InList() || n.Inert() || n.Refuses() || drivesLoop(n) {
 		return
 	}
 	if guard, ok := soleWorkOf(n); ok && n.Found("logic.false", guard.Node().(*ast.IfStmt).Cond) {
 		return
 	}
 	n.Replace("if "+n.Bool(false)+" { "+n.Text(n.Node())+" }", n.Around(n.Node(), "if !"+site.Probe(differs)+" { ", " }"))
+}
+
+// drivesLoop reports whether n is all that a loop does to get to its end, as
+// in "for s[i] == ' ' { i++ }". Without it, the loop could only hang.
+func drivesLoop(n site.Node) bool {
+	if n.Up().Edge() != edge.ForStmt_Body {
+		return false
+	}
+	loop := n.Up().Up().Node().(*ast.ForStmt)
+	return loop.Cond != nil && loop.Post == nil && len(n.Work(loop.Body)) == 1 && n.Weigh(loop.Cond).Risk < site.Effects
 }
 
 // soleWorkOf returns the if statement that does nothing but n.

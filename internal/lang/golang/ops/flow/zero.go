@@ -31,10 +31,11 @@ Errors are left to refusal and flow.swallow, as is all that a refusal returns.`}
 			}
 			start, end := n.Span(stmt)
 			from, to := n.Span(operand)
-			plain := string(n.Bytes[start:from]) + " " + zero + string(n.Bytes[to:end])
-			if n.Bytes[from-1] == ' ' {
-				plain = string(n.Bytes[start:from]) + zero + string(n.Bytes[to:end])
+			head := string(n.Bytes[start:from])
+			if head == "return" {
+				head += " " // it was return(x) or return-x
 			}
+			plain := head + zero + string(n.Bytes[to:end])
 			flat := site.Flatten([]byte(plain))
 			if forcedAlready(n, flat) {
 				continue

@@ -28,8 +28,9 @@ whenever it is reached if the right one cannot safely be tried.`},
 }
 
 func weaveSwap(n site.Node, e *ast.BinaryExpr) []weave.Patch {
-	// Each link of a chain would copy all those before it.
-	if !site.IsLogical(e.X) && n.Repeatable(e.X) && n.Weigh(e.Y).Risk == site.Private {
+	// The probe must not panic on an operand that another mutant has dropped,
+	// and each link of a chain would copy all those before it.
+	if left := n.Weigh(e.X); left.Risk < site.Panics && len(left.Pointers) == 0 && !site.IsLogical(e.X) && n.Weigh(e.Y).Risk == site.Private {
 		return n.Flip(site.Probe("(" + n.FlatText(e.X) + ") != (" + n.FlatText(e.Y) + ")"))
 	}
 	// De Morgan's law keeps the short circuit: a || b is !(!a && !b).

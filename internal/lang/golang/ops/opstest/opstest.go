@@ -67,8 +67,7 @@ type found struct {
 }
 
 func load(t testing.TB, dir, family string, helpers []string) *fixture {
-	i := slices.IndexFunc(ops.Families, func(f site.Family) bool { return mutant.Family(f.Operators[0].Name) == family })
-	if i < 0 {
+	if !slices.ContainsFunc(ops.All(), func(op mutant.Operator) bool { return belongs(op.Name, family) }) {
 		t.Fatalf("ops.Families has no family %q", family)
 	}
 	f := &fixture{TB: t, family: family}
@@ -92,7 +91,10 @@ func load(t testing.TB, dir, family string, helpers []string) *fixture {
 	var mu sync.Mutex
 	f.must(source.Load(t.Context(), f.tool, listed, listed, func(p *source.Package) error {
 		pkg := site.NewPackage(subject, p)
-		pkg.Search(ops.Families[i], func(file *site.File) bool { return ast.IsGenerated(file.Syntax) })
+		// All of them run, as in a sweep, since a family leaves out what an earlier one found.
+		for _, family := range ops.Families {
+			pkg.Search(family, func(file *site.File) bool { return ast.IsGenerated(file.Syntax) })
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		f.record(pkg)
@@ -108,10 +110,17 @@ func load(t testing.TB, dir, family string, helpers []string) *fixture {
 	return f
 }
 
+func belongs(operator, family string) bool {
+	return family == "all" || mutant.Family(operator) == family
+}
+
 func (f *fixture) record(p *site.Package) {
 	f.packages = append(f.packages, p)
 	for _, root := range p.Files {
 		for _, s := range root.Sites {
+			if !belongs(s.Operator, f.family) {
+				continue
+			}
 			m := &found{site: s, file: root.File, Mutant: mutant.Mutant{
 				File: root.Path, Start: s.Start, End: s.End, Original: string(root.Bytes[s.Start:s.End]),
 				Replacement: s.Replacement, Operator: s.Operator,

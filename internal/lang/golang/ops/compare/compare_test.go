@@ -1,0 +1,10 @@
+package compare_test
+
+import (
+	"testing"
+
+	"github.com/naysay/naysay/internal/lang/golang/ops/opstest"
+)
+
+// The fixture's go line is old, since edits must build under any.
+func TestFixture(t *testing.T) { opstest.Run(t, "testdata", "compare") }
