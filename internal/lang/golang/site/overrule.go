@@ -29,15 +29,26 @@ func (n Node) Overrule(value bool) {
 	case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.UnaryExpr_X, edge.SelectorExpr_X:
 		text = "(" + text + ")"
 	}
-	start, end := n.Span(expr)
-	n.Add(Edit{Start: start, End: end, Replacement: text, Patches: []weave.Patch{{Start: start, End: end, Before: "((", After: woven}}})
+	n.addWrap(text, weave.Patch{Before: "((", After: woven})
 }
 
 // Enclose adds a mutant that puts the expression n between before and after.
 // The patch gives the text that does so in the weave.
 func (n Node) Enclose(before, after string, woven weave.Patch) {
+	n.addWrap(before+n.Text(n.Node())+after, woven)
+}
+
+// addWrap gives the mutant a build of its own where a wrap would change the order of evaluation.
+func (n Node) addWrap(replacement string, woven weave.Patch) {
+	if n.Inert() {
+		return
+	}
 	woven.Start, woven.End = n.Span(n.Node())
-	n.Add(Edit{Start: woven.Start, End: woven.End, Replacement: before + n.Text(n.Node()) + after, Patches: []weave.Patch{woven}})
+	edit := Edit{Start: woven.Start, End: woven.End, Replacement: replacement}
+	if !n.Overtaken() {
+		edit.Patches = []weave.Patch{woven}
+	}
+	n.Add(edit)
 }
 
 // Suffix is Enclose for text that binds tightly, such as a selector or an index.

@@ -21,7 +21,7 @@ so would the verdict be.`},
 	Find: func(n site.Node) {
 		loop := n.Node().(*ast.RangeStmt)
 		whole, movable := withLabels(n)
-		if !movable || !ordered(n, loop.X) || !repeats(n, loop) {
+		if !movable || !ordered(n, loop.X) || !repeats(n, loop) || n.Inert() {
 			return
 		}
 		start, end := n.Span(whole.Node())
@@ -76,7 +76,7 @@ func ordered(n site.Node, x ast.Expr) bool {
 
 // repeats reports whether the loop does something, and can come round again.
 func repeats(n site.Node, loop *ast.RangeStmt) bool {
-	if len(loop.Body.List) == 0 {
+	if n.OnlyReports(loop.Body) {
 		return false
 	}
 	for jump := range n.All((*ast.BranchStmt)(nil)) {

@@ -73,7 +73,7 @@ const furthest = 4
 // unobserved reports whether the value of n ends only where no test looks: in
 // a log, a metric or the seed of a random generator.
 func unobserved(n site.Node, depth int) bool {
-	for ; !n.Discarded() && !untested(n); n = n.Up() {
+	for ; !n.Discarded() && !n.Inert(); n = n.Up() {
 		if name := n.Local(); name != nil && depth < furthest {
 			for _, read := range n.Reads(name) {
 				if !unobserved(read, depth+1) {
@@ -91,16 +91,11 @@ func unobserved(n site.Node, depth int) bool {
 				return true
 			}
 			if !n.IsConversion(call) && (path != "time" || n.Up().Discarded()) && readingOf(n, call) == noReading {
-				return untested(n.Up())
+				return false
 			}
 		default:
 			return false
 		}
 	}
 	return true
-}
-
-func untested(n site.Node) bool {
-	call, ok := n.Node().(*ast.CallExpr)
-	return ok && strings.HasPrefix(site.PackagePath(n.Callee(call)), "log")
 }

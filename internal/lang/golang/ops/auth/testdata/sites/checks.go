@@ -8,6 +8,7 @@ import (
 	"crypto/subtle"
 	"crypto/x509"
 	"go/types"
+	"log"
 	"os"
 	"reflect"
 	"slices"
@@ -70,6 +71,7 @@ func calls(s Store, u User) {
 	use(s.SetPassword(""), s.AddRole(""), s.HasPassword(), s.RequiresAuth(), s.Allows(""), s.Verify(""))
 	use(s.Authenticate())
 	use(os.IsPermission(nil), reflect.ValueOf(u).CanSet(), strings.Contains(u.Roles[0], ","))
+	log.Print(s.HasRole(""))
 	s.Authorize(u)
 	_ = s.HasRole("")
 	defer s.Authorize(u)

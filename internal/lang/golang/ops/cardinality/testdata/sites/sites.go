@@ -3,6 +3,7 @@ package sites
 import (
 	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"path"
 	"slices"
@@ -40,6 +41,9 @@ func loops(list []string, table map[string]int, one [1]int, queue chan int) {
 		use(n)
 	}
 	for range queue {
+	}
+	for _, s := range list {
+		log.Print(s)
 	}
 	for _, s := range list {
 		use(s)

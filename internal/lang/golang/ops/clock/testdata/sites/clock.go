@@ -37,6 +37,9 @@ func timed() {
 		took := time.Since(start)
 		log.Printf("took %v ms", float64(took.Milliseconds()))
 	}()
+	if time.Since(start) > time.Second {
+		log.Print("slow")
+	}
 	use(rand.NewSource(time.Now().UnixNano()))
 }
 
