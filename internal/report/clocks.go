@@ -10,12 +10,13 @@ import (
 
 // Clocks writes the readings of the wall clock and, if the run was valid, the tests that go red.
 func (t *Terminal) Clocks(r *clocks.Result) {
-	width := 0
+	const longest = 60
+	places, calls := 0, 0
 	for _, reading := range r.Readings {
-		width = max(width, len(reading.Place()))
+		places, calls = max(places, len(reading.Place())), max(calls, len(brief(reading.Call, longest)))
 	}
 	for _, reading := range r.Readings {
-		t.line("%-*s  %s  %s", width, reading.Place(), brief(reading.Call, 60), t.paint(faint, "in "+reading.Function))
+		t.line("%-*s  %-*s  %s", places, reading.Place(), calls, brief(reading.Call, longest), t.paint(faint, "in "+reading.Function))
 	}
 	if !r.Valid {
 		return

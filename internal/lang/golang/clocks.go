@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -47,8 +48,13 @@ func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
 
 // ClockSuites builds the tests that reach the code in scope, with a clock that can be set.
 func (s *Subject) ClockSuites(ctx context.Context) ([]clocks.Suite, error) {
-	subject := *s
-	st := &stage{Subject: &subject, targets: s.scope, variable: wallclock.AheadVariable}
+	st := &stage{Subject: s, variable: wallclock.AheadVariable}
+	for _, p := range s.packages {
+		// A package with nothing but tests has no mutant, but it can go red.
+		if slices.Contains(s.scope, p) || slices.ContainsFunc(p.Tests(), func(name string) bool { return s.matches(filepath.Join(p.Dir, name)) }) {
+			st.targets = append(st.targets, p)
+		}
+	}
 	if err := st.chooseSuites(ctx); err != nil || len(st.suites) == 0 {
 		return nil, err
 	}
@@ -58,9 +64,9 @@ func (s *Subject) ClockSuites(ctx context.Context) ([]clocks.Suite, error) {
 		if err := os.Symlink(env.GOROOT, link); err != nil {
 			return nil, err
 		}
-		subject.Tool = s.Tool.At(link)
+		s.Tool = s.Tool.At(link)
 	}
-	files, err := wallclock.Files(subject.Tool.Env.GOROOT)
+	files, err := wallclock.Files(s.Tool.Env.GOROOT)
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +122,11 @@ func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcom
 	return outcome, nil
 }
 
-// without returns the suite with some more top-level tests skipped.
+// without returns a suite whose flags skip some more top-level tests.
 func (t clockSuite) without(tests []string) *suite {
-	subject := *t.stage.Subject
+	subject := &Subject{Options: t.stage.Options, Tool: t.stage.Tool}
 	if len(tests) > 0 {
 		subject.Skip = strings.TrimPrefix(subject.Skip+"|^("+strings.Join(tests, "|")+")$", "|")
 	}
-	return &suite{stage: &stage{Subject: &subject}, pkg: t.pkg}
+	return &suite{stage: &stage{Subject: subject}, pkg: t.pkg}
 }
