@@ -54,6 +54,11 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 	if err := (git.Checkout{Dir: j.Dir, Procs: j.procs}).Extract(ctx, diff, top, j.newFolder()); err != nil {
 		return nil, err
 	}
+	// A go.mod may replace a module by a folder beside the repository.
+	neighbours, _ := os.ReadDir(filepath.Dir(diff.Top))
+	for _, entry := range neighbours {
+		_ = os.Symlink(filepath.Join(filepath.Dir(diff.Top), entry.Name()), filepath.Join(filepath.Dir(top), entry.Name()))
+	}
 	move := func(path, from, to string) string {
 		rel, _ := filepath.Rel(from, path)
 		return filepath.Join(to, rel)

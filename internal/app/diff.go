@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // sweepChange judges the mutants on changed lines, the declared ones, and
@@ -21,10 +23,7 @@ func (j *job) sweepChange(ctx context.Context) error {
 		return err
 	}
 	r.Scope.Diff = &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
-	changes := map[string]git.Change{}
-	for _, change := range diff.Changes {
-		changes[change.New] = change
-	}
+	changes := changesByFile(diff, all, j.Dir)
 	var untouched []*mutant.Mutant
 	for _, m := range all {
 		change, changed := changes[filepath.Join(j.Dir, m.File)]
@@ -63,4 +62,22 @@ func (j *job) sweepChange(ctx context.Context) error {
 	}
 	slices.SortStableFunc(r.Mutants, mutant.Compare)
 	return err
+}
+
+// changesByFile indexes a diff by the files' present paths. A changed
+// submodule is one change, of its folder, and all of its files count as new.
+func changesByFile(diff *git.Diff, mutants []*mutant.Mutant, dir string) map[string]git.Change {
+	changes := map[string]git.Change{}
+	for _, change := range diff.Changes {
+		changes[change.New] = change
+		if info, err := os.Lstat(change.New); err != nil || !info.IsDir() {
+			continue
+		}
+		for _, m := range mutants {
+			if path := filepath.Join(dir, m.File); scratch.Within(change.New, path) {
+				changes[path] = git.Change{New: path}
+			}
+		}
+	}
+	return changes
 }

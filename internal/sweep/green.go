@@ -36,39 +36,51 @@ func (e *engine) controlPlain(ctx context.Context, l *leg) error {
 // controlStillGreen runs the witnesses once more, with no mutant. Had a mutant
 // broken something that trials share, all later reds would look like kills.
 func (e *engine) controlStillGreen(ctx context.Context) error {
-	if !e.resumed && !slices.ContainsFunc(e.suites, func(s *suite) bool { return len(s.witnesses) > 0 }) {
+	witnesses := map[*suite][]selection{}
+	for _, c := range e.candidates {
+		if c.kill != nil {
+			witnesses[c.kill.leg.suite] = append(witnesses[c.kill.leg.suite], c.kill.tests)
+		}
+	}
+	if len(witnesses) == 0 && !e.resumed {
 		return nil
 	}
-	if err := e.eachSuite(ctx, e.rerunWitnesses); err != nil {
+	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) error { return e.rerunWitnesses(ctx, s, witnesses[s]) })
+	if err == nil {
+		err = e.recheck(ctx, e.candidates) // this may have found more shaky tests
+	}
+	if err != nil {
 		return e.failed(stillGreen, err)
 	}
 	e.passed(stillGreen, "after the last trial, every witness passed again with no mutant")
 	return nil
 }
 
-func (e *engine) rerunWitnesses(ctx context.Context, s *suite) error {
-	if len(s.witnesses) == 0 {
+func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selection) error {
+	if len(witnesses) == 0 {
 		return nil
 	}
 	together := selection{}
-	for _, tests := range s.witnesses {
+	for _, tests := range witnesses {
 		together = together.union(tests)
 	}
 	run, err := e.try(ctx, s, s.controlRequest(together, false))
 	if err != nil || !run.red() {
 		return err
 	}
+	s.doubt(run.Witness)
 	// That may be a collision, or tests that do not go together. But each
 	// selection was green by itself, and must be still. A green whole suite
 	// would not do instead: its other tests may mend what a mutant broke.
-	slices.SortFunc(s.witnesses, slices.Compare)
-	for _, tests := range slices.Backward(slices.CompactFunc(s.witnesses, selection.equal)) {
+	slices.SortFunc(witnesses, slices.Compare)
+	for _, tests := range slices.Backward(slices.CompactFunc(witnesses, selection.equal)) {
 		run, err := e.try(ctx, s, s.controlRequest(tests, true))
+		if err == nil && run.red() {
+			s.doubt(run.Witness)
+			_, err = e.steady(ctx, s, tests)
+		}
 		if err != nil {
 			return err
-		}
-		if run.red() {
-			return spoiled(run.Witness)
 		}
 	}
 	return nil

@@ -44,7 +44,7 @@ func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first
 // anything. A whole suite that costs next to nothing is simply run again.
 func (l *leg) narrow(tests selection, first result) (selection, bool) {
 	test, ok := l.testOf(first.Witness)
-	if !ok || l.edit == Plain || tests == nil && l.cost(nil) <= l.overhead+trifle/4 {
+	if !ok || l.edit == Plain || l.thorough || tests == nil && l.cost(nil) <= l.overhead+trifle/4 {
 		return nil, false
 	}
 	narrow := l.complete(selection{test})
@@ -65,6 +65,9 @@ func (e *engine) repeat(ctx context.Context, l *leg, tests selection, first resu
 	}
 	e.noteQueue(l, tests, first, second)
 	if !l.killed(first) || !l.killed(second) {
+		if !second.red() && tests.equal(first.tests) {
+			l.doubt(first.Witness)
+		}
 		return false, second, nil
 	}
 	e.catch(l, tests, second)
@@ -87,9 +90,7 @@ func (e *engine) catch(l *leg, tests selection, run result) {
 		e.caught.Store(true)
 	}
 	l.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.witnesses = append(l.witnesses, tests)
+	l.candidate.kill = &kill{leg: l, tests: tests}
 }
 
 // widen deals with a selection that is red even without the mutant. The step

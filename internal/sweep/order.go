@@ -32,6 +32,9 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 			if err != nil {
 				return nil, err
 			}
+			if result.red() {
+				s.doubt(result.Witness)
+			}
 			return result.Witness, nil
 		})
 		s.controls[key] = run

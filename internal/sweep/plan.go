@@ -22,6 +22,8 @@ type candidate struct {
 	mask *mutant.Mutant
 	// flaky is a red that did not repeat. It is the verdict unless another does.
 	flaky *mutant.Witness
+	// kill is set once it has been caught.
+	kill *kill
 	// folders counts the temporary folders that it has used up.
 	folders int
 }
@@ -39,15 +41,16 @@ type leg struct {
 	whole, fired bool
 	// shy is set once a trial has collided: the rest run alone.
 	shy bool
+	// thorough is set once a selection has proved unsteady: only the whole suite will do.
+	thorough bool
 }
 
 // folder names the candidate's temporary folder. A red and the runs that look
 // into it share one, as ordinary runs would, but no mutant sees what another left.
 func (c *candidate) folder() string { return fmt.Sprintf("m%d.%d", c.index, c.folders) }
 
-// candidates plans the trials. A mutant that has a probe and never fired needs none.
-func (e *engine) candidates() []*candidate {
-	var all []*candidate
+// plan lays out the trials. A mutant that has a probe and never fired needs none.
+func (e *engine) plan() {
 	for i, m := range e.mutants {
 		if m.Status != "" {
 			continue
@@ -71,10 +74,9 @@ func (e *engine) candidates() []*candidate {
 			m.Status = mutant.Unfired
 			continue
 		}
-		all = append(all, c)
+		e.candidates = append(e.candidates, c)
 	}
-	e.total = len(all)
-	return all
+	e.total = len(e.candidates)
 }
 
 const (

@@ -47,7 +47,14 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 		return err
 	}
 	if control.red() {
-		return e.failed(stillGreen, spoiled(control.Witness))
+		l.doubt(control.Witness)
+		if _, err := e.steady(ctx, l.suite, tests); err != nil {
+			return err
+		}
+		if tests != nil {
+			l.steps, l.thorough = []selection{nil}, true
+			return nil
+		}
 	}
 	l.candidate.flaky = a.Witness
 	if l.steps, l.whole = nil, tests == nil; !l.whole {
@@ -76,5 +83,6 @@ func (e *engine) insist(ctx context.Context, l *leg) (err error) {
 		return err
 	}
 	e.catch(l, nil, run)
+	l.candidate.kill.rechecked = true
 	return nil
 }

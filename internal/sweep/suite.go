@@ -36,16 +36,17 @@ type suite struct {
 
 	// queues is set once a trial is seen to have waited for another.
 	queues atomic.Bool
+	// shaky has the tests that have been red for no reason.
+	shaky sync.Map
 	// vouch shows, once, that the suite is green when built with no weave.
 	vouch    sync.Once
 	vouchErr error
 
 	mu sync.Mutex // guards what follows
 	// needs has, for a test that fails by itself, the selection in which it passes.
-	needs     map[int]selection
-	controls  map[string]func() (*mutant.Witness, error)
-	lessons   map[int]func() error
-	witnesses []selection // of the confirmed kills
+	needs    map[int]selection
+	controls map[string]func() (*mutant.Witness, error)
+	lessons  map[int]func() error
 }
 
 // edit is the way in which the suite is green with no mutant.

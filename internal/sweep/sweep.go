@@ -53,8 +53,10 @@ type engine struct {
 	build   *Build
 	mutants []*mutant.Mutant
 	suites  []*suite
-	rooms   *rooms
-	runs    atomic.Int64
+	// candidates are the mutants that need trials.
+	candidates []*candidate
+	rooms      *rooms
+	runs       atomic.Int64
 	// caught is set once a confirmed kill has come from the tests themselves, not from a limit.
 	caught atomic.Bool
 	// resumed is set if there were kills before the start. The baseline is their closing control.
@@ -104,10 +106,14 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("trials")
-	for _, batch := range e.batches(e.candidates()) {
+	e.plan()
+	for _, batch := range e.batches(e.candidates) {
 		if err := e.judge(ctx, batch); err != nil {
 			return err
 		}
+	}
+	if err := e.recheck(ctx, e.candidates); err != nil {
+		return err
 	}
 	e.Progress.Phase("controls")
 	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlStillGreen} {

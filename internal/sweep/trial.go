@@ -33,6 +33,7 @@ type request struct {
 type result struct {
 	*Outcome
 	alone bool
+	tests selection
 }
 
 // try is the one place where suites are run.
@@ -42,7 +43,7 @@ func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 		return result{}, err
 	}
 	outcome, err := e.tryIn(ctx, room, s, r)
-	return result{outcome, e.rooms.leave(room)}, err
+	return result{outcome, e.rooms.leave(room), r.selection}, err
 }
 
 func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*Outcome, error) {

@@ -1,0 +1,52 @@
+package sweep_test
+
+import (
+	"testing"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// shakyAlone fires the mutants, and fails by the pattern whenever the first test has not run before it.
+func shakyAlone(pattern string, mutants ...int) []test {
+	fail := failsInTurn(pattern)
+	return []test{{cost: dear.cost, body: sets("warm")}, does(func(p *process) {
+		for _, m := range mutants {
+			p.fire(m)
+		}
+		if !p.state["warm"] {
+			fail(p)
+		}
+	})}
+}
+
+func TestATestThatFailsByChanceCatchesNothing(t *testing.T) {
+	// Each pattern lets a trial fail, its control pass and the repeat fail.
+	for _, pattern := range []string{"x.x", "x.xx.", "x.xx..x"} {
+		r := oneSuite(3, shakyAlone(pattern, 0, 1, 2)...).sweep(t, sweep.Options{Workers: 1})
+		if r.err != nil || r.score.Caught != 0 || r.score.Scored != 3 {
+			t.Errorf("%s: got the score %v and the error %v, want 0 of 3", pattern, r.score, r.err)
+		}
+	}
+}
+
+func TestAShakyTestStillCatchesWhatItAlwaysCatches(t *testing.T) {
+	tests := shakyAlone("x.x", 0)
+	shaky := tests[1].body
+	tests[1].body = func(p *process) {
+		p.failIf(p.fire(1))
+		shaky(p)
+	}
+	r := oneSuite(2, tests...).sweep(t, sweep.Options{Workers: 1})
+	if r.err != nil || r.mutants[0].Status.For() || r.mutants[1].Status != mutant.Caught {
+		t.Errorf("got %s and %s, with the error %v", r.mutants[0].Status, r.mutants[1].Status, r.err)
+	}
+}
+
+func TestASuiteThatTurnsOutFlakyGetsNoScore(t *testing.T) {
+	fail := failsInTurn("..xxx")
+	oneSuite(1, does(func(p *process) {
+		p.fire(0)
+		fail(p)
+	})).sweep(t, sweep.Options{Workers: 1}).wantRefusal(t, mutant.BaselineFlaky, "still-green", "Test0 (in pkg0) fails in some runs")
+}
