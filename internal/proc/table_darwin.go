@@ -16,6 +16,8 @@ func processes() []process {
 	return parsePS(string(out))
 }
 
+func processesSince(int) []process { return processes() }
+
 // eager can go by the process: ps reports the state of its busiest thread.
 func (p process) eager() bool { return busy(p.state) }
 

@@ -16,9 +16,20 @@ func ownSession() *syscall.SysProcAttr {
 // userHertz is the unit of the times in /proc, the same on every architecture that Go supports.
 const userHertz = 100
 
-func processes() []process {
+func processes() []process { return processesSince(0) }
+
+// processesSince may leave out processes that are older than first. Pids are
+// given out in order, and reading each one's state is most of a tick's cost.
+func processesSince(first int) []process {
+	load, _ := os.ReadFile("/proc/loadavg")
+	if latest, _ := strconv.Atoi(string(bytes.TrimSpace(load[bytes.LastIndexByte(load, ' ')+1:]))); latest < first {
+		first = 0 // they have wrapped round
+	}
 	var table []process
 	for _, pid := range numberedEntries("/proc") {
+		if pid < first {
+			continue
+		}
 		if p, ok := readStat("/proc/" + strconv.Itoa(pid) + "/stat"); ok {
 			p.pid = pid
 			table = append(table, p)

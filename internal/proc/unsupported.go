@@ -10,6 +10,7 @@ const Supported = false
 
 func ownSession() *syscall.SysProcAttr { return nil }
 func processes() []process             { return nil }
+func processesSince(int) []process     { return nil }
 func (process) eager() bool            { return false }
 func marked(int, string) bool          { return false }
 func freeze(int)                       {}

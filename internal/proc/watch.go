@@ -22,7 +22,7 @@ func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *R
 		case <-ticker.C:
 		}
 		now := time.Now()
-		load := measure(tree(processes(), result.Pid, ""))
+		load := measure(tree(processesSince(result.Pid), result.Pid, ""))
 		clock.advance(now.Sub(last), load)
 		last = now
 		result.PeakMemory = max(result.PeakMemory, load.memory)

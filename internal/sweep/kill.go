@@ -8,8 +8,8 @@ import (
 )
 
 // confirmKill decides what a first red means. A kill needs two reds in which
-// the mutant fired, one of them with the machine to itself, of tests that are
-// green without the mutant.
+// the mutant fired, one of which no other trial can have caused, of tests that
+// are green without the mutant.
 func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first result) error {
 	if err := e.controlPlain(ctx, l); err != nil {
 		return err
@@ -51,8 +51,8 @@ func (l *leg) narrow(tests selection, first result) (selection, bool) {
 	return narrow, !narrow.equal(tests)
 }
 
-// repeat runs a selection alone, and records the kill if that bears out the first red.
-func (e *engine) repeat(ctx context.Context, l *leg, tests selection, first result) (bool, result, error) {
+// repeatAlone runs a selection alone, and records the kill if that bears out the first red.
+func (e *engine) repeatAlone(ctx context.Context, l *leg, tests selection, first result) (bool, result, error) {
 	// A hang has outlasted the full limit already. This run only has to show
 	// that it was not waiting for another trial.
 	second, err := e.trial(ctx, l, request{selection: tests, alone: true, hasty: first.hung()})

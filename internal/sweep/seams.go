@@ -80,6 +80,8 @@ type Outcome struct {
 	// Witness is nil if, and only if, the trial was green.
 	Witness *mutant.Witness
 	Output  string
+	// Symptom is the same for reds that went wrong at the same place in the same test. It may be empty.
+	Symptom string
 	// Attached says that the switch was read, and CodeLoaded that woven code
 	// of the subject was initialised.
 	Attached, CodeLoaded bool

@@ -101,7 +101,7 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, steady func() (b
 	holds, err := steady()
 	for i := 0; i < extraReds && holds && err == nil; i++ {
 		var run result
-		if run, err = e.trial(ctx, l, request{selection: tests}); err == nil && !run.red() {
+		if run, err = e.trial(ctx, l, request{selection: tests, alone: true}); err == nil && !run.red() {
 			holds, c.flaky = false, c.Witness
 		}
 		e.renewFolder(c)

@@ -115,6 +115,14 @@ func (p *process) failIf(wrong bool) {
 	}
 }
 
+// failWith fails an assertion that can be told from others.
+func (p *process) failWith(symptom string) {
+	if p.out.Witness == nil {
+		p.out.Symptom = symptom
+	}
+	p.redden(mutant.Assertion)
+}
+
 func (p *process) die(kind mutant.Failure) {
 	p.redden(kind)
 	p.dead = true

@@ -38,6 +38,12 @@ type suite struct {
 	queues atomic.Bool
 	// shaky has the tests that have been red for no reason.
 	shaky sync.Map
+	// race runs the suite against itself, once; raced is set if both stayed green.
+	race    sync.Once
+	raced   bool
+	raceErr error
+	// precedents has a *precedent for each symptom.
+	precedents sync.Map
 	// vouch shows, once, that the suite is green when built with no weave.
 	vouch    sync.Once
 	vouchErr error

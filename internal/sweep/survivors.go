@@ -55,13 +55,13 @@ func (e *engine) groups(legs []*leg) [][]*leg {
 }
 
 // interferes reports whether one survivor is likely to undo or expose the
-// other: a test fires both in one function, or one covers for the other.
+// other: a test fires both in one check, or one covers for the other.
 func (l *leg) interferes(other *leg) bool {
 	a, b := l.candidate, other.candidate
 	if a.mask == b.Mutant || b.mask == a.Mutant {
 		return true
 	}
-	return a.File == b.File && a.Function == b.Function && l.firing[a.index].overlaps(l.firing[b.index])
+	return a.File == b.File && a.Function == b.Function && a.CheckLine == b.CheckLine && l.firing[a.index].overlaps(l.firing[b.index])
 }
 
 func (e *engine) confirmGroups(ctx context.Context, groups ...[]*leg) error {

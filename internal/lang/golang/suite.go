@@ -83,6 +83,7 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	outcome.Passed, outcome.Skipped = transcript.census()
 	if ended.Code != 0 || ended.Stopped != proc.NotStopped {
 		outcome.Witness = t.witness(ended, transcript, reading, outcome.Output)
+		outcome.Symptom = symptom(outcome.Witness, outcome.Output)
 	}
 	return outcome, nil
 }
@@ -90,7 +91,7 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 func (t *suite) settings(trial sweep.Trial) probe.Settings {
 	settings := probe.Settings{Modes: slices.Clone(t.stage.modes), Tests: len(t.tests), Recording: trial.Record}
 	for m, mode := range settings.Modes {
-		if mode == woven.Watch && !trial.Record {
+		if mode == woven.Watch && (!trial.Record || len(trial.Mutants) > 0) {
 			settings.Modes[m] = woven.Idle
 		}
 	}

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,4 +54,23 @@ func (t *suite) running(probes *probe.Reading) (name string) {
 		}
 	}
 	return name
+}
+
+var (
+	firstReport = regexp.MustCompile(`(?m)^ +[^\s:]+\.go:\d+:`)
+	firstPanic  = regexp.MustCompile(`(?m)^panic: [^\d\n]*`)
+)
+
+// symptom says where a test complained, or what it panicked with.
+func symptom(w *mutant.Witness, output string) string {
+	top, _, _ := strings.Cut(w.Test, "/")
+	pattern := firstReport
+	if w.Kind == mutant.Crash {
+		pattern = firstPanic
+	}
+	_, failure, _ := strings.Cut(output, "--- FAIL: "+top)
+	if where := pattern.FindString(failure); where != "" && top != "" {
+		return top + " " + strings.TrimSpace(where)
+	}
+	return ""
 }
