@@ -53,9 +53,9 @@ func (l *leg) narrow(tests selection, first result) (selection, bool) {
 
 // repeatAlone runs a selection alone, and records the kill if that bears out the first red.
 func (e *engine) repeatAlone(ctx context.Context, l *leg, tests selection, first result) (bool, result, error) {
-	// A hang has outlasted the full limit already. This run only has to show
-	// that it was not waiting for another trial.
-	second, err := e.trial(ctx, l, request{selection: tests, alone: true, hasty: first.hung()})
+	// A hang or a hog has outlasted a full limit already. This run only has to
+	// show that no other trial was the cause.
+	second, err := e.trial(ctx, l, request{selection: tests, alone: true, hasty: first.stopped()})
 	if err == nil && first.hung() && second.hung() && !first.alone && l.queues.Load() {
 		// Where trials wait for each other, a slow mutant would hang both times.
 		second, err = e.trial(ctx, l, request{selection: tests, alone: true})

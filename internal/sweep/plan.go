@@ -39,6 +39,9 @@ type leg struct {
 	// whole is set once the whole suite has failed to catch the mutant, and
 	// fired once the mutant was seen to fire in a green run.
 	whole, fired bool
+	// pastDear is set once the whole suite has been green with the mutant among
+	// others, so that the dear tests which never fire it need not run again.
+	pastDear bool
 	// shy is set once a trial has collided: the rest run alone.
 	shy bool
 	// thorough is set once a selection has proved unsteady: only the whole suite will do.

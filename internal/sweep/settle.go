@@ -13,7 +13,7 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 	if first.alone {
 		alone = append(alone, first)
 	}
-	if !first.hung() || !second.hung() { // else it was hasty
+	if !first.stopped() || !second.hung() { // else it was hasty
 		alone = append(alone, second)
 	}
 	// A run that went red before the mutant fired says nothing of the mutant.

@@ -80,11 +80,16 @@ func (e *engine) confirmSolo(ctx context.Context, l *leg) error {
 	c := l.candidate
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for l.steps = []selection{nil}; len(l.steps) > 0 && c.verdict.Status == ""; {
+	tests, err := e.owed(ctx, []*leg{l})
+	if err != nil {
+		return err
+	}
+	for l.steps = []selection{tests}; len(l.steps) > 0 && c.verdict.Status == ""; {
 		if err := e.step(ctx, l); err != nil {
 			return err
 		}
 	}
+	l.whole = true
 	e.conclude(c)
 	return nil
 }
@@ -94,7 +99,11 @@ func (e *engine) confirmSolo(ctx context.Context, l *leg) error {
 // no sign that the others got in its way.
 func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	s := group[0].suite
-	r := request{Trial: Trial{FailFast: true, Record: true}, hasty: true}
+	tests, err := e.owed(ctx, group)
+	if err != nil {
+		return err
+	}
+	r := request{Trial: Trial{FailFast: true, Record: true}, selection: tests, hasty: true}
 	for _, l := range group {
 		r.Mutants = append(r.Mutants, l.candidate.index)
 	}
@@ -105,7 +114,12 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	if run.red() {
 		return e.confirmGroups(ctx, split(group, run)...)
 	}
-	usual, strays, hindered := sortByFiring(group, s.firingIn(run.Outcome))
+	firing := s.firingIn(run.Outcome)
+	for _, l := range group {
+		now, fired := firing[l.candidate.index]
+		l.pastDear = l.pastDear || fired && !now.overlaps(s.dear())
+	}
+	usual, strays, hindered := sortByFiring(group, firing)
 	if len(strays) == len(group) || len(hindered) == len(group) {
 		return e.confirmGroups(ctx, slices.Collect(slices.Chunk(group, 1))...)
 	}
@@ -121,6 +135,35 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 		l.candidate.mu.Unlock()
 	}
 	return e.confirmGroups(ctx, hindered)
+}
+
+// dear returns the tests that each take a good part of the suite's time.
+func (s *suite) dear() selection {
+	dear := selection{}
+	for i, test := range s.tests {
+		if test.Elapsed > max(s.elapsed/20, 4*trifle) {
+			dear = append(dear, i)
+		}
+	}
+	return dear
+}
+
+// owed returns the tests that must still pass with a group's mutants on. Where
+// members only have to be told apart, that is all but the dear ones.
+func (e *engine) owed(ctx context.Context, group []*leg) (selection, error) {
+	s := group[0].suite
+	dear := s.dear()
+	if slices.ContainsFunc(group, func(l *leg) bool { return !l.pastDear || l.firing[l.candidate.index].overlaps(dear) }) {
+		return nil, nil
+	}
+	rest := s.complete(slices.DeleteFunc(upTo(len(s.tests)-1, len(s.tests)-1), dear.has))
+	if len(rest) == 0 || 2*s.cost(rest) > s.elapsed {
+		return nil, nil
+	}
+	if against, err := e.control(ctx, s, rest); against != nil || err != nil {
+		return nil, err
+	}
+	return rest, nil
 }
 
 // sortByFiring compares a group's run with the baseline. Strays fired in a test
