@@ -115,8 +115,8 @@ func (t *suite) flags(trial sweep.Trial) []string {
 	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.stage.Skip, "|")
 	// The selection holds only tests that the user's own filters let run, so
 	// those are needed only for what they say of subtests.
-	if names := strings.Join(trial.Tests, "|"); trial.Tests != nil && !strings.Contains(run, "/") && len(names) < longestArgument {
-		run = "^(" + names + ")$"
+	if chosen := selecting(trial.Tests, t.tests); trial.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
+		run = chosen
 		if !strings.Contains(skip, "/") {
 			skip = ""
 		}
