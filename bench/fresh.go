@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"go/version"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -22,6 +23,21 @@ func (s sandbox) freshen() error {
 			if err := s.edit(name, slices.Concat(file.data, comment)); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// allowGenerics raises an old go line. Under one, assay falls back to a build
+// for each mutant, and the comparison would say nothing of its engine.
+func (s sandbox) allowGenerics(ctx context.Context) error {
+	line, err := goOutput(ctx, s.dir, s.env(), "list", "-m", "-f", "go{{.GoVersion}}")
+	if err != nil || version.Compare(strings.TrimSpace(line), "go1.18") >= 0 {
+		return err
+	}
+	for _, args := range [][]string{{"go", "mod", "edit", "-go=1.18"}, {"go", "mod", "tidy"}} {
+		if _, err := s.succeed(ctx, args...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -46,6 +46,9 @@ func (r rival) measure(ctx context.Context, box sandbox, warm bool) (tally, erro
 	if err := box.freshen(); err != nil {
 		return tally{}, err
 	}
+	if err := box.allowGenerics(ctx); err != nil {
+		return tally{}, err
+	}
 	if err := box.commit(ctx); err != nil {
 		return tally{}, err
 	}
