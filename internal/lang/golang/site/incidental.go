@@ -29,6 +29,10 @@ func (n Node) Inert() bool {
 			if own && (n.Reports(node) || n.Grows(node)) {
 				return true
 			}
+		case ast.Stmt:
+			if own && n.tallies(node) {
+				return true
+			}
 		}
 		if expr, ok := n.Node().(ast.Expr); ok && n.compileTime(expr) || n.switchedOff() || own && (n.hintsCapacity() || n.guardsReport()) {
 			return true
@@ -84,9 +88,56 @@ func (f *File) OnlyReports(stmt ast.Stmt) bool {
 		return f.OnlyReports(s.Body) && f.OnlyReports(s.Else)
 	case *ast.ExprStmt:
 		call, ok := ast.Unparen(s.X).(*ast.CallExpr)
-		return ok && f.Reports(call) && !f.fatal(call)
+		if ok && f.Reports(call) {
+			return !f.fatal(call)
+		}
 	}
-	return false
+	return f.tallies(stmt)
+}
+
+var tallyNames = NewVocabulary("metrics stats counters")
+
+// tallies reports whether stmt only updates a metric that is kept under a name
+// such as metrics. A result that is used, or an error, makes it more than that.
+func (f *File) tallies(stmt ast.Stmt) bool {
+	var call *ast.CallExpr
+	switch s := stmt.(type) {
+	case *ast.IncDecStmt:
+		return f.inTally(s.X)
+	case *ast.AssignStmt:
+		return len(s.Lhs) == 1 && Is(f.TypeOf(s.Lhs[0]), types.IsNumeric) && f.inTally(s.Lhs[0])
+	case *ast.ExprStmt:
+		call, _ = ast.Unparen(s.X).(*ast.CallExpr)
+	case *ast.DeferStmt:
+		call = s.Call
+	}
+	if call == nil || slices.ContainsFunc(f.Unpack(call), IsError) {
+		return false
+	}
+	if PackagePath(f.Callee(call)) == "sync/atomic" && len(call.Args) > 0 {
+		if address, ok := call.Args[0].(*ast.UnaryExpr); ok && address.Op == token.AND && f.inTally(address.X) {
+			return true
+		}
+	}
+	return f.inTally(call.Fun)
+}
+
+// inTally reports whether expr is reached through a field or a variable with one of tallyNames.
+func (f *File) inTally(expr ast.Expr) bool {
+	switch e := ast.Unparen(expr).(type) {
+	case *ast.SelectorExpr:
+		expr = e.X
+	case *ast.IndexExpr:
+		expr = e.X
+	case *ast.StarExpr:
+		expr = e.X
+	case *ast.CallExpr:
+		expr = e.Fun
+	default:
+		return false
+	}
+	holder, ok := f.ObjectOf(expr).(*types.Var)
+	return ok && tallyNames.Ends(holder.Name()) || f.inTally(expr)
 }
 
 var (

@@ -14,8 +14,9 @@ import (
 // Call is auth.call.
 var Call = &site.Operator{
 	Operator: mutant.Operator{Name: "auth.call", Revision: 1, Doc: `Makes one call of a check say yes: a function named like HasRole,
-user.Can…, IsBanned, Authorize or VerifySignature, a search of a list of roles,
-hmac.Equal, ed25519.Verify, bcrypt and their kin. The call is still made.`},
+user.Can…, IsBanned, Authorize or VerifySignature, a search of a list of roles or
+of a caller's scopes or groups, hmac.Equal, ed25519.Verify, bcrypt and their
+kin. The call is still made.`},
 	Nodes: []ast.Node{(*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
 		v, ok := checkMadeBy(n, n.Node().(*ast.CallExpr))
@@ -55,7 +56,7 @@ func checkMadeBy(n site.Node, call *ast.CallExpr) (verdict, bool) {
 	case full == "crypto/hmac.Equal":
 		return verdict{answers: true, yes: true}, true
 	case slices.Contains(searches, full) || name == "contains" && site.Is(n.TypeOf(call), types.IsBoolean):
-		found := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isRight(n, arg) || isSecret(n, arg) })
+		found := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isRight(n, arg) || isSecret(n, arg) || isMembership(n, arg) })
 		banned := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return denies(labelOf(n, arg)) })
 		return verdict{answers: true, yes: !banned}, found
 	case cryptoPath.MatchString(site.PackagePath(callee)) && cryptoCheck.MatchString(name):

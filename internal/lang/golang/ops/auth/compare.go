@@ -15,10 +15,13 @@ import (
 var Compare = &site.Operator{
 	Operator: mutant.Operator{Name: "auth.compare", Revision: 1, Doc: `Makes a comparison of roles, owners, permission bits, passwords or
 signatures come out in the caller's favour, subtle.ConstantTimeCompare's too:
-role == Admin is always true, doc.Owner != user.ID and role == Guest never.`},
-	Nodes: []ast.Node{(*ast.BinaryExpr)(nil)},
+role == Admin is always true, doc.Owner != user.ID and role == Guest never.
+A switch on a role that refuses all others takes its first case that lets in.`},
+	Nodes: []ast.Node{(*ast.BinaryExpr)(nil), (*ast.SwitchStmt)(nil)},
 	Find: func(n site.Node) {
-		if yes, ok := favour(n, n.Node().(*ast.BinaryExpr)); ok {
+		if stmt, ok := n.Node().(*ast.SwitchStmt); ok {
+			admitAll(n, stmt)
+		} else if yes, ok := favour(n, n.Node().(*ast.BinaryExpr)); ok {
 			n.Overrule(yes)
 		}
 	},

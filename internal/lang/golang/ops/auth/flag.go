@@ -20,6 +20,8 @@ user.IsAdmin and permissions[action] are always true, user.Banned never.`},
 		}
 		if yes, ok := meaning(nameOf(n, expr), ownerOf(n, expr)...); ok {
 			n.Overrule(yes)
+		} else if entry, ok := expr.(*ast.IndexExpr); ok && isMembership(n, entry.X) {
+			n.Overrule(!denies(nameOf(n, entry.X)) && !denies(labelOf(n, entry.Index)))
 		}
 	},
 }

@@ -12,20 +12,24 @@ import (
 
 // Duplicate is cardinality.duplicate.
 var Duplicate = &site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.duplicate", Revision: 1, Doc: `Lets a duplicate through: a lookup or a slices.Contains never finds
-what the same function goes on to add, and isDuplicate(…) is never true. Caches
-are left alone.`},
-	Nodes: []ast.Node{(*ast.IndexExpr)(nil), (*ast.CallExpr)(nil)},
+	Operator: mutant.Operator{Name: "cardinality.duplicate", Revision: 1, Doc: `Lets a duplicate through: a lookup, a slices.Contains or a loop never
+finds what the same function goes on to add, and isDuplicate(…) is never true.
+Caches are left alone.`},
+	Nodes: []ast.Node{(*ast.IndexExpr)(nil), (*ast.CallExpr)(nil), (*ast.IfStmt)(nil)},
 	Find: func(n site.Node) {
 		switch e := n.Node().(type) {
 		case *ast.IndexExpr:
 			if isMap(n, e.X) && !caches.In(site.LastName(e.X).String()) && (n.Decides() || commaOK(n) != nil) && addedLater(n, e.X, e.Index) {
 				notFound(n)
 			}
+		case *ast.IfStmt:
+			if match := scanMatch(n, e); match != nil {
+				n.At(match).Overrule(false)
+			}
 		case *ast.CallExpr:
 			name := site.FullName(n.Callee(e))
 			if name == "(*sync.Map).LoadOrStore" || name == "slices.Contains" && len(e.Args) == 2 && addedLater(n, e.Args[0], e.Args[1]) ||
-				asksIfDuplicate(n, e) {
+				searchesBeforeAppend(n, e) || asksIfDuplicate(n, e) {
 				notFound(n)
 			}
 		}

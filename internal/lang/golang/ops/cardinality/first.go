@@ -14,33 +14,51 @@ import (
 
 // First is cardinality.first.
 var First = &site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element of a range. It fires when a second
-iteration would start. Maps are left alone: their first element is random, and
+	Operator: mutant.Operator{Name: "cardinality.first", Revision: 2, Doc: `Examines only the first element: of a range, of a loop that counts
+through a list, or of a search such as slices.Contains or IndexFunc. It fires
+when there is a second. Maps are left alone: their first element is random, and
 so would the verdict be.`},
-	Nodes: []ast.Node{(*ast.RangeStmt)(nil)},
+	Nodes: []ast.Node{(*ast.RangeStmt)(nil), (*ast.ForStmt)(nil), (*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
-		loop := n.Node().(*ast.RangeStmt)
-		whole, movable := withLabels(n)
-		if !movable || !ordered(n, loop.X) || !repeats(n, loop) || n.Inert() {
-			return
+		switch e := n.Node().(type) {
+		case *ast.RangeStmt:
+			if ordered(n, e.X) {
+				header, index := indexed(n, e)
+				stopEarly(n, e.Body, header, index)
+			}
+		case *ast.ForStmt:
+			if counter := counterOf(n, e); counter != nil {
+				stopEarly(n, e.Body, string(n.Bytes[n.Offset(e.Pos()):n.Offset(e.Body.Lbrace)]), countsRounds(n, e, counter))
+			}
+		case *ast.CallExpr:
+			searchFirst(n, e)
 		}
-		start, end := n.Span(whole.Node())
-		brace := n.Offset(loop.Body.Lbrace)
-		const flag = "_naysayAgain"
-		edit := site.Edit{Start: n.Offset(loop.Pos()), End: brace + 1, Patches: []weave.Patch{
-			{Start: start, End: end, Before: "{ " + flag + " := 0 != 0; ", After: " }"},
-			{Start: brace, End: brace + 1, After: " if " + flag + " && " + weave.Fire + " { break }; " + flag + " = 0 == 0;"},
-		}}
-		if header, index := indexed(n, loop); index != "" {
-			edit.Replacement = header + "{ if " + index + " > 0 { break };"
-		} else {
-			again := n.Fresh("again")
-			edit.Start, edit.End = start, end
-			edit.Replacement = "{ " + again + " := " + n.Bool(false) + "; " + string(n.Bytes[start:brace]) +
-				"{ if " + again + " { break }; " + again + " = " + n.At(loop.Body).Bool(true) + ";" + string(n.Bytes[brace+1:end]) + " }"
-		}
-		n.Add(edit)
 	},
+}
+
+// stopEarly ends the loop n as its second round starts. If index is not empty,
+// header declares it, and it is positive from that round on.
+func stopEarly(n site.Node, body *ast.BlockStmt, header, index string) {
+	whole, movable := withLabels(n)
+	if !movable || !repeats(n, body) || n.Inert() {
+		return
+	}
+	start, end := n.Span(whole.Node())
+	brace := n.Offset(body.Lbrace)
+	const flag = "_naysayAgain"
+	edit := site.Edit{Start: n.Offset(n.Node().Pos()), End: brace + 1, Patches: []weave.Patch{
+		{Start: start, End: end, Before: "{ " + flag + " := 0 != 0; ", After: " }"},
+		{Start: brace, End: brace + 1, After: " if " + flag + " && " + weave.Fire + " { break }; " + flag + " = 0 == 0;"},
+	}}
+	if index != "" {
+		edit.Replacement = header + "{ if " + index + " > 0 { break };"
+	} else {
+		again := n.Fresh("again")
+		edit.Start, edit.End = start, end
+		edit.Replacement = "{ " + again + " := " + n.Bool(false) + "; " + string(n.Bytes[start:brace]) +
+			"{ if " + again + " { break }; " + again + " = " + n.At(body).Bool(true) + ";" + string(n.Bytes[brace+1:end]) + " }"
+	}
+	n.Add(edit)
 }
 
 // withLabels returns the loop n with its labels, and whether a block can be put around that.
@@ -75,8 +93,8 @@ func ordered(n site.Node, x ast.Expr) bool {
 }
 
 // repeats reports whether the loop does something, and can come round again.
-func repeats(n site.Node, loop *ast.RangeStmt) bool {
-	if n.OnlyReports(loop.Body) {
+func repeats(n site.Node, body *ast.BlockStmt) bool {
+	if n.OnlyReports(body) {
 		return false
 	}
 	for jump := range n.All((*ast.BranchStmt)(nil)) {
@@ -84,7 +102,7 @@ func repeats(n site.Node, loop *ast.RangeStmt) bool {
 			return true
 		}
 	}
-	switch loop.Body.List[len(loop.Body.List)-1].(type) {
+	switch body.List[len(body.List)-1].(type) {
 	case *ast.ReturnStmt, *ast.BranchStmt:
 		return false
 	}

@@ -18,14 +18,12 @@ import (
 var Key = &site.Operator{
 	Operator: mutant.Operator{Name: "cardinality.key", Revision: 1, Doc: `Blanks one part of a composite key, so that things which differ only
 there collapse into one. A key is a struct or array literal, a concatenation, a
-Sprintf or a Join that indexes a map, or that a function named …Key returns.`},
+Sprintf or a Join that indexes a map, or that a function returns whose result
+does so in the same package, or whose name ends in Key.`},
 	Nodes: []ast.Node{(*ast.CompositeLit)(nil), (*ast.BinaryExpr)(nil), (*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
-		if !isKey(n, true) {
-			return
-		}
 		parts := slices.DeleteFunc(partsOf(n, n.Node().(ast.Expr)), func(part ast.Expr) bool { return n.Constant(part) != nil || n.IsNil(part) })
-		if len(parts) > 1 {
+		if len(parts) > 1 && isKey(n, true, trail{}) {
 			for _, part := range parts {
 				blank(n.At(part))
 			}
@@ -36,22 +34,23 @@ Sprintf or a Join that indexes a map, or that a function named …Key returns.`}
 var keyNames = site.NewVocabulary("key")
 
 // isKey reports whether the expression n is used as a key, at once or, if indirect, by way of a variable.
-func isKey(n site.Node, indirect bool) bool {
+func isKey(n site.Node, indirect bool, followed trail) bool {
 	n = n.Outermost()
 	switch kind, i := n.ParentEdge(); kind {
 	case edge.IndexExpr_Index:
 		return isMap(n, n.Up().Node().(*ast.IndexExpr).X)
 	case edge.ReturnStmt_Results:
-		return i == 0 && keyNames.Ends(strings.TrimSuffix(strings.TrimSuffix(n.Function().Name, "Of"), "For")) && isKeyType(n)
+		named := keyNames.Ends(strings.TrimSuffix(strings.TrimSuffix(n.Function().Name, "Of"), "For"))
+		return i == 0 && isKeyType(n) && (named || followed.makesKeys(n.Function()))
 	case edge.CallExpr_Args:
 		call := n.Up().Node().(*ast.CallExpr)
 		if n.IsConversion(call) {
-			return isKey(n.Up(), indirect)
+			return isKey(n.Up(), indirect, followed)
 		}
 		return i == 1 && n.CallsBuiltin(call, "delete") || i == 0 && strings.HasPrefix(site.FullName(n.Callee(call)), "(*sync.Map).")
 	}
 	name := n.Local()
-	return indirect && name != nil && slices.ContainsFunc(n.Reads(name), func(read site.Node) bool { return isKey(read, false) })
+	return indirect && name != nil && slices.ContainsFunc(n.Reads(name), func(read site.Node) bool { return isKey(read, false, followed) })
 }
 
 // isKeyType tells a key that identifies from one that encrypts, which holds bytes or big numbers.

@@ -40,10 +40,12 @@ func limitOf(n site.Node) (l limit, ok bool) {
 			later, earlier = earlier, later
 		}
 	case *ast.BinaryExpr:
-		switch e.Op {
-		case token.GTR, token.GEQ:
+		switch later, earlier = threeWay(n, e); {
+		case later != nil:
+			s.ofTimes = isTime(n.TypeOf(later)) || isTime(n.TypeOf(earlier))
+		case e.Op == token.GTR, e.Op == token.GEQ:
 			later, earlier = e.X, e.Y
-		case token.LSS, token.LEQ:
+		case e.Op == token.LSS, e.Op == token.LEQ:
 			later, earlier = e.Y, e.X
 		default:
 			return l, false

@@ -40,7 +40,17 @@ func shadowed(role string) {
 	fmt.Println(refused, true, false)
 }
 
+func edit(r Request) error {
+	switch r.role { // want compare
+	case "admin", "editor":
+	default:
+		return errNo
+	}
+	return nil
+}
+
 func Main() {
+	fmt.Println(edit(Request{"editor"}), edit(Request{"reader"}))
 	answer := hasRole("guest") // want call
 	fmt.Printf("%T %[1]v\n", answer)
 	fmt.Println(authorize(false)) // want call

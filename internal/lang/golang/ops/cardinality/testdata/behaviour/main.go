@@ -17,7 +17,24 @@ func keyOf(team *string, slug Slug, n int, live Yes) key {
 	return key{*team, slug, n, live} // want key "(*team)[:0]" key key key
 }
 
+func add(list []key, k key) []key {
+	for _, old := range list { // want first
+		if old.team == k.team && old.n == k.n { // want duplicate
+			return list
+		}
+	}
+	return append(list, k)
+}
+
 func Main() {
+	list := add([]key{{n: 1}, {n: 2}}, key{n: 2})
+	for i := 0; i < len(list); i++ { // want first
+		fmt.Println(list[i])
+	}
+	for i := len(list) - 1; i >= 0; i-- { // want first
+		fmt.Println(list[i])
+	}
+
 	team := "a"
 	fmt.Println(keyOf(&team, "b", 1, true))
 

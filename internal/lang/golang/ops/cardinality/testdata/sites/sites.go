@@ -68,7 +68,7 @@ func duplicates(name string, seen map[string]bool, ids, cache map[string]int, na
 	if taken { // want duplicate
 		return fmt.Errorf("already at %d", first)
 	}
-	if !slices.Contains(names, name) { // want duplicate
+	if !slices.Contains(names, name) { // want duplicate first
 		names = append(names, name)
 	}
 	if _, loaded := m.LoadOrStore(name, 1); loaded { // want duplicate
@@ -78,7 +78,7 @@ func duplicates(name string, seen map[string]bool, ids, cache map[string]int, na
 	if id, ok := ids[name]; ok {
 		use(id)
 	}
-	if _, ok := cache[name]; ok || seen["other"] || slices.Contains(names, "other") {
+	if _, ok := cache[name]; ok || seen["other"] || slices.Contains(names, "other") { // want first
 		return nil
 	}
 	seen[name], cache[name] = true, 1

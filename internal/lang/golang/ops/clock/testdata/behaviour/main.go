@@ -32,6 +32,7 @@ func compare(now, deadline, notBefore time.Time) {
 	for _, t := range []time.Time{epoch, deadline} {
 		fmt.Println(t.Before(epoch)) // want swap
 	}
-	var late Yes = now.Sub(deadline) > 0 // want expiry
+	fmt.Println(now.Compare(deadline) == 1) // want expiry
+	var late Yes = now.Sub(deadline) > 0    // want expiry
 	fmt.Println(late)
 }

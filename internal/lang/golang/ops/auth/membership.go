@@ -1,0 +1,32 @@
+package auth
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+var (
+	memberships = site.NewVocabulary("scope scopes group groups claim claims grants authorities audience audiences aud teams capabilities")
+	bearers     = site.NewVocabulary("token jwt oauth oidc apikey member required")
+)
+
+// isMembership reports whether expr is a caller's scopes, groups or claims, or
+// one of them. Compilers have scopes and patterns have groups, so some name
+// nearby must speak of a caller or of access.
+func isMembership(n site.Node, expr ast.Expr) bool {
+	name := nameOf(n, expr)
+	if !memberships.Ends(name) || site.Is(n.TypeOf(expr), types.IsNumeric) {
+		return false
+	}
+	if call, ok := ast.Unparen(expr).(*ast.CallExpr); ok {
+		expr = call.Fun
+	}
+	return slices.ContainsFunc(append(ownerOf(n, expr), name, n.Function().Name), func(s string) bool {
+		return parties.In(s) || bearers.In(s) || rights.In(s) || grants.In(s) || bans.In(s) || mayBan.In(s) || admits.In(s)
+	})
+}
+
+var admits = site.NewVocabulary("allow allowed permitted granted access")

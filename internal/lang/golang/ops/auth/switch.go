@@ -1,0 +1,86 @@
+package auth
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+)
+
+// translations switch on a role to spell it or to read it, and let nobody in.
+var translations = site.NewVocabulary("string parse marshal unmarshal format scan")
+
+// admitAll sends every caller to the first case that lets one in, if the switch
+// n turns away those that it does not list.
+func admitAll(n site.Node, stmt *ast.SwitchStmt) {
+	if stmt.Tag == nil || n.Constant(stmt.Tag) != nil || !isRight(n, stmt.Tag) && !isMembership(n, stmt.Tag) || translations.In(n.Function().Name) {
+		return
+	}
+	var admitted []ast.Expr
+	closed := false
+	if next, ok := n.Next(); ok {
+		closed = turnsAway(next)
+	}
+	for _, s := range stmt.Body.List {
+		clause := s.(*ast.CaseClause)
+		refuses := slices.ContainsFunc(clause.Body, func(s ast.Stmt) bool { return turnsAway(n.At(s)) })
+		unfit := func(value ast.Expr) bool { return n.Constant(value) == nil || denies(labelOf(n, value)) }
+		if clause.List == nil {
+			closed = refuses
+		} else if admitted == nil && !refuses && !slices.ContainsFunc(clause.List, unfit) {
+			admitted = clause.List
+		}
+	}
+	tag := n.At(stmt.Tag)
+	kind := writeTagType(tag)
+	if !closed || admitted == nil || kind == "" {
+		return
+	}
+	var outside []string
+	for _, value := range admitted {
+		outside = append(outside, "_naysayRole != ("+n.FlatText(value)+")")
+	}
+	first := n.FlatText(admitted[0])
+	tag.Enclose("func("+kind+") "+kind+" { return "+first+" }(", ")", weave.Patch{
+		Before: "func(_naysayRole " + kind + ") " + kind + " { if " + strings.Join(outside, " && ") + " && " + weave.Fire +
+			" { return " + first + " }; return _naysayRole }(",
+		After: ")",
+	})
+}
+
+// turnsAway reports whether the statement n says no. A panic only says that a case is missing.
+func turnsAway(n site.Node) bool {
+	if call := n.StatementCall(); call != nil && n.CallsBuiltin(call, "panic") {
+		return false
+	}
+	if stmt, ok := n.Node().(*ast.ReturnStmt); ok && len(stmt.Results) == 1 {
+		if value := n.Constant(stmt.Results[0]); value != nil && value.Kind() == constant.Bool {
+			return constant.BoolVal(value) == denies(n.Function().Name)
+		}
+	}
+	return n.Refuses()
+}
+
+// writeTagType names the type of n with the file's own imports, as a plain edit must, or returns "".
+func writeTagType(n site.Node) string {
+	t := types.Unalias(n.TypeOf(n.Node().(ast.Expr)))
+	if !site.Is(t, types.IsString|types.IsInteger) {
+		return ""
+	}
+	if basic, ok := t.(*types.Basic); ok && n.Predeclared(basic.Name()) {
+		return basic.Name()
+	}
+	if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() == 0 {
+		if n.Visible(named.Obj()) {
+			return named.Obj().Name()
+		}
+		if imported := n.ImportName(site.PackagePath(named.Obj())); imported != "" && named.Obj().Exported() {
+			return imported + "." + named.Obj().Name()
+		}
+	}
+	return ""
+}
