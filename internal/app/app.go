@@ -50,6 +50,8 @@ type Request struct {
 // A job is one operation under way.
 type job struct {
 	Request
+	// asked is the request before the config filled it in.
+	asked  Request
 	config *config.Config
 	procs  *proc.Family
 	temp   string
@@ -116,13 +118,19 @@ func (j *job) configure() (err error) {
 	if len(j.Patterns) == 0 {
 		j.Patterns = []string{"./..."}
 	}
-	j.TestArgs = slices.Concat(settings.TestArgs, j.TestArgs)
-	j.Skip, j.MinScore = cmp.Or(j.Skip, settings.Skip), cmp.Or(j.MinScore, settings.MinScore, new(1.0))
+	j.asked = j.Request
+	j.TestArgs, j.Skip = j.testSettings(j.config)
+	j.MinScore = cmp.Or(j.MinScore, settings.MinScore, new(1.0))
 	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
 	j.result.Scope = mutant.Scope{
 		Patterns: j.Patterns, Operators: operators, Tags: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
 	}
 	return nil
+}
+
+// testSettings says how tests run under a config.
+func (j *job) testSettings(c *config.Config) (args []string, skip string) {
+	return slices.Concat(c.Sweep.TestArgs, j.asked.TestArgs), cmp.Or(j.asked.Skip, c.Sweep.Skip)
 }
 
 func (j *job) conclude(ctx context.Context, err error) {

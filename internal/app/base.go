@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 
 	"github.com/naysay/naysay/internal/cache"
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang/golang"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -23,11 +25,11 @@ func (j *job) weakened(diff *git.Diff) (folders map[string]bool, all bool) {
 			if path == "" || change.Old == "" && cache.IsResult(path) {
 				continue
 			}
-			dir, everywhere := j.subject.Weakens(path)
-			if everywhere {
+			dirs, everywhere := j.subject.Weakens(path)
+			if everywhere || path == filepath.Join(j.config.Root, config.FileName) {
 				return nil, true
 			}
-			if dir != "" {
+			for _, dir := range dirs {
 				folders[dir] = true
 			}
 		}
@@ -49,15 +51,9 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 	if len(mutants) == 0 || len(folders) == 0 && !everywhere {
 		return nil, nil
 	}
-	// Tests may look at the name of their folder.
-	top := filepath.Join(j.newFolder(), filepath.Base(diff.Top))
+	top := scratch.Surround(diff.Top, j.newFolder())
 	if err := (git.Checkout{Dir: j.Dir, Procs: j.procs}).Extract(ctx, diff, top, j.newFolder()); err != nil {
 		return nil, err
-	}
-	// A go.mod may replace a module by a folder beside the repository.
-	neighbours, _ := os.ReadDir(filepath.Dir(diff.Top))
-	for _, entry := range neighbours {
-		_ = os.Symlink(filepath.Join(filepath.Dir(diff.Top), entry.Name()), filepath.Join(filepath.Dir(top), entry.Name()))
 	}
 	move := func(path, from, to string) string {
 		rel, _ := filepath.Rel(from, path)
@@ -72,11 +68,22 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 		current[t] = m
 	}
 
-	dir := move(j.subject.Tool.Root(), diff.Top, top)
+	root := j.subject.Tool.Root()
+	for _, manifest := range []string{"go.mod", "go.work"} {
+		if old := changes[filepath.Join(root, manifest)].Old; old != "" {
+			root = filepath.Dir(old) // the module has moved
+		}
+	}
+	dir := move(root, diff.Top, top)
 	if _, err := os.Stat(dir); err != nil {
 		return nil, nil // the module is new
 	}
-	base, err := j.open(ctx, dir, []string{"./..."})
+	// The config is part of the change, and can switch tests off.
+	settings, err := config.Load(move(j.config.Root, diff.Top, top))
+	if err != nil {
+		settings = &config.Config{}
+	}
+	base, err := j.open(ctx, dir, []string{"./..."}, settings)
 	var found *golang.Found
 	if err == nil {
 		found, err = base.Find(ctx, j.config.Sweep.Helpers)
@@ -113,7 +120,7 @@ func atBase(err error, diff *git.Diff) error {
 	}
 	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		invalid.Detail = fmt.Sprintf("tests have changed, but what they caught at the merge base (%.12s) cannot be measured: there, %s", diff.Base, invalid.Detail)
-		invalid.Hint += "; or sweep without --diff"
+		invalid.Hint += "; flags apply to both sides, or sweep without --diff"
 	}
 	return err
 }

@@ -17,7 +17,7 @@ func Clocks(ctx context.Context, request Request) (*clocks.Result, error) {
 	var report clocks.Report
 	r, err := perform(ctx, "clocks", request, func(ctx context.Context, j *job) error {
 		j.clock.Phase("build")
-		subject, err := j.open(ctx, j.Dir, j.Patterns)
+		subject, err := j.open(ctx, j.Dir, j.Patterns, j.config)
 		if err != nil {
 			return err
 		}

@@ -5,8 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/lang/golang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
 )
@@ -24,12 +28,19 @@ func (j *job) sweepChange(ctx context.Context) error {
 	}
 	r.Scope.Diff = &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
 	changes := changesByFile(diff, all, j.Dir)
+	// An exclusion that the change adds is to be seen in its result.
+	newlyExcluded := map[string]bool{}
+	for _, exclusion := range exclusions {
+		for _, id := range exclusion.Mutants {
+			newlyExcluded[id] = newlyExcluded[id] || j.touchesPlace(changes, exclusion.Source)
+		}
+	}
 	var untouched []*mutant.Mutant
 	for _, m := range all {
 		change, changed := changes[filepath.Join(j.Dir, m.File)]
 		// A refusal under a changed condition is a changed check.
 		guarded := m.IsRefusal() && m.GuardLine > 0 && change.Touches(m.GuardLine, m.GuardEndLine)
-		if m.Operator == mutant.DeclaredOperator || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
+		if m.Operator == mutant.DeclaredOperator || newlyExcluded[m.ID] || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
 			r.Mutants = append(r.Mutants, m)
 		} else if unjudged(m) {
 			untouched = append(untouched, m)
@@ -50,7 +61,7 @@ func (j *job) sweepChange(ctx context.Context) error {
 	}
 	r.Scope.Diff.Rechecked = len(caught)
 	rechecked := slices.DeleteFunc(untouched, func(m *mutant.Mutant) bool { return caught[m] == nil })
-	err = j.judgeSome(ctx, slices.Concat(r.Mutants, rechecked), nil)
+	err = j.judgeChange(ctx, diff, slices.Concat(r.Mutants, rechecked))
 	if err != nil && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		return err
 	}
@@ -62,6 +73,45 @@ func (j *job) sweepChange(ctx context.Context) error {
 	}
 	slices.SortStableFunc(r.Mutants, mutant.Compare)
 	return err
+}
+
+// judgeChange judges some mutants, and runs the tests of whatever else changed:
+// a change that leaves them red must not pass for want of a mutant.
+func (j *job) judgeChange(ctx context.Context, diff *git.Diff, some []*mutant.Mutant) error {
+	_, everywhere := j.weakened(diff)
+	narrowing := golang.Narrowing{ToMutants: !everywhere}
+	for _, change := range diff.Changes {
+		for _, path := range slices.Compact([]string{change.Old, change.New}) {
+			if filepath.Ext(path) != ".go" {
+				continue
+			}
+			if j.subject.Covers(path) || strings.HasSuffix(path, "_test.go") {
+				narrowing.Besides = append(narrowing.Besides, filepath.Dir(path))
+			} else if path == change.New && !strings.Contains(filepath.ToSlash(path), "/testdata/") {
+				j.result.Scope.Diff.Outside = append(j.result.Scope.Diff.Outside, config.Relative(j.Dir, path))
+			}
+		}
+	}
+	if slices.ContainsFunc(some, unjudged) {
+		return j.judgeSome(ctx, some, narrowing, nil)
+	}
+	if !everywhere && len(narrowing.Besides) == 0 {
+		return nil
+	}
+	if err := j.judge(ctx, round{subject: j.subject, narrowing: narrowing}); !untested(err) {
+		return err
+	}
+	j.result.Controls = j.result.Controls[:0] // with nothing to catch, no test is needed
+	return nil
+}
+
+// touchesPlace reports whether the change wrote the comment, or the table, at file:line:col.
+func (j *job) touchesPlace(changes map[string]git.Change, place string) bool {
+	place = place[:strings.LastIndexByte(place, ':')]
+	colon := strings.LastIndexByte(place, ':')
+	line, _ := strconv.Atoi(place[colon+1:])
+	change, changed := changes[filepath.Join(j.Dir, place[:colon])]
+	return changed && change.Touches(line, line)
 }
 
 // changesByFile indexes a diff by the files' present paths. A changed

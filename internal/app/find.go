@@ -50,7 +50,7 @@ func (j *job) find(ctx context.Context) (err error) {
 	}()
 	defer func() { <-described }()
 
-	j.subject, err = j.open(ctx, j.Dir, j.Patterns)
+	j.subject, err = j.open(ctx, j.Dir, j.Patterns, j.config)
 	if j.subject != nil {
 		j.subject.Describe(&j.result.Scope)
 		j.result.Subject.Toolchain = j.subject.Tool.Env.GOVERSION
@@ -82,9 +82,10 @@ func (j *job) find(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) open(ctx context.Context, dir string, patterns []string) (*golang.Subject, error) {
+func (j *job) open(ctx context.Context, dir string, patterns []string, c *config.Config) (*golang.Subject, error) {
+	args, skip := j.testSettings(c)
 	return golang.Open(ctx, golang.Options{
-		Dir: dir, Patterns: patterns, TestArgs: j.TestArgs, Skip: j.Skip, Temp: j.newFolder(), Cache: cacheDir(), Procs: j.procs,
+		Dir: dir, Patterns: patterns, TestArgs: args, Skip: skip, Temp: j.newFolder(), Cache: cacheDir(), Procs: j.procs,
 	})
 }
 

@@ -49,9 +49,6 @@ func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
 
 // judge runs the round that the result is about, or takes it from the cache.
 func (j *job) judge(ctx context.Context, r round) (err error) {
-	if !slices.ContainsFunc(r.mutants, unjudged) {
-		return nil
-	}
 	memory := j.remember(ctx, r)
 	report, complete := memory.recall()
 	if !complete {
@@ -71,13 +68,13 @@ func (j *job) judge(ctx context.Context, r round) (err error) {
 }
 
 // judgeSome judges a few mutants, and builds and runs no more than they need.
-func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, onOutput func(int, string)) error {
+func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, narrowing golang.Narrowing, onOutput func(int, string)) error {
 	folders := map[string]bool{}
 	for _, m := range some {
 		folders[path.Dir(m.File)] = true
 	}
 	near := j.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
-	err := j.judge(ctx, round{subject: j.subject, mutants: near, narrowing: golang.Narrowing{ToMutants: true}, onOutput: onOutput})
+	err := j.judge(ctx, round{subject: j.subject, mutants: near, narrowing: narrowing, onOutput: onOutput})
 	if !untested(err) {
 		return err
 	}

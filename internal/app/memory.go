@@ -39,7 +39,7 @@ func (j *job) remember(ctx context.Context, r round) *memory {
 		return nil
 	}
 	settings := append(r.subject.Settings(), fmt.Sprintf("%q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip),
-		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants))
+		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Besides))
 	for _, m := range r.mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
 	}

@@ -43,13 +43,16 @@ func (j *job) sweepAll(ctx context.Context) error {
 		return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).
 			WithHint("`naysay list --operators` says what counts as one; the config's \"helpers\" can name more")
 	}
+	if !slices.ContainsFunc(r.Mutants, unjudged) {
+		return nil // all are excluded, so there will be no score
+	}
 	return j.judge(ctx, round{subject: j.subject, mutants: r.Mutants})
 }
 
 func (j *job) score(known func(id string) bool) (err error) {
 	r := j.result
 	for _, m := range r.Mutants {
-		m.Known = m.Status.Against() && known(m.ID)
+		m.Known = m.Status.Against() && m.Lost == nil && known(m.ID)
 		if i := slices.IndexFunc(r.Detectors, func(d mutant.Detector) bool { return m.Status.For() && d.Name == m.Witness.Detector }); i >= 0 {
 			r.Detectors[i].Caught++
 		}

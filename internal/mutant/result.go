@@ -64,6 +64,8 @@ type Diff struct {
 	Base string `json:"base"`
 	// Files counts the files that changed.
 	Files int `json:"files"`
+	// Outside names the changed source files that the patterns or the module leave out.
+	Outside []string `json:"outside,omitempty"`
 	// Rechecked counts the mutants on unchanged lines that were judged because
 	// tests or their data changed. Only those that were lost are in the result.
 	Rechecked int `json:"rechecked"`

@@ -88,11 +88,19 @@ func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
 		if coveredNow && coveredThen {
 			before = filter(before, shared)
 			result.Compared += len(before)
-			losses = append(losses, lost(p.fromDir(file), "site", before, filter(now.files[file], shared))...)
+			after := filter(now.files[file], shared)
+			fewer := lost(p.fromDir(file), "site", before, after)
+			if len(fewer) == 0 {
+				// New arithmetic must not make up for a deleted refusal.
+				fewer = lost(p.fromDir(file), "refusal", filter(before, site.refusal), filter(after, site.refusal))
+			}
+			losses = append(losses, fewer...)
 		}
 	}
 	return result, losses
 }
+
+func (s site) refusal() bool { return mutant.Family(s.operator) == mutant.RefusalFamily }
 
 // lost compares one file's sites. Counts decide, so that rewording a check
 // needs no new pin; ids only serve to name what changed.

@@ -96,6 +96,9 @@ func changeRows(r *mutant.Result) []string {
 		return nil
 	}
 	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", count(diff.Files, "file"), diff.Base, diff.Ref)}
+	if len(diff.Outside) > 0 {
+		rows = append(rows, "changed, but outside this sweep's patterns or module: "+strings.Join(some(diff.Outside), ", "))
+	}
 	if diff.Rechecked > 0 {
 		lost := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
 		rows = append(rows, fmt.Sprintf("tests or their data changed: of the %s that they caught elsewhere, %d no longer caught", count(diff.Rechecked, "mutant"), lost))

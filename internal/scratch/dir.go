@@ -3,6 +3,8 @@
 package scratch
 
 import (
+	"crypto/rand"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,7 +13,11 @@ import (
 // NewDir makes a private temporary folder. Its path is short, because tests
 // put sockets below it, and free of links, because tools compare paths.
 func NewDir() (string, error) {
-	dir, err := os.MkdirTemp("", "ns")
+	dir, err := "", fs.ErrExist
+	for errors.Is(err, fs.ErrExist) {
+		dir = filepath.Join(os.TempDir(), "ns"+rand.Text()[:4])
+		err = os.Mkdir(dir, 0o700)
+	}
 	if err != nil {
 		return "", err
 	}

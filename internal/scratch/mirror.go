@@ -47,7 +47,7 @@ func stampOf(path string) stamp {
 
 // Mirror returns a mirror below dir. It is empty until the first Restore.
 func (s *Snapshot) Mirror(dir string) *Mirror {
-	return &Mirror{Root: filepath.Join(dir, filepath.Base(s.root)), snapshot: s, stamps: make([]stamp, len(s.entries))}
+	return &Mirror{Root: Surround(s.root, dir), snapshot: s, stamps: make([]stamp, len(s.entries))}
 }
 
 // Restore makes the mirror equal its snapshot again. When nothing changed,

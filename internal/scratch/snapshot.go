@@ -38,8 +38,8 @@ type entry struct {
 	modified time.Time
 }
 
-// Snap lists the tree at root, less version control's data and the folders
-// in omit. The files in replace, keyed by their absolute path in the tree,
+// Snap lists the tree at root, less the folders in omit and with a link for
+// version control's data. The files in replace, keyed by their absolute path in the tree,
 // are taken from elsewhere, and need not exist in it.
 func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
 	real, err := filepath.EvalSymlinks(root)
@@ -54,6 +54,9 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 		}
 		rel, _ := filepath.Rel(real, path)
 		if rel != "." && (d.Name() == ".git" || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
+			if d.Name() == ".git" {
+				s.put(entry{rel, path, fs.ModeSymlink, time.Time{}})
+			}
 			if d.IsDir() {
 				return filepath.SkipDir
 			}

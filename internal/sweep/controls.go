@@ -100,7 +100,7 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 		}
 		if !noticed {
 			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing", c.File).
-				WithHint("no test builds or reads that file, or only by an absolute path, which naysay cannot redirect"))
+				WithHint("no test depends on that file's content, or it is read by an absolute path, which naysay cannot redirect"))
 		}
 	}
 	if len(files) > 0 {

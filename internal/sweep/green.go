@@ -68,7 +68,7 @@ func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selec
 	if err != nil || !run.red() {
 		return err
 	}
-	s.doubt(run.Witness)
+	s.blame(run.Witness)
 	// That may be a collision, or tests that do not go together. But each
 	// selection was green by itself, and must be still. A green whole suite
 	// would not do instead: its other tests may mend what a mutant broke.
@@ -76,7 +76,7 @@ func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selec
 	for _, tests := range slices.Backward(slices.CompactFunc(witnesses, selection.equal)) {
 		run, err := e.try(ctx, s, s.controlRequest(tests, true))
 		if err == nil && run.red() {
-			s.doubt(run.Witness)
+			s.blame(run.Witness)
 			_, err = e.steady(ctx, s, tests)
 		}
 		if err != nil {

@@ -33,7 +33,7 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 				return nil, err
 			}
 			if result.red() {
-				s.doubt(result.Witness)
+				s.blame(result.Witness)
 			}
 			return result.Witness, nil
 		})

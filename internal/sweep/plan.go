@@ -14,7 +14,8 @@ import (
 type candidate struct {
 	*mutant.Mutant
 	index int
-	legs  []*leg
+	// lastLegs are run only if none of legs has caught it.
+	legs, lastLegs []*leg
 	// mu is held by whoever runs the candidate's trials.
 	mu      sync.Mutex
 	verdict mutant.Verdict
@@ -66,20 +67,34 @@ func (e *engine) plan() {
 			// A test that the weave fails stops early, so its probes miss what comes after.
 			case (!woven || s.plain) && s.Reaches(i), fired && s.plain:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
+				continue
 			case fired:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
+			}
+			if e.build.Delicate[i] && !e.Quick && e.enters(s, m) {
+				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
 			}
 		}
 		switch {
 		case !woven, slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind }):
 			e.unprobed = append(e.unprobed, c)
-		case len(c.legs) == 0:
+		case len(c.legs)+len(c.lastLegs) == 0:
 			m.Status = mutant.Unfired
 			continue
 		}
 		e.candidates = append(e.candidates, c)
 	}
 	e.total = len(e.candidates)
+}
+
+// enters reports whether a suite fires any mutant of m's function.
+func (e *engine) enters(s *suite, m *mutant.Mutant) bool {
+	for other := range s.firing {
+		if e.mutants[other].File == m.File && e.mutants[other].Function == m.Function {
+			return true
+		}
+	}
+	return false
 }
 
 const (
@@ -120,9 +135,14 @@ func (s *suite) steps(firing selection) []selection {
 // nextLeg returns the leg whose next step is cheapest, or nil when all are done.
 func (c *candidate) nextLeg() *leg {
 	var next *leg
-	for _, l := range c.legs {
-		if len(l.steps) > 0 && (next == nil || l.cost(l.steps[0]) < next.cost(next.steps[0])) {
-			next = l
+	for _, legs := range [][]*leg{c.legs, c.lastLegs} {
+		for _, l := range legs {
+			if len(l.steps) > 0 && (next == nil || l.cost(l.steps[0]) < next.cost(next.steps[0])) {
+				next = l
+			}
+		}
+		if next != nil {
+			break
 		}
 	}
 	return next

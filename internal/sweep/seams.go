@@ -27,8 +27,11 @@ type Build struct {
 	// Files maps a path below Root to the woven file that a mirror has there.
 	Files map[string]string
 	// Woven says which mutants have a switch and a probe.
-	Woven  []bool
-	Suites []Suite
+	Woven []bool
+	// Delicate has the mutants in code that can tell how fast it runs. The
+	// weave slows it, so one of them is uncaught only if its plain edit is.
+	Delicate map[int]bool
+	Suites   []Suite
 }
 
 // A Suite is the part of a detector that runs in one process: for Go, one

@@ -39,7 +39,7 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 		e.survive(l, tests, b)
 		return nil
 	case !a.red():
-		a = b
+		a, b = b, a
 	}
 	// Blame the mutant only if the tests are sound without it.
 	control, err := e.try(ctx, l.suite, l.controlRequest(tests, true))
@@ -47,13 +47,23 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 		return err
 	}
 	if control.red() {
-		l.doubt(control.Witness)
+		l.blame(control.Witness)
 		if _, err := e.steady(ctx, l.suite, tests); err != nil {
 			return err
 		}
 		if tests != nil {
 			l.steps, l.thorough = []selection{nil}, true
 			return nil
+		}
+	}
+	// One red, of a test that fails now and then by itself, is not the mutant's.
+	for greens := 0; l.blames(a.Witness) && !b.red(); greens++ {
+		if greens == extraReds {
+			e.survive(l, tests, b)
+			return nil
+		}
+		if b, err = e.trial(ctx, l, request{selection: tests}); err != nil {
+			return err
 		}
 	}
 	l.candidate.flaky = a.Witness

@@ -28,8 +28,21 @@ type kill struct {
 
 func (s *suite) doubt(w *mutant.Witness) {
 	if test, ok := s.testOf(w); ok {
+		s.shaky.LoadOrStore(test, false)
+	}
+}
+
+// blame is doubt of a test that was red with no mutant.
+func (s *suite) blame(w *mutant.Witness) {
+	if test, ok := s.testOf(w); ok {
 		s.shaky.Store(test, true)
 	}
+}
+
+func (s *suite) blames(w *mutant.Witness) bool {
+	test, ok := s.testOf(w)
+	blamed, _ := s.shaky.Load(test)
+	return ok && blamed == true
 }
 
 func (s *suite) doubts(w *mutant.Witness) bool {
@@ -48,7 +61,7 @@ func (e *engine) steady(ctx context.Context, s *suite, tests selection) (bool, e
 			return false, err
 		}
 		if run.red() {
-			s.doubt(run.Witness)
+			s.blame(run.Witness)
 			reds = append(reds, run.Witness)
 		}
 		if len(reds) > 1 && run.stopped() {

@@ -50,3 +50,20 @@ func TestASuiteThatTurnsOutFlakyGetsNoScore(t *testing.T) {
 		fail(p)
 	})).sweep(t, sweep.Options{Workers: 1}).wantRefusal(t, mutant.BaselineFlaky, "still-green", "Test0 (in pkg0) fails in some runs")
 }
+
+func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
+	// Only unwoven code is fast enough to reach the second and third mutants.
+	s := oneSuite(4, does(func(p *process) {
+		p.fire(0)
+		if p.Edit == sweep.Plain {
+			p.failIf(p.fire(1) || p.fire(2))
+		}
+	}))
+	s.function, s.delicate = map[int]string{0: "f", 1: "f", 2: "f", 3: "f"}, map[int]bool{0: true, 1: true, 3: true}
+	r := s.sweep(t, sweep.Options{Workers: 2})
+	for i, want := range []mutant.Status{survived, caught, unfired, unfired} {
+		if r.err != nil || r.mutants[i].Status != want {
+			t.Errorf("mutant %d: got %s and the error %v, want %s", i, r.mutants[i].Status, r.err, want)
+		}
+	}
+}

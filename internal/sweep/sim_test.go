@@ -21,6 +21,7 @@ type subject struct {
 	unwoven, unviable, excluded []int
 	// function gives a mutant's enclosing function. By default each has its own.
 	function map[int]string
+	delicate map[int]bool
 	buildErr error
 	// unread makes a corrupted file go unnoticed.
 	unread bool
@@ -60,7 +61,7 @@ func (s *subject) woven(m int) bool {
 }
 
 func (s *subject) Build(context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{Root: s.root}
+	build := &sweep.Build{Root: s.root, Delicate: s.delicate}
 	for m := range s.mutants {
 		build.Woven = append(build.Woven, s.woven(m))
 	}

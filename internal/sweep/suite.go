@@ -36,7 +36,7 @@ type suite struct {
 
 	// queues is set once a trial is seen to have waited for another.
 	queues atomic.Bool
-	// shaky has the tests that have been red for no reason.
+	// shaky has the tests that have been red for no reason, and whether that was with no mutant.
 	shaky sync.Map
 	// race runs the suite against itself, once; raced is set if both stayed green.
 	race    sync.Once

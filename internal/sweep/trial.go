@@ -83,7 +83,7 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	return outcome, nil
 }
 
-func (e *engine) tempDir(folder string) string { return filepath.Join(e.Dir, "t", folder) }
+func (e *engine) tempDir(folder string) string { return filepath.Join(e.Dir, folder) }
 
 // discard removes a temporary folder. Whatever stays goes with the sweep's own.
 func (e *engine) discard(folder string) { _ = scratch.Remove(e.tempDir(folder)) }

@@ -32,6 +32,9 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	if !e.build.Woven[c.index] {
 		return c.survivor()
 	}
+	if len(c.legs) == 0 {
+		return mutant.Verdict{Status: mutant.Unfired}
+	}
 	reason := "the tests pass with this edit, and no probe saw it fire; but the probes make a test fail, which may have stopped short of it"
 	for _, l := range c.legs {
 		_, inBaseline := l.firing[c.index]

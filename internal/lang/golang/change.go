@@ -4,61 +4,80 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
 // Weakens says whose tests could catch less after a change to the file at
-// path, which may be gone: those in the folder dir, or all, or none. A change
-// to the code under test weakens none; its own lines are judged.
-func (s *Subject) Weakens(path string) (dir string, all bool) {
-	name, p := filepath.Base(path), s.built[path]
-	inTestdata := slices.Contains(strings.Split(filepath.ToSlash(strings.TrimPrefix(path, s.Tool.Root())), "/"), "testdata")
+// path, which may be gone: those in some folders, or all. A change to the code
+// under test weakens none; its own lines are judged.
+func (s *Subject) Weakens(path string) (dirs []string, all bool) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	own := slices.IndexFunc(s.packages, func(p *gotool.Package) bool { return p.Dir == dir })
+	folders := strings.Split(filepath.ToSlash(strings.TrimPrefix(dir, s.Tool.Root())), "/")
 	switch {
-	case inTestdata:
-		return "", true
+	case slices.Contains(folders, "testdata") || slices.Contains(folders, "vendor"):
+		return nil, true
 	case strings.HasSuffix(name, "_test.go"):
-		return filepath.Dir(path), false
-	case p != nil:
-		return "", s.supportsTests(p)
+		return []string{dir}, false
+	case filepath.Ext(name) == ".go" && own >= 0:
+		return s.supported(s.packages[own]), false
+	case s.inReplacement(path) && !isProse(path):
+		return nil, true
 	case filepath.Ext(name) == ".go":
-		return "", false // deleted, or not part of this build
+		return nil, false // its package is gone, or not part of this build
 	case isProse(path) || !scratch.Within(s.Tool.Root(), path):
-		return "", s.mentions(path)
+		return nil, s.mentions(path)
 	}
-	return "", true
+	return nil, true
 }
 
-// supportsTests reports whether p is there for tests only: assertions, fakes, fixtures.
-func (s *Subject) supportsTests(p *gotool.Package) bool {
-	tested := false
+// supported returns the folders whose tests use p though their code does not,
+// so that p may hold their assertions or their fixtures. What a command is
+// built from is taken for code under test.
+func (s *Subject) supported(p *gotool.Package) (dirs []string) {
 	for _, other := range s.packages {
-		if slices.Contains(other.Imports, p.ImportPath) && !slices.Contains(other.Imports, "testing") {
-			return false
+		used := s.imported([]string{other.ImportPath})[p.ImportPath]
+		if used && other.Name == "main" && !slices.Contains(p.Imports, "testing") {
+			return nil
 		}
-		tested = tested || other != p && slices.Contains(slices.Concat(other.TestImports, other.XTestImports), p.ImportPath)
+		if !used && s.imported(slices.Concat(other.TestImports, other.XTestImports))[p.ImportPath] {
+			dirs = append(dirs, other.Dir)
+		}
 	}
-	return tested && (len(p.Tests()) == 0 || slices.Contains(p.Imports, "testing"))
+	return dirs
+}
+
+func (s *Subject) inReplacement(path string) bool {
+	own := s.manifests()
+	return slices.ContainsFunc(own, func(manifest string) bool {
+		return slices.ContainsFunc(replacements(manifest), func(other string) bool {
+			return !slices.Contains(own, other) && scratch.Within(filepath.Dir(other), path)
+		})
+	})
 }
 
 // isProse reports whether a file is written for people or for other tools.
 func isProse(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	stem, _, _ := strings.Cut(name, ".")
 	return slices.Contains([]string{".md", ".rst", ".adoc"}, filepath.Ext(name)) ||
-		slices.Contains([]string{"readme", "license", "notice", "changelog", "authors", "contributors", "codeowners", "naysay"}, stem) ||
+		slices.Contains([]string{"readme", "license", "notice", "changelog", "authors", "contributors", "codeowners", config.LockName}, strings.TrimSuffix(name, ".txt")) ||
 		strings.HasPrefix(name, ".git") || strings.Contains(filepath.ToSlash(path), "/.github/")
 }
+
+var importPaths = regexp.MustCompile(`"\w+(\.\w+)+/[^"\n]*"`)
 
 // mentions reports whether the subject embeds a file, or any of its strings names it or its folder.
 func (s *Subject) mentions(path string) bool {
 	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
 	words := []string{name + `"`, name + "`", "*" + filepath.Ext(name) + `"`}
 	if !scratch.Within(filepath.Dir(path), s.Tool.Root()) {
-		words = append(words, `"`+folder+`"`, `"`+folder+"/", "./"+folder+`"`, "./"+folder+"/")
+		words = append(words, `"`+folder+`"`, `"`+folder+"/", "/"+folder+`"`, "/"+folder+"/")
 	}
 	for _, p := range s.packages {
 		for _, embedded := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
@@ -68,6 +87,7 @@ func (s *Subject) mentions(path string) bool {
 		}
 		for _, source := range slices.Concat(p.Sources(), p.Tests()) {
 			content, _ := os.ReadFile(filepath.Join(p.Dir, source))
+			content = importPaths.ReplaceAll(content, nil)
 			if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(content, []byte(word)) }) {
 				return true
 			}

@@ -74,6 +74,7 @@ func (s *Subject) record(found *Found, f *site.File) {
 	// An id must not depend on where naysay runs.
 	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
 	var ids mutant.IDs
+	delicate := f.FineClockReaders()
 	slices.SortStableFunc(f.Sites, func(a, b site.Site) int { return a.Start - b.Start })
 	for _, at := range f.Sites {
 		m := &mutant.Mutant{
@@ -86,9 +87,9 @@ func (s *Subject) record(found *Found, f *site.File) {
 			m.GuardLine, _ = f.Position(f.Offset(at.Guard.Pos))
 			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
-		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard))
+		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard)+site.Essence(at.Context))
 		found.Mutants = append(found.Mutants, m)
-		s.forms[m.ID] = form{file, at.Patches}
+		s.forms[m.ID] = form{file, at.Patches, delicate[m.Function] && !m.IsRefusal()}
 	}
 }
 

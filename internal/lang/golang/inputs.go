@@ -5,12 +5,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
@@ -25,7 +27,6 @@ func (s *Subject) Settings() []string {
 // Inputs returns what the build reads, whether or not git knows of it: files,
 // and folders that count as a whole. known says which files need no mention.
 func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
-	manifests := []string{s.Tool.Env.GOWORK}
 	files = []string{s.Tool.Env.GOENV}
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.Sources(), p.Tests(), p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
@@ -34,14 +35,11 @@ func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
 		if len(p.CgoFiles) > 0 {
 			trees = append(trees, p.Dir)
 		}
-		if p.Module != nil && !slices.Contains(manifests, filepath.Join(p.Module.Dir, "go.mod")) {
-			manifests = append(manifests, filepath.Join(p.Module.Dir, "go.mod"))
-		}
+		// Go's log of what tests read misses init and TestMain.
+		named, folders := s.namedByTests(p)
+		files, trees = append(files, named...), append(trees, folders...)
 	}
-	for _, manifest := range manifests {
-		if !filepath.IsAbs(manifest) {
-			continue // there is no workspace
-		}
+	for _, manifest := range s.manifests() {
 		dir := filepath.Dir(manifest)
 		files = append(files, manifest)
 		for _, marker := range append(replacements(manifest), filepath.Join(dir, "vendor", "modules.txt")) {
@@ -54,6 +52,45 @@ func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
 		}
 	}
 	return slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), trees
+}
+
+// manifests returns the go.work, if any, and each module's go.mod.
+func (s *Subject) manifests() (paths []string) {
+	if filepath.IsAbs(s.Tool.Env.GOWORK) {
+		paths = append(paths, s.Tool.Env.GOWORK)
+	}
+	for _, p := range s.packages {
+		if p.Module != nil && !slices.Contains(paths, filepath.Join(p.Module.Dir, "go.mod")) {
+			paths = append(paths, filepath.Join(p.Module.Dir, "go.mod"))
+		}
+	}
+	return paths
+}
+
+// pathLiteral matches a string that could be a path, less any pattern at its end.
+var pathLiteral = regexp.MustCompile(`"([\w./-]{2,200}?)(/[\w.-]*[*%][^"/]*)?"`)
+
+// namedByTests returns the files, and the subject's folders, that strings in a
+// package's tests name relative to it.
+func (s *Subject) namedByTests(p *gotool.Package) (files, folders []string) {
+	names := map[string]bool{"testdata": true}
+	for _, test := range p.Tests() {
+		content, _ := os.ReadFile(filepath.Join(p.Dir, test))
+		for _, match := range pathLiteral.FindAllSubmatch(content, -1) {
+			names[string(match[1])] = true
+		}
+	}
+	for name := range names {
+		path := filepath.Join(p.Dir, name)
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case info.Mode().IsRegular():
+			files = append(files, path)
+		case info.IsDir() && scratch.Within(s.Tool.Root(), path) && !scratch.Within(path, p.Dir) && filepath.Base(path) != ".git":
+			folders = append(folders, path)
+		}
+	}
+	return files, folders
 }
 
 // replacements returns the go.mod of each folder that a go.mod or a go.work puts in a module's place.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/naysay/naysay/internal/atomicfile"
@@ -64,8 +64,8 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 	if err == nil && b.file.pkg != nil {
 		// Our own edits change no declaration. The user's may break an importer.
 		packages := []string{b.file.pkg.ImportPath}
-		for _, p := range s.targets {
-			if s.mutants[m].Operator == mutant.DeclaredOperator && slices.Contains(p.Imports, packages[0]) {
+		for _, p := range s.packages {
+			if s.mutants[m].Operator == mutant.DeclaredOperator && s.imported(p.Imports)[packages[0]] {
 				packages = append(packages, p.ImportPath)
 			}
 		}
@@ -77,7 +77,7 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 		}
 	}
 	if complaint, ok := gotool.Complaint(err); ok {
-		return proc.Clip(complaint, 1<<10), nil
+		return proc.Clip(strings.ReplaceAll(complaint, b.edited, s.mutants[m].File), 1<<10), nil
 	}
 	return "", err
 }

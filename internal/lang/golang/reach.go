@@ -17,6 +17,11 @@ func (s *stage) chooseTargets() error {
 	if !s.ToMutants {
 		s.targets = slices.Clone(s.scope)
 	}
+	for _, p := range s.packages {
+		if slices.Contains(s.Besides, p.Dir) && !slices.Contains(s.targets, p) && len(p.Sources())+len(p.Tests()) > 0 {
+			s.targets = append(s.targets, p)
+		}
+	}
 	for i, m := range s.mutants {
 		if _, found := s.forms[m.ID]; !found {
 			path := filepath.Join(s.Dir, m.File)
@@ -56,6 +61,19 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// imported returns the subject's own packages among paths, and those that they import in turn.
+func (s *Subject) imported(paths []string) map[string]bool {
+	found := map[string]bool{}
+	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
+		i, own := slices.BinarySearchFunc(s.packages, queue[0], func(p *gotool.Package, path string) int { return strings.Compare(p.ImportPath, path) })
+		if own && !found[queue[0]] {
+			found[queue[0]] = true
+			queue = append(queue, s.packages[i].Imports...)
+		}
+	}
+	return found
 }
 
 // importGraph has the imports of every package that the subject uses, less the standard library's.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -41,6 +42,7 @@ type stage struct {
 	variable, live string
 
 	serial atomic.Int64
+	shims  sync.Map // of func() string, by overlay
 	plain  sync.Map // of func() *plainBuild, by plainKey
 }
 
@@ -48,6 +50,8 @@ type stage struct {
 type Narrowing struct {
 	// ToMutants takes only the packages that hold a mutant to be in scope.
 	ToMutants bool
+	// Besides has the folders of more packages to keep in scope.
+	Besides []string
 	// ToTests, if set, chooses the suites by their folders.
 	ToTests func(dir string) bool
 }
@@ -75,6 +79,9 @@ func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
 	if cache := s.Tool.Env.GOMODCACHE; cache != "" && scratch.Within(cache, s.Tool.Root()) {
 		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
 	}
+	if goos := s.Tool.Env.GOOS; goos != runtime.GOOS {
+		return nil, usage.Errorf("GOOS is %s, and tests built for it cannot run here", goos).WithHint("unset GOOS; `naysay list` and `naysay pin` work with any")
+	}
 	if err := s.chooseTargets(); err != nil {
 		return nil, err
 	}
@@ -95,7 +102,10 @@ func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
 			s.modes[m] = woven.Count
 		}
 	}
-	build := &sweep.Build{Root: s.Tool.Root(), Files: s.files, Woven: s.woven}
+	build := &sweep.Build{Root: s.Tool.Root(), Files: s.files, Woven: s.woven, Delicate: map[int]bool{}}
+	for m := range s.mutants {
+		build.Delicate[m] = s.formOf(m).delicate
+	}
 	for _, suite := range s.suites {
 		build.Suites = append(build.Suites, suite)
 	}

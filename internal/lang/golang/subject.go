@@ -49,6 +49,8 @@ type Subject struct {
 type form struct {
 	file    *original
 	patches []weave.Patch
+	// delicate is set in a function that reads the clock finely enough to notice the weave.
+	delicate bool
 }
 
 // An original is a source file as it was searched.

@@ -3,19 +3,24 @@ package golang
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/probe"
 	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
 )
 
 // A suite is one package's tests.
@@ -82,6 +87,9 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), frame, ""), ended.Elapsed, ended.PeakMemory
 	outcome.Passed, outcome.Skipped = transcript.census()
 	if ended.Code != 0 || ended.Stopped != proc.NotStopped {
+		if complaint := badFlag.FindString(outcome.Output); complaint != "" && len(trial.Mutants)+len(outcome.Tests) == 0 {
+			return nil, usage.Errorf("the tests of %s do not take their arguments: %s", t.Name(), complaint)
+		}
 		outcome.Witness = t.witness(ended, transcript, reading, outcome.Output)
 		outcome.Symptom = symptom(outcome.Witness, outcome.Output)
 	}
@@ -147,12 +155,31 @@ func (s *stage) environment(trial sweep.Trial, overlay, switchPath string) []str
 		goflags = append(goflags, flag)
 	}
 	return []string{
+		"GIT_OPTIONAL_LOCKS=0", // a mirror shares the subject's index, and must not refresh it
 		s.variable + "=" + switchPath,
 		"GOFLAGS=" + strings.Join(goflags, " "),
-		"PATH=" + filepath.Join(s.Tool.Env.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + s.shim(overlay) + filepath.Join(s.Tool.Env.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"TMPDIR=" + trial.TempDir,
 	}
 }
+
+// shim returns the start of a PATH whose go command uses the overlay even if a
+// test gives it an environment of its own.
+func (s *stage) shim(overlay string) string {
+	once, _ := s.shims.LoadOrStore(overlay, sync.OnceValue(func() string {
+		quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+		path := filepath.Join(s.newPath("g"), "go")
+		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",
+			quote(s.Tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.Tool.Env.GOROOT, "bin", "go")))
+		if scratch.WriteFile(path, []byte(script)) != nil || os.Chmod(path, 0o700) != nil {
+			return ""
+		}
+		return filepath.Dir(path) + string(os.PathListSeparator)
+	}))
+	return once.(func() string)()
+}
+
+var badFlag = regexp.MustCompile(`(?m)^(flag provided but not defined: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp).*`)
 
 func (t *suite) outcomeOf(r *probe.Reading) *sweep.Outcome {
 	outcome := &sweep.Outcome{Attached: r.Attached, CodeLoaded: r.CodeLoaded, Hits: r.Hits, Outside: r.Outside}

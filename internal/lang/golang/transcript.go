@@ -47,6 +47,9 @@ func (t *transcript) read(line []byte) {
 	t.crashed = t.crashed || bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: "))
 	line, framed := bytes.CutPrefix(line, []byte(frame))
 	report, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("--- "))
+	if _, rest, found := bytes.Cut(line, []byte("--- FAIL: ")); !ok && found {
+		report, ok = append([]byte("FAIL: "), rest...), true // it follows a prompt, or other output with no line end
+	}
 	if !ok {
 		return
 	}

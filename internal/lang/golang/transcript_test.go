@@ -15,7 +15,7 @@ const sampleTranscript = "\x16=== RUN   TestA\n" +
 	"\x16--- PASS: TestC/x/y (0.00s)\n" +
 	"\x16--- PASS: TestC (0.00s)\n" +
 	"--- FAIL: TestOfAChild (0.00s)\n" +
-	"--- FAIL: TestD (0.00s)\n" +
+	"Password: --- FAIL: TestD (0.00s)\n" +
 	"    --- FAIL: TestD/first (0.00s)\n" +
 	"        d_test.go:9: panic: quoted by a test\n" +
 	"    --- FAIL: TestD/second (0.00s)\n"

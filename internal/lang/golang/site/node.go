@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -182,9 +183,29 @@ func (n Node) Guard() Guard {
 func (n Node) Guarded() bool { return n.Guard().Text != "" }
 
 // statement returns the innermost statement or case that holds n and stands on its own.
-func (n Node) statement() ast.Node {
+func (n Node) statement() Node {
 	for !n.InList() && n.Edge() != edge.File_Decls && n.Edge() != edge.GenDecl_Specs && n.Edge() != edge.IfStmt_Else {
 		n = n.Up()
 	}
-	return n.Node()
+	return n
+}
+
+// checkedAssignment returns the statement before the if statement n, if that assigns what n tests.
+func (n Node) checkedAssignment() string {
+	check, isIf := n.Node().(*ast.IfStmt)
+	if !isIf || check.Init != nil || !n.InList() {
+		return ""
+	}
+	before, ok := n.PrevSibling()
+	if !ok {
+		return ""
+	}
+	if assign, ok := before.Node().(*ast.AssignStmt); ok {
+		for name := range n.At(check.Cond).All((*ast.Ident)(nil)) {
+			if slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool { return n.Text(target) == n.Text(name.Node()) }) {
+				return n.Text(assign)
+			}
+		}
+	}
+	return ""
 }

@@ -87,6 +87,9 @@ type Site struct {
 	Guard    Guard
 	// CheckPos is the start of the check or the statement that the site is part of.
 	CheckPos token.Pos
+	// Context is the assignment whose result is checked there, if it stands
+	// just before. It tells one "if err != nil" from the next.
+	Context string
 }
 
 // Search runs a family over the package's files, less those that skip names.
@@ -113,9 +116,13 @@ func (p *Package) Search(family Family, skip func(*File) bool) {
 // Add records a mutant at n.
 func (n Node) Add(edit Edit) {
 	s := Site{Edit: edit, Operator: n.operator.Name, Function: n.Declaration(), Guard: n.Guard()}
-	if s.CheckPos = s.Guard.Pos; !s.CheckPos.IsValid() || mutant.Family(s.Operator) != mutant.RefusalFamily {
-		s.CheckPos = n.statement().Pos()
+	check := n.statement()
+	if s.Guard.Text != "" && mutant.Family(s.Operator) == mutant.RefusalFamily {
+		for check.Node().Pos() != s.Guard.Pos {
+			check = check.Up()
+		}
 	}
+	s.CheckPos, s.Context = check.Node().Pos(), check.checkedAssignment()
 	n.Sites = append(n.Sites, s)
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Assign is arith.assign.
 var Assign = &site.Operator{
-	Operator: mutant.Operator{Name: "arith.assign", Revision: 2, Doc: `Swaps the operator of an assignment such as x += y, as arith.math and
+	Operator: mutant.Operator{Name: "arith.assign", Revision: 1, Doc: `Swaps the operator of an assignment such as x += y, as arith.math and
 arith.bits do. The step of a loop is left out where that could only hang.`},
 	Nodes: []ast.Node{(*ast.AssignStmt)(nil)},
 	Find: func(n site.Node) {

@@ -12,7 +12,7 @@ import (
 
 // Increment is arith.increment.
 var Increment = &site.Operator{
-	Operator: mutant.Operator{Name: "arith.increment", Revision: 2, Doc: `Swaps ++ and --. The step of a loop is left out where that could only hang.`},
+	Operator: mutant.Operator{Name: "arith.increment", Revision: 1, Doc: `Swaps ++ and --. The step of a loop is left out where that could only hang.`},
 	Nodes:    []ast.Node{(*ast.IncDecStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.IncDecStmt)

@@ -14,7 +14,7 @@ import (
 
 // First is cardinality.first.
 var First = &site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.first", Revision: 2, Doc: `Examines only the first element: of a range, of a loop that counts
+	Operator: mutant.Operator{Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element: of a range, of a loop that counts
 through a list, or of a search such as slices.Contains or IndexFunc. It fires
 when there is a second. Maps are left alone: their first element is random, and
 so would the verdict be.`},

@@ -9,7 +9,7 @@ import (
 
 // Ahead is clock.ahead.
 var Ahead = &site.Operator{
-	Operator: mutant.Operator{Name: "clock.ahead", Revision: 2, Doc: `Runs one reading of the clock a century ahead: time.Now, Since or Until,
+	Operator: mutant.Operator{Name: "clock.ahead", Revision: 1, Doc: `Runs one reading of the clock a century ahead: time.Now, Since or Until,
 or an injected now() or clock.Now(). Not one that only times something for a log.`},
 	Nodes: []ast.Node{callExpr},
 	Find:  func(n site.Node) { shift(n, +1) },

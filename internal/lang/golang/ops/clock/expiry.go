@@ -10,7 +10,7 @@ import (
 
 // Expiry is clock.expiry.
 var Expiry = &site.Operator{
-	Operator: mutant.Operator{Name: "clock.expiry", Revision: 2, Doc: `Keeps an expiry from ever coming: now.After(deadline),
+	Operator: mutant.Operator{Name: "clock.expiry", Revision: 1, Doc: `Keeps an expiry from ever coming: now.After(deadline),
 time.Since(seen) > ttl and token.Expired() are never true, and
 now.Before(deadline) always is.`},
 	Nodes: []ast.Node{callExpr, binaryExpr},

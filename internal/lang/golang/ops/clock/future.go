@@ -9,7 +9,7 @@ import (
 
 // Future is clock.future.
 var Future = &site.Operator{
-	Operator: mutant.Operator{Name: "clock.future", Revision: 2, Doc: `Lets a time that is still to come pass as one that has been:
+	Operator: mutant.Operator{Name: "clock.future", Revision: 1, Doc: `Lets a time that is still to come pass as one that has been:
 now.Before(notBefore), stamp.After(now.Add(skew)) and time.Since(stamp) < 0 are
 never true.`},
 	Nodes: []ast.Node{callExpr, binaryExpr},

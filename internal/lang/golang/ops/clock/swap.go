@@ -11,7 +11,7 @@ import (
 
 // Swap is clock.swap.
 var Swap = &site.Operator{
-	Operator: mutant.Operator{Name: "clock.swap", Revision: 2, Doc: `Swaps Before and After in a comparison of two times. It fires when
+	Operator: mutant.Operator{Name: "clock.swap", Revision: 1, Doc: `Swaps Before and After in a comparison of two times. It fires when
 they differ.`},
 	Nodes: []ast.Node{callExpr},
 	Find: func(n site.Node) {

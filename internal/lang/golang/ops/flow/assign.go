@@ -11,7 +11,7 @@ import (
 
 // Assign is flow.assign.
 var Assign = &site.Operator{
-	Operator: mutant.Operator{Name: "flow.assign", Revision: 2, Doc: `Drops an assignment or an increment, and the calls in it. Where that is safe
+	Operator: mutant.Operator{Name: "flow.assign", Revision: 1, Doc: `Drops an assignment or an increment, and the calls in it. Where that is safe
 to tell, it fires only if the value would have changed. Declarations stay, as
 do the statements in the header of an if, a for or a switch.`},
 	Nodes: []ast.Node{(*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil)},

@@ -10,7 +10,7 @@ import (
 
 // Call is flow.call.
 var Call = &site.Operator{
-	Operator: mutant.Operator{Name: "flow.call", Revision: 2, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
+	Operator: mutant.Operator{Name: "flow.call", Revision: 1, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
 logging, metrics, locks, and Close, cancel, Done and their kin.`},
 	Nodes: []ast.Node{(*ast.ExprStmt)(nil), (*ast.DeferStmt)(nil), (*ast.AssignStmt)(nil)},
 	Find: func(n site.Node) {

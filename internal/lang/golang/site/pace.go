@@ -1,0 +1,21 @@
+package site
+
+import (
+	"go/ast"
+	"slices"
+)
+
+var fineReadings = []string{"(time.Time).UnixNano", "(time.Time).UnixMicro", "(time.Time).Nanosecond"}
+
+// FineClockReaders names the file's declarations that read a time to the
+// microsecond or better. What they do can depend on how fast they run.
+func (f *File) FineClockReaders() map[string]bool {
+	readers := map[string]bool{}
+	root := f.Package.Files[slices.IndexFunc(f.Package.Files, func(n Node) bool { return n.File == f })]
+	for n := range root.All((*ast.CallExpr)(nil)) {
+		if fn := f.Callee(n.Node().(*ast.CallExpr)); PackagePath(fn) == "time" && slices.Contains(fineReadings, FullName(fn)) {
+			readers[n.Declaration()] = true
+		}
+	}
+	return readers
+}

@@ -1,0 +1,3 @@
+module example.com/buildswithownflags
+
+go 1.22
