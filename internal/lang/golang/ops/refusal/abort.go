@@ -3,6 +3,7 @@ package refusal
 import (
 	"go/ast"
 	"go/constant"
+	"go/types"
 	"regexp"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
@@ -12,7 +13,8 @@ import (
 // Abort is refusal.abort.
 var Abort = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.abort", Revision: 1, Doc: `Skips a panic, an os.Exit with a status other than 0, or a logger's
-Fatal or Panic.`},
+Fatal or Panic, also through a variable (var osExit = os.Exit) or a func(int)
+field named exit.`},
 	Nodes: []ast.Node{exprStmt},
 	Find: func(n site.Node) {
 		if !aborts(n) {
@@ -44,14 +46,21 @@ func aborts(n site.Node) bool {
 		status := n.Constant(call.Args[0])
 		return status == nil || constant.Sign(status) != 0
 	}
-	callee := n.Callee(call)
-	return n.CallsBuiltin(call, "panic") ||
-		callee != nil && fatalName.MatchString(callee.Name()) && loggerPath.MatchString(site.PackagePath(callee))
+	return n.CallsBuiltin(call, "panic") || isFatal(resolved(n, n.Callee(call)))
 }
 
 func exits(n site.Node, call *ast.CallExpr) bool {
-	name := site.FullName(n.Callee(call))
+	callee := n.Callee(call)
+	return isExit(resolved(n, callee)) || isExitField(callee)
+}
+
+func isExit(function types.Object) bool {
+	name := site.FullName(function)
 	return name == "os.Exit" || name == "syscall.Exit"
+}
+
+func isFatal(function types.Object) bool {
+	return function != nil && fatalName.MatchString(function.Name()) && loggerPath.MatchString(site.PackagePath(function))
 }
 
 // workIn returns the argument that must still be evaluated, as in

@@ -13,7 +13,8 @@ import (
 // Call is refusal.call.
 var Call = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.call", Revision: 1, Doc: `Skips a call to a helper whose only job is to refuse, such as
-v.fail("…"), so that refusals merged into one helper stay separate sites. A
+v.fail("…") or return v.fail("…"), so that refusals merged into one helper stay
+separate sites. A denial that follows, such as "return false", goes with it. A
 helper that checks its argument, such as require(ok, "…"), must(err) or
 errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 	Nodes: []ast.Node{exprStmt, returnStmt},
@@ -21,6 +22,8 @@ errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 		if stmt, returns := n.Node().(*ast.ReturnStmt); returns {
 			if slices.ContainsFunc(stmt.Results, func(e ast.Expr) bool { return callsNamedHelper(n, e) }) {
 				skipThen(n, n, acceptInstead(n))
+			} else if _, at := helperReturnedBy(n); at >= 0 {
+				skipThen(n, n, acceptWithout(n, at))
 			} else if r := returnedBy(n); r.origin == offered {
 				swallow(n, r)
 			}
@@ -38,7 +41,7 @@ errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 		case h.kind == aborting:
 			skip(n, withDeadEnd(n))
 		default:
-			skip(n, n)
+			skipWithDenial(n)
 		}
 	},
 }
@@ -52,6 +55,17 @@ func callsNamedHelper(n site.Node, expr ast.Expr) bool {
 func acceptInstead(n site.Node) string {
 	if results := n.Function().Signature.Results(); results.Len() == 1 && site.Is(results.At(0).Type(), types.IsBoolean) {
 		return "return " + n.Bool(true)
+	}
+	return n.ReturnZeros()
+}
+
+// acceptWithout ends a function in place of n, whose operand at index calls a helper.
+func acceptWithout(n site.Node, index int) string {
+	switch t := n.Function().Signature.Results().At(index).Type(); {
+	case site.Is(t, types.IsBoolean):
+		return accept(n, index)
+	case carries(t):
+		return accept(n, -1)
 	}
 	return n.ReturnZeros()
 }

@@ -15,7 +15,8 @@ import (
 var Collect = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.collect", Revision: 1, Doc: `Skips adding a reason to a list: an append to a list of errors or to
 one named like "failures", errors.Join and its kin, an entry in such a map,
-or an error kept in a field for later.`},
+or an error kept in a field for later. A denial that follows, such as
+"return false", goes with a reason that is certain.`},
 	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
 		if _, returns := n.Node().(*ast.ReturnStmt); returns {
@@ -26,15 +27,20 @@ or an error kept in a field for later.`},
 		switch {
 		case len(reasons) == 0:
 		case isStore(n):
-			if n.Guarded() && !mayBeNil(n, reasons[0]) {
-				skip(n, withReturnOf(n))
+			if !n.Guarded() || mayBeNil(n, reasons[0]) {
+				return
+			}
+			if last := withReturnOf(n); last != n {
+				skip(n, last)
+			} else {
+				skipWithDenial(n)
 			}
 		case spread && n.Predeclared("len"):
 			skipUnless(n, reasons[0], "len(%s) == 0")
 		case len(reasons) == 1 && mayBeNil(n, reasons[0]) && n.Predeclared("nil"):
 			skipUnless(n, reasons[0], "%s == nil")
 		default:
-			skip(n, n)
+			skipWithDenial(n)
 		}
 	},
 }
@@ -84,6 +90,15 @@ func isStore(n site.Node) bool {
 	call, ok := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
 	return !ok || !n.CallsBuiltin(call, "append") && !joins(n, call) ||
 		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return n.Text(arg) == n.Text(assign.Lhs[0]) })
+}
+
+// accumulates reports whether the statement n adds reasons to those that its target holds.
+func accumulates(n site.Node) bool {
+	if _, assigns := n.Node().(*ast.AssignStmt); !assigns || isStore(n) {
+		return false
+	}
+	reasons, _ := collected(n)
+	return len(reasons) > 0
 }
 
 // withReturnOf returns the return statement that hands on what n has just

@@ -3,6 +3,7 @@ package refusal
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
@@ -12,22 +13,14 @@ import (
 // Deny is refusal.deny.
 var Deny = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.deny", Revision: 1, Doc: `Skips a guarded "return false" in a function whose name says that it
-decides: Valid…, Verify…, Allow…, Can…, Is… and their kin, but not Less or Next.`},
-	Nodes: []ast.Node{returnStmt},
+decides: Valid…, Verify…, Allow…, Can…, Is… and their kin, but not Less or Next.
+A guarded "ok = false" counts too where ok is returned, and so does a guarded
+bare return while the named result is false.`},
+	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
-		fn := n.Function()
-		operands := n.Node().(*ast.ReturnStmt).Results
-		if !decides(fn.Name) || !n.Guarded() || len(operands) != fn.Signature.Results().Len() {
-			return
-		}
-		for i := len(operands) - 1; i >= 0; i-- {
-			if !site.Is(fn.Signature.Results().At(i).Type(), types.IsBoolean) {
-				continue
-			}
-			if value := n.Constant(operands[i]); value != nil && !constant.BoolVal(value) {
-				skipThen(n, n, accept(n, i))
-			}
-			return
+		// Before a return that is a site, "ok = false" is part of that refusal.
+		if denies(n) && !withReturn(n).Claimed() {
+			skipWithDenial(n)
 		}
 	},
 }
@@ -40,4 +33,80 @@ var (
 
 func decides(name string) bool {
 	return (questions.Starts(name) || decisions.In(name)) && name != "HasNext" && name != "hasNext"
+}
+
+// verdictIndex returns the place of the result by which fn decides, or -1.
+func verdictIndex(fn site.Function) int {
+	results := fn.Signature.Results()
+	for i := results.Len() - 1; i >= 0 && decides(fn.Name); i-- {
+		if site.Is(results.At(i).Type(), types.IsBoolean) {
+			return i
+		}
+	}
+	return -1
+}
+
+// denies reports whether the statement n, behind a guard, makes its function's verdict false.
+func denies(n site.Node) bool {
+	fn := n.Function()
+	i := verdictIndex(fn)
+	if i < 0 || !n.Guarded() {
+		return false
+	}
+	stmt, returns := n.Node().(*ast.ReturnStmt)
+	switch results := fn.Signature.Results(); {
+	case !returns:
+		variable, value := guardedAssignment(n)
+		return variable != nil && isFalse(n, value) && isVerdict(fn, i, variable) && !stillFalse(n, variable)
+	case len(stmt.Results) == 0:
+		return results.At(i).Name() != "_" && returnedBy(n).origin == elsewhere && stillFalse(n, results.At(i))
+	default:
+		return len(stmt.Results) == results.Len() && isFalse(n, stmt.Results[i])
+	}
+}
+
+func isFalse(n site.Node, expr ast.Expr) bool {
+	value := n.Constant(expr)
+	return value != nil && value.Kind() == constant.Bool && !constant.BoolVal(value)
+}
+
+// isVerdict reports whether some return of fn yields false at index if variable is false.
+func isVerdict(fn site.Function, index int, variable *types.Var) bool {
+	var needs func(ast.Expr) bool
+	needs = func(expr ast.Expr) bool {
+		if both, ok := ast.Unparen(expr).(*ast.BinaryExpr); ok && both.Op == token.LAND {
+			return needs(both.X) || needs(both.Y)
+		}
+		return fn.ObjectOf(expr) == variable
+	}
+	for n := range inside(fn, returnStmt) {
+		operands := n.Node().(*ast.ReturnStmt).Results
+		if len(operands) == 0 && fn.Signature.Results().At(index) == variable || index < len(operands) && needs(operands[index]) {
+			return true
+		}
+	}
+	return false
+}
+
+// skipWithDenial skips the refusal n and the denial that goes with it. Apart,
+// each would cover for the other, and one check would be two mutants.
+func skipWithDenial(n site.Node) {
+	first, last := n, n
+	free := func(stmt site.Node) bool { return !stmt.Claimed() && denies(stmt) }
+	if c, ok := n.PrevSibling(); ok && free(site.Node{Cursor: c, File: n.File}) {
+		first.Cursor = c
+	}
+	if next, ok := n.Next(); ok && free(next) {
+		last = next
+	}
+	// After "ok = false", a plain "return ok" is the rest of the denial.
+	if end := withReturn(last); free(end) || !end.Claimed() && (denies(first) || denies(last)) && returnsNoError(end) {
+		last = end
+	}
+	skipThen(first, last, accept(last, verdictIndex(n.Function())))
+}
+
+func returnsNoError(n site.Node) bool {
+	_, returns := n.Node().(*ast.ReturnStmt)
+	return returns && returnedBy(n).origin == elsewhere
 }

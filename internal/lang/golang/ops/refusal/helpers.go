@@ -44,7 +44,8 @@ func studyHelpers(p *site.Package) {
 		covered := onlyCalled(fn, func(call site.Node) bool {
 			_, ok := helperCalledBy(call.Up())
 			_, returned := call.Up().Node().(*ast.ReturnStmt)
-			return ok || returned && isNamed(call, fn.Object)
+			_, known := helperReturnedBy(call.Up())
+			return ok || known >= 0 || returned && isNamed(call, fn.Object)
 		})
 		if !covered {
 			continue
@@ -68,6 +69,21 @@ func helperCalledBy(n site.Node) (helper, bool) {
 		return h, h.checks < 0 || h.checks < len(call.Args) && len(n.Unpack(call.Args[0])) == 1 && !isMethodExpr(n, call)
 	}
 	return helper{kind: collecting, checks: -1}, isNamed(n, callee)
+}
+
+// helperReturnedBy returns the helper whose result the statement n returns,
+// and its place among the operands, or -1.
+func helperReturnedBy(n site.Node) (helper, int) {
+	if stmt, ok := n.Node().(*ast.ReturnStmt); ok {
+		for i, operand := range stmt.Results {
+			if call, ok := ast.Unparen(operand).(*ast.CallExpr); ok {
+				if known, ok := n.Package.Subject.Facts.Load(helperKey{identity(n.Callee(call))}); ok {
+					return known.(helper), i
+				}
+			}
+		}
+	}
+	return helper{}, -1
 }
 
 func isMethodExpr(n site.Node, call *ast.CallExpr) bool {
@@ -101,10 +117,11 @@ func isNamed(n site.Node, function types.Object) (named bool) {
 // parameter, and nothing else but the wording of it.
 func helperOf(fn site.Function) (helper, bool) {
 	h, body := helper{checks: -1}, fn.Body.List
-	if fn.Signature.Results().Len() > 0 || len(body) == 0 || fn.Name == "main" || fn.Name == "init" {
+	results := fn.Signature.Results().Len()
+	if len(body) == 0 || fn.Name == "main" || fn.Name == "init" || results > 0 && !returnsFixed(fn.At(body[len(body)-1])) {
 		return h, false
 	}
-	if check, ok := body[0].(*ast.IfStmt); ok && check.Init == nil && check.Else == nil {
+	if check, ok := body[0].(*ast.IfStmt); ok && results == 0 && check.Init == nil && check.Else == nil {
 		if param, wants := checkedParameter(fn, check.Cond); param >= 0 && len(body) == 1 {
 			h.checks, h.wants, body = param, wants, check.Body.List
 		} else if param >= 0 && isBareReturn(check.Body) {
@@ -124,6 +141,22 @@ func helperOf(fn site.Function) (helper, bool) {
 		h.kind = max(h.kind, kind)
 	}
 	return h, h.kind != notRefusing
+}
+
+// returnsFixed reports whether the statement n returns one value that is always
+// the same, and so only lets a caller refuse and return in one line.
+func returnsFixed(n site.Node) bool {
+	stmt, ok := n.Node().(*ast.ReturnStmt)
+	if !ok || len(stmt.Results) != 1 {
+		return false
+	}
+	_, at := helperReturnedBy(n)
+	value := stmt.Results[0]
+	if site.Is(n.TypeOf(value), types.IsBoolean) {
+		return at >= 0 || isFalse(n, value)
+	}
+	// A constant may be an error, as a syscall.Errno is. That makes a maker.
+	return at >= 0 || n.IsNil(value) || n.Constant(value) != nil && !site.IsError(n.TypeOf(value))
 }
 
 func isBareReturn(block *ast.BlockStmt) bool {
@@ -157,6 +190,9 @@ func checkedParameter(fn site.Function, cond ast.Expr) (index int, wants bool) {
 // refusingOf says how the statement n refuses each time that it runs.
 func refusingOf(n site.Node) refusing {
 	if h, ok := helperCalledBy(n); ok && h.checks < 0 {
+		return h.kind
+	}
+	if h, at := helperReturnedBy(n); at >= 0 {
 		return h.kind
 	}
 	if check, ok := n.Node().(*ast.IfStmt); ok && keepsFirst(n, check) {
@@ -201,7 +237,7 @@ var (
 // isWording reports whether a statement only prepares or accompanies a
 // refusal. A helper whose name says what it is for is trusted with more.
 func isWording(n site.Node, trusted bool) bool {
-	for inner := range n.All(returnStmt, assignStmt, exprStmt, (*ast.CallExpr)(nil), (*ast.GoStmt)(nil), (*ast.SendStmt)(nil)) {
+	for inner := range n.All(returnStmt, assignStmt, exprStmt, (*ast.CallExpr)(nil), (*ast.GoStmt)(nil), sendStmt) {
 		switch node := inner.Node().(type) {
 		case *ast.ReturnStmt:
 			if _, more := n.Next(); more || inner != n {

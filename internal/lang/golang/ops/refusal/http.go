@@ -13,12 +13,13 @@ import (
 // HTTP is refusal.http.
 var HTTP = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.http", Revision: 1, Doc: `Skips http.Error, or any other answer with a 4xx or 5xx status,
-together with the return that follows it.`},
-	Nodes: []ast.Node{exprStmt, returnStmt},
+together with the return that follows it, or a guarded assignment of such a
+status to a variable that is then sent.`},
+	Nodes: []ast.Node{assignStmt, exprStmt, returnStmt},
 	Find: func(n site.Node) {
 		if rejects(n) {
 			skip(n, withReturn(n))
-		} else if returnsStatus(n) {
+		} else if returnsStatus(n) || setsStatus(n) {
 			skip(n, n)
 		}
 	},
@@ -50,6 +51,27 @@ func returnsStatus(n site.Node) bool {
 	})
 }
 
+// setsStatus finds a guarded "status = http.StatusForbidden" ahead of w.WriteHeader(status).
+func setsStatus(n site.Node) bool {
+	variable, value := guardedAssignment(n)
+	if variable == nil || !isFailure(n, value) {
+		return false
+	}
+	// Where the answer is a failure either way, this only chooses which.
+	for w, initial := range writes(n.Function(), variable) {
+		if initial != nil && isFailure(n, initial) && !w.Guarded() {
+			return false
+		}
+	}
+	isVariable := func(status ast.Expr) bool { return n.ObjectOf(status) == variable }
+	for call := range inside(n.Function(), (*ast.CallExpr)(nil)) {
+		if call.Node().Pos() > n.Node().Pos() && !rejects(call.Up()) && sendsStatus(call, call.Node().(*ast.CallExpr), isVariable) {
+			return true
+		}
+	}
+	return false
+}
+
 var (
 	statusNames   = site.NewVocabulary("status code")
 	exchangeNames = site.NewVocabulary("context ctx")
@@ -57,13 +79,18 @@ var (
 
 // sendsFailure reports whether call hands a failure status to something that answers requests.
 func sendsFailure(n site.Node, call *ast.CallExpr) bool {
+	return sendsStatus(n, call, func(status ast.Expr) bool { return isFailure(n, status) })
+}
+
+// sendsStatus reports whether call answers a request with a status that fits.
+func sendsStatus(n site.Node, call *ast.CallExpr, fits func(ast.Expr) bool) bool {
 	signature, ok := n.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if !ok || n.IsConversion(call) {
 		return false
 	}
 	parties := slices.Clone(call.Args)
 	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-		if inner, ok := method.X.(*ast.CallExpr); ok && sendsFailure(n, inner) {
+		if inner, ok := method.X.(*ast.CallExpr); ok && sendsStatus(n, inner, fits) {
 			return true // c.Status(403).Send(…)
 		}
 		parties = append(parties, method.X)
@@ -74,7 +101,7 @@ func sendsFailure(n site.Node, call *ast.CallExpr) bool {
 	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
 		param := signature.Params().At(i)
 		named := isNamedFailure(n, arg) || statusNames.In(param.Name()) || site.LastName(call.Fun).String() == "WriteHeader"
-		if named && site.Is(param.Type(), types.IsInteger) && isFailure(n, arg) {
+		if named && site.Is(param.Type(), types.IsInteger) && fits(arg) {
 			return true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 var Family = site.Family{
 	Operators: []*site.Operator{HTTP, Call, Abort, Collect, Pass, Return, Delegate, Deny},
 	Study: func(p *site.Package) {
+		studyAliases(p)
 		studyMakers(p)
 		studyHelpers(p)
 	},
@@ -22,4 +23,5 @@ var (
 	assignStmt = (*ast.AssignStmt)(nil)
 	exprStmt   = (*ast.ExprStmt)(nil)
 	returnStmt = (*ast.ReturnStmt)(nil)
+	sendStmt   = (*ast.SendStmt)(nil)
 )

@@ -54,6 +54,8 @@ func accept(n site.Node, yes int) string {
 		case len(stmt.Results) == 0:
 			if carrier && results.At(i).Name() != "_" {
 				resets += results.At(i).Name() + " = " + zero + "; "
+			} else if i == yes && results.At(i).Name() != "_" {
+				resets += results.At(i).Name() + " = " + n.Bool(true) + "; "
 			}
 		case carrier:
 			operands = append(operands, zero)

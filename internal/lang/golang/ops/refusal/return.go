@@ -14,8 +14,9 @@ var Return = &site.Operator{
 	Operator: mutant.Operator{Name: "refusal.return", Revision: 1, Doc: `Skips the return of an error made here: one that is constructed
 (also by a function of the module that always makes one), a sentinel, or a
 value of a custom type. An assignment of such an error to a variable that is
-returned counts too.`},
-	Nodes: []ast.Node{assignStmt, returnStmt},
+returned counts too, and so does a guarded errc <- ErrX, with the return that
+follows it, or return Result{Err: ErrX}.`},
+	Nodes: []ast.Node{assignStmt, returnStmt, sendStmt},
 	Find:  func(n site.Node) { removeError(n, made) },
 }
 
@@ -25,8 +26,14 @@ func removeError(n site.Node, of origin) {
 		removeAssignment(n, assign, of)
 		return
 	}
+	if send, ok := n.Node().(*ast.SendStmt); ok {
+		removeSend(n, send, of)
+		return
+	}
 	r := returnedBy(n)
 	switch operands := n.Node().(*ast.ReturnStmt).Results; {
+	case r.origin == elsewhere:
+		removeWrapped(n, of)
 	case r.origin != of, of == made && r.expr == nil: // then the assignment is the site
 	case n.Terminates() && len(operands) == 1 && len(n.Unpack(operands[0])) > 1:
 		swallow(n, r)

@@ -133,6 +133,9 @@ func (t *tracer) after(parent site.Node, stmt ast.Stmt) (origin, bool) {
 			continue // it declares a variable of its own
 		}
 		found, assigns := t.assigned(inner)
+		if assigns && found == opaque && accumulates(inner) {
+			continue // what it adds is a site already; what it adds to may not be
+		}
 		if assigns && (direct || found.uncertain()) {
 			return found, true
 		}

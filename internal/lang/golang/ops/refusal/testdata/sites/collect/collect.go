@@ -95,3 +95,22 @@ func Early(n int, failures []string) []string {
 	}
 	return append(failures, "last")
 }
+
+func JoinedChecks(n int) error {
+	var err error
+	if n == 0 {
+		err = errors.Join(err, lib.ErrBad) // want collect
+	}
+	if n == 1 {
+		err = errors.Join(err, lib.ErrBad) // want collect
+	}
+	return err
+}
+
+func JoinedToVerdict(n int, c io.Closer) error {
+	err := c.Close()
+	if n == 0 {
+		err = errors.Join(err, lib.ErrBad) // want collect
+	}
+	return err // want delegate
+}

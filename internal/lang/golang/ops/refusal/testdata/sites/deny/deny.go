@@ -50,7 +50,7 @@ func CanRead(n int) (cached, ok bool, err error) {
 	} else if n == 2 {
 		return false, false, lib.ErrBad // want return
 	} else if n == 3 {
-		return
+		return // want deny
 	}
 	return CanRead(0)
 }
