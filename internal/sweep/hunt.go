@@ -17,7 +17,7 @@ func (e *engine) judge(ctx context.Context, batch []*candidate) error {
 			if err := e.hunt(huntCtx, c); err != nil {
 				return err
 			}
-			e.advance(1, 0)
+			e.noteTried(c)
 			e.conclude(c)
 			return nil
 		})
@@ -79,10 +79,18 @@ func (e *engine) step(ctx context.Context, l *leg) error {
 		return err
 	}
 	if first.red() {
+		e.noteTried(l.candidate) // its repeat may have a long wait for the machine, but will be quick
 		return e.confirmKill(ctx, l, tests, first)
 	}
 	e.survive(l, tests, first)
 	return nil
+}
+
+func (e *engine) noteTried(c *candidate) {
+	if !c.tried {
+		c.tried = true
+		e.advance(1, 0)
+	}
 }
 
 func (e *engine) renewFolder(c *candidate) {

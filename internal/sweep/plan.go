@@ -23,6 +23,8 @@ type candidate struct {
 	mask *mutant.Mutant
 	// flaky is a red that did not repeat. It is the verdict unless another does.
 	flaky *mutant.Witness
+	// tried is set once the search for a red is over, and counted as progress.
+	tried bool
 	// kill is set once it has been caught.
 	kill *kill
 	// folders counts the temporary folders that it has used up.

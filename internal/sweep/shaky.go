@@ -124,6 +124,6 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, steady func() (b
 	}
 	c.Verdict, c.verdict, c.kill = mutant.Verdict{}, mutant.Verdict{}, nil
 	l.steps, l.whole, l.thorough = []selection{nil}, false, true
-	e.advance(-1, -1)
+	e.advance(0, -1)
 	return nil
 }

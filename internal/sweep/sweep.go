@@ -62,10 +62,10 @@ type engine struct {
 	// resumed is set if there were kills before the start. The baseline is their closing control.
 	resumed bool
 
-	mu                    sync.Mutex // guards what follows, while trials run
-	report                Report
-	hunted, judged, total int
-	unprobed              []*candidate
+	mu                   sync.Mutex // guards what follows, while trials run
+	report               Report
+	tried, judged, total int
+	unprobed             []*candidate
 }
 
 // Run gives a verdict to each mutant that has no status yet. If it returns an
@@ -135,11 +135,11 @@ func (e *engine) firedSites() []int {
 	return slices.Sorted(maps.Keys(fired))
 }
 
-// advance counts mutants whose own trials are over, and mutants judged.
-func (e *engine) advance(hunted, judged int) {
+// advance counts mutants tried and mutants judged. Confirming is about a third of the work.
+func (e *engine) advance(tried, judged int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.hunted += hunted
+	e.tried += tried
 	e.judged += judged
-	e.Progress.Advance(float64(e.hunted+e.judged)/float64(2*e.total), e.judged, e.total)
+	e.Progress.Advance(float64(2*e.tried+e.judged)/float64(3*e.total), e.judged, e.total)
 }

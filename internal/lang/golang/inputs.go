@@ -1,14 +1,10 @@
 package golang
 
 import (
-	"bufio"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"golang.org/x/mod/modfile"
 
@@ -116,64 +112,4 @@ func absolute(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
-}
-
-// reads is what the baseline's tests were seen to read, by go test's own log.
-type reads struct {
-	mu        sync.Mutex
-	variables map[string]bool
-	// paths has, for each path, the folders of the suites that read it.
-	paths map[string][]string
-}
-
-// take adds a log to what is known, and removes it.
-func (r *reads) take(log, suiteDir string) {
-	file, err := os.Open(log)
-	if err != nil {
-		return
-	}
-	defer os.Remove(log)
-	defer file.Close()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.paths == nil {
-		r.variables, r.paths = map[string]bool{}, map[string][]string{}
-	}
-	dir := suiteDir
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		switch action, name, _ := strings.Cut(lines.Text(), " "); action {
-		case "getenv":
-			r.variables[name] = true
-		case "chdir":
-			dir = absolute(dir, name)
-		case "open", "stat":
-			if path := absolute(dir, name); !slices.Contains(r.paths[path], suiteDir) {
-				r.paths[path] = append(r.paths[path], suiteDir)
-			}
-		}
-	}
-}
-
-func (r *reads) opened(suiteDir, path string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Contains(r.paths[path], suiteDir)
-}
-
-// Reads returns the variables and paths that the baseline read. It leaves out
-// paths below scratch, and those of the toolchain, which its version stands for.
-func (s *Subject) Reads(scratchDir string) (variables, paths []string) {
-	s.reads.mu.Lock()
-	defer s.reads.mu.Unlock()
-	env := s.Tool.Env
-	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
-		within := func(dir string) bool { return dir != "" && scratch.Within(dir, path) }
-		// The folders above are only passed through, and others write to them.
-		if !slices.ContainsFunc([]string{scratchDir, env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, scratchDir) {
-			paths = append(paths, path)
-		}
-	}
-	variables = slices.Sorted(maps.Keys(s.reads.variables))
-	// The tests get these two from naysay, not from its caller.
-	return slices.DeleteFunc(variables, func(name string) bool { return name == "PWD" || name == "TMPDIR" }), paths
 }

@@ -3,22 +3,18 @@ package golang
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/probe"
 	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -111,72 +107,6 @@ func (t *suite) settings(trial sweep.Trial) probe.Settings {
 	}
 	settings.CrashInTest = trial.Edit == sweep.WovenCrash && len(trial.Mutants) == 0
 	return settings
-}
-
-// longestArgument stays under Linux's limit for a single argument.
-const longestArgument = 100 << 10
-
-// flags returns what go test would give the binary, and the trial's selection.
-func (t *suite) flags(trial sweep.Trial) []string {
-	args := t.stage.Tool.Args
-	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
-	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.stage.Skip, "|")
-	// The selection holds only tests that the user's own filters let run, so
-	// those are needed only for what they say of subtests.
-	if chosen := selecting(trial.Tests, t.tests); trial.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
-		run = chosen
-		if !strings.Contains(skip, "/") {
-			skip = ""
-		}
-	}
-	for _, flag := range []struct {
-		text  string
-		given bool
-	}{
-		{"-test.run=" + run, run != ""},
-		{"-test.skip=" + skip, skip != ""},
-		{"-test.failfast=true", trial.FailFast},
-		{"-test.v=test2json", trial.Census},
-	} {
-		if flag.given {
-			flags = append(flags, flag.text)
-		}
-	}
-	return append(flags, args.Rest...)
-}
-
-// environment is go test's, and an overlay for any go command that a test starts.
-func (s *stage) environment(trial sweep.Trial, overlay, switchPath string) []string {
-	var goflags []string
-	for _, flag := range append(gotool.SplitQuoted(s.Tool.Env.GOFLAGS), "-overlay="+overlay) {
-		if strings.ContainsAny(flag, " \t") {
-			flag = "'" + flag + "'"
-		}
-		goflags = append(goflags, flag)
-	}
-	return []string{
-		"GIT_OPTIONAL_LOCKS=0", // a mirror shares the subject's index, and must not refresh it
-		s.variable + "=" + switchPath,
-		"GOFLAGS=" + strings.Join(goflags, " "),
-		"PATH=" + s.shim(overlay) + filepath.Join(s.Tool.Env.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"TMPDIR=" + trial.TempDir,
-	}
-}
-
-// shim returns the start of a PATH whose go command uses the overlay even if a
-// test gives it an environment of its own.
-func (s *stage) shim(overlay string) string {
-	once, _ := s.shims.LoadOrStore(overlay, sync.OnceValue(func() string {
-		quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-		path := filepath.Join(s.newPath("g"), "go")
-		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",
-			quote(s.Tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.Tool.Env.GOROOT, "bin", "go")))
-		if scratch.WriteFile(path, []byte(script)) != nil || os.Chmod(path, 0o700) != nil {
-			return ""
-		}
-		return filepath.Dir(path) + string(os.PathListSeparator)
-	}))
-	return once.(func() string)()
 }
 
 var badFlag = regexp.MustCompile(`(?m)^(flag provided but not defined: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp).*`)
