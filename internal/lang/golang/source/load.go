@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -154,6 +156,8 @@ func (l *loader) askCompiler(ctx context.Context, p *Package, ours error) error 
 		WithHint("this naysay was built with %s; install it again with %s", runtime.Version(), l.tool.Env.GOVERSION)
 }
 
+const archive = "!<arch>\n"
+
 func (l *loader) importForeign(path string) (*types.Package, error) {
 	if path == "unsafe" {
 		return types.Unsafe, nil
@@ -171,9 +175,13 @@ func (l *loader) importForeign(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // Go 1.27 and earlier export archives
-	if err != nil {
-		return nil, err
+	buffered := bufio.NewReader(file)
+	var data io.Reader = buffered
+	if head, _ := buffered.Peek(len(archive)); string(head) == archive {
+		//lint:ignore SA1019 Toolchains before Go 1.28 keep export data in an archive.
+		if data, err = gcexportdata.NewReader(buffered); err != nil {
+			return nil, err
+		}
 	}
 	return gcexportdata.Read(data, l.fset, l.imported, path)
 }
