@@ -212,7 +212,7 @@ func TestBadExportData(t *testing.T) {
 	l := &loader{exports: map[string]*gotool.Package{
 		"unbuilt": {}, "trimmed": {Export: filepath.Join(dir, "trimmed")}, "junk": {Export: filepath.Join(dir, "junk")},
 	}}
-	for path, want := range map[string]string{"unlisted": "unlisted has no export data", "unbuilt": "unbuilt has no export data", "junk": "not the start of an archive"} {
+	for path, want := range map[string]string{"unlisted": "unlisted has no export data", "unbuilt": "unbuilt has no export data", "junk": "unexpected export data"} {
 		if _, err := l.importForeign(path); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
