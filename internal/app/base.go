@@ -84,6 +84,9 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 		settings = &config.Config{}
 	}
 	base, err := j.open(ctx, dir, []string{"./..."}, settings)
+	if _, noModule := errors.AsType[*usage.Error](err); noModule && !holdsModule(dir) {
+		return nil, nil
+	}
 	var found *golang.Found
 	if err == nil {
 		found, err = base.Find(ctx, j.config.Sweep.Helpers)
@@ -112,10 +115,16 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 	return caught, nil
 }
 
+func holdsModule(dir string) bool {
+	_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
+	_, noWorkspace := os.Stat(filepath.Join(dir, "go.work"))
+	return noModule == nil || noWorkspace == nil
+}
+
 // atBase says where a measurement failed. It returns nil if there was simply
 // nothing there that could have caught a mutant.
 func atBase(err error, diff *git.Diff) error {
-	if _, noModule := errors.AsType[*usage.Error](err); noModule || untested(err) || hasReason(err, mutant.NoMutants) {
+	if untested(err) || hasReason(err, mutant.NoMutants) {
 		return nil
 	}
 	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
