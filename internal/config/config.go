@@ -28,6 +28,10 @@ type Config struct {
 	Floors   []Floor
 	Excludes []Exclude
 	Mutants  []Declared
+	Python   Python
+	// Detectors are in the order in which they run.
+	Detectors []Detector
+	Rules     []Rule
 }
 
 // Sweep is the [sweep] table. Only a language knows its operators and the
@@ -42,6 +46,9 @@ type Sweep struct {
 	Timeout      time.Duration
 	MaxMemory    int64
 	TestArgs     []string
+	// Include holds the files, folders and globs that name shell scripts and SQL files.
+	Include      []string
+	IncludePlace string
 }
 
 // A Floor is a least score for one file or folder.

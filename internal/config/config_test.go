@@ -149,7 +149,6 @@ var mistakes = []struct{ text, message, hint string }{
 	{"version = 0", "1:1: there is no version 0", "version = 1"},
 	{"version = '1'", `1:1: version must be a whole number, not the string "1"`, ""},
 	{"version = 1.0", "1:1: version must be a whole number, not the decimal number 1", ""},
-	{"\n[[detector]]\nname = 'a'\n[[detector]]", "2:1: this naysay does not support [[detector]] yet", "remove"},
 
 	{"[sweep]\n  timout = '1s'\nzzz = 1\naaa = 1", `2:3: unknown key "timout"`, `did you mean "timeout"?`},
 	{"[sweep]\nmin_score = 1\nMin_Score = 0", `3:1: unknown key "Min_Score"`, `did you mean "min_score"?`},

@@ -121,6 +121,22 @@ func (v value) list(want string) []value {
 	return values
 }
 
+// tables returns the tables that are headed by v's name in double brackets.
+func (v value) tables() []value {
+	return v.list(fmt.Sprintf("a list of tables, each headed [[%s]]", v.name))
+}
+
+// claims holds the place of the table that uses each name.
+type claims map[string]string
+
+// claim refuses a table whose name an earlier one has. taken is a format for the name.
+func (c claims) claim(table value, name, taken string) {
+	if first, ok := c[name]; ok {
+		table.refuse("%s, at %s", fmt.Sprintf(taken, name), first)
+	}
+	c[name] = table.place()
+}
+
 // readers holds, for each key that a table may have, what to do with its value.
 type readers map[string]func(value)
 

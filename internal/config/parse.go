@@ -19,30 +19,32 @@ func parse(name string, text []byte) (*Config, error) {
 	if v := top.field("version"); v.data != nil {
 		checkVersion(v)
 	}
-	if v := top.field("detector"); v.data != nil {
-		if len(v.spot.items) > 0 {
-			v.spot = v.spot.items[0]
-		}
-		v.refuse("this naysay does not support [[detector]] yet").
-			hint("remove the table; a sweep that ignored it would not measure what the file asks for")
-	}
 	c := &Config{}
-	for _, key := range slices.Sorted(maps.Keys(c.Sweep.readers())) {
-		if v := top.field(key); v.data != nil {
-			v.refuse("unknown key %q outside a table", key).hint("put it under [sweep]")
-		}
-	}
+	refuseStrays(top, "[sweep]", c.Sweep.readers())
+	refuseStrays(top, "[python]", c.Python.readers())
 	top.table(readers{
-		"version": checkVersion,
-		"sweep":   func(v value) { v.table(c.Sweep.readers()) },
-		"floor":   c.readFloors,
-		"exclude": c.readExcludes,
-		"mutant":  c.readMutants,
+		"version":  checkVersion,
+		"sweep":    func(v value) { v.table(c.Sweep.readers()) },
+		"floor":    c.readFloors,
+		"exclude":  c.readExcludes,
+		"mutant":   c.readMutants,
+		"python":   func(v value) { v.table(c.Python.readers()) },
+		"detector": c.readDetectors,
+		"rule":     c.readRules,
 	})
 	if top.doc.mistake != nil {
 		return nil, top.doc.mistake
 	}
 	return c, nil
+}
+
+// refuseStrays refuses the keys of a table that were written above its header.
+func refuseStrays(top value, header string, known readers) {
+	for _, key := range slices.Sorted(maps.Keys(known)) {
+		if v := top.field(key); v.data != nil {
+			v.refuse("unknown key %q outside a table", key).hint("put it under %s", header)
+		}
+	}
 }
 
 func checkVersion(v value) {
@@ -68,27 +70,25 @@ func (s *Sweep) readers() readers {
 		"timeout":    func(v value) { s.Timeout = v.duration() },
 		"max_memory": func(v value) { s.MaxMemory = v.size() },
 		"test_args":  func(v value) { s.TestArgs = v.strings() },
+		"include":    func(v value) { s.Include, s.IncludePlace = v.globs(), v.place() },
 	}
 }
 
 func (c *Config) readFloors(v value) {
-	seen := map[string]string{}
-	for _, table := range v.list("a list of tables, each headed [[floor]]") {
+	paths := claims{}
+	for _, table := range v.tables() {
 		floor := Floor{Place: table.place()}
 		table.record("[[floor]]", readers{
 			"path":      func(v value) { floor.Path = v.path() },
 			"min_score": func(v value) { floor.MinScore = v.score() },
 		})
-		if first, ok := seen[floor.Path]; ok {
-			table.refuse("%q already has a floor, at %s", floor.Path, first)
-		}
-		seen[floor.Path] = floor.Place
+		paths.claim(table, floor.Path, "%q already has a floor")
 		c.Floors = append(c.Floors, floor)
 	}
 }
 
 func (c *Config) readExcludes(v value) {
-	for _, table := range v.list("a list of tables, each headed [[exclude]]") {
+	for _, table := range v.tables() {
 		exclude := Exclude{Place: table.place()}
 		table.record("[[exclude]]", readers{
 			"file":     func(v value) { exclude.File = v.path() },
@@ -102,7 +102,7 @@ func (c *Config) readExcludes(v value) {
 }
 
 func (c *Config) readMutants(v value) {
-	for _, table := range v.list("a list of tables, each headed [[mutant]]") {
+	for _, table := range v.tables() {
 		declared := Declared{Place: table.place()}
 		table.record("[[mutant]]", readers{
 			"invariant": func(v value) { declared.Invariant = v.text() },

@@ -4,6 +4,7 @@ import (
 	"math"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -15,6 +16,19 @@ func (v value) text() string {
 		v.refuse("%s must not be blank", v.name)
 	}
 	return text
+}
+
+// oneOf reads one of a few words.
+func oneOf[T ~string](v value, choices ...T) T {
+	word := T(v.text())
+	if !slices.Contains(choices, word) {
+		var known []string
+		for _, choice := range choices {
+			known = append(known, string(choice))
+		}
+		v.refuse("unknown %s %q", v.name, word).suggest(string(word), known)
+	}
+	return word
 }
 
 func (v value) names() []string {
@@ -92,9 +106,14 @@ func (v value) path() string {
 		v.refuse("%s must be relative, not %q", v.name, text).hint("paths start at the folder of %s", FileName)
 	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
 		v.refuse("%s %q leaves the folder of %s", v.name, text, FileName)
-	case strings.ContainsAny(text, "\b\t\n\f\r\x00\x1b"):
-		// "internal\token.go" is valid TOML, and holds a tab.
+	}
+	v.refuseControls(text)
+	return cleaned
+}
+
+// refuseControls catches "internal\token.go", which is valid TOML and holds a tab.
+func (v value) refuseControls(text string) {
+	if strings.ContainsAny(text, "\b\t\n\f\r\x00\x1b") {
 		v.refuse("%s %q holds a control character", v.name, text).hint("write paths with forward slashes")
 	}
-	return cleaned
 }

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Rule is a [[rule]] table: each match of Match in Files is a refusal, which
+// Replace takes away.
+type Rule struct {
+	Name string
+	// Files are globs from the root.
+	Files []string
+	// Match is in multi-line mode.
+	Match *regexp.Regexp
+	// Replace is a template for Match.Expand, and names only groups that exist.
+	Replace string
+	Place   string
+}
+
+func (c *Config) readRules(v value) {
+	names := claims{}
+	for _, table := range v.tables() {
+		rule := Rule{Place: table.place()}
+		table.record("[[rule]]", readers{
+			"name":    func(v value) { rule.Name = strings.TrimSpace(v.text()) },
+			"files":   func(v value) { rule.Files = v.globs() },
+			"match":   func(v value) { rule.Match = v.multiline() },
+			"replace": func(v value) { rule.Replace, _ = as[string](v, "a string") },
+		})
+		names.claim(table, rule.Name, "the name %q is taken")
+		if rule.Match != nil {
+			rule.checkGroups(table.field("replace"))
+		}
+		c.Rules = append(c.Rules, rule)
+	}
+}
+
+// multiline returns nil after a mistake.
+func (v value) multiline() *regexp.Regexp {
+	if strings.Contains(v.text(), "\b") {
+		// "\b" is valid TOML, and a backspace.
+		v.refuse("%s holds a backspace character", v.name).hint(`for the word boundary \b, use 'single quotes'`)
+	}
+	match, _ := regexp.Compile("(?m)" + v.regexp())
+	return match
+}
+
+// reference finds what Regexp.Expand would replace.
+var reference = regexp.MustCompile(`\$(?:\$|\{([\pL\p{Nd}_]+)\}|([\pL\p{Nd}_]+))`)
+
+// checkGroups refuses a reference that Expand would quietly drop.
+func (r Rule) checkGroups(replace value) {
+	for _, parts := range reference.FindAllStringSubmatch(r.Replace, -1) {
+		if group := parts[1] + parts[2]; group != "" && !r.hasGroup(group) {
+			replace.refuse("replace has %s, but match has no such group", parts[0]).
+				hint("write $$ for a dollar sign, and ${1}x for group 1 followed by x")
+		}
+	}
+}
+
+func (r Rule) hasGroup(group string) bool {
+	if n, err := strconv.Atoi(group); err == nil && strconv.Itoa(n) == group {
+		return n <= r.Match.NumSubexp()
+	}
+	return r.Match.SubexpIndex(group) >= 0
+}
