@@ -1,0 +1,107 @@
+// Package detector runs a user's verifier on one input, and says whether it
+// accepted, refused or crashed. The three must be kept apart: a verifier that
+// cannot run at all fails on every forgery, and looks perfect.
+package detector
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/proc"
+)
+
+// A Verifier is a command that judges one input.
+type Verifier struct {
+	// Command has "{}", in any argument, for the input's path.
+	Command []string
+	// AcceptCodes and RefuseCodes are exit statuses; 0 and 1 if empty.
+	AcceptCodes, RefuseCodes []int
+}
+
+// A Setting is where and how a verifier runs.
+type Setting struct {
+	Dir string
+	// Env is added to naysay's own environment.
+	Env    []string
+	Limits proc.Limits
+	Procs  *proc.Family
+}
+
+// A Verdict is what a verifier made of an input.
+type Verdict string
+
+// The verdicts.
+const (
+	Accepted Verdict = "accepted"
+	Refused  Verdict = "refused"
+	Crashed  Verdict = "crashed"
+)
+
+// An Answer is one run of a verifier.
+type Answer struct {
+	Verdict Verdict
+	// Why describes a crash, as in "exit status 127" or "it ran out of time".
+	Why string
+	// Output is standard output and then standard error, clipped, as valid UTF-8.
+	Output string
+	Ended  proc.Result
+	// Missing holds those of the fixture's reasons that the output does not state.
+	Missing []string
+}
+
+// Ask runs the verifier on a fixture. It fails only if ctx ends, or with a
+// *StartError.
+func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error) {
+	if len(v.Command) == 0 {
+		return Answer{}, &StartError{Why: "the command names no program"}
+	}
+	var args []string
+	for _, arg := range v.Command {
+		args = append(args, strings.ReplaceAll(arg, "{}", f.Path))
+	}
+	program := args[0]
+	var err error
+	if args[0], err = Resolve(program, s.Dir, s.Env); err != nil {
+		return Answer{}, err
+	}
+	out := newOutput(f, s.Dir)
+	ended, err := s.Procs.Run(ctx, proc.Command{
+		Args: args, Dir: s.Dir, Env: s.Env, Limits: s.Limits, Output: &out.stdout, Errors: &out.stderr,
+	})
+	if ctx.Err() != nil {
+		return Answer{}, context.Cause(ctx)
+	}
+	if err != nil {
+		return Answer{}, failedStart(program, err)
+	}
+	out.close()
+	answer := Answer{Output: out.text(), Ended: ended, Missing: out.missing()}
+	answer.Verdict, answer.Why = v.judge(ended, out.crash())
+	return answer, nil
+}
+
+// judge takes the crash that the output shows, if any.
+func (v Verifier) judge(ended proc.Result, crash string) (Verdict, string) {
+	switch {
+	case ended.Stopped == proc.OutOfTime:
+		return Crashed, "it ran out of time"
+	case ended.Stopped == proc.OutOfMemory:
+		return Crashed, "it ran out of memory"
+	case ended.Code < 0:
+		return Crashed, ended.State
+	case among(ended.Code, v.AcceptCodes, 0):
+		return Accepted, ""
+	case !among(ended.Code, v.RefuseCodes, 1):
+		return Crashed, fmt.Sprintf("exit status %d", ended.Code)
+	case crash != "":
+		return Crashed, crash
+	default:
+		return Refused, ""
+	}
+}
+
+func among(code int, codes []int, standard int) bool {
+	return slices.Contains(codes, code) || len(codes) == 0 && code == standard
+}
