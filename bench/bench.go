@@ -19,6 +19,7 @@ type bench struct {
 	jobs        int
 	short       bool
 	skip        string
+	venv        string
 	sharedCache bool
 
 	mu             sync.Mutex
@@ -30,8 +31,9 @@ func (b *bench) declare(flags *flag.FlagSet) {
 	flags.StringVar(&b.naysay, "naysay", "", "the `binary` to measure (default: build ./cmd/naysay)")
 	flags.StringVar(&b.ops, "ops", "", "`list` for naysay's --ops")
 	flags.IntVar(&b.jobs, "j", 2, "workers, for naysay and for the oracle")
-	flags.BoolVar(&b.short, "short", false, "run the tests with -short, if the subject does not already")
+	flags.BoolVar(&b.short, "short", false, "run Go tests with -short, and leave out jsonschema's conformance suite")
 	flags.StringVar(&b.skip, "skip", "", "also skip the tests that match this `regexp`")
+	flags.StringVar(&b.venv, "venv", "", "the virtual environment, a `folder`, for a Python subject of your own")
 	flags.BoolVar(&b.sharedCache, "shared-gocache", false, "use your own Go build cache, which is never trimmed")
 }
 

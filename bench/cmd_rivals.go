@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -16,11 +17,12 @@ const (
 
 // A race is one run of the rivals command.
 type race struct {
-	rounds, sample                int
-	seed                          uint64
-	assay                         string
-	gremlins                      bool
-	minOracle, minAssay, minQuick float64
+	rounds, sample                           int
+	seed                                     uint64
+	assay                                    string
+	gremlins, mutmut                         bool
+	only                                     string
+	minOracle, minAssay, minMutmut, minQuick float64
 
 	rivals  []rival
 	tallies map[string][]tally
@@ -35,15 +37,18 @@ func rivalsCommand(flags *flag.FlagSet) runFunc {
 	flags.Uint64Var(&r.seed, "seed", 1, "seed for -sample")
 	flags.StringVar(&r.assay, "assay", "", "also measure this `binary` of assay")
 	flags.BoolVar(&r.gremlins, "gremlins", false, "also install and measure gremlins, in one round")
+	flags.BoolVar(&r.mutmut, "mutmut", false, "also install and measure mutmut, on a Python subject")
+	flags.StringVar(&r.only, "only", "", "mutate only this `file` of a Python subject, for a short trial")
 	flags.Float64Var(&r.minOracle, "min-oracle", 0, "fail unless a sweep is `X` times as fast as the oracle, over all mutants")
 	flags.Float64Var(&r.minAssay, "min-assay", 0, "fail unless a sweep is `X` times as fast as assay, per executed mutant")
-	flags.Float64Var(&r.minQuick, "min-quick", 0, "the same `X` for --quick")
+	flags.Float64Var(&r.minMutmut, "min-mutmut", 0, "the same `X` against mutmut")
+	flags.Float64Var(&r.minQuick, "min-quick", 0, "the same `X` for --quick, against either")
 
 	return func(ctx context.Context, b *bench, subjects []subject) error {
 		if err := r.checkUsage(b, subjects); err != nil {
 			return err
 		}
-		l, err := openLab(ctx, b, subjects[0])
+		l, err := openLab(ctx, b, r.equip(subjects[0]))
 		if err != nil {
 			return err
 		}
@@ -68,13 +73,30 @@ func (r *race) checkUsage(b *bench, subjects []subject) error {
 		return fmt.Errorf("%w: rivals needs one subject, at least one round and a sample", errUsage)
 	case s.part != nil:
 		return fmt.Errorf("%w: only a part of %s is swept, and the rivals take whole modules", errUsage, s.name)
-	case r.assay == "" && (r.minAssay > 0 || r.minQuick > 0):
-		return fmt.Errorf("%w: -min-assay and -min-quick need -assay", errUsage)
+	case s.python != nil && (r.assay != "" || r.gremlins):
+		return s.needGo("-assay or -gremlins")
+	case s.python == nil && (r.mutmut || r.only != ""):
+		return fmt.Errorf("%w: -mutmut and -only are for Python, and %s is Go", errUsage, s.name)
+	case r.assay == "" && r.minAssay > 0, !r.mutmut && r.minMutmut > 0, r.assay == "" && !r.mutmut && r.minQuick > 0:
+		return fmt.Errorf("%w: bounds against a tool need -assay or -mutmut", errUsage)
 	case r.assay != "" && (s.short || b.short || b.skip != ""):
 		// They may be what keeps a test off the network.
 		return fmt.Errorf("%w: assay would run the tests that -short or -skip leave out", errUsage)
 	}
 	return nil
+}
+
+// equip gives every tool the same files to mutate, and the same environment.
+func (r *race) equip(s subject) subject {
+	if r.only != "" {
+		s.part = []string{r.only}
+	}
+	if r.mutmut {
+		project := *s.python
+		project.requires = slices.Concat(project.requires, mutmutPins)
+		s.python = &project
+	}
+	return s
 }
 
 func (r *race) enter(ctx context.Context, b *bench) error {
@@ -86,6 +108,9 @@ func (r *race) enter(ctx context.Context, b *bench) error {
 			return err
 		}
 		r.rivals = append(r.rivals, assayRival(binary))
+	}
+	if r.mutmut {
+		r.rivals = append(r.rivals, mutmutRival())
 	}
 	if r.gremlins {
 		gremlins, err := gremlinsRival(ctx, b)
@@ -105,11 +130,8 @@ func (r *race) run(ctx context.Context, box sandbox) error {
 	if err != nil {
 		return err
 	}
-	for _, rival := range r.rivals {
-		l.logf("warming up: %s", rival.name)
-		if _, err := rival.measure(ctx, box, true); err != nil {
-			return err
-		}
+	if err := r.warm(ctx, box, o); err != nil {
+		return err
 	}
 	l.cache.mark()
 	for round := range r.rounds {
@@ -133,13 +155,32 @@ func (r *race) run(ctx context.Context, box sandbox) error {
 	return nil
 }
 
-// figures returns a rival's seconds in each round, and its median milliseconds per executed mutant.
-func (r *race) figures(name string) (seconds []float64, each float64) {
-	var costs []float64
-	for _, t := range r.tallies[name] {
-		seconds, costs = append(seconds, t.elapsed.Seconds()), append(costs, 1000*t.elapsed.Seconds()/float64(t.executed))
+// warm gets what the tools compile, besides the subject, into the caches.
+func (r *race) warm(ctx context.Context, box sandbox, o *oracle) error {
+	if o.python != nil {
+		// pip has compiled the environment, which leaves the standard library.
+		_, err := box.baseline(ctx, o.limits, o.tests.uncachedRun())
+		return err
 	}
-	return seconds, median(costs)
+	for _, rival := range r.rivals {
+		o.logf("warming up: %s", rival.name)
+		if _, err := rival.measure(ctx, box, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// figures returns a rival's seconds in each round, and its median milliseconds
+// per executed mutant and per mutant.
+func (r *race) figures(name string) (seconds []float64, each, eachOfAll float64) {
+	var costs, costsOfAll []float64
+	for _, t := range r.tallies[name] {
+		s := t.elapsed.Seconds()
+		seconds = append(seconds, s)
+		costs, costsOfAll = append(costs, 1000*s/float64(t.executed)), append(costsOfAll, 1000*s/float64(t.mutants))
+	}
+	return seconds, median(costs), median(costsOfAll)
 }
 
 func (r *race) report(b *bench) error {
@@ -147,23 +188,27 @@ func (r *race) report(b *bench) error {
 	if err != nil {
 		return err
 	}
-	fullSeconds, full := r.figures(fullSweep)
-	_, quick := r.figures(quickSweep)
-	rows := [][]any{{"", "mutants", "executed", "wall s", "range s", "ms each", "/ naysay", "/ --quick"}}
-	row := func(name string, mutants, executed int, wall float64, spread string, each float64) {
-		rows = append(rows, []any{
-			name, mutants, executed, fmt.Sprintf("%.2f", wall), spread,
-			fmt.Sprintf("%.1f", each), fmt.Sprintf("%.2f", each/full), fmt.Sprintf("%.2f", each/quick),
-		})
+	fullSeconds, full, fullOfAll := r.figures(fullSweep)
+	_, quick, quickOfAll := r.figures(quickSweep)
+	rows := [][]any{{"", "mutants", "executed", "wall s", "range s", "ms/executed", "/ naysay", "/ --quick", "ms/mutant", "/ naysay", "/ --quick"}}
+	costs := func(each, full, quick float64) []any {
+		return []any{fmt.Sprintf("%.1f", each), fmt.Sprintf("%.2f", each/full), fmt.Sprintf("%.2f", each/quick)}
+	}
+	row := func(name string, mutants, executed int, wall float64, spread string, each, eachOfAll float64) {
+		rows = append(rows, slices.Concat([]any{name, mutants, executed, fmt.Sprintf("%.2f", wall), spread},
+			costs(each, full, quick), costs(eachOfAll, fullOfAll, quickOfAll)))
 	}
 	for _, rival := range r.rivals {
-		seconds, each := r.figures(rival.name)
+		seconds, each, eachOfAll := r.figures(rival.name)
 		last := r.tallies[rival.name][len(seconds)-1]
-		row(rival.name, last.mutants, last.executed, median(seconds), span(seconds), each)
+		row(rival.name, last.mutants, last.executed, median(seconds), span(seconds), each, eachOfAll)
 	}
-	ran, total := r.oracle.executed.mutants, r.oracle.executed.mutants+r.oracle.others.mutants
-	row("oracle, all", total, total, all, "-", 1000*all/float64(total))
-	row("oracle, executed", ran, ran, executed, "-", 1000*executed/float64(ran))
+	oracleRow := func(name string, mutants int, wall float64) {
+		each := 1000 * wall / float64(mutants)
+		row(name, mutants, mutants, wall, "-", each, each)
+	}
+	oracleRow("oracle, all", r.oracle.executed.mutants+r.oracle.others.mutants, all)
+	oracleRow("oracle, executed", r.oracle.executed.mutants, executed)
 	b.printTable(rows)
 
 	speedUp := all / median(fullSeconds)
@@ -171,9 +216,11 @@ func (r *race) report(b *bench) error {
 		len(r.oracle.executed.seconds), len(r.oracle.others.seconds), r.oracle.stopped)
 	b.printf("A sweep is %.1f times as fast as the oracle over all mutants, and %.1f times over the executed ones.", speedUp, executed/median(fullSeconds))
 	misses := []error{atLeast("a sweep", "the oracle", speedUp, r.minOracle)}
-	if r.assay != "" {
-		_, assay := r.figures("assay")
-		misses = append(misses, atLeast("a sweep", "assay", assay/full, r.minAssay), atLeast("--quick", "assay", assay/quick, r.minQuick))
+	for name, least := range map[string]float64{"assay": r.minAssay, "mutmut": r.minMutmut} {
+		if r.tallies[name] != nil {
+			_, theirs, _ := r.figures(name)
+			misses = append(misses, atLeast("a sweep", name, theirs/full, least), atLeast("--quick", name, theirs/quick, r.minQuick))
+		}
 	}
 	return errors.Join(misses...)
 }

@@ -59,6 +59,9 @@ func scaleCommand(flags *flag.FlagSet) runFunc {
 
 // scale sweeps a subject once, with only its dependencies in go's build cache.
 func scale(ctx context.Context, b *bench, s subject, copies int) (row []any, peakMiB float64, err error) {
+	if err := s.needGo("scale"); err != nil {
+		return nil, 0, err
+	}
 	if copies > 0 && s.part != nil {
 		return nil, 0, fmt.Errorf("%w: -copies needs a subject that is swept whole", errUsage)
 	}

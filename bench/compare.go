@@ -72,13 +72,13 @@ func (o *oracle) compare(ctx context.Context, mutants []mutant, repeats int) (co
 		c.counts[v]++
 		c.seconds += answers[0].Seconds
 		if v != agree {
-			c.findings = append(c.findings, fmt.Sprintf("%s: %s: %s", o.name, v, describe(m, answers)))
+			c.findings = append(c.findings, fmt.Sprintf("%s: %s: %s", o.name, v, o.describe(m, answers)))
 		}
 	}
 	return c, nil
 }
 
-func describe(m mutant, answers []answer) string {
+func (o *oracle) describe(m mutant, answers []answer) string {
 	var outcomes []string
 	var output string
 	for _, a := range answers {
@@ -91,18 +91,7 @@ func describe(m mutant, answers []answer) string {
 			output = "\n" + a.Output
 		}
 	}
-	text := fmt.Sprintf("%v\nnaysay: %s; go test: %s\n- %s\n+ %s%s",
-		m, m.Status, strings.Join(outcomes, ", "), m.Original, m.Replacement, output)
+	text := fmt.Sprintf("%v\nnaysay: %s; %s: %s\n- %s\n+ %s%s",
+		m, m.Status, o.tests.command(), strings.Join(outcomes, ", "), m.Original, m.Replacement, output)
 	return strings.ReplaceAll(text, "\n", "\n    ")
-}
-
-// excerpt keeps the few lines of go's output that are likeliest to say what failed.
-func excerpt(output string) string {
-	var kept []string
-	for line := range strings.SplitSeq(output, "\n") {
-		if len(kept) < 8 && !strings.HasPrefix(line, "ok ") && !strings.HasPrefix(line, "? ") {
-			kept = append(kept, fmt.Sprintf("%.200s", line))
-		}
-	}
-	return strings.Join(kept, "\n")
 }

@@ -103,9 +103,9 @@ func (o *oracle) timeOne(ctx context.Context, w sandbox, m mutant) (exit, error)
 	if err := w.edit(m.File, mutated); err != nil {
 		return exit{}, err
 	}
-	e, err := w.run(ctx, o.limits, o.uncachedRun()...)
+	e, err := w.run(ctx, o.limits, o.tests.uncachedRun()...)
 	if err == nil && e.code < 0 && e.stopped == "" {
-		err = fmt.Errorf("%v: something else killed go test", m)
+		err = fmt.Errorf("%v: something else killed %s", m, o.tests.command())
 	}
 	return e, err
 }

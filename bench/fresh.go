@@ -31,6 +31,9 @@ func (s sandbox) freshen() error {
 // allowGenerics raises an old go line. Under one, assay falls back to a build
 // for each mutant, and the comparison would say nothing of its engine.
 func (s sandbox) allowGenerics(ctx context.Context) error {
+	if s.lab.python != nil {
+		return nil
+	}
 	line, err := goOutput(ctx, s.dir, s.env(), "list", "-m", "-f", "go{{.GoVersion}}")
 	if err != nil || version.Compare(strings.TrimSpace(line), "go1.18") >= 0 {
 		return err

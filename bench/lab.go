@@ -18,6 +18,7 @@ type lab struct {
 	home    string
 	source  tree
 	goflags string
+	venv    venv
 	env     []string
 	cache   buildCache
 	lock    *os.File
@@ -30,34 +31,17 @@ func openLab(ctx context.Context, b *bench, s subject) (*lab, error) {
 	}
 	s.skip += b.skip
 
-	l := &lab{subject: s, bench: b, home: filepath.Join(b.work, s.name)}
-	dir, err := s.fetch(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	if l.source, err = readTree(dir, b.work); err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(l.source, func(file string, _ entry) bool { return s.leavesOut(file) })
-	goflags, err := goOutput(ctx, b.temp, nil, "env", "GOFLAGS")
-	if err != nil {
-		return nil, err
-	}
-	l.goflags = strings.TrimSpace(goflags + " -buildvcs=false")
-	// The copies lie inside naysay's own checkout, which neither git nor go may see.
-	l.env = []string{
-		"GIT_CEILING_DIRECTORIES=" + l.home,
-		"GOFLAGS=" + l.goflags,
-		"NAYSAY_CACHE=" + filepath.Join(l.home, "naysay-cache"),
-	}
-	if !b.sharedCache {
-		l.cache.dir = filepath.Join(l.home, "gocache")
-		l.env = append(l.env, "GOCACHE="+l.cache.dir)
+	if s.skip != "" {
+		if err := s.needGo("-skip"); err != nil {
+			return nil, err
+		}
 	}
 
+	l := &lab{subject: s, bench: b, home: filepath.Join(b.work, s.name)}
 	if err := os.MkdirAll(l.home, 0o755); err != nil {
 		return nil, err
 	}
+	var err error
 	if l.lock, err = os.Create(filepath.Join(l.home, "lock")); err != nil {
 		return nil, err
 	}
@@ -65,7 +49,50 @@ func openLab(ctx context.Context, b *bench, s subject) (*lab, error) {
 		_ = l.lock.Close()
 		return nil, fmt.Errorf("cannot lock %s (is another run using it?): %w", l.home, err)
 	}
+	if err := l.stock(ctx); err != nil {
+		l.close()
+		return nil, err
+	}
 	return l, nil
+}
+
+// stock reads the subject's source, and settles the environment of its commands.
+func (l *lab) stock(ctx context.Context) error {
+	// The copies lie inside naysay's own checkout, which neither git nor go may see.
+	l.env = []string{"GIT_CEILING_DIRECTORIES=" + l.home, "NAYSAY_CACHE=" + filepath.Join(l.home, "naysay-cache")}
+	setUp := l.setUpGo
+	if l.python != nil {
+		setUp = l.setUpPython
+	}
+	dir, err := setUp(ctx)
+	if err != nil {
+		return err
+	}
+	if l.source, err = readTree(dir, l.bench.work, string(l.venv)); err != nil {
+		return err
+	}
+	maps.DeleteFunc(l.source, func(file string, _ entry) bool { return l.leavesOut(file) })
+	return nil
+}
+
+func (l *lab) setUpGo(ctx context.Context) (source string, err error) {
+	goflags, err := goOutput(ctx, l.bench.temp, nil, "env", "GOFLAGS")
+	if err != nil {
+		return "", err
+	}
+	l.goflags = strings.TrimSpace(goflags + " -buildvcs=false")
+	l.env = append(l.env, "GOFLAGS="+l.goflags)
+	if !l.bench.sharedCache {
+		l.cache.dir = filepath.Join(l.home, "gocache")
+		l.env = append(l.env, "GOCACHE="+l.cache.dir)
+	}
+	return l.fetch(ctx, l.bench)
+}
+
+func (l *lab) setUpPython(ctx context.Context) (source string, err error) {
+	source, l.venv, err = l.python.setUp(ctx, l)
+	l.env = append(l.env, l.venv.env()...)
+	return source, err
 }
 
 func (l *lab) close() {
@@ -138,7 +165,11 @@ func (s sandbox) log() string { return s.dir + ".log" }
 
 // printHeading says what the figures below it were measured on.
 func (s sandbox) printHeading(ctx context.Context, rounds int) error {
-	toolchain, err := goOutput(ctx, s.dir, s.env(), "version")
+	program, flag := "go", "version"
+	if s.lab.python != nil {
+		program, flag = s.lab.venv.bin("python"), "--version"
+	}
+	toolchain, err := output(ctx, s.dir, s.env(), program, flag)
 	if err == nil {
 		s.lab.bench.printf("%s: %d rounds, %d workers, %d CPUs, %s", s.lab.name, rounds, s.lab.bench.jobs, runtime.NumCPU(), toolchain)
 	}

@@ -1,4 +1,4 @@
-// Bench checks naysay from the outside: its verdicts against plain go test,
+// Bench checks naysay from the outside: its verdicts against plain test runs,
 // and its speed against an edit-build-test cycle and against other tools.
 //
 // It uses the standard library and naysay's command line only, so that a
@@ -26,7 +26,7 @@ type command struct {
 type runFunc func(ctx context.Context, b *bench, subjects []subject) error
 
 var commands = []command{
-	{"oracle", "compare a sweep's verdicts with plain go test", oracleCommand},
+	{"oracle", "compare a sweep's verdicts with plain go test or pytest", oracleCommand},
 	{"fill", "memoise the oracle's answers ahead of a sweep", fillCommand},
 	{"ratio", "time a sweep against one edit-build-test cycle", ratioCommand},
 	{"rivals", "time a sweep against the oracle and other mutation testers", rivalsCommand},

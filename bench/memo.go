@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// An outcome is what plain go test makes of an edit.
+// An outcome is what a plain run of the tests makes of an edit.
 type outcome string
 
 const (

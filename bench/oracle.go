@@ -13,12 +13,10 @@ import (
 // batchSize is the number of mutants between trims of the build cache.
 const batchSize = 50
 
-// compileOnly compiles every package and its tests, and links and runs nothing.
-var compileOnly = []string{"go", "list", "-test", "-export", "-f", "{{/* print nothing */}}", "./..."}
-
-// An oracle answers by the definition of a verdict: make the edit, run go test, and see.
+// An oracle answers by the definition of a verdict: make the edit, run the tests, and see.
 type oracle struct {
 	*lab
+	tests   harness
 	workers []sandbox
 	limits  limits
 	memo    *memo
@@ -27,57 +25,36 @@ type oracle struct {
 
 // newOracle fails unless the unmutated tests are green in every worker's copy.
 func newOracle(ctx context.Context, l *lab, lim limits) (*oracle, error) {
-	o := &oracle{lab: l, limits: lim}
+	o := &oracle{lab: l, tests: l.harness(), limits: lim}
 	l.logf("baseline")
 	for i := range l.bench.jobs {
-		// This also fills go's caches, which are keyed by folder.
-		w := l.sandbox(fmt.Sprint("worker", i))
-		for _, args := range [][]string{o.firstRun(), compileOnly} {
-			if _, err := o.baseline(ctx, w, args); err != nil {
-				return nil, err
-			}
+		w, err := o.tests.prime(ctx, l.sandbox(fmt.Sprint("worker", i)), lim)
+		if err != nil {
+			return nil, err
 		}
 		o.workers = append(o.workers, w)
 	}
-	elapsed, err := o.baseline(ctx, o.workers[0], o.uncachedRun())
+	e, err := o.workers[0].baseline(ctx, lim, o.tests.uncachedRun())
 	if err != nil {
 		return nil, err
 	}
 	if lim.time == 0 {
 		// Generous, since it must cover compiling on a busy machine.
-		o.limits.time = 30*time.Second + 5*elapsed
+		o.limits.time = 30*time.Second + 5*e.elapsed
 	}
 	l.cache.mark()
-	l.logf("green in %.1f s; a mutant gets %.0f s", elapsed.Seconds(), o.limits.time.Seconds())
+	l.logf("green in %.1f s; a mutant gets %.0f s", e.elapsed.Seconds(), o.limits.time.Seconds())
 
-	toolchain, err := goOutput(ctx, o.workers[0].dir, o.workers[0].env(),
-		"env", "GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "GOEXPERIMENT", "CGO_ENABLED")
+	toolchain, err := o.tests.toolchain(ctx, o.workers[0])
 	if err != nil {
 		return nil, err
 	}
-	o.scope = fmt.Sprintf("%s %q %q %d %d", l.source.digest(), toolchain, o.firstRun(), lim.time, lim.memory)
+	// The toolchain stands for the program, whatever its path.
+	args := o.tests.firstRun()
+	args[0] = filepath.Base(args[0])
+	o.scope = fmt.Sprintf("%s %q %q %d %d", l.source.digest(), toolchain, args, lim.time, lim.memory)
 	o.memo, err = readMemo(filepath.Join(l.home, "memo.jsonl"))
 	return o, err
-}
-
-func (o *oracle) firstRun() []string {
-	if o.cacheable {
-		return o.goTest("-failfast")
-	}
-	return o.uncachedRun()
-}
-
-func (o *oracle) uncachedRun() []string { return o.goTest("-failfast", "-count=1") }
-
-func (o *oracle) baseline(ctx context.Context, w sandbox, args []string) (time.Duration, error) {
-	if err := w.reset(); err != nil {
-		return 0, err
-	}
-	e, err := w.run(ctx, o.limits, args...)
-	if err == nil && !e.ok() {
-		err = fmt.Errorf("the baseline is red: %v", e)
-	}
-	return e.elapsed, err
 }
 
 // answers returns every answer so far for m, the first one first.
@@ -108,7 +85,7 @@ func (o *oracle) answerAll(ctx context.Context, mutants []mutant) error {
 		for _, w := range o.workers {
 			wg.Go(func() {
 				for m := range queue {
-					a, err := o.try(ctx, w, m, o.firstRun())
+					a, err := o.try(ctx, w, m, o.tests.firstRun())
 					if err != nil {
 						cancel(err)
 						return
@@ -130,7 +107,7 @@ func (o *oracle) answerAll(ctx context.Context, mutants []mutant) error {
 func (o *oracle) repeat(ctx context.Context, m mutant, n int) error {
 	defer o.cache.trim()
 	for len(o.answers(m)) <= n && consistent(o.answers(m)) {
-		a, err := o.try(ctx, o.workers[0], m, o.uncachedRun())
+		a, err := o.try(ctx, o.workers[0], m, o.tests.uncachedRun())
 		if err != nil {
 			return err
 		}
@@ -150,17 +127,17 @@ func (o *oracle) try(ctx context.Context, w sandbox, m mutant, args []string) (a
 		return a, o.memo.add(a)
 	}
 	if e.code < 0 && e.stopped == "" {
-		return answer{}, fmt.Errorf("%v: something else killed go test", m)
+		return answer{}, fmt.Errorf("%v: something else killed %s", m, o.tests.command())
 	}
-	a.Outcome, a.Stopped, a.Output = red, e.stopped, excerpt(e.output)
+	a.Outcome, a.Stopped, a.Output = red, e.stopped, o.tests.excerpt(e.output)
 
-	// go test exits 1 for a build error too.
-	build, err := w.runMutated(ctx, m, limits{}, compileOnly...)
+	// The tests fail for a build error too.
+	build, err := w.runMutated(ctx, m, limits{}, o.tests.compile(m.File)...)
 	if err != nil {
 		return answer{}, err
 	}
 	if !build.ok() {
-		a.Outcome, a.Output = noBuild, excerpt(build.output)
+		a.Outcome, a.Output = noBuild, o.tests.excerpt(build.output)
 	}
 	return a, o.memo.add(a)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -114,13 +115,18 @@ func tail(f *os.File, n int64) (string, error) {
 
 // goOutput runs a go command that executes none of the subject's code.
 func goOutput(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	return output(ctx, dir, env, "go", args...)
+}
+
+// output runs a command that runs no tests, and so needs no limits.
+func output(ctx context.Context, dir string, env []string, program string, args ...string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s%s", strings.Join(args, " "), err, out, &stderr)
+		return "", fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(program), strings.Join(args, " "), err, out, &stderr)
 	}
 	return strings.TrimSpace(string(out)), nil
 }

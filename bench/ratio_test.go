@@ -20,7 +20,7 @@ func (f fixture) ratio(exitCode int) []string {
 
 func TestRatioSweepsFreshEdits(t *testing.T) {
 	f := newFixture(t)
-	f.expect(append(f.ratio(1), "-max", "1e-12"), 1, "A sweep after a fresh edit takes", "more than 1e-12")
+	f.expect(append(f.ratio(1), "-max", "1e-12"), 1, "sweep, unchanged", "edit, sweep: more than 1e-12")
 	log, err := os.ReadFile(filepath.Join(f.root, "swept"))
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,6 +14,7 @@ import (
 type selection struct {
 	file      string
 	sample    uint
+	every     string
 	seed      uint64
 	timeout   time.Duration
 	memoryMiB uint
@@ -21,9 +23,10 @@ type selection struct {
 func (sel *selection) declare(flags *flag.FlagSet) {
 	flags.StringVar(&sel.file, "result", "", "take the mutants from this JSON `file` and do not run naysay")
 	flags.UintVar(&sel.sample, "sample", 0, "take only `N` mutants of each subject")
+	flags.StringVar(&sel.every, "every", "", "take every mutant of this `family`, and the -sample from the others")
 	flags.Uint64Var(&sel.seed, "seed", 1, "seed for -sample")
-	flags.DurationVar(&sel.timeout, "timeout", 0, "time limit for one go test (default: 30s and five baselines)")
-	flags.UintVar(&sel.memoryMiB, "memory", 4096, "memory limit for one go test, in `MiB`")
+	flags.DurationVar(&sel.timeout, "timeout", 0, "time limit for one run of the tests (default: 30s and five baselines)")
+	flags.UintVar(&sel.memoryMiB, "memory", 4096, "memory limit for one run of the tests, in `MiB`")
 }
 
 // each calls use for every subject in turn, with an oracle and the mutants
@@ -88,5 +91,24 @@ func (sel *selection) choose(l *lab, mutants []mutant) ([]mutant, error) {
 	if len(mutants) < total {
 		l.logf("leaving out %d excluded mutants", total-len(mutants))
 	}
-	return sample(mutants, int(sel.sample), sel.seed), nil
+	if sel.every == "" {
+		return sample(mutants, int(sel.sample), sel.seed), nil
+	}
+	var family, others []mutant
+	for _, m := range mutants {
+		if strings.HasPrefix(m.Operator, sel.every+".") {
+			family = append(family, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	if len(family) == 0 {
+		return nil, fmt.Errorf("no mutant is of the family %q", sel.every)
+	}
+	if len(others) == 0 && sel.sample > 0 {
+		return nil, fmt.Errorf("every mutant is of the family %q, which leaves none to sample; try -ops all", sel.every)
+	}
+	chosen := sample(others, int(sel.sample), sel.seed)
+	l.logf("all %d %s mutants, and %d of %d others", len(family), sel.every, len(chosen), len(others))
+	return append(family, chosen...), nil
 }

@@ -15,8 +15,9 @@ import (
 // A subject is a project to measure, and the way to run its tests.
 type subject struct {
 	name   string
-	module string // path@version, or
-	dir    string // a local folder
+	module string         // path@version, or
+	dir    string         // a local folder
+	python *pythonProject // nil for Go
 	short  bool
 	skip   string
 
@@ -47,6 +48,21 @@ var published = []subject{
 		./encoding/json ./encoding/openapi ./encoding/protobuf/... ./encoding/toml ./encoding/xml/... ./encoding/yaml
 		./internal/encoding/yaml ./mod/modfile ./mod/module
 		./pkg/list ./pkg/math/... ./pkg/net ./pkg/path ./pkg/strings ./pkg/time`)},
+	// Its one HTTP test starts its own server.
+	{name: "pyjwt", python: &pythonProject{
+		sdist: "pyjwt==2.15.1", sha256: "4f259e80cdfb6b3fc18a7de51fd1ef9ec79652f25019bae68975ca2468a34df8",
+		requires: slices.Concat(pytestPins, strings.Fields("cryptography==51.0.1 cffi==2.1.1 pycparser==3.12 typing-extensions==4.16.0")),
+		packages: []string{"jwt"},
+	}},
+	{name: "jsonschema", python: &pythonProject{
+		sdist: "jsonschema==4.26.0", sha256: "0c26707e2efad8aa1bfc5b7ce170f3fccc2e4918ff85989ba9ffa9facb2be326",
+		requires: slices.Concat(pytestPins, strings.Fields(`attrs==26.1.0 jsonpath-ng==1.18.0
+			jsonschema-specifications==2025.9.1 referencing==0.37.0 rpds-py==2026.9.1 typing-extensions==4.16.0`)),
+		packages: []string{"jsonschema"},
+		// No test runs these, and they need packages of their own.
+		without: []string{"jsonschema/benchmarks", "jsonschema/tests/fuzz_validate.py"},
+		slow:    []string{"json", "jsonschema/tests/_suite.py", "jsonschema/tests/test_jsonschema_test_suite.py"},
+	}},
 }
 
 func subjectChoices() string {
@@ -64,14 +80,28 @@ func findSubject(arg string) (subject, error) {
 		}
 	}
 	dir, err := realPath(arg)
-	if err != nil || !exists(filepath.Join(dir, "go.mod")) && !exists(filepath.Join(dir, "go.work")) {
-		return subject{}, fmt.Errorf("%w: %q is not %s with a go.mod or go.work", errUsage, arg, subjectChoices())
-	}
+	has := func(file string) bool { return err == nil && exists(filepath.Join(dir, file)) }
 	sum := sha256.Sum256([]byte(dir))
-	return subject{name: fmt.Sprintf("%s-%x", filepath.Base(dir), sum[:3]), dir: dir}, nil
+	s := subject{name: fmt.Sprintf("%s-%x", filepath.Base(dir), sum[:3]), dir: dir}
+	switch {
+	case has("go.mod") || has("go.work"):
+		return s, nil
+	case has("pyproject.toml"):
+		s.python, err = localProject(dir)
+		return s, err
+	}
+	return subject{}, fmt.Errorf("%w: %q is not %s with a go.mod, go.work or pyproject.toml", errUsage, arg, subjectChoices())
 }
 
-// fetch returns the folder that holds the subject's source. Nothing may write there.
+// needGo refuses a subject that a command cannot measure.
+func (s subject) needGo(command string) error {
+	if s.python != nil {
+		return fmt.Errorf("%w: %s is for Go, and %s is Python", errUsage, command, s.name)
+	}
+	return nil
+}
+
+// fetch returns the folder that holds a Go subject's source. Nothing may write there.
 func (s subject) fetch(ctx context.Context, b *bench) (string, error) {
 	if s.dir != "" {
 		return s.dir, nil
@@ -88,14 +118,20 @@ func (s subject) fetch(ctx context.Context, b *bench) (string, error) {
 
 // patterns returns what naysay is to mutate.
 func (s subject) patterns() []string {
-	if s.part == nil {
-		return []string{"./..."}
+	switch {
+	case s.part != nil:
+		return s.part
+	case s.python != nil:
+		return s.python.packages
 	}
-	return s.part
+	return []string{"./..."}
 }
 
-// leavesOut reports whether a file is a test outside the subject's part.
+// leavesOut reports whether a file is in no copy. In Go, that is a test outside the subject's part.
 func (s subject) leavesOut(file string) bool {
+	if s.python != nil {
+		return s.python.leavesOut(file, s.short)
+	}
 	folder := "./" + path.Dir(file)
 	return s.part != nil && strings.HasSuffix(file, "_test.go") && !slices.ContainsFunc(s.part, func(pattern string) bool {
 		top, below := strings.CutSuffix(pattern, "/...")
@@ -117,6 +153,9 @@ func (s subject) goTest(extra ...string) []string {
 
 // sweepArgs returns the end of a sweep's command line that runs the same tests.
 func (s subject) sweepArgs() []string {
+	if s.python != nil {
+		return nil
+	}
 	var args []string
 	if s.skip != "" {
 		args = append(args, "--skip", s.skip)

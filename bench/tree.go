@@ -24,14 +24,14 @@ type entry struct {
 // so every copy carries the same time.
 var copyTime = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// readTree reads dir, without git's data and without the folder omit.
-func readTree(dir, omit string) (tree, error) {
+// readTree reads dir, without git's data and without the folders omit.
+func readTree(dir string, omit ...string) (tree, error) {
 	t := tree{}
 	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		if path == omit || d.Name() == ".git" {
+		if slices.Contains(omit, path) || d.Name() == ".git" {
 			if d.IsDir() {
 				return fs.SkipDir
 			}
