@@ -1,0 +1,1 @@
+"""Finds mutants. Offsets count the characters of Source.text until search.py reports them."""

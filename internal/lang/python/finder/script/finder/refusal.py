@@ -1,0 +1,153 @@
+"""One mutant for each statement that says no. It spans the whole statement."""
+
+from __future__ import annotations
+
+import ast
+
+from . import idioms, weave
+from .module import Function, body, call_of
+from .names import Vocabulary, dotted, integer, is_constant, is_text, last_name
+from .project import Definition, Project
+from .sites import Sites
+
+_CHECKS = Vocabulary(
+    """valid validate validates verify verifies verified check checks allow allows allowed permit permits permitted
+    authorize authorized authorise authorised authenticate authenticated accept accepts acceptable conforms
+    match matches satisfies eligible ok"""
+)
+_QUESTIONS = Vocabulary("is are has have can may")
+# Here False is the answer that lets through.
+_INVERTED = Vocabulary("invalid expired banned revoked blocked denied forbidden bad error errors failed")
+
+
+def find(sites: Sites, project: Project) -> None:
+    m = sites.module
+    covered = {f for f in m.functions() if project.is_covered(Definition(m, f))}
+    for stmt in m.all(ast.Raise, ast.Assert, ast.Expr, ast.Return, ast.Assign, ast.AugAssign):
+        # A covered helper's refusal is still found, so that other families leave it alone too.
+        count = len(sites.found)
+        if _refuse(sites, project, stmt):
+            sites.refusals.add(stmt)
+        if m.function(stmt) in covered:
+            del sites.found[count:]
+
+
+def _refuse(sites: Sites, project: Project, stmt: ast.stmt) -> bool:
+    m = sites.module
+    status = idioms.exit_status(m, stmt)
+    if isinstance(stmt, ast.Assert):
+        if isinstance(stmt.test, ast.Constant) and stmt.test.value:
+            return False
+        _overrule(sites, "refusal.assert", stmt, stmt.test, True)
+    elif idioms.raises(m, stmt):
+        sites.skip("refusal.raise", stmt)
+    elif idioms.aborts(m, stmt):
+        sites.skip("refusal.raise" if isinstance(stmt, ast.Raise) else "refusal.abort", stmt)
+    elif status:
+        return _swallow_status(sites, project, stmt, status)
+    elif idioms.rejects(stmt):
+        sites.skip("refusal.http", stmt)
+    elif helper := project.helper_called(m, stmt):
+        call = call_of(stmt)
+        if call and helper.parameter and (checked := helper.argument(call)):
+            _overrule(sites, "refusal.call", stmt, checked, helper.passes)
+        else:
+            sites.skip("refusal.call", stmt)
+    elif idioms.collects(m, stmt):
+        sites.skip("refusal.collect", stmt)
+    elif function := m.function(stmt):
+        if isinstance(stmt, ast.Return) and stmt.value:
+            return _refuse_by_result(sites, project, function, stmt, stmt.value)
+        return _clear_flag(sites, function, stmt)
+    else:
+        return False
+    return True
+
+
+def _rewrite(sites: Sites, operator: str, stmt: ast.stmt, part: ast.expr, new: str, woven: list[weave.Patch]) -> None:
+    m = sites.module
+    sites.add(operator, stmt, m.edited(stmt, (m.start(part), m.end(part), new)), woven)
+
+
+def _overrule(sites: Sites, operator: str, stmt: ast.stmt, test: ast.expr, value: bool) -> None:
+    new = f"{sites.operand(test)} {'or True' if value else 'and False'}"
+    if isinstance(test, ast.GeneratorExp):  # its parentheses may be the call's
+        sites.skip(operator, stmt)
+        return
+    sites.mark_forced(test, value)
+    _rewrite(sites, operator, stmt, test, new, weave.force(sites.module, test, value))
+
+
+def _swallow_status(sites: Sites, project: Project, stmt: ast.stmt, status: ast.expr) -> bool:
+    m = sites.module
+    if idioms.is_failure(status) is False or isinstance(status, ast.GeneratorExp) or project.delegates(m, status):
+        return False
+    woven = weave.through(m, status, "unless", "0")
+    _rewrite(sites, "refusal.abort", stmt, status, f"{sites.operand(status)} and 0", woven)
+    return True
+
+
+def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: ast.Return, value: ast.expr) -> bool:
+    m = sites.module
+    after = m.successor(stmt)
+    verdict = _verdict(value)
+    if is_constant(verdict, False) and decides(function) and len(body(function)) + m.is_guarded(stmt) > 1:
+        if after is None or (isinstance(after, ast.Return) and _is_denial(after.value)):
+            _rewrite(sites, "refusal.deny", stmt, verdict, "True", weave.either(m, verdict, "True"))
+        else:
+            sites.skip("refusal.deny", stmt)
+    elif function in project.mains and _may_be_status(value):
+        if not idioms.is_failure(value):
+            return _swallow_status(sites, project, stmt, value)
+        if after is None or (isinstance(after, ast.Return) and after.value and idioms.is_failure(after.value)):
+            _rewrite(sites, "refusal.abort", stmt, value, "0", weave.either(m, value, "0"))
+        else:
+            sites.skip("refusal.abort", stmt)
+    elif m.is_guarded(stmt) and (_returns_exception(function, value) or _lists_reasons(function, value)):
+        sites.skip("refusal.return", stmt)
+    else:
+        return False
+    return True
+
+
+def decides(function: Function) -> bool:
+    name = function.name
+    return (_QUESTIONS.begins(name) or _CHECKS.within(name)) and not _INVERTED.within(name)
+
+
+def _verdict(value: ast.expr) -> ast.expr:
+    return value.elts[0] if isinstance(value, ast.Tuple) and value.elts else value
+
+
+def _is_denial(value: ast.expr | None) -> bool:
+    return value is None or is_constant(value, None) or is_constant(_verdict(value), False)
+
+
+def _may_be_status(value: ast.expr) -> bool:
+    if isinstance(value, ast.Constant):
+        return integer(value) is not None
+    return not is_text(value) and not isinstance(value, (ast.Tuple, ast.List, ast.Dict, ast.ListComp, ast.Lambda))
+
+
+def _returns_exception(function: Function, value: ast.expr) -> bool:
+    # A function that is declared or named to make errors refuses nothing.
+    if idioms.names_exception(last_name(function.returns)) or _INVERTED.ends(function.name):
+        return False
+    return any(map(idioms.makes_exception, getattr(value, "elts", [value])))
+
+
+def _lists_reasons(function: Function, value: ast.expr) -> bool:
+    checks = _CHECKS.within(function.name) or idioms.holds_reasons(ast.Name(function.name))
+    return checks and isinstance(value, ast.List) and any(map(is_text, value.elts))
+
+
+def _clear_flag(sites: Sites, function: Function, stmt: ast.stmt) -> bool:
+    m = sites.module
+    if not (isinstance(stmt, ast.Assign) and is_constant(stmt.value, False) and decides(function)):
+        return False
+    name = dotted(stmt.targets[0])
+    returned = any(r.value and dotted(_verdict(r.value)) == name for r in m.own(function, ast.Return))
+    if not (returned and len(stmt.targets) == 1 and m.is_guarded(stmt) and m.is_bound(name, stmt)):
+        return False
+    sites.skip("refusal.deny", stmt)
+    return True

@@ -1,0 +1,95 @@
+"""Woven forms.
+
+Wraps of one range nest in any order, so each passes on what it wraps while its mutant is off.
+Each starts with a parenthesis, which may follow a keyword as well as begin a line.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import NamedTuple
+
+from .module import Module
+from .tokens import flat
+
+ID = "\0"
+FIRE = f"_naysay.fire({ID})"
+SKIP = f"if not {FIRE}: "
+
+
+class Patch(NamedTuple):
+    start: int
+    end: int
+    before: str
+    after: str = ""
+    swap: bool = False
+
+
+def wrap(m: Module, node: ast.AST, before: str, after: str) -> list[Patch]:
+    return [Patch(m.start(node), m.end(node), before, after)]
+
+
+def insert(at: int, text: str) -> Patch:
+    return Patch(at, at, text)
+
+
+def through(m: Module, node: ast.expr, helper: str, *more: str) -> list[Patch]:
+    """Passes node's value through a function of expressions.py."""
+    return wrap(m, node, f"(_naysay.{helper}({ID}, (", ", ".join([")", *more]) + "))")
+
+
+def either(m: Module, node: ast.expr, new: str, when: str = "") -> list[Patch]:
+    """Evaluates new in place of node. It fires when reached, unless `when` says that it makes no difference."""
+    condition = f"_naysay.live({ID}) and ({when}) and {FIRE}" if when else FIRE
+    return wrap(m, node, f"(({flat(new).strip()}) if {condition} else (", "))")
+
+
+def force(m: Module, node: ast.expr, value: bool) -> list[Patch]:
+    """Is `node or True`, or `node and False`."""
+    if not m.is_tested(node):
+        return through(m, node, "otherwise" if value else "unless", str(value))
+    if value:
+        return wrap(m, node, "(True if (", f") else {FIRE})")
+    return wrap(m, node, f"(not {FIRE} if (", ") else False)")
+
+
+def left_operand(start: int, operator: tuple[int, int], old: str, new: str, helper: str = "operand") -> list[Patch]:
+    """Has the left operand, which begins at start, choose between two operations."""
+    # Reaching into the operator puts this outside all wraps of the operand, and inside those of the whole.
+    opening = Patch(start, operator[1], f"(_naysay.{helper}({ID}, {old!r}, {new!r}, ")
+    return [opening, insert(operator[0], "))")]
+
+
+def skip(m: Module, stmt: ast.stmt) -> list[Patch]:
+    """Skips a simple statement. Only a return, a jump or an assignment that shares its line may add lines."""
+    if isinstance(stmt, ast.Expr):
+        return wrap(m, stmt, f"({FIRE} or (", "))")
+    block, at = m.place(stmt)
+    parent = m.parents[stmt]
+    if m.starts_line(stmt) and all(map(m.starts_line, block[at + 1 : at + 2])):
+        return wrap(m, stmt, SKIP, "")
+    if isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse:
+        return wrap(m, parent.test, "((", f") and not {FIRE})")
+    if isinstance(stmt, ast.Raise):
+        return _skip_raise(m, stmt)
+    return _break_line(m, stmt) + wrap(m, stmt, SKIP, "")
+
+
+def _skip_raise(m: Module, stmt: ast.Raise) -> list[Patch]:
+    start = m.start(stmt)
+    patches = [*wrap(m, stmt, f"({FIRE} or _naysay.throw(", "))"), Patch(start, start + len("raise"), "", swap=True)]
+    if stmt.exc and stmt.cause:
+        patches.append(Patch(*m.between(stmt.exc, stmt.cause), ",", swap=True))
+    return patches
+
+
+def _break_line(m: Module, stmt: ast.stmt) -> list[Patch]:
+    block, at = m.place(stmt)
+    moved = block[at : at + 2]
+    if m.starts_line(block[0]):
+        indentation = m.indentation(block[0])
+    else:
+        parent = m.parents[stmt]
+        indentation = m.indentation(getattr(parent, "pattern", parent)) + " "
+        moved += block[:1] if at else []
+    return [insert(m.start(each), "\n" + indentation) for each in moved if not m.starts_line(each)]
