@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
     from typing import Any, NoReturn
 
-    modes: Sequence[int]
+    modes: Sequence[int] = ()
 
     def fire(n: int) -> bool: ...
 
@@ -27,7 +27,7 @@ _ORDERED |= _TEXTS | {id(type({}.values()))}
 _TESTABLE = _SCALARS | _ORDERED | {id(set), id(frozenset)}
 
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    prefix + name: getattr(_operator, f"__{prefix}{name}__")
+    prefix + name: getattr(_operator, prefix + name, None) or getattr(_operator, name + "_")
     for name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or", "xor", "lshift", "rshift")
     for prefix in ("", "i")
 }
@@ -145,6 +145,11 @@ class _Holder:
 
 def holder(n: int, old: str, new: str, held: Any) -> Any:
     return _Holder(n, old, new, held) if modes[n] else held
+
+
+def decorator(chosen: Any) -> Any:
+    """The decorator, or for None one that changes nothing."""
+    return (lambda function: function) if chosen is None else chosen
 
 
 def first(n: int, items: Any) -> Any:

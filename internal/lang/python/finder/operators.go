@@ -27,7 +27,7 @@ helper that checks its argument, such as require(ok, "…"), is overruled. The
 config's "helpers" names more.`),
 
 	operator("auth.predicate", `Makes a function that checks a permission, a role, ownership or a
-signature say yes to all of its callers. Its body does not run.`),
+signature say yes to all of its callers. Its body still runs.`),
 	operator("auth.call", `Makes one call of a check say yes: a function named like has_role,
 user.can…, is_banned or verify_signature, or hmac.compare_digest. The call is
 still made. A check that says no by raising is skipped.`),

@@ -20,7 +20,9 @@ def is_logging(m: Module, call: ast.Call) -> bool:
     owner = last_name(receiver(call))
     if _LOGGERS.ends(owner) and (_LEVELS.begins(name) or name == "isEnabledFor"):
         return True
-    return _METRICS.ends(owner) or name.lstrip("_") in ("log", "debug", "warn") and not full.startswith(("math", "numpy"))
+    return (
+        _METRICS.ends(owner) or name.lstrip("_") in ("log", "debug", "warn") and not full.startswith(("math", "numpy"))
+    )
 
 
 def only_logs(m: Module, stmt: ast.stmt) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import collections
 import os
-from typing import Iterator, TypeVar, Union
+from typing import Any, Iterator, TypeVar, Union
 
 from .names import dotted, last_name, string
 from .source import Source
@@ -47,7 +47,7 @@ class Module(Source):
                 if field in _UNSEARCHED_FIELDS or (isinstance(node, ast.If) and _is_unsearched(node, field)):
                     continue
                 value = getattr(node, field, None)
-                children = value if isinstance(value, list) else [value]
+                children: list[Any] = value if isinstance(value, list) else [value]
                 inner = node if field in ("body", "args") and isinstance(node, _SCOPES) else scope
                 for at in range(len(children) - 1, -1, -1):
                     child = children[at]
@@ -125,6 +125,17 @@ class Module(Source):
         """Returns a dotted name as it would be without import aliases."""
         head, dot, rest = dotted(node).partition(".")
         return self.imports.get(head, head) + dot + rest
+
+    def is_defined(self, name: str) -> bool:
+        """Whether the file gives a builtin's name another meaning."""
+        return (
+            name in self.imports
+            or any(function.name == name and not self.is_method(function) for function in self.functions())
+            or any(arg.arg == name for arg in self.all(ast.arg))
+        )
+
+    def is_method(self, function: Function) -> bool:
+        return isinstance(self.scope(function), ast.ClassDef)
 
     def is_tested(self, node: ast.AST) -> bool:
         """Whether nothing but the truth of an expression is used."""

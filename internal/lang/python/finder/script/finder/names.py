@@ -56,7 +56,7 @@ def dotted(node: ast.AST) -> str:
 
 def index(node: ast.Subscript) -> ast.expr:
     inner = node.slice
-    return inner.value if type(inner).__name__ == "Index" else inner  # type: ignore[attr-defined,no-any-return]
+    return inner.value if type(inner).__name__ == "Index" else inner  # type: ignore[attr-defined]
 
 
 def string(node: ast.AST | None) -> str:
@@ -81,6 +81,10 @@ def is_text(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return last_name(node.func) in ("str", "repr", "bytes", "chr", "format", "join", "encode", "decode")
     return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes)))
+
+
+def is_size(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and dotted(node.func) == "len" and len(node.args) == 1
 
 
 def same(a: ast.AST, b: ast.AST) -> bool:

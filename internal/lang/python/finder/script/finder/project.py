@@ -24,7 +24,7 @@ class Definition(NamedTuple):
 
     @property
     def is_method(self) -> bool:
-        return isinstance(self.module.scope(self.node), ast.ClassDef)
+        return self.module.is_method(self.node)
 
 
 class Helper(NamedTuple):
@@ -154,7 +154,9 @@ class Project:
         if not (name.startswith("_") or d.module.function(d.node)) or not self.helper(d) or not self._infer(d):
             return False
         searched = self._modules if name.startswith("_") else [d.module]
-        uses = [(m, n) for m in searched if name in m.text for n in m.all(ast.Name, ast.Attribute) if last_name(n) == name]
+        uses = [
+            (m, n) for m in searched if name in m.text for n in m.all(ast.Name, ast.Attribute) if last_name(n) == name
+        ]
         for m, use in uses:
             stmt = m.statement(use)
             call = call_of(stmt)

@@ -70,12 +70,11 @@ def _rewrite(sites: Sites, operator: str, stmt: ast.stmt, part: ast.expr, new: s
 
 
 def _overrule(sites: Sites, operator: str, stmt: ast.stmt, test: ast.expr, value: bool) -> None:
-    new = f"{sites.operand(test)} {'or True' if value else 'and False'}"
     if isinstance(test, ast.GeneratorExp):  # its parentheses may be the call's
         sites.skip(operator, stmt)
         return
     sites.mark_forced(test, value)
-    _rewrite(sites, operator, stmt, test, new, weave.force(sites.module, test, value))
+    _rewrite(sites, operator, stmt, test, sites.forced(test, value), weave.force(sites.module, test, value))
 
 
 def _swallow_status(sites: Sites, project: Project, stmt: ast.stmt, status: ast.expr) -> bool:

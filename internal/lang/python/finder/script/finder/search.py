@@ -7,7 +7,7 @@ import contextlib
 import re
 from typing import Any
 
-from . import header, refusal
+from . import arith, auth, cardinality, clock, compare, flow, header, logic, refusal
 from .module import Module
 from .project import Project
 from .sites import Site, Sites
@@ -59,6 +59,8 @@ def _is_generated(raw: bytes) -> bool:
 def _search(m: Module, project: Project) -> dict[str, Any]:
     sites = Sites(m)
     refusal.find(sites, project)
+    for family in (auth, clock, cardinality, compare, logic, arith, flow):
+        family.find(sites)
     _limit_nesting(sites.found)
     found = sorted(sites.found, key=lambda site: site.start)
     return {
@@ -67,7 +69,10 @@ def _search(m: Module, project: Project) -> dict[str, Any]:
         "Sites": [_site(sites, site) for site in found],
         "Comments": _comments(m),
         "Header": _patch(m, header.place(m, found)),
-        "Readings": [],
+        "Readings": [
+            {"Start": m.on_disk(m.start(call)), "Function": m.declaration(call), "Call": m.flat(call)}
+            for call in clock.readings(m)
+        ],
     }
 
 
@@ -115,7 +120,7 @@ def _patch(m: Module, patch: Patch) -> dict[str, Any]:
 
 def _comments(m: Module) -> list[dict[str, Any]]:
     comments = (token for token in tokens(m.text) if token.kind == "comment") if _IGNORE.search(m.text) else ()
-    # It may follow another tool's comment, as in "# noqa  # naysay:ignore".
+    # It may follow another tool's comment on the same line.
     return [
         {"Start": m.on_disk(token.start + mark.start()), "Text": token.text[mark.end() :].strip()}
         for token in comments

@@ -53,6 +53,10 @@ class Sites:
     def replace(self, operator: str, node: ast.expr, new: str, when: str = "") -> None:
         self.add(operator, node, new, weave.either(self.module, node, new, when))
 
+    def replace_part(self, operator: str, node: ast.expr, span: tuple[int, int], new: str) -> None:
+        m = self.module
+        self.add(operator, node, new, weave.either(m, node, m.edited(node, (*span, new))), span)
+
     def skip(self, operator: str, stmt: ast.stmt) -> None:
         if stmt not in self.skipped:
             self.skipped.add(stmt)
@@ -75,9 +79,14 @@ class Sites:
             return
         m = self.module
         self.mark_forced(node, value)
-        new = f"{self.operand(node)} {'or True' if value else 'and False'}"
+        new = self.forced(node, value)
         bare = isinstance(m.parents[node], (ast.stmt, ast.comprehension))
         self.add(operator, node, new if bare else f"({new})", weave.force(m, node, value))
+
+    def forced(self, node: ast.expr, value: bool) -> str:
+        if isinstance(node, ast.Constant) and bool(node.value) != value:
+            return str(value)
+        return f"{self.operand(node)} {'or True' if value else 'and False'}"
 
     def mark_forced(self, node: ast.expr, value: bool) -> None:
         self._forced.add(without_not(node, value))

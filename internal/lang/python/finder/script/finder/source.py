@@ -56,10 +56,13 @@ class Source:
 
     def edited(self, node: ast.AST, *edits: tuple[int, int, str]) -> str:
         """Returns node's code with some ranges, given in order, replaced."""
-        code, done = "", self.start(node)
+        return self.spliced(self.start(node), self.end(node), *edits)
+
+    def spliced(self, done: int, limit: int, *edits: tuple[int, int, str]) -> str:
+        code = ""
         for start, end, new in edits:
             code, done = code + self.text[done:start] + self.padded(start, end, new), end
-        return code + self.text[done : self.end(node)]
+        return code + self.text[done:limit]
 
     def padded(self, start: int, end: int, new: str) -> str:
         """Keeps a replacement from running into the words beside it."""

@@ -75,6 +75,25 @@ def skip(m: Module, stmt: ast.stmt) -> list[Patch]:
     return _break_line(m, stmt) + wrap(m, stmt, SKIP, "")
 
 
+def jump(m: Module, stmt: ast.stmt, other: str) -> list[Patch]:
+    """Takes the other of break and continue. No expression can, so this may add a line."""
+    parent = m.parents[stmt]
+    if isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse and m.starts_line(stmt):
+        return _jump_in_if(m, parent, stmt, other)
+    line = f"if {FIRE}: {other}\n{_indentation(m, stmt)}"
+    return _break_line(m, stmt) + wrap(m, stmt, line, "")
+
+
+def _jump_in_if(m: Module, check: ast.If, stmt: ast.stmt, other: str) -> list[Patch]:
+    """Turns the two lines of an if into one for each jump. A variable carries the decision."""
+    keyword, colon = m.tokens(m.start(check), m.start(check.test))[0], m.tokens(m.end(check.test), m.start(stmt))[-1]
+    return [
+        Patch(keyword.end, colon.end, f" (_naysay_jump := 1 + {FIRE} if (", f" {other}"),
+        insert(colon.start, ") else 0) == 2"),
+        Patch(m.starts[stmt.lineno - 1], m.start(stmt), f"{m.indentation(check)}elif _naysay_jump: ", swap=True),
+    ]
+
+
 def _skip_raise(m: Module, stmt: ast.Raise) -> list[Patch]:
     start = m.start(stmt)
     patches = [*wrap(m, stmt, f"({FIRE} or _naysay.throw(", "))"), Patch(start, start + len("raise"), "", swap=True)]
@@ -83,13 +102,13 @@ def _skip_raise(m: Module, stmt: ast.Raise) -> list[Patch]:
     return patches
 
 
+def _indentation(m: Module, stmt: ast.stmt) -> str:
+    """Returns the indentation that stmt would have on a line of its own."""
+    first, parent = m.place(stmt)[0][0], m.parents[stmt]
+    return m.indentation(first) if m.starts_line(first) else m.indentation(getattr(parent, "pattern", parent)) + " "
+
+
 def _break_line(m: Module, stmt: ast.stmt) -> list[Patch]:
     block, at = m.place(stmt)
-    moved = block[at : at + 2]
-    if m.starts_line(block[0]):
-        indentation = m.indentation(block[0])
-    else:
-        parent = m.parents[stmt]
-        indentation = m.indentation(getattr(parent, "pattern", parent)) + " "
-        moved += block[:1] if at else []
-    return [insert(m.start(each), "\n" + indentation) for each in moved if not m.starts_line(each)]
+    moved = dict.fromkeys([block[0], *block[at : at + 2]])
+    return [insert(m.start(each), "\n" + _indentation(m, stmt)) for each in moved if not m.starts_line(each)]

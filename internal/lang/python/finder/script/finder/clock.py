@@ -1,0 +1,235 @@
+"""Moves the clock, and keeps limits in time from applying."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator
+
+from .incidental import in_loop_test, is_inert
+from .module import Function, Module, parameters, receiver, targets
+from .names import Vocabulary, dotted, integer, is_constant, last_name, names_in, words
+from .sites import Sites, without_not
+
+_DAYS = 36525
+_SECONDS = str(_DAYS * 86400)
+_DELTA = f'__import__("datetime").timedelta({_DAYS})'
+# A century, in the unit of each reader.
+_WALL = {
+    "time.time": _SECONDS,
+    "time.time_ns": _SECONDS + " * 10**9",
+    "datetime.datetime.now": _DELTA,
+    "datetime.datetime.utcnow": _DELTA,
+    "datetime.datetime.today": _DELTA,
+    "datetime.date.today": _DELTA,
+    "django.utils.timezone.now": _DELTA,
+}
+_STEADY = {"time.monotonic": _SECONDS, "time.monotonic_ns": _SECONDS + " * 10**9"}
+_BROKEN_DOWN = ("time.gmtime", "time.localtime")
+
+_NOW = Vocabulary("now utcnow today")
+_CLOCKS = Vocabulary("clock now utcnow today time timestamp timer timefunc")
+_AGES = Vocabulary("age elapsed")
+_ENDS = Vocabulary("exp expiry expires expire expiration deadline until end ends due ttl timeout lifetime")
+_STARTS = Vocabulary("nbf iat start starts begin begins issued created since from signed timestamp stamp")
+_CHORES = Vocabulary("set add remove delete get clear purge drop mark")
+_MIRRORED = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<="}
+
+
+def find(sites: Sites) -> None:
+    m = sites.module
+    for call in m.all(ast.Call):
+        if (_is_reader(m, call) or _is_injected(m, call)) and not _is_unobserved(m, call):
+            for operator, sign in (("clock.ahead", "+"), ("clock.behind", "-")):
+                if not (in_loop_test(m, call) and sign == "-"):
+                    sites.replace(operator, call, _shifted(m, call, sign))
+    for node in m.all(ast.Compare):
+        if len(node.ops) == 1 and type(node.ops[0]) in _MIRRORED and not is_inert(m, node):
+            _lift_limit(sites, node)
+    for flag in m.all(ast.Call, ast.Attribute):
+        name = last_name(flag)
+        asks = words(name)[-1:] == ("expired",) and not _CHORES.within(name) and "not" not in words(name)
+        if asks and m.is_tested(flag) and not is_inert(m, flag) and not in_loop_test(m, flag):
+            sites.force("clock.expiry", flag, False)
+
+
+def _reads_wall(m: Module, call: ast.Call) -> bool:
+    name = m.full_name(call.func)
+    if dotted(call.func).partition(".")[0] in _parameters_at(m, call):
+        return False
+    return name in _WALL or (name in _BROKEN_DOWN and not call.args)
+
+
+def _parameters_at(m: Module, node: ast.AST) -> list[str]:
+    function = m.function(node)
+    return parameters(function) if function else []
+
+
+def _is_reader(m: Module, call: ast.Call) -> bool:
+    return _reads_wall(m, call) or m.full_name(call.func) in _STEADY
+
+
+def _is_injected(m: Module, call: ast.Call) -> bool:
+    """Whether call is like self.clock() or now()."""
+    name = last_name(call.func).lstrip("_")
+    if call.args or call.keywords or m.full_name(call.func).startswith(("sqlalchemy.", "func.")):
+        return False
+    return name in ("now", "utcnow", "clock") or (name == "time" and last_name(receiver(call)).lstrip("_") == "clock")
+
+
+def _shifted(m: Module, call: ast.Call, sign: str) -> str:
+    name, code = m.full_name(call.func), m.code(call)
+    if name in _BROKEN_DOWN:
+        return f'{m.code(call.func)}(__import__("time").time() {sign} {_SECONDS})'
+    if _is_reader(m, call):
+        return f"({code} {sign} {_WALL.get(name) or _STEADY[name]})"
+    return f"(lambda t: t {sign} ({_SECONDS} if isinstance(t, (int, float)) else {_DELTA}))({code})"
+
+
+def _is_unobserved(m: Module, node: ast.expr, depth: int = 0) -> bool:
+    """Whether a value goes nowhere but into logs."""
+    stmt, function = m.statement(node), m.function(node)
+    if is_inert(m, node):
+        return True
+    if not function or not isinstance(stmt, ast.Assign) or not isinstance(stmt.targets[0], ast.Name) or depth > 2:
+        return False
+    name = stmt.targets[0].id
+    uses = [
+        use
+        for use in ast.walk(function)
+        if use in m.parents and isinstance(use, (ast.Name, ast.JoinedStr)) and use is not stmt.targets[0]
+        if name in names_in(use)
+    ]
+    return bool(uses) and all(_is_unobserved(m, use, depth + 1) for use in uses)
+
+
+def _presence(m: Module, node: ast.expr, depth: int = 0) -> int:
+    """Returns 1 if node grows as time passes, -1 if it shrinks, and otherwise 0."""
+    if isinstance(node, ast.BinOp):
+        right = _presence(m, node.right, depth)
+        return _presence(m, node.left, depth) or (-right if isinstance(node.op, ast.Sub) else right)
+    if isinstance(node, ast.Call):
+        if _is_reader(m, node) or _is_injected(m, node):
+            return 1
+        name = last_name(node.func)
+        if name in ("int", "float", "round", "timegm", "mktime") and node.args:
+            return _presence(m, node.args[0], depth)
+        if name in ("timestamp", "total_seconds", "date", "replace", "astimezone", "utctimetuple"):
+            inner = receiver(node)
+            return _presence(m, inner, depth) if inner else 0
+        return int(not node.args and words(name) in (("get", "timestamp"), ("get", "time"), ("current", "time")))
+    if isinstance(node, ast.Attribute) and node.attr in ("days", "seconds"):
+        return _presence(m, node.value, depth)
+    if isinstance(node, ast.Name) and depth < 3:
+        # A deadline is made from an earlier reading, and stays where it is.
+        values = [v for v in m.values(node) if not (isinstance(v, ast.BinOp) and isinstance(v.op, ast.Add))]
+        moving = next(filter(None, (_presence(m, value, depth + 1) for value in values)), 0)
+        if moving and not _STARTS.within(node.id) and not _ENDS.within(node.id):
+            return moving
+    name = last_name(node)
+    return int(_NOW.within(name) or words(name)[-2:] == ("current", "time") or words(name)[:1] == ("elapsed",))
+
+
+def _lift_limit(sites: Sites, node: ast.Compare) -> None:
+    m = sites.module
+    left, right = node.left, node.comparators[0]
+    moving, fixed = (left, right) if _presence(m, left) else (right, left)
+    direction = _presence(m, moving)
+    if not direction or _presence(m, fixed):
+        return
+    # What the comparison is once enough time has passed.
+    late = (isinstance(node.ops[0], (ast.Gt, ast.GtE)) == (moving is left)) == (direction > 0)
+    names = names_in(node)
+    if integer(fixed) == 0 or isinstance(fixed, ast.UnaryOp):
+        starts = direction > 0 and not _ENDS.within(*names)
+    elif _ENDS.within(*names) or _AGES.within(*names):
+        starts = False
+    elif isinstance(moving, ast.BinOp):
+        starts = isinstance(moving.op, ast.Add)
+    else:
+        opens = _STARTS.within(*names) or any(words(name)[-2:] == ("not", "before") for name in names)
+        starts = opens and not (isinstance(fixed, ast.BinOp) and isinstance(fixed.op, ast.Add))
+    if not in_loop_test(m, node):
+        sites.force("clock.future" if starts else "clock.expiry", node, late == starts)
+        sites.replace_part("clock.swap", node, m.between(left, right), _MIRRORED[type(node.ops[0])])
+
+
+def readings(m: Module) -> Iterator[ast.Call]:
+    """Yields the calls that read the wall clock, with no way to inject one."""
+    for call in m.all(ast.Call):
+        if _reads_wall(m, call) and not _implements_clock(m, call) and not _is_fallback(m, call):
+            yield call
+
+
+def _implements_clock(m: Module, call: ast.Call) -> bool:
+    """Whether call's function is a clock that another can stand in for."""
+    scope, function = m.scope(call), m.function(call)
+    if isinstance(scope, ast.Lambda):
+        return not scope.args.args and _whole(m, call) is scope.body
+    if not function or not isinstance(m.parents[_whole(m, call)], ast.Return):
+        return False
+    if m.is_method(function):
+        return _CLOCKS.ends(function.name) and len(parameters(function)) <= 2
+    return not parameters(function) and _is_taken_as_value(m, function)
+
+
+def _is_taken_as_value(m: Module, function: Function) -> bool:
+    return any(n.id == function.name and getattr(m.parents[n], "func", None) is not n for n in m.all(ast.Name))
+
+
+def _whole(m: Module, node: ast.expr) -> ast.expr:
+    """Returns int(datetime.now().timestamp()) for the datetime.now() in it."""
+    while True:
+        parent = m.parents[node]
+        if isinstance(parent, ast.Attribute) or (
+            isinstance(parent, ast.Call) and (node is parent.func or last_name(parent) in ("int", "float", "round"))
+        ):
+            node = parent
+        else:
+            return node
+
+
+def _is_fallback(m: Module, call: ast.Call) -> bool:
+    """Whether call is used only for want of an injected clock or time."""
+    value = _whole(m, call)
+    parent = m.parents[value]
+    if isinstance(parent, ast.BoolOp):
+        return isinstance(parent.op, ast.Or) and value is not parent.values[0] and _is_given(m, parent.values[0])
+    if isinstance(parent, ast.IfExp):
+        return _lacks_clock(m, parent.test) == (value is parent.body)
+    if not isinstance(parent, (ast.Assign, ast.AnnAssign, ast.Return)):
+        return False
+    around = m.parents[parent]
+    if isinstance(around, ast.If) and _lacks_clock(m, around.test) == (parent in around.body):
+        return True
+    # Or a branch beside it takes its place when there is a clock.
+    for other in m.place(parent)[0]:
+        if isinstance(other, ast.If) and _lacks_clock(m, other.test) is False:
+            goal = [dotted(target) for target in targets(parent)]
+            if any(isinstance(s, type(parent)) and list(map(dotted, targets(s))) == goal for s in other.body):
+                return True
+    return False
+
+
+def _lacks_clock(m: Module, test: ast.expr) -> bool | None:
+    """Whether test is true when no clock or time is given, or None if it asks something else."""
+    test, present = without_not(test, True)
+    if isinstance(test, ast.Compare) and is_constant(test.comparators[0], None):
+        present, test = present == isinstance(test.ops[0], (ast.IsNot, ast.NotEq)), test.left
+    return not present if _is_given(m, test) else None
+
+
+def _is_given(m: Module, node: ast.expr) -> bool:
+    name = last_name(node)
+    return bool(dotted(node)) and (_CLOCKS.within(name) or (name in _parameters_at(m, node) and _is_optional(m, node)))
+
+
+def _is_optional(m: Module, node: ast.expr) -> bool:
+    function = m.function(node)
+    if not function:
+        return False
+    args = function.args
+    pairs = [
+        *zip(reversed(args.posonlyargs + args.args), reversed(args.defaults)),
+        *zip(args.kwonlyargs, args.kw_defaults),
+    ]
+    return any(arg.arg == dotted(node) and is_constant(default, None) for arg, default in pairs)
