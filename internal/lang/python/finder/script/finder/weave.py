@@ -81,7 +81,11 @@ def jump(m: Module, stmt: ast.stmt, other: str) -> list[Patch]:
     if isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse and m.starts_line(stmt):
         return _jump_in_if(m, parent, stmt, other)
     line = f"if {FIRE}: {other}\n{_indentation(m, stmt)}"
-    return _break_line(m, stmt) + wrap(m, stmt, line, "")
+    patches = _break_line(m, stmt) + wrap(m, stmt, line, "")
+    # A blank line after it in the function makes up for the new one.
+    if stmt.lineno < getattr(m.scope(stmt), "end_lineno", 0) and not m.lines[stmt.lineno].strip():
+        patches.append(Patch(m.starts[stmt.lineno], m.starts[stmt.lineno + 1], "", swap=True))
+    return patches
 
 
 def _jump_in_if(m: Module, check: ast.If, stmt: ast.stmt, other: str) -> list[Patch]:

@@ -22,7 +22,9 @@ class C:
             if item:
                 continue  # want flow.branch
             if a:
+                item.go()  # want flow.call
                 break  # want flow.branch
+
             if first:
                 continue
         while True:
