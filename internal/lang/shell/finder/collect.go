@@ -1,0 +1,110 @@
+package finder
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A script has no types, so the names of its variables have to tell.
+var (
+	failureName = regexp.MustCompile(`(?i)^_*((n|num|has|had|have|any|found|total)_?|\w+_)?(fail(ed|s|ures?)?|err(s|ors?)?|problems?|violations?|bad|missing|invalid)(_?(count|cnt|found|flag|seen|list|files|tests|checks))?$`)
+	statusName  = regexp.MustCompile(`(?i)^_*(\w+_)?(rc|rv|ret|retval|retcode|status|result|exit_?(code|status|val))$`)
+	successName = regexp.MustCompile(`(?i)^_*(\w+_)?(ok|valid|pass|passed|success)$`)
+	settingName = regexp.MustCompile(`(?i)(^|_)(ignore|allow|no|max|show|skip|on|opt|expect|expected|should)_`)
+)
+
+// collects reports whether a statement is a guarded note that something failed.
+func collects(s statement) bool {
+	return recordsFailure(s.Cmd, s.followsFailure()) && s.guard().check != nil && !s.parsesOption()
+}
+
+// recordsFailure is told whether $? is known to be a failure.
+func recordsFailure(cmd syntax.Command, afterFailure bool) bool {
+	switch c := cmd.(type) {
+	case *syntax.ArithmCmd:
+		return countsFailure(c.X)
+	case *syntax.LetClause:
+		return len(c.Exprs) == 1 && countsFailure(c.Exprs[0])
+	case *syntax.CallExpr:
+		if name, args := called(c); name == ":" && len(args) == 1 && len(parts(args[0])) == 1 {
+			sum, ok := parts(args[0])[0].(*syntax.ArithmExp)
+			return ok && countsFailure(sum.X)
+		}
+		return len(c.Args) == 0 && len(c.Assigns) == 1 && assignsFailure(c.Assigns[0], afterFailure)
+	}
+	return false
+}
+
+func assignsFailure(a *syntax.Assign, afterFailure bool) bool {
+	if a.Name == nil || settingName.MatchString(a.Name.Value) {
+		return false
+	}
+	name := a.Name.Value
+	value, _ := literal(a.Value)
+	p := parameter(a.Value)
+	isStatus := failing(a.Value) || afterFailure && p != nil && p.Param != nil && p.Param.Value == "?"
+	switch {
+	case failureName.MatchString(name):
+		return isStatus || a.Append || value == "true" || value == "yes" || grows(a)
+	case statusName.MatchString(name):
+		return isStatus
+	}
+	return successName.MatchString(name) && (value == "false" || value == "no")
+}
+
+// grows reports whether a variable is given its old value and more.
+func grows(a *syntax.Assign) bool {
+	mentions, shrinks := 0, false
+	syntax.Walk(a, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Lit:
+			if n.Value == a.Name.Value {
+				mentions++
+			}
+		case *syntax.BinaryArithm:
+			shrinks = shrinks || n.Op != syntax.Add
+		}
+		return true
+	})
+	// One mention is the assignment's own left side; a lone expansion is a default or a trim.
+	return mentions > 1 && !shrinks && parameter(a.Value) == nil
+}
+
+func countsFailure(expr syntax.ArithmExpr) bool {
+	var counter syntax.ArithmExpr
+	switch e := expr.(type) {
+	case *syntax.UnaryArithm:
+		if e.Op == syntax.Inc {
+			counter = e.X
+		}
+	case *syntax.BinaryArithm:
+		if sum, ok := e.Y.(*syntax.BinaryArithm); e.Op == syntax.AddAssgn || e.Op == syntax.Assgn && ok && sum.Op == syntax.Add {
+			counter = e.X
+		}
+	}
+	word, ok := counter.(*syntax.Word)
+	return ok && failureName.MatchString(word.Lit()) && !settingName.MatchString(word.Lit())
+}
+
+// parsesOption reports whether a statement is what a flag does, as in "--fail) fail=1".
+func (s statement) parsesOption() bool {
+	item, ok := s.parent().(*syntax.CaseItem)
+	if !ok {
+		return false
+	}
+	pattern := unquoted(s.script.text(item.Patterns[0]))
+	if strings.ContainsAny(pattern, "*?:") {
+		return false
+	}
+	return strings.HasPrefix(pattern, "-") || slices.ContainsFunc(s.parents, func(node syntax.Node) bool {
+		loop, ok := node.(*syntax.WhileClause)
+		if !ok || len(loop.Cond) == 0 {
+			return false
+		}
+		name, _ := called(loop.Cond[0].Cmd)
+		return name == "getopts"
+	})
+}

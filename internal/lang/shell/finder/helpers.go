@@ -1,0 +1,124 @@
+package finder
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// usualHelpers count even where no definition is in sight.
+var usualHelpers = []string{"die", "fail", "fatal", "abort", "bail"}
+
+// helpers is what the scripts tell of the commands that only refuse.
+type helpers struct {
+	named   []string
+	defined map[string][]*function
+	// called has every command's name, and givenZero those that some call passes a 0.
+	called, givenZero map[string]bool
+	// aborting and escaping remember answers, and end recursion.
+	aborting, escaping map[*function]bool
+	// covered has the helpers whose calls are all sites.
+	covered map[*function]bool
+}
+
+func learn(scripts []*script, named []string) *helpers {
+	h := &helpers{
+		named: named, defined: map[string][]*function{}, called: map[string]bool{}, givenZero: map[string]bool{},
+		aborting: map[*function]bool{}, escaping: map[*function]bool{}, covered: map[*function]bool{},
+	}
+	for _, s := range scripts {
+		for name, functions := range s.functions {
+			h.defined[name] = append(h.defined[name], functions...)
+		}
+		for _, stmt := range s.statements {
+			name, args := called(stmt.Cmd)
+			h.called[name] = true
+			for _, arg := range args {
+				h.givenZero[name] = h.givenZero[name] || arg.Lit() == "0"
+			}
+		}
+	}
+	h.cover(scripts)
+	return h
+}
+
+var commandName = regexp.MustCompile(`[\w:.-]+`)
+
+// cover finds the helpers that are called in scope, and never from a string, where a call is no site.
+func (h *helpers) cover(scripts []*script) {
+	var indirect []*function
+	for _, s := range scripts {
+		if !s.inScope {
+			continue
+		}
+		for _, stmt := range s.statements {
+			name, _ := called(stmt.Cmd)
+			switch {
+			case name == "trap" || name == "eval" || name == "alias":
+				for _, word := range commandName.FindAllString(s.text(stmt.Cmd), -1) {
+					indirect = append(indirect, h.resolve(s, word)...)
+				}
+			case h.refuses(s, name):
+				for _, f := range h.resolve(s, name) {
+					h.covered[f] = h.covered[f] || f != stmt.function
+				}
+			}
+		}
+	}
+	for _, f := range indirect {
+		delete(h.covered, f)
+	}
+}
+
+// resolve returns the definitions that a name may have in a script. Paths are
+// computed at run time, so it goes by the last part of what is sourced.
+func (h *helpers) resolve(s *script, name string) []*function {
+	if own := s.functions[name]; own != nil {
+		return own
+	}
+	var near, far []*function
+	for _, f := range h.defined[name] {
+		switch {
+		case s.sources(f.script) || f.script.sources(s):
+			near = append(near, f)
+		case len(s.sourced) > 0:
+			far = append(far, f)
+		}
+	}
+	if near != nil {
+		return near
+	}
+	return far
+}
+
+func (s *script) sources(other *script) bool {
+	return slices.ContainsFunc(s.sourced, func(command string) bool { return strings.Contains(command, filepath.Base(other.Path)) })
+}
+
+// refuses reports whether a command of that name is a refusal.
+func (h *helpers) refuses(s *script, name string) bool {
+	return name != "" && slices.Contains(h.named, name) || h.each(s, name, func(f *function) bool { return h.aborts(f) || onlyRecords(f) })
+}
+
+// each reports whether every definition of a name is a helper of some kind.
+func (h *helpers) each(s *script, name string, is func(*function) bool) bool {
+	functions := h.resolve(s, name)
+	if len(functions) == 0 {
+		return slices.Contains(usualHelpers, name)
+	}
+	return all(functions, is)
+}
+
+func (h *helpers) seen() (names []string) {
+	for _, name := range h.named {
+		if h.called[name] || h.defined[name] != nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func all[T any](list []T, is func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !is(item) })
+}

@@ -1,0 +1,87 @@
+package finder
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/naysay/naysay/internal/lang"
+)
+
+// A script is a parsed file.
+type script struct {
+	File
+	inScope    bool
+	comments   []lang.Comment
+	statements []statement
+	functions  map[string][]*function
+	// sourced has the text of each "." or "source" command.
+	sourced []string
+}
+
+// A function is one definition.
+type function struct {
+	name   string
+	script *script
+	body   *syntax.Stmt
+}
+
+// A statement is a command in its setting.
+type statement struct {
+	*syntax.Stmt
+	script *script
+	// function is nil at the top level.
+	function *function
+	// parents runs from the file inwards.
+	parents []syntax.Node
+	// backquotes counts the `…` around the statement.
+	backquotes int
+}
+
+func (s *script) text(node syntax.Node) string { return string(s.Bytes[start(node):end(node)]) }
+
+func (s statement) parent() syntax.Node { return s.parents[len(s.parents)-1] }
+
+func load(file File) (*script, error) {
+	tree, err := parse(file)
+	if err != nil {
+		return nil, err
+	}
+	s := &script{File: file, comments: takeComments(tree, file.Bytes), functions: map[string][]*function{}}
+	s.visit(tree, statement{script: s})
+	return s, nil
+}
+
+// visit records the statements in a node, given the node's setting.
+func (s *script) visit(node syntax.Node, setting statement) {
+	switch n := node.(type) {
+	case *syntax.Stmt:
+		setting.Stmt = n
+		s.statements = append(s.statements, setting)
+		if name, _ := called(n.Cmd); name == "." || name == "source" {
+			s.sourced = append(s.sourced, s.text(n.Cmd))
+		}
+	case *syntax.FuncDecl:
+		if n.Name != nil {
+			setting.function = &function{name: n.Name.Value, script: s, body: n.Body}
+			s.functions[n.Name.Value] = append(s.functions[n.Name.Value], setting.function)
+		}
+	case *syntax.CmdSubst:
+		if n.Backquotes {
+			setting.backquotes++
+		}
+	case *syntax.Redirect:
+		if isHeredoc(n) {
+			return
+		}
+	case *syntax.Lit:
+		return
+	}
+	setting.parents = append(setting.parents[:len(setting.parents):len(setting.parents)], node)
+	syntax.Walk(node, func(child syntax.Node) bool {
+		if child != nil && child != node {
+			s.visit(child, setting)
+		}
+		return child == node
+	})
+}
+
+func isHeredoc(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc }

@@ -1,0 +1,39 @@
+package finder
+
+import (
+	"bytes"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang"
+)
+
+const bom = "\ufeff"
+
+// shebang matches a #! line that names a shell. Its group is the shell's arguments.
+var shebang = regexp.MustCompile(`^#![ \t]*(?:\S*/(?:env(?:[ \t]+(?:-\S+|\w+=\S*))*|busybox)[ \t]+)?(?:\S*/)?(?:sh|bash|dash|ash|m?ksh|ksh93)((?:[ \t][^\r\n]*)?)(?:\r|\n|$)`)
+
+// IsScript reports whether a file is a shell script, by its name or its first bytes.
+func IsScript(path string, head []byte) bool {
+	return slices.Contains([]string{".sh", ".bash", ".ksh"}, strings.ToLower(filepath.Ext(path))) ||
+		shebang.Match(bytes.TrimPrefix(head, []byte(bom)))
+}
+
+// shebangSites has no patches to give: the kernel reads this line before any switch can run.
+func shebangSites(content []byte) (sites []lang.Site) {
+	at := shebang.FindSubmatchIndex(content)
+	if at == nil {
+		return nil
+	}
+	for _, o := range options {
+		if rest, found := o.dropFrom(strings.Fields(string(content[at[2]:at[3]]))); found {
+			sites = append(sites, lang.Site{
+				Operator: o.operator, Start: at[2], End: at[3], Check: at[2], Essence: "#!",
+				Replacement: strings.Join(append([]string{""}, rest...), " "),
+			})
+		}
+	}
+	return sites
+}

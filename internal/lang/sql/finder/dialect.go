@@ -1,0 +1,41 @@
+package finder
+
+import (
+	"cmp"
+	"regexp"
+)
+
+// A dialect settles what the databases read differently.
+type dialect struct {
+	// backslashes escape in every string, and # starts a comment anywhere.
+	backslashes bool
+	// nested is set if /* opens a comment within a comment.
+	nested bool
+}
+
+var mysqlHint = regexp.MustCompile(`(?im)^(?:[^-\n]|-[^-\n])*?(\bENGINE\s*=|\bAUTO_INCREMENT\b|^DELIMITER\s|\bUNIQUE\s+KEY\b|/\*!\d)`)
+
+// scanAnyDialect tries the likeliest dialect first, since a file does not say which is its own.
+func scanAnyDialect(content []byte) (*scanner, *flaw) {
+	mysql := mysqlHint.Match(content)
+	dialects := []dialect{{nested: true}, {}, {backslashes: true}}
+	if mysql {
+		dialects = []dialect{{backslashes: true}, {nested: true}, {}}
+	}
+	var first *flaw
+	for _, d := range dialects {
+		s := &scanner{dialect: d, source: string(content), mysql: mysql, delimiter: ";"}
+		bad := s.scan()
+		if bad == nil {
+			return s, nil
+		}
+		first = cmp.Or(first, bad)
+	}
+	return nil, first
+}
+
+// isPostgres reports whether a file has something that SQLite would refuse, or could not mean.
+func isPostgres(all tokens) bool {
+	return all.has(": :", "CREATE EXTENSION", "CREATE TYPE", "CREATE DOMAIN", "CREATE SEQUENCE", "CREATE SCHEMA", "ALTER TABLE ONLY",
+		"CREATE FUNCTION", "CREATE OR REPLACE", "AS IDENTITY", "SERIAL PRIMARY KEY", "BIGSERIAL", "DEFAULT NOW (", "DEFAULT GEN_RANDOM_UUID (")
+}

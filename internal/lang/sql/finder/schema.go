@@ -1,0 +1,92 @@
+package finder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang"
+)
+
+// A schema is what one file has said so far.
+type schema struct {
+	content         []byte
+	mysql, postgres bool
+	tables          map[string]*table
+	// referenced has the table and the columns that each foreign key points to.
+	referenced [][2]string
+	candidates []*candidate
+}
+
+type table struct {
+	name string
+	// key is the primary key's columns, as keyOf writes them.
+	key string
+	// keyRefusesNull is set where that is known. SQLite's keys take NULL by default.
+	keyRefusesNull bool
+	// integers has the columns that SQLite fills in if they are the key, and generated those that are never null.
+	integers, generated []string
+}
+
+// A candidate is a site, unless the rest of the file shows it to be equivalent.
+type candidate struct {
+	lang.Site
+	table   *table
+	columns string
+}
+
+func (s *schema) text(t token) string { return string(s.content[t.start:t.end]) }
+
+func (s *schema) table(name token) *table {
+	if s.tables[name.key()] == nil {
+		s.tables[name.key()] = &table{name: unquoted(s.text(name))}
+	}
+	return s.tables[name.key()]
+}
+
+// add notes a candidate. subject tells it from others with the same clause.
+func (s *schema) add(in *table, operator string, clause tokens, replacement, subject, columns string) *lang.Site {
+	c := &candidate{table: in, columns: columns, Site: lang.Site{
+		Operator: operator, Start: clause[0].start, End: clause[len(clause)-1].end, Check: clause[0].start,
+		Replacement: replacement, Function: in.name, Essence: strings.TrimSpace(subject + " " + clause.String()),
+	}}
+	s.candidates = append(s.candidates, c)
+	return &c.Site
+}
+
+// keyOf returns a group's columns in a fixed order, or "" if it holds more than names, such as a collation.
+func keyOf(list token) string {
+	var names []string
+	for _, item := range list.inside.split() {
+		if len(item) == 0 || len(item[1:].skip("ASC", "DESC", "AUTOINCREMENT")) > 0 || item[0].kind == group {
+			return ""
+		}
+		names = append(names, item[0].key())
+	}
+	slices.Sort(names)
+	return strings.Join(names, ",")
+}
+
+func (s *schema) sites() (sites []lang.Site) {
+	for _, c := range s.candidates {
+		if !s.leavesOut(c) {
+			sites = append(sites, c.Site)
+		}
+	}
+	return sites
+}
+
+func (s *schema) leavesOut(c *candidate) bool {
+	in := c.table
+	switch {
+	case c.columns == "":
+		return false
+	case c.Operator == opNotNull:
+		inKey := slices.Contains(strings.Split(in.key, ","), c.columns)
+		return inKey && (in.keyRefusesNull || s.mysql || s.postgres) ||
+			c.columns == in.key && slices.Contains(in.integers, c.columns) || slices.Contains(in.generated, c.columns)
+	case c.Operator == opUnique:
+		// Without the key that a foreign key points to, the schema is broken whatever the tests check.
+		return c.columns == in.key || slices.Contains(s.referenced, [2]string{strings.ToUpper(in.name), c.columns})
+	}
+	return false
+}
