@@ -24,18 +24,18 @@ func (s statement) guard() guard {
 			return guard{}
 		case *syntax.BinaryCmd:
 			if stmt == p.Y && isLogical(p) {
-				return s.condition("", []*syntax.Stmt{p.X}, p)
+				return condition("", []*syntax.Stmt{p.X}, p)
 			}
 		case *syntax.IfClause:
 			if len(p.Cond) > 0 && slices.Contains(p.Then, stmt) {
-				return s.condition("", p.Cond, p)
+				return condition("", p.Cond, p)
 			}
 			if child == syntax.Node(p.Else) {
-				return s.condition("not ", p.Cond, p)
+				return condition("not ", p.Cond, p)
 			}
 		case *syntax.WhileClause:
 			if slices.Contains(p.Do, stmt) {
-				return s.condition(map[bool]string{true: "not "}[p.Until], p.Cond, p)
+				return condition(map[bool]string{true: "not "}[p.Until], p.Cond, p)
 			}
 		case *syntax.CaseItem:
 			if clause, ok := s.parents[i-1].(*syntax.CaseClause); ok && stmt != nil {
@@ -51,7 +51,7 @@ func isLogical(cmd *syntax.BinaryCmd) bool {
 	return cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt
 }
 
-func (s statement) condition(prefix string, test []*syntax.Stmt, check syntax.Node) guard {
+func condition(prefix string, test []*syntax.Stmt, check syntax.Node) guard {
 	if len(test) == 0 {
 		return guard{}
 	}
@@ -59,12 +59,7 @@ func (s statement) condition(prefix string, test []*syntax.Stmt, check syntax.No
 	for _, stmt := range test {
 		texts = append(texts, flat(stmt))
 	}
-	// A here-document may end a statement far below the refusal that it guards.
-	to := end(test[len(test)-1])
-	if to > start(s.Stmt) {
-		to = start(s.Stmt)
-	}
-	return guard{prefix + strings.Join(texts, "; "), start(test[0]), to, check}
+	return guard{prefix + strings.Join(texts, "; "), start(test[0]), end(test[len(test)-1]), check}
 }
 
 func arm(clause *syntax.CaseClause, item *syntax.CaseItem) guard {

@@ -60,13 +60,28 @@ func parseAnyDialect(content []byte) (*syntax.File, error) {
 	var first error
 	content = masked(content)
 	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangPOSIX, syntax.LangMirBSDKorn} {
-		tree, err := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(true)).Parse(bytes.NewReader(content), "")
+		tree, err := parseAs(dialect, content)
 		if err == nil {
 			return tree, nil
 		}
 		first = cmp.Or(first, err)
 	}
 	return nil, first
+}
+
+var commentedLet = regexp.MustCompile(`\blet[ \t][^#;\n]*[ \t]#\z`)
+
+// parseAs works round the parser's refusal of "let n++ # why", by putting a semicolon before the comment.
+func parseAs(dialect syntax.LangVariant, content []byte) (*syntax.File, error) {
+	for {
+		tree, err := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(true)).Parse(bytes.NewReader(content), "")
+		known, _ := errors.AsType[syntax.ParseError](err)
+		at := int(known.Pos.Offset())
+		if err == nil || !commentedLet.Match(content[:min(at+1, len(content))]) {
+			return tree, err
+		}
+		content = slices.Concat(content[:at-1], []byte(";"), content[at:])
+	}
 }
 
 // masked hides the bytes that are ordinary letters to a shell but not to the

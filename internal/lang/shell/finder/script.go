@@ -70,6 +70,8 @@ func (s *script) visit(node syntax.Node, setting statement) {
 		}
 	case *syntax.Redirect:
 		if isHeredoc(n) {
+			// Its text holds no sites, and is no part of a guard.
+			n.Hdoc = nil
 			return
 		}
 	case *syntax.Lit:

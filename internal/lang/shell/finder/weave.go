@@ -28,6 +28,7 @@ func probe(status, body string) string {
 	return `$({ command set -- "$?"` + status + `; ` + body + `; command exit "$1"; } 2>/dev/null || :)`
 }
 
+// hit must come last: if the script has closed its stdout, dash closes ours too after a redirection.
 func hit(home string) string { return "command echo " + patch.ID + " >>" + home + "/hits" }
 
 func answer(path, word string) string { return "command test -e " + path + " && command echo " + word }
@@ -41,12 +42,12 @@ func gate(from, to int, switchedOn, status string, backquoted bool) []patch.Patc
 	if backquoted {
 		home = backquotedHomeMark
 	}
-	body := hit(home) + "; " + answer(home+"/on."+patch.ID, "on") + "; " + answer(home+"/crash."+patch.ID, "crash")
+	body := answer(home+"/on."+patch.ID, "on") + "; " + answer(home+"/crash."+patch.ID, "crash") + "; " + hit(home)
 	return []patch.Patch{{Start: from, End: to, Before: "case " + probe(status, body) + crashArm + "(on) " + switchedOn + ";; (*) ", After: ";; esac"}}
 }
 
 // beaconText ends with the $? that it found. "&&" keeps that from set -e.
-var beaconText = "case " + probe("", hit(homeMark)+"; "+answer(homeMark+"/crash", "crash")) + crashArm + `(*) (command exit "$?");; esac && :; `
+var beaconText = "case " + probe("", answer(homeMark+"/crash", "crash")+"; "+hit(homeMark)) + crashArm + `(*) (command exit "$?");; esac && :; `
 
 // Weave returns a script with its mutants behind the switch in the folder home.
 //

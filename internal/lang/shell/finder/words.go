@@ -82,13 +82,13 @@ func contains(root syntax.Node, matches func(syntax.Node) bool) (found bool) {
 }
 
 // hasEffects reports whether expanding something twice could differ from expanding it once.
+// An assignment does not count: what a probe assigns is lost with its subshell.
 func hasEffects(root syntax.Node) bool {
 	return contains(root, func(node syntax.Node) bool {
 		switch node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			return true
 		}
-		// What a probe assigns is lost with its subshell.
 		return false
 	})
 }
@@ -98,5 +98,9 @@ func flat(node syntax.Node) string {
 	var text strings.Builder
 	// A strings.Builder takes every write, and these options suit every node that is passed.
 	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&text, node)
-	return strings.Join(strings.Fields(strings.ReplaceAll(text.String(), "\\\n", " ")), " ")
+	line := strings.ReplaceAll(text.String(), "\\\n", " ")
+	if contains(node, func(n syntax.Node) bool { r, ok := n.(*syntax.Redirect); return ok && isHeredoc(r) }) {
+		line, _, _ = strings.Cut(line, "\n")
+	}
+	return strings.Join(strings.Fields(line), " ")
 }

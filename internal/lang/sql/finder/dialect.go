@@ -34,8 +34,8 @@ func scanAnyDialect(content []byte) (*scanner, *flaw) {
 	return nil, first
 }
 
-// isPostgres reports whether a file has something that SQLite would refuse, or could not mean.
-func isPostgres(all tokens) bool {
+// isNotSQLite reports whether a file has something that SQLite would refuse, or could not mean.
+func isNotSQLite(all tokens) bool {
 	return all.has(": :", "CREATE EXTENSION", "CREATE TYPE", "CREATE DOMAIN", "CREATE SEQUENCE", "CREATE SCHEMA", "ALTER TABLE ONLY",
-		"CREATE FUNCTION", "CREATE OR REPLACE", "AS IDENTITY", "SERIAL PRIMARY KEY", "BIGSERIAL", "DEFAULT NOW (", "DEFAULT GEN_RANDOM_UUID (")
+		"ADD CONSTRAINT _ FOREIGN KEY", "CREATE FUNCTION", "CREATE OR REPLACE", "AS IDENTITY", "SERIAL PRIMARY KEY", "BIGSERIAL", "DEFAULT NOW (", "DEFAULT GEN_RANDOM_UUID (")
 }

@@ -23,7 +23,7 @@ func Find(path string, content []byte) (lang.Source, error) {
 		line, col := lang.LinesOf(content).Position(bad.offset)
 		return lang.Source{}, &lang.SyntaxError{Path: path, Line: line, Col: col, Message: bad.message}
 	}
-	s := &schema{content: content, mysql: text.mysql, postgres: isPostgres(text.tokens), tables: map[string]*table{}}
+	s := &schema{content: content, mysql: text.mysql, notSQLite: isNotSQLite(text.tokens), tables: map[string]*table{}}
 	for _, statement := range statements(text.tokens) {
 		s.statement(statement)
 	}

@@ -9,9 +9,9 @@ import (
 
 // A schema is what one file has said so far.
 type schema struct {
-	content         []byte
-	mysql, postgres bool
-	tables          map[string]*table
+	content          []byte
+	mysql, notSQLite bool
+	tables           map[string]*table
 	// referenced has the table and the columns that each foreign key points to.
 	referenced [][2]string
 	candidates []*candidate
@@ -82,7 +82,7 @@ func (s *schema) leavesOut(c *candidate) bool {
 		return false
 	case c.Operator == opNotNull:
 		inKey := slices.Contains(strings.Split(in.key, ","), c.columns)
-		return inKey && (in.keyRefusesNull || s.mysql || s.postgres) ||
+		return inKey && (in.keyRefusesNull || s.mysql || s.notSQLite) ||
 			c.columns == in.key && slices.Contains(in.integers, c.columns) || slices.Contains(in.generated, c.columns)
 	case c.Operator == opUnique:
 		// Without the key that a foreign key points to, the schema is broken whatever the tests check.

@@ -1,0 +1,11 @@
+package finder
+
+import "flag"
+
+// Property tests repeat from run to run, unless -rapid.seed says otherwise.
+func init() {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
+	// Each check starts a dozen shells.
+	_ = flag.Set("rapid.checks", "30")
+}
