@@ -11,10 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/population"
 	"github.com/naysay/naysay/internal/proc"
@@ -41,6 +42,8 @@ type Request struct {
 	Quick     bool
 	NoCache   bool
 	Ratchet   bool
+	// EachDetector also scores each detector by itself.
+	EachDetector bool
 	// Diff is the ref whose merge base a change is judged against.
 	Diff string
 	// Progress may be nil.
@@ -56,12 +59,14 @@ type job struct {
 	procs  *proc.Family
 	temp   string
 	// folders counts the folders made in temp.
-	folders int
-	clock   *clock
-	result  *mutant.Result
+	folders atomic.Int64
+	// opened has all subjects, to be closed.
+	opened []lang.Subject
+	clock  *clock
+	result *mutant.Result
 
 	// find sets these.
-	subject    *golang.Subject
+	project    *project
 	population *population.Population
 }
 
@@ -82,6 +87,9 @@ func perform(ctx context.Context, command string, request Request, work func(con
 	if err == nil {
 		if j.temp, err = scratch.NewDir(); err == nil {
 			err = work(ctx, j)
+			for _, subject := range j.opened {
+				subject.Close()
+			}
 			j.procs.Close()
 			_ = scratch.Remove(j.temp) // nothing more can be done for what stays
 		}
@@ -101,8 +109,8 @@ func (j *job) configure() (err error) {
 	if err != nil {
 		return usage.Errorf("%v", err)
 	}
-	if j.Language != "" && j.Language != "go" {
-		return usage.Errorf("unknown language %q", j.Language).Suggest(j.Language, []string{"go"})
+	if err := checkLanguage(j.Language); err != nil {
+		return err
 	}
 	if j.config, err = config.Load(j.Dir); err != nil {
 		return err
@@ -115,15 +123,14 @@ func (j *job) configure() (err error) {
 	if err != nil {
 		return err
 	}
-	if len(j.Patterns) == 0 {
-		j.Patterns = []string{"./..."}
+	if j.asked = j.Request; len(j.Patterns) == 0 {
+		j.Patterns = []string{everything}
 	}
-	j.asked = j.Request
 	j.TestArgs, j.Skip = j.testSettings(j.config)
 	j.MinScore = cmp.Or(j.MinScore, settings.MinScore, new(1.0))
 	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
 	j.result.Scope = mutant.Scope{
-		Patterns: j.Patterns, Operators: operators, Tags: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
+		Patterns: j.Patterns, Operators: operators, Tags: []string{}, Languages: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
 	}
 	return nil
 }
@@ -161,8 +168,7 @@ func (j *job) conclude(ctx context.Context, err error) {
 
 // newFolder returns an empty temporary folder. If it cannot be made, its first use says why.
 func (j *job) newFolder() string {
-	j.folders++
-	dir := filepath.Join(j.temp, strconv.Itoa(j.folders))
+	dir := filepath.Join(j.temp, strconv.FormatInt(j.folders.Add(1), 10))
 	_ = os.Mkdir(dir, 0o700)
 	return dir
 }

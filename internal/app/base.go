@@ -6,35 +6,39 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/naysay/naysay/internal/cache"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/usage"
 )
 
-// weakened returns the folders whose tests a change could have weakened, or
-// that it could be any.
-func (j *job) weakened(diff *git.Diff) (folders map[string]bool, all bool) {
-	folders = map[string]bool{}
+// A weakening has the folders whose tests a change could have weakened, or says that it could be any.
+type weakening struct {
+	folders map[string]bool
+	all     bool
+}
+
+func (j *job) weakened(diff *git.Diff) weakening {
+	folders := map[string]bool{}
 	for _, change := range diff.Changes {
 		for _, path := range []string{change.Old, change.New} {
 			if path == "" || change.Old == "" && cache.IsResult(path) {
 				continue
 			}
-			dirs, everywhere := j.subject.Weakens(path)
+			dirs, everywhere := j.project.weakens(path)
 			if everywhere || path == filepath.Join(j.config.Root, config.FileName) {
-				return nil, true
+				return weakening{all: true}
 			}
 			for _, dir := range dirs {
 				folders[dir] = true
 			}
 		}
 	}
-	return folders, false
+	return weakening{folders: folders}
 }
 
 // A twin identifies a mutant in the merge base's tree.
@@ -46,8 +50,8 @@ type twin struct {
 
 // caughtAtBase returns those mutants that the tests which have changed caught
 // at the merge base, each with its witness there.
-func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
-	folders, everywhere := j.weakened(diff)
+func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
+	folders, everywhere := weakened.folders, weakened.all
 	if len(mutants) == 0 || len(folders) == 0 && !everywhere {
 		return nil, nil
 	}
@@ -68,7 +72,7 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 		current[t] = m
 	}
 
-	root := j.subject.Tool.Root()
+	root := lang.RootOf(j.config, j.project.subjects)
 	for _, manifest := range []string{"go.mod", "go.work"} {
 		if old := changes[filepath.Join(root, manifest)].Old; old != "" {
 			root = filepath.Dir(old) // the module has moved
@@ -76,25 +80,30 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 	}
 	dir := move(root, diff.Top, top)
 	if _, err := os.Stat(dir); err != nil {
-		return nil, nil // the module is new
+		return nil, nil // the project is new
 	}
 	// The config is part of the change, and can switch tests off.
 	settings, err := config.Load(move(j.config.Root, diff.Top, top))
-	if err != nil {
-		settings = &config.Config{}
+	if err != nil || !scratch.Within(settings.Root, dir) && !scratch.Within(dir, settings.Root) {
+		settings = &config.Config{Root: dir}
 	}
-	base, err := j.open(ctx, dir, []string{"./..."}, settings)
-	if _, noModule := errors.AsType[*usage.Error](err); noModule && !holdsModule(dir) {
-		return nil, nil
+	// Files that are swept only when named are named there as they are here.
+	settings.Sweep.Include = nil
+	for t := range current {
+		if filepath.Ext(t.path) != ".go" {
+			settings.Sweep.Include = append(settings.Sweep.Include, move(t.path, diff.Top, top))
+		}
 	}
-	var found *golang.Found
+	settings.Sweep.Include = slices.Compact(slices.Sorted(slices.Values(settings.Sweep.Include)))
+	base, err := j.openAt(ctx, dir, nil, settings, func(path string) string { return move(path, top, diff.Top) }, func(string) bool { return false })
+	var found *lang.Found
 	if err == nil {
-		found, err = base.Find(ctx, j.config.Sweep.Helpers)
+		found, _, err = base.find(ctx, j.config.Sweep.Helpers)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)
 	}
-	r := round{subject: base, narrowing: golang.Narrowing{
+	r := round{project: base, narrowing: lang.Narrowing{
 		ToMutants: true, ToTests: func(dir string) bool { return everywhere || folders[move(dir, top, diff.Top)] },
 	}}
 	twins := map[*mutant.Mutant]*mutant.Mutant{}
@@ -102,6 +111,9 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 		if m := current[twin{move(filepath.Join(dir, old.File), top, diff.Top), old.Line, old.Col, old.Operator, old.Replacement}]; m != nil {
 			r.mutants, twins[old] = append(r.mutants, old), m
 		}
+	}
+	if len(r.mutants) == 0 {
+		return nil, nil
 	}
 	if _, err := j.run(ctx, r); err != nil {
 		return nil, atBase(err, diff)
@@ -113,12 +125,6 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, changes map[stri
 		}
 	}
 	return caught, nil
-}
-
-func holdsModule(dir string) bool {
-	_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
-	_, noWorkspace := os.Stat(filepath.Join(dir, "go.work"))
-	return noModule == nil || noWorkspace == nil
 }
 
 // atBase says where a measurement failed. It returns nil if there was simply

@@ -3,10 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"slices"
 
 	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 )
@@ -17,25 +18,33 @@ func Clocks(ctx context.Context, request Request) (*clocks.Result, error) {
 	var report clocks.Report
 	r, err := perform(ctx, "clocks", request, func(ctx context.Context, j *job) error {
 		j.clock.Phase("build")
-		subject, err := j.open(ctx, j.Dir, j.Patterns, j.config)
+		p, err := j.open(ctx)
 		if err != nil {
 			return err
 		}
 		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.procs}.State(ctx)
-		result.Subject.Toolchain = subject.Tool.Env.GOVERSION
-		if result.Readings, err = subject.Readings(ctx); err != nil {
-			return err
+		result.Subject.Toolchain = p.describe(&j.result.Scope)
+		stage := p.stage(nil, lang.Narrowing{})
+		stage.Tests = "tests" // whatever the detectors, since only a runner that naysay knows can be given a clock
+		var suites []clocks.Suite
+		for _, subject := range p.subjects {
+			clocked, ok := subject.(lang.Clocked)
+			if !ok {
+				continue
+			}
+			readings, err := clocked.Readings(ctx)
+			if result.Readings = append(result.Readings, readings...); err != nil {
+				return err
+			}
+			own, err := clocked.ClockSuites(ctx, stage)
+			if suites = append(suites, own...); err != nil {
+				return err
+			}
 		}
-		suites, err := subject.ClockSuites(ctx)
-		if err != nil {
-			return err
-		}
-		workers := cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
-		if subject.Tool.Args.Serial {
-			workers = 1
-		}
+		slices.SortStableFunc(result.Readings, func(a, b clocks.Reading) int { return cmp.Compare(a.File, b.File) })
+		workers := j.workers()
 		report, err = clocks.Run(ctx, suites, clocks.Options{
-			Root: subject.Tool.Root(), Dir: j.newFolder(), Workers: workers,
+			Root: stage.Root, Dir: j.newFolder(), Workers: workers,
 			Limits: proc.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.clock.Phase,
 		})
 		j.result.Timing.Workers, j.result.Timing.Runs, j.result.Timing.InPlace = workers, report.Runs, report.InPlace

@@ -10,7 +10,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
 )
@@ -55,13 +55,14 @@ func (j *job) sweepChange(ctx context.Context) error {
 		}
 	}
 
-	caught, err := j.caughtAtBase(ctx, diff, changes, untouched)
+	weakened := j.weakened(diff)
+	caught, err := j.caughtAtBase(ctx, diff, weakened, changes, untouched)
 	if err != nil {
 		return err
 	}
 	r.Scope.Diff.Rechecked = len(caught)
 	rechecked := slices.DeleteFunc(untouched, func(m *mutant.Mutant) bool { return caught[m] == nil })
-	err = j.judgeChange(ctx, diff, slices.Concat(r.Mutants, rechecked))
+	err = j.judgeChange(ctx, diff, weakened.all, slices.Concat(r.Mutants, rechecked))
 	if err != nil && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		return err
 	}
@@ -77,17 +78,13 @@ func (j *job) sweepChange(ctx context.Context) error {
 
 // judgeChange judges some mutants, and runs the tests of whatever else changed:
 // a change that leaves them red must not pass for want of a mutant.
-func (j *job) judgeChange(ctx context.Context, diff *git.Diff, some []*mutant.Mutant) error {
-	_, everywhere := j.weakened(diff)
-	narrowing := golang.Narrowing{ToMutants: !everywhere}
+func (j *job) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
+	narrowing := lang.Narrowing{ToMutants: !everywhere}
 	for _, change := range diff.Changes {
 		for _, path := range slices.Compact([]string{change.Old, change.New}) {
-			if filepath.Ext(path) != ".go" {
-				continue
-			}
-			if j.subject.Covers(path) || strings.HasSuffix(path, "_test.go") {
-				narrowing.Besides = append(narrowing.Besides, filepath.Dir(path))
-			} else if path == change.New && !strings.Contains(filepath.ToSlash(path), "/testdata/") {
+			if role := j.project.role(path); role == lang.Test || role == lang.Code && j.project.covers(path) {
+				narrowing.Besides = append(narrowing.Besides, path)
+			} else if role == lang.Code && path == change.New {
 				j.result.Scope.Diff.Outside = append(j.result.Scope.Diff.Outside, config.Relative(j.Dir, path))
 			}
 		}
@@ -98,7 +95,7 @@ func (j *job) judgeChange(ctx context.Context, diff *git.Diff, some []*mutant.Mu
 	if !everywhere && len(narrowing.Besides) == 0 {
 		return nil
 	}
-	if err := j.judge(ctx, round{subject: j.subject, narrowing: narrowing}); !untested(err) {
+	if err := j.judge(ctx, round{project: j.project, narrowing: narrowing}); !untested(err) {
 		return err
 	}
 	j.result.Controls = j.result.Controls[:0] // with nothing to catch, no test is needed

@@ -8,7 +8,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/population"
 	"github.com/naysay/naysay/internal/usage"
@@ -50,21 +50,20 @@ func (j *job) find(ctx context.Context) (err error) {
 	}()
 	defer func() { <-described }()
 
-	j.subject, err = j.open(ctx, j.Dir, j.Patterns, j.config)
-	if j.subject != nil {
-		j.subject.Describe(&j.result.Scope)
-		j.result.Subject.Toolchain = j.subject.Tool.Env.GOVERSION
-	}
+	j.project, err = j.open(ctx)
+	j.result.Subject.Toolchain = j.project.describe(&j.result.Scope)
 	if err != nil {
 		return err
 	}
-	found, err := j.subject.Find(ctx, j.config.Sweep.Helpers)
-	if err != nil {
+	var found *lang.Found
+	if found, j.result.Scope.Languages, err = j.project.find(ctx, j.config.Sweep.Helpers); err != nil {
 		return err
 	}
-	if len(found.UnseenHelpers) > 0 && j.subject.Whole() {
-		return usage.Errorf("%s: no code has or calls the helper %q", j.config.Sweep.HelpersPlace, found.UnseenHelpers[0]).
-			WithHint(`write it as "name", "Type.name" or "package.name"`)
+	for _, helper := range j.config.Sweep.Helpers {
+		if !slices.Contains(found.SeenHelpers, helper) && j.project.whole() {
+			return usage.Errorf("%s: no code has or calls the helper %q", j.config.Sweep.HelpersPlace, helper).
+				WithHint(`write it as "name", "Type.name" or "package.name"`)
+		}
 	}
 	j.population = j.populate(found)
 	r := j.result
@@ -82,19 +81,12 @@ func (j *job) find(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) open(ctx context.Context, dir string, patterns []string, c *config.Config) (*golang.Subject, error) {
-	args, skip := j.testSettings(c)
-	return golang.Open(ctx, golang.Options{
-		Dir: dir, Patterns: patterns, TestArgs: args, Skip: skip, Temp: j.newFolder(), Cache: cacheDir(), Procs: j.procs,
-	})
-}
-
-func (j *job) populate(found *golang.Found) *population.Population {
+func (j *job) populate(found *lang.Found) *population.Population {
 	root := j.config.Root
 	p := &population.Population{
 		Dir: j.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: j.result.Scope,
-		InScope: func(file string) bool { return j.subject.Covers(filepath.Join(root, file)) },
-		Dormant: func(file string) bool { return j.subject.Dormant(filepath.Join(root, file)) },
+		InScope: func(file string) bool { return j.project.covers(filepath.Join(root, file)) },
+		Dormant: func(file string) bool { return j.project.dormant(filepath.Join(root, file)) },
 	}
 	for _, op := range Operators() {
 		p.Operators = append(p.Operators, op.Name)
@@ -102,11 +94,13 @@ func (j *job) populate(found *golang.Found) *population.Population {
 	for _, file := range found.Files {
 		p.Files = append(p.Files, file.Path)
 	}
-	for _, path := range j.subject.Paths() {
-		if path = config.Relative(root, path); path == "..." {
-			path = "./..."
+	for _, subject := range j.project.subjects {
+		for _, path := range subject.Paths() {
+			if path = config.Relative(root, path); path == "..." {
+				path = everything
+			}
+			p.Roots = append(p.Roots, path)
 		}
-		p.Roots = append(p.Roots, path)
 	}
 	return p
 }

@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
@@ -20,11 +20,12 @@ import (
 
 // A round is one use of the method. It judges those mutants that have no status.
 type round struct {
-	subject   *golang.Subject
+	project   *project
 	mutants   []*mutant.Mutant
-	narrowing golang.Narrowing
+	narrowing lang.Narrowing
 	onOutput  func(m int, output string)
-	onVerdict func(*mutant.Mutant)
+	// memory may be nil.
+	memory *memory
 }
 
 func unjudged(m *mutant.Mutant) bool { return m.Status == "" }
@@ -35,16 +36,32 @@ func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
 			WithHint("sweep on Linux or macOS; on Windows, WSL will do")
 	}
 	timing := &j.result.Timing
-	timing.Workers = cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
-	if r.subject.Tool.Args.Serial {
-		timing.Workers = 1
-	}
-	report, err := sweep.Run(ctx, r.subject.Stage(r.mutants, r.narrowing), r.mutants, sweep.Options{
+	timing.Workers = j.workers()
+	options := sweep.Options{
 		Workers: timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
-		Dir: j.newFolder(), Progress: j.clock, OnOutput: r.onOutput, OnVerdict: r.onVerdict,
-	})
-	timing.Runs += report.Runs
-	return report, err
+		EachDetector: j.EachDetector && r.project == j.project, Progress: j.clock, OnOutput: r.onOutput, OnVerdict: r.memory.note,
+	}
+	open := slices.DeleteFunc(slices.Clone(r.mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
+	for ; ; options.Cold = true {
+		options.Dir = j.newFolder()
+		report, err := sweep.Run(ctx, r.project.stage(r.mutants, r.narrowing), r.mutants, options)
+		timing.Runs += report.Runs
+		// What was loaded once may have gone stale since, such as a token made at import.
+		if !report.Forked || !slices.ContainsFunc(report.Controls, func(c mutant.Control) bool { return c.Name == sweep.StillGreen && !c.Passed }) {
+			return report, err
+		}
+		for _, m := range open {
+			m.Verdict = mutant.Verdict{}
+		}
+		r.memory.forget()
+	}
+}
+
+func (j *job) workers() int {
+	if j.result.Scope.Serial {
+		return 1
+	}
+	return cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
 }
 
 // judge runs the round that the result is about, or takes it from the cache.
@@ -52,7 +69,7 @@ func (j *job) judge(ctx context.Context, r round) (err error) {
 	memory := j.remember(ctx, r)
 	report, complete := memory.recall()
 	if !complete {
-		r.onVerdict = memory.note
+		r.memory = memory
 		report, err = j.run(ctx, r)
 		// A changed source would explain most other failures, so it comes first.
 		err = cmp.Or(j.checkUnchanged(), err)
@@ -60,26 +77,23 @@ func (j *job) judge(ctx context.Context, r round) (err error) {
 	}
 	result := j.result
 	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
-	result.Detectors = nil
-	for _, name := range report.Detectors {
-		result.Detectors = append(result.Detectors, mutant.Detector{Name: name})
-	}
+	result.Detectors, result.Timing.Cold = slices.Clone(report.Detectors), report.Cold
 	return err
 }
 
 // judgeSome judges a few mutants, and builds and runs no more than they need.
-func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, narrowing golang.Narrowing, onOutput func(int, string)) error {
+func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, narrowing lang.Narrowing, onOutput func(int, string)) error {
 	folders := map[string]bool{}
 	for _, m := range some {
 		folders[path.Dir(m.File)] = true
 	}
 	near := j.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
-	err := j.judge(ctx, round{subject: j.subject, mutants: near, narrowing: narrowing, onOutput: onOutput})
+	err := j.judge(ctx, round{project: j.project, mutants: near, narrowing: narrowing, onOutput: onOutput})
 	if !untested(err) {
 		return err
 	}
 	// They are unfired, but it takes the rest of the subject to show that the probes work.
-	return j.judge(ctx, round{subject: j.subject, mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
+	return j.judge(ctx, round{project: j.project, mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
 }
 
 // watching adds other refusals to some mutants, as probes only, to tell which masks a survivor.

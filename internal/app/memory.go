@@ -35,11 +35,13 @@ type memory struct {
 
 func (j *job) remember(ctx context.Context, r round) *memory {
 	dir := cacheDir()
-	if j.NoCache || dir == "" {
+	if j.NoCache || j.EachDetector || dir == "" {
 		return nil
 	}
-	settings := append(r.subject.Settings(), fmt.Sprintf("%q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip),
-		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Besides))
+	settings := []string{
+		fmt.Sprintf("%q %q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip, j.Language),
+		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Besides),
+	}
 	for _, m := range r.mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
 	}
@@ -50,11 +52,12 @@ func (j *job) remember(ctx context.Context, r round) *memory {
 	m.rekey = func() string {
 		files, _ := git.Checkout{Dir: j.Dir, Procs: j.procs}.Files(ctx)
 		slices.Sort(files)
-		more, trees := r.subject.Inputs(func(path string) bool {
-			_, found := slices.BinarySearch(files, path)
-			return found
-		})
-		key, _ := cache.Key(cache.Inputs{Settings: settings, Files: append(files, more...), Trees: trees, Environ: os.Environ()})
+		inputs, ok := r.project.inputs(files)
+		if !ok {
+			return ""
+		}
+		inputs.Settings = append(inputs.Settings, settings...)
+		key, _ := cache.Key(inputs)
 		return key
 	}
 	if m.key = m.rekey(); m.key == "" {
@@ -102,6 +105,15 @@ func (m *memory) add(judged *mutant.Mutant) {
 	}
 }
 
+// forget drops what a round has found so far.
+func (m *memory) forget() {
+	if m != nil {
+		clear(m.entry.Verdicts)
+		m.job.result.Timing.Cached = 0
+		m.store.Drop(m.key)
+	}
+}
+
 // settle saves what a round earned, or forgets all of it if its controls failed.
 func (m *memory) settle(report sweep.Report, err error) {
 	switch {
@@ -121,7 +133,11 @@ func (m *memory) settle(report sweep.Report, err error) {
 
 func (m *memory) save() {
 	if !m.observed {
-		variables, paths := m.round.subject.Reads(m.job.temp)
+		var variables, paths []string
+		for _, subject := range m.round.project.subjects {
+			names, files := subject.Reads()
+			variables, paths = append(variables, names...), append(paths, files...)
+		}
 		m.entry.Seen, m.observed = cache.Observe(variables, paths, os.Environ()), true
 	}
 	// Verdicts on a tree that changed meanwhile belong under neither key.

@@ -4,14 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Operators describes every operator, by name.
-func Operators() []mutant.Operator {
-	return slices.SortedFunc(slices.Values(ops.All()), func(a, b mutant.Operator) int { return strings.Compare(a.Name, b.Name) })
+// Operators describes every operator, by name and then by language.
+func Operators() (all []mutant.Operator) {
+	for _, language := range languages {
+		for _, op := range language.Operators {
+			op.Language = language.Name
+			all = append(all, op)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b mutant.Operator) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
 // selectOperators reads a list of families and operators. A list that only
@@ -41,7 +47,10 @@ func selectOperators(list []string, place string) ([]mutant.Operator, error) {
 	}
 	var operators []mutant.Operator
 	for _, op := range all {
-		if selected[op.Name] {
+		// Languages share names. The sum of their raises changes whenever one of them does.
+		if last := len(operators) - 1; last >= 0 && operators[last].Name == op.Name {
+			operators[last].Revision += op.Revision - 1
+		} else if selected[op.Name] {
 			operators = append(operators, mutant.Operator{Name: op.Name, Revision: op.Revision})
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -40,7 +40,7 @@ func Show(ctx context.Context, request Request, id string) (*Shown, error) {
 			return err
 		}
 		m.Verdict = mutant.Verdict{}
-		return j.judgeSome(ctx, j.result.Mutants, golang.Narrowing{ToMutants: true}, func(_ int, output string) { shown.Output = output })
+		return j.judgeSome(ctx, j.result.Mutants, lang.Narrowing{ToMutants: true}, func(_ int, output string) { shown.Output = output })
 	})
 	shown.Result = result
 	return shown, err

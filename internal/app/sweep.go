@@ -46,7 +46,7 @@ func (j *job) sweepAll(ctx context.Context) error {
 	if !slices.ContainsFunc(r.Mutants, unjudged) {
 		return nil // all are excluded, so there will be no score
 	}
-	return j.judge(ctx, round{subject: j.subject, mutants: r.Mutants})
+	return j.judge(ctx, round{project: j.project, mutants: r.Mutants})
 }
 
 func (j *job) score(known func(id string) bool) (err error) {

@@ -17,7 +17,7 @@ type Entry struct {
 	Complete  bool
 	Tests     *mutant.Tests
 	Controls  []mutant.Control
-	Detectors []string
+	Detectors []mutant.Detector
 	Seen      Seen
 }
 
@@ -64,7 +64,7 @@ func decode(key string, data []byte) (*Entry, bool) {
 		r.Entry.Controls = []mutant.Control{}
 	}
 	if r.HasDetectors && r.Entry.Detectors == nil {
-		r.Entry.Detectors = []string{}
+		r.Entry.Detectors = []mutant.Detector{}
 	}
 	return &r.Entry, true
 }

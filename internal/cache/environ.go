@@ -19,7 +19,7 @@ func variables(environ []string) map[string]string {
 // configures reports whether a variable matters though the subject never names it.
 func configures(name string) bool {
 	return slices.Contains([]string{"CC", "CXX", "PATH", "TZ", "LANG"}, name) ||
-		slices.ContainsFunc([]string{"GO", "CGO_", "PKG_CONFIG", "LC_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		slices.ContainsFunc([]string{"GO", "CGO_", "PKG_CONFIG", "LC_", "PYTHON", "PYTEST_", "VIRTUAL_ENV", "BASH_ENV"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // volatile reports whether a variable only tells how naysay was started.

@@ -26,7 +26,7 @@ func entry(text string) *Entry {
 		Complete:  true,
 		Tests:     &mutant.Tests{Passed: 1, SkippedNames: []string{text}},
 		Controls:  []mutant.Control{{Name: "c", Passed: true, Detail: text}},
-		Detectors: []string{text},
+		Detectors: []mutant.Detector{{Name: text}},
 		Seen:      Observe([]string{"A"}, nil, nil),
 	}
 }
@@ -47,7 +47,7 @@ func TestEntriesRoundTrip(t *testing.T) {
 		}
 	}
 	check(t, &Entry{})
-	check(t, &Entry{Verdicts: map[string]mutant.Verdict{}, Tests: &mutant.Tests{}, Controls: []mutant.Control{}, Detectors: []string{}})
+	check(t, &Entry{Verdicts: map[string]mutant.Verdict{}, Tests: &mutant.Tests{}, Controls: []mutant.Control{}, Detectors: []mutant.Detector{}})
 	rapid.Check(t, func(t *rapid.T) { check(t, entry(string(rapid.SliceOf(rapid.Byte()).Draw(t, "text")))) })
 
 	for _, path := range []string{s.Dir, s.path("../k")} {
@@ -118,9 +118,9 @@ func TestWhichEntryIsKept(t *testing.T) {
 		"a sweep's next step": {Entry{Seen: same}, Entry{Seen: same}, "new"},
 	} {
 		s := Store{Dir: t.TempDir()}
-		c.old.Detectors, c.new.Detectors = []string{"old"}, []string{"new"}
+		c.old.Detectors, c.new.Detectors = []mutant.Detector{{Name: "old"}}, []mutant.Detector{{Name: "new"}}
 		must(t, errors.Join(s.Put("k", &c.old), s.Put("k", &c.new)))
-		if got, ok := s.Get("k", nil); !ok || got.Detectors[0] != c.want {
+		if got, ok := s.Get("k", nil); !ok || got.Detectors[0].Name != c.want {
 			t.Errorf("%s: got %+v, want the %s one", name, got, c.want)
 		}
 	}
@@ -191,7 +191,7 @@ func TestSweepsAtOnceSeeWholeEntries(t *testing.T) {
 		sweeps.Go(func() {
 			for range 25 {
 				err := s.Put("k", entry(strings.Repeat("x", i<<12)))
-				if got, ok := s.Get("k", nil); err != nil || !ok || !reflect.DeepEqual(got, entry(got.Detectors[0])) {
+				if got, ok := s.Get("k", nil); err != nil || !ok || !reflect.DeepEqual(got, entry(got.Detectors[0].Name)) {
 					t.Errorf("hit: %v, %v", ok, err)
 				}
 			}

@@ -22,7 +22,7 @@ func TestCases(t *testing.T) {
 		t.Fatal("no cases")
 	}
 	for _, want := range wants {
-		t.Run(filepath.Base(filepath.Dir(want)), func(t *testing.T) {
+		t.Run(filepath.Base(filepath.Dir(filepath.Dir(want)))+"-"+filepath.Base(filepath.Dir(want)), func(t *testing.T) {
 			t.Parallel()
 			dir := copyOf(t, filepath.Dir(want))
 			before := contents(t, dir)

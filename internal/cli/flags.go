@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/config"
 )
 
@@ -19,7 +20,7 @@ func (in *invocation) scopeFlags(command *cobra.Command) {
 		r.Ops = append(r.Ops, strings.Split(list, ",")...)
 		return nil
 	})
-	flags.StringVar(&r.Language, "lang", "", "mutate only the language with this `NAME`: go")
+	flags.StringVar(&r.Language, "lang", "", "mutate only the language with this `NAME`: "+strings.Join(app.Languages(), ", "))
 }
 
 // trialFlags adds the flags that say how tests are run.

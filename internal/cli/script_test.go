@@ -26,7 +26,14 @@ func (m withOwnCache) Run() int {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
+	tools, err := pythonTools()
+	if err != nil {
+		panic(err)
+	}
 	os.Setenv("NAYSAY_CACHE", dir)
+	os.Setenv("VIRTUAL_ENV", tools)
+	// Scripts have caches of their own, but need not each compile pytest.
+	os.Setenv("PYTHONPYCACHEPREFIX", filepath.Join(dir, "bytecode"))
 	return m.M.Run()
 }
 
@@ -44,6 +51,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOTOOLCHAIN", "local")
 			env.Setenv("NAYSAY_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
+			env.Setenv("PYTOOLS", os.Getenv("VIRTUAL_ENV"))
+			env.Setenv("PYTHONPYCACHEPREFIX", os.Getenv("PYTHONPYCACHEPREFIX"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -14,14 +14,16 @@ func (in *invocation) sweep() *cobra.Command {
 		Short: "Find the refusals that no test would miss",
 		Long: `Sweep removes each refusal in turn and sees whether a test goes red.
 
-Patterns choose what is mutated: files, folders, trees (./auth/...) or import
-paths. The default is ./... . Any test of the module or workspace may catch a
-mutant. Arguments after -- go to the tests, as they would to "go test".
+Patterns choose what is mutated: files, folders, trees (./auth/...), globs or
+import paths. The default is all Go and Python; shell scripts and SQL files are
+swept when a pattern or the config names them. Any test of the project may
+catch a mutant. Arguments after -- go to go test, pytest or unittest.
 
 A mutant is your own code running with a guard removed. Sweep only where the
 tests can reach nothing that you would miss.`,
 		Example: `  naysay sweep
   naysay sweep ./auth/... --min-score 0.9 --json result.json
+  naysay sweep migrations ci/gate.sh
   naysay sweep --ops all --diff origin/main --ratchet
   naysay sweep --ops refusal,-refusal.pass -- -tags integration -short`,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -50,6 +52,7 @@ tests can reach nothing that you would miss.`,
 		}
 		return nil
 	})
+	flags.BoolVar(&r.EachDetector, "each-detector", false, "also score each detector alone, and name the fixtures that flip nothing")
 	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
 	return command
 }

@@ -24,6 +24,8 @@ import (
 // A Suite is the tests that run in one process.
 type Suite interface {
 	Name() string
+	// Mirrored reports whether the suite must never run in the subject's own folder.
+	Mirrored() bool
 	// Run returns an error only if the suite could not be run at all.
 	Run(ctx context.Context, trial Trial) (*Outcome, error)
 }
@@ -34,7 +36,9 @@ type Trial struct {
 	// Without names top-level tests to leave out.
 	Without []string
 	// Mirror stands in for the subject's root, unless it is empty.
-	Mirror  string
+	Mirror string
+	// Home is a folder that goes with the mirror.
+	Home    string
 	TempDir string
 	Limits  proc.Limits
 }
@@ -71,7 +75,10 @@ func Run(ctx context.Context, suites []Suite, options Options) (Report, error) {
 		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
 	}
 	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	snapshot, _ := scratch.Snap(options.Root, nil, options.Dir)
+	snapshot, err := scratch.Snap(options.Root, nil, options.Dir)
+	if err != nil && slices.ContainsFunc(suites, Suite.Mirrored) {
+		return report, fmt.Errorf("copying %s: %w", options.Root, err)
+	}
 	rooms := make(chan *room, options.Workers)
 	for i := range options.Workers {
 		r := &room{temp: filepath.Join(options.Dir, "t"+strconv.Itoa(i))}

@@ -36,7 +36,7 @@ const timeFloor, timeFactor = 10 * time.Second, 5
 
 func (j *judge) baseline(ctx context.Context) (err error) {
 	j.base, err = j.run(ctx, today, nil)
-	if err == nil && len(j.base.Failures) > 0 && !j.inPlace {
+	if err == nil && len(j.base.Failures) > 0 && !j.inPlace && !j.Mirrored() {
 		// It may need what a mirror lacks, such as .git or a neighbouring folder.
 		j.inPlace = true
 		j.base, err = j.run(ctx, today, nil)
@@ -154,7 +154,7 @@ func (j *judge) run(ctx context.Context, offset Offset, without []string) (*Outc
 		if err := j.room.mirror.Restore(); err != nil {
 			return nil, err
 		}
-		trial.Mirror = j.room.mirror.Root
+		trial.Mirror, trial.Home = j.room.mirror.Root, j.room.mirror.Home
 	}
 	j.runs++
 	began := time.Now()

@@ -22,6 +22,8 @@ type Mutant struct {
 	Original    string `json:"original"`
 	Replacement string `json:"replacement"`
 	Operator    string `json:"operator"`
+	// Language is that of the finder. A declared mutant has none.
+	Language string `json:"language,omitempty"`
 	// Function is the enclosing declaration, such as "Parser.Parse".
 	Function string `json:"function,omitempty"`
 	// Guard is the innermost condition under which the site runs.
@@ -71,9 +73,17 @@ type Witness struct {
 	// Suite is the set of tests that ran in one process: for Go, a package.
 	Suite string `json:"suite,omitempty"`
 	// Test is empty when the suite went red outside any test.
-	Test   string  `json:"test"`
+	Test string `json:"test"`
+	// Top is the top-level test, if that is not Test up to its first slash.
+	Top    string  `json:"-"`
 	Kind   Failure `json:"kind"`
 	Output string  `json:"output"`
+}
+
+// TopLevel returns the name by which the witness can be run, or skipped.
+func (w *Witness) TopLevel() string {
+	top, _, _ := strings.Cut(w.Test, "/")
+	return cmp.Or(w.Top, top)
 }
 
 // A Failure is the way in which a witness went red.

@@ -18,8 +18,9 @@ type Operator struct {
 	// Revision goes up whenever the operator starts to find other sites, so
 	// that a pin made with an older one is not held against the project.
 	Revision int `json:"revision"`
-	// Doc is the operator's help.
-	Doc string `json:"doc,omitempty"`
+	// Language and Doc are the operator's help.
+	Language string `json:"language,omitempty"`
+	Doc      string `json:"doc,omitempty"`
 }
 
 // Family returns the part of an operator's name before the dot.

@@ -56,6 +56,12 @@ type Scope struct {
 	// Quick is set when survivors were not confirmed against whole suites.
 	Quick bool  `json:"quick,omitempty"`
 	Diff  *Diff `json:"diff,omitempty"`
+	// Languages are those with a file in scope.
+	Languages []string `json:"languages"`
+	// Serial is set if the arguments ask for one test process at a time.
+	Serial bool `json:"-"`
+	// LeftOut says what source the patterns cover, but detection did not take in.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // A Diff is the change to which a sweep was narrowed.
@@ -114,10 +120,21 @@ type Control struct {
 	Detail string `json:"detail"`
 }
 
-// Detector says how many mutants one detector was the first to catch.
+// Detector says what one detector caught.
 type Detector struct {
-	Name   string `json:"name"`
-	Caught int    `json:"caught"`
+	Name string `json:"name"`
+	// Caught counts the mutants that it was the first to catch.
+	Caught int `json:"caught"`
+	// CaughtAlone counts all that it catches. It and Fixtures need --each-detector.
+	CaughtAlone *int      `json:"caught_alone,omitempty"`
+	Fixtures    []Fixture `json:"fixtures,omitempty"`
+}
+
+// A Fixture is one input of a liveness control or a tamper corpus.
+type Fixture struct {
+	Path string `json:"path"`
+	// Flips is set if some mutant changes the answer to it.
+	Flips bool `json:"flips"`
 }
 
 // An Exclusion takes mutants out of the score, for a reason.
@@ -147,4 +164,6 @@ type Timing struct {
 	PeakMemory int64 `json:"peak_memory,omitempty"`
 	// InPlace names the suites whose trials ran in the subject's own folder.
 	InPlace []string `json:"in_place,omitempty"`
+	// Cold names the suites that could not be forked, so that each trial started afresh.
+	Cold []string `json:"cold,omitempty"`
 }

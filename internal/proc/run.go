@@ -73,6 +73,16 @@ func NewFamily() *Family { return &Family{mark: "NAYSAY_RUN_" + rand.Text()[:10]
 // Close kills every process that the family's processes left running.
 func (f *Family) Close() { killTree(0, f.mark) }
 
+func (f *Family) newMark() string { return fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1)) }
+
+func (f *Family) command(c Command) (cmd *exec.Cmd, mark string) {
+	cmd, mark = exec.Command(c.Args[0], c.Args[1:]...), f.newMark()
+	cmd.Dir = c.Dir
+	cmd.Env = slices.Concat(cmd.Environ(), c.Env, []string{mark})
+	cmd.SysProcAttr = ownSession()
+	return cmd, mark
+}
+
 // drainWait is how long output may stay open after its process group is dead.
 const drainWait = time.Second
 
@@ -87,12 +97,7 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	if len(c.Args) == 0 {
 		return Result{}, errNoProgram
 	}
-	mark := fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1))
-	cmd := exec.Command(c.Args[0], c.Args[1:]...)
-	cmd.Dir = c.Dir
-	cmd.Env = slices.Concat(cmd.Environ(), c.Env, []string{mark})
-	cmd.SysProcAttr = ownSession()
-
+	cmd, mark := f.command(c)
 	var streams streams
 	started := time.Now()
 	err := streams.start(cmd, c)

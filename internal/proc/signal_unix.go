@@ -2,7 +2,10 @@
 
 package proc
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
 
 // Supported reports whether process trees can be held to limits on this system.
 const Supported = true
@@ -12,3 +15,12 @@ const Supported = true
 func freeze(pid int)       { _ = syscall.Kill(pid, syscall.SIGSTOP) }
 func kill(pid int)         { _ = syscall.Kill(pid, syscall.SIGKILL) }
 func killGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
+
+// readWaiting returns what a pipe holds now, without waiting for more.
+func readWaiting(pipe *os.File) []byte {
+	buffer, n := make([]byte, 64<<10), 0
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { n, _ = syscall.Read(int(fd), buffer) })
+	}
+	return buffer[:max(n, 0)]
+}

@@ -10,6 +10,8 @@ import (
 
 func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
+func serverSession() *syscall.SysProcAttr { return ownSession() }
+
 // processes asks ps, since memory and processor time are out of reach without cgo.
 func processes() []process {
 	out, _ := exec.Command("/bin/ps", psArgs...).Output()

@@ -13,6 +13,11 @@ func ownSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
+// serverSession gives a server the chance to kill its child first.
+func serverSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
+}
+
 // userHertz is the unit of the times in /proc, the same on every architecture that Go supports.
 const userHertz = 100
 

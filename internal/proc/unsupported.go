@@ -2,20 +2,25 @@
 
 package proc
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
 
 // Supported reports whether process trees can be held to limits on this
 // system. Here tools run, so mutants can be listed, but no trial may.
 const Supported = false
 
-func ownSession() *syscall.SysProcAttr { return nil }
-func processes() []process             { return nil }
-func processesSince(int) []process     { return nil }
-func (process) eager() bool            { return false }
-func marked(int, string) bool          { return false }
-func freeze(int)                       {}
-func kill(int)                         {}
-func killGroup(int)                    {}
+func ownSession() *syscall.SysProcAttr    { return nil }
+func serverSession() *syscall.SysProcAttr { return nil }
+func readWaiting(*os.File) []byte         { return nil }
+func processes() []process                { return nil }
+func processesSince(int) []process        { return nil }
+func (process) eager() bool               { return false }
+func marked(int, string) bool             { return false }
+func freeze(int)                          {}
+func kill(int)                            {}
+func killGroup(int)                       {}
 
 // OwnPeakMemory returns 0: it is not known here.
 func OwnPeakMemory() int64 { return 0 }

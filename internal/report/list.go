@@ -32,7 +32,7 @@ func (t *Terminal) Total(done string, r *mutant.Result) {
 // Operators writes each operator's help.
 func (t *Terminal) Operators(operators []mutant.Operator) {
 	for _, op := range operators {
-		t.line("%s", t.paint(bold, op.Name))
+		t.line("%s  %s", t.paint(bold, op.Name), t.paint(faint, op.Language))
 		for line := range strings.SplitSeq(op.Doc, "\n") {
 			t.line("    %s", line)
 		}

@@ -16,6 +16,8 @@ func (t *Terminal) summary(r *mutant.Result) {
 	if len(r.Mutants) > 0 {
 		t.rows("mutants", counts(r.Mutants))
 	}
+	t.rows("detectors", detectorRows(r)...)
+	t.rows("left out", r.Scope.LeftOut...)
 	var controls []string
 	for _, control := range r.Controls {
 		controls = append(controls, control.Name+": "+control.Detail)
@@ -88,6 +90,28 @@ func (t *Terminal) invariants(r *mutant.Result) {
 		}
 		t.line("%s %s: %s; %s, %s", t.paint(faint, "invariant"), invariant.Name, state, count(len(invariant.Mutants), "mutant"), witnesses)
 	}
+}
+
+// detectorRows says what each detector caught, unless there is only one and nothing more to say of it.
+func detectorRows(r *mutant.Result) (rows []string) {
+	for _, d := range r.Detectors {
+		switch {
+		case d.CaughtAlone != nil:
+			rows = append(rows, fmt.Sprintf("%s: caught %d in its turn, and %d of %d alone", d.Name, d.Caught, *d.CaughtAlone, r.Score.Scored))
+		case len(r.Detectors) > 1:
+			rows = append(rows, fmt.Sprintf("%s: caught %d in its turn", d.Name, d.Caught))
+		}
+		var idle []string
+		for _, fixture := range d.Fixtures {
+			if !fixture.Flips {
+				idle = append(idle, fixture.Path)
+			}
+		}
+		if len(idle) > 0 {
+			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), count(len(d.Fixtures), "fixture"), strings.Join(some(idle), ", ")))
+		}
+	}
+	return rows
 }
 
 func changeRows(r *mutant.Result) []string {
@@ -173,7 +197,7 @@ func subject(r *mutant.Result) string {
 	if r.Timing.Cached > 0 {
 		work = count(r.Timing.Cached, "cached verdict") + " and " + work
 	}
-	return fmt.Sprintf("%s, %s, %s/%s; %s in %.1fs", tree, r.Subject.Toolchain, r.Scope.OS, r.Scope.Arch, work, r.Timing.Seconds)
+	return fmt.Sprintf("%s, %s/%s; %s in %.1fs", strings.TrimSuffix(tree+", "+r.Subject.Toolchain, ", "), r.Scope.OS, r.Scope.Arch, work, r.Timing.Seconds)
 }
 
 // fraction rounds down, so that only a full score reads as 100%.

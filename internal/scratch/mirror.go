@@ -13,7 +13,9 @@ import (
 // deletes there reaches neither the user's tree nor the next trial.
 type Mirror struct {
 	// Root has the same base name as the tree's own root.
-	Root     string
+	Root string
+	// Home is a folder outside Root that belongs with this mirror alone. Restore leaves it be.
+	Home     string
 	snapshot *Snapshot
 	stamps   []stamp
 }
@@ -47,7 +49,9 @@ func stampOf(path string) stamp {
 
 // Mirror returns a mirror below dir. It is empty until the first Restore.
 func (s *Snapshot) Mirror(dir string) *Mirror {
-	return &Mirror{Root: Surround(s.root, dir), snapshot: s, stamps: make([]stamp, len(s.entries))}
+	home := dir + "h"
+	_ = os.MkdirAll(home, 0o700) // its first use will say why not
+	return &Mirror{Root: Surround(s.root, dir), Home: home, snapshot: s, stamps: make([]stamp, len(s.entries))}
 }
 
 // Restore makes the mirror equal its snapshot again. When nothing changed,
@@ -92,6 +96,10 @@ func (m *Mirror) repair(e entry, path string, now stamp) error {
 	switch {
 	case e.mode.IsDir():
 		return os.MkdirAll(path, 0o755)
+	case e.tailored != nil && e.mode.IsRegular():
+		return os.WriteFile(path, e.tailored(m.Home), 0o600)
+	case e.tailored != nil:
+		return os.Symlink(string(e.tailored(m.Home)), path)
 	case e.mode.IsRegular():
 		return copyFile(e.from, path)
 	}

@@ -36,10 +36,19 @@ type entry struct {
 	from     string
 	mode     fs.FileMode
 	modified time.Time
+	// tailored, if set, gives a file's content or a link's target in place of from.
+	tailored func(home string) []byte
 }
 
-// Snap lists the tree at root, less the folders in omit and with a link for
-// version control's data. The files in replace, keyed by their absolute path in the tree,
+// A Tailored entry differs from mirror to mirror: it is made from the mirror's Home.
+type Tailored struct {
+	Make func(home string) []byte
+	// Link says that Make gives a link's target, and not a file's content.
+	Link bool
+}
+
+// Snap lists the tree at root, less the folders in omit and with links for
+// version control's data and installed packages. The files in replace, keyed by their absolute path in the tree,
 // are taken from elsewhere, and need not exist in it.
 func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
 	real, err := filepath.EvalSymlinks(root)
@@ -53,9 +62,10 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 			return err
 		}
 		rel, _ := filepath.Rel(real, path)
-		if rel != "." && (d.Name() == ".git" || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
-			if d.Name() == ".git" {
-				s.put(entry{rel, path, fs.ModeSymlink, time.Time{}})
+		linked := d.Name() == ".git" || d.IsDir() && installed(path, rel)
+		if rel != "." && (linked || d.IsDir() && derived(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
+			if linked {
+				s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
 			}
 			if d.IsDir() {
 				return filepath.SkipDir
@@ -75,7 +85,7 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 		} else if !d.IsDir() && !d.Type().IsRegular() {
 			return nil
 		}
-		s.put(entry{rel, from, info.Mode(), info.ModTime()})
+		s.put(entry{path: rel, from: from, mode: info.Mode(), modified: info.ModTime()})
 		return nil
 	})
 	if err != nil {
@@ -84,12 +94,61 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 	for _, path := range slices.Sorted(maps.Keys(replace)) {
 		if Within(root, path) {
 			rel, _ := filepath.Rel(root, path)
-			if err := s.replace(entry{rel, replace[path], 0o644, s.entries[0].modified}); err != nil {
+			if err := s.replace(entry{path: rel, from: replace[path], mode: 0o644, modified: s.entries[0].modified}); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return s, nil
+}
+
+// installed reports whether a folder holds other people's packages, which can be many.
+func installed(path, rel string) bool {
+	name := filepath.Base(rel)
+	return !amongTestData(rel) && (name == "node_modules" || name == ".tox" || name == ".nox" || IsEnvironment(path))
+}
+
+// IsEnvironment reports whether a folder is a virtual environment of Python's, or a conda one.
+func IsEnvironment(dir string) bool {
+	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta"}, func(marker string) bool {
+		_, err := os.Lstat(filepath.Join(dir, marker))
+		return err == nil
+	})
+}
+
+// derived reports whether a folder holds only what a tool has cached about the files around it.
+func derived(rel string) bool {
+	return !amongTestData(rel) && slices.Contains([]string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}, filepath.Base(rel))
+}
+
+func amongTestData(rel string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(name string) bool { return name == "testdata" || name == "fixtures" })
+}
+
+// Tailor has each mirror make its own of the entry at path, which is absolute.
+func (s *Snapshot) Tailor(path string, t Tailored) error {
+	if !Within(s.root, path) {
+		return nil
+	}
+	rel, _ := filepath.Rel(s.root, path)
+	e := entry{path: rel, mode: 0o644, modified: s.entries[0].modified, tailored: t.Make}
+	if i, ok := s.index[rel]; ok {
+		e.modified = s.entries[i].modified
+	}
+	if t.Link {
+		e.mode = fs.ModeSymlink
+	}
+	return s.replace(e)
+}
+
+// Files returns the absolute path of all that a mirror copies.
+func (s *Snapshot) Files() (paths []string) {
+	for _, e := range s.entries {
+		if !e.mode.IsDir() {
+			paths = append(paths, filepath.Join(s.root, e.path))
+		}
+	}
+	return paths
 }
 
 func (s *Snapshot) replace(e entry) error {
@@ -104,7 +163,7 @@ func (s *Snapshot) replace(e entry) error {
 		s.put(e)
 		return nil
 	}
-	if old := s.entries[i].mode; old.IsRegular() {
+	if old := s.entries[i].mode; old.IsRegular() && e.mode.IsRegular() {
 		e.mode = old
 	}
 	s.entries[i] = e
@@ -114,7 +173,7 @@ func (s *Snapshot) replace(e entry) error {
 // put adds an entry, and the folders above it.
 func (s *Snapshot) put(e entry) {
 	if _, ok := s.index[filepath.Dir(e.path)]; !ok && e.path != "." {
-		s.put(entry{filepath.Dir(e.path), "", fs.ModeDir | 0o755, e.modified})
+		s.put(entry{path: filepath.Dir(e.path), mode: fs.ModeDir | 0o755, modified: e.modified})
 	}
 	s.index[e.path] = len(s.entries)
 	s.entries = append(s.entries, e)

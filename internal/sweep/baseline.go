@@ -1,20 +1,19 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
-// baseline runs every suite twice with probes on: first the ordinary way, in
-// its own folder, then in a mirror and taking a census. Mirrors are used only
-// for suites that behave the same there.
+// baseline runs every suite twice with probes on: first the ordinary way, then
+// in a mirror or a fork, and taking a census. Those are used only for suites
+// that behave the same there.
 func (e *engine) baseline(ctx context.Context) error {
 	if len(e.build.Suites) == 0 {
 		return mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").
@@ -22,7 +21,7 @@ func (e *engine) baseline(ctx context.Context) error {
 	}
 	for i, s := range e.build.Suites {
 		e.suites = append(e.suites, &suite{
-			Suite: s, index: i,
+			Suite: s, traits: s.Traits(), index: i, loaded: map[string]bool{},
 			needs: map[int]selection{}, controls: map[string]func() (*mutant.Witness, error){}, lessons: map[int]func() error{},
 		})
 	}
@@ -35,9 +34,9 @@ func (e *engine) baseline(ctx context.Context) error {
 		return e.failed("baseline", err)
 	}
 	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	snapshot, _ := scratch.Snap(e.build.Root, e.build.Files, e.Dir)
+	_, unmirrored := e.wovenTree()
 	err = e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
-		s.snapshot, s.inPlace = snapshot, snapshot == nil || s.plain
+		s.ordinary = unmirrored != nil || s.plain || e.Cold && s.traits.Forks
 		census[s.index], err = e.secondBaseline(ctx, s, first[s.index])
 		e.discard(s.folder())
 		return err
@@ -87,11 +86,11 @@ func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*Outcome
 
 // firstBaseline returns a green run made the ordinary way.
 func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) {
-	first, err := e.baselineRun(ctx, s, request{inPlace: true})
+	first, err := e.baselineRun(ctx, s, request{ordinary: true})
 	if err != nil || !first.red() {
 		return first, err
 	}
-	again, err := e.baselineRun(ctx, s, request{inPlace: true, alone: true})
+	again, err := e.baselineRun(ctx, s, request{ordinary: true, alone: true})
 	if err != nil {
 		return nil, err
 	}
@@ -101,17 +100,17 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) 
 	// Is it the tests, or our weave? A test may count allocations, say.
 	var plain *Outcome
 	for run := range 2 {
-		plain, err = e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain}, inPlace: true, alone: true})
+		plain, err = e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain}, ordinary: true, alone: true})
 		switch {
 		case err != nil:
 			return nil, err
 		case plain.red() && run == 0:
-			return nil, redBaseline(plain.Witness)
+			return nil, redBaseline(plain)
 		case plain.red():
 			return nil, flakyBaseline(plain.Witness)
 		}
 	}
-	s.plain, s.blind = true, first.Witness.Kind != mutant.Assertion || !first.CodeLoaded
+	s.plain, s.blind = true, first.Witness.Kind != mutant.Assertion || len(first.Loaded) == 0
 	// The red run says what fired, but it may have ended early, so not how long the tests take.
 	s.learnTests(first)
 	s.learnFiring(first, again)
@@ -134,7 +133,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 		if covers(second, first) {
 			s.learnCosts(first, second)
 		} else {
-			s.inPlace = true
+			s.ordinary = true
 			s.learnCosts(first)
 		}
 		return second, nil
@@ -142,7 +141,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 	// The red is excused only if the mirror or the census is shown to cause
 	// it: green twice more the ordinary way, and then red again this way.
 	census.alone = true
-	ordinary := request{Trial: Trial{Edit: s.edit()}, inPlace: true, alone: true}
+	ordinary := request{Trial: Trial{Edit: s.edit()}, ordinary: true, alone: true}
 	for _, r := range []request{ordinary, ordinary, census} {
 		run, err := e.baselineRun(ctx, s, r)
 		if err != nil {
@@ -155,7 +154,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 			s.learnFiring(run)
 		}
 	}
-	s.inPlace = true
+	s.ordinary = true
 	second, err = e.baselineRun(ctx, s, census)
 	s.learnCosts(first)
 	return second, err
@@ -180,32 +179,10 @@ func covers(mirrored, ordinary *Outcome) bool {
 	})
 }
 
-func (e *engine) countTests(census []*Outcome) error {
-	tests := &mutant.Tests{}
-	for i, run := range census {
-		tests.Passed += run.Passed
-		tests.Skipped += len(run.Skipped)
-		for _, name := range run.Skipped {
-			tests.SkippedNames = append(tests.SkippedNames, e.suites[i].Name()+": "+name)
-		}
-	}
-	slices.Sort(tests.SkippedNames)
-	e.report.Tests = tests
-	if tests.Passed == 0 && tests.Skipped > 0 {
-		return e.failed("baseline", mutant.Invalidf(mutant.NoTests, "no test passed: all %d were skipped, such as %s", tests.Skipped, tests.SkippedNames[0]).
-			WithHint("give the tests what they need to run: a service, a variable or a build tag"))
-	}
-	if tests.Passed == 0 {
-		return e.failed("baseline", mutant.Invalidf(mutant.NoTests, "the test run was green, but no test passed").
-			WithHint("check -run, --skip, build tags and TestMain"))
-	}
-	e.passed("baseline", "green twice with no mutant: %d passed, %d skipped", tests.Passed, tests.Skipped)
-	return nil
-}
-
-func redBaseline(w *mutant.Witness) error {
-	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", culprit(w), wentRed[w.Kind]).
-		WithHint("fix it%s", orSkip(w)).WithOutput(w.Output)
+func redBaseline(run *Outcome) error {
+	w := run.Witness
+	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", culprit(w), cmp.Or(run.Fault, wentRed[w.Kind])).
+		WithHint("%s", cmp.Or(run.Hint, "fix it"+orSkip(w))).WithOutput(w.Output)
 }
 
 func flakyBaseline(w *mutant.Witness) error {
@@ -225,7 +202,7 @@ func culprit(w *mutant.Witness) string {
 }
 
 func orSkip(w *mutant.Witness) string {
-	top, _, _ := strings.Cut(w.Test, "/")
+	top := w.TopLevel()
 	if top == "" {
 		return ""
 	}

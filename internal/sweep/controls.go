@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -30,39 +32,91 @@ func (e *engine) failed(control string, err error) error {
 
 // controlLoaded keeps "the probes are dead" from being reported as "nothing fired".
 func (e *engine) controlLoaded() error {
-	if !slices.Contains(e.build.Woven, true) {
-		return nil // controlUnprobed stands in
+	const name = "code-loaded"
+	languages := map[string]bool{}
+	for i, m := range e.mutants {
+		if e.build.Woven[i] {
+			languages[m.Language] = true
+		}
 	}
-	if slices.ContainsFunc(e.suites, func(s *suite) bool { return s.codeLoaded }) {
-		e.passed("code-loaded", "the tests loaded the woven code")
-		return nil
+	// Where there is no probe to trust, controlUnprobed stands in.
+	blind := func(s *suite) bool { return s.blind }
+	loads := func(s *suite) bool { return len(s.loaded) > 0 }
+	for _, language := range slices.Sorted(maps.Keys(languages)) {
+		if !slices.ContainsFunc(e.suites, func(s *suite) bool { return s.loaded[language] || s.blind }) {
+			return e.failed(name, mutant.Invalidf(mutant.CodeNotLoaded, "the tests ran, but none loaded any of the %s in scope", strings.TrimSpace(language+" code")).
+				WithHint("check the patterns and build tags, and that a test imports, builds or runs this code by a path within the project; --lang leaves a language out"))
+		}
 	}
-	if slices.ContainsFunc(e.suites, func(s *suite) bool { return s.blind }) {
-		return nil // and here too
+	detail := "the tests loaded the woven code"
+	for _, d := range e.detectors() {
+		switch {
+		case len(languages) == 0, slices.ContainsFunc(d.suites, loads), slices.ContainsFunc(d.suites, blind):
+		case e.build.Whole && !slices.Contains(e.build.Woven, false):
+			return e.failed(name, mutant.Invalidf(mutant.CodeNotLoaded, "the detector %q ran, but loaded none of the code in scope", d.name).
+				WithHint("its command must run the project's own files, by relative paths; for Go, give build and {bin}"))
+		default:
+			detail += "; " + d.name + " loads none of it"
+		}
 	}
-	return e.failed("code-loaded", mutant.Invalidf(mutant.CodeNotLoaded, "the tests ran, but none loaded any of the code in scope").
-		WithHint("check the patterns and build tags, and that a test imports or builds this code"))
+	if len(languages) > 0 && slices.ContainsFunc(e.suites, loads) {
+		e.passed(name, "%s", detail)
+	}
+	return nil
 }
 
 // crashTries is the number of sites at which to force a crash. One is not
 // enough, since a crash in a child that was expected to fail stays green.
 const crashTries = 8
 
-// controlRed shows that the tests can go red at all. A run that naysay itself
-// stopped at a limit does not show that.
+// controlRed shows that each detector can go red at all. A run that naysay
+// itself stopped at a limit does not show that.
 func (e *engine) controlRed(ctx context.Context) error {
 	const name = "can-go-red"
-	if e.caught.Load() {
-		e.passed(name, "a confirmed kill shows that the tests can go red")
-		return nil
+	var proofs []string
+	detectors := e.detectors()
+	for _, d := range detectors {
+		subject := "the tests"
+		if len(detectors) > 1 || d.suites[0].traits.Fixtures {
+			subject = d.name
+		}
+		if _, caught := e.caught.Load(d.name); caught {
+			proofs = append(proofs, "a confirmed kill shows that "+subject+" can go red")
+			continue
+		}
+		// naysay cannot crash a command that runs no woven code. It has been credited with nothing.
+		if s := d.suites[0]; (s.traits.Opaque || s.traits.Fixtures) && len(s.loaded) == 0 {
+			continue
+		}
+		red, err := e.crash(ctx, d)
+		if err != nil {
+			return err
+		}
+		if !red {
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "%s stayed green even when naysay crashed them on purpose", subject).
+				WithHint("something drops the exit status: look for TestMain, a wrapper, a pipe or `|| true`"))
+		}
+		proofs = append(proofs, "no mutant failed a test, but a forced crash turned "+subject+" red")
 	}
-	fired := e.firedSites()
+	if len(proofs) > 0 {
+		e.passed(name, "%s", strings.Join(proofs, "; "))
+	}
+	return nil
+}
+
+// crash reports whether a forced crash turns a detector red.
+func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
+	var fired []int
+	for _, s := range d.suites {
+		fired = slices.AppendSeq(fired, maps.Keys(s.firing))
+	}
+	fired = slices.Compact(slices.Sorted(slices.Values(fired)))
 	var tries [][]int
 	for i := range min(crashTries, len(fired)) {
 		tries = append(tries, []int{fired[i*len(fired)/min(crashTries, len(fired))]})
 	}
 	for _, crash := range append(tries, nil) {
-		for _, s := range e.suites {
+		for _, s := range d.suites {
 			var tests selection
 			if crash != nil {
 				var fires bool
@@ -71,52 +125,56 @@ func (e *engine) controlRed(ctx context.Context) error {
 				}
 			}
 			run, err := e.try(ctx, s, request{Trial: Trial{Mutants: crash, Edit: WovenCrash}, selection: s.complete(tests), alone: true})
-			if err != nil {
-				return err
-			}
-			if run.red() && !run.stopped() && (crash == nil || run.Hits[crash[0]] > 0) {
-				e.passed(name, "no mutant failed a test, but a forced crash turned the tests red")
-				return nil
+			if err != nil || run.red() && !run.stopped() && (crash == nil || run.Hits[crash[0]] > 0) {
+				return true, err
 			}
 		}
 	}
-	return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "the tests stayed green even when naysay crashed them on purpose").
-		WithHint("something drops their exit status: look at TestMain and at any -exec wrapper"))
+	return false, nil
 }
+
+// corruptTries is the number of a file's sites at which to corrupt it. Part of a file may go unread.
+const corruptTries = 3
 
 // controlUnprobed does for survivors without a probe what a probe would: it
 // shows that their file is part of what was tested.
 func (e *engine) controlUnprobed(ctx context.Context) error {
 	const name = "file-matters"
-	files := map[string]bool{}
-	for _, c := range e.unprobed {
-		if c.Status != mutant.Survived || files[c.File] {
-			continue
+	survivors := map[string][]int{}
+	for _, c := range e.candidates {
+		if c.unprobed && e.mutants[c.index].Status == mutant.Survived && !slices.Contains(survivors[c.File], c.index) {
+			survivors[c.File] = append(survivors[c.File], c.index)
 		}
-		files[c.File] = true
-		noticed, err := e.noticesCorruption(ctx, c)
-		if err != nil {
-			return err
+	}
+	for _, file := range slices.Sorted(maps.Keys(survivors)) {
+		noticed, sites := false, survivors[file]
+		for i := 0; i < min(corruptTries, len(sites)) && !noticed; i++ {
+			var err error
+			if noticed, err = e.noticesCorruption(ctx, sites[i*len(sites)/min(corruptTries, len(sites))]); err != nil {
+				return err
+			}
 		}
 		if !noticed {
-			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing", c.File).
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing%s", file, e.build.Unread[e.mutants[sites[0]].Language]).
 				WithHint("no test depends on that file's content, or it is read by an absolute path, which naysay cannot redirect"))
 		}
 	}
-	if len(files) > 0 {
-		e.passed(name, "corrupting each of the %d files whose survivors have no probe was noticed", len(files))
+	if len(survivors) > 0 {
+		e.passed(name, "corrupting each of the %d files whose survivors have no probe was noticed", len(survivors))
 	}
 	return nil
 }
 
-func (e *engine) noticesCorruption(ctx context.Context, c *candidate) (bool, error) {
-	if complaint, err := e.stage.Viable(ctx, c.index, Corrupt); err != nil || complaint != "" {
+func (e *engine) noticesCorruption(ctx context.Context, m int) (bool, error) {
+	if complaint, err := e.stage.Viable(ctx, m, Corrupt); err != nil || complaint != "" {
 		return true, err
 	}
-	for _, l := range c.legs {
-		run, err := e.try(ctx, l.suite, request{Trial: Trial{Mutants: []int{c.index}, Edit: Corrupt, FailFast: true}, alone: true})
-		if err != nil || run.red() {
-			return true, err
+	for _, c := range e.trails[m].candidates {
+		for _, l := range c.legs {
+			run, err := e.try(ctx, l.suite, request{Trial: Trial{Mutants: []int{m}, Edit: Corrupt, FailFast: true}, alone: true})
+			if err != nil || run.red() {
+				return true, err
+			}
 		}
 	}
 	return false, nil

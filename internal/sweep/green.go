@@ -9,7 +9,8 @@ import (
 
 // The controls in this file show that a kill's red is the mutant's doing.
 
-const stillGreen = "still-green"
+// StillGreen is the control that fails if tests go red with no mutant after the baseline.
+const StillGreen = "still-green"
 
 // controlPlain vouches for the kill of a mutant that has a build of its own.
 // The baseline ran the woven build, and says nothing of that kind.
@@ -26,7 +27,7 @@ func (e *engine) controlPlain(ctx context.Context, l *leg) error {
 			run, err = e.try(ctx, l.suite, r)
 		}
 		if err == nil && run.red() {
-			err = e.failed(stillGreen, spoiled(run.Witness))
+			err = e.failed(StillGreen, spoiled(run.Witness))
 		}
 		l.vouchErr = err
 	})
@@ -49,10 +50,13 @@ func (e *engine) controlStillGreen(ctx context.Context) error {
 	if err == nil {
 		err = e.recheck(ctx, e.candidates) // this may have found more shaky tests
 	}
-	if err != nil {
-		return e.failed(stillGreen, err)
+	if err == nil {
+		err = e.revive(ctx)
 	}
-	e.passed(stillGreen, "after the last trial, every witness passed again with no mutant")
+	if err != nil {
+		return e.failed(StillGreen, err)
+	}
+	e.passed(StillGreen, "after the last trial, every witness passed again with no mutant")
 	return nil
 }
 

@@ -87,7 +87,7 @@ func (e *engine) catch(l *leg, tests selection, run result) {
 	status := mutant.Timeout
 	if !run.stopped() {
 		status = mutant.Caught
-		e.caught.Store(true)
+		e.caught.Store(l.Detector(), true)
 	}
 	l.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
 	l.candidate.kill = &kill{leg: l, tests: tests}

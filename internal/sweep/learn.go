@@ -19,7 +19,9 @@ func (s *suite) learnTests(first *Outcome) {
 // to keep a mutant from being called unfired.
 func (s *suite) learnFiring(runs ...*Outcome) {
 	for _, run := range runs {
-		s.codeLoaded = s.codeLoaded || run.CodeLoaded
+		for _, language := range run.Loaded {
+			s.loaded[language] = true
+		}
 		for m, tests := range s.firingIn(run) {
 			if before, seen := s.firing[m]; seen {
 				tests = tests.union(before)

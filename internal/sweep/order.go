@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -45,8 +44,7 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 
 // testOf returns the top-level test that a witness names.
 func (s *suite) testOf(w *mutant.Witness) (int, bool) {
-	top, _, _ := strings.Cut(w.Test, "/")
-	test, ok := s.byName[top]
+	test, ok := s.byName[w.TopLevel()]
 	return test, ok
 }
 

@@ -10,10 +10,15 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A candidate is a mutant that needs trials.
+// A candidate is a mutant that needs trials by one detector.
 type candidate struct {
+	// Mutant is a copy, whose verdict is this detector's alone.
 	*mutant.Mutant
 	index int
+	// spared is set if an earlier detector has made the trials needless.
+	spared bool
+	// unprobed is set if no probe can vouch for a survivor.
+	unprobed bool
 	// lastLegs are run only if none of legs has caught it.
 	legs, lastLegs []*leg
 	// mu is held by whoever runs the candidate's trials.
@@ -55,15 +60,15 @@ type leg struct {
 // into it share one, as ordinary runs would, but no mutant sees what another left.
 func (c *candidate) folder() string { return fmt.Sprintf("m%d.%d", c.index, c.folders) }
 
-// plan lays out the trials. A mutant that has a probe and never fired needs none.
-func (e *engine) plan() {
+// plan lays out a detector's trials. A mutant that has a probe and never fired needs none.
+func (e *engine) plan(d detector) (candidates []*candidate) {
 	for i, m := range e.mutants {
 		if m.Status != "" {
 			continue
 		}
-		c := &candidate{Mutant: m, index: i}
+		c := &candidate{Mutant: new(*m), index: i}
 		woven := e.build.Woven[i]
-		for _, s := range e.suites {
+		for _, s := range d.suites {
 			tests, fired := s.firing[i]
 			switch {
 			// A test that the weave fails stops early, so its probes miss what comes after.
@@ -77,16 +82,12 @@ func (e *engine) plan() {
 				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
 			}
 		}
-		switch {
-		case !woven, slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind }):
-			e.unprobed = append(e.unprobed, c)
-		case len(c.legs)+len(c.lastLegs) == 0:
-			m.Status = mutant.Unfired
-			continue
+		c.unprobed = !woven || slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind })
+		if c.unprobed || len(c.legs)+len(c.lastLegs) > 0 {
+			candidates, e.trails[i].candidates = append(candidates, c), append(e.trails[i].candidates, c)
 		}
-		e.candidates = append(e.candidates, c)
 	}
-	e.total = len(e.candidates)
+	return candidates
 }
 
 // enters reports whether a suite fires any mutant of m's function.

@@ -26,7 +26,7 @@ func hang() *Outcome {
 func TestSlowMutantThatWaitedForALockIsNoHang(t *testing.T) {
 	dir := t.TempDir()
 	e := &engine{Options: Options{Dir: dir}, rooms: newRooms(1, dir)}
-	l := &leg{suite: &suite{Suite: slowSuite{}, inPlace: true, measured: true}, candidate: &candidate{}}
+	l := &leg{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
 	inCompany := result{Outcome: hang()}
 
 	e.noteQueue(l, nil, inCompany, result{Outcome: &Outcome{Elapsed: 2 * time.Second}})

@@ -12,12 +12,21 @@ import (
 
 // A room is where one worker runs trials.
 type room struct {
-	dir    string
-	mirror *scratch.Mirror // made on first use
+	dir string
+	// mirrors has one for each snapshot, made on first use.
+	mirrors map[*scratch.Snapshot]*scratch.Mirror
 	// entry is the room's place in the order of all entries, and vacant says
 	// that no other room was in use at that moment.
 	entry  int
 	vacant bool
+}
+
+// mirror returns the room's mirror of a snapshot, restored.
+func (r *room) mirror(of *scratch.Snapshot) (*scratch.Mirror, error) {
+	if r.mirrors[of] == nil {
+		r.mirrors[of] = of.Mirror(r.dir + string(rune('a'+len(r.mirrors))))
+	}
+	return r.mirrors[of], r.mirrors[of].Restore()
 }
 
 // rooms schedules trials. Most share the machine; one that must not collide
@@ -42,7 +51,7 @@ type ticket struct {
 func newRooms(workers int, dir string) *rooms {
 	r := &rooms{size: workers}
 	for i := range workers {
-		r.free = append(r.free, &room{dir: filepath.Join(dir, "w"+strconv.Itoa(i))})
+		r.free = append(r.free, &room{dir: filepath.Join(dir, "w"+strconv.Itoa(i)), mirrors: map[*scratch.Snapshot]*scratch.Mirror{}})
 	}
 	return r
 }

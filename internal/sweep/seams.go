@@ -6,6 +6,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A Stage applies mutants. Mutants are named by their index in the sweep's list.
@@ -26,12 +27,19 @@ type Build struct {
 	Root string
 	// Files maps a path below Root to the woven file that a mirror has there.
 	Files map[string]string
+	// Tailored has the woven files that must know which mirror they are in.
+	Tailored map[string]scratch.Tailored
 	// Woven says which mutants have a switch and a probe.
 	Woven []bool
+	// Unread says, by language, what it means when no test reads one of its files.
+	Unread map[string]string
+	// Whole is set if all of the subject is in scope, so that each detector must load some of it.
+	Whole bool
 	// Delicate has the mutants in code that can tell how fast it runs. The
 	// weave slows it, so one of them is uncaught only if its plain edit is.
 	Delicate map[int]bool
-	Suites   []Suite
+	// Suites are in the order of their detectors.
+	Suites []Suite
 }
 
 // A Suite is the part of a detector that runs in one process: for Go, one
@@ -39,10 +47,24 @@ type Build struct {
 type Suite interface {
 	Detector() string
 	Name() string
+	Traits() Traits
 	// Reaches reports whether the suite could possibly run the mutant's code.
 	Reaches(m int) bool
 	// Run returns an error only if the suite could not be run at all.
 	Run(ctx context.Context, trial Trial) (*Outcome, error)
+}
+
+// Traits say how a suite wants to be run.
+type Traits struct {
+	// Mirrored suites never run in the subject's own folder, where their code is not woven.
+	Mirrored bool
+	// Forks is set if trials that are not Cold start from a process that has loaded
+	// the tests. A suite clears it on finding that it cannot.
+	Forks bool
+	// Fixtures is set if the tests are inputs for a command, and not the subject's own tests.
+	Fixtures bool
+	// Opaque is set if the suite cannot tell its tests apart.
+	Opaque bool
 }
 
 // An Edit is the way in which a trial applies its mutants.
@@ -72,8 +94,12 @@ type Trial struct {
 	// Census asks for the fate of every test and subtest, even if that means
 	// running the suite a little differently.
 	Census bool
-	// Mirror stands in for Build.Root, unless it is empty.
-	Mirror  string
+	// Cold asks for the ordinary way: a process of its own, from its start.
+	Cold bool
+	// Mirror stands in for Build.Root, unless it is empty. It is woven only for a woven edit.
+	Mirror string
+	// Home is a folder that goes with the mirror. One trial at a time has it.
+	Home    string
 	TempDir string
 	Limits  proc.Limits
 }
@@ -85,9 +111,10 @@ type Outcome struct {
 	Output  string
 	// Symptom is the same for reds that went wrong at the same place in the same test. It may be empty.
 	Symptom string
-	// Attached says that the switch was read, and CodeLoaded that woven code
-	// of the subject was initialised.
-	Attached, CodeLoaded bool
+	// Attached says that the switch was read.
+	Attached bool
+	// Loaded has the languages of which woven code was initialised.
+	Loaded []string
 	// Hits has the mutants that fired: refusals with their count, others with 1.
 	Hits map[int]int
 	// Followers are the refusals that fired straight after the trial's mutant, earliest first.
@@ -99,6 +126,9 @@ type Outcome struct {
 	// Passed and Skipped are the tests without subtests. They need Census.
 	Passed  int
 	Skipped []string
+	// Fault says what the witness did, if its kind does not say enough, and
+	// Hint is the next step, should this be red with no mutant.
+	Fault, Hint string
 
 	Elapsed    time.Duration
 	PeakMemory int64

@@ -65,14 +65,14 @@ func (e *engine) steady(ctx context.Context, s *suite, tests selection) (bool, e
 			reds = append(reds, run.Witness)
 		}
 		if len(reds) > 1 && run.stopped() {
-			return false, e.failed(stillGreen, spoiled(run.Witness)) // more would only cost time
+			return false, e.failed(StillGreen, spoiled(run.Witness)) // more would only cost time
 		}
 	}
 	switch {
 	case len(reds) == steadyRuns:
-		return false, e.failed(stillGreen, spoiled(reds[0]))
+		return false, e.failed(StillGreen, spoiled(reds[0]))
 	case len(reds) > 1 && tests == nil:
-		return false, e.failed(stillGreen, flakyBaseline(reds[0]))
+		return false, e.failed(StillGreen, flakyBaseline(reds[0]))
 	}
 	return len(reds) <= 1, nil
 }
@@ -123,6 +123,7 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, steady func() (b
 		return err
 	}
 	c.Verdict, c.verdict, c.kill = mutant.Verdict{}, mutant.Verdict{}, nil
+	e.mutants[c.index].Verdict = mutant.Verdict{}
 	l.steps, l.whole, l.thorough = []selection{nil}, false, true
 	e.advance(0, -1)
 	return nil

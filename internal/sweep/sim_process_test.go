@@ -30,7 +30,9 @@ type process struct {
 func (p *process) run() *sweep.Outcome {
 	p.state, p.out.Hits, p.out.Outside = map[string]bool{}, map[int]int{}, map[int]int{}
 	p.out.Attached = p.Edit != sweep.Plain && !p.suite.detached
-	p.out.CodeLoaded = p.out.Attached && !p.suite.unloaded
+	if p.out.Attached && !p.suite.unloaded {
+		p.out.Loaded = []string{""}
+	}
 	p.spend(5 * time.Millisecond)
 	if p.suite.start != nil {
 		p.suite.start(p)
@@ -76,7 +78,7 @@ func (p *process) fire(m int) bool {
 		return false
 	}
 	on := slices.Contains(p.Mutants, m)
-	if p.out.CodeLoaded && p.suite.subject.woven(m) {
+	if p.out.Loaded != nil && p.suite.subject.woven(m) {
 		p.probe(m, on)
 	}
 	if on && p.Edit == sweep.WovenCrash {
@@ -101,7 +103,7 @@ func (p *process) probe(m int, on bool) {
 
 func (p *process) redden(kind mutant.Failure) {
 	if p.out.Witness == nil {
-		p.out.Witness = &mutant.Witness{Detector: "tests", Suite: p.suite.name, Kind: kind, Output: "it went wrong"}
+		p.out.Witness = &mutant.Witness{Detector: p.suite.Detector(), Suite: p.suite.name, Kind: kind, Output: "it went wrong"}
 		if p.test != nil {
 			p.out.Witness.Test = p.test.Name
 		}

@@ -1,6 +1,7 @@
 package sweep_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -23,6 +24,7 @@ type subject struct {
 	function map[int]string
 	delicate map[int]bool
 	buildErr error
+	whole    bool
 	// unread makes a corrupted file go unnoticed.
 	unread bool
 	// together makes so many trials of mutants, the first to start, overlap.
@@ -47,6 +49,8 @@ type suite struct {
 	// switch, and an unloaded one links none of the woven code.
 	deaf, detached, unloaded bool
 	runErr                   error
+	detector                 string
+	traits                   sweep.Traits
 }
 
 type test struct {
@@ -61,7 +65,7 @@ func (s *subject) woven(m int) bool {
 }
 
 func (s *subject) Build(context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{Root: s.root, Delicate: s.delicate}
+	build := &sweep.Build{Root: s.root, Delicate: s.delicate, Whole: s.whole}
 	for m := range s.mutants {
 		build.Woven = append(build.Woven, s.woven(m))
 	}
@@ -85,9 +89,10 @@ func (s *subject) Release(m int) {
 	s.released = append(s.released, m)
 }
 
-func (s *suite) Detector() string { return "tests" }
-func (s *suite) Name() string     { return s.name }
-func (s *suite) Reaches(int) bool { return true }
+func (s *suite) Detector() string     { return cmp.Or(s.detector, "tests") }
+func (s *suite) Name() string         { return s.name }
+func (s *suite) Traits() sweep.Traits { return s.traits }
+func (s *suite) Reaches(int) bool     { return true }
 
 func (s *suite) Run(_ context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
 	if s.runErr != nil {

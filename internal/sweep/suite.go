@@ -8,16 +8,15 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A suite is a Suite with what the sweep has learned of it.
 type suite struct {
 	Suite
-	index    int
-	snapshot *scratch.Snapshot
-	// inPlace is set if the suite cannot be trusted to run in a mirror.
-	inPlace bool
+	traits Traits
+	index  int
+	// ordinary is set if the suite cannot be trusted in a mirror or, if it is Mirrored, in a fork.
+	ordinary bool
 	// plain is set if the weave alone turns the suite red, so that each mutant
 	// needs a build of its own; blind, if its probes say nothing either.
 	plain, blind bool
@@ -32,7 +31,7 @@ type suite struct {
 	elapsed    time.Duration     // of the whole suite
 	spread     time.Duration     // between the quickest run and the slowest
 	peakMemory int64
-	codeLoaded bool
+	loaded     map[string]bool // by language
 
 	// queues is set once a trial is seen to have waited for another.
 	queues atomic.Bool

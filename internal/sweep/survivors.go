@@ -58,7 +58,7 @@ func (e *engine) groups(legs []*leg) [][]*leg {
 // other: a test fires both in one check, or one covers for the other.
 func (l *leg) interferes(other *leg) bool {
 	a, b := l.candidate, other.candidate
-	if a.mask == b.Mutant || b.mask == a.Mutant {
+	if a.mask != nil && a.mask.ID == b.ID || b.mask != nil && b.mask.ID == a.ID {
 		return true
 	}
 	return a.File == b.File && a.Function == b.Function && a.CheckLine == b.CheckLine && l.firing[a.index].overlaps(l.firing[b.index])

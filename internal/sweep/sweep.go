@@ -7,13 +7,12 @@ package sweep
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // Options tune a sweep. Only Quick changes what a verdict means.
@@ -28,6 +27,10 @@ type Options struct {
 	NoGroups bool
 	// Quick takes a mutant for a survivor once the tests that fire it have passed.
 	Quick bool
+	// EachDetector has every detector try every mutant, and not only those that the ones before it missed.
+	EachDetector bool
+	// Cold forks no trial from a process that has loaded the tests.
+	Cold bool
 	// Dir is an empty folder for the sweep's own use.
 	Dir      string
 	Progress Progress
@@ -41,10 +44,13 @@ type Options struct {
 type Report struct {
 	Tests    *mutant.Tests
 	Controls []mutant.Control
-	// Detectors has the detectors' names, in the order in which they run.
-	Detectors []string
+	// Detectors are in the order in which they run. What each caught first follows from the witnesses.
+	Detectors []mutant.Detector
 	Runs      int
-	InPlace   []string
+	// InPlace and Cold name the suites that could not be mirrored, and forked.
+	InPlace, Cold []string
+	// Forked is set if any trial may have started from a fork.
+	Forked bool
 }
 
 type engine struct {
@@ -55,17 +61,19 @@ type engine struct {
 	suites  []*suite
 	// candidates are the mutants that need trials.
 	candidates []*candidate
-	rooms      *rooms
-	runs       atomic.Int64
-	// caught is set once a confirmed kill has come from the tests themselves, not from a limit.
-	caught atomic.Bool
+	// trails has one for each mutant that was to be judged.
+	trails               map[int]*trail
+	wovenTree, plainTree func() (*scratch.Snapshot, error)
+	rooms                *rooms
+	runs                 atomic.Int64
+	// caught has the names of the detectors with a confirmed kill that did not come from a limit.
+	caught sync.Map
 	// resumed is set if there were kills before the start. The baseline is their closing control.
 	resumed bool
 
 	mu                   sync.Mutex // guards what follows, while trials run
 	report               Report
 	tried, judged, total int
-	unprobed             []*candidate
 }
 
 // Run gives a verdict to each mutant that has no status yet. If it returns an
@@ -76,18 +84,22 @@ func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Opt
 	e := &engine{Options: options, stage: stage, mutants: mutants, rooms: newRooms(options.Workers, options.Dir)}
 	for _, m := range mutants {
 		e.resumed = e.resumed || m.Status.For()
-		e.caught.CompareAndSwap(false, m.Status == mutant.Caught)
+		if m.Status == mutant.Caught {
+			e.caught.Store(m.Witness.Detector, true)
+		}
 	}
+	e.wovenTree = sync.OnceValues(func() (*scratch.Snapshot, error) { return e.snap(true) })
+	e.plainTree = sync.OnceValues(func() (*scratch.Snapshot, error) { return e.snap(false) })
 	err := e.run(ctx)
 	e.report.Runs = int(e.runs.Load())
-	detectors := map[string]bool{}
 	for _, s := range e.suites {
-		if !detectors[s.Detector()] {
-			detectors[s.Detector()] = true
-			e.report.Detectors = append(e.report.Detectors, s.Detector())
-		}
-		if s.inPlace {
+		switch {
+		case s.ordinary && !s.traits.Mirrored:
 			e.report.InPlace = append(e.report.InPlace, s.Name())
+		case s.traits.Forks && (s.ordinary || !s.Traits().Forks):
+			e.report.Cold = append(e.report.Cold, s.Name())
+		case s.traits.Forks:
+			e.report.Forked = true
 		}
 	}
 	return e.report, err
@@ -106,13 +118,10 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("trials")
-	e.plan()
-	for _, batch := range e.batches(e.candidates) {
-		if err := e.judge(ctx, batch); err != nil {
-			return err
-		}
+	for _, d := range e.detectors() {
+		e.report.Detectors = append(e.report.Detectors, mutant.Detector{Name: d.name})
 	}
-	if err := e.recheck(ctx, e.candidates); err != nil {
+	if err := e.detect(ctx); err != nil {
 		return err
 	}
 	e.Progress.Phase("controls")
@@ -122,17 +131,6 @@ func (e *engine) run(ctx context.Context) (err error) {
 		}
 	}
 	return nil
-}
-
-// firedSites returns the mutants that fired in some baseline, in order.
-func (e *engine) firedSites() []int {
-	fired := map[int]bool{}
-	for _, s := range e.suites {
-		for m := range s.firing {
-			fired[m] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(fired))
 }
 
 // advance counts mutants tried and mutants judged. Confirming is about a third of the work.

@@ -50,7 +50,7 @@ func TestReport(t *testing.T) {
 		{"score", *r.score, "{1 4}"},
 		{"tests", *r.Tests, "{2 1 [pkg0: Test2]}"},
 		{"controls", r.controls(true), "[baseline code-loaded can-go-red file-matters still-green]"},
-		{"detectors", r.Detectors, "[tests]"},
+		{"detectors", r.Detectors[0].Name, "tests"},
 		{"in place", r.InPlace, "[]"},
 		{"phases", r.phases, "[build baseline trials controls]"},
 		{"progress", []any{r.share, r.judged, r.total}, "[1 3 3]"},

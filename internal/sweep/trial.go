@@ -21,8 +21,8 @@ type request struct {
 	alone bool
 	// hasty gives up early. A hasty run that hangs proves nothing.
 	hasty bool
-	// inPlace runs in the subject's own folder even if the suite can be mirrored.
-	inPlace bool
+	// ordinary takes no short cut: it runs cold and, unless the suite is Mirrored, in the subject's own folder.
+	ordinary bool
 	// folder names a temporary folder that outlives the run. Without one, the
 	// run gets an empty folder of its own.
 	folder   string
@@ -58,14 +58,16 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	if err := os.MkdirAll(trial.TempDir, 0o700); err != nil {
 		return nil, err
 	}
-	if !s.inPlace && !r.inPlace {
-		if room.mirror == nil {
-			room.mirror = s.snapshot.Mirror(room.dir)
+	if trial.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !trial.Cold {
+		snapshot, err := e.snapshot(trial.Edit)
+		if err != nil {
+			return nil, err
 		}
-		if err := room.mirror.Restore(); err != nil {
+		mirror, err := room.mirror(snapshot)
+		if err != nil {
 			return nil, fmt.Errorf("mirroring the subject: %w", err)
 		}
-		trial.Mirror = room.mirror.Root
+		trial.Mirror, trial.Home = mirror.Root, mirror.Home
 	}
 	e.runs.Add(1)
 	outcome, err := s.Run(ctx, trial)

@@ -1,6 +1,11 @@
 package sweep
 
-import "github.com/naysay/naysay/internal/mutant"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
 
 // conclude publishes a candidate's verdict, if it has earned one.
 func (e *engine) conclude(c *candidate) {
@@ -18,9 +23,35 @@ func (e *engine) conclude(c *candidate) {
 	c.Verdict = c.verdict
 	e.stage.Release(c.index)
 	e.advance(0, 1)
-	if e.OnVerdict != nil {
-		e.OnVerdict(c.Mutant)
+	m := e.mutants[c.index]
+	if m.Verdict = e.trails[c.index].verdict(); m.Status != "" && e.OnVerdict != nil {
+		e.OnVerdict(m)
 	}
+}
+
+// A trail is one mutant's way through the detectors.
+type trail struct{ candidates []*candidate }
+
+// verdict sums up what the detectors have said so far: the first kill, or else,
+// once all have spoken, the verdict that came nearest to one.
+func (t *trail) verdict() mutant.Verdict {
+	nearness := func(v mutant.Verdict) int {
+		return slices.Index([]bool{v.Status == mutant.Flaky, v.Status == mutant.Survived, v.Reason != "", true}, true)
+	}
+	sum := mutant.Verdict{Status: mutant.Unfired}
+	for _, c := range t.candidates {
+		switch {
+		case !c.Status.Against():
+			return c.Verdict
+		case nearness(c.Verdict) < nearness(sum):
+			sum = c.Verdict
+		case c.Status == mutant.Survived && sum.Status == mutant.Survived:
+			names := slices.Concat(sum.FiredBy, c.FiredBy)
+			sum.FiredBy, sum.FiredByCount = names[:min(len(names), firedByLimit)], sum.FiredByCount+c.FiredByCount
+			sum.MaskedBy = cmp.Or(sum.MaskedBy, c.MaskedBy)
+		}
+	}
+	return sum
 }
 
 // uncaught is the verdict on a mutant that no suite catches. An unfired one

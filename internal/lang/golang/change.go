@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/scratch"
 )
@@ -27,11 +27,11 @@ func (s *Subject) Weakens(path string) (dirs []string, all bool) {
 		return []string{dir}, false
 	case filepath.Ext(name) == ".go" && own >= 0:
 		return s.supported(s.packages[own]), false
-	case s.inReplacement(path) && !isProse(path):
+	case s.inReplacement(path) && !lang.IsProse(path):
 		return nil, true
 	case filepath.Ext(name) == ".go":
 		return nil, false // its package is gone, or not part of this build
-	case isProse(path) || !scratch.Within(s.Tool.Root(), path):
+	case lang.IsProse(path) || !scratch.Within(s.Tool.Root(), path):
 		return nil, s.mentions(path)
 	}
 	return nil, true
@@ -60,14 +60,6 @@ func (s *Subject) inReplacement(path string) bool {
 			return !slices.Contains(own, other) && scratch.Within(filepath.Dir(other), path)
 		})
 	})
-}
-
-// isProse reports whether a file is written for people or for other tools.
-func isProse(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	return slices.Contains([]string{".md", ".rst", ".adoc"}, filepath.Ext(name)) ||
-		slices.Contains([]string{"readme", "license", "notice", "changelog", "authors", "contributors", "codeowners", config.LockName}, strings.TrimSuffix(name, ".txt")) ||
-		strings.HasPrefix(name, ".git") || strings.Contains(filepath.ToSlash(path), "/.github/")
 }
 
 var importPaths = regexp.MustCompile(`"\w+(\.\w+)+/[^"\n]*"`)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/source"
@@ -24,7 +25,10 @@ import (
 
 // Readings lists where the code in scope reads the wall clock with no way to inject one.
 func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
-	readings := []clocks.Reading{}
+	var readings []clocks.Reading
+	if len(s.scope) == 0 {
+		return nil, nil
+	}
 	var mu sync.Mutex
 	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
 		mu.Lock()
@@ -47,8 +51,8 @@ func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
 }
 
 // ClockSuites builds the tests that reach the code in scope, with a clock that can be set.
-func (s *Subject) ClockSuites(ctx context.Context) ([]clocks.Suite, error) {
-	st := &stage{Subject: s, variable: wallclock.AheadVariable}
+func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks.Suite, error) {
+	st := &stage{Subject: s, shared: shared}
 	for _, p := range s.packages {
 		// A package with nothing but tests has no mutant, but it can go red.
 		if slices.Contains(s.scope, p) || slices.ContainsFunc(p.Tests(), func(name string) bool { return s.matches(filepath.Join(p.Dir, name)) }) {
@@ -90,6 +94,8 @@ func (s *Subject) ClockSuites(ctx context.Context) ([]clocks.Suite, error) {
 // A clockSuite is one package's tests, with no probes.
 type clockSuite struct{ *suite }
 
+func (clockSuite) Mirrored() bool { return false }
+
 func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
 	s := t.stage
 	seen := s.newPath("seen")
@@ -97,12 +103,13 @@ func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcom
 		return nil, err
 	}
 	asSweep := sweep.Trial{Census: true, TempDir: trial.TempDir}
-	output, said, tests := &proc.Capture{Keep: witnessKept}, &transcript{}, newRollCall()
+	run := &lang.Run{Env: []string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir, wallclock.AheadVariable + "=" + wallclock.Seconds(trial.Ahead)}}
+	s.addToolchain(run, s.overlay)
+	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newRollCall()
 	ended, err := s.Procs.Run(ctx, proc.Command{
-		Args: slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(trial.Without).flags(asSweep)),
-		Dir:  s.inMirror(trial.Mirror, t.pkg.Dir),
-		Env: slices.Concat(s.environment(asSweep, s.overlay, wallclock.Seconds(trial.Ahead)),
-			s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
+		Args:   slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(trial.Without).flags(asSweep)),
+		Dir:    s.shared.InMirror(trial.Mirror, t.pkg.Dir),
+		Env:    slices.Concat(run.Environ(), s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
 		Output: io.MultiWriter(output, said, tests),
 		Limits: trial.Limits,
 	})

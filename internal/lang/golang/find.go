@@ -2,7 +2,6 @@ package golang
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,31 +13,25 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/source"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Found is what a search of the files in scope yields, each list in order.
-type Found struct {
-	Files   []mutant.File
-	Mutants []*mutant.Mutant
-	Ignores []mutant.Ignore
-	// UnseenHelpers are the helpers named in the config that no code has or calls.
-	UnseenHelpers []string
-}
-
 // Find runs every operator over the files in scope.
-func (s *Subject) Find(ctx context.Context, helpers []string) (*Found, error) {
+func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, error) {
 	own := map[string]bool{}
 	for _, p := range s.packages {
 		own[p.ImportPath] = true
 	}
 	subject := &site.Subject{Owns: func(path string) bool { return own[path] }, Helpers: helpers}
 	skip := func(f *site.File) bool { return !s.matches(f.Path) || ast.IsGenerated(f.Syntax) }
-	found := &Found{}
-	s.forms = map[string]form{}
+	found := &lang.Found{}
+	if len(s.scope) == 0 {
+		return found, nil
+	}
 	var mu sync.Mutex
 	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
 		pkg := site.NewPackage(subject, p)
@@ -54,18 +47,15 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*Found, error) {
 		}
 		return nil
 	})
-	slices.SortFunc(found.Files, func(a, b mutant.File) int { return cmp.Compare(a.Path, b.Path) })
-	slices.SortFunc(found.Mutants, mutant.Compare)
-	slices.SortFunc(found.Ignores, func(a, b mutant.Ignore) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	for _, name := range helpers {
-		if _, seen := subject.Named.Load(name); !seen {
-			found.UnseenHelpers = append(found.UnseenHelpers, name)
+		if _, seen := subject.Named.Load(name); seen {
+			found.SeenHelpers = append(found.SeenHelpers, name)
 		}
 	}
 	return found, err
 }
 
-func (s *Subject) record(found *Found, f *site.File) {
+func (s *Subject) record(found *lang.Found, f *site.File) {
 	name, sum := config.Relative(s.Dir, f.Path), sha256.Sum256(f.Bytes)
 	found.Files = append(found.Files, mutant.File{Path: name, SHA256: hex.EncodeToString(sum[:])})
 	found.Ignores = append(found.Ignores, ignoresIn(f, name)...)
@@ -79,7 +69,7 @@ func (s *Subject) record(found *Found, f *site.File) {
 	for _, at := range f.Sites {
 		m := &mutant.Mutant{
 			File: name, Start: at.Start, End: at.End, Original: string(f.Bytes[at.Start:at.End]),
-			Replacement: at.Replacement, Operator: at.Operator, Function: at.Function, Guard: at.Guard.Text,
+			Replacement: at.Replacement, Operator: at.Operator, Language: s.Language(), Function: at.Function, Guard: at.Guard.Text,
 		}
 		m.Line, m.Col = f.Position(m.Start)
 		m.CheckLine, _ = f.Position(f.Offset(at.CheckPos))

@@ -8,21 +8,16 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
 // This file says what a verdict depends on, for the cache.
 
-// Settings returns what the toolchain adds to the user's own arguments.
-func (s *Subject) Settings() []string {
-	env := s.Tool.Env
-	return []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK}
-}
-
-// Inputs returns what the build reads, whether or not git knows of it: files,
-// and folders that count as a whole. known says which files need no mention.
-func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
+// Inputs returns what the build reads, whether or not git knows of it.
+func (s *Subject) Inputs(known func(path string) bool) lang.Inputs {
+	var files, trees []string
 	files = []string{s.Tool.Env.GOENV}
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.Sources(), p.Tests(), p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
@@ -47,7 +42,11 @@ func (s *Subject) Inputs(known func(path string) bool) (files, trees []string) {
 			trees = append(trees, dir)
 		}
 	}
-	return slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), trees
+	env := s.Tool.Env
+	return lang.Inputs{
+		Settings: []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK},
+		Files:    slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), Trees: trees,
+	}
 }
 
 // manifests returns the go.work, if any, and each module's go.mod.

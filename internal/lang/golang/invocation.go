@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
@@ -45,8 +46,8 @@ func (t *suite) flags(trial sweep.Trial) []string {
 	return append(flags, args.Rest...)
 }
 
-// environment is go test's, and an overlay for any go command that a test starts.
-func (s *stage) environment(trial sweep.Trial, overlay, switchPath string) []string {
+// addToolchain gives a run go test's environment, and an overlay for any go command that a test starts.
+func (s *stage) addToolchain(run *lang.Run, overlay string) {
 	var goflags []string
 	for _, flag := range append(gotool.SplitQuoted(s.Tool.Env.GOFLAGS), "-overlay="+overlay) {
 		if strings.ContainsAny(flag, " \t") {
@@ -54,16 +55,11 @@ func (s *stage) environment(trial sweep.Trial, overlay, switchPath string) []str
 		}
 		goflags = append(goflags, flag)
 	}
-	return []string{
-		"GIT_OPTIONAL_LOCKS=0", // a mirror shares the subject's index, and must not refresh it
-		s.variable + "=" + switchPath,
-		"GOFLAGS=" + strings.Join(goflags, " "),
-		"PATH=" + s.shim(overlay) + filepath.Join(s.Tool.Env.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"TMPDIR=" + trial.TempDir,
-	}
+	run.Env = append(run.Env, "GOFLAGS="+strings.Join(goflags, " "))
+	run.Path = slices.Insert(run.Path, 0, s.shim(overlay), filepath.Join(s.Tool.Env.GOROOT, "bin"))
 }
 
-// shim returns the start of a PATH whose go command uses the overlay even if a
+// shim returns a folder for PATH, whose go command uses the overlay even if a
 // test gives it an environment of its own.
 func (s *stage) shim(overlay string) string {
 	once, _ := s.shims.LoadOrStore(overlay, sync.OnceValue(func() string {
@@ -72,9 +68,9 @@ func (s *stage) shim(overlay string) string {
 		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",
 			quote(s.Tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.Tool.Env.GOROOT, "bin", "go")))
 		if scratch.WriteFile(path, []byte(script)) != nil || os.Chmod(path, 0o700) != nil {
-			return ""
+			return filepath.Join(s.Tool.Env.GOROOT, "bin")
 		}
-		return filepath.Dir(path) + string(os.PathListSeparator)
+		return filepath.Dir(path)
 	}))
 	return once.(func() string)()
 }

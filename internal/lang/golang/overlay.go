@@ -9,8 +9,9 @@ import (
 	"strconv"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/lang/golang/probe"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/patch"
+	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
@@ -89,7 +90,7 @@ func (s *stage) wovenByFile() map[*original][]weave.Mutant {
 	}
 	clear(s.woven)
 	for file, mutants := range byFile {
-		byFile[file] = weave.Compatible(mutants)
+		byFile[file] = patch.Compatible(mutants)
 		for _, m := range byFile[file] {
 			s.woven[m.Number] = true
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 // A pattern is a file, a folder or an import path, in which "..." stands for anything.
@@ -69,15 +68,17 @@ func (s *Subject) Paths() []string {
 	return paths
 }
 
-// applyPatterns sets the scope. Each pattern must match: a typo in one of
-// several would otherwise shrink the denominator unseen.
+// applyPatterns sets the scope.
 func (s *Subject) applyPatterns() error {
 	inScope := map[*gotool.Package]bool{}
-	for _, text := range s.Patterns {
-		p, matched := s.parsePattern(text), false
+	for _, shared := range s.Patterns {
+		if !s.Wants(name) {
+			break
+		}
+		p := s.parsePattern(shared.Text)
 		for path, pkg := range s.built {
 			if p.matches(path) {
-				matched, inScope[pkg] = true, true
+				shared.Matched, shared.Code, inScope[pkg] = true, true, true
 			}
 		}
 		for _, pkg := range s.packages {
@@ -85,10 +86,6 @@ func (s *Subject) applyPatterns() error {
 			if pkg.Error != nil && len(pkg.Sources()) == 0 && p.matches(filepath.Join(pkg.Dir, "x.go")) {
 				return gotool.BuildFailed(pkg.ImportPath+" does not build", strings.TrimSpace(pkg.Error.Pos+" "+pkg.Error.Err))
 			}
-		}
-		if !matched {
-			return mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no Go file of this build", text).
-				WithHint("name a file, a folder, a tree (./auth/...) or an import path of this module; tests and files behind a build tag hold no mutants")
 		}
 		s.patterns = append(s.patterns, p)
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/atomicfile"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -36,19 +36,17 @@ type plainKey struct {
 // unedited stands for no mutant.
 const unedited = -1
 
-// garbage is valid in no language.
-const garbage = "\x00)corrupted by naysay(\n"
-
 func (s *stage) plainBuildOf(m int, edit sweep.Edit) *plainBuild {
+	if m == unedited || !s.compiles(s.formOf(m).file) {
+		m, edit = unedited, sweep.Plain
+	}
 	stored, _ := s.plain.LoadOrStore(plainKey{m, edit}, sync.OnceValue(func() *plainBuild {
 		b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
 		o := newOverlay(b.dir)
 		if m != unedited {
 			b.file = s.formOf(m).file
-			content := []byte(garbage)
-			if edit != sweep.Corrupt {
-				content = s.mutants[m].Apply(b.file.bytes)
-			}
+			content, err := s.shared.Edited(m, edit)
+			o.err = err
 			o.put(b.file.path, content)
 			b.edited = o.Replace[b.file.path]
 		}
@@ -58,21 +56,33 @@ func (s *stage) plainBuildOf(m int, edit sweep.Edit) *plainBuild {
 	return stored.(func() *plainBuild)()
 }
 
+// compiles reports whether a file goes into any binary. Other files are edited in the mirror alone.
+func (s *stage) compiles(file *original) bool {
+	return file.pkg != nil || slices.ContainsFunc(s.packages, func(p *gotool.Package) bool {
+		rel, _ := filepath.Rel(p.Dir, file.path)
+		return filepath.Dir(file.path) == p.Dir && !slices.Contains([]string{".sql", ".sh", ".py"}, filepath.Ext(rel)) ||
+			slices.Contains(slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles), filepath.ToSlash(rel))
+	}) || slices.Contains([]string{".go", ".c", ".h", ".s"}, filepath.Ext(file.path))
+}
+
 func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
 	b := s.plainBuildOf(m, edit)
 	err := b.err
+	if b.file == nil {
+		return "", err
+	}
 	if err == nil && b.file.pkg != nil {
 		// Our own edits change no declaration. The user's may break an importer.
 		packages := []string{b.file.pkg.ImportPath}
 		for _, p := range s.packages {
-			if s.mutants[m].Operator == mutant.DeclaredOperator && s.imported(p.Imports)[packages[0]] {
+			if s.mutants[m].Language != name && s.imported(p.Imports)[packages[0]] {
 				packages = append(packages, p.ImportPath)
 			}
 		}
 		_, err = s.Tool.Build(ctx, "build", append([]string{"-overlay=" + b.overlay, "-o", os.DevNull}, packages...)...)
 	}
 	for _, t := range s.suites {
-		if err == nil && t.pkg.Dir == filepath.Dir(b.file.path) && s.mutants[m].Operator == mutant.DeclaredOperator {
+		if err == nil && t.pkg.Dir == filepath.Dir(b.file.path) && s.mutants[m].Language != name {
 			_, err = t.plainBinary(ctx, b)
 		}
 	}
@@ -112,21 +122,14 @@ func (t *suite) plainRun(ctx context.Context, trial sweep.Trial) (binary, overla
 	if binary, err = t.plainBinary(ctx, b); err != nil {
 		return "", "", t.plainFailure(err, m)
 	}
-	if err := t.editData(b, trial.Mirror); err != nil || trial.Mirror == "" {
-		return binary, b.overlay, err
-	}
-	// The mirror holds woven files, which this trial must not see.
-	o := newOverlay(s.newPathIn(b.dir, "o"))
-	for path := range s.files {
-		if s.built[path] != nil {
-			o.Replace[s.inMirror(trial.Mirror, path)] = path
+	// No overlay reaches a file that is read at run time.
+	if m != unedited {
+		if file := s.formOf(m).file; file.pkg == nil && !s.shared.Mirrors(trial, file.path) && s.reads.opened(t.pkg.Dir, file.path) {
+			return "", "", mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), file.path).
+				WithHint("a mutant in a file that is read at run time needs tests that pass in a copy of the module; see docs/safety.md")
 		}
 	}
-	if b.file != nil {
-		o.Replace[b.file.path], o.Replace[s.inMirror(trial.Mirror, b.file.path)] = b.edited, b.edited
-	}
-	overlay, err = o.write()
-	return binary, overlay, err
+	return binary, b.overlay, nil
 }
 
 func (t *suite) plainFailure(err error, m int) error {
@@ -137,35 +140,4 @@ func (t *suite) plainFailure(err error, m int) error {
 	declared := t.stage.mutants[m]
 	return mutant.Invalidf(mutant.DeclaredMismatch, "%s: with the mutant declared for %q, the tests of %s do not build", declared.Place(), declared.Invariant, t.Name()).
 		WithOutput(proc.Clip(complaint, 1<<10))
-}
-
-// editData makes the edit in the mirror, since no overlay reaches a file that
-// is read at run time. The mirror is restored before its next trial.
-func (t *suite) editData(b *plainBuild, mirror string) error {
-	if b.file == nil || b.file.pkg != nil {
-		return nil
-	}
-	path := t.stage.inMirror(mirror, b.file.path)
-	// A link could lead back into the user's tree.
-	if real, err := filepath.EvalSymlinks(path); err != nil || mirror == "" || !scratch.Within(mirror, real) {
-		if t.stage.reads.opened(t.pkg.Dir, b.file.path) {
-			return mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), b.file.path).
-				WithHint("a declared mutant in a data file needs tests that pass in a copy of the module; see docs/safety.md")
-		}
-		return nil
-	}
-	content, err := os.ReadFile(b.edited)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, content)
-}
-
-// inMirror returns the mirror's counterpart of a path. A workspace's module
-// may lie outside the mirrored folder, and then stands for itself.
-func (s *stage) inMirror(mirror, path string) string {
-	if mirror == "" || !scratch.Within(s.Tool.Root(), path) {
-		return path
-	}
-	return filepath.Join(mirror, path[len(s.Tool.Root()):])
 }

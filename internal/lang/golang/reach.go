@@ -5,48 +5,47 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// chooseTargets also reads the files of declared mutants, which may lie anywhere.
-func (s *stage) chooseTargets() error {
-	if !s.ToMutants {
+// chooseTargets also takes note of the mutants that others found, which may lie anywhere.
+func (s *stage) chooseTargets() {
+	if !s.shared.ToMutants {
 		s.targets = slices.Clone(s.scope)
 	}
 	for _, p := range s.packages {
-		if slices.Contains(s.Besides, p.Dir) && !slices.Contains(s.targets, p) && len(p.Sources())+len(p.Tests()) > 0 {
+		if slices.ContainsFunc(s.shared.Besides, func(path string) bool { return filepath.Ext(path) == ".go" && filepath.Dir(path) == p.Dir }) && !slices.Contains(s.targets, p) && len(p.Sources())+len(p.Tests()) > 0 {
 			s.targets = append(s.targets, p)
 		}
 	}
 	for i, m := range s.mutants {
 		if _, found := s.forms[m.ID]; !found {
 			path := filepath.Join(s.Dir, m.File)
-			content, err := os.ReadFile(path)
-			if err != nil || len(content) < m.End || string(content[m.Start:m.End]) != m.Original {
-				return mutant.Invalidf(mutant.SourceChanged, "%s changed as the sweep began", m.File)
-			}
-			s.forms[m.ID] = form{file: &original{path: path, pkg: s.built[path], bytes: content}}
+			s.forms[m.ID] = form{file: &original{path: path, pkg: s.built[path]}}
 		}
 		if p := s.formOf(i).file.pkg; p != nil && !slices.Contains(s.targets, p) {
 			s.targets = append(s.targets, p)
 		}
 	}
-	return nil
 }
 
 // chooseSuites takes the tests of every package that is in scope or could run code that is.
 func (s *stage) chooseSuites(ctx context.Context) error {
+	if s.shared.Tests == "" {
+		return nil
+	}
 	imports, err := s.importGraph(ctx)
 	if err != nil {
 		return err
 	}
-	anyData := slices.ContainsFunc(s.mutants, func(m *mutant.Mutant) bool { return s.forms[m.ID].file.pkg == nil })
 	for _, p := range s.packages {
-		if len(p.Tests()) == 0 || s.ToTests != nil && !s.ToTests(p.Dir) {
+		if len(p.Tests()) == 0 || s.shared.ToTests != nil && !s.shared.ToTests(p.Dir) {
 			continue
 		}
 		t := &suite{stage: s, pkg: p, links: map[string]bool{}}
@@ -56,7 +55,8 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 				queue = append(queue, imports[path]...)
 			}
 		}
-		if anyData || slices.ContainsFunc(s.targets, t.reaches) {
+		t.startsPython = sync.OnceValue(t.mentionsPython)
+		if slices.ContainsFunc(s.targets, t.reaches) || slices.ContainsFunc(s.mutants, t.reachesMutant) {
 			s.suites = append(s.suites, t)
 		}
 	}
@@ -100,10 +100,39 @@ func (s *stage) importGraph(ctx context.Context) (map[string][]string, error) {
 	return imports, err
 }
 
-// reaches reports whether the suite links a package, or could build and
-// start it. Any suite can read a file that is in no package.
-func (t *suite) reaches(p *gotool.Package) bool {
-	return p == nil || t.links[p.ImportPath] || t.links["os/exec"]
+// reaches reports whether the suite links a package, or could build and start it.
+func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] || t.links["os/exec"] }
+
+// reachesMutant goes by this: any suite can read a file, but it takes a process to run code.
+func (t *suite) reachesMutant(m *mutant.Mutant) bool {
+	switch p := t.stage.forms[m.ID].file.pkg; {
+	case p != nil:
+		return t.reaches(p)
+	case m.Language == name:
+		return false // another module's
+	case m.Language == "python":
+		return t.links["os/exec"] && t.startsPython()
+	}
+	return true
 }
 
-func (t *suite) Reaches(m int) bool { return t.reaches(t.stage.formOf(m).file.pkg) }
+func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.stage.mutants[m]) }
+
+var pythonWords = regexp.MustCompile(`\.py["\x60]|["\x60/]python[\d.]*["\x60 ]`)
+
+// mentionsPython reports whether the suite's own code has a string that could start a Python program.
+func (t *suite) mentionsPython() bool {
+	for _, p := range t.stage.packages {
+		names := p.Sources()
+		if p == t.pkg {
+			names = slices.Concat(names, p.Tests())
+		}
+		if t.links[p.ImportPath] && slices.ContainsFunc(names, func(name string) bool {
+			content, _ := os.ReadFile(filepath.Join(p.Dir, name))
+			return pythonWords.Match(content)
+		}) {
+			return true
+		}
+	}
+	return false
+}

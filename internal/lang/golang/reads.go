@@ -54,15 +54,15 @@ func (r *reads) opened(suiteDir, path string) bool {
 }
 
 // Reads returns the variables and paths that the baseline read. It leaves out
-// paths below scratch, and those of the toolchain, which its version stands for.
-func (s *Subject) Reads(scratchDir string) (variables, paths []string) {
+// temporary paths, and those of the toolchain, which its version stands for.
+func (s *Subject) Reads() (variables, paths []string) {
 	s.reads.mu.Lock()
 	defer s.reads.mu.Unlock()
 	env := s.Tool.Env
 	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
 		within := func(dir string) bool { return dir != "" && scratch.Within(dir, path) }
 		// The folders above are only passed through, and others write to them.
-		if !slices.ContainsFunc([]string{scratchDir, env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, scratchDir) {
+		if !slices.ContainsFunc([]string{s.Scratch, env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, s.Scratch) {
 			paths = append(paths, path)
 		}
 	}

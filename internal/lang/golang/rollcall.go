@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/clocks"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/proc"
 )
 
@@ -65,7 +66,7 @@ func (r *rollCall) read(line []byte) {
 	top, _, sub := strings.Cut(name, "/")
 	// With -count, a later round must not hide a failure.
 	if event == "RUN" && r.open[top] == nil {
-		r.open[top] = &called{output: proc.Capture{Keep: witnessKept}}
+		r.open[top] = &called{output: proc.Capture{Keep: lang.WitnessKept}}
 	}
 	test := r.open[top]
 	if r.current = test; test == nil {

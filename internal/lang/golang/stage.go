@@ -4,17 +4,18 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
-	"sync/atomic"
 
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
@@ -24,15 +25,13 @@ import (
 // A stage applies mutants through overlays, so the subject's tree is only read.
 type stage struct {
 	*Subject
-	Narrowing
+	shared  *lang.Stage
 	mutants []*mutant.Mutant
 	// targets are the packages that must build, and whose tests must run.
 	targets []*gotool.Package
 	suites  []*suite
-	// woven says which mutants are in the one build, and modes how each is
-	// probed while it is off.
+	// woven says which mutants are in the one build.
 	woven []bool
-	modes []byte
 	// overlay is the woven build's, and files the part of it that a mirror holds.
 	overlay string
 	files   map[string]string
@@ -41,50 +40,37 @@ type stage struct {
 	// a sweep that runs inside this one does not take its switch.
 	variable, live string
 
-	serial atomic.Int64
-	shims  sync.Map // of func() string, by overlay
-	plain  sync.Map // of func() *plainBuild, by plainKey
+	programs sync.Map // of func() (string, error), by programKey
+	shims    sync.Map // of func() string, by overlay
+	plain    sync.Map // of func() *plainBuild, by plainKey
 }
 
-// A Narrowing leaves work out of a stage. The zero value leaves out none.
-type Narrowing struct {
-	// ToMutants takes only the packages that hold a mutant to be in scope.
-	ToMutants bool
-	// Besides has the folders of more packages to keep in scope.
-	Besides []string
-	// ToTests, if set, chooses the suites by their folders.
-	ToTests func(dir string) bool
-}
-
-// Stage returns the stage for mutants that Find returned or the config declares.
-func (s *Subject) Stage(mutants []*mutant.Mutant, narrowing Narrowing) sweep.Stage {
+func (s *Subject) Part(shared *lang.Stage) lang.Part {
 	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.Tool.Root())))[:12]
 	links := filepath.Join(s.Cache, "live")
 	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
-		links = s.Temp
+		links = s.temp
 	}
-	return &stage{Subject: s, Narrowing: narrowing, mutants: mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+	return &stage{Subject: s, shared: shared, mutants: shared.Mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
 }
 
 // newPath returns an unused path in the run's temporary folder.
-func (s *stage) newPath(prefix string) string { return s.newPathIn(s.Temp, prefix) }
+func (s *stage) newPath(prefix string) string { return s.shared.NewPath(prefix) }
 
 func (s *stage) newPathIn(dir, prefix string) string {
-	return filepath.Join(dir, prefix+strconv.FormatInt(s.serial.Add(1), 10))
+	return filepath.Join(dir, filepath.Base(s.newPath(prefix)))
 }
 
 func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
 
-func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
+func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, error) {
 	if cache := s.Tool.Env.GOMODCACHE; cache != "" && scratch.Within(cache, s.Tool.Root()) {
 		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
 	}
 	if goos := s.Tool.Env.GOOS; goos != runtime.GOOS {
 		return nil, usage.Errorf("GOOS is %s, and tests built for it cannot run here", goos).WithHint("unset GOOS; `naysay list` and `naysay pin` work with any")
 	}
-	if err := s.chooseTargets(); err != nil {
-		return nil, err
-	}
+	s.chooseTargets()
 	if err := s.chooseSuites(ctx); err != nil {
 		return nil, err
 	}
@@ -95,21 +81,25 @@ func (s *stage) Build(ctx context.Context) (*sweep.Build, error) {
 	if err := s.buildWoven(ctx); err != nil {
 		return nil, err
 	}
-	s.modes = make([]byte, len(s.mutants))
+	maps.Copy(build.Files, s.files)
 	for m := range s.mutants {
-		s.modes[m] = woven.Watch
-		if s.mutants[m].IsRefusal() {
-			s.modes[m] = woven.Count
-		}
+		build.Woven[m], build.Delicate[m] = build.Woven[m] || s.woven[m], build.Delicate[m] || s.formOf(m).delicate
 	}
-	build := &sweep.Build{Root: s.Tool.Root(), Files: s.files, Woven: s.woven, Delicate: map[int]bool{}}
-	for m := range s.mutants {
-		build.Delicate[m] = s.formOf(m).delicate
-	}
+	var suites []sweep.Suite
 	for _, suite := range s.suites {
-		build.Suites = append(build.Suites, suite)
+		suites = append(suites, suite)
 	}
-	return build, nil
+	return suites, nil
+}
+
+// Prepare lets a suite in any language build and run this code.
+func (s *stage) Prepare(run *lang.Run) error {
+	run.Env = append(run.Env, s.variable+"="+run.SwitchPath)
+	// The link that woven.Attach left, if it got that far.
+	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.live + strconv.Itoa(pid)) })
+	// A mirror holds the edits already. But go test would take a result from its cache, whatever the switch says.
+	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.Tool.Env.GOFLAGS+" -count=1"))
+	return nil
 }
 
 // preciseRounds is how often single mutants are taken out of a weave that

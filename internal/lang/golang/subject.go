@@ -4,33 +4,21 @@ package golang
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 )
-
-// Options say which subject to open, and how its tests are run.
-type Options struct {
-	// Dir is where naysay runs: absolute, and free of links.
-	Dir      string
-	Patterns []string
-	TestArgs []string
-	// Skip leaves out tests, as go test's -skip does.
-	Skip string
-	// Temp is an empty folder for this run, and Cache one that outlives it.
-	Temp, Cache string
-	Procs       *proc.Family
-}
 
 // A Subject is a Go module or workspace, and the part of it that is in scope.
 type Subject struct {
-	Options
+	lang.Options
+	// temp is the subject's own folder for this run.
+	temp     string
 	Tool     *gotool.Tool
 	packages []*gotool.Package
 	patterns []pattern
@@ -62,17 +50,14 @@ type original struct {
 	clauseEnd int
 }
 
-// Open lists the subject's packages and applies the patterns.
-func Open(ctx context.Context, options Options) (*Subject, error) {
-	if err := os.MkdirAll(options.Temp, 0o700); err != nil {
+// open lists the packages of the module or workspace around dir, and applies the patterns.
+func open(ctx context.Context, options lang.Options, dir string, testArgs []string) (*Subject, error) {
+	s := &Subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, forms: map[string]form{}}
+	var err error
+	if s.Tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs); err != nil {
 		return nil, err
 	}
-	tool, err := gotool.New(ctx, options.Procs, options.Dir, options.Temp, options.TestArgs)
-	if err != nil {
-		return nil, err
-	}
-	s := &Subject{Options: options, Tool: tool, built: map[string]*gotool.Package{}}
-	if s.packages, err = tool.Packages(ctx); err != nil {
+	if s.packages, err = s.Tool.Packages(ctx); err != nil {
 		return s, err
 	}
 	for _, p := range s.packages {
@@ -82,6 +67,10 @@ func Open(ctx context.Context, options Options) (*Subject, error) {
 	}
 	return s, s.applyPatterns()
 }
+
+func (s *Subject) Language() string { return name }
+func (s *Subject) Root() string     { return s.Tool.Root() }
+func (s *Subject) Close()           {}
 
 // Whole reports whether every package is in scope.
 func (s *Subject) Whole() bool {
@@ -95,7 +84,7 @@ func (s *Subject) Whole() bool {
 
 // Covers reports whether the patterns take in the file at path, which need not exist.
 func (s *Subject) Covers(path string) bool {
-	for dir := filepath.Dir(path); s.matches(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); filepath.Ext(path) == ".go" && s.matches(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if slices.ContainsFunc(s.packages, func(p *gotool.Package) bool { return p.Module != nil && p.Module.Dir == dir }) {
 			return true
 		}
@@ -112,8 +101,18 @@ func (s *Subject) Dormant(path string) bool {
 	return filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go") && s.built[path] == nil && exists(path)
 }
 
-// Describe fills in what the toolchain and its arguments add to a scope.
-func (s *Subject) Describe(scope *mutant.Scope) {
+func (s *Subject) Describe(scope *mutant.Scope) string {
 	scope.OS, scope.Arch = s.Tool.Env.GOOS, s.Tool.Env.GOARCH
-	scope.Tags = append([]string{}, s.Tool.Args.Tags...)
+	scope.Tags, scope.Serial = append([]string{}, s.Tool.Args.Tags...), s.Tool.Args.Serial
+	return s.Tool.Env.GOVERSION
+}
+
+func (s *Subject) Role(path string) lang.Role {
+	switch {
+	case filepath.Ext(path) != ".go" || strings.Contains(strings.TrimPrefix(filepath.ToSlash(path), s.Root()), "/testdata/"):
+		return lang.Foreign
+	case strings.HasSuffix(path, "_test.go"):
+		return lang.Test
+	}
+	return lang.Code
 }

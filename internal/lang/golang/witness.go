@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/lang/golang/probe"
-	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/probe"
+	"github.com/naysay/naysay/internal/lang/probe/woven"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 )
-
-// witnessKept is how much of each end of its output a witness keeps.
-const witnessKept = 1 << 10
 
 // witness says which test made a run red, and how.
 func (t *suite) witness(ended proc.Result, said *transcript, probes *probe.Reading, output string) *mutant.Witness {
@@ -36,7 +34,7 @@ func (t *suite) witness(ended proc.Result, said *transcript, probes *probe.Readi
 	if w.Kind == mutant.Crash && !said.crashed {
 		output += ended.State
 	}
-	w.Output = proc.Clip(strings.TrimSpace(output), witnessKept)
+	w.Output = proc.Clip(strings.TrimSpace(output), lang.WitnessKept)
 	return w
 }
 

@@ -6,9 +6,9 @@ import (
 	"go/types"
 	"strconv"
 
-	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/probe/woven"
 )
 
 func swapBinary(n site.Node, swaps map[token.Token]token.Token) {

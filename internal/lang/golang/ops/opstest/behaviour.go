@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/naysay/naysay/internal/lang/golang/probe"
-	"github.com/naysay/naysay/internal/lang/golang/probe/woven"
 	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/probe"
+	"github.com/naysay/naysay/internal/lang/probe/woven"
 	"github.com/naysay/naysay/internal/proc"
 )
 

@@ -13,9 +13,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/naysay/naysay/internal/lang/golang/probe"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/patch"
+	"github.com/naysay/naysay/internal/lang/probe"
 )
 
 // checkEdit checks a mutant's plain form.
@@ -72,7 +73,7 @@ func (f *fixture) checkWeave() overlay {
 	byFile := map[*site.File][]weave.Mutant{}
 	for _, m := range f.mutants {
 		all := append(byFile[m.file], weave.Mutant{Number: m.number, Patches: m.site.Patches})
-		if len(m.site.Patches) == 0 || len(weave.Compatible(all)) < len(all) {
+		if len(m.site.Patches) == 0 || len(patch.Compatible(all)) < len(all) {
 			f.Errorf("%s: %s cannot be woven", m.Place(), m.Operator)
 			continue
 		}

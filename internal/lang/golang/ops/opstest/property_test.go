@@ -14,8 +14,9 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/lang/golang/ops"
-	"github.com/naysay/naysay/internal/lang/golang/probe"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/patch"
+	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -55,7 +56,7 @@ func TestWeaveEqualsPlainEdit(t *testing.T) {
 			all = append(all, weave.Mutant{Number: m.number, Patches: m.site.Patches})
 		}
 	}
-	if nested := weave.Compatible(all); len(nested) < len(all) || len(all) < len(f.mutants)*9/10 {
+	if nested := patch.Compatible(all); len(nested) < len(all) || len(all) < len(f.mutants)*9/10 {
 		t.Fatalf("of %d mutants, %d have patches and %d of those nest", len(f.mutants), len(all), len(nested))
 	}
 

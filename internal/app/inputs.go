@@ -1,0 +1,44 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/cache"
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// inputs returns what a project's verdicts depend on, given the sorted files that git knows of.
+func (p *project) inputs(known []string) (all cache.Inputs, ok bool) {
+	all = cache.Inputs{Files: append(slices.Clip(known), filepath.Join(p.Config.Root, config.FileName)), Environ: os.Environ()}
+	mirror := false
+	for _, subject := range p.subjects {
+		own := subject.Inputs(func(path string) bool {
+			_, found := slices.BinarySearch(known, path)
+			return found
+		})
+		all.Settings, all.Files, all.Trees = append(all.Settings, own.Settings...), append(all.Files, own.Files...), append(all.Trees, own.Trees...)
+		mirror = mirror || own.Mirror
+	}
+	for _, d := range p.Config.Detectors {
+		if len(d.Command) == 0 {
+			continue
+		}
+		mirror = true
+		if program, err := detector.Resolve(d.Command[0], p.Config.Root, nil); err == nil {
+			all.Files = append(all.Files, program)
+		}
+	}
+	if mirror {
+		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.subjects), nil, p.Scratch, p.Cache)
+		if err != nil {
+			return all, false
+		}
+		all.Files = append(all.Files, snapshot.Files()...)
+	}
+	return all, true
+}

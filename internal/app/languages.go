@@ -1,0 +1,31 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/golang"
+	"github.com/naysay/naysay/internal/lang/python"
+	"github.com/naysay/naysay/internal/lang/rule"
+	"github.com/naysay/naysay/internal/lang/shell"
+	"github.com/naysay/naysay/internal/lang/sql"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// languages are opened in this order. Those that are swept only when named come last.
+var languages = []lang.Language{golang.Language, python.Language, shell.Language, sql.Language, rule.Language}
+
+// Languages returns the names that --lang takes.
+func Languages() (names []string) {
+	for _, language := range languages {
+		names = append(names, language.Name)
+	}
+	return names
+}
+
+func checkLanguage(name string) error {
+	if name != "" && !slices.Contains(Languages(), name) {
+		return usage.Errorf("unknown language %q", name).Suggest(name, Languages())
+	}
+	return nil
+}

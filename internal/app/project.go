@@ -1,0 +1,176 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/command"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A project is the subjects of all languages, taken as one.
+type project struct {
+	lang.Options
+	subjects []lang.Subject
+}
+
+// open detects the languages in the working tree. Each pattern must match: a
+// typo in one of several would otherwise shrink the denominator unseen.
+func (j *job) open(ctx context.Context) (*project, error) {
+	checkout := git.Checkout{Dir: j.Dir, Procs: j.procs}
+	known := sync.OnceValues(func() ([]string, bool) { return checkout.Files(ctx) })
+	p, err := j.openAt(ctx, j.Dir, j.asked.Patterns, j.config, func(path string) string { return path }, func(path string) bool {
+		files, ok := known()
+		_, found := slices.BinarySearch(files, path)
+		return ok && !found
+	})
+	if err != nil {
+		return p, err
+	}
+	for _, pattern := range p.Include {
+		if !pattern.Matched {
+			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.config.Sweep.IncludePlace, pattern.Text).
+				WithHint("paths start at the folder of %s; other languages need a [[rule]]", config.FileName)
+		}
+	}
+	for _, pattern := range p.Patterns {
+		switch {
+		case pattern.Matched, pattern.Default && len(j.config.Mutants) > 0:
+		case pattern.Default && len(p.subjects) == 0:
+			return p, usage.Errorf("%s is not in a Go module or a Python project, and nothing else is named", j.Dir).
+				WithHint("run naysay in the project, or name its folder with -C; shell scripts and SQL files are swept when a pattern names them")
+		default:
+			return p, mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no %s of this build", pattern.Text, strings.TrimSpace(j.Language+" source")).
+				WithHint("name a file, a folder, a tree (./auth/...), a glob or an import path of this project; tests and files behind a build tag hold no mutants")
+		}
+	}
+	if len(p.TestArgs) > 0 && len(j.asked.TestArgs) > 0 {
+		return p, usage.Errorf("no test runner here takes the arguments after --").WithHint("put them in the command of the [[detector]]")
+	}
+	return p, nil
+}
+
+// openAt opens a project in any tree. It returns one even with an error, with what was opened by then.
+func (j *job) openAt(ctx context.Context, dir string, patterns []string, c *config.Config, workTree func(string) string, ignored func(string) bool) (*project, error) {
+	scope := &lang.Scope{Only: j.Language, Ignored: ignored}
+	scope.OnlyItsTests = slices.ContainsFunc(languages, func(l lang.Language) bool { return l.Name == j.Language && l.Tested })
+	for _, text := range patterns {
+		scope.Patterns = append(scope.Patterns, lang.ParsePattern(dir, text))
+	}
+	if len(patterns) == 0 {
+		scope.Patterns = []*lang.Pattern{{Text: everything, Path: dir, Default: true}}
+	}
+	for _, text := range c.Sweep.Include {
+		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
+	}
+	p := &project{Options: lang.Options{
+		Dir: dir, Config: c, Scope: scope, Scratch: j.temp, NewFolder: j.newFolder, Cache: cacheDir(), Procs: j.procs, WorkTree: workTree,
+	}}
+	p.TestArgs, p.Skip = j.testSettings(c)
+	for _, language := range languages {
+		subjects, err := language.Open(ctx, p.Options)
+		p.subjects, j.opened = append(p.subjects, subjects...), append(j.opened, subjects...)
+		if err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+// everything is the default pattern.
+const everything = "./..."
+
+// describe fills in what the project adds to a scope, and returns its toolchains.
+func (p *project) describe(scope *mutant.Scope) string {
+	scope.OS, scope.Arch, scope.LeftOut = runtime.GOOS, runtime.GOARCH, p.LeftOut
+	var toolchains []string
+	for _, s := range p.subjects {
+		if name := s.Describe(scope); name != "" && !slices.Contains(toolchains, name) {
+			toolchains = append(toolchains, name)
+		}
+	}
+	return strings.Join(toolchains, ", ")
+}
+
+// find searches all subjects. It also returns the languages that have a file in scope.
+func (p *project) find(ctx context.Context, helpers []string) (all *lang.Found, names []string, err error) {
+	all, names = &lang.Found{}, []string{}
+	for _, s := range p.subjects {
+		found, err := s.Find(ctx, helpers)
+		if err != nil {
+			return nil, names, err
+		}
+		all.Files, all.Mutants = append(all.Files, found.Files...), append(all.Mutants, found.Mutants...)
+		all.Ignores, all.SeenHelpers = append(all.Ignores, found.Ignores...), append(all.SeenHelpers, found.SeenHelpers...)
+		if len(found.Files) > 0 {
+			names = append(names, s.Language())
+		}
+	}
+	// A rule may match in a file that its own language has searched too.
+	slices.SortFunc(all.Files, func(a, b mutant.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(all.Ignores, func(a, b mutant.Ignore) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	all.Files = slices.Compact(all.Files)
+	all.Ignores = slices.CompactFunc(all.Ignores, func(a, b mutant.Ignore) bool { return a.File == b.File && a.Line == b.Line })
+	slices.SortStableFunc(all.Mutants, mutant.Compare)
+	return all, slices.Compact(names), nil
+}
+
+func (p *project) any(holds func(lang.Subject) bool) bool {
+	return slices.ContainsFunc(p.subjects, holds)
+}
+
+func (p *project) whole() bool {
+	return p.Only == "" && !p.any(func(s lang.Subject) bool { return !s.Whole() })
+}
+
+// covers reports whether the patterns take in a file. Of one that is gone, and
+// whose language may have gone with it, only the patterns can tell.
+func (p *project) covers(path string) bool {
+	return p.any(func(s lang.Subject) bool { return s.Covers(path) }) ||
+		p.Only == "" && filepath.Ext(path) != ".go" && slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
+			_, gone := os.Lstat(path)
+			return gone != nil && pattern.Covers(path)
+		})
+}
+
+func (p *project) dormant(path string) bool {
+	return p.any(func(s lang.Subject) bool { return s.Dormant(path) })
+}
+
+func (p *project) role(path string) (role lang.Role) {
+	for _, s := range p.subjects {
+		role = max(role, s.Role(path))
+	}
+	return role
+}
+
+// weakens says whose tests could catch less after a change to a file: those in some folders, or all.
+func (p *project) weakens(path string) (dirs []string, all bool) {
+	role := p.role(path)
+	if role != lang.Code && !lang.IsProse(path) && slices.ContainsFunc(p.Config.Detectors, func(d config.Detector) bool { return len(d.Command) > 0 }) {
+		return nil, true // a command may read anything
+	}
+	for _, s := range p.subjects {
+		if s.Role(path) == role {
+			some, everywhere := s.Weakens(path)
+			dirs, all = append(dirs, some...), all || everywhere
+		}
+	}
+	return dirs, all
+}
+
+func (p *project) stage(mutants []*mutant.Mutant, narrowing lang.Narrowing) *lang.Stage {
+	stage := lang.NewStage(p.Options, p.subjects, mutants, narrowing)
+	stage.Languages, stage.Command = languages, command.Suite
+	return stage
+}

@@ -1,0 +1,156 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A corpus is a verifier and its fixtures, all of which it must accept, or all refuse. Each is a test.
+type corpus struct {
+	base
+	fixtures []detector.Fixture
+	// valid has the inputs which show that a refusing command can say yes.
+	// With some set, they are another command's, and one of them will do.
+	valid []detector.Fixture
+	some  bool
+}
+
+func newCorpus(b base) (*corpus, error) {
+	c := &corpus{base: b}
+	var err error
+	if c.fixtures, err = c.read(c.config.Inputs); err != nil || c.config.Kind == config.Accepts {
+		return c, err
+	}
+	return c, c.findValid()
+}
+
+func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
+	fixtures, err := detector.Fixtures(c.stage.Config.Root, globs)
+	if mistake, ok := errors.AsType[*detector.FixtureError](err); ok {
+		reason := mutant.ControlFailed
+		if errors.Is(err, detector.ErrNoMatch) {
+			reason = mutant.NoTests
+		}
+		return nil, c.invalidf(reason, "has no sound inputs: %s", mistake.Detail).WithHint("%s", mistake.Hint)
+	}
+	return fixtures, err
+}
+
+func (*corpus) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Fixtures: true} }
+
+// An interview is one trial's questions to the verifier.
+type interview struct {
+	*corpus
+	run      *lang.Run
+	verifier detector.Verifier
+	setting  detector.Setting
+}
+
+func (c *corpus) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+	run, command, dir, err := c.begin(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	defer run.End()
+	i := interview{
+		corpus: c, run: run,
+		verifier: detector.Verifier{Command: command, AcceptCodes: c.config.AcceptCodes, RefuseCodes: c.config.RefuseCodes},
+		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: trial.Limits, Procs: c.stage.Procs},
+	}
+	asked, started := &sweep.Outcome{}, time.Now()
+	for _, f := range c.fixtures {
+		if trial.Tests == nil || slices.Contains(trial.Tests, f.Path) {
+			if err := i.test(ctx, f, asked); err != nil {
+				return nil, err
+			}
+		}
+		if asked.Witness != nil {
+			break
+		}
+	}
+	outcome, _, err := run.Read()
+	if err != nil {
+		return nil, err
+	}
+	asked.Attached, asked.Loaded, asked.Hits, asked.Followers, asked.Elapsed = true, outcome.Loaded, outcome.Hits, outcome.Followers, time.Since(started)
+	if trial.Census && asked.Witness == nil {
+		err = i.proveLive(ctx)
+	}
+	return asked, err
+}
+
+func (i interview) ask(ctx context.Context, f detector.Fixture) (detector.Answer, error) {
+	answer, err := i.verifier.Ask(ctx, i.setting, f)
+	if err != nil {
+		answer.Verdict = detector.Crashed
+		answer.Why, err = i.unstarted(i.run.Trial, err)
+	}
+	i.run.Tidy(answer.Ended)
+	return answer, err
+}
+
+// test asks about one fixture, and adds the answer to an outcome.
+func (i interview) test(ctx context.Context, f detector.Fixture, outcome *sweep.Outcome) error {
+	answer, err := i.ask(ctx, f)
+	if err != nil {
+		return err
+	}
+	outcome.Output, outcome.PeakMemory = answer.Output, max(outcome.PeakMemory, answer.Ended.PeakMemory)
+	if i.run.Record {
+		hits, err := i.run.Drain()
+		if err != nil {
+			return err
+		}
+		outcome.Tests = append(outcome.Tests, sweep.Test{Name: f.Path, Elapsed: answer.Ended.Elapsed, Hits: hits})
+	}
+	wrong, hint := i.fault(f, answer)
+	if wrong == "" {
+		outcome.Passed++
+		return nil
+	}
+	kind, stopped := lang.Stopped(answer.Ended)
+	if !stopped {
+		kind = map[bool]mutant.Failure{true: mutant.Crash, false: mutant.Assertion}[answer.Verdict == detector.Crashed]
+	}
+	said := strings.TrimSpace(f.Path + " " + wrong + "\n" + proc.Clip(answer.Output, lang.WitnessKept))
+	outcome.Witness = &mutant.Witness{Detector: i.Detector(), Suite: i.Name(), Test: f.Path, Top: f.Path, Kind: kind, Output: said}
+	outcome.Symptom, outcome.Fault, outcome.Hint = f.Path+" "+wrong, wrong, hint
+	if len(i.run.Mutants) == 0 && answer.Verdict != detector.Accepted {
+		outcome.Hint = i.orLineEnds(f, hint)
+	}
+	return nil
+}
+
+// fault says what is wrong with an answer, if anything, and what to do if no mutant is to blame.
+func (c *corpus) fault(f detector.Fixture, answer detector.Answer) (wrong, hint string) {
+	switch accepts := c.config.Kind == config.Accepts; {
+	case answer.Verdict == detector.Crashed:
+		return "crashes the command (" + answer.Why + ")", "a crash is no refusal; correct the command, or name its exit statuses with accept_codes and refuse_codes"
+	case accepts && answer.Verdict == detector.Refused:
+		return "is refused", "a valid input must be accepted; check the command's paths, and the input"
+	case !accepts && answer.Verdict == detector.Accepted:
+		return "is accepted", "a forgery that gets through is a bug in the verifier, or no forgery; mend one or the other"
+	case !accepts && len(answer.Missing) > 0:
+		return fmt.Sprintf("is refused, but not for the reason %q", answer.Missing[0]), "make the fixture break only that rule, or correct its reason file"
+	}
+	return "", ""
+}
+
+// orLineEnds names the likeliest cause of a wrong refusal, if the fixture shows it.
+func (c *corpus) orLineEnds(f detector.Fixture, hint string) string {
+	if file, yes := detector.HasCRLF(c.stage.Config.Root, f); yes {
+		return fmt.Sprintf("%s has CRLF line ends; if git put them there, mark the fixtures -text in .gitattributes and check them out again. Otherwise: %s", file, hint)
+	}
+	return hint
+}

@@ -1,0 +1,60 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// tests is a test command of which naysay knows only the exit status.
+type tests struct{ base }
+
+func (tests) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Opaque: true} }
+
+func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+	run, command, dir, err := t.begin(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	defer run.End()
+	output, ended := &proc.Capture{Keep: lang.Kept}, proc.Result{Code: notFound}
+	if command[0], err = detector.Resolve(command[0], dir, run.Environ()); err == nil {
+		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: output, Limits: trial.Limits})
+		run.Tidy(ended)
+	}
+	if err != nil {
+		if ended.State, err = t.unstarted(trial, err); err != nil {
+			return nil, err
+		}
+	}
+	outcome, _, err := run.Read()
+	if err != nil {
+		return nil, err
+	}
+	outcome.Attached, outcome.Output, outcome.Elapsed, outcome.PeakMemory = true, output.String(), ended.Elapsed, ended.PeakMemory
+	kind, stopped := lang.Stopped(ended)
+	switch {
+	case stopped:
+	case ended.Code == 0:
+		return outcome, nil
+	case ended.Code < 0 || ended.Code >= notExecutable:
+		kind = mutant.Crash
+	default:
+		kind = mutant.Assertion
+	}
+	said := strings.TrimSpace(strings.TrimSpace(outcome.Output) + "\n" + ended.State)
+	outcome.Witness = &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: kind, Output: proc.Clip(said, lang.WitnessKept)}
+	outcome.Hint = "make the command pass in a copy of the project, from the folder of naysay.toml"
+	if ended.Code == notFound || ended.Code == notExecutable {
+		outcome.Hint = ended.State + " is a shell's way to say that a program is missing or cannot be run; install it, or correct its path"
+	}
+	return outcome, nil
+}
+
+// A shell's exit statuses.
+const notExecutable, notFound = 126, 127

@@ -1,0 +1,81 @@
+package golang
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/golang/ops"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+const name = "go"
+
+// Language is Go.
+var Language = lang.Language{Name: name, Operators: ops.All(), Tested: true, Open: openAll}
+
+// openAll opens the module or workspace that naysay runs in or, if there is none, the outermost ones below the root.
+func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject, err error) {
+	if !options.Runs(name) && !slices.ContainsFunc(options.Config.Detectors, func(d config.Detector) bool { return d.Build != "" }) {
+		return nil, nil
+	}
+	dirs, args := []string{options.Dir}, options.TestArgs
+	if module, ok := moduleAround(options.Dir); !ok {
+		dirs = modulesIn(options)
+	} else if module != options.Dir && standsApart(options, module) {
+		return nil, nil
+	}
+	for _, dir := range dirs {
+		// Arguments that are another language's must not reach the go command.
+		mine := options.Wants(name) && options.Concerns(dir, ".go")
+		s, err := open(ctx, options, dir, map[bool][]string{true: args}[mine])
+		if s != nil {
+			subjects, options.HasCode = append(subjects, s), true
+		}
+		if err != nil {
+			return subjects, err
+		}
+		if mine {
+			options.TakeTestArgs()
+		}
+	}
+	return subjects, nil
+}
+
+func moduleAround(dir string) (string, bool) {
+	for ; !holdsModule(dir); dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return dir, filepath.IsAbs(os.Getenv("GOWORK"))
+		}
+	}
+	return dir, true
+}
+
+// standsApart reports whether naysay runs in a project without Go, which only happens to lie in a module's folder.
+func standsApart(options lang.Options, module string) bool {
+	has := func(extension string) bool {
+		return slices.ContainsFunc(options.Walk(options.Dir), func(path string) bool { return filepath.Ext(path) == extension })
+	}
+	leaves := slices.ContainsFunc(options.Patterns, func(p *lang.Pattern) bool { return !scratch.Within(options.Dir, p.Path) || !exists(p.Path) })
+	return !leaves && !has(".go") && (has(".py") || !scratch.Within(options.Config.Root, module))
+}
+
+func holdsModule(dir string) bool {
+	return exists(filepath.Join(dir, "go.mod")) || exists(filepath.Join(dir, "go.work"))
+}
+
+func modulesIn(options lang.Options) (dirs []string) {
+	for _, path := range options.Walk(options.Config.Root) {
+		if base := filepath.Base(path); (base == "go.mod" || base == "go.work") && !options.Ignored(path) {
+			dirs = append(dirs, filepath.Dir(path))
+		}
+	}
+	slices.Sort(dirs)
+	all := slices.Compact(dirs)
+	return slices.DeleteFunc(slices.Clone(all), func(dir string) bool {
+		return slices.ContainsFunc(all, func(outer string) bool { return outer != dir && scratch.Within(outer, dir) })
+	})
+}

@@ -1,0 +1,25 @@
+package lang
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+)
+
+// IsProse reports whether a file is written for people or for other tools.
+func IsProse(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return slices.Contains([]string{".md", ".rst", ".adoc"}, filepath.Ext(name)) ||
+		slices.Contains([]string{"readme", "license", "notice", "changelog", "authors", "contributors", "codeowners", config.LockName}, strings.TrimSuffix(name, ".txt")) ||
+		strings.HasPrefix(name, ".git") || strings.Contains(filepath.ToSlash(path), "/.github/")
+}
+
+// IsTestPath reports whether a file, given from the root with forward slashes, is named or placed as a test.
+func IsTestPath(file string) bool {
+	names := strings.Split(strings.ToLower(file), "/")
+	stem := strings.TrimSuffix(names[len(names)-1], filepath.Ext(file))
+	return slices.ContainsFunc(append(names[:len(names)-1], stem), func(name string) bool { return name == "test" || name == "tests" }) ||
+		strings.HasPrefix(stem, "test_") || strings.HasPrefix(stem, "test-") || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "_tests") || strings.HasSuffix(stem, ".test")
+}

@@ -1,0 +1,82 @@
+package probe
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/naysay/naysay/internal/lang/probe/woven"
+)
+
+// A Log is the switch for code that cannot map memory, such as a shell script.
+// In its folder, the file on.N or crash.N sets the mode of mutant N, and crash
+// asks for an exit as code is loaded. Each hit appends the line N to hits.
+type Log struct {
+	file  *os.File
+	modes []byte
+	made  []string
+	// Hits and Follows are as in a Reading, for all that has been drained.
+	Hits, Follows map[int]int
+	pending       bool
+}
+
+// CreateLog sets up a log in dir.
+func CreateLog(dir string, settings Settings) (*Log, error) {
+	l := &Log{modes: settings.Modes, Hits: map[int]int{}, Follows: map[int]int{}, made: []string{filepath.Join(dir, "hits")}}
+	for m, mode := range settings.Modes {
+		if name, set := map[byte]string{woven.On: "on.", woven.Crash: "crash."}[mode]; set {
+			l.made = append(l.made, filepath.Join(dir, name+strconv.Itoa(m)))
+		}
+	}
+	if settings.CrashInTest {
+		l.made = append(l.made, filepath.Join(dir, "crash"))
+	}
+	var err error
+	for _, path := range l.made {
+		err = errors.Join(err, os.WriteFile(path, nil, 0o600))
+	}
+	if err == nil {
+		l.file, err = os.Open(l.made[0])
+	}
+	if err != nil {
+		l.Remove()
+	}
+	return l, err
+}
+
+// Path is that of the file of hits.
+func (l *Log) Path() string { return l.made[0] }
+
+// Drain returns the hits since it was last called.
+func (l *Log) Drain() map[int]int {
+	hits := map[int]int{}
+	for lines := bufio.NewScanner(l.file); lines.Scan(); {
+		m, err := strconv.Atoi(lines.Text())
+		if err != nil || m < 0 || m >= len(l.modes) {
+			continue
+		}
+		hits[m]++
+		l.Hits[m]++
+		switch l.modes[m] {
+		case woven.On:
+			l.pending = true
+		case woven.Count:
+			if l.pending && l.Follows[m] == 0 {
+				l.Follows[m] = len(l.Follows) + 1
+			}
+			l.pending = false
+		}
+	}
+	l.pending = false
+	return hits
+}
+
+// Remove deletes the log.
+func (l *Log) Remove() {
+	l.file.Close()
+	for _, path := range l.made {
+		os.Remove(path)
+	}
+}

@@ -1,0 +1,94 @@
+package python
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/clocks"
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+func (s *subject) Readings(ctx context.Context) (readings []clocks.Reading, err error) {
+	_, err = s.Find(ctx, nil)
+	for _, path := range s.inScope {
+		f := s.files[path]
+		lines := lang.LinesOf(f.Bytes)
+		for _, found := range f.Readings {
+			r := clocks.Reading{File: config.Relative(s.Dir, path), Function: found.Function, Call: found.Call}
+			r.Line, r.Col = lines.Position(found.Start)
+			readings = append(readings, r)
+		}
+	}
+	return readings, err
+}
+
+func (s *subject) ClockSuites(_ context.Context, stage *lang.Stage) (all []clocks.Suite, err error) {
+	if len(s.inScope) == 0 {
+		return nil, nil
+	}
+	suites, err := s.Part(stage).(*part).suites()
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range suites {
+		all = append(all, clockSuite{t.(*suite)})
+	}
+	return all, nil
+}
+
+// clockFolder, while it exists, sets the clock of every process in a mirror's shadow.
+func clockFolder(home string) string { return filepath.Join(home, "clock") }
+
+// A clockSuite is a suite with no probes.
+type clockSuite struct{ *suite }
+
+func (clockSuite) Mirrored() bool { return true }
+
+func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
+	run := &lang.Run{Trial: sweep.Trial{Cold: true, Mirror: trial.Mirror, Home: trial.Home, Limits: trial.Limits}, Env: []string{"TMPDIR=" + trial.TempDir}}
+	folder := clockFolder(trial.Home)
+	defer os.RemoveAll(folder)
+	// The real clock goes through the same code, so that it alone cannot be to blame.
+	err := errors.Join(t.Prepare(run), scratch.WriteFile(filepath.Join(folder, "ahead"), []byte(strconv.Itoa(int(trial.Ahead.Seconds())))))
+	if err != nil {
+		return nil, err
+	}
+	o, output := t.orderFor(run), &proc.Capture{Keep: lang.WitnessKept}
+	o.Switch, o.Watch, o.Without = "", false, append(o.Without, trial.Without...)
+	ended, err := t.runCold(ctx, run, o, output)
+	if err != nil {
+		return nil, err
+	}
+	said := readJournal(o.Journal)
+	outcome := &clocks.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed}
+	seen, _ := os.ReadFile(filepath.Join(folder, "seen"))
+	for field := range strings.FieldsSeq(string(seen)) {
+		seconds, _ := strconv.ParseFloat(field, 64)
+		outcome.Clocks = append(outcome.Clocks, time.Unix(int64(seconds), 0))
+	}
+	if ended.Stopped == proc.NotStopped && (ended.Code == 0 || ended.Code == noneCollected) {
+		return outcome, nil
+	}
+	for _, f := range said.failures {
+		if !slices.ContainsFunc(outcome.Failures, func(other clocks.Failure) bool { return other.Test == f.test }) {
+			outcome.Failures = append(outcome.Failures, clocks.Failure{Test: f.test, Output: f.text})
+		}
+	}
+	// The project's own settings may stop at the first failure.
+	if outcome.CutShort = true; said.running != "" || len(outcome.Failures) == 0 {
+		outcome.Failures = append(outcome.Failures, clocks.Failure{Test: said.running, Output: output.String() + "\n" + ended.State})
+	} else {
+		outcome.CutShort = len(said.tests) > 0 && said.tests[len(said.tests)-1].Name == said.failures[len(said.failures)-1].test
+	}
+	return outcome, nil
+}

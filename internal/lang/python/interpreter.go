@@ -1,0 +1,159 @@
+package python
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+//go:embed script/*.py
+var scripts embed.FS
+
+func script(name string) string {
+	content, _ := scripts.ReadFile("script/_naysay_" + name + ".py")
+	return string(content)
+}
+
+// An interpreter is the user's Python, as it describes itself.
+type interpreter struct {
+	Version string
+	Old     bool
+	// Base is what Executable links to.
+	Executable, Base        string
+	Prefix, Stdlib, Scripts string
+	Virtual, Pytest         bool
+	// Sites has the folders of its installed packages, in the order of the search.
+	Sites []string
+}
+
+// findInterpreter takes the config's, or else the active virtual environment's,
+// or else that of one in the project, or else the first on PATH.
+func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpreter, error) {
+	top := o.WorkTree(o.Config.Root)
+	if chosen := o.Config.Python.Interpreter; chosen != "" {
+		program, err := detector.Resolve(chosen, top, nil)
+		if err != nil {
+			return nil, mutant.Invalidf(mutant.ToolFailed, "%s: %v", o.Config.Python.InterpreterPlace, err).WithHint("install it, or correct the path")
+		}
+		return inspect(ctx, o, program, root)
+	}
+	var candidates []string
+	for _, dir := range append([]string{os.Getenv("VIRTUAL_ENV")}, environments(o.WorkTree(root), top)...) {
+		if dir == "" {
+			continue
+		}
+		// Another Python in its place would lack the packages, or have other versions of them.
+		if program := filepath.Join(dir, "bin", "python"); !exists(program) && !exists(filepath.Join(dir, "Scripts", "python.exe")) {
+			return nil, mutant.Invalidf(mutant.ToolFailed, "the virtual environment %s has no working python", dir).
+				WithHint("make it again with `python3 -m venv`, and install the project's dependencies in it")
+		}
+		candidates = append(candidates, filepath.Join(dir, "bin", "python"), filepath.Join(dir, "Scripts", "python.exe"))
+		break
+	}
+	for _, candidate := range append(candidates, "python3", "python") {
+		if program, err := detector.Resolve(candidate, top, nil); err == nil {
+			return inspect(ctx, o, program, root)
+		}
+	}
+	return nil, mutant.Invalidf(mutant.ToolFailed, "neither python3 nor python is on PATH").
+		WithHint("install Python 3.8 or later, or name one as interpreter under [python] in %s; --lang leaves Python out", config.FileName)
+}
+
+// environments returns the virtual environments in a project's folder and in those above it, up to top.
+func environments(dir, top string) (found []string) {
+	for ; scratch.Within(top, dir); dir = filepath.Dir(dir) {
+		names := []string{".venv", "venv"}
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		for _, name := range names {
+			if exists(filepath.Join(dir, name, "pyvenv.cfg")) {
+				found = append(found, filepath.Join(dir, name))
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return found
+}
+
+// inspect asks in the project's folder, where a version manager makes its choice.
+func inspect(ctx context.Context, o lang.Options, program, root string) (*interpreter, error) {
+	// A script's own folder comes first on the path, and this one holds nothing else.
+	path := filepath.Join(o.NewFolder(), "describe.py")
+	if err := scratch.WriteFile(path, []byte(script("inspect"))); err != nil {
+		return nil, err
+	}
+	out, err := o.Procs.Output(ctx, proc.Command{Args: []string{program, "-B", path}, Dir: root})
+	python := &interpreter{}
+	if err == nil {
+		// A .pth file may have printed first.
+		lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+		err = json.Unmarshal([]byte(lines[len(lines)-1]), python)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err != nil:
+		return nil, mutant.Invalidf(mutant.ToolFailed, "%s does not work as Python", program).WithHint("install Python 3.8 or later").WithOutput(err.Error())
+	case python.Old:
+		return nil, mutant.Invalidf(mutant.ToolFailed, "%s is Python %s", program, python.Version).WithHint("install Python 3.8 or later, and put it first on PATH")
+	}
+	return python, nil
+}
+
+// compile returns the complaint about each source that Python rejects, by its index.
+func (python *interpreter) compile(ctx context.Context, stage *lang.Stage, sources [][]byte) (map[int]string, error) {
+	dir := stage.NewPath("c")
+	defer os.RemoveAll(dir)
+	err := os.Mkdir(dir, 0o700)
+	for i, source := range sources {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, strconv.Itoa(i)), source, 0o600))
+	}
+	if err != nil {
+		return nil, err
+	}
+	out, err := stage.Procs.Output(ctx, proc.Command{Args: []string{python.Executable, "-I", "-S", "-B", "-c", script("compile"), dir}})
+	if err != nil {
+		return nil, err
+	}
+	var complaints map[int]string
+	return complaints, json.Unmarshal(out, &complaints)
+}
+
+// parses checks the user's own edits to Python files. The finder vouches for its own.
+func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
+	path := stage.PathOf(m)
+	if stage.Mutants[m].Language == name || !isPython(path) && !isScript(path) {
+		return "", nil
+	}
+	python, err := findInterpreter(ctx, stage.Options, filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	before, _ := os.ReadFile(path)
+	after, err := stage.Edited(m, sweep.Plain)
+	if err != nil {
+		return "", err
+	}
+	complaints, err := python.compile(ctx, stage, [][]byte{before, after})
+	if complaints[0] != "" {
+		return "", err // it is a template, or for another version
+	}
+	return complaints[1], err
+}

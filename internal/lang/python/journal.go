@@ -1,0 +1,102 @@
+package python
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"time"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A journal is what the runner's script said of a trial.
+type journal struct {
+	tests []sweep.Test
+	// running is the test that began and did not end.
+	running  string
+	passed   int
+	skipped  []string
+	failures []failure
+	outside  map[int]int
+	// modules and read are the files that were imported and opened, if the order asked.
+	modules, read []string
+}
+
+type failure struct {
+	test, text, place string
+	assertion         bool
+}
+
+// readJournal reads as far as it can: a run may be killed before it writes, or in the middle of a line.
+func readJournal(path string) *journal {
+	content, _ := os.ReadFile(path)
+	return parseJournal(content)
+}
+
+func parseJournal(content []byte) *journal {
+	j := &journal{outside: map[int]int{}}
+	for line := range bytes.Lines(content) {
+		var event, name string
+		var hits [][2]int
+		read := func(fields ...any) bool { return json.Unmarshal(line, new(append([]any{&event}, fields...))) == nil }
+		switch kind, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`["`)), []byte(`"`)); string(kind) {
+		case "begin":
+			read(&j.running)
+		case "end":
+			var fate string
+			var seconds float64
+			if read(&fate, &seconds, &hits) {
+				j.end(fate, time.Duration(seconds*float64(time.Second)), hits)
+			}
+		case "fail":
+			var f failure
+			if read(&f.test, &f.assertion, &f.text, &f.place) {
+				j.failures = append(j.failures, f)
+			}
+		case "skipped":
+			if read(&name) {
+				j.skipped = append(j.skipped, name)
+			}
+		case "outside":
+			read(&hits)
+			addHits(j.outside, hits)
+		case "modules":
+			read(&j.modules)
+		case "read":
+			read(&j.read)
+		}
+	}
+	return j
+}
+
+func (j *journal) end(fate string, elapsed time.Duration, hits [][2]int) {
+	test := sweep.Test{Name: j.running, Skipped: fate == "skipped", Elapsed: elapsed}
+	if len(hits) > 0 {
+		test.Hits = map[int]int{}
+		addHits(test.Hits, hits)
+	}
+	if fate == "passed" {
+		j.passed++
+	} else if test.Skipped {
+		j.skipped = append(j.skipped, test.Name)
+	}
+	j.tests, j.running = append(j.tests, test), ""
+}
+
+func addHits(to map[int]int, hits [][2]int) {
+	for _, hit := range hits {
+		to[hit[0]] += hit[1]
+	}
+}
+
+// fill adds the tests to an outcome, whose hits outside them are so far those that the script did not see.
+func (j *journal) fill(outcome *sweep.Outcome, run *lang.Run) {
+	for _, test := range j.tests {
+		run.OfMutants(test.Hits)
+	}
+	for m, n := range outcome.Outside {
+		j.outside[m] += n
+	}
+	outcome.Tests, outcome.Outside, outcome.Passed, outcome.Skipped = j.tests, run.OfMutants(j.outside), j.passed, j.skipped
+}

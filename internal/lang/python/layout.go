@@ -1,0 +1,167 @@
+package python
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A layout is which of a project's Python files are what. Paths are absolute and sorted.
+type layout struct {
+	root string
+	// apart has the folders below root that are projects of their own.
+	apart   []string
+	sources []string
+	// tests has the files that a runner would collect.
+	tests []string
+}
+
+func (l *layout) holds(path string) bool {
+	within := func(dir string) bool { return scratch.Within(dir, path) }
+	return within(l.root) && !slices.ContainsFunc(l.apart, within)
+}
+
+var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
+
+func isMarked(dir string) bool {
+	return slices.ContainsFunc(markers, func(marker string) bool { return exists(filepath.Join(dir, marker)) })
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isPython(path string) bool { return filepath.Ext(path) == ".py" }
+
+var pythonShebang = regexp.MustCompile(`^#!.*\bpython[\d.]*\b`)
+
+// isScript reports whether a file without an extension is Python.
+func isScript(path string) bool {
+	if filepath.Ext(path) != "" {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 128))
+	return pythonShebang.Match(bytes.TrimPrefix(head, []byte("\ufeff")))
+}
+
+// isTest reports whether a file, given from the root, is a test or supports them.
+func isTest(file string) bool {
+	return lang.IsTestPath(file) || path.Base(file) == "conftest.py" || strings.HasPrefix(file, "testing/")
+}
+
+// isCollected reports whether pytest or unittest would take a file for tests by its name.
+func isCollected(file string) bool {
+	base := path.Base(file)
+	return isTest(file) && (strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py"))
+}
+
+// isTooling reports whether a file, given from the root, builds or documents the project, or was built from it.
+func isTooling(file string) bool {
+	return slices.Contains([]string{"setup.py", "noxfile.py", "docs/conf.py", "doc/conf.py", "docs/source/conf.py", "doc/source/conf.py"}, file) ||
+		strings.HasPrefix(file, "build/lib") || strings.HasPrefix(file, "build/bdist") || strings.HasPrefix(file, "mutants/")
+}
+
+// layouts divides the Python files around the place where naysay runs into projects.
+func layouts(o lang.Options) []layout {
+	top := o.Dir
+	for top != o.Config.Root && scratch.Within(o.Config.Root, top) && !isMarked(top) && !hasTests(o, top) {
+		top = filepath.Dir(top)
+	}
+	// Tests that lie within a marked project are still run from its top.
+	for dir := top; scratch.Within(o.Config.Root, dir) && !isMarked(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if isMarked(dir) {
+			top = dir
+		}
+	}
+	all := []layout{{root: top}}
+	files := o.Walk(top)
+	for _, file := range files {
+		if slices.Contains(markers, filepath.Base(file)) && !isMarked(top) && !isTest(config.Relative(top, file)) && !o.Ignored(file) {
+			all[0].apart = append(all[0].apart, filepath.Dir(file))
+		}
+	}
+	slices.Sort(all[0].apart)
+	for _, dir := range all[0].apart {
+		if !slices.ContainsFunc(all[1:], func(l layout) bool { return l.holds(dir) }) {
+			all = append(all, layout{root: dir})
+		}
+	}
+	for _, file := range files {
+		i := slices.IndexFunc(all, func(l layout) bool { return l.holds(file) })
+		switch l, rel := &all[i], config.Relative(all[i].root, file); {
+		case !isPython(file) || isTooling(rel):
+		case isCollected(rel):
+			l.tests = append(l.tests, file)
+		case !isTest(rel) && !o.Ignored(file):
+			l.sources = append(l.sources, file)
+		}
+	}
+	return all
+}
+
+func hasTests(o lang.Options, dir string) bool {
+	return slices.ContainsFunc(o.Walk(dir), func(file string) bool { return isPython(file) && isCollected(config.Relative(dir, file)) })
+}
+
+// sourceRoots returns the folders from which a project's packages are installed.
+func (l *layout) sourceRoots() (roots []string) {
+	for _, file := range l.sources {
+		for dir := filepath.Dir(file); dir != l.root && scratch.Within(l.root, dir); dir = filepath.Dir(dir) {
+			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.root || isMarked(filepath.Dir(dir)))
+			if !slices.Contains(roots, dir) && (conventional || isMarked(dir)) && !exists(filepath.Join(dir, "__init__.py")) {
+				roots = append(roots, dir)
+			}
+		}
+	}
+	return append(roots, l.root)
+}
+
+// modules returns the sources by the names under which they would be installed.
+func (l *layout) modules() map[string]string {
+	modules, roots := map[string]string{}, l.sourceRoots()
+	for _, file := range l.sources {
+		nearest := ""
+		for _, root := range roots {
+			if scratch.Within(root, file) && len(root) > len(nearest) {
+				nearest = root
+			}
+		}
+		module := strings.TrimSuffix(strings.TrimSuffix(config.Relative(nearest, file), ".py"), "/__init__")
+		modules[strings.ReplaceAll(module, "/", ".")] = file
+	}
+	return modules
+}
+
+// mentions reports whether any of some files has a match.
+func mentions(files []string, words *regexp.Regexp) bool {
+	return slices.ContainsFunc(files, func(path string) bool {
+		content, _ := os.ReadFile(path)
+		return words.Match(content)
+	})
+}
+
+func (l *layout) settingsFiles() (paths []string) {
+	for _, marker := range append([]string{".pytest.ini", "pytest.toml"}, markers...) {
+		paths = append(paths, filepath.Join(l.root, marker))
+	}
+	return paths
+}
+
+var doctestOption = regexp.MustCompile(`--doctest-`)
+
+func (l *layout) hasDoctests() bool { return mentions(l.settingsFiles(), doctestOption) }

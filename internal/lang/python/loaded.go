@@ -1,0 +1,44 @@
+package python
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// checkLoaded stops the sweep if the tests imported the original of a file in
+// scope, or a copy of it. Its mutants would all look unfired.
+func (t *suite) checkLoaded(said *journal, trial sweep.Trial) error {
+	t.mu.Lock()
+	t.read = slices.Concat(t.read, said.modules, said.read)
+	t.mu.Unlock()
+	if trial.Edit != sweep.Woven {
+		return nil
+	}
+	byName := map[string][]string{}
+	for _, module := range said.modules {
+		byName[filepath.Base(module)] = append(byName[filepath.Base(module)], module)
+	}
+	for _, path := range slices.Sorted(slices.Values(t.woven)) {
+		modules := byName[filepath.Base(path)]
+		for _, module := range modules {
+			content, _ := os.ReadFile(module)
+			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, t.stage.InMirror(trial.Mirror, path)) {
+				if rel, err := filepath.Rel(trial.Mirror, module); err == nil && filepath.IsLocal(rel) {
+					module = filepath.Join(t.stage.Root, rel)
+				}
+				if slices.Contains(t.sources, module) && module != path {
+					continue // its twin is source in its own right
+				}
+				return mutant.Invalidf(mutant.CodeNotLoaded, "the tests import %s, and not naysay's woven copy of %s", module, config.Relative(t.Dir, path)).
+					WithHint("have them import the project's own source, by its name or by a path relative to the tests")
+			}
+		}
+	}
+	return nil
+}

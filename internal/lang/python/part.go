@@ -1,0 +1,132 @@
+package python
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/python/finder"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A part weaves a subject's files for each mirror, and runs its tests there.
+type part struct {
+	lang.Inert
+	*subject
+	stage *lang.Stage
+	// key tells this part's switch and shadows from those of another project, or of a sweep around this one.
+	key    string
+	beacon int
+	// woven has the files with a probe.
+	woven   []string
+	ready   func() error
+	shadows sync.Map // of func() error, by home
+}
+
+func (s *subject) Part(stage *lang.Stage) lang.Part {
+	return &part{subject: s, stage: stage, key: fmt.Sprintf("%x", sha256.Sum256([]byte(s.temp)))[:6], ready: sync.OnceValue(s.setUp)}
+}
+
+func (p *part) Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, error) {
+	p.beacon = p.stage.Beacon(name, false)
+	if err := p.weave(ctx, build); err != nil {
+		return nil, err
+	}
+	// A command that names the environment in the project gets its shadow.
+	if prefix := p.python.Prefix; p.python.Virtual && scratch.Within(p.stage.Root, prefix) && prefix != p.stage.Root {
+		build.Tailored[prefix] = scratch.Tailored{Link: true, Make: func(home string) []byte { return []byte(p.shadowIn(home)) }}
+	}
+	if p.stage.Tests == "" || !p.isWanted() {
+		return nil, nil
+	}
+	return p.suites()
+}
+
+// weave leaves out a file whose woven form does not compile. Its mutants are then plain edits.
+func (p *part) weave(ctx context.Context, build *sweep.Build) error {
+	byFile := p.Weavable(p.stage)
+	if len(byFile) == 0 {
+		return nil
+	}
+	sources := slices.Collect(maps.Keys(byFile))
+	var texts [][]byte
+	for _, source := range sources {
+		texts = append(texts, finder.Weave(p.files[source.Path], byFile[source], p.header("")))
+	}
+	complaints, err := p.python.compile(ctx, p.stage, texts)
+	for i, source := range sources {
+		if complaints[i] == "" {
+			lang.MarkWoven(build, byFile[source])
+			p.woven = append(p.woven, source.Path)
+			build.Tailored[source.Path] = scratch.Tailored{Make: func(home string) []byte { return finder.Weave(p.files[source.Path], byFile[source], p.header(home)) }}
+		}
+	}
+	return err
+}
+
+// header is the statement with which a woven file finds the switch.
+func (p *part) header(home string) string { return "_naysay = " + p.switchAt(home) + ".loaded()" }
+
+// switchAt is an expression for the switch. It needs nothing of the environment, and any Python will do.
+func (p *part) switchAt(home string) string {
+	key := quote("_naysay_" + p.key)
+	return fmt.Sprintf(`(getattr(__import__("sys"), %s, 0) or exec(__import__("_frozen_importlib_external").SourceFileLoader("_", %s).get_code("_"), `+
+		`{"HOME": %s, "KEY": %[1]s, "BEACON": %[4]d, "EXPRESSIONS": %[5]s}) or getattr(__import__("sys"), %[1]s))`,
+		key, quote(filepath.Join(p.temp, "_naysay_switch.py")), quote(home), p.beacon, quote(filepath.Join(p.temp, "_naysay_expressions.py")))
+}
+
+// isWanted reports whether the tests have any part in the stage.
+func (p *part) isWanted() bool {
+	if p.stage.ToTests != nil && !p.stage.ToTests(p.root) {
+		return false
+	}
+	return !p.stage.ToMutants && len(p.inScope) > 0 || slices.ContainsFunc(p.stage.Mutants, p.reaches()) ||
+		slices.ContainsFunc(p.stage.Besides, func(path string) bool {
+			return p.Role(path) != lang.Foreign || !isPython(path) && filepath.Ext(path) != ".go"
+		})
+}
+
+// reaches returns the test for whether the project's tests could run a mutant.
+func (p *part) reaches() func(*mutant.Mutant) bool {
+	startsGo := sync.OnceValue(p.startsGo)
+	return func(m *mutant.Mutant) bool {
+		switch path := filepath.Join(p.Dir, m.File); {
+		case m.Language == name:
+			return p.holds(path)
+		case filepath.Ext(path) == ".go":
+			return startsGo()
+		}
+		return true
+	}
+}
+
+// Prepare puts the mirror's shadow first on PATH.
+func (p *part) Prepare(run *lang.Run) error {
+	if run.Home == "" {
+		return nil
+	}
+	made, _ := p.shadows.LoadOrStore(run.Home, sync.OnceValue(func() error {
+		if err := p.ready(); err != nil {
+			return err
+		}
+		return p.makeShadow(run.Mirror, run.Home)
+	}))
+	if err := made.(func() error)(); err != nil {
+		return err
+	}
+	run.Path = append(run.Path, filepath.Join(p.shadowIn(run.Home), "bin"))
+	// Compiled files go to naysay's own folder, so there is no reason to do without them.
+	run.Env = append(run.Env, "PYTHONPYCACHEPREFIX="+p.bytecode, "PYTHONDONTWRITEBYTECODE=")
+	if os.Getenv("PYTHONHASHSEED") == "" {
+		run.Env = append(run.Env, "PYTHONHASHSEED=0") // so that all processes put a set's tests in one order
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package python
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+const pytest, unittest = "pytest", "unittest"
+
+var (
+	pytestSettings = regexp.MustCompile(`(?m)^\[(tool[.:])?pytest[].]`)
+	pytestStyle    = regexp.MustCompile(`(?m)^(import pytest|from pytest|(async )?def test|class Test\w*(\(\)|\(object\))?:)`)
+	unittestStyle  = regexp.MustCompile(`\bunittest\b|TestCase\b`)
+)
+
+// runner returns the one that the project's settings and tests are written for, or "" if it has no tests.
+func (s *subject) runner() string {
+	switch {
+	case s.Config.Python.Runner != "":
+		return s.Config.Python.Runner
+	case exists(filepath.Join(s.root, "pytest.ini")), mentions(s.settingsFiles(), pytestSettings):
+		return pytest
+	case len(s.tests) == 0:
+		return ""
+	case len(s.conftests()) > 0, mentions(s.tests, pytestStyle), !mentions(s.tests, unittestStyle):
+		return pytest
+	}
+	return unittest
+}
+
+// suites returns the project's own tests.
+func (p *part) suites() (suites []sweep.Suite, err error) {
+	switch runner := p.runner(); {
+	case runner == "":
+		return nil, nil
+	case runner == pytest, p.namesTests():
+		t, err := p.newSuite(p.stage.Tests, runner, p.root, p.testArgs)
+		return []sweep.Suite{t}, err
+	}
+	for _, args := range p.discoveries() {
+		t, _ := p.newSuite(p.stage.Tests, unittest, p.root, slices.Concat(args, p.testArgs))
+		suites = append(suites, t)
+	}
+	for i, t := range suites[min(1, len(suites)):] {
+		t.(*suite).name += " " + strings.Join(p.discoveries()[i+1], " ")
+	}
+	return suites, nil
+}
+
+// namesTests reports whether the arguments tell unittest what to run, and not only how.
+func (p *part) namesTests() bool {
+	for i, arg := range p.testArgs {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || p.testArgs[i-1] != "-k") {
+			return true
+		}
+	}
+	return false
+}
+
+// discoveries returns the arguments of as many runs of unittest as it takes to find all tests.
+// It looks only into packages, and only for one pattern.
+func (l *layout) discoveries() (all [][]string) {
+	for _, test := range l.tests {
+		top := filepath.Dir(test)
+		for top != l.root && exists(filepath.Join(top, "__init__.py")) {
+			top = filepath.Dir(top)
+		}
+		args := []string{"discover", "-s", config.Relative(l.root, top)}
+		if !strings.HasPrefix(filepath.Base(test), "test") {
+			args = append(args, "-p", "*_test.py")
+		}
+		if !slices.ContainsFunc(all, func(other []string) bool { return slices.Equal(other, args) }) && mentions([]string{test}, unittestStyle) {
+			all = append(all, args)
+		}
+	}
+	return all
+}
+
+func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, error) {
+	if runner == pytest && !p.python.Pytest {
+		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", config.Relative(p.Dir, dir), p.python.Executable).
+			WithHint("install it with `%s -m pip install pytest`, or activate the project's virtual environment", p.python.Executable)
+	}
+	t := &suite{part: p, detector: detector, runner: runner, name: runner, dir: dir, args: args, reach: p.reaches()}
+	if dir != p.Config.Root {
+		t.name += " in " + config.Relative(p.Config.Root, dir)
+	}
+	return t, nil
+}
+
+var runnerCommand = regexp.MustCompile(`^(?:python[\d.]* -m )?(pytest|unittest)$`)
+
+// Adopt takes over a command that is pytest or unittest in the project's own
+// environment. Run as a command, tests that all skip would look like a pass.
+func (p *part) Adopt(_ context.Context, d config.Detector) (sweep.Suite, error) {
+	words := append([]string{filepath.Base(d.Command[0])}, d.Command[1:]...)
+	if strings.Contains(d.Command[0], "/") {
+		program, err := detector.Resolve(d.Command[0], p.WorkTree(p.Config.Root), nil)
+		if err != nil || filepath.Dir(program) != filepath.Dir(p.python.Executable) {
+			return nil, nil
+		}
+	} else if version := strings.TrimPrefix(words[0], "python"); version != words[0] && !strings.HasPrefix(p.python.Version+".", version) {
+		return nil, nil
+	}
+	for _, n := range []int{1, 3} {
+		if match := runnerCommand.FindStringSubmatch(strings.Join(words[:min(n, len(words))], " ")); match != nil && words[0] != unittest {
+			t, err := p.newSuite(d.Name, match[1], p.Config.Root, slices.Concat(words[n:], p.testArgs))
+			if err != nil {
+				return nil, err
+			}
+			t.name, t.reach = d.Name, func(*mutant.Mutant) bool { return true }
+			return t, nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,139 @@
+"""What the runners share: a trial's order, and the journal of how it went.
+
+The journal has a JSON list on each line, written at once so that it survives a kill.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import time
+import traceback
+from functools import partial
+from typing import Any, Iterable
+
+import _naysay_fork
+import _naysay_site
+
+# Tests mock these, and freezegun replaces any global that is one of the clocks.
+clock = partial(time.clock_gettime, time.CLOCK_MONOTONIC)
+encode = json.JSONEncoder().encode
+write, getpid = os.write, os.getpid
+
+VARIABLE = "NAYSAY_ORDER"
+FRAMES_SHOWN = 6
+
+
+class Trial:
+    """One run of the tests. The keys of its order are those of the Go type order."""
+
+    def __init__(self) -> None:
+        # Taken out, so that a runner which a test starts is an ordinary one.
+        self.take(os.environ.pop(VARIABLE))
+        self.switch = eval(self.order["Switch"], {}) if self.order["Switch"] else None
+        self.warm = _naysay_fork.Warm() if self.order["Serve"] else None
+        self.read: set[str] = set()
+        if self.order["Watch"]:
+            sys.addaudithook(self.audit)
+
+    def take(self, path: str) -> None:
+        with open(path, encoding="utf-8") as file:
+            self.order: dict[str, Any] = json.load(file)
+        self.pid = getpid()
+        self.journal = os.open(self.order["Journal"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        self.log = os.open(self.order["Log"], os.O_RDONLY) if self.order["Log"] else None
+        self.started = 0.0
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str) and arguments[0].startswith(os.sep):
+            self.read.add(arguments[0])
+
+    def note(self, *entry: object) -> None:
+        if getpid() == self.pid:  # not in a process that a test forked
+            write(self.journal, encode(entry).encode() + b"\n")
+
+    def drain(self) -> list[tuple[int, int]]:
+        if not self.order["Record"] or getpid() != self.pid:
+            return []
+        hits: list[tuple[int, int]] = self.switch.drain()
+        while self.log is not None and (lines := os.read(self.log, 1 << 24)):
+            hits += [(int(line), 1) for line in lines.split() if line.isdigit()]
+        return hits
+
+    def collected(self) -> None:
+        """Is called when the tests are loaded. A server returns from it once for each trial, in a child."""
+        if self.warm is not None:
+            obstacle = self.warm.obstacle()
+            self.note("unforkable" if obstacle else "forkable", obstacle)
+            if obstacle:
+                os._exit(0)
+            before, path = self.order["Env"], self.warm.serve()
+            os.close(self.journal)
+            self.take(path)
+            _naysay_fork.change_environment(before, self.order["Env"])
+            self.switch.attach()
+        self.note("outside", self.drain())
+
+    def choose(self, names: Iterable[str]) -> list[str | None]:
+        """Returns a name of its own for each test that is to run, and None for the others."""
+        wanted = None if self.order["Tests"] is None else set(self.order["Tests"])
+        skip = re.compile(self.order["Skip"]) if self.order["Skip"] else None
+        seen: dict[str, int] = {}
+        chosen: list[str | None] = []
+        for name in names:
+            seen[name] = seen.get(name, 0) + 1
+            own = name if seen[name] == 1 else f"{name} #{seen[name]}"
+            left_out = own in self.order["Without"] or wanted is not None and own not in wanted
+            chosen.append(None if left_out or skip and any(map(skip.search, spellings(own))) else own)
+        return chosen
+
+    def begin(self, name: str) -> None:
+        if hits := self.drain():
+            self.note("outside", hits)
+        self.note("begin", name)
+        if self.switch is not None:
+            self.switch.begin_test()
+        self.started = clock()
+
+    def end(self, fate: str) -> None:
+        self.note("end", fate, clock() - self.started, self.drain())
+
+    def fail(self, name: str, assertion: bool, text: str, place: str) -> None:
+        self.note("fail", name, assertion, text, place)
+
+    def finish(self) -> None:
+        """Says what the tests loaded and read."""
+        self.note("outside", self.drain())
+        if self.order["Watch"]:
+            # Not getattr, which would wake a module that loads lazily.
+            spaces = [
+                object.__getattribute__(m, "__dict__")
+                for m in list(sys.modules.values())
+                if issubclass(type(m), type(sys))
+            ]
+            self.note("modules", [space["__file__"] for space in spaces if isinstance(space.get("__file__"), str)])
+            self.note("read", list(self.read))
+
+
+def spellings(name: str) -> list[str]:
+    """Returns a test's whole name and its function's, for --skip to match."""
+    return [name, re.split(r"::|\.", name.partition("[")[0])[-1]]
+
+
+def describe(error: BaseException) -> tuple[str, str]:
+    """Returns a short account of a failure, and the place in the tests at which it came."""
+    mirror = _naysay_site.settings["Mirror"] + os.sep
+    frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    places = [
+        f"{code.co_filename[len(mirror) :]}:{line}: in {code.co_name}"
+        for code, line in frames
+        if code.co_filename.startswith(mirror)
+    ]
+    try:
+        said = str(error)
+    except Exception:
+        said = "(it cannot be shown)"
+    text = "\n".join([*places[-FRAMES_SHOWN:], f"{type(error).__name__}: {said[:2000]}"])
+    return text, f"{places[0]} {type(error).__name__}" if places else ""

@@ -1,0 +1,120 @@
+package python
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A server has loaded a suite in one mirror, with no mutant on, and forks its trials.
+type server struct {
+	*proc.Server
+	// loading is what the probes saw meanwhile. A mutant that did not fire then
+	// would have left the process just as it is.
+	loading *sweep.Outcome
+	// skipped has the files that skipped themselves.
+	skipped []string
+}
+
+// serverFor returns the server that can fork a trial, or nil if it needs a process of its own.
+func (t *suite) serverFor(ctx context.Context, trial sweep.Trial) (*server, error) {
+	if trial.Cold || lang.IsPlain(trial) || t.unforkable.Load() {
+		return nil, nil
+	}
+	stored, running := t.warm.Load(trial.Home)
+	if !running {
+		started, err := t.serve(ctx, trial)
+		if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
+			t.unforkable.Store(true)
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		stored = started
+		t.warm.Store(trial.Home, started)
+	}
+	if s := stored.(*server); !slices.ContainsFunc(trial.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
+		return s, nil
+	}
+	return nil, nil
+}
+
+// longestLoad bounds the start of a server. A cold run has shown by then that the tests load at all.
+const longestLoad = 10 * time.Minute
+
+func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
+	trial := sweep.Trial{Record: true, Mirror: in.Mirror, Home: in.Home, TempDir: t.stage.NewPath("t"), Limits: proc.Limits{Time: longestLoad}}
+	if err := os.Mkdir(trial.TempDir, 0o700); err != nil {
+		return nil, err
+	}
+	run, err := t.stage.Begin(trial, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer run.End()
+	o := t.orderFor(run)
+	o.Serve = true
+	command, err := t.command(run, o, &proc.Capture{})
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	s := &server{}
+	if s.Server, err = t.Procs.Serve(ctx, command); err != nil {
+		return nil, err
+	}
+	t.startup.Store(int64(time.Since(began)))
+	t.mu.Lock()
+	t.servers = append(t.servers, s)
+	t.mu.Unlock()
+	// Forks would share such a file, or lose it when the mirror is restored.
+	if left, _ := os.ReadDir(trial.TempDir); len(left) > 0 || writtenSince(trial.Mirror, began) {
+		return nil, proc.ErrServerGone
+	}
+	s.skipped = readJournal(o.Journal).skipped
+	s.loading, _, err = run.Read()
+	return s, err
+}
+
+// writtenSince reports whether a mirror has changed. All that it was given is seconds older than that.
+func writtenSince(mirror string, began time.Time) (written bool) {
+	_ = filepath.WalkDir(mirror, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type() != fs.ModeSymlink {
+			info, err := entry.Info()
+			written = written || err == nil && info.ModTime().After(began.Add(-time.Second))
+		}
+		return nil
+	})
+	return written
+}
+
+func (s *server) fork(ctx context.Context, o *order, output io.Writer, limits proc.Limits) (proc.Result, error) {
+	var failure error
+	ended, err := s.Fork(ctx, func(variable string) (path string) {
+		key, value, _ := strings.Cut(variable, "=")
+		o.Env[key] = value
+		path, failure = o.write()
+		return path
+	}, output, limits)
+	return ended, errors.Join(failure, err)
+}
+
+// addLoading makes a fork's outcome that of a whole process.
+func (s *server) addLoading(outcome *sweep.Outcome) {
+	outcome.Loaded, outcome.Skipped = slices.Concat(outcome.Loaded, s.loading.Loaded), slices.Concat(outcome.Skipped, s.skipped)
+	for m, n := range s.loading.Hits {
+		outcome.Hits[m] += n
+		outcome.Outside[m] += n
+	}
+}

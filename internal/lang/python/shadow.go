@@ -1,0 +1,160 @@
+package python
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/python/finder"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A shadow is a virtual environment of naysay's own, one for each mirror. It
+// has the user's packages and commands without a copy of them, and a hook that
+// no option and no cleared environment turns off. So a child process of a test
+// imports the mirror's code too, and nothing is installed in the user's.
+
+// settings are what the hook is told.
+type settings struct {
+	// Root is the user's tree, which Mirror stands for. Foreign has the folders in it that are not the project's.
+	Root, Mirror, Scratch string
+	Foreign, Sites        []string
+	// Sources are the mirror's folders to import from, Modules its files by
+	// their installed names, and Names the last parts of all that they could be called.
+	Sources, Names []string
+	Modules        map[string]string
+	// Bytecode takes compiled files. If the folder Ahead exists, it sets the clock.
+	Bytecode, Ahead string
+}
+
+func (p *part) shadowIn(home string) string { return filepath.Join(home, "py"+p.key) }
+
+// setUp writes the scripts that all shadows share, and finds a place for bytecode.
+func (s *subject) setUp() error {
+	err := scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions))
+	names, _ := fs.Glob(scripts, "script/*.py")
+	for _, name := range names {
+		content, _ := scripts.ReadFile(name)
+		err = errors.Join(err, os.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
+	}
+	// Compiled files stay out of the user's tree and environment. Those of
+	// their packages are worth keeping; the mirrors' go with the run.
+	s.bytecode = os.Getenv("PYTHONPYCACHEPREFIX")
+	if !filepath.IsAbs(s.bytecode) {
+		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
+	}
+	link := filepath.Join(s.bytecode, s.Scratch)
+	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
+		s.bytecode = filepath.Join(s.temp, "bytecode")
+	} else if !exists(link) {
+		_ = os.Remove(link) // one that a killed run left
+		_ = os.Symlink(s.NewFolder(), link)
+	}
+	return err
+}
+
+// makeShadow makes the environment for one mirror.
+func (p *part) makeShadow(mirror, home string) error {
+	dir, python := p.shadowIn(home), p.python
+	release := "python" + python.Version[:strings.LastIndexByte(python.Version, '.')]
+	sites := filepath.Join(dir, "lib", cmp.Or(filepath.Base(python.Stdlib), release), "site-packages")
+	given, _ := json.Marshal(p.settings(mirror, home))
+	err := errors.Join(
+		scratch.WriteFile(filepath.Join(dir, "pyvenv.cfg"), fmt.Appendf(nil, "home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(python.Base), python.Version)),
+		scratch.WriteFile(filepath.Join(sites, "_naysay_settings.py"), fmt.Appendf(nil, "SETTINGS = %s\n", given)),
+		scratch.WriteFile(filepath.Join(sites, "naysay.pth"), fmt.Appendf(nil,
+			"import sys; sys.path.append(%s); import _naysay_site, _naysay_settings; _naysay_site.install(_naysay_settings.SETTINGS)\n", quote(p.temp))),
+		os.Mkdir(filepath.Join(dir, "bin"), 0o755),
+		os.Symlink("lib", filepath.Join(dir, "lib64")),
+	)
+	for _, name := range []string{"python", "python3", release} {
+		err = errors.Join(err, os.Symlink(python.Base, filepath.Join(dir, "bin", name)))
+	}
+	if python.Virtual {
+		entries, _ := os.ReadDir(python.Prefix)
+		for _, entry := range entries {
+			_ = os.Symlink(filepath.Join(python.Prefix, entry.Name()), filepath.Join(dir, entry.Name())) // unless it has its own
+		}
+	}
+	return errors.Join(err, p.shadowCommands(filepath.Join(dir, "bin")))
+}
+
+func (p *part) settings(mirror, home string) settings {
+	given := settings{
+		Root: p.WorkTree(p.stage.Root), Mirror: mirror, Scratch: p.Scratch, Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
+		Modules: p.modules(), Bytecode: p.bytecode, Ahead: clockFolder(home),
+	}
+	for _, dir := range slices.Concat(p.python.Sites, []string{p.python.Stdlib}) {
+		if real, err := filepath.EvalSymlinks(dir); err == nil {
+			given.Foreign = append(given.Foreign, real)
+		}
+	}
+	for module, file := range given.Modules {
+		given.Modules[module] = p.stage.InMirror(mirror, file)
+		given.Names = append(given.Names, module[strings.LastIndexByte(module, '.')+1:])
+	}
+	// An editable install may give a package another name than its folder's.
+	given.Names = append(given.Names, p.editableNames()...)
+	given.Sources = []string{}
+	for _, dir := range p.sourceRoots() {
+		given.Sources = append(given.Sources, p.stage.InMirror(mirror, dir))
+	}
+	return given
+}
+
+func (p *part) editableNames() (names []string) {
+	for _, site := range p.python.Sites {
+		lists, _ := config.Glob(site, "*.dist-info/direct_url.json")
+		for _, list := range lists {
+			content, _ := os.ReadFile(filepath.Join(site, filepath.Dir(list), "top_level.txt"))
+			names = append(names, strings.Fields(string(content))...)
+		}
+	}
+	return names
+}
+
+// largestCommand is far more than the script that an installer writes.
+const largestCommand = 64 << 10
+
+// shadowCommands has the environment's commands, such as pytest and the project's own, run in the shadow.
+func (p *part) shadowCommands(bin string) (err error) {
+	entries, _ := os.ReadDir(p.python.Scripts)
+	theirs := []byte(filepath.Dir(p.python.Executable) + "/python")
+	for _, entry := range entries {
+		from, to := filepath.Join(p.python.Scripts, entry.Name()), filepath.Join(bin, entry.Name())
+		var content []byte
+		if info, err := os.Stat(from); err == nil && info.Mode().IsRegular() && info.Size() < largestCommand {
+			content, _ = os.ReadFile(from)
+		}
+		first, rest, _ := bytes.Cut(content, []byte("\n"))
+		// Where the interpreter's path is too awkward for a #! line, an installer writes these three.
+		if second, after, _ := bytes.Cut(rest, []byte("\n")); bytes.HasPrefix(second, []byte(quotes+"exec'")) {
+			first = append([]byte("#!"), second...)
+			_, rest, _ = bytes.Cut(after, []byte("\n"))
+		}
+		switch {
+		case exists(to):
+		case bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, theirs):
+			start := fmt.Sprintf("#!/bin/sh\n%sexec' \"%s\" \"$0\" \"$@\"\n' %[1]s\n", quotes, filepath.Join(bin, "python"))
+			err = errors.Join(err, os.WriteFile(to, append([]byte(start), rest...), 0o755))
+		case p.python.Virtual:
+			err = errors.Join(err, os.Symlink(from, to))
+		}
+	}
+	return err
+}
+
+// quotes opens a string in Python, and next to nothing in a shell.
+const quotes = "'" + "''"
+
+// quote returns a Python literal in ASCII, which suits a file in any encoding.
+func quote(text string) string { return strconv.QuoteToASCII(text) }

@@ -1,0 +1,194 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A suite is one run of pytest or unittest.
+type suite struct {
+	*part
+	detector, runner, name string
+	dir                    string
+	args                   []string
+	reach                  func(*mutant.Mutant) bool
+
+	// warm has a *server for each mirror's home.
+	warm       sync.Map
+	unforkable atomic.Bool
+	// startup is how long loading the tests takes, in nanoseconds.
+	startup atomic.Int64
+}
+
+func (t *suite) Detector() string   { return t.detector }
+func (t *suite) Name() string       { return t.name }
+func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
+func (t *suite) Traits() sweep.Traits {
+	return sweep.Traits{Mirrored: true, Forks: !t.unforkable.Load()}
+}
+
+// An order tells the runner's script what to do.
+type order struct {
+	// Journal is the file to report in, Switch the expression for the switch, and Log the path of its log.
+	Journal, Switch, Log string
+	// Tests is nil for all. Without and Skip take some away.
+	Tests, Without   []string
+	Skip             string
+	FailFast, Record bool
+	// Brief keeps the account of a failure short, and Watch asks what was loaded and read.
+	Brief, Watch bool
+	// Serve asks for a server. Env has the variables that a fork must change.
+	Serve bool
+	Env   map[string]string
+}
+
+func (t *suite) orderFor(run *lang.Run) *order {
+	o := &order{
+		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
+		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, Brief: len(run.Mutants) > 0,
+		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Env: map[string]string{},
+	}
+	for _, variable := range run.Env {
+		key, value, _ := strings.Cut(variable, "=")
+		o.Env[key] = value
+	}
+	return o
+}
+
+// write returns the order's path, and clears the last one's journal.
+func (o *order) write() (string, error) {
+	_ = os.Remove(o.Journal) // there may be none
+	text, _ := json.Marshal(o)
+	path := filepath.Join(filepath.Dir(o.Journal), "order")
+	return path, os.WriteFile(path, text, 0o600)
+}
+
+// command starts the runner as its user would, with naysay's script inside.
+func (t *suite) command(run *lang.Run, o *order, output *proc.Capture) (proc.Command, error) {
+	bin := filepath.Join(t.shadowIn(run.Home), "bin")
+	args := []string{filepath.Join(bin, "python"), "-m", "_naysay_unittest"}
+	if t.runner == pytest {
+		args = append(args[:2], pytest, "-p", "_naysay_pytest", "-q", "--color=no", "-o", "cache_dir="+filepath.Join(run.Home, "cache"))
+	}
+	run.Path = slices.Insert(run.Path, 0, bin)
+	path, err := o.write()
+	return proc.Command{
+		Args: slices.Concat(args, t.args), Dir: t.stage.InMirror(run.Mirror, t.dir), Env: append(run.Environ(), "NAYSAY_ORDER="+path),
+		Output: output, Limits: run.Limits,
+	}, err
+}
+
+func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+	warm, err := t.serverFor(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	run, err := t.stage.Begin(trial, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer run.End()
+	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
+	var ended proc.Result
+	if warm != nil {
+		ended, err = warm.fork(ctx, o, output, trial.Limits)
+	} else {
+		ended, err = t.runCold(ctx, run, o, output)
+	}
+	run.Tidy(ended)
+	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
+		// A mutant may have killed its parent. The next trial gets a new one.
+		t.warm.Delete(trial.Home)
+		run.End()
+		trial.Cold = true
+		return t.Run(ctx, trial)
+	}
+	if err != nil {
+		return nil, err
+	}
+	outcome, _, err := run.Read()
+	if err != nil {
+		return nil, err
+	}
+	said := readJournal(o.Journal)
+	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), trial.Mirror, t.stage.Root), ended.Elapsed, ended.PeakMemory
+	said.fill(outcome, run)
+	if warm != nil {
+		warm.addLoading(outcome)
+	}
+	if err := t.judge(outcome, ended, said, trial); err != nil || !o.Watch {
+		return outcome, err
+	}
+	return outcome, t.checkLoaded(said, trial)
+}
+
+func (t *suite) runCold(ctx context.Context, run *lang.Run, o *order, output *proc.Capture) (proc.Result, error) {
+	command, err := t.command(run, o, output)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	if command.Limits.Time > 0 {
+		// The limit goes by forks, which have no start to make.
+		command.Limits.Time += 3 * time.Duration(t.startup.Load())
+	}
+	return t.Procs.Run(ctx, command)
+}
+
+// noneCollected is the exit status of pytest when it finds no test.
+const noneCollected = 5
+
+var (
+	badArgument   = regexp.MustCompile(`(?m)^(.*: error: (unrecognized arguments|argument )|ERROR: (file or directory not found|not found:|Wrong expression)).*`)
+	missingModule = regexp.MustCompile(`No module named '([\w.]+)'`)
+)
+
+// judge gives an outcome its witness, if the run was red.
+func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, trial sweep.Trial) error {
+	kind, stopped := lang.Stopped(ended)
+	if !stopped && (ended.Code == 0 || ended.Code == noneCollected && len(said.tests) == 0 && len(trial.Mutants) == 0) {
+		if len(said.failures) > 0 {
+			return mutant.Invalidf(mutant.ControlFailed, "%s exits with 0 although %s failed, so it cannot go red", t.name, cmp.Or(said.failures[0].test, "a test")).
+				WithHint("something drops the exit status: look at conftest.py and the plugins").WithOutput(said.failures[0].text)
+		}
+		return nil
+	}
+	if complaint := badArgument.FindString(outcome.Output); complaint != "" && len(trial.Mutants)+len(said.tests) == 0 && len(t.testArgs) > 0 {
+		return usage.Errorf("%s does not take its arguments: %s", t.runner, complaint)
+	}
+	w := &mutant.Witness{Detector: t.detector, Suite: t.name, Test: said.running, Kind: cmp.Or(kind, mutant.Crash), Output: outcome.Output + "\n" + ended.State}
+	if !stopped && len(said.failures) > 0 {
+		first := said.failures[0]
+		if w.Test = first.test; len(trial.Mutants) > 0 || w.Test == "" {
+			w.Output = first.text
+		}
+		if first.assertion {
+			w.Kind = mutant.Assertion
+		}
+		if first.place != "" && first.test != "" {
+			outcome.Symptom = first.test + " " + first.place
+		}
+	}
+	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(strings.ReplaceAll(w.Output, trial.Mirror, t.stage.Root)), lang.WitnessKept)
+	if outcome.Witness = w; missingModule.MatchString(outcome.Output) {
+		outcome.Hint = fmt.Sprintf("%s lacks the module %s: install it there, or activate the project's virtual environment",
+			t.python.Executable, missingModule.FindStringSubmatch(outcome.Output)[1])
+	}
+	return nil
+}

@@ -1,0 +1,200 @@
+package lang
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/lang/probe"
+	"github.com/naysay/naysay/internal/lang/probe/woven"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A Run is a trial under way: its switch is set, and its plain edit made.
+type Run struct {
+	sweep.Trial
+	// SwitchPath is in the trial's Home, if it has one, under a name that woven code knows.
+	SwitchPath string
+	// Env is added to the environment, and Path goes in front of PATH.
+	Env, Path []string
+	// Ended is told of each process that the suite ran.
+	Ended []func(pid int)
+
+	stage *Stage
+	sw    *probe.Switch
+	log   *probe.Log
+}
+
+// Begin readies a trial of a suite that has so many tests with markers of their own. The caller must End it.
+func (s *Stage) Begin(trial sweep.Trial, markers int) (_ *Run, err error) {
+	r := &Run{Trial: trial, stage: s, SwitchPath: filepath.Join(trial.Home, "switch")}
+	// A mirror shares the subject's index, and must not refresh it.
+	r.Env = []string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir}
+	if trial.Home == "" {
+		r.SwitchPath = s.NewPath("s")
+	}
+	if err := s.editMirror(trial); err != nil {
+		return nil, err
+	}
+	for _, part := range s.parts {
+		if err := part.Prepare(r); err != nil {
+			return nil, err
+		}
+	}
+	settings := s.settings(trial, markers)
+	if r.sw, err = probe.Create(r.SwitchPath, settings); err != nil {
+		return nil, err
+	}
+	if s.logs && trial.Home != "" {
+		if r.log, err = probe.CreateLog(trial.Home, settings); err != nil {
+			r.sw.Remove()
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// End removes the switch. The mirror is restored before its next trial.
+func (r *Run) End() {
+	if r.sw != nil {
+		r.sw.Remove()
+	}
+	if r.log != nil {
+		r.log.Remove()
+	}
+	r.sw, r.log = nil, nil
+}
+
+func (s *Stage) settings(trial sweep.Trial, markers int) probe.Settings {
+	settings := probe.Settings{
+		Modes: make([]byte, len(s.Mutants)), Tests: markers, Recording: trial.Record,
+		CrashInTest: trial.Edit == sweep.WovenCrash && len(trial.Mutants) == 0,
+	}
+	for i, m := range s.Mutants {
+		if m.IsRefusal() {
+			settings.Modes[i] = woven.Count
+		} else if trial.Record && len(trial.Mutants) == 0 {
+			settings.Modes[i] = woven.Watch
+		}
+	}
+	for _, m := range trial.Mutants {
+		settings.Modes[m] = woven.On
+		if trial.Edit == sweep.WovenCrash {
+			settings.Modes[m] = woven.Crash
+		}
+	}
+	settings.Modes = append(settings.Modes, slices.Repeat([]byte{woven.Watch}, len(s.beacons))...)
+	return settings
+}
+
+// IsPlain reports whether a trial runs source that is not woven.
+func IsPlain(trial sweep.Trial) bool { return trial.Edit == sweep.Plain || trial.Edit == sweep.Corrupt }
+
+// Mirrors reports whether a trial has a copy of its own of a file. A link could lead back into the user's tree.
+func (s *Stage) Mirrors(trial sweep.Trial, path string) bool {
+	real, err := filepath.EvalSymlinks(s.InMirror(trial.Mirror, path))
+	return err == nil && trial.Mirror != "" && scratch.Within(trial.Mirror, real)
+}
+
+func (s *Stage) editMirror(trial sweep.Trial) error {
+	if !IsPlain(trial) || len(trial.Mutants) == 0 || !s.Mirrors(trial, s.PathOf(trial.Mutants[0])) {
+		return nil
+	}
+	content, err := s.Edited(trial.Mutants[0], trial.Edit)
+	if err != nil {
+		return err
+	}
+	path := s.InMirror(trial.Mirror, s.PathOf(trial.Mutants[0]))
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	// Caches of compiled source go by a file's size and second, so no two edits may share one.
+	s.mu.Lock()
+	s.edited = slices.MaxFunc([]time.Time{s.edited.Add(time.Second), time.Now()}, time.Time.Compare)
+	modified := s.edited
+	s.mu.Unlock()
+	return cmp.Or(os.Remove(path), os.WriteFile(path, content, info.Mode().Perm()), os.Chtimes(path, modified, modified))
+}
+
+// Environ returns what a process of the trial has on top of naysay's own environment.
+func (r *Run) Environ() []string {
+	if len(r.Path) == 0 {
+		return r.Env
+	}
+	return append(slices.Clip(r.Env), "PATH="+strings.Join(append(slices.Clip(r.Path), os.Getenv("PATH")), string(os.PathListSeparator)))
+}
+
+// LogPath returns the file to which code that cannot map memory adds its hits, or "" if there is no such code.
+func (r *Run) LogPath() string {
+	if r.log == nil {
+		return ""
+	}
+	return r.log.Path()
+}
+
+// Tidy clears away what a process of the trial may have left outside it.
+func (r *Run) Tidy(ended proc.Result) {
+	for _, tidy := range r.Ended {
+		tidy(ended.Pid)
+	}
+}
+
+// Drain returns the mutants that have fired since it was last called. It needs Record.
+func (r *Run) Drain() (map[int]int, error) {
+	hits, err := r.sw.Drain()
+	if err == nil && r.log != nil {
+		maps.Copy(hits, r.log.Drain())
+	}
+	return r.OfMutants(hits), err
+}
+
+// OfMutants takes the beacons out of some hits.
+func (r *Run) OfMutants(hits map[int]int) map[int]int {
+	maps.DeleteFunc(hits, func(m, _ int) bool { return m >= len(r.stage.Mutants) })
+	return hits
+}
+
+// Read returns what the probes say of the trial as a whole.
+func (r *Run) Read() (*sweep.Outcome, *probe.Reading, error) {
+	reading, err := r.sw.Read()
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.log != nil {
+		r.log.Drain()
+		maps.Copy(reading.Hits, r.log.Hits)
+		maps.Copy(reading.Follows, r.log.Follows)
+	}
+	outcome := &sweep.Outcome{Attached: reading.Attached}
+	if reading.CodeLoaded {
+		outcome.Loaded = []string{"go"}
+	}
+	for i, language := range r.stage.beacons {
+		if reading.Hits[len(r.stage.Mutants)+i] > 0 {
+			outcome.Loaded = append(outcome.Loaded, language)
+		}
+	}
+	for _, test := range reading.Tests {
+		r.OfMutants(test.Hits)
+	}
+	outcome.Hits, outcome.Outside = r.OfMutants(reading.Hits), r.OfMutants(reading.Outside)
+	outcome.Followers = slices.SortedFunc(maps.Keys(reading.Follows), func(a, b int) int { return cmp.Or(reading.Follows[a]-reading.Follows[b], a-b) })
+	return outcome, reading, nil
+}
+
+// Kept is how much of each end of a trial's output is kept, and WitnessKept how much of that a witness has.
+const Kept, WitnessKept = 32 << 10, 1 << 10
+
+// Stopped returns the way of going red that a limit stands for.
+func Stopped(ended proc.Result) (mutant.Failure, bool) {
+	kind, ok := map[proc.Stop]mutant.Failure{proc.OutOfTime: mutant.Hang, proc.OutOfMemory: mutant.Memory}[ended.Stopped]
+	return kind, ok
+}

@@ -1,0 +1,173 @@
+package lang
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A Scope is what the user chose to mutate. Languages are opened in turn, and leave notes in it for the next.
+type Scope struct {
+	Patterns []*Pattern
+	// Include has the config's names for files that are swept only when named.
+	Include []*Pattern
+	// Only is the one language to mutate, or empty.
+	Only string
+	// OnlyItsTests is set if that language has tests of its own.
+	OnlyItsTests bool
+	// TestArgs are for the first language that takes them.
+	TestArgs []string
+	// Ignored reports whether version control ignores a file.
+	Ignored func(path string) bool
+	// HasCode is set once a language that needs no naming has found a subject.
+	HasCode bool
+	// LeftOut says what source was passed over, and why.
+	LeftOut []string
+
+	walks sync.Map
+}
+
+// Wants reports whether a language is to be mutated.
+func (s *Scope) Wants(language string) bool { return s.Only == "" || s.Only == language }
+
+// Runs reports whether a language's tests may run. To choose one language with
+// tests of its own is to leave out the others'.
+func (s *Scope) Runs(language string) bool { return s.Only == language || !s.OnlyItsTests }
+
+// Concerns reports whether the patterns may take in code below dir with that
+// extension. They do unless each is seen to stand for other code alone.
+func (s *Scope) Concerns(dir, extension string) bool {
+	return slices.ContainsFunc(s.Patterns, func(p *Pattern) bool {
+		if p.Default && scratch.Within(dir, p.Path) {
+			return true
+		}
+		files := s.Files(p)
+		has := func(extension string) bool {
+			return slices.ContainsFunc(files, func(path string) bool { return filepath.Ext(path) == extension })
+		}
+		return has(extension) || !has(".py")
+	})
+}
+
+// TakeTestArgs returns the arguments for the tests, once.
+func (s *Scope) TakeTestArgs() (args []string) {
+	args, s.TestArgs = s.TestArgs, nil
+	return args
+}
+
+// A Pattern names a file, a folder with all below it, or the matches of a glob.
+// Go reads the same text by rules of its own.
+type Pattern struct {
+	Text string
+	// Path is absolute, and has no "/..." at its end.
+	Path string
+	// Default is set if the user gave no pattern.
+	Default bool
+	// Matched is set once a language has a file for it, and Code if that is one that needs no naming.
+	Matched, Code bool
+	// glob is the pattern below Path, if it has wildcards.
+	glob string
+}
+
+// ParsePattern reads a pattern that is relative to dir.
+func ParsePattern(dir, text string) *Pattern {
+	path := strings.TrimSuffix(filepath.ToSlash(text), "/...")
+	if path == "..." {
+		path = "."
+	}
+	p := &Pattern{Text: text}
+	if _, err := os.Lstat(absolute(dir, path)); err != nil && strings.ContainsAny(path, "*?[{") {
+		path, p.glob = doublestar.SplitPattern(path)
+	}
+	p.Path = absolute(dir, path)
+	if real, err := filepath.EvalSymlinks(p.Path); err == nil {
+		p.Path = real
+	}
+	return p
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Names reports whether the pattern picks out a file by its name, and not for the folder that it is in.
+func (p *Pattern) Names(path string) bool {
+	if p.glob == "" || !scratch.Within(p.Path, path) {
+		return p.Path == path
+	}
+	matches, _ := doublestar.Match(p.glob, config.Relative(p.Path, path))
+	return matches
+}
+
+// Covers reports whether the pattern takes in a file, which need not exist.
+func (p *Pattern) Covers(path string) bool {
+	for dir := filepath.Dir(path); !p.Names(path) && scratch.Within(p.Path, dir); dir = filepath.Dir(dir) {
+		if p.Names(dir) {
+			return true
+		}
+		if passedOver(dir) || dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+	return p.Names(path)
+}
+
+// Root returns the pattern as a file or a tree, for the lock.
+func (p *Pattern) Root() string {
+	if info, err := os.Stat(p.Path); err == nil && info.IsDir() {
+		return filepath.Join(p.Path, "...")
+	}
+	return p.Path
+}
+
+// Files returns the regular files that a pattern takes in, in order.
+func (s *Scope) Files(p *Pattern) []string {
+	if p.glob == "" {
+		return s.Walk(p.Path)
+	}
+	var files []string
+	matches, _ := config.Glob(p.Path, p.glob) // a bad glob matches nothing, which is reported
+	for _, match := range matches {
+		files = append(files, s.Walk(filepath.Join(p.Path, match))...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
+}
+
+// Walk returns the regular files at or below path that may be the project's own source.
+func (s *Scope) Walk(path string) []string {
+	once, _ := s.walks.LoadOrStore(path, sync.OnceValue(func() (files []string) {
+		_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+			case entry.IsDir() && name != path && passedOver(name):
+				return fs.SkipDir
+			case entry.Type().IsRegular():
+				files = append(files, name)
+			}
+			return nil
+		})
+		return files
+	}))
+	return once.(func() []string)()
+}
+
+// passedOver reports whether a folder holds test data, other people's code, or a project of its own.
+func passedOver(dir string) bool {
+	name := filepath.Base(dir)
+	if name[0] == '.' || slices.Contains([]string{"testdata", "vendor", "node_modules", "site-packages", "__pycache__"}, name) {
+		return true
+	}
+	_, err := os.Lstat(filepath.Join(dir, config.FileName))
+	return err == nil || scratch.IsEnvironment(dir)
+}

@@ -1,0 +1,123 @@
+// Package shell sweeps shell scripts. Their tests are any command's, or another language's.
+package shell
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/shell/finder"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+const name = "shell"
+
+// Language is sh, bash and ksh.
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, Parses: parses}
+
+type subject struct{ lang.Named }
+
+func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
+	s := &subject{lang.Named{Options: options, Name: name}}
+	s.Is = func(path string, picked bool) bool { return isScript(path) && (picked || !s.isTest(path)) }
+	// In a project that is nothing but a script, the verifier that the config names is what there is to sweep.
+	for _, d := range options.Config.Detectors {
+		for _, argument := range d.Command {
+			if path := filepath.Join(options.Config.Root, argument); d.Kind != config.Tests && !options.HasCode && isScript(path) && exists(path) {
+				options.Include = append(options.Include, &lang.Pattern{Text: argument, Path: path})
+			}
+		}
+	}
+	if !s.Select() {
+		return nil, nil
+	}
+	return []lang.Subject{s}, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isScript(path string) bool {
+	var head []byte
+	if file, err := os.Open(path); err == nil {
+		head, _ = io.ReadAll(io.LimitReader(file, 256))
+		file.Close()
+	}
+	return finder.IsScript(path, head)
+}
+
+// isTest reports whether a script is one that tests others.
+func (s *subject) isTest(path string) bool {
+	return lang.IsTestPath(config.Relative(s.Config.Root, path)) || slices.ContainsFunc(s.Config.Detectors, func(d config.Detector) bool {
+		return d.Kind == config.Tests && slices.ContainsFunc(d.Command, func(argument string) bool { return filepath.Join(s.Config.Root, argument) == path })
+	})
+}
+
+func (s *subject) Find(_ context.Context, helpers []string) (*lang.Found, error) {
+	var files, others []finder.File
+	for _, path := range s.InScope {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, finder.File{Path: path, Bytes: content})
+	}
+	// A script may source its helpers from one that is not in scope.
+	for _, path := range s.Walk(s.Config.Root) {
+		if strings.HasSuffix(path, "sh") && !slices.Contains(s.InScope, path) && s.Is(path, false) {
+			content, _ := os.ReadFile(path)
+			others = append(others, finder.File{Path: path, Bytes: content})
+		}
+	}
+	sources, seen, err := finder.Find(files, others, helpers)
+	found, err := s.Found(sources, err)
+	if err == nil {
+		found.SeenHelpers = seen
+	}
+	return found, err
+}
+
+func (s *subject) Part(stage *lang.Stage) lang.Part { return part{texts: &s.Texts, stage: stage} }
+
+type part struct {
+	lang.Inert
+	texts *lang.Texts
+	stage *lang.Stage
+}
+
+func (p part) Build(_ context.Context, build *sweep.Build) ([]sweep.Suite, error) {
+	beacon := p.stage.Beacon(name, true)
+	for source, mutants := range p.texts.Weavable(p.stage) {
+		lang.MarkWoven(build, mutants)
+		build.Tailored[source.Path] = scratch.Tailored{Make: func(home string) []byte { return finder.Weave(*source, mutants, home, beacon) }}
+	}
+	return nil, nil
+}
+
+func parses(_ context.Context, stage *lang.Stage, m int) (string, error) {
+	path := stage.PathOf(m)
+	if !isScript(path) {
+		return "", nil
+	}
+	parse := func(content []byte) error {
+		_, _, err := finder.Find([]finder.File{{Path: path, Bytes: content}}, nil, nil)
+		return err
+	}
+	before, _ := os.ReadFile(path)
+	after, err := stage.Edited(m, sweep.Plain)
+	if err != nil {
+		return "", err
+	}
+	if err := parse(after); err != nil && parse(before) == nil {
+		return err.Error(), nil
+	}
+	return "", nil
+}

@@ -1,0 +1,233 @@
+package lang
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A Narrowing leaves work out of a stage. The zero value leaves out none.
+type Narrowing struct {
+	// ToMutants takes only the code that holds a mutant to be in scope.
+	ToMutants bool
+	// Besides has changed files, whose tests are to run although they hold no mutant.
+	Besides []string
+	// ToTests, if set, chooses the suites by their folders.
+	ToTests func(dir string) bool
+}
+
+// A Stage applies the mutants of all of a project's subjects, for any of its detectors.
+type Stage struct {
+	Options
+	Narrowing
+	Mutants []*mutant.Mutant
+	// Root holds every subject, and is what mirrors copy.
+	Root string
+	// Tests is the name of the detector that runs the subjects' own tests, or empty if there is none.
+	Tests     string
+	Languages []Language
+	// Command makes the suite of a detector that has a command.
+	Command func(ctx context.Context, stage *Stage, detector config.Detector) (sweep.Suite, error)
+
+	parts []Part
+	whole bool
+	temp  string
+	// beacons has the language of each probe that follows the mutants'.
+	beacons []string
+	// logs is set if some woven code needs a log for its switch.
+	logs   bool
+	ruins  map[string]func(*mutant.Mutant, []byte) []byte
+	serial atomic.Int64
+
+	mu     sync.Mutex
+	edited time.Time
+}
+
+// NewStage returns the stage for mutants that the subjects found or the config declares.
+func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
+	s := &Stage{
+		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
+		whole: !narrowing.ToMutants && options.Only == "", ruins: map[string]func(*mutant.Mutant, []byte) []byte{},
+	}
+	for _, d := range s.detectors() {
+		if len(d.Command) == 0 {
+			s.Tests = d.Name
+		}
+	}
+	for _, subject := range subjects {
+		s.parts, s.whole = append(s.parts, subject.Part(s)), s.whole && subject.Whole()
+	}
+	return s
+}
+
+// RootOf returns the least folder that holds the subjects, and whatever the config has naysay run or edit.
+func RootOf(c *config.Config, subjects []Subject) string {
+	root := c.Root
+	if len(subjects) > 0 && len(c.Detectors)+len(c.Mutants) == 0 {
+		root = subjects[0].Root()
+	}
+	for _, subject := range subjects {
+		for !scratch.Within(root, subject.Root()) && root != filepath.Dir(root) {
+			root = filepath.Dir(root)
+		}
+	}
+	return root
+}
+
+func (s *Stage) detectors() []config.Detector {
+	if len(s.Config.Detectors) == 0 {
+		return []config.Detector{{Name: "tests", Kind: config.Tests}}
+	}
+	return s.Config.Detectors
+}
+
+// Build has each part weave its own, and puts the suites in their detectors' order.
+func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
+	build := &sweep.Build{
+		Root: s.Root, Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{},
+		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
+	}
+	var own []sweep.Suite
+	for _, part := range s.parts {
+		suites, err := part.Build(ctx, build)
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, suites...)
+	}
+	for _, d := range s.detectors() {
+		suites, err := own, error(nil)
+		if len(d.Command) > 0 {
+			suites = make([]sweep.Suite, 1)
+			suites[0], err = s.commandSuite(ctx, d)
+		} else if len(own) == 0 && (s.whole || len(s.detectors()) == 1) {
+			err = s.noTests(d)
+		}
+		if err != nil {
+			return nil, err
+		}
+		build.Suites = append(build.Suites, suites...)
+	}
+	return build, nil
+}
+
+func (s *Stage) noTests(d config.Detector) error {
+	err := mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test; until then every refusal is untested")
+	if d.Place != "" {
+		err.Detail = d.Place + ": " + err.Detail
+	}
+	if slices.ContainsFunc(s.Mutants, func(m *mutant.Mutant) bool { return m.Language != "go" }) {
+		err.Hint += `. Tests that are not Go's, pytest's or unittest's need a [[detector]] with kind = "tests" and their command`
+	}
+	return err
+}
+
+func (s *Stage) commandSuite(ctx context.Context, d config.Detector) (sweep.Suite, error) {
+	for _, part := range s.parts {
+		if adopter, ok := part.(Adopter); ok && d.Kind == config.Tests && d.Build == "" {
+			if suite, err := adopter.Adopt(ctx, d); suite != nil || err != nil {
+				return suite, err
+			}
+		}
+	}
+	return s.Command(ctx, s, d)
+}
+
+// Program returns the path of what a detector's build key names, as a trial needs it.
+func (s *Stage) Program(ctx context.Context, d config.Detector, trial sweep.Trial) (string, error) {
+	for _, part := range s.parts {
+		if builder, ok := part.(Builder); ok {
+			if path, err := builder.Program(ctx, d, trial); path != "" || err != nil {
+				return path, err
+			}
+		}
+	}
+	return "", mutant.Invalidf(mutant.BuildFailed, "%s: build = %q names no Go package of this project", d.Place, d.Build).
+		WithHint(`give the folder of a main package, from the folder of %s: "./cmd/verify"`, config.FileName)
+}
+
+func (s *Stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
+	for _, language := range s.Languages {
+		if language.Parses != nil && edit == sweep.Plain {
+			if complaint, err := language.Parses(ctx, s, m); complaint != "" || err != nil {
+				return complaint, err
+			}
+		}
+	}
+	for _, part := range s.parts {
+		if complaint, err := part.Viable(ctx, m, edit); complaint != "" || err != nil {
+			return complaint, err
+		}
+	}
+	return "", nil
+}
+
+func (s *Stage) Release(m int) {
+	for _, part := range s.parts {
+		part.Release(m)
+	}
+}
+
+// Beacon returns the number of a probe that woven code fires to say that it was
+// loaded. With logs, that code cannot map memory. Call it from Build.
+func (s *Stage) Beacon(language string, logs bool) int {
+	s.beacons, s.logs = append(s.beacons, language), s.logs || logs
+	return len(s.Mutants) + len(s.beacons) - 1
+}
+
+// Ruin says how to corrupt a language's files, if not by replacing all they hold. Call it from Build.
+func (s *Stage) Ruin(language string, ruin func(m *mutant.Mutant, content []byte) []byte) {
+	s.ruins[language] = ruin
+}
+
+// Garbage is valid in no language.
+const Garbage = ")corrupted by naysay("
+
+// PathOf returns the absolute path of a mutant's file.
+func (s *Stage) PathOf(m int) string { return filepath.Join(s.Dir, s.Mutants[m].File) }
+
+// Edited returns what a mutant's file holds after a plain edit, or once corrupted.
+func (s *Stage) Edited(m int, edit sweep.Edit) ([]byte, error) {
+	mut := s.Mutants[m]
+	content, err := os.ReadFile(s.PathOf(m))
+	switch ruin := s.ruins[mut.Language]; {
+	case err != nil || len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
+		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
+	case edit != sweep.Corrupt:
+		return mut.Apply(content), nil
+	case ruin != nil:
+		return ruin(mut, content), nil
+	}
+	return []byte("\x00" + Garbage + "\n"), nil
+}
+
+// InMirror returns the mirror's counterpart of a path. One outside the mirrored folder stands for itself.
+func (s *Stage) InMirror(mirror, path string) string {
+	if mirror == "" || !scratch.Within(s.Root, path) {
+		return path
+	}
+	return filepath.Join(mirror, path[len(s.Root):])
+}
+
+// NewPath returns an unused path in the stage's temporary folder.
+func (s *Stage) NewPath(prefix string) string {
+	return filepath.Join(s.temp, prefix+strconv.FormatInt(s.serial.Add(1), 10))
+}
+
+// Inert is a Part that does nothing, for others to embed. Its mutants are plain edits.
+type Inert struct{}
+
+func (Inert) Build(context.Context, *sweep.Build) ([]sweep.Suite, error) { return nil, nil }
+func (Inert) Viable(context.Context, int, sweep.Edit) (string, error)    { return "", nil }
+func (Inert) Release(int)                                                {}
+func (Inert) Prepare(*Run) error                                         { return nil }

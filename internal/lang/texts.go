@@ -1,0 +1,103 @@
+package lang
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/patch"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// Texts remembers the sites of a language that is woven file by file.
+type Texts struct{ sites map[string]placed }
+
+type placed struct {
+	source  *Source
+	patches []patch.Patch
+}
+
+// Record turns what a finder says into mutants, or its complaint into a reason.
+func (t *Texts) Record(o Options, language string, sources []Source, err error) (*Found, error) {
+	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
+		return nil, mutant.Invalidf(mutant.BuildFailed, "%s:%d:%d: not valid %s: %s", config.Relative(o.Dir, syntax.Path), syntax.Line, syntax.Col, language, syntax.Message).
+			WithHint("fix the file, or give patterns that leave it out")
+	}
+	if err != nil {
+		return nil, err
+	}
+	found := &Found{}
+	t.sites = map[string]placed{}
+	for i := range sources {
+		source := &sources[i]
+		name, lines := config.Relative(o.Dir, source.Path), LinesOf(source.Bytes)
+		found.Files = append(found.Files, mutant.File{Path: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(source.Bytes))})
+		for _, comment := range source.Comments {
+			line, col := lines.Position(comment.Start)
+			before := bytes.TrimPrefix(source.Bytes[comment.Start-col+1:comment.Start], []byte("\ufeff"))
+			found.Ignores = append(found.Ignores, mutant.Ignore{File: name, Line: line, Col: col, Text: comment.Text, OwnLine: len(bytes.TrimSpace(before)) == 0})
+		}
+		var ids mutant.IDs
+		for _, at := range slices.SortedStableFunc(slices.Values(source.Sites), func(a, b Site) int { return a.Start - b.Start }) {
+			m := &mutant.Mutant{
+				File: name, Start: at.Start, End: at.End, Original: string(source.Bytes[at.Start:at.End]),
+				Replacement: at.Replacement, Operator: at.Operator, Language: language, Function: at.Function, Guard: at.Guard,
+			}
+			m.Line, m.Col = lines.Position(m.Start)
+			m.CheckLine, _ = lines.Position(at.Check)
+			if m.Guard != "" {
+				m.GuardLine, _ = lines.Position(at.GuardStart)
+				m.GuardEndLine, _ = lines.Position(at.GuardEnd)
+			}
+			// An id must not depend on where naysay runs.
+			m.ID = ids.Next(config.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Essence)
+			found.Mutants, t.sites[m.ID] = append(found.Mutants, m), placed{source, at.Patches}
+		}
+	}
+	return found, nil
+}
+
+// Weavable returns, by file, those of a stage's mutants that are these texts' and can be woven together.
+func (t *Texts) Weavable(stage *Stage) map[*Source][]patch.Mutant {
+	byFile := map[*Source][]patch.Mutant{}
+	for i, m := range stage.Mutants {
+		if at := t.sites[m.ID]; len(at.patches) > 0 {
+			byFile[at.source] = append(byFile[at.source], patch.Mutant{Number: i, Patches: at.patches})
+		}
+	}
+	for source, mutants := range byFile {
+		byFile[source] = patch.Compatible(mutants)
+	}
+	return byFile
+}
+
+// MarkWoven notes in a build that some mutants have a probe.
+func MarkWoven(build *sweep.Build, mutants []patch.Mutant) {
+	for _, m := range mutants {
+		build.Woven[m.Number] = true
+	}
+}
+
+// Lines has the offset at which each line of a file starts.
+type Lines []int
+
+// LinesOf indexes a file.
+func LinesOf(content []byte) Lines {
+	lines := Lines{0}
+	for at, b := range content {
+		if b == '\n' {
+			lines = append(lines, at+1)
+		}
+	}
+	return lines
+}
+
+// Position returns an offset's line, and its column in bytes. Both count from 1.
+func (l Lines) Position(offset int) (line, col int) {
+	line, _ = slices.BinarySearch(l, offset+1)
+	return line, offset - l[line-1] + 1
+}

@@ -1,0 +1,135 @@
+package proc
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// A Server is a process that does its slow start once, and then forks for each
+// request. It reads requests from descriptor 3, one to a line, and answers on
+// descriptor 4: "ready" once, and for each request the child's pid and later
+// its wait status. A child starts a session of its own. On SIGTERM the server
+// kills its child and exits.
+type Server struct {
+	family           *Family
+	pid              int
+	mark             string
+	requests, output *os.File
+	replies          chan string
+	exited           chan struct{}
+}
+
+// ErrServerGone says that a server ended, or never got ready.
+var ErrServerGone = errors.New("the process that forks trials has ended")
+
+// Serve starts a server and waits until it is ready. c.Output gets what it prints until then.
+func (f *Family) Serve(ctx context.Context, c Command) (*Server, error) {
+	cmd, mark := f.command(c)
+	s := &Server{family: f, mark: mark, replies: make(chan string, 2), exited: make(chan struct{})}
+	var ends [3][2]*os.File
+	for i := range ends {
+		var err error
+		if ends[i][0], ends[i][1], err = os.Pipe(); err != nil {
+			return nil, err
+		}
+	}
+	s.output, s.requests = ends[0][0], ends[1][1]
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.SysProcAttr = ends[0][1], ends[0][1], []*os.File{ends[1][0], ends[2][1]}, serverSession()
+	err := cmd.Start()
+	for _, theirs := range []*os.File{ends[0][1], ends[1][0], ends[2][1]} {
+		theirs.Close()
+	}
+	go func() {
+		defer close(s.replies)
+		defer ends[2][0].Close()
+		for lines := bufio.NewScanner(ends[2][0]); lines.Scan(); {
+			s.replies <- lines.Text()
+		}
+	}()
+	if err != nil {
+		return nil, errors.Join(err, s.output.Close(), s.requests.Close())
+	}
+	s.pid = cmd.Process.Pid
+	go func() {
+		_ = cmd.Wait() // it has no status worth knowing
+		close(s.exited)
+	}()
+	if s.await(ctx, c.Output, c.Limits, mark, &Result{Pid: s.pid}) != "ready" {
+		s.Close()
+		return nil, errors.Join(ErrServerGone, context.Cause(ctx))
+	}
+	return s, nil
+}
+
+// Fork has a child serve one request, which is made for the variable that the
+// child must add to its environment. One request at a time may be under way.
+func (s *Server) Fork(ctx context.Context, request func(variable string) string, output io.Writer, limits Limits) (Result, error) {
+	mark, started := s.family.newMark(), time.Now()
+	if _, err := fmt.Fprintln(s.requests, request(mark)); err != nil {
+		return Result{}, ErrServerGone
+	}
+	pid, err := strconv.Atoi(s.reply())
+	if err != nil || pid <= 1 {
+		return Result{}, ErrServerGone
+	}
+	result := Result{Pid: pid}
+	number, err := strconv.Atoi(s.await(ctx, output, limits, mark, &result))
+	result.Elapsed = time.Since(started)
+	killGroup(pid)
+	if err != nil {
+		return result, errors.Join(ErrServerGone, context.Cause(ctx))
+	}
+	result.Code, result.State = number>>8, "exit status "+strconv.Itoa(number>>8)
+	if signal := number & 0x7f; signal != 0 {
+		result.Code, result.State = -1, "signal: "+syscall.Signal(signal).String()
+	}
+	return result, context.Cause(ctx)
+}
+
+// reply returns the next answer, or "" if the server has ended.
+func (s *Server) reply() string {
+	select {
+	case line := <-s.replies:
+		return line
+	case <-s.exited:
+		return ""
+	}
+}
+
+// await holds a tree to its limits until the next answer, and passes on what is printed meanwhile.
+func (s *Server) await(ctx context.Context, output io.Writer, limits Limits, mark string, result *Result) (line string) {
+	copied, answered := make(chan struct{}), make(chan struct{})
+	_ = s.output.SetReadDeadline(time.Time{})
+	go func() {
+		defer close(copied)
+		_, _ = io.Copy(output, struct{ io.Reader }{s.output})
+	}()
+	go func() {
+		defer close(answered)
+		line = s.reply()
+	}()
+	if !watch(ctx, answered, limits, result) {
+		killTree(result.Pid, mark)
+		<-answered
+	}
+	// The pipe stays open, so there is no end of file to wait for.
+	_ = s.output.SetReadDeadline(time.Now())
+	<-copied
+	_, _ = output.Write(readWaiting(s.output))
+	return line
+}
+
+// Close ends the server.
+func (s *Server) Close() {
+	killTree(s.pid, s.mark)
+	<-s.exited
+	s.requests.Close()
+	s.output.Close()
+}

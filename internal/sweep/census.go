@@ -1,0 +1,53 @@
+package sweep
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// countTests ends the baseline. In each detector something must have passed:
+// a corpus must not vouch for tests that all skipped themselves.
+func (e *engine) countTests(census []*Outcome) error {
+	e.report.Tests = &mutant.Tests{}
+	var said []string
+	for _, d := range e.detectors() {
+		own := &mutant.Tests{}
+		for _, s := range d.suites {
+			own.Passed += census[s.index].Passed
+			for _, name := range census[s.index].Skipped {
+				own.Skipped, own.SkippedNames = own.Skipped+1, append(own.SkippedNames, s.Name()+": "+name)
+			}
+		}
+		slices.Sort(own.SkippedNames)
+		switch traits, all := d.suites[0].traits, e.report.Tests; {
+		case traits.Opaque:
+			said = append(said, "the command of "+d.name+" passed")
+			continue
+		case traits.Fixtures:
+			said = append(said, fmt.Sprintf("all %d inputs of %s got the right answer", own.Passed, d.name))
+		default:
+			said = append(said, fmt.Sprintf("%d passed, %d skipped", own.Passed, own.Skipped))
+			all.Passed, all.Skipped, all.SkippedNames = all.Passed+own.Passed, all.Skipped+own.Skipped, append(all.SkippedNames, own.SkippedNames...)
+		}
+		if err := somePassed(own); err != nil {
+			return e.failed("baseline", err)
+		}
+	}
+	e.passed("baseline", "green twice with no mutant: %s", strings.Join(said, "; "))
+	return nil
+}
+
+func somePassed(tests *mutant.Tests) error {
+	if tests.Passed == 0 && tests.Skipped > 0 {
+		return mutant.Invalidf(mutant.NoTests, "no test passed: all %d were skipped, such as %s", tests.Skipped, tests.SkippedNames[0]).
+			WithHint("give the tests what they need to run: a service, a variable or a build tag")
+	}
+	if tests.Passed == 0 {
+		return mutant.Invalidf(mutant.NoTests, "the test run was green, but no test passed").
+			WithHint("check --skip and the tests' arguments; in Go, also build tags and TestMain")
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// snapshot returns the tree that trials with such an edit run in. Each is listed once.
+func (e *engine) snapshot(edit Edit) (*scratch.Snapshot, error) {
+	if edit == Plain || edit == Corrupt {
+		return e.plainTree()
+	}
+	return e.wovenTree()
+}
+
+func (e *engine) snap(woven bool) (*scratch.Snapshot, error) {
+	files := e.build.Files
+	if !woven {
+		files = nil
+	}
+	snapshot, err := scratch.Snap(e.build.Root, files, e.Dir)
+	for path, tailored := range e.build.Tailored {
+		if err == nil && (woven || tailored.Link) {
+			err = snapshot.Tailor(path, tailored)
+		}
+	}
+	if errors.Is(err, scratch.ErrTooLarge) {
+		return nil, mutant.Invalidf(mutant.ToolFailed, "these tests run in a copy of %s, which has over %d entries or %d MiB", e.build.Root, scratch.MaxEntries, scratch.MaxBytes>>20).
+			WithHint("sweep a fresh clone, or put a naysay.toml in a smaller folder that holds the code and its tests")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("copying %s: %w", e.build.Root, err)
+	}
+	return snapshot, nil
+}

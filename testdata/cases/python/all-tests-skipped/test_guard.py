@@ -1,0 +1,8 @@
+import pytest
+
+import guard
+
+
+def test_negative():
+    pytest.skip("no database")
+    guard.check(-1)

@@ -1,0 +1,11 @@
+﻿"""Prüft."""
+
+import names
+
+
+def check(n):
+    if n < 0:
+        raise ValueError("negative")  # want:caught
+    if n == 0:
+        raise ValueError("zero")  # want:survived
+    return names.check("a") / n

@@ -1,0 +1,3 @@
+from ledger.account import Account
+
+__all__ = ["Account"]

@@ -1,0 +1,3 @@
+def check(n):
+    if n:
+        raise ValueError(n)

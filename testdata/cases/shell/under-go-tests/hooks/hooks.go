@@ -1,0 +1,6 @@
+package hooks
+
+import _ "embed"
+
+//go:embed message.sh
+var Message string

@@ -1,0 +1,3 @@
+if [ "$1" = wip ]; then
+	exit 1 # want:caught
+fi

@@ -1,0 +1,2 @@
+DROP TABLE orders;
+CREATE TABLE orders (note TEXT NOT NULL); -- want:none

@@ -1,0 +1,1 @@
+CREATE TABLE users (email TEXT UNIQUE, name TEXT NOT NULL);
