@@ -36,6 +36,8 @@ type Stage struct {
 	// Tests is the name of the detector that runs the subjects' own tests, or empty if there is none.
 	Tests     string
 	Languages []Language
+	// Embedded has the files that a build takes in as data, where no mirror's weave reaches. Parts add to it in Build.
+	Embedded map[string]bool
 	// Command makes the suite of a detector that has a command.
 	Command func(ctx context.Context, stage *Stage, detector config.Detector) (sweep.Suite, error)
 
@@ -57,7 +59,7 @@ type Stage struct {
 func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
 	s := &Stage{
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
-		whole: !narrowing.ToMutants && options.Only == "", ruins: map[string]func(*mutant.Mutant, []byte) []byte{},
+		whole: !narrowing.ToMutants && options.Only == "", ruins: map[string]func(*mutant.Mutant, []byte) []byte{}, Embedded: map[string]bool{},
 	}
 	for _, d := range s.detectors() {
 		if len(d.Command) == 0 {

@@ -65,7 +65,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 func (t *Texts) Weavable(stage *Stage) map[*Source][]patch.Mutant {
 	byFile := map[*Source][]patch.Mutant{}
 	for i, m := range stage.Mutants {
-		if at := t.sites[m.ID]; len(at.patches) > 0 {
+		if at := t.sites[m.ID]; len(at.patches) > 0 && !stage.Embedded[at.source.Path] {
 			byFile[at.source] = append(byFile[at.source], patch.Mutant{Number: i, Patches: at.patches})
 		}
 	}

@@ -75,7 +75,7 @@ func (s *stage) weave() (err error) {
 
 // wovenByFile sorts out the mutants that are to be woven, and takes out those that cannot be.
 func (s *stage) wovenByFile() map[*original][]weave.Mutant {
-	embedded := map[string]bool{}
+	embedded := s.shared.Embedded
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
 			embedded[filepath.Join(p.Dir, name)] = true

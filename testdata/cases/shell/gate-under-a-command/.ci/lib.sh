@@ -1,4 +1,4 @@
 die() {
 	echo "gate: $*" >&2
-	exit 1 # want:caught
+	exit 1 # want:none
 }
