@@ -127,6 +127,6 @@ def drain() -> list[tuple[int, int]]:
 woven.__dict__.update(
     fire=fire, live=live, modes=modes, loaded=loaded, attach=attach, begin_test=begin_test, drain=drain
 )
-exec(SourceFileLoader("_naysay", EXPRESSIONS).get_code("_naysay"), woven.__dict__)  # type: ignore[arg-type]  # noqa: F821
+exec(SourceFileLoader("_naysay", EXPRESSIONS).get_code("_naysay"), woven.__dict__)  # type: ignore[arg-type]  # noqa: F821, S102
 attach()
 setattr(sys, KEY, woven)  # noqa: F821

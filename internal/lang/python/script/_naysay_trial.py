@@ -32,7 +32,7 @@ class Trial:
     def __init__(self) -> None:
         # Taken out, so that a runner which a test starts is an ordinary one.
         self.take(os.environ.pop(VARIABLE))
-        self.switch = eval(self.order["Switch"], {}) if self.order["Switch"] else None
+        self.switch: Any = eval(self.order["Switch"], {}) if self.order["Switch"] else None
         self.warm = _naysay_fork.Warm() if self.order["Serve"] else None
         self.read: set[str] = set()
         if self.order["Watch"]:
@@ -133,7 +133,7 @@ def describe(error: BaseException) -> tuple[str, str]:
     ]
     try:
         said = str(error)
-    except Exception:
+    except Exception:  # noqa: BLE001 (a mutant may have broken __str__ in any way)
         said = "(it cannot be shown)"
     text = "\n".join([*places[-FRAMES_SHOWN:], f"{type(error).__name__}: {said[:2000]}"])
     return text, f"{places[0]} {type(error).__name__}" if places else ""

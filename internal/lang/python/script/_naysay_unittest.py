@@ -72,7 +72,7 @@ class Result(unittest.TextTestResult):
 
 
 class Runner(unittest.TextTestRunner):
-    resultclass = Result
+    resultclass: Any = Result
 
     def run(self, test: unittest.TestSuite | unittest.TestCase) -> Any:
         tests = list(flatten(test))
