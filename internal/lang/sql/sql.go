@@ -32,13 +32,21 @@ func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
 }
 
 func (s *subject) Find(context.Context, []string) (*lang.Found, error) {
+	// A later migration may need a key or a name, whether or not the patterns take it in.
+	var needs finder.Needs
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Walk(s.Config.Root), s.InScope)))) {
+		if s.Is(path, false) && !s.Ignored(path) {
+			content, _ := os.ReadFile(path)
+			needs.Add(content)
+		}
+	}
 	var sources []lang.Source
 	for _, path := range s.InScope {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		source, err := finder.Find(path, content)
+		source, err := finder.Find(path, content, needs)
 		if err != nil {
 			return s.Found(nil, err)
 		}

@@ -82,7 +82,7 @@ func (s *schema) reference(t tokens) tokens {
 	if !rest.starts("()") {
 		return rest
 	}
-	s.referenced = append(s.referenced, [2]string{target.key(), keyOf(rest[0])})
+	s.needs.keys = append(s.needs.keys, [2]string{target.key(), keyOf(rest[0])})
 	return rest[1:]
 }
 
@@ -99,9 +99,32 @@ func (s *schema) neutral(c constraint) string {
 	return s.text(c.name[0]) + " " + s.text(c.name[1]) + " " + harmless
 }
 
+// impliedName returns what PostgreSQL calls a constraint with no name, given the tokens that hold its columns.
+func (s *schema) impliedName(in *table, c constraint, columns tokens) string {
+	suffix := map[string]string{opUnique: "key", opForeignKey: "fkey", opCheck: "check"}[c.operator]
+	if suffix == "" || len(c.name) > 0 || s.mysql {
+		return ""
+	}
+	if c.operator == opCheck {
+		// A check is named for a column only if it mentions no other.
+		columns = c.body[1].inside
+	}
+	var names []string
+	for _, name := range columns.spellings() {
+		if !slices.Contains(names, name) && (c.operator != opCheck || slices.Contains(in.columns, strings.ToUpper(name))) {
+			names = append(names, name)
+		}
+	}
+	if c.operator == opCheck && len(names) > 1 {
+		names = nil
+	}
+	return strings.Join(slices.Concat([]string{in.spelling}, names, []string{suffix}), "_")
+}
+
 // column reads a column's definition, or a domain's.
 func (s *schema) column(in *table, name token, definition tokens) {
 	key := name.key()
+	in.columns = append(in.columns, key)
 	if definition.starts("INTEGER") && !definition.starts("INTEGER ()") && !definition.has("PRIMARY KEY DESC") {
 		in.integers = append(in.integers, key)
 	}
@@ -123,7 +146,7 @@ func (s *schema) column(in *table, name token, definition tokens) {
 			replacement = s.neutral(c)
 		}
 		if !c.refusesNothing() {
-			s.add(in, c.operator, c.all, replacement, key, key)
+			s.add(in, c.operator, c.all, replacement, key, key).implied = s.impliedName(in, c, tokens{name})
 		}
 	}
 }
@@ -144,6 +167,7 @@ func (s *schema) tableConstraints(in *table, element tokens, comma token) {
 			continue
 		}
 		site := s.add(in, c.operator, c.all, s.neutral(c), "", keyOf(fromGroup(c.body).at(0)))
+		site.implied = s.impliedName(in, c, fromGroup(c.body).at(0).inside)
 		switch {
 		case c.operator == opUnique && (s.mysql || c.body.starts("UNIQUE KEY", "UNIQUE INDEX")):
 			site.Replacement = s.plainKey(c)

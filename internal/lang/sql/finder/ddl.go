@@ -63,6 +63,8 @@ func (s *schema) alter(in *table, action tokens) {
 		s.tableConstraints(in, rest, token{})
 	case action.starts("ADD", "MODIFY"):
 		s.column(in, rest.at(0), rest.from(1))
+	case action.starts("DROP CONSTRAINT _", "RENAME CONSTRAINT _", "VALIDATE CONSTRAINT _"):
+		s.needs.names = append(s.needs.names, action[2:].skip("IF EXISTS").at(0).key())
 	case action.starts("CHANGE"):
 		s.column(in, rest.at(1), rest.from(2))
 	case action.starts("ALTER") && rest.starts("_ SET NOT NULL"):

@@ -13,21 +13,47 @@ var rollbackName = regexp.MustCompile(`(?i:(^|[._])down\.sql|\.rollback\.sql)$|^
 // IsRollback reports whether a file's name says that it undoes a migration.
 func IsRollback(path string) bool { return rollbackName.MatchString(filepath.Base(path)) }
 
-// Find returns the constraints of one file. Statements that it does not understand hold none.
-func Find(path string, content []byte) (lang.Source, error) {
+// Needs is what statements take for granted of other statements' constraints.
+// An edit that took it away would break the migrations, whatever the tests check.
+type Needs struct {
+	// keys has the table and the columns that each foreign key points to.
+	keys [][2]string
+	// names has the constraints that are dropped, renamed or validated.
+	names []string
+}
+
+// Add notes a file's needs. One that cannot be read has none.
+func (n *Needs) Add(content []byte) {
+	if s, err := load("", content); err == nil {
+		n.keys, n.names = append(n.keys, s.needs.keys...), append(n.names, s.needs.names...)
+	}
+}
+
+// Find returns the constraints of one file, given the needs of the others.
+// Statements that it does not understand hold none.
+func Find(path string, content []byte, others Needs) (lang.Source, error) {
+	s, err := load(path, content)
+	if err != nil {
+		return lang.Source{}, err
+	}
+	s.needs.keys, s.needs.names = append(s.needs.keys, others.keys...), append(s.needs.names, others.names...)
+	return lang.Source{Path: path, Bytes: content, Sites: s.sites(), Comments: s.comments}, nil
+}
+
+func load(path string, content []byte) (*schema, error) {
 	text, bad := scanAnyDialect(content)
 	if isUTF16(content) {
 		bad = &flaw{0, "the file is UTF-16; save it as UTF-8"}
 	}
 	if bad != nil {
 		line, col := lang.LinesOf(content).Position(bad.offset)
-		return lang.Source{}, &lang.SyntaxError{Path: path, Line: line, Col: col, Message: bad.message}
+		return nil, &lang.SyntaxError{Path: path, Line: line, Col: col, Message: bad.message}
 	}
-	s := &schema{content: content, mysql: text.mysql, notSQLite: isNotSQLite(text.tokens), tables: map[string]*table{}}
+	s := &schema{content: content, comments: text.comments, mysql: text.mysql, notSQLite: isNotSQLite(text.tokens), tables: map[string]*table{}}
 	for _, statement := range statements(text.tokens) {
 		s.statement(statement)
 	}
-	return lang.Source{Path: path, Bytes: content, Sites: s.sites(), Comments: text.comments}, nil
+	return s, nil
 }
 
 // isUTF16 goes by the byte order mark, or by the zero that is half of a first ASCII letter.

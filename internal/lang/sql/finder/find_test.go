@@ -26,7 +26,7 @@ func read(t fataler, path string) string {
 }
 
 func find(t fataler, schema string) lang.Source {
-	source, err := Find("/x.sql", []byte(schema))
+	source, err := Find("/x.sql", []byte(schema), Needs{})
 	if err != nil {
 		t.Fatal(err, "\n", schema)
 	}
@@ -68,7 +68,7 @@ func TestUnreadableFilesAreRefused(t *testing.T) {
 		{"\xfe\xff\x00C", "UTF-16", 1, 1},
 		{"C\x00R\x00", "UTF-16", 1, 1},
 	} {
-		_, err := Find("/x.sql", []byte(c.schema))
+		_, err := Find("/x.sql", []byte(c.schema), Needs{})
 		got, ok := errors.AsType[*lang.SyntaxError](err)
 		if !ok || !strings.Contains(got.Message, c.reason) || got.Line != c.line || got.Col != c.col || got.Path != "/x.sql" {
 			t.Errorf("%q: got %#v, want %q at %d:%d", c.schema, err, c.reason, c.line, c.col)
@@ -85,6 +85,43 @@ func TestSitesAreFoundPastOddities(t *testing.T) {
 	} {
 		if sites := find(t, before+" CREATE TABLE t (c NOT NULL DEFAULT '')").Sites; len(sites) != 1 || sites[0].Function != "t" {
 			t.Errorf("after %q: got %+v", before, sites)
+		}
+	}
+}
+
+func TestEditsLeaveWhatOtherFilesNeed(t *testing.T) {
+	for _, c := range []struct{ schema, later, want string }{
+		{"CREATE TABLE u (a UNIQUE)", "", "CREATE TABLE u (a )"},
+		{"CREATE TABLE u (a UNIQUE)", "CREATE TABLE v (b REFERENCES u (a))", ""},
+		{"CREATE TABLE U (A UNIQUE)", "ALTER TABLE u DROP CONSTRAINT u_a_key", `CREATE TABLE U (A CONSTRAINT "u_a_key" CHECK (1=1))`},
+		{"CREATE TABLE u (a UNIQUE)", "ALTER TABLE u DROP CONSTRAINT u_b_key", "CREATE TABLE u (a )"},
+		{`CREATE TABLE "U" (a, b, FOREIGN KEY (b, a) REFERENCES v)`, `ALTER TABLE "U" RENAME CONSTRAINT "U_b_a_fkey" TO c`, `CREATE TABLE "U" (a, b, CONSTRAINT "U_b_a_fkey" CHECK (1=1))`},
+		{"CREATE TABLE u (a, CHECK (abs(a) > a))", "ALTER TABLE u DROP CONSTRAINT IF EXISTS u_a_check", `CREATE TABLE u (a, CONSTRAINT "u_a_check" CHECK (1=1))`},
+		{"CREATE TABLE u (a, b CHECK (a > b))", "ALTER TABLE u DROP CONSTRAINT u_check", `CREATE TABLE u (a, b CONSTRAINT "u_check" CHECK (1=1))`},
+	} {
+		var needs Needs
+		needs.Add([]byte(c.later))
+		source, err := Find("/x.sql", []byte(c.schema), needs)
+		got := ""
+		for _, site := range source.Sites {
+			got += edited(source, site)
+		}
+		if err != nil || got != c.want {
+			t.Errorf("%s; %s: got %q, %v; want %q", c.schema, c.later, got, err, c.want)
+		}
+	}
+}
+
+func TestDoBlocksHoldSites(t *testing.T) {
+	for schema, want := range map[string][]string{
+		"DO $$ BEGIN ALTER TABLE t ADD UNIQUE (a); EXCEPTION WHEN duplicate_object THEN NULL; END $$; CREATE TABLE u (b NOT NULL)":     {"t: UNIQUE (A)", "u: B NOT NULL"},
+		"DO $x$ BEGIN IF a THEN CREATE TABLE t (a CHECK (CASE WHEN a THEN b END)); ELSE ALTER TABLE t ADD UNIQUE (a); END IF; END $x$": {"t: A CHECK (CASE WHEN A THEN B END)", "t: UNIQUE (A)"},
+		"DO $$ BEGIN EXECUTE 'ALTER TABLE t ADD UNIQUE (a)'; END $$":                                                                   nil,
+		"DO LANGUAGE plperl $$ s/'//; $$; CREATE TABLE u (b NOT NULL)":                                                                 {"u: B NOT NULL"},
+		"-- +goose Down\nDO $$ BEGIN ALTER TABLE t ADD UNIQUE (a); END $$":                                                             nil,
+	} {
+		if got := essences(find(t, schema)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", schema, got, want)
 		}
 	}
 }
@@ -149,7 +186,7 @@ func FuzzFind(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		source, err := Find("/x.sql", content)
+		source, err := Find("/x.sql", content, Needs{})
 		if _, refused := errors.AsType[*lang.SyntaxError](err); err != nil && !refused {
 			t.Fatal(err)
 		}

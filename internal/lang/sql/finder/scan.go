@@ -20,6 +20,8 @@ type scanner struct {
 	at                int
 	// down is set in the part of a migration that undoes it, whose tokens are dropped.
 	down bool
+	// procedural is set in a DO block, where a statement also starts after BEGIN, THEN and the like.
+	procedural bool
 	// last is the token before this one, and opening the first of its statement.
 	last, opening token
 	tokens        tokens
@@ -37,6 +39,10 @@ func (s *scanner) scan() *flaw {
 	if strings.HasPrefix(s.source, "\ufeff") {
 		s.at = len("\ufeff")
 	}
+	return s.steps()
+}
+
+func (s *scanner) steps() *flaw {
 	for s.at < len(s.source) {
 		if bad := s.step(s.source[s.at:]); bad != nil {
 			return bad
@@ -74,6 +80,9 @@ func (s *scanner) step(rest string) *flaw {
 		if length < 0 {
 			return &flaw{s.at, "the string that starts with " + tag + " is never closed"}
 		}
+		if s.opening.value == "DO" {
+			s.block(s.at+len(tag), s.at+len(tag)+length)
+		}
 		s.emit(text, length+2*len(tag))
 	case isLetter(c):
 		n := 1
@@ -81,10 +90,23 @@ func (s *scanner) step(rest string) *flaw {
 			n++
 		}
 		s.emit(word, n)
+		if s.procedural && s.opening.value != "CREATE" && s.opening.value != "ALTER" && (tokens{s.last}).starts("BEGIN", "THEN", "ELSE", "LOOP") {
+			s.emit(boundary, 0)
+		}
 	default:
 		s.emit(symbol, 1)
 	}
 	return nil
+}
+
+// block reads the body of a DO, which runs at once, unlike a function's. One in another language may not scan.
+func (s *scanner) block(from, to int) {
+	body := &scanner{dialect: s.dialect, source: s.source[:to], delimiter: ";", at: from, down: s.down, procedural: true}
+	body.emit(boundary, 0)
+	if body.steps() == nil {
+		body.emit(boundary, 0)
+		s.tokens, s.comments = append(s.tokens, body.tokens...), append(s.comments, body.comments...)
+	}
 }
 
 func isLetter(c byte) bool {

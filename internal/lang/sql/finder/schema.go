@@ -12,13 +12,16 @@ type schema struct {
 	content          []byte
 	mysql, notSQLite bool
 	tables           map[string]*table
-	// referenced has the table and the columns that each foreign key points to.
-	referenced [][2]string
-	candidates []*candidate
+	comments         []lang.Comment
+	needs            Needs
+	candidates       []*candidate
 }
 
 type table struct {
-	name string
+	// name is as it is written, and spelling as PostgreSQL stores it.
+	name, spelling string
+	// columns has those that the file has defined so far.
+	columns []string
 	// key is the primary key's columns, as keyOf writes them.
 	key string
 	// keyRefusesNull is set where that is known. SQLite's keys take NULL by default.
@@ -32,25 +35,27 @@ type candidate struct {
 	lang.Site
 	table   *table
 	columns string
+	// implied is the name that PostgreSQL gives a constraint that has none.
+	implied string
 }
 
 func (s *schema) text(t token) string { return string(s.content[t.start:t.end]) }
 
 func (s *schema) table(name token) *table {
 	if s.tables[name.key()] == nil {
-		s.tables[name.key()] = &table{name: unquoted(s.text(name))}
+		s.tables[name.key()] = &table{name: unquoted(s.text(name)), spelling: name.spelling()}
 	}
 	return s.tables[name.key()]
 }
 
 // add notes a candidate. subject tells it from others with the same clause.
-func (s *schema) add(in *table, operator string, clause tokens, replacement, subject, columns string) *lang.Site {
+func (s *schema) add(in *table, operator string, clause tokens, replacement, subject, columns string) *candidate {
 	c := &candidate{table: in, columns: columns, Site: lang.Site{
 		Operator: operator, Start: clause[0].start, End: clause[len(clause)-1].end, Check: clause[0].start,
 		Replacement: replacement, Function: in.name, Essence: strings.TrimSpace(subject + " " + clause.String()),
 	}}
 	s.candidates = append(s.candidates, c)
-	return &c.Site
+	return c
 }
 
 // keyOf returns a group's columns in a fixed order, or "" if it holds more than names, such as a collation.
@@ -68,6 +73,10 @@ func keyOf(list token) string {
 
 func (s *schema) sites() (sites []lang.Site) {
 	for _, c := range s.candidates {
+		if c.implied != "" && slices.Contains(s.needs.names, strings.ToUpper(c.implied)) {
+			// Check is where the clause starts, and a comma before it must now stay.
+			c.Start, c.Replacement = c.Check, `CONSTRAINT "`+c.implied+`" `+harmless
+		}
 		if !s.leavesOut(c) {
 			sites = append(sites, c.Site)
 		}
@@ -86,7 +95,7 @@ func (s *schema) leavesOut(c *candidate) bool {
 			c.columns == in.key && slices.Contains(in.integers, c.columns) || slices.Contains(in.generated, c.columns)
 	case c.Operator == opUnique:
 		// Without the key that a foreign key points to, the schema is broken whatever the tests check.
-		return c.columns == in.key || slices.Contains(s.referenced, [2]string{strings.ToUpper(in.name), c.columns})
+		return c.columns == in.key || slices.Contains(s.needs.keys, [2]string{strings.ToUpper(in.name), c.columns})
 	}
 	return false
 }

@@ -103,6 +103,25 @@ func (t tokens) qualified() (last token, rest tokens) {
 // key is a name as it is compared: without quotes or letter case.
 func (t token) key() string { return strings.ToUpper(unquoted(t.value)) }
 
+// spelling is a name as PostgreSQL stores it.
+func (t token) spelling() string {
+	if t.kind == word {
+		return strings.ToLower(t.value)
+	}
+	return unquoted(t.value)
+}
+
+// spellings returns all that may be names, in groups too.
+func (t tokens) spellings() (names []string) {
+	for _, each := range t {
+		if each.kind == word || each.kind == quotedName {
+			names = append(names, each.spelling())
+		}
+		names = append(names, each.inside.spellings()...)
+	}
+	return names
+}
+
 func unquoted(name string) string { return strings.Trim(name, "\"`'[]") }
 
 // String gives the tokens free of layout, comments and the letter case of words.
