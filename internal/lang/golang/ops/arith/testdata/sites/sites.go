@@ -15,8 +15,8 @@ func each(a, b, c int, p *int, u uint) []int {
 		a * b,     // want math "a / b"
 		a / b,     // want math "a * b"
 		a % b,     // want math "a / b"
-		a * *p,    // want math "a/ *p"
-		a + -b,    // want math "a- -b"
+		a**p,      // want math "a/ *p"
+		a+-b,      // want math "a- -b"
 		a ^ b,     // want bits "a & b"
 		a &^ b,    // want bits "a & b"
 		1 << u,    // want bits "1 >> u"
@@ -28,24 +28,24 @@ func each(a, b, c int, p *int, u uint) []int {
 }
 
 func statements(a, b int, m map[int]float64, z complex128) {
-	a += b             // want assign "a -= b"
-	a <<= 1            // want assign "a >>= 1"
-	a &^= b            // want assign "a &= b"
-	m[a] *= 2          // want assign "m[a] /= 2"
-	m[a+1] -= 2        // want assign "+= 2" math
-	a++                // want increment "a--"
-	m[b]--             // want increment "m[b]++"
-	z++                // want increment
+	a += b     // want assign "a -= b"
+	a <<= 1    // want assign "a >>= 1"
+	a &^= b    // want assign "a &= b"
+	m[a] *= 2  // want assign "m[a] /= 2"
+	m[a+1] -= 2 // want assign "+= 2" math
+	a++        // want increment "a--"
+	m[b]--     // want increment "m[b]++"
+	z++        // want increment
 	if a -= 2; a > 0 { // want assign
 		a = b
 	}
 }
 
 func unnamed(int64, int8 int16) {
-	_ = int64 + int8  // want math
-	_ = unit.Wait * 2 // want math
-	unit.Hidden += 2  // want assign
-	unit.Hidden++     // want increment
+	_ = int64 + int8     // want math
+	_ = unit.Wait * 2    // want math
+	unit.Hidden += 2     // want assign
+	unit.Hidden++        // want increment
 	unit := unit.Size(1)
 	_ = unit | 2 // want bits
 }

@@ -16,7 +16,7 @@ func each(a, b int, s string, x float64, p *int) []bool {
 		a <= b,   // want negate "a > b" boundary "a < b"
 		s > "m",  // want negate `s <= "m"` boundary `s >= "m"`
 		x >= 1,   // want negate "!(x >= 1)" boundary "x > 1"
-		a <= -b,  // want negate "a> -b" boundary "a< -b"
+		a<=-b,    // want negate "a> -b" boundary "a< -b"
 		a < // want negate boundary
 			b,
 		(a < b) == (x == 1), // want negate "(a < b) != (x == 1)" boundary

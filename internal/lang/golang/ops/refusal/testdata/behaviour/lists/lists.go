@@ -54,11 +54,11 @@ func join(c checker, n int) error {
 func Main() {
 	for n := range verdicts {
 		r := &report{byName: map[string][]error{}}
-		r.errs = append(r.errs, r.nested(n))                             // want collect
-		r.errs = append(r.errs, r.all(n)...)                             // want collect
-		r.byName[say("key")] = append(r.byName[say("key")], r.check(n))  // want collect
+		r.errs = append(r.errs, r.nested(n))                              // want collect
+		r.errs = append(r.errs, r.all(n)...)                              // want collect
+		r.byName[say("key")] = append(r.byName[say("key")], r.check(n))   // want collect
 		r.require(say("condition") != "" && n == 0, say("first reason")) // want call
-		r.forbid(r.check(n), say("second reason"))                       // want call
+		r.forbid(r.check(n), say("second reason"))                        // want call
 		fmt.Println(r.errs, r.byName, join(r, n))
 	}
 }

@@ -20,7 +20,7 @@ func Ways(n int, std *log.Logger, logger own.Logger, g game, c io.Closer) int {
 	case 1:
 		(panic(c.Close())) // want abort "if false"
 	case 2:
-		os.Exit(1) // want abort
+		os.Exit(1)      // want abort
 	case 3:
 		syscall.Exit(2) // want abort
 	case 4:
@@ -70,11 +70,11 @@ func Zeros[T any]() (a, b bool, _ float64, _ name, _ *int, _ point, _ [2]int, _ 
 	panic("todo") // want abort `return false, false, 0, "", nil, point{}, [2]int{}, [1]T{}[0], lib.Token{}, nil`
 }
 
-func Hidden(point int) point {
+func Hidden(point int) (point) {
 	panic(point) // want abort "recover()"
 }
 
-func Parenthesised() (_ point) {
+func Parenthesised() (_ (point)) {
 	panic("todo") // want abort "return point{}"
 }
 

@@ -18,10 +18,10 @@ type Report struct {
 }
 
 func (r *Report) Lists(n int, c io.Closer) {
-	r.all = append(r.all, lib.ErrBad)             // want collect "if false"
-	r.all = append(r.all, c.Close())              // want collect "verdict == nil"
-	r.all = append(r.all, lib.All()...)           // want collect "len(verdict) == 0"
-	r.all = append(r.all, c.Close(), c.Close())   // want collect "if false"
+	r.all = append(r.all, lib.ErrBad)           // want collect "if false"
+	r.all = append(r.all, c.Close())            // want collect "verdict == nil"
+	r.all = append(r.all, lib.All()...)         // want collect "len(verdict) == 0"
+	r.all = append(r.all, c.Close(), c.Close()) // want collect "if false"
 	r.all = append([]error{lib.ErrBad}, r.all...) // want collect
 	r.all = append(r.all, nil...)
 	r.all = append(r.all[:0], lib.ErrBad)

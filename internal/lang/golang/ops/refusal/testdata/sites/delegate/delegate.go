@@ -51,7 +51,7 @@ func Tuple(s string) (int, error) {
 }
 
 func Tight(s string) (int, error) {
-	return (strconv.Atoi(s)) // want delegate
+	return(strconv.Atoi(s)) // want delegate
 }
 
 func OwnTuple() (int, error) { return lib.Load() }

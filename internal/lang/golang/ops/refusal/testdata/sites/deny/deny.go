@@ -78,33 +78,8 @@ func IsCount(n int) int {
 	return n
 }
 
-func Less(n int) bool {
-	if n > 0 {
-		return false
-	}
-	return true
-}
-func Next(n int) bool {
-	if n > 0 {
-		return false
-	}
-	return true
-}
-func HasNext(n int) bool {
-	if n > 0 {
-		return false
-	}
-	return true
-}
-func Cancel(n int) bool {
-	if n > 0 {
-		return false
-	}
-	return true
-}
-func Issue(n int) bool {
-	if n > 0 {
-		return false
-	}
-	return true
-}
+func Less(n int) bool    { if n > 0 { return false }; return true }
+func Next(n int) bool    { if n > 0 { return false }; return true }
+func HasNext(n int) bool { if n > 0 { return false }; return true }
+func Cancel(n int) bool  { if n > 0 { return false }; return true }
+func Issue(n int) bool   { if n > 0 { return false }; return true }

@@ -23,7 +23,7 @@ func Switch(n int) error {
 		return nil
 	case 2:
 		{
-			return lib.ErrBad // want return "}; return nil"
+			return lib.ErrBad;; // want return "}; return nil"
 		}
 	default:
 		return lib.ErrBad // want return "}; return nil"
