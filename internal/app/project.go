@@ -156,6 +156,9 @@ func (p *project) role(path string) (role lang.Role) {
 
 // weakens says whose tests could catch less after a change to a file: those in some folders, or all.
 func (p *project) weakens(path string) (dirs []string, all bool) {
+	if command.Judges(p.Config, path) {
+		return nil, true
+	}
 	role := p.role(path)
 	if role != lang.Code && !lang.IsProse(path) && slices.ContainsFunc(p.Config.Detectors, func(d config.Detector) bool { return len(d.Command) > 0 }) {
 		return nil, true // a command may read anything

@@ -44,6 +44,8 @@ type Answer struct {
 	Verdict Verdict
 	// Why describes a crash, as in "exit status 127" or "it ran out of time".
 	Why string
+	// Hint is the next step after a crash.
+	Hint string
 	// Output is standard output and then standard error, clipped, as valid UTF-8.
 	Output string
 	Ended  proc.Result
@@ -78,7 +80,13 @@ func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error)
 	}
 	out.close()
 	answer := Answer{Output: out.text(), Ended: ended, Missing: out.missing()}
+	if isGoRun(v.Command) {
+		ended = behindGoRun(ended, out.stderr.traces.latest)
+	}
 	answer.Verdict, answer.Why = v.judge(ended, out.crash())
+	if answer.Verdict == Crashed {
+		answer.Hint = advice(ended, out.crash())
+	}
 	return answer, nil
 }
 
@@ -100,6 +108,23 @@ func (v Verifier) judge(ended proc.Result, crash string) (Verdict, string) {
 	default:
 		return Refused, ""
 	}
+}
+
+// advice is the next step after a crash. Only a status that nothing else explains may be the verifier's way to answer.
+func advice(ended proc.Result, crash string) string {
+	switch {
+	case ended.Stopped == proc.OutOfTime:
+		return "make the verifier end on that input, or raise --timeout"
+	case ended.Stopped == proc.OutOfMemory:
+		return "make the verifier use less on that input, or raise --max-memory"
+	case ended.Code == 126 || ended.Code == 127:
+		return "that is a shell's way to say that a program is missing or cannot be run; install it, or correct its path"
+	case crash == noModule:
+		return "correct the module's name; the command runs in the folder of naysay.toml"
+	case crash != "" || ended.Code < 0:
+		return "mend what the output shows; the verifier must exit by itself, with a message and no trace"
+	}
+	return "correct the command's paths and arguments; if that status is an answer, name it in accept_codes or refuse_codes"
 }
 
 func among(code int, codes []int, standard int) bool {

@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -19,6 +20,9 @@ type traces struct {
 	crash string
 	// spoke is set by any line that is not blank.
 	spoke bool
+
+	// latest is the last line that is not blank.
+	latest string
 
 	python   traceback
 	previous string
@@ -49,7 +53,7 @@ func (t *traces) read(line string) {
 	if t.crash == "" {
 		t.crash = t.shows(line)
 	}
-	t.previous = line
+	t.previous, t.latest = line, cmp.Or(line, t.latest)
 	t.spoke = t.spoke || line != ""
 }
 

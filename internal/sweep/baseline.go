@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -198,7 +199,7 @@ func culprit(w *mutant.Witness) string {
 	if w.Test == "" {
 		return w.Suite
 	}
-	return fmt.Sprintf("%s (in %s)", w.Test, w.Suite)
+	return fmt.Sprintf("%s (in %s)", strings.ReplaceAll(w.Test, "\n", `\n`), w.Suite)
 }
 
 func orSkip(w *mutant.Witness) string {

@@ -26,6 +26,8 @@ func (e *engine) countTests(census []*Outcome) error {
 		case traits.Opaque:
 			said = append(said, "the command of "+d.name+" passed")
 			continue
+		case traits.Fixtures && own.Passed == 1:
+			said = append(said, "the one input of "+d.name+" got the right answer")
 		case traits.Fixtures:
 			said = append(said, fmt.Sprintf("all %d inputs of %s got the right answer", own.Passed, d.name))
 		default:

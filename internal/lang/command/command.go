@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
@@ -55,7 +56,9 @@ func (b base) begin(ctx context.Context, trial sweep.Trial) (run *lang.Run, comm
 
 // invalidf is a reason for no score that names the detector and its place.
 func (b base) invalidf(reason mutant.Reason, format string, args ...any) *mutant.Invalid {
-	return mutant.Invalidf(reason, "%s: the detector %q "+format, append([]any{b.config.Place, b.config.Name}, args...)...)
+	// A fixture's name may hold a line break.
+	what := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", `\n`)
+	return mutant.Invalidf(reason, "%s: the detector %q %s", b.config.Place, b.config.Name, what)
 }
 
 // unstarted deals with a command that cannot start. With no mutant that is the

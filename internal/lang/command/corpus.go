@@ -10,6 +10,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/glob"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -45,6 +46,15 @@ func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
 		return nil, c.invalidf(reason, "has no sound inputs: %s", mistake.Detail).WithHint("%s", mistake.Hint)
 	}
 	return fixtures, err
+}
+
+// Judges reports whether a file, which may be gone, is a fixture or part of one.
+// Its name does not tell: a fixture may look like prose, or like source.
+func Judges(c *config.Config, path string) bool {
+	covers := func(pattern string) bool { return glob.Covers(pattern, config.Relative(c.Root, path)) }
+	return slices.ContainsFunc(c.Detectors, func(d config.Detector) bool {
+		return slices.ContainsFunc(slices.Concat(d.Inputs, d.Valid), covers)
+	})
 }
 
 func (*corpus) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Fixtures: true} }
@@ -125,6 +135,8 @@ func (i interview) test(ctx context.Context, f detector.Fixture, outcome *sweep.
 	}
 	said := strings.TrimSpace(f.Path + " " + wrong + "\n" + proc.Clip(answer.Output, lang.WitnessKept))
 	outcome.Witness = &mutant.Witness{Detector: i.Detector(), Suite: i.Name(), Test: f.Path, Top: f.Path, Kind: kind, Output: said}
+	// A verifier may accept in silence, so its output alone does not say what went wrong.
+	outcome.Output = f.Path + " " + wrong + "\n" + answer.Output
 	outcome.Symptom, outcome.Fault, outcome.Hint = f.Path+" "+wrong, wrong, hint
 	if len(i.run.Mutants) == 0 && answer.Verdict != detector.Accepted {
 		outcome.Hint = i.orLineEnds(f, hint)
@@ -136,13 +148,13 @@ func (i interview) test(ctx context.Context, f detector.Fixture, outcome *sweep.
 func (c *corpus) fault(f detector.Fixture, answer detector.Answer) (wrong, hint string) {
 	switch accepts := c.config.Kind == config.Accepts; {
 	case answer.Verdict == detector.Crashed:
-		return "crashes the command (" + answer.Why + ")", "a crash is no refusal; correct the command, or name its exit statuses with accept_codes and refuse_codes"
+		return "crashes the command (" + answer.Why + ")", "a crash is no refusal: " + answer.Hint
 	case accepts && answer.Verdict == detector.Refused:
 		return "is refused", "a valid input must be accepted; check the command's paths, and the input"
 	case !accepts && answer.Verdict == detector.Accepted:
 		return "is accepted", "a forgery that gets through is a bug in the verifier, or no forgery; mend one or the other"
 	case !accepts && len(answer.Missing) > 0:
-		return fmt.Sprintf("is refused, but not for the reason %q", answer.Missing[0]), "make the fixture break only that rule, or correct its reason file"
+		return fmt.Sprintf("is refused for another reason than %q", answer.Missing[0]), "make the fixture break only that rule, or correct its reason file"
 	}
 	return "", ""
 }
