@@ -1,5 +1,7 @@
 """One test per refusal: each breaks one rule, and asserts that reason alone."""
 
+from __future__ import annotations
+
 import contextlib
 import hashlib
 import io

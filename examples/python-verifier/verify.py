@@ -1,5 +1,7 @@
 """Checks that a test report's claims follow from the results in it."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import sys

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestPythonVerifier holds the transcripts in examples/python-verifier's README to what naysay prints.
+func TestPythonVerifier(t *testing.T) {
+	t.Parallel()
+	const example = "../../examples/python-verifier"
+	page, err := os.ReadFile(example + "/README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := copyOf(t, example)
+	var codes []int
+	for _, block := range regexp.MustCompile("(?s)```console\n\\$ naysay (.*?)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		command, shown := block[1], block[2]
+		var stdout, stderr bytes.Buffer
+		codes = append(codes, Main(append([]string{"-C", dir}, strings.Fields(command)...), &stdout, &stderr))
+		// A line with only "…" stands for any lines.
+		pattern := `\A` + strings.ReplaceAll(regexp.QuoteMeta(shown), "…\n", `(.*\n)*`)
+		if !regexp.MustCompile(pattern).Match(stdout.Bytes()) {
+			t.Errorf("naysay %s prints\n%s%s\nthe README shows\n%s", command, &stdout, &stderr, shown)
+		}
+	}
+	if want := []int{fails, holds}; !slices.Equal(codes, want) {
+		t.Errorf("the README's commands exit with %v, want %v", codes, want)
+	}
+}
