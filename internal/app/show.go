@@ -56,7 +56,7 @@ func byID(all []*mutant.Mutant, id string) (*mutant.Mutant, error) {
 	switch len(found) {
 	case 0:
 		return nil, usage.Errorf("no mutant here has the id %q", id).
-			WithHint("`naysay list` gives the ids; one changes when its refusal or its guard does")
+			WithHint("`naysay list` gives the ids; one changes when its refusal or its guard does. For a shell script or an SQL file, give its path after the id")
 	case 1:
 		return found[0], nil
 	}

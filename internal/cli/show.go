@@ -9,15 +9,17 @@ import (
 
 func (in *invocation) show() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "show ID [-- TEST ARGS]",
+		Use:   "show ID [PATTERN...] [-- TEST ARGS]",
 		Short: "Show one mutant as a diff, and run it alone",
 		Long: `Show prints one mutant as a diff, runs it alone, and prints its verdict and the
 tests' output. The first few characters of the id will do. It exits 0 if the
-mutant is caught, and 1 if it is not.`,
+mutant is caught, and 1 if it is not. A shell script or an SQL file that the
+config does not include needs a pattern that names it, as for sweep.`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if args = in.takeArgs(command, args); len(args) != 1 {
+			if args = in.takeArgs(command, args); len(args) == 0 {
 				return usage.Errorf("show takes one id, not %d", len(args)).WithHint("`naysay list` gives the ids")
 			}
+			in.request.Patterns = args[1:]
 			progress := in.err.StartProgress()
 			in.request.Progress = progress
 			shown, err := app.Show(command.Context(), in.request, args[0])

@@ -18,6 +18,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 	}
 	t.rows("detectors", detectorRows(r)...)
 	t.rows("left out", r.Scope.LeftOut...)
+	t.rows("no forks", r.Timing.Cold...)
 	var controls []string
 	for _, control := range r.Controls {
 		controls = append(controls, control.Name+": "+control.Detail)
@@ -47,10 +48,21 @@ func (t *Terminal) summary(r *mutant.Result) {
 	t.score(r)
 	for _, m := range r.Mutants {
 		if m.Status.Against() && !m.Known {
-			t.line("\n%s", t.paint(faint, "`naysay show "+m.ID+"` runs one mutant alone, with its diff."))
+			t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(m)+"` runs one mutant alone, with its diff."))
 			break
 		}
 	}
+}
+
+// showArguments adds the file of a mutant that is found only when named.
+func showArguments(m *mutant.Mutant) string {
+	switch {
+	case m.Language != "shell" && m.Language != "sql":
+		return m.ID
+	case strings.ContainsAny(m.File, " \t\"'`$&;|<>()[]{}*?#\\"):
+		return m.ID + " '" + strings.ReplaceAll(m.File, "'", `'\''`) + "'"
+	}
+	return m.ID + " " + m.File
 }
 
 // partial ends the report of a sweep that was stopped. It adds nothing up: that would be a score.

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -8,7 +9,8 @@ import (
 // learnTests takes the list of tests, and their counts, from the baseline's
 // first run, since that was made the ordinary way.
 func (s *suite) learnTests(first *Outcome) {
-	s.tests, s.outside = slices.Clone(first.Tests), first.Outside
+	s.tests, s.outside = slices.Clone(first.Tests), map[int]int{}
+	maps.Copy(s.outside, first.Outside)
 	s.byName, s.firing = map[string]int{}, map[int]selection{}
 	for i, test := range s.tests {
 		s.byName[test.Name] = i
@@ -21,6 +23,16 @@ func (s *suite) learnFiring(runs ...*Outcome) {
 	for _, run := range runs {
 		for _, language := range run.Loaded {
 			s.loaded[language] = true
+		}
+		// A script's log, or a command that names no tests, puts its hits down to none.
+		unplaced := maps.Clone(run.Hits)
+		for _, test := range run.Tests {
+			for m := range test.Hits {
+				delete(unplaced, m)
+			}
+		}
+		for m, hits := range unplaced {
+			s.outside[m] = max(s.outside[m], hits)
 		}
 		for m, tests := range s.firingIn(run) {
 			if before, seen := s.firing[m]; seen {

@@ -70,12 +70,9 @@ func (s *subject) Find(_ context.Context, helpers []string) (*lang.Found, error)
 		}
 		files = append(files, finder.File{Path: path, Bytes: content})
 	}
-	// A script may source its helpers from one that is not in scope.
-	for _, path := range s.Walk(s.Config.Root) {
-		if strings.HasSuffix(path, "sh") && !slices.Contains(s.InScope, path) && s.Is(path, false) {
-			content, _ := os.ReadFile(path)
-			others = append(others, finder.File{Path: path, Bytes: content})
-		}
+	for _, path := range s.libraries() {
+		content, _ := os.ReadFile(path)
+		others = append(others, finder.File{Path: path, Bytes: content})
 	}
 	sources, seen, err := finder.Find(files, others, helpers)
 	found, err := s.Found(sources, err)
@@ -83,6 +80,27 @@ func (s *subject) Find(_ context.Context, helpers []string) (*lang.Found, error)
 		found.SeenHelpers = seen
 	}
 	return found, err
+}
+
+// libraries returns the scripts out of scope from which those in scope may source their helpers.
+func (s *subject) libraries() []string {
+	paths := slices.DeleteFunc(slices.Clone(s.Walk(s.Config.Root)), func(path string) bool { return !strings.HasSuffix(path, "sh") })
+	// Beside a script, one may also be in a hidden folder or have no extension.
+	seen := map[string]bool{}
+	for _, path := range s.InScope {
+		if dir := filepath.Dir(path); !seen[dir] {
+			seen[dir] = true
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				if entry.Type().IsRegular() {
+					paths = append(paths, filepath.Join(dir, entry.Name()))
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+		return slices.Contains(s.InScope, path) || !s.Is(path, false)
+	})
 }
 
 func (s *subject) Part(stage *lang.Stage) lang.Part { return part{texts: &s.Texts, stage: stage} }
