@@ -156,7 +156,8 @@ func (p *project) role(path string) (role lang.Role) {
 
 // weakens says whose tests could catch less after a change to a file: those in some folders, or all.
 func (p *project) weakens(path string) (dirs []string, all bool) {
-	if command.Judges(p.Config, path) {
+	// A script that runs the tests may look like any other source.
+	if p.Config.IsFixture(path) || slices.Contains(p.Config.Commands(path), config.Tests) {
 		return nil, true
 	}
 	role := p.role(path)

@@ -95,7 +95,7 @@ func (s *Stage) settings(trial sweep.Trial, markers int) probe.Settings {
 }
 
 // IsPlain reports whether a trial runs source that is not woven.
-func IsPlain(trial sweep.Trial) bool { return trial.Edit == sweep.Plain || trial.Edit == sweep.Corrupt }
+func IsPlain(trial sweep.Trial) bool { return trial.Edit.IsPlain() }
 
 // Mirrors reports whether a trial has a copy of its own of a file. A link could lead back into the user's tree.
 func (s *Stage) Mirrors(trial sweep.Trial, path string) bool {

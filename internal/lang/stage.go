@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -96,7 +97,7 @@ func (s *Stage) detectors() []config.Detector {
 // Build has each part weave its own, and puts the suites in their detectors' order.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 	build := &sweep.Build{
-		Root: s.Root, Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{},
+		Root: s.Root, Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{}, Comments: s.comments(),
 		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
 	}
 	var own []sweep.Suite
@@ -205,12 +206,27 @@ func (s *Stage) Edited(m int, edit sweep.Edit) ([]byte, error) {
 	switch ruin := s.ruins[mut.Language]; {
 	case err != nil || len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
 		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
+	case edit == sweep.Comment:
+		if !bytes.HasSuffix(content, []byte("\n")) {
+			content = append(content, '\n')
+		}
+		return append(content, s.comments()[mut.Language]...), nil
 	case edit != sweep.Corrupt:
 		return mut.Apply(content), nil
 	case ruin != nil:
 		return ruin(mut, content), nil
 	}
 	return []byte("\x00" + Garbage + "\n"), nil
+}
+
+func (s *Stage) comments() map[string]string {
+	comments := map[string]string{}
+	for _, language := range s.Languages {
+		if language.Comment != "" {
+			comments[language.Name] = language.Comment + " a comment\n"
+		}
+	}
+	return comments
 }
 
 // InMirror returns the mirror's counterpart of a path. One outside the mirrored folder stands for itself.

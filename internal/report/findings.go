@@ -135,13 +135,15 @@ func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 		}
 	case mutant.Survived:
 		switch {
+		case m.Operator == "refusal.errexit" || m.Operator == "refusal.pipefail":
+			say("make a command of the script fail, and assert that the script does")
 		case !m.IsRefusal():
 			say(firedBy(m) + ": assert what this edit changes")
 		case m.MaskedBy != nil:
 			say(firedBy(m) + ": " + maskedBy(m))
 			say("assert the reason, or use an input that breaks only this rule")
 		default:
-			say(firedBy(m) + ": assert that the input is refused")
+			say(firedBy(m) + ": assert that the input is refused, and why")
 		}
 	case mutant.Flaky:
 		say(witnessed(m.Witness) + ", but not every time: make that test repeatable")
@@ -178,6 +180,10 @@ var failures = map[mutant.Failure]string{
 }
 
 func witnessed(w *mutant.Witness) string {
+	if w.Suite == w.Detector && w.Kind == mutant.Assertion {
+		// A user's command has no assertions that naysay knows of.
+		return strings.TrimSuffix(w.Detector+" went red on "+w.Test, " on ")
+	}
 	if w.Test == "" {
 		return failures[w.Kind] + " in " + w.Suite
 	}

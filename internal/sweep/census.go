@@ -44,7 +44,7 @@ func (e *engine) countTests(census []*Outcome) error {
 
 func somePassed(tests *mutant.Tests) error {
 	if tests.Passed == 0 && tests.Skipped > 0 {
-		return mutant.Invalidf(mutant.NoTests, "no test passed: all %d were skipped, such as %s", tests.Skipped, tests.SkippedNames[0]).
+		return mutant.Invalidf(mutant.NoTests, "no test passed: %d skipped, such as %s", tests.Skipped, tests.SkippedNames[0]).
 			WithHint("give the tests what they need to run: a service, a variable or a build tag")
 	}
 	if tests.Passed == 0 {

@@ -10,7 +10,7 @@ import (
 
 // snapshot returns the tree that trials with such an edit run in. Each is listed once.
 func (e *engine) snapshot(edit Edit) (*scratch.Snapshot, error) {
-	if edit == Plain || edit == Corrupt {
+	if edit.IsPlain() {
 		return e.plainTree()
 	}
 	return e.wovenTree()

@@ -26,7 +26,7 @@ func TestRefusals(t *testing.T) {
 		"build fails":    {&subject{mutants: 1, buildErr: mutant.Invalidf(mutant.BuildFailed, "no")}, mutant.BuildFailed, "", "no"},
 		"no suites":      {&subject{mutants: 1}, mutant.NoTests, "", "no test reaches"},
 		"no tests":       {oneSuite(1), mutant.NoTests, "baseline", "green, but no test passed"},
-		"all skipped":    {oneSuite(1, does(func(p *process) { p.test.Skipped = true })), mutant.NoTests, "baseline", "all 1 were skipped, such as pkg0: Test0"},
+		"all skipped":    {oneSuite(1, does(func(p *process) { p.test.Skipped = true })), mutant.NoTests, "baseline", "1 skipped, such as pkg0: Test0"},
 		"red":            {turns("x"), mutant.BaselineRed, "baseline", "Test1 (in pkg0) fails with no mutant; fix it, or leave it out with --skip '^Test1$'"},
 		"red at start":   {changed(func(s *suite) { s.start = func(p *process) { p.die(mutant.Crash) } }), mutant.BaselineRed, "baseline", "pkg0 crashes with no mutant"},
 		"red at first":   {turns("x....."), mutant.BaselineFlaky, "baseline", "Test1 (in pkg0) fails in some runs"},

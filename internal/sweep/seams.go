@@ -33,6 +33,8 @@ type Build struct {
 	Woven []bool
 	// Unread says, by language, what it means when no test reads one of its files.
 	Unread map[string]string
+	// Comments has a line of comment for each language whose files can take the Comment edit.
+	Comments map[string]string
 	// Whole is set if all of the subject is in scope, so that each detector must load some of it.
 	Whole bool
 	// Delicate has the mutants in code that can tell how fast it runs. The
@@ -59,8 +61,9 @@ type Traits struct {
 	// Mirrored suites never run in the subject's own folder, where their code is not woven.
 	Mirrored bool
 	// Forks is set if trials that are not Cold start from a process that has loaded
-	// the tests. A suite clears it on finding that it cannot.
-	Forks bool
+	// the tests. A suite clears it on finding that it cannot, and names the Obstacle.
+	Forks    bool
+	Obstacle string
 	// Fixtures is set if the tests are inputs for a command, and not the subject's own tests.
 	Fixtures bool
 	// Opaque is set if the suite cannot tell its tests apart.
@@ -79,7 +82,12 @@ const (
 	Plain
 	// Corrupt ruins the mutant's file.
 	Corrupt
+	// Comment adds a comment to the mutant's file, which changes nothing but its bytes.
+	Comment
 )
+
+// IsPlain reports whether the source is not woven.
+func (e Edit) IsPlain() bool { return e >= Plain }
 
 // A Trial is one run of a suite.
 type Trial struct {
@@ -99,7 +107,9 @@ type Trial struct {
 	// Mirror stands in for Build.Root, unless it is empty. It is woven only for a woven edit.
 	Mirror string
 	// Home is a folder that goes with the mirror. One trial at a time has it.
-	Home    string
+	Home string
+	// Restore undoes what a suite has done to the mirror, should it need to start over.
+	Restore func() error
 	TempDir string
 	Limits  proc.Limits
 }

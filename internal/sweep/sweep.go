@@ -6,6 +6,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -47,7 +48,7 @@ type Report struct {
 	// Detectors are in the order in which they run. What each caught first follows from the witnesses.
 	Detectors []mutant.Detector
 	Runs      int
-	// InPlace and Cold name the suites that could not be mirrored, and forked.
+	// InPlace and Cold name the suites that could not be mirrored, and forked; the latter with the reason.
 	InPlace, Cold []string
 	// Forked is set if any trial may have started from a fork.
 	Forked bool
@@ -97,7 +98,7 @@ func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Opt
 		case s.ordinary && !s.traits.Mirrored:
 			e.report.InPlace = append(e.report.InPlace, s.Name())
 		case s.traits.Forks && (s.ordinary || !s.Traits().Forks):
-			e.report.Cold = append(e.report.Cold, s.Name())
+			e.report.Cold = append(e.report.Cold, s.Name()+": "+cmp.Or(s.Traits().Obstacle, "the tests behave differently in a fork"))
 		case s.traits.Forks:
 			e.report.Forked = true
 		}
@@ -125,7 +126,7 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("controls")
-	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlStillGreen} {
+	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlIndifferent, e.controlStillGreen} {
 		if err := control(ctx); err != nil {
 			return err
 		}

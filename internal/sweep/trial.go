@@ -67,7 +67,7 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 		if err != nil {
 			return nil, fmt.Errorf("mirroring the subject: %w", err)
 		}
-		trial.Mirror, trial.Home = mirror.Root, mirror.Home
+		trial.Mirror, trial.Home, trial.Restore = mirror.Root, mirror.Home, mirror.Restore
 	}
 	e.runs.Add(1)
 	outcome, err := s.Run(ctx, trial)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
-	"github.com/naysay/naysay/internal/glob"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -46,15 +45,6 @@ func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
 		return nil, c.invalidf(reason, "has no sound inputs: %s", mistake.Detail).WithHint("%s", mistake.Hint)
 	}
 	return fixtures, err
-}
-
-// Judges reports whether a file, which may be gone, is a fixture or part of one.
-// Its name does not tell: a fixture may look like prose, or like source.
-func Judges(c *config.Config, path string) bool {
-	covers := func(pattern string) bool { return glob.Covers(pattern, config.Relative(c.Root, path)) }
-	return slices.ContainsFunc(c.Detectors, func(d config.Detector) bool {
-		return slices.ContainsFunc(slices.Concat(d.Inputs, d.Valid), covers)
-	})
 }
 
 func (*corpus) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Fixtures: true} }

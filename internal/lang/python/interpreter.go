@@ -118,7 +118,13 @@ func inspect(ctx context.Context, o lang.Options, program, root string) (*interp
 }
 
 // compile returns the complaint about each source that Python rejects, by its index.
-func (python *interpreter) compile(ctx context.Context, stage *lang.Stage, sources [][]byte) (map[int]string, error) {
+func (python *interpreter) compile(ctx context.Context, stage *lang.Stage, sources [][]byte) (complaints map[int]string, err error) {
+	err = python.ask(ctx, stage, "compile", sources, &complaints)
+	return complaints, err
+}
+
+// ask runs a script on a folder of numbered sources, and reads its JSON.
+func (python *interpreter) ask(ctx context.Context, stage *lang.Stage, name string, sources [][]byte, answer any) error {
 	dir := stage.NewPath("c")
 	defer os.RemoveAll(dir)
 	err := os.Mkdir(dir, 0o700)
@@ -126,14 +132,13 @@ func (python *interpreter) compile(ctx context.Context, stage *lang.Stage, sourc
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, strconv.Itoa(i)), source, 0o600))
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	out, err := stage.Procs.Output(ctx, proc.Command{Args: []string{python.Executable, "-I", "-S", "-B", "-c", script("compile"), dir}})
+	out, err := stage.Procs.Output(ctx, proc.Command{Args: []string{python.Executable, "-I", "-S", "-B", "-c", script(name), dir}})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var complaints map[int]string
-	return complaints, json.Unmarshal(out, &complaints)
+	return json.Unmarshal(out, answer)
 }
 
 // parses checks the user's own edits to Python files. The finder vouches for its own.
@@ -155,5 +160,13 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	if complaints[0] != "" {
 		return "", err // it is a template, or for another version
 	}
-	return complaints[1], err
+	if complaints[1] != "" || err != nil {
+		return complaints[1], err
+	}
+	var same bool
+	if err = python.ask(ctx, stage, "same", [][]byte{before, after}, &same); same {
+		return "", mutant.Invalidf(mutant.DeclaredMismatch, "%s: the edit changes only layout or comments", stage.Mutants[m].Place()).
+			WithHint("make its replacement do something else")
+	}
+	return "", err
 }

@@ -21,6 +21,8 @@ type journal struct {
 	outside  map[int]int
 	// modules and read are the files that were imported and opened, if the order asked.
 	modules, read []string
+	// obstacle is why a server would not fork.
+	obstacle string
 }
 
 type failure struct {
@@ -61,6 +63,8 @@ func parseJournal(content []byte) *journal {
 		case "outside":
 			read(&hits)
 			addHits(j.outside, hits)
+		case "obstacle":
+			read(&j.obstacle)
 		case "modules":
 			read(&j.modules)
 		case "read":

@@ -47,6 +47,12 @@ func (s *subject) applyPatterns(beside bool) {
 		return
 	}
 	asked := !beside || len(s.tests) > 0 || s.Only == name || slices.ContainsFunc(s.Config.Detectors, runsPython)
+	fixture := func(path string) bool { return s.Config.IsFixture(path) && len(s.Config.Commands(path)) == 0 }
+	fixtures := len(s.sources)
+	s.sources = slices.DeleteFunc(s.sources, fixture)
+	if fixtures -= len(s.sources); fixtures > 0 {
+		s.LeftOut = append(s.LeftOut, fmt.Sprintf("the Python files among the detectors' inputs (%d); a pattern that names one takes it in", fixtures))
+	}
 	passedOver := map[string]bool{}
 	for _, p := range s.Patterns {
 		files := s.sources
@@ -54,7 +60,7 @@ func (s *subject) applyPatterns(beside bool) {
 			// A pattern may also reach into a hidden folder, or name a script or a test outright.
 			files = slices.DeleteFunc(slices.Clone(s.Scope.Files(p)), func(path string) bool {
 				picked := p.Path == path && (isPython(path) || isScript(path))
-				return !s.holds(path) || !picked && (s.Role(path) != lang.Code || s.Ignored(path) && !p.Names(path))
+				return !s.holds(path) || !picked && (s.Role(path) != lang.Code || fixture(path) || s.Ignored(path) && !p.Names(path))
 			})
 		}
 		stray := !asked && (p.Default || p.Code)

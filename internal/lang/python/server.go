@@ -1,18 +1,18 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -24,35 +24,38 @@ type server struct {
 	loading *sweep.Outcome
 	// skipped has the files that skipped themselves.
 	skipped []string
+	// writes are what loading did to the mirror and the temporary folder. Each fork must find them so.
+	writes scratch.Writes
 }
 
 // serverFor returns the server that can fork a trial, or nil if it needs a process of its own.
 func (t *suite) serverFor(ctx context.Context, trial sweep.Trial) (*server, error) {
-	if trial.Cold || lang.IsPlain(trial) || t.unforkable.Load() {
+	if trial.Cold || lang.IsPlain(trial) || t.obstacle.Load() != nil {
 		return nil, nil
 	}
 	stored, running := t.warm.Load(trial.Home)
 	if !running {
 		started, err := t.serve(ctx, trial)
-		if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
-			t.unforkable.Store(true)
-			return nil, nil
-		}
-		if err != nil {
+		if started == nil || err != nil {
 			return nil, err
 		}
 		stored = started
 		t.warm.Store(trial.Home, started)
 	}
-	if s := stored.(*server); !slices.ContainsFunc(trial.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
-		return s, nil
+	s := stored.(*server)
+	if slices.ContainsFunc(trial.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
+		return nil, nil
 	}
-	return nil, nil
+	if err := s.writes.Repeat(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // longestLoad bounds the start of a server. A cold run has shown by then that the tests load at all.
 const longestLoad = 10 * time.Minute
 
+// serve returns no server if the suite has an obstacle to forks.
 func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
 	trial := sweep.Trial{Record: true, Mirror: in.Mirror, Home: in.Home, TempDir: t.stage.NewPath("t"), Limits: proc.Limits{Time: longestLoad}}
 	if err := os.Mkdir(trial.TempDir, 0o700); err != nil {
@@ -71,32 +74,30 @@ func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
 	}
 	began := time.Now()
 	s := &server{}
-	if s.Server, err = t.Procs.Serve(ctx, command); err != nil {
+	s.Server, err = t.Procs.Serve(ctx, command)
+	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
+		t.obstacle.Store(new(cmp.Or(readJournal(o.Journal).obstacle, "the tests do not load in a process that is to fork")))
+		return nil, in.Restore()
+	}
+	if err != nil {
 		return nil, err
 	}
 	t.startup.Store(int64(time.Since(began)))
 	t.mu.Lock()
 	t.servers = append(t.servers, s)
 	t.mu.Unlock()
-	// Forks would share such a file, or lose it when the mirror is restored.
-	if left, _ := os.ReadDir(trial.TempDir); len(left) > 0 || writtenSince(trial.Mirror, began) {
-		return nil, proc.ErrServerGone
+	// All that a mirror is given is seconds older than this.
+	err = errors.Join(s.writes.Record(trial.Mirror, began.Add(-time.Second)), s.writes.Record(trial.TempDir, time.Time{}))
+	if err != nil || errors.Join(in.Restore(), s.writes.Repeat()) != nil {
+		t.obstacle.Store(new("loading the tests writes files that cannot be put back for each trial"))
+		return nil, in.Restore()
+	}
+	if err := in.Restore(); err != nil {
+		return nil, err
 	}
 	s.skipped = readJournal(o.Journal).skipped
 	s.loading, _, err = run.Read()
 	return s, err
-}
-
-// writtenSince reports whether a mirror has changed. All that it was given is seconds older than that.
-func writtenSince(mirror string, began time.Time) (written bool) {
-	_ = filepath.WalkDir(mirror, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type() != fs.ModeSymlink {
-			info, err := entry.Info()
-			written = written || err == nil && info.ModTime().After(began.Add(-time.Second))
-		}
-		return nil
-	})
-	return written
 }
 
 func (s *server) fork(ctx context.Context, o *order, output io.Writer, limits proc.Limits) (proc.Result, error) {

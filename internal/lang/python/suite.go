@@ -31,8 +31,9 @@ type suite struct {
 	reach                  func(*mutant.Mutant) bool
 
 	// warm has a *server for each mirror's home.
-	warm       sync.Map
-	unforkable atomic.Bool
+	warm sync.Map
+	// obstacle says why trials cannot be forks, once that is known.
+	obstacle atomic.Pointer[string]
 	// startup is how long loading the tests takes, in nanoseconds.
 	startup atomic.Int64
 }
@@ -41,7 +42,10 @@ func (t *suite) Detector() string   { return t.detector }
 func (t *suite) Name() string       { return t.name }
 func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
 func (t *suite) Traits() sweep.Traits {
-	return sweep.Traits{Mirrored: true, Forks: !t.unforkable.Load()}
+	if obstacle := t.obstacle.Load(); obstacle != nil {
+		return sweep.Traits{Mirrored: true, Obstacle: *obstacle}
+	}
+	return sweep.Traits{Mirrored: true, Forks: true}
 }
 
 // An order tells the runner's script what to do.
@@ -117,6 +121,9 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 		// A mutant may have killed its parent. The next trial gets a new one.
 		t.warm.Delete(trial.Home)
 		run.End()
+		if err := trial.Restore(); err != nil {
+			return nil, err
+		}
 		trial.Cold = true
 		return t.Run(ctx, trial)
 	}
@@ -175,8 +182,9 @@ func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, 
 	w := &mutant.Witness{Detector: t.detector, Suite: t.name, Test: said.running, Kind: cmp.Or(kind, mutant.Crash), Output: outcome.Output + "\n" + ended.State}
 	if !stopped && len(said.failures) > 0 {
 		first := said.failures[0]
-		if w.Test = first.test; len(trial.Mutants) > 0 || w.Test == "" {
-			w.Output = first.text
+		w.Test, w.Output = first.test, first.text
+		if last := said.failures[len(said.failures)-1]; last.test != first.test {
+			w.Output += fmt.Sprintf("\nThere were %d failures in all, the last in %s.", len(said.failures), last.test)
 		}
 		if first.assertion {
 			w.Kind = mutant.Assertion
@@ -186,9 +194,10 @@ func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, 
 		}
 	}
 	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(strings.ReplaceAll(w.Output, trial.Mirror, t.stage.Root)), lang.WitnessKept)
-	if outcome.Witness = w; missingModule.MatchString(outcome.Output) {
+	outcome.Witness = w
+	if missing := missingModule.FindStringSubmatch(w.Output + outcome.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("%s lacks the module %s: install it there, or activate the project's virtual environment",
-			t.python.Executable, missingModule.FindStringSubmatch(outcome.Output)[1])
+			t.python.Executable, missing[1])
 	}
 	return nil
 }

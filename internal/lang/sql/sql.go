@@ -2,6 +2,7 @@
 package sql
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 const name = "sql"
 
 // Language is the SQL of SQLite, PostgreSQL and MySQL.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Comment: "--", Open: open}
 
 type subject struct{ lang.Named }
 
@@ -66,7 +67,8 @@ func (p part) Build(_ context.Context, build *sweep.Build) ([]sweep.Suite, error
 	build.Unread[name] = ": no test loads this schema into a database, so the tests run on a mock"
 	// Only a database minds this. A test that merely searches the file finds all that it did before.
 	p.stage.Ruin(name, func(m *mutant.Mutant, content []byte) []byte {
-		return slices.Concat(content[:m.Start], []byte(" "+lang.Garbage+" "), content[m.Start:])
+		line := bytes.LastIndexByte(content[:m.Start], '\n') + 1
+		return slices.Concat(content[:line], []byte(lang.Garbage+" "), content[line:])
 	})
 	return nil, nil
 }

@@ -65,9 +65,8 @@ class Trial:
     def collected(self) -> None:
         """Is called when the tests are loaded. A server returns from it once for each trial, in a child."""
         if self.warm is not None:
-            obstacle = self.warm.obstacle()
-            self.note("unforkable" if obstacle else "forkable", obstacle)
-            if obstacle:
+            if obstacle := self.warm.obstacle():
+                self.note("obstacle", f"{obstacle} once the tests are loaded")
                 os._exit(0)
             before, path = self.order["Env"], self.warm.serve()
             os.close(self.journal)

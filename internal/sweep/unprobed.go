@@ -1,0 +1,97 @@
+package sweep
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// This file has the controls for plain edits. The tests must depend on what an edited file says, and on no more than that.
+
+// corruptTries is the number of a file's sites at which to corrupt it. Part of a file may go unread.
+const corruptTries = 3
+
+// controlUnprobed does for survivors without a probe what a probe would: it
+// shows that their file is part of what was tested.
+func (e *engine) controlUnprobed(ctx context.Context) error {
+	const name = "file-matters"
+	doubted := map[string][]int{}
+	for _, c := range e.candidates {
+		// A search of a schema's text can catch all of its mutants, with no database in sight.
+		status := e.mutants[c.index].Status
+		doubtful := status == mutant.Survived || status == mutant.Caught && e.build.Unread[c.Language] != ""
+		if c.unprobed && doubtful && !slices.Contains(doubted[c.File], c.index) {
+			doubted[c.File] = append(doubted[c.File], c.index)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(doubted)) {
+		noticed, sites := false, doubted[file]
+		for i := 0; i < min(corruptTries, len(sites)) && !noticed; i++ {
+			var err error
+			if noticed, err = e.noticesCorruption(ctx, sites[i*len(sites)/min(corruptTries, len(sites))]); err != nil {
+				return err
+			}
+		}
+		if !noticed {
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing%s", file, e.build.Unread[e.mutants[sites[0]].Language]).
+				WithHint("no test depends on that file's content, or it is read by an absolute path, which naysay cannot redirect"))
+		}
+	}
+	if len(doubted) > 0 {
+		e.passed(name, "each file whose mutants have no probe was corrupted, and that was noticed: %d in all", len(doubted))
+	}
+	return nil
+}
+
+func (e *engine) noticesCorruption(ctx context.Context, m int) (bool, error) {
+	if complaint, err := e.stage.Viable(ctx, m, Corrupt); err != nil || complaint != "" {
+		return true, err
+	}
+	for _, c := range e.trails[m].candidates {
+		for _, l := range c.legs {
+			run, err := e.try(ctx, l.suite, request{Trial: Trial{Mutants: []int{m}, Edit: Corrupt, FailFast: true}, alone: true})
+			if err != nil || run.red() {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// controlIndifferent finds a witness that would catch any edit at all, such as a
+// checksum of the migrations. Its kills say nothing of the checks.
+func (e *engine) controlIndifferent(ctx context.Context) error {
+	const name = "comment-passes"
+	type pair struct {
+		file  string
+		suite *suite
+	}
+	reds := map[pair]*mutant.Witness{}
+	for i, m := range e.mutants {
+		if m.Status != mutant.Caught || e.build.Comments[m.Language] == "" {
+			continue
+		}
+		at := slices.IndexFunc(e.suites, func(s *suite) bool { return s.Name() == m.Witness.Suite && s.Detector() == m.Witness.Detector })
+		if at < 0 || e.build.Woven[i] && !e.suites[at].plain {
+			continue // the weave was such an edit
+		}
+		key := pair{m.File, e.suites[at]}
+		if _, tried := reds[key]; !tried {
+			run, err := e.try(ctx, key.suite, request{Trial: Trial{Mutants: []int{i}, Edit: Comment, FailFast: true}, alone: true})
+			if err != nil {
+				return err
+			}
+			reds[key] = run.Witness
+		}
+		if w := reds[key]; w != nil && w.TopLevel() == m.Witness.TopLevel() {
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment is added to %s, so its kills prove nothing", culprit(w), m.File).
+				WithHint("it checks the file's bytes, as a checksum does: turn that check off for the sweep%s", orSkip(w)).WithOutput(w.Output))
+		}
+	}
+	if len(reds) > 0 {
+		e.passed(name, "no witness of a plain edit minds a mere comment")
+	}
+	return nil
+}
