@@ -12,12 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func setting(t *testing.T, files map[string]string) Setting {
 	procs := proc.NewFamily()
 	t.Cleanup(procs.Close)
-	return Setting{Dir: tree(t, files), Procs: procs}
+	return Setting{Dir: testtree.Write(t, files), Procs: procs}
 }
 
 // wantVerdicts runs each script. A key is the verdict, or why it is a crash.

@@ -5,10 +5,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestFixtures(t *testing.T) {
-	root := tree(t, map[string]string{
+	root := testtree.Write(t, map[string]string{
 		"-a.json": "", "-a.json.reason": "\ufeffone \r\n\r\ntwo", "b.json": "", "b.REASON": "three",
 		"c/x": "", "c.reason.txt": "four", "d.json": "", "._d.json.reason": "\x00",
 	})
@@ -36,7 +38,7 @@ func TestFixtureErrors(t *testing.T) {
 		{"*", "a.reason", "x", ErrAmbiguousReason, "a.json or a.sig"},
 		{"*", "a.json.reason", "a.json", ErrAmbiguousReason, "own name"},
 	} {
-		_, err := Fixtures(tree(t, map[string]string{"a.json": "", "a.sig": "", test.file: test.text}), []string{test.glob})
+		_, err := Fixtures(testtree.Write(t, map[string]string{"a.json": "", "a.sig": "", test.file: test.text}), []string{test.glob})
 		if got, ok := errors.AsType[*FixtureError](err); !ok || !errors.Is(err, test.kind) || !strings.Contains(got.Detail+got.Hint, test.words) {
 			t.Errorf("%+v: got %#v", test, err)
 		}
@@ -44,7 +46,7 @@ func TestFixtureErrors(t *testing.T) {
 }
 
 func TestHasCRLF(t *testing.T) {
-	root := tree(t, map[string]string{
+	root := testtree.Write(t, map[string]string{
 		"lf": "a\n", "-crlf": "a\r\n", "d/binary": "\r\n\x00", "d/long": strings.Repeat("a", 32<<10-1) + "\r\n", "link": "-> d",
 	})
 	for fixture, want := range map[string]string{"lf": "", "./-crlf": "-crlf", "d": "d/long", "link": "link/long", "absent": ""} {

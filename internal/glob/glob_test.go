@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestFind(t *testing.T) {
-	root := tree(t, map[string]string{
+	root := testtree.Write(t, map[string]string{
 		"a.sh": "", ".b.sh": "", "ci/c.sh": "", "ci/[id].sh": "", "link": "-> ci",
 		".git/d.sh": "", "node_modules/e.sh": "", "env/pyvenv.cfg": "", "env/f.sh": "",
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func rule(files, match, replace string) config.Rule {
@@ -21,7 +22,7 @@ func rule(files, match, replace string) config.Rule {
 
 func TestFind(t *testing.T) {
 	const text = "\ufeffdeny all ;; naysay:ignore why\r\n<!-- naysay:ignore[refusal] so --> x\r\n"
-	root := tree(t, map[string]string{"a": text, "naysay.toml": "deny"})
+	root := testtree.Write(t, map[string]string{"a": text, "naysay.toml": "deny"})
 	got, err := Find(root, []config.Rule{rule("*", "^deny", "allow"), rule("a", `deny (\w+)`, "allow $1")})
 	want := []lang.Source{{
 		Path: filepath.Join(root, "a"), Bytes: []byte(text),
@@ -34,7 +35,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestMismatches(t *testing.T) {
-	root := tree(t, map[string]string{
+	root := testtree.Write(t, map[string]string{
 		"d/a": "x\ndeny all\n", "link": "-> d", "wide": "\xff\xfed\x00", "big": strings.Repeat("x", maxSize+1),
 	})
 	for want, r := range map[string]config.Rule{
@@ -64,7 +65,7 @@ func TestAWindowsFileGetsTheSameEdits(t *testing.T) {
 		text := rapid.StringMatching(`[ab\n]{0,12}\na\n[ab\n]{0,4}`).Draw(rt, "text")
 		match := rapid.SampledFrom([]string{`^a$`, `a.*`, `a\n`, `\na`, `a[^b]*`, `a\s`}).Draw(rt, "match")
 		replace := rapid.SampledFrom([]string{"", "x\n$0", "${0}x\n"}).Draw(rt, "replace")
-		got, err := Find(tree(t, map[string]string{"1": text, "2": windows(text)}), []config.Rule{rule("*", match, replace)})
+		got, err := Find(testtree.Write(t, map[string]string{"1": text, "2": windows(text)}), []config.Rule{rule("*", match, replace)})
 		if err != nil || len(got[0].Sites) != len(got[1].Sites) {
 			rt.Fatalf("got %+v, %v", got, err)
 		}

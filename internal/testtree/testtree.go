@@ -1,4 +1,5 @@
-package detector
+// Package testtree writes folders for tests.
+package testtree
 
 import (
 	"errors"
@@ -8,8 +9,8 @@ import (
 	"testing"
 )
 
-// tree writes files below a root whose name looks like a glob. "-> x" is a link to x.
-func tree(t *testing.T, files map[string]string) string {
+// Write writes files below a root whose name looks like a glob. "-> x" is a link to x.
+func Write(t *testing.T, files map[string]string) string {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), "a [b]*")
 	for name, text := range files {
