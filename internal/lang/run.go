@@ -34,10 +34,8 @@ type Run struct {
 
 // Begin readies a trial of a suite that has so many tests with markers of their own. The caller must End it.
 func (s *Stage) Begin(trial sweep.Trial, markers int) (_ *Run, err error) {
-	r := &Run{Trial: trial, stage: s, SwitchPath: filepath.Join(trial.Home, "switch")}
-	// A mirror shares the subject's index, and must not refresh it.
-	r.Env = []string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir}
-	if trial.Home == "" {
+	r := s.NewRun(trial)
+	if r.SwitchPath = filepath.Join(trial.Home, "switch"); trial.Home == "" {
 		r.SwitchPath = s.NewPath("s")
 	}
 	if err := s.editMirror(trial); err != nil {
@@ -126,10 +124,24 @@ func (s *Stage) editMirror(trial sweep.Trial) error {
 
 // Environ returns what a process of the trial has on top of naysay's own environment.
 func (r *Run) Environ() []string {
-	if len(r.Path) == 0 {
-		return r.Env
+	return append(slices.Clip(r.Env), "PATH="+strings.Join(slices.Concat(r.Path, r.stage.pathIn(r.Mirror)), string(os.PathListSeparator)))
+}
+
+// NewRun returns a run that has no switch, with some more variables.
+func (s *Stage) NewRun(trial sweep.Trial, env ...string) *Run {
+	// A run in the subject's own folder must not refresh its index.
+	return &Run{Trial: trial, stage: s, Env: append([]string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir}, env...)}
+}
+
+// pathIn returns the folders of PATH for a mirror. With the project's own among them, a test would run the real script.
+func (s *Stage) pathIn(mirror string) []string {
+	dirs, root := slices.Clone(s.path), s.WorkTree(s.Root)
+	for i, dir := range dirs {
+		if mirror != "" && scratch.Within(root, dir) {
+			dirs[i] = filepath.Join(mirror, dir[len(root):])
+		}
 	}
-	return append(slices.Clip(r.Env), "PATH="+strings.Join(append(slices.Clip(r.Path), os.Getenv("PATH")), string(os.PathListSeparator)))
+	return dirs
 }
 
 // LogPath returns the file to which code that cannot map memory adds its hits, or "" if there is no such code.
@@ -197,4 +209,15 @@ const Kept, WitnessKept = 32 << 10, 1 << 10
 func Stopped(ended proc.Result) (mutant.Failure, bool) {
 	kind, ok := map[proc.Stop]mutant.Failure{proc.OutOfTime: mutant.Hang, proc.OutOfMemory: mutant.Memory}[ended.Stopped]
 	return kind, ok
+}
+
+// searchPath returns the folders of PATH. Those that lead into root are free of links.
+func searchPath(root string) []string {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	for i, dir := range dirs {
+		if real, err := filepath.EvalSymlinks(dir); err == nil && scratch.Within(root, real) {
+			dirs[i] = real
+		}
+	}
+	return dirs
 }

@@ -45,6 +45,7 @@ type Stage struct {
 	parts []Part
 	whole bool
 	temp  string
+	path  []string
 	// beacons has the language of each probe that follows the mutants'.
 	beacons []string
 	// logs is set if some woven code needs a log for its switch.
@@ -62,6 +63,7 @@ func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, nar
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
 		whole: !narrowing.ToMutants && options.Only == "", ruins: map[string]func(*mutant.Mutant, []byte) []byte{}, Embedded: map[string]bool{},
 	}
+	s.path = searchPath(s.WorkTree(s.Root))
 	for _, d := range s.detectors() {
 		if len(d.Command) == 0 {
 			s.Tests = d.Name

@@ -143,8 +143,9 @@ func TestSnapOmitsAndReplaces(t *testing.T) {
 	must(t, syscall.Mkfifo(root+"/pipe", 0o600), os.Chmod(root+"/m/run", 0o755))
 	m := mirror(t, root, map[string]string{root + "/m/run": woven, root + "/x/y/z": woven, dir + "/rr": woven}, root+"/tmp")
 	got := describe(t, m.Root)
-	if names := slices.Sorted(maps.Keys(got)); !slices.Equal(names, []string{"", "/.git", "/m", "/m/.git", "/m/run", "/x", "/x/y", "/x/y/z"}) ||
-		got["/.git"] != "Lrwxrwxrwx "+root+"/.git" ||
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(got)), func(name string) bool { return strings.Contains(name, "/.git/objects") })
+	if !slices.Equal(names, []string{"", "/.git", "/.git/HEAD", "/m", "/m/.git", "/m/run", "/x", "/x/y", "/x/y/z"}) ||
+		!strings.Contains(got["/.git/objects/info/alternates"], root+"/.git/objects") ||
 		got["/m/run"] != "-rwxr-xr-x new" || got["/x/y/z"] != "-rw-r--r-- new" || filepath.Base(m.Root) != "r" {
 		t.Errorf("%s holds %q", m.Root, got)
 	}

@@ -38,6 +38,8 @@ type entry struct {
 	modified time.Time
 	// tailored, if set, gives a file's content or a link's target in place of from.
 	tailored func(home string) []byte
+	// repository is set for git's own data.
+	repository bool
 }
 
 // A Tailored entry differs from mirror to mirror: it is made from the mirror's Home.
@@ -48,7 +50,7 @@ type Tailored struct {
 }
 
 // Snap lists the tree at root, less the folders in omit and with links for
-// version control's data and installed packages. The files in replace, keyed by their absolute path in the tree,
+// installed packages. The files in replace, keyed by their absolute path in the tree,
 // are taken from elsewhere, and need not exist in it.
 func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
 	real, err := filepath.EvalSymlinks(root)
@@ -62,10 +64,12 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 			return err
 		}
 		rel, _ := filepath.Rel(real, path)
-		linked := d.Name() == ".git" || d.IsDir() && installed(path, rel)
-		if rel != "." && (linked || d.IsDir() && derived(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
+		linked, repository := d.IsDir() && installed(path, rel), d.Name() == ".git"
+		if rel != "." && (linked || repository || d.IsDir() && derived(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
 			if linked {
 				s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
+			} else if repository {
+				s.addRepository(rel, path)
 			}
 			if d.IsDir() {
 				return filepath.SkipDir
@@ -91,6 +95,7 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 	if err != nil {
 		return nil, err
 	}
+	s.addOuterRepository()
 	for _, path := range slices.Sorted(maps.Keys(replace)) {
 		if Within(root, path) {
 			rel, _ := filepath.Rel(root, path)
@@ -141,10 +146,10 @@ func (s *Snapshot) Tailor(path string, t Tailored) error {
 	return s.replace(e)
 }
 
-// Files returns the absolute path of all that a mirror copies.
+// Files returns the absolute path of all that a mirror copies, but for git's data.
 func (s *Snapshot) Files() (paths []string) {
 	for _, e := range s.entries {
-		if !e.mode.IsDir() {
+		if !e.mode.IsDir() && !e.repository {
 			paths = append(paths, filepath.Join(s.root, e.path))
 		}
 	}

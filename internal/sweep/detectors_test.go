@@ -84,7 +84,7 @@ func TestAMirroredSuiteNeverRunsInPlace(t *testing.T) {
 	s := oneSuite(1, catches(0))
 	s.suites[0].traits = sweep.Traits{Mirrored: true, Forks: true}
 	r := s.sweep(t, sweep.Options{Cold: true})
-	if r.err != nil || !slices.Equal(r.Cold, []string{"pkg0"}) || r.InPlace != nil || r.Forked {
+	if r.err != nil || !slices.Equal(r.Cold, []string{"pkg0: the tests behave differently in a fork"}) || r.InPlace != nil || r.Forked {
 		t.Fatalf("%v: %+v", r.err, r.Report)
 	}
 	for _, trial := range s.trials {

@@ -103,7 +103,7 @@ func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcom
 		return nil, err
 	}
 	asSweep := sweep.Trial{Census: true, TempDir: trial.TempDir}
-	run := &lang.Run{Env: []string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir, wallclock.AheadVariable + "=" + wallclock.Seconds(trial.Ahead)}}
+	run := s.shared.NewRun(sweep.Trial{Mirror: trial.Mirror, TempDir: trial.TempDir}, wallclock.AheadVariable+"="+wallclock.Seconds(trial.Ahead))
 	s.addToolchain(run, s.overlay)
 	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newRollCall()
 	ended, err := s.Procs.Run(ctx, proc.Command{

@@ -55,7 +55,7 @@ type clockSuite struct{ *suite }
 func (clockSuite) Mirrored() bool { return true }
 
 func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
-	run := &lang.Run{Trial: sweep.Trial{Cold: true, Mirror: trial.Mirror, Home: trial.Home, Limits: trial.Limits}, Env: []string{"TMPDIR=" + trial.TempDir}}
+	run := t.stage.NewRun(sweep.Trial{Cold: true, Mirror: trial.Mirror, Home: trial.Home, TempDir: trial.TempDir, Limits: trial.Limits})
 	folder := clockFolder(trial.Home)
 	defer os.RemoveAll(folder)
 	// The real clock goes through the same code, so that it alone cannot be to blame.

@@ -23,6 +23,8 @@ type layout struct {
 	sources []string
 	// tests has the files that a runner would collect.
 	tests []string
+	// testNames are the globs of pytest's python_files.
+	testNames []string
 }
 
 func (l *layout) holds(path string) bool {
@@ -33,7 +35,10 @@ func (l *layout) holds(path string) bool {
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
 
 func isMarked(dir string) bool {
-	return slices.ContainsFunc(markers, func(marker string) bool { return exists(filepath.Join(dir, marker)) })
+	return slices.ContainsFunc(markers, func(marker string) bool {
+		// In a package, setup.py is a module like any other.
+		return exists(filepath.Join(dir, marker)) && !(marker == "setup.py" && exists(filepath.Join(dir, "__init__.py")))
+	})
 }
 
 func exists(path string) bool {
@@ -64,6 +69,41 @@ func isTest(file string) bool {
 	return lang.IsTestPath(file) || path.Base(file) == "conftest.py" || strings.HasPrefix(file, "testing/")
 }
 
+var testContent = regexp.MustCompile(`(?m)^\s*((async )?def test|class Test)|\b(pytest|unittest|doctest)\b|TestCase\b|import.*[Tt]est`)
+
+// isTest reports whether a file is a test or supports them. Outside the tests' folders, a
+// name such as ab_test.py is not enough.
+func (l *layout) isTest(path string) bool {
+	rel := config.Relative(l.root, path)
+	if !isCollected(rel) || isTest(filepath.ToSlash(filepath.Join(filepath.Dir(rel), "any.py"))) {
+		return isTest(rel) || l.namedAsTest(rel)
+	}
+	return !exists(path) || mentions([]string{path}, testContent)
+}
+
+var (
+	pythonFiles = regexp.MustCompile(`(?m)^python_files\s*=\s*(\[[^\]]*\]|.*(?:\n[ \t]+\S.*)*)`)
+	globWord    = regexp.MustCompile(`[^\s"',\[\]]+`)
+)
+
+func (l *layout) readTestNames() (globs []string) {
+	for _, file := range l.settingsFiles() {
+		content, _ := os.ReadFile(file)
+		if match := pythonFiles.FindSubmatch(content); match != nil {
+			globs = append(globs, globWord.FindAllString(string(match[1]), -1)...)
+		}
+	}
+	// With that one, pytest looks for tests in the sources.
+	return slices.DeleteFunc(globs, func(glob string) bool { return glob == "*.py" || glob == "*" || glob == "__init__.py" })
+}
+
+func (l *layout) namedAsTest(file string) bool {
+	return slices.ContainsFunc(l.testNames, func(glob string) bool {
+		matched, _ := path.Match(glob, path.Base(file))
+		return matched
+	})
+}
+
 // isCollected reports whether pytest or unittest would take a file for tests by its name.
 func isCollected(file string) bool {
 	base := path.Base(file)
@@ -91,7 +131,7 @@ func layouts(o lang.Options) []layout {
 	all := []layout{{root: top}}
 	files := o.Walk(top)
 	for _, file := range files {
-		if slices.Contains(markers, filepath.Base(file)) && !isMarked(top) && !isTest(config.Relative(top, file)) && !o.Ignored(file) {
+		if slices.Contains(markers, filepath.Base(file)) && isMarked(filepath.Dir(file)) && !isMarked(top) && !isTest(config.Relative(top, file)) && !o.Ignored(file) {
 			all[0].apart = append(all[0].apart, filepath.Dir(file))
 		}
 	}
@@ -101,13 +141,16 @@ func layouts(o lang.Options) []layout {
 			all = append(all, layout{root: dir})
 		}
 	}
+	for i := range all {
+		all[i].testNames = all[i].readTestNames()
+	}
 	for _, file := range files {
 		i := slices.IndexFunc(all, func(l layout) bool { return l.holds(file) })
 		switch l, rel := &all[i], config.Relative(all[i].root, file); {
 		case !isPython(file) || isTooling(rel):
-		case isCollected(rel):
+		case l.namedAsTest(rel), isCollected(rel) && l.isTest(file):
 			l.tests = append(l.tests, file)
-		case !isTest(rel) && !o.Ignored(file):
+		case !l.isTest(file) && !o.Ignored(file):
 			l.sources = append(l.sources, file)
 		}
 	}
@@ -131,9 +174,16 @@ func (l *layout) sourceRoots() (roots []string) {
 	return append(roots, l.root)
 }
 
+// importsAsPackage reports whether the tests go through a folder's own name, as in `from src import django`.
+// What it holds is then not installed under its bare name, which may well be another package's.
+func (l *layout) importsAsPackage(dir string) bool {
+	return dir != l.root && mentions(l.tests, regexp.MustCompile(`(?m)^\s*(from|import) `+regexp.QuoteMeta(filepath.Base(dir))+`\b`))
+}
+
 // modules returns the sources by the names under which they would be installed.
 func (l *layout) modules() map[string]string {
-	modules, roots := map[string]string{}, l.sourceRoots()
+	modules := map[string]string{}
+	roots := slices.DeleteFunc(l.sourceRoots(), func(dir string) bool { return !isMarked(dir) && l.importsAsPackage(dir) })
 	for _, file := range l.sources {
 		nearest := ""
 		for _, root := range roots {

@@ -71,7 +71,7 @@ func (s *subject) Role(path string) lang.Role {
 		return lang.Code
 	case !s.holds(path) || !isPython(path):
 		return lang.Foreign
-	case isTest(config.Relative(s.root, path)):
+	case s.isTest(path):
 		return lang.Test
 	case isTooling(config.Relative(s.root, path)):
 		return lang.Foreign

@@ -1,7 +1,9 @@
 package python
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -17,8 +20,12 @@ const pytest, unittest = "pytest", "unittest"
 
 var (
 	pytestSettings = regexp.MustCompile(`(?m)^\[(tool[.:])?pytest[].]`)
-	pytestStyle    = regexp.MustCompile(`(?m)^(import pytest|from pytest|(async )?def test|class Test\w*(\(\)|\(object\))?:)`)
-	unittestStyle  = regexp.MustCompile(`\bunittest\b|TestCase\b`)
+	pytestStyle    = regexp.MustCompile(`(?m)^(import [\w., ]*\bpytest\b|from pytest|(async )?def test|class Test\w*(\(\)|\(object\))?:)`)
+	unittestStyle  = regexp.MustCompile(`(?m)\bunittest\b|^\s*class \w+\(\s*[\w.]|^def load_tests\b`)
+	loadTests      = regexp.MustCompile(`(?m)^def load_tests\b`)
+	// Only an import could tell whether such a class is a TestCase. pytest runs it either way.
+	derivedClass   = regexp.MustCompile(`(?m)^class Test\w*\([^)]*\)`)
+	relativeImport = regexp.MustCompile(`(?m)^from \.`)
 )
 
 // runner returns the one that the project's settings and tests are written for, or "" if it has no tests.
@@ -32,8 +39,17 @@ func (s *subject) runner() string {
 		return ""
 	case len(s.conftests()) > 0, mentions(s.tests, pytestStyle), !mentions(s.tests, unittestStyle):
 		return pytest
+	case s.python.Pytest && !mentions(s.tests, loadTests) && slices.ContainsFunc(s.tests, hasDoubtfulClass):
+		return pytest
 	}
 	return unittest
+}
+
+func hasDoubtfulClass(path string) bool {
+	content, _ := os.ReadFile(path)
+	return slices.ContainsFunc(derivedClass.FindAll(content, -1), func(class []byte) bool {
+		return !bytes.Contains(class, []byte("unittest.")) && !bytes.Contains(class, []byte("(TestCase"))
+	})
 }
 
 // suites returns the project's own tests.
@@ -45,12 +61,11 @@ func (p *part) suites() (suites []sweep.Suite, err error) {
 		t, err := p.newSuite(p.stage.Tests, runner, p.root, p.testArgs)
 		return []sweep.Suite{t}, err
 	}
-	for _, args := range p.discoveries() {
+	for i, args := range p.discoveries() {
 		t, _ := p.newSuite(p.stage.Tests, unittest, p.root, slices.Concat(args, p.testArgs))
-		suites = append(suites, t)
-	}
-	for i, t := range suites[min(1, len(suites)):] {
-		t.(*suite).name += " " + strings.Join(p.discoveries()[i+1], " ")
+		if suites = append(suites, t); i > 0 {
+			t.name += " " + strings.Join(args[:min(len(args), 5)], " ")
+		}
 	}
 	return suites, nil
 }
@@ -68,6 +83,7 @@ func (p *part) namesTests() bool {
 // discoveries returns the arguments of as many runs of unittest as it takes to find all tests.
 // It looks only into packages, and only for one pattern.
 func (l *layout) discoveries() (all [][]string) {
+	namespaces := map[string][]string{}
 	for _, test := range l.tests {
 		top := filepath.Dir(test)
 		for top != l.root && exists(filepath.Join(top, "__init__.py")) {
@@ -77,11 +93,32 @@ func (l *layout) discoveries() (all [][]string) {
 		if !strings.HasPrefix(filepath.Base(test), "test") {
 			args = append(args, "-p", "*_test.py")
 		}
+		if _, known := namespaces[top]; !known {
+			namespaces[top] = l.namespaceModules(top)
+		}
+		if namespaces[top] != nil {
+			args = namespaces[top]
+		}
 		if !slices.ContainsFunc(all, func(other []string) bool { return slices.Equal(other, args) }) && mentions([]string{test}, unittestStyle) {
 			all = append(all, args)
 		}
 	}
 	return all
+}
+
+// namespaceModules names the tests in a folder that is a package without an __init__.py,
+// as their relative imports show. Discovery would load them as lone modules.
+func (l *layout) namespaceModules(dir string) (modules []string) {
+	tests := slices.DeleteFunc(slices.Clone(l.tests), func(test string) bool { return filepath.Dir(test) != dir })
+	if dir == l.root || !mentions(tests, relativeImport) {
+		return nil
+	}
+	for _, test := range l.tests {
+		if scratch.Within(dir, test) {
+			modules = append(modules, strings.ReplaceAll(strings.TrimSuffix(config.Relative(l.root, test), ".py"), "/", "."))
+		}
+	}
+	return modules
 }
 
 func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, error) {

@@ -37,6 +37,12 @@ def mirrored(path: str) -> str:
     return os.path.normpath(os.path.join(settings["Mirror"], os.path.relpath(real, settings["Root"])))
 
 
+def is_copy(name: str, origin: str) -> bool:
+    """Whether an installed module is the project's. A package is no copy of a lone module of its name."""
+    ours = settings["Modules"].get(name)
+    return ours is not None and ours.endswith("__init__.py") == origin.endswith("__init__.py")
+
+
 class Redirect:
     """Finds a module of the project as the other finders would, but in the mirror."""
 
@@ -56,7 +62,7 @@ class Redirect:
         if spec is None or spec.origin is None or not spec.has_location:
             return None
         ours = mirrored(spec.origin)
-        if ours == spec.origin and installed(ours) and name in settings["Modules"]:
+        if ours == spec.origin and installed(ours) and is_copy(name, ours):
             ours = settings["Modules"][name]
         if ours == spec.origin or not os.path.isfile(ours):
             return None

@@ -11,6 +11,14 @@ func (s *schema) statement(t tokens) {
 		for _, action := range rest.skip("*").split() {
 			s.alter(s.table(name), action)
 		}
+	case t.starts("INSERT INTO _"):
+		// An upsert is an error without the key that it names.
+		name, rest := t[2:].qualified()
+		for i := range rest {
+			if rest[i:].starts("ON CONFLICT ()") {
+				s.needs.keys = append(s.needs.keys, [2]string{name.key(), keyOf(rest[i+2])})
+			}
+		}
 	}
 }
 

@@ -94,7 +94,7 @@ func (s *schema) leavesOut(c *candidate) bool {
 		return inKey && (in.keyRefusesNull || s.mysql || s.notSQLite) ||
 			c.columns == in.key && slices.Contains(in.integers, c.columns) || slices.Contains(in.generated, c.columns)
 	case c.Operator == opUnique:
-		// Without the key that a foreign key points to, the schema is broken whatever the tests check.
+		// Without the key that a foreign key or an upsert points to, the schema is broken whatever the tests check.
 		return c.columns == in.key || slices.Contains(s.needs.keys, [2]string{strings.ToUpper(in.name), c.columns})
 	}
 	return false

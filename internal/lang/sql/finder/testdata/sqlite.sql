@@ -37,3 +37,5 @@ CREATE TABLE last (x NOT NULL); -- want notnull "NOT NULL" ""
 -- admits insert into last values (null)
 INSERT INTO users (email, nick) VALUES ('a', 'n');
 INSERT INTO orders (ref, a, b) VALUES ('first\', 1, 1);
+CREATE TABLE settings (name TEXT UNIQUE);
+INSERT INTO settings VALUES ('mode') ON CONFLICT (name) DO NOTHING;

@@ -9,7 +9,9 @@ from .module import Module, body, call_of, receiver, targets
 from .names import Vocabulary, integer, is_constant, is_text, last_name, words
 
 _EXCEPTION = re.compile(r"_*(?:[A-Z]\w*)?(Error|Exception|Failure|Violation)")
-_REASONS = Vocabulary("failures fails errors errs problems violations reasons complaints refusals rejections defects")
+_REASONS = Vocabulary(
+    "failures fails errors errs problems issues violations reasons complaints refusals rejections defects"
+)
 _REASON = Vocabulary("error err failure problem violation")
 _HOLDERS = Vocabulary("list dict map messages msgs found")
 _ADDERS = ("append", "appendleft", "extend", "add", "insert", "update", "put", "put_nowait")

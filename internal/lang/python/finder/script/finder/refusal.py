@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from . import idioms, weave
-from .module import Function, body, call_of
+from .module import Function, Module, body, call_of
 from .names import Vocabulary, dotted, integer, is_constant, is_text, last_name
 from .project import Definition, Project
 from .sites import Sites
@@ -45,6 +45,8 @@ def _refuse(sites: Sites, project: Project, stmt: ast.stmt) -> bool:
         sites.skip("refusal.raise" if isinstance(stmt, ast.Raise) else "refusal.abort", stmt)
     elif status:
         return _swallow_status(sites, project, stmt, status)
+    elif guard := _guards_abort(m, stmt):
+        _overrule(sites, "refusal.abort", stmt, guard.values[0], isinstance(guard.op, ast.Or))
     elif idioms.rejects(stmt):
         sites.skip("refusal.http", stmt)
     elif helper := project.helper_called(m, stmt):
@@ -62,6 +64,13 @@ def _refuse(sites: Sites, project: Project, stmt: ast.stmt) -> bool:
     else:
         return False
     return True
+
+
+def _guards_abort(m: Module, stmt: ast.stmt) -> ast.BoolOp | None:
+    """Returns the expression of a statement such as `ok or sys.exit(1)`."""
+    if isinstance(stmt, ast.Expr) and isinstance(stmt.value, ast.BoolOp) and len(stmt.value.values) == 2:
+        return stmt.value if idioms.aborts(m, ast.Expr(stmt.value.values[1])) else None
+    return None
 
 
 def _rewrite(sites: Sites, operator: str, stmt: ast.stmt, part: ast.expr, new: str, woven: list[weave.Patch]) -> None:

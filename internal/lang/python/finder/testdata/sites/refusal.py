@@ -72,6 +72,8 @@ def exiting(parser, code):
     sys.exit()
     sys.exit(0)
     sys.exit(2)  # want refusal.abort
+    code or sys.exit(2)  # want refusal.abort
+    code and sys.exit(0)
     sys.exit("no")  # want refusal.abort
     sys.exit(code)  # want refusal.abort
     leave(1)  # want refusal.abort

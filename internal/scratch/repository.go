@@ -1,0 +1,91 @@
+package scratch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// addRepository gives each mirror a git repository of its own, at rel, for the
+// .git folder or file at path. It has the same settings, refs and index, and
+// borrows the objects. So a script whose guard is gone commits, tags and
+// prunes there alone, and the next trial finds it restored.
+func (s *Snapshot) addRepository(rel, path string) {
+	own := pointedAt(path, "gitdir:", path)
+	common := pointedAt(filepath.Join(own, "commondir"), "", own)
+	add := func(e entry) {
+		e.path, e.repository, e.modified = filepath.Join(rel, e.path), true, s.entries[0].modified
+		if i, ok := s.index[e.path]; ok {
+			s.entries[i] = e
+			return
+		}
+		s.index[e.path], s.entries = len(s.entries), append(s.entries, e)
+	}
+	folder := func(name string) { add(entry{path: name, mode: fs.ModeDir | 0o755}) }
+	write := func(name, content string) {
+		add(entry{path: name, mode: 0o644, tailored: func(string) []byte { return []byte(content) }})
+	}
+	folder(".")
+	// A linked work tree's own HEAD and index replace the main one's.
+	for _, dir := range []string{common, own} {
+		dir, _ = filepath.EvalSymlinks(dir)
+		_ = filepath.WalkDir(dir, func(from string, d fs.DirEntry, err error) error {
+			name, _ := filepath.Rel(dir, from)
+			info, gone := os.Stat(from)
+			switch top, _, _ := strings.Cut(filepath.ToSlash(name), "/"); {
+			case err != nil || gone != nil || name == ".":
+			case name == "lfs" || d.Type() == fs.ModeSymlink && info.IsDir() && top == "hooks":
+				add(entry{path: name, from: from, mode: fs.ModeSymlink})
+			case d.IsDir() && (top == "refs" || top == "reftable" || top == "info" || top == "hooks"):
+				folder(name)
+				return nil
+			case info.Mode().IsRegular() && name != "commondir" && name != "gitdir" && !strings.HasSuffix(name, ".lock") && !strings.HasSuffix(name, ".sample"):
+				add(entry{path: name, from: from, mode: info.Mode()})
+			}
+			if d != nil && d.IsDir() && name != "." {
+				return filepath.SkipDir
+			}
+			return nil
+		})
+	}
+	folder("objects")
+	folder("objects/info")
+	write("objects/info/alternates", strconv.Quote(filepath.Join(common, "objects"))+"\n")
+	// A submodule's settings name its real work tree.
+	for _, name := range []string{"config", "config.worktree"} {
+		if i, ok := s.index[filepath.Join(rel, name)]; ok {
+			settings, _ := os.ReadFile(s.entries[i].from)
+			write(name, string(settings)+"\n[core]\n\tbare = false\n\tworktree = ..\n")
+		}
+	}
+}
+
+// pointedAt returns the folder that a file of git's names after a prefix, or otherwise if it is no such file.
+func pointedAt(file, prefix, otherwise string) string {
+	content, err := os.ReadFile(file)
+	target, ok := strings.CutPrefix(string(content), prefix)
+	if err != nil || !ok {
+		return otherwise
+	}
+	if target = strings.TrimSpace(target); filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(filepath.Dir(file), target)
+}
+
+// addOuterRepository does the same for the repository around a tree that is not its top.
+func (s *Snapshot) addOuterRepository() {
+	for dir, rel := s.root, ".git"; ; dir, rel = filepath.Dir(dir), filepath.Join("..", rel) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			if dir != s.root {
+				s.addRepository(rel, filepath.Join(dir, ".git"))
+			}
+			return
+		}
+		if dir == filepath.Dir(dir) {
+			return
+		}
+	}
+}
