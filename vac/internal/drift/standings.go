@@ -1,0 +1,101 @@
+package drift
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/naysay/naysay/vac/internal/pymath"
+)
+
+// Verdicts are all that a Row can have.
+var Verdicts = []string{"regressed", "improved", "unchanged", "baseline", "no-data"}
+
+// A Row is one model's standing.
+type Row struct {
+	ID, Label, Verdict string
+	// last is the newest point that qualifies, and newest the newest of all. delta is the change that last made.
+	last, newest *Point
+	delta        *float64
+}
+
+// noise is the least change that counts as one.
+const noise = 1e-9
+
+// Standings returns a row for each model of the registry.
+func (b *Board) Standings() (rows []Row) {
+	series := map[string][]Point{}
+	for _, s := range b.Series {
+		series[s.ID] = s.Points
+	}
+	for _, model := range b.Models {
+		row, all := Row{ID: model.ID, Label: cmp.Or(model.Label, model.ID), Verdict: "no-data"}, series[model.ID]
+		if len(all) > 0 {
+			row.newest = &all[len(all)-1]
+		}
+		points := slices.DeleteFunc(slices.Clone(all), func(p Point) bool { return !b.qualifies(p) })
+		if len(points) > 0 {
+			row.last, row.Verdict = &points[len(points)-1], "baseline"
+		}
+		if len(points) > 1 {
+			switch row.delta = new(pymath.Round(row.last.Accuracy-points[len(points)-2].Accuracy, 4)); {
+			case *row.delta < -noise:
+				row.Verdict = "regressed"
+			case *row.delta > noise:
+				row.Verdict = "improved"
+			default:
+				row.Verdict = "unchanged"
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (r Row) graded() bool { return r.last != nil && r.last.Graded > 0 }
+
+// belowFloor reports whether the change is less than one task could make.
+func (r Row) belowFloor() bool {
+	if r.delta == nil || !r.graded() {
+		return false
+	}
+	points := math.Abs(*r.delta * 100)
+	return noise < points && points < 100/r.last.Graded
+}
+
+// Fields returns a row as the standings must have it.
+func (b *Board) Fields(r Row) map[string]any {
+	fields := map[string]any{
+		"id": r.ID, "label": r.Label, "verdict": r.Verdict, "delta": orNull(r.delta), "below_floor": r.belowFloor(),
+		"when": nil, "acc": nil, "graded": nil, "min_detectable_pts": nil,
+	}
+	if r.last != nil {
+		fields["when"], fields["acc"] = when(r.last), r.last.Accuracy
+	}
+	if r.graded() {
+		fields["graded"], fields["min_detectable_pts"] = r.last.Graded, pymath.Round(100/r.last.Graded, 3)
+	}
+	if b.Floor != nil {
+		fields["latest_observed"] = nil
+		if p := r.newest; p != nil {
+			fields["latest_observed"] = map[string]any{
+				"when": when(p), "acc": p.Accuracy, "reliability": p.Reliability, "acc_spread": orNull(p.Spread), "qualified": b.qualifies(*p),
+			}
+		}
+	}
+	return fields
+}
+
+func when(p *Point) any {
+	if p.Time == "" {
+		return nil
+	}
+	return p.day()
+}
+
+func orNull(number *float64) any {
+	if number == nil {
+		return nil
+	}
+	return *number
+}
