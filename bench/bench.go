@@ -48,6 +48,10 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 	if err := os.MkdirAll(b.work, 0o755); err != nil {
 		return err
 	}
+	// naysay looks for a config as far up as the top of a checkout, and must not find this repository's.
+	if err := os.MkdirAll(filepath.Join(b.work, ".git"), 0o755); err != nil {
+		return err
+	}
 	if b.work, err = realPath(b.work); err != nil {
 		return err
 	}

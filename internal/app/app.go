@@ -46,6 +46,11 @@ type Request struct {
 	EachDetector bool
 	// Diff is the ref whose merge base a change is judged against.
 	Diff string
+	// Receipt is the folder for one, and Key the SSH key that signs it. Passphrase asks for the key's.
+	Receipt, Key string
+	Passphrase   func() ([]byte, error)
+	// Output is the file to which the result goes, and Version naysay's own.
+	Output, Version string
 	// Progress may be nil.
 	Progress sweep.Progress
 }
@@ -131,6 +136,7 @@ func (j *job) configure() (err error) {
 	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
 	j.result.Scope = mutant.Scope{
 		Patterns: j.Patterns, Operators: operators, Tags: []string{}, Languages: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
+		OwnTests: settings.OwnTests,
 	}
 	return nil
 }

@@ -14,17 +14,18 @@ import (
 // Sweep judges the mutants in scope, and scores the result.
 func Sweep(ctx context.Context, request Request) (*mutant.Result, error) {
 	return perform(ctx, "sweep", request, func(ctx context.Context, j *job) (err error) {
-		if err := j.find(ctx); err != nil {
-			return err
-		}
-		if j.result.Scope.Lock, err = j.population.CheckLock(j.Unpinned); err != nil {
-			return err
-		}
-		known := func(string) bool { return false }
-		if j.Ratchet {
-			if known, err = j.population.Ratchet(); err != nil {
+		var promised *issuance
+		if j.Receipt != "" {
+			if promised, err = j.prepareReceipt(ctx); err != nil {
 				return err
 			}
+		}
+		known, err := j.findPinned(ctx)
+		if err == nil && promised != nil {
+			err = promised.checkTracked(j.result)
+		}
+		if err != nil {
+			return err
 		}
 		judge := j.sweepAll
 		if j.Diff != "" {
@@ -33,8 +34,25 @@ func Sweep(ctx context.Context, request Request) (*mutant.Result, error) {
 		if err := judge(ctx); err != nil {
 			return err
 		}
-		return j.score(known)
+		if err := j.score(known); err != nil || promised == nil {
+			return err
+		}
+		return j.issue(ctx, promised)
 	})
+}
+
+// findPinned finds the mutants and holds them to the lock. It returns which of them the ratchet lets pass.
+func (j *job) findPinned(ctx context.Context) (known func(id string) bool, err error) {
+	if err := j.find(ctx); err != nil {
+		return nil, err
+	}
+	if j.result.Scope.Lock, err = j.population.CheckLock(j.Unpinned); err != nil {
+		return nil, err
+	}
+	if j.Ratchet {
+		return j.population.Ratchet()
+	}
+	return func(string) bool { return false }, nil
 }
 
 func (j *job) sweepAll(ctx context.Context) error {

@@ -34,7 +34,9 @@ type invocation struct {
 	out, err *report.Terminal
 	request  app.Request
 	jsonPath string
-	code     int
+	// outcome is what the command gives, if that is not a score.
+	outcome string
+	code    int
 }
 
 // Main runs a command line, and returns the exit code.
@@ -42,6 +44,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := untilInterrupted()
 	defer stop()
 	in := &invocation{stdout: stdout, out: report.NewTerminal(stdout), err: report.NewTerminal(stderr)}
+	in.request.Version, in.request.Passphrase = version(), in.err.AskPassphrase
 	root := in.root()
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
@@ -83,7 +86,7 @@ or config; 3 the measurement is invalid, and there is no score.`,
 	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", workers(&in.request.Workers))
 	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks())
+	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks(), in.verify(), in.seal(), in.registry())
 	return root
 }
 

@@ -34,6 +34,12 @@ func (in *invocation) trialFlags(command *cobra.Command) {
 		_, err := regexp.Compile(expr)
 		return err
 	})
+	in.limitFlags(command)
+}
+
+// limitFlags adds the flags that stop a test run.
+func (in *invocation) limitFlags(command *cobra.Command) {
+	r, flags := &in.request, command.Flags()
 	flags.Func("timeout", "stop a test run after `D`, such as 30s (default: from the baseline)", duration(&r.Timeout))
 	flags.Func("max-memory", "stop a test run that takes more than `SIZE`, such as 4GiB (default: from the baseline)", func(text string) (err error) {
 		r.MaxMemory, err = config.ParseSize(text)
@@ -55,6 +61,16 @@ func (in *invocation) takeArgs(command *cobra.Command, args []string) []string {
 		args, in.request.TestArgs = args[:dash], args[dash:]
 	}
 	return args
+}
+
+// path refuses an empty one: an unset variable in a script must not turn a check off.
+func path(into *string) func(string) error {
+	return func(text string) error {
+		if *into = text; text == "" {
+			return errors.New("want a path")
+		}
+		return nil
+	}
 }
 
 func duration(into *time.Duration) func(string) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -21,7 +22,7 @@ func (in *invocation) check() error {
 	if !filepath.IsAbs(in.jsonPath) {
 		in.jsonPath = filepath.Join(in.request.Dir, in.jsonPath)
 	}
-	if isDir(in.jsonPath) {
+	if in.request.Output, _ = filepath.Abs(in.jsonPath); isDir(in.jsonPath) {
 		return usage.Errorf("--json: %s is a folder", in.jsonPath)
 	}
 	if dir := filepath.Dir(in.jsonPath); !isDir(dir) {
@@ -44,7 +45,7 @@ func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, t
 	}
 	switch {
 	case problem != nil:
-		in.err.Invalid(problem)
+		in.err.Invalid(cmp.Or(in.outcome, "score"), problem)
 		in.code = invalid
 	case !passed:
 		in.code = fails

@@ -57,6 +57,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty, "same": same,
+			"commit": commit, "rewrite": rewrite,
 		},
 	})
 }

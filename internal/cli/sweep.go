@@ -27,7 +27,9 @@ tests can reach nothing that you would miss.`,
   naysay sweep --ops all --diff origin/main --ratchet
   naysay sweep --ops refusal,-refusal.pass -- -tags integration -short`,
 		RunE: func(command *cobra.Command, args []string) error {
-			in.request.Patterns = in.takeArgs(command, args)
+			if in.request.Patterns = in.takeArgs(command, args); in.request.Key != "" && in.request.Receipt == "" {
+				return errors.New("--key signs a receipt, so it needs --receipt")
+			}
 			progress := in.err.StartProgress()
 			in.request.Progress = progress
 			result, err := app.Sweep(command.Context(), in.request)
@@ -54,5 +56,7 @@ tests can reach nothing that you would miss.`,
 	})
 	flags.BoolVar(&r.EachDetector, "each-detector", false, "also score each detector alone, and name the fixtures that flip nothing")
 	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
+	flags.Func("receipt", "record the sweep in `DIR`, as a bundle that \"naysay verify\" checks offline", path(&r.Receipt))
+	flags.Func("key", "sign the receipt with the private SSH key in `FILE`", path(&r.Key))
 	return command
 }

@@ -43,6 +43,7 @@ type Sweep struct {
 	Helpers      []string
 	HelpersPlace string
 	Skip         string
+	OwnTests     bool
 	Timeout      time.Duration
 	MaxMemory    int64
 	TestArgs     []string

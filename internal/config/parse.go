@@ -66,6 +66,7 @@ func (s *Sweep) readers() readers {
 		},
 		"min_score":  func(v value) { s.MinScore = new(v.score()) },
 		"helpers":    func(v value) { s.Helpers, s.HelpersPlace = v.names(), v.place() },
+		"own_tests":  func(v value) { s.OwnTests = v.boolean() },
 		"skip":       func(v value) { s.Skip = v.regexp() },
 		"timeout":    func(v value) { s.Timeout = v.duration() },
 		"max_memory": func(v value) { s.MaxMemory = v.size() },

@@ -48,6 +48,11 @@ func (v value) strings() []string {
 	return texts
 }
 
+func (v value) boolean() bool {
+	b, _ := as[bool](v, "true or false")
+	return b
+}
+
 func (v value) count() int {
 	n, _ := as[int64](v, "a whole number")
 	if n < 1 {

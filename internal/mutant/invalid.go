@@ -20,6 +20,7 @@ const (
 	SourceChanged     Reason = "source-changed"
 	BudgetSpent       Reason = "budget-spent"
 	Interrupted       Reason = "interrupted"
+	NoEvidence        Reason = "no-evidence"
 	ToolFailed        Reason = "tool-failed"
 )
 

@@ -21,7 +21,16 @@ type Result struct {
 	Exclusions []Exclusion `json:"exclusions"`
 	Files      []File      `json:"files"`
 	Mutants    []*Mutant   `json:"mutants"`
+	Receipt    *Receipt    `json:"receipt,omitempty"`
 	Timing     Timing      `json:"timing"`
+}
+
+// A Receipt says where a sweep was recorded.
+type Receipt struct {
+	Path string `json:"path"`
+	Root string `json:"merkle_root"`
+	// Key is the fingerprint of the key that signed it.
+	Key string `json:"key,omitempty"`
 }
 
 // A Gate is the judgement of a score.
@@ -58,6 +67,8 @@ type Scope struct {
 	Diff  *Diff `json:"diff,omitempty"`
 	// Languages are those with a file in scope.
 	Languages []string `json:"languages"`
+	// OwnTests is set if only the tests of the Go packages in scope ran.
+	OwnTests bool `json:"own_tests,omitempty"`
 	// Serial is set if the arguments ask for one test process at a time.
 	Serial bool `json:"-"`
 	// LeftOut says what source the patterns cover, but detection did not take in.

@@ -16,9 +16,9 @@ func (t *Terminal) Problem(message, hint string) {
 	t.hint(hint)
 }
 
-// Invalid says why there is no score.
-func (t *Terminal) Invalid(invalid *mutant.Invalid) {
-	t.Problem("no score ("+string(invalid.Reason)+"): "+invalid.Detail, "")
+// Invalid says why there is no outcome, such as a score.
+func (t *Terminal) Invalid(outcome string, invalid *mutant.Invalid) {
+	t.Problem("no "+outcome+" ("+string(invalid.Reason)+"): "+invalid.Detail, "")
 	t.quote(invalid.Output)
 	t.hint(invalid.Hint)
 }

@@ -80,6 +80,9 @@ var phases = map[string]string{
 func (p *Progress) draw(now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.phase == "" {
+		return // nothing has begun, and the user may be typing a passphrase
+	}
 	spent := now.Sub(p.since)
 	text := fmt.Sprintf("%s, %s", phases[p.phase], spent.Round(time.Second))
 	if p.share > 0 {

@@ -42,7 +42,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	terminal.Sweep(r)
 	terminal.List(r)
 	terminal.Show(r.Mutants[0], []byte("a\n"), hostile)
-	terminal.Invalid(&mutant.Invalid{Detail: hostile, Hint: hostile, Output: hostile})
+	terminal.Invalid("score", &mutant.Invalid{Detail: hostile, Hint: hostile, Output: hostile})
 	if !strings.Contains(out.String(), `\x1b[2J\r\u202e\x9b\n`) {
 		t.Errorf("the text is lost:\n%s", &out)
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -39,9 +40,15 @@ func (t *Terminal) summary(r *mutant.Result) {
 	if r.Scope.Skip != "" {
 		skipped = append(skipped, "by request, the tests that match "+r.Scope.Skip)
 	}
+	if r.Scope.OwnTests {
+		skipped = append(skipped, "by own_tests, the tests of the Go packages outside the patterns")
+	}
 	t.rows("skipped", skipped...)
 	t.rows("lock", lockRows(r.Scope)...)
 	t.rows("subject", subject(r))
+	if issued := r.Receipt; issued != nil {
+		t.rows("receipt", issued.Path+", signed by "+cmp.Or(issued.Key, "nobody"))
+	}
 	for _, floor := range r.Gate.Floors {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -46,6 +47,10 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 	}
 	for _, p := range s.packages {
 		if len(p.Tests()) == 0 || s.shared.ToTests != nil && !s.shared.ToTests(p.Dir) {
+			continue
+		}
+		covered := func(pattern *lang.Pattern) bool { return pattern.Covers(filepath.Join(p.Dir, p.Tests()[0])) }
+		if s.Config.Sweep.OwnTests && !slices.Contains(s.scope, p) && !slices.ContainsFunc(s.Patterns, covered) {
 			continue
 		}
 		t := &suite{stage: s, pkg: p, links: map[string]bool{}}

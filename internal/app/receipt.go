@@ -1,0 +1,147 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// An issuance is a receipt that a sweep is to write.
+type issuance struct {
+	dir    string
+	key    *receipt.Key
+	tree   *git.WorkTree
+	source receipt.Source
+	files  receipt.Tree
+}
+
+// prepareReceipt refuses, before any test runs, a sweep that could get no receipt.
+func (j *job) prepareReceipt(ctx context.Context) (_ *issuance, err error) {
+	if j.Quick {
+		return nil, usage.Errorf("a --quick sweep gets no receipt, since its survivors are unconfirmed").WithHint("leave out --quick")
+	}
+	if slices.ContainsFunc(j.asked.Patterns, filepath.IsAbs) {
+		return nil, usage.Errorf("a receipt's patterns must hold in any checkout, so none can be an absolute path")
+	}
+	j.NoCache = true
+	i := &issuance{dir: j.resolve(j.Receipt)}
+	if err := receipt.CheckFolder(i.dir); err != nil {
+		return nil, err
+	}
+	if j.Key != "" {
+		if i.key, err = receipt.LoadKey(j.resolve(j.Key), j.Passphrase); err != nil {
+			return nil, err
+		}
+	}
+	i.tree, err = git.Checkout{Dir: j.Dir, Procs: j.procs}.WorkTree(ctx)
+	if errors.Is(err, git.ErrNoWorkTree) || err == nil && i.tree.Commit == "" {
+		return nil, usage.Errorf("a receipt names a commit, and %s is in none", j.Dir).WithHint("commit the project to git, or sweep without --receipt")
+	}
+	if err != nil {
+		return nil, err
+	}
+	top := i.tree.Top
+	i.source = receipt.Source{Commit: i.tree.Commit, Dir: config.Relative(top, j.Dir), Config: config.Relative(top, j.config.Root)}
+	if scratch.Within(top, i.dir) {
+		i.source.Receipt = config.Relative(top, i.dir)
+	}
+	if dirt := j.dirt(i.tree, i.dir); len(dirt) > 0 {
+		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(dirt, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
+	}
+	if i.files, err = i.read(); err != nil {
+		return nil, err
+	}
+	i.source.Root = i.files.Root()
+	return i, nil
+}
+
+func (i *issuance) read() (receipt.Tree, error) {
+	files, err := receipt.ReadTree(i.tree.Top, i.tree.Tracked)
+	files.Omit(i.source.Receipt)
+	return files, err
+}
+
+// resolve returns the absolute path that the user named, with the links above it resolved.
+func (r *Request) resolve(path string) string {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(r.Dir, path))
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if path = filepath.Clean(path); filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(r.resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// ours reports whether a file is one that this command reads or writes, and so no part of the source.
+func (r *Request) ours(path, bundle string, others ...string) bool {
+	return path == bundle || filepath.Dir(path) == bundle && slices.Contains(receipt.Files, filepath.Base(path)) ||
+		slices.ContainsFunc(append(others, r.Output), func(other string) bool { return other != "" && r.resolve(other) == path })
+}
+
+// dirt names the first few ways in which a work tree differs from its commit.
+func (r *Request) dirt(w *git.WorkTree, bundle string, others ...string) (dirt []string) {
+	const most = 5
+	for _, path := range w.Changed {
+		if filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path)) {
+			dirt = append(dirt, config.Relative(w.Top, path)+" has changes, or is hidden from git status")
+		}
+	}
+	for _, path := range w.Untracked {
+		if !r.ours(path, bundle, others...) {
+			dirt = append(dirt, config.Relative(w.Top, path)+" is untracked")
+		}
+	}
+	if len(dirt) > most {
+		return append(dirt[:most], fmt.Sprintf("and %d more", len(dirt)-most))
+	}
+	return dirt
+}
+
+// checkTracked refuses a sweep of a file that no checkout of the commit would have.
+func (i *issuance) checkTracked(r *mutant.Result) error {
+	if name := (&receipt.Sweep{Source: i.source, Files: r.Files}).Differs(i.files); name != "" {
+		return usage.Errorf("a receipt is about a commit, and %s is in scope but not in that", name).WithHint("commit the file, or leave it out of the patterns")
+	}
+	return nil
+}
+
+// issue writes the receipt of a sweep that has its score.
+func (j *job) issue(ctx context.Context, i *issuance) error {
+	r := j.result
+	if r.Score.Scored == 0 {
+		return mutant.Invalidf(mutant.NoMutants, "this change has nothing to mutate, so a receipt would record no measurement").
+			WithHint("without --receipt, such a change passes")
+	}
+	if now, err := i.read(); err != nil || now.Root() != i.source.Root {
+		return mutant.Invalidf(mutant.SourceChanged, "a tracked file changed during the sweep, so no one tree was measured").
+			WithHint("`git status` shows which; if a test writes it, leave the test out with --skip")
+	}
+	asked := receipt.Asked{Patterns: j.asked.Patterns, Ops: j.asked.Ops, Language: j.Language, Skip: j.asked.Skip, TestArgs: j.asked.TestArgs, Ratchet: j.Ratchet}
+	if err := receipt.Write(i.dir, receipt.Record(r, i.source, asked, j.Version), cmp.Or(i.tree.Name(), filepath.Base(i.tree.Top)), i.key); err != nil {
+		return fmt.Errorf("the receipt was not written: %w", err)
+	}
+	written := bundle.NewResult("verify")
+	if err := written.Verify(ctx, i.dir, bundle.Options{}, nil); err != nil || !written.OK {
+		return fmt.Errorf("the receipt in %s does not verify: %v %v", i.dir, written.Reasons, written.Invalid)
+	}
+	r.Receipt = &mutant.Receipt{Path: j.Receipt, Root: i.source.Root}
+	if i.key != nil {
+		r.Receipt.Key = i.key.Fingerprint()
+	}
+	return nil
+}

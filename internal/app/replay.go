@@ -1,0 +1,91 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/vac"
+)
+
+// replay finds a receipt's mutants again in the source at top, and runs n of them. Of the receipt
+// it takes only names: the edits, the commands and the limits all come from the source.
+func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
+	request := Request{
+		Dir: user.resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Language: r.Asked.Language, Skip: r.Asked.Skip,
+		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
+		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress,
+	}
+	if !scratch.Within(top, request.Dir) {
+		return nil, vac.Reason{Name: receipt.Malformed, Path: receipt.SweepFile, Detail: "/source/dir leads out of the source by a link"}
+	}
+	if err := r.CheckPatterns(); err != nil {
+		return nil, err
+	}
+	if request.TestArgs, err = r.TestArgs(user.TestArgs); err != nil {
+		return nil, err
+	}
+	// By their names, so that an operator which a later version adds is left out.
+	for _, op := range r.Scope.Operators {
+		request.Ops = append(request.Ops, op.Name)
+	}
+	if r.Scope.Diff != nil {
+		request.Diff = r.Scope.Diff.Base
+	}
+	var refusal error
+	result, err := perform(ctx, "verify", request, func(ctx context.Context, j *job) error {
+		rerun, err := j.replay(ctx, r, n)
+		if _, refused := errors.AsType[vac.Reason](err); refused {
+			refusal = err
+		}
+		for _, m := range rerun {
+			ids = append(ids, m.ID)
+		}
+		return err
+	})
+	if mistake, ok := errors.AsType[*usage.Error](err); ok {
+		// It was the receipt that asked, and not the user.
+		return nil, mutant.Invalidf(mutant.ToolFailed, "the receipt's sweep cannot be made again: %s", mistake.Message).WithHint("%s", mistake.Hint)
+	}
+	if refusal == nil && !result.Valid {
+		return nil, result.Invalid
+	}
+	return ids, refusal
+}
+
+func (j *job) replay(ctx context.Context, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
+	known, err := j.findPinned(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Which mutants a change has lost is known only by running it all.
+	if j.Diff != "" {
+		if err := j.sweepChange(ctx); err != nil {
+			return nil, err
+		}
+		n = len(j.result.Mutants)
+	}
+	var floors []mutant.Floor
+	for _, floor := range j.config.Floors {
+		floors = append(floors, mutant.Floor{Path: floor.Path, MinScore: floor.MinScore})
+	}
+	if err := r.CheckPopulation(j.result, known, floors); err != nil {
+		if !slices.Equal(j.result.Scope.Operators, r.Scope.Operators) {
+			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the revisions of the operators: %v", err).
+				WithHint("replay with the version of naysay that made the receipt, %s", r.Naysay)
+		}
+		return nil, err
+	}
+	if rerun = r.Choose(j.result.Mutants, n); j.Diff == "" {
+		if err := j.judgeSome(ctx, rerun, lang.Narrowing{ToMutants: len(rerun) < r.Score.Scored}, nil); err != nil {
+			return nil, err
+		}
+	}
+	return rerun, r.CheckVerdicts(rerun)
+}

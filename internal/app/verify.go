@@ -1,0 +1,122 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/vac"
+)
+
+// A Verification is what the user asked of verify.
+type Verification struct {
+	Path   string
+	Strict bool
+	// These need a receipt.
+	RequireGate     bool
+	Signers, Source string
+	Replay          int
+}
+
+// Verify verifies a bundle. A receipt's checks come in the order of their cost,
+// so nothing is run for a receipt that the wrong key has signed.
+func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Result, err error) {
+	var signers *receipt.Signers
+	if v.Signers != "" {
+		if signers, err = receipt.LoadSigners(request.resolve(v.Signers)); err != nil {
+			return nil, err
+		}
+	}
+	if info, err := os.Stat(request.resolve(v.Source)); err != nil || !info.IsDir() {
+		return nil, usage.Errorf("--source: %s is not a folder", v.Source)
+	}
+	result := bundle.NewResult("verify")
+	return result, result.Verify(ctx, request.named(v.Path), bundle.Options{Options: vac.Options{Strict: v.Strict}}, func(b bundle.Verified) (err error) {
+		if signers == nil && v.Source == "" && !v.RequireGate {
+			return nil
+		}
+		if err := b.NeedReceipt("each of --signers, --source and --require-gate"); err != nil {
+			return err
+		}
+		if signers != nil {
+			if result.Receipt.Signer, err = b.Receipt.SignedBy(signers, time.Now()); err != nil {
+				return err
+			}
+		}
+		if v.RequireGate {
+			if err := b.Receipt.RequireGate(); err != nil {
+				return err
+			}
+		}
+		if v.Source == "" {
+			return nil
+		}
+		top, err := checkSource(ctx, &request, v, b.Receipt, result.Receipt)
+		if err == nil && v.Replay > 0 {
+			result.Receipt.Replayed, err = replay(ctx, request, top, b.Receipt, v.Replay)
+		}
+		return err
+	})
+}
+
+// named returns a path that the user named, as from the request's folder.
+func (r *Request) named(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Dir, path)
+}
+
+// checkSource compares a receipt with a checkout or a plain folder, and returns the top of that.
+func checkSource(ctx context.Context, request *Request, v Verification, r *receipt.Receipt, found *bundle.Receipt) (top string, err error) {
+	procs := proc.NewFamily()
+	defer procs.Close()
+	top, own := request.resolve(v.Source), request.resolve(v.Path)
+	var tracked, others, clues []string
+	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
+	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):
+		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, request.dirt(w, own, v.Signers), w.Commit
+		if w.Commit != r.Source.Commit {
+			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit)
+		} else if len(clues) == 0 {
+			clues = []string{"the commit is the same, so git may have converted line ends, or a submodule may be missing"}
+		}
+	case err != nil && !errors.Is(err, git.ErrNoWorkTree):
+		return "", err
+	default:
+		clues = []string{"it is not the top of a git checkout, so every file in it counts"}
+		if others, err = filesBelow(top); err != nil {
+			return "", err
+		}
+	}
+	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return request.ours(path, own, v.Signers) })...))
+	if err != nil {
+		return "", err
+	}
+	err = r.CheckSource(tree, clues)
+	found.SourceChecked = err == nil
+	return top, err
+}
+
+func filesBelow(top string) (paths []string, err error) {
+	err = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case d.Name() == ".git" && d.IsDir():
+			return filepath.SkipDir
+		case d.Name() != ".git" && !d.IsDir():
+			paths = append(paths, path)
+		}
+		return err
+	})
+	return paths, err
+}

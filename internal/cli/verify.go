@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/bundle"
+)
+
+func (in *invocation) verify() *cobra.Command {
+	var v app.Verification
+	command := &cobra.Command{
+		Use:   "verify PATH [-- TEST ARGS]",
+		Short: "Check that a bundle's claims follow from its evidence",
+		Long: `Verify checks an evidence bundle in the VAC format: a folder or a tar archive.
+It recomputes the manifest's numbers from the pinned files, and says which of
+them it could not bind to any. It runs nothing from the bundle.
+
+A receipt from "naysay sweep --receipt" is also checked as one. That shows it to
+be consistent; --signers shows who vouches for it, and --source with --replay
+whether it is true. A replay runs the tests of the source, as a sweep does.`,
+		Example: `  naysay verify bundle.tar.gz --strict
+  naysay verify receipt --signers allowed_signers --require-gate
+  naysay verify receipt --source . --replay 20`,
+		RunE: func(command *cobra.Command, args []string) error {
+			switch args = in.takeArgs(command, args); {
+			case len(args) != 1 || args[0] == "":
+				return errors.New("verify takes one folder or archive")
+			case v.Replay > 0 && v.Source == "":
+				return errors.New("--replay needs --source, the checkout in which to run")
+			case v.Replay == 0 && len(in.request.TestArgs) > 0:
+				return errors.New("arguments after -- are for the tests of a --replay")
+			}
+			progress := in.err.StartProgress()
+			v.Path, in.request.Progress = args[0], progress
+			result, err := app.Verify(command.Context(), in.request, v)
+			progress.Stop()
+			return in.finishBundle(result, err)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&v.Strict, "strict", false, "also refuse whatever is unbound")
+	flags.Func("signers", "require a receipt signed by a key in `FILE`, in OpenSSH's allowed-signers format", path(&v.Signers))
+	flags.BoolVar(&v.RequireGate, "require-gate", false, "require a receipt whose sweep passed its gate")
+	flags.Func("source", "require a receipt about the checkout in `DIR`", path(&v.Source))
+	flags.Func("replay", "find the mutants again in the source, and rerun `N` of them", func(text string) (err error) {
+		if v.Replay, err = strconv.Atoi(text); err != nil || v.Replay < 1 {
+			return errors.New("want a whole number from 1")
+		}
+		return nil
+	})
+	in.limitFlags(command)
+	return command
+}
+
+func (in *invocation) finishBundle(result *bundle.Result, err error) error {
+	if in.outcome = "verdict"; err == nil {
+		in.finish(result, result.Invalid, result.OK, func() { in.out.Verification(result) })
+	}
+	return err
+}

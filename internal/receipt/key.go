@@ -1,0 +1,113 @@
+package receipt
+
+import (
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"strings"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A Key is a private SSH key. Its signatures are the algorithm's plain ones,
+// without SSH's framing, so that any DSSE verifier can check them.
+type Key struct {
+	signer crypto.Signer
+	public ssh.PublicKey
+	hash   crypto.Hash
+}
+
+// LoadKey reads a private key. If it has a passphrase, ask is called for that.
+func LoadKey(path string, ask func() ([]byte, error)) (*Key, error) {
+	content, err := readText(path)
+	if err != nil {
+		return nil, usage.Errorf("--key: %v", err)
+	}
+	if _, _, _, _, err := ssh.ParseAuthorizedKey(content); err == nil {
+		return nil, usage.Errorf("--key: %s is a public key", path).WithHint("name the private one, without .pub")
+	}
+	private, err := ssh.ParseRawPrivateKey(content)
+	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
+		var passphrase []byte
+		if passphrase, err = ask(); err == nil {
+			private, err = ssh.ParseRawPrivateKeyWithPassphrase(content, passphrase)
+		}
+	}
+	if err != nil {
+		return nil, usage.Errorf("--key: %s: %v", path, err).WithHint("`ssh-keygen -t ed25519 -N '' -f KEY` makes a key that needs no passphrase")
+	}
+	signer, ok := private.(crypto.Signer)
+	key := &Key{signer: signer}
+	if ok {
+		key.hash, ok = hashFor(signer.Public())
+	}
+	if !ok {
+		return nil, usage.Errorf("--key: %s is not an Ed25519 key, an ECDSA key, or an RSA key of at least %d bits", path, leastRSA)
+	}
+	key.public, _ = ssh.NewPublicKey(signer.Public()) // it has just read a key of this type
+	return key, nil
+}
+
+// Fingerprint is as ssh-keygen -l prints it.
+func (k *Key) Fingerprint() string { return ssh.FingerprintSHA256(k.public) }
+
+const leastRSA = 2048
+
+// hashFor returns the hash that goes with a key, and whether the key is fit for use.
+func hashFor(public crypto.PublicKey) (hash crypto.Hash, ok bool) {
+	switch public := public.(type) {
+	case ed25519.PublicKey:
+		return 0, true
+	case *rsa.PublicKey:
+		return crypto.SHA256, public.N.BitLen() >= leastRSA
+	case *ecdsa.PublicKey:
+		return crypto.SHA256, true // on every curve, as cosign expects
+	}
+	return 0, false
+}
+
+func digest(hash crypto.Hash, message []byte) []byte {
+	if hash == 0 {
+		return message
+	}
+	sum := hash.New()
+	sum.Write(message)
+	return sum.Sum(nil)
+}
+
+func (k *Key) sign(message []byte) ([]byte, error) {
+	return k.signer.Sign(rand.Reader, digest(k.hash, message), k.hash)
+}
+
+// plain returns the key behind SSH's framing. A certificate or a hardware key has none that would serve.
+func plain(key ssh.PublicKey) crypto.PublicKey {
+	if k, ok := key.(ssh.CryptoPublicKey); ok && !strings.HasPrefix(key.Type(), "sk-") {
+		return k.CryptoPublicKey()
+	}
+	return nil
+}
+
+func verifies(key ssh.PublicKey, message, signature []byte) bool {
+	hash, fit := hashFor(plain(key))
+	switch public := plain(key).(type) {
+	case ed25519.PublicKey:
+		return ed25519.Verify(public, message, signature)
+	case *rsa.PublicKey:
+		return fit && rsa.VerifyPKCS1v15(public, hash, digest(hash, message), signature) == nil
+	case *ecdsa.PublicKey:
+		return ecdsa.VerifyASN1(public, digest(hash, message), signature)
+	}
+	return false
+}
+
+func pemOf(key ssh.PublicKey) string {
+	der, _ := x509.MarshalPKIXPublicKey(plain(key)) // it has just verified a signature
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der}))
+}

@@ -1,0 +1,128 @@
+package receipt
+
+import (
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// An edit is what a mutant does, whatever it is called.
+type edit struct {
+	file, original, replacement, operator string
+	start, end                            int
+}
+
+func editOf(m *mutant.Mutant) edit {
+	// As JSON would give them back.
+	stored := func(text string) string { return string([]rune(text)) }
+	return edit{stored(m.File), stored(m.Original), stored(m.Replacement), m.Operator, m.Start, m.End}
+}
+
+// harmless matches the test arguments that can only choose among the source's own tests.
+var harmless = regexp.MustCompile(`^(?: (?:-short|-race|-v|-q|-x|-(?:count|p|parallel)[= ]\d+|-tags[= ]\w[\w,.]*))*$`)
+
+// TestArgs returns the arguments for a replay's tests. Those of a receipt could name a program to
+// run, so unless they are harmless, the user must have given the same.
+func (r *Receipt) TestArgs(given []string) ([]string, error) {
+	args := r.Asked.TestArgs
+	spaced := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") })
+	if slices.Equal(args, given) || len(given) == 0 && !spaced && harmless.MatchString(" "+strings.Join(args, " ")) {
+		return args, nil
+	}
+	if len(args) == 0 {
+		return nil, usage.Errorf("the receipt's sweep gave its tests no arguments, so a replay can give none")
+	}
+	return nil, usage.Errorf("the receipt's sweep gave its tests arguments, and a replay runs nothing on a receipt's word").
+		WithHint("if you have read and trust them, end the command with: -- %s", Quote(args))
+}
+
+// CheckPatterns refuses a pattern that would take a replay out of the source, or pass for a flag.
+func (r *Receipt) CheckPatterns() error {
+	for _, pattern := range r.Asked.Patterns {
+		if from := path.Join(r.Source.Dir, pattern); strings.HasPrefix(pattern, "-") || path.IsAbs(pattern) || from == ".." || strings.HasPrefix(from, "../") {
+			return refusal(Malformed, SweepFile, "the pattern %q does not name a part of the source", pattern)
+		}
+	}
+	return nil
+}
+
+// CheckPopulation refuses a receipt whose mutants, exclusions, scope or floors are not those that were found again.
+// The mutants of found need no verdicts, but for those that are excluded.
+func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bool, floors []mutant.Floor) error {
+	note := ""
+	if found.Scope.OS != r.Scope.OS || found.Scope.Arch != r.Scope.Arch {
+		note = "; the sweep ran on " + r.Scope.OS + "/" + r.Scope.Arch + ", where other files may be built"
+	}
+	rows := r.byID()
+	for _, m := range found.Mutants {
+		switch row := rows[m.ID]; {
+		case row == nil:
+			return refusal(PopulationMismatch, SweepFile, "it leaves out the mutant %s at %s%s", m.ID, m.Place(), note)
+		case editOf(&row.Mutant) != editOf(m) || row.Line != m.Line || row.Col != m.Col:
+			return refusal(PopulationMismatch, SweepFile, "its mutant %s is not the edit that is found at %s", m.ID, m.Place())
+		case (row.Status == mutant.Excluded) != (m.Status == mutant.Excluded):
+			return refusal(PopulationMismatch, SweepFile, "it and the source disagree on whether the mutant %s at %s is excluded", m.ID, m.Place())
+		case row.Known && !known(m.ID):
+			return refusal(PopulationMismatch, SweepFile, "it keeps the mutant %s at %s out of the gate, but naysay.lock does not know it as uncaught", m.ID, m.Place())
+		}
+		delete(rows, m.ID)
+	}
+	for _, row := range r.Mutants {
+		if rows[row.ID] != nil {
+			return refusal(PopulationMismatch, SweepFile, "its mutant %s at %s is not found in the source%s", row.ID, row.Place(), note)
+		}
+	}
+	terms := func(s mutant.Scope, files []mutant.File, exclusions []mutant.Exclusion, floors []mutant.Floor) any {
+		gate := map[string]float64{}
+		for _, floor := range floors {
+			gate[floor.Path] = floor.MinScore
+		}
+		return generic(encode(map[string]any{
+			"scope": map[string]any{"patterns": s.Patterns, "test_args": s.TestArgs, "skip": s.Skip},
+			"files": files, "exclusions": exclusions, "gate": map[string]any{"floors": gate},
+		}))
+	}
+	if place, differ := difference(terms(r.Scope, r.Files, r.Exclusions, r.Gate.Floors), terms(found.Scope, found.Files, found.Exclusions, floors)); differ {
+		return refusal(PopulationMismatch, SweepFile, "%s is not what the source gives%s", place, note)
+	}
+	return nil
+}
+
+func (r *Receipt) byID() map[string]*Row {
+	rows := map[string]*Row{}
+	for i := range r.Mutants {
+		rows[r.Mutants[i].ID] = &r.Mutants[i]
+	}
+	return rows
+}
+
+// Choose returns up to n of the receipt's mutants, by a draw that its issuer cannot foresee.
+// Those whose status raises the score come first, since that is where a lie pays.
+func (r *Receipt) Choose(found []*mutant.Mutant, n int) []*mutant.Mutant {
+	var seed [32]byte
+	rand.Read(seed[:])
+	rows := r.byID()
+	chosen := slices.DeleteFunc(slices.Clone(found), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
+	mathrand.New(mathrand.NewChaCha8(seed)).Shuffle(len(chosen), func(a, b int) { chosen[a], chosen[b] = chosen[b], chosen[a] })
+	rank := func(m *mutant.Mutant) int { return rows[m.ID].Scored - rows[m.ID].Caught }
+	slices.SortStableFunc(chosen, func(a, b *mutant.Mutant) int { return rank(a) - rank(b) })
+	return slices.SortedStableFunc(slices.Values(chosen[:min(n, len(chosen))]), mutant.Compare)
+}
+
+// CheckVerdicts refuses a receipt that gives a mutant another part in the score than its rerun does.
+func (r *Receipt) CheckVerdicts(rerun []*mutant.Mutant) error {
+	rows := r.byID()
+	for _, m := range rerun {
+		// A flaky mutant may go either way, and already counts against the score.
+		if row, now := rows[m.ID], rowOf(m); row.Status != mutant.Flaky && (now.Caught != row.Caught || now.Scored != row.Scored) {
+			return refusal(ReplayMismatch, SweepFile, "it has the mutant %s at %s as %s, but when run again that is %s", m.ID, m.Place(), row.Status, m.Status)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/vac"
+)
+
+// Verification writes the outcome of verify or seal. The FAIL lines and the verdict are the
+// format's own; all other lines that hold an issuer's text start with a label or a space.
+func (t *Terminal) Verification(r *bundle.Result) {
+	t.sealed(r.Sealed)
+	if !r.Valid {
+		return
+	}
+	t.failures(r.Reasons)
+	if !r.OK {
+		t.line("structural verification: %s (%s)", t.paint(red, "FAIL"), count(len(r.Reasons), "reason"))
+		return
+	}
+	t.line("structural verification: %s", t.paint(green, "PASS"))
+	t.rows("claim", r.Claim.Capability)
+	t.rows("scope", r.Claim.Scope)
+	t.rows("limits", r.Claim.Limitations...)
+	t.rows("bound", boundRows(r.Bound)...)
+	unbound := []string{"nothing"}
+	for i, claim := range r.Unbound {
+		unbound = append(unbound[:i], claim.Pointer+": "+claim.Detail)
+	}
+	t.rows("unbound", unbound...)
+	if r.Receipt != nil {
+		t.receipt(r.Receipt)
+	} else {
+		t.rows("signer", "nobody's signature was checked")
+	}
+	if r.Receipt == nil || len(r.Receipt.Replayed) == 0 {
+		t.rows("replay", "no replay was done, so the rows are the issuer's word. These commands are too; read them before you run them:")
+		for _, command := range r.Claim.Commands {
+			t.line("%10s$ %s", "", command)
+		}
+		t.rows("expected", r.Claim.Expected)
+	}
+}
+
+func (t *Terminal) failures(reasons []vac.Reason) {
+	for _, reason := range reasons {
+		t.line("%s %s", t.paint(red, "FAIL"), strings.ReplaceAll(reason.Error(), "\t", `\t`))
+	}
+}
+
+// boundRows names each number of the summary, and counts those that the checks expect.
+func boundRows(bound []vac.Claim) (rows []string) {
+	var files []string
+	expected := map[string]int{}
+	for _, claim := range bound {
+		if !strings.HasPrefix(claim.Pointer, "/results/checks/") {
+			rows = append(rows, fmt.Sprintf("%s = %s, from %s: %s", claim.Pointer, claim.Value, claim.Evidence, claim.Detail))
+		} else if expected[claim.Evidence]++; expected[claim.Evidence] == 1 {
+			files = append(files, claim.Evidence)
+		}
+	}
+	for _, file := range files {
+		rows = append(rows, fmt.Sprintf("%s under expect, from %s", count(expected[file], "number"), file))
+	}
+	return rows
+}
+
+func (t *Terminal) receipt(r *bundle.Receipt) {
+	gate := t.paint(green, "passed")
+	if !r.Gate.Passed {
+		gate = t.paint(red, "MISSED")
+	}
+	t.line("%s %s; the gate was %s, with a minimum of %v", t.paint(faint, "receipt  "), fraction(r.Score), gate, r.Gate.MinScore)
+	switch {
+	case r.Signer != nil:
+		t.rows("signer", r.Signer.Principals+", with the key "+r.Signer.Fingerprint)
+	case r.Signed:
+		t.rows("signer", "nobody's signature was checked; it has one, and --signers FILE checks it")
+	default:
+		t.rows("signer", "nobody's signature was checked; it has none")
+	}
+	switch {
+	case !r.SourceChecked:
+		t.rows("source", "not checked; --source DIR compares a checkout of "+r.Commit)
+	case r.SourceCommit != r.Commit:
+		t.rows("source", "the files are those of the receipt, but nothing shows them to be the commit "+r.Commit)
+	default:
+		t.rows("source", "the files and the commit are those of the receipt: "+r.Commit)
+	}
+	if len(r.Replayed) > 0 {
+		t.rows("replay", fmt.Sprintf("the source has the same %s; %d ran again, with the same outcome", count(r.Mutants, "mutant"), len(r.Replayed)))
+	}
+}
+
+func (t *Terminal) sealed(s *bundle.Sealed) {
+	if s == nil {
+		return
+	}
+	if s.Drafted {
+		t.rows("drafted", vac.ManifestName+": answer each TODO( in it, then seal again")
+	}
+	t.rows("pinned", some(s.Added)...)
+	t.rows("repinned", some(s.Repinned)...)
+	t.rows("dropped", s.Dropped...)
+	if s.Key != "" {
+		t.rows("signed", "with the key "+s.Key)
+	}
+}
