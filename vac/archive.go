@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -124,7 +123,7 @@ func decompress(r io.Reader) (io.Reader, error) {
 	case len(head) == 0:
 		return nil, errors.New("it is empty")
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return gzip.NewReader(buffered)
+		return &gunzip{source: buffered}, nil
 	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte("1AY&SY")):
 		return bzip2.NewReader(buffered), nil
 	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -128,6 +129,7 @@ func TestUnsafeArchives(t *testing.T) {
 		"beside the root": {packed(t, "top/", tar.Header{Name: "extra"}), `more than one entry, such as "top" and "extra"`},
 		"global name":     {with(tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"path": "x"}}), "a global header sets"},
 		"second archive":  {append(with(), with()...), "more data follows its end"},
+		"after the gzip":  {append(zipped(with()), 0, 0, 1), "more data follows its end"},
 		"empty":           {nil, "it is empty"},
 		"no tar":          {bytes.Repeat([]byte("text"), 200), "invalid tar header"},
 		"no gzip":         {[]byte("\x1f\x8b and then some text"), "gzip: invalid header"},
@@ -150,6 +152,8 @@ func TestUnsafeArchives(t *testing.T) {
 	small.expansion = 10
 	report, err := verifyArchive(holed, small)
 	refusedFor(t, report, err, "unsafe-archive may expand to 10 times")
+	report, err = verifyArchive(slices.Concat(zipped(with()[:700]), zipped(nil), zipped(with()[700:]), make([]byte, 9000)), small)
+	refusedFor(t, report, err)
 	report, err = verifyArchive(packed(t, "a/b/"), small)
 	refusedFor(t, report, err, "missing-manifest")
 	report, err = verifyArchive(zipped(with(global, folder("./"), folder("a/b/c"))), small)

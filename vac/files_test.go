@@ -133,9 +133,12 @@ func TestLimits(t *testing.T) {
 			}
 		})
 	}
+	drift, _, _ := control(t, "drift")
+	report, err := Verify(drift.with("metrics.json/series/"+strings.Repeat("m", 4097)+" = []").sealed(), Options{})
+	refusedFor(t, report, err, "unsafe-bundle a model's id may have 4096 bytes")
 	small := limits
 	small.entries, small.reasons = 2, 2
-	report, err := verify(valid.with("/evidence = [1, 2, 3]").sealed(), Options{}, small)
+	report, err = verify(valid.with("/evidence = [1, 2, 3]").sealed(), Options{}, small)
 	refusedFor(t, report, err, "unsafe-bundle a manifest may list 2 files")
 	report, err = verify(valid.with("/claim = 1").sealed(), Options{}, small)
 	refusedFor(t, report, err, "schema-violation /claim is 1", "schema-violation (verification ends at 2 reasons)")

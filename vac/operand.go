@@ -68,8 +68,14 @@ func (o operand) must(want any, source string) {
 func (o operand) follows(want any) { o.as(RawAggregateMismatch).must(want, "the rows give") }
 
 func show(value any) string {
-	if text, ok := value.(string); ok {
-		return fmt.Sprintf("%.80q", text)
+	switch value := value.(type) {
+	case string:
+		return fmt.Sprintf("%.80q", value)
+	case []any:
+		// Written out, a list could be far larger than the evidence that it follows from.
+		if len(value) > 1 {
+			return fmt.Sprintf("%d entries, the first being %s", len(value), show(value[0]))
+		}
 	}
 	text, _ := json.Marshal(value)
 	return fmt.Sprintf("%.300s", text)

@@ -62,7 +62,10 @@ func recomputeDrift(c *check) {
 func (d *driftCheck) readShapes() {
 	points := 0
 	series := d.metrics.get("series")
-	for _, one := range series.members() {
+	for id, one := range series.members() {
+		if len(id) > d.placeBytes {
+			d.overLimit(series.file.path, "a model's id may have %s", size(int64(d.placeBytes)))
+		}
 		points += one.objects().len()
 	}
 	if points == 0 {

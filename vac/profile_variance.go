@@ -1,6 +1,10 @@
 package vac
 
-import "github.com/naysay/naysay/vac/internal/pymath"
+import (
+	"math"
+
+	"github.com/naysay/naysay/vac/internal/pymath"
+)
 
 // crashkitVariance recomputes stability and vulnerability from repeated runs of each task.
 var crashkitVariance = profile{name: "crashkit-variance-v1", required: []string{"artifact"}, recompute: recomputeVariance}
@@ -10,7 +14,7 @@ func recomputeVariance(c *check) {
 	tasks := artifact.get("per_task").objects().some()
 	var flaky, weight, failedWeight int
 	var risk pymath.Sum
-	n, sameRuns := artifact.get("n"), true
+	fewest, most := math.Inf(1), 0.0
 	for task := range tasks.elements() {
 		runs := task.get("runs").integer(1, mostCount)
 		passes := task.get("passes").integer(0, runs)
@@ -25,7 +29,7 @@ func recomputeVariance(c *check) {
 		task.get("ever_failed").follows(passes < runs)
 		flaky, weight, failedWeight = flaky+tally(0 < passes && passes < runs), weight+w, failedWeight+w*tally(passes < runs)
 		risk.AddFloat(float64(w) * (runs - passes) / runs)
-		sameRuns = sameRuns && n.value.Is(runs)
+		fewest, most = min(fewest, runs), max(most, runs)
 	}
 	c.count("n_tasks", tasks.len())
 	c.count("flaky_cases", flaky)
@@ -36,7 +40,7 @@ func recomputeVariance(c *check) {
 	for _, f := range c.pool {
 		metrics.get(f.name).follows(f.value)
 	}
-	if !sameRuns {
+	if n := artifact.get("n"); fewest != most || !n.value.Is(most) {
 		n.as(RawAggregateMismatch).refuse("is %s, but not every task has that many runs", n.value)
 	}
 	if c.spec.has("expect") {

@@ -132,12 +132,21 @@ func (j *job) issue(ctx context.Context, i *issuance) error {
 			WithHint("`git status` shows which; if a test writes it, leave the test out with --skip")
 	}
 	asked := receipt.Asked{Patterns: j.asked.Patterns, Ops: j.asked.Ops, Language: j.Language, Skip: j.asked.Skip, TestArgs: j.asked.TestArgs, Ratchet: j.Ratchet}
-	if err := receipt.Write(i.dir, receipt.Record(r, i.source, asked, j.Version), cmp.Or(i.tree.Name(), filepath.Base(i.tree.Top)), i.key); err != nil {
-		return fmt.Errorf("the receipt was not written: %w", err)
+	record, issuer := receipt.Record(r, i.source, asked, j.Version), cmp.Or(i.tree.Name(), filepath.Base(i.tree.Top))
+	// A trial copy comes first, so that an earlier receipt is replaced only by one that verifies.
+	trial, verdict := j.newFolder(), bundle.NewResult("verify")
+	err := cmp.Or(receipt.Write(trial, record, issuer, i.key), verdict.Verify(ctx, trial, bundle.Options{}, nil))
+	switch {
+	case err != nil:
+	case !verdict.Valid:
+		err = verdict.Invalid
+	case !verdict.OK:
+		err = verdict.Reasons[0]
+	default:
+		err = receipt.Write(i.dir, record, issuer, i.key)
 	}
-	written := bundle.NewResult("verify")
-	if err := written.Verify(ctx, i.dir, bundle.Options{}, nil); err != nil || !written.OK {
-		return fmt.Errorf("the receipt in %s does not verify: %v %v", i.dir, written.Reasons, written.Invalid)
+	if err != nil {
+		return fmt.Errorf("the receipt was not written: %w", err)
 	}
 	r.Receipt = &mutant.Receipt{Path: j.Receipt, Root: i.source.Root}
 	if i.key != nil {

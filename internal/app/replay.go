@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/receipt"
@@ -18,9 +19,9 @@ import (
 // it takes only names: the edits, the commands and the limits all come from the source.
 func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
 	request := Request{
-		Dir: user.resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Language: r.Asked.Language, Skip: r.Asked.Skip,
+		Dir: user.resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
 		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
-		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress,
+		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
 	}
 	if !scratch.Within(top, request.Dir) {
 		return nil, vac.Reason{Name: receipt.Malformed, Path: receipt.SweepFile, Detail: "/source/dir leads out of the source by a link"}
@@ -31,16 +32,12 @@ func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n
 	if request.TestArgs, err = r.TestArgs(user.TestArgs); err != nil {
 		return nil, err
 	}
-	// By their names, so that an operator which a later version adds is left out.
-	for _, op := range r.Scope.Operators {
-		request.Ops = append(request.Ops, op.Name)
-	}
 	if r.Scope.Diff != nil {
 		request.Diff = r.Scope.Diff.Base
 	}
 	var refusal error
 	result, err := perform(ctx, "verify", request, func(ctx context.Context, j *job) error {
-		rerun, err := j.replay(ctx, r, n)
+		rerun, err := j.replay(ctx, top, r, n)
 		if _, refused := errors.AsType[vac.Reason](err); refused {
 			refusal = err
 		}
@@ -59,7 +56,7 @@ func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n
 	return ids, refusal
 }
 
-func (j *job) replay(ctx context.Context, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
+func (j *job) replay(ctx context.Context, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
 	known, err := j.findPinned(ctx)
 	if err != nil {
 		return nil, err
@@ -75,9 +72,9 @@ func (j *job) replay(ctx context.Context, r *receipt.Receipt, n int) (rerun []*m
 	for _, floor := range j.config.Floors {
 		floors = append(floors, mutant.Floor{Path: floor.Path, MinScore: floor.MinScore})
 	}
-	if err := r.CheckPopulation(j.result, known, floors); err != nil {
-		if !slices.Equal(j.result.Scope.Operators, r.Scope.Operators) {
-			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the revisions of the operators: %v", err).
+	if err := r.CheckPopulation(j.result, known, floors, config.Relative(top, j.config.Root)); err != nil {
+		if r.Naysay != j.Version && !slices.Equal(j.result.Scope.Operators, r.Scope.Operators) {
+			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the operators of the two versions: %v", err).
 				WithHint("replay with the version of naysay that made the receipt, %s", r.Naysay)
 		}
 		return nil, err

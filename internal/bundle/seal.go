@@ -53,6 +53,9 @@ func Seal(dir string, issuer func() Issuer) (*Sealed, error) {
 	if err != nil || slices.ContainsFunc(report.Reasons, func(r vac.Reason) bool { return r.Name == vac.InvalidJSON || r.Name == vac.UnsafeBundle }) {
 		return nil, err
 	}
+	if info, err := root.Lstat(vac.ManifestName); err == nil && !info.Mode().IsRegular() {
+		return nil, usage.Errorf("%s is not a file", filepath.Join(dir, vac.ManifestName))
+	}
 	pins, err := pinAll(root.FS())
 	if err != nil {
 		return nil, err

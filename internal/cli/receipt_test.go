@@ -16,7 +16,7 @@ func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm change"))
 }
 
-// rewrite DIR KEY flip|omit|exec is an issuer who lies, makes all the numbers agree, and signs again.
+// rewrite DIR KEY flip|omit|hide|exec is an issuer who lies, makes all the numbers agree, and signs again.
 func rewrite(ts *testscript.TestScript, _ bool, args []string) {
 	var s receipt.Sweep
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(filepath.Join(args[0], receipt.SweepFile))), &s))
@@ -27,6 +27,13 @@ func rewrite(ts *testscript.TestScript, _ bool, args []string) {
 		s.Mutants[i].Caught, s.Score.Caught = 1, s.Score.Caught+1
 	case "omit":
 		s.Mutants, s.Score.Scored = slices.Delete(s.Mutants, i, i+1), s.Score.Scored-1
+	case "hide": // all that one operator finds, as if it had not been asked for
+		operator := s.Mutants[i].Operator
+		s.Scope.Operators = slices.DeleteFunc(s.Scope.Operators, func(op mutant.Operator) bool { return op.Name == operator })
+		s.Mutants, s.Score = slices.DeleteFunc(s.Mutants, func(row receipt.Row) bool { return row.Operator == operator }), mutant.Score{}
+		for _, row := range s.Mutants {
+			s.Score.Add(row.Status)
+		}
 	case "exec":
 		s.Asked.TestArgs = []string{"-exec", "touch " + ts.MkAbs("ran")}
 	}

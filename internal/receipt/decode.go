@@ -1,24 +1,27 @@
 package receipt
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/naysay/naysay/internal/mutant"
 )
 
-// decode reads JSON into a struct, and refuses what that would otherwise take
-// for a zero value: a null, and a missing field.
+// decode reads JSON into a struct. It first refuses what that would take for a
+// zero value, a null and a missing field, so that a hollow text takes no memory.
 func decode(content []byte, into any) error {
-	if err := json.Unmarshal(content, into); err != nil {
+	if err := complete(jsontext.NewDecoder(bytes.NewReader(content)), reflect.TypeOf(into), layouts{}); err != nil {
 		return err
 	}
-	return complete(generic(content), generic(encode(into)), "")
+	return json.Unmarshal(content, into)
 }
 
 func generic(content []byte) (value any) {
@@ -26,36 +29,65 @@ func generic(content []byte) (value any) {
 	return value
 }
 
-// complete checks that got has a value wherever written has one.
-func complete(got, written any, pointer string) error {
-	switch got := got.(type) {
-	case nil:
-		return fmt.Errorf("%s is missing or null", pointer)
-	case map[string]any:
-		written, _ := written.(map[string]any)
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(got)), maps.Keys(written))
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			// The kind only qualifies a witness.
-			if _, there := got[key]; there || key != "kind" || !strings.HasSuffix(pointer, "/witness") {
-				if err := complete(got[key], written[key], pointer+"/"+key); err != nil {
-					return err
-				}
-			}
+// A layout has a struct's types by their keys, and the keys that are always written.
+type layout struct {
+	types    map[string]reflect.Type
+	required []string
+}
+
+type layouts map[reflect.Type]*layout
+
+func (all layouts) of(t reflect.Type) *layout {
+	if all[t] != nil {
+		return all[t]
+	}
+	l := &layout{types: map[string]reflect.Type{}}
+	for _, field := range reflect.VisibleFields(t) {
+		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
+		// The kind only qualifies a witness.
+		if l.types[key] = field.Type; key != "" && key != "-" && option == "" && field.Type != reflect.TypeFor[mutant.Failure]() {
+			l.required = append(l.required, key)
 		}
-	case []any:
-		written, _ := written.([]any)
-		for i, element := range got {
-			var counterpart any
-			if i < len(written) {
-				counterpart = written[i]
-			}
-			if err := complete(element, counterpart, pointer+"/"+strconv.Itoa(i)); err != nil {
+	}
+	all[t] = l
+	return l
+}
+
+// complete reads one value, and checks that it has all that a value of type t would be written with.
+func complete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
+	for t != nil && t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch kind := d.PeekKind(); {
+	case kind == 'n':
+		_ = d.SkipValue()
+		return fmt.Errorf("%s is missing or null", d.StackPointer())
+	case t != nil && kind == '[' && t.Kind() == reflect.Slice:
+		for _, err := d.ReadToken(); d.PeekKind() != ']'; {
+			if err = cmp.Or(err, complete(d, t.Elem(), known)); err != nil {
 				return err
 			}
 		}
+	case t != nil && kind == '{' && t.Kind() == reflect.Struct:
+		l := known.of(t)
+		lacking := slices.Clone(l.required)
+		for _, _ = d.ReadToken(); d.PeekKind() == '"'; {
+			token, _ := d.ReadToken() // the next read fails too
+			key := token.String()
+			lacking = slices.DeleteFunc(lacking, func(other string) bool { return other == key })
+			if err := complete(d, l.types[key], known); err != nil {
+				return err
+			}
+		}
+		if len(lacking) > 0 {
+			_, _ = d.ReadToken()
+			return fmt.Errorf("%s/%s is missing or null", d.StackPointer(), lacking[0])
+		}
+	default:
+		return d.SkipValue()
 	}
-	return nil
+	_, err := d.ReadToken()
+	return err
 }
 
 // difference returns the first place at which two JSON values differ, and whether there is one.

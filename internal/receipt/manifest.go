@@ -103,6 +103,10 @@ func (s *Sweep) Extent() string {
 	if s.Scope.Diff != nil {
 		text += ", as far as they have changed since " + s.Scope.Diff.Base
 	}
+	// A build tag can take files out of scope.
+	if len(s.Scope.TestArgs) > 0 {
+		text += ", built and tested with " + Quote(s.Scope.TestArgs)
+	}
 	if len(s.Asked.Ops) > 0 {
 		return text + ", mutated by --ops " + strings.Join(s.Asked.Ops, ",") + "."
 	}

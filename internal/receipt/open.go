@@ -192,9 +192,6 @@ func (r *Receipt) checkControls() error {
 			return refusal(ControlMissing, SweepFile, "the control %s did not run, but the verdict on %s needs it", known.name, r.Mutants[needs].ID)
 		}
 	}
-	if r.Tests.Passed < 1 {
-		return refusal(ControlMissing, SweepFile, "no test passed in the baseline")
-	}
 	return nil
 }
 

@@ -128,7 +128,6 @@ func TestLiesInTheRows(t *testing.T) {
 		"control-missing code-loaded did not run":          func(s *Sweep) { s.Controls[1].Ran = false },
 		"control-missing can-go-red did not run":           func(s *Sweep) { s.Controls[2].Ran = false },
 		"control-missing still-green did not run":          func(s *Sweep) { s.Controls[5].Ran = false },
-		"control-missing no test passed":                   func(s *Sweep) { s.Tests.Passed = 0 },
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := recorded()

@@ -54,7 +54,10 @@ func (r *Receipt) CheckPatterns() error {
 
 // CheckPopulation refuses a receipt whose mutants, exclusions, scope or floors are not those that were found again.
 // The mutants of found need no verdicts, but for those that are excluded.
-func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bool, floors []mutant.Floor) error {
+func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bool, floors []mutant.Floor, configDir string) error {
+	if len(floors) > 0 && configDir != r.Source.Config {
+		return refusal(PopulationMismatch, SweepFile, "its floors start at %s, but the source's config is in %s", r.Source.Config, configDir)
+	}
 	note := ""
 	if found.Scope.OS != r.Scope.OS || found.Scope.Arch != r.Scope.Arch {
 		note = "; the sweep ran on " + r.Scope.OS + "/" + r.Scope.Arch + ", where other files may be built"

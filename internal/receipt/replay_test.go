@@ -46,6 +46,7 @@ func TestAPopulationMustBeTheSources(t *testing.T) {
 		"":                                  func(*Receipt) {},
 		"leaves out the mutant survived":    func(r *Receipt) { r.Mutants = slices.Delete(r.Mutants, 2, 3) },
 		"extra at m.go:1:1 is not found":    func(r *Receipt) { r.Mutants = append(r.Mutants, r.Mutants[0]); r.Mutants[7].ID = "extra" },
+		"floors start at nowhere":           func(r *Receipt) { r.Source.Config = "nowhere" },
 		"is not the edit":                   func(r *Receipt) { r.Mutants[0].Replacement = "panic(0)" },
 		"whether the mutant survived":       func(r *Receipt) { r.Mutants[2].Status = mutant.Excluded },
 		"naysay.lock does not know":         func(r *Receipt) { r.Mutants[2].Known = true },
@@ -56,7 +57,7 @@ func TestAPopulationMustBeTheSources(t *testing.T) {
 		if change(r); want != "" {
 			want = "population-mismatch " + want
 		}
-		refused(t, r.CheckPopulation(result(), func(string) bool { return false }, result().Gate.Floors), want)
+		refused(t, r.CheckPopulation(result(), func(string) bool { return false }, result().Gate.Floors, "."), want)
 	}
 }
 

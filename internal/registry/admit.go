@@ -64,7 +64,7 @@ func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*
 	}
 	slices.SortStableFunc(b.Entries, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range b.Entries {
-		if j := old.index(b.Entries[i].Name); j >= 0 {
+		if j := old.index(b.Entries[i]); j >= 0 {
 			b.Entries[i].Challenges = old.Entries[j].Challenges
 			for k := range b.Entries[i].Challenges {
 				// The page shows it, and must not depend on how the file was laid out.
@@ -75,11 +75,17 @@ func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*
 	return b, err
 }
 
-func (r *Registry) index(name string) int {
+// index finds the entry for the same bundle, or returns -1. A name alone would not do: it can pass to a newcomer.
+func (r *Registry) index(other Entry) int {
 	if r == nil {
 		return -1
 	}
-	return slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Name == name })
+	same := func(e Entry) bool { return e.Issuer == other.Issuer && e.Path == other.Path }
+	// Two clones of one repository differ in nothing but their names.
+	if i := slices.IndexFunc(r.Entries, func(e Entry) bool { return same(e) && e.Name == other.Name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(r.Entries, same)
 }
 
 func (b *builder) consider(ctx context.Context, at string) error {
@@ -95,7 +101,7 @@ func (b *builder) consider(ctx context.Context, at string) error {
 	case !result.Valid:
 		return result.Invalid
 	case result.OK:
-		if entry.result = result; b.index(entry.Name) >= 0 {
+		if entry.result = result; slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.Name == entry.Name }) {
 			entry.Name += " (" + local + ")"
 		}
 		b.Entries = append(b.Entries, entry)

@@ -103,7 +103,7 @@ func (b *builder) checkChallengesKept(old *Registry) error {
 		return nil
 	}
 	for _, e := range old.Entries {
-		if len(e.Challenges) > 0 && b.index(e.Name) < 0 {
+		if len(e.Challenges) > 0 && b.index(e) < 0 {
 			return usage.Errorf("the entry %s is no longer admitted, and its challenges would be lost", e.Name).WithHint("restore its bundle, or take them out of %s", FileName)
 		}
 	}
@@ -161,7 +161,7 @@ func (b *builder) drift(old *Registry) (reasons []vac.Reason, err error) {
 		reasons = append(reasons, vac.Reason{Name: name, Path: path, Detail: detail})
 	}
 	for _, was := range old.Entries {
-		i := b.index(was.Name)
+		i := b.index(was)
 		if i < 0 {
 			refuse(FetchFailed, was.Name, "its bundle is gone, or no longer verifies")
 			continue

@@ -73,6 +73,9 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 		gate = t.paint(red, "MISSED")
 	}
 	t.line("%s %s; the gate was %s, with a minimum of %v", t.paint(faint, "receipt  "), fraction(r.Score), gate, r.Gate.MinScore)
+	for _, floor := range r.Gate.Floors {
+		t.line("%s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
+	}
 	switch {
 	case r.Signer != nil:
 		t.rows("signer", r.Signer.Principals+", with the key "+r.Signer.Fingerprint)

@@ -1,0 +1,34 @@
+package vac
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"io"
+)
+
+// A gunzip reads gzip streams, one after another. Unlike package gzip alone,
+// it lets zeros follow them, as a tar that writes to a pipe may add.
+type gunzip struct {
+	source *bufio.Reader
+	stream gzip.Reader
+	open   bool
+}
+
+func (g *gunzip) Read(into []byte) (int, error) {
+	if !g.open {
+		if next, _ := g.source.Peek(1); len(next) == 0 || next[0] == 0 {
+			_, err := io.Copy(padding{}, g.source)
+			return 0, cmp.Or(err, io.EOF)
+		}
+		if err := g.stream.Reset(g.source); err != nil {
+			return 0, err
+		}
+		g.stream.Multistream(false)
+	}
+	n, err := g.stream.Read(into)
+	if g.open = err != io.EOF; !g.open {
+		err = nil
+	}
+	return n, err
+}
