@@ -21,9 +21,7 @@ func (g *gunzip) Read(into []byte) (int, error) {
 			_, err := io.Copy(padding{}, g.source)
 			return 0, cmp.Or(err, io.EOF)
 		}
-		if err := g.stream.Reset(g.source); err != nil {
-			return 0, err
-		}
+		_ = g.stream.Reset(g.source) // Read gives the same error
 		g.stream.Multistream(false)
 	}
 	n, err := g.stream.Read(into)
