@@ -24,6 +24,7 @@ type round struct {
 	mutants   []*mutant.Mutant
 	narrowing lang.Narrowing
 	onOutput  func(m int, output string)
+	onProbes  func(sweep.Test)
 	// memory may be nil.
 	memory *memory
 }
@@ -39,7 +40,7 @@ func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
 	timing.Workers = j.workers()
 	options := sweep.Options{
 		Workers: timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
-		EachDetector: j.EachDetector && r.project == j.project, Progress: j.clock, OnOutput: r.onOutput, OnVerdict: r.memory.note,
+		EachDetector: j.EachDetector && r.project == j.project, Progress: j.clock, OnOutput: r.onOutput, OnProbes: r.onProbes, OnVerdict: r.memory.note,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {

@@ -32,6 +32,7 @@ type Config struct {
 	// Detectors are in the order in which they run.
 	Detectors []Detector
 	Rules     []Rule
+	Forge     Forge
 }
 
 // Sweep is the [sweep] table. Only a language knows its operators and the

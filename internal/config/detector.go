@@ -32,6 +32,8 @@ type Detector struct {
 	// Inputs and Valid are globs from the root. Valid names what the command of
 	// a Refuses detector must accept; without it, the Accepts detectors' inputs do.
 	Inputs, Valid []string
+	// From, which no file can set, is an absolute folder at which Inputs and Valid start instead.
+	From string
 	// Build is the Go package whose program takes the place of "{bin}".
 	Build string
 	// AcceptCodes and RefuseCodes are disjoint, and empty only for Tests.

@@ -31,6 +31,7 @@ func parse(name string, text []byte) (*Config, error) {
 		"python":   func(v value) { v.table(c.Python.readers()) },
 		"detector": c.readDetectors,
 		"rule":     c.readRules,
+		"forge":    c.Forge.read,
 	})
 	if top.doc.mistake != nil {
 		return nil, top.doc.mistake

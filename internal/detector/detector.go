@@ -6,6 +6,7 @@ package detector
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ type Setting struct {
 	Env    []string
 	Limits proc.Limits
 	Procs  *proc.Family
+	// Stdout, if set, gets all of standard output.
+	Stdout io.Writer
 }
 
 // A Verdict is what a verifier made of an input.
@@ -69,9 +72,11 @@ func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error)
 		return Answer{}, err
 	}
 	out := newOutput(f, s.Dir)
-	ended, err := s.Procs.Run(ctx, proc.Command{
-		Args: args, Dir: s.Dir, Env: s.Env, Limits: s.Limits, Output: &out.stdout, Errors: &out.stderr,
-	})
+	command := proc.Command{Args: args, Dir: s.Dir, Env: s.Env, Limits: s.Limits, Output: &out.stdout, Errors: &out.stderr}
+	if s.Stdout != nil {
+		command.Output = io.MultiWriter(&out.stdout, s.Stdout)
+	}
+	ended, err := s.Procs.Run(ctx, command)
 	if ctx.Err() != nil {
 		return Answer{}, context.Cause(ctx)
 	}

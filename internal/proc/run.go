@@ -23,6 +23,8 @@ type Command struct {
 	Dir  string
 	// Env is added to naysay's own environment.
 	Env []string
+	// Input names a file for standard input.
+	Input string
 	// Output receives standard output, and standard error unless Errors is set.
 	Output, Errors io.Writer
 	Limits         Limits
@@ -98,6 +100,14 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, errNoProgram
 	}
 	cmd, mark := f.command(c)
+	if c.Input != "" {
+		input, err := os.Open(c.Input)
+		if err != nil {
+			return Result{}, err
+		}
+		defer input.Close()
+		cmd.Stdin = input
+	}
 	var streams streams
 	started := time.Now()
 	err := streams.start(cmd, c)

@@ -75,6 +75,8 @@ func (p *Progress) Advance(share float64, judged, total int) {
 var phases = map[string]string{
 	"": "starting", "find": "finding mutants", "build": "building once", "baseline": "running the baseline",
 	"trials": "running trials", "controls": "running the closing controls",
+	"lies": "telling lies", "weakenings": "taking values away", "oddities": "trying odd syntax and files", "pairs": "pairing tampers",
+	"disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
 }
 
 func (p *Progress) draw(now time.Time) {
@@ -87,7 +89,9 @@ func (p *Progress) draw(now time.Time) {
 	text := fmt.Sprintf("%s, %s", phases[p.phase], spent.Round(time.Second))
 	if p.share > 0 {
 		left := time.Duration(float64(spent) * (1 - p.share) / p.share)
-		text = fmt.Sprintf("%d of %d judged, about %s left", p.judged, p.total, max(left, time.Second).Round(time.Second))
+		if text = fmt.Sprintf("%d of %d judged, about %s left", p.judged, p.total, max(left, time.Second).Round(time.Second)); p.phase != "trials" {
+			text = phases[p.phase] + ": " + text
+		}
 	}
 	if !p.terminal.interactive {
 		p.terminal.line("naysay: %s", text)

@@ -32,6 +32,8 @@ type Options struct {
 	EachDetector bool
 	// Cold forks no trial from a process that has loaded the tests.
 	Cold bool
+	// OnProbes, if set, gets each test with the mutants that it fires, and the sweep ends there with no verdicts.
+	OnProbes func(test Test)
 	// Dir is an empty folder for the sweep's own use.
 	Dir      string
 	Progress Progress
@@ -117,6 +119,14 @@ func (e *engine) run(ctx context.Context) (err error) {
 	}
 	if err := e.controlLoaded(); err != nil {
 		return err
+	}
+	if e.OnProbes != nil {
+		for _, s := range e.suites {
+			for _, test := range s.tests {
+				e.OnProbes(test)
+			}
+		}
+		return nil
 	}
 	e.Progress.Phase("trials")
 	for _, d := range e.detectors() {

@@ -1,9 +1,11 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +38,12 @@ func newCorpus(b base) (*corpus, error) {
 }
 
 func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
-	fixtures, err := detector.Fixtures(c.stage.Config.Root, globs)
+	fixtures, err := detector.Fixtures(cmp.Or(c.config.From, c.stage.Config.Root), globs)
+	for i := range fixtures {
+		if c.config.From != "" {
+			fixtures[i].Path = filepath.Join(c.config.From, fixtures[i].Path)
+		}
+	}
 	if mistake, ok := errors.AsType[*detector.FixtureError](err); ok {
 		reason := mutant.ControlFailed
 		if errors.Is(err, detector.ErrNoMatch) {

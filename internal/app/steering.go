@@ -1,0 +1,155 @@
+package app
+
+import (
+	"context"
+	"debug/buildinfo"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/forge/document"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A steering sweeps the project in which forge runs, with the verifier and some fixtures as its one detector.
+type steering struct {
+	request Request
+	// root is the config's folder, where a detector runs, and dir where forge's command does.
+	root, dir string
+	verifier  detector.Verifier
+}
+
+// detector returns the verifier as it must be run in a mirror.
+func (s *steering) detector() config.Detector {
+	d := config.Detector{Name: "forged", Kind: config.Refuses, AcceptCodes: s.verifier.AcceptCodes, RefuseCodes: s.verifier.RefuseCodes, Place: "--corpus"}
+	for i, arg := range s.verifier.Command {
+		path := arg
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(s.dir, arg)
+		}
+		if _, err := os.Stat(path); err == nil && s.Holds(path) && (i > 0 || strings.Contains(arg, "/")) && (s.dir != s.root || filepath.IsAbs(arg)) {
+			arg = "./" + config.Relative(s.root, path)
+		}
+		d.Command = append(d.Command, arg)
+	}
+	if d.Build = s.builtFrom(); d.Build != "" {
+		d.Command[0] = "{bin}"
+	}
+	return d
+}
+
+// builtFrom returns the package of the project from which the verifier's program was built, or "".
+func (s *steering) builtFrom() string {
+	program, _ := detector.Resolve(s.verifier.Command[0], s.dir, nil)
+	info, err := buildinfo.ReadFile(program)
+	if err != nil {
+		return ""
+	}
+	for dir := s.dir; s.Holds(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		manifest, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+		if module := modfile.ModulePath(manifest); module != "" && module == info.Main.Path {
+			return strings.TrimSuffix("./"+config.Relative(s.root, filepath.Join(dir, strings.TrimPrefix(info.Path, module))), "/.")
+		}
+	}
+	return ""
+}
+
+func (s *steering) Holds(path string) bool { return scratch.Within(s.root, path) }
+
+// sweep finds the project's mutants, and hands the job to work.
+func (s *steering) sweep(ctx context.Context, fixtures forge.Fixtures, work func(context.Context, *job) error) error {
+	request := s.request
+	request.Quick, request.NoCache = true, true
+	result, err := perform(ctx, "forge", request, func(ctx context.Context, j *job) error {
+		d := s.detector()
+		d.From, d.Inputs, d.Valid = fixtures.Dir, fixtures.Refused, fixtures.Valid
+		j.config.Detectors, j.config.Mutants, j.TestArgs = []config.Detector{d}, nil, nil
+		if err := j.find(ctx); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(j.result.Mutants, unjudged) {
+			return mutant.Invalidf(mutant.NoMutants, "the files in scope hold no site")
+		}
+		return work(ctx, j)
+	})
+	if err == nil && !result.Valid {
+		return result.Invalid
+	}
+	return err
+}
+
+func (s *steering) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map[string][]string, sites int, err error) {
+	fired = map[string][]string{}
+	err = s.sweep(ctx, fixtures, func(ctx context.Context, j *job) error {
+		mutants := j.result.Mutants
+		sites = len(slices.DeleteFunc(slices.Clone(mutants), func(m *mutant.Mutant) bool { return !unjudged(m) }))
+		_, err := j.run(ctx, round{project: j.project, mutants: mutants, onProbes: func(test sweep.Test) {
+			for _, m := range slices.Sorted(maps.Keys(test.Hits)) {
+				if name := filepath.Base(test.Name); unjudged(mutants[m]) {
+					fired[name] = append(fired[name], mutants[m].ID)
+				}
+			}
+		}})
+		return err
+	})
+	return fired, sites, err
+}
+
+func (s *steering) Catch(ctx context.Context, fixtures forge.Fixtures, sites []string) (map[string]string, error) {
+	caught := map[string]string{}
+	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, j *job) error {
+		// The others are woven all the same, so that the build is the one in the cache.
+		for _, m := range j.result.Mutants {
+			if _, wanted := slices.BinarySearch(sites, m.ID); !wanted {
+				m.Status = mutant.Excluded
+			}
+		}
+		_, err := j.run(ctx, round{project: j.project, mutants: j.result.Mutants})
+		for _, m := range j.result.Mutants {
+			if m.Status.For() {
+				caught[m.ID] = filepath.Base(m.Witness.Test)
+			}
+		}
+		return err
+	})
+}
+
+var wildcard = regexp.MustCompile(`[*?[{]`)
+
+func (s *steering) Detector(inputs string, valid []string) string {
+	list := func(items []string) string {
+		var quoted []string
+		for _, item := range items {
+			quoted = append(quoted, document.Quote(item))
+		}
+		return "[" + strings.Join(quoted, ", ") + "]"
+	}
+	glob := func(path string) string { return wildcard.ReplaceAllString(config.Relative(s.root, path), "[$0]") }
+	d := s.detector()
+	table := fmt.Sprintf("[[detector]]\nname = %q\nkind = %q\n", d.Name, d.Kind)
+	if d.Build != "" {
+		table += "build = " + document.Quote(d.Build) + "\n"
+	}
+	for _, path := range valid {
+		d.Valid = append(d.Valid, glob(path))
+	}
+	table += fmt.Sprintf("command = %s\ninputs = %s\nvalid = %s\n", list(d.Command), document.Quote(glob(inputs)+"*"), list(d.Valid))
+	if !slices.Equal(d.AcceptCodes, []int{0}) || !slices.Equal(d.RefuseCodes, []int{1}) {
+		table += strings.ReplaceAll(fmt.Sprintf("accept_codes=%v\nrefuse_codes=%v\n", d.AcceptCodes, d.RefuseCodes), " ", ", ")
+	}
+	if !s.Holds(inputs) {
+		table = "# Move the corpus into the project first: a detector's inputs must lie there.\n" + table
+	}
+	return table
+}

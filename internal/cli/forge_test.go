@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/naysay/naysay/internal/forge"
+)
+
+func forged(t *testing.T, dir string, args ...string) *forge.Result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	code, r := Main(append([]string{"forge", "-C", dir, "--out", t.TempDir(), "--json", "-"}, args...), &stdout, &stderr), &forge.Result{}
+	if err := json.Unmarshal(stdout.Bytes(), r); err != nil || !r.Valid || (code == holds) != r.Passed {
+		t.Fatalf("exit %d: %v\n%s", code, err, &stderr)
+	}
+	return r
+}
+
+func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
+	t.Parallel()
+	// Without site, Python starts in a third of the time.
+	python := []string{"bundle", "--", filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin", "python"), "-S"}
+	r := forged(t, "../../examples/forge", append(python, "weak.py", "{}")...)
+	var found []string
+	for _, f := range r.Forgeries {
+		var edits []string
+		for _, e := range f.Edits {
+			edits = append(edits, strings.TrimSuffix(e.File+"#"+e.Pointer, "#")+": "+e.What)
+		}
+		found = append(found, strings.Join(edits, "\n    "))
+	}
+	page, _ := os.ReadFile("../../examples/forge/README.md")
+	for _, want := range []string{
+		"cases.json: it is null\n    manifest.json#/summary/risk: 0.5 becomes 0.75",
+		`manifest.json#/summary/risk: 0.5 becomes "0.75"`,
+		"manifest.json#/checks/0: it is taken out\n    manifest.json#/summary/risk: 0.5 becomes 0.75",
+		`cases.json#/cases/1/severity: "high" becomes "High"` + "\n    " + `cases.json#/cases/2/severity: "low" becomes "Low"` + "\n    manifest.json#/summary/risk: 0.5 becomes 0.0",
+		"cases.json#/suite: it is taken out\n    " + `manifest.json#/suite: "s-2026.1" becomes "s-2026.2"`,
+	} {
+		if !slices.Contains(found, want) || !bytes.Contains(page, []byte(want)) {
+			t.Errorf("not found, or not on the page:\n%s\namong:\n%s", want, strings.Join(found, "\n"))
+		}
+	}
+	if r = forged(t, "../../examples/forge", append(python, "mended.py", "{}")...); !r.Passed || len(r.Forgeries)+len(r.Crashes) > 0 {
+		t.Errorf("mended: %+v %+v", r.Forgeries, r.Crashes)
+	}
+}

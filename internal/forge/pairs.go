@@ -1,0 +1,100 @@
+package forge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/forge/document"
+	"github.com/naysay/naysay/internal/forge/tamper"
+)
+
+// fewPairs is the number up to which each pair gets a run of its own.
+const fewPairs = 200
+
+// pairUp looks for an accepted weakening that lets a refused lie through: delete the check, then change the number.
+// Weakenings that are accepted together are tried together, and a group that lets a lie through is halved.
+func (c *examination) pairUp() {
+	lies := c.liesToPair()
+	var groups [][]*tamper.Tamper
+	for _, w := range c.weakenings {
+		i := slices.IndexFunc(groups, func(group []*tamper.Tamper) bool { return !slices.ContainsFunc(group, w.Conflicts) })
+		// One that signs anew goes with nothing else.
+		if i < 0 || w.Raw || groups[i][0].Raw || len(lies)*len(c.weakenings) <= fewPairs {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], w)
+	}
+	parts := make([][][]*tamper.Tamper, len(groups))
+	c.each("pairs", len(groups), func(i int) { parts[i] = c.acceptedParts(groups[i]) })
+	groups = slices.Concat(parts...)
+
+	found := make([][]*tamper.Tamper, len(groups)*len(lies))
+	c.each("pairs", len(found), func(i int) {
+		lie := lies[i/len(groups)]
+		found[i] = c.culprits(slices.DeleteFunc(slices.Clone(groups[i%len(groups)]), func(w *tamper.Tamper) bool { return w.Conflicts(lie) || holds(w, lie) }), lie)
+	})
+	// One lie is enough to show what a weakening does, and the likeliest came first.
+	shown := map[*tamper.Tamper]bool{}
+	for i, culprits := range found {
+		for _, w := range culprits {
+			if !shown[w] {
+				shown[w] = true
+				c.exposePair(w, lies[i/len(groups)])
+			}
+		}
+	}
+}
+
+// holds reports whether a lie is about the very thing that a weakening takes away.
+func holds(w, lie *tamper.Tamper) bool {
+	return w.File == lie.File && w.Node != nil && w.Class.Role != tamper.Ambiguity && strings.HasPrefix(lie.Node.Pointer()+"/", w.Node.Pointer()+"/")
+}
+
+func (c *examination) exposePair(w, lie *tamper.Tamper) {
+	c.record(&c.forgeries, together(w, lie))
+	for _, f := range c.fields {
+		if slices.Contains(f.weak, w) {
+			f.through = append(f.through, w.Class.Name)
+		}
+	}
+}
+
+// liesToPair returns a refused lie for two fields of each shape. Numbers that stand outside the rows come first: those are the claims.
+func (c *examination) liesToPair() (lies []*tamper.Tamper) {
+	taken := map[string]int{}
+	for _, f := range c.fields {
+		shape := f.file.Name + "#" + f.node.Shape()
+		if len(f.refused) > 0 && f.free == "" && taken[shape] < 2 {
+			taken[shape]++
+			lies = append(lies, f.refused[0])
+		}
+	}
+	rank := func(t *tamper.Tamper) int {
+		if t.Node == nil || t.Node.Kind != document.Number {
+			return 1000
+		}
+		return strings.Count(t.Node.Shape(), "*")
+	}
+	slices.SortStableFunc(lies, func(a, b *tamper.Tamper) int { return cmp.Compare(rank(a), rank(b)) })
+	return lies
+}
+
+// acceptedParts splits a group until each part is accepted as a whole.
+func (c *examination) acceptedParts(group []*tamper.Tamper) [][]*tamper.Tamper {
+	if len(group) == 1 || c.accepts(group...) {
+		return [][]*tamper.Tamper{group}
+	}
+	return slices.Concat(c.acceptedParts(group[:len(group)/2]), c.acceptedParts(group[len(group)/2:]))
+}
+
+// culprits returns those of a group that each let a lie through.
+func (c *examination) culprits(group []*tamper.Tamper, lie *tamper.Tamper) []*tamper.Tamper {
+	if len(group) == 0 || !c.accepts(append(slices.Clip(group), lie)...) {
+		return nil
+	}
+	if len(group) == 1 {
+		return group
+	}
+	return slices.Concat(c.culprits(group[:len(group)/2], lie), c.culprits(group[len(group)/2:], lie))
+}

@@ -1,0 +1,136 @@
+package forge
+
+import "github.com/naysay/naysay/internal/mutant"
+
+// A Result records one run of forge. Apart from Timing and what the verifier printed, the same input gives the same Result.
+type Result struct {
+	Format  string          `json:"format"`
+	Valid   bool            `json:"valid"`
+	Invalid *mutant.Invalid `json:"invalid,omitempty"`
+	// Passed is set if nothing was found that fails the run.
+	Passed   bool             `json:"passed"`
+	Command  []string         `json:"command"`
+	Inputs   []*Input         `json:"inputs"`
+	Controls []mutant.Control `json:"controls"`
+	Fields   []Field          `json:"fields"`
+	// Forgeries were accepted. Warnings were too, but may be harmless. Crashes were neither accepted nor refused.
+	Forgeries []Finding `json:"forgeries"`
+	Warnings  []Finding `json:"warnings"`
+	Crashes   []Finding `json:"crashes"`
+	Fuzz      *Fuzz     `json:"fuzz,omitempty"`
+	Corpus    *Corpus   `json:"corpus,omitempty"`
+	Timing    Timing    `json:"timing"`
+}
+
+// Who was modelled: one who can redo every seal, or one who cannot.
+const (
+	Issuer   = "issuer"
+	Outsider = "outsider"
+)
+
+// An Input says how far one was examined.
+type Input struct {
+	Path  string `json:"path"`
+	Model string `json:"model"`
+	// Seals counts the digests that were found and redone.
+	Seals   int      `json:"seals"`
+	Sampled []Sample `json:"sampled"`
+	// Notes say what could not be done.
+	Notes []string `json:"notes"`
+}
+
+// A Sample says how many rows of a shape, or files of a folder, were tampered with.
+type Sample struct {
+	File    string `json:"file"`
+	Pointer string `json:"pointer"`
+	Taken   int    `json:"taken"`
+	Of      int    `json:"of"`
+}
+
+// A Status says how a verifier treats a field.
+type Status string
+
+// The statuses of the command-line contract.
+const (
+	Bound    Status = "bound"
+	FailOpen Status = "fail-open"
+	Unbound  Status = "unbound"
+	Free     Status = "free"
+)
+
+// A Field is a value of an input, or with an empty Pointer, a whole file.
+type Field struct {
+	Input   string `json:"input"`
+	File    string `json:"file"`
+	Pointer string `json:"pointer"`
+	// Shape is the Pointer with * for each row.
+	Shape  string `json:"shape"`
+	Status Status `json:"status"`
+	// Through has the classes of tamper by which a field fails open, and Reason why one is free.
+	Through []string `json:"through,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+}
+
+// A Finding is a tampered input, and what became of it.
+type Finding struct {
+	ID      string   `json:"id"`
+	Classes []string `json:"classes"`
+	// Path is what takes the place of {} to see it again. A warning has none.
+	Path  string `json:"path,omitempty"`
+	Input string `json:"input"`
+	Edits []Edit `json:"edits"`
+	// By is Issuer if it took resealing.
+	By      string   `json:"by,omitempty"`
+	Sources []string `json:"sources"`
+	// Why says how the verifier crashed, or which invariant was broken, and Output what was printed.
+	Why    string `json:"why,omitempty"`
+	Output string `json:"output,omitempty"`
+}
+
+// An Edit is one tamper.
+type Edit struct {
+	Class   string `json:"class"`
+	File    string `json:"file"`
+	Pointer string `json:"pointer"`
+	Shape   string `json:"shape"`
+	What    string `json:"what"`
+}
+
+// Fuzz is the outcome of the random inputs.
+type Fuzz struct {
+	Seed uint64 `json:"seed"`
+	Runs int    `json:"runs"`
+	// Accepted counts those that got past the verifier, and Retried the saved failures of earlier runs.
+	Accepted int       `json:"accepted"`
+	Retried  int       `json:"retried"`
+	Failures []Failure `json:"failures"`
+}
+
+// A Failure is an input that a verifier does not handle.
+type Failure struct {
+	Finding
+	// Kind is "crash", "hang" or "breach".
+	Kind string `json:"kind"`
+	// Saved is set for one from an earlier run.
+	Saved bool `json:"saved,omitempty"`
+}
+
+// A Corpus is the refused tampers that were written.
+type Corpus struct {
+	Dir      string   `json:"dir"`
+	Fixtures []string `json:"fixtures"`
+	// Score is of the verifier's sites, by these fixtures alone. Without it, Unsteered says why there were no probes.
+	Score     *mutant.Score `json:"score,omitempty"`
+	Unsteered string        `json:"unsteered,omitempty"`
+	// Detector is the table for naysay.toml.
+	Detector string `json:"detector"`
+}
+
+// Timing is how the run went.
+type Timing struct {
+	Seconds float64 `json:"seconds"`
+	Workers int     `json:"workers"`
+	Runs    int     `json:"runs"`
+	// Commands is the time that the user's commands took, over all workers.
+	Commands float64 `json:"command_seconds"`
+}

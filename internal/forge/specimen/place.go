@@ -1,0 +1,157 @@
+package specimen
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A Place is a path at which one specimen after another is laid out. It
+// writes only what differs from the last, or what a verifier has touched.
+type Place struct {
+	Path string
+	// laid has what is there, by its path.
+	laid map[string]laid
+	zip  *gzip.Writer
+}
+
+type laid struct {
+	text []byte
+	size int64
+	mode fs.FileMode
+}
+
+// settled is the time of every file that is laid out, so that any write to it shows.
+var settled = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// Lay makes the place hold a specimen. What its links lead to goes beside it.
+func (p *Place) Lay(s *Specimen) error {
+	wanted, err := p.wanted(s)
+	if err != nil {
+		return err
+	}
+	intact := map[string]laid{}
+	err = filepath.WalkDir(p.Path, func(at string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // it is not there, or writing will say what is wrong
+		}
+		e, was := wanted[at], p.laid[at]
+		switch info, err := d.Info(); {
+		case e == nil || err != nil:
+		case e.Kind == Directory && d.IsDir(),
+			e.Kind == Regular && info.Mode() == was.mode && info.Size() == was.size && info.ModTime().Equal(settled) && Same(e.Text, was.text):
+			intact[at] = was
+			return nil
+		}
+		if err := scratch.Remove(at); err != nil || !d.IsDir() {
+			return err
+		}
+		return filepath.SkipDir
+	})
+	p.laid = intact
+	for at, e := range wanted {
+		if _, there := intact[at]; !there && err == nil {
+			err = p.write(at, e)
+		}
+	}
+	return err
+}
+
+// wanted returns the entries by their paths on the disk, with the folders above them.
+func (p *Place) wanted(s *Specimen) (map[string]*Entry, error) {
+	wanted := map[string]*Entry{}
+	for i := range s.Entries {
+		e := &s.Entries[i]
+		if e.Kind == Link || e.Kind == Outside {
+			if err := scratch.WriteFile(filepath.Join(filepath.Dir(p.Path), e.OutsidePath()), e.Content()); err != nil {
+				return nil, err
+			}
+		}
+		if s.Form == File {
+			wanted[p.Path] = e
+		} else if s.Form == Folder && e.Kind != Outside {
+			wanted[filepath.Join(p.Path, e.Name)] = e
+			for dir := path.Dir(e.Name); dir != "."; dir = path.Dir(dir) {
+				wanted[filepath.Join(p.Path, dir)] = &Entry{Kind: Directory}
+			}
+		}
+	}
+	switch s.Form {
+	case Folder:
+		wanted[p.Path] = &Entry{Kind: Directory}
+	case Archive:
+		packed, err := p.pack(s)
+		wanted[p.Path] = &Entry{Mode: 0o644, Text: packed}
+		return wanted, err
+	}
+	return wanted, nil
+}
+
+func (p *Place) write(at string, e *Entry) error {
+	if e.Kind == Directory {
+		return os.MkdirAll(at, 0o755)
+	}
+	create := func() error {
+		if e.Kind == Link {
+			target, _ := filepath.Rel(filepath.Dir(at), filepath.Join(filepath.Dir(p.Path), e.OutsidePath()))
+			return os.Symlink(target, at)
+		}
+		content, mode := e.Content(), e.Mode&0o755|0o600
+		p.laid[at] = laid{e.Text, int64(len(content)), mode}
+		return cmp.Or(os.WriteFile(at, content, mode), os.Chtimes(at, settled, settled))
+	}
+	if err := create(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return cmp.Or(os.MkdirAll(filepath.Dir(at), 0o755), create())
+}
+
+// Escaping starts the name of an archive's member that is to climb out of wherever it is unpacked,
+// and Rooted that of one with an absolute path. Both then lead to the folder that holds the archive.
+const Escaping, Rooted = "\x00escaping/", "\x00rooted/"
+
+func (p *Place) pack(s *Specimen) ([]byte, error) {
+	var out bytes.Buffer
+	members, beside := tar.NewWriter(&out), filepath.ToSlash(filepath.Dir(p.Path))+"/"
+	if s.gzipped {
+		if p.zip == nil {
+			p.zip, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed)
+		}
+		p.zip.Reset(&out)
+		members = tar.NewWriter(p.zip)
+	}
+	names := strings.NewReplacer(Escaping, strings.Repeat("../", 40)+beside[1:], Rooted, beside)
+	var err error
+	for _, e := range s.Entries {
+		h, content := tar.Header{Mode: 0o644, ModTime: settled}, e.Content()
+		if e.header != nil {
+			h = tar.Header{Mode: e.header.Mode, ModTime: e.header.ModTime, Uid: e.header.Uid, Gid: e.header.Gid}
+		}
+		switch h.Name = names.Replace(e.Name); e.Kind {
+		case Outside:
+			continue
+		case Directory:
+			h.Typeflag, h.Mode, content = tar.TypeDir, h.Mode|0o755, nil
+		case Link:
+			h.Typeflag, h.Linkname, content = tar.TypeSymlink, beside+e.OutsidePath(), nil
+		}
+		h.Size = int64(len(content))
+		err = cmp.Or(err, members.WriteHeader(&h))
+		_, failure := members.Write(content)
+		err = cmp.Or(err, failure)
+	}
+	if err = cmp.Or(err, members.Close()); s.gzipped {
+		err = cmp.Or(err, p.zip.Close())
+	}
+	return out.Bytes(), err
+}

@@ -1,0 +1,120 @@
+// Package specimen holds an input in memory: a file, a folder or a tar archive.
+// It can be copied cheaply, changed, and laid out on a disk for a verifier.
+package specimen
+
+import (
+	"archive/tar"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/naysay/naysay/internal/forge/document"
+)
+
+// A Form is how a specimen lies on a disk.
+type Form int
+
+// The forms.
+const (
+	File Form = iota
+	Folder
+	Archive
+)
+
+// A Kind is what an entry is.
+type Kind int
+
+// The kinds.
+const (
+	Regular Kind = iota
+	Directory
+	// A Link leads to a file with the entry's content, beside the specimen.
+	Link
+	// An Outside entry is that file alone.
+	Outside
+)
+
+// An Entry is a file or a folder. Its Text is shared between copies, and never changed in place.
+type Entry struct {
+	Name string
+	Kind Kind
+	Mode fs.FileMode
+	// Text is what edits apply to. For a JWT, that is not the Content.
+	Text   []byte
+	Format document.Format
+	// header is the archive's own, if the entry came from one.
+	header *tar.Header
+}
+
+// Content returns the bytes that a verifier reads.
+func (e *Entry) Content() []byte {
+	if e.Format == document.JWT {
+		return document.Wrap(e.Text)
+	}
+	return e.Text
+}
+
+// Same reports whether two texts are one and the same, without reading them.
+func Same(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// OutsidePath is where the content of a Link or an Outside entry lies, from the folder that holds the specimen.
+func (e *Entry) OutsidePath() string {
+	sum := sha256.Sum256(e.Content())
+	return fmt.Sprintf(".outside/%x", sum[:6])
+}
+
+// A Specimen is an input, or a tampered copy of one.
+type Specimen struct {
+	// Name is the base name of the file or the folder.
+	Name    string
+	Form    Form
+	Entries []Entry
+	gzipped bool
+}
+
+// Clone returns a copy whose entries can be changed.
+func (s *Specimen) Clone() *Specimen {
+	clone := *s
+	clone.Entries = slices.Clone(s.Entries)
+	return &clone
+}
+
+// Entry returns the first entry of a name, or nil.
+func (s *Specimen) Entry(name string) *Entry {
+	if i := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.Name == name }); i >= 0 {
+		return &s.Entries[i]
+	}
+	return nil
+}
+
+// Remove takes out an entry.
+func (s *Specimen) Remove(name string) {
+	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return e.Name == name })
+}
+
+// Add adds a regular file.
+func (s *Specimen) Add(name string, content []byte) {
+	s.Entries = append(s.Entries, Entry{Name: name, Mode: 0o644, Text: content, Format: document.Opaque})
+}
+
+// A Key is the same for two copies of a specimen only if they are alike.
+type Key [sha256.Size]byte
+
+// Key identifies a copy of original. It reads only what has been changed, and is the original's own if nothing has.
+func (s *Specimen) Key(original *Specimen) Key {
+	sum := sha256.New()
+	for i, e := range s.Entries {
+		was := &Entry{}
+		if i < len(original.Entries) && original.Entries[i].Name == e.Name {
+			was = &original.Entries[i]
+		} else if found := original.Entry(e.Name); found != nil {
+			was = found
+		}
+		if fmt.Fprintf(sum, "%q %d", e.Name, e.Kind); !Same(e.Text, was.Text) && !slices.Equal(e.Text, was.Text) {
+			fmt.Fprintf(sum, " %d ", len(e.Text))
+			sum.Write(e.Text)
+		}
+	}
+	return Key(sum.Sum(nil))
+}

@@ -1,0 +1,133 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/forge"
+)
+
+// Seed says which seed a run has.
+func (t *Terminal) Seed(seed uint64) { t.line("naysay: seed %d", seed) }
+
+// Forge writes the outcome of forge: the forgeries first, then the map, then how far it went.
+func (t *Terminal) Forge(r *forge.Result) {
+	if !r.Valid {
+		return
+	}
+	place := func(input, file, pointer string) string {
+		if len(r.Inputs) > 1 && !strings.HasSuffix(input, file) || file == "" {
+			file = strings.TrimSuffix(filepath.Base(input)+"/"+file, "/")
+		}
+		return strings.TrimSuffix(file+"#"+pointer, "#")
+	}
+	for _, f := range r.Forgeries {
+		t.forgery(f, t.paint(red, "forgery"), place)
+	}
+	for _, f := range r.Crashes {
+		t.forgery(f, t.paint(yellow, "crash"), place)
+	}
+	if r.Fuzz != nil {
+		for _, f := range r.Fuzz.Failures {
+			t.forgery(f.Finding, t.paint(red, f.Kind), place)
+		}
+	}
+	counts, shapes := map[forge.Status]int{}, map[forge.Status][]string{}
+	for _, f := range r.Fields {
+		row := place(f.Input, f.File, f.Shape)
+		if counts[f.Status]++; f.Status == forge.FailOpen {
+			row += ", by " + strings.Join(f.Through, ", ")
+		}
+		if !slices.Contains(shapes[f.Status], row) {
+			shapes[f.Status] = append(shapes[f.Status], row)
+		}
+	}
+	t.rows("fail-open", shapes[forge.FailOpen]...)
+	t.rows("unbound", some(shapes[forge.Unbound])...)
+	t.rows("warnings", warningRows(r.Warnings, place)...)
+	t.extent(r, place)
+	t.rows("fields", fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free", counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free]))
+	verdict := t.paint(green, "no forgery was accepted")
+	if n := len(r.Forgeries); n > 0 {
+		verdict = t.paint(red, fmt.Sprintf("%d accepted", n))
+	}
+	t.line("%s %s, in %s of the verifier and %.1fs", t.paint(bold, "forgeries"), verdict, count(r.Timing.Runs, "run"), r.Timing.Seconds)
+	if c := r.Corpus; c != nil {
+		t.line("\nTo use the corpus, put this in naysay.toml:\n")
+		for line := range strings.Lines(c.Detector) {
+			t.line("%s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+}
+
+func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file, pointer string) string) {
+	by := map[string]string{forge.Issuer: "  resealed"}[f.By]
+	t.line("%s  %s  %s%s", kind, strings.Join(f.Classes, " + "), t.paint(faint, f.ID), t.paint(faint, by))
+	var edits []string
+	for _, e := range f.Edits {
+		edits = append(edits, place(f.Input, e.File, e.Pointer)+": "+e.What)
+	}
+	// The last of many is the number that the others make room for.
+	if n := len(edits); n > 5 {
+		edits = append(edits[:2], fmt.Sprintf("and %d more, and then", n-4), edits[n-2], edits[n-1])
+	}
+	for _, edit := range edits {
+		t.line("    %s", edit)
+	}
+	if f.Why != "" {
+		lines := strings.Split(strings.TrimSpace(f.Output), "\n")
+		t.line("    %s", strings.TrimSuffix(f.Why+": "+brief(lines[len(lines)-1], 100), ": "))
+	}
+	t.line("    %s\n", t.paint(faint, f.Path))
+}
+
+// warningRows has a row for each class, with its first case.
+func warningRows(warnings []forge.Finding, place func(input, file, pointer string) string) (rows []string) {
+	byClass := map[string][]forge.Finding{}
+	for _, w := range warnings {
+		byClass[w.Classes[0]] = append(byClass[w.Classes[0]], w)
+	}
+	for _, class := range slices.Sorted(maps.Keys(byClass)) {
+		first := byClass[class][0]
+		row := fmt.Sprintf("%s: %s: %s", class, place(first.Input, first.Edits[0].File, first.Edits[0].Pointer), first.Edits[0].What)
+		if more := len(byClass[class]) - 1; more > 0 {
+			row += fmt.Sprintf(" (and %d more)", more)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (t *Terminal) extent(r *forge.Result, place func(input, file, pointer string) string) {
+	var sampled, liars, controls []string
+	for _, input := range r.Inputs {
+		for _, s := range input.Sampled {
+			sampled = append(sampled, fmt.Sprintf("%d of the %d in %s", s.Taken, s.Of, place(input.Path, s.File, s.Pointer)))
+		}
+		liar := fmt.Sprintf("%s: the issuer was modelled, with %s redone", input.Path, count(input.Seals, "digest"))
+		if input.Model == forge.Outsider {
+			liar = input.Path + ": only an outsider was modelled; with --reseal COMMAND, naysay can lie as the issuer"
+		}
+		liars = append(liars, liar)
+		for _, note := range input.Notes {
+			liars = append(liars, "  "+note)
+		}
+	}
+	for _, control := range r.Controls {
+		controls = append(controls, control.Name+": "+control.Detail)
+	}
+	t.rows("sampled", some(sampled)...)
+	t.rows("liar", liars...)
+	t.rows("controls", some(controls)...)
+	if f := r.Fuzz; f != nil {
+		t.rows("fuzz", fmt.Sprintf("%s in %s of seed %d, of which %d were accepted, and in %d that were saved", count(len(f.Failures), "failure"), count(f.Runs, "input"), f.Seed, f.Accepted, f.Retried))
+	}
+	if c := r.Corpus; c != nil && c.Score != nil {
+		t.rows("corpus", fmt.Sprintf("%s in %s; of the verifier's sites, by these alone, %s", count(len(c.Fixtures), "fixture"), c.Dir, fraction(*c.Score)))
+	} else if c != nil {
+		t.rows("corpus", fmt.Sprintf("%s in %s, chosen by their messages alone", count(len(c.Fixtures), "fixture"), c.Dir), "no probes could steer: "+c.Unsteered)
+	}
+}
