@@ -16,7 +16,7 @@ func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm change"))
 }
 
-// rewrite DIR KEY flip|omit|hide|exec is an issuer who lies, makes all the numbers agree, and signs again.
+// rewrite DIR KEY LIE is an issuer who lies, makes all the numbers agree, and signs again.
 func rewrite(ts *testscript.TestScript, _ bool, args []string) {
 	var s receipt.Sweep
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(filepath.Join(args[0], receipt.SweepFile))), &s))
@@ -33,6 +33,20 @@ func rewrite(ts *testscript.TestScript, _ bool, args []string) {
 		s.Mutants, s.Score = slices.DeleteFunc(s.Mutants, func(row receipt.Row) bool { return row.Operator == operator }), mutant.Score{}
 		for _, row := range s.Mutants {
 			s.Score.Add(row.Status)
+		}
+	case "ops":
+		s.Asked.Ops = []string{"none"}
+	case "pattern":
+		s.Asked.Patterns = []string{"../other"}
+	case "version":
+		s.Naysay, s.Scope.Operators[0].Revision = "v0.0.1", 99
+	case "dir":
+		s.Source.Dir = "away"
+		for i := range s.Files {
+			s.Files[i].Path = "../" + s.Files[i].Path
+		}
+		for i := range s.Mutants {
+			s.Mutants[i].File = "../" + s.Mutants[i].File
 		}
 	case "exec":
 		s.Asked.TestArgs = []string{"-exec", "touch " + ts.MkAbs("ran")}

@@ -1,0 +1,86 @@
+package specimen
+
+import (
+	"archive/tar"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/naysay/naysay/internal/testtree"
+)
+
+func TestWhatCannotBeAnInput(t *testing.T) {
+	dir := testtree.Write(t, map[string]string{
+		"linked/a": "-> ../text.tar", "text.tar": strings.Repeat("text", 200), "a.tar.xz": "", "bad.tgz": "\x1f\x8b and then some text", "one": "", "large": "",
+	})
+	setUp := exec.Command("sh", "-c", "mkdir empty && mkfifo pipe && tar -cf link.tar linked && tar -cf twice.tar one && tar -rf twice.tar one")
+	setUp.Dir = dir
+	if err := errors.Join(setUp.Run(), os.Truncate(filepath.Join(dir, "large"), MaxBytes+1)); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{
+		"none": "no such file", "linked": "a is a link", "text.tar": "no tar archive", "a.tar.xz": "repack it", "bad.tgz": "gzip: invalid header",
+		"empty": "holds no file", "pipe": "neither a file nor a folder", "link.tar": "linked/a is a link", "twice.tar": "holds one twice", "large": "more than 32 MiB",
+	} {
+		if _, err := Load(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %s", name, err, want)
+		}
+	}
+}
+
+func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
+	s, err := Load(testtree.Write(t, map[string]string{"a": "1", "d/b": "2"}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	place := &Place{Path: filepath.Join(t.TempDir(), "in")}
+	holds := func(s *Specimen, want string) {
+		t.Helper()
+		got := ""
+		err := errors.Join(place.Lay(s), filepath.WalkDir(place.Path, func(path string, d fs.DirEntry, err error) error {
+			content, _ := os.ReadFile(path)
+			got += d.Type().String()[:1] + d.Name() + string(content) + " "
+			return err
+		}))
+		if got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	holds(s, "din -a1 dd -b2 ")
+	changed := s.Clone()
+	changed.Entry("d/b").Kind = Link
+	changed.Remove("a")
+	changed.Add("a/x", []byte("3"))
+	holds(changed, "din da -x3 dd Lb2 ")
+	holds(s, "din -a1 dd -b2 ")
+	// A verifier has been at it.
+	if err := errors.Join(os.WriteFile(filepath.Join(place.Path, "a"), []byte("9"), 0o600), os.WriteFile(filepath.Join(place.Path, "d", "stray"), nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	holds(s, "din -a1 dd -b2 ")
+	if changed.Key(s) == s.Key(s) || s.Clone().Key(s) != s.Key(s) {
+		t.Error("a key does not tell copies apart")
+	}
+}
+
+func TestAnEscapingMemberLandsBesideItsArchive(t *testing.T) {
+	s, place := &Specimen{Form: Archive}, &Place{Path: filepath.Join(t.TempDir(), "a.tar")}
+	s.Add(Escaping+"x", nil)
+	s.Add(Rooted+"x", nil)
+	err := place.Lay(s)
+	file, failure := os.Open(place.Path)
+	if err != nil || failure != nil {
+		t.Fatal(err, failure)
+	}
+	defer file.Close()
+	members := tar.NewReader(file)
+	for range 2 {
+		if h, err := members.Next(); err != nil || filepath.IsLocal(h.Name) || filepath.Join(map[bool]string{false: "/any/folder"}[filepath.IsAbs(h.Name)], h.Name) != filepath.Join(filepath.Dir(place.Path), "x") {
+			t.Errorf("%+v, %v", h, err)
+		}
+	}
+}
