@@ -40,6 +40,7 @@ func Forge(ctx context.Context, request Request, options forge.Options) (*forge.
 		if err := j.checkOutputs(o); err != nil {
 			return err
 		}
+		o.MustSteer = len(request.Patterns) > 0
 		o.Steering = &steering{request: request, root: j.config.Root, dir: j.Dir, verifier: *v}
 		return forge.Run(ctx, o, result)
 	})

@@ -93,7 +93,7 @@ func (c *examination) controlResealing() {
 		c.input.Model = Outsider
 		return
 	}
-	c.input.Seals = len(c.subject.Seals)
+	c.input.Seals, c.input.Signer = len(c.subject.Seals), c.Resealer != nil
 	files := slices.DeleteFunc(c.sampleFiles(), func(f *tamper.File) bool { return f.Format == document.Opaque })
 	answers := make([]detector.Answer, len(files))
 	c.each("baseline", len(files), func(i int) { answers[i] = c.reformat(files[i]) })

@@ -81,6 +81,9 @@ func (l *lab) writeCorpus(cases []*examination) {
 	corpus := &Corpus{Dir: l.Corpus}
 	var err error
 	if corpus.Fixtures, corpus.Score, err = l.steer(all); err != nil {
+		if l.MustSteer {
+			l.check(err)
+		}
 		corpus.Fixtures, corpus.Unsteered = oneOfEachGist(all.Refused, byName), err.Error()
 	}
 	if slices.Sort(corpus.Fixtures); l.err() != nil {
@@ -89,7 +92,10 @@ func (l *lab) writeCorpus(cases []*examination) {
 	dir := l.abs(l.Corpus)
 	earlier, _ := os.ReadDir(dir)
 	for _, entry := range earlier {
-		if ours.MatchString(entry.Name()) {
+		if name := entry.Name(); ours.MatchString(name) {
+			if !strings.HasSuffix(name, ".reason") && !slices.Contains(corpus.Fixtures, name) {
+				corpus.Removed = append(corpus.Removed, name)
+			}
 			l.check(scratch.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}

@@ -33,6 +33,8 @@ type examination struct {
 
 	mu                           sync.Mutex // guards what follows
 	forgeries, warnings, crashes []variant
+	// stale describes the tampers that the user's command could not reseal.
+	stale []string
 }
 
 // A variant is some tampers, made together.
@@ -60,8 +62,16 @@ func (c *examination) finish(r *room, v variant, draft *specimen.Specimen) *spec
 		return draft
 	}
 	// An issuer whose own tool chokes on a lie, or corrects it, would leave the seal stale.
-	if resealed, err := c.reseal(r, draft); err == nil && !slices.ContainsFunc(v.tampers, func(t *tamper.Tamper) bool { return undone(t, draft, resealed) }) {
+	resealed, err := c.reseal(r, draft)
+	if err == nil && !slices.ContainsFunc(v.tampers, func(t *tamper.Tamper) bool { return undone(t, draft, resealed) }) {
 		return resealed
+	}
+	// That it chokes on broken syntax is only to be expected.
+	if err != nil && len(v.tampers) == 1 && v.tampers[0].Node != nil && v.tampers[0].Class.Role < tamper.Ambiguity {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		file, pointer := v.tampers[0].Place()
+		c.stale = append(c.stale, file+"#"+pointer+": "+v.tampers[0].What)
 	}
 	return draft
 }

@@ -32,6 +32,8 @@ func (c *examination) mapFields() {
 			field.Status = Bound
 		case !f.scalar():
 			continue
+		case f.crashed:
+			field.Reason = "a false value crashes the verifier, which is no refusal"
 		}
 		c.result.Fields = append(c.result.Fields, field)
 		if c.input.Model == Issuer && c.Resealer == nil && c.isUnknownSeal(f) {
@@ -39,9 +41,15 @@ func (c *examination) mapFields() {
 			c.note("%s#%s looks like a seal that naysay cannot redo", f.file.Name, field.Pointer)
 		}
 	}
-	if !slices.ContainsFunc(c.fields, func(f *field) bool { return len(f.refused)+len(f.accepted) > 0 }) {
-		c.check(mutant.Invalidf(mutant.ControlFailed, "no false value in %s was either accepted or refused, so nothing was measured", c.input.Path).
-			WithHint("the input holds no value, or each one crashes the verifier; --refuse-codes names other exit statuses"))
+	some := func(holds func(*field) bool) bool { return slices.ContainsFunc(c.fields, holds) }
+	// To the fuzzer, a crash is a finding. To the map it is none.
+	if !some((*field).bound) && (c.Fuzz == 0 && some(func(f *field) bool { return f.crashed }) || !some(func(f *field) bool { return len(f.accepted) > 0 })) {
+		c.check(mutant.Invalidf(mutant.ControlFailed, "no false value in %s is refused: it holds none, or they crash the verifier", c.input.Path).
+			WithHint("a crash is no refusal; if an exit status other than 1 is one, name it with --refuse-codes"))
+	}
+	if slices.Sort(c.stale); len(c.stale) > 0 {
+		c.stale = slices.Compact(c.stale)
+		c.note("the command of --reseal fails on %d tampers, which were thus tried only as an outsider's, such as %s", len(c.stale), c.stale[0])
 	}
 }
 

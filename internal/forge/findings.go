@@ -109,11 +109,14 @@ func (c *examination) build(r *room, v variant) *specimen.Specimen {
 
 // symptom is the same for crashes that look alike.
 func symptom(answer detector.Answer) string {
-	lines := strings.Split(strings.TrimSpace(answer.Output), "\n")
-	// Python says what went wrong last, and most others first.
-	line := lines[0]
-	if strings.Contains(answer.Output, "Traceback (most recent call last)") {
-		line = lines[len(lines)-1]
+	return answer.Why + " " + gist(Headline(answer.Output))
+}
+
+// Headline returns the line of a crash's output that says what went wrong. Python has it last, and most others first.
+func Headline(output string) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	if strings.Contains(output, "Traceback (most recent call last)") {
+		return lines[len(lines)-1]
 	}
-	return answer.Why + " " + gist(line)
+	return lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "panic") || strings.Contains(line, "Error") }))]
 }

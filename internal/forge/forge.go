@@ -44,6 +44,8 @@ type Options struct {
 	// Corpus, if set, is the folder for one.
 	Corpus   string
 	Steering Steering
+	// MustSteer is set if the user has named the sites, so that a corpus chosen without them will not do.
+	MustSteer bool
 
 	Workers int
 	// A zero limit follows from the valid input's run.

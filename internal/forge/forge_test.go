@@ -105,6 +105,9 @@ func TestFreeFieldsAndStrict(t *testing.T) {
 	t.Parallel()
 	o := options(t, "json", "p.json", map[string]string{"p.json": policyJSON, "findings/mine/finding.json": "{}"})
 	first := run(t, o)
+	if err := os.Rename(filepath.Join(first.Forgeries[0].Path, "../.."), filepath.Join(o.Dir, "findings", "kept")); err != nil {
+		t.Fatal(err)
+	}
 	o.Workers = 1
 	if again := run(t, o); !reflect.DeepEqual(first.Forgeries, again.Forgeries) || !reflect.DeepEqual(first.Warnings, again.Warnings) {
 		t.Errorf("with one worker:\n%+v\nwith two:\n%+v", again, first)
@@ -112,7 +115,7 @@ func TestFreeFieldsAndStrict(t *testing.T) {
 	o.Free = []config.Free{{Pointer: "/limit", Reason: "optional"}}
 	r := run(t, o)
 	left, _ := os.ReadDir(filepath.Join(o.Dir, "findings"))
-	if expectFields(t, r, "p.json#/limit free"); !r.Passed || len(left) != 1 || left[0].Name() != "mine" {
+	if expectFields(t, r, "p.json#/limit free"); !r.Passed || len(left) != 2 || left[0].Name() != "kept" {
 		t.Errorf("passed: %v; left: %v", r.Passed, left)
 	}
 	if o.Strict = true; run(t, o).Passed {
@@ -137,6 +140,19 @@ func TestTwoSteps(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestBoundsAndUniqueness(t *testing.T) {
+	t.Parallel()
+	r := run(t, options(t, "floor", "k.json", map[string]string{"k.json": `{"bits": 4096, "quorum": 2, "fragile": 7}`}))
+	expectFields(t, r, "k.json#/bits fail-open blank,delete,retype", "k.json#/quorum fail-open blank,delete,retype", "k.json#/fragile unbound")
+	if last := r.Fields[len(r.Fields)-1]; !strings.Contains(last.Reason, "crashes") || len(r.Crashes) != 1 {
+		t.Errorf("%+v, with the crashes %+v", last, r.Crashes)
+	}
+	grants := `{"share": 0, "rows": [{"user": "a", "repo": "x"}, {"user": "a", "repo": "y"}, {"user": "b", "repo": "x"}]}`
+	if r = run(t, options(t, "sound", "g.json", map[string]string{"g.json": grants})); !r.Passed {
+		t.Errorf("%+v", r.Forgeries)
 	}
 }
 
@@ -180,6 +196,10 @@ func TestASignatureNeedsACommand(t *testing.T) {
 	if expectFields(t, r, "s.json#/n fail-open delete", "s.json#/note unbound", "s.json#/signature bound"); r.Inputs[0].Model != Issuer || r.Forgeries[0].By != Issuer {
 		t.Errorf("%+v %+v", r.Inputs[0], r.Forgeries)
 	}
+	o.Resealer = as("picky")
+	if notes := fmt.Sprint(run(t, o).Inputs[0].Notes); !strings.Contains(notes, "tried only as an outsider's, such as s.json#/n") {
+		t.Error(notes)
+	}
 }
 
 func TestFoldersAndArchives(t *testing.T) {
@@ -219,7 +239,7 @@ func TestNothingMeasuredIsNoVerdict(t *testing.T) {
 		"baseline-red: p.json as it stands is refused":                   {"no", policyJSON, nil},
 		"control-failed: p.json with garbage for content is accepted":    {"yes", policyJSON, nil},
 		"control-failed: p.json with garbage for content crashes":        {"crashes", `{"n": 1}`, nil},
-		"control-failed: no false value in p.json":                       {"only valid", `{"n": 1}`, nil},
+		"control-failed: no false value in p.json":                       {"only valid", `{"n": 1, "note": "free"}`, nil},
 		"control-failed: p.json was accepted before the tampers":         {"tires", `{"n": 1}`, nil},
 		"baseline-flaky: the verifier gave two answers":                  {"fickle", policyJSON, nil},
 		"tool-failed: cannot start":                                      {"json", policyJSON, func(o *Options) { o.Verifier.Command[0] = "./none" }},
@@ -265,5 +285,8 @@ func TestFuzzFailuresAreShrunkSavedAndTriedFirst(t *testing.T) {
 	o.Fuzz, o.Seed = 1, 2
 	if r = run(t, o); len(r.Fuzz.Failures) != 3 || r.Fuzz.Retried != 3 || !r.Fuzz.Failures[2].Saved {
 		t.Errorf("again: %q", failures(r))
+	}
+	if o.Inputs[0] = filepath.Join(o.Dir, "in.json"); run(t, o).Fuzz.Retried > 0 {
+		t.Error("another input's failures were tried")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/detector"
@@ -85,7 +86,10 @@ func (l *lab) fuzz(cases []*examination) {
 			c.failed("invariants", mutant.ControlFailed, detector.Answer{Output: t.output}, "as it stands fails by "+t.why, "an invariant must hold for the valid input")
 		}
 	}
-	known := cases[0].retry(fuzz)
+	known := map[string]bool{}
+	for _, c := range cases {
+		c.retry(fuzz, known)
+	}
 	// Each input has a seed of its own, so that none depends on how the work was shared out.
 	variantOf := func(i int) (*examination, variant) {
 		return cases[i%len(cases)], together(generators[i%len(cases)].Next(rand.New(rand.NewPCG(l.Seed, uint64(i))))...)
@@ -121,18 +125,20 @@ func (l *lab) fuzz(cases []*examination) {
 
 func (l *lab) fuzzFolder() string { return filepath.Join(l.abs(l.Out), "fuzz") }
 
-// retry runs the failures that earlier runs saved, and returns the symptoms of those that still fail.
+// retry runs the failures that earlier runs saved for this input, and adds the symptoms of those that still fail.
 // One that has been mended stays, so that it cannot come back unseen.
-func (c *examination) retry(fuzz *Fuzz) (symptoms map[string]bool) {
+func (c *examination) retry(fuzz *Fuzz, symptoms map[string]bool) {
 	earlier, err := readSaved(c.fuzzFolder())
 	c.check(err)
-	symptoms = map[string]bool{}
 	for _, folder := range slices.Sorted(maps.Keys(earlier)) {
 		f := earlier[folder].Finding
+		if filepath.Clean(f.Input) != filepath.Clean(c.input.Path) {
+			continue
+		}
 		f.Path = filepath.Join(folder, inputFolder, filepath.Base(f.Path))
 		c.inRoom(func(r *room) {
 			// A copy, since the verifier may change what it is given.
-			copied := filepath.Join(filepath.Dir(r.dir), "saved", filepath.Base(folder))
+			copied := filepath.Join(filepath.Dir(r.dir), "saved", strconv.Itoa(fuzz.Retried))
 			if !c.check(os.CopyFS(copied, os.DirFS(filepath.Dir(f.Path)))) {
 				return
 			}
@@ -143,7 +149,6 @@ func (c *examination) retry(fuzz *Fuzz) (symptoms map[string]bool) {
 		})
 		fuzz.Retried++
 	}
-	return symptoms
 }
 
 func (c *examination) shrinkAndSave(v variant, t trouble) Failure {

@@ -37,7 +37,7 @@ type saved struct {
 
 var findingFormat = mutant.Format("finding")
 
-// readSaved returns the findings in the folders of dir, by their folders. Whatever else is there is the user's.
+// readSaved returns the findings in the folders of dir, by their folders. Whatever else is there, a renamed one too, is the user's.
 func readSaved(dir string) (map[string]saved, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -47,7 +47,7 @@ func readSaved(dir string) (map[string]saved, error) {
 	for _, entry := range entries {
 		var s saved
 		content, _ := os.ReadFile(filepath.Join(dir, entry.Name(), findingFile))
-		if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &s) == nil && s.Format == findingFormat && entry.IsDir() {
+		if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &s) == nil && s.Format == findingFormat && s.ID == entry.Name() && entry.IsDir() {
 			all[filepath.Join(dir, entry.Name())] = s
 		}
 	}

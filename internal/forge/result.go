@@ -32,7 +32,8 @@ const (
 type Input struct {
 	Path  string `json:"path"`
 	Model string `json:"model"`
-	// Seals counts the digests that were found and redone.
+	// Signer is set if the user's command resealed, and Seals counts the digests that were found and redone.
+	Signer  bool     `json:"reseal_command,omitempty"`
 	Seals   int      `json:"seals"`
 	Sampled []Sample `json:"sampled"`
 	// Notes say what could not be done.
@@ -66,7 +67,7 @@ type Field struct {
 	// Shape is the Pointer with * for each row.
 	Shape  string `json:"shape"`
 	Status Status `json:"status"`
-	// Through has the classes of tamper by which a field fails open, and Reason why one is free.
+	// Through has the classes of tamper by which a field fails open, and Reason why one is free, or unbound although it is looked at.
 	Through []string `json:"through,omitempty"`
 	Reason  string   `json:"reason,omitempty"`
 }
@@ -119,6 +120,8 @@ type Failure struct {
 type Corpus struct {
 	Dir      string   `json:"dir"`
 	Fixtures []string `json:"fixtures"`
+	// Removed has the fixtures of an earlier corpus in Dir that this one does not.
+	Removed []string `json:"removed,omitempty"`
 	// Score is of the verifier's sites, by these fixtures alone. Without it, Unsteered says why there were no probes.
 	Score     *mutant.Score `json:"score,omitempty"`
 	Unsteered string        `json:"unsteered,omitempty"`

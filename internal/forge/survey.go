@@ -19,6 +19,8 @@ type field struct {
 	// refused and accepted are the lies about it. lie is the first that was refused, here or below.
 	refused, accepted []*tamper.Tamper
 	lie               *tamper.Tamper
+	// crashed is set if some lie crashed the verifier.
+	crashed bool
 	// thorough is set for the first bound field of its shape, or of its label. The rarer tampers are for those alone.
 	thorough bool
 	// weak has its accepted weakenings, and through the classes by which it fails open.
@@ -69,6 +71,14 @@ func (c *examination) tell(f *field) {
 			f.refused = append(f.refused, lie)
 		case detector.Accepted:
 			f.accepted = append(f.accepted, lie)
+		case detector.Crashed:
+			f.crashed = true
+		}
+	}
+	// With a least value of 1, no other number is false.
+	if len(f.refused) == 0 && f.node != nil && f.node.Kind == document.Number && number(f.node.Value) != 0 {
+		if zero := f.file.Set(tamper.Change, f.node, "0"); c.verdict(zero) == detector.Refused {
+			f.refused = append(f.refused, zero)
 		}
 	}
 }

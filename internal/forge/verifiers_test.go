@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -121,15 +123,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		n, given := o["n"]
 		return o["signature"] == signature(o) && (!given || n == 1.0)
 	},
-	"sign": func(path string, content []byte) bool {
-		o := parsed(content)
-		if o == nil {
-			return false
-		}
-		o["signature"] = signature(o)
-		text, _ := json.Marshal(o)
-		return os.WriteFile(path, text, 0o600) == nil
-	},
+	"sign": sign,
 	// Two of its signatures must be good, but it does not see that they are two people's.
 	"quorum": func(_ string, content []byte) bool {
 		good := 0
@@ -160,6 +154,32 @@ var verifiers = map[string]func(path string, content []byte) bool{
 			fmt.Println("the total is", o["total"], "and not", total+0.5)
 		}
 		return o["total"] == total+0.5
+	},
+	"floor": func(_ string, content []byte) bool {
+		o := parsed(content)
+		bits, hasBits := o["bits"].(float64)
+		quorum, hasQuorum := o["quorum"].(float64)
+		if o["fragile"] == 8.0 {
+			os.Exit(9)
+		}
+		return o != nil && (!hasBits || bits >= 2048) && (!hasQuorum || quorum >= 1)
+	},
+	// It wants distinct pairs of strings, and a share below 1. Nothing gets past it.
+	"sound": func(_ string, content []byte) bool {
+		o, seen := parsed(content), map[string]bool{}
+		rows, _ := o["rows"].([]any)
+		for _, row := range rows {
+			r, _ := row.(object)
+			user, _ := r["user"].(string)
+			repo, _ := r["repo"].(string)
+			seen[user+"/"+repo] = user != "" && repo != ""
+		}
+		share, ok := o["share"].(float64)
+		return ok && 0 <= share && share < 1 && len(rows) == 3 && len(seen) == 3 && !slices.Contains(slices.Collect(maps.Values(seen)), false)
+	},
+	"picky": func(path string, content []byte) bool {
+		_, isNumber := parsed(content)["n"].(float64)
+		return isNumber && sign(path, content)
 	},
 	"rude": func(path string, content []byte) bool {
 		os.WriteFile(path, []byte("eaten"), 0o600)
@@ -203,4 +223,14 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		same, _ := os.ReadFile(os.Args[4])
 		return bytes.Equal(printed, same) && os.Getenv("NAYSAY_VERDICT") != "" && (parsed(content)["veto"] != true || string(printed) == "0\n")
 	},
+}
+
+func sign(path string, content []byte) bool {
+	o := parsed(content)
+	if o == nil {
+		return false
+	}
+	o["signature"] = signature(o)
+	text, _ := json.Marshal(o)
+	return os.WriteFile(path, text, 0o600) == nil
 }

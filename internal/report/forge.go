@@ -35,14 +35,21 @@ func (t *Terminal) Forge(r *forge.Result) {
 			t.forgery(f.Finding, t.paint(red, f.Kind), place)
 		}
 	}
-	counts, shapes := map[forge.Status]int{}, map[forge.Status][]string{}
+	counts, shapes, remarks := map[forge.Status]int{}, map[forge.Status][]string{}, map[string][]string{}
 	for _, f := range r.Fields {
 		row := place(f.Input, f.File, f.Shape)
-		if counts[f.Status]++; f.Status == forge.FailOpen {
-			row += ", by " + strings.Join(f.Through, ", ")
-		}
-		if !slices.Contains(shapes[f.Status], row) {
+		if counts[f.Status]++; !slices.Contains(shapes[f.Status], row) {
 			shapes[f.Status] = append(shapes[f.Status], row)
+		}
+		if remarks[row] = append(remarks[row], f.Through...); f.Status == forge.Unbound && f.Reason != "" {
+			remarks[row] = append(remarks[row], f.Reason)
+		}
+	}
+	for status, joint := range map[forge.Status]string{forge.FailOpen: ", by ", forge.Unbound: ": "} {
+		for i, row := range shapes[status] {
+			if len(remarks[row]) > 0 {
+				shapes[status][i] += joint + strings.Join(slices.Compact(slices.Sorted(slices.Values(remarks[row]))), ", ")
+			}
 		}
 	}
 	t.rows("fail-open", shapes[forge.FailOpen]...)
@@ -53,6 +60,9 @@ func (t *Terminal) Forge(r *forge.Result) {
 	verdict := t.paint(green, "no forgery was accepted")
 	if n := len(r.Forgeries); n > 0 {
 		verdict = t.paint(red, fmt.Sprintf("%d accepted", n))
+	}
+	if !r.Passed && len(r.Forgeries) == 0 {
+		verdict = t.paint(red, "none, but the findings above fail the run")
 	}
 	t.line("%s %s, in %s of the verifier and %.1fs", t.paint(bold, "forgeries"), verdict, count(r.Timing.Runs, "run"), r.Timing.Seconds)
 	if c := r.Corpus; c != nil {
@@ -78,8 +88,7 @@ func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file
 		t.line("    %s", edit)
 	}
 	if f.Why != "" {
-		lines := strings.Split(strings.TrimSpace(f.Output), "\n")
-		t.line("    %s", strings.TrimSuffix(f.Why+": "+brief(lines[len(lines)-1], 100), ": "))
+		t.line("    %s", strings.TrimSuffix(f.Why+": "+brief(forge.Headline(f.Output), 100), ": "))
 	}
 	t.line("    %s\n", t.paint(faint, f.Path))
 }
@@ -108,7 +117,12 @@ func (t *Terminal) extent(r *forge.Result, place func(input, file, pointer strin
 			sampled = append(sampled, fmt.Sprintf("%d of the %d in %s", s.Taken, s.Of, place(input.Path, s.File, s.Pointer)))
 		}
 		liar := fmt.Sprintf("%s: the issuer was modelled, with %s redone", input.Path, count(input.Seals, "digest"))
-		if input.Model == forge.Outsider {
+		switch {
+		case input.Signer:
+			liar += " and the command of --reseal"
+		case input.Model == forge.Issuer && input.Seals == 0:
+			liar = input.Path + ": no seal stands in a liar's way"
+		case input.Model == forge.Outsider:
 			liar = input.Path + ": only an outsider was modelled; with --reseal COMMAND, naysay can lie as the issuer"
 		}
 		liars = append(liars, liar)
@@ -123,11 +137,14 @@ func (t *Terminal) extent(r *forge.Result, place func(input, file, pointer strin
 	t.rows("liar", liars...)
 	t.rows("controls", some(controls)...)
 	if f := r.Fuzz; f != nil {
-		t.rows("fuzz", fmt.Sprintf("%s in %s of seed %d, of which %d were accepted, and in %d that were saved", count(len(f.Failures), "failure"), count(f.Runs, "input"), f.Seed, f.Accepted, f.Retried))
+		t.rows("fuzz", fmt.Sprintf("%s in %s; seed %d, %d accepted, %d more from earlier runs", count(len(f.Failures), "failure"), count(f.Runs, "input"), f.Seed, f.Accepted, f.Retried))
 	}
 	if c := r.Corpus; c != nil && c.Score != nil {
 		t.rows("corpus", fmt.Sprintf("%s in %s; of the verifier's sites, by these alone, %s", count(len(c.Fixtures), "fixture"), c.Dir, fraction(*c.Score)))
 	} else if c != nil {
 		t.rows("corpus", fmt.Sprintf("%s in %s, chosen by their messages alone", count(len(c.Fixtures), "fixture"), c.Dir), "no probes could steer: "+c.Unsteered)
+	}
+	if r.Corpus != nil && len(r.Corpus.Removed) > 0 {
+		t.rows("", "it replaces an earlier corpus there, of which it removed "+count(len(r.Corpus.Removed), "fixture"))
 	}
 }

@@ -17,7 +17,7 @@ var (
 	dated     = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 	versioned = regexp.MustCompile(`^(v?)\d+((\.\d+)+)$`)
 	digest    = regexp.MustCompile(`^(\w+[:-])?([0-9a-f]{12,}|[0-9A-F]{12,}|[\w+/-]{40,}={0,2})$`)
-	labelLike = regexp.MustCompile(`^\pL[\pL\pN _./+-]{0,39}$`)
+	labelLike = regexp.MustCompile(`^\pL[\pL\pN _./+-]*$`)
 	digits    = regexp.MustCompile(`\d+`)
 )
 
@@ -55,20 +55,24 @@ func (f *File) Lies(n *document.Node) (lies []*Tamper) {
 	return effective(lies)
 }
 
-// Neighbours returns a number above a given one, one below it, and one far above.
+// Neighbours returns numbers just above and below a given one, and far from it.
 func Neighbours(literal string) []string {
 	if n, ok := new(big.Int).SetString(literal, 10); ok {
 		plus := func(n *big.Int, more int64) string { return new(big.Int).Add(n, big.NewInt(more)).String() }
 		if n.Sign() == 0 {
 			return []string{"1", "1000"} // a negative one would be refused for another reason than that it is false
 		}
-		return []string{plus(n, 1), plus(n, -1), plus(new(big.Int).Mul(new(big.Int).Abs(n), big.NewInt(1000)), 1000)}
+		literals := []string{plus(n, 1), plus(n, -1), plus(new(big.Int).Mul(new(big.Int).Abs(n), big.NewInt(1000)), 1000)}
+		if n.Cmp(big.NewInt(2)) > 0 {
+			literals = append(literals, "1")
+		}
+		return literals
 	}
 	x, _ := strconv.ParseFloat(literal, 64)
 	var literals []string
-	values := []float64{x + 1, x - math.Min(1, math.Abs(x)/2), 1000 * (math.Abs(x) + 1)}
+	values := []float64{x + 1, x - math.Min(1, math.Abs(x)/2), 1000 * (math.Abs(x) + 1), x / 100}
 	if 0 <= x && x <= 1 {
-		values = []float64{(x + 1) / 2, x / 2} // a rate stays one
+		values = []float64{(x + 1) / 2, x / 2, x / 100} // a rate stays one
 	}
 	for _, value := range values {
 		if text := strconv.FormatFloat(value, 'g', 6, 64); value != x && document.IsNumeral(text) {
@@ -83,7 +87,7 @@ func Neighbours(literal string) []string {
 
 // IsLabel reports whether a node is a short word, such as a status.
 func IsLabel(n *document.Node) bool {
-	return n.Kind == document.String && labelLike.MatchString(n.Value) && !digest.MatchString(n.Value)
+	return n.Kind == document.String && len(n.Value) <= 40 && labelLike.MatchString(n.Value) && !digest.MatchString(n.Value)
 }
 
 // mostLabels is the number of distinct values past which a column holds names, and not labels.
@@ -107,8 +111,26 @@ func (f *File) otherLabels(n *document.Node) []string {
 	if !IsLabel(n) || len(labels) == len(f.Column(n)) {
 		return nil
 	}
-	labels = slices.DeleteFunc(labels, func(label string) bool { return label == n.Value })
+	labels = slices.DeleteFunc(labels, func(label string) bool { return label == n.Value || f.wouldRepeat(n, label) })
 	return labels[:min(2, len(labels))]
+}
+
+// wouldRepeat reports whether a label would give a row the same strings as another, in a table where no two have.
+func (f *File) wouldRepeat(n *document.Node, label string) bool {
+	stringsOf := func(cell *document.Node, value string) string {
+		key := []string{value}
+		for _, other := range cell.Parent.Children {
+			if other != cell && other.Kind == document.String && !cell.Parent.IsTable() {
+				key = append(key, other.Value)
+			}
+		}
+		return strings.Join(key, "\x00")
+	}
+	rows := map[string]bool{}
+	for _, cell := range f.Column(n) {
+		rows[stringsOf(cell, cell.Value)] = true
+	}
+	return len(rows) == len(f.Column(n)) && rows[stringsOf(n, label)]
 }
 
 func (f *File) falseStrings(n *document.Node) (*Class, []string) {

@@ -1,8 +1,11 @@
 package tamper
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge/document"
@@ -57,12 +60,20 @@ func (g *Generator) one(random *rand.Rand) []*Tamper {
 	}
 	n := pick(random, g.nodes[f])
 	switch other := pick(random, g.nodes[f]); {
+	case roll < 50 && random.IntN(2) == 0 && n.Kind == document.Array && len(n.Children) > 0:
+		item, times := pick(random, n.Children), 1+random.IntN(1<<random.IntN(10))
+		if entry := n.Separator + f.Entry(item); len(entry)*times < longValue {
+			return []*Tamper{f.Edit(Random, n, fmt.Sprintf("an item is repeated %d times", times), insert(item.End, strings.Repeat(entry, times)))}
+		}
 	case roll < 25 || n.Fixed:
 		return slices.Concat(f.Weakenings(n), f.Rearrangements(n), f.Stretches(n))
 	case roll < 40:
 		return []*Tamper{f.Set(Random, n, pick(random, awkward))}
 	case roll < 50 && other.Kind < document.Array:
 		return []*Tamper{f.Set(Random, n, other.Literal())}
+	case roll >= 80 && n.Kind == document.Number:
+		x := random.NormFloat64() * math.Pow10(random.IntN(7))
+		return []*Tamper{f.Set(Random, n, strconv.FormatFloat(x, 'f', 3*random.IntN(2), 64))}
 	case roll < 55 && n.Kind < document.Array:
 		if t := f.Disguised(n, pick(random, Guises), n.Literal()); t != nil {
 			return []*Tamper{t}

@@ -113,7 +113,7 @@ func (f *File) Stretches(n *document.Node) (all []*Tamper) {
 	switch runes := []rune(n.Value); {
 	case n.Kind == document.Number:
 		x, _ := strconv.ParseFloat(n.Value, 64)
-		if add(OddNumber, "-1", "9007199254740993", "9223372036854775808", "1e400"); x == float64(int32(x)) {
+		if add(OddNumber, "-1", "9007199254740993", "9223372036854775808", "1e400"); x == float64(int32(x)) && x != 0 {
 			add(OddNumber, strconv.FormatFloat(x+0.5, 'f', -1, 64), strconv.FormatInt(int64(x)+1<<32, 10))
 		}
 	case n.Kind == document.String && len(runes) > 1:
