@@ -111,7 +111,7 @@ func (d *driftCheck) readSeries() {
 }
 
 func (d *driftCheck) readPoint(o operand, series drift.Series) (p drift.Point) {
-	if p.Time = o.get("t").str(); len(series.Points) > 0 && p.Time < series.Points[len(series.Points)-1].Time {
+	if p.Time = o.get("t").text(); len(series.Points) > 0 && p.Time < series.Points[len(series.Points)-1].Time {
 		o.get("t").refuse("is earlier than the point before it")
 	}
 	ifGiven := func(key string, rule func(operand)) {

@@ -80,7 +80,7 @@ func (l *lab) writeCorpus(cases []*examination) {
 	}
 	corpus := &Corpus{Dir: l.Corpus}
 	var err error
-	if corpus.Fixtures, corpus.Score, err = l.steer(all); err != nil {
+	if corpus.Fixtures, corpus.Score, err = l.steer(all, plainLies(all.Refused, byName)); err != nil {
 		if l.MustSteer {
 			l.check(err)
 		}
@@ -145,9 +145,22 @@ func oneOfEachGist(names []string, byName map[string]*candidate) (chosen []strin
 	return chosen[:min(len(chosen), most)]
 }
 
+// plainLies returns one false value for each shape of field, whatever its file.
+func plainLies(names []string, byName map[string]*candidate) (lies []string) {
+	const most = 400
+	seen := map[string]bool{}
+	for _, name := range names {
+		if t := byName[name].tampers[0]; t.Class.Role == tamper.Lie && !seen[t.Node.Shape()] && len(lies) < most {
+			seen[t.Node.Shape()], lies = true, append(lies, name)
+		}
+	}
+	return lies
+}
+
 // steer chooses fixtures by the sites that they fire, and keeps those that a sweep shows to catch one.
 // A site that another masks gets further tries, with the fixtures that fire the least beside it.
-func (l *lab) steer(all Fixtures) (chosen []string, score *mutant.Score, err error) {
+// The last try adds the plain lies: a helper that compares fires for every input, so its probe cannot steer.
+func (l *lab) steer(all Fixtures, lies []string) (chosen []string, score *mutant.Score, err error) {
 	fired, sites, err := l.Steering.Probe(l.ctx, all)
 	if err != nil {
 		return nil, nil, err
@@ -178,6 +191,9 @@ func (l *lab) steer(all Fixtures) (chosen []string, score *mutant.Score, err err
 			names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(some.Refused, name) })
 			slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(fired[a]), len(fired[b])) })
 			open[site], next = names, append(next, names[:min(len(names), tries)]...)
+		}
+		if tries == 16 && len(open) > 0 {
+			next = append(next, lies...)
 		}
 		next = slices.Compact(slices.Sorted(slices.Values(next)))
 	}

@@ -131,6 +131,7 @@ func TestTwoSteps(t *testing.T) {
 	for verifier, c := range map[string]struct{ name, content, want string }{
 		"lines":     {"a.jsonl", "{\"ok\": true}\n{\"ok\": true}\n", "bad-line+change"},
 		"switch":    {"a.json", `{"strict": true, "n": 1}`, "downgrade+change"},
+		"kinds":     {"a.json", `[{"kind": "x"}, {"kind": "x"}, {"kind": "y"}]`, ""},
 		"quorum":    {"a.json", signatures, "repeat-signer"},
 		"talkative": {"a.json", `{"total": 54.5, "rows": [{"level": "low"}, {"level": "high"}, {"level": "low"}]}`, "lookalike+change recase+change"},
 	} {

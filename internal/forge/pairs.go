@@ -32,7 +32,7 @@ func (c *examination) pairUp() {
 	found := make([][]*tamper.Tamper, len(groups)*len(lies))
 	c.each("pairs", len(found), func(i int) {
 		lie := lies[i/len(groups)]
-		found[i] = c.culprits(slices.DeleteFunc(slices.Clone(groups[i%len(groups)]), func(w *tamper.Tamper) bool { return w.Conflicts(lie) || holds(w, lie) }), lie)
+		found[i] = c.culprits(slices.DeleteFunc(slices.Clone(groups[i%len(groups)]), func(w *tamper.Tamper) bool { return w.Conflicts(lie) || holds(w, lie) || balances(w, lie) }), lie)
 	})
 	// One lie is enough to show what a weakening does, and the likeliest came first.
 	shown := map[*tamper.Tamper]bool{}
@@ -49,6 +49,11 @@ func (c *examination) pairUp() {
 // holds reports whether a lie is about the very thing that a weakening takes away.
 func holds(w, lie *tamper.Tamper) bool {
 	return w.File == lie.File && w.Node != nil && w.Class.Role != tamper.Ambiguity && strings.HasPrefix(lie.Node.Pointer()+"/", w.Node.Pointer()+"/")
+}
+
+// balances reports whether a downgrade is only a row's label, and a lie another row's. Together they are a consistent rewrite.
+func balances(w, lie *tamper.Tamper) bool {
+	return w.Class == tamper.Downgrade && w.File == lie.File && lie.Node != nil && w.Node.Parent != lie.Node.Parent && w.Node.Parent.Shape() == lie.Node.Parent.Shape()
 }
 
 func (c *examination) exposePair(w, lie *tamper.Tamper) {

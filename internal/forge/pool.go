@@ -10,6 +10,7 @@ import (
 
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge/specimen"
+	"github.com/naysay/naysay/internal/forge/tamper"
 )
 
 // A pool collects the refused variants from which a corpus is chosen.
@@ -54,7 +55,7 @@ func (p *pool) offer(c *examination, v variant, output string) {
 // A pool on a disk has at most so many fixtures, and bytes.
 const mostCandidates, mostCandidateBytes = 2000, 512 << 20
 
-// ranked returns one candidate for each gist, then a second for each, and so on. Small ones come first.
+// ranked returns one candidate for each gist, and for lies each shape too; then a second for each, and so on. Small ones come first.
 func (p *pool) ranked() (all []*candidate) {
 	sizes := map[*examination]int{}
 	for _, c := range p.kept {
@@ -70,8 +71,12 @@ func (p *pool) ranked() (all []*candidate) {
 	all = slices.CompactFunc(all, func(a, b *candidate) bool { return a.id == b.id })
 	seen, rank := map[string]int{}, map[*candidate]int{}
 	for _, c := range all {
-		rank[c] = seen[c.gist]
-		seen[c.gist]++
+		key := c.gist
+		if t := c.tampers[0]; t.Class.Role == tamper.Lie {
+			key += t.Node.Shape()
+		}
+		rank[c] = seen[key]
+		seen[key]++
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int { return rank[a] - rank[b] })
 	room := mostCandidateBytes

@@ -177,6 +177,13 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		share, ok := o["share"].(float64)
 		return ok && 0 <= share && share < 1 && len(rows) == 3 && len(seen) == 3 && !slices.Contains(slices.Collect(maps.Values(seen)), false)
 	},
+	// It wants a row of kind x, and one of kind y.
+	"kinds": func(_ string, content []byte) bool {
+		var rows []struct{ Kind string }
+		err := json.Unmarshal(content, &rows)
+		return err == nil && len(rows) == 3 && slices.Contains(rows, struct{ Kind string }{"x"}) && slices.Contains(rows, struct{ Kind string }{"y"}) &&
+			!slices.ContainsFunc(rows, func(row struct{ Kind string }) bool { return row.Kind != "x" && row.Kind != "y" })
+	},
 	"picky": func(path string, content []byte) bool {
 		_, isNumber := parsed(content)["n"].(float64)
 		return isNumber && sign(path, content)

@@ -178,6 +178,9 @@ func (r *Receipt) checkScore() error {
 }
 
 func (r *Receipt) checkControls() error {
+	if r.Tests.Passed < 0 || r.Tests.Skipped != len(r.Tests.SkippedNames) {
+		return refusal(Malformed, SweepFile, "/tests has a negative count, or does not name each test that was skipped")
+	}
 	for _, c := range r.Controls {
 		if !c.Passed {
 			return refusal(ControlMissing, SweepFile, "the control %s failed, so there can be no score", c.Name)

@@ -113,6 +113,7 @@ func TestLiesInTheRows(t *testing.T) {
 		"receipt-malformed not from 0 to 1":                func(s *Sweep) { s.Gate.MinScore = -1 },
 		"receipt-malformed 1000 floors":                    func(s *Sweep) { s.Gate.Floors = make([]mutant.Floor, 1001) },
 		"receipt-malformed /exclusions is missing or null": func(s *Sweep) { s.Exclusions = nil },
+		"receipt-malformed /tests has":                     func(s *Sweep) { s.Tests.Skipped = -1 },
 		"kill-without-witness caught":                      func(s *Sweep) { row(s, mutant.Caught).Witness = nil },
 		"kill-without-witness timeout":                     func(s *Sweep) { row(s, mutant.Timeout).Witness = &mutant.Witness{Detector: "tests", Test: " "} },
 		"score-mismatch is survived, but counts":           func(s *Sweep) { row(s, mutant.Survived).Caught, s.Score.Caught = 1, 3 },

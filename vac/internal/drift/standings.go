@@ -70,7 +70,7 @@ func (b *Board) Fields(r Row) map[string]any {
 		"when": nil, "acc": nil, "graded": nil, "min_detectable_pts": nil,
 	}
 	if r.last != nil {
-		fields["when"], fields["acc"] = when(r.last), r.last.Accuracy
+		fields["when"], fields["acc"] = r.last.day(), r.last.Accuracy
 	}
 	if r.graded() {
 		fields["graded"], fields["min_detectable_pts"] = r.last.Graded, pymath.Round(100/r.last.Graded, 3)
@@ -79,18 +79,11 @@ func (b *Board) Fields(r Row) map[string]any {
 		fields["latest_observed"] = nil
 		if p := r.newest; p != nil {
 			fields["latest_observed"] = map[string]any{
-				"when": when(p), "acc": p.Accuracy, "reliability": p.Reliability, "acc_spread": orNull(p.Spread), "qualified": b.qualifies(*p),
+				"when": p.day(), "acc": p.Accuracy, "reliability": p.Reliability, "acc_spread": orNull(p.Spread), "qualified": b.qualifies(*p),
 			}
 		}
 	}
 	return fields
-}
-
-func when(p *Point) any {
-	if p.Time == "" {
-		return nil
-	}
-	return p.day()
 }
 
 func orNull(number *float64) any {
