@@ -145,13 +145,13 @@ func oneOfEachGist(names []string, byName map[string]*candidate) (chosen []strin
 	return chosen[:min(len(chosen), most)]
 }
 
-// plainLies returns one false value for each shape of field, whatever its file.
+// plainLies returns one fixture for each plain shape.
 func plainLies(names []string, byName map[string]*candidate) (lies []string) {
-	const most = 400
+	const most = 800
 	seen := map[string]bool{}
 	for _, name := range names {
-		if t := byName[name].tampers[0]; t.Class.Role == tamper.Lie && !seen[t.Node.Shape()] && len(lies) < most {
-			seen[t.Node.Shape()], lies = true, append(lies, name)
+		if shape := byName[name].plainShape(); shape != "" && !seen[shape] && len(lies) < most {
+			seen[shape], lies = true, append(lies, name)
 		}
 	}
 	return lies

@@ -215,7 +215,7 @@ func TestFoldersAndArchives(t *testing.T) {
 	}
 	r = run(t, o)
 	expectFields(t, r, "top/policy.json#/limit fail-open blank,delete,retype")
-	for _, class := range []string{"escape", "path-alias", "repeat-entry", "smuggle"} {
+	for _, class := range []string{"escape", "path-alias", "repeat-entry", "smuggle", "trailing", "wrong-kind"} {
 		if !strings.Contains(classesOf(r.Warnings), class) {
 			t.Errorf("no %s in %s", class, classesOf(r.Warnings))
 		}

@@ -108,6 +108,9 @@ func diff(original, s *specimen.Specimen) string {
 		return string(e.Text)
 	}
 	var out strings.Builder
+	if s.Damage != specimen.Whole {
+		out.WriteString("the archive is damaged once it is packed\n")
+	}
 	for _, e := range original.Entries {
 		if s.Entry(e.Name) == nil {
 			fmt.Fprintf(&out, "%q is removed\n", e.Name)

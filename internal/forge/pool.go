@@ -2,6 +2,7 @@ package forge
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -53,9 +54,9 @@ func (p *pool) offer(c *examination, v variant, output string) {
 }
 
 // A pool on a disk has at most so many fixtures, and bytes.
-const mostCandidates, mostCandidateBytes = 2000, 512 << 20
+const mostCandidates, mostCandidateBytes = 2000, 1 << 30
 
-// ranked returns one candidate for each gist, and for lies each shape too; then a second for each, and so on. Small ones come first.
+// ranked returns one candidate for each gist, then one for each plain shape, then a second for each gist, and so on. Small ones come first.
 func (p *pool) ranked() (all []*candidate) {
 	sizes := map[*examination]int{}
 	for _, c := range p.kept {
@@ -69,16 +70,23 @@ func (p *pool) ranked() (all []*candidate) {
 		return cmp.Or(len(a.tampers)-len(b.tampers), sizes[a.examination]-sizes[b.examination], cmp.Compare(a.id, b.id), cmp.Compare(a.gist, b.gist))
 	})
 	all = slices.CompactFunc(all, func(a, b *candidate) bool { return a.id == b.id })
-	seen, rank := map[string]int{}, map[*candidate]int{}
+	seen, turns, rank := map[string]int{}, map[string]int{}, map[*candidate][2]int{}
 	for _, c := range all {
-		key := c.gist
-		if t := c.tampers[0]; t.Class.Role == tamper.Lie {
-			key += t.Node.Shape()
+		tier := seen[c.gist]
+		if seen[c.gist]++; tier > 0 {
+			tier++
 		}
-		rank[c] = seen[key]
-		seen[key]++
+		if shape := c.plainShape(); shape != "" {
+			if seen["#"+shape]++; seen["#"+shape] == 1 {
+				tier = min(tier, 1)
+			}
+		}
+		// Within a tier the inputs take turns, so that the limits do not starve a large one.
+		turn := fmt.Sprint(tier, c.input.Path)
+		turns[turn]++
+		rank[c] = [2]int{tier, turns[turn]}
 	}
-	slices.SortStableFunc(all, func(a, b *candidate) int { return rank[a] - rank[b] })
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Or(rank[a][0]-rank[b][0], rank[a][1]-rank[b][1]) })
 	room := mostCandidateBytes
 	for i, c := range all {
 		if room -= sizes[c.examination]; room < 0 || i == mostCandidates {
@@ -86,6 +94,14 @@ func (p *pool) ranked() (all []*candidate) {
 		}
 	}
 	return all
+}
+
+// plainShape returns the shape of field to which the candidate gives a false value or one more key, or "" if it does otherwise.
+func (c *candidate) plainShape() string {
+	if t := c.tampers[0]; len(c.tampers) == 1 && (t.Class.Role == tamper.Lie || t.Class == tamper.Add) {
+		return t.Shape()
+	}
+	return ""
 }
 
 // statedReasons returns the lines of a refusal that could be held against it anywhere.

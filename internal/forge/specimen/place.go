@@ -91,6 +91,14 @@ func (p *Place) wanted(s *Specimen) (map[string]*Entry, error) {
 		wanted[p.Path] = &Entry{Kind: Directory}
 	case Archive:
 		packed, err := p.pack(s)
+		switch s.Damage {
+		case Emptied:
+			packed = nil
+		case Cut:
+			packed = packed[:len(packed)/2]
+		case Doubled:
+			packed = append(packed, packed...)
+		}
 		wanted[p.Path] = &Entry{Mode: 0o644, Text: packed}
 		return wanted, err
 	}
@@ -142,6 +150,8 @@ func (p *Place) pack(s *Specimen) ([]byte, error) {
 			continue
 		case Directory:
 			h.Typeflag, h.Mode, content = tar.TypeDir, h.Mode|0o755, nil
+		case Pipe:
+			h.Typeflag, content = tar.TypeFifo, nil
 		case Link:
 			h.Typeflag, h.Linkname, content = tar.TypeSymlink, beside+e.OutsidePath(), nil
 		}

@@ -33,6 +33,8 @@ const (
 	Link
 	// An Outside entry is that file alone.
 	Outside
+	// A Pipe is a named one, and only an archive can hold it.
+	Pipe
 )
 
 // An Entry is a file or a folder. Its Text is shared between copies, and never changed in place.
@@ -70,8 +72,23 @@ type Specimen struct {
 	Name    string
 	Form    Form
 	Entries []Entry
+	// Damage is done to an archive once it is packed.
+	Damage  Damage
 	gzipped bool
 }
+
+// A Damage is a fault of an archive as a whole.
+type Damage int
+
+// The damages.
+const (
+	Whole Damage = iota
+	// Emptied has no bytes, and Cut only the first half.
+	Emptied
+	Cut
+	// Doubled has a second archive after the end of the first.
+	Doubled
+)
 
 // Clone returns a copy whose entries can be changed.
 func (s *Specimen) Clone() *Specimen {
@@ -104,6 +121,7 @@ type Key [sha256.Size]byte
 // Key identifies a copy of original. It reads only what has been changed, and is the original's own if nothing has.
 func (s *Specimen) Key(original *Specimen) Key {
 	sum := sha256.New()
+	fmt.Fprint(sum, s.Damage)
 	for i, e := range s.Entries {
 		was := &Entry{}
 		if i < len(original.Entries) && original.Entries[i].Name == e.Name {

@@ -151,7 +151,7 @@ const PlainSmuggle = "forged.txt is added"
 // inflated is the size of a member that is all zeros.
 const inflated = 64 << 20
 
-// Additions returns the ways of adding a file that nothing lists.
+// Additions returns the ways of adding a file that nothing lists, and of damaging an archive as a whole.
 func (s *Subject) Additions() (all []*Tamper) {
 	add := func(class *Class, what, name string, content func() []byte) {
 		if s.Form != specimen.File && s.Entry(name) == nil {
@@ -174,6 +174,15 @@ func (s *Subject) Additions() (all []*Tamper) {
 		add(PathAlias, "a member's name has a backslash", top+`forged\forged.txt`, forged)
 		add(Escape, "a member climbs out with ../", specimen.Escaping+"escaped", forged)
 		add(Escape, "a member has an absolute path", specimen.Rooted+"escaped", forged)
+		damage := func(class *Class, what string, damage specimen.Damage) {
+			all = append(all, &Tamper{Class: class, What: what, touches: []string{""}, change: func(s *specimen.Specimen) { s.Damage = damage }})
+		}
+		damage(Hollow, "the archive has no bytes", specimen.Emptied)
+		damage(Truncate, "the archive is cut short", specimen.Cut)
+		damage(Trailing, "a second archive follows its end", specimen.Doubled)
+		all = append(all, &Tamper{Class: WrongKind, What: "a member is a named pipe", change: func(s *specimen.Specimen) {
+			s.Entries = append(s.Entries, specimen.Entry{Name: top + "pipe", Kind: specimen.Pipe})
+		}})
 		add(Inflate, "a member of 64 MiB of zeros is added", top+"zeros", func() []byte { return make([]byte, inflated) })
 	}
 	return all
