@@ -86,7 +86,7 @@ or config; 3 the measurement is invalid, and there is no score.`,
 	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", workers(&in.request.Workers))
 	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks(), in.forge(), in.verify(), in.seal(), in.registry())
+	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks(), in.forge(), in.prove(), in.verify(), in.seal(), in.registry())
 	return root
 }
 

@@ -61,7 +61,7 @@ func syntaxError(name string, text []byte, err error) error {
 	return mistake
 }
 
-func (v value) place() string { return place(v.doc.name, v.doc.text, v.spot.offset) }
+func (v value) place() string { return Place(v.doc.name, v.doc.text, v.spot.offset) }
 
 // A note is a mistake that has been recorded, and so needs no handling.
 type note struct{ mistake *usage.Error }

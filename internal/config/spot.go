@@ -78,8 +78,8 @@ func (s *spot) fill(value *unstable.Node) {
 	}
 }
 
-// place returns name:line:col. Columns count bytes from 1.
-func place(name string, text []byte, offset int) string {
+// Place returns name:line:col. Columns count bytes from 1.
+func Place(name string, text []byte, offset int) string {
 	before := text[:offset]
 	return fmt.Sprintf("%s:%d:%d", name, 1+bytes.Count(before, []byte("\n")), offset-bytes.LastIndexByte(before, '\n'))
 }

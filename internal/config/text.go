@@ -46,17 +46,17 @@ func clean(name string, data []byte) ([]byte, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	if i := bytes.IndexByte(data, 0); i >= 0 {
-		return nil, usage.Errorf("%s: the file has NUL bytes, so it is UTF-16 or not text", place(name, data, i)).
+		return nil, usage.Errorf("%s: the file has NUL bytes, so it is UTF-16 or not text", Place(name, data, i)).
 			WithHint("save it as UTF-8")
 	}
 	for i := 0; i < len(data); {
 		r, size := utf8.DecodeRune(data[i:])
 		if r == utf8.RuneError && size == 1 {
-			return nil, usage.Errorf("%s: the byte 0x%02x is not UTF-8", place(name, data, i), data[i]).
+			return nil, usage.Errorf("%s: the byte 0x%02x is not UTF-8", Place(name, data, i), data[i]).
 				WithHint("save the file as UTF-8")
 		}
 		if r == '\r' {
-			return nil, usage.Errorf("%s: a carriage return stands without a line feed", place(name, data, i)).
+			return nil, usage.Errorf("%s: a carriage return stands without a line feed", Place(name, data, i)).
 				WithHint("save the file with LF or CRLF line ends")
 		}
 		i += size

@@ -54,7 +54,7 @@ func (p *pool) offer(c *examination, v variant, output string) {
 }
 
 // A pool on a disk has at most so many fixtures, and bytes.
-const mostCandidates, mostCandidateBytes = 2000, 1 << 30
+const mostCandidates, mostCandidateBytes = 2000, 512 << 20
 
 // ranked returns one candidate for each gist, then one for each plain shape, then a second for each gist, and so on. Small ones come first.
 func (p *pool) ranked() (all []*candidate) {

@@ -23,8 +23,9 @@ type Command struct {
 	Dir  string
 	// Env is added to naysay's own environment.
 	Env []string
-	// Input names a file for standard input.
+	// Input names a file for standard input, and Pipe is an open one in its place.
 	Input string
+	Pipe  *os.File
 	// Output receives standard output, and standard error unless Errors is set.
 	Output, Errors io.Writer
 	Limits         Limits
@@ -107,6 +108,8 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 		}
 		defer input.Close()
 		cmd.Stdin = input
+	} else if c.Pipe != nil {
+		cmd.Stdin = c.Pipe
 	}
 	var streams streams
 	started := time.Now()

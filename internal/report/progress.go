@@ -77,6 +77,7 @@ var phases = map[string]string{
 	"trials": "running trials", "controls": "running the closing controls",
 	"lies": "telling lies", "weakenings": "taking values away", "oddities": "trying odd syntax and files", "pairs": "pairing tampers",
 	"disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
+	"asking": "asking the predicates", "counting": "counting their answers",
 }
 
 func (p *Progress) draw(now time.Time) {

@@ -1,0 +1,112 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/universe"
+	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/prove"
+)
+
+// DefaultMaxStates takes Python predicates about half an hour on two cores.
+const DefaultMaxStates = 100_000_000
+
+// DefaultStall is how long a predicate may show no sign of life.
+const DefaultStall = 20 * time.Second
+
+// ProveOptions say what to prove. The paths are as the user gave them.
+type ProveOptions struct {
+	Model, Check string
+	MaxStates    uint64
+	// Sized, if set, is told the number of states before any predicate runs.
+	Sized func(states uint64)
+}
+
+// A Proof is a certificate, and what became of it.
+type Proof struct {
+	*prove.Certificate
+	// Problem is the certificate's Invalid, with a hint and a predicate's output.
+	Problem *mutant.Invalid
+	// Drift says how the certificate of Check differs.
+	Drift error
+}
+
+// Prove walks the universe of a model whose predicates are commands.
+func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, error) {
+	resolve := func(dir, path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	modelPath, checkPath := resolve(request.Dir, options.Model), resolve(request.Dir, options.Check)
+	model, err := config.ReadModel(modelPath, options.Model)
+	if err != nil {
+		return nil, err
+	}
+	schemaPath := resolve(filepath.Dir(modelPath), model.Universe)
+	schema, err := readSchema(schemaPath, resolve(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
+	if err != nil {
+		return nil, err
+	}
+	inputs := []string{modelPath, schemaPath}
+	if options.Check != "" {
+		inputs = append(inputs, checkPath)
+		// Any certificate differs from an empty one, so this fails otherwise only for what is none.
+		if err := new(prove.Certificate).Check(checkPath); !errors.Is(err, prove.ErrDrift) {
+			return nil, usage.Errorf("--check: %v", err).WithHint("--json writes a certificate")
+		}
+	}
+	for _, input := range inputs {
+		if sameFile(input, request.Output) {
+			return nil, usage.Errorf("--json would replace %s, which this run reads", input)
+		}
+	}
+	if options.Sized != nil {
+		options.Sized(schema.Size())
+	}
+	procs, proof := proc.NewFamily(), &Proof{}
+	defer procs.Close()
+	proof.Certificate, proof.Problem = universe.Prove(ctx, universe.Options{
+		Model: model, Schema: schema, Dir: filepath.Dir(modelPath), Procs: procs, Workers: cmp.Or(request.Workers, runtime.GOMAXPROCS(0)),
+		Timeout: cmp.Or(request.Timeout, DefaultStall), Memory: request.MaxMemory, Progress: newClock(request.Progress),
+	})
+	if options.Check != "" && proof.Valid {
+		proof.Drift = proof.Check(checkPath)
+	}
+	return proof, nil
+}
+
+func readSchema(path, name string, model *config.Model, mostStates uint64) (schema universe.Schema, err error) {
+	text, err := config.ReadText(path, name, 4<<20)
+	if errors.Is(err, fs.ErrNotExist) {
+		return schema, usage.Errorf("%s: there is no file %s", model.UniversePlace, name).WithHint("the path starts at the model's folder")
+	}
+	if err == nil {
+		schema, err = universe.ReadSchema(name, text)
+	}
+	switch size := schema.Size(); {
+	case size == math.MaxUint64:
+		return schema, usage.Errorf("%s has more than 10^19 states, and no walk would end", name).WithHint("narrow its ranges, or shorten its arrays")
+	case size > mostStates:
+		return schema, usage.Errorf("%s has %d states, and the limit is %d", name, size, mostStates).WithHint("narrow it, or go on with --max-states %d", size)
+	}
+	return schema, err
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}

@@ -1,0 +1,26 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/naysay/naysay/prove"
+)
+
+// UniverseSize says how much there is to do.
+func (t *Terminal) UniverseSize(states uint64) {
+	t.line("naysay: the universe has %s", count(int(states), "state"))
+}
+
+// Certificate writes a proof, or why there is none.
+func (t *Terminal) Certificate(c *prove.Certificate) {
+	for line := range strings.SplitSeq(strings.TrimSuffix(c.String(), "\n"), "\n") {
+		switch {
+		case strings.HasPrefix(line, "PROVED"):
+			t.line("%s", t.paint(green, line))
+		case strings.HasPrefix(line, "NOT PROVED"):
+			t.line("%s", t.paint(red, line))
+		default:
+			t.line("%s", line)
+		}
+	}
+}

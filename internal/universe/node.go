@@ -1,0 +1,112 @@
+package universe
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A node is a JSON value in a schema's file.
+type node struct {
+	kind jsontext.Kind
+	// start and end are its bytes in the file.
+	start, end int
+	// text is a string's value, or how any other scalar is written.
+	text     string
+	parent   *node
+	children []*node
+	// key is its name or its position in the parent, and byKey has the children by theirs.
+	key   string
+	byKey map[string]*node
+}
+
+const mostNesting = 200
+
+func parse(name string, text []byte) (*node, error) {
+	decoder := jsontext.NewDecoder(bytes.NewReader(text))
+	top, err := readNode(decoder, text)
+	offset := decoder.InputOffset()
+	if err == nil {
+		if _, err = decoder.ReadToken(); err == io.EOF {
+			return top, nil
+		}
+		err = errors.New("something follows the schema")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = syntax.ByteOffset, syntax.Err
+	} else if err == io.EOF {
+		err = errors.New("the file is empty")
+	}
+	return nil, usage.Errorf("%s: not valid JSON: %v", config.Place(name, text, min(int(offset), len(text))), err)
+}
+
+func readNode(decoder *jsontext.Decoder, text []byte) (*node, error) {
+	n := &node{start: len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], " \t\r\n,:"))}
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	if decoder.StackDepth() > mostNesting {
+		return nil, errors.New("past a limit: it is nested more than " + strconv.Itoa(mostNesting) + " deep")
+	}
+	if n.kind, n.text = token.Kind(), token.String(); n.kind == '{' || n.kind == '[' {
+		n.byKey = map[string]*node{}
+		for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
+			key := strconv.Itoa(len(n.children))
+			if n.kind == '{' {
+				if token, err = decoder.ReadToken(); err != nil {
+					return nil, err
+				}
+				key = token.String()
+			}
+			child, err := readNode(decoder, text)
+			if err != nil {
+				return nil, err
+			}
+			child.parent, child.key = n, key
+			n.children, n.byKey[key] = append(n.children, child), child
+		}
+		_, err = decoder.ReadToken()
+	}
+	n.end = int(decoder.InputOffset())
+	return n, err
+}
+
+var (
+	escapeKey   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeKey = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// pointer returns the node's place as a $ref would name it.
+func (n *node) pointer() string {
+	if n.parent == nil {
+		return "#"
+	}
+	return n.parent.pointer() + "/" + escapeKey.Replace(n.key)
+}
+
+// number returns the nearest whole numbers below and above, and whether the node is a number that has them exactly.
+func (n *node) number() (floor, ceiling int64, ok bool) {
+	if whole, err := strconv.ParseInt(n.text, 10, 64); err == nil {
+		return whole, whole, n.kind == '0'
+	}
+	x, _ := strconv.ParseFloat(n.text, 64)
+	return int64(math.Floor(x)), int64(math.Ceil(x)), n.kind == '0' && math.Abs(x) < 1<<53
+}
+
+// is reports whether the node has one of JSON Schema's types.
+func (n *node) is(kind string) bool {
+	if kind == "integer" {
+		x, _ := strconv.ParseFloat(n.text, 64)
+		return n.kind == '0' && x == math.Trunc(x)
+	}
+	return kind == map[jsontext.Kind]string{'n': "null", 't': "boolean", 'f': "boolean", '0': "number", '"': "string", '[': "array", '{': "object"}[n.kind]
+}

@@ -1,0 +1,164 @@
+package universe
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+)
+
+// predicateFailed is also package prove's name for it.
+const predicateFailed mutant.Reason = "predicate-failed"
+
+// A block is some states, a line each.
+type block struct {
+	text   []byte
+	states int64
+}
+
+// A process is one running copy of a predicate. Nothing waits for its answers
+// before sending it more, so it may hold them back for as long as it likes.
+type process struct {
+	config.Predicate
+	// role is what messages call it.
+	role   string
+	blocks chan block
+	// fail ends the whole run.
+	fail func(error)
+
+	asked, answered atomic.Int64
+	// owed is set while we wait for it: to read, or after the last state to finish.
+	owed atomic.Bool
+	// answers has a bit for each, and line the start of one that is not yet whole.
+	answers []uint64
+	line    []byte
+	// signs counts the blocks that it has taken.
+	signs atomic.Int64
+}
+
+func (p *process) answer(i uint64) bool { return p.answers[i/64]>>(i%64)&1 == 1 }
+
+func (p *process) failure(format string, args ...any) *mutant.Invalid {
+	return mutant.Invalidf(predicateFailed, "%s %s", p.role, fmt.Sprintf(format, args...))
+}
+
+// run returns once the process has ended. It has then answered for all its states, or failed.
+func (p *process) run(ctx context.Context, o *Options, states int64) {
+	input, feed, err := os.Pipe()
+	if err != nil {
+		p.fail(err)
+		return
+	}
+	defer input.Close()
+	defer feed.Close()
+	go p.feed(ctx, feed)
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	go p.watch(watching, o.Timeout)
+	complaints := &proc.Capture{Keep: 1500}
+	result, err := o.Procs.Run(ctx, proc.Command{
+		Args: p.Command, Dir: o.Dir, Env: []string{"PYTHONDONTWRITEBYTECODE=1"}, Pipe: input, Output: p, Errors: complaints, Limits: proc.Limits{Memory: o.Memory},
+	})
+	if err == nil && result.Code == 0 && len(p.line) > 0 {
+		_, _ = p.Write([]byte("\n")) // it reports its own failure
+	}
+	switch answered := p.answered.Load(); {
+	case err != nil:
+		p.fail(p.failure("could not be run: %v", err))
+	case result.Stopped == proc.OutOfMemory:
+		p.fail(p.failure("took more than --max-memory, after %d of %d answers", answered, states))
+	case result.Code != 0:
+		p.fail(p.failure("died (%s) after %d of %d answers", result.State, answered, states).WithOutput(complaints.String()))
+	case answered < states:
+		p.fail(p.failure("ended after %d of %d answers", answered, states).WithOutput(complaints.String()).WithHint("it must answer each line of its input with one line"))
+	}
+}
+
+func (p *process) feed(ctx context.Context, to *os.File) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case b, more := <-p.blocks:
+			if p.owed.Store(true); !more {
+				to.Close()
+				return
+			}
+			p.asked.Add(b.states)
+			_, _ = to.Write(b.text) // it fails only once the process has ended, and run says why
+			p.signs.Add(1)
+			p.owed.Store(false)
+		}
+	}
+}
+
+// watch counts ticks and not time, so that a suspended machine is no stall.
+func (p *process) watch(ctx context.Context, patience time.Duration) {
+	const ticks = 20
+	ticker := time.NewTicker(max(patience/ticks, time.Millisecond))
+	defer ticker.Stop()
+	for quiet, last := 0, int64(0); quiet < ticks; quiet++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if now := p.signs.Load() + p.answered.Load(); now != last || !p.owed.Load() {
+			quiet, last = -1, now
+		}
+	}
+	p.fail(p.failure("stalled: for %s it has not read, answered or ended, after %d answers", patience, p.answered.Load()).
+		WithHint("if it is only slow, raise --timeout, or have it flush each answer"))
+}
+
+// A badAnswer is a failure that a state can be named for.
+type badAnswer struct {
+	*mutant.Invalid
+	process *process
+	number  uint64
+}
+
+const longestAnswer = 200
+
+var errRefused = errors.New("an answer was refused")
+
+// Write takes the process's output.
+func (p *process) Write(output []byte) (int, error) {
+	n := p.answered.Load()
+	defer func() { p.answered.Store(n) }()
+	for piece := range bytes.Lines(output) {
+		line := piece
+		if len(p.line) > 0 || piece[len(piece)-1] != '\n' {
+			if p.line = append(p.line, piece...); piece[len(piece)-1] != '\n' && len(p.line) <= longestAnswer {
+				break
+			}
+			line, p.line = p.line, p.line[:0]
+		}
+		if n%64 == 0 {
+			p.answers = append(p.answers, 0)
+		}
+		switch string(line) {
+		case "true\n", "true\r\n":
+			p.answers[n/64] |= 1 << (n % 64)
+		case "false\n", "false\r\n":
+		default:
+			text := strings.TrimRight(string(line), "\r\n")
+			p.fail(badAnswer{p.failure("answered %.*q, which is neither true nor false", longestAnswer, text).
+				WithHint("write those words in lower case, as JSON does, and anything else to standard error"), p, uint64(n)})
+			return 0, errRefused
+		}
+		if n++; n > p.asked.Load() {
+			p.fail(p.failure("gave more answers than it was given states").WithHint("it must answer each line of its input with one line"))
+			return 0, errRefused
+		}
+	}
+	return len(output), nil
+}

@@ -1,0 +1,309 @@
+// Package universe makes a JSON Schema and some commands into input for package prove.
+package universe
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/prove"
+)
+
+// A Schema is the instances of a JSON Schema.
+type Schema struct {
+	prove.Universe[prove.JSON]
+	// longest is the most bytes that one has.
+	longest int
+}
+
+// The limits of a schema. Its parts are counted with each $ref written out.
+const mostParts, mostItems, mostStateBytes = 10_000, 4096, 64 << 10
+
+var (
+	types    = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
+	keywords = []string{
+		"type", "enum", "const", "oneOf", "$ref", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+		"items", "minItems", "maxItems", "properties", "required", "additionalProperties",
+	}
+	// annotations do not change the instances.
+	annotations = []string{"$schema", "$comment", "$defs", "definitions", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"}
+)
+
+// A reader keeps the first mistake, after which what it returns does not matter.
+type reader struct {
+	name    string
+	text    []byte
+	top     *node
+	parts   int
+	within  []*node
+	mistake *usage.Error
+}
+
+// ReadSchema reads the text of a JSON Schema, which messages call name. It
+// refuses one that has no end of instances, or whose instances it cannot list exactly.
+func ReadSchema(name string, text []byte) (Schema, error) {
+	top, err := parse(name, text)
+	if err != nil {
+		return Schema{}, err
+	}
+	r := &reader{name: name, text: text, top: top}
+	s := r.shape(top, nil)
+	if len(s) == 0 {
+		r.refuse(top, "", "has no instances")
+	}
+	if r.mistake != nil {
+		return Schema{}, r.mistake
+	}
+	return Schema{s.universe(), s.longest()}, nil
+}
+
+func (r *reader) refuse(n *node, hint, format string, args ...any) {
+	if r.mistake == nil {
+		r.mistake = usage.Errorf("%s: %.300s %s", config.Place(r.name, r.text, n.start), n.pointer(), fmt.Sprintf(format, args...)).WithHint("%s", hint)
+	}
+}
+
+func (r *reader) count(n *node, parts int) {
+	if r.parts += parts; r.parts > mostParts {
+		r.refuse(n, "", "is past a limit: a schema may have %d parts and listed values, with each $ref written out", mostParts)
+	}
+}
+
+// shape reads a schema. allowed has the types that those around it leave, or is nil.
+func (r *reader) shape(n *node, allowed []string) (s shape) {
+	switch r.count(n, 1); {
+	case n.kind == 't':
+		r.refuse(n, "list its values in an enum", "is infinite: true allows any value")
+	case n.kind != '{' && n.kind != 'f':
+		r.refuse(n, "", "must be a schema, which is an object")
+	case slices.Contains(r.within, n):
+		r.refuse(n, "write out as many levels as you need", "is infinite: it contains itself")
+	}
+	if r.checkKeywords(n); n.kind == 'f' || r.mistake != nil {
+		return nil
+	}
+	r.within = append(r.within, n)
+	defer func() { r.within = r.within[:len(r.within)-1] }()
+	allowed = r.types(n.byKey["type"], allowed)
+	if listing := cmp.Or(n.byKey["$ref"], n.byKey["oneOf"], n.byKey["const"], n.byKey["enum"]); listing != nil {
+		s = r.listed(listing, allowed)
+	} else if allowed == nil {
+		r.refuse(n, "give it a type, an enum, a const or a oneOf", "is infinite: it allows values of any type")
+	} else {
+		for _, kind := range allowed {
+			s = append(s, r.typed(n, kind)...)
+		}
+	}
+	if len(s) == 0 {
+		r.refuse(n, "", "has no instances")
+	}
+	if s.longest() > mostStateBytes {
+		r.refuse(n, "", "is past a limit: a state may have %d KiB", mostStateBytes>>10)
+	}
+	return s
+}
+
+func (r *reader) checkKeywords(n *node) {
+	for _, child := range n.children {
+		if !slices.Contains(keywords, child.key) && !annotates(child) {
+			r.refuse(child, usage.Errorf("").Suggest(child.key, keywords).Hint, "is not supported")
+		}
+	}
+}
+
+// annotates is false for an $id below the top, which would change what a $ref means.
+func annotates(n *node) bool {
+	return slices.Contains(annotations, n.key) || strings.HasPrefix(n.key, "x-") || n.key == "$id" && n.parent.parent == nil
+}
+
+// types returns those that n names and that are allowed. It is nil only if both leave any.
+func (r *reader) types(n *node, allowed []string) []string {
+	if n == nil {
+		return allowed
+	}
+	names, both := []*node{n}, []string{}
+	if n.kind == '[' {
+		names = n.children
+	}
+	for _, name := range names {
+		kind := name.text
+		if name.kind != '"' || !slices.Contains(types, kind) {
+			r.refuse(name, usage.Errorf("").Suggest(kind, types).Hint, "must be the name of a type, in quotes")
+		}
+		if kind == "number" && allowed != nil && !slices.Contains(allowed, kind) {
+			kind = "integer"
+		}
+		if (allowed == nil || slices.Contains(allowed, kind) || kind == "integer" && slices.Contains(allowed, "number")) && !slices.Contains(both, kind) {
+			both = append(both, kind)
+		}
+	}
+	return both
+}
+
+// listed reads a keyword that gives the instances by itself.
+func (r *reader) listed(n *node, allowed []string) (s shape) {
+	for _, other := range n.parent.children {
+		if other != n && other.key != "type" && !annotates(other) {
+			r.refuse(other, "say all in the values or the alternatives themselves", "is not supported beside %s", n.key)
+		}
+	}
+	values := n.children
+	switch {
+	case n.key == "$ref":
+		return r.shape(r.target(n), allowed)
+	case n.key == "const":
+		values = []*node{n}
+	case n.kind != '[':
+		r.refuse(n, "", "must be an array")
+		return nil
+	case n.key == "oneOf":
+		return r.alternatives(n, allowed)
+	}
+	r.count(n, len(values))
+	seen := map[string]bool{}
+	for _, value := range values {
+		if l := newLiteral(value, r.text[value.start:value.end]); !seen[l.canonical] && (allowed == nil || slices.ContainsFunc(allowed, value.is)) {
+			s, seen[l.canonical] = append(s, l), true
+		}
+	}
+	return s
+}
+
+func (r *reader) target(ref *node) *node {
+	pointer, err := url.PathUnescape(ref.text)
+	keys, at := strings.Split(pointer, "/"), r.top
+	if err != nil || ref.kind != '"' || keys[0] != "#" {
+		r.refuse(ref, `copy the part to $defs, and name it as "#/$defs/NAME"`, "is not supported: it must point into this file")
+		return at
+	}
+	for _, key := range keys[1:] {
+		if at = at.byKey[unescapeKey.Replace(key)]; at == nil {
+			r.refuse(ref, "", "names %.200q, which is not in this file", ref.text)
+			return r.top
+		}
+	}
+	return at
+}
+
+func (r *reader) alternatives(n *node, allowed []string) shape {
+	var all []shape
+	for _, child := range n.children {
+		s := r.shape(child, allowed)
+		if r.mistake != nil {
+			return nil
+		}
+		for i, earlier := range all {
+			if instance := common(earlier, s); instance != "" {
+				r.refuse(child, "make the alternatives disjoint, as a required const does", "overlaps alternative %d: both allow %.200s", i, instance)
+			}
+		}
+		all = append(all, s)
+	}
+	return slices.Concat(all...)
+}
+
+func (r *reader) typed(n *node, kind string) shape {
+	switch kind {
+	case "null":
+		return shape{newLiteral(&node{kind: 'n', text: "null"}, []byte("null"))}
+	case "boolean":
+		return shape{newLiteral(&node{kind: 'f', text: "false"}, []byte("false")), newLiteral(&node{kind: 't', text: "true"}, []byte("true"))}
+	case "integer":
+		return shape{r.integers(n)}
+	case "array":
+		return shape{r.arrays(n)}
+	case "object":
+		return shape{r.objects(n)}
+	}
+	r.refuse(n, "list its values in an enum", "is infinite: it allows any %s", kind)
+	return nil
+}
+
+func (r *reader) integers(n *node) integers {
+	i := integers{math.MinInt64, math.MaxInt64}
+	for _, limit := range n.children {
+		if !slices.Contains([]string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}, limit.key) {
+			continue
+		}
+		switch floor, ceiling, ok := limit.number(); {
+		case !ok || limit.key == "exclusiveMinimum" && floor == math.MaxInt64 || limit.key == "exclusiveMaximum" && floor == math.MinInt64:
+			r.refuse(limit, "", "must be a number that leaves room within 64 bits")
+		case limit.key == "minimum":
+			i.least = max(i.least, ceiling)
+		case limit.key == "maximum":
+			i.most = min(i.most, floor)
+		case limit.key == "exclusiveMinimum":
+			i.least = max(i.least, floor+1)
+		default:
+			i.most = min(i.most, ceiling-1)
+		}
+	}
+	switch {
+	case cmp.Or(n.byKey["minimum"], n.byKey["exclusiveMinimum"]) == nil:
+		r.refuse(n, "", "is infinite: the integer has no minimum")
+	case cmp.Or(n.byKey["maximum"], n.byKey["exclusiveMaximum"]) == nil:
+		r.refuse(n, "", "is infinite: the integer has no maximum")
+	case i.least > i.most:
+		r.refuse(n, "", "has no instances: no integer is from %d to %d", i.least, i.most)
+	}
+	return i
+}
+
+func (r *reader) arrays(n *node) arrays {
+	a := arrays{least: r.length(n.byKey["minItems"]), most: r.length(n.byKey["maxItems"])}
+	switch items := n.byKey["items"]; {
+	case items != nil && items.kind == '[':
+		r.refuse(items, "use an object, with a property for each position", "is not supported: it must be one schema for all items")
+	case n.byKey["maxItems"] == nil:
+		r.refuse(n, "", "is infinite: the array has no maxItems")
+	case items != nil:
+		a.items = r.shape(items, nil)
+	case a.most > 0:
+		r.refuse(n, "give it items", "is infinite: the array may hold any value")
+	}
+	if a.least > a.most || a.least > 0 && len(a.items) == 0 {
+		r.refuse(n, "", "has no instances: it cannot have %d items", a.least)
+	}
+	return a
+}
+
+func (r *reader) length(n *node) int {
+	if n == nil {
+		return 0
+	}
+	floor, ceiling, ok := n.number()
+	if !ok || floor != ceiling || floor < 0 || floor > mostItems {
+		r.refuse(n, "", "must be a whole number from 0 to %d", mostItems)
+		return 0
+	}
+	return int(floor)
+}
+
+func (r *reader) objects(n *node) (o objects) {
+	if more := n.byKey["additionalProperties"]; more == nil || more.kind != 'f' {
+		r.refuse(cmp.Or(more, n), `give the object "additionalProperties": false`, "is infinite: the object may have any other properties")
+	}
+	properties, required := cmp.Or(n.byKey["properties"], &node{kind: '{'}), cmp.Or(n.byKey["required"], &node{kind: '['})
+	if properties.kind != '{' {
+		r.refuse(properties, "", "must be an object")
+	}
+	if required.kind != '[' {
+		r.refuse(required, "", "must be an array of names")
+	}
+	needed := map[string]bool{}
+	for _, name := range required.children {
+		if schema := properties.byKey[name.text]; name.kind != '"' || schema == nil || schema.kind == 'f' {
+			r.refuse(name, "", "requires %.200q, which is none of the properties, so the object has no instances", name.text)
+		}
+		needed[name.text] = true
+	}
+	for _, child := range properties.children {
+		o.properties = append(o.properties, property{child.key, needed[child.key], r.shape(child, nil)})
+	}
+	return o
+}

@@ -1,0 +1,122 @@
+package prove
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+const format = "naysay.prove/1"
+
+// A Certificate is the outcome of a run. It holds no time and nothing of the machine.
+//
+// Each example in it is the smallest of its kind: the one with the fewest
+// elements and members, and of those the first in the universes' order.
+type Certificate struct {
+	Format string `json:"format"`
+	Proved bool   `json:"proved"`
+	// Valid is set if the run proved the theorem or refuted it. Otherwise Invalid is the first of Reasons.
+	Valid   bool    `json:"valid"`
+	Invalid *Reason `json:"invalid,omitempty"`
+	// Reasons has every one for which the theorem is not proved.
+	Reasons []Reason `json:"reasons"`
+	Theorem string   `json:"theorem"`
+	Counts
+	// Counterexample is a dishonest state that the verifier accepts, and RefusedExample an honest one that it refuses.
+	Counterexample json.RawMessage `json:"counterexample"`
+	RefusedExample json.RawMessage `json:"refused_example"`
+	Controls       []Control       `json:"controls"`
+	Bridge         *Crossing       `json:"bridge"`
+	// Universes is empty if the run was cut short, and the counts then mean nothing.
+	Universes    []Walk   `json:"universes"`
+	DoesNotProve []string `json:"does_not_prove"`
+	// Bounds has one entry for each universe.
+	Bounds []Bounds `json:"bounds"`
+}
+
+// Counts are numbers of states. Accepted and refused mean by the verifier.
+type Counts struct {
+	States            States `json:"states"`
+	Accepted          uint64 `json:"accepted"`
+	Dishonest         uint64 `json:"dishonest"`
+	AcceptedDishonest uint64 `json:"accepted_dishonest"`
+	HonestRefused     uint64 `json:"honest_refused"`
+}
+
+// States is the size of a universe, found in two ways. A walk stops at one more than the formula.
+type States struct {
+	Formula    uint64 `json:"formula"`
+	Enumerated uint64 `json:"enumerated"`
+}
+
+// A Walk has the counts of one universe, and how many states each control accepted there.
+type Walk struct {
+	Name string `json:"name"`
+	Counts
+	Controls map[string]uint64 `json:"controls"`
+}
+
+// A Control is what became of an unsound verifier.
+type Control struct {
+	Name              string          `json:"name"`
+	Refuted           bool            `json:"refuted"`
+	Accepted          uint64          `json:"accepted"`
+	AcceptedDishonest uint64          `json:"accepted_dishonest"`
+	Counterexample    json.RawMessage `json:"counterexample"`
+}
+
+// A Crossing is what a [Bridge] found. Accepted means by the real code.
+type Crossing struct {
+	States         uint64          `json:"states"`
+	Accepted       uint64          `json:"accepted"`
+	Disagreements  uint64          `json:"disagreements"`
+	Counterexample json.RawMessage `json:"counterexample"`
+	Bounds         []Bounds        `json:"bounds"`
+}
+
+// JSON returns the certificate as a file holds it.
+func (c *Certificate) JSON() []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(c); err != nil {
+		panic("prove: an example was changed into something that is not JSON: " + err.Error())
+	}
+	return out.Bytes()
+}
+
+// ErrDrift is in the error of a [Certificate.Check] that found another certificate.
+var ErrDrift = errors.New("the certificate has drifted")
+
+// Check returns an error unless the file holds this certificate. White space and a byte order mark do not count.
+func (c *Certificate) Check(file string) error {
+	stored, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	if bytes.IndexByte(stored, 0) >= 0 {
+		return fmt.Errorf("%s is no certificate: it has NUL bytes, as UTF-16 has; save it as UTF-8", file)
+	}
+	var head struct{ Format string }
+	stored = bytes.TrimSpace(bytes.TrimPrefix(stored, []byte("\ufeff")))
+	if err := json.Unmarshal(stored, &head); err != nil {
+		return fmt.Errorf("%s is no certificate: %w", file, err)
+	}
+	if head.Format != format {
+		return fmt.Errorf("%s is no certificate that this version reads: its format is %q, not %s", file, head.Format, format)
+	}
+	var indented bytes.Buffer
+	_ = json.Indent(&indented, stored, "", "  ") // it has been parsed
+	// Both end with the only line that is a brace alone, so neither is the start of the other.
+	was, is := strings.Split(indented.String(), "\n"), strings.Split(string(c.JSON()), "\n")
+	for i, line := range was {
+		if line != is[i] {
+			return fmt.Errorf("%s:%d: %w: the file has %.200s, and this run gives %.200s", file, i+1, ErrDrift, strings.Trim(line, " ,"), strings.Trim(is[i], " ,"))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package prove
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+)
+
+// mostElements bounds a list and a subset.
+const mostElements = 4096
+
+func lengths(least, most int) string {
+	if least == most {
+		return fmt.Sprint(least)
+	}
+	return fmt.Sprintf("%d to %d", least, most)
+}
+
+// List holds every list of least to most elements, shortest first. An element may repeat.
+func List[T any](least, most int, element Universe[T]) Universe[[]T] {
+	if least < 0 || most < least || most > mostElements {
+		return broken[[]T]("a list cannot have %s elements: the lengths must rise, from 0 to at most %d", lengths(least, most), mostElements)
+	}
+	u := Universe[[]T]{bounds: Bounds{Is: "a list of " + lengths(least, most), Parts: []Bounds{element.Named("each").bounds}}, fault: element.flaw()}
+	for n, lists := 0, uint64(1); n <= most; n, lists = n+1, times(lists, element.Size()) {
+		if n >= least {
+			u.bounds.States = plus(u.Size(), lists)
+		}
+	}
+	u.open = func(target *[]T) cursor {
+		return &list[T]{element: element, least: least, items: make([]T, most), target: target}
+	}
+	return u
+}
+
+type list[T any] struct {
+	product
+	element Universe[T]
+	least   int
+	items   []T
+	// opened has a cursor for each item that has been needed so far.
+	opened []cursor
+	target *[]T
+}
+
+func (l *list[T]) first() bool { return l.start(l.least) }
+
+func (l *list[T]) next() bool {
+	return l.product.next() || len(l.parts) < len(l.items) && l.start(len(l.parts)+1)
+}
+
+func (l *list[T]) start(length int) bool {
+	for len(l.opened) < length {
+		l.opened = append(l.opened, l.element.cursor(&l.items[len(l.opened)]))
+	}
+	l.parts = l.opened[:length]
+	return l.product.first()
+}
+
+func (l *list[T]) write(all bool) int {
+	*l.target = slices.Clip(l.items[:len(l.parts)])
+	return l.product.write(all)
+}
+
+func (l *list[T]) close() { (&product{parts: l.opened}).close() }
+
+// Subset holds every choice of least to most of the items: the smallest first, and each in the items' order.
+func Subset[T any](least, most int, items ...T) Universe[[]T] {
+	if least < 0 || most < least || len(items) > mostElements {
+		return broken[[]T]("a subset cannot have %s of %d items: the sizes must rise from 0, and the items be at most %d", lengths(least, most), len(items), mostElements)
+	}
+	from := OneOf(items...)
+	u := Universe[[]T]{bounds: Bounds{Is: "a subset of " + lengths(least, most), Parts: []Bounds{from.Named("each").bounds}}}
+	most = min(most, len(items))
+	for k := least; k <= most && u.Size() <= mostStates; k++ {
+		if ways := new(big.Int).Binomial(int64(len(items)), int64(k)); ways.IsUint64() && ways.Uint64() <= mostStates-u.Size() {
+			u.bounds.States += ways.Uint64()
+		} else {
+			u.bounds.States = 1<<64 - 1
+		}
+	}
+	u.open = func(target *[]T) cursor {
+		return &subset[T]{from: from.open(nil).(*choice[T]), least: least, items: make([]T, most), target: target}
+	}
+	return u
+}
+
+type subset[T any] struct {
+	from   *choice[T]
+	least  int
+	chosen []int
+	items  []T
+	target *[]T
+}
+
+func (s *subset[T]) first() bool { return s.start(s.least) }
+
+func (s *subset[T]) start(size int) bool {
+	s.chosen = s.chosen[:0]
+	for i := range min(size, len(s.items)) {
+		s.chosen = append(s.chosen, i)
+	}
+	return size <= len(s.items)
+}
+
+func (s *subset[T]) next() bool {
+	for i := len(s.chosen) - 1; i >= 0; i-- {
+		if s.chosen[i]+len(s.chosen)-i < len(s.from.values) {
+			for s.chosen[i]++; i+1 < len(s.chosen); i++ {
+				s.chosen[i+1] = s.chosen[i] + 1
+			}
+			return true
+		}
+	}
+	return s.start(len(s.chosen) + 1)
+}
+
+func (s *subset[T]) write(bool) (weight int) {
+	for i, at := range s.chosen {
+		s.items[i], weight = s.from.values[at], weight+1+s.from.weights[at]
+	}
+	*s.target = slices.Clip(s.items[:len(s.chosen)])
+	return weight
+}
+
+func (s *subset[T]) close() {}

@@ -1,0 +1,137 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+)
+
+// leastControls is two, since one control shows only that one way of cheating can be seen.
+const leastControls = 2
+
+// Run walks the universes, and returns the certificate. That is the same on every run.
+func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Certificate {
+	c := m.certificate(universes)
+	q, fault := m.question()
+	p := &pace{workers: m.Workers, progress: m.Progress}
+	if p.workers < 1 {
+		p.workers = runtime.GOMAXPROCS(0)
+	}
+	var flaw *Reason
+	p.total, flaw = total(universes)
+	if fault = cmp.Or(fault, flaw); m.Bridge != nil {
+		p.total, fault = p.total+m.Bridge.size, cmp.Or(fault, m.Bridge.fault)
+	}
+	if fault != nil {
+		return c.abandon(fault)
+	}
+	names, sum := slices.Sorted(maps.Keys(m.Controls)), q.blank()
+	var walks []Walk
+	for i, u := range universes {
+		a, failure := q.walk(ctx, p, u)
+		if failure != nil {
+			return c.abandon(failure)
+		}
+		w := Walk{Name: c.Bounds[i].Name, Counts: a.counts(u.Size()), Controls: map[string]uint64{}}
+		for j, name := range names {
+			w.Controls[name] = a.judges[1+j].accepted
+		}
+		sum.add(a, sum.walked)
+		walks = append(walks, w)
+	}
+	if m.Bridge != nil {
+		if c.Bridge, fault = m.Bridge.crossing(ctx, p); fault != nil {
+			return c.abandon(fault)
+		}
+	}
+	c.Counts, c.Universes = sum.counts(c.States.Formula), append(c.Universes, walks...)
+	c.Counterexample, c.RefusedExample = sum.judges[0].lax.state, sum.judges[0].harsh.state
+	for i, name := range names {
+		t := sum.judges[1+i]
+		c.Controls = append(c.Controls, Control{name, t.lax.count > 0, t.accepted, t.lax.count, t.lax.state})
+	}
+	c.conclude()
+	return c
+}
+
+func (b *Bridge) crossing(ctx context.Context, p *pace) (*Crossing, *Reason) {
+	if b.cross == nil {
+		return &Crossing{Bounds: []Bounds{}}, nil
+	}
+	return b.cross(ctx, p)
+}
+
+func cross[T any](ctx context.Context, p *pace, q question[T], universes []Universe[T]) (*Crossing, *Reason) {
+	c, sum := &Crossing{Bounds: named(universes)}, q.blank()
+	for i, u := range universes {
+		a, failure := q.walk(ctx, p, u)
+		if failure == nil && a.walked != u.Size() {
+			failure = miscounted("the bridge's "+c.Bounds[i].Name, States{u.Size(), a.walked})
+		}
+		if failure != nil {
+			return nil, failure
+		}
+		sum.add(a, sum.walked)
+	}
+	real := sum.judges[0]
+	real.lax.add(real.harsh, 0)
+	c.States, c.Accepted, c.Disagreements, c.Counterexample = sum.walked, real.accepted, real.lax.count, real.lax.state
+	return c, nil
+}
+
+func (a answer) counts(formula uint64) Counts {
+	t := a.judges[0]
+	return Counts{States{formula, a.walked}, t.accepted, a.denied, t.lax.count, t.harsh.count}
+}
+
+// question has the verifier first, and then the controls by name.
+func (m Model[T]) question() (q question[T], fault *Reason) {
+	q = question[T]{predicate[T]{"the oracle", m.Honest}, []predicate[T]{{"the verifier", m.Verifier}}}
+	for _, name := range slices.Sorted(maps.Keys(m.Controls)) {
+		q.judges = append(q.judges, predicate[T]{fmt.Sprintf("the control %q", name), m.Controls[name]})
+	}
+	for i, p := range append([]predicate[T]{q.oracle}, q.judges...) {
+		if p.accept == nil {
+			return q, reasonf(badModel, "%s is nil", p.name)
+		}
+		for _, earlier := range q.judges[1:max(i-1, 1)] {
+			if same(p.accept, earlier.accept) {
+				return q, reasonf(badModel, "%s and %s are one function, and so one control", earlier.name, p.name)
+			}
+		}
+	}
+	if same(m.Verifier, m.Honest) {
+		return q, reasonf(badModel, "the verifier and the oracle are one function, so the theorem would compare it with itself")
+	}
+	return q, nil
+}
+
+func named[T any](universes []Universe[T]) []Bounds {
+	all := []Bounds{}
+	for i, u := range universes {
+		all = append(all, u.Named(cmp.Or(u.bounds.Name, fmt.Sprint("universe ", i+1))).bounds)
+	}
+	return all
+}
+
+func (m Model[T]) certificate(universes []Universe[T]) *Certificate {
+	c := &Certificate{
+		Format: format, Theorem: cmp.Or(m.Theorem, "every state that the verifier accepts is honest"),
+		Controls: []Control{}, Universes: []Walk{}, Reasons: []Reason{}, Bounds: named(universes),
+	}
+	c.States.Formula, _ = total(universes)
+	subject := "That the verifier is the code that ships. No bridge was given, so it is taken to be."
+	if m.Bridge != nil {
+		subject = "That the real code is sound. The verifier is a model of it, and the two were compared on the bridge's states alone."
+	}
+	c.DoesNotProve = append([]string{
+		"Anything about a state beyond the bounds.",
+		"That the oracle is right. A mistake that it shares with the verifier goes unseen.",
+		subject,
+		"That honest states are accepted. Those that were refused are only counted.",
+	}, m.DoesNotProve...)
+	return c
+}

@@ -1,0 +1,176 @@
+package prove
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"math"
+	"math/bits"
+)
+
+// A Universe is a finite sequence of states, which knows its size without
+// being walked. A state that occurs in it twice is counted twice.
+//
+// A mistake in building one passes to all that is built on it, and [Run] reports it.
+type Universe[T any] struct {
+	bounds Bounds
+	fault  *Reason
+	// open returns a cursor that writes to the target.
+	open func(target *T) cursor
+}
+
+// Bounds say in words what a universe, or a part of one, holds.
+type Bounds struct {
+	// Name is a field's, a case's, or the one given by [Universe.Named].
+	Name   string   `json:"name,omitempty"`
+	Is     string   `json:"is"`
+	States uint64   `json:"states"`
+	Parts  []Bounds `json:"parts,omitempty"`
+}
+
+// A cursor steps through a universe. To step is cheap, since a state is built only when it is asked for.
+type cursor interface {
+	// first and next report whether there is such a state.
+	first() bool
+	next() bool
+	// write brings the target up to date: all of it, or what has changed since the last write.
+	// It returns the state's weight, which is the number of elements and members in it.
+	write(all bool) (weight int)
+	close()
+}
+
+// Size returns the number of states by formula, or [math.MaxUint64] if that is too large to say.
+func (u Universe[T]) Size() uint64 { return u.bounds.States }
+
+// Err returns the first mistake that was made in building the universe.
+func (u Universe[T]) Err() error {
+	if fault := u.flaw(); fault != nil {
+		return errors.New(fault.Detail)
+	}
+	return nil
+}
+
+// Named returns the universe under a name, for the certificate.
+func (u Universe[T]) Named(name string) Universe[T] {
+	u.bounds.Name = name
+	return u
+}
+
+// All yields the states in order. Each shares memory with the next, so it must be neither changed nor kept.
+func (u Universe[T]) All() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		var state T
+		c := u.cursor(&state)
+		defer c.close()
+		for more := c.first(); more; more = c.next() {
+			if c.write(false); !yield(state) {
+				return
+			}
+		}
+	}
+}
+
+func (u Universe[T]) flaw() *Reason {
+	if u.open == nil {
+		return cmp.Or(u.fault, reasonf(badModel, "a universe is the zero value"))
+	}
+	return u.fault
+}
+
+func (u Universe[T]) cursor(target *T) cursor {
+	if u.flaw() != nil {
+		return &counter{}
+	}
+	return u.open(target)
+}
+
+func broken[T any](format string, args ...any) Universe[T] {
+	return Universe[T]{bounds: Bounds{Is: "a mistake"}, fault: reasonf(badModel, format, args...)}
+}
+
+// mostStates keeps every count exact for a reader whose numbers are floats.
+const mostStates = 1 << 53
+
+func total[T any](universes []Universe[T]) (size uint64, fault *Reason) {
+	for _, u := range universes {
+		size, fault = plus(size, u.Size()), cmp.Or(fault, u.flaw())
+	}
+	if size > mostStates {
+		fault = cmp.Or(fault, reasonf(badModel, "there are more than 2^53 states, and no walk would end"))
+	}
+	return size, fault
+}
+
+// plus and times stop at the largest number.
+func plus(a, b uint64) uint64 {
+	if sum, carry := bits.Add64(a, b, 0); carry == 0 {
+		return sum
+	}
+	return math.MaxUint64
+}
+
+func times(a, b uint64) uint64 {
+	if high, low := bits.Mul64(a, b); high == 0 {
+		return low
+	}
+	return math.MaxUint64
+}
+
+// A counter is a cursor over nothing but positions.
+type counter struct{ at, size uint64 }
+
+func (c *counter) first() bool    { c.at = 0; return c.size > 0 }
+func (c *counter) next() bool     { c.at++; return c.at < c.size }
+func (c *counter) write(bool) int { return 0 }
+func (c *counter) close()         {}
+
+// A product steps through its parts as an odometer does: the last changes fastest.
+type product struct {
+	parts []cursor
+	// weights has the weight of all parts before each, and then of the whole.
+	weights []int
+	// stale is the first part that has changed since the last write.
+	stale int
+}
+
+func (p *product) first() bool {
+	for len(p.weights) <= len(p.parts) {
+		p.weights = append(p.weights, 0)
+	}
+	p.stale = 0
+	for _, part := range p.parts {
+		if !part.first() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *product) next() bool {
+	for i := len(p.parts) - 1; i >= 0; i-- {
+		if p.parts[i].next() {
+			p.stale = min(p.stale, i)
+			return true
+		}
+		if !p.parts[i].first() {
+			break // a sequence that cannot start again; the count will show it
+		}
+	}
+	return false
+}
+
+func (p *product) write(all bool) int {
+	if all {
+		p.stale = 0
+	}
+	for ; p.stale < len(p.parts); p.stale++ {
+		p.weights[p.stale+1] = p.weights[p.stale] + 1 + p.parts[p.stale].write(all)
+	}
+	return p.weights[len(p.parts)]
+}
+
+func (p *product) close() {
+	for _, part := range p.parts {
+		part.close()
+	}
+}

@@ -1,0 +1,216 @@
+package prove
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+)
+
+type predicate[T any] struct {
+	name   string
+	accept func(T) bool
+}
+
+// A question holds some judges to an oracle.
+type question[T any] struct {
+	oracle predicate[T]
+	judges []predicate[T]
+}
+
+// An answer is what a walk, or a part of one, found.
+type answer struct {
+	// walked counts the states, and denied those that the oracle refused.
+	walked, denied uint64
+	judges         []tally
+}
+
+// A tally is one judge's. It is lax where it accepts against the oracle, and harsh where it refuses against it.
+type tally struct {
+	accepted   uint64
+	lax, harsh examples
+}
+
+// examples counts some states, and keeps the smallest: the lightest, and of those the first.
+type examples struct {
+	count, index uint64
+	weight       int
+	state        []byte
+}
+
+func (e *examples) add(other examples, offset uint64) {
+	other.index += offset
+	if other.count += e.count; other.state != nil && (e.state == nil || other.weight < e.weight || other.weight == e.weight && other.index < e.index) {
+		*e = other
+	}
+	e.count = other.count
+}
+
+// add takes in an answer whose states are numbered from offset.
+func (a *answer) add(other answer, offset uint64) {
+	a.walked, a.denied = a.walked+other.walked, a.denied+other.denied
+	for i, t := range other.judges {
+		a.judges[i].accepted += t.accepted
+		a.judges[i].lax.add(t.lax, offset)
+		a.judges[i].harsh.add(t.harsh, offset)
+	}
+}
+
+func (q question[T]) blank() answer { return answer{judges: make([]tally, len(q.judges))} }
+
+// A pace is what all walks of a run share.
+type pace struct {
+	workers  int
+	progress func(walked, total uint64)
+
+	mu            sync.Mutex
+	walked, total uint64
+}
+
+func (p *pace) advance(states uint64) {
+	if p.progress != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.walked += states
+		p.progress(p.walked, p.total)
+	}
+}
+
+// A walk shares out one universe. Every worker steps through all of it, and judges the blocks that
+// it claims. None jumps ahead by arithmetic, so the count owes nothing to the formula that it checks.
+type walk[T any] struct {
+	question[T]
+	universe Universe[T]
+	pace     *pace
+	block    uint64
+	// claimed is the first state that no worker has taken.
+	claimed         atomic.Uint64
+	failed, stopped atomic.Bool
+}
+
+func (q question[T]) walk(ctx context.Context, p *pace, u Universe[T]) (answer, *Reason) {
+	w := &walk[T]{question: q, universe: u, pace: p, block: min(max(u.Size()/256, 1), 4096)}
+	w.stopped.Store(ctx.Err() != nil)
+	defer context.AfterFunc(ctx, func() { w.stopped.Store(true) })()
+	workers := make([]*worker[T], min(uint64(p.workers), u.Size()+1))
+	var group sync.WaitGroup
+	for i := range workers {
+		group.Go(func() {
+			workers[i] = &worker[T]{walk: w, answer: q.blank()}
+			workers[i].run()
+		})
+	}
+	group.Wait()
+	if ctx.Err() != nil {
+		return answer{}, reasonf(interrupted, "%v", context.Cause(ctx))
+	}
+	// Blocks are claimed in order, and finished, so the first failure is the same at any number of workers.
+	sum, first := q.blank(), workers[0]
+	for _, other := range workers {
+		if sum.add(other.answer, 0); other.failure != nil && (first.failure == nil || other.index < first.index) {
+			first = other
+		}
+	}
+	return sum, first.failure
+}
+
+type worker[T any] struct {
+	*walk[T]
+	answer answer
+	state  T
+	index  uint64
+	// asking is the predicate that is running, if any.
+	asking  *predicate[T]
+	failure *Reason
+}
+
+func (w *worker[T]) run() {
+	ended := false
+	defer func() {
+		if cause := recover(); !ended {
+			w.fail(w.crash(cause))
+		}
+	}()
+	c := w.universe.cursor(&w.state)
+	defer c.close()
+	for more := c.first(); more && !w.failed.Load() && !w.stopped.Load(); {
+		start := w.claimed.Add(w.block) - w.block
+		// One state past the formula is enough to show that it is wrong, and a sequence may never end.
+		end := min(start+w.block, w.universe.Size()+1)
+		if start >= end {
+			break
+		}
+		for ; more && w.index < start; more = c.next() {
+			w.index++
+		}
+		for ; more && w.index < end && !w.stopped.Load(); more = c.next() {
+			if weight := c.write(w.index == start); !audited(w.index) {
+				w.judge(weight)
+			} else if !w.audit(c, weight) {
+				break
+			}
+			w.index++
+		}
+		w.pace.advance(max(w.index, start) - start)
+	}
+	ended = true
+}
+
+func (w *worker[T]) fail(reason *Reason) {
+	w.failure = reason
+	w.failed.Store(true)
+}
+
+func (w *worker[T]) crash(cause any) *Reason {
+	what := fmt.Sprint("panicked: ", cause)
+	if cause == nil {
+		what = "ended its goroutine, as t.Fatal does"
+	}
+	if w.asking == nil {
+		return reasonf(predicateFailed, "a function of the universe %s", what)
+	}
+	return reasonf(predicateFailed, "on the state %s, %s %s", encode(&w.state), w.asking.name, what)
+}
+
+func (w *worker[T]) judge(weight int) {
+	w.asking = &w.oracle
+	right := w.oracle.accept(w.state)
+	if w.answer.walked++; !right {
+		w.answer.denied++
+	}
+	for i := range w.judges {
+		w.asking = &w.judges[i]
+		t, accepted := &w.answer.judges[i], w.asking.accept(w.state)
+		wrong := &t.harsh
+		if accepted {
+			t.accepted, wrong = t.accepted+1, &t.lax
+		}
+		if accepted != right {
+			if wrong.count++; wrong.state == nil || weight < wrong.weight {
+				wrong.index, wrong.weight, wrong.state = w.index, weight, encode(&w.state)
+			}
+		}
+	}
+	w.asking = nil
+}
+
+// audited picks the states that are checked for changes, which costs as much as judging a hundred.
+// The step is a prime, so as not to keep time with the universe.
+func audited(index uint64) bool { return index < 1024 || index%2039 == 0 }
+
+// audit is judge, and reports whether the state was right before and after.
+func (w *worker[T]) audit(c cursor, weight int) bool {
+	before := encode(&w.state)
+	w.judge(weight)
+	after := encode(&w.state)
+	c.write(true)
+	meant := encode(&w.state)
+	if !bytes.Equal(before, after) {
+		meant = before
+	} else if bytes.Equal(before, meant) {
+		return true
+	}
+	w.fail(reasonf(predicateFailed, "the state %s became %s: a predicate changes what it is given, or a function of the universe is not repeatable", meant, after))
+	return false
+}
