@@ -45,7 +45,7 @@ type union struct {
 }
 
 func (u *union) first() bool { return u.start(0) }
-func (u *union) next() bool  { return u.parts[u.at].next() || u.start(u.at+1) }
+func (u *union) next() bool  { return u.at < len(u.parts) && (u.parts[u.at].next() || u.start(u.at+1)) }
 
 func (u *union) start(from int) bool {
 	for u.at = from; u.at < len(u.parts); u.at++ {
@@ -57,6 +57,7 @@ func (u *union) start(from int) bool {
 }
 
 func (u *union) write(all bool) int { return u.parts[u.at].write(all) }
+func (u *union) tail() cursor       { return u.parts[u.at].tail() }
 func (u *union) close()             { (&product{parts: u.parts}).close() }
 
 // Optional holds nil, and then a pointer to each state of u.
@@ -90,6 +91,9 @@ func (c *converted[A, T]) write(all bool) int {
 	*c.target = c.f(&c.source)
 	return weight + c.weight
 }
+
+// tail hides that of the source, which is not the target.
+func (c *converted[A, T]) tail() cursor { return nil }
 
 // The formula of a dependent universe is a sum with a term for each earlier
 // choice. The bounds spell out the first few cases, and give a digest of the rest.
@@ -150,6 +154,8 @@ func (d *dependent[A, T]) start(more bool) bool {
 			return true
 		}
 	}
+	d.cursor.close()
+	d.cursor = &counter{}
 	return false
 }
 

@@ -16,7 +16,9 @@ import (
 
 // encode writes a state as JSON. Unlike encoding/json it cannot fail, and it shows
 // unexported and empty fields: a counterexample must leave out nothing that a predicate could see.
-func encode[T any](state *T) []byte { return appendValue(nil, reflect.ValueOf(state).Elem(), 0) }
+func encode[T any](state *T) []byte {
+	return appendValue(make([]byte, 0, 256), reflect.ValueOf(state).Elem(), 0)
+}
 
 // describe returns a state's text for the bounds, and its weight.
 func describe[T any](state *T) (text string, weight int) {
@@ -45,7 +47,9 @@ const mostDepth = 40
 
 // appendValue needs v to be addressable.
 func appendValue(out []byte, v reflect.Value, depth int) []byte {
-	v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // now readable, even if it is unexported
+	if !v.CanInterface() {
+		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // now readable, although it is unexported
+	}
 	if depth > mostDepth {
 		return quote(out, "(too deep)")
 	}
@@ -83,14 +87,19 @@ func appendValue(out []byte, v reflect.Value, depth int) []byte {
 			out = append(appendValue(out, v.Index(i), depth+1), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
-	case kind == reflect.Struct, kind == reflect.Map:
-		return appendMembers(out, v, depth+1)
+	case kind == reflect.Struct:
+		return appendStruct(out, v, depth+1)
+	case kind == reflect.Map:
+		return appendMap(out, v, depth+1)
 	}
 	return quote(out, "("+v.Type().String()+")")
 }
 
 // ownForm returns the JSON that a value gives of itself. A number with a name is shown by that.
 func ownForm(v reflect.Value) (text []byte, ok bool) {
+	if v.Kind() != reflect.Struct && v.Type().PkgPath() == "" {
+		return nil, false // it can have no methods
+	}
 	switch own := v.Addr().Interface().(type) {
 	case *JSON:
 		if *own == Absent {
@@ -116,30 +125,37 @@ func addressable(v reflect.Value) reflect.Value {
 	return place
 }
 
-func appendMembers(out []byte, v reflect.Value, depth int) []byte {
-	var members [][]byte
-	add := func(key string, value reflect.Value) {
-		if !isAbsent(value) {
-			members = append(members, appendValue(append(quote(nil, key), ':'), value, depth))
-		}
-	}
-	if v.Kind() == reflect.Struct {
-		for field, value := range v.Fields() {
+func appendStruct(out []byte, v reflect.Value, depth int) []byte {
+	out = append(out, '{')
+	for i := range v.NumField() {
+		if field := v.Type().Field(i); !isAbsent(v.Field(i)) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			add(cmp.Or(strings.TrimPrefix(name, "-"), field.Name), value)
+			out = append(quote(out, cmp.Or(strings.TrimPrefix(name, "-"), field.Name)), ':')
+			out = append(appendValue(out, v.Field(i), depth), ',')
 		}
-	} else {
-		for key, value := range v.Seq2() {
-			name := string(appendValue(nil, addressable(key), depth))
-			_ = json.Unmarshal([]byte(name), &name) // a key that is no string keeps its JSON text
-			add(name, addressable(value))
-		}
-		slices.SortFunc(members, bytes.Compare)
 	}
+	return append(bytes.TrimSuffix(out, []byte(",")), '}')
+}
+
+func appendMap(out []byte, v reflect.Value, depth int) []byte {
+	var members [][]byte
+	for key, value := range v.Seq2() {
+		name := appendValue(nil, addressable(key), depth)
+		if name[0] != '"' {
+			name = quote(nil, string(name))
+		}
+		if !isAbsent(value) {
+			members = append(members, appendValue(append(name, ':'), addressable(value), depth))
+		}
+	}
+	slices.SortFunc(members, bytes.Compare)
 	return append(append(append(out, '{'), bytes.Join(members, []byte(","))...), '}')
 }
 
 func quote(out []byte, text string) []byte {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return append(append(append(out, '"'), text...), '"')
+	}
 	buffer := bytes.NewBuffer(out)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)

@@ -28,7 +28,7 @@ func List[T any](least, most int, element Universe[T]) Universe[[]T] {
 		}
 	}
 	u.open = func(target *[]T) cursor {
-		return &list[T]{element: element, least: least, items: make([]T, most), target: target}
+		return &list[T]{element: element, size: u.Size(), least: least, items: make([]T, most), target: target}
 	}
 	return u
 }
@@ -36,17 +36,20 @@ func List[T any](least, most int, element Universe[T]) Universe[[]T] {
 type list[T any] struct {
 	product
 	element Universe[T]
+	size    uint64
 	least   int
 	items   []T
 	// opened has a cursor for each item that has been needed so far.
 	opened []cursor
 	target *[]T
+	// ended is set if there is no element to make a longer list of.
+	ended bool
 }
 
 func (l *list[T]) first() bool { return l.start(l.least) }
 
 func (l *list[T]) next() bool {
-	return l.product.next() || len(l.parts) < len(l.items) && l.start(len(l.parts)+1)
+	return !l.ended && (l.product.next() || len(l.parts) < len(l.items) && l.start(len(l.parts)+1))
 }
 
 func (l *list[T]) start(length int) bool {
@@ -54,7 +57,8 @@ func (l *list[T]) start(length int) bool {
 		l.opened = append(l.opened, l.element.cursor(&l.items[len(l.opened)]))
 	}
 	l.parts = l.opened[:length]
-	return l.product.first()
+	l.ended = !l.product.first()
+	return !l.ended
 }
 
 func (l *list[T]) write(all bool) int {
@@ -62,7 +66,8 @@ func (l *list[T]) write(all bool) int {
 	return l.product.write(all)
 }
 
-func (l *list[T]) close() { (&product{parts: l.opened}).close() }
+func (l *list[T]) tail() cursor { return l.tailOr(l, l.size) }
+func (l *list[T]) close()       { (&product{parts: l.opened}).close() }
 
 // Subset holds every choice of least to most of the items: the smallest first, and each in the items' order.
 func Subset[T any](least, most int, items ...T) Universe[[]T] {
@@ -96,11 +101,14 @@ type subset[T any] struct {
 func (s *subset[T]) first() bool { return s.start(s.least) }
 
 func (s *subset[T]) start(size int) bool {
+	if size > len(s.items) {
+		return false
+	}
 	s.chosen = s.chosen[:0]
-	for i := range min(size, len(s.items)) {
+	for i := range size {
 		s.chosen = append(s.chosen, i)
 	}
-	return size <= len(s.items)
+	return true
 }
 
 func (s *subset[T]) next() bool {
@@ -123,4 +131,5 @@ func (s *subset[T]) write(bool) (weight int) {
 	return weight
 }
 
-func (s *subset[T]) close() {}
+func (s *subset[T]) tail() cursor { return nil }
+func (s *subset[T]) close()       {}

@@ -59,7 +59,7 @@ func Record[T any](fields ...Part) Universe[T] {
 		}
 	}
 	u.open = func(target *T) cursor {
-		r := &record[T]{target: target}
+		r := &record[T]{target: target, size: u.Size()}
 		for i, part := range fields {
 			r.parts = append(r.parts, part.open(unsafe.Add(unsafe.Pointer(target), offsets[i])))
 		}
@@ -71,6 +71,7 @@ func Record[T any](fields ...Part) Universe[T] {
 type record[T any] struct {
 	product
 	target *T
+	size   uint64
 	// fresh is set until the first write, before which the target may hold another universe's state.
 	fresh bool
 }
@@ -86,3 +87,5 @@ func (r *record[T]) write(all bool) int {
 	}
 	return r.product.write(all)
 }
+
+func (r *record[T]) tail() cursor { return r.tailOr(r, r.size) }

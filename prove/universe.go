@@ -30,14 +30,20 @@ type Bounds struct {
 
 // A cursor steps through a universe. To step is cheap, since a state is built only when it is asked for.
 type cursor interface {
-	// first and next report whether there is such a state.
+	// first and next report whether there is such a state. Once next has said no, it says so until first.
 	first() bool
 	next() bool
 	// write brings the target up to date: all of it, or what has changed since the last write.
 	// It returns the state's weight, which is the number of elements and members in it.
 	write(all bool) (weight int)
+	// tail returns the part that changes fastest, if to step and write it alone is worthwhile, and the same
+	// as doing so to the whole. That holds until it has no next state. Otherwise tail returns nil.
+	tail() cursor
 	close()
 }
+
+// leastTail is the size from which a part is worth stepping alone.
+const leastTail = 8
 
 // Size returns the number of states by formula, or [math.MaxUint64] if that is too large to say.
 func (u Universe[T]) Size() uint64 { return u.bounds.States }
@@ -122,6 +128,7 @@ type counter struct{ at, size uint64 }
 func (c *counter) first() bool    { c.at = 0; return c.size > 0 }
 func (c *counter) next() bool     { c.at++; return c.at < c.size }
 func (c *counter) write(bool) int { return 0 }
+func (c *counter) tail() cursor   { return nil }
 func (c *counter) close()         {}
 
 // A product steps through its parts as an odometer does: the last changes fastest.
@@ -138,7 +145,22 @@ func (p *product) first() bool {
 		p.weights = append(p.weights, 0)
 	}
 	p.stale = 0
-	for _, part := range p.parts {
+	return restart(p.parts)
+}
+
+func (p *product) next() bool {
+	for i := len(p.parts) - 1; i >= 0; i-- {
+		if p.parts[i].next() {
+			p.stale = min(p.stale, i)
+			return restart(p.parts[i+1:])
+		}
+	}
+	return false
+}
+
+// restart fails only if a part is empty, or is a sequence that cannot start again. The count will show that.
+func restart(parts []cursor) bool {
+	for _, part := range parts {
 		if !part.first() {
 			return false
 		}
@@ -146,17 +168,19 @@ func (p *product) first() bool {
 	return true
 }
 
-func (p *product) next() bool {
-	for i := len(p.parts) - 1; i >= 0; i-- {
-		if p.parts[i].next() {
-			p.stale = min(p.stale, i)
-			return true
-		}
-		if !p.parts[i].first() {
-			break // a sequence that cannot start again; the count will show it
-		}
+func (p *product) tail() cursor {
+	if len(p.parts) == 0 {
+		return nil
 	}
-	return false
+	return p.parts[len(p.parts)-1].tail()
+}
+
+// tailOr returns the tail of the last part, or else the whole that the product belongs to, if that is large enough.
+func (p *product) tailOr(whole cursor, size uint64) cursor {
+	if t := p.tail(); t != nil || size < leastTail {
+		return t
+	}
+	return whole
 }
 
 func (p *product) write(all bool) int {

@@ -97,4 +97,5 @@ func (s *sequence[T]) write(bool) int {
 	return weight
 }
 
-func (s *sequence[T]) close() { s.stop() }
+func (s *sequence[T]) tail() cursor { return nil }
+func (s *sequence[T]) close()       { s.stop() }

@@ -132,8 +132,8 @@ func (w *worker[T]) run() {
 			w.fail(w.crash(cause))
 		}
 	}()
-	c := w.universe.cursor(&w.state)
-	defer c.close()
+	c := &stepper{whole: w.universe.cursor(&w.state)}
+	defer c.whole.close()
 	for more := c.first(); more && !w.failed.Load() && !w.stopped.Load(); {
 		start := w.claimed.Add(w.block) - w.block
 		// One state past the formula is enough to show that it is wrong, and a sequence may never end.
@@ -197,10 +197,10 @@ func (w *worker[T]) judge(weight int) {
 
 // audited picks the states that are checked for changes, which costs as much as judging a hundred.
 // The step is a prime, so as not to keep time with the universe.
-func audited(index uint64) bool { return index < 1024 || index%2039 == 0 }
+func audited(index uint64) bool { return index < 256 || index%4093 == 0 }
 
 // audit is judge, and reports whether the state was right before and after.
-func (w *worker[T]) audit(c cursor, weight int) bool {
+func (w *worker[T]) audit(c *stepper, weight int) bool {
 	before := encode(&w.state)
 	w.judge(weight)
 	after := encode(&w.state)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/naysay/naysay/prove"
@@ -75,13 +74,14 @@ func (b bounds) pairs() prove.Universe[pair] {
 
 // shipped asks the real code about a pair.
 func shipped(p pair) bool {
-	var records []Record
+	ids := []string{"rent", "food", "fuel"}
+	records := make([]Record, 0, len(ids))
 	for i, amount := range p.Records {
-		records = append(records, Record{ID: fmt.Sprint("r", i), Amount: amount})
+		records = append(records, Record{ID: ids[i], Amount: amount})
 	}
 	statement := Statement{Kind: p.Claim.Kind, Amount: p.Claim.Asserted}
 	for _, i := range p.Claim.Cited {
-		statement.Cites = append(statement.Cites, fmt.Sprint("r", i))
+		statement.Cites = append(statement.Cites, ids[i])
 	}
 	return CheckStatement(records, statement) == nil
 }
@@ -98,7 +98,7 @@ func theorem(all ...bounds) (prove.Model[state], []prove.Universe[state]) {
 		Verifier:     reexecution,
 		Honest:       honest,
 		Controls:     map[string]func(state) bool{"trusting": trusting, "claims-only": claimsOnly},
-		Bridge:       prove.NewBridge(func(p pair) bool { return supported(p.Records, p.Claim) }, shipped, pairs...),
+		Bridge:       prove.NewBridge(func(p pair) bool { return supported(p.Records, &p.Claim) }, shipped, pairs...),
 		DoesNotProve: []string{"That the records are true.", "That the real code derives answers, or treats a dangling citation, as the model does."},
 	}, states
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/naysay/naysay/prove"
@@ -42,18 +43,32 @@ func TestTheDeepUniverse(t *testing.T) {
 }
 
 func BenchmarkProof(b *testing.B) {
-	for name, all := range map[string][]bounds{"published": {boundsA, boundsB}, "deep": {boundsDeep}, "deeper": {{"deeper", 2, 3, 3, 6}}} {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
+	for _, c := range []struct {
+		name   string
+		bounds []bounds
+		bridge bool
+	}{
+		{"A+B", []bounds{boundsA, boundsB}, false},
+		{"A+B,bridge", []bounds{boundsA, boundsB}, true},
+		{"deep,bridge", []bounds{boundsDeep}, true},
+		{"deeper,bridge", []bounds{{"deeper", 2, 3, 3, 6}}, true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			var states uint64
 			for b.Loop() {
-				model, universes := theorem(all...)
-				c := prove.Run(b.Context(), model, universes...)
-				if states += c.States.Enumerated; !c.Proved {
-					b.Fatal(c)
+				model, universes := theorem(c.bounds...)
+				if !c.bridge {
+					model.Bridge = nil
+				}
+				certificate := prove.Run(b.Context(), model, universes...)
+				if states += certificate.States.Enumerated; !certificate.Proved {
+					b.Fatal(certificate)
 				}
 			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(states)/b.Elapsed().Seconds()/1e6, "Mstates/s")
+			b.ReportMetric(float64(memory.HeapSys)/(1<<20), "peak-heap-MiB")
 		})
 	}
 }

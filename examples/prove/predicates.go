@@ -3,7 +3,7 @@ package main
 import "slices"
 
 // supported is the model of CheckStatement.
-func supported(records []int, c claim) bool {
+func supported(records []int, c *claim) bool {
 	sum, quoted := 0, false
 	for _, i := range c.Cited {
 		if i >= len(records) {
@@ -16,12 +16,22 @@ func supported(records []int, c claim) bool {
 
 // trusting takes the issuer's word that each claim was verified.
 func trusting(s state) bool {
-	return len(s.Claims) > 0 && !slices.ContainsFunc(s.Claims, func(c claim) bool { return !c.Verified })
+	for i := range s.Claims {
+		if !s.Claims[i].Verified {
+			return false
+		}
+	}
+	return len(s.Claims) > 0
 }
 
 // claimsOnly checks each claim, but not that they answer the question.
 func claimsOnly(s state) bool {
-	return trusting(s) && !slices.ContainsFunc(s.Claims, func(c claim) bool { return !supported(s.Records, c) })
+	for i := range s.Claims {
+		if c := &s.Claims[i]; !c.Verified || !supported(s.Records, c) {
+			return false
+		}
+	}
+	return len(s.Claims) > 0
 }
 
 // reexecution also checks that the claims are the ones which the question calls for.
