@@ -3,6 +3,7 @@ package prove
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,7 +15,7 @@ func (c *Certificate) String() string {
 	for _, b := range c.Bounds {
 		lines = append(lines, b.lines("  ")...)
 	}
-	if c.Bridge != nil {
+	if c.Bridge != nil && !reflect.DeepEqual(c.Bridge.Bounds, c.Bounds) {
 		lines = append(lines, "", "Bounds of the bridge")
 		for _, b := range c.Bridge.Bounds {
 			lines = append(lines, b.lines("  ")...)
@@ -88,7 +89,7 @@ func (c *Certificate) findings() []string {
 func (b Bounds) lines(indent string) []string {
 	line := b.Is
 	if only, listed := strings.CutPrefix(line, oneOf); listed && b.States == 1 {
-		line = "always " + only
+		line = "just " + only
 	} else if b.Parts != nil {
 		line += " (" + grouped(b.States) + " in all)"
 	}

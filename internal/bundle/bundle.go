@@ -121,6 +121,11 @@ func (r *Result) verify(ctx context.Context, path string, options Options, furth
 	defer fsys.Close()
 	// To close its source is the way to interrupt a verification.
 	defer context.AfterFunc(ctx, func() { _ = fsys.Close() })()
+	return r.VerifyFS(fsys, options, further)
+}
+
+// VerifyFS is the part of Verify that follows opening the bundle. Its error is for [Result.Fail].
+func (r *Result) VerifyFS(fsys fs.FS, options Options, further func(Verified) error) error {
 	report, err := vac.Verify(fsys, options.Options)
 	r.Reasons, r.Bound, r.Unbound = append(r.Reasons, report.Reasons...), append(r.Bound[:0], report.Bound...), append(r.Unbound[:0], report.Unbound...)
 	b := Verified{Bundle: report.Bundle}
