@@ -52,7 +52,8 @@ func (v *verifier) bindSummary(checks []*check) {
 func (b *binder) shelve(f fact) {
 	labels := []label{{name: f.check.scope + "." + f.name}}
 	if !b.scoped() {
-		labels = []label{{name: f.name}, {owner: f.check.scope, name: f.name}}
+		// The scoped name stays, or a liar could turn the version back and have it pass as any number.
+		labels = append(labels, label{name: f.name}, label{owner: f.check.scope, name: f.name})
 		for _, owner := range f.owners {
 			b.owners[owner], labels = true, append(labels, label{owner: owner, name: f.name})
 		}

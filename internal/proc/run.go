@@ -28,7 +28,9 @@ type Command struct {
 	Pipe  *os.File
 	// Output receives standard output, and standard error unless Errors is set.
 	Output, Errors io.Writer
-	Limits         Limits
+	// Chatty says that the output comes in many small writes, which are better read in batches.
+	Chatty bool
+	Limits Limits
 }
 
 // Limits bound a whole process tree. Zero means no limit.
@@ -37,6 +39,8 @@ type Limits struct {
 	Time time.Duration
 	// Memory is resident bytes.
 	Memory int64
+	// Unmeasured spares the sampling of a tree that has neither limit, and so leaves its PeakMemory 0.
+	Unmeasured bool
 }
 
 // A Stop is the limit at which a process tree was killed.
@@ -168,7 +172,7 @@ func (f *Family) Output(ctx context.Context, c Command) ([]byte, error) {
 // streams copies a process's output through pipes of our own, since
 // exec.Cmd would wait for every descendant to close them.
 type streams struct {
-	readers []*os.File
+	readers []io.Closer
 	copies  sync.WaitGroup
 }
 
@@ -177,11 +181,15 @@ func (s *streams) start(cmd *exec.Cmd, c Command) error {
 		if to == nil {
 			continue
 		}
-		r, w, err := os.Pipe()
+		pipe, w, err := os.Pipe()
 		if err != nil {
 			return err
 		}
 		defer w.Close()
+		r := io.ReadCloser(pipe)
+		if c.Chatty && i == 0 {
+			r = batched(pipe)
+		}
 		s.readers = append(s.readers, r)
 		s.copies.Go(func() {
 			if _, err := io.Copy(to, r); err != nil {

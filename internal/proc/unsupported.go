@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"io"
 	"os"
 	"syscall"
 )
@@ -14,6 +15,7 @@ const Supported = false
 func ownSession() *syscall.SysProcAttr    { return nil }
 func serverSession() *syscall.SysProcAttr { return nil }
 func readWaiting(*os.File) []byte         { return nil }
+func batched(pipe *os.File) io.ReadCloser { return pipe }
 func processes() []process                { return nil }
 func processesSince(int) []process        { return nil }
 func (process) eager() bool               { return false }

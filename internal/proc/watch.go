@@ -12,6 +12,9 @@ const tick = 50 * time.Millisecond
 func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *Result) bool {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
+	if limits == (Limits{Unmeasured: true}) {
+		ticker.Stop()
+	}
 	var clock fairClock
 	for last := time.Now(); ; {
 		select {

@@ -84,6 +84,8 @@ func TestOracleManifests(t *testing.T) {
 		{"0.1", `{"total":[7],"note":"7 of 9","ok":true}`, nil, true, true},
 		{"0.1", `{"total":2}`, nil, false, false},
 		{"0.1", `{"n":2}`, nil, true, false},
+		{"0.1", `{"b":{"n":2}}`, nil, true, true},
+		{"0.1", `{"a":{"n":2}}`, nil, false, false},
 		{"0.1", `{"other":7}`, nil, true, false},
 		{"0.1", `{"other":8}`, nil, false, false},
 		{"0.1", `{"other":" 7% "}`, nil, false, false},

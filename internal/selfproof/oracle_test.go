@@ -133,6 +133,10 @@ func (s *oracleSummary) number(claim json.Number, name, path string) bool {
 		if values = s.byName[name]; values == nil && !s.strict {
 			values = s.all
 		}
+		// Under the name of one check's file, it is a claim about that check.
+		if own := s.byPath[path]; own != nil && !math.IsNaN(own[0]) {
+			values = own
+		}
 	case "0.2":
 		values = s.byPath[path]
 	}

@@ -65,7 +65,8 @@ func (p *process) run(ctx context.Context, o *Options, states int64) {
 	go p.watch(watching, o.Timeout)
 	complaints := &proc.Capture{Keep: 1500}
 	result, err := o.Procs.Run(ctx, proc.Command{
-		Args: p.Command, Dir: o.Dir, Env: []string{"PYTHONDONTWRITEBYTECODE=1"}, Pipe: input, Output: p, Errors: complaints, Limits: proc.Limits{Memory: o.Memory},
+		Args: p.Command, Dir: o.Dir, Env: []string{"PYTHONDONTWRITEBYTECODE=1"}, Pipe: input, Output: p, Errors: complaints,
+		Chatty: true, Limits: proc.Limits{Memory: o.Memory, Unmeasured: true},
 	})
 	if err == nil && result.Code == 0 && len(p.line) > 0 {
 		_, _ = p.Write([]byte("\n")) // it reports its own failure
