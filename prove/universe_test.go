@@ -31,6 +31,11 @@ type point struct {
 }
 
 func TestTheOrderOfEachPart(t *testing.T) {
+	for p := range Record[point](Field("x", Range[int8](3, 3))).All() {
+		if p.x != 3 {
+			t.Errorf("an unexported field is %d", p.x)
+		}
+	}
 	for _, c := range [][2]string{
 		{listed(t, OneOf("b", "a")), `"b" "a"`},
 		{listed(t, Range[int8](126, 127)), `126 127`},

@@ -1,5 +1,7 @@
 """The predicates of model.toml. Each reads a state per line, and answers per line."""
 
+from __future__ import annotations
+
 import json
 import sys
 from typing import TypedDict
