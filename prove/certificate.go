@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"reflect"
 	"strings"
 )
 
@@ -29,10 +31,10 @@ type Certificate struct {
 	Counterexample json.RawMessage `json:"counterexample"`
 	RefusedExample json.RawMessage `json:"refused_example"`
 	Controls       []Control       `json:"controls"`
-	Bridge         *Crossing       `json:"bridge"`
+	Bridge         *BridgeResult   `json:"bridge"`
 	// Universes is empty if the run was cut short, and the counts then mean nothing.
-	Universes    []Walk   `json:"universes"`
-	DoesNotProve []string `json:"does_not_prove"`
+	Universes    []UniverseResult `json:"universes"`
+	DoesNotProve []string         `json:"does_not_prove"`
 	// Bounds has one entry for each universe.
 	Bounds []Bounds `json:"bounds"`
 }
@@ -52,8 +54,8 @@ type States struct {
 	Enumerated uint64 `json:"enumerated"`
 }
 
-// A Walk has the counts of one universe, and how many states each control accepted there.
-type Walk struct {
+// A UniverseResult has the counts of one universe, and how many states each control accepted there.
+type UniverseResult struct {
 	Name string `json:"name"`
 	Counts
 	Controls map[string]uint64 `json:"controls"`
@@ -68,8 +70,8 @@ type Control struct {
 	Counterexample    json.RawMessage `json:"counterexample"`
 }
 
-// A Crossing is what a [Bridge] found. Accepted means by the real code.
-type Crossing struct {
+// A BridgeResult is what a [Bridge] found. Accepted means by the real code.
+type BridgeResult struct {
 	States         uint64          `json:"states"`
 	Accepted       uint64          `json:"accepted"`
 	Disagreements  uint64          `json:"disagreements"`
@@ -92,7 +94,7 @@ func (c *Certificate) JSON() []byte {
 // ErrDrift is in the error of a [Certificate.Check] that found another certificate.
 var ErrDrift = errors.New("the certificate has drifted")
 
-// Check returns an error unless the file holds this certificate. White space and a byte order mark do not count.
+// Check returns an error unless the file holds this certificate. White space, the order of keys and a byte order mark do not count.
 func (c *Certificate) Check(file string) error {
 	stored, err := os.ReadFile(file)
 	if err != nil {
@@ -109,14 +111,37 @@ func (c *Certificate) Check(file string) error {
 	if head.Format != format {
 		return fmt.Errorf("%s is no certificate that this version reads: its format is %q, not %s", file, head.Format, format)
 	}
+	if reflect.DeepEqual(generic(stored), generic(c.JSON())) {
+		return nil
+	}
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, stored, "", "  ") // it has been parsed
 	// Both end with the only line that is a brace alone, so neither is the start of the other.
 	was, is := strings.Split(indented.String(), "\n"), strings.Split(string(c.JSON()), "\n")
-	for i, line := range was {
-		if line != is[i] {
-			return fmt.Errorf("%s:%d: %w: the file has %.200s, and this run gives %.200s", file, i+1, ErrDrift, strings.Trim(line, " ,"), strings.Trim(is[i], " ,"))
-		}
+	i := 0
+	for was[i] == is[i] {
+		i++
 	}
-	return nil
+	return fmt.Errorf("%s:%d: %w: the file has %.200s, and this run gives %.200s", file, i+1, ErrDrift, strings.Trim(was[i], " ,"), strings.Trim(is[i], " ,"))
+}
+
+func generic(text []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // it has been parsed
+	return value
+}
+
+// Write stores the certificate for [Certificate.Check]. A reader sees the old file or the new, never a part.
+func (c *Certificate) Write(file string) error {
+	temp, err := os.CreateTemp(filepath.Dir(file), ".certificate-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(c.JSON())
+	if err = errors.Join(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), file)
+	}
+	return err
 }

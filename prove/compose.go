@@ -14,7 +14,9 @@ func Union[T any](universes ...Universe[T]) Universe[T] {
 	u := Universe[T]{bounds: Bounds{Is: "any of"}}
 	for _, part := range universes {
 		u.bounds.States, u.fault = plus(u.Size(), part.Size()), cmp.Or(u.fault, part.flaw())
-		u.bounds.Parts = appendBounds(u.bounds.Parts, part.bounds)
+		if part.bounds.Is != nothing {
+			u.bounds.Parts = appendBounds(u.bounds.Parts, part.bounds)
+		}
 	}
 	if len(u.bounds.Parts) == 1 {
 		u.bounds = u.bounds.Parts[0]
@@ -26,7 +28,21 @@ func Union[T any](universes ...Universe[T]) Universe[T] {
 		}
 		return c
 	}
+	u.present = func() Universe[T] {
+		parts := slices.Clone(universes)
+		for i, part := range parts {
+			parts[i] = part.lessAbsent()
+		}
+		return Union(parts...)
+	}
 	return u
+}
+
+func (u Universe[T]) lessAbsent() Universe[T] {
+	if u.present == nil {
+		return u
+	}
+	return u.present().Named(u.bounds.Name)
 }
 
 // appendBounds joins neighbours that both list their values.
@@ -56,23 +72,23 @@ func (u *union) start(from int) bool {
 	return false
 }
 
-func (u *union) write(all bool) int { return u.parts[u.at].write(all) }
-func (u *union) tail() cursor       { return u.parts[u.at].tail() }
-func (u *union) close()             { (&product{parts: u.parts}).close() }
+func (u *union) write(how extent) { u.parts[u.at].write(how) }
+func (u *union) tail() cursor     { return u.parts[u.at].tail() }
+func (u *union) close()           { (&product{parts: u.parts}).close() }
 
 // Optional holds nil, and then a pointer to each state of u.
 func Optional[T any](u Universe[T]) Universe[*T] {
-	return Union(OneOf[*T](nil), convert(u, 1, func(state *T) *T { return state }))
+	return Union(OneOf[*T](nil), convert(u, func(state *T) *T { return state }))
 }
 
-// Map holds what f makes of each state of u. The bounds, and which states count as smaller, are those of u.
+// Map holds what f makes of each state of u. The bounds are those of u.
 func Map[A, T any](u Universe[A], f func(A) T) Universe[T] {
-	return convert(u, 0, func(state *A) T { return f(*state) })
+	return convert(u, func(state *A) T { return f(*state) })
 }
 
-func convert[A, T any](u Universe[A], weight int, f func(*A) T) Universe[T] {
+func convert[A, T any](u Universe[A], f func(*A) T) Universe[T] {
 	return Universe[T]{bounds: u.bounds, fault: u.flaw(), open: func(target *T) cursor {
-		c := &converted[A, T]{weight: weight, f: f, target: target}
+		c := &converted[A, T]{f: f, target: target}
 		c.cursor = u.cursor(&c.source)
 		return c
 	}}
@@ -81,15 +97,17 @@ func convert[A, T any](u Universe[A], weight int, f func(*A) T) Universe[T] {
 type converted[A, T any] struct {
 	cursor
 	source A
-	weight int
 	f      func(*A) T
 	target *T
 }
 
-func (c *converted[A, T]) write(all bool) int {
-	weight := c.cursor.write(all)
-	*c.target = c.f(&c.source)
-	return weight + c.weight
+func (c *converted[A, T]) write(how extent) {
+	c.cursor.write(how)
+	source := &c.source
+	if how == apart {
+		source = new(c.source)
+	}
+	*c.target = c.f(source)
 }
 
 // tail hides that of the source, which is not the target.
@@ -111,8 +129,8 @@ func Depend[A, T any](choices Universe[A], then func(A) Universe[T]) Universe[T]
 		if cases++; cases > choices.Size() {
 			break
 		}
-		text, _ := describe(&choice)
-		part := then(choice).Named("if " + text)
+		name := "if " + describe(&choice)
+		part := then(choice).Named(name)
 		if u.bounds.States, u.fault = plus(u.Size(), part.Size()), cmp.Or(u.fault, part.flaw()); cases <= mostCasesShown {
 			u.bounds.Parts = append(u.bounds.Parts, part.bounds)
 		} else {
@@ -149,7 +167,7 @@ func (d *dependent[A, T]) next() bool  { return d.cursor.next() || d.start(d.cho
 func (d *dependent[A, T]) start(more bool) bool {
 	for ; more; more = d.choices.next() {
 		d.cursor.close()
-		d.choices.write(true)
+		d.choices.write(apart)
 		if d.cursor = d.then(d.choice).cursor(d.target); d.cursor.first() {
 			return true
 		}

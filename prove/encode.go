@@ -17,41 +17,21 @@ import (
 // encode writes a state as JSON. Unlike encoding/json it cannot fail, and it shows
 // unexported and empty fields: a counterexample must leave out nothing that a predicate could see.
 func encode[T any](state *T) []byte {
-	return appendValue(make([]byte, 0, 256), reflect.ValueOf(state).Elem(), 0)
+	return new(trail).appendValue(nil, reflect.ValueOf(state).Elem())
 }
 
-// describe returns a state's text for the bounds, and its weight.
-func describe[T any](state *T) (text string, weight int) {
+// describe returns a state's text for the bounds.
+func describe[T any](state *T) string {
 	if isAbsent(reflect.ValueOf(state).Elem()) {
-		return "absent", -1 // it takes back the one that its place counts for
+		return "absent"
 	}
-	encoded, quoted := encode(state), false
-	for i := 0; i < len(encoded); i++ {
-		switch c := encoded[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == ',', (c == '[' || c == '{') && encoded[i+1] != c+2: // ] and } come two after their openers
-			weight++
-		}
-	}
-	return string(encoded), weight
+	return string(encode(state))
 }
-
-func isAbsent(v reflect.Value) bool { return v.Type() == reflect.TypeFor[JSON]() && v.Len() == 0 }
-
-// mostDepth ends a cycle of pointers.
-const mostDepth = 40
 
 // appendValue needs v to be addressable.
-func appendValue(out []byte, v reflect.Value, depth int) []byte {
+func (t *trail) appendValue(out []byte, v reflect.Value) []byte {
 	if !v.CanInterface() {
 		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // now readable, although it is unexported
-	}
-	if depth > mostDepth {
-		return quote(out, "(too deep)")
 	}
 	if own, ok := ownForm(v); ok {
 		return append(out, own...)
@@ -61,6 +41,10 @@ func appendValue(out []byte, v reflect.Value, depth int) []byte {
 		if v.IsNil() {
 			return append(out, "null"...)
 		}
+		if !t.enter(v) {
+			return quote(out, "(a cycle, or too much)")
+		}
+		defer t.leave()
 	}
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
@@ -78,28 +62,30 @@ func appendValue(out []byte, v reflect.Value, depth int) []byte {
 	case kind == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]() && utf8.Valid(v.Bytes()):
 		return quote(out, string(v.Bytes()))
 	case kind == reflect.Pointer:
-		return appendValue(out, v.Elem(), depth+1)
+		return t.appendValue(out, v.Elem())
 	case kind == reflect.Interface:
-		return appendValue(out, addressable(v.Elem()), depth+1)
+		return t.appendValue(out, addressable(v.Elem()))
 	case kind == reflect.Slice, kind == reflect.Array:
 		out = append(out, '[')
 		for i := range v.Len() {
-			out = append(appendValue(out, v.Index(i), depth+1), ',')
+			out = append(t.appendValue(out, v.Index(i)), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case kind == reflect.Struct:
-		return appendStruct(out, v, depth+1)
+		return t.appendStruct(out, v)
 	case kind == reflect.Map:
-		return appendMap(out, v, depth+1)
+		return t.appendMap(out, v)
 	}
 	return quote(out, "("+v.Type().String()+")")
 }
 
 // ownForm returns the JSON that a value gives of itself. A number with a name is shown by that.
 func ownForm(v reflect.Value) (text []byte, ok bool) {
-	if v.Kind() != reflect.Struct && v.Type().PkgPath() == "" {
-		return nil, false // it can have no methods
+	// A struct may have its method from an embedded field, which knows nothing of the others.
+	if v.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(v.Type()), reflect.StructField.IsExported) {
+		return nil, false
 	}
+	defer func() { _ = recover() }() // a liar's value may be one that the method never expected
 	switch own := v.Addr().Interface().(type) {
 	case *JSON:
 		if *own == Absent {
@@ -125,27 +111,27 @@ func addressable(v reflect.Value) reflect.Value {
 	return place
 }
 
-func appendStruct(out []byte, v reflect.Value, depth int) []byte {
+func (t *trail) appendStruct(out []byte, v reflect.Value) []byte {
 	out = append(out, '{')
 	for i := range v.NumField() {
 		if field := v.Type().Field(i); !isAbsent(v.Field(i)) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			out = append(quote(out, cmp.Or(strings.TrimPrefix(name, "-"), field.Name)), ':')
-			out = append(appendValue(out, v.Field(i), depth), ',')
+			out = append(t.appendValue(out, v.Field(i)), ',')
 		}
 	}
 	return append(bytes.TrimSuffix(out, []byte(",")), '}')
 }
 
-func appendMap(out []byte, v reflect.Value, depth int) []byte {
+func (t *trail) appendMap(out []byte, v reflect.Value) []byte {
 	var members [][]byte
 	for key, value := range v.Seq2() {
-		name := appendValue(nil, addressable(key), depth)
+		name := t.appendValue(nil, addressable(key))
 		if name[0] != '"' {
 			name = quote(nil, string(name))
 		}
 		if !isAbsent(value) {
-			members = append(members, appendValue(append(name, ':'), addressable(value), depth))
+			members = append(members, t.appendValue(append(name, ':'), addressable(value)))
 		}
 	}
 	slices.SortFunc(members, bytes.Compare)

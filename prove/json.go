@@ -29,19 +29,23 @@ func Values(texts ...JSON) Universe[JSON] {
 	return OneOf(texts...)
 }
 
-// Encoded holds each state of u as JSON, written as a certificate would show it.
+// Encoded holds each state of u as encoding/json writes it. A state that it cannot write is a panic.
 func Encoded[T any](u Universe[T]) Universe[JSON] {
-	return convert(u, 0, func(state *T) JSON {
+	return convert(u, func(state *T) JSON {
 		if n, ok := any(state).(*int64); ok {
 			return JSON(strconv.FormatInt(*n, 10))
 		}
-		return JSON(encode(state))
+		text, err := json.Marshal(state)
+		if err != nil {
+			panic(err)
+		}
+		return JSON(text)
 	})
 }
 
 // Array holds every JSON array of least to most elements, shortest first.
 func Array(least, most int, element Universe[JSON]) Universe[JSON] {
-	return Map(List(least, most, element), func(elements []JSON) JSON { return join('[', nil, elements, ']') })
+	return Map(List(least, most, element.lessAbsent()), func(elements []JSON) JSON { return join('[', nil, elements, ']') })
 }
 
 // Object holds every JSON object that its members' values combine to. Each

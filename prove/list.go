@@ -2,6 +2,7 @@ package prove
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 )
@@ -61,9 +62,16 @@ func (l *list[T]) start(length int) bool {
 	return !l.ended
 }
 
-func (l *list[T]) write(all bool) int {
-	*l.target = slices.Clip(l.items[:len(l.parts)])
-	return l.product.write(all)
+func (l *list[T]) write(how extent) {
+	l.product.write(how)
+	*l.target = lend(l.items[:len(l.parts)], how)
+}
+
+func lend[T any](items []T, how extent) []T {
+	if how == apart {
+		items = slices.Clone(items)
+	}
+	return slices.Clip(items)
 }
 
 func (l *list[T]) tail() cursor { return l.tailOr(l, l.size) }
@@ -74,24 +82,24 @@ func Subset[T any](least, most int, items ...T) Universe[[]T] {
 	if least < 0 || most < least || len(items) > mostElements {
 		return broken[[]T]("a subset cannot have %s of %d items: the sizes must rise from 0, and the items be at most %d", lengths(least, most), len(items), mostElements)
 	}
-	from := OneOf(items...)
-	u := Universe[[]T]{bounds: Bounds{Is: "a subset of " + lengths(least, most), Parts: []Bounds{from.Named("each").bounds}}}
+	items = slices.Clone(items)
+	u := Universe[[]T]{bounds: Bounds{Is: "a subset of " + lengths(least, most), Parts: []Bounds{OneOf(items...).Named("each").bounds}}}
 	most = min(most, len(items))
 	for k := least; k <= most && u.Size() <= mostStates; k++ {
 		if ways := new(big.Int).Binomial(int64(len(items)), int64(k)); ways.IsUint64() && ways.Uint64() <= mostStates-u.Size() {
 			u.bounds.States += ways.Uint64()
 		} else {
-			u.bounds.States = 1<<64 - 1
+			u.bounds.States = math.MaxUint64
 		}
 	}
 	u.open = func(target *[]T) cursor {
-		return &subset[T]{from: from.open(nil).(*choice[T]), least: least, items: make([]T, most), target: target}
+		return &subset[T]{from: items, least: least, items: make([]T, most), target: target}
 	}
 	return u
 }
 
 type subset[T any] struct {
-	from   *choice[T]
+	from   []T
 	least  int
 	chosen []int
 	items  []T
@@ -113,7 +121,7 @@ func (s *subset[T]) start(size int) bool {
 
 func (s *subset[T]) next() bool {
 	for i := len(s.chosen) - 1; i >= 0; i-- {
-		if s.chosen[i]+len(s.chosen)-i < len(s.from.values) {
+		if s.chosen[i]+len(s.chosen)-i < len(s.from) {
 			for s.chosen[i]++; i+1 < len(s.chosen); i++ {
 				s.chosen[i+1] = s.chosen[i] + 1
 			}
@@ -123,12 +131,11 @@ func (s *subset[T]) next() bool {
 	return s.start(len(s.chosen) + 1)
 }
 
-func (s *subset[T]) write(bool) (weight int) {
+func (s *subset[T]) write(how extent) {
 	for i, at := range s.chosen {
-		s.items[i], weight = s.from.values[at], weight+1+s.from.weights[at]
+		s.items[i] = s.from[at]
 	}
-	*s.target = slices.Clip(s.items[:len(s.chosen)])
-	return weight
+	*s.target = lend(s.items[:len(s.chosen)], how)
 }
 
 func (s *subset[T]) tail() cursor { return nil }

@@ -34,7 +34,8 @@ import (
 //
 // Each predicate is asked once about each state: from several goroutines at
 // once, or with one worker in the universe's order. It must neither change a
-// state nor keep it, since the next is built in the same memory.
+// state nor keep it, since the next is built in the same memory. A change ends the
+// run if it is seen: each state is checked for one, or past 20,000 states one in 64.
 type Model[T any] struct {
 	// Theorem says in words what is claimed. It may be empty.
 	Theorem string
@@ -56,7 +57,7 @@ type Model[T any] struct {
 type Bridge struct {
 	fault *Reason
 	size  uint64
-	cross func(context.Context, *pace) (*Crossing, *Reason)
+	cross func(context.Context, *pace) (*BridgeResult, *Reason)
 }
 
 // NewBridge returns a bridge on which model and real must agree about every state.
@@ -70,7 +71,7 @@ func NewBridge[T any](model, real func(T) bool, universes ...Universe[T]) *Bridg
 	case same(model, real):
 		b.fault = reasonf(badModel, "both ends of the bridge are one function, which cannot disagree with itself")
 	}
-	b.cross = func(ctx context.Context, p *pace) (*Crossing, *Reason) {
+	b.cross = func(ctx context.Context, p *pace) (*BridgeResult, *Reason) {
 		return cross(ctx, p, question[T]{oracle: predicate[T]{"the bridge's model", model}, judges: []predicate[T]{{"the real code", real}}}, universes)
 	}
 	return b

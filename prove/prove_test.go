@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/naysay/naysay/prove"
@@ -83,14 +84,17 @@ func Example() {
 func TestEachWayOfNotProving(t *testing.T) {
 	type universes = []prove.Universe[payment]
 	sequence := func(keep func(index int) bool, extra int) universes {
+		// It goes wrong only once it has been counted by itself.
+		counted := false
+		defer func() { counted = true }()
 		return universes{prove.Sequence("by hand", payments.Size(), func(yield func(payment) bool) {
 			index := 0
 			for p := range payments.All() {
-				if index++; keep(index) && !yield(p) {
+				if index++; (!counted || keep(index)) && !yield(p) {
 					return
 				}
 			}
-			for left := extra; left != 0 && yield(payment{}); left-- {
+			for left := extra; counted && left != 0 && yield(payment{}); left-- {
 			}
 		})}
 	}
@@ -120,11 +124,18 @@ func TestEachWayOfNotProving(t *testing.T) {
 		{want: "miscount: 32,767 states by formula, but the walk found 32,766", over: sequence(func(i int) bool { return i != 20_000 }, 0)},
 		{want: "miscount: the walk found more", over: sequence(every, 1)},
 		{want: "miscount: the walk found more", over: sequence(every, -1)},
+		{want: `miscount: the sequence "short" should have 2 states by formula, but the walk found 1`, over: universes{prove.Union(
+			payments, prove.Sequence("short", 2, prove.OneOf(payment{}).All()), prove.Sequence("long", 0, prove.OneOf(payment{}).All()),
+		)}},
 		{want: "miscount: the bridge's universe 1", change: bridge(twin, sequence(every, 1)...)},
 		{want: "miscount: the choices of a dependent universe", over: universes{prove.Depend(sequence(every, -1)[0], func(payment) prove.Universe[payment] { return prove.OneOf(payment{}) })}},
 		{want: "bridge-empty: accepted 0 of the bridge's 0", change: bridge(twin)},
 		{want: "bridge-empty: accepted 0 of the bridge's 0", change: bridge(twin, prove.OneOf[payment]())},
 		{want: "bridge-empty: accepted 0 of the bridge's 0", change: func(m *prove.Model[payment]) { m.Bridge = &prove.Bridge{} }},
+		{want: "miscount: universe 2 should have", over: append(universes{payments}, sequence(every, 1)...)},
+		{want: "bridge-empty: accepted 0 of the bridge's 1", change: bridge(never, prove.OneOf(payment{Items: []int{1}}))},
+		{want: "bridge-disagrees: on 1 of 2 states", change: bridge(always, prove.OneOf(payment{}), prove.OneOf(payment{Items: []int{1}}))},
+		{want: `bad-model: the control "trusting" and the control "z" are one function`, change: func(m *prove.Model[payment]) { m.Controls["z"] = always }},
 		{want: "bridge-empty: accepted 1 of the bridge's 1", change: bridge(always, prove.OneOf(payment{}))},
 		{want: `bridge-disagrees: such as {"Balance":0,"Items":[-2]}`, change: bridge(withinBalance, payments)},
 		{want: `bridge-disagrees: such as {"Balance":0,"Items":[]}`, change: bridge(never, payments)},
@@ -146,11 +157,13 @@ func TestEachWayOfNotProving(t *testing.T) {
 		}},
 		{want: "predicate-failed: the real code ended its goroutine", change: bridge(func(payment) bool { runtime.Goexit(); return true }, payments)},
 		{want: "predicate-failed: a function of the universe panicked: no", over: universes{prove.Map(payments, func(payment) payment { panic("no") })}},
-		{want: `predicate-failed: the state {"Balance":0,"Items":[-1,-2]} became {"Balance":0,"Items":[-2,-1]}`, change: func(m *prove.Model[payment]) {
+		{want: `predicate-failed: the state {"Balance":0,"Items":[1,0]} was changed`, over: universes{
+			prove.Record[payment](prove.Field("Items", prove.List(0, 2, prove.Range(0, 3))), prove.Field("Balance", prove.Range(0, 99))),
+		}, change: func(m *prove.Model[payment]) {
 			m.Verifier = func(p payment) bool { slices.Sort(p.Items); return approve(p) }
 		}},
 		// The change is made to a state that is not audited, and is still there at one that is.
-		{want: "predicate-failed: a predicate changes what it is given", change: func(m *prove.Model[payment]) {
+		{want: "predicate-failed: a predicate writes to what it is given", change: func(m *prove.Model[payment]) {
 			m.Verifier = func(p payment) bool {
 				if p.Balance == 0 && len(p.Items) == 4 && slices.Equal(p.Items[1:], []int{4, 3, -2}) {
 					p.Items[0] = 99
@@ -194,6 +207,29 @@ func TestTheSmallestCounterexampleNeedNotBeTheFirst(t *testing.T) {
 	}
 }
 
+func TestCountsAndTiesAcrossUniverses(t *testing.T) {
+	m := model()
+	m.Bridge = prove.NewBridge(approve, func(p payment) bool { return approve(p) }, payments)
+	c := prove.Test(t, m, prove.OneOf(payment{}, payment{}, payment{1, []int{2}}), prove.OneOf(payment{0, []int{1}}, payment{0, []int{0, 1}}, payment{}))
+	if got, want := fmt.Sprint(c.Counts, c.Universes[1], string(c.Controls[1].Counterexample)), `{{6 6} 3 3 0 0} {universe 2 {{3 3} 1 2 0 0} map[first-item-only:2 trusting:3]}{"Balance":1,"Items":[2]}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if !strings.Contains(c.DoesNotProve[2], "on the bridge's states alone") {
+		t.Error(c.DoesNotProve)
+	}
+}
+
+func TestAnEarlierChoiceCountsTowardsTheSmallest(t *testing.T) {
+	bits := prove.List(0, 3, prove.Range(0, 1))
+	pairs := prove.Depend(bits, func(a []int) prove.Universe[[2][]int] {
+		return prove.Map(bits, func(b []int) [2][]int { return [2][]int{a, b} })
+	})
+	m := prove.Model[[2][]int]{Verifier: func([2][]int) bool { return true }, Honest: func(s [2][]int) bool { return len(s[0]) != 3 && len(s[1]) != 1 }}
+	if c := prove.Run(t.Context(), m, pairs); string(c.Counterexample) != `[[],[0]]` {
+		t.Error(c)
+	}
+}
+
 func TestInterruptionAndProgress(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	m, last := model(), [2]uint64{}
@@ -203,7 +239,7 @@ func TestInterruptionAndProgress(t *testing.T) {
 	}
 	m.Progress = func(uint64, uint64) { cancel(errors.New("enough")) }
 	endless := prove.Record[payment](prove.Field("Balance", prove.Range(0, 1<<50)))
-	if c := prove.Run(ctx, m, endless); c.Proved || *c.Invalid != (prove.Reason{Name: "interrupted", Detail: "enough"}) {
+	if c := prove.Run(ctx, m, endless); c.Proved || c.Invalid.Error() != "interrupted: enough" {
 		t.Error(c)
 	}
 }
@@ -229,14 +265,24 @@ func TestCheck(t *testing.T) {
 	if err := c.Check(file); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("with no file: %v", err)
 	}
+	if err := errors.Join(c.Write(file), c.Check(file)); err != nil {
+		t.Error(err)
+	}
+	if err := c.Write(filepath.Join(file, "below")); !errors.Is(err, syscall.ENOTDIR) {
+		t.Errorf("below a file: %v", err)
+	}
+	if err := c.Write(filepath.Dir(file)); err == nil || !strings.Contains(err.Error(), "rename") {
+		t.Errorf("over a folder: %v", err)
+	}
 	for stored, want := range map[string]string{
 		text: "",
-		"\ufeff" + strings.NewReplacer("\n", "\r\n", "  ", "\t").Replace(text): "",
-		strings.Replace(text, "true", "false", 1):                              `c.json:3: the certificate has drifted: the file has "proved": false, and this run gives "proved": true`,
-		strings.Replace(text, "from 0 to 6", "from 0 to 7", 1):                 "has drifted",
-		strings.TrimSuffix(text, "}\n") + `, "more": 1}`:                       "has drifted",
-		`{"format": "naysay.prove/1"}`:                                         "has drifted",
-		strings.Replace(text, "prove/1", "prove/2", 1):                         `its format is "naysay.prove/2"`,
+		strings.Replace(text, `"proved": true,`+"\n  "+`"valid": true,`, `"valid": true, "proved": true,`, 1): "",
+		"\ufeff" + strings.NewReplacer("\n", "\r\n", "  ", "\t").Replace(text):                                "",
+		strings.Replace(text, "true", "false", 1):                                                             `c.json:3: the certificate has drifted: the file has "proved": false, and this run gives "proved": true`,
+		strings.Replace(text, "from 0 to 6", "from 0 to 7", 1):                                                "has drifted",
+		strings.TrimSuffix(text, "}\n") + `, "more": 1}`:                                                      "has drifted",
+		`{"format": "naysay.prove/1"}`:                                                                        "has drifted",
+		strings.Replace(text, "prove/1", "prove/2", 1):                                                        `its format is "naysay.prove/2"`,
 		text[:len(text)/2]: "is no certificate: unexpected end",
 		"{\x00}\x00":       "save it as UTF-8",
 	} {

@@ -81,11 +81,11 @@ func (r *record[T]) first() bool {
 	return r.product.first()
 }
 
-func (r *record[T]) write(all bool) int {
-	if all = all || r.fresh; all {
-		*r.target, r.fresh = *new(T), false
+func (r *record[T]) write(how extent) {
+	if r.fresh || how != changes {
+		*r.target, r.fresh, how = *new(T), false, max(how, whole)
 	}
-	return r.product.write(all)
+	r.product.write(how)
 }
 
 func (r *record[T]) tail() cursor { return r.tailOr(r, r.size) }

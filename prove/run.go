@@ -29,13 +29,13 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 		return c.abandon(fault)
 	}
 	names, sum := slices.Sorted(maps.Keys(m.Controls)), q.blank()
-	var walks []Walk
+	var walks []UniverseResult
 	for i, u := range universes {
 		a, failure := q.walk(ctx, p, u)
 		if failure != nil {
 			return c.abandon(failure)
 		}
-		w := Walk{Name: c.Bounds[i].Name, Counts: a.counts(u.Size()), Controls: map[string]uint64{}}
+		w := UniverseResult{Name: c.Bounds[i].Name, Counts: a.counts(u.Size()), Controls: map[string]uint64{}}
 		for j, name := range names {
 			w.Controls[name] = a.judges[1+j].accepted
 		}
@@ -57,15 +57,15 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 	return c
 }
 
-func (b *Bridge) crossing(ctx context.Context, p *pace) (*Crossing, *Reason) {
+func (b *Bridge) crossing(ctx context.Context, p *pace) (*BridgeResult, *Reason) {
 	if b.cross == nil {
-		return &Crossing{Bounds: []Bounds{}}, nil
+		return &BridgeResult{Bounds: []Bounds{}}, nil
 	}
 	return b.cross(ctx, p)
 }
 
-func cross[T any](ctx context.Context, p *pace, q question[T], universes []Universe[T]) (*Crossing, *Reason) {
-	c, sum := &Crossing{Bounds: named(universes)}, q.blank()
+func cross[T any](ctx context.Context, p *pace, q question[T], universes []Universe[T]) (*BridgeResult, *Reason) {
+	c, sum := &BridgeResult{Bounds: named(universes)}, q.blank()
 	for i, u := range universes {
 		a, failure := q.walk(ctx, p, u)
 		if failure == nil && a.walked != u.Size() {
@@ -120,12 +120,12 @@ func named[T any](universes []Universe[T]) []Bounds {
 func (m Model[T]) certificate(universes []Universe[T]) *Certificate {
 	c := &Certificate{
 		Format: format, Theorem: cmp.Or(m.Theorem, "every state that the verifier accepts is honest"),
-		Controls: []Control{}, Universes: []Walk{}, Reasons: []Reason{}, Bounds: named(universes),
+		Controls: []Control{}, Universes: []UniverseResult{}, Reasons: []Reason{}, Bounds: named(universes),
 	}
 	c.States.Formula, _ = total(universes)
 	subject := "That the verifier is the code that ships. No bridge was given, so it is taken to be."
 	if m.Bridge != nil {
-		subject = "That the real code is sound. The verifier is a model of it, and the two were compared on the bridge's states alone."
+		subject = "That the real code is sound. The bridge compared it with a model on the bridge's states alone, and that model is taken to be the verifier or a part of it."
 	}
 	c.DoesNotProve = append([]string{
 		"Anything about a state beyond the bounds.",

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"reflect"
 )
 
 // A Universe is a finite sequence of states, which knows its size without
@@ -17,6 +18,8 @@ type Universe[T any] struct {
 	fault  *Reason
 	// open returns a cursor that writes to the target.
 	open func(target *T) cursor
+	// present, if set, returns the universe less its [Absent] states.
+	present func() Universe[T]
 }
 
 // Bounds say in words what a universe, or a part of one, holds.
@@ -33,14 +36,24 @@ type cursor interface {
 	// first and next report whether there is such a state. Once next has said no, it says so until first.
 	first() bool
 	next() bool
-	// write brings the target up to date: all of it, or what has changed since the last write.
-	// It returns the state's weight, which is the number of elements and members in it.
-	write(all bool) (weight int)
+	// write brings the target up to date.
+	write(extent)
 	// tail returns the part that changes fastest, if to step and write it alone is worthwhile, and the same
 	// as doing so to the whole. That holds until it has no next state. Otherwise tail returns nil.
 	tail() cursor
 	close()
 }
+
+// An extent says how much of a state to write.
+type extent int
+
+const (
+	// changes are those since the last write.
+	changes extent = iota
+	whole
+	// apart is the whole, in memory that no later state will use.
+	apart
+)
 
 // leastTail is the size from which a part is worth stepping alone.
 const leastTail = 8
@@ -62,14 +75,18 @@ func (u Universe[T]) Named(name string) Universe[T] {
 	return u
 }
 
-// All yields the states in order. Each shares memory with the next, so it must be neither changed nor kept.
+// All yields the states in order. They may be kept.
 func (u Universe[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		var state T
 		c := u.cursor(&state)
 		defer c.close()
+		how := apart
+		if reflect.TypeFor[T]().Kind() == reflect.String {
+			how = changes
+		}
 		for more := c.first(); more; more = c.next() {
-			if c.write(false); !yield(state) {
+			if c.write(how); !yield(state) {
 				return
 			}
 		}
@@ -125,25 +142,20 @@ func times(a, b uint64) uint64 {
 // A counter is a cursor over nothing but positions.
 type counter struct{ at, size uint64 }
 
-func (c *counter) first() bool    { c.at = 0; return c.size > 0 }
-func (c *counter) next() bool     { c.at++; return c.at < c.size }
-func (c *counter) write(bool) int { return 0 }
-func (c *counter) tail() cursor   { return nil }
-func (c *counter) close()         {}
+func (c *counter) first() bool  { c.at = 0; return c.size > 0 }
+func (c *counter) next() bool   { c.at++; return c.at < c.size }
+func (c *counter) write(extent) {}
+func (c *counter) tail() cursor { return nil }
+func (c *counter) close()       {}
 
 // A product steps through its parts as an odometer does: the last changes fastest.
 type product struct {
 	parts []cursor
-	// weights has the weight of all parts before each, and then of the whole.
-	weights []int
 	// stale is the first part that has changed since the last write.
 	stale int
 }
 
 func (p *product) first() bool {
-	for len(p.weights) <= len(p.parts) {
-		p.weights = append(p.weights, 0)
-	}
 	p.stale = 0
 	return restart(p.parts)
 }
@@ -175,22 +187,21 @@ func (p *product) tail() cursor {
 	return p.parts[len(p.parts)-1].tail()
 }
 
-// tailOr returns the tail of the last part, or else the whole that the product belongs to, if that is large enough.
-func (p *product) tailOr(whole cursor, size uint64) cursor {
+// tailOr returns the tail of the last part, or else the cursor that the product belongs to, if that is large enough.
+func (p *product) tailOr(owner cursor, size uint64) cursor {
 	if t := p.tail(); t != nil || size < leastTail {
 		return t
 	}
-	return whole
+	return owner
 }
 
-func (p *product) write(all bool) int {
-	if all {
+func (p *product) write(how extent) {
+	if how != changes {
 		p.stale = 0
 	}
 	for ; p.stale < len(p.parts); p.stale++ {
-		p.weights[p.stale+1] = p.weights[p.stale] + 1 + p.parts[p.stale].write(all)
+		p.parts[p.stale].write(how)
 	}
-	return p.weights[len(p.parts)]
 }
 
 func (p *product) close() {

@@ -1,9 +1,9 @@
 package prove
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +16,7 @@ import (
 func listed[T any](t *testing.T, u Universe[T]) string {
 	t.Helper()
 	var states []string
-	for state := range u.All() {
+	for _, state := range slices.Collect(u.All()) {
 		states = append(states, string(encode(&state)))
 	}
 	if uint64(len(states)) != u.Size() || u.Err() != nil {
@@ -50,6 +50,7 @@ func TestTheOrderOfEachPart(t *testing.T) {
 		{listed(t, Depend(Range(0, 2), func(n int) Universe[int] { return Range(1, n) })), `1 1 2`},
 		{listed(t, Map(Range(1, 2), func(n int) string { return strings.Repeat("a", n) })), `"a" "aa"`},
 		{listed(t, Object(Field("a", Values(Absent, "null")), Field("<", Array(0, 1, Encoded(Range[int64](7, 7)))))), `{"<":[]} {"<":[7]} {"a":null,"<":[]} {"a":null,"<":[7]}`},
+		{listed(t, Array(1, 1, Union(Values(Absent), Values("1", Absent), Encoded(OneOf(time.Second))))), `[1] [1000000000]`},
 		{listed(t, Loose(Values("0", " [ ] "))), `0 [] "(absent)" null "" {} false true "0" [0]`},
 	} {
 		if c[0] != c[1] {
@@ -105,11 +106,52 @@ func TestBoundsLeaveNothingOut(t *testing.T) {
 	}
 }
 
-type loop struct{ next *loop }
+type family struct {
+	Parent *family
+	Kids   []*family
+}
+
+type role int
+
+func (r role) String() string { return []string{"guest"}[r] }
+
+func TestWeightAndDigest(t *testing.T) {
+	root := &family{}
+	root.Kids = []*family{{Parent: root}, {Parent: root}}
+	seen := map[uint64]bool{}
+	for _, c := range []struct {
+		state  any
+		weight int
+	}{
+		{false, 0}, {true, 0}, {uint8(2), 0}, {-3, 0}, {0.5, 0}, {"a,b", 0}, {new(4), 0}, {[]int{1, 2}, 2}, {[]int{2, 1}, 2}, {[1][]any{{nil, []int{1}}}, 4},
+		{map[string]JSON{"a": Absent, "b": `[{},[],"\",["]`}, 4}, {map[string]JSON{"a": "1"}, 1}, {map[string]JSON{"b": "1"}, 1},
+		{struct{ a, b JSON }{b: `{"c":1}`}, 2}, {root, 8},
+	} {
+		v := reflect.ValueOf(c.state)
+		if got, digest := new(trail).weight(v, math.MaxInt), new(trail).digest(v); got != c.weight || seen[digest] || digest != new(trail).digest(v) {
+			t.Errorf("%s weighs %d, not %d, or its digest is not its own", encode(&c.state), got, c.weight)
+		}
+		seen[new(trail).digest(v)] = true
+		for enough := range c.weight + 2 {
+			if got := new(trail).weight(v, enough); min(got, enough) != min(c.weight, enough) {
+				t.Errorf("%s weighs %d if %d is enough", encode(&c.state), got, enough)
+			}
+		}
+	}
+}
+
+func TestEncodedCannotLoseAState(t *testing.T) {
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "unsupported value: NaN") {
+			t.Errorf("got %s", got)
+		}
+	}()
+	t.Error(slices.Collect(Encoded(OneOf(math.NaN())).All()))
+}
 
 func TestEncode(t *testing.T) {
-	ring := &loop{}
-	ring.next = ring
+	root := &family{}
+	root.Kids = []*family{{Parent: root}}
 	state := struct {
 		Named  string `json:"name,omitempty"`
 		hidden map[any][]byte
@@ -122,8 +164,12 @@ func TestEncode(t *testing.T) {
 	if got, want := string(encode(&state)), `{"name":"","hidden":{"1":[255],"b":"<é\n"},"when":"0001-01-01T00:00:00Z","day":"Sunday","odd":[null,0.5,"NaN","(0+1i)",1,"(func() string)","{",[false]],"raw":[1]}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := encode(ring); !json.Valid(got) || !strings.Contains(string(got), "too deep") {
-		t.Errorf("got %s", got)
+	type stamped struct {
+		time.Time
+		Roles []role
+	}
+	if got, want := string(encode(&[]any{root, stamped{Roles: []role{0, 7}}})), `[{"Parent":null,"Kids":[{"Parent":"(a cycle, or too much)","Kids":null}]},{"Time":"0001-01-01T00:00:00Z","Roles":["guest",7]}]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -7,34 +7,33 @@ import (
 	"strings"
 )
 
-const oneOf = "one of "
+const oneOf, nothing = "one of ", "nothing"
 
 // OneOf holds the given values.
 func OneOf[T any](values ...T) Universe[T] {
 	values = slices.Clone(values)
-	texts, weights := make([]string, len(values)), make([]int, len(values))
+	texts := make([]string, len(values))
 	for i := range values {
-		texts[i], weights[i] = describe(&values[i])
+		texts[i] = describe(&values[i])
 	}
 	u := Universe[T]{bounds: Bounds{Is: oneOf + strings.Join(texts, ", "), States: uint64(len(values))}}
 	if len(values) == 0 {
-		u.bounds.Is = "nothing"
+		u.bounds.Is = nothing
 	}
-	u.open = func(target *T) cursor { return &choice[T]{counter{size: u.Size()}, values, weights, target} }
+	u.open = func(target *T) cursor { return &choice[T]{counter{size: u.Size()}, values, target} }
+	u.present = func() Universe[T] {
+		return OneOf(slices.DeleteFunc(slices.Clone(values), func(value T) bool { return any(value) == Absent })...)
+	}
 	return u
 }
 
 type choice[T any] struct {
 	counter
-	values  []T
-	weights []int
-	target  *T
+	values []T
+	target *T
 }
 
-func (c *choice[T]) write(bool) int {
-	*c.target = c.values[c.at]
-	return c.weights[c.at]
-}
+func (c *choice[T]) write(extent) { *c.target = c.values[c.at] }
 
 // Bool holds false and true.
 func Bool() Universe[bool] { return OneOf(false, true) }
@@ -59,17 +58,25 @@ type span[T integer] struct {
 	target *T
 }
 
-func (s *span[T]) write(bool) int {
-	*s.target = s.least + T(s.at)
-	return 0
-}
+func (s *span[T]) write(extent) { *s.target = s.least + T(s.at) }
 
 // Sequence holds what states yields, which it must do alike each time. The
 // size is the caller's formula, and a walk that finds another is no proof.
 func Sequence[T any](is string, size uint64, states iter.Seq[T]) Universe[T] {
-	return Universe[T]{bounds: Bounds{Is: is, States: size}, open: func(target *T) cursor {
+	u := Universe[T]{bounds: Bounds{Is: is, States: size}, open: func(target *T) cursor {
 		return &sequence[T]{states: states, target: target, stop: func() {}}
 	}}
+	// It is counted by itself too, or one that is short could make up for one that is long.
+	found := uint64(0)
+	for range states {
+		if found++; found > size {
+			break
+		}
+	}
+	if found != size {
+		u.fault = miscounted(fmt.Sprintf("the sequence %q", is), States{size, found})
+	}
+	return u
 }
 
 type sequence[T any] struct {
@@ -91,11 +98,7 @@ func (s *sequence[T]) next() (more bool) {
 	return more
 }
 
-func (s *sequence[T]) write(bool) int {
-	*s.target = s.current
-	_, weight := describe(s.target)
-	return weight
-}
+func (s *sequence[T]) write(extent) { *s.target = s.current }
 
 func (s *sequence[T]) tail() cursor { return nil }
 func (s *sequence[T]) close()       { s.stop() }

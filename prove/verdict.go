@@ -6,9 +6,12 @@ import "fmt"
 type Reason struct {
 	// Name is stable, and one of: counterexample, bad-model, predicate-failed, interrupted, miscount,
 	// bridge-disagrees, bridge-empty, nothing-accepted, nothing-dishonest, too-few-controls, control-failed.
+	// The naysay command adds tool-failed.
 	Name   string `json:"reason"`
 	Detail string `json:"detail"`
 }
+
+func (r *Reason) Error() string { return r.Name + ": " + r.Detail }
 
 const (
 	counterexample   = "counterexample"

@@ -1,9 +1,10 @@
 package prove
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"math"
+	"reflect"
 	"sync"
 	"sync/atomic"
 )
@@ -120,20 +121,24 @@ type worker[T any] struct {
 	answer answer
 	state  T
 	index  uint64
+	// value is the state, to be inspected.
+	value reflect.Value
+	trail trail
 	// asking is the predicate that is running, if any.
 	asking  *predicate[T]
 	failure *Reason
 }
 
 func (w *worker[T]) run() {
+	w.value = reflect.ValueOf(&w.state).Elem()
 	ended := false
 	defer func() {
 		if cause := recover(); !ended {
 			w.fail(w.crash(cause))
 		}
 	}()
-	c := &stepper{whole: w.universe.cursor(&w.state)}
-	defer c.whole.close()
+	c := &stepper{root: w.universe.cursor(&w.state)}
+	defer c.root.close()
 	for more := c.first(); more && !w.failed.Load() && !w.stopped.Load(); {
 		start := w.claimed.Add(w.block) - w.block
 		// One state past the formula is enough to show that it is wrong, and a sequence may never end.
@@ -144,10 +149,10 @@ func (w *worker[T]) run() {
 		for ; more && w.index < start; more = c.next() {
 			w.index++
 		}
-		for ; more && w.index < end && !w.stopped.Load(); more = c.next() {
-			if weight := c.write(w.index == start); !audited(w.index) {
-				w.judge(weight)
-			} else if !w.audit(c, weight) {
+		for how := whole; more && w.index < end && !w.stopped.Load(); more, how = c.next(), changes {
+			if c.write(how); !w.audited() {
+				w.judge()
+			} else if !w.audit(c) {
 				break
 			}
 			w.index++
@@ -173,7 +178,7 @@ func (w *worker[T]) crash(cause any) *Reason {
 	return reasonf(predicateFailed, "on the state %s, %s %s", encode(&w.state), w.asking.name, what)
 }
 
-func (w *worker[T]) judge(weight int) {
+func (w *worker[T]) judge() {
 	w.asking = &w.oracle
 	right := w.oracle.accept(w.state)
 	if w.answer.walked++; !right {
@@ -187,30 +192,42 @@ func (w *worker[T]) judge(weight int) {
 			t.accepted, wrong = t.accepted+1, &t.lax
 		}
 		if accepted != right {
-			if wrong.count++; wrong.state == nil || weight < wrong.weight {
-				wrong.index, wrong.weight, wrong.state = w.index, weight, encode(&w.state)
-			}
+			w.note(wrong)
 		}
 	}
 	w.asking = nil
 }
 
-// audited picks the states that are checked for changes, which costs as much as judging a hundred.
-// The step is a prime, so as not to keep time with the universe.
-func audited(index uint64) bool { return index < 256 || index%4093 == 0 }
+func (w *worker[T]) note(e *examples) {
+	if e.count++; e.state == nil {
+		e.weight = math.MaxInt
+	}
+	w.trail.steps = 0
+	if weight := w.trail.weight(w.value, e.weight); weight < e.weight {
+		e.index, e.weight, e.state = w.index, weight, encode(&w.state)
+	}
+}
+
+// mostAuditedWhole is the size up to which each state is checked for changes. That costs as much as judging several.
+const mostAuditedWhole = 20_000
+
+// audited picks one state in 64 of a larger universe, and keeps no time with it.
+func (w *worker[T]) audited() bool {
+	return w.index*0x9e3779b97f4a7c15>>58 == 0 || w.universe.bounds.States <= mostAuditedWhole
+}
 
 // audit is judge, and reports whether the state was right before and after.
-func (w *worker[T]) audit(c *stepper, weight int) bool {
-	before := encode(&w.state)
-	w.judge(weight)
-	after := encode(&w.state)
-	c.write(true)
-	meant := encode(&w.state)
-	if !bytes.Equal(before, after) {
-		meant = before
-	} else if bytes.Equal(before, meant) {
+func (w *worker[T]) audit(c *stepper) bool {
+	digest := func() uint64 {
+		w.trail.steps = 0
+		return w.trail.digest(w.value)
+	}
+	before := digest()
+	w.judge()
+	after := digest()
+	if c.write(whole); before == after && before == digest() {
 		return true
 	}
-	w.fail(reasonf(predicateFailed, "the state %s became %s: a predicate changes what it is given, or a function of the universe is not repeatable", meant, after))
+	w.fail(reasonf(predicateFailed, "the state %s was changed: a predicate writes to what it is given, as sorting does, or a function of the universe is not repeatable", encode(&w.state)))
 	return false
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -29,8 +28,8 @@ const DefaultStall = 20 * time.Second
 type ProveOptions struct {
 	Model, Check string
 	MaxStates    uint64
-	// Sized, if set, is told the number of states before any predicate runs.
-	Sized func(states uint64)
+	// Sized, if set, is told the number of states and the schema's warnings before any predicate runs.
+	Sized func(states uint64, warnings []string)
 }
 
 // A Proof is a certificate, and what became of it.
@@ -74,7 +73,7 @@ func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, 
 		}
 	}
 	if options.Sized != nil {
-		options.Sized(schema.Size())
+		options.Sized(schema.Size(), schema.Warnings)
 	}
 	procs, proof := proc.NewFamily(), &Proof{}
 	defer procs.Close()
@@ -97,8 +96,8 @@ func readSchema(path, name string, model *config.Model, mostStates uint64) (sche
 		schema, err = universe.ReadSchema(name, text)
 	}
 	switch size := schema.Size(); {
-	case size == math.MaxUint64:
-		return schema, usage.Errorf("%s has more than 10^19 states, and no walk would end", name).WithHint("narrow its ranges, or shorten its arrays")
+	case size >= 1<<53:
+		return schema, usage.Errorf("%s has 2^53 states or more, and no walk would end", name).WithHint("narrow its ranges, or shorten its arrays")
 	case size > mostStates:
 		return schema, usage.Errorf("%s has %d states, and the limit is %d", name, size, mostStates).WithHint("narrow it, or go on with --max-states %d", size)
 	}

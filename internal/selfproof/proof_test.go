@@ -5,7 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/naysay/naysay/internal/atomicfile"
 	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/prove"
 	"github.com/naysay/naysay/vac"
@@ -46,7 +45,7 @@ func TestTheVerifierIsSound(t *testing.T) {
 		},
 	}, append(bundles(), receipts()...)...)
 	if *update {
-		if err := atomicfile.Write(certificate, c.JSON()); err != nil {
+		if err := c.Write(certificate); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -2,9 +2,13 @@ package universe
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +30,8 @@ type node struct {
 	// key is its name or its position in the parent, and byKey has the children by theirs.
 	key   string
 	byKey map[string]*node
+	// same is what canonical returns, once it has been asked.
+	same string
 }
 
 const mostNesting = 200
@@ -109,4 +115,36 @@ func (n *node) is(kind string) bool {
 		return n.kind == '0' && x == math.Trunc(x)
 	}
 	return kind == map[jsontext.Kind]string{'n': "null", 't': "boolean", 'f': "boolean", '0': "number", '"': "string", '[': "array", '{': "object"}[n.kind]
+}
+
+// canonical returns a text that is the same for just those values which JSON Schema calls equal.
+func (n *node) canonical() string {
+	if n.same != "" {
+		return n.same
+	}
+	var members []string
+	for _, child := range n.children {
+		members = append(members, strconv.Quote(child.key)+child.canonical())
+	}
+	slices.Sort(members)
+	text := n.text
+	if n.kind == '0' {
+		text = decimal(text)
+	}
+	n.same = string(n.kind) + strconv.Quote(text) + strings.Join(members, "") + ";"
+	return n.same
+}
+
+// decimal returns a number as its significant digits and an exponent. A float would merge long ones.
+func decimal(number string) string {
+	mantissa, power, _ := strings.Cut(strings.ToLower(number), "e")
+	unsigned, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimRight(whole+fraction, "0")
+	exponent, _ := new(big.Int).SetString(cmp.Or(power, "0"), 10)
+	exponent.Add(exponent, big.NewInt(int64(len(whole)-len(digits))))
+	if digits = strings.TrimLeft(digits, "0"); digits == "" {
+		return "0"
+	}
+	return fmt.Sprint(negative, digits, "e", exponent)
 }

@@ -63,9 +63,14 @@ func (p *process) run(ctx context.Context, o *Options, states int64) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	go p.watch(watching, o.Timeout)
+	env := []string{"PYTHONDONTWRITEBYTECODE=1"}
+	if states < leastForCopy {
+		// Few states may mean a slow predicate, which would seem to stall while its buffer fills.
+		env = append(env, "PYTHONUNBUFFERED=1")
+	}
 	complaints := &proc.Capture{Keep: 1500}
 	result, err := o.Procs.Run(ctx, proc.Command{
-		Args: p.Command, Dir: o.Dir, Env: []string{"PYTHONDONTWRITEBYTECODE=1"}, Pipe: input, Output: p, Errors: complaints,
+		Args: p.Command, Dir: o.Dir, Env: env, Pipe: input, Output: p, Errors: complaints,
 		Chatty: true, Limits: proc.Limits{Memory: o.Memory, Unmeasured: true},
 	})
 	if err == nil && result.Code == 0 && len(p.line) > 0 {

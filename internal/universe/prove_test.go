@@ -121,3 +121,14 @@ func TestARunThatCannotStartOrIsStopped(t *testing.T) {
 		t.Errorf("got %v", problem)
 	}
 }
+
+func TestOutputEndsAtTheFirstFault(t *testing.T) {
+	for _, output := range []string{"maybe\ntrue\n", "true\ntrue\ntrue\ntrue\n"} {
+		failures := 0
+		p := &process{fail: func(error) { failures++ }}
+		p.asked.Store(2)
+		if _, err := p.Write([]byte(output)); err != errRefused || failures != 1 {
+			t.Errorf("%q: %v, after %d failures", output, err, failures)
+		}
+	}
+}

@@ -19,10 +19,14 @@ type Schema struct {
 	prove.Universe[prove.JSON]
 	// longest is the most bytes that one has.
 	longest int
+	// Warnings name the first few listed values that are no instances.
+	Warnings []string
 }
 
 // The limits of a schema. Its parts are counted with each $ref written out.
 const mostParts, mostItems, mostStateBytes = 10_000, 4096, 64 << 10
+
+const listThem = "list its values in an enum"
 
 var (
 	types    = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
@@ -31,17 +35,23 @@ var (
 		"items", "minItems", "maxItems", "properties", "required", "additionalProperties",
 	}
 	// annotations do not change the instances.
-	annotations = []string{"$schema", "$comment", "$defs", "definitions", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"}
+	annotations = []string{"$schema", "$comment", "$defs", "definitions", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "format"}
+	// instead has the way round some keywords that are not supported.
+	instead = map[string]string{
+		"anyOf": "use oneOf", "uniqueItems": "leave it out, and let the predicates judge lists with repeats",
+		"pattern": listThem, "minLength": listThem, "maxLength": listThem, "multipleOf": listThem,
+	}
 )
 
 // A reader keeps the first mistake, after which what it returns does not matter.
 type reader struct {
-	name    string
-	text    []byte
-	top     *node
-	parts   int
-	within  []*node
-	mistake *usage.Error
+	name     string
+	text     []byte
+	top      *node
+	parts    int
+	within   []*node
+	mistake  *usage.Error
+	warnings []string
 }
 
 // ReadSchema reads the text of a JSON Schema, which messages call name. It
@@ -59,12 +69,19 @@ func ReadSchema(name string, text []byte) (Schema, error) {
 	if r.mistake != nil {
 		return Schema{}, r.mistake
 	}
-	return Schema{s.universe(), s.longest()}, nil
+	return Schema{s.universe(), s.longest(), r.warnings}, nil
 }
 
 func (r *reader) refuse(n *node, hint, format string, args ...any) {
 	if r.mistake == nil {
 		r.mistake = usage.Errorf("%s: %.300s %s", config.Place(r.name, r.text, n.start), n.pointer(), fmt.Sprintf(format, args...)).WithHint("%s", hint)
+	}
+}
+
+func (r *reader) warn(value *node, why string) {
+	const most = 10
+	if len(r.warnings) < most {
+		r.warnings = append(r.warnings, fmt.Sprintf("%s: %.100s adds no state: %s", config.Place(r.name, r.text, value.start), r.text[value.start:value.end], why))
 	}
 }
 
@@ -78,7 +95,7 @@ func (r *reader) count(n *node, parts int) {
 func (r *reader) shape(n *node, allowed []string) (s shape) {
 	switch r.count(n, 1); {
 	case n.kind == 't':
-		r.refuse(n, "list its values in an enum", "is infinite: true allows any value")
+		r.refuse(n, listThem, "is infinite: true allows any value")
 	case n.kind != '{' && n.kind != 'f':
 		r.refuse(n, "", "must be a schema, which is an object")
 	case slices.Contains(r.within, n):
@@ -111,7 +128,7 @@ func (r *reader) shape(n *node, allowed []string) (s shape) {
 func (r *reader) checkKeywords(n *node) {
 	for _, child := range n.children {
 		if !slices.Contains(keywords, child.key) && !annotates(child) {
-			r.refuse(child, usage.Errorf("").Suggest(child.key, keywords).Hint, "is not supported")
+			r.refuse(child, cmp.Or(instead[child.key], usage.Errorf("").Suggest(child.key, keywords).Hint), "is not supported")
 		}
 	}
 }
@@ -167,8 +184,13 @@ func (r *reader) listed(n *node, allowed []string) (s shape) {
 	r.count(n, len(values))
 	seen := map[string]bool{}
 	for _, value := range values {
-		if l := newLiteral(value, r.text[value.start:value.end]); !seen[l.canonical] && (allowed == nil || slices.ContainsFunc(allowed, value.is)) {
-			s, seen[l.canonical] = append(s, l), true
+		switch {
+		case allowed != nil && !slices.ContainsFunc(allowed, value.is):
+			r.warn(value, "its type is not allowed there")
+		case seen[value.canonical()]:
+			r.warn(value, "it equals an earlier value")
+		default:
+			s, seen[value.canonical()] = append(s, newLiteral(value, r.text[value.start:value.end])), true
 		}
 	}
 	return s
@@ -220,7 +242,7 @@ func (r *reader) typed(n *node, kind string) shape {
 	case "object":
 		return shape{r.objects(n)}
 	}
-	r.refuse(n, "list its values in an enum", "is infinite: it allows any %s", kind)
+	r.refuse(n, listThem, "is infinite: it allows any %s", kind)
 	return nil
 }
 
@@ -232,7 +254,7 @@ func (r *reader) integers(n *node) integers {
 		}
 		switch floor, ceiling, ok := limit.number(); {
 		case !ok || limit.key == "exclusiveMinimum" && floor == math.MaxInt64 || limit.key == "exclusiveMaximum" && floor == math.MinInt64:
-			r.refuse(limit, "", "must be a number that leaves room within 64 bits")
+			r.refuse(limit, "", "must be the limit itself, as a number that leaves room within 64 bits")
 		case limit.key == "minimum":
 			i.least = max(i.least, ceiling)
 		case limit.key == "maximum":

@@ -30,10 +30,12 @@ func instances(text string) (states []string, err error) {
 const closed = `"type":"object","additionalProperties":false`
 
 var listings = map[string]string{
-	`{"type":["null","boolean","null"],"title":"t","x-own":1,"$id":"urn:a"}`: `null false true`,
-	`{"enum":[1, 1.0, "1", {"a": 1, "b": 2}, {"b":2,"a":1}]}`:                `1 "1" {"a":1,"b":2}`,
-	`{"enum":[9007199254740993, 9007199254740992]}`:                          `9007199254740993 9007199254740992`,
-	`{"type":"integer","enum":[1,2.0,2.5,"3"]}`:                              `1 2.0`,
+	`{"type":["null","boolean","null"],"title":"t","x-own":1,"$id":"urn:a"}`:                          `null false true`,
+	`{"enum":[1, 1.0, "1", {"a": 1, "b": 2}, {"b":2,"a":1}]}`:                                         `1 "1" {"a":1,"b":2}`,
+	`{"enum":[9007199254740993, 9007199254740992]}`:                                                   `9007199254740993 9007199254740992`,
+	`{"type":"integer","enum":[1,2.0,2.5,"3"]}`:                                                       `1 2.0`,
+	`{"oneOf":[{"const":{}},{` + closed + `,"properties":{"a":{"const":1}},"required":["a"]}]}`:       `{} {"a":1}`,
+	`{"enum":[9007199254740993.0,9007199254740992.0,1e400,2E400,10e399,-0.0,0,120,1.2e+2,0.12,-120]}`: `9007199254740993.0 9007199254740992.0 1e400 2E400 -0.0 120 0.12 -120`,
 	`{"const":null}`: `null`,
 	`{"type":"integer","minimum":-1.5,"exclusiveMaximum":2}`:                                           `-1 0 1`,
 	`{"type":"integer","exclusiveMinimum":0,"minimum":-5,"maximum":2.5}`:                               `1 2`,
@@ -56,7 +58,9 @@ var refusals = [][2]string{
 	{``, "s.json:1:1: not valid JSON: the file is empty"},
 	{"{\n\"enum\": [1,]}", "s.json:2:11: not valid JSON"},
 	{`{"enum":[1`, "not valid JSON: unexpected EOF"},
-	{`{"a":1,1}`, "not valid JSON"},
+	{`{"a":1,1}`, "s.json:1:8: not valid JSON: object member name must be a string"},
+	{`{"enum":[1}`, "s.json:1:11: not valid JSON: invalid character '}'"},
+	{`{"enum":[tru]}`, "s.json:1:13: not valid JSON: invalid character ']' in literal true"},
 	{`{"const":1,"const":2}`, "s.json:1:12: not valid JSON: duplicate"},
 	{`{"const":1} {}`, "something follows the schema"},
 	{strings.Repeat("[", 300), "nested more than 200 deep"},
@@ -72,8 +76,8 @@ var refusals = [][2]string{
 	{`{"type":"integer","maximum":1}`, "the integer has no minimum"},
 	{"{" + closed + `,"properties":{` + "\n" + ` "a/b": {"type":"integer","minimum":1}}}`, "s.json:2:9: #/properties/a~1b is infinite: the integer has no maximum"},
 	{`{"type":"integer","minimum":2,"maximum":1}`, "no integer is from 2 to 1"},
-	{`{"type":"integer","minimum":"0","maximum":1}`, "#/minimum must be a number"},
-	{`{"type":"integer","minimum":0,"maximum":1e999}`, "#/maximum must be a number"},
+	{`{"type":"integer","minimum":"0","maximum":1}`, "#/minimum must be the limit itself"},
+	{`{"type":"integer","minimum":0,"maximum":1e999}`, "#/maximum must be the limit itself"},
 	{`{"type":"integer","exclusiveMinimum":9223372036854775807,"maximum":1}`, "leaves room within 64 bits"},
 	{`{"type":"array","items":{"const":1}}`, "the array has no maxItems"},
 	{`{"type":"array","maxItems":1}`, "the array may hold any value"},
@@ -172,7 +176,10 @@ func validator(t *rapid.T, schema string) func(string) bool {
 }
 
 func TestAgainstAValidator(t *testing.T) {
-	canonical := func(text string) string { return newLiteral(nil, []byte(text)).canonical }
+	canonical := func(text string) string {
+		n, _ := parse("", []byte(text))
+		return n.canonical()
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		var branches [][]string
 		schema := drawSchema(t, 2, &branches)

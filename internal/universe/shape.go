@@ -23,8 +23,8 @@ type form interface {
 
 type literal struct {
 	*node
-	// written is as in the file but on one line, and canonical is the same for equal values.
-	written, canonical string
+	// written is as in the file, but on one line.
+	written string
 }
 
 type integers struct{ least, most int64 }
@@ -45,9 +45,7 @@ type property struct {
 func newLiteral(n *node, text []byte) literal {
 	written := jsontext.Value(slices.Clone(text))
 	_ = written.Compact() // it has been parsed
-	canonical := written.Clone()
-	_ = canonical.Canonicalize(jsontext.CanonicalizeRawInts(false))
-	return literal{n, string(written), string(canonical)}
+	return literal{n, string(written)}
 }
 
 func (s shape) universe() prove.Universe[prove.JSON] {
@@ -129,17 +127,7 @@ func (s shape) has(n *node) bool {
 	return slices.ContainsFunc(s, func(f form) bool { return f.has(n) })
 }
 
-func (l literal) has(n *node) bool { return equal(l.node, n) }
-
-func equal(a, b *node) bool {
-	if a.kind != b.kind || len(a.children) != len(b.children) {
-		return false
-	}
-	if a.kind == '0' {
-		return newLiteral(a, []byte(a.text)).canonical == newLiteral(b, []byte(b.text)).canonical
-	}
-	return a.text == b.text && !slices.ContainsFunc(a.children, func(child *node) bool { return b.byKey[child.key] == nil || !equal(child, b.byKey[child.key]) })
-}
+func (l literal) has(n *node) bool { return l.canonical() == n.canonical() }
 
 func (i integers) has(n *node) bool {
 	floor, ceiling, ok := n.number()
@@ -180,7 +168,7 @@ func commonForm(f, g form) string {
 	}
 	switch f := f.(type) {
 	case literal:
-		if other, ok := g.(literal); ok && f.canonical == other.canonical || !ok && g.has(f.node) {
+		if g.has(f.node) {
 			return f.written
 		}
 	case integers:
