@@ -8,17 +8,71 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
 )
 
 // Forge lies to a verifier. What the options leave open comes from the config.
 func Forge(ctx context.Context, request Request, options forge.Options) (*forge.Result, error) {
-	result := forge.NewResult(options.Verifier.Command)
+	return forgeWith(ctx, request, func(context.Context, *job) (forge.Options, error) { return options, nil })
+}
+
+// ForgeOwn lies to a verifier of the project's own: a detector, by its name, or a script or a Go
+// command, by its path. It takes no command from its caller, and signs nothing.
+func ForgeOwn(ctx context.Context, request Request, inputs []string, verifier string) (*forge.Result, error) {
+	return forgeWith(ctx, request, func(ctx context.Context, j *job) (o forge.Options, err error) {
+		o = forge.Options{Inputs: inputs, Resealer: []string{}}
+		d, err := j.ownVerifier(verifier)
+		if err != nil {
+			return o, err
+		}
+		o.Verifier = detector.Verifier{Command: slices.Clone(d.Command), AcceptCodes: d.AcceptCodes, RefuseCodes: d.RefuseCodes}
+		for i, input := range inputs {
+			o.Inputs[i] = config.Relative(j.config.Root, j.named(input))
+		}
+		if j.Dir = j.config.Root; d.Build == "" {
+			return o, nil
+		}
+		program := filepath.Join(j.newFolder(), "verifier")
+		for i, arg := range d.Command {
+			o.Verifier.Command[i] = strings.ReplaceAll(arg, "{bin}", program)
+		}
+		_, err = j.procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-o", program, d.Build}, Dir: j.Dir})
+		return o, err
+	})
+}
+
+var interpreters = map[string]string{".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".cjs": "node"}
+
+func (j *job) ownVerifier(name string) (config.Detector, error) {
+	if i := slices.IndexFunc(j.config.Detectors, func(d config.Detector) bool { return d.Name == name && d.Kind != config.Tests }); i >= 0 {
+		return j.config.Detectors[i], nil
+	}
+	path := "./" + config.Relative(j.config.Root, j.named(name))
+	switch info, err := os.Stat(j.named(name)); {
+	case err == nil && info.IsDir():
+		return config.Detector{Build: path, Command: []string{"{bin}", "{}"}}, nil
+	case err == nil && interpreters[filepath.Ext(name)] != "":
+		return config.Detector{Command: []string{interpreters[filepath.Ext(name)], path, "{}"}}, nil
+	}
+	return config.Detector{}, usage.Errorf("%q is neither a [[detector]] that takes inputs, a Python, shell or JavaScript file, nor the folder of a Go command", name)
+}
+
+func forgeWith(ctx context.Context, request Request, options func(context.Context, *job) (forge.Options, error)) (*forge.Result, error) {
+	result := forge.NewResult([]string{})
 	outcome, err := perform(ctx, "forge", request, func(ctx context.Context, j *job) error {
-		o, settings := options, j.config.Forge
+		o, err := options(ctx, j)
+		if err != nil {
+			return err
+		}
+		result = forge.NewResult(o.Verifier.Command)
+		settings := j.config.Forge
 		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = j.Dir, j.newFolder(), j.procs, j.workers(), j.clock
 		o.Limits.Time, o.Limits.Memory = request.Timeout, request.MaxMemory
 		o.Free, o.Invariants = settings.Free, slices.Concat(settings.Invariants, o.Invariants)
@@ -66,15 +120,15 @@ func (j *job) checkOutputs(o forge.Options) error {
 		if dir == "" {
 			continue
 		}
-		if info, err := os.Stat(j.resolve(dir)); err == nil && !info.IsDir() {
+		if info, err := os.Stat(j.Resolve(dir)); err == nil && !info.IsDir() {
 			return usage.Errorf("%s: %s is not a folder", flag, dir)
 		}
 		for _, input := range o.Inputs {
-			if scratch.Within(j.resolve(input), j.resolve(dir)) {
+			if scratch.Within(j.Resolve(input), j.Resolve(dir)) {
 				return usage.Errorf("%s: %s lies in the input %s, which is never changed", flag, dir, input)
 			}
 			// The findings of an earlier run are cleared away.
-			if flag == "--out" && forge.IsFinding(j.resolve(dir), j.resolve(input)) {
+			if flag == "--out" && forge.IsFinding(j.Resolve(dir), j.Resolve(input)) {
 				return usage.Errorf("the input %s is one of the findings in %s, which a new run replaces", input, dir).WithHint("copy it elsewhere first")
 			}
 		}

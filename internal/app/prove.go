@@ -43,12 +43,7 @@ type Proof struct {
 
 // Prove walks the universe of a model whose predicates are commands.
 func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, error) {
-	resolve := func(dir, path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
+	resolve := func(dir, path string) string { return (&Request{Dir: dir}).named(path) }
 	modelPath, checkPath := resolve(request.Dir, options.Model), resolve(request.Dir, options.Check)
 	model, err := config.ReadModel(modelPath, options.Model)
 	if err != nil {

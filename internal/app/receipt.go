@@ -36,12 +36,12 @@ func (j *job) prepareReceipt(ctx context.Context) (_ *issuance, err error) {
 		return nil, usage.Errorf("a receipt's patterns must hold in any checkout, so none can be an absolute path")
 	}
 	j.NoCache = true
-	i := &issuance{dir: j.resolve(j.Receipt)}
+	i := &issuance{dir: j.Resolve(j.Receipt)}
 	if err := receipt.CheckFolder(i.dir); err != nil {
 		return nil, err
 	}
 	if j.Key != "" {
-		if i.key, err = receipt.LoadKey(j.resolve(j.Key), j.Passphrase); err != nil {
+		if i.key, err = receipt.LoadKey(j.Resolve(j.Key), j.Passphrase); err != nil {
 			return nil, err
 		}
 	}
@@ -73,8 +73,8 @@ func (i *issuance) read() (receipt.Tree, error) {
 	return files, err
 }
 
-// resolve returns the absolute path that the user named, with the links above it resolved.
-func (r *Request) resolve(path string) string {
+// Resolve returns the absolute path that the user named, with the links above it resolved.
+func (r *Request) Resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(filepath.Join(r.Dir, path))
 	}
@@ -84,13 +84,13 @@ func (r *Request) resolve(path string) string {
 	if path = filepath.Clean(path); filepath.Dir(path) == path {
 		return path
 	}
-	return filepath.Join(r.resolve(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(r.Resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
 // ours reports whether a file is one that this command reads or writes, and so no part of the source.
 func (r *Request) ours(path, bundle string, others ...string) bool {
 	return path == bundle || filepath.Dir(path) == bundle && slices.Contains(receipt.Files, filepath.Base(path)) ||
-		slices.ContainsFunc(append(others, r.Output), func(other string) bool { return other != "" && r.resolve(other) == path })
+		slices.ContainsFunc(append(others, r.Output), func(other string) bool { return other != "" && r.Resolve(other) == path })
 }
 
 // dirt names the first few ways in which a work tree differs from its commit.

@@ -11,13 +11,13 @@ import (
 func Registry(ctx context.Context, request Request, out string, sources []string, check bool) (*registry.Result, error) {
 	procs := proc.NewFamily()
 	defer procs.Close()
-	place := registry.Place{Dir: request.resolve(out), Procs: procs}
+	place := registry.Place{Dir: request.Resolve(out), Procs: procs}
 	var resolved []string
 	for _, source := range sources {
-		resolved = append(resolved, request.resolve(source))
+		resolved = append(resolved, request.Resolve(source))
 	}
 	if check {
 		return place.Check(ctx, resolved)
 	}
-	return place.Build(ctx, resolved, request.resolve("."))
+	return place.Build(ctx, resolved, request.Resolve("."))
 }

@@ -19,7 +19,7 @@ import (
 // it takes only names: the edits, the commands and the limits all come from the source.
 func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
 	request := Request{
-		Dir: user.resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
+		Dir: user.Resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
 		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
 		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
 	}

@@ -16,7 +16,7 @@ import (
 func Seal(ctx context.Context, request Request, dir string, strict bool) (_ *bundle.Result, err error) {
 	var key *receipt.Key
 	if request.Key != "" {
-		if key, err = receipt.LoadKey(request.resolve(request.Key), request.Passphrase); err != nil {
+		if key, err = receipt.LoadKey(request.Resolve(request.Key), request.Passphrase); err != nil {
 			return nil, err
 		}
 	}

@@ -20,8 +20,8 @@ type Shown struct {
 	Source []byte `json:"-"`
 }
 
-// Show runs one mutant alone, even an excluded one. The id may be cut short.
-func Show(ctx context.Context, request Request, id string) (*Shown, error) {
+// Show runs one mutant alone. The id may be cut short.
+func Show(ctx context.Context, request Request, id string, evenExcluded bool) (*Shown, error) {
 	shown := &Shown{}
 	request.Ops, request.Workers, request.NoCache = []string{"all"}, 1, true
 	result, err := perform(ctx, "show", request, func(ctx context.Context, j *job) error {
@@ -34,6 +34,9 @@ func Show(ctx context.Context, request Request, id string) (*Shown, error) {
 		m, err := byID(all, id)
 		if err != nil {
 			return err
+		}
+		if m.Status == mutant.Excluded && !evenExcluded {
+			return usage.Errorf("the mutant %s is excluded, and may not be safe to run: %s", m.ID, m.Reason)
 		}
 		j.result.Mutants = []*mutant.Mutant{m}
 		if shown.Source, err = os.ReadFile(filepath.Join(j.Dir, m.File)); err != nil {

@@ -32,11 +32,11 @@ type Verification struct {
 func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Result, err error) {
 	var signers *receipt.Signers
 	if v.Signers != "" {
-		if signers, err = receipt.LoadSigners(request.resolve(v.Signers)); err != nil {
+		if signers, err = receipt.LoadSigners(request.Resolve(v.Signers)); err != nil {
 			return nil, err
 		}
 	}
-	if info, err := os.Stat(request.resolve(v.Source)); err != nil || !info.IsDir() {
+	if info, err := os.Stat(request.Resolve(v.Source)); err != nil || !info.IsDir() {
 		return nil, usage.Errorf("--source: %s is not a folder", v.Source)
 	}
 	result := bundle.NewResult("verify")
@@ -80,7 +80,7 @@ func (r *Request) named(path string) string {
 func checkSource(ctx context.Context, request *Request, v Verification, r *receipt.Receipt, found *bundle.Receipt) (top string, err error) {
 	procs := proc.NewFamily()
 	defer procs.Close()
-	top, own := request.resolve(v.Source), request.resolve(v.Path)
+	top, own := request.Resolve(v.Source), request.Resolve(v.Path)
 	var tracked, others, clues []string
 	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
 	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):

@@ -30,6 +30,7 @@ const (
 
 // An invocation is one run of the program.
 type invocation struct {
+	stdin    *os.File
 	stdout   io.Writer
 	out, err *report.Terminal
 	request  app.Request
@@ -43,7 +44,7 @@ type invocation struct {
 func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := untilInterrupted()
 	defer stop()
-	in := &invocation{stdout: stdout, out: report.NewTerminal(stdout), err: report.NewTerminal(stderr)}
+	in := &invocation{stdin: os.Stdin, stdout: stdout, out: report.NewTerminal(stdout), err: report.NewTerminal(stderr)}
 	in.request.Version, in.request.Passphrase = version(), in.err.AskPassphrase
 	root := in.root()
 	root.SetArgs(append([]string{}, args...))
@@ -86,7 +87,7 @@ or config; 3 the measurement is invalid, and there is no score.`,
 	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", workers(&in.request.Workers))
 	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks(), in.forge(), in.prove(), in.verify(), in.seal(), in.registry())
+	root.AddCommand(in.sweep(), in.list(), in.show(), in.pin(), in.clocks(), in.forge(), in.prove(), in.verify(), in.seal(), in.registry(), in.review(), in.adversary(), in.mcp())
 	return root
 }
 

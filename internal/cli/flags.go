@@ -73,6 +73,16 @@ func path(into *string) func(string) error {
 	}
 }
 
+// gitRef refuses an empty one: an unset variable in a CI script must not turn into a full sweep, or into none.
+func gitRef(into *string) func(string) error {
+	return func(ref string) error {
+		if *into = ref; ref == "" {
+			return errors.New("want a branch, a tag or a commit")
+		}
+		return nil
+	}
+}
+
 func duration(into *time.Duration) func(string) error {
 	return func(text string) (err error) {
 		if *into, err = time.ParseDuration(text); err != nil || *into <= 0 {

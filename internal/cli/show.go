@@ -22,7 +22,7 @@ config does not include needs a pattern that names it, as for sweep.`,
 			in.request.Patterns = args[1:]
 			progress := in.err.StartProgress()
 			in.request.Progress = progress
-			shown, err := app.Show(command.Context(), in.request, args[0])
+			shown, err := app.Show(command.Context(), in.request, args[0], true)
 			progress.Stop()
 			if err == nil {
 				in.finish(shown, shown.Invalid, shown.Valid && shown.Mutants[0].Status.For(), func() {

@@ -47,13 +47,7 @@ tests can reach nothing that you would miss.`,
 	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
 	flags.Func("budget", "stop after `D`, and show what was found, with no score", duration(&r.Budget))
 	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although there are fewer sites than naysay.lock has")
-	flags.Func("diff", "judge only what has changed since the merge base with `REF`", func(ref string) error {
-		// An unset variable in a CI script must not turn into a full sweep, or into none.
-		if r.Diff = ref; ref == "" {
-			return errors.New("want a branch, a tag or a commit")
-		}
-		return nil
-	})
+	flags.Func("diff", "judge only what has changed since the merge base with `REF`", gitRef(&r.Diff))
 	flags.BoolVar(&r.EachDetector, "each-detector", false, "also score each detector alone, and name the fixtures that flip nothing")
 	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
 	flags.Func("receipt", "record the sweep in `DIR`, as a bundle that \"naysay verify\" checks offline", path(&r.Receipt))

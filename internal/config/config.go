@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/naysay/naysay/internal/llm"
 )
 
 // The files that naysay keeps in a project's root.
@@ -33,6 +35,9 @@ type Config struct {
 	Detectors []Detector
 	Rules     []Rule
 	Forge     Forge
+	Model     llm.Settings
+	// Invariants are those of [adversary]. Each declared mutant names one too.
+	Invariants []string
 }
 
 // Sweep is the [sweep] table. Only a language knows its operators and the

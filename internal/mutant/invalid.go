@@ -21,6 +21,9 @@ const (
 	BudgetSpent       Reason = "budget-spent"
 	Interrupted       Reason = "interrupted"
 	NoEvidence        Reason = "no-evidence"
+	LedgerEdited      Reason = "ledger-edited"
+	ProviderFailed    Reason = "provider-failed"
+	Declined          Reason = "declined"
 	ToolFailed        Reason = "tool-failed"
 )
 
@@ -32,6 +35,8 @@ type Invalid struct {
 	Hint string `json:"hint,omitempty"`
 	// Output is what the failing build or test printed.
 	Output string `json:"output,omitempty"`
+	// Mutant is the id of the declared mutant that is at fault, if that showed only as it was built.
+	Mutant string `json:"-"`
 }
 
 // Invalidf returns an Invalid with a formatted detail.
@@ -48,6 +53,12 @@ func (e *Invalid) WithHint(format string, args ...any) *Invalid {
 // WithOutput sets the evidence.
 func (e *Invalid) WithOutput(output string) *Invalid {
 	e.Output = output
+	return e
+}
+
+// About names the mutant at fault.
+func (e *Invalid) About(m *Mutant) *Invalid {
+	e.Mutant = m.ID
 	return e
 }
 

@@ -45,6 +45,23 @@ func (p *Population) Declare(declared []config.Declared) ([]*mutant.Mutant, []mu
 	return mutants, files, nil
 }
 
+// Two of the ways in which a table can fail to describe a new edit.
+var (
+	ErrNoChange = errors.New("nothing would change")
+	ErrSameEdit = errors.New("makes the same edit")
+)
+
+// DeclareOne returns the mutant that a table would give, if it came after some that are sound.
+func (p *Population) DeclareOne(earlier []config.Declared, table config.Declared) (*mutant.Mutant, error) {
+	d := declarer{Population: p, texts: map[string]string{}, edits: map[edit]string{}}
+	for _, other := range earlier {
+		if other.File == table.File {
+			_, _ = d.declare(other)
+		}
+	}
+	return d.declare(table)
+}
+
 type declarer struct {
 	*Population
 	ids mutant.IDs
@@ -81,14 +98,14 @@ func (d *declarer) declare(table config.Declared) (*mutant.Mutant, error) {
 
 	edited := m.Apply([]byte(text))
 	if m.Replacement == m.Original || table.Replace == table.Find {
-		return nil, errors.New("replace is the same as find, so nothing would change")
+		return nil, fmt.Errorf("replace is the same as find, so %w", ErrNoChange)
 	}
-	if strings.HasSuffix(m.File, ".go") && unspaced(m.Original) == unspaced(m.Replacement) && sameGoTokens([]byte(text), edited) {
-		return nil, errors.New("replace differs from find only in white space, so nothing would change")
+	if strings.HasSuffix(m.File, ".go") && unspaced(m.Original) == unspaced(m.Replacement) && SameGoTokens([]byte(text), edited) {
+		return nil, fmt.Errorf("replace differs from find only in white space, so %w", ErrNoChange)
 	}
 	key := edit{m.File, sha256.Sum256(edited)}
 	if first, ok := d.edits[key]; ok {
-		return nil, fmt.Errorf("the table at %s makes the same edit", first)
+		return nil, fmt.Errorf("the table at %s %w", first, ErrSameEdit)
 	}
 	d.edits[key] = table.Place
 	// Not from the invariant, so that rewording it leaves the ratchet alone.

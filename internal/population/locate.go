@@ -96,9 +96,9 @@ func usesCRLF(text string, offset int) bool {
 	return end > 0 && text[end-1] == '\r'
 }
 
-// sameGoTokens tells layout from the white space that counts: within a string,
+// SameGoTokens tells layout from the white space that counts: within a string,
 // or between two words.
-func sameGoTokens(a, b []byte) bool { return slices.Equal(goTokens(a), goTokens(b)) }
+func SameGoTokens(a, b []byte) bool { return slices.Equal(goTokens(a), goTokens(b)) }
 
 func goTokens(source []byte) []string {
 	var s scanner.Scanner

@@ -58,6 +58,16 @@ func (p *Progress) Stop() {
 	}
 }
 
+// Pause keeps the bar away while something else uses the terminal.
+func (p *Progress) Pause(while func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.terminal.interactive {
+		p.terminal.write(eraseLine)
+	}
+	while()
+}
+
 // Phase implements sweep.Progress.
 func (p *Progress) Phase(name string) {
 	p.mu.Lock()
@@ -78,7 +88,11 @@ var phases = map[string]string{
 	"lies": "telling lies", "weakenings": "taking values away", "oddities": "trying odd syntax and files", "pairs": "pairing tampers",
 	"disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
 	"asking": "asking the predicates", "counting": "counting their answers",
+	"verifying": "asking the model", "proposing": "asking the model",
 }
+
+// PhaseName says a phase in words.
+func PhaseName(phase string) string { return phases[phase] }
 
 func (p *Progress) draw(now time.Time) {
 	p.mu.Lock()

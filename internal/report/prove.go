@@ -8,9 +8,7 @@ import (
 
 // UniverseSize says how much there is to do.
 func (t *Terminal) UniverseSize(states uint64, warnings []string) {
-	for _, warning := range warnings {
-		t.line("%s %s", t.paint(yellow, "warning:"), warning)
-	}
+	t.Warn(warnings...)
 	t.line("naysay: the universe has %s", count(int(states), "state"))
 }
 

@@ -11,16 +11,7 @@ import (
 // Show writes one mutant as a diff of source, then its verdict and its tests' output.
 func (t *Terminal) Show(m *mutant.Mutant, source []byte, output string) {
 	t.line("%s  %s", m.Place(), t.paint(faint, m.Operator+"  "+m.ID))
-	for line := range strings.Lines(udiff.Unified("a/"+m.File, "b/"+m.File, string(source), string(m.Apply(source)))) {
-		switch line = strings.TrimRight(line, "\r\n"); {
-		case strings.HasPrefix(line, "-"):
-			t.line("%s", t.paint(red, line))
-		case strings.HasPrefix(line, "+"):
-			t.line("%s", t.paint(green, line))
-		default:
-			t.line("%s", line)
-		}
-	}
+	t.diff("", Diff(m, source))
 	if m.Status == "" {
 		return
 	}
@@ -30,4 +21,29 @@ func (t *Terminal) Show(m *mutant.Mutant, source []byte, output string) {
 		t.line("")
 		t.quote(output)
 	}
+}
+
+// Diff returns a mutant as a unified diff of its file.
+func Diff(m *mutant.Mutant, source []byte) string {
+	return udiff.Unified("a/"+m.File, "b/"+m.File, string(source), string(m.Apply(source)))
+}
+
+func (t *Terminal) diff(margin, text string) {
+	for line := range strings.Lines(text) {
+		switch line = strings.TrimRight(line, "\r\n"); {
+		case strings.HasPrefix(line, "-"):
+			t.line("%s%s", margin, t.paint(red, line))
+		case strings.HasPrefix(line, "+"):
+			t.line("%s%s", margin, t.paint(green, line))
+		default:
+			t.line("%s%s", margin, line)
+		}
+	}
+}
+
+// Advice says what a mutant's verdict means, and what to do about it.
+func Advice(m *mutant.Mutant) string {
+	var text strings.Builder
+	NewTerminal(&text).explain("", m)
+	return strings.TrimSpace(text.String())
 }

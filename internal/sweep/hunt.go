@@ -42,7 +42,7 @@ func (e *engine) hunt(ctx context.Context, c *candidate) error {
 		}
 		if complaint != "" && c.Operator == mutant.DeclaredOperator {
 			return mutant.Invalidf(mutant.DeclaredMismatch, "%s: the mutant declared for %q does not build", c.Place(), c.Invariant).
-				WithHint("an edit must leave variables and imports used: try `false && (…)` or `true || (…)`").WithOutput(complaint)
+				WithHint("an edit must leave variables and imports used: try `false && (…)` or `true || (…)`").WithOutput(complaint).About(c.Mutant)
 		}
 		if complaint != "" {
 			c.verdict = mutant.Verdict{Status: mutant.Unviable, Reason: complaint}

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/naysay/naysay/internal/mcp"
+)
+
+func (in *invocation) mcp() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve a coding agent, over standard input and output",
+		Long: `Mcp serves the Model Context Protocol for the project in this folder. An agent can
+sweep, read what survived, try a mutant, propose one, forge and verify. It cannot
+accept a finding, exclude a site, pin or sign, nor name a path outside the folder.`,
+		Example: `  {"mcpServers": {"naysay": {"command": "naysay", "args": ["mcp", "-C", "/path/to/project"]}}}`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := mcp.Serve(command.Context(), in.request, in.stdin, in.stdout); err != nil {
+				in.err.Problem("the connection failed: "+err.Error(), "")
+				in.code = invalid
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTheReviewDemoIsPinned(t *testing.T) {
+	dir := copyOf(t, "../../examples/review")
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	blocks := strings.Split(read("README.md"), "```")
+	var stdout, stderr bytes.Buffer
+	var codes []int
+	for line := range strings.Lines(strings.TrimPrefix(blocks[1], "sh\n")) {
+		stdout.Reset()
+		codes = append(codes, Main(append([]string{"-C", dir}, strings.Fields(line)[1:]...), &stdout, &stderr))
+	}
+	if !slices.Equal(codes, []int{1, 0, 0, 0}) || "text\n"+stdout.String() != blocks[3] {
+		t.Errorf("exit codes %v, and the list:\n%s%s", codes, &stdout, &stderr)
+	}
+	if got := read(".naysay/review.jsonl"); got != read("expected.jsonl") {
+		t.Errorf("the ledger is\n%s", got)
+	}
+}

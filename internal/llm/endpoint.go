@@ -1,0 +1,163 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// An endpoint is a model behind an HTTP API.
+type endpoint struct {
+	*Client
+	api
+	address, key string
+	// tokensKey names the limit of tokens. Ollama knows only the old name, and OpenAI's reasoning models only the new.
+	tokensKey string
+}
+
+func newEndpoint(c *Client) (*endpoint, error) {
+	e := &endpoint{Client: c, api: apis[c.Provider], tokensKey: "max_tokens"}
+	base, err := url.Parse(c.URL)
+	switch {
+	case c.URL == "" || c.Model == "":
+		return nil, usage.Errorf("the provider %s needs --url and --model; there is no default", c.Provider).WithHint("for Ollama on this machine, the URL is http://localhost:11434/v1")
+	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+		return nil, usage.Errorf("the model's URL must start with http:// or https:// and a host")
+	case base.User != nil || base.RawQuery != "":
+		return nil, usage.Errorf("the model's URL may hold neither a password nor a query").WithHint("a key comes from the environment: see --key-env")
+	}
+	if e.key = strings.TrimSpace(os.Getenv(cmp.Or(c.KeyVariable, e.keyVariable))); e.key == "" && c.KeyVariable != "" {
+		// What was given for a name may be the key itself, so it is not repeated.
+		return nil, usage.Errorf("the variable that is named for the model's key is not set").WithHint("give the name of an environment variable, and export it")
+	}
+	// A vendor's key that happens to be set does not cross a network in the clear.
+	if ip, _ := netip.ParseAddr(base.Hostname()); base.Scheme == "http" && c.KeyVariable == "" && !ip.IsLoopback() && base.Hostname() != "localhost" {
+		e.key = ""
+	}
+	// OpenAI's base ends in its version, which other hosts name otherwise. Anthropic's has none.
+	operation := strings.TrimPrefix(e.path, "/v1")
+	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), operation)
+	if base.Path == "" || c.Provider == Anthropic && !strings.HasSuffix(base.Path, "/v1") {
+		base.Path += "/v1"
+	}
+	e.address = base.JoinPath(operation).String()
+	return e, nil
+}
+
+// As in both vendors' clients, a call is tried again twice, and a server may ask for a wait of up to a minute.
+const (
+	retries     = 2
+	firstWait   = 500 * time.Millisecond
+	longestWait = time.Minute
+)
+
+// sleep is a variable so that tests need not.
+var sleep = func(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// fenced matches a reply that is one block of Markdown code, as chat models like to give.
+var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?\\s*\n(.*)```\\s*$")
+
+func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
+	for attempt := 0; ; attempt++ {
+		if err := cmp.Or(ctx.Err(), e.spend()); err != nil {
+			return nil, err
+		}
+		r := e.post(ctx, q)
+		c := readComplaint(r.body)
+		failure := fmt.Sprintf("%s answered %d: %s", e.address, r.status, c.message)
+		if r.status == 0 {
+			failure = c.message
+		}
+		wait, asked := r.wait()
+		switch {
+		case len(r.body) > mostReplyBytes:
+			return nil, errTooLong
+		case r.status == http.StatusOK:
+			text, err := e.text(r.body)
+			return []byte(fenced.ReplaceAllString(text, "$1")), err
+		case r.status == http.StatusBadRequest && c.param == "max_tokens" && strings.Contains(c.marks, "unsupported_parameter") && e.tokensKey == c.param:
+			e.tokensKey, attempt = "max_completion_tokens", attempt-1
+			continue
+		case !r.passing() && slices.Contains([]int{400, 413, 422}, r.status) && !c.aboutMoney():
+			return nil, fmt.Errorf("%s", failure) // the fault is this question's: it may be too long
+		case !r.passing() || c.aboutMoney():
+			return nil, hopeless("%s", failure).WithHint("check the URL, the model's name, the key in %s, and the account", cmp.Or(e.KeyVariable, e.keyVariable))
+		case wait > longestWait:
+			return nil, hopeless("%s", failure).WithHint("it asks for a wait of %s; run this again then", wait.Round(time.Second))
+		case attempt == retries:
+			return nil, hopeless("%s (after %d tries)", failure, retries+1).WithHint("run this again later")
+		case !asked:
+			wait = firstWait << attempt
+			wait -= rand.N(wait / 4)
+		}
+		sleep(ctx, wait)
+	}
+}
+
+// A response with status 0 is none, and its body says why.
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// web follows no redirect, which would take the key and the source to an address that nobody named.
+var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+func (e *endpoint) post(ctx context.Context, q Question) response {
+	ctx, cancel := context.WithTimeoutCause(ctx, e.Timeout, fmt.Errorf("no reply within %s", e.Timeout))
+	defer cancel()
+	body, _ := json.Marshal(e.body(e, q))
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, e.address, bytes.NewReader(body)) // the address has been parsed
+	request.Header.Set("Content-Type", "application/json")
+	e.authorize(request.Header, e.key)
+	answer, err := web.Do(request)
+	if err == nil {
+		defer answer.Body.Close()
+		body, err = io.ReadAll(io.LimitReader(answer.Body, mostReplyBytes+1))
+	}
+	if err != nil {
+		return response{body: []byte(err.Error())}
+	}
+	return response{answer.StatusCode, answer.Header, body}
+}
+
+// passing reports whether the same call may succeed later.
+func (r response) passing() bool {
+	if advice := r.header.Get("X-Should-Retry"); advice != "" {
+		return advice == "true"
+	}
+	return r.status >= 500 || slices.Contains([]int{0, 408, 409, 429}, r.status)
+}
+
+// wait returns how long the server asks for, if it does.
+func (r response) wait() (d time.Duration, asked bool) {
+	seconds, err := strconv.ParseFloat(r.header.Get("Retry-After-Ms"), 64)
+	if seconds /= 1000; err != nil {
+		seconds, err = strconv.ParseFloat(r.header.Get("Retry-After"), 64)
+	}
+	if when, notDate := http.ParseTime(r.header.Get("Retry-After")); err != nil && notDate == nil {
+		seconds = time.Until(when).Seconds()
+	}
+	return time.Duration(min(seconds, 1e9) * float64(time.Second)), seconds > 0
+}

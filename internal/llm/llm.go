@@ -1,0 +1,137 @@
+// Package llm is the only door to language models. It returns what one said,
+// and vouches for none of it. No key is in anything that it returns.
+package llm
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// The kinds of provider.
+const (
+	Command   = "command"
+	OpenAI    = "openai"
+	Anthropic = "anthropic"
+)
+
+// Providers are the names of the kinds.
+var Providers = []string{Command, OpenAI, Anthropic}
+
+// Defaults. The time-out is that of both vendors' own clients.
+const (
+	DefaultCalls   = 100
+	DefaultTokens  = 4096
+	DefaultTimeout = 10 * time.Minute
+)
+
+// Settings choose a model. There is no default address.
+type Settings struct {
+	Provider string
+	Command  []string
+	// URL is an API's base, and KeyVariable the name of the variable that holds its key.
+	URL, Model, KeyVariable string
+	// MostCalls counts each retry as a call.
+	MostCalls, MostTokens int
+	Timeout               time.Duration
+}
+
+// Over returns s, with what it leaves open taken from base. Another provider or address gets nothing of base but its limits.
+func (s Settings) Over(base Settings) Settings {
+	if s.Command != nil {
+		s.Provider = cmp.Or(s.Provider, Command)
+	}
+	if (s.Provider == "" || s.Provider == base.Provider) && s.Command == nil {
+		if s.URL == "" || s.URL == base.URL {
+			s.URL, s.KeyVariable = base.URL, cmp.Or(s.KeyVariable, base.KeyVariable)
+		}
+		s.Provider, s.Command, s.Model = base.Provider, base.Command, cmp.Or(s.Model, base.Model)
+	}
+	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, base.MostCalls), cmp.Or(s.MostTokens, base.MostTokens), cmp.Or(s.Timeout, base.Timeout)
+	return s
+}
+
+// A Question is one request. A command gets the packet alone, so that must say what is wanted.
+type Question struct {
+	Instructions string
+	// Packet is a JSON object.
+	Packet []byte
+}
+
+// A Client asks one model, one question at a time.
+type Client struct {
+	Settings
+	// Calls counts those made.
+	Calls   int
+	secrets secrets
+	send    func(context.Context, Question) ([]byte, error)
+}
+
+// mostReplyBytes bounds what is read of any reply.
+const mostReplyBytes = 4 << 20
+
+// New returns a client, and contacts nothing. A command runs in dir.
+func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
+	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, DefaultCalls), cmp.Or(s.MostTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
+	c := &Client{Settings: s, secrets: findSecrets(s.KeyVariable)}
+	switch {
+	case s.Provider == "":
+		return nil, usage.Errorf("no model is named").WithHint("give a command after --, or --provider with --url and --model, or a [model] table in naysay.toml")
+	case (s.Provider == Command) != (len(s.Command) > 0) || s.Provider == Command && s.URL+s.Model != "":
+		return nil, usage.Errorf("a model is either a command, or an API with a URL and a name")
+	case s.Provider == Command:
+		c.send = command{c, dir, procs}.send
+		return c, nil
+	}
+	e, err := newEndpoint(c)
+	if err != nil {
+		return nil, err
+	}
+	c.send = e.send
+	return c, nil
+}
+
+// Name tells this model from others. A command's arguments may hold a key, so they are only hashed.
+func (c *Client) Name() string {
+	if c.Provider == Command {
+		return c.secrets.redact(fmt.Sprintf("%s #%.4x", filepath.Base(c.Command[0]), sha256.Sum256(fmt.Appendf(nil, "%q", c.Command))))
+	}
+	return c.secrets.redact(c.Provider + ":" + c.Model)
+}
+
+// Ask returns the model's reply. If the error is a [*mutant.Invalid], no further question would fare better.
+func (c *Client) Ask(ctx context.Context, q Question) ([]byte, error) {
+	reply, err := c.send(ctx, q)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok {
+		invalid.Detail = c.secrets.clip(invalid.Detail)
+		return nil, invalid
+	}
+	if err != nil {
+		return nil, errors.New(c.secrets.clip(err.Error()))
+	}
+	return c.secrets.redactReply(reply), nil
+}
+
+// spend comes before each call.
+func (c *Client) spend() error {
+	if c.Calls >= c.MostCalls {
+		return mutant.Invalidf(mutant.BudgetSpent, "the budget of %d calls to the model is spent", c.MostCalls).WithHint("raise --max-calls")
+	}
+	c.Calls++
+	return nil
+}
+
+func hopeless(format string, args ...any) *mutant.Invalid {
+	return mutant.Invalidf(mutant.ProviderFailed, format, args...)
+}

@@ -1,0 +1,138 @@
+// Package mcp offers naysay's operations to coding agents. It has no tool that
+// accepts a finding, excludes a site, pins, signs or writes to the project.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+const instructions = `naysay removes each refusal in this project's code, one at a time, and sees whether a test notices.
+Call sweep, with diff if you are working on a change. Read what was not caught with survivors, write a test for one, and see with try_mutant that it is now caught.
+If a mutant cannot be caught, tell the user why: only a person may exclude it.`
+
+type server struct {
+	// request has what is the same for every call. Its folder is absolute, and free of links.
+	request app.Request
+	// turn is held by the one call that is working. Two sweeps at once would collide, and neither be faster.
+	turn chan struct{}
+	// stopping ends every call.
+	stopping context.Context
+	// last is the latest sweep, if that was valid. It belongs to whoever has the turn.
+	last *mutant.Result
+}
+
+type writer struct{ io.Writer }
+
+func (writer) Close() error { return nil }
+
+// Serve answers until the input or ctx ends.
+func Serve(ctx context.Context, request app.Request, in io.ReadCloser, out io.Writer) error {
+	request.Dir, request.Passphrase, request.Output = request.Resolve("."), nil, ""
+	stopping, stop := context.WithCancel(ctx)
+	s := &server{request: request, turn: make(chan struct{}, 1), stopping: stopping}
+	all := sdk.NewServer(&sdk.Implementation{Name: "naysay", Version: request.Version}, &sdk.ServerOptions{Instructions: instructions})
+	s.addTools(all)
+	err := all.Run(ctx, &sdk.IOTransport{Reader: in, Writer: writer{out}})
+	// A call that is under way has processes to end, and folders to remove.
+	stop()
+	s.turn <- struct{}{}
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// addTool adds one that waits for its turn, reports its progress, and can be cancelled.
+func addTool[In, Out any](all *sdk.Server, s *server, name, description string, work func(context.Context, app.Request, In) (Out, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)}}
+	sdk.AddTool(all, tool, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.stopping, cancel)()
+		select {
+		case s.turn <- struct{}{}:
+			defer func() { <-s.turn }()
+			request := s.request
+			if token := call.Params.GetProgressToken(); token != nil {
+				request.Progress = &progress{ctx: ctx, session: call.Session, token: token}
+			}
+			out, err = work(ctx, request, in)
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+		if mistake, ok := errors.AsType[*usage.Error](err); ok && mistake.Hint != "" {
+			err = fmt.Errorf("%w\nhint: %s", err, mistake.Hint)
+		}
+		return nil, out, err
+	})
+}
+
+// failure makes a run that measured nothing a tool's error, so that it cannot be taken for a pass.
+func failure(invalid *mutant.Invalid) error {
+	text := fmt.Sprintf("nothing was measured (%s): %s\n%s", invalid.Reason, invalid.Detail, invalid.Output)
+	if invalid.Hint != "" {
+		text = strings.TrimSpace(text) + "\nhint: " + invalid.Hint
+	}
+	return errors.New(strings.TrimSpace(text))
+}
+
+var climbs = regexp.MustCompile(`(^|[/\\{,])\.\.($|[/\\},])`)
+
+// inside refuses any path, or pattern, that leads out of the project's folder: also by a link.
+func (s *server) inside(paths ...string) error {
+	for _, path := range paths {
+		relative, err := filepath.Rel(s.request.Dir, s.request.Resolve(path))
+		// In a glob, .. could hide between braces; after a link, it leads elsewhere than it seems to.
+		if err != nil || !filepath.IsLocal(relative) || climbs.MatchString(path) {
+			return fmt.Errorf("%q is outside the project's folder, or has .. in it", path)
+		}
+	}
+	return nil
+}
+
+// A progress sends notifications. Their number must rise, so each phase counts for 1.
+type progress struct {
+	ctx     context.Context
+	session *sdk.ServerSession
+	token   any
+
+	mu            sync.Mutex
+	phase         string
+	phases, value float64
+	sent          time.Time
+}
+
+func (p *progress) Phase(name string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.phase, p.phases = report.PhaseName(name), p.phases+1
+	p.send(p.phases, p.phase)
+}
+
+func (p *progress) Advance(share float64, judged, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if value := p.phases + min(share, 0.999); value > p.value && time.Since(p.sent) > 500*time.Millisecond {
+		p.send(value, fmt.Sprintf("%s: %d of %d", p.phase, judged, total))
+	}
+}
+
+func (p *progress) send(value float64, message string) {
+	p.value, p.sent = value, time.Now()
+	_ = p.session.NotifyProgress(p.ctx, &sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: value, Message: message}) // the work goes on without
+}

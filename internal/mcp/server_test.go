@@ -1,0 +1,245 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/naysay/naysay/internal/app"
+)
+
+// An agent is the SDK's client, talking to a server for a copy of an example.
+type agent struct {
+	*testing.T
+	*sdk.ClientSession
+	dir string
+
+	mu       sync.Mutex
+	progress []*sdk.ProgressNotificationParams
+}
+
+func connect(t *testing.T, example string) *agent {
+	t.Setenv("NAYSAY_CACHE", t.TempDir())
+	a := &agent{T: t, dir: filepath.Join(t.TempDir(), "project")}
+	a.must(os.CopyFS(a.dir, os.DirFS("../../examples/"+example)))
+	requests, toServer := io.Pipe()
+	replies, toClient := io.Pipe()
+	served := make(chan error, 1)
+	go func() {
+		served <- Serve(context.Background(), app.Request{Dir: a.dir}, requests, toClient)
+		toClient.Close()
+	}()
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.progress = append(a.progress, note.Params)
+	}})
+	var err error
+	a.ClientSession, err = client.Connect(t.Context(), &sdk.IOTransport{Reader: replies, Writer: toServer}, nil)
+	a.must(err)
+	t.Cleanup(func() { a.must(errors.Join(a.Close(), <-served)) })
+	return a
+}
+
+func (a *agent) must(err error) {
+	a.Helper()
+	if err != nil {
+		a.Fatal(err)
+	}
+}
+
+func (a *agent) write(name, text string) {
+	a.must(os.MkdirAll(filepath.Dir(filepath.Join(a.dir, name)), 0o700))
+	a.must(os.WriteFile(filepath.Join(a.dir, name), []byte(text), 0o600))
+}
+
+// call returns a tool's text, and marks an error as one.
+func (a *agent) call(tool, arguments string) string {
+	a.Helper()
+	params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
+	params.SetProgressToken(tool)
+	result, err := a.CallTool(a.Context(), params)
+	a.must(err)
+	return map[bool]string{true: "error: "}[result.IsError] + result.Content[0].(*sdk.TextContent).Text
+}
+
+func (a *agent) expect(tool, arguments string, parts ...string) string {
+	a.Helper()
+	got := a.call(tool, arguments)
+	for _, part := range parts {
+		if !strings.Contains(got, part) || strings.HasPrefix(got, "error: ") != strings.HasPrefix(parts[0], "error: ") {
+			a.Errorf("%s %s: no %s in %s", tool, arguments, part, got)
+		}
+	}
+	return got
+}
+
+func (a *agent) tree() (listing string) {
+	a.must(filepath.WalkDir(a.dir, func(path string, _ fs.DirEntry, err error) error {
+		content, _ := os.ReadFile(path)
+		listing += path + string(content)
+		return err
+	}))
+	return listing
+}
+
+const signatureTest = `package verifier
+
+import "testing"
+
+func TestBadSignature(t *testing.T) {
+	r := release()
+	r.Signature[0]++
+	if Verify(r, public, today) == nil {
+		t.Fatal("accepted")
+	}
+}
+`
+
+func TestAnAgentClosesAGap(t *testing.T) {
+	a := connect(t, "verifier")
+	before := a.tree()
+	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
+	a.expect("sweep", `{"ops":["refusal"]}`, `"passed":false`, `"score":{"caught":2,"scored":6}`, `"uncaught":4`)
+	var page survivorsOutput
+	a.must(json.Unmarshal([]byte(a.expect("survivors", `{"file":"./verify.go","limit":1}`, "bad signature", "masked by", "verify_test.go", `29\t\tif !ed25519.Verify`, "+++ b/verify.go")), &page))
+	a.expect("survivors", `{"offset":9}`, `"survivors":[]`, `"total":4`)
+	id := fmt.Sprintf(`{"id":%q}`, page.Survivors[0].ID)
+	a.expect("try_mutant", id, `"caught":false`)
+	edit := `{"invariant":"it expires","file":"verify.go","find":"now.After(m.Expires)","replace":%q}`
+	a.expect("propose_mutant", fmt.Sprintf(edit, "now.After(m.Expires.AddDate(0, 0, 1))"), `"status":"survived"`, "[[mutant]]")
+	a.expect("propose_mutant", fmt.Sprintf(edit, "now.Later()"), "error: the edit is refused (does-not-build)")
+	if a.tree() != before {
+		t.Error("the project was written to")
+	}
+	a.write("signature_test.go", signatureTest)
+	a.expect("try_mutant", id, `"caught":true`, "TestBadSignature")
+
+	a.mu.Lock()
+	notes := slices.DeleteFunc(slices.Clone(a.progress), func(p *sdk.ProgressNotificationParams) bool { return p.ProgressToken != "sweep" })
+	a.mu.Unlock()
+	for i := range max(len(notes), 3) {
+		if len(notes) < 3 || notes[i].Message == "" || i > 0 && notes[i].Progress <= notes[i-1].Progress {
+			t.Fatalf("the progress was %v", notes)
+		}
+	}
+
+	a.write("verify.go", "package verifier\n")
+	a.expect("survivors", `{}`, "the file has changed since the sweep")
+}
+
+func TestARunThatMeasuredNothingIsAnError(t *testing.T) {
+	a := connect(t, "verifier")
+	a.expect("sweep", `{"ops":["refusl"]}`, "error: ", `did you mean "refusal"`)
+	a.expect("try_mutant", `{"id":"nothing"}`, "error: no mutant here has the id")
+	a.write("red_test.go", "package verifier\n\nimport \"testing\"\n\nfunc TestRed(t *testing.T) { t.Fatal(\"red\") }\n")
+	a.expect("sweep", `{}`, "error: nothing was measured (baseline-red)", "TestRed")
+	a.expect("try_mutant", `{"id":"1d7fe0"}`, "error: nothing was measured (baseline-red)")
+	edit := `{"invariant":"i","file":"verify.go","find":"now.After(m.Expires)","replace":"false"}`
+	a.expect("propose_mutant", edit, "error: nothing was measured (baseline-red)")
+	a.write("naysay.toml", "[[exclude]]\nfile = 'verify.go'\nfragment = 'bad signature'\nmatches = 1\nreason = 'dangerous'\n")
+	a.expect("try_mutant", `{"id":"1d7fe0"}`, "error: the mutant 1d7fe0bcb107 is excluded")
+	a.write("naysay.toml", "nonsense")
+	a.expect("propose_mutant", edit, "error: naysay.toml:1")
+}
+
+func TestForgeAndVerify(t *testing.T) {
+	a := connect(t, "forge")
+	a.write("small.json", `{"n": 1, "m": 1}`)
+	a.write("lax.sh", `grep -q '^{"' "$1" && ! grep -q '"n": [02-9-]' "$1"`)
+	a.write("naysay.toml", "[forge]\nreseal = ['sh', '-c', 'touch signed', '{}']\n[[detector]]\nname = 'own'\nkind = 'accepts'\ninputs = 'small.json'\ncommand = ['sh', 'lax.sh', '{}']\n")
+	a.write("go.mod", "module m\n")
+	a.write("cmd/yes/main.go", "package main\n\nfunc main() {}\n")
+	before := a.tree()
+	for _, verifier := range []string{"own", "lax.sh"} {
+		a.expect("forge", `{"inputs":["small.json"],"verifier":"`+verifier+`"}`, `"passed":false`, `"pointer":"/n"`, `"unbound":1`)
+	}
+	if a.tree() != before {
+		t.Error("the project was written to, or something was signed")
+	}
+	a.expect("forge", `{"inputs":["small.json"],"verifier":"cmd/yes"}`, "error: nothing was measured (control-failed)")
+	a.expect("forge", `{"inputs":["small.json"],"verifier":"naysay pin"}`, `error: "naysay pin" is neither`)
+	a.expect("forge", `{"inputs":[],"verifier":"own"}`, "error: forge needs")
+
+	a.must(os.CopyFS(filepath.Join(a.dir, "receipt"), os.DirFS("../receipt/testdata/format1")))
+	a.expect("verify", `{"path":"receipt"}`, `"ok":true`)
+	a.expect("verify", `{"path":"receipt","require_gate":true}`, `"ok":false`, "gate-missed")
+	a.expect("verify", `{"path":"receipt","source":true}`, `"ok":false`, "source-mismatch")
+	a.expect("verify", `{"path":"nothing"}`, "error: ", "no such file")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	s := &server{request: app.Request{Dir: a.dir}}
+	if _, err := s.verify(ctx, s.request, verifyInput{Path: "receipt"}); err == nil || !strings.Contains(err.Error(), "nothing was measured") {
+		t.Error(err)
+	}
+}
+
+func TestItOffersNoWayToAcceptExcludePinOrSign(t *testing.T) {
+	a := connect(t, "verifier")
+	tools, err := a.ListTools(t.Context(), nil)
+	a.must(err)
+	var offered []string
+	for _, tool := range tools.Tools {
+		for name := range tool.InputSchema.(map[string]any)["properties"].(map[string]any) {
+			offered = append(offered, tool.Name+"."+name)
+		}
+	}
+	// None of these is a command, a flag, a key or a file to write.
+	want := "forge.inputs forge.verifier propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace survivors.file survivors.limit survivors.offset " +
+		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.path verify.require_gate verify.signers verify.source verify.strict"
+	if slices.Sort(offered); strings.Join(offered, " ") != want {
+		t.Error(offered)
+	}
+	a.expect("sweep", `{"receipt":"r","key":"k"}`, "error: ", "additional properties")
+}
+
+func TestItStaysInsideTheProjectsFolder(t *testing.T) {
+	a := connect(t, "verifier")
+	outside := filepath.Join(filepath.Dir(a.dir), "outside")
+	a.must(errors.Join(os.Mkdir(outside, 0o700), os.Symlink(outside, filepath.Join(a.dir, "link"))))
+	for _, path := range []string{"../outside", outside, "link", "link/...", "link/../outside", "{a,..}/outside/*"} {
+		for tool, arguments := range map[string][]string{
+			"sweep": {`{"patterns":[".",%q]}`}, "propose_mutant": {`{"file":%q,"invariant":"i","find":"a","replace":"b"}`},
+			"forge": {`{"inputs":[%q],"verifier":"v"}`, `{"inputs":["go.mod"],"verifier":%q}`}, "verify": {`{"path":%q}`, `{"path":".","signers":%q}`},
+		} {
+			for _, form := range arguments {
+				a.expect(tool, fmt.Sprintf(form, path), "error: ", "is outside the project's folder")
+			}
+		}
+	}
+}
+
+func TestACallCanBeCancelled(t *testing.T) {
+	a, started := connect(t, "verifier"), filepath.Join(t.TempDir(), "started")
+	a.write("slow_test.go", fmt.Sprintf("package verifier\n\nimport (\"os\"; \"testing\"; \"time\")\n\nfunc TestSlow(*testing.T) { os.WriteFile(%q, nil, 0o600); time.Sleep(time.Hour) }\n", started))
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for _, err := os.Stat(started); err != nil && ctx.Err() == nil; _, err = os.Stat(started) {
+			time.Sleep(20 * time.Millisecond)
+		}
+		cancel()
+	}()
+	if _, err := a.CallTool(ctx, &sdk.CallToolParams{Name: "sweep"}); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	// This gets its turn only once the sweep has ended.
+	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
+}
+
+func TestABrokenConnectionIsAnError(t *testing.T) {
+	if err := Serve(t.Context(), app.Request{Dir: t.TempDir()}, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
+		t.Error("it was taken for a message")
+	}
+}

@@ -1,0 +1,63 @@
+package mcp
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/adversary"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/report"
+)
+
+// A survivor is an uncaught mutant, with enough around it to write the test.
+type survivor struct {
+	ID        string        `json:"id"`
+	File      string        `json:"file"`
+	Line      int           `json:"line"`
+	Status    mutant.Status `json:"status" jsonschema:"survived: tests ran the edit and stayed green; unfired: no test gets there; flaky: red, but not every time"`
+	Operator  string        `json:"operator"`
+	Function  string        `json:"function,omitempty"`
+	Guard     string        `json:"guard,omitempty" jsonschema:"the condition under which the refusal runs"`
+	Original  string        `json:"original"`
+	Invariant string        `json:"invariant,omitempty"`
+	Advice    string        `json:"advice" jsonschema:"why it was not caught, and what a test must do"`
+	Diff      string        `json:"diff,omitempty"`
+	Source    string        `json:"source" jsonschema:"the numbered lines around it"`
+	Tests     []string      `json:"test_files,omitempty" jsonschema:"those beside the file"`
+}
+
+const linesAround, mostTextBytes = 15, 4 << 10
+
+func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
+	out := survivor{
+		ID: m.ID, File: m.File, Line: m.Line, Status: m.Status, Operator: m.Operator, Function: m.Function, Guard: m.Guard, Invariant: m.Invariant,
+		Original: proc.Clip(m.Original, mostTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
+	}
+	source, _ := os.ReadFile(s.request.Resolve(m.File))
+	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.File{Path: m.File, SHA256: fmt.Sprintf("%x", sha256.Sum256(source))}) {
+		return out
+	}
+	var around strings.Builder
+	for i, line := range slices.Collect(strings.Lines(string(source))) {
+		if m.Line-linesAround <= i+1 && i+1 <= m.LastLine()+linesAround {
+			fmt.Fprintf(&around, "%d\t%s", i+1, line)
+		}
+	}
+	out.Source, out.Diff = proc.Clip(around.String(), mostTextBytes), proc.Clip(report.Diff(m, source), mostTextBytes/2)
+	beside, _ := os.ReadDir(s.request.Resolve(path.Dir(m.File)))
+	for _, entry := range beside {
+		if len(out.Tests) < listed && (adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/")) {
+			out.Tests = append(out.Tests, path.Join(path.Dir(m.File), entry.Name()))
+		}
+	}
+	return out
+}
+
+func trialOf(m *mutant.Mutant) trial {
+	return trial{m.Status.For(), m.Status, report.Advice(m), m.Witness}
+}

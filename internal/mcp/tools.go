@@ -1,0 +1,216 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/naysay/naysay/internal/adversary"
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+func (s *server) addTools(all *sdk.Server) {
+	addTool(all, s, "sweep", "Remove each refusal in turn and see whether a test goes red. This runs the project's tests with guards removed. It returns the score and the first survivors.", s.sweep)
+	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
+	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", s.tryMutant)
+	addTool(all, s, "propose_mutant", "Try an edit of your own that breaks an invariant, in a copy, and see whether a test notices. It is refused unless it matches once, "+
+		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", s.proposeMutant)
+	addTool(all, s, "forge", "Lie to one of the project's verifiers with tampered copies of a valid input, and find the checks that nobody wrote.", s.forge)
+	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", s.verify)
+}
+
+// listed bounds each list in an answer, since an agent's context is small.
+const listed = 20
+
+func first[T any](all []T, n int) []T { return append([]T{}, all[:min(len(all), n)]...) }
+
+type sweepInput struct {
+	Diff     string   `json:"diff,omitempty" jsonschema:"a git ref, such as HEAD or origin/main: judge only what has changed since the merge base with it, uncommitted work included"`
+	Patterns []string `json:"patterns,omitempty" jsonschema:"files, folders or trees (./auth/...) to mutate; the default is everything"`
+	Ops      []string `json:"ops,omitempty" jsonschema:"families of operators, or all; the default is the config's, or refusal"`
+	Seconds  int      `json:"budget_seconds,omitempty" jsonschema:"give up after this long, with no score"`
+}
+
+type sweepOutput struct {
+	Passed    bool         `json:"passed" jsonschema:"whether the score meets the project's gate"`
+	Score     mutant.Score `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
+	Uncaught  int          `json:"uncaught"`
+	Survivors []survivor   `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
+}
+
+func (s *server) sweep(ctx context.Context, request app.Request, in sweepInput) (out sweepOutput, _ error) {
+	if err := s.inside(in.Patterns...); err != nil {
+		return out, err
+	}
+	request.Diff, request.Patterns, request.Budget = in.Diff, in.Patterns, time.Duration(min(in.Seconds, 1e6))*time.Second
+	if len(in.Ops) > 0 {
+		request.Ops = in.Ops
+	}
+	// The survivors of an earlier sweep must not pass for this one's.
+	s.last = nil
+	result, err := app.Sweep(ctx, request)
+	if err != nil {
+		return out, err
+	}
+	if !result.Valid {
+		return out, failure(result.Invalid)
+	}
+	s.last = result
+	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
+	return sweepOutput{result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
+}
+
+type survivorsInput struct {
+	File   string `json:"file,omitempty" jsonschema:"list only those in this file"`
+	Offset int    `json:"offset,omitempty" jsonschema:"skip this many"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"list at most this many; the default is 10, and the most 20"`
+}
+
+type survivorsOutput struct {
+	Total     int        `json:"total"`
+	Survivors []survivor `json:"survivors"`
+}
+
+func (s *server) survivors(_ context.Context, _ app.Request, in survivorsInput) (out survivorsOutput, _ error) {
+	if s.last == nil {
+		return out, errors.New("there is no valid sweep yet: call sweep first")
+	}
+	uncaught := slices.DeleteFunc(slices.Clone(s.last.Mutants), func(m *mutant.Mutant) bool {
+		return !m.Status.Against() || in.File != "" && s.request.Resolve(m.File) != s.request.Resolve(in.File)
+	})
+	out = survivorsOutput{Total: len(uncaught), Survivors: []survivor{}}
+	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), listed)) {
+		out.Survivors = append(out.Survivors, s.describe(m, s.last.Files))
+	}
+	return out, nil
+}
+
+type tryInput struct {
+	ID string `json:"id" jsonschema:"a mutant's id, from sweep or survivors"`
+}
+
+// A trial is what came of one mutant.
+type trial struct {
+	Caught  bool            `json:"caught"`
+	Status  mutant.Status   `json:"status"`
+	Advice  string          `json:"advice"`
+	Witness *mutant.Witness `json:"witness,omitempty" jsonschema:"the test that went red, with its output"`
+}
+
+func (s *server) tryMutant(ctx context.Context, request app.Request, in tryInput) (out trial, _ error) {
+	// A shell script or an SQL file is in scope only if it is named.
+	if s.last != nil {
+		if i := slices.IndexFunc(s.last.Mutants, func(m *mutant.Mutant) bool { return m.ID == in.ID && m.Language != "" }); i >= 0 {
+			request.Patterns = []string{s.last.Mutants[i].File}
+		}
+	}
+	shown, err := app.Show(ctx, request, in.ID, false)
+	if err != nil {
+		return out, err
+	}
+	if !shown.Valid {
+		return out, failure(shown.Invalid)
+	}
+	return trialOf(shown.Mutants[0]), nil
+}
+
+type proposeInput struct {
+	Invariant string `json:"invariant" jsonschema:"the promise that the edit breaks, in a sentence"`
+	File      string `json:"file" jsonschema:"a source file of the project"`
+	Find      string `json:"find" jsonschema:"text that occurs exactly once in it"`
+	Replace   string `json:"replace" jsonschema:"what takes its place"`
+}
+
+type proposeOutput struct {
+	trial
+	Table string `json:"table" jsonschema:"what the user can add to naysay.toml, so that every sweep runs it"`
+}
+
+func (s *server) proposeMutant(ctx context.Context, request app.Request, in proposeInput) (out proposeOutput, _ error) {
+	if err := s.inside(in.File); err != nil {
+		return out, err
+	}
+	if extension := in.File[strings.LastIndexByte(in.File, '.')+1:]; extension == "sh" || extension == "sql" {
+		request.Patterns = []string{in.File}
+	}
+	result, err := app.TryEdit(ctx, request, adversary.Proposal(in))
+	switch {
+	case err != nil:
+		return out, err
+	case len(result.Edits) > 0 && result.Edits[0].Refused != "":
+		return out, errors.New("the edit is refused (" + result.Edits[0].Refused + "): " + result.Edits[0].Reason)
+	case !result.Valid:
+		return out, failure(result.Invalid)
+	}
+	return proposeOutput{trialOf(result.Edits[0].Mutant), result.Edits[0].Declared().Table()}, nil
+}
+
+type forgeInput struct {
+	Inputs   []string `json:"inputs" jsonschema:"files, folders or archives of the project that the verifier accepts"`
+	Verifier string   `json:"verifier" jsonschema:"the name of a [[detector]] in naysay.toml; or the path of a Python, shell or JavaScript file, or of a Go command's folder, which takes an input's path and exits 0 to accept and 1 to refuse"`
+}
+
+type forgeOutput struct {
+	Passed    bool                 `json:"passed"`
+	Fields    map[forge.Status]int `json:"fields" jsonschema:"how many are bound, fail-open, unbound and free"`
+	FailOpen  []forge.Field        `json:"fail_open" jsonschema:"the first fields whose check can be switched off"`
+	Total     int                  `json:"total_forgeries"`
+	Forgeries []forge.Finding      `json:"forgeries" jsonschema:"the first lies that were accepted"`
+}
+
+func (s *server) forge(ctx context.Context, request app.Request, in forgeInput) (out forgeOutput, _ error) {
+	if len(in.Inputs) == 0 || slices.Contains(in.Inputs, "") || in.Verifier == "" {
+		return out, errors.New("forge needs a verifier, and at least one valid input")
+	}
+	if err := s.inside(append([]string{in.Verifier}, in.Inputs...)...); err != nil {
+		return out, err
+	}
+	result, err := app.ForgeOwn(ctx, request, in.Inputs, in.Verifier)
+	if err != nil {
+		return out, err
+	}
+	if !result.Valid {
+		return out, failure(result.Invalid)
+	}
+	out = forgeOutput{Passed: result.Passed, Fields: map[forge.Status]int{}, Total: len(result.Forgeries), Forgeries: first(result.Forgeries, listed)}
+	for _, field := range result.Fields {
+		out.Fields[field.Status]++
+	}
+	out.FailOpen = first(slices.DeleteFunc(result.Fields, func(f forge.Field) bool { return f.Status != forge.FailOpen }), listed)
+	return out, nil
+}
+
+type verifyInput struct {
+	Path        string `json:"path" jsonschema:"a bundle's folder or tar archive, in the project"`
+	Strict      bool   `json:"strict,omitempty" jsonschema:"also refuse numbers that nothing recomputes"`
+	Signers     string `json:"signers,omitempty" jsonschema:"an allowed_signers file in the project, one of whose keys must have signed the receipt"`
+	Source      bool   `json:"source,omitempty" jsonschema:"also check that the receipt is about this project's files as they are now"`
+	RequireGate bool   `json:"require_gate,omitempty" jsonschema:"refuse a receipt whose sweep missed its gate"`
+}
+
+func (s *server) verify(ctx context.Context, request app.Request, in verifyInput) (out bundle.Result, _ error) {
+	if err := s.inside(in.Path, in.Signers); err != nil {
+		return out, err
+	}
+	v := app.Verification{Path: in.Path, Strict: in.Strict, Signers: in.Signers, RequireGate: in.RequireGate}
+	if in.Source {
+		v.Source = "."
+	}
+	result, err := app.Verify(ctx, request, v)
+	if err != nil {
+		return out, err
+	}
+	if !result.Valid {
+		return out, failure(result.Invalid)
+	}
+	result.Reasons, result.Bound, result.Unbound = first(result.Reasons, 5*listed), first(result.Bound, 5*listed), first(result.Unbound, 5*listed)
+	return *result, nil
+}

@@ -1,0 +1,24 @@
+package population
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// ExclusionFor returns the text that would exclude a mutant: a table if one can
+// name it alone, and otherwise a comment. All operators must be selected.
+func (p *Population) ExclusionFor(m *mutant.Mutant, reason string) string {
+	if m.Operator == mutant.DeclaredOperator {
+		return fmt.Sprintf("# Remove the [[mutant]] table that edits %s.\n", m.Place())
+	}
+	file := p.fromRoot(m.File)
+	for _, fragment := range []string{squeeze(m.Original), squeeze(m.Guard)} {
+		if found, _ := p.match(p.byFile(p.Mutants)[file], fragment, m.Operator); fragment != "" && slices.Equal(found, []*mutant.Mutant{m}) {
+			return config.Exclude{File: file, Fragment: fragment, Operator: m.Operator, Matches: 1, Reason: reason}.Table()
+		}
+	}
+	return fmt.Sprintf("# No table names it alone. End line %d of %s with this comment, which covers each %s there:\n# naysay:ignore[%s] %s\n", m.Line, m.File, m.Operator, m.Operator, squeeze(reason))
+}

@@ -1,0 +1,44 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/naysay/naysay/internal/adversary"
+)
+
+// Edits shows those that are about to run, whole and numbered.
+func (t *Terminal) Edits(edits []*adversary.Edit) {
+	for i, e := range edits {
+		t.line("%s  %s", t.paint(bold, fmt.Sprintf("%d. %s", i+1, e.Mutant.Place())), "breaks: "+e.Invariant)
+		t.diff("", Diff(e.Mutant, e.Source))
+		t.line("")
+	}
+}
+
+// Adversary writes what came of each edit.
+func (t *Terminal) Adversary(r *adversary.Result) {
+	caught, ran := 0, 0
+	for _, e := range r.Edits {
+		if e.Refused != "" {
+			t.line("  %s  %s  %s", brief(e.File, 100), t.paint(faint, "refused"), e.Refused+": "+brief(e.Reason, 300))
+		} else if e.Mutant != nil && e.Mutant.Status != "" {
+			t.finding(e.Mutant)
+			if ran++; e.Mutant.Status.For() {
+				caught++
+			}
+		}
+	}
+	if len(r.Edits) > 0 {
+		t.line("")
+	}
+	t.rows("note", r.Notes...)
+	if r.Calls > 0 {
+		t.rows("model", fmt.Sprintf("%s saw %s in %s, and proposed %s", r.By, count(len(r.Shown), "file"), count(r.Calls, "call"), count(len(r.Edits), "edit")))
+	}
+	if r.Saved != "" {
+		t.rows("saved", fmt.Sprintf("%s in %s; later sweeps run them with no model", count(ran, "mutant"), r.Saved))
+	}
+	if r.Valid {
+		t.rows("edits", fmt.Sprintf("%d of the %d that ran were caught", caught, ran))
+	}
+}

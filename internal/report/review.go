@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/review"
+)
+
+func shortID(id string) string { return fmt.Sprintf("%.12s", id) }
+
+// severityPath shows a severity beside what it was.
+func severityPath(f *review.Finding) string {
+	if f.Severity != f.Original {
+		return fmt.Sprintf("%s → %s", f.Original, f.Severity)
+	}
+	return string(f.Severity)
+}
+
+func standing(f *review.Finding) string {
+	var words []string
+	if f.Status != review.Governed && f.Status != review.Absorbed {
+		words = append(words, map[review.Status]string{review.Rejected: "a model rejected it", review.NeedsReview: "a model passed it on"}[f.Status])
+	}
+	if f.ConsolidatedInto != "" {
+		words = append(words, "absorbed by "+shortID(f.ConsolidatedInto))
+	}
+	if f.AffectedHosts != nil {
+		words = append(words, "on "+strings.Join(f.AffectedHosts, ", "))
+	}
+	if f.Decision != nil {
+		d := f.Decisions[len(f.Decisions)-1]
+		words = append(words, cmp.Or(string(d.Class), string(d.Decision))+", says "+d.Actor)
+	}
+	if f.Fixed != "" {
+		words = append(words, "now "+f.Fixed)
+	}
+	return strings.Join(words, "; ")
+}
+
+// Findings lists them all, the open ones first.
+func (t *Terminal) Findings(r *review.Result) {
+	for _, open := range []bool{true, false} {
+		part := slices.DeleteFunc(slices.Clone(r.Findings), func(f *review.Finding) bool { return f.Open() != open })
+		if len(part) == 0 {
+			continue
+		}
+		t.line("%s", t.paint(bold, map[bool]string{true: "Waiting for a person", false: "Closed"}[open]))
+		for _, f := range part {
+			t.line("  %s  %-17s %-8s  %s", t.paint(faint, shortID(f.ID)), severityPath(f), string(f.Grade), brief(f.Title, codeWidth))
+			if more := strings.TrimSpace(cmp.Or(f.Place, f.Host) + "  " + standing(f)); more != "" {
+				t.line("  %12s  %s", "", t.paint(faint, more))
+			}
+		}
+		t.line("")
+	}
+	t.ReviewSums(r)
+}
+
+// ReviewSums writes what a command did, and how the review stands.
+func (t *Terminal) ReviewSums(r *review.Result) {
+	titles := map[string]string{}
+	open := 0
+	for _, f := range r.Findings {
+		if titles[f.ID] = brief(f.Title, 60); f.Open() {
+			open++
+		}
+	}
+	for _, done := range r.Imported {
+		sums := fmt.Sprintf("%s: %d added, %d known, %d refused", done.File, done.Added, done.Known, len(done.Refused))
+		for i, n := range []int{done.Fixed, done.Reopened, done.Merged} {
+			if n > 0 {
+				sums += fmt.Sprintf(", %d %s", n, []string{"closed", "open again", "verdicts and decisions"}[i])
+			}
+		}
+		t.rows("imported", sums)
+		for _, refusal := range done.Refused {
+			t.rows("refused", fmt.Sprintf("%q: %s", refusal.Title, refusal.Reason))
+		}
+	}
+	if round := r.Round; round != nil {
+		for _, v := range round.Applied {
+			t.rows("applied", fmt.Sprintf("%s  %s: %s", shortID(v.FindingID), titles[v.FindingID], verdictText(v)))
+		}
+		for _, refusal := range round.Refused {
+			t.rows("refused", fmt.Sprintf("%s  %s: %s", shortID(refusal.FindingID), titles[refusal.FindingID], brief(refusal.Reason, 300)))
+		}
+		t.rows("model", fmt.Sprintf("%s: %d due, %s, %d applied, %d refused", round.By, round.Due, count(round.Calls, "call"), len(round.Applied), len(round.Refused)))
+	}
+	if r.Ledger != nil {
+		t.rows("findings", fmt.Sprintf("%d, of which %d wait for a person; %s and %s in %s", len(r.Findings), open, count(len(r.Groups), "group"), count(len(r.Refusals), "refusal"), r.Ledger.Path))
+	}
+}
+
+func verdictText(v review.Verdict) string {
+	text := v.Verdict
+	if v.Before != v.After {
+		text += fmt.Sprintf(", %s → %s", v.Before, v.After)
+	}
+	return text + ": " + brief(v.Reason, 400)
+}
+
+// Finding writes the one finding of a result, with its capture and its history.
+func (t *Terminal) Finding(r *review.Result) {
+	f := r.Findings[0]
+	t.line("%s", t.paint(bold, f.Title))
+	t.rows("id", f.ID)
+	t.rows("about", strings.TrimSpace(f.Kind+"  "+cmp.Or(f.Place, r.Capture.Action)))
+	evidence := fmt.Sprintf("%s, on %s evidence", severityPath(f), f.Grade)
+	if f.CeilingEnforced {
+		evidence += ", which cannot hold more"
+	}
+	t.rows("severity", evidence)
+	if f.Mutant == "" && f.Quote != "" {
+		t.rows("quote", brief(f.Quote, 400))
+	}
+	t.diff("  | ", r.Capture.Body)
+	for _, v := range f.Verdicts {
+		t.rows("verdict", v.By+": "+verdictText(v))
+	}
+	for _, refusal := range r.Refusals {
+		t.rows("refused", strings.TrimPrefix(refusal.By+": ", ": ")+brief(refusal.Reason, 300))
+	}
+	for _, d := range f.Decisions {
+		t.rows("decision", decisionText(d))
+	}
+	if text := standing(f); text != "" {
+		t.rows("status", text)
+	}
+}
+
+func decisionText(d review.Decision) string {
+	return fmt.Sprintf("%s: %s: %s", d.Actor, strings.TrimSuffix(string(d.Decision)+" as "+string(d.Class), " as "), d.Reason)
+}
+
+// Decision writes the one that was just made, and the exclusion that it offers.
+func (t *Terminal) Decision(r *review.Result) {
+	f := r.Findings[0]
+	t.rows("decided", shortID(f.ID)+"  "+decisionText(f.Decisions[len(f.Decisions)-1]))
+	if r.Exclusion != "" {
+		t.line("\nTo take it out of the score, add this to naysay.toml:\n")
+		for line := range strings.Lines(r.Exclusion) {
+			t.line("%s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+}
+
+// Warn writes something that does not stop a command.
+func (t *Terminal) Warn(warnings ...string) {
+	for _, warning := range warnings {
+		t.line("%s %s", t.paint(yellow, "warning:"), warning)
+	}
+}
+
+// Heading starts a part of the output.
+func (t *Terminal) Heading(text string) { t.line("\n%s", t.paint(faint, text)) }

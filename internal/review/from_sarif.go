@@ -1,0 +1,155 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+func (f file) sarif(b *Batch) error {
+	var log sarifLog
+	if err := f.decode(&log); err != nil {
+		return err
+	}
+	if !strings.HasPrefix(log.Version, "2.1") {
+		return usage.Errorf("%s has the SARIF version %q, and naysay reads 2.1.0", f.name, log.Version)
+	}
+	if len(log.Runs) == 0 {
+		return mutant.Invalidf(mutant.NoEvidence, "%s records no run of any tool", f.name)
+	}
+	seen := map[string]int{}
+	for i, run := range log.Runs {
+		failed := run.Results == nil
+		for _, invocation := range run.Invocations {
+			// Some tools call a run with results a failure.
+			failed = failed || invocation.Successful != nil && !*invocation.Successful && len(run.Results) == 0
+		}
+		if failed {
+			return mutant.Invalidf(mutant.NoEvidence, "%s: /runs/%d says that %s failed, or has no list of results", f.name, i, cmp.Or(run.Tool.Driver.Name, "its tool"))
+		}
+		for _, result := range run.Results {
+			if !result.stands() {
+				continue
+			}
+			c, where := f.fromResult(&run, &result)
+			// Not from the line, which moves. Results that are alike are told apart by their order.
+			alike := digest(map[string]any{"tool": run.Tool.Driver.Name, "kind": c.Kind, "title": c.Title, "where": where, "quote": trimmed(c.Quote)})
+			seen[alike]++
+			c.ID = digest(map[string]any{"sarif": alike, "nth": seen[alike]})
+			b.candidates = append(b.candidates, c)
+		}
+	}
+	return nil
+}
+
+// stands is false for a result that is no problem, has been suppressed, or is gone.
+func (r *sarifResult) stands() bool {
+	suppressed := len(r.Suppressions) > 0
+	for _, s := range r.Suppressions {
+		suppressed = suppressed && s.Status != "underReview" && s.Status != "rejected"
+	}
+	return !suppressed && r.Baseline != "absent" && !slices.Contains([]string{"pass", "notApplicable", "informational"}, r.Kind)
+}
+
+// fromResult also returns the file or the URL that a result is about.
+func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where string) {
+	component, rule := run.rule(r)
+	c.Kind, c.Original = cmp.Or(r.RuleID, r.Rule.ID, rule.ID, run.Tool.Driver.Name), r.severity(rule)
+	c.Title = cmp.Or(r.Message.Text, rule.Messages[r.Message.ID].Text, component.Messages[r.Message.ID].Text, rule.Short.Text)
+	if len(r.Message.Arguments) > 0 {
+		pairs := []string{"{{", "{", "}}", "}"}
+		for i, argument := range r.Message.Arguments {
+			pairs = append(pairs, "{"+strconv.Itoa(i)+"}", argument)
+		}
+		c.Title = strings.NewReplacer(pairs...).Replace(fmt.Sprintf("%.1000s", c.Title))
+	}
+	c.Title = fmt.Sprintf("%.1000s", strings.Join(strings.Fields(c.Title), " "))
+	var place sarifPlace
+	if len(r.Locations) > 0 {
+		place = r.Locations[0].Physical
+	}
+	where, snippet := cmp.Or(r.Request.Target, run.resolve(place.Artifact)), toLF(place.Region.Snippet.Text)
+	body, status, action := toLF(cmp.Or(place.Context.Snippet.Text, snippet)), 0, run.Tool.Driver.Name
+	if address, _ := url.Parse(where); address != nil && (r.Request.Target != "" || r.Response.Status != 0) {
+		action, status, body = action+" -> "+where, r.Response.Status, cmp.Or(toLF(r.Response.Body.Text), body)
+		c.Host, c.request = hostOf(action), r.Request.Target != "" && r.Response.Body.Text != ""
+	} else {
+		var source []byte
+		where, source = f.sources(where)
+		if c.Place = where; place.Region.StartLine > 0 {
+			c.Place = fmt.Sprintf("%s:%d:%d", where, place.Region.StartLine, max(place.Region.StartColumn, 1))
+		}
+		// The file itself outranks the tool's word for what is in it.
+		if around, own := region(source, place.Region); around != "" {
+			body, snippet = around, cmp.Or(snippet, own)
+		}
+	}
+	if blank(snippet) {
+		snippet, _, _ = strings.Cut(trimmed(body), "\n")
+	}
+	c.Quote = fmt.Sprintf("%.2000s", snippet)
+	// A long body is cut around its quote, if it has that.
+	from := max(0, strings.Index(body, c.Quote)-mostExcerptBytes/4)
+	c.capture, c.hearsay = newCapture("", action, status, body[from:min(len(body), from+mostExcerptBytes)]), blank(body)
+	return c, where
+}
+
+func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// region returns the lines of a region, alone and with those around them, or nothing if the source has no such lines.
+func region(source []byte, r sarifRegion) (around, own string) {
+	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(toLF(strings.TrimPrefix(string(source), "\ufeff")), "\ufffd")))
+	if r.StartLine < 1 || r.StartLine > len(lines) {
+		return "", ""
+	}
+	first, end := r.StartLine-1, min(max(r.StartLine, r.EndLine), len(lines))
+	return strings.Join(lines[max(0, first-contextLines):min(len(lines), end+contextLines)], ""), trimmed(strings.Join(lines[first:end], ""))
+}
+
+func (run *sarifRun) rule(r *sarifResult) (sarifComponent, sarifRule) {
+	component, extended := at(run.Tool.Extensions, r.Rule.Component.Index)
+	if !extended {
+		component = run.Tool.Driver
+	}
+	rule, found := at(component.Rules, cmp.Or(r.Rule.Index, r.RuleIndex))
+	if !found {
+		rule, _ = at(component.Rules, new(slices.IndexFunc(component.Rules, func(rule sarifRule) bool { return rule.ID == cmp.Or(r.RuleID, r.Rule.ID) })))
+	}
+	return component, rule
+}
+
+// severity goes by the score that code scanners give, on the scale of CVSS, or else by the level.
+func (r *sarifResult) severity(rule sarifRule) Severity {
+	for _, properties := range []map[string]any{r.Properties, rule.Properties} {
+		if score, err := strconv.ParseFloat(fmt.Sprint(properties["security-severity"]), 64); err == nil && score > 0 {
+			return []Severity{critical, high, medium, low}[slices.IndexFunc([]float64{9, 7, 4, 0}, func(least float64) bool { return score >= least })]
+		}
+	}
+	level := cmp.Or(r.Level, rule.Default.Level, "warning")
+	return cmp.Or(map[string]Severity{"error": high, "warning": medium, "note": low, "none": info}[level], Severity(level))
+}
+
+// resolve returns a file's path, or any other URL whole.
+func (run *sarifRun) resolve(a sarifArtifact) string {
+	if listed, ok := at(run.Artifacts, a.Index); ok && a.URI == "" {
+		a = listed.Location
+	}
+	address := a.URI
+	// The bases may form a cycle. One that is absolute is of the machine where the tool ran, and is left out.
+	for range 8 {
+		if a = run.Bases[a.Base]; !strings.Contains(a.URI+address, ":") && !path.IsAbs(address) {
+			address = a.URI + address
+		}
+	}
+	if parsed, err := url.Parse(address); err == nil && parsed.Path != "" && (parsed.Scheme == "" || parsed.Scheme == "file") {
+		return path.Clean(parsed.Path)
+	}
+	return address
+}

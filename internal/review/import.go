@@ -1,0 +1,179 @@
+package review
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/strictjson"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A candidate is a finding that has not been checked. Its severity is in Original.
+type candidate struct {
+	Claim
+	// capture is nil if the file names none that it has.
+	capture *Capture
+	// request is set if what caused the capture is on record, so that it could be done again.
+	request bool
+	// hearsay is set if its tool gave no evidence at all. It then has no quote.
+	hearsay bool
+}
+
+// A Batch is what one file offers.
+type Batch struct {
+	name, sha256 string
+	candidates   []candidate
+	// fixes has all mutants of a sweep.
+	fixes []fix
+}
+
+// Sources returns a file's path from where naysay runs, and its content if it is one of the project's.
+type Sources func(path string) (shown string, content []byte)
+
+// A file is one that is being imported.
+type file struct {
+	name    string
+	text    []byte
+	sources Sources
+}
+
+func (f file) decode(into any) error {
+	if err := json.Unmarshal(f.text, into); err != nil {
+		what, offset := strictjson.Misfit(err)
+		return usage.Errorf("%s: %s", config.Place(f.name, f.text, min(offset, len(f.text))), what)
+	}
+	return nil
+}
+
+// ReadBatch reads a result of sweep, forge or prove, SARIF, or captures and findings. Messages call it name.
+func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
+	b, f := &Batch{name: name, sha256: fmt.Sprintf("%x", sha256.Sum256(text))}, file{name, text, sources}
+	if bytes.HasPrefix(text, []byte(`{"format":"naysay.ledger/`)) {
+		return nil, usage.Errorf("%s is a ledger, and an import brings no verdicts or decisions", name).WithHint("`naysay review merge` joins two ledgers")
+	}
+	var head struct {
+		Format   string          `json:"format"`
+		Valid    bool            `json:"valid"`
+		Invalid  *mutant.Invalid `json:"invalid"`
+		Runs     jsontext.Value  `json:"runs"`
+		Captures jsontext.Value  `json:"captures"`
+	}
+	if err := f.decode(&head); err != nil {
+		return nil, err
+	}
+	read := map[string]func(*Batch) error{mutant.Format("sweep"): f.sweep, mutant.Format("forge"): f.forge, mutant.Format("prove"): f.proof}[head.Format]
+	switch {
+	case read != nil && !head.Valid:
+		return nil, mutant.Invalidf(mutant.NoEvidence, "%s records a run that was not valid (%v), so it shows nothing", name, head.Invalid)
+	case read != nil:
+	case head.Format != "":
+		return nil, usage.Errorf("%s has the format %.80q, from which this naysay reads no findings", name, head.Format).WithHint("give the --json of sweep, forge or prove")
+	case head.Runs != nil:
+		read = f.sarif
+	case head.Captures != nil:
+		read = f.captures
+	default:
+		return nil, usage.Errorf(`%s is no result of naysay's, and has neither SARIF's "runs" nor "captures"`, name)
+	}
+	return b, read(b)
+}
+
+// The rules by which a finding is refused.
+const noCapture, unquoted, malformed = "no-capture", "quote-not-in-capture", "malformed-finding"
+
+// govern checks a candidate, and grades it. It may lower the severity, and cannot raise it.
+func (c candidate) govern() (*Claim, *Refusal) {
+	switch {
+	case c.capture == nil:
+		return nil, refusal(noCapture, "it names no capture that is in the file and has a body, an action, and a status from 100 to 599")
+	case !c.hearsay && (blank(c.Quote) || !strings.Contains(c.capture.Body, c.Quote)):
+		return nil, refusal(unquoted, "its quote %.200q does not occur verbatim in its own capture", c.Quote)
+	case blank(c.Kind) || blank(c.Title):
+		return nil, refusal(malformed, "it has no kind, or no title")
+	case c.Original.rank() < 0:
+		return nil, refusal(malformed, "its severity %.80q is none of %v", c.Original, severities)
+	}
+	claim := c.Claim
+	claim.CaptureID, claim.Grade = c.capture.ID, grade(c.request, c.capture.Body)
+	claim.Severity = c.Original.atMost(ceilings[claim.Grade].hold)
+	return &claim, nil
+}
+
+// Imported is what came of one file.
+type Imported struct {
+	File  string `json:"file"`
+	Added int    `json:"added"`
+	Known int    `json:"known"`
+	// Fixed and Reopened count the known findings whose mutants are now caught, or no longer.
+	Fixed    int `json:"fixed"`
+	Reopened int `json:"reopened"`
+	// Merged counts the verdicts and decisions that were taken from another ledger.
+	Merged  int       `json:"merged"`
+	Refused []Refusal `json:"refused"`
+}
+
+// Import adds what is new in a batch. A finding that is known stays as it is, with its verdicts.
+func (l *Ledger) Import(b *Batch) (Imported, error) {
+	done := Imported{File: b.name, Refused: []Refusal{}}
+	err := l.update(func(p *pen) {
+		before := len(p.entries)
+		for _, c := range b.candidates {
+			claim, refused := c.govern()
+			if refused != nil {
+				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
+				done.Refused = append(done.Refused, *refused)
+				p.addRefusal(refused)
+			} else {
+				p.addFinding(claim, c.capture, &done)
+			}
+		}
+		// An old result that comes again must not undo what a later one showed.
+		if p.imported[b.sha256] {
+			return
+		}
+		for _, x := range b.fixes {
+			p.addFix(x, &done)
+		}
+		if len(p.entries) > before {
+			p.add(entry{Imported: b.sha256})
+		}
+	})
+	return done, err
+}
+
+func (p *pen) addRefusal(r *Refusal) {
+	if !slices.Contains(p.refusals, *r) {
+		p.add(entry{Refusal: r})
+	}
+}
+
+func (p *pen) addFinding(claim *Claim, capture *Capture, done *Imported) {
+	if p.byID[claim.ID] != nil {
+		done.Known++
+		return
+	}
+	if p.captures[capture.ID] == nil {
+		p.add(entry{Capture: capture})
+	}
+	p.add(entry{Finding: claim})
+	done.Added++
+}
+
+func (p *pen) addFix(x fix, done *Imported) {
+	if f := p.byID[x.FindingID]; f == nil || (f.Fixed == "") == (x.How == "") {
+		return
+	}
+	if p.add(entry{Fix: &x}); x.How == "" {
+		done.Reopened++
+	} else {
+		done.Fixed++
+	}
+}

@@ -1,0 +1,24 @@
+package strictjson
+
+import (
+	"fmt"
+	"io"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+)
+
+func TestMisfit(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"N":1,}`:  "it is not valid JSON (invalid character ',' at start of value) 6",
+		`{"N":"1"}`: `the value at "/N" has the wrong type 5`,
+		`{"n":1}`:   `the key "n" is unknown 1`,
+	} {
+		if what, offset := Misfit(json.Unmarshal([]byte(text), new(struct{ N int }), json.RejectUnknownMembers(true))); fmt.Sprint(what, " ", offset) != want {
+			t.Errorf("%s: %s %d", text, what, offset)
+		}
+	}
+	if what, _ := Misfit(io.EOF); what != "it is not valid JSON (EOF)" {
+		t.Error(what)
+	}
+}
