@@ -19,6 +19,8 @@ func Misfit(err error) (what string, offset int) {
 	switch {
 	case !ok:
 		return fmt.Sprintf("it is not valid JSON (%v)", err), 0
+	case meaning.JSONPointer == "":
+		return "it is not a JSON object", 0
 	case errors.Is(err, json.ErrUnknownName):
 		return fmt.Sprintf("the key %.80q is unknown", meaning.JSONPointer.LastToken()), int(meaning.ByteOffset)
 	}

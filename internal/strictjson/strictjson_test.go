@@ -12,6 +12,7 @@ func TestMisfit(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"N":1,}`:  "it is not valid JSON (invalid character ',' at start of value) 6",
 		`{"N":"1"}`: `the value at "/N" has the wrong type 5`,
+		`[]`:        "it is not a JSON object 0",
 		`{"n":1}`:   `the key "n" is unknown 1`,
 	} {
 		if what, offset := Misfit(json.Unmarshal([]byte(text), new(struct{ N int }), json.RejectUnknownMembers(true))); fmt.Sprint(what, " ", offset) != want {
