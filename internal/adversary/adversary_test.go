@@ -16,17 +16,19 @@ import (
 )
 
 var files = map[string]string{
-	"a.go":   "package a\n\nimport (\n\t\"errors\"\n)\n\n// Check is strict.\nfunc Check(n int) error {\n\tif n < 0 || n > 9 {\n\t\treturn errors.New(\"no\")\n\t}\n\treturn nil\n}\n",
-	"c.go":   "package a\n\n// int f() { return 1; }\nimport \"C\"\n",
-	"a.py":   "import os\nfrom x import (\n    one,\n)\nfrom y import a, \\\n    b\n# import socket\ndef check(n):\n    require(n > 0)\n",
-	"a.sh":   "set -e # strict\ntest $# = 1\n",
-	"a.sql":  "CREATE TABLE t (n INT NOT NULL); -- needed\n",
-	"old.go": "package a // on the disk\n",
+	"a.go":     "package a\n\nimport (\n\t\"errors\"\n)\n\n// Check is strict.\nfunc Check(n int) error {\n\tif n < 0 || n > 9 {\n\t\treturn errors.New(\"no\")\n\t}\n\treturn nil\n}\n",
+	"c.go":     "package a\n\n// int f() { return 1; }\nimport \"C\"\n",
+	"a.py":     "import os\nfrom x import (\n    one,\n)\nfrom y import a, \\\n    b\n# import socket\ndef check(n):\n    require(n > 0)\n",
+	"a.sh":     "set -e # strict\ntest $# = 1\n",
+	"a.sql":    "CREATE TABLE t (n INT NOT NULL); -- needed\n",
+	"risky.sh": "if unsafe; then\n  complain\n  exit 1\nfi\n",
+	"old.go":   "package a // on the disk\n",
 }
 
 func vetted(t *testing.T, proposals ...Proposal) []*Edit {
 	dir := t.TempDir()
 	host := Host{Population: &population.Population{Dir: dir, Root: dir}, Invariants: []string{"sound"}, IsTest: LooksLikeTest}
+	host.Population.Mutants = []*mutant.Mutant{{File: "risky.sh", Line: 3, GuardLine: 1, GuardEndLine: 1, Operator: "refusal.abort", Verdict: mutant.Verdict{Status: mutant.Excluded, Reason: "dangerous"}}}
 	host.Declared = []config.Declared{{File: "a.go", Find: "n > 9", Replace: "false", Place: "naysay.toml:3:1"}}
 	for name, text := range files {
 		host.Sources = append(host.Sources, Source{Path: name, Text: strings.Replace(text, " // on the disk", "", 1)})
@@ -54,6 +56,7 @@ func refuses(t *testing.T, rule string, cases ...[4]string) {
 
 func TestSoundEditsPass(t *testing.T) {
 	refuses(t, "", [4]string{"./a.go", "n < 0", "false"}, [4]string{"a.py", "require(n > 0)", "require(n >= 0)"}, [4]string{"a.py", "import os\n", ""},
+		[4]string{"a.py", "n > 0)", "n > 1)  # as we import more"}, [4]string{"a.sh", "= 1", `= 1 || echo "please use more"`},
 		[4]string{"a.sh", "$# = 1", "$# -ge 1"}, [4]string{"a.sql", " NOT NULL", ""})
 }
 
@@ -71,7 +74,7 @@ func TestTheHostRefusesAnEditThatTouchesATest(t *testing.T) {
 	for _, file := range []string{"a_test.go", "x/../a_test.go", "tests/helper.py", "test_a.py", "conftest.py", "src/a.spec.ts", "pkg/testdata/a.json", "gate.bats"} {
 		refuses(t, touchesTest, [4]string{file, "a", "b", "is a test"})
 	}
-	for _, file := range []string{"../a.go", "/a.go", "naysay.toml", "go.mod", "contest.go"} {
+	for _, file := range []string{"../a.go", "/a.go", "naysay.toml", "go.mod", "contest.go", "spec/pod_spec.go"} {
 		refuses(t, notShown, [4]string{file, "a", "b", "none of the source files"})
 	}
 }
@@ -92,6 +95,11 @@ func TestTheHostRefusesAnEditThatAddsAnImport(t *testing.T) {
 		[4]string{"a.sh", "test $# = 1", "true; . ./other", "./other"},
 		[4]string{"a.sql", "-- needed", "ATTACH 'x' AS y;", "ATTACH"},
 	)
+}
+
+func TestTheHostRefusesAnEditToAnExcludedSite(t *testing.T) {
+	refuses(t, excludedSite, [4]string{"risky.sh", "unsafe", "false", "dangerous"}, [4]string{"risky.sh", "exit 1", ":", "dangerous"})
+	refuses(t, "", [4]string{"risky.sh", "complain", ":"})
 }
 
 func TestTheHostRefusesARepeatOrAnInventedInvariant(t *testing.T) {

@@ -22,6 +22,7 @@ const (
 	notShown         = "not-source"
 	notOnce          = "no-single-match"
 	repeated         = "repeated"
+	excludedSite     = "excluded-site"
 	addsImport       = "adds-import"
 	// The caller may find these out too.
 	NoChange = "changes-nothing"
@@ -34,10 +35,15 @@ func (e *Edit) Refuse(rule, format string, args ...any) {
 	e.Refused, e.Reason = rule, fmt.Sprintf("%.600s", fmt.Sprintf(format, args...))
 }
 
-var testName = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|__tests__|specs?|fixtures)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](test|spec)\.\w+$|\.bats$`)
+var testName = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|__tests__|fixtures)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-]test\.\w+$|[._]spec\.([cm]?[jt]sx?|rb|sh)$|\.bats$`)
 
-// LooksLikeTest goes by a path alone, for the files of which no language can say.
-func LooksLikeTest(file string) bool { return testName.MatchString(file) }
+// LooksLikeTest goes by a path alone.
+func LooksLikeTest(file string) bool {
+	if strings.HasSuffix(file, ".go") {
+		return strings.HasSuffix(file, "_test.go") || strings.Contains("/"+file, "/testdata/")
+	}
+	return testName.MatchString(file)
+}
 
 // A Host is the project to which edits are held.
 type Host struct {
@@ -83,15 +89,28 @@ func (h Host) place(e *Edit, declared []config.Declared, before string) {
 	case errors.Is(err, population.ErrNoChange):
 		e.Refuse(NoChange, "%v", err)
 	case errors.Is(err, population.ErrSameEdit):
-		e.Refuse(repeated, "%v", err)
+		e.Refuse(repeated, "the same edit is declared, or was proposed, already")
 	case err != nil:
 		e.Refuse(notOnce, "%v", err)
 	case m.End > len(before) || before[m.Start:m.End] != m.Original:
 		e.Refuse(notOnce, "%s has changed since it was read", e.File)
+	case h.excuse(m) != "":
+		e.Refuse(excludedSite, "it edits a site that is excluded, and may not be safe to remove: %s", h.excuse(m))
 	default:
 		e.Mutant, e.Source = m, []byte(before)
 		e.compare(m, before, string(m.Apply(e.Source)))
 	}
+}
+
+// excuse returns the reason of an exclusion whose site, or whose site's guard, shares a line with an edit.
+func (h Host) excuse(edit *mutant.Mutant) string {
+	for _, m := range h.Population.Mutants {
+		on := func(first, last int) bool { return first <= edit.LastLine() && edit.Line <= last }
+		if m.Status == mutant.Excluded && m.File == edit.File && (on(m.Line, m.LastLine()) || m.IsRefusal() && on(m.GuardLine, m.GuardEndLine)) {
+			return m.Reason
+		}
+	}
+	return ""
 }
 
 func (e *Edit) compare(m *mutant.Mutant, before, after string) {
@@ -112,10 +131,10 @@ func (e *Edit) compare(m *mutant.Mutant, before, after string) {
 // importers match whole lines, and the lines that continue them, by which a language loads more code.
 var importers = map[string]*regexp.Regexp{
 	".go":  regexp.MustCompile(`(?m)^.*(//go:|#cgo|#include).*`),
-	".py":  regexp.MustCompile(`(?m)^(.*\\\r?\n)*.*(\bimport\b(\s*\([^)]*\)|(.*\\\r?\n)*)|__import__|importlib|__builtins__|sys\.modules|\b(eval|exec)\b).*`),
+	".py":  regexp.MustCompile(`(?m)^(.*\\\r?\n)*((.*[;:])?[ \t\f]*(from\b.*)?\bimport\b(\s*\([^)]*\)|(.*\\\r?\n)*)|.*(__import__|importlib|__builtins__|sys\.modules|\b(eval|exec)\b)).*`),
 	".sql": regexp.MustCompile(`(?im)^.*(\b(attach|load_extension|create\s+extension|copy)\b|^\s*[.\\]).*`),
 	// Any other file may be a shell script, or in a language that only a rule knows.
-	"": regexp.MustCompile(`(?m)^(.*[\s;&|({])?(source|\.|eval|import|include|use)\s.*|^.*\b(import|require)\s*\(.*`),
+	"": regexp.MustCompile(`(?m)^(.*([;&|({` + "`" + `]|\b(then|do|else|if|command)\s))?\s*(source|\.|eval|import|#include|use)\s.*|^.*\b(import|require)\s*\(.*`),
 }
 
 // imports returns what a file takes from outside itself.

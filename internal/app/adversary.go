@@ -1,11 +1,13 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/naysay/naysay/internal/adversary"
@@ -14,6 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -119,7 +122,9 @@ func (j *job) host(ctx context.Context) (h adversary.Host, err error) {
 		for _, hunk := range change.Hunks {
 			source.Changed = append(source.Changed, [2]int{hunk.NewStart, hunk.NewStart + max(hunk.NewLines-1, 0)})
 		}
-		source.Text = string(text)
+		if source.Text = string(text); changed && change.Old == "" {
+			source.Changed = [][2]int{{1, bytes.Count(text, []byte("\n")) + 1}}
+		}
 		h.Sources = append(h.Sources, source)
 	}
 	return h, nil
@@ -171,11 +176,12 @@ func (j *job) tryEdits(ctx context.Context, host adversary.Host, r *adversary.Re
 	}
 	for len(r.Standing()) > 0 {
 		j.result.Mutants = mutantsOf(r.Standing())
-		if err := j.judgeSome(ctx, j.result.Mutants, lang.Narrowing{ToMutants: true}, nil); !refuseCulprit(err, r.Standing()) {
+		if err := j.judgeSome(ctx, j.result.Mutants, lang.Narrowing{ToMutants: true}, nil); refuseCulprit(err, r.Standing()) {
+			for _, m := range j.result.Mutants {
+				m.Verdict = mutant.Verdict{}
+			}
+		} else if refuseUnloadable(r.Standing()); err != nil || len(r.Standing()) > 0 {
 			return err
-		}
-		for _, m := range j.result.Mutants {
-			m.Verdict = mutant.Verdict{}
 		}
 	}
 	return mutant.Invalidf(mutant.NoMutants, "no edit passed the host's checks, so there is nothing to run")
@@ -201,7 +207,7 @@ func (j *job) buildEdits(ctx context.Context, edits []*adversary.Edit) error {
 	for i, e := range edits {
 		complaint, err := stage.Viable(ctx, i, sweep.Plain)
 		if stage.Release(i); hasReason(err, mutant.DeclaredMismatch) {
-			e.Refuse(adversary.NoChange, "it changes only comments or layout")
+			e.Refuse(adversary.NoChange, "it changes only comments, docstrings or layout")
 		} else if err != nil {
 			return err
 		} else if complaint != "" {
@@ -219,4 +225,14 @@ func refuseCulprit(err error, edits []*adversary.Edit) bool {
 		edits[i].Refuse(adversary.NoBuild, "%s\n%s", invalid.Detail, invalid.Output)
 	}
 	return i >= 0
+}
+
+// refuseUnloadable refuses the edits with which the code crashed before any test ran. To catch those is no merit.
+func refuseUnloadable(edits []*adversary.Edit) {
+	for _, e := range edits {
+		// unittest makes up a test for a module that it cannot import.
+		if w := e.Mutant.Witness; w != nil && w.Kind == mutant.Crash && (w.Test == "" || strings.HasPrefix(w.Test, "unittest.loader._FailedTest")) {
+			e.Refuse(adversary.NoBuild, "the code does not load with it: %s", proc.Clip(w.Output, 250))
+		}
+	}
 }

@@ -42,6 +42,8 @@ type Request struct {
 	Quick     bool
 	NoCache   bool
 	Ratchet   bool
+	// Confined refuses patterns that take in a file outside Dir, as an import path may.
+	Confined bool
 	// EachDetector also scores each detector by itself.
 	EachDetector bool
 	// Diff is the ref whose merge base a change is judged against.

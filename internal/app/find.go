@@ -59,6 +59,9 @@ func (j *job) find(ctx context.Context) (err error) {
 	if found, j.result.Scope.Languages, err = j.project.find(ctx, j.config.Sweep.Helpers); err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(found.Files, func(f mutant.File) bool { return j.Confined && !filepath.IsLocal(f.Path) }); i >= 0 {
+		return usage.Errorf("the scope takes in %s, which is outside the project's folder", found.Files[i].Path)
+	}
 	for _, helper := range j.config.Sweep.Helpers {
 		if !slices.Contains(found.SeenHelpers, helper) && j.project.whole() {
 			return usage.Errorf("%s: no code has or calls the helper %q", j.config.Sweep.HelpersPlace, helper).

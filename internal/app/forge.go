@@ -24,7 +24,7 @@ func Forge(ctx context.Context, request Request, options forge.Options) (*forge.
 }
 
 // ForgeOwn lies to a verifier of the project's own: a detector, by its name, or a script or a Go
-// command, by its path. It takes no command from its caller, and signs nothing.
+// command, by its path. That runs in a mirror. It takes no command from its caller, and signs nothing.
 func ForgeOwn(ctx context.Context, request Request, inputs []string, verifier string) (*forge.Result, error) {
 	return forgeWith(ctx, request, func(ctx context.Context, j *job) (o forge.Options, err error) {
 		o = forge.Options{Inputs: inputs, Resealer: []string{}}
@@ -36,14 +36,19 @@ func ForgeOwn(ctx context.Context, request Request, inputs []string, verifier st
 		for i, input := range inputs {
 			o.Inputs[i] = config.Relative(j.config.Root, j.named(input))
 		}
-		if j.Dir = j.config.Root; d.Build == "" {
-			return o, nil
+		snapshot, err := scratch.Snap(j.config.Root, nil, j.temp, cacheDir())
+		if err == nil {
+			mirror := snapshot.Mirror(j.newFolder())
+			o.Out, j.Dir, err = findingsFolder(j.config.Root, o), mirror.Root, mirror.Restore()
+		}
+		if err != nil || d.Build == "" {
+			return o, err
 		}
 		program := filepath.Join(j.newFolder(), "verifier")
 		for i, arg := range d.Command {
 			o.Verifier.Command[i] = strings.ReplaceAll(arg, "{bin}", program)
 		}
-		_, err = j.procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-o", program, d.Build}, Dir: j.Dir})
+		_, err = j.procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", program, d.Build}, Dir: j.Dir})
 		return o, err
 	})
 }
@@ -87,10 +92,7 @@ func forgeWith(ctx context.Context, request Request, options func(context.Contex
 		} else if len(o.Resealer) == 0 {
 			o.Resealer = nil
 		}
-		if o.Out == "" {
-			key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", j.Dir, o.Inputs, v.Command))
-			o.Out = filepath.Join(cmp.Or(cacheDir(), filepath.Join(os.TempDir(), "naysay-findings")), "forge", fmt.Sprintf("%.6x", key))
-		}
+		o.Out = cmp.Or(o.Out, findingsFolder(j.Dir, o))
 		if err := j.checkOutputs(o); err != nil {
 			return err
 		}
@@ -134,4 +136,10 @@ func (j *job) checkOutputs(o forge.Options) error {
 		}
 	}
 	return nil
+}
+
+// findingsFolder is the same for each run of one verifier on the same inputs.
+func findingsFolder(dir string, o forge.Options) string {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", dir, o.Inputs, o.Verifier.Command))
+	return filepath.Join(cmp.Or(cacheDir(), filepath.Join(os.TempDir(), "naysay-findings")), "forge", fmt.Sprintf("%.6x", key))
 }

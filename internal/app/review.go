@@ -108,7 +108,10 @@ func (j *job) sources(ctx context.Context) review.Sources {
 	var last []byte
 	return func(name string) (string, []byte) {
 		path := j.Resolve(name)
-		if name == "" || !scratch.Within(j.config.Root, path) {
+		if fromRoot := filepath.Join(j.config.Root, name); !exists(path) && !filepath.IsAbs(name) {
+			path = j.Resolve(fromRoot)
+		}
+		if name == "" || strings.Contains(name, "://") || !scratch.Within(j.config.Root, path) {
 			return name, nil
 		}
 		if path != lastPath {
@@ -120,10 +123,7 @@ func (j *job) sources(ctx context.Context) review.Sources {
 				last, _ = os.ReadFile(path)
 			}
 		}
-		if filepath.IsAbs(name) {
-			name = config.Relative(j.Dir, path)
-		}
-		return name, last
+		return config.Relative(j.config.Root, path), last
 	}
 }
 
@@ -184,17 +184,15 @@ func Decide(ctx context.Context, request Request, id, word, actor, reason string
 
 // exclusionFor looks at the code as it is now, which the ledger cannot know. The decision stands whatever it finds.
 func (j *job) exclusionFor(ctx context.Context, f *review.Finding, reason string) string {
-	// The place ends in a line and a column. A shell script is in scope only if it is named.
-	if parts := strings.Split(f.Place, ":"); len(parts) > 2 {
-		if file := strings.Join(parts[:len(parts)-2], ":"); exists(j.named(file)) {
-			j.asked.Patterns = []string{file}
-		}
+	// A shell script is in scope only if it is named.
+	if path := filepath.Join(j.config.Root, f.File); exists(path) {
+		j.asked.Patterns = []string{config.Relative(j.Dir, path)}
 	}
 	_ = j.find(ctx) // if it fails early, there are no mutants
 	if m, err := byID(j.result.Mutants, f.Mutant); err == nil {
 		return j.population.ExclusionFor(m, reason)
 	}
-	return "# The mutant was not found in the code as it stands. If it is still at " + f.Place + ", end that line with this comment:\n# naysay:ignore " + strings.Join(strings.Fields(reason), " ") + "\n"
+	return "# The mutant was not found in the code as it stands. If it is still at " + f.Place() + ", end that line with this comment:\n# naysay:ignore " + strings.Join(strings.Fields(reason), " ") + "\n"
 }
 
 func exists(path string) bool {

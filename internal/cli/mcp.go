@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/mcp"
+	"github.com/naysay/naysay/internal/usage"
 )
 
 func (in *invocation) mcp() *cobra.Command {
-	return &cobra.Command{
+	var without []string
+	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve a coding agent, over standard input and output",
 		Long: `Mcp serves the Model Context Protocol for the project in this folder. An agent can
@@ -16,11 +20,18 @@ accept a finding, exclude a site, pin or sign, nor name a path outside the folde
 		Example: `  {"mcpServers": {"naysay": {"command": "naysay", "args": ["mcp", "-C", "/path/to/project"]}}}`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := mcp.Serve(command.Context(), in.request, in.stdin, in.stdout); err != nil {
+			if err := mcp.Serve(command.Context(), in.request, without, in.stdin, in.stdout); err != nil {
 				in.err.Problem("the connection failed: "+err.Error(), "")
 				in.code = invalid
 			}
 			return nil
 		},
 	}
+	command.Flags().Func("without", "leave out the tool with this `NAME`, such as propose_mutant, which runs the agent's code", func(name string) error {
+		if without = append(without, name); !slices.Contains(mcp.Tools, name) {
+			return usage.Errorf("no tool has that name").Suggest(name, mcp.Tools)
+		}
+		return nil
+	})
+	return command
 }

@@ -33,12 +33,7 @@ By itself in a terminal, it walks through the open findings. Elsewhere it lists 
 		},
 	}
 	command.Flags().StringVar(&actor, "actor", "", "decide under this `NAME`")
-	command.AddCommand(in.reviewImport(), in.reviewRun(), in.reviewDecide(), &cobra.Command{
-		Use: "list", Short: "List every finding, with what it was and what it is", Example: "  naysay review list --json -", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return in.reviewed(in.out.Findings)(app.ListFindings(command.Context(), in.request))
-		},
-	}, &cobra.Command{
+	command.AddCommand(in.reviewImport(), in.reviewRun(), in.reviewDecide(), in.reviewList(), &cobra.Command{
 		Use: "show ID", Short: "Show one finding, with its capture and its history", Example: "  naysay review show 80f27dde", Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return in.reviewed(in.out.Finding)(app.ShowFinding(command.Context(), in.request, args[0]))
@@ -54,16 +49,19 @@ By itself in a terminal, it walks through the open findings. Elsewhere it lists 
 	return command
 }
 
-// reviewed finishes any of review's commands. It fails only for a finding that was refused.
+// reviewed finishes any of review's commands. It fails only for what an import or a merge could not take in.
 func (in *invocation) reviewed(text func(*review.Result)) func(*review.Result, error) error {
 	return func(r *review.Result, err error) error {
 		if err != nil {
 			return err
 		}
-		if in.outcome = "review"; r.Ledger != nil {
+		if in.outcome = "review"; r.Round != nil {
+			in.outcome = "full round"
+		}
+		if r.Ledger != nil {
 			in.err.Warn(r.Ledger.Warnings...)
 		}
-		in.finish(r, r.Invalid, !slices.ContainsFunc(r.Imported, func(done review.Imported) bool { return len(done.Refused) > 0 }), func() {
+		in.finish(r, r.Invalid, !slices.ContainsFunc(r.Imported, func(done review.Imported) bool { return len(done.Refused)+len(done.Conflicts) > 0 }), func() {
 			if r.Ledger != nil {
 				text(r)
 			}
@@ -80,7 +78,7 @@ func (in *invocation) reviewImport() *cobra.Command {
 result, each result in SARIF, or each finding in a file of captures. One whose
 quote is not in its own capture is refused, which is exit status 1.
 
-Run it where the sweep ran. A later sweep closes the findings that it catches.`,
+Run it where the tool ran. A later run of that tool closes what is gone.`,
 		Example: "  naysay review import sweep.json semgrep.sarif",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -133,5 +131,21 @@ print the exclusion to add. The first few characters of an id will do.`,
 	}
 	command.Flags().StringVar(&actor, "actor", "", "the `NAME` of who decides")
 	command.Flags().StringVar(&reason, "reason", "", "why, as `TEXT`")
+	return command
+}
+
+func (in *invocation) reviewList() *cobra.Command {
+	var open bool
+	command := &cobra.Command{
+		Use: "list", Short: "List every finding, with what it was and what it is", Example: "  naysay review list --open", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			r, err := app.ListFindings(command.Context(), in.request)
+			if err == nil && open {
+				r.Findings = slices.DeleteFunc(r.Findings, func(f *review.Finding) bool { return !f.Open })
+			}
+			return in.reviewed(in.out.Findings)(r, err)
+		},
+	}
+	command.Flags().BoolVar(&open, "open", false, "list only those that wait for a person")
 	return command
 }

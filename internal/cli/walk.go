@@ -17,7 +17,7 @@ func (in *invocation) walk(ctx context.Context, actor string) error {
 	if err != nil || !all.Valid {
 		return in.reviewed(nil)(all, err)
 	}
-	open, dialogue := slices.DeleteFunc(all.Findings, func(f *review.Finding) bool { return !f.Open() }), in.out.Dialogue(in.stdin)
+	open, dialogue := slices.DeleteFunc(all.Findings, func(f *review.Finding) bool { return !f.Open }), in.out.Dialogue(in.stdin)
 	for i, f := range open {
 		in.out.Heading(fmt.Sprintf("Finding %d of %d", i+1, len(open)))
 		if err := in.reviewed(in.out.Finding)(app.ShowFinding(ctx, in.request, f.ID)); err != nil || in.code != holds {

@@ -120,10 +120,10 @@ func readComplaint(body []byte) complaint {
 	return complaint{e.Message, e.Type + string(e.Code) + string(e.Details), e.Param}
 }
 
-// aboutMoney tells a spent quota from a rate limit. Both are status 429.
+// aboutMoney tells a spent quota from a rate limit. Both may be status 429, and Anthropic says it only in words.
 func (c complaint) aboutMoney() bool {
 	for _, mark := range []string{"insufficient_quota", "credit_balance", "spend_limit", "usage_limit"} {
-		if strings.Contains(c.marks, mark) {
+		if strings.Contains(c.marks+strings.ReplaceAll(c.message, " ", "_"), mark) {
 			return true
 		}
 	}

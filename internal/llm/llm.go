@@ -81,7 +81,7 @@ const mostReplyBytes = 4 << 20
 // New returns a client, and contacts nothing. A command runs in dir.
 func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
 	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, DefaultCalls), cmp.Or(s.MostTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
-	c := &Client{Settings: s, secrets: findSecrets(s.KeyVariable)}
+	c := &Client{Settings: s, secrets: findSecrets(s.KeyVariables())}
 	switch {
 	case s.Provider == "":
 		return nil, usage.Errorf("no model is named").WithHint("give a command after --, or --provider with --url and --model, or a [model] table in naysay.toml")

@@ -170,6 +170,7 @@ func TestErrorsRetriesAndCutReplies(t *testing.T) {
 		{Anthropic, []turn{anthropicError(429, "rate_limit_error", "Retry-After", "7"), reply("{}", "end_turn")}, "{}", 2, 7 * time.Second},
 		{Anthropic, []turn{anthropicError(429, "rate_limit_error", "Retry-After", "3600")}, "provider-failed", 1, 0},
 		{Anthropic, []turn{anthropicError(413, "request_too_large")}, "this question: http", 1, 0},
+		{Anthropic, []turn{{400, nil, `{"type":"error","error":{"type":"invalid_request_error","message":"Your credit balance is too low"}}`}}, "provider-failed", 1, 0},
 		{Anthropic, []turn{anthropicError(402, "billing_error")}, "provider-failed", 1, 0},
 		{Anthropic, []turn{anthropicError(403, "permission_error")}, "provider-failed", 1, 0},
 	} {
@@ -234,14 +235,15 @@ func TestACommand(t *testing.T) {
 
 func TestKeysAreNeverLoggedOrStored(t *testing.T) {
 	t.Setenv("MINE", "another-secret")
-	t.Setenv("SOME_TOKEN", "a-third-secret")
+	t.Setenv("PGPASSWORD", "a-third-secret")
+	t.Setenv("CACHE_KEY", "redacted")
 	for _, echo := range []turn{
 		{401, nil, `{"error":{"message":"Incorrect key: another-secret"}}`}, {400, nil, strings.Repeat("x", 250) + strings.Repeat(key, 100)},
-		completion(`{"reason":"another-secret a-third-secret"}`, "stop"), completion(`{"reason":"\u0061nother-secret"}`, "stop"),
+		completion(`{"reason":"another-secret a-third-secret"}`, "stop"), completion(`{"a":1,"a":"\u0061nother-secret\n"}`, "stop"),
 	} {
 		s := serve(t, echo)
 		got := outcome(client(t, Settings{Provider: OpenAI, URL: s.URL, Model: "m", KeyVariable: "MINE"}).Ask(t.Context(), question))
-		if strings.Contains(got, "secret") || strings.Contains(got, "sk-") || !strings.Contains(got, "[redacted]") || s.calls[0].header.Get("Authorization") != "Bearer another-secret" {
+		if strings.Contains(got, "secret") || strings.Contains(got, "sk-") || !strings.Contains(got, "[redacted]") || strings.Contains(got, "[[") || s.calls[0].header.Get("Authorization") != "Bearer another-secret" {
 			t.Error(got)
 		}
 	}

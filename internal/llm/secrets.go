@@ -4,9 +4,8 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/naysay/naysay/internal/proc"
 )
@@ -14,15 +13,18 @@ import (
 // secrets are the values of the variables that may hold a key, longest first. Which one a command uses is not known.
 type secrets []string
 
-var secretName = regexp.MustCompile(`(?i)(^|_)(API_?)?(KEY|TOKEN|SECRET|PASSWORD)$`)
+var secretName = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASSWORD)$`)
 
 // shortestSecret spares the words that local servers take for a key, such as "none".
 const shortestSecret = 8
 
-func findSecrets(variable string) (s secrets) {
+// word matches what a variable such as CACHE_KEY may hold, and source code too.
+var word = regexp.MustCompile(`^[A-Za-z_]{1,19}$`)
+
+func findSecrets(variables []string) (s secrets) {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); len(value) >= shortestSecret && (name == variable || secretName.MatchString(name)) {
+		if value = strings.TrimSpace(value); len(value) >= shortestSecret && (slices.Contains(variables, name) || secretName.MatchString(name) && !word.MatchString(value)) {
 			s = append(s, value)
 		}
 	}
@@ -40,16 +42,23 @@ func (s secrets) redact(text string) string {
 // clip redacts first, or half a key could stay.
 func (s secrets) clip(text string) string { return proc.Clip(s.redact(text), 300) }
 
-// redactReply also finds a key that is written with escapes.
+var escape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
+
+// redactReply also finds a key that is written with JSON's escapes.
 func (s secrets) redactReply(reply []byte) []byte {
-	plain := jsontext.Value(slices.Clone(reply))
-	if plain.Format() == nil && s.redact(string(plain)) != string(plain) {
-		reply = plain
+	plain := escape.ReplaceAllStringFunc(string(reply), func(escaped string) string {
+		if text, _ := strconv.Unquote(`"` + escaped + `"`); len(text) == 1 && ' ' <= text[0] && text != `"` && text != `\` {
+			return text
+		}
+		return strings.Replace(escaped, `\/`, "/", 1)
+	})
+	if redacted := s.redact(plain); redacted != plain {
+		return []byte(redacted)
 	}
-	return []byte(s.redact(string(reply)))
+	return reply
 }
 
 // KeyVariables returns the names of the variables from which a key for a model may come.
-func (c *Client) KeyVariables() []string {
-	return []string{c.KeyVariable, apis[OpenAI].keyVariable, apis[Anthropic].keyVariable}
+func (s Settings) KeyVariables() []string {
+	return []string{s.KeyVariable, apis[OpenAI].keyVariable, apis[Anthropic].keyVariable}
 }

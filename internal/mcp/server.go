@@ -1,5 +1,5 @@
 // Package mcp offers naysay's operations to coding agents. It has no tool that
-// accepts a finding, excludes a site, pins, signs or writes to the project.
+// accepts a finding, excludes a site, pins or signs.
 package mcp
 
 import (
@@ -40,13 +40,14 @@ type writer struct{ io.Writer }
 
 func (writer) Close() error { return nil }
 
-// Serve answers until the input or ctx ends.
-func Serve(ctx context.Context, request app.Request, in io.ReadCloser, out io.Writer) error {
-	request.Dir, request.Passphrase, request.Output = request.Resolve("."), nil, ""
+// Serve answers until the input or ctx ends. It offers all [Tools] but some.
+func Serve(ctx context.Context, request app.Request, without []string, in io.ReadCloser, out io.Writer) error {
+	request.Dir, request.Confined, request.Passphrase, request.Output = request.Resolve("."), true, nil, ""
 	stopping, stop := context.WithCancel(ctx)
 	s := &server{request: request, turn: make(chan struct{}, 1), stopping: stopping}
 	all := sdk.NewServer(&sdk.Implementation{Name: "naysay", Version: request.Version}, &sdk.ServerOptions{Instructions: instructions})
 	s.addTools(all)
+	all.RemoveTools(without...)
 	err := all.Run(ctx, &sdk.IOTransport{Reader: in, Writer: writer{out}})
 	// A call that is under way has processes to end, and folders to remove.
 	stop()

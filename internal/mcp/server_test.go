@@ -30,7 +30,7 @@ type agent struct {
 	progress []*sdk.ProgressNotificationParams
 }
 
-func connect(t *testing.T, example string) *agent {
+func connect(t *testing.T, example string, without ...string) *agent {
 	t.Setenv("NAYSAY_CACHE", t.TempDir())
 	a := &agent{T: t, dir: filepath.Join(t.TempDir(), "project")}
 	a.must(os.CopyFS(a.dir, os.DirFS("../../examples/"+example)))
@@ -38,7 +38,7 @@ func connect(t *testing.T, example string) *agent {
 	replies, toClient := io.Pipe()
 	served := make(chan error, 1)
 	go func() {
-		served <- Serve(context.Background(), app.Request{Dir: a.dir}, requests, toClient)
+		served <- Serve(context.Background(), app.Request{Dir: a.dir}, without, requests, toClient)
 		toClient.Close()
 	}()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) {
@@ -112,10 +112,12 @@ func TestAnAgentClosesAGap(t *testing.T) {
 	a := connect(t, "verifier")
 	before := a.tree()
 	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
-	a.expect("sweep", `{"ops":["refusal"]}`, `"passed":false`, `"score":{"caught":2,"scored":6}`, `"uncaught":4`)
+	a.expect("sweep", `{"ops":["refusal"]}`, `"passed":false`, `"score":{"caught":2,"scored":6}`, `"total_survivors":4`)
 	var page survivorsOutput
 	a.must(json.Unmarshal([]byte(a.expect("survivors", `{"file":"./verify.go","limit":1}`, "bad signature", "masked by", "verify_test.go", `29\t\tif !ed25519.Verify`, "+++ b/verify.go")), &page))
-	a.expect("survivors", `{"offset":9}`, `"survivors":[]`, `"total":4`)
+	a.expect("survivors", `{"offset":9}`, `"survivors":[]`, `"total_survivors":4`)
+	a.expect("survivors", `{"file":"./..."}`, `"total_survivors":4`)
+	a.expect("survivors", `{"file":"verfy.go"}`, "error: the last sweep did not measure verfy.go")
 	id := fmt.Sprintf(`{"id":%q}`, page.Survivors[0].ID)
 	a.expect("try_mutant", id, `"caught":false`)
 	edit := `{"invariant":"it expires","file":"verify.go","find":"now.After(m.Expires)","replace":%q}`
@@ -158,7 +160,7 @@ func TestARunThatMeasuredNothingIsAnError(t *testing.T) {
 func TestForgeAndVerify(t *testing.T) {
 	a := connect(t, "forge")
 	a.write("small.json", `{"n": 1, "m": 1}`)
-	a.write("lax.sh", `grep -q '^{"' "$1" && ! grep -q '"n": [02-9-]' "$1"`)
+	a.write("lax.sh", `touch naysay.lock; grep -q '^{"' "$1" && ! grep -q '"n": [02-9-]' "$1"`)
 	a.write("naysay.toml", "[forge]\nreseal = ['sh', '-c', 'touch signed', '{}']\n[[detector]]\nname = 'own'\nkind = 'accepts'\ninputs = 'small.json'\ncommand = ['sh', 'lax.sh', '{}']\n")
 	a.write("go.mod", "module m\n")
 	a.write("cmd/yes/main.go", "package main\n\nfunc main() {}\n")
@@ -174,9 +176,9 @@ func TestForgeAndVerify(t *testing.T) {
 	a.expect("forge", `{"inputs":[],"verifier":"own"}`, "error: forge needs")
 
 	a.must(os.CopyFS(filepath.Join(a.dir, "receipt"), os.DirFS("../receipt/testdata/format1")))
-	a.expect("verify", `{"path":"receipt"}`, `"ok":true`)
-	a.expect("verify", `{"path":"receipt","require_gate":true}`, `"ok":false`, "gate-missed")
-	a.expect("verify", `{"path":"receipt","source":true}`, `"ok":false`, "source-mismatch")
+	a.expect("verify", `{"path":"receipt"}`, `"passed":true`)
+	a.expect("verify", `{"path":"receipt","require_gate":true}`, `"passed":false`, "gate-missed")
+	a.expect("verify", `{"path":"receipt","source":true}`, `"passed":false`, "source-mismatch")
 	a.expect("verify", `{"path":"nothing"}`, "error: ", "no such file")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -197,10 +199,13 @@ func TestItOffersNoWayToAcceptExcludePinOrSign(t *testing.T) {
 		}
 	}
 	// None of these is a command, a flag, a key or a file to write.
-	want := "forge.inputs forge.verifier propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace survivors.file survivors.limit survivors.offset " +
+	want := "forge.budget_seconds forge.inputs forge.verifier propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace survivors.file survivors.limit survivors.offset " +
 		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.path verify.require_gate verify.signers verify.source verify.strict"
 	if slices.Sort(offered); strings.Join(offered, " ") != want {
 		t.Error(offered)
+	}
+	if tools, err = connect(t, "verifier", Tools[1:]...).ListTools(t.Context(), nil); err != nil || len(tools.Tools) != 1 {
+		t.Error(tools, err)
 	}
 	a.expect("sweep", `{"receipt":"r","key":"k"}`, "error: ", "additional properties")
 }
@@ -218,6 +223,15 @@ func TestItStaysInsideTheProjectsFolder(t *testing.T) {
 				a.expect(tool, fmt.Sprintf(form, path), "error: ", "is outside the project's folder")
 			}
 		}
+	}
+}
+
+func TestAnImportPathDoesNotLeadOut(t *testing.T) {
+	a := connect(t, "verifier")
+	a.write("sub/sub.go", "package sub\n")
+	s := &server{request: app.Request{Dir: filepath.Join(a.dir, "sub"), Confined: true}}
+	if _, err := s.sweep(t.Context(), s.request, sweepInput{Patterns: []string{"example.com/verifier"}}); err == nil || !strings.Contains(err.Error(), "../verify.go, which is outside") {
+		t.Error(err)
 	}
 }
 
@@ -239,7 +253,7 @@ func TestACallCanBeCancelled(t *testing.T) {
 }
 
 func TestABrokenConnectionIsAnError(t *testing.T) {
-	if err := Serve(t.Context(), app.Request{Dir: t.TempDir()}, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
+	if err := Serve(t.Context(), app.Request{Dir: t.TempDir()}, nil, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
 		t.Error("it was taken for a message")
 	}
 }

@@ -15,14 +15,19 @@ import (
 	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/vac"
 )
+
+// Tools are the names of all.
+var Tools = []string{"sweep", "survivors", "try_mutant", "propose_mutant", "forge", "verify"}
 
 func (s *server) addTools(all *sdk.Server) {
 	addTool(all, s, "sweep", "Remove each refusal in turn and see whether a test goes red. This runs the project's tests with guards removed. It returns the score and the first survivors.", s.sweep)
 	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
 	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", s.tryMutant)
 	addTool(all, s, "propose_mutant", "Try an edit of your own that breaks an invariant, in a copy, and see whether a test notices. It is refused unless it matches once, "+
-		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", s.proposeMutant)
+		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved. The edit runs with the user's rights.", s.proposeMutant)
 	addTool(all, s, "forge", "Lie to one of the project's verifiers with tampered copies of a valid input, and find the checks that nobody wrote.", s.forge)
 	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", s.verify)
 }
@@ -36,13 +41,19 @@ type sweepInput struct {
 	Diff     string   `json:"diff,omitempty" jsonschema:"a git ref, such as HEAD or origin/main: judge only what has changed since the merge base with it, uncommitted work included"`
 	Patterns []string `json:"patterns,omitempty" jsonschema:"files, folders or trees (./auth/...) to mutate; the default is everything"`
 	Ops      []string `json:"ops,omitempty" jsonschema:"families of operators, or all; the default is the config's, or refusal"`
-	Seconds  int      `json:"budget_seconds,omitempty" jsonschema:"give up after this long, with no score"`
+	budget
 }
+
+type budget struct {
+	Seconds uint32 `json:"budget_seconds,omitempty" jsonschema:"give up after this long, with no result"`
+}
+
+func (b budget) duration() time.Duration { return time.Duration(b.Seconds) * time.Second }
 
 type sweepOutput struct {
 	Passed    bool         `json:"passed" jsonschema:"whether the score meets the project's gate"`
 	Score     mutant.Score `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
-	Uncaught  int          `json:"uncaught"`
+	Uncaught  int          `json:"total_survivors"`
 	Survivors []survivor   `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
 }
 
@@ -50,7 +61,7 @@ func (s *server) sweep(ctx context.Context, request app.Request, in sweepInput) 
 	if err := s.inside(in.Patterns...); err != nil {
 		return out, err
 	}
-	request.Diff, request.Patterns, request.Budget = in.Diff, in.Patterns, time.Duration(min(in.Seconds, 1e6))*time.Second
+	request.Diff, request.Patterns, request.Budget = in.Diff, in.Patterns, in.duration()
 	if len(in.Ops) > 0 {
 		request.Ops = in.Ops
 	}
@@ -69,13 +80,13 @@ func (s *server) sweep(ctx context.Context, request app.Request, in sweepInput) 
 }
 
 type survivorsInput struct {
-	File   string `json:"file,omitempty" jsonschema:"list only those in this file"`
+	File   string `json:"file,omitempty" jsonschema:"list only those in this file or folder"`
 	Offset int    `json:"offset,omitempty" jsonschema:"skip this many"`
 	Limit  int    `json:"limit,omitempty" jsonschema:"list at most this many; the default is 10, and the most 20"`
 }
 
 type survivorsOutput struct {
-	Total     int        `json:"total"`
+	Total     int        `json:"total_survivors"`
 	Survivors []survivor `json:"survivors"`
 }
 
@@ -83,9 +94,13 @@ func (s *server) survivors(_ context.Context, _ app.Request, in survivorsInput) 
 	if s.last == nil {
 		return out, errors.New("there is no valid sweep yet: call sweep first")
 	}
-	uncaught := slices.DeleteFunc(slices.Clone(s.last.Mutants), func(m *mutant.Mutant) bool {
-		return !m.Status.Against() || in.File != "" && s.request.Resolve(m.File) != s.request.Resolve(in.File)
-	})
+	wanted := func(file string) bool {
+		return in.File == "" || scratch.Within(s.request.Resolve(strings.TrimSuffix(in.File, "...")), s.request.Resolve(file))
+	}
+	if !slices.ContainsFunc(s.last.Files, func(f mutant.File) bool { return wanted(f.Path) }) && in.File != "" {
+		return out, errors.New("the last sweep did not measure " + in.File)
+	}
+	uncaught := slices.DeleteFunc(slices.Clone(s.last.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || !wanted(m.File) })
 	out = survivorsOutput{Total: len(uncaught), Survivors: []survivor{}}
 	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), listed)) {
 		out.Survivors = append(out.Survivors, s.describe(m, s.last.Files))
@@ -156,6 +171,7 @@ func (s *server) proposeMutant(ctx context.Context, request app.Request, in prop
 type forgeInput struct {
 	Inputs   []string `json:"inputs" jsonschema:"files, folders or archives of the project that the verifier accepts"`
 	Verifier string   `json:"verifier" jsonschema:"the name of a [[detector]] in naysay.toml; or the path of a Python, shell or JavaScript file, or of a Go command's folder, which takes an input's path and exits 0 to accept and 1 to refuse"`
+	budget
 }
 
 type forgeOutput struct {
@@ -173,6 +189,7 @@ func (s *server) forge(ctx context.Context, request app.Request, in forgeInput) 
 	if err := s.inside(append([]string{in.Verifier}, in.Inputs...)...); err != nil {
 		return out, err
 	}
+	request.Budget = in.duration()
 	result, err := app.ForgeOwn(ctx, request, in.Inputs, in.Verifier)
 	if err != nil {
 		return out, err
@@ -196,7 +213,16 @@ type verifyInput struct {
 	RequireGate bool   `json:"require_gate,omitempty" jsonschema:"refuse a receipt whose sweep missed its gate"`
 }
 
-func (s *server) verify(ctx context.Context, request app.Request, in verifyInput) (out bundle.Result, _ error) {
+type verifyOutput struct {
+	Passed  bool            `json:"passed"`
+	Reasons []vac.Reason    `json:"reasons" jsonschema:"the first reasons for which it is refused"`
+	Bound   []vac.Claim     `json:"bound" jsonschema:"the first numbers that follow from the evidence"`
+	Unbound []vac.Claim     `json:"unbound" jsonschema:"the first statements that nothing checks"`
+	Claim   *bundle.Claim   `json:"claim,omitempty"`
+	Receipt *bundle.Receipt `json:"receipt,omitempty"`
+}
+
+func (s *server) verify(ctx context.Context, request app.Request, in verifyInput) (out verifyOutput, _ error) {
 	if err := s.inside(in.Path, in.Signers); err != nil {
 		return out, err
 	}
@@ -211,6 +237,5 @@ func (s *server) verify(ctx context.Context, request app.Request, in verifyInput
 	if !result.Valid {
 		return out, failure(result.Invalid)
 	}
-	result.Reasons, result.Bound, result.Unbound = first(result.Reasons, 5*listed), first(result.Bound, 5*listed), first(result.Unbound, 5*listed)
-	return *result, nil
+	return verifyOutput{result.OK, first(result.Reasons, 5*listed), first(result.Bound, 5*listed), first(result.Unbound, 5*listed), result.Claim, result.Receipt}, nil
 }

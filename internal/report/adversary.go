@@ -21,6 +21,7 @@ func (t *Terminal) Adversary(r *adversary.Result) {
 	for _, e := range r.Edits {
 		if e.Refused != "" {
 			t.line("  %s  %s  %s", brief(e.File, 100), t.paint(faint, "refused"), e.Refused+": "+brief(e.Reason, 300))
+			t.line("      %s  →  %s", brief(e.Find, codeWidth/2), brief(e.Replace, codeWidth/2))
 		} else if e.Mutant != nil && e.Mutant.Status != "" {
 			t.finding(e.Mutant)
 			if ran++; e.Mutant.Status.For() {

@@ -43,14 +43,14 @@ func standing(f *review.Finding) string {
 // Findings lists them all, the open ones first.
 func (t *Terminal) Findings(r *review.Result) {
 	for _, open := range []bool{true, false} {
-		part := slices.DeleteFunc(slices.Clone(r.Findings), func(f *review.Finding) bool { return f.Open() != open })
+		part := slices.DeleteFunc(slices.Clone(r.Findings), func(f *review.Finding) bool { return f.Open != open })
 		if len(part) == 0 {
 			continue
 		}
 		t.line("%s", t.paint(bold, map[bool]string{true: "Waiting for a person", false: "Closed"}[open]))
 		for _, f := range part {
 			t.line("  %s  %-17s %-8s  %s", t.paint(faint, shortID(f.ID)), severityPath(f), string(f.Grade), brief(f.Title, codeWidth))
-			if more := strings.TrimSpace(cmp.Or(f.Place, f.Host) + "  " + standing(f)); more != "" {
+			if more := strings.TrimSpace(f.Place() + "  " + standing(f)); more != "" {
 				t.line("  %12s  %s", "", t.paint(faint, more))
 			}
 		}
@@ -64,7 +64,7 @@ func (t *Terminal) ReviewSums(r *review.Result) {
 	titles := map[string]string{}
 	open := 0
 	for _, f := range r.Findings {
-		if titles[f.ID] = brief(f.Title, 60); f.Open() {
+		if titles[f.ID] = brief(f.Title, 60); f.Open {
 			open++
 		}
 	}
@@ -76,8 +76,14 @@ func (t *Terminal) ReviewSums(r *review.Result) {
 			}
 		}
 		t.rows("imported", sums)
+		if done.Unread > 0 && done.Added > 0 {
+			t.rows("", fmt.Sprintf("for %d of them the source was not found as the tool saw it, so their evidence is weaker", done.Unread))
+		}
 		for _, refusal := range done.Refused {
-			t.rows("refused", fmt.Sprintf("%q: %s", refusal.Title, refusal.Reason))
+			t.rows("refused", fmt.Sprintf("%q: %s", cmp.Or(refusal.Title, titles[refusal.FindingID]), refusal.Reason))
+		}
+		for _, id := range done.Conflicts {
+			t.rows("conflict", fmt.Sprintf("%s  %s: the ledgers decide it differently, so it is open again", shortID(id), titles[id]))
 		}
 	}
 	if round := r.Round; round != nil {
@@ -107,7 +113,7 @@ func (t *Terminal) Finding(r *review.Result) {
 	f := r.Findings[0]
 	t.line("%s", t.paint(bold, f.Title))
 	t.rows("id", f.ID)
-	t.rows("about", strings.TrimSpace(f.Kind+"  "+cmp.Or(f.Place, r.Capture.Action)))
+	t.rows("about", strings.TrimSpace(f.Kind+"  "+cmp.Or(f.Place(), r.Capture.Action)))
 	evidence := fmt.Sprintf("%s, on %s evidence", severityPath(f), f.Grade)
 	if f.CeilingEnforced {
 		evidence += ", which cannot hold more"

@@ -73,7 +73,8 @@ func (t *Terminal) line(format string, args ...any) {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, ":", `\x3a`, 1)
 	}
-	t.write(line)
+	// And this, anywhere in a line.
+	t.write(strings.ReplaceAll(line, "##[", `##\x5b`))
 }
 
 func (t *Terminal) write(text string) {

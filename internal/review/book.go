@@ -38,7 +38,7 @@ type Refusal struct {
 // Error makes a refusal one way to fail.
 func (r *Refusal) Error() string { return r.Rule + ": " + r.Reason }
 
-// A fix says that a later sweep disposed of a mutant, or with no How, that it is back.
+// A fix says that a later run disposed of a finding, or with no How, that it is back.
 type fix struct {
 	FindingID string `json:"finding_id"`
 	How       string `json:"how"`
@@ -53,6 +53,7 @@ type Book struct {
 	refusals []Refusal
 	imported map[string]bool
 	entries  []entry
+	torn     int
 }
 
 func newBook() *Book {
@@ -105,6 +106,11 @@ func (b *Book) apply(e entry) error {
 		b.refusals = append(b.refusals, *e.Refusal)
 	case e.Imported != "":
 		b.imported[e.Imported] = true
+	case e.Torn != "":
+		b.torn++
+	}
+	if f != nil {
+		f.Open = f.Fixed == "" && (f.Decision == nil || *f.Decision == Undecided)
 	}
 	return nil
 }

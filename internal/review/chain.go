@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -86,6 +87,9 @@ func (c *chain) readLine(line []byte) error {
 	err := json.Unmarshal(append(line[:at:at], '}'), &e, json.RejectUnknownMembers(true))
 	if strings.HasPrefix(e.Format, "naysay.ledger/") && e.Format != ledgerFormat {
 		return usage.Errorf("%s has the format %s, and this naysay reads %s", c.name, e.Format, ledgerFormat).WithHint("upgrade naysay")
+	}
+	if errors.Is(err, json.ErrUnknownName) {
+		return usage.Errorf("%s:%d: the entry has a key that this naysay does not know", c.name, len(c.hashes)+1).WithHint("upgrade naysay")
 	}
 	if len(c.hashes) == 0 && e.Format != ledgerFormat {
 		return c.edited("the first entry does not say that this is a ledger")

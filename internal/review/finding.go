@@ -5,6 +5,7 @@
 package review
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,16 +96,32 @@ type Claim struct {
 	// Severity is Original, or less if the grade cannot hold that.
 	Severity Severity `json:"severity"`
 	Grade    Grade    `json:"evidence_grade"`
-	// Place is where in the code it is, and Host where on a network. It has at most one.
-	Place string `json:"place,omitempty"`
-	Host  string `json:"host,omitempty"`
+	// Tool is what reported it: for forge with the command, and for prove with the theorem.
+	Tool string `json:"tool,omitempty"`
+	// It is in a File, whose path starts at the project's root, or on a Host, or neither.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitzero"`
+	Col  int    `json:"col,omitzero"`
+	Host string `json:"host,omitempty"`
 	// Mutant is the id of the uncaught mutant that it is about.
 	Mutant string `json:"mutant,omitempty"`
+	// Operator is the mutant's.
+	Operator string `json:"operator,omitempty"`
+}
+
+// Place returns where it is, as far as that is known.
+func (c Claim) Place() string {
+	if c.Line > 0 {
+		return fmt.Sprintf("%s:%d:%d", c.File, c.Line, c.Col)
+	}
+	return c.File + c.Host
 }
 
 // A Finding is a claim, and what has become of it.
 type Finding struct {
 	Claim
+	// Open is set while it waits for a person. No model's verdict changes that.
+	Open            bool   `json:"open"`
 	CeilingEnforced bool   `json:"ceiling_enforced"`
 	Status          Status `json:"status"`
 	FalsePositive   bool   `json:"false_positive"`
@@ -114,15 +131,10 @@ type Finding struct {
 	Decisions []Decision `json:"decisions"`
 	// Verdicts has those that were applied.
 	Verdicts []Verdict `json:"verdicts"`
-	// Fixed says how a later sweep disposed of the mutant.
+	// Fixed says how a later run of its tool disposed of it.
 	Fixed            string   `json:"fixed,omitempty"`
 	AffectedHosts    []string `json:"affected_hosts,omitempty"`
 	ConsolidatedInto string   `json:"consolidated_into,omitempty"`
-}
-
-// Open reports whether the finding still waits for a person. No model's verdict changes that.
-func (f *Finding) Open() bool {
-	return f.Fixed == "" && (f.Decision == nil || *f.Decision == Undecided)
 }
 
 // isSpace is Python's, as the published rules have it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 
 // The kinds of finding that naysay's own results give.
 const uncaughtMutant, forgery, counterexample = "uncaught_mutant", "forgery", "counterexample"
+
+// gone is the fate of a finding that its tool looked for again, and did not find.
+const gone = "gone"
 
 // contextLines are shown on each side of a place in the source.
 const contextLines = 12
@@ -36,26 +40,34 @@ func (f file) sweep(b *Batch) error {
 	if err := f.decode(&result); err != nil {
 		return err
 	}
-	measured := map[string]string{}
+	measured, inScope, fates := map[string]string{}, map[string]bool{}, map[string]string{}
 	for _, source := range result.Files {
-		measured[source.Path] = source.SHA256
+		path, _ := f.sources(source.Path)
+		measured[source.Path], inScope[path] = source.SHA256, true
 	}
 	for i, m := range result.Mutants {
 		if m == nil || m.ID == "" || !slices.Contains(mutant.Statuses, m.Status) {
 			return usage.Errorf("%s: /mutants/%d has no id, or no known status", f.name, i)
 		}
-		x := fix{FindingID: digest(map[string]any{"kind": uncaughtMutant, "mutant": m.ID})}
-		if m.Status.Against() {
-			_, source := f.sources(m.File)
-			same := fmt.Sprintf("%x", sha256.Sum256(source)) == measured[m.File] && 0 <= m.Start && m.Start <= m.End && m.End <= len(source)
-			if !same || string(source[m.Start:m.End]) != m.Original {
-				source = nil
-			}
-			b.candidates = append(b.candidates, fromMutant(x.FindingID, m, source))
-		} else if x.How = string(m.Status); m.Witness != nil {
-			x.How = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
+		if fates[m.ID] = string(m.Status); m.Witness != nil {
+			fates[m.ID] = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
 		}
-		b.fixes = append(b.fixes, x)
+		if !m.Status.Against() {
+			continue
+		}
+		path, source := f.sources(m.File)
+		same := fmt.Sprintf("%x", sha256.Sum256(source)) == measured[m.File] && 0 <= m.Start && m.Start <= m.End && m.End <= len(source)
+		if !same || string(source[m.Start:m.End]) != m.Original {
+			source, b.unread = nil, b.unread+1
+		}
+		b.candidates = append(b.candidates, fromMutant(m, path, source))
+	}
+	b.fate = func(known *Finding, _ *Capture) string {
+		sought := slices.ContainsFunc(result.Scope.Operators, func(op mutant.Operator) bool { return op.Name == known.Operator })
+		if fates[known.Mutant] == "" && sought && inScope[known.File] && result.Scope.Diff == nil {
+			return gone
+		}
+		return fates[known.Mutant]
 	}
 	return nil
 }
@@ -67,8 +79,11 @@ var statusMeanings = map[mutant.Status]string{
 }
 
 // fromMutant takes the file that was measured, or nil. With it the trial can be run again, and the evidence is strong.
-func fromMutant(id string, m *mutant.Mutant, source []byte) candidate {
-	c := candidate{Claim: Claim{ID: id, Kind: uncaughtMutant, Place: m.Place(), Mutant: m.ID, Original: low}, request: source != nil}
+func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
+	c := candidate{Claim: Claim{
+		ID: digest(map[string]any{"kind": uncaughtMutant, "mutant": m.ID}), Kind: uncaughtMutant, Original: low,
+		Tool: "naysay sweep", File: path, Line: m.Line, Col: m.Col, Mutant: m.ID, Operator: m.Operator,
+	}, request: source != nil}
 	c.Title = "no test notices " + oneLine(m.Original) + " becoming " + oneLine(m.Replacement)
 	switch {
 	case m.Invariant != "":
@@ -107,6 +122,15 @@ func (f file) forge(b *Batch) error {
 	if err := f.decode(&result); err != nil {
 		return err
 	}
+	tool, inputs := "naysay forge --", map[string]bool{}
+	for _, arg := range result.Command {
+		tool += " " + path.Clean(arg)
+	}
+	for _, input := range result.Inputs {
+		file, _ := f.sources(path.Clean(cmp.Or(input, &forge.Input{}).Path))
+		inputs[file] = true
+	}
+	b.fate = func(known *Finding, _ *Capture) string { return when(known.Tool == tool && inputs[known.File], gone) }
 	for i, found := range result.Forgeries {
 		if found.ID == "" || len(found.Edits) == 0 {
 			return usage.Errorf("%s: /forgeries/%d has no id, or no edits", f.name, i)
@@ -116,11 +140,12 @@ func (f file) forge(b *Batch) error {
 			edits = append(edits, strings.TrimSuffix(edit.File+"#"+edit.Pointer, "#")+": "+edit.What)
 		}
 		quote := excerpt(strings.Join(edits, "\n"))
+		input, _ := f.sources(path.Clean(found.Input))
+		id := b.distinct(map[string]any{"kind": forgery, "edits": strings.Join(edits, "\n"), "input": input, "tool": tool})
 		body := fmt.Sprintf("command: %s\ninput: %s\nclasses: %s\nThe command accepted the input, twice, after these edits:\n%s\nIt printed:\n%s",
 			strings.Join(result.Command, " "), found.Input, strings.Join(found.Classes, ", "), quote, excerpt(found.Output))
 		b.candidates = append(b.candidates, candidate{capture: newCapture("", "forge", 0, body), request: len(result.Command) > 0, Claim: Claim{
-			ID:   digest(map[string]any{"kind": forgery, "forgery": found.ID, "input": found.Input, "command": strings.Join(result.Command, " ")}),
-			Kind: forgery, Title: "accepted although " + oneLine(strings.Join(edits, "; ")), Quote: quote, Original: high, Place: found.Input,
+			ID: id, Tool: tool, Kind: forgery, Title: "accepted although " + oneLine(strings.Join(edits, "; ")), Quote: quote, Original: high, File: input,
 		}})
 	}
 	return nil
@@ -134,8 +159,13 @@ func (f file) proof(b *Batch) error {
 		Wrong          uint64         `json:"accepted_dishonest"`
 		Counterexample jsontext.Value `json:"counterexample"`
 	}
-	if err := f.decode(&certificate); err != nil || certificate.Proved {
+	if err := f.decode(&certificate); err != nil {
 		return err
+	}
+	tool := "naysay prove: " + certificate.Theorem
+	if certificate.Proved {
+		b.fate = func(known *Finding, _ *Capture) string { return when(known.Tool == tool, "proved") }
+		return nil
 	}
 	if certificate.Counterexample.Compact() != nil {
 		return usage.Errorf("%s is neither proved, nor has it a counterexample", f.name)
@@ -144,7 +174,14 @@ func (f file) proof(b *Batch) error {
 	body := fmt.Sprintf("theorem: %s\nThe verifier accepts %d dishonest states. The smallest is:\n%s\n", certificate.Theorem, certificate.Wrong, state)
 	b.candidates = []candidate{{capture: newCapture("", "prove", 0, body), request: true, Claim: Claim{
 		ID:   digest(map[string]any{"kind": counterexample, "theorem": certificate.Theorem, "state": string(certificate.Counterexample)}),
-		Kind: counterexample, Title: "a dishonest state is accepted: " + oneLine(state), Quote: state, Original: high,
+		Tool: tool, Kind: counterexample, Title: "a dishonest state is accepted: " + oneLine(state), Quote: state, Original: high,
 	}}}
 	return nil
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
 }

@@ -24,7 +24,12 @@ func (f file) sarif(b *Batch) error {
 	if len(log.Runs) == 0 {
 		return mutant.Invalidf(mutant.NoEvidence, "%s records no run of any tool", f.name)
 	}
-	seen := map[string]int{}
+	// A tool may have been run on other files. So a finding is gone only if its code has changed too.
+	b.once, b.fate = true, func(known *Finding, c *Capture) string {
+		same := known.Line > 0 && slices.ContainsFunc(log.Runs, func(run sarifRun) bool { return run.Tool.Driver.Name == known.Tool })
+		_, source := f.sources(known.File)
+		return when(same && source != nil && !strings.Contains(toLF(string(source)), c.Body), gone)
+	}
 	for i, run := range log.Runs {
 		failed := run.Results == nil
 		for _, invocation := range run.Invocations {
@@ -39,10 +44,10 @@ func (f file) sarif(b *Batch) error {
 				continue
 			}
 			c, where := f.fromResult(&run, &result)
-			// Not from the line, which moves. Results that are alike are told apart by their order.
-			alike := digest(map[string]any{"tool": run.Tool.Driver.Name, "kind": c.Kind, "title": c.Title, "where": where, "quote": trimmed(c.Quote)})
-			seen[alike]++
-			c.ID = digest(map[string]any{"sarif": alike, "nth": seen[alike]})
+			if c.Line > 0 && c.hearsay {
+				b.unread++
+			}
+			c.ID = b.distinct(map[string]any{"tool": c.Tool, "kind": c.Kind, "title": c.Title, "where": where, "quote": trimmed(c.Quote)})
 			b.candidates = append(b.candidates, c)
 		}
 	}
@@ -58,9 +63,11 @@ func (r *sarifResult) stands() bool {
 	return !suppressed && r.Baseline != "absent" && !slices.Contains([]string{"pass", "notApplicable", "informational"}, r.Kind)
 }
 
-// fromResult also returns the file or the URL that a result is about.
+// fromResult also says where the result is: not by its line, which moves, but by the code next to it.
+// Without that, a decision about one place would hide the same fault in another.
 func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where string) {
 	component, rule := run.rule(r)
+	c.Tool = run.Tool.Driver.Name
 	c.Kind, c.Original = cmp.Or(r.RuleID, r.Rule.ID, rule.ID, run.Tool.Driver.Name), r.severity(rule)
 	c.Title = cmp.Or(r.Message.Text, rule.Messages[r.Message.ID].Text, component.Messages[r.Message.ID].Text, rule.Short.Text)
 	if len(r.Message.Arguments) > 0 {
@@ -82,14 +89,14 @@ func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where stri
 		c.Host, c.request = hostOf(action), r.Request.Target != "" && r.Response.Body.Text != ""
 	} else {
 		var source []byte
-		where, source = f.sources(where)
-		if c.Place = where; place.Region.StartLine > 0 {
-			c.Place = fmt.Sprintf("%s:%d:%d", where, place.Region.StartLine, max(place.Region.StartColumn, 1))
+		if c.File, source = f.sources(where); place.Region.StartLine > 0 {
+			c.Line, c.Col = place.Region.StartLine, max(place.Region.StartColumn, 1)
 		}
 		// The file itself outranks the tool's word for what is in it.
-		if around, own := region(source, place.Region); around != "" {
-			body, snippet = around, cmp.Or(snippet, own)
+		if around := region(source, place.Region, contextLines); around != "" {
+			body, snippet = around, cmp.Or(snippet, trimmed(region(source, place.Region, 0)))
 		}
+		where = c.File + "\n" + strings.Join(strings.Fields(region(source, place.Region, 2)), " ")
 	}
 	if blank(snippet) {
 		snippet, _, _ = strings.Cut(trimmed(body), "\n")
@@ -103,14 +110,19 @@ func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where stri
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-// region returns the lines of a region, alone and with those around them, or nothing if the source has no such lines.
-func region(source []byte, r sarifRegion) (around, own string) {
-	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(toLF(strings.TrimPrefix(string(source), "\ufeff")), "\ufffd")))
-	if r.StartLine < 1 || r.StartLine > len(lines) {
-		return "", ""
+// region returns the lines of a region with some around them, or nothing if the source has no such lines.
+func region(source []byte, r sarifRegion, around int) string {
+	text, start, line := toLF(strings.TrimPrefix(string(source), "\ufeff")), 0, 0
+	end := 0
+	for content := range strings.Lines(text) {
+		if line++; line-around > max(r.StartLine, r.EndLine) {
+			break
+		}
+		if end += len(content); line+around < r.StartLine {
+			start = end
+		}
 	}
-	first, end := r.StartLine-1, min(max(r.StartLine, r.EndLine), len(lines))
-	return strings.Join(lines[max(0, first-contextLines):min(len(lines), end+contextLines)], ""), trimmed(strings.Join(lines[first:end], ""))
+	return when(1 <= r.StartLine && r.StartLine <= line, strings.ToValidUTF8(text[start:end], "\ufffd"))
 }
 
 func (run *sarifRun) rule(r *sarifResult) (sarifComponent, sarifRule) {

@@ -44,7 +44,7 @@ func (b *Book) Consolidated() (findings []*Finding, groups []Group) {
 	alike := map[[2]string][]*Finding{}
 	for _, original := range b.findings {
 		f := new(*original)
-		if findings = append(findings, f); f.Host != "" && !f.FalsePositive {
+		if findings = append(findings, f); f.Host != "" && !f.FalsePositive && (f.Decision == nil || *f.Decision != Dismissed) {
 			alike[signature(f)] = append(alike[signature(f)], f)
 		}
 	}

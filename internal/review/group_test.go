@@ -19,13 +19,17 @@ func TestGroupsNeedTwoHosts(t *testing.T) {
 	}
 	// Absorbed findings keep their evidence and their own status.
 	for i, want := range map[int]Status{0: Absorbed, 2: NeedsReview} {
-		if f := findings[i]; f.Status != want || f.ConsolidatedInto != all[1].ID || f.FalsePositive || l.Capture(f) == l.Capture(findings[1]) || !f.Open() {
+		if f := findings[i]; f.Status != want || f.ConsolidatedInto != all[1].ID || f.FalsePositive || l.Capture(f) == l.Capture(findings[1]) || !f.Open {
 			t.Errorf("%+v", f)
 		}
 	}
 	must(t, says(l, all[5], verdict(reject)))
 	if findings, groups = l.Consolidated(); len(groups) != 1 || findings[6].Status != Governed {
 		t.Error(l.state())
+	}
+	_, err := l.Decide(all[1], "rejected", "me", "why")
+	if _, groups = l.Consolidated(); err != nil || groups[0].PrimaryID != all[2].ID {
+		t.Error(err, groups)
 	}
 	r := NewResult()
 	l.Fill(r)

@@ -31,12 +31,24 @@ type candidate struct {
 type Batch struct {
 	name, sha256 string
 	candidates   []candidate
-	// fixes has all mutants of a sweep.
-	fixes []fix
+	// fate says what the run shows of a known finding that it does not report, or "" if nothing.
+	fate func(f *Finding, c *Capture) string
+	// once is set if the same file could give other findings later, since they depend on the source.
+	once bool
+	// unread counts the findings whose file was not to be had, or was not the one measured.
+	unread int
+	alike  map[string]int
 }
 
-// Sources returns a file's path from where naysay runs, and its content if it is one of the project's.
-type Sources func(path string) (shown string, content []byte)
+// distinct returns an id for some fields. Findings that are alike are told apart by their order.
+func (b *Batch) distinct(fields map[string]any) string {
+	alike := digest(fields)
+	b.alike[alike]++
+	return digest(map[string]any{"alike": alike, "nth": b.alike[alike]})
+}
+
+// Sources returns a file's path from the project's root, and its content if it is one of the project's.
+type Sources func(path string) (fromRoot string, content []byte)
 
 // A file is one that is being imported.
 type file struct {
@@ -45,8 +57,9 @@ type file struct {
 	sources Sources
 }
 
+// decode lets half a character pass: a tool that shortens a message may leave one.
 func (f file) decode(into any) error {
-	if err := json.Unmarshal(f.text, into); err != nil {
+	if err := json.Unmarshal(f.text, into, jsontext.AllowInvalidUTF8(true)); err != nil {
 		what, offset := strictjson.Misfit(err)
 		return usage.Errorf("%s: %s", config.Place(f.name, f.text, min(offset, len(f.text))), what)
 	}
@@ -55,7 +68,7 @@ func (f file) decode(into any) error {
 
 // ReadBatch reads a result of sweep, forge or prove, SARIF, or captures and findings. Messages call it name.
 func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
-	b, f := &Batch{name: name, sha256: fmt.Sprintf("%x", sha256.Sum256(text))}, file{name, text, sources}
+	b, f := &Batch{name: name, sha256: fmt.Sprintf("%x", sha256.Sum256(text)), alike: map[string]int{}}, file{name, text, sources}
 	if bytes.HasPrefix(text, []byte(`{"format":"naysay.ledger/`)) {
 		return nil, usage.Errorf("%s is a ledger, and an import brings no verdicts or decisions", name).WithHint("`naysay review merge` joins two ledgers")
 	}
@@ -112,47 +125,55 @@ type Imported struct {
 	File  string `json:"file"`
 	Added int    `json:"added"`
 	Known int    `json:"known"`
-	// Fixed and Reopened count the known findings whose mutants are now caught, or no longer.
+	// Unread counts those whose source was not found as it was reported on, which weakens their evidence.
+	Unread int `json:"unread"`
+	// Fixed and Reopened count the known findings that are now gone, or back.
 	Fixed    int `json:"fixed"`
 	Reopened int `json:"reopened"`
 	// Merged counts the verdicts and decisions that were taken from another ledger.
-	Merged  int       `json:"merged"`
-	Refused []Refusal `json:"refused"`
+	Merged int `json:"merged"`
+	// Conflicts has the findings that the two ledgers decide differently. They are open again.
+	Conflicts []string  `json:"conflicts,omitempty"`
+	Refused   []Refusal `json:"refused"`
 }
 
 // Import adds what is new in a batch. A finding that is known stays as it is, with its verdicts.
 func (l *Ledger) Import(b *Batch) (Imported, error) {
-	done := Imported{File: b.name, Refused: []Refusal{}}
+	done := Imported{File: b.name, Unread: b.unread, Refused: []Refusal{}}
 	err := l.update(func(p *pen) {
-		before := len(p.entries)
+		// A file that comes again must not undo what a later one showed.
+		before, again, reported := len(p.entries), p.imported[b.sha256], map[string]bool{}
 		for _, c := range b.candidates {
 			claim, refused := c.govern()
-			if refused != nil {
+			switch reported[c.ID] = true; {
+			case again && (b.once || refused == nil):
+				done.Known++
+			case refused != nil:
 				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
 				done.Refused = append(done.Refused, *refused)
 				p.addRefusal(refused)
-			} else {
+			default:
 				p.addFinding(claim, c.capture, &done)
+				p.addFix(fix{FindingID: c.ID}, &done)
 			}
 		}
-		// An old result that comes again must not undo what a later one showed.
-		if p.imported[b.sha256] {
-			return
+		for _, f := range p.findings {
+			if !again && !reported[f.ID] && f.Fixed == "" && b.fate != nil {
+				p.addFix(fix{f.ID, b.fate(f, p.Capture(f))}, &done)
+			}
 		}
-		for _, x := range b.fixes {
-			p.addFix(x, &done)
-		}
-		if len(p.entries) > before {
+		if len(p.entries) > before || b.once && !again {
 			p.add(entry{Imported: b.sha256})
 		}
 	})
 	return done, err
 }
 
-func (p *pen) addRefusal(r *Refusal) {
-	if !slices.Contains(p.refusals, *r) {
+func (p *pen) addRefusal(r *Refusal) (fresh bool) {
+	if fresh = !slices.Contains(p.refusals, *r); fresh {
 		p.add(entry{Refusal: r})
 	}
+	return fresh
 }
 
 func (p *pen) addFinding(claim *Claim, capture *Capture, done *Imported) {

@@ -28,7 +28,7 @@ func survivor(id, status string) string {
 }
 
 func sweepOf(mutants ...string) string {
-	return fmt.Sprintf(`{"format":"naysay.sweep/1","valid":true,"files":[{"path":"src/a b.go","sha256":"%x"}],"mutants":[%s]}`, sha256.Sum256([]byte(source)), strings.Join(mutants, ","))
+	return fmt.Sprintf(`{"format":"naysay.sweep/1","valid":true,"scope":{"operators":[{"name":"refusal.return"}]},"files":[{"path":"src/a b.go","sha256":"%x"}],"mutants":[%s]}`, sha256.Sum256([]byte(source)), strings.Join(mutants, ","))
 }
 
 func sarifOf(results ...string) string {
@@ -57,7 +57,7 @@ func TestOneFindingForEachUncaughtMutant(t *testing.T) {
 	if got != "survived medium strong\nunfired medium strong\nflaky medium strong\npassed-on low strong\nlost high strong\ndeclared high strong\ninserted medium moderate\n" {
 		t.Error(got)
 	}
-	if f := l.findings[0]; f.Title != "no test misses return errNegative" || f.Place != "src/a b.go:5:3" || !strings.Contains(l.Capture(f).Body, "+\t\tif false { return errNegative }\n") {
+	if f := l.findings[0]; f.Title != "no test misses return errNegative" || f.Place() != "src/a b.go:5:3" || !strings.Contains(l.Capture(f).Body, "+\t\tif false { return errNegative }\n") {
 		t.Error(f, l.Capture(f))
 	}
 }
@@ -88,18 +88,45 @@ func TestALaterSweepClosesAndReopens(t *testing.T) {
 	l, first := opened(t, t.TempDir()), sweepOf(survivor("aa", "survived"))
 	imported(t, l, first, noSources)
 	f := l.findings[0]
-	if done := imported(t, l, sweepOf(strings.Replace(survivor("aa", "caught"), `"col"`, `"witness":{"test":"TestNegative"},"col"`, 1)), noSources); done.Fixed != 1 || f.Open() || f.Fixed != "caught by TestNegative" {
+	if done := imported(t, l, sweepOf(strings.Replace(survivor("aa", "caught"), `"col"`, `"witness":{"test":"TestNegative"},"col"`, 1)), noSources); done.Fixed != 1 || f.Open || f.Fixed != "caught by TestNegative" {
 		t.Error(done, f)
 	}
-	if imported(t, l, first, noSources); f.Open() {
+	if imported(t, l, first, noSources); f.Open {
 		t.Error("the old result opened it again")
 	}
-	if done := imported(t, l, sweepOf(survivor("aa", "unfired")), noSources); done.Reopened != 1 || !f.Open() {
+	if done := imported(t, l, sweepOf(survivor("aa", "unfired")), noSources); done.Reopened != 1 || !f.Open {
 		t.Error(done, f)
 	}
 	for word, want := range map[string]string{"accepted": "accepted test_gap", "dead-code": "rejected dead_code", "equivalent": "rejected equivalent", "rejected": "rejected "} {
 		if _, err := l.Decide(f, word, "me", "why"); err != nil || fmt.Sprint(*f.Decision, " ", f.Class) != want {
 			t.Error(word, err, l.state())
+		}
+	}
+}
+
+func TestWhatAToolNoLongerFindsIsClosed(t *testing.T) {
+	swept, mended := sweepOf(survivor("aa", "survived")), forged[:strings.Index(forged, `,"forgeries"`)]+"}"
+	linted, changed := sarifOf(`{"message":{"text":"t"},"locations":[{"physicalLocation":{"artifactLocation":{"index":0},"region":{"startLine":5}}}]}`), strings.Replace(source, "n < 0", "n > 9", 1)
+	for _, c := range []struct{ first, later, source, want string }{
+		{swept, sweepOf(), source, gone},
+		{swept, strings.Replace(sweepOf(), `"operators"`, `"diff":{},"operators"`, 1), source, ""},
+		{swept, strings.Replace(sweepOf(), ".return", ".pass", 1), source, ""},
+		{swept, strings.Replace(sweepOf(), "a b.go", "other.go", 1), source, ""},
+		{forged, mended, source, gone},
+		{forged, strings.Replace(mended, `"v"`, `"w"`, 1), source, ""},
+		{forged, strings.Replace(mended, `"b"`, `"c"`, 1), source, ""},
+		{refuted, strings.Replace(refuted, `"valid"`, `"proved":true,"valid"`, 1), source, "proved"},
+		{linted, sarifOf(), changed, gone},
+		{linted, sarifOf(), source, ""},
+		{linted, strings.Replace(sarifOf(), "lint", "other", 1), changed, ""},
+		// The same line among other code is another finding, but the same report is not read again.
+		{linted, linted + " ", changed, gone},
+		{linted, linted, changed, ""},
+	} {
+		l := opened(t, t.TempDir())
+		imported(t, l, c.first, withSource(source))
+		if done := imported(t, l, c.later, withSource(c.source)); l.findings[0].Fixed != c.want || (done.Added == 1) != (c.later == linted+" ") {
+			t.Errorf("after %s: %s", c.later, l.state())
 		}
 	}
 }
@@ -160,6 +187,7 @@ var sarifResults = map[string]string{
 	`{"ruleId":"r","message":{"text":"t"},"properties":{"security-severity":4},"webRequest":{"target":"https://A.example/x"},"webResponse":{"statusCode":200,"body":{"text":"first\nsecond"}}}`:      `r|t|medium→medium|strong||a.example|first`,
 	`{"ruleId":"r","message":{"text":"t"},"locations":[{"physicalLocation":{"artifactLocation":{"index":0},"region":{"startLine":4,"snippet":{"text":"n > 0"}}}}]}`:                                  unquoted,
 	`{"level":"Error","message":{"text":"t"}}`:                      malformed,
+	`{"message":{"text":"cut \ud83d"}}`:                             "lint|cut \ufffd|medium→medium|thin|||",
 	`{"kind":"pass","message":{"text":"t"}}`:                        ``,
 	`{"suppressions":[{"kind":"inSource"}],"message":{"text":"t"}}`: ``,
 	`{"baselineState":"absent","message":{"text":"t"}}`:             ``,
@@ -174,7 +202,7 @@ func TestSARIF(t *testing.T) {
 			got = done.Refused[0].Rule
 		} else if len(l.findings) == 2 {
 			f := l.findings[0]
-			got = fmt.Sprintf("%s|%s|%s→%s|%s|%s|%s|%s", f.Kind, f.Title, f.Original, f.Severity, f.Grade, f.Place, f.Host, f.Quote)
+			got = fmt.Sprintf("%s|%s|%s→%s|%s|%s|%s|%s", f.Kind, f.Title, f.Original, f.Severity, f.Grade, strings.TrimSuffix(f.Place(), f.Host), f.Host, f.Quote)
 			if f.Grade == thin && says(l, f, adjust(high, f.Title+f.Title)) == nil || f.CeilingEnforced != (f.Original != f.Severity) {
 				t.Error(l.state())
 			}
@@ -186,13 +214,14 @@ func TestSARIF(t *testing.T) {
 }
 
 const (
-	forged  = `{"format":"naysay.forge/1","valid":true,"command":["v","{}"],"warnings":[{"id":"w"}],"forgeries":[{"id":"f","input":"b","classes":["delete"],"edits":[{"file":"a.json","pointer":"/x","what":"it is taken out"}]}]}`
+	forged  = `{"format":"naysay.forge/1","valid":true,"command":["v","{}"],"inputs":[{"path":"b"}],"warnings":[{"id":"w"}],"forgeries":[{"id":"f","input":"b","classes":["delete"],"edits":[{"file":"a.json","pointer":"/x","what":"it is taken out"}]}]}`
 	refuted = `{"format":"naysay.prove/1","valid":true,"theorem":"sound","accepted_dishonest":2,"counterexample":{ "n": 1 },"controls":[{"counterexample":0}]}`
 )
 
 func TestOneFindingForEachForgeryAndCounterexample(t *testing.T) {
 	l := opened(t, t.TempDir())
-	for _, text := range []string{forged, refuted, `{"format":"naysay.prove/1","valid":true,"proved":true,"counterexample":null}`} {
+	respelt := strings.NewReplacer(`"v"`, `"./v"`, `"b"`, `"./b/"`, `"f"`, `"g"`).Replace(forged)
+	for _, text := range []string{forged, respelt, refuted, `{"format":"naysay.prove/1","valid":true,"proved":true,"counterexample":null}`} {
 		imported(t, l, text, noSources)
 	}
 	if len(l.findings) != 2 || l.findings[0].Title != "accepted although a.json#/x: it is taken out" || l.findings[1].Quote != `{"n":1}` || l.findings[1].Grade != strong {

@@ -91,10 +91,11 @@ func (l *Ledger) checkHead(torn []byte) error {
 	switch {
 	case entries < 1:
 		return l.edited("%s cannot be read: %v", headFile, cmp.Or(err, errors.New("it is not as naysay wrote it")))
-	case entries > len(l.hashes) && torn == nil:
+	case entries > len(l.hashes)+min(len(torn), 1):
 		return l.edited("the ledger has been cut short: %s says that it had %d entries", headFile, entries)
 	case entries > len(l.hashes):
-		l.Warnings[0] += fmt.Sprintf("; %s says that there were %d entries, so restore it from git if you can", headFile, entries)
+		// A disk that loses power may keep the head, and not all of the last entry.
+		l.Warnings[0] += "; it had been whole, so restore it from git if you can"
 	case l.hashes[entries-1] != hash:
 		return l.edited("the ledger is not the one that %s names", headFile)
 	}

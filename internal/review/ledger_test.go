@@ -35,7 +35,8 @@ func TestAnEditedLedgerIsDetected(t *testing.T) {
 		"":                                     "cut short",
 		strings.Join(lines[:len(lines)-1], ""): "review.jsonl:7: the ledger has been cut short: review.head says that it had 7 entries",
 		strings.TrimSpace(strings.Replace(text, "rejected", "accepted", 1)): "review.jsonl:7: the ledger has been edited",
-		text + lines[6]: "has been edited",
+		text[:len(text)/2]: "cut short",
+		text + lines[6]:    "has been edited",
 		lines[0] + lines[2] + lines[1] + strings.Join(lines[3:], ""): "review.jsonl:2: the ledger has been edited",
 		strings.Join(lines[1:], ""):                                  "review.jsonl:1: the ledger has been edited",
 		text + "<<<<<<< HEAD\n":                                      "merge conflict",
@@ -59,7 +60,8 @@ func TestAChainMadeAnewIsDetected(t *testing.T) {
 		"is not the one that review.head names": slices.Repeat([]string{`{"format":"naysay.ledger/1"`}, 7),
 		"does not say that this is a ledger":    {`{"imported":"x"`},
 		"this naysay reads naysay.ledger/1":     {`{"format":"naysay.ledger/1"`, `{"format":"naysay.ledger/2"`},
-		"the entry cannot be used":              {`{"format":"naysay.ledger/1"`, `{"accepted":true`},
+		"the entry cannot be used":              {`{"format":"naysay.ledger/1"`, `{"imported":true`},
+		"a key that this naysay does not know":  {`{"format":"naysay.ledger/1"`, `{"accepted":true`},
 		"no earlier entry has":                  {`{"format":"naysay.ledger/1"`, `{"verdict":{"finding_id":"x"}`},
 		"a decision with no actor":              {`{"format":"naysay.ledger/1"`, `{"capture":{}`, `{"finding":{}`, `{"decision":{"decision":"accepted"}`},
 	} {
@@ -121,6 +123,7 @@ func TestAWriteThatIsCutAtAnyByteLosesNothingElse(t *testing.T) {
 		}
 	}
 	// Here the head had been written, so more was lost than a kill could lose.
+	l.overwrite(t, headFile, string(head))
 	l.overwrite(t, ledgerFile, before[:len(before)-9])
 	if warnings := opened(t, root).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "restore it from git") {
 		t.Error(warnings)
@@ -221,7 +224,7 @@ func TestMergeJoinsTwoBranches(t *testing.T) {
 		p.add(entry{Decision: &Decision{"planted", Accepted, "", "them", "why"}})
 	})))
 	done, err := ours.Merge("theirs", []byte(theirs.text()))
-	if must(t, err); done.Added != 2 || done.Merged != 2 || done.Fixed != 1 || len(done.Refused) != 1 || len(ours.refusals) != 3 || ours.findings[1].Severity != high || *ours.findings[0].Decision != Accepted {
+	if must(t, err); done.Added != 2 || done.Merged != 2 || done.Fixed != 1 || len(done.Refused) != 2 || len(ours.refusals) != 3 || ours.findings[1].Severity != high || *ours.findings[0].Decision != Accepted {
 		t.Error(done, ours.state(), ours.refusals)
 	}
 	merged := ours.text()
@@ -235,6 +238,31 @@ func TestMergeJoinsTwoBranches(t *testing.T) {
 	ours.overwrite(t, ledgerFile, merged+"edited\n")
 	_, err = ours.Merge("theirs", []byte(theirs.text()))
 	failsWith(t, err, "review.jsonl")
+}
+
+func TestMergeLosesNoDecisionAndSettlesNoConflict(t *testing.T) {
+	for _, c := range []struct{ both, ours, theirs, want string }{
+		{theirs: "accepted rejected accepted", want: "accepted 3 0"},
+		{both: "accepted", theirs: "rejected", want: "rejected 2 0"},
+		{ours: "accepted", theirs: "rejected", want: "needs_review 3 1"},
+		{both: "rejected", ours: "accepted", want: "accepted 2 0"},
+	} {
+		var ledgers []*Ledger
+		for _, words := range []string{c.ours, c.theirs} {
+			l, f := single(t, high, true)
+			for word := range strings.FieldsSeq(c.both + " " + words) {
+				_, err := l.Decide(f, word, "me", "why")
+				must(t, err)
+			}
+			ledgers = append(ledgers, l)
+		}
+		done, err := ledgers[0].Merge("theirs", []byte(ledgers[1].text()))
+		_, again := ledgers[0].Merge("theirs", []byte(ledgers[1].text()))
+		must(t, errors.Join(err, again))
+		if f := ledgers[0].findings[0]; fmt.Sprint(*f.Decision, " ", len(f.Decisions), len(done.Conflicts)) != c.want {
+			t.Errorf("%+v: %s", c, ledgers[0].state())
+		}
+	}
 }
 
 func FuzzLedger(f *testing.F) {

@@ -20,23 +20,40 @@ func (l *Ledger) Merge(name string, text []byte) (Imported, error) {
 }
 
 func (p *pen) merge(theirs []entry, done *Imported) {
-	captures, ours := map[string]*Capture{}, map[fix]int{}
+	// onlyOurs counts each fix and decision that has no match in theirs so far. A person may say one thing twice.
+	captures, onlyOurs, contested := map[string]*Capture{}, map[any]int{}, map[string]Decision{}
 	for _, e := range p.entries {
 		if e.Fix != nil {
-			ours[*e.Fix]++
+			onlyOurs[*e.Fix]++
+		} else if e.Decision != nil {
+			onlyOurs[*e.Decision]++
 		}
 	}
+	defer func() {
+		for _, f := range p.findings {
+			if ours := contested[f.ID]; onlyOurs[ours] > 0 && (ours.Decision != *f.Decision || ours.Class != f.Class) {
+				p.add(entry{Decision: &Decision{FindingID: f.ID, Decision: Undecided, Actor: "naysay review merge", Reason: "the two ledgers decide it differently"}})
+				done.Conflicts = append(done.Conflicts, f.ID)
+			}
+		}
+	}()
 	for _, e := range theirs {
 		id, changes := e.about()
 		switch f := p.byID[id]; {
 		case changes && f == nil: // its finding was refused
 		case e.Verdict != nil:
 			p.mergeVerdict(f, *e.Verdict, done)
-		case e.Decision != nil && !slices.Contains(f.Decisions, *e.Decision):
+		case e.Decision != nil:
+			if onlyOurs[*e.Decision]--; onlyOurs[*e.Decision] >= 0 {
+				continue
+			}
+			if _, noted := contested[f.ID]; !noted && f.Decision != nil {
+				contested[f.ID] = f.Decisions[len(f.Decisions)-1]
+			}
 			p.add(entry{Decision: e.Decision})
 			done.Merged++
 		case e.Fix != nil:
-			if ours[*e.Fix]--; ours[*e.Fix] < 0 {
+			if onlyOurs[*e.Fix]--; onlyOurs[*e.Fix] < 0 {
 				p.addFix(*e.Fix, done)
 			}
 		case e.Capture != nil:
@@ -63,8 +80,9 @@ func (p *pen) mergeVerdict(f *Finding, v Verdict, done *Imported) {
 	}
 	again, refused := p.judge(f, v.Before, reply{v.Verdict, v.Reason, v.Quote, v.After})
 	if refused != nil {
-		refused.FindingID, refused.By = f.ID, v.By
-		p.addRefusal(refused)
+		if refused.FindingID, refused.By = f.ID, v.By; p.addRefusal(refused) {
+			done.Refused = append(done.Refused, *refused)
+		}
 		return
 	}
 	again.By = v.By

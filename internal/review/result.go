@@ -25,9 +25,11 @@ type Result struct {
 
 // A Summary identifies a ledger as it stands.
 type Summary struct {
-	Path     string   `json:"path"`
-	Entries  int      `json:"entries"`
-	Head     string   `json:"head"`
+	Path    string `json:"path"`
+	Entries int    `json:"entries"`
+	Head    string `json:"head"`
+	// Torn counts the writes that were ever cut short.
+	Torn     int      `json:"torn,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -40,7 +42,7 @@ func NewResult() *Result {
 func (l *Ledger) Fill(r *Result) {
 	r.Findings, r.Groups = l.Consolidated()
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return b.Severity.rank() - a.Severity.rank() })
-	r.Refusals, r.Ledger = slices.Clone(l.refusals), &Summary{l.name, len(l.hashes), l.head(), l.Warnings}
+	r.Refusals, r.Ledger = slices.Clone(l.refusals), &Summary{l.name, len(l.hashes), l.head(), l.torn, l.Warnings}
 }
 
 // Focus narrows a filled result to one finding.

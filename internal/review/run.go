@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -38,7 +39,14 @@ func (b *Book) due(by string, only []*Finding, again bool) []*Finding {
 		judged := slices.ContainsFunc(f.Verdicts, func(v Verdict) bool { return v.By == by })
 		return !f.takesVerdicts() || !named && (len(only) > 0 || judged && !again)
 	})
-	slices.SortStableFunc(due, func(a, b *Finding) int { return b.Original.rank() - a.Original.rank() })
+	// Those that it has failed on come last, or they would use up every budget.
+	failed := map[string]int{}
+	for _, r := range b.refusals {
+		if r.By == by {
+			failed[r.FindingID]++
+		}
+	}
+	slices.SortStableFunc(due, func(a, b *Finding) int { return cmp.Or(failed[a.ID]-failed[b.ID], b.Original.rank()-a.Original.rank()) })
 	return due
 }
 

@@ -159,7 +159,7 @@ func TestRejectedAndLoweredFindingsStayVisible(t *testing.T) {
 	must(t, errors.Join(says(l, l.findings[0], verdict(reject)), says(l, l.findings[1], adjust(info, ""))))
 	r := NewResult()
 	l.Fill(r)
-	if a, b := r.Findings[0], r.Findings[1]; !a.Open() || !b.Open() || l.Capture(a).Body == "" || b.Original != critical || b.Verdicts[0].Before != critical || b.Verdicts[0].After != info {
+	if a, b := r.Findings[0], r.Findings[1]; !a.Open || !b.Open || l.Capture(a).Body == "" || b.Original != critical || b.Verdicts[0].Before != critical || b.Verdicts[0].After != info {
 		t.Error(l.state())
 	}
 }
@@ -202,17 +202,25 @@ func TestARunSparesWhatItsModelHasJudged(t *testing.T) {
 	failsWith(t, err, "ledger-edited")
 }
 
+func TestWhatAModelFailedOnComesLast(t *testing.T) {
+	l := ledgerOf(t, seen{"a.example", "a", low, true}, seen{"a.example", "b", medium, true}, seen{"a.example", "c", high, true})
+	_ = says(l, l.findings[2], "junk")
+	if due := l.due("model", nil, false); due[0].Title+due[1].Title+due[2].Title != "bac" {
+		t.Error(due)
+	}
+}
+
 func TestOnlyDecideAccepts(t *testing.T) {
 	l, f := single(t, high, true)
-	if must(t, says(l, f, verdict(accept))); f.Decision != nil || !f.Open() || strings.Contains(l.state(), `"accepted"`) {
+	if must(t, says(l, f, verdict(accept))); f.Decision != nil || !f.Open || strings.Contains(l.state(), `"accepted"`) {
 		t.Error(l.state())
 	}
 	_, err := l.Decide(f, "Accept", " me ", "it is real")
-	if must(t, err); *f.Decision != Accepted || f.Open() || f.Status != Governed || f.Decisions[0].Actor != "me" {
+	if must(t, err); *f.Decision != Accepted || f.Open || f.Status != Governed || f.Decisions[0].Actor != "me" {
 		t.Error(l.state())
 	}
 	_, err = l.Decide(f, "needs-review", "me", "on second thoughts")
-	if must(t, err); !f.Open() || len(f.Decisions) != 2 {
+	if must(t, err); !f.Open || len(f.Decisions) != 2 {
 		t.Error(l.state())
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -87,7 +88,9 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 		}
 	}
 	if complaint, ok := gotool.Complaint(err); ok {
-		return proc.Clip(strings.ReplaceAll(complaint, b.edited, s.mutants[m].File), 1<<10), nil
+		// The go command shortens a path if it can, so the stand-in is known by its end.
+		end := strings.TrimPrefix(b.edited, filepath.Dir(b.dir))
+		return proc.Clip(regexp.MustCompile(`\S*`+regexp.QuoteMeta(end)).ReplaceAllLiteralString(complaint, s.mutants[m].File), 1<<10), nil
 	}
 	return "", err
 }
