@@ -33,7 +33,7 @@ func (c *capped) Write(p []byte) (int, error) {
 var errTooLong = fmt.Errorf("the reply has more than %d MiB", mostReplyBytes>>20)
 
 func (c command) send(ctx context.Context, q Question) ([]byte, error) {
-	if err := c.spend(); err != nil {
+	if err := c.spend(ctx); err != nil {
 		return nil, err
 	}
 	var reply, complaints capped

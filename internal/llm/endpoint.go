@@ -79,7 +79,7 @@ var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?\\s*\n(.*)```\\s*$")
 
 func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
 	for attempt := 0; ; attempt++ {
-		if err := cmp.Or(ctx.Err(), e.spend()); err != nil {
+		if err := e.spend(ctx); err != nil {
 			return nil, err
 		}
 		r := e.post(ctx, q)

@@ -124,7 +124,10 @@ func (c *Client) Ask(ctx context.Context, q Question) ([]byte, error) {
 }
 
 // spend comes before each call.
-func (c *Client) spend() error {
+func (c *Client) spend(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	if c.Calls >= c.MostCalls {
 		return mutant.Invalidf(mutant.BudgetSpent, "the budget of %d calls to the model is spent", c.MostCalls).WithHint("raise --max-calls")
 	}

@@ -194,7 +194,8 @@ func TestAServerThatIsSilentOrGone(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	stop := errors.New("enough")
 	cancel(stop)
-	if _, err := client(t, settings).Ask(ctx, question); err != stop {
+	c := client(t, settings)
+	if _, err := c.Ask(ctx, question); err != stop || c.Calls != 0 {
 		t.Error(err)
 	}
 }
