@@ -16,6 +16,12 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
+// The kinds of finding that naysay's own results give.
+const uncaughtMutant, forgery, counterexample = "uncaught_mutant", "forgery", "counterexample"
+
+// gone is the fate of a finding that its tool looked for again, and did not find.
+const gone = "gone"
+
 // A candidate is a finding that has not been checked. Its severity is in Original.
 type candidate struct {
 	Claim

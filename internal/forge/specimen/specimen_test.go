@@ -84,3 +84,21 @@ func TestAnEscapingMemberLandsBesideItsArchive(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceThatCannotBeWrittenIsAnError(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range []*Specimen{
+		{Form: File, Entries: []Entry{{Name: "a"}}}, {Form: Folder}, {Form: Folder, Entries: []Entry{{Name: "a", Kind: Link}}}, {Form: Archive, Entries: []Entry{{Name: "a"}}},
+	} {
+		if err := (&Place{Path: filepath.Join(file, "below")}).Lay(s); err == nil || !strings.Contains(err.Error(), "not a directory") {
+			t.Errorf("%+v: %v", s, err)
+		}
+	}
+	unpackable := &Specimen{Form: Archive, Entries: []Entry{{Name: "a\x00b"}}}
+	if err := (&Place{Path: filepath.Join(t.TempDir(), "a.tar")}).Lay(unpackable); err == nil || !strings.Contains(err.Error(), "cannot encode header") {
+		t.Error(err)
+	}
+}

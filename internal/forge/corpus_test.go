@@ -1,0 +1,42 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+)
+
+// A steering has one fixture, which fires one site.
+type steering struct {
+	Steering
+	probing, catching error
+	caught            map[string]string
+}
+
+func (s steering) Probe(context.Context, Fixtures) (map[string][]string, int, error) {
+	return map[string][]string{"fixture": {"site"}}, 2, s.probing
+}
+
+func (s steering) Catch(context.Context, Fixtures, []string) (map[string]string, error) {
+	return s.caught, s.catching
+}
+
+func TestACorpusHasAScoreOnlyIfASweepGaveOne(t *testing.T) {
+	caught := map[string]string{"site": "fixture"}
+	for want, s := range map[string]steering{
+		"[fixture] 1 of 2": {caught: caught},
+		"no probes":        {caught: caught, probing: errors.New("no probes")},
+		"a red control":    {caught: caught, catching: errors.New("a red control")},
+		"no tamper catches any of the sites in scope": {},
+	} {
+		chosen, score, err := newLab(t.Context(), Options{Steering: s, Scratch: t.TempDir()}, NewResult(nil)).steer(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
+		got := fmt.Sprint(err)
+		if score != nil {
+			got = fmt.Sprint(chosen, score.Caught, " of ", score.Scored)
+		}
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package review
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+func (f file) sweep(b *Batch) error {
+	var result mutant.Result
+	if err := f.decode(&result); err != nil {
+		return err
+	}
+	measured, inScope, fates := map[string]string{}, map[string]bool{}, map[string]string{}
+	for _, source := range result.Files {
+		path, _ := f.sources(source.Path)
+		measured[source.Path], inScope[path] = source.SHA256, true
+	}
+	for i, m := range result.Mutants {
+		if m == nil || m.ID == "" || !slices.Contains(mutant.Statuses, m.Status) {
+			return usage.Errorf("%s: /mutants/%d has no id, or no known status", f.name, i)
+		}
+		if fates[m.ID] = string(m.Status); m.Witness != nil {
+			fates[m.ID] = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
+		}
+		if !m.Status.Against() {
+			continue
+		}
+		path, source := f.sources(m.File)
+		same := fmt.Sprintf("%x", sha256.Sum256(source)) == measured[m.File] && 0 <= m.Start && m.Start <= m.End && m.End <= len(source)
+		if !same || string(source[m.Start:m.End]) != m.Original {
+			source, b.unread = nil, b.unread+1
+		}
+		b.candidates = append(b.candidates, fromMutant(m, path, source))
+	}
+	b.fate = func(known *Finding, _ *Capture) string {
+		sought := slices.ContainsFunc(result.Scope.Operators, func(op mutant.Operator) bool { return op.Name == known.Operator })
+		if fates[known.Mutant] == "" && sought && inScope[known.File] && result.Scope.Diff == nil {
+			return gone
+		}
+		return fates[known.Mutant]
+	}
+	return nil
+}
+
+var statusMeanings = map[mutant.Status]string{
+	mutant.Survived: "tests ran the edit, and none went red",
+	mutant.Unfired:  "in no test does the edit make a difference",
+	mutant.Flaky:    "a test went red with the edit, but not every time",
+}
+
+// fromMutant takes the file that was measured, or nil. With it the trial can be run again, and the evidence is strong.
+func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
+	c := candidate{Claim: Claim{
+		ID: digest(map[string]any{"kind": uncaughtMutant, "mutant": m.ID}), Kind: uncaughtMutant, Original: low,
+		Tool: "naysay sweep", File: path, Line: m.Line, Col: m.Col, Mutant: m.ID, Operator: m.Operator,
+	}, request: source != nil}
+	c.Title = "no test notices " + oneLine(m.Original) + " becoming " + oneLine(m.Replacement)
+	switch {
+	case m.Invariant != "":
+		c.Original, c.Title = high, "no test guards the invariant: "+oneLine(m.Invariant)
+	case m.Lost != nil, mutant.Family(m.Operator) == "auth":
+		c.Original = high
+	case m.IsRefusal() && m.Operator != mutant.PassOperator:
+		c.Original = medium
+	}
+	if m.IsRefusal() {
+		c.Title = "no test misses " + oneLine(m.Original)
+	}
+	lines := []string{fmt.Sprintf("%s %s %s: %s", m.Place(), m.Operator, m.Status, statusMeanings[m.Status])}
+	for _, fact := range [][2]string{{"invariant", m.Invariant}, {"function", m.Function}, {"guard", m.Guard}, {"fired by", strings.Join(m.FiredBy, ", ")}} {
+		if fact[1] != "" {
+			lines = append(lines, fact[0]+": "+excerpt(fact[1]))
+		}
+	}
+	if m.MaskedBy != nil {
+		lines = append(lines, fmt.Sprintf("masked by: %s:%d:%d, which refused the same input", m.MaskedBy.File, m.MaskedBy.Line, m.MaskedBy.Col))
+	}
+	lines = append(lines, "original: "+excerpt(m.Original), "replacement: "+excerpt(m.Replacement), "")
+	if source != nil {
+		before, after := string(source), string(m.Apply(source))
+		diff, _ := udiff.ToUnified("a/"+m.File, "b/"+m.File, before, udiff.Strings(before, after), contextLines) // the edits are its own
+		lines = append(lines, excerpt(diff))
+	}
+	if c.capture, c.Quote = newCapture("", "sweep", 0, strings.Join(lines, "\n")), excerpt(m.Original); blank(c.Quote) {
+		c.Quote = lines[0]
+	}
+	return c
+}
