@@ -41,10 +41,7 @@ func (in *invocation) trialFlags(command *cobra.Command) {
 func (in *invocation) limitFlags(command *cobra.Command) {
 	r, flags := &in.request, command.Flags()
 	flags.Func("timeout", "stop a test run after `D`, such as 30s (default: from the baseline)", duration(&r.Timeout))
-	flags.Func("max-memory", "stop a test run that takes more than `SIZE`, such as 4GiB (default: from the baseline)", func(text string) (err error) {
-		r.MaxMemory, err = config.ParseSize(text)
-		return err
-	})
+	flags.Func("max-memory", "stop a test run that takes more than `SIZE`, such as 4GiB (default: from the baseline)", size(&r.MaxMemory))
 }
 
 // methodFlags adds the flags that trade time for certainty.
@@ -89,6 +86,22 @@ func duration(into *time.Duration) func(string) error {
 			return errors.New("want a time above zero, such as 90s or 10m")
 		}
 		return nil
+	}
+}
+
+func positive(into *int) func(string) error {
+	return func(text string) (err error) {
+		if *into, err = strconv.Atoi(text); err != nil || *into < 1 {
+			return errors.New("want a whole number from 1")
+		}
+		return nil
+	}
+}
+
+func size(into *int64) func(string) error {
+	return func(text string) (err error) {
+		*into, err = config.ParseSize(text)
+		return err
 	}
 }
 

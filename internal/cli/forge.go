@@ -85,12 +85,7 @@ The liar may be the issuer, so digests of one file in another are redone.`,
 }
 
 func fuzzFlags(flags *pflag.FlagSet, o *forge.Options) {
-	flags.Func("fuzz", "also try `N` random inputs, for crashes, hangs and broken invariants", func(text string) (err error) {
-		if o.Fuzz, err = strconv.Atoi(text); err != nil || o.Fuzz < 1 {
-			return errors.New("want a whole number from 1")
-		}
-		return nil
-	})
+	flags.Func("fuzz", "also try `N` random inputs, for crashes, hangs and broken invariants", positive(&o.Fuzz))
 	flags.Func("seed", "the `SEED` of those: a number, or random (default 1)", func(text string) (err error) {
 		if text == "random" {
 			o.Seed = uint64(rand.Uint32())

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,15 +30,6 @@ func modelFlags(command *cobra.Command, s *llm.Settings) {
 	flags.Func("max-calls", fmt.Sprintf("make at most `N` calls, retries included (default %d)", llm.DefaultCalls), positive(&s.MostCalls))
 	flags.Func("max-tokens", fmt.Sprintf("let a reply have `N` tokens (default %d)", llm.DefaultTokens), positive(&s.MostTokens))
 	flags.Func("call-timeout", "wait `D` for each reply (default 10m)", duration(&s.Timeout))
-}
-
-func positive(into *int) func(string) error {
-	return func(text string) (err error) {
-		if *into, err = strconv.Atoi(text); err != nil || *into < 1 {
-			return errors.New("want a whole number from 1")
-		}
-		return nil
-	}
 }
 
 // takeModel sorts the arguments into those before -- and the model's command.

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
-	"github.com/naysay/naysay/internal/config"
 )
 
 func (in *invocation) prove() *cobra.Command {
@@ -60,9 +59,6 @@ A counterexample is exit status 1. A run that could not have found one is 3.`,
 		return nil
 	})
 	flags.Func("timeout", fmt.Sprintf("give up on a predicate that neither reads nor answers for `D` (default %s)", app.DefaultStall), duration(&in.request.Timeout))
-	flags.Func("max-memory", "stop a predicate that takes more than `SIZE`, such as 4GiB", func(text string) (err error) {
-		in.request.MaxMemory, err = config.ParseSize(text)
-		return err
-	})
+	flags.Func("max-memory", "stop a predicate that takes more than `SIZE`, such as 4GiB", size(&in.request.MaxMemory))
 	return command
 }
