@@ -50,7 +50,7 @@ func mutantsOf(edits []*adversary.Edit) (mutants []*mutant.Mutant) {
 	return mutants
 }
 
-// buildEdits refuses those that do not build. That the tests do not build with one shows only in its trial.
+// buildEdits refuses those that do not build. That another package's tests do not build with one shows only in its trial.
 func (j *job) buildEdits(ctx context.Context, edits []*adversary.Edit) error {
 	if len(edits) == 0 {
 		return nil

@@ -3,8 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"os"
 	"path"
@@ -125,7 +123,7 @@ func hasReason(err error, reasons ...mutant.Reason) bool {
 func (j *job) checkUnchanged() error {
 	for _, file := range j.result.Files {
 		content, _ := os.ReadFile(filepath.Join(j.Dir, file.Path))
-		if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != file.SHA256 {
+		if mutant.FileOf(file.Path, content) != file {
 			return mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep, so the verdicts are not about the code as it stands", file.Path).
 				WithHint("run it again; if a test writes that file, leave the test out with --skip")
 		}

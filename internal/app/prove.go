@@ -43,14 +43,13 @@ type Proof struct {
 
 // Prove walks the universe of a model whose predicates are commands.
 func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, error) {
-	resolve := func(dir, path string) string { return (&Request{Dir: dir}).named(path) }
-	modelPath, checkPath := resolve(request.Dir, options.Model), resolve(request.Dir, options.Check)
+	modelPath, checkPath := request.named(options.Model), request.named(options.Check)
 	model, err := config.ReadModel(modelPath, options.Model)
 	if err != nil {
 		return nil, err
 	}
-	schemaPath := resolve(filepath.Dir(modelPath), model.Universe)
-	schema, err := readSchema(schemaPath, resolve(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
+	schemaPath := from(filepath.Dir(modelPath), model.Universe)
+	schema, err := readSchema(schemaPath, from(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
 	if err != nil {
 		return nil, err
 	}

@@ -69,11 +69,14 @@ func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Res
 }
 
 // named returns a path that the user named, as from the request's folder.
-func (r *Request) named(path string) string {
+func (r *Request) named(path string) string { return from(r.Dir, path) }
+
+// from returns a path as from a folder, unless it is absolute.
+func from(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(r.Dir, path)
+	return filepath.Join(dir, path)
 }
 
 // checkSource compares a receipt with a checkout or a plain folder, and returns the top of that.

@@ -2,9 +2,7 @@ package lang
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
@@ -35,7 +33,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 	for i := range sources {
 		source := &sources[i]
 		name, lines := config.Relative(o.Dir, source.Path), LinesOf(source.Bytes)
-		found.Files = append(found.Files, mutant.File{Path: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(source.Bytes))})
+		found.Files = append(found.Files, mutant.FileOf(name, source.Bytes))
 		for _, comment := range source.Comments {
 			line, col := lines.Position(comment.Start)
 			before := bytes.TrimPrefix(source.Bytes[comment.Start-col+1:comment.Start], []byte("\ufeff"))

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path"
@@ -39,7 +38,7 @@ func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 		Original: proc.Clip(m.Original, mostTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
 	}
 	source, _ := os.ReadFile(s.request.Resolve(m.File))
-	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.File{Path: m.File, SHA256: fmt.Sprintf("%x", sha256.Sum256(source))}) {
+	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.FileOf(m.File, source)) {
 		return out
 	}
 	var around strings.Builder

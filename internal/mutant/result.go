@@ -1,5 +1,10 @@
 package mutant
 
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
 // Format returns the value of the "format" field that opens a command's JSON.
 func Format(command string) string { return "naysay." + command + "/1" }
 
@@ -160,6 +165,11 @@ type Exclusion struct {
 type File struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256"`
+}
+
+// FileOf returns the record of a file with this content.
+func FileOf(path string, content []byte) File {
+	return File{Path: path, SHA256: fmt.Sprintf("%x", sha256.Sum256(content))}
 }
 
 // Timing is how the run went. None of it is reproducible.

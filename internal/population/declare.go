@@ -39,7 +39,7 @@ func (p *Population) Declare(declared []config.Declared) ([]*mutant.Mutant, []mu
 	}
 	var files []mutant.File
 	for _, file := range slices.Sorted(maps.Keys(d.texts)) {
-		files = append(files, mutant.File{Path: file, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(d.texts[file])))})
+		files = append(files, mutant.FileOf(file, []byte(d.texts[file])))
 	}
 	p.Declared = slices.Clone(mutants)
 	return mutants, files, nil

@@ -26,9 +26,11 @@ func (f file) sarif(b *Batch) error {
 	}
 	// A tool may have been run on other files. So a finding is gone only if its code has changed too.
 	b.once, b.fate = true, func(known *Finding, c *Capture) string {
-		same := known.Line > 0 && slices.ContainsFunc(log.Runs, func(run sarifRun) bool { return run.Tool.Driver.Name == known.Tool })
+		if known.Line == 0 || !slices.ContainsFunc(log.Runs, func(run sarifRun) bool { return run.Tool.Driver.Name == known.Tool }) {
+			return ""
+		}
 		_, source := f.sources(known.File)
-		return when(same && source != nil && !strings.Contains(toLF(string(source)), c.Body), gone)
+		return when(source != nil && !strings.Contains(toLF(string(source)), c.Body), gone)
 	}
 	for i, run := range log.Runs {
 		failed := run.Results == nil

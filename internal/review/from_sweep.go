@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,10 +17,13 @@ func (f file) sweep(b *Batch) error {
 	if err := f.decode(&result); err != nil {
 		return err
 	}
-	measured, inScope, fates := map[string]string{}, map[string]bool{}, map[string]string{}
-	for _, source := range result.Files {
-		path, _ := f.sources(source.Path)
-		measured[source.Path], inScope[path] = source.SHA256, true
+	// Each file is hashed once, however many of its mutants are uncaught.
+	measured, inScope, fates := map[string][]byte{}, map[string]bool{}, map[string]string{}
+	for _, file := range result.Files {
+		path, content := f.sources(file.Path)
+		if inScope[path] = true; mutant.FileOf(file.Path, content) == file {
+			measured[file.Path] = content
+		}
 	}
 	for i, m := range result.Mutants {
 		if m == nil || m.ID == "" || !slices.Contains(mutant.Statuses, m.Status) {
@@ -33,9 +35,9 @@ func (f file) sweep(b *Batch) error {
 		if !m.Status.Against() {
 			continue
 		}
-		path, source := f.sources(m.File)
-		same := fmt.Sprintf("%x", sha256.Sum256(source)) == measured[m.File] && 0 <= m.Start && m.Start <= m.End && m.End <= len(source)
-		if !same || string(source[m.Start:m.End]) != m.Original {
+		path, _ := f.sources(m.File)
+		source := measured[m.File]
+		if source == nil || m.Start < 0 || m.End < m.Start || m.End > len(source) || string(source[m.Start:m.End]) != m.Original {
 			source, b.unread = nil, b.unread+1
 		}
 		b.candidates = append(b.candidates, fromMutant(m, path, source))

@@ -29,14 +29,6 @@ func (p *pen) merge(theirs []entry, done *Imported) {
 			onlyOurs[*e.Decision]++
 		}
 	}
-	defer func() {
-		for _, f := range p.findings {
-			if ours := contested[f.ID]; onlyOurs[ours] > 0 && (ours.Decision != *f.Decision || ours.Class != f.Class) {
-				p.add(entry{Decision: &Decision{FindingID: f.ID, Decision: Undecided, Actor: "naysay review merge", Reason: "the two ledgers decide it differently"}})
-				done.Conflicts = append(done.Conflicts, f.ID)
-			}
-		}
-	}()
 	for _, e := range theirs {
 		id, changes := e.about()
 		switch f := p.byID[id]; {
@@ -70,6 +62,13 @@ func (p *pen) merge(theirs []entry, done *Imported) {
 			p.addRefusal(e.Refusal)
 		case e.Imported != "" && !p.imported[e.Imported]:
 			p.add(entry{Imported: e.Imported})
+		}
+	}
+	// contested has our last decision on each finding to which they added one. If they had not seen it, neither side wins.
+	for _, f := range p.findings {
+		if ours := contested[f.ID]; onlyOurs[ours] > 0 && (ours.Decision != *f.Decision || ours.Class != f.Class) {
+			p.add(entry{Decision: &Decision{FindingID: f.ID, Decision: Undecided, Actor: "naysay review merge", Reason: "the two ledgers decide it differently"}})
+			done.Conflicts = append(done.Conflicts, f.ID)
 		}
 	}
 }

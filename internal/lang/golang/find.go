@@ -3,8 +3,6 @@ package golang
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"go/ast"
 	"path/filepath"
 	"regexp"
@@ -56,8 +54,8 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, erro
 }
 
 func (s *Subject) record(found *lang.Found, f *site.File) {
-	name, sum := config.Relative(s.Dir, f.Path), sha256.Sum256(f.Bytes)
-	found.Files = append(found.Files, mutant.File{Path: name, SHA256: hex.EncodeToString(sum[:])})
+	name := config.Relative(s.Dir, f.Path)
+	found.Files = append(found.Files, mutant.FileOf(name, f.Bytes))
 	found.Ignores = append(found.Ignores, ignoresIn(f, name)...)
 
 	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
