@@ -15,6 +15,9 @@ func (f file) forge(b *Batch) error {
 	if err := f.decode(&result); err != nil {
 		return err
 	}
+	if result.Forgeries == nil {
+		return usage.Errorf(`%s has no list of "forgeries", so it cannot show that any is gone`, f.name)
+	}
 	tool, inputs := "naysay forge --", map[string]bool{}
 	for _, arg := range result.Command {
 		tool += " " + path.Clean(arg)

@@ -17,6 +17,9 @@ func (f file) sweep(b *Batch) error {
 	if err := f.decode(&result); err != nil {
 		return err
 	}
+	if result.Mutants == nil {
+		return usage.Errorf(`%s has no list of "mutants", so it cannot show that any is caught or gone`, f.name)
+	}
 	// Each file is hashed once, however many of its mutants are uncaught.
 	measured, inScope, fates := map[string][]byte{}, map[string]bool{}, map[string]string{}
 	for _, file := range result.Files {

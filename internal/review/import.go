@@ -151,11 +151,14 @@ func (l *Ledger) Import(b *Batch) (Imported, error) {
 		before, again, reported := len(p.entries), p.imported[b.sha256], map[string]bool{}
 		for _, c := range b.candidates {
 			claim, refused := c.govern()
+			if refused != nil {
+				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
+			}
+			// What was refused before is refused again. What the source has changed under since is not new.
 			switch reported[c.ID] = true; {
-			case again && (b.once || refused == nil):
+			case again && (refused == nil || b.once && !slices.Contains(p.refusals, *refused)):
 				done.Known++
 			case refused != nil:
-				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
 				done.Refused = append(done.Refused, *refused)
 				p.addRefusal(refused)
 			default:

@@ -84,6 +84,15 @@ func TestImportingAgainAddsNothingAndLosesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestWhatWasRefusedIsRefusedAgain(t *testing.T) {
+	l, text := opened(t, t.TempDir()), sarifOf(`{"level":"Error","message":{"text":"t"}}`)
+	imported(t, l, text, noSources)
+	before := l.text()
+	if done := imported(t, l, text, noSources); len(done.Refused) != 1 || done.Known != 0 || l.text() != before {
+		t.Error(done, l.text())
+	}
+}
+
 func TestALaterSweepClosesAndReopens(t *testing.T) {
 	l, first := opened(t, t.TempDir()), sweepOf(survivor("aa", "survived"))
 	imported(t, l, first, noSources)
@@ -105,7 +114,7 @@ func TestALaterSweepClosesAndReopens(t *testing.T) {
 }
 
 func TestWhatAToolNoLongerFindsIsClosed(t *testing.T) {
-	swept, mended := sweepOf(survivor("aa", "survived")), forged[:strings.Index(forged, `,"forgeries"`)]+"}"
+	swept, mended := sweepOf(survivor("aa", "survived")), forged[:strings.Index(forged, `,"forgeries"`)]+`,"forgeries":[]}`
 	linted, changed := sarifOf(`{"message":{"text":"t"},"locations":[{"physicalLocation":{"artifactLocation":{"index":0},"region":{"startLine":5}}}]}`), strings.Replace(source, "n < 0", "n > 9", 1)
 	for _, c := range []struct{ first, later, source, want string }{
 		{swept, sweepOf(), source, gone},
@@ -237,19 +246,21 @@ var badFiles = map[string]string{
 	`{"format":"naysay.sweep/2"}`:  `the format "naysay.sweep/2"`,
 	`{"format":"naysay.ledger/1"}`: "an import brings no verdicts or decisions",
 	`{"format":"naysay.sweep/1","invalid":{"reason":"baseline-red","detail":"d"}}`: "no-evidence: in.json records a run that was not valid (baseline-red: d)",
-	sweepOf(`null`):                            "/mutants/0 has no id",
-	sweepOf(survivor("aa", "Survived")):        "no known status",
-	sweepOf(`{"line":"5"}`):                    `the value at "/mutants/0/line" has the wrong type`,
-	strings.Replace(forged, `"f"`, `""`, 1):    "/forgeries/0 has no id",
-	strings.Replace(forged, `"f"`, `1`, 1):     `"/forgeries/0/id" has the wrong type`,
-	strings.Replace(refuted, `2`, `"2"`, 1):    `"/accepted_dishonest" has the wrong type`,
-	`{"format":"naysay.prove/1","valid":true}`: "neither proved",
-	`{"captures":[],"findings":[]}`:            `lacks "run_id"`,
-	`{"captures":{}}`:                          `"/captures" has the wrong type`,
-	`{"version":"1.0.0","runs":[]}`:            `the SARIF version "1.0.0"`,
-	`{"version":"2.1.0","runs":{}}`:            `"/runs" has the wrong type`,
-	`{"version":"2.1.0","runs":[]}`:            "no run of any tool",
-	`{"version":"2.1.0","runs":[{}]}`:          "has no list of results",
+	sweepOf(`null`):                                             "/mutants/0 has no id",
+	sweepOf(survivor("aa", "Survived")):                         "no known status",
+	sweepOf(`{"line":"5"}`):                                     `the value at "/mutants/0/line" has the wrong type`,
+	strings.Replace(forged, `"f"`, `""`, 1):                     "/forgeries/0 has no id",
+	strings.Replace(forged, `"f"`, `1`, 1):                      `"/forgeries/0/id" has the wrong type`,
+	strings.Replace(refuted, `2`, `"2"`, 1):                     `"/accepted_dishonest" has the wrong type`,
+	`{"format":"naysay.prove/1","valid":true}`:                  "neither proved",
+	`{"format":"naysay.sweep/1","valid":true}`:                  `has no list of "mutants"`,
+	`{"format":"naysay.forge/1","valid":true,"forgeries":null}`: `has no list of "forgeries"`,
+	`{"captures":[],"findings":[]}`:                             `lacks "run_id"`,
+	`{"captures":{}}`:                                           `"/captures" has the wrong type`,
+	`{"version":"1.0.0","runs":[]}`:                             `the SARIF version "1.0.0"`,
+	`{"version":"2.1.0","runs":{}}`:                             `"/runs" has the wrong type`,
+	`{"version":"2.1.0","runs":[]}`:                             "no run of any tool",
+	`{"version":"2.1.0","runs":[{}]}`:                           "has no list of results",
 	`{"version":"2.1.0","runs":[{"results":[],"invocations":[{"executionSuccessful":false}]}]}`: "its tool failed",
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
 )
 
 // A Verifier gives verdicts. It is an [llm.Client].
@@ -56,6 +57,9 @@ func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, ag
 	round := &Round{By: verifier.Name(), Applied: []Verdict{}, Refused: []Refusal{}}
 	if len(l.findings) == 0 {
 		return round, mutant.Invalidf(mutant.NoEvidence, "%s has no findings", l.name).WithHint("`naysay review import` adds some")
+	}
+	if i := slices.IndexFunc(only, func(f *Finding) bool { return !l.byID[f.ID].takesVerdicts() }); i >= 0 {
+		return round, usage.Errorf("the finding %.12s takes no more verdicts: it is rejected, passed on, decided or closed", only[i].ID)
 	}
 	due := l.due(round.By, only, again)
 	round.Due = len(due)

@@ -202,6 +202,12 @@ func TestARunSparesWhatItsModelHasJudged(t *testing.T) {
 	failsWith(t, err, "ledger-edited")
 }
 
+func TestAFindingThatIsNamedButTakesNoVerdictIsAnError(t *testing.T) {
+	l, f := single(t, low, true)
+	must(t, says(l, f, verdict(reject)))
+	failsWith(t, says(l, f, verdict(accept)), "takes no more verdicts")
+}
+
 func TestWhatAModelFailedOnComesLast(t *testing.T) {
 	l := ledgerOf(t, seen{"a.example", "a", low, true}, seen{"a.example", "b", medium, true}, seen{"a.example", "c", high, true})
 	_ = says(l, l.findings[2], "junk")

@@ -165,7 +165,7 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	}
 	var same bool
 	if err = python.ask(ctx, stage, "same", [][]byte{before, after}, &same); same {
-		return "", mutant.Invalidf(mutant.DeclaredMismatch, "%s: the edit changes only layout or comments", stage.Mutants[m].Place()).
+		return "", mutant.Invalidf(mutant.DeclaredMismatch, "%s: the edit changes only layout or comments, docstrings included", stage.Mutants[m].Place()).
 			WithHint("make its replacement do something else")
 	}
 	return "", err
