@@ -101,16 +101,13 @@ func (s *Stage) Mirrors(trial sweep.Trial, path string) bool {
 	return err == nil && trial.Mirror != "" && scratch.Within(trial.Mirror, real)
 }
 
-// EditMirror makes a trial's plain edit, if it has one.
+// EditMirror makes a trial's plain edits, if it has any.
 func (s *Stage) EditMirror(trial sweep.Trial) error {
-	if !IsPlain(trial) || len(trial.Mutants) == 0 || !s.Mirrors(trial, s.PathOf(trial.Mutants[0])) {
-		return nil
+	files, err := s.EditedFiles(trial)
+	for path, content := range files {
+		err = cmp.Or(err, s.Rewrite(trial, path, content))
 	}
-	content, err := s.Edited(trial.Mutants[0], trial.Edit)
-	if err != nil {
-		return err
-	}
-	return s.Rewrite(trial, s.PathOf(trial.Mutants[0]), content)
+	return err
 }
 
 // Rewrite gives a trial's mirror other content for a file of the project, which need not exist.

@@ -203,10 +203,35 @@ func (s *Stage) PathOf(m int) string { return filepath.Join(s.Dir, s.Mutants[m].
 
 // Edited returns what a mutant's file holds after a plain edit, or once corrupted.
 func (s *Stage) Edited(m int, edit sweep.Edit) ([]byte, error) {
+	content, _ := os.ReadFile(s.PathOf(m))
+	return s.apply(content, m, edit)
+}
+
+// EditedFiles returns, by path, what a trial's edits make of the files that its mirror has a copy of.
+func (s *Stage) EditedFiles(trial sweep.Trial) (files map[string][]byte, err error) {
+	if !IsPlain(trial) {
+		return nil, nil
+	}
+	files = map[string][]byte{}
+	// The last edit of a file comes first, so that the offsets of the others still hold.
+	for _, m := range slices.SortedFunc(slices.Values(trial.Mutants), func(a, b int) int { return s.Mutants[b].Start - s.Mutants[a].Start }) {
+		path := s.PathOf(m)
+		if content, edited := files[path]; edited {
+			files[path], err = s.apply(content, m, trial.Edit)
+		} else if s.Mirrors(trial, path) {
+			files[path], err = s.Edited(m, trial.Edit)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (s *Stage) apply(content []byte, m int, edit sweep.Edit) ([]byte, error) {
 	mut := s.Mutants[m]
-	content, err := os.ReadFile(s.PathOf(m))
 	switch ruin := s.ruins[mut.Language]; {
-	case err != nil || len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
+	case len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
 		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
 	case edit == sweep.Comment:
 		if !bytes.HasSuffix(content, []byte("\n")) {

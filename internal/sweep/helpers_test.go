@@ -102,7 +102,7 @@ func (s *subject) sweep(t *testing.T, options sweep.Options) *swept {
 func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options sweep.Options) *swept {
 	r := &swept{}
 	for m := range s.mutants {
-		r.mutants = append(r.mutants, &mutant.Mutant{ID: fmt.Sprint("m", m), File: "a.go", Line: m + 1, Function: cmp.Or(s.function[m], fmt.Sprint("f", m))})
+		r.mutants = append(r.mutants, &mutant.Mutant{ID: fmt.Sprint("m", m), File: "a.go", Line: m + 1, Start: 10 * m, End: 10*m + 5, Function: cmp.Or(s.function[m], fmt.Sprint("f", m))})
 	}
 	for _, m := range s.excluded {
 		r.mutants[m].Status = mutant.Excluded

@@ -25,7 +25,10 @@ func (e *engine) judge(ctx context.Context, batch []*candidate) error {
 	if err := hunts.Wait(); err != nil {
 		return err
 	}
-	return e.confirmSurvivors(ctx, batch)
+	if err := e.confirmSurvivors(ctx, batch); err != nil {
+		return err
+	}
+	return e.confirmText(ctx, batch)
 }
 
 // hunt runs the tests that fired a mutant, cheapest first, until one catches it.

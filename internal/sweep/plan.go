@@ -21,6 +21,8 @@ type candidate struct {
 	unprobed bool
 	// lastLegs are run only if none of legs has caught it.
 	legs, lastLegs []*leg
+	// textLegs try the plain edit on suites that may read the source, once all else has failed to catch it.
+	textLegs []*leg
 	// mu is held by whoever runs the candidate's trials.
 	mu      sync.Mutex
 	verdict mutant.Verdict
@@ -60,7 +62,8 @@ type leg struct {
 // into it share one, as ordinary runs would, but no mutant sees what another left.
 func (c *candidate) folder() string { return fmt.Sprintf("m%d.%d", c.index, c.folders) }
 
-// plan lays out a detector's trials. A mutant that has a probe and never fired needs none.
+// plan lays out a detector's trials. A mutant that has a probe and never fired
+// needs none, unless a test may read its text.
 func (e *engine) plan(d detector) (candidates []*candidate) {
 	for i, m := range e.mutants {
 		if m.Status != "" {
@@ -78,12 +81,16 @@ func (e *engine) plan(d detector) (candidates []*candidate) {
 			case fired:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
 			}
-			if e.build.Delicate[i] && !e.Quick && e.enters(s, m) {
+			switch {
+			case e.Quick:
+			case e.build.Delicate[i] && e.enters(s, m):
 				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
+			case woven && !s.plain && s.mayRead(i):
+				c.textLegs = append(c.textLegs, &leg{suite: s, candidate: c, edit: Plain})
 			}
 		}
 		c.unprobed = !woven || slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind })
-		if c.unprobed || len(c.legs)+len(c.lastLegs) > 0 {
+		if c.unprobed || len(c.legs)+len(c.lastLegs)+len(c.textLegs) > 0 {
 			candidates, e.trails[i].candidates = append(candidates, c), append(e.trails[i].candidates, c)
 		}
 	}

@@ -58,6 +58,14 @@ type Suite interface {
 	Run(ctx context.Context, trial Trial) (*Outcome, error)
 }
 
+// A TextReader is a Suite that can tell which files its tests may read as text,
+// rather than load as code. Any other suite of tests is taken to read all that
+// it reaches, which costs it at least one plain run. It is asked after the baseline.
+type TextReader interface {
+	// MayRead must be true if in doubt, as when the tests start a process.
+	MayRead(m int) bool
+}
+
 // Traits say how a suite wants to be run.
 type Traits struct {
 	// Mirrored suites never run in the subject's own folder, where their code is not woven.
@@ -80,7 +88,7 @@ const (
 	Woven Edit = iota
 	// WovenCrash exits where they fire or, with no mutant, as the first test starts.
 	WovenCrash
-	// Plain makes the edit, if any, to the source itself. There are no probes.
+	// Plain makes the edits, if any, to the source itself. They do not overlap, and there are no probes.
 	Plain
 	// Corrupt ruins the mutant's file.
 	Corrupt

@@ -54,6 +54,10 @@ type suite struct {
 	deaf, detached, unloaded bool
 	detector                 string
 	traits                   sweep.Traits
+	// reads is set if the tests may read the source as text.
+	reads bool
+	// refuses, if set, may keep a trial from running.
+	refuses func(sweep.Trial) error
 }
 
 type test struct {
@@ -109,10 +113,16 @@ func (s *suite) Detector() string     { return cmp.Or(s.detector, "tests") }
 func (s *suite) Name() string         { return s.name }
 func (s *suite) Traits() sweep.Traits { return s.traits }
 func (s *suite) Reaches(int) bool     { return true }
+func (s *suite) MayRead(int) bool     { return s.reads }
 
 func (s *suite) Run(_ context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
 	if err := s.subject.injected(); err != nil {
 		return nil, err
+	}
+	if s.refuses != nil {
+		if err := s.refuses(trial); err != nil {
+			return nil, err
+		}
 	}
 	p := &process{Trial: trial, suite: s}
 	s.subject.admit(p)

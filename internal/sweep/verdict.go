@@ -13,7 +13,7 @@ func (e *engine) conclude(c *candidate) {
 		return
 	}
 	if c.verdict.Status == "" {
-		for _, l := range c.legs {
+		for _, l := range slices.Concat(c.legs, c.textLegs) {
 			if !l.whole && !e.Quick {
 				return
 			}

@@ -123,6 +123,12 @@ func (t *suite) reachesMutant(m *mutant.Mutant) bool {
 
 func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.stage.mutants[m]) }
 
+// MayRead goes by the files that the baseline opened. A child process is taken to read only other languages' files.
+func (t *suite) MayRead(m int) bool {
+	file := t.stage.formOf(m).file
+	return t.stage.reads.opened(t.pkg.Dir, file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
+}
+
 var pythonWords = regexp.MustCompile(`\.py["\x60]|["\x60/]python[\d.]*["\x60 ]`)
 
 // mentionsPython reports whether the suite's own code has a string that could start a Python program.

@@ -28,7 +28,7 @@ type builds struct {
 	steps []step
 	// plain returns the output for an edit. It keeps the sweep's context, which Prepare is not given.
 	plain func(edit) (*outputs, error)
-	made  sync.Map // of func() (*outputs, error), by edit
+	made  sync.Map // of func() (*outputs, error), by the edit's key
 }
 
 // A step is a command, after any variables.
@@ -37,17 +37,19 @@ type step struct {
 	words []string
 }
 
-// An edit is what a plain trial does to the source. mutant is -1 for none.
+// An edit is what a plain trial does to the source.
 type edit struct {
-	mutant int
-	kind   sweep.Edit
+	mutants []int
+	kind    sweep.Edit
 }
+
+func (e edit) key() string { return fmt.Sprint(e) }
 
 func editOf(trial sweep.Trial) edit {
 	if len(trial.Mutants) == 0 {
-		return edit{-1, sweep.Plain}
+		return edit{nil, sweep.Plain}
 	}
-	return edit{trial.Mutants[0], trial.Edit}
+	return edit{trial.Mutants, trial.Edit}
 }
 
 // outputs are the files that a build wrote, by the user's paths, or else why it failed.
@@ -110,8 +112,8 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 		return nil, "", err
 	}
 	defer p.workshop.leave()
-	if e.mutant >= 0 {
-		trial.Mutants, trial.Edit = []int{e.mutant}, e.kind
+	if len(e.mutants) > 0 {
+		trial.Mutants, trial.Edit = e.mutants, e.kind
 		if err := cmp.Or(p.stage.EditMirror(trial), p.uncheckEdit(trial)); err != nil {
 			return nil, "", err
 		}
@@ -158,15 +160,15 @@ func (p *part) buildWoven(ctx context.Context, build *sweep.Build) error {
 		return nil
 	}
 	p.builds.plain = func(e edit) (*outputs, error) {
-		once, _ := p.builds.made.LoadOrStore(e, sync.OnceValues(func() (*outputs, error) {
+		once, _ := p.builds.made.LoadOrStore(e.key(), sync.OnceValues(func() (*outputs, error) {
 			made, _, err := p.build(ctx, false, e)
 			return made, err
 		}))
 		return once.(func() (*outputs, error))()
 	}
-	made, home, err := p.build(ctx, true, edit{mutant: -1})
+	made, home, err := p.build(ctx, true, edit{})
 	if err == nil && made.complaint != "" {
-		made, err = p.builds.plain(edit{-1, sweep.Plain})
+		made, err = p.builds.plain(edit{nil, sweep.Plain})
 		p.unweave(build)
 	}
 	if err != nil {
@@ -199,14 +201,14 @@ func (p *part) Viable(_ context.Context, m int, kind sweep.Edit) (string, error)
 	if p.builds.plain == nil {
 		return "", nil
 	}
-	made, err := p.builds.plain(edit{m, kind})
+	made, err := p.builds.plain(edit{[]int{m}, kind})
 	if err != nil {
 		return "", err
 	}
 	return made.complaint, nil
 }
 
-func (p *part) Release(m int) { p.builds.made.Delete(edit{m, sweep.Plain}) }
+func (p *part) Release(m int) { p.builds.made.Delete(edit{[]int{m}, sweep.Plain}.key()) }
 
 // putBuild gives a plain trial's mirror the output of its edit.
 func (p *part) putBuild(trial sweep.Trial) error {
@@ -232,8 +234,8 @@ func (p *part) edited(trial sweep.Trial) []string {
 	if !lang.IsPlain(trial) {
 		return paths
 	}
-	if len(trial.Mutants) > 0 {
-		paths = append(paths, p.stage.PathOf(trial.Mutants[0]))
+	for _, m := range trial.Mutants {
+		paths = append(paths, p.stage.PathOf(m))
 	}
 	if p.builds.plain != nil {
 		if made, err := p.builds.plain(editOf(trial)); err == nil {

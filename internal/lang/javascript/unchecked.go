@@ -66,13 +66,11 @@ func (p *part) uncheckEdit(trial sweep.Trial) error {
 	if !p.checked || trial.Edit != sweep.Plain || len(trial.Mutants) == 0 {
 		return nil
 	}
-	path := p.stage.PathOf(trial.Mutants[0])
-	if !isTypeScript(path) || !p.holds(path) || !p.stage.Mirrors(trial, path) {
-		return nil
+	files, err := p.stage.EditedFiles(trial)
+	for path, content := range files {
+		if err == nil && isTypeScript(path) && p.holds(path) {
+			err = p.stage.Rewrite(trial, path, unchecked(content, true))
+		}
 	}
-	content, err := p.stage.Edited(trial.Mutants[0], trial.Edit)
-	if err != nil {
-		return err
-	}
-	return p.stage.Rewrite(trial, path, unchecked(content, true))
+	return err
 }

@@ -21,9 +21,14 @@ type journal struct {
 	outside  map[int]int
 	// modules and read are the files that were imported and opened, if the order asked.
 	modules, read []string
+	// texts has the base names of those that were opened other than by an import, or anyFile.
+	texts []string
 	// obstacle is why a server would not fork.
 	obstacle string
 }
+
+// anyFile says that the tests started a process, whose reads are unknown.
+const anyFile = "*"
 
 type failure struct {
 	test, text, place string
@@ -69,6 +74,8 @@ func parseJournal(content []byte) *journal {
 			read(&j.modules)
 		case "read":
 			read(&j.read)
+		case "texts":
+			read(&j.texts)
 		}
 	}
 	return j

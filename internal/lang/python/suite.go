@@ -36,6 +36,8 @@ type suite struct {
 	obstacle atomic.Pointer[string]
 	// startup is how long loading the tests takes, in nanoseconds.
 	startup atomic.Int64
+	// texts has, as keys, the journals' names of the files that the tests read.
+	texts sync.Map
 }
 
 func (t *suite) Detector() string   { return t.detector }
@@ -46,6 +48,13 @@ func (t *suite) Traits() sweep.Traits {
 		return sweep.Traits{Mirrored: true, Obstacle: *obstacle}
 	}
 	return sweep.Traits{Mirrored: true, Forks: true}
+}
+
+// MayRead goes by what the baseline was seen to do.
+func (t *suite) MayRead(m int) bool {
+	_, named := t.texts.Load(filepath.Base(t.stage.PathOf(m)))
+	_, unknown := t.texts.Load(anyFile)
+	return named || unknown && t.Reaches(m)
 }
 
 // An order tells the runner's script what to do.
@@ -142,6 +151,9 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	}
 	if err := t.judge(outcome, ended, said, trial); err != nil || !o.Watch {
 		return outcome, err
+	}
+	for _, text := range said.texts {
+		t.texts.Store(text, true)
 	}
 	return outcome, t.checkLoaded(said, trial)
 }

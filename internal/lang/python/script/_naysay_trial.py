@@ -12,6 +12,7 @@ import sys
 import time
 import traceback
 from functools import partial
+from types import FrameType
 from typing import Any, Iterable
 
 import _naysay_fork
@@ -24,6 +25,9 @@ write, getpid = os.write, os.getpid
 
 VARIABLE = "NAYSAY_ORDER"
 FRAMES_SHOWN = 6
+PROCESS_EVENTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
+# This stands for any file among those that were read as text.
+ANY_FILE = "*"
 
 
 class Trial:
@@ -35,6 +39,8 @@ class Trial:
         self.switch: Any = eval(self.order["Switch"], {}) if self.order["Switch"] else None
         self.warm = _naysay_fork.Warm() if self.order["Serve"] else None
         self.read: set[str] = set()
+        # The base names of the files that were opened, other than to import them.
+        self.texts: set[str] = set()
         if self.order["Watch"]:
             sys.addaudithook(self.audit)
 
@@ -47,8 +53,14 @@ class Trial:
         self.started = 0.0
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str) and arguments[0].startswith(os.sep):
-            self.read.add(arguments[0])
+        if event in PROCESS_EVENTS:
+            self.texts.add(ANY_FILE)
+        elif event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            path = os.fsdecode(arguments[0])
+            if path.startswith(os.sep):
+                self.read.add(path)
+            if not is_import(sys._getframe().f_back):
+                self.texts.add(path.rpartition(os.sep)[2])
 
     def note(self, *entry: object) -> None:
         if getpid() == self.pid:  # not in a process that a test forked
@@ -114,6 +126,15 @@ class Trial:
             ]
             self.note("modules", [space["__file__"] for space in spaces if isinstance(space.get("__file__"), str)])
             self.note("read", list(self.read))
+            # multiprocessing starts its interpreters without an audit event.
+            spawns = "multiprocessing.spawn" in sys.modules
+            self.note("texts", [ANY_FILE] if spawns else list(self.texts))
+
+
+def is_import(opener: FrameType | None) -> bool:
+    """Whether the frame that opens a file is that of a loader, about to compile it."""
+    caller = opener.f_back if opener else None
+    return caller is not None and caller.f_code.co_name == "get_code" and "importlib" in caller.f_code.co_filename
 
 
 def spellings(name: str) -> list[str]:

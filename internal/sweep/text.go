@@ -1,0 +1,133 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// A test may assert on the text of the source. The woven text is the same
+// whichever mutant is on, so such a test can catch only a plain edit. Each
+// mutant that the woven trials leave uncaught is therefore also tried as a
+// plain edit, by every suite that may read its file. Many edits share one run.
+
+// mayRead reports whether a suite's tests could see the text of a mutant's file.
+func (s *suite) mayRead(m int) bool {
+	if s.ordinary && !s.traits.Mirrored {
+		return false // it runs in the user's own folder, where no file is edited
+	}
+	if reader, ok := s.Suite.(TextReader); ok {
+		return reader.MayRead(m)
+	}
+	return !s.traits.Fixtures && s.Reaches(m)
+}
+
+// confirmText tries the plain edits of a batch's uncaught mutants.
+func (e *engine) confirmText(ctx context.Context, batch []*candidate) error {
+	owed := make([][]*leg, len(e.suites))
+	for _, c := range batch {
+		for _, l := range c.textLegs {
+			if c.Status == "" && !l.whole {
+				owed[l.index] = append(owed[l.index], l)
+			}
+		}
+	}
+	search := &textSearch{engine: e}
+	var groups [][]*leg
+	for _, legs := range owed {
+		groups = append(groups, textGroups(legs)...)
+	}
+	if err := search.clear(ctx, groups); err != nil {
+		return err
+	}
+	// A verdict releases the mutant's build, so none is given while groups still run.
+	trials, trialCtx := errgroup.WithContext(ctx)
+	for _, l := range search.suspects {
+		trials.Go(func() error { return e.confirmSolo(trialCtx, l) })
+	}
+	if err := trials.Wait(); err != nil {
+		return err
+	}
+	for _, c := range batch {
+		e.conclude(c)
+	}
+	return nil
+}
+
+// textGroups puts one suite's edits into as few runs as it can. Edits that
+// overlap cannot share one, and survivors that interfere would turn it red.
+func textGroups(legs []*leg) (groups [][]*leg) {
+	fires := func(l *leg) bool {
+		_, fired := l.firing[l.candidate.index]
+		return fired
+	}
+	var firing []int // how many members of each group fire
+	for _, l := range legs {
+		clashes := func(other *leg) bool {
+			a, b := l.candidate, other.candidate
+			return a.File == b.File && a.Start <= b.End && b.Start <= a.End || fires(l) && fires(other) && l.interferes(other)
+		}
+		at := 0
+		for at < len(groups) && (fires(l) && firing[at] == groupSize || slices.ContainsFunc(groups[at], clashes)) {
+			at++
+		}
+		if at == len(groups) {
+			groups, firing = append(groups, nil), append(firing, 0)
+		}
+		if groups[at] = append(groups[at], l); fires(l) {
+			firing[at]++
+		}
+	}
+	return groups
+}
+
+// A textSearch narrows groups of plain edits down to the single ones that turn a suite red.
+type textSearch struct {
+	*engine
+	mu       sync.Mutex
+	suspects []*leg
+}
+
+func (t *textSearch) clear(ctx context.Context, groups [][]*leg) error {
+	runs, ctx := errgroup.WithContext(ctx)
+	for _, group := range groups {
+		runs.Go(func() error { return t.clearGroup(ctx, group) })
+	}
+	return runs.Wait()
+}
+
+func (t *textSearch) clearGroup(ctx context.Context, group []*leg) error {
+	r := request{Trial: Trial{Edit: Plain, FailFast: true}}
+	for _, l := range group {
+		r.Mutants = append(r.Mutants, l.candidate.index)
+	}
+	run, err := t.try(ctx, group[0].suite, r)
+	invalid, _ := errors.AsType[*mutant.Invalid](err)
+	unbuilt := invalid != nil && invalid.Reason == mutant.BuildFailed
+	suspect := unbuilt && len(group) > 1
+	if err == nil && run.red() {
+		// If the suite is red with no edit at all, splitting would only waste runs.
+		suspect, err = true, t.controlPlain(ctx, group[0])
+	}
+	switch {
+	case err != nil && !unbuilt:
+		return err
+	case !suspect:
+		// A plain edit that does not build is no test's catch, so its woven verdict stands too.
+		for _, l := range group {
+			l.whole = true
+		}
+	case len(group) > 1:
+		return t.clear(ctx, [][]*leg{group[:len(group)/2], group[len(group)/2:]})
+	default:
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.suspects = append(t.suspects, group[0])
+	}
+	return nil
+}
