@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -72,7 +71,7 @@ type job struct {
 	asked  Request
 	config *config.Config
 	procs  *proc.Family
-	temp   string
+	temp   scratch.Dir
 	// folders counts the folders made in temp.
 	folders atomic.Int64
 	// opened has all subjects, to be closed.
@@ -111,7 +110,7 @@ func perform(ctx context.Context, command string, request Request, work func(con
 				subject.Close()
 			}
 			j.procs.Close()
-			_ = scratch.Remove(j.temp) // nothing more can be done for what stays
+			j.temp.Discard()
 		}
 	}
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
@@ -123,10 +122,7 @@ func perform(ctx context.Context, command string, request Request, work func(con
 
 // configure settles each setting between the request, the config and the default.
 func (j *job) configure() (err error) {
-	if j.Dir, err = filepath.Abs(j.Dir); err == nil {
-		j.Dir, err = filepath.EvalSymlinks(j.Dir)
-	}
-	if err != nil {
+	if j.Dir, err = scratch.RealPath(j.Dir); err != nil {
 		return usage.Errorf("%v", err).WithHint("name the project's folder with -C")
 	}
 	if j.Language, err = languageNamed(j.Language); err != nil {
@@ -189,7 +185,7 @@ func (j *job) conclude(ctx context.Context, err error) {
 
 // newFolder returns an empty temporary folder. If it cannot be made, its first use says why.
 func (j *job) newFolder() string {
-	dir := filepath.Join(j.temp, strconv.FormatInt(j.folders.Add(1), 10))
-	_ = os.Mkdir(dir, 0o700)
+	dir := filepath.Join(string(j.temp), strconv.FormatInt(j.folders.Add(1), 10))
+	_ = j.temp.MkdirAll(dir)
 	return dir
 }

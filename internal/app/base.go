@@ -55,8 +55,11 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, weakened weakeni
 	if len(mutants) == 0 || len(folders) == 0 && !everywhere {
 		return nil, nil
 	}
-	top := scratch.Surround(diff.Top, j.newFolder())
-	if err := (git.Checkout{Dir: j.Dir, Procs: j.procs}).Extract(ctx, diff, top, j.newFolder()); err != nil {
+	top, err := j.temp.Surround(diff.Top, j.newFolder())
+	if err == nil {
+		err = git.Checkout{Dir: j.Dir, Procs: j.procs}.Extract(ctx, diff, scratch.Dir(top), j.newFolder())
+	}
+	if err != nil {
 		return nil, err
 	}
 	move := func(path, from, to string) string {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -116,7 +115,6 @@ func TestOnlyASoundResultIsReported(t *testing.T) {
 	} {
 		refuses(t, want, reporting, files{"r.json": text})
 	}
-	refuses(t, "would replace r.json", reporting, files{"r.json": "{}"}, asking(func(r *Request) { r.Reports = []string{fmt.Sprint(r.Dir, "/r.json")} }))
 }
 
 const bom = "\ufeff"

@@ -28,7 +28,7 @@ func forgeWith(ctx context.Context, request Request, options func(context.Contex
 		}
 		result = forge.NewResult(o.Verifier.Command)
 		settings := j.config.Forge
-		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = j.Dir, j.newFolder(), j.procs, j.workers(), j.stopwatch
+		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = j.Dir, scratch.Dir(j.newFolder()), j.procs, j.workers(), j.stopwatch
 		o.Limits.Time, o.Limits.Memory = request.Timeout, request.MaxMemory
 		o.Free, o.Invariants = settings.Free, slices.Concat(settings.Invariants, o.Invariants)
 		v := &o.Verifier

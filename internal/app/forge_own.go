@@ -28,9 +28,12 @@ func ForgeOwn(ctx context.Context, request Request, inputs []string, verifier st
 		for i, input := range inputs {
 			o.Inputs[i] = config.Relative(j.config.Root, j.named(input))
 		}
-		snapshot, err := scratch.Snap(j.config.Root, nil, j.temp, cacheDir())
+		snapshot, err := scratch.Snap(j.config.Root, nil, string(j.temp), cacheDir())
+		var mirror *scratch.Mirror
 		if err == nil {
-			mirror := snapshot.Mirror(j.newFolder())
+			mirror, err = j.temp.Mirror(snapshot, j.newFolder())
+		}
+		if err == nil {
 			o.Out, j.Dir, err = findingsFolder(j.config.Root, o), mirror.Root, mirror.Restore()
 		}
 		if err != nil || d.Build == "" {

@@ -33,7 +33,7 @@ func Init(ctx context.Context, request Request, o InitOptions) (*starter.Result,
 			subject.Close()
 		}
 		j.procs.Close()
-		_ = scratch.Remove(j.temp) // nothing more can be done for what stays
+		j.temp.Discard()
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -57,10 +57,7 @@ type draft struct {
 }
 
 func (j *job) initialise(ctx context.Context, o InitOptions, result *starter.Result) error {
-	from, err := filepath.Abs(j.Dir)
-	if err == nil {
-		from, err = filepath.EvalSymlinks(from)
-	}
+	from, err := scratch.RealPath(j.Dir)
 	if err == nil {
 		j.config, err = config.Blank(from)
 	}

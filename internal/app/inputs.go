@@ -34,7 +34,7 @@ func (p *project) inputs(known []string) (all cache.Inputs, ok bool) {
 		}
 	}
 	if mirror {
-		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.subjects), nil, p.Scratch, p.Cache)
+		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.subjects), nil, string(p.Scratch), p.Cache)
 		if err != nil {
 			return all, false
 		}

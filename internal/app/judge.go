@@ -13,6 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -42,7 +43,7 @@ func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
 	}
 	open := slices.DeleteFunc(slices.Clone(r.mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
-		options.Dir = j.newFolder()
+		options.Dir = scratch.Dir(j.newFolder())
 		report, err := sweep.Run(ctx, r.project.stage(r.mutants, r.narrowing), r.mutants, options)
 		timing.Runs += report.Runs
 		// What was loaded once may have gone stale since, such as a token made at import.

@@ -85,7 +85,6 @@ func TestPythonStopsWhenItsFilesGiveWay(t *testing.T) {
 	refuses(t, "/order: is a directory", sweeping, pythonProject, at("trials", squatting("order")))
 	refuses(t, "/order: is a directory", sweeping, pythonProject, at("controls", squatting("order")))
 	refuses(t, "/order: is a directory", clocking, pythonProject, at("trials", squatting("order")))
-	refuses(t, "/clock/ahead", clocking, pythonProject, at("trials", squatting("clock/ahead")))
 }
 
 // compiling has Python name a shell script as the program that checks source.

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // named returns a path that the user named, as from the request's folder.
@@ -22,7 +24,7 @@ func (r *Request) Resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(filepath.Join(r.Dir, path))
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
+	if real, err := scratch.RealPath(path); err == nil {
 		return real
 	}
 	if path = filepath.Clean(path); filepath.Dir(path) == path {

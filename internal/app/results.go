@@ -3,7 +3,6 @@ package app
 import (
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
@@ -12,14 +11,11 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// readInput reads a file of results or findings, which the command must not replace.
+// readInput reads a file of results or findings.
 func (r *Request) readInput(name string) ([]byte, error) {
 	text, err := config.ReadText(r.named(name), name, 256<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usage.Errorf("%s: there is no such file", name).WithHint("paths start at the current folder, or at that of -C")
-	}
-	if slices.ContainsFunc(append([]string{r.Output}, r.Reports...), func(output string) bool { return sameFile(r.named(name), output) }) {
-		return nil, usage.Errorf("the output would replace %s, which this run reads", name).WithHint("name another file")
 	}
 	return text, err
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/overwrite"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/internal/version"
@@ -38,6 +39,8 @@ type invocation struct {
 	request  app.Request
 	jsonPath string
 	reports  []wantedReport
+	// inputs are what no output may replace.
+	inputs overwrite.Inputs
 	// document is what they show.
 	document *report.Document
 	// outcome is what the command gives, if that is not a score.
@@ -87,7 +90,7 @@ or config; 3 the measurement is invalid, and there is no score.`,
 			in.code = wrongUsage
 			return command.Help()
 		},
-		PersistentPreRunE: func(*cobra.Command, []string) error { return in.check() },
+		PersistentPreRunE: in.check,
 	}
 	root.SetOut(in.stdout) // before the completion command takes note of it
 	flags := root.PersistentFlags()

@@ -22,8 +22,9 @@ import (
 func (in *invocation) forge() *cobra.Command {
 	o := forge.Options{Seed: 1}
 	command := &cobra.Command{
-		Use:   "forge INPUT... -- COMMAND... {}",
-		Short: "Lie to a verifier, and find the checks that nobody wrote",
+		Use:         "forge INPUT... -- COMMAND... {}",
+		Annotations: map[string]string{readsFolders: "yes"},
+		Short:       "Lie to a verifier, and find the checks that nobody wrote",
 		Long: `Forge takes valid inputs and a verifier in any language, and tampers with
 copies of them: JSON, JSON Lines, YAML, CSV, a JWT, or a folder or tar archive.
 {} stands for a copy's path. The verifier exits 0 to accept and 1 to refuse.

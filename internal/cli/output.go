@@ -15,6 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/atomicfile"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/overwrite"
+	"github.com/naysay/naysay/internal/receipt"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -51,13 +53,30 @@ func (in *invocation) reportFlag(command *cobra.Command, sweeps bool) {
 	})
 }
 
+// readsFolders is the annotation of a command that reads every file in the folders that its arguments name.
+const readsFolders = "reads folders"
+
 // check refuses at the start what would otherwise fail only after a long run.
-func (in *invocation) check() (err error) {
+func (in *invocation) check(command *cobra.Command, args []string) (err error) {
 	if !isDir(in.request.Dir) {
 		return usage.Errorf("-C: %s is not a folder", in.request.Dir).WithHint("name the project's folder")
 	}
+	in.inputs.Dir = in.request.Resolve(".")
+	for i, arg := range args {
+		// An argument for a verifier or a test runner may name a file too, as in --policy=p.json.
+		_, value, _ := strings.Cut(arg, "=")
+		in.inputs.Files = append(in.inputs.Files, in.request.Resolve(arg), in.request.Resolve(value))
+		if dash := command.ArgsLenAtDash(); command.Annotations[readsFolders] != "" && (dash < 0 || i < dash) {
+			in.inputs.Folders = append(in.inputs.Folders, in.request.Resolve(arg))
+		}
+	}
+	for _, name := range receipt.Files {
+		if in.request.Receipt != "" {
+			in.inputs.Files = append(in.inputs.Files, in.request.Resolve(filepath.Join(in.request.Receipt, name)))
+		}
+	}
 	if in.jsonPath != "" && in.jsonPath != "-" {
-		if in.request.Output, err = in.checkOutput("--json", &in.jsonPath); err != nil {
+		if in.request.Output, err = in.checkOutput("--json", &in.jsonPath, ".json"); err != nil {
 			return err
 		}
 	}
@@ -69,7 +88,7 @@ func (in *invocation) checkReports(flag string) error {
 	for i := range in.reports {
 		path, err := "-", error(nil)
 		if in.reports[i].path != "-" {
-			path, err = in.checkOutput(flag, &in.reports[i].path)
+			path, err = in.checkOutput(flag, &in.reports[i].path, in.reports[i].Extensions...)
 			in.request.Reports = append(in.request.Reports, path)
 		}
 		if err != nil {
@@ -84,7 +103,8 @@ func (in *invocation) checkReports(flag string) error {
 }
 
 // checkOutput makes a path start at the request's folder, and also returns it whole.
-func (in *invocation) checkOutput(flag string, path *string) (string, error) {
+func (in *invocation) checkOutput(flag string, path *string, extensions ...string) (string, error) {
+	name := *path
 	if !filepath.IsAbs(*path) {
 		*path = filepath.Join(in.request.Dir, *path)
 	}
@@ -94,7 +114,13 @@ func (in *invocation) checkOutput(flag string, path *string) (string, error) {
 	if dir := filepath.Dir(*path); !isDir(dir) {
 		return "", usage.Errorf("%s: the folder %s does not exist", flag, dir).WithHint("make it first")
 	}
-	return filepath.Abs(*path)
+	whole, err := filepath.Abs(*path)
+	// Standard output is the shell's to open, even where it is a file.
+	if err != nil || strings.HasPrefix(whole, "/dev/std") || strings.HasPrefix(whole, "/dev/fd/") {
+		return whole, err
+	}
+	whole = in.request.Resolve(whole)
+	return whole, overwrite.Check(overwrite.Output{Flag: flag, Name: name, Path: whole, Extensions: extensions}, in.inputs)
 }
 
 func isDir(path string) bool {

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"errors"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/registry"
 )
 
 func (in *invocation) registry() *cobra.Command {
@@ -16,6 +18,10 @@ func (in *invocation) registry() *cobra.Command {
 		Example: `  naysay registry build bundles --out site
   naysay registry check --out site`,
 		RunE: func(*cobra.Command, []string) error { return errors.New("registry takes build or check") },
+		PersistentPreRunE: func(command *cobra.Command, sources []string) error {
+			in.inputs.Files = []string{in.request.Resolve(filepath.Join(out, registry.FileName)), in.request.Resolve(filepath.Join(out, registry.PageName))}
+			return in.check(command, sources)
+		},
 	}
 	run := func(check bool) func(*cobra.Command, []string) error {
 		return func(command *cobra.Command, sources []string) error {

@@ -37,7 +37,7 @@ written, whatever the result says.`,
 			}
 			if wanted.Name == "" {
 				i := slices.IndexFunc(report.Formats, func(f report.Format) bool {
-					return f.Extension != "" && strings.EqualFold(f.Extension, filepath.Ext(wanted.path))
+					return f.ToldByExtension && strings.EqualFold(f.Extensions[0], filepath.Ext(wanted.path))
 				})
 				if i < 0 {
 					return errors.New("report needs --format, or an -o that ends in .html, .sarif, .xml or .md")

@@ -11,8 +11,9 @@ import (
 func (in *invocation) seal() *cobra.Command {
 	var strict bool
 	command := &cobra.Command{
-		Use:   "seal DIR",
-		Short: "Pin a bundle's evidence, and verify it",
+		Use:         "seal DIR",
+		Annotations: map[string]string{readsFolders: "yes"},
+		Short:       "Pin a bundle's evidence, and verify it",
 		Long: `Seal lists every file of a folder in its vac.json, with its SHA-256, and then
 verifies the bundle. It changes nothing else in the manifest.
 

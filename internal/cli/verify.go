@@ -13,8 +13,9 @@ import (
 func (in *invocation) verify() *cobra.Command {
 	var v app.Verification
 	command := &cobra.Command{
-		Use:   "verify PATH [-- TEST ARGS]",
-		Short: "Check that a bundle's claims follow from its evidence",
+		Use:         "verify PATH [-- TEST ARGS]",
+		Annotations: map[string]string{readsFolders: "yes"},
+		Short:       "Check that a bundle's claims follow from its evidence",
 		Long: `Verify checks an evidence bundle in the VAC format: a folder or a tar archive.
 It recomputes the manifest's numbers from the pinned files, and says which of
 them it could not bind to any. It runs nothing from the bundle.

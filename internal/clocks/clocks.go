@@ -72,8 +72,9 @@ func ReadSeen(path string) (clocks []time.Time) {
 // Options say how to run.
 type Options struct {
 	// Root holds the whole subject, and Dir is an empty folder to work in, below Scratch.
-	Root, Dir, Scratch string
-	Workers            int
+	Root, Dir string
+	Scratch   scratch.Dir
+	Workers   int
 	// A zero time limit is taken from the baseline.
 	Limits proc.Limits
 	// Phase hears of each phase as it begins.
@@ -87,15 +88,17 @@ func Run(ctx context.Context, suites []Suite, options Options) (Report, error) {
 		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
 	}
 	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	snapshot, err := scratch.Snap(options.Root, nil, options.Scratch)
+	snapshot, err := scratch.Snap(options.Root, nil, string(options.Scratch))
 	if err != nil && slices.ContainsFunc(suites, Suite.Mirrored) {
 		return report, fmt.Errorf("copying %s: %w", options.Root, err)
 	}
 	rooms := make(chan *room, options.Workers)
 	for i := range options.Workers {
-		r := &room{temp: filepath.Join(options.Dir, "t"+strconv.Itoa(i))}
+		r := &room{in: options.Scratch, temp: filepath.Join(options.Dir, "t"+strconv.Itoa(i))}
 		if snapshot != nil {
-			r.mirror = snapshot.Mirror(filepath.Join(options.Dir, "m"+strconv.Itoa(i)))
+			if r.mirror, err = r.in.Mirror(snapshot, filepath.Join(options.Dir, "m"+strconv.Itoa(i))); err != nil {
+				return report, err
+			}
 		}
 		rooms <- r
 	}

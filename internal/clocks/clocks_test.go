@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A script is a suite whose runs go by its letters, and are green once those have run out.
@@ -48,7 +50,7 @@ func (s *script) Run(_ context.Context, trial Trial) (*Outcome, error) {
 }
 
 func options(t *testing.T) Options {
-	return Options{Root: t.TempDir(), Dir: t.TempDir(), Workers: 1, Phase: func(string) {}}
+	return Options{Scratch: scratch.Dir(os.TempDir()), Root: t.TempDir(), Dir: t.TempDir(), Workers: 1, Phase: func(string) {}}
 }
 
 func findings(all []*Finding) (text string) {

@@ -3,7 +3,6 @@ package clocks
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 
 // A room is one worker's place to run tests in.
 type room struct {
+	in     scratch.Dir
 	mirror *scratch.Mirror
 	temp   string
 }
@@ -147,7 +147,7 @@ func (j *judge) culprit(failure Failure) string {
 // run makes one trial in clean folders, and checks its clock.
 func (j *judge) run(ctx context.Context, offset Offset, without []string) (*Outcome, error) {
 	trial := Trial{Ahead: offset.duration(), Without: without, TempDir: j.room.temp, Limits: j.limits}
-	if err := cmp.Or(scratch.Remove(trial.TempDir), os.MkdirAll(trial.TempDir, 0o700)); err != nil {
+	if err := cmp.Or(j.room.in.Remove(trial.TempDir), j.room.in.MkdirAll(trial.TempDir)); err != nil {
 		return nil, err
 	}
 	if !j.inPlace {

@@ -21,7 +21,7 @@ func findRoot(dir string) (string, error) {
 		if holds(folder, FileName, LockName) {
 			return folder, nil
 		}
-		if project == "" && holds(folder, "go.work", "go.mod", "pyproject.toml", "setup.py", "setup.cfg", "package.json", ".git") {
+		if project == "" && holds(folder, projectFiles...) {
 			project = folder
 		}
 		// What lies above a checkout belongs to someone else.
@@ -29,6 +29,14 @@ func findRoot(dir string) (string, error) {
 			return cmp.Or(project, dir), nil
 		}
 	}
+}
+
+// projectFiles mark the top of a project.
+var projectFiles = []string{"go.work", "go.mod", "pyproject.toml", "setup.py", "setup.cfg", "package.json", ".git"}
+
+// InProject reports whether a folder is, or lies below, the top of any project.
+func InProject(dir string) bool {
+	return holds(dir, FileName, LockName) || holds(dir, projectFiles...) || dir != filepath.Dir(dir) && InProject(filepath.Dir(dir))
 }
 
 func holds(folder string, names ...string) bool {

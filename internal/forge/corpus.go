@@ -57,13 +57,13 @@ func (l *lab) writeCorpus(cases []*examination) {
 	candidates := slices.DeleteFunc(l.pool.ranked(), func(c *candidate) bool {
 		return slices.ContainsFunc(c.tampers, func(t *tamper.Tamper) bool { return t.Class == tamper.Inflate || t.Size() > 64<<10 })
 	})
-	all := Fixtures{Dir: filepath.Join(l.Scratch, "pool")}
+	all := Fixtures{Dir: filepath.Join(string(l.Scratch), "pool")}
 	refused := make([]bool, len(candidates))
 	l.each("corpus", len(candidates), func(i int) {
 		c := candidates[i]
 		c.name = fixturePrefix + c.tampers[0].Class.Name + "-" + c.id + extensionOf(c.subject.Specimen)
 		l.inRoom(func(r *room) {
-			refused[i] = c.settle(r, &specimen.Place{Path: filepath.Join(all.Dir, c.name)}) && l.check(c.writeReasons(all.Dir))
+			refused[i] = c.settle(r, &specimen.Place{In: l.Scratch, Path: filepath.Join(all.Dir, c.name)}) && l.check(c.writeReasons(all.Dir))
 		})
 	})
 	byName := map[string]*candidate{}
@@ -91,24 +91,28 @@ func (l *lab) writeCorpus(cases []*examination) {
 		return
 	}
 	dir := l.abs(l.Corpus)
+	in := scratch.Dir(dir)
+	if !l.check(os.MkdirAll(dir, 0o755)) {
+		return
+	}
 	earlier, _ := os.ReadDir(dir)
 	for _, entry := range earlier {
 		if name := entry.Name(); ours.MatchString(name) {
 			if !strings.HasSuffix(name, ".reason") && !slices.Contains(corpus.Fixtures, name) {
 				corpus.Removed = append(corpus.Removed, name)
 			}
-			l.check(scratch.Remove(filepath.Join(dir, entry.Name())))
+			l.check(in.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
 	for _, name := range corpus.Fixtures {
-		l.check(errors.Join((&specimen.Place{Path: filepath.Join(dir, name)}).Lay(byName[name].specimen), byName[name].writeReasons(dir)))
+		l.check(errors.Join((&specimen.Place{In: in, Path: filepath.Join(dir, name)}).Lay(byName[name].specimen), byName[name].writeReasons(dir)))
 	}
 	var valid []string
 	for i, c := range cases {
 		path := l.abs(c.input.Path)
 		if !l.Steering.Holds(path) {
 			path = filepath.Join(dir, ".valid", all.Valid[i])
-			l.check((&specimen.Place{Path: path}).Lay(c.subject.Specimen))
+			l.check((&specimen.Place{In: in, Path: path}).Lay(c.subject.Specimen))
 		}
 		valid = append(valid, path)
 	}
@@ -118,7 +122,7 @@ func (l *lab) writeCorpus(cases []*examination) {
 func (l *lab) layValid(cases []*examination, dir string) (names []string) {
 	for i, c := range cases {
 		names = append(names, fmt.Sprint("valid-", i+1, extensionOf(c.subject.Specimen)))
-		l.check((&specimen.Place{Path: filepath.Join(dir, names[i])}).Lay(c.subject.Specimen))
+		l.check((&specimen.Place{In: l.Scratch, Path: filepath.Join(dir, names[i])}).Lay(c.subject.Specimen))
 	}
 	return names
 }

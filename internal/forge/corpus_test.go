@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A steering has one fixture, which fires one site.
@@ -30,7 +32,7 @@ func TestACorpusHasAScoreOnlyIfASweepGaveOne(t *testing.T) {
 		"a red control":    {caught: caught, catching: errors.New("a red control")},
 		"no tamper catches any of the sites in scope": {},
 	} {
-		chosen, score, err := newLab(t.Context(), Options{Steering: s, Scratch: t.TempDir()}, NewResult(nil)).steer(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
+		chosen, score, err := newLab(t.Context(), Options{Steering: s, Scratch: scratch.Dir(t.TempDir())}, NewResult(nil)).steer(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
 		got := fmt.Sprint(err)
 		if score != nil {
 			got = fmt.Sprint(chosen, score.Caught, " of ", score.Scored)

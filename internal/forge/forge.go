@@ -19,6 +19,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -35,7 +36,8 @@ type Options struct {
 	// Strict also fails on unbound fields and on crashes.
 	Strict bool
 	// Out takes the findings, and Scratch is an empty folder.
-	Out, Scratch string
+	Out     string
+	Scratch scratch.Dir
 
 	Fuzz       int
 	Seed       uint64

@@ -16,6 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/testtree"
 )
 
@@ -40,7 +41,7 @@ func options(t *testing.T, verifier, input string, files map[string]string) Opti
 
 func try(t *testing.T, o Options) (*Result, error) {
 	r := NewResult(o.Verifier.Command)
-	o.Scratch = t.TempDir()
+	o.Scratch = scratch.Dir(t.TempDir())
 	return r, Run(t.Context(), o, r)
 }
 

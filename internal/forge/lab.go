@@ -15,7 +15,6 @@ import (
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A lab runs the user's commands, one in each room at a time. Its first failure
@@ -40,9 +39,9 @@ func newLab(ctx context.Context, options Options, result *Result) *lab {
 	l := &lab{Options: options, result: result, rooms: make(chan *room, options.Workers)}
 	l.ctx, l.cancel = context.WithCancelCause(ctx)
 	for i := range options.Workers {
-		dir := filepath.Join(options.Scratch, strconv.Itoa(i))
+		dir := filepath.Join(string(options.Scratch), strconv.Itoa(i))
 		r := &room{dir: filepath.Join(dir, "in"), temp: filepath.Join(dir, "tmp"), places: map[string]*specimen.Place{}}
-		l.check(os.MkdirAll(r.temp, 0o700))
+		l.check(l.Scratch.MkdirAll(r.temp))
 		l.rooms <- r
 	}
 	return l
@@ -77,7 +76,7 @@ func (l *lab) inRoom(work func(*room)) {
 // lay puts a specimen in the room, under its own name, and returns its path.
 func (l *lab) lay(r *room, s *specimen.Specimen) string {
 	if r.places[s.Name] == nil {
-		r.places[s.Name] = &specimen.Place{Path: filepath.Join(r.dir, s.Name)}
+		r.places[s.Name] = &specimen.Place{In: l.Scratch, Path: filepath.Join(r.dir, s.Name)}
 	}
 	l.check(r.places[s.Name].Lay(s))
 	return r.places[s.Name].Path
@@ -97,7 +96,7 @@ func (l *lab) judge(r *room, f detector.Fixture, limits proc.Limits, stdout io.W
 	// What a verifier unpacks and leaves would otherwise pile up, run after run.
 	left, _ := os.ReadDir(r.temp)
 	for _, entry := range left {
-		_ = scratch.Remove(filepath.Join(r.temp, entry.Name()))
+		_ = l.Scratch.Remove(filepath.Join(r.temp, entry.Name()))
 	}
 	return answer
 }

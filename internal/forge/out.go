@@ -69,7 +69,7 @@ func IsFinding(out, path string) bool {
 func clearOut(dir string) error {
 	earlier, err := readSaved(dir)
 	for folder := range earlier {
-		err = errors.Join(err, scratch.Remove(folder))
+		err = errors.Join(err, scratch.Dir(dir).Remove(folder))
 	}
 	return err
 }
@@ -89,7 +89,7 @@ func (c *examination) save(f Finding, s *specimen.Specimen) error {
 	return errors.Join(
 		atomicfile.Write(filepath.Join(folder, findingFile), append(text, '\n')),
 		atomicfile.Write(filepath.Join(folder, diffFile), []byte(diff(c.subject.Specimen, s))),
-		(&specimen.Place{Path: f.Path}).Lay(s),
+		(&specimen.Place{In: scratch.Dir(filepath.Dir(folder)), Path: f.Path}).Lay(s),
 	)
 }
 

@@ -109,7 +109,7 @@ func (c *candidate) statedReasons() (reasons []string) {
 	const most, longest = 6, 200
 	for line := range strings.Lines(c.output) {
 		// The fixture will have another name, in another folder.
-		pieces := regexp.MustCompile(`\S*(`+regexp.QuoteMeta(c.Scratch)+`)\S*`).Split(line, -1)
+		pieces := regexp.MustCompile(`\S*(`+regexp.QuoteMeta(string(c.Scratch))+`)\S*`).Split(line, -1)
 		if c.subject.Form == specimen.File || strings.Contains(c.welcome, c.subject.Name) {
 			pieces = strings.Split(strings.Join(pieces, c.subject.Name), c.subject.Name)
 		}

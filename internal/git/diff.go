@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // Diff compares the merge base of ref and HEAD with the work tree: what is
@@ -41,7 +43,7 @@ func (c Checkout) Diff(ctx context.Context, ref, temp string) (*Diff, error) {
 	}
 	// The user's index spares git from reading the files that have not changed.
 	// The copy keeps its time, by which git knows the entries too young to trust.
-	if err := copyFile(r.index, box.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := scratch.Dir(filepath.Dir(box.index)).CopyFile(r.index, box.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if err := box.reveal(ctx, entries, base); err != nil {

@@ -7,26 +7,20 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
-// Extract writes the tree of d's merge base to dest, ready to build: where the
+// Extract writes the tree of d's merge base to an empty folder, ready to build: where the
 // base has nothing, the work tree's ignored files and submodules are put in as
 // they are now. They are copied, or linked if they are large. temp is a folder
 // for git's temporary files, and may be the one that Diff had.
-func (c Checkout) Extract(ctx context.Context, d *Diff, dest, temp string) error {
+func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp string) error {
 	r, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
-	if dest, err = filepath.Abs(dest); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dest, 0o755); err != nil {
-		return err
-	}
-	if dest, err = filepath.EvalSymlinks(dest); err != nil {
-		return err
-	}
+	dest := string(into)
 	extras, err := r.extras(ctx)
 	if err != nil {
 		return err
@@ -42,7 +36,7 @@ func (c Checkout) Extract(ctx context.Context, d *Diff, dest, temp string) error
 	if _, err := box.run(ctx, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dest)+"/"); err != nil {
 		return err
 	}
-	f := filler{top: r.top, dest: dest, left: allCopies}
+	f := filler{top: r.top, dest: dest, in: into, left: allCopies}
 	for _, path := range extras {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -90,6 +84,7 @@ var (
 // A filler puts parts of the work tree at top into the gaps of the tree at dest.
 type filler struct {
 	top, dest string
+	in        scratch.Dir
 	left      bulk
 }
 
@@ -113,11 +108,11 @@ func (f *filler) fill(rel string) error {
 			return nil
 		}
 		// What cannot be read, such as a container's volume, is seldom needed to build.
-		if err := os.RemoveAll(to); err != nil {
+		if err := f.in.Remove(to); err != nil {
 			return err
 		}
 	}
-	return os.Symlink(from, to)
+	return f.in.Symlink(from, to)
 }
 
 // measure reports whether root is small enough to copy, and stops as soon as it is not.
@@ -152,9 +147,9 @@ func (f *filler) copy(rel string) error {
 			return filepath.SkipDir
 		case d.Name() == ".git":
 		case d.IsDir():
-			return os.Mkdir(to, 0o755)
+			return f.in.MkdirAll(to)
 		case d.Type().IsRegular():
-			return copyFile(from, to)
+			return f.in.CopyFile(from, to)
 		case d.Type() == fs.ModeSymlink:
 			target, err := os.Readlink(from)
 			if err != nil {
@@ -163,7 +158,7 @@ func (f *filler) copy(rel string) error {
 			if !filepath.IsLocal(filepath.Join(filepath.Dir(rel), target)) {
 				target = resolve(filepath.Dir(from), target) // it leaves the tree, and must end where it did
 			}
-			return os.Symlink(target, to)
+			return f.in.Symlink(target, to)
 		}
 		return nil
 	})

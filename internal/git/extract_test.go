@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // contents lists a tree as "file=text", "script*=text" and "link>target".
@@ -46,10 +48,10 @@ func TestExtract(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			co := checkout(t, "tag() { start; git tag base; }; "+c.script, ".")
 			before := fingerprint(t, co.Dir)
-			dest, temp := filepath.Join(t.TempDir(), "a", "base"), t.TempDir()
+			dest, temp := t.TempDir(), t.TempDir()
 			d, err := co.Diff(t.Context(), "base", temp)
 			must(t, err)
-			must(t, co.Extract(t.Context(), d, dest, temp))
+			must(t, co.Extract(t.Context(), d, scratch.Dir(dest), temp))
 			want := strings.NewReplacer("TOP", d.Top, "PARENT", filepath.Dir(d.Top)).Replace(c.want)
 			if got := contents(t, dest); got != want {
 				t.Errorf("got %q, want %q", got, want)
@@ -65,7 +67,8 @@ func TestExtractIntoAnIgnoredFolder(t *testing.T) {
 	c := checkout(t, "start", "sub")
 	d := diff(t, c, "HEAD")
 	dest := filepath.Join(d.Top, "ignored", "base")
-	must(t, c.Extract(t.Context(), d, dest, t.TempDir()))
+	must(t, os.MkdirAll(dest, 0o755))
+	must(t, c.Extract(t.Context(), d, scratch.Dir(dest), t.TempDir()))
 	if got, want := contents(t, dest), "ignored>"+d.Top+"/ignored sub/a=a"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -77,7 +80,7 @@ func TestAPartialCloneKeepsWhatItFetchesApart(t *testing.T) {
 	objects := filepath.Join(c.Dir, ".git", "objects")
 	before := fingerprint(t, objects)
 	d, dest := diff(t, c, "HEAD~1"), t.TempDir()
-	must(t, c.Extract(t.Context(), d, dest, t.TempDir()))
+	must(t, c.Extract(t.Context(), d, scratch.Dir(dest), t.TempDir()))
 	if got := summary(d) + " " + contents(t, dest); got != "x>x -1,1+1,1 sub/a=a x=1" || fingerprint(t, objects) != before {
 		t.Errorf("got %q, and the objects\n%s\nwere:\n%s", got, fingerprint(t, objects), before)
 	}
@@ -86,11 +89,11 @@ func TestAPartialCloneKeepsWhatItFetchesApart(t *testing.T) {
 func TestExtractFails(t *testing.T) {
 	c := checkout(t, "start", ".")
 	d := diff(t, c, "HEAD")
-	if err := c.Extract(t.Context(), d, c.Dir, t.TempDir()); err == nil || !strings.Contains(err.Error(), "already exists") {
+	if err := c.Extract(t.Context(), d, scratch.Dir(c.Dir), t.TempDir()); err == nil || !strings.Contains(err.Error(), "already exists") {
 		t.Errorf("over other files: %v", err)
 	}
 	d.Base = strings.Repeat("a", 40)
-	if err := c.Extract(t.Context(), d, t.TempDir(), t.TempDir()); err == nil || !strings.Contains(err.Error(), d.Base) {
+	if err := c.Extract(t.Context(), d, scratch.Dir(t.TempDir()), t.TempDir()); err == nil || !strings.Contains(err.Error(), d.Base) {
 		t.Errorf("an absent commit: %v", err)
 	}
 }

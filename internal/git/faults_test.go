@@ -5,15 +5,15 @@ package git
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // interpose puts a git on the PATH that first runs the script in $FAULT if its arguments and $GIT_DIR match $WHEN.
@@ -41,7 +41,9 @@ func TestAnyCallOfGitThatFailsIsReported(t *testing.T) {
 	calls := map[string]func() error{
 		"Diff":     func() error { _, err := c.Diff(t.Context(), "origin/main", t.TempDir()); return err },
 		"WorkTree": func() error { _, err := c.WorkTree(t.Context()); return err },
-		"Extract":  func() error { return c.Extract(t.Context(), &Diff{Base: "HEAD"}, t.TempDir(), t.TempDir()) },
+		"Extract": func() error {
+			return c.Extract(t.Context(), &Diff{Base: "HEAD"}, scratch.Dir(t.TempDir()), t.TempDir())
+		},
 	}
 	const fails = "echo it broke >&2; exit 128"
 	for _, f := range []struct{ call, when, fault, want string }{
@@ -87,7 +89,9 @@ func TestAnInterruptAtAnyMoment(t *testing.T) {
 	r, err := c.open(t.Context())
 	must(t, err)
 	for name, call := range map[string]func(context.Context) error{
-		"Extract":   func(ctx context.Context) error { return c.Extract(ctx, &Diff{Base: "HEAD"}, t.TempDir(), t.TempDir()) },
+		"Extract": func(ctx context.Context) error {
+			return c.Extract(ctx, &Diff{Base: "HEAD"}, scratch.Dir(t.TempDir()), t.TempDir())
+		},
 		"mergeBase": func(ctx context.Context) error { _, err := r.mergeBase(ctx, "absent"); return err },
 	} {
 		for n := 0; ; n++ {
@@ -128,12 +132,6 @@ func TestPathsThatGrowTooLong(t *testing.T) {
 		_, err := new(repo).sandbox(nearlyTooLong(t, room))
 		wantError(t, "a sandbox", err, want)
 	}
-	top := nearlyTooLong(t, 0)
-	root, err := os.OpenRoot(top)
-	must(t, err)
-	must(t, errors.Join(root.Symlink("a", "link"), root.Close()))
-	f := filler{top: filepath.Dir(top), dest: t.TempDir()}
-	wantError(t, "a link to copy", f.copy(filepath.Base(top)), "readlink ")
 }
 
 func TestAFolderInNoWorkTree(t *testing.T) {
@@ -149,7 +147,9 @@ func TestFoldersThatCannotBeUsed(t *testing.T) {
 	t.Chdir(gone)
 	must(t, os.Remove(gone))
 	diff := func(c Checkout, temp string) error { _, err := c.Diff(t.Context(), "HEAD", temp); return err }
-	extract := func(dest, temp string) error { return c.Extract(t.Context(), &Diff{Base: "HEAD"}, dest, temp) }
+	extract := func(dest, temp string) error {
+		return c.Extract(t.Context(), &Diff{Base: "HEAD"}, scratch.Dir(dest), temp)
+	}
 	for name, f := range map[string]struct {
 		err  error
 		want string
@@ -160,9 +160,6 @@ func TestFoldersThatCannotBeUsed(t *testing.T) {
 		"temp is gone":              {diff(c, "."), "getwd"},
 		"temp is a file":            {diff(c, file), "not a directory"},
 		"a submodule is too deep":   {diff(c, t.TempDir()), "too long"},
-		"dest is gone":              {extract(".", t.TempDir()), "getwd"},
-		"dest is a file":            {extract(file, t.TempDir()), "mkdir " + file},
-		"dest is too deep":          {extract(tooDeep(t, t.TempDir()), t.TempDir()), "lstat "},
 		"no temp to extract with":   {extract(t.TempDir(), file), "not a directory"},
 		"a repository elsewhere":    {(&repo{top: c.Dir, dir: "sub"}).checkVisible(t.Context(), nil), "can't make sub relative"},
 	} {
@@ -179,33 +176,10 @@ func TestAnIndexThatCannotBeCopied(t *testing.T) {
 	wantError(t, "a folder for an index", err, "is a directory")
 }
 
-func TestFillingFails(t *testing.T) {
-	c := checkout(t, "start; mkdir empty; ln -s a link", ".")
-	taken := &filler{top: c.Dir, dest: c.Dir}
-	absent := &filler{top: c.Dir, dest: filepath.Join(t.TempDir(), "absent"), left: allCopies}
-	belowFile := &filler{top: c.Dir, dest: filepath.Join(c.Dir, ".gitignore"), left: allCopies}
-	for name, f := range map[string]struct{ got, want error }{
-		"a folder is there": {taken.copy("empty"), fs.ErrExist},
-		"a file is there":   {taken.copy("sub/a"), fs.ErrExist},
-		"a link is there":   {taken.copy("link"), fs.ErrExist},
-		"nothing to copy":   {taken.copy("absent"), fs.ErrNotExist},
-		"no file to copy":   {copyFile(c.Dir+"/absent", c.Dir+"/new"), fs.ErrNotExist},
-		"no place for it":   {absent.fill("sub"), fs.ErrNotExist},
-	} {
-		if !errors.Is(f.got, f.want) {
-			t.Errorf("%s: got %v, want %v", name, f.got, f.want)
-		}
-	}
-	if err, ok := errors.AsType[*fs.PathError](belowFile.fill("sub")); !ok || err.Err != syscall.ENOTDIR {
-		t.Errorf("a failed copy that cannot be cleared away: got %v", err)
-	}
-}
-
-func TestAnIgnoredFileThatHasNoPlaceInTheBase(t *testing.T) {
-	name := strings.Repeat("n", 250)
-	c := checkout(t, "mkdir d; touch d/a; start; git rm -qr --cached d; echo d >.gitignore; touch d/"+name, ".")
-	dest := nearlyTooLong(t, 100)
-	if err := c.Extract(t.Context(), &Diff{Base: "HEAD"}, dest, t.TempDir()); !errors.Is(err, syscall.ENAMETOOLONG) {
+func TestNothingIsFilledInOutsideTheCopy(t *testing.T) {
+	c := checkout(t, "start", ".")
+	f := &filler{top: c.Dir, dest: t.TempDir(), in: scratch.Dir(t.TempDir()), left: allCopies}
+	if err := f.fill("sub"); !errors.Is(err, scratch.ErrOutside) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,9 +50,20 @@ func (c Checkout) runWith(ctx context.Context, env []string, args ...string) (st
 	out, err := c.Procs.Output(ctx, proc.Command{
 		Args: slices.Concat([]string{"git"}, settings, args),
 		Dir:  c.Dir,
-		Env:  slices.Concat(environment, env),
+		Env:  slices.Concat(c.location(), environment, env),
 	})
 	return string(out), err
+}
+
+// location returns the user's variables that say where the repository is, if it takes them to find it.
+// Otherwise the folder decides: a hook's GIT_DIR would make git take Dir for the top of the work tree.
+func (c Checkout) location() []string {
+	for dir, _ := filepath.Abs(c.Dir); os.Getenv("GIT_WORK_TREE") == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, ".git")) {
+			return nil
+		}
+	}
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return !proc.LocatesRepository(entry) })
 }
 
 // saidNo reports whether git ran and answered a question with exit status 1,

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,7 +94,7 @@ func resolve(dir, path string) string {
 }
 
 // nested returns the repository whose work tree is top, for listing its files.
-// Everything is spelled out, since a hook's environment names the outer one.
+// Everything is spelled out, since the environment may name the outer one.
 func (r *repo) nested(ctx context.Context, top string) (*repo, error) {
 	inner := &repo{top: top, procs: r.procs, env: []string{"GIT_DIR=" + filepath.Join(top, ".git"), "GIT_WORK_TREE=" + top}}
 	dir, err := inner.run(ctx, "rev-parse", "--absolute-git-dir")
@@ -126,24 +125,4 @@ func (r *repo) sandbox(temp string) (*repo, error) {
 	}
 	quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(r.objects) + "\"\n"
 	return &box, os.WriteFile(filepath.Join(info, "alternates"), []byte(quoted), 0o600)
-}
-
-// copyFile copies a regular file with its time, and its permissions as far as
-// they let the owner write.
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 	// Skip leaves out the tests whose names match.
 	Skip string
 	// Scratch holds all of the run's temporary files, and NewFolder makes an empty folder in it.
-	Scratch   string
+	Scratch   scratch.Dir
 	NewFolder func() string
 	// Cache outlives the run. It may be empty.
 	Cache string

@@ -122,7 +122,7 @@ func (s *Stage) Rewrite(trial sweep.Trial, path string, content []byte) error {
 	s.edited = slices.MaxFunc([]time.Time{s.edited.Add(time.Second), time.Now()}, time.Time.Compare)
 	modified := s.edited
 	s.mu.Unlock()
-	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path), os.WriteFile(path, content, mode), os.Chtimes(path, modified, modified))
+	return cmp.Or(s.Scratch.WriteFile(path, content, mode), s.Scratch.Touch(path, mode, modified))
 }
 
 // Environ returns what a process of the trial has on top of naysay's own environment.

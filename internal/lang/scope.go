@@ -88,7 +88,7 @@ func ParsePattern(dir, text string) *Pattern {
 		path, p.glob = doublestar.SplitPattern(path)
 	}
 	p.Path = absolute(dir, path)
-	if real, err := filepath.EvalSymlinks(p.Path); err == nil {
+	if real, err := scratch.RealPath(p.Path); err == nil {
 		p.Path = real
 	}
 	return p

@@ -99,7 +99,7 @@ func (s *Stage) detectors() []config.Detector {
 // Build has each part weave its own, and puts the suites in their detectors' order.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 	build := &sweep.Build{
-		Root: s.Root, Scratch: s.Scratch, Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{}, Comments: s.comments(),
+		Root: s.Root, Scratch: string(s.Scratch), Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{}, Comments: s.comments(),
 		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
 	}
 	var own []sweep.Suite

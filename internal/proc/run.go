@@ -21,7 +21,7 @@ import (
 type Command struct {
 	Args []string
 	Dir  string
-	// Env is added to naysay's own environment.
+	// Env is added to naysay's own environment, less the variables that tell git where a repository is.
 	Env []string
 	// Input names a file for standard input, and Pipe is an open one in its place.
 	Input string
@@ -85,7 +85,7 @@ func (f *Family) newMark() string { return fmt.Sprintf("%s%d.", f.mark, f.runs.A
 func (f *Family) command(c Command) (cmd *exec.Cmd, mark string) {
 	cmd, mark = exec.Command(c.Args[0], c.Args[1:]...), f.newMark()
 	cmd.Dir = c.Dir
-	cmd.Env = slices.Concat(cmd.Environ(), c.Env, []string{mark})
+	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), LocatesRepository), c.Env, []string{mark})
 	cmd.SysProcAttr = ownSession()
 	return cmd, mark
 }

@@ -36,8 +36,9 @@ const marker = "naysay.report/1"
 // A Format is a way to write a Document.
 type Format struct {
 	Name string
-	// Extension is that of a file which needs no other word on its format.
-	Extension string
+	// Extensions are the usual ones. ToldByExtension is set if a file with the first is taken to be in this format.
+	Extensions      []string
+	ToldByExtension bool
 	// ShowsSource is set if a report is the poorer for a missing source, and AnyResult if it is not only for sweeps.
 	ShowsSource, AnyResult bool
 	Write                  func(*Document) ([]byte, error)
@@ -45,12 +46,12 @@ type Format struct {
 
 // Formats are those that `naysay report` writes.
 var Formats = []Format{
-	{Name: "html", Extension: ".html", ShowsSource: true, AnyResult: true, Write: writeHTML},
-	{Name: "sarif", Extension: ".sarif", Write: writeSARIF},
-	{Name: "stryker", ShowsSource: true, Write: writeStryker},
-	{Name: "junit", Extension: ".xml", Write: writeJUnit},
-	{Name: "markdown", Extension: ".md", Write: writeMarkdown},
-	{Name: "github", Write: writeAnnotations},
+	{Name: "html", Extensions: []string{".html", ".htm"}, ToldByExtension: true, ShowsSource: true, AnyResult: true, Write: writeHTML},
+	{Name: "sarif", Extensions: []string{".sarif", ".json"}, ToldByExtension: true, Write: writeSARIF},
+	{Name: "stryker", Extensions: []string{".json"}, ShowsSource: true, Write: writeStryker},
+	{Name: "junit", Extensions: []string{".xml"}, ToldByExtension: true, Write: writeJUnit},
+	{Name: "markdown", Extensions: []string{".md"}, ToldByExtension: true, Write: writeMarkdown},
+	{Name: "github", Extensions: []string{".txt", ".log"}, Write: writeAnnotations},
 }
 
 // FormatNamed returns one of Formats.

@@ -70,39 +70,23 @@ func TestWhatCannotBeRecorded(t *testing.T) {
 }
 
 func TestWhatCannotBeRepeated(t *testing.T) {
-	dir := plant(t, map[string]string{"file": "", "folder/a": "", "outer/inner/a": ""})
-	repeat := func(entries ...written) error { return (&Writes{entries: entries}).Repeat() }
-	folder := written{path: dir + "/folder", mode: fs.ModeDir | 0o700}
+	dir := plant(t, map[string]string{"file": "", "folder/a": "", "link": "->folder"})
+	repeat := func(entries ...written) error { return (&Writes{entries: entries}).Repeat(Dir(dir)) }
 	wantErrors(t, map[string]struct{ got, want error }{
-		"a link below a file":         {repeat(written{path: dir + "/file/a", mode: fs.ModeSymlink, content: []byte("b")}), syscall.ENOTDIR},
-		"a file below a file":         {written{path: dir + "/file/a"}.write(), syscall.ENOTDIR},
-		"what is there must stay":     {repeat(written{path: dir + "/folder/."}), syscall.EINVAL},
-		"no listing":                  {withFiles(t, 0, folder.write), syscall.EMFILE},
-		"a stranger stays":            {withFiles(t, 1, written{path: dir + "/outer", mode: fs.ModeDir}.write), syscall.EMFILE},
-		"gone before its time is set": {repeat(written{path: dir + "/folder/a"}, folder), fs.ErrNotExist},
+		"a file below a link":         {repeat(written{path: dir + "/link/a"}), ErrBelowLink},
+		"a folder below a link":       {repeat(written{path: dir + "/link/b", mode: fs.ModeDir}), ErrBelowLink},
+		"a link elsewhere":            {repeat(written{path: dir + "2/a", mode: fs.ModeSymlink, content: []byte("b")}), ErrOutside},
+		"gone before its time is set": {repeat(written{path: dir + "/folder/a"}, written{path: dir + "/folder", mode: fs.ModeDir | 0o700}), fs.ErrNotExist},
 	})
-	if err := (written{path: dir + "/file/a", mode: fs.ModeDir}).write(); err == nil || !strings.HasPrefix(err.Error(), "mkdir ") {
-		t.Errorf("a folder below a file: got %v", err)
-	}
 }
 
 func TestWhatCannotBeMirrored(t *testing.T) {
-	dir := plant(t, map[string]string{"file": "", "r/folder/a": "", "r/link": "->folder"})
+	dir := plant(t, map[string]string{"r/folder/a": "", "r/link": "->folder"})
 	m := mirror(t, dir+"/r", nil)
-	made := func(string) []byte { return []byte("x") }
-	belowFile := func(e entry) error { return m.repair(e, dir+"/file/a", stamp{}) }
-	must(t, WriteFile(m.Root+"/stranger/a", nil))
 	wantErrors(t, map[string]struct{ got, want error }{
-		"a tree with no listing":  {withFiles(t, 0, func() error { return errorOf(Snap(dir, nil)) }), syscall.EMFILE},
-		"a stranger stays":        {withFiles(t, 1, func() error { return m.removeStrangers(entry{path: "."}, m.Root) }), syscall.EMFILE},
-		"too long a path":         {errorOf(Snap(longest(t), nil)), syscall.ENAMETOOLONG},
-		"tailored below a link":   {m.snapshot.Tailor(dir+"/r/link/a", Tailored{Make: made}), errBelowLink},
-		"a folder":                {belowFile(entry{mode: fs.ModeDir}), syscall.ENOTDIR},
-		"a link":                  {belowFile(entry{mode: fs.ModeSymlink, from: "x"}), syscall.ENOTDIR},
-		"a tailored file":         {belowFile(entry{tailored: made}), syscall.ENOTDIR},
-		"a tailored link":         {belowFile(entry{mode: fs.ModeSymlink, tailored: made}), syscall.ENOTDIR},
-		"what is there must stay": {m.repair(entry{mode: fs.ModeDir}, m.Root+"/.", stamp{size: 1}), syscall.EINVAL},
-		"no listing":              {m.repair(entry{mode: fs.ModeDir}, dir+"/gone", stamp{mode: fs.ModeDir}), fs.ErrNotExist},
+		"a tree with no listing": {withFiles(t, 0, func() error { return errorOf(Snap(dir, nil)) }), syscall.EMFILE},
+		"too long a path":        {errorOf(Snap(longest(t), nil)), syscall.ENAMETOOLONG},
+		"tailored below a link":  {m.snapshot.Tailor(dir+"/r/link/a", Tailored{}), ErrBelowLink},
 	})
 }
 

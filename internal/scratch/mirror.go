@@ -1,8 +1,10 @@
 package scratch
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +18,7 @@ type Mirror struct {
 	Root string
 	// Home is a folder outside Root that belongs with this mirror alone. Restore leaves it be.
 	Home     string
+	in       Dir
 	snapshot *Snapshot
 	stamps   []stamp
 }
@@ -47,16 +50,21 @@ func stampOf(path string) stamp {
 	return s
 }
 
-// Mirror returns a mirror below dir. It is empty until the first Restore.
-func (s *Snapshot) Mirror(dir string) *Mirror {
+// Mirror makes a mirror at dir, which is a new path in d. It is empty until the first Restore.
+func (d Dir) Mirror(of *Snapshot, dir string) (*Mirror, error) {
+	root, err := d.Surround(of.root, dir)
 	home := dir + "h"
-	_ = os.MkdirAll(home, 0o700) // its first use will say why not
-	return &Mirror{Root: Surround(s.root, dir), Home: home, snapshot: s, stamps: make([]stamp, len(s.entries))}
+	if err := cmp.Or(err, d.MkdirAll(home)); err != nil {
+		return nil, err
+	}
+	return &Mirror{Root: root, Home: home, in: d, snapshot: of, stamps: make([]stamp, len(of.entries))}, nil
 }
 
 // Restore makes the mirror equal its snapshot again. When nothing changed,
 // that costs one lstat per entry.
 func (m *Mirror) Restore() error {
+	folders := &cursor{in: m.in}
+	defer folders.close()
 	var repaired []int
 	for i, e := range m.snapshot.entries {
 		path := filepath.Join(m.Root, e.path)
@@ -64,13 +72,17 @@ func (m *Mirror) Restore() error {
 		if now == m.stamps[i] && now != (stamp{}) {
 			continue
 		}
+		folder, err := folders.open(filepath.Dir(path))
+		if err != nil {
+			return err
+		}
 		// Repairing an entry touches its folder too.
 		parent := m.snapshot.index[filepath.Dir(e.path)]
 		if e.path != "." {
-			_ = os.Chmod(filepath.Dir(path), 0o755)
+			_ = folder.Chmod(".", 0o755)
 		}
-		if err := m.repair(e, path, now); err != nil {
-			return err
+		if err := m.repair(e, folder, filepath.Base(path), now); err != nil {
+			return fmt.Errorf("restoring %s: %w", path, err)
 		}
 		repaired = append(repaired, i, parent)
 	}
@@ -78,73 +90,86 @@ func (m *Mirror) Restore() error {
 	for _, i := range repaired {
 		if !sealed[i] {
 			sealed[i] = true
-			m.seal(i)
+			m.seal(i, folders)
 		}
 	}
 	return nil
 }
 
-func (m *Mirror) repair(e entry, path string, now stamp) error {
+// A cursor keeps the last folder open, since the next entry is usually in it too.
+type cursor struct {
+	in     Dir
+	path   string
+	folder *os.Root
+}
+
+func (c *cursor) open(path string) (_ *os.Root, err error) {
+	if c.folder == nil || c.path != path {
+		c.close()
+		c.path = path
+		c.folder, err = c.in.open(path, true)
+	}
+	return c.folder, err
+}
+
+func (c *cursor) close() {
+	if c.folder != nil {
+		c.folder.Close()
+	}
+}
+
+func (m *Mirror) repair(e entry, folder *os.Root, name string, now stamp) error {
 	if e.mode.IsDir() && now.mode.IsDir() {
-		return m.removeStrangers(e, path)
+		return m.removeExtra(e, folder, name)
 	}
 	if now != (stamp{}) {
-		if err := Remove(path); err != nil {
+		if err := remove(folder, name); err != nil {
 			return err
 		}
 	}
 	switch {
 	case e.mode.IsDir():
-		return os.MkdirAll(path, 0o755)
+		return folder.Mkdir(name, 0o755)
 	case e.tailored != nil && e.mode.IsRegular():
-		return os.WriteFile(path, e.tailored(m.Home), 0o600)
+		return create(folder, name, bytes.NewReader(e.tailored(m.Home)), 0o600)
 	case e.tailored != nil:
-		return os.Symlink(string(e.tailored(m.Home)), path)
-	case e.mode.IsRegular():
-		return copyFile(e.from, path)
+		return folder.Symlink(string(e.tailored(m.Home)), name)
+	case !e.mode.IsRegular():
+		return folder.Symlink(e.from, name)
 	}
-	return os.Symlink(e.from, path)
+	// A file that has gone from the subject since the snapshot is gone here too.
+	if err := copyFile(e.from, folder, name, 0o600); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
-func (m *Mirror) removeStrangers(dir entry, path string) error {
-	_ = os.Chmod(path, 0o755)
-	children, err := os.ReadDir(path)
+// removeExtra removes from a folder whatever the snapshot does not have there.
+func (m *Mirror) removeExtra(e entry, above *os.Root, name string) error {
+	_ = above.Chmod(name, 0o755)
+	folder, err := descend(above, name, false)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	children, err := fs.ReadDir(folder.FS(), ".")
 	for _, child := range children {
-		if _, ok := m.snapshot.index[filepath.Join(dir.path, child.Name())]; !ok {
-			err = errors.Join(err, Remove(filepath.Join(path, child.Name())))
+		if _, ok := m.snapshot.index[filepath.Join(e.path, child.Name())]; !ok {
+			err = errors.Join(err, remove(folder, child.Name()))
 		}
 	}
 	return err
 }
 
 // seal gives an entry its mode and time, and stamps it.
-func (m *Mirror) seal(i int) {
+func (m *Mirror) seal(i int, folders *cursor) {
 	e := m.snapshot.entries[i]
-	path := filepath.Join(m.Root, e.path)
-	if e.mode&fs.ModeSymlink == 0 {
-		modified := e.modified
-		if settled := time.Now().Add(-2 * time.Second); modified.After(settled) {
-			modified = settled
-		}
-		_ = os.Chmod(path, e.mode.Perm())
-		_ = os.Chtimes(path, modified, modified)
+	path, modified := filepath.Join(m.Root, e.path), e.modified
+	if settled := time.Now().Add(-2 * time.Second); modified.After(settled) {
+		modified = settled
+	}
+	if folder, err := folders.open(filepath.Dir(path)); err == nil {
+		_ = touch(folder, filepath.Base(path), e.mode, modified)
 	}
 	m.stamps[i] = stampOf(path)
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // gone from the subject since the snapshot, so gone here too
-	}
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
 }

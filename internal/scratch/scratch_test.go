@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func must(t rapid.TB, errs ...error) {
@@ -29,13 +31,13 @@ func must(t rapid.TB, errs ...error) {
 func plant(t *testing.T, files map[string]string) string {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	t.Cleanup(func() { must(t, Remove(dir)) })
+	t.Cleanup(func() { Dir(dir).Discard() })
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		if target, ok := strings.CutPrefix(text, "->"); ok {
 			must(t, os.MkdirAll(filepath.Dir(path), 0o755), os.Symlink(strings.ReplaceAll(target, "$DIR", dir), path))
 		} else {
-			must(t, WriteFile(path, []byte(text)), os.Chmod(path, 0o644), os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
+			must(t, testtree.WriteFile(path, []byte(text)), os.Chmod(path, 0o644), os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
 		}
 	}
 	return dir
@@ -64,7 +66,9 @@ func mirror(t *testing.T, root string, replace map[string]string, omit ...string
 	t.Helper()
 	snapshot, err := Snap(root, replace, omit...)
 	must(t, err)
-	m := snapshot.Mirror(filepath.Join(plant(t, nil), "room"))
+	in := plant(t, nil)
+	m, err := Dir(in).Mirror(snapshot, in+"/room")
+	must(t, err)
 	must(t, m.Restore())
 	return m
 }
@@ -131,7 +135,7 @@ func TestRestoreSeesPastSizeAndTime(t *testing.T) {
 func TestRestoreCopiesOnlyWhatChanged(t *testing.T) {
 	root := plant(t, map[string]string{"intact": "old", "damaged": "old", "gone": "old"})
 	m := mirror(t, root, nil)
-	must(t, WriteFile(root+"/intact", []byte("new")), os.Remove(root+"/gone"), os.Remove(m.Root+"/gone"), os.Remove(m.Root+"/damaged"), m.Restore())
+	must(t, testtree.WriteFile(root+"/intact", []byte("new")), os.Remove(root+"/gone"), os.Remove(m.Root+"/gone"), os.Remove(m.Root+"/damaged"), m.Restore())
 	if got := describe(t, m.Root); len(got) != 3 || got["/intact"] != "-rw-r--r-- old" || got["/damaged"] != "-rw-r--r-- old" {
 		t.Errorf("got %q", got)
 	}
@@ -159,7 +163,7 @@ func TestNoLinkLeadsBackToTheSubject(t *testing.T) {
 	})
 	for _, root := range []string{dir + "/up/r", dir + "/alias"} {
 		m := mirror(t, root, nil)
-		must(t, WriteFile(m.Root+"/new", nil))
+		must(t, testtree.WriteFile(m.Root+"/new", nil))
 		inside, outside := m.Root+"/a", dir+"/up/outside"
 		for link, want := range map[string]string{
 			"a": inside, "d/relative": inside, "d/absolute": inside, "d/aliased": inside, "d/around": inside, "out": outside, "far": outside,
@@ -183,7 +187,7 @@ func TestSnapRefusals(t *testing.T) {
 	must(t, err)
 	must(t, top.MkdirAll("deep"+strings.Repeat("/"+strings.Repeat("d", 200), 25), 0o755), top.Close())
 	for root, want := range map[string]error{
-		"big": ErrTooLarge, "many": ErrTooLarge, "missing": fs.ErrNotExist, "r": errBelowLink, "deep": syscall.ENAMETOOLONG,
+		"big": ErrTooLarge, "many": ErrTooLarge, "missing": fs.ErrNotExist, "r": ErrBelowLink, "deep": syscall.ENAMETOOLONG,
 	} {
 		if _, err := Snap(filepath.Join(dir, root), map[string]string{dir + "/r/link/d/a": dir + "/many/0"}); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", root, err, want)
@@ -197,18 +201,18 @@ func TestRestoreRefusals(t *testing.T) {
 		room, from string
 		want       error
 	}{
-		{"/file", "/file", syscall.ENOTDIR},
 		{"/one", "/file/below", syscall.ENOTDIR},
 		{"/two", "/r", syscall.EISDIR},
 	} {
 		snapshot, err := Snap(dir+"/r", map[string]string{dir + "/r/a": dir + c.from})
 		must(t, err)
-		if err := snapshot.Mirror(dir + c.room).Restore(); !errors.Is(err, c.want) {
+		m, err := Dir(dir).Mirror(snapshot, dir+c.room)
+		if err == nil {
+			err = m.Restore()
+		}
+		if !errors.Is(err, c.want) {
 			t.Errorf("%+v: got %v", c, err)
 		}
-	}
-	if err := copyFile(dir+"/r/a", dir+"/file"); !errors.Is(err, fs.ErrExist) {
-		t.Errorf("copying over a file: got %v", err)
 	}
 }
 
@@ -216,28 +220,12 @@ func TestNewDir(t *testing.T) {
 	dir := plant(t, map[string]string{"real/a": "", "link": "->real"})
 	t.Chdir(dir)
 	t.Setenv("TMPDIR", "link")
-	if got, err := NewDir(); err != nil || filepath.Dir(got) != dir+"/real" || describe(t, got)[""] != "drwx------ " {
+	if got, err := NewDir(); err != nil || filepath.Dir(string(got)) != dir+"/real" || describe(t, string(got))[""] != "drwx------ " {
 		t.Errorf("got %s, %v", got, err)
 	}
 	t.Setenv("TMPDIR", "missing")
 	if _, err := NewDir(); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "missing") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestRemoveAndWriteFile(t *testing.T) {
-	dir := plant(t, map[string]string{"gone/a/b/c": "", "gone/a/link": "->$DIR/kept", "kept/a": ""})
-	must(t, os.Chmod(dir+"/gone/a/b", 0), os.Chmod(dir+"/gone/a", 0o500), Remove(dir+"/gone"), Remove(dir+"/gone"))
-	if got := slices.Sorted(maps.Keys(describe(t, dir))); !slices.Equal(got, []string{"", "/kept", "/kept/a"}) {
-		t.Errorf("left %q", got)
-	}
-	if err := Remove(dir + "/kept/."); !errors.Is(err, syscall.EINVAL) {
-		t.Errorf("Remove: got %v", err)
-	}
-	for path, want := range map[string]string{"/kept/a/b": "mkdir " + dir + "/kept/a: not a directory", "/kept": "is a directory"} {
-		if err := WriteFile(dir+path, nil); err == nil || !strings.HasSuffix(err.Error(), want) {
-			t.Errorf("WriteFile: got %v, want %s", err, want)
-		}
 	}
 }
 

@@ -20,8 +20,6 @@ const (
 // ErrTooLarge is returned for a tree past MaxEntries or MaxBytes.
 var ErrTooLarge = errors.New("the tree is too large to mirror")
 
-var errBelowLink = errors.New("a file to replace lies below a link")
-
 // A Snapshot lists a tree's entries, each folder before what it holds.
 type Snapshot struct {
 	// real is root with its links resolved.
@@ -158,9 +156,8 @@ func (s *Snapshot) Files() (paths []string) {
 
 func (s *Snapshot) replace(e entry) error {
 	for dir := filepath.Dir(e.path); dir != "."; dir = filepath.Dir(dir) {
-		// Restore would write through the link, over the user's own file.
 		if i, ok := s.index[dir]; ok && s.entries[i].mode&fs.ModeSymlink != 0 {
-			return errBelowLink
+			return &fs.PathError{Op: "replace", Path: filepath.Join(s.root, e.path), Err: ErrBelowLink}
 		}
 	}
 	i, ok := s.index[e.path]
@@ -203,16 +200,4 @@ func (s *Snapshot) linkTarget(rel string) string {
 		target, _ = filepath.Rel(filepath.Dir(path), end)
 	}
 	return target
-}
-
-// Within reports whether path is dir or lies below it. Both are clean.
-func Within(dir, path string) bool {
-	const separator = string(filepath.Separator)
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
-}
-
-// Exists reports whether a path leads to anything.
-func Exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestEachMirrorTailorsItsOwnAndLinksInstalledPackages(t *testing.T) {
 	root := t.TempDir()
 	for _, name := range []string{"gate.sh", "env/pyvenv.cfg", "node_modules/a/index.js", "__pycache__/a.pyc", "testdata/node_modules/a"} {
-		if err := WriteFile(filepath.Join(root, name), []byte("original")); err != nil {
+		if err := testtree.WriteFile(filepath.Join(root, name), []byte("original")); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -34,11 +36,13 @@ func TestEachMirrorTailorsItsOwnAndLinksInstalledPackages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := snapshot.Tailor(filepath.Join(root, "node_modules/a/index.js"), Tailored{Make: itself}); !errors.Is(err, errBelowLink) {
+	if err := snapshot.Tailor(filepath.Join(root, "node_modules/a/index.js"), Tailored{Make: itself}); !errors.Is(err, ErrBelowLink) {
 		t.Errorf("tailoring through a link: %v", err)
 	}
 	for range 2 {
-		mirror := snapshot.Mirror(filepath.Join(t.TempDir(), "m"))
+		in := t.TempDir()
+		mirror, err := Dir(in).Mirror(snapshot, filepath.Join(in, "m"))
+		must(t, err)
 		if err := mirror.Restore(); err != nil {
 			t.Fatal(err)
 		}

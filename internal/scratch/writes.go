@@ -76,11 +76,11 @@ func readWritten(path string, info fs.FileInfo) (written, error) {
 	return e, ErrUnrepeatable
 }
 
-// Repeat makes the changes again. It fails if a folder then lacks something that it had, such as
+// Repeat makes the changes again, within a Dir. It fails if a folder then lacks something that it had, such as
 // a file that was moved there and so kept its old time.
-func (w *Writes) Repeat() error {
+func (w *Writes) Repeat(in Dir) error {
 	for _, e := range w.entries {
-		if err := e.write(); err != nil {
+		if err := e.write(in); err != nil {
 			return err
 		}
 	}
@@ -90,37 +90,35 @@ func (w *Writes) Repeat() error {
 				return err
 			}
 		}
-		if e.mode.Type() != fs.ModeSymlink {
-			if err := errors.Join(os.Chmod(e.path, e.mode.Perm()), os.Chtimes(e.path, e.modified, e.modified)); err != nil {
-				return err
-			}
+		if err := in.Touch(e.path, e.mode, e.modified); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (e written) write() error {
+func (e written) write(in Dir) error {
 	if now, err := os.Lstat(e.path); err == nil && !(now.IsDir() && e.mode.IsDir()) {
 		if target, err := os.Readlink(e.path); err == nil && e.mode.Type() == fs.ModeSymlink && target == string(e.content) {
 			return nil
 		}
-		if err := Remove(e.path); err != nil {
+		if err := in.Remove(e.path); err != nil {
 			return err
 		}
 	}
 	switch e.mode.Type() {
 	case 0:
-		return os.WriteFile(e.path, e.content, 0o600)
+		return in.WriteFile(e.path, e.content, 0o600)
 	case fs.ModeSymlink:
-		return os.Symlink(string(e.content), e.path)
+		return in.Symlink(string(e.content), e.path)
 	}
-	if err := errors.Join(os.MkdirAll(e.path, 0o700), os.Chmod(e.path, 0o700)); err != nil {
+	if err := errors.Join(in.MkdirAll(e.path), in.Touch(e.path, 0o700, e.modified)); err != nil {
 		return err
 	}
 	children, err := os.ReadDir(e.path)
 	for _, child := range children {
 		if _, kept := slices.BinarySearch(e.names, child.Name()); !kept {
-			err = errors.Join(err, Remove(filepath.Join(e.path, child.Name())))
+			err = errors.Join(err, in.Remove(filepath.Join(e.path, child.Name())))
 		}
 	}
 	return err

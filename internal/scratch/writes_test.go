@@ -7,13 +7,15 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func oldFolder(t *testing.T, names ...string) (dir string, since time.Time) {
 	dir, long := t.TempDir(), time.Now().Add(-time.Hour)
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(WriteFile(path, []byte("old")), os.Chtimes(path, long, long)); err != nil {
+		if err := errors.Join(testtree.WriteFile(path, []byte("old")), os.Chtimes(path, long, long)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -24,9 +26,9 @@ func TestWritesAreRepeated(t *testing.T) {
 	dir, since := oldFolder(t, "kept", "edited", "deleted")
 	in := func(name string) string { return filepath.Join(dir, name) }
 	var w Writes
-	err := errors.Join(WriteFile(in("new/file"), []byte("new")), os.WriteFile(in("edited"), []byte("edit"), 0o600), os.Remove(in("deleted")),
+	err := errors.Join(testtree.WriteFile(in("new/file"), []byte("new")), os.WriteFile(in("edited"), []byte("edit"), 0o600), os.Remove(in("deleted")),
 		os.Symlink("kept", in("link")), w.Record(dir, since))
-	err = errors.Join(err, os.RemoveAll(in("new")), os.Remove(in("link")), WriteFile(in("edited"), []byte("old")), WriteFile(in("deleted"), nil), w.Repeat())
+	err = errors.Join(err, os.RemoveAll(in("new")), os.Remove(in("link")), testtree.WriteFile(in("edited"), []byte("old")), testtree.WriteFile(in("deleted"), nil), w.Repeat(Dir(filepath.Dir(dir))))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,14 +49,14 @@ func TestAMovedFileIsNotRepeated(t *testing.T) {
 	if err := errors.Join(os.Rename(from, to), w.Record(dir, since), os.Rename(to, from)); err != nil {
 		t.Fatal(err)
 	}
-	if err := w.Repeat(); !errors.Is(err, fs.ErrNotExist) {
+	if err := w.Repeat(Dir(filepath.Dir(dir))); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want the file to be missed", err)
 	}
 }
 
 func TestLargeWritesAreRefused(t *testing.T) {
 	dir, since := oldFolder(t)
-	if err := WriteFile(filepath.Join(dir, "large"), make([]byte, mostWritten+1)); err != nil {
+	if err := testtree.WriteFile(filepath.Join(dir, "large"), make([]byte, mostWritten+1)); err != nil {
 		t.Fatal(err)
 	}
 	if err := new(Writes).Record(dir, since); !errors.Is(err, ErrUnrepeatable) {

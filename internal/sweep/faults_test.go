@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -116,7 +117,7 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 					return nil
 				}
 				// A root that is missing spares the mirrors.
-				c.subject.root, c.options.Dir = filepath.Join(dir, "missing"), filepath.Join(dir, fmt.Sprint(n))
+				c.subject.root, c.options.Dir = filepath.Join(dir, "missing"), scratch.Dir(filepath.Join(dir, fmt.Sprint(n)))
 				r := c.subject.sweep(t, c.options)
 				if steps.Load() < n {
 					return
@@ -144,7 +145,7 @@ func TestFoldersThatCannotBeMade(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, c.file), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if r := s.sweep(t, sweep.Options{Dir: dir}); !errors.Is(r.err, c.want) || !strings.Contains(r.err.Error(), c.detail) || len(s.trials) > 0 {
+		if r := s.sweep(t, sweep.Options{Dir: scratch.Dir(dir)}); !errors.Is(r.err, c.want) || !strings.Contains(r.err.Error(), c.detail) || len(s.trials) > 0 {
 			t.Errorf("%s: got %v, after %d trials", name, r.err, len(s.trials))
 		}
 	}

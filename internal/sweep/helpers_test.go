@@ -110,7 +110,7 @@ func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options sweep.Op
 	for _, m := range s.declared {
 		r.mutants[m].Operator = mutant.DeclaredOperator
 	}
-	for _, dir := range []*string{&s.root, &options.Dir} {
+	for _, dir := range []*string{&s.root, (*string)(&options.Dir)} {
 		if *dir == "" {
 			*dir = t.TempDir()
 		}

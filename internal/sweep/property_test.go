@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -16,7 +17,7 @@ func TestVerdictsEqualTheOrdinaryRun(t *testing.T) {
 		s := drawSubject(rt)
 		s.root = root
 		for _, workers := range []int{1, 2, 5} {
-			r := s.sweep(t, sweep.Options{Workers: workers, Dir: dir})
+			r := s.sweep(t, sweep.Options{Workers: workers, Dir: scratch.Dir(dir)})
 			if r.err != nil {
 				rt.Fatalf("%d workers: %v", workers, r.err)
 			}

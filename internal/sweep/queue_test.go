@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // slowSuite passes in two seconds.
@@ -25,7 +26,7 @@ func hang() *Outcome {
 // This takes an order of trials that a whole sweep cannot be made to keep.
 func TestSlowMutantThatWaitedForALockIsNoHang(t *testing.T) {
 	dir := t.TempDir()
-	e := &engine{Options: Options{Dir: dir}, rooms: newRooms(1, dir)}
+	e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir))}
 	l := &leg{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
 	inCompany := result{Outcome: hang()}
 

@@ -12,6 +12,7 @@ import (
 
 // A room is where one worker runs trials.
 type room struct {
+	in  scratch.Dir
 	dir string
 	// mirrors has one for each snapshot, made on first use.
 	mirrors map[*scratch.Snapshot]*scratch.Mirror
@@ -24,7 +25,11 @@ type room struct {
 // mirror returns the room's mirror of a snapshot, restored.
 func (r *room) mirror(of *scratch.Snapshot) (*scratch.Mirror, error) {
 	if r.mirrors[of] == nil {
-		r.mirrors[of] = of.Mirror(r.dir + string(rune('a'+len(r.mirrors))))
+		mirror, err := r.in.Mirror(of, r.dir+string(rune('a'+len(r.mirrors))))
+		if err != nil {
+			return nil, err
+		}
+		r.mirrors[of] = mirror
 	}
 	return r.mirrors[of], r.mirrors[of].Restore()
 }
@@ -48,10 +53,10 @@ type ticket struct {
 	granted  chan *room
 }
 
-func newRooms(workers int, dir string) *rooms {
+func newRooms(workers int, dir scratch.Dir) *rooms {
 	r := &rooms{size: workers}
 	for i := range workers {
-		r.free = append(r.free, &room{dir: filepath.Join(dir, "w"+strconv.Itoa(i)), mirrors: map[*scratch.Snapshot]*scratch.Mirror{}})
+		r.free = append(r.free, &room{in: dir, dir: filepath.Join(string(dir), "w"+strconv.Itoa(i)), mirrors: map[*scratch.Snapshot]*scratch.Mirror{}})
 	}
 	return r
 }

@@ -44,7 +44,7 @@ func TestAFaultWhileRepeatingInCompany(t *testing.T) {
 		},
 	} {
 		dir := t.TempDir()
-		e := &engine{Options: Options{Dir: dir, Workers: 2}, rooms: newRooms(2, dir)}
+		e := &engine{Options: Options{Dir: scratch.Dir(dir), Workers: 2}, rooms: newRooms(2, scratch.Dir(dir))}
 		s := &suite{Suite: &brokenOnce{}, ordinary: true, overhead: time.Second, firing: map[int]selection{}}
 		for m := range crowd {
 			s.firing[m] = nil
@@ -69,7 +69,7 @@ func TestAnInterruptedHuntBuildsNothing(t *testing.T) {
 func TestAFaultWhileSparingTheDearTests(t *testing.T) {
 	for _, size := range []int{1, 2} {
 		dir := t.TempDir()
-		e := &engine{Options: Options{Dir: dir}, rooms: newRooms(1, dir)}
+		e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir))}
 		s := &suite{
 			Suite: &brokenOnce{}, ordinary: true, tests: []Test{{Name: "cheap"}, {Name: "dear", Elapsed: time.Second}}, elapsed: time.Second,
 			firing: map[int]selection{0: {0}}, controls: map[string]func() (*mutant.Witness, error){},
@@ -86,7 +86,7 @@ func TestAFaultWhileSparingTheDearTests(t *testing.T) {
 
 func TestAPlainTreeThatCannotBeListed(t *testing.T) {
 	dir := t.TempDir()
-	e := &engine{Options: Options{Dir: dir}, rooms: newRooms(1, dir), plainTree: func() (*scratch.Snapshot, error) { return nil, errBroken }}
+	e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir)), plainTree: func() (*scratch.Snapshot, error) { return nil, errBroken }}
 	if _, err := e.try(t.Context(), &suite{}, request{Trial: Trial{Edit: Plain}}); err != errBroken {
 		t.Errorf("got %v", err)
 	}

@@ -35,7 +35,7 @@ type Options struct {
 	// OnProbes, if set, gets each test with the mutants that it fires, and the sweep ends there with no verdicts.
 	OnProbes func(test Test)
 	// Dir is an empty folder for the sweep's own use.
-	Dir      string
+	Dir      scratch.Dir
 	Progress Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)

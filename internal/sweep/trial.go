@@ -3,14 +3,12 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A request is a trial, less what the engine fills in.
@@ -55,7 +53,7 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 		defer e.discard(r.folder)
 	}
 	trial.TempDir = e.tempDir(r.folder)
-	if err := os.MkdirAll(trial.TempDir, 0o700); err != nil {
+	if err := e.Dir.MkdirAll(trial.TempDir); err != nil {
 		return nil, err
 	}
 	if trial.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !trial.Cold {
@@ -85,10 +83,10 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	return outcome, nil
 }
 
-func (e *engine) tempDir(folder string) string { return filepath.Join(e.Dir, folder) }
+func (e *engine) tempDir(folder string) string { return filepath.Join(string(e.Dir), folder) }
 
 // discard removes a temporary folder. Whatever stays goes with the sweep's own.
-func (e *engine) discard(folder string) { _ = scratch.Remove(e.tempDir(folder)) }
+func (e *engine) discard(folder string) { _ = e.Dir.Remove(e.tempDir(folder)) }
 
 // A run may take the floor, plus so many times what it took in the baseline.
 const (

@@ -27,3 +27,8 @@ func Write(t *testing.T, files map[string]string) string {
 	}
 	return root
 }
+
+// WriteFile writes a file and the folders above it.
+func WriteFile(path string, data []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644))
+}

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/testtree"
 )
 
@@ -67,11 +69,10 @@ func TestEachStepOfLayingOutCanFail(t *testing.T) {
 		want        string
 	}{
 		{".outside", "in", Link, ".outside: not a directory"},
-		{"a", long, Link, "symlink .outside/"},
+		{"a", long, Link, "symlinkat .outside/"},
 		{"a", "new/" + long, Regular, "file name too long"},
-		{"in/a", "in/.", Regular, "invalid argument"},
 	} {
-		place := &Place{Path: testtree.Write(t, map[string]string{c.there: ""}) + "/" + c.path}
+		place := &Place{In: scratch.Dir(os.TempDir()), Path: testtree.Write(t, map[string]string{c.there: ""}) + "/" + c.path}
 		if err := place.Lay(&Specimen{Form: File, Entries: []Entry{{Name: "a", Kind: c.kind}}}); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}

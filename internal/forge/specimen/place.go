@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
-	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -19,6 +17,8 @@ import (
 // A Place is a path at which one specimen after another is laid out. It
 // writes only what differs from the last, or what a verifier has touched.
 type Place struct {
+	// In holds Path.
+	In   scratch.Dir
 	Path string
 	// laid has what is there, by its path.
 	laid map[string]laid
@@ -53,7 +53,7 @@ func (p *Place) Lay(s *Specimen) error {
 			intact[at] = was
 			return nil
 		}
-		if err := scratch.Remove(at); err != nil || !d.IsDir() {
+		if err := p.In.Remove(at); err != nil || !d.IsDir() {
 			return err
 		}
 		return filepath.SkipDir
@@ -73,7 +73,7 @@ func (p *Place) wanted(s *Specimen) (map[string]*Entry, error) {
 	for i := range s.Entries {
 		e := &s.Entries[i]
 		if e.Kind == Link || e.Kind == Outside {
-			if err := scratch.WriteFile(filepath.Join(filepath.Dir(p.Path), e.OutsidePath()), e.Content()); err != nil {
+			if err := p.In.WriteFile(filepath.Join(filepath.Dir(p.Path), e.OutsidePath()), e.Content(), 0o644); err != nil {
 				return nil, err
 			}
 		}
@@ -106,22 +106,16 @@ func (p *Place) wanted(s *Specimen) (map[string]*Entry, error) {
 }
 
 func (p *Place) write(at string, e *Entry) error {
-	if e.Kind == Directory {
-		return os.MkdirAll(at, 0o755)
+	switch e.Kind {
+	case Directory:
+		return p.In.MkdirAll(at)
+	case Link:
+		target, _ := filepath.Rel(filepath.Dir(at), filepath.Join(filepath.Dir(p.Path), e.OutsidePath()))
+		return p.In.Symlink(target, at)
 	}
-	create := func() error {
-		if e.Kind == Link {
-			target, _ := filepath.Rel(filepath.Dir(at), filepath.Join(filepath.Dir(p.Path), e.OutsidePath()))
-			return os.Symlink(target, at)
-		}
-		content, mode := e.Content(), e.Mode&0o755|0o600
-		p.laid[at] = laid{e.Text, int64(len(content)), mode}
-		return cmp.Or(os.WriteFile(at, content, mode), os.Chtimes(at, settled, settled))
-	}
-	if err := create(); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return cmp.Or(os.MkdirAll(filepath.Dir(at), 0o755), create())
+	content, mode := e.Content(), e.Mode&0o755|0o600
+	p.laid[at] = laid{e.Text, int64(len(content)), mode}
+	return cmp.Or(p.In.WriteFile(at, content, mode), p.In.Touch(at, mode, settled))
 }
 
 // Escaping starts the name of an archive's member that is to climb out of wherever it is unpacked,

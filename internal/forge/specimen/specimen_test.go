@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/testtree"
 )
 
@@ -37,7 +38,7 @@ func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	place := &Place{Path: filepath.Join(t.TempDir(), "in")}
+	place := &Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "in")}
 	holds := func(s *Specimen, want string) {
 		t.Helper()
 		got := ""
@@ -68,7 +69,7 @@ func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
 }
 
 func TestAnEscapingMemberLandsBesideItsArchive(t *testing.T) {
-	s, place := &Specimen{Form: Archive}, &Place{Path: filepath.Join(t.TempDir(), "a.tar")}
+	s, place := &Specimen{Form: Archive}, &Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}
 	s.Add(Escaping+"x", nil)
 	s.Add(Rooted+"x", nil)
 	err := place.Lay(s)
@@ -93,12 +94,12 @@ func TestAPlaceThatCannotBeWrittenIsAnError(t *testing.T) {
 	for _, s := range []*Specimen{
 		{Form: File, Entries: []Entry{{Name: "a"}}}, {Form: Folder}, {Form: Folder, Entries: []Entry{{Name: "a", Kind: Link}}}, {Form: Archive, Entries: []Entry{{Name: "a"}}},
 	} {
-		if err := (&Place{Path: filepath.Join(file, "below")}).Lay(s); err == nil || !strings.Contains(err.Error(), "not a directory") {
+		if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(file, "below")}).Lay(s); err == nil || !strings.Contains(err.Error(), "not a directory") {
 			t.Errorf("%+v: %v", s, err)
 		}
 	}
 	unpackable := &Specimen{Form: Archive, Entries: []Entry{{Name: "a\x00b"}}}
-	if err := (&Place{Path: filepath.Join(t.TempDir(), "a.tar")}).Lay(unpackable); err == nil || !strings.Contains(err.Error(), "cannot encode header") {
+	if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}).Lay(unpackable); err == nil || !strings.Contains(err.Error(), "cannot encode header") {
 		t.Error(err)
 	}
 }

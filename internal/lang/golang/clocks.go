@@ -74,7 +74,7 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks
 	if err != nil {
 		return nil, err
 	}
-	o := newOverlay(st.newPath("o"))
+	o := st.newOverlay(st.newPath("o"))
 	for path, content := range files {
 		o.put(path, content)
 	}

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -67,7 +65,7 @@ func (s *stage) shim(overlay string) string {
 		path := filepath.Join(s.newPath("g"), "go")
 		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",
 			quote(s.Tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.Tool.Env.GOROOT, "bin", "go")))
-		if scratch.WriteFile(path, []byte(script)) != nil || os.Chmod(path, 0o700) != nil {
+		if s.Scratch.WriteFile(path, []byte(script), 0o700) != nil {
 			return filepath.Join(s.Tool.Env.GOROOT, "bin")
 		}
 		return filepath.Dir(path)

@@ -18,16 +18,19 @@ import (
 // An overlay has the go command read other files in place of the subject's.
 type overlay struct {
 	Replace map[string]string
+	in      scratch.Dir
 	dir     string
 	err     error
 }
 
-func newOverlay(dir string) *overlay { return &overlay{Replace: map[string]string{}, dir: dir} }
+func (s *Subject) newOverlay(dir string) *overlay {
+	return &overlay{Replace: map[string]string{}, in: s.Scratch, dir: dir}
+}
 
 func (o *overlay) put(path string, content []byte) {
 	o.Replace[path] = filepath.Join(o.dir, strconv.Itoa(len(o.Replace)), filepath.Base(path))
 	if o.err == nil {
-		o.err = scratch.WriteFile(o.Replace[path], content)
+		o.err = o.in.WriteFile(o.Replace[path], content, 0o644)
 	}
 }
 
@@ -38,7 +41,7 @@ func (o *overlay) write() (string, error) {
 	}
 	path := filepath.Join(o.dir, "overlay.json")
 	data, _ := json.Marshal(o)
-	return path, scratch.WriteFile(path, data)
+	return path, o.in.WriteFile(path, data, 0o644)
 }
 
 // runtimeFolder holds each module's copy of package woven. The underscore
@@ -49,7 +52,7 @@ func runtimePath(p *gotool.Package) string { return p.Module.Path + "/" + runtim
 
 // weave writes the overlay of the one build.
 func (s *stage) weave() (err error) {
-	o := newOverlay(s.newPath("o"))
+	o := s.newOverlay(s.newPath("o"))
 	modules := map[string]bool{}
 	for file, mutants := range s.wovenByFile() {
 		o.put(file.path, weave.Subject(file.bytes, file.clauseEnd, runtimePath(file.pkg), mutants))

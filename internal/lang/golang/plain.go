@@ -12,7 +12,6 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -43,7 +42,7 @@ func (s *stage) plainBuildOf(m int, edit sweep.Edit) *plainBuild {
 	}
 	stored, _ := s.plain.LoadOrStore(plainKey{m, edit}, sync.OnceValue(func() *plainBuild {
 		b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
-		o := newOverlay(b.dir)
+		o := s.newOverlay(b.dir)
 		if m != unedited {
 			b.file = s.formOf(m).file
 			content, err := s.shared.Edited(m, edit)
@@ -97,7 +96,7 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 
 func (s *stage) Release(m int) {
 	if stored, ok := s.plain.LoadAndDelete(plainKey{m, sweep.Plain}); ok {
-		_ = scratch.Remove(stored.(func() *plainBuild)().dir) // whatever stays goes with the sweep's folder
+		_ = s.Scratch.Remove(stored.(func() *plainBuild)().dir) // whatever stays goes with the sweep's folder
 	}
 }
 

@@ -62,7 +62,7 @@ func (s *Subject) Reads() (variables, paths []string) {
 	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
 		within := func(dir string) bool { return dir != "" && scratch.Within(dir, path) }
 		// The folders above are only passed through, and others write to them.
-		if !slices.ContainsFunc([]string{s.Scratch, env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, s.Scratch) {
+		if !slices.ContainsFunc([]string{string(s.Scratch), env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, string(s.Scratch)) {
 			paths = append(paths, path)
 		}
 	}

@@ -142,7 +142,7 @@ func (p *part) isLinter(program string) bool {
 func (p *part) linkShadows(trial sweep.Trial) (err error) {
 	for _, in := range p.packages {
 		link := p.stage.InMirror(trial.Mirror, filepath.Join(in.dir, nodeModules))
-		err = errors.Join(err, scratch.Remove(link), os.Symlink(p.shadowOf(in, trial.Home), link))
+		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.shadowOf(in, trial.Home), link))
 	}
 	return err
 }

@@ -3,10 +3,8 @@ package javascript
 import (
 	"cmp"
 	"context"
-	"os"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -16,7 +14,7 @@ func (t *suite) runVouched(ctx context.Context, trial sweep.Trial) (*sweep.Outco
 	outcome, said, err := t.runOnce(ctx, trial, false)
 	if err == nil && trial.Census && outcome.Witness == nil && t.Traits().Forks && !trial.Cold && isMostlyLoading(outcome) {
 		// Limits and selections go by this run's times, which must be those of a loaded worker.
-		if err = startOver(trial); err == nil {
+		if err = t.startOver(trial); err == nil {
 			outcome, said, err = t.runOnce(ctx, trial, false)
 		}
 	}
@@ -27,7 +25,7 @@ func (t *suite) runVouched(ctx context.Context, trial sweep.Trial) (*sweep.Outco
 	if sound || err != nil {
 		return outcome, err
 	}
-	if err := startOver(trial); err != nil {
+	if err := t.startOver(trial); err != nil {
 		return nil, err
 	}
 	again, _, err := t.runOnce(ctx, trial, true)
@@ -37,8 +35,8 @@ func (t *suite) runVouched(ctx context.Context, trial sweep.Trial) (*sweep.Outco
 	return again, err
 }
 
-func startOver(trial sweep.Trial) error {
-	return cmp.Or(trial.Restore(), scratch.Remove(trial.TempDir), os.Mkdir(trial.TempDir, 0o700))
+func (t *suite) startOver(trial sweep.Trial) error {
+	return cmp.Or(trial.Restore(), t.Scratch.Remove(trial.TempDir), t.Scratch.MkdirAll(trial.TempDir))
 }
 
 // isSound reports whether a green run fired its mutant, or the tests of a red one pass straight afterwards with none.
@@ -58,7 +56,7 @@ func (t *suite) isSound(ctx context.Context, trial sweep.Trial, outcome *sweep.O
 	}
 	control := trial
 	control.Mutants, control.TempDir = nil, t.NewFolder()
-	defer scratch.Remove(control.TempDir)
+	defer t.Scratch.Remove(control.TempDir)
 	if len(said.tests) > 0 && outcome.Witness.Test != "" {
 		control.Tests = nil
 		for _, test := range said.tests {

@@ -43,9 +43,9 @@ func (w *workshop) leave() { w.mu.Unlock() }
 
 func (w *workshop) make(woven bool) (*scratch.Mirror, error) {
 	p := w.part
-	snapshot, err := (&sweep.Build{Root: p.stage.Root, Scratch: p.Scratch, Tailored: p.tailored}).Snapshot(woven)
+	snapshot, err := (&sweep.Build{Root: p.stage.Root, Scratch: string(p.Scratch), Tailored: p.tailored}).Snapshot(woven)
 	if err != nil {
 		return nil, err
 	}
-	return snapshot.Mirror(filepath.Join(p.NewFolder(), "w")), nil
+	return p.Scratch.Mirror(snapshot, filepath.Join(p.NewFolder(), "w"))
 }

@@ -21,7 +21,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/naysay/naysay/internal/lang/probe/woven"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 const variable, mutants, tests = "SUBJECT_SWITCH", 16, 13
@@ -37,12 +37,12 @@ func must(t *testing.T, errs ...error) {
 func plant(t *testing.T, goLine string) string {
 	dir := t.TempDir()
 	subject, err := txtar.ParseFile("testdata/subject.txtar")
-	must(t, err, scratch.WriteFile(dir+"/go.mod", []byte("module subject\n"+goLine)))
+	must(t, err, testtree.WriteFile(dir+"/go.mod", []byte("module subject\n"+goLine)))
 	for _, f := range subject.Files {
-		must(t, scratch.WriteFile(filepath.Join(dir, f.Name), f.Data))
+		must(t, testtree.WriteFile(filepath.Join(dir, f.Name), f.Data))
 	}
 	for name, data := range Source(variable, dir+"/live") {
-		must(t, scratch.WriteFile(filepath.Join(dir, "woven", name), data))
+		must(t, testtree.WriteFile(filepath.Join(dir, "woven", name), data))
 	}
 	return dir
 }

@@ -3,7 +3,6 @@ package python
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
@@ -55,9 +53,9 @@ func (clockSuite) Mirrored() bool { return true }
 func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
 	run := t.stage.NewRun(sweep.Trial{Cold: true, Mirror: trial.Mirror, Home: trial.Home, TempDir: trial.TempDir, Limits: trial.Limits})
 	folder := clockFolder(trial.Home)
-	defer os.RemoveAll(folder)
+	defer t.Scratch.Remove(folder)
 	// The real clock goes through the same code, so that it alone cannot be to blame.
-	err := errors.Join(t.Prepare(run), scratch.WriteFile(filepath.Join(folder, "ahead"), []byte(strconv.Itoa(int(trial.Ahead.Seconds())))))
+	err := errors.Join(t.Prepare(run), t.Scratch.WriteFile(filepath.Join(folder, "ahead"), []byte(strconv.Itoa(int(trial.Ahead.Seconds()))), 0o644))
 	if err != nil {
 		return nil, err
 	}

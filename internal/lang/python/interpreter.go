@@ -96,7 +96,7 @@ func environments(dir, top string) (found []string) {
 func inspect(ctx context.Context, o lang.Options, program, root string) (*interpreter, error) {
 	// A script's own folder comes first on the path, and this one holds nothing else.
 	path := filepath.Join(o.NewFolder(), "describe.py")
-	if err := scratch.WriteFile(path, []byte(script("inspect"))); err != nil {
+	if err := o.Scratch.WriteFile(path, []byte(script("inspect")), 0o644); err != nil {
 		return nil, err
 	}
 	out, err := o.Procs.Output(ctx, proc.Command{Args: []string{program, "-B", path}, Dir: root})

@@ -134,7 +134,7 @@ func (s *subject) Reads() (variables, paths []string) {
 	for _, path := range s.read {
 		within := func(dir string) bool { return scratch.Within(dir, path) }
 		standard := within(s.python.Stdlib) && !slices.ContainsFunc(s.python.Sites, within)
-		if !standard && !within(s.Scratch) && !within(s.bytecode) && !scratch.Within(path, s.Scratch) {
+		if !standard && !within(string(s.Scratch)) && !within(s.bytecode) && !scratch.Within(path, string(s.Scratch)) {
 			paths = append(paths, path)
 		}
 	}
@@ -146,6 +146,6 @@ func (s *subject) Close() {
 		server.Close()
 	}
 	if s.bytecode != "" {
-		_ = os.Remove(filepath.Join(s.bytecode, s.Scratch)) // a link, if there is one
+		_ = os.Remove(filepath.Join(s.bytecode, string(s.Scratch))) // a link, if there is one
 	}
 }

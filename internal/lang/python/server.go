@@ -46,7 +46,7 @@ func (t *suite) serverFor(ctx context.Context, trial sweep.Trial) (*server, erro
 	if slices.ContainsFunc(trial.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
 		return nil, nil
 	}
-	if err := s.writes.Repeat(); err != nil {
+	if err := s.writes.Repeat(t.Scratch); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -88,7 +88,7 @@ func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
 	t.mu.Unlock()
 	// All that a mirror is given is seconds older than this.
 	err = errors.Join(s.writes.Record(trial.Mirror, began.Add(-time.Second)), s.writes.Record(trial.TempDir, time.Time{}))
-	if err != nil || errors.Join(in.Restore(), s.writes.Repeat()) != nil {
+	if err != nil || errors.Join(in.Restore(), s.writes.Repeat(t.Scratch)) != nil {
 		t.obstacle.Store(new("loading the tests writes files that cannot be put back for each trial"))
 		return nil, in.Restore()
 	}

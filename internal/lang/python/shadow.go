@@ -40,11 +40,11 @@ func (p *part) shadowIn(home string) string { return filepath.Join(home, "py"+p.
 
 // setUp writes the scripts that all shadows share, and finds a place for bytecode.
 func (s *subject) setUp() error {
-	err := scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions))
+	err := s.Scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions), 0o644)
 	names, _ := fs.Glob(scripts, "script/*.py")
 	for _, name := range names {
 		content, _ := scripts.ReadFile(name)
-		err = errors.Join(err, os.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
+		err = errors.Join(err, s.Scratch.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
 	}
 	// Compiled files stay out of the user's tree and environment. Those of
 	// their packages are worth keeping; the mirrors' go with the run.
@@ -52,7 +52,7 @@ func (s *subject) setUp() error {
 	if !filepath.IsAbs(s.bytecode) {
 		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
 	}
-	link := filepath.Join(s.bytecode, s.Scratch)
+	link := filepath.Join(s.bytecode, string(s.Scratch))
 	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
 		s.bytecode = filepath.Join(s.temp, "bytecode")
 	} else if !scratch.Exists(link) {
@@ -69,20 +69,19 @@ func (p *part) makeShadow(mirror, home string) error {
 	sites := filepath.Join(dir, "lib", cmp.Or(filepath.Base(python.Stdlib), release), "site-packages")
 	given, _ := json.Marshal(p.settings(mirror, home))
 	err := errors.Join(
-		scratch.WriteFile(filepath.Join(dir, "pyvenv.cfg"), fmt.Appendf(nil, "home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(python.Base), python.Version)),
-		scratch.WriteFile(filepath.Join(sites, "_naysay_settings.py"), fmt.Appendf(nil, "SETTINGS = %s\n", given)),
-		scratch.WriteFile(filepath.Join(sites, "naysay.pth"), fmt.Appendf(nil,
-			"import sys; sys.path.append(%s); import _naysay_site, _naysay_settings; _naysay_site.install(_naysay_settings.SETTINGS)\n", quote(p.temp))),
-		os.Mkdir(filepath.Join(dir, "bin"), 0o755),
-		os.Symlink("lib", filepath.Join(dir, "lib64")),
+		p.Scratch.WriteFile(filepath.Join(dir, "pyvenv.cfg"), fmt.Appendf(nil, "home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(python.Base), python.Version), 0o644),
+		p.Scratch.WriteFile(filepath.Join(sites, "_naysay_settings.py"), fmt.Appendf(nil, "SETTINGS = %s\n", given), 0o644),
+		p.Scratch.WriteFile(filepath.Join(sites, "naysay.pth"), fmt.Appendf(nil,
+			"import sys; sys.path.append(%s); import _naysay_site, _naysay_settings; _naysay_site.install(_naysay_settings.SETTINGS)\n", quote(p.temp)), 0o644),
+		p.Scratch.Symlink("lib", filepath.Join(dir, "lib64")),
 	)
 	for _, name := range []string{"python", "python3", release} {
-		err = errors.Join(err, os.Symlink(python.Base, filepath.Join(dir, "bin", name)))
+		err = errors.Join(err, p.Scratch.Symlink(python.Base, filepath.Join(dir, "bin", name)))
 	}
 	if python.Virtual {
 		entries, _ := os.ReadDir(python.Prefix)
 		for _, entry := range entries {
-			_ = os.Symlink(filepath.Join(python.Prefix, entry.Name()), filepath.Join(dir, entry.Name())) // unless it has its own
+			_ = p.Scratch.Symlink(filepath.Join(python.Prefix, entry.Name()), filepath.Join(dir, entry.Name())) // unless it has its own
 		}
 	}
 	return errors.Join(err, p.shadowCommands(filepath.Join(dir, "bin")))
@@ -90,7 +89,7 @@ func (p *part) makeShadow(mirror, home string) error {
 
 func (p *part) settings(mirror, home string) settings {
 	given := settings{
-		Root: p.WorkTree(p.stage.Root), Mirror: mirror, Scratch: p.Scratch, Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
+		Root: p.WorkTree(p.stage.Root), Mirror: mirror, Scratch: string(p.Scratch), Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
 		Modules: p.modules(), Bytecode: p.bytecode, Ahead: clockFolder(home),
 	}
 	for _, dir := range slices.Concat(p.python.Sites, []string{p.python.Stdlib}) {
@@ -145,9 +144,9 @@ func (p *part) shadowCommands(bin string) (err error) {
 		case scratch.Exists(to):
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, theirs):
 			start := fmt.Sprintf("#!/bin/sh\n%sexec' \"%s\" \"$0\" \"$@\"\n' %[1]s\n", quotes, filepath.Join(bin, "python"))
-			err = errors.Join(err, os.WriteFile(to, append([]byte(start), rest...), 0o755))
+			err = errors.Join(err, p.Scratch.WriteFile(to, append([]byte(start), rest...), 0o755))
 		case p.python.Virtual:
-			err = errors.Join(err, os.Symlink(from, to))
+			err = errors.Join(err, p.Scratch.Symlink(from, to))
 		}
 	}
 	return err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/testtree"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -24,7 +24,7 @@ func plant(t *testing.T, tree files) string {
 	}
 	dir := t.TempDir()
 	for name, text := range tree {
-		if err := scratch.WriteFile(filepath.Join(dir, name), []byte(text)); err != nil {
+		if err := testtree.WriteFile(filepath.Join(dir, name), []byte(text)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 type files = map[string]string
@@ -36,7 +36,7 @@ func plant(t *testing.T, tree files, args ...string) subject {
 	tree["go.mod"] = "module m\ngo 1.21\nrequire dep v0.0.0\nreplace dep => ./dep"
 	tree["dep/go.mod"] = "module dep\ngo 1.21"
 	for name, text := range tree {
-		if err := scratch.WriteFile(filepath.Join(dir, name), []byte(text)); err != nil {
+		if err := testtree.WriteFile(filepath.Join(dir, name), []byte(text)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestUnknownToolchainIsRefused(t *testing.T) {
 	goroot := t.TempDir()
 	path := filepath.Join(goroot, "src", "time", "time.go")
-	if err := scratch.WriteFile(path, []byte("package time\n\nfunc Now() Time { return rewritten() }\n")); err != nil {
+	if err := testtree.WriteFile(path, []byte("package time\n\nfunc Now() Time { return rewritten() }\n")); err != nil {
 		t.Fatal(err)
 	}
 	_, err := Files(goroot)

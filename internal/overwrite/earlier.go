@@ -1,0 +1,21 @@
+package overwrite
+
+import (
+	"io"
+	"os"
+	"regexp"
+)
+
+// outputStart matches the start of a command's JSON, of a report, or of GitHub's annotations. The other
+// files that naysay writes, such as a receipt's or a registry's, are records and have other formats.
+var outputStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\s*:\s*"naysay\.` +
+	`(sweep|list|show|pin|operators|init|version|clocks|forge|prove|verify|seal|registry|review|adversary|report)/` +
+	`|^(<[!?][^>]*>\s*)?<!-- naysay\.report/|^::(notice|error) title=naysay`)
+
+// IsOutput reports whether a file holds what --json or --report wrote.
+func IsOutput(path string) bool {
+	file, _ := os.Open(path) // a nil file reads as empty, which is no output either
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 256))
+	return outputStart.Match(head)
+}

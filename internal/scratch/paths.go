@@ -1,0 +1,54 @@
+package scratch
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// RealPath returns the absolute path of something that exists, free of links
+// and spelled as on the disk. Where the disk ignores letter case, a path as
+// typed may otherwise differ from the one that git or a test runner reports.
+func RealPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return "", err
+	}
+	return spelled(path), nil
+}
+
+func spelled(path string) string {
+	parent, name := filepath.Dir(path), filepath.Base(path)
+	if parent == path {
+		return path
+	}
+	parent = spelled(parent)
+	entries, _ := os.ReadDir(parent) // in a folder that cannot be listed, the name stays as typed
+	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == name }) {
+		typed, _ := os.Lstat(path)
+		// A disk may also ignore the way in which an accent is encoded.
+		if i := slices.IndexFunc(entries, func(e os.DirEntry) bool {
+			info, _ := e.Info()
+			return strings.EqualFold(e.Name(), name) || os.SameFile(info, typed)
+		}); i >= 0 {
+			name = entries[i].Name()
+		}
+	}
+	return filepath.Join(parent, name)
+}
+
+// Within reports whether path is dir or lies below it. Both are clean.
+func Within(dir, path string) bool {
+	const separator = string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}
+
+// Exists reports whether a path leads to anything.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
