@@ -85,7 +85,7 @@ func (p *part) runSteps(ctx context.Context, trial sweep.Trial) (complaint strin
 		env, words := unwrap(step.words)
 		output := &proc.Capture{Keep: lang.Kept}
 		command := proc.Command{
-			Args: slices.Clone(words), Dir: p.stage.InMirror(trial.Mirror, step.dir), Env: append(p.environIn(run, step.dir), env...), Output: output, Limits: proc.Limits{Time: longestLoad},
+			Args: slices.Clone(words), Dir: p.stage.InMirror(trial.Mirror, step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
 		}
 		var ended proc.Result
 		if len(words) == 0 {
@@ -114,7 +114,7 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 	defer p.workshop.leave()
 	if len(e.mutants) > 0 {
 		trial.Mutants, trial.Edit = e.mutants, e.kind
-		if err := cmp.Or(p.stage.EditMirror(trial), p.uncheckEdit(trial)); err != nil {
+		if err := p.stage.EditMirror(trial); err != nil {
 			return nil, "", err
 		}
 	}
@@ -242,8 +242,10 @@ func (p *part) edited(trial sweep.Trial) []string {
 			paths = slices.AppendSeq(paths, maps.Keys(made.files))
 		}
 	}
+	// A runner that was led to the user's tree knows a file by its path there.
 	for i, path := range paths {
 		paths[i] = p.stage.InMirror(trial.Mirror, path)
+		paths = append(paths, p.WorkTree(path))
 	}
 	return paths
 }

@@ -70,7 +70,7 @@ func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcom
 	if err != nil {
 		return nil, err
 	}
-	run.Env = append(run.Env, preload(t.env, t.script(trial.Home, "clock")))
+	run.Env = append(run.Env, preload(run.Env, t.script(trial.Home, "clock")))
 	o, output := t.orderFor(run), &proc.Capture{Keep: lang.WitnessKept}
 	o.Journal, o.Without, o.Edited = journal, append(o.Without, trial.Without...), []string{}
 	ended, said, err := t.carryOut(ctx, run, o, output, true)

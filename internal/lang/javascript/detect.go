@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	importsVitest = regexp.MustCompile(`["']vitest["']`)
+	importsVitest = regexp.MustCompile(`["']vitest["']|\bimport\.meta\.vitest\b`)
 	noTestScript  = regexp.MustCompile(`^\s*$|^echo [^&;|]*((&&|;) *exit \d)?$`)
 )
 
@@ -25,7 +25,7 @@ func (s *subject) planOf(p *pkg) plan {
 	if scripted {
 		found.addScript(p, "test", nil, nil, 0)
 	}
-	tests := slices.DeleteFunc(slices.Clone(p.files), func(path string) bool { return s.kindOf(path) != test })
+	tests := slices.DeleteFunc(slices.Clone(p.files), func(path string) bool { return s.kindOf(path) != test && !slices.Contains(s.selfTesting, path) })
 	if len(found.unknown) > 0 && !found.opaque {
 		if found.opaque = !s.onlyWrapsVitest(p, found.unknown, tests); !found.opaque && len(found.runs) == 0 {
 			found.runs = []invocation{{runner: vitest}}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -69,11 +70,20 @@ func (s *subject) Role(path string) lang.Role {
 }
 
 // Weakens takes any file but prose and the code under test for something that the tests may read.
+// Where sources hold tests, a change to one may have deleted them.
 func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	if s.Role(path) == lang.Code || lang.IsProse(path) {
+	if s.Role(path) == lang.Code && !s.keepsTestsInSource() || lang.IsProse(path) {
 		return nil, false
 	}
 	return []string{s.root}, false
+}
+
+var inSourceOption = regexp.MustCompile(`\bincludeSource\b`)
+
+func (s *subject) keepsTestsInSource() bool {
+	return len(s.selfTesting) > 0 || slices.ContainsFunc(s.packages, func(p *pkg) bool {
+		return lang.Mentions(slices.DeleteFunc(slices.Clone(p.files), func(path string) bool { return s.kindOf(path) != tooling }), inSourceOption)
+	})
 }
 
 func (s *subject) Find(ctx context.Context, helpers []string) (*lang.Found, error) {

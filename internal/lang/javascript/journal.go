@@ -23,6 +23,8 @@ type journal struct {
 	skipped  []string
 	failures []failure
 	outside  map[int]int
+	// texts has the files and folders of the mirror that the tests may have read as text.
+	texts []string
 	// attached says that the switch was read, and harness that node:test was loaded.
 	attached, harness bool
 	// reused says that the process had run other trials. It will run no more if
@@ -76,6 +78,10 @@ func parseJournal(content []byte) *journal {
 		case "skipped":
 			if read(&name) {
 				j.skipped = append(j.skipped, name)
+			}
+		case "text":
+			if read(&name) {
+				j.texts = append(j.texts, name)
 			}
 		default:
 			if flag := flags[string(kind)]; flag != nil {

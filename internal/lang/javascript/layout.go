@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang"
@@ -13,7 +14,7 @@ import (
 // A layout is which of a project's files are what. Paths are absolute and sorted.
 type layout struct {
 	root string
-	// packages has the top one first, and then a workspace's members.
+	// packages has the top one first, and then its members: a workspace's, and those that are linked.
 	packages []*pkg
 	// apart has the folders below root that are projects of their own.
 	apart []string
@@ -21,6 +22,8 @@ type layout struct {
 	nested bool
 
 	sources, tests, built []string
+	// selfTesting has the sources that hold tests.
+	selfTesting []string
 }
 
 // layouts divides the files around the place where naysay runs into projects.
@@ -62,7 +65,7 @@ func layouts(o lang.Options) ([]*layout, error) {
 			all[i].add(file, o.Ignored(file))
 		}
 	}
-	return all, nil
+	return joinLinked(all, o.WorkTree), nil
 }
 
 // topPackage returns the package in which naysay runs, or the workspace of which that is a member.
@@ -87,6 +90,10 @@ func topPackage(o lang.Options) (*pkg, error) {
 	return top, nil
 }
 
+var inlineTests = regexp.MustCompile(`\bimport\.meta\.vitest\b|\b(from|import|require)[\s(]*["']node:test["']`)
+
+func (l *layout) hasTests() bool { return len(l.tests)+len(l.selfTesting) > 0 }
+
 func (l *layout) add(file string, ignored bool) {
 	switch kind := l.kindOf(file); {
 	case kind == output, kind == source && (ignored || isCompiled(file)):
@@ -94,6 +101,9 @@ func (l *layout) add(file string, ignored bool) {
 		return
 	case kind == source:
 		l.sources = append(l.sources, file)
+		if lang.Mentions([]string{file}, inlineTests) {
+			l.selfTesting = append(l.selfTesting, file)
+		}
 	case kind == test:
 		l.tests = append(l.tests, file)
 	}
@@ -102,8 +112,9 @@ func (l *layout) add(file string, ignored bool) {
 }
 
 func (l *layout) holds(path string) bool {
-	within := func(dir string) bool { return scratch.Within(dir, path) }
-	return within(l.root) && !slices.ContainsFunc(l.apart, within)
+	// A linked package may lie within a folder that is apart.
+	cutsOff := func(dir string) bool { return scratch.Within(dir, path) && !scratch.Within(dir, l.packageOf(path).dir) }
+	return scratch.Within(l.root, path) && !slices.ContainsFunc(l.apart, cutsOff)
 }
 
 // packageOf returns the innermost package that holds a path, or else the top one.
@@ -131,7 +142,7 @@ func (l *layout) closure(of *pkg) []*pkg {
 		}
 		has := func(words string) bool { return bytes.Contains(text, []byte(words)) }
 		for _, other := range l.packages {
-			named := other.name != "" && (slices.Contains(found[i].needs, other.name) || has(`"`+other.name) || has("'"+other.name))
+			named := slices.Contains(found[i].linked, other) || other.name != "" && (slices.Contains(found[i].needs, other.name) || has(`"`+other.name) || has("'"+other.name))
 			if !slices.Contains(found, other) && (named || has("../"+filepath.Base(other.dir)) || other == l.packages[0] && has("../../")) {
 				found = append(found, other)
 			}

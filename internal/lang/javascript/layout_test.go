@@ -18,7 +18,7 @@ func layoutsOf(t *testing.T, files map[string]string, from string) (all []*layou
 	root = testtree.Write(t, files)
 	dir := filepath.Join(root, from)
 	scope := &lang.Scope{Ignored: func(path string) bool { return strings.Contains(path, "ignored") }}
-	all, err = layouts(lang.Options{Dir: dir, Config: &config.Config{Root: dir}, Scope: scope})
+	all, err = layouts(lang.Options{Dir: dir, Config: &config.Config{Root: dir}, Scope: scope, WorkTree: func(path string) string { return path }})
 	return all, root, err
 }
 
@@ -87,23 +87,23 @@ func TestBadManifests(t *testing.T) {
 	}
 }
 
-func TestUnchecked(t *testing.T) {
-	for text, want := range map[string]string{
-		"a()":                        "// @ts-nocheck\na()",
-		"\ufeff#!/bin/node\r\na()":   "\ufeff#!/bin/node\r\n// @ts-nocheck\na()",
-		"/**\n * @jsx h\n */\r\na()": "/**\n * @jsx h\n */// @ts-nocheck\r\na()",
-		"/* a */ b() /* c */\nd()":   "/* a */// @ts-nocheck\n b() /* c */\nd()",
-	} {
-		if got := string(unchecked([]byte(text), false)); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestIsBuiltFrom(t *testing.T) {
 	for built, want := range map[string]bool{"/p/dist/a/b.js": true, "/p/dist/esm/a/b.mjs": true, "/p/src/a/b.js": true, "/p/dist/b.js": false, "/p/dist/aa/b.js": false} {
 		if got := isBuiltFrom(built, "/p/src/a/b.ts", "/p"); got != want {
 			t.Errorf("%s: got %v", built, got)
+		}
+	}
+}
+
+func TestAChangeToASourceMayWeakenTheTestsInIt(t *testing.T) {
+	for text, want := range map[string]bool{"export default {}": false, "export default { test: { includeSource: ['*.js'] } }": true} {
+		all, root, err := layoutsOf(t, map[string]string{"package.json": "{}", "a.js": "", "vitest.config.js": text}, ".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := &subject{layout: all[0]}
+		if dirs, _ := s.Weakens(filepath.Join(root, "a.js")); (len(dirs) > 0) != want {
+			t.Errorf("with the config %q, it weakens %q", text, dirs)
 		}
 	}
 }

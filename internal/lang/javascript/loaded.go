@@ -23,7 +23,7 @@ func (p *part) watchStale() {
 			continue
 		}
 		if content, err := os.ReadFile(path); err == nil {
-			p.tailor(path, fmt.Appendf(content, "\n;try { %s.stale(%d); } catch (e) {}\n", p.theSwitch(), len(p.stale)), anyHome)
+			p.tailor(path, fmt.Appendf(content, "\n;try { %s.stale(%d); } catch (e) {}\n", p.theSwitch(anyHome), len(p.stale)), anyHome)
 			p.stale = append(p.stale, path)
 		}
 	}

@@ -33,6 +33,8 @@ type pkg struct {
 	outputs []string
 	// files has its sources, its tests and its tooling.
 	files []string
+	// linked has the packages that it uses, and that no workspace joins it with.
+	linked []*pkg
 }
 
 // A manifest is what naysay needs of a package.json.
@@ -41,6 +43,8 @@ type manifest struct {
 	scripts map[string]string
 	// needs names its dependencies of every kind.
 	needs []string
+	// paths has the folders of those that it takes by path, as they are written.
+	paths map[string]string
 	// members are the globs of a workspace.
 	members []string
 	hasJest bool
@@ -72,6 +76,8 @@ func readPackage(from, dir string) (*pkg, error) {
 	return p, nil
 }
 
+var byPath = regexp.MustCompile(`^(?:(?:file|link|portal):(.+)|(\.{0,2}/.*))$`)
+
 var errUTF16 = errors.New("the file is in UTF-16, and Node reads only UTF-8")
 
 // parseManifest, like npm, passes over a field of the wrong type.
@@ -90,10 +96,18 @@ func parseManifest(content []byte) (m manifest, err error) {
 	read("workspaces", &nested)
 	read("workspaces", &m.members)
 	m.members, m.hasJest = append(m.members, nested.Packages...), fields["jest"] != nil
+	m.paths = map[string]string{}
 	for _, key := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
 		var names map[string]json.RawMessage
 		read(key, &names)
 		m.needs = slices.AppendSeq(m.needs, maps.Keys(names))
+		for name, given := range names {
+			var version string
+			_ = json.Unmarshal(given, &version)
+			if match := byPath.FindStringSubmatch(version); match != nil {
+				m.paths[name] = filepath.Clean(match[1] + match[2])
+			}
+		}
 	}
 	return m, nil
 }

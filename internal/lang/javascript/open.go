@@ -21,11 +21,11 @@ func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject
 	if err != nil {
 		return nil, err
 	}
-	beside := options.HasCode || slices.ContainsFunc(all, func(l *layout) bool { return len(l.tests) > 0 })
+	beside := options.HasCode || slices.ContainsFunc(all, (*layout).hasTests)
 	for _, l := range all {
 		s := &subject{Options: options, layout: l}
 		s.applyPatterns(beside)
-		if len(s.inScope) == 0 && (len(s.tests) == 0 || s.nested || !s.mayCatchOthers()) {
+		if len(s.inScope) == 0 && (!s.hasTests() || s.nested || !s.mayCatchOthers()) {
 			continue
 		}
 		if s.node, err = findNode(ctx, options, s.root); err != nil {
@@ -49,7 +49,7 @@ func (s *subject) applyPatterns(beside bool) {
 	if !s.Wants(name) {
 		return
 	}
-	asked := !beside || len(s.tests) > 0 || s.Only == name || slices.ContainsFunc(s.Config.Detectors, runsNode)
+	asked := !beside || s.hasTests() || s.Only == name || slices.ContainsFunc(s.Config.Detectors, runsNode)
 	s.sources = slices.DeleteFunc(s.sources, func(path string) bool { return s.Config.IsFixture(path) && len(s.Config.Commands(path)) == 0 })
 	passedOver := map[string]bool{}
 	for _, p := range s.Patterns {

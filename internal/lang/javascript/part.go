@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -29,13 +28,16 @@ type part struct {
 	temp, key string
 	plans     map[*pkg]plan
 	closures  map[*pkg][]*pkg
-	beacon    int
+	// copies is the result of findCopies.
+	copies map[string]string
+	beacon int
 	// woven has the files with a probe, and stale the build output that says when it is loaded.
 	woven, stale []string
 	// tailored is what a woven mirror has in place of the user's files.
 	tailored map[string]scratch.Tailored
-	// checked is set if running the tests may check types or style.
-	checked bool
+
+	// importsText reports whether any file has Vite import another as a string.
+	importsText func() bool
 
 	workshop *workshop
 	builds   builds
@@ -50,8 +52,9 @@ func (s *subject) Part(stage *lang.Stage) lang.Part {
 		p.plans[in], p.closures[in] = s.planOf(in), s.closure(in)
 		p.tailored[filepath.Join(in.dir, nodeModules)] = scratch.Tailored{Link: true, Make: func(home string) []byte { return []byte(p.shadowOf(in, home)) }}
 	}
+	p.importsText = sync.OnceValue(func() bool { return lang.Mentions(slices.Concat(s.tests, s.sources), rawImport) })
+	p.copies = s.findCopies()
 	p.builds.steps = p.buildSteps()
-	p.checked = p.mayCheck()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, earlier := range s.parts {
@@ -66,7 +69,6 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []sweep.Su
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
-	p.uncheckTheRest()
 	if err := p.buildWoven(ctx, build); err != nil {
 		return nil, err
 	}
@@ -106,11 +108,8 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	for i, source := range sources {
 		// A module that neither Vite nor require has loaded stays loaded for good.
 		loaded := fmt.Sprintf(`_naysay().loaded(%d, typeof __vite_ssr_import__ + typeof require === "undefinedundefined");`, i)
-		woven := finder.Weave(p.files[source.Path], byFile[source], loaded, "function _naysay() { return _naysay.s || (_naysay.s = "+p.theSwitch()+"); }\n")
-		if p.checked {
-			woven = unchecked(woven, true)
-		}
-		texts = append(texts, finder.Text{Path: source.Path, Bytes: woven})
+		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.theSwitch(anyHome) + "); } " + loaded
+		texts = append(texts, finder.Text{Path: source.Path, Bytes: finder.Weave(p.files[source.Path], byFile[source], header)})
 	}
 	request, err := p.node.request(ctx, p.Options, p.root)
 	if err != nil {
@@ -131,10 +130,12 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 // anyHome stands for a mirror's home in woven code, until that is put in a mirror.
 const anyHome = "/naysay/any/home"
 
-// theSwitch is an expression for the switch. It needs nothing of the environment, no
-// bundler sees an import in it, and it leaves Jest's realm, where modules may be mocks.
-func (p *part) theSwitch() string {
-	return fmt.Sprintf(`globalThis.process.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module").createRequire("%s")("%[1]s")`, p.script(anyHome, "switch"))
+// theSwitch is an expression for the switch, in which no bundler sees an import. It uses the global
+// of realms.cjs or, in a process that was started without the preload, Node's own modules.
+// Either way it leaves Jest's realm, where modules may be mocks.
+func (p *part) theSwitch(home string) string {
+	const outerRequire = `globalThis.process.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module").createRequire`
+	return fmt.Sprintf(`(typeof _naysayRequire === "function" ? _naysayRequire : %s("%s"))("%[2]s")`, outerRequire, p.script(home, "switch"))
 }
 
 // tailor has each woven mirror hold a file that was made for another home.
@@ -182,17 +183,5 @@ func (p *part) Prepare(run *lang.Run) error {
 	if err := p.equip(run); err != nil || !lang.IsPlain(run.Trial) {
 		return err
 	}
-	return errors.Join(p.uncheckEdit(run.Trial), p.putBuild(run.Trial))
-}
-
-// environIn returns a run's variables, with the programs of a package on PATH as npm would have them.
-func (p *part) environIn(run *lang.Run, dir string) []string {
-	own := *run
-	own.Path = slices.Clone(run.Path)
-	for above := range upwards(p.stage.InMirror(run.Mirror, dir)) {
-		if bin := filepath.Join(above, nodeModules, ".bin"); scratch.Exists(bin) {
-			own.Path = append(own.Path, bin)
-		}
-	}
-	return own.Environ()
+	return p.putBuild(run.Trial)
 }

@@ -180,7 +180,7 @@ func (r *runner) nodeCommand() []string {
 var (
 	nothingFound = regexp.MustCompile(`(?m)^Could not find '`)
 	badArgument  = regexp.MustCompile("(?m)(Unknown option `[^`]*`|Unrecognized (option|CLI).*|bad option: .*)")
-	reportOption = regexp.MustCompile(`^--(test-reporter|test-coverage|experimental-test-coverage|test-shard)`)
+	reportOption = regexp.MustCompile(`^--(test-reporter|test-coverage|experimental-test-coverage|test-shard|test-rerun-failures)`)
 )
 
 func (r *runner) unlisted(output string, err error) error {
@@ -195,7 +195,7 @@ func (r *runner) unlisted(output string, err error) error {
 		WithHint(`make the tests pass by themselves; if they do, give their command in a [[detector]] with kind = "tests"`).WithOutput(output)
 }
 
-// withoutReports leaves out the options of node:test that only write reports, or gate on them.
+// withoutReports leaves out the options of node:test that only write reports, gate on them, or choose tests by them.
 func withoutReports(options []string) (kept []string) {
 	for i, option := range options {
 		if !reportOption.MatchString(option) && (isOption(option) || i == 0 || !reportOption.MatchString(options[i-1])) {
@@ -216,18 +216,7 @@ func (r *runner) commandFor(run *lang.Run, task string, output io.Writer) proc.C
 
 // environ is what `npm test` would give the runner.
 func (r *runner) environ(run *lang.Run) []string {
-	return slices.Concat([]string{"npm_lifecycle_event=test", "npm_package_name=" + r.packageOf(r.dir).name}, r.env, r.environIn(run, r.dir))
-}
-
-// preload returns the variable that has every Node process load a script first.
-func preload(env []string, script string) string {
-	options := os.Getenv("NODE_OPTIONS")
-	for _, variable := range env {
-		if value, is := strings.CutPrefix(variable, "NODE_OPTIONS="); is {
-			options = value
-		}
-	}
-	return `NODE_OPTIONS=--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script) + `" ` + options
+	return slices.Concat([]string{"npm_lifecycle_event=test", "npm_package_name=" + r.packageOf(r.dir).name}, r.environIn(run, r.dir, r.env))
 }
 
 // suites returns one for each file, or one for all if they cannot be told apart.

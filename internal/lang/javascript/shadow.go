@@ -1,21 +1,16 @@
 package javascript
 
 import (
-	"embed"
-	"encoding/json"
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 )
@@ -24,46 +19,37 @@ import (
 // It links to each installed package, but to the mirror for a workspace's own.
 // The caches that tools keep there then stay out of the user's tree.
 
-//go:embed script/*.cjs
-var scripts embed.FS
-
-// settings are what a mirror's scripts are told.
-type settings struct {
-	Home, Mirror string
-	// Order is the file that holds a trial's order, and Loaded the one that lists what was loaded.
-	Order, Loaded string
-	Beacon        int
-}
-
-// script returns the path of a script. No runner transforms what lies in a node_modules.
-func (p *part) script(home, name string) string {
-	return filepath.Join(home, p.key, nodeModules, "naysay", name+".cjs")
-}
-
-func (p *part) orderPath(home string) string { return filepath.Join(home, p.key, "order") }
-
 func (p *part) shadowOf(in *pkg, home string) string {
 	return filepath.Join(home, p.key, strconv.Itoa(slices.Index(p.packages, in)), nodeModules)
 }
 
-// equip fills a mirror's home, once.
-func (p *part) equip(run *lang.Run) error {
-	run.Env = append(run.Env, "npm_config_update_notifier=false", "npm_config_logs_max=0")
-	made, _ := p.equipped.LoadOrStore(run.Home, sync.OnceValue(func() error {
-		dir := filepath.Dir(p.script(run.Home, "any"))
-		own, _ := fs.Sub(scripts, "script")
-		given, _ := json.Marshal(settings{Home: run.Home, Mirror: run.Mirror, Order: p.orderPath(run.Home), Loaded: p.loadedPath(), Beacon: p.beacon})
-		err := errors.Join(
-			os.CopyFS(dir, own),
-			os.WriteFile(filepath.Join(dir, "settings.json"), given, 0o600),
-			os.WriteFile(filepath.Join(dir, "expressions.cjs"), []byte(finder.Expressions), 0o600),
-		)
-		for _, in := range p.packages {
-			err = errors.Join(err, p.shadow(filepath.Join(p.WorkTree(in.dir), nodeModules), p.shadowOf(in, run.Home), run.Trial))
+// findCopies returns, for each copy that an installer has made of one of the project's packages, the
+// folder that it was made from. Yarn and pnpm copy a file: dependency, and no edit would reach that.
+func (s *subject) findCopies() map[string]string {
+	copies := map[string]string{}
+	for _, in := range s.packages {
+		for name := range in.paths {
+			from, at := in.folderOf(name), installed(s.WorkTree(in.dir), name)
+			if real, _ := filepath.EvalSymlinks(at); at != "" && s.packageOf(from).dir == from && real != s.WorkTree(from) {
+				copies[at] = s.WorkTree(from)
+			}
 		}
-		return err
-	}))
-	return made.(func() error)()
+	}
+	return copies
+}
+
+// modulesOf returns the folder that has a package's dependencies. For one that was copied, they may be with the copy.
+func (p *part) modulesOf(in *pkg) string {
+	own := filepath.Join(p.WorkTree(in.dir), nodeModules)
+	for _, at := range slices.Sorted(maps.Keys(p.copies)) {
+		if real, _ := filepath.EvalSymlinks(at); p.copies[at] == p.WorkTree(in.dir) && !scratch.Exists(own) {
+			if real == at {
+				return filepath.Join(at, nodeModules)
+			}
+			return strings.TrimSuffix(real, filepath.FromSlash("/"+in.name)) // pnpm keeps them beside it
+		}
+	}
+	return own
 }
 
 var toolCache = regexp.MustCompile(`^\.(cache|tmp|vite|vite-temp|vitest|experimental-vitest-cache)$`)
@@ -79,12 +65,10 @@ func (p *part) shadow(from, to string, trial sweep.Trial) error {
 		case entry.IsDir() && (entry.Name() == ".bin" || entry.Name()[0] == '@'):
 			err = errors.Join(err, p.shadow(theirs, ours, trial))
 		case filepath.Base(from) != ".bin":
-			err = errors.Join(err, os.Symlink(p.endOf(theirs, trial.Mirror), ours))
+			err = errors.Join(err, os.Symlink(p.endOf(cmp.Or(p.copies[theirs], theirs), trial.Mirror), ours))
 		// A linter would go red at any edit that leaves a constant condition or dead code.
 		case p.isLinter(entry.Name()):
 			err = errors.Join(err, os.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
-		case hasFloor.MatchString(entry.Name()) && !slices.ContainsFunc(p.packages, func(in *pkg) bool { return in.name == entry.Name() }):
-			err = errors.Join(err, os.WriteFile(ours, p.floorless(theirs, trial.Home), 0o755))
 		case entry.Type().IsRegular():
 			err = errors.Join(err, p.shadowShim(theirs, ours, trial.Mirror))
 		default:
@@ -94,20 +78,12 @@ func (p *part) shadow(from, to string, trial sweep.Trial) error {
 	return err
 }
 
-var hasFloor = regexp.MustCompile(`^(c8|nyc|jest|vitest)$`)
-
-// floorless returns a script that runs a program with no coverage floor. It is
-// JavaScript, since a test script may hand it to Node.
-func (p *part) floorless(program, home string) []byte {
-	return fmt.Appendf(nil, "#!/usr/bin/env node\nrequire(\"%s\").run(\"%s\", \"%s\");\n", inString(p.script(home, "floorless")), filepath.Base(program), inString(program))
-}
-
 // shadowShim copies a script of pnpm's, which finds its program by a path from its own folder.
 func (p *part) shadowShim(theirs, ours, mirror string) error {
 	content, err := os.ReadFile(theirs)
 	content = shimTarget.ReplaceAllFunc(content, func(match []byte) []byte {
 		path := filepath.Join(filepath.Dir(theirs), string(shimTarget.FindSubmatch(match)[1]))
-		return []byte("'" + strings.ReplaceAll(p.endOf(path, mirror), "'", `'\''`) + "'")
+		return []byte(shellQuoted(p.endOf(path, mirror)))
 	})
 	return errors.Join(err, os.WriteFile(ours, content, 0o755))
 }

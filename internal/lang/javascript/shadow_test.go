@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/testtree"
 )
@@ -15,14 +16,14 @@ import (
 func shadowed(t *testing.T) *part {
 	root := testtree.Write(t, map[string]string{
 		"node_modules/plain/index.js": "", "node_modules/@scope/member/index.js": "",
-		"node_modules/.bin/eslint": "", "node_modules/.bin/c8": "", "node_modules/.bin/shim": "",
+		"node_modules/.bin/eslint": "", "node_modules/.bin/shim": "",
 	})
 	if err := os.Symlink("../plain/index.js", filepath.Join(root, "node_modules/.bin/link")); err != nil {
 		t.Fatal(err)
 	}
 	in := &pkg{dir: root}
 	return &part{
-		subject: &subject{Options: lang.Options{WorkTree: func(path string) string { return path }}, layout: &layout{packages: []*pkg{in}}},
+		subject: &subject{node: &node{}, Options: lang.Options{Scratch: scratch.Dir(os.TempDir()), WorkTree: func(path string) string { return path }}, layout: &layout{packages: []*pkg{in}}},
 		stage:   &lang.Stage{Root: root}, key: "js", plans: map[*pkg]plan{in: {linters: []string{"eslint"}}},
 	}
 }
@@ -36,7 +37,7 @@ func wantFailureAt(t *testing.T, err error, path string) {
 
 // With an entry missing, the tests would find the user's own copy, or none.
 func TestAShadowThatLacksAnEntryIsAnError(t *testing.T) {
-	for _, entry := range []string{"plain", "@scope/member", ".bin/eslint", ".bin/c8", ".bin/shim", ".bin/link"} {
+	for _, entry := range []string{"plain", "@scope/member", ".bin/eslint", ".bin/shim", ".bin/link"} {
 		p, home := shadowed(t), t.TempDir()
 		taken := filepath.Join(p.shadowOf(p.packages[0], home), entry)
 		if err := os.MkdirAll(taken, 0o755); err != nil {
@@ -55,6 +56,8 @@ func TestAShimThatCannotBeReadIsAnError(t *testing.T) {
 }
 
 func TestAMirrorThatCannotBeLinkedIsAnError(t *testing.T) {
-	gone := filepath.Join(t.TempDir(), "gone")
-	wantFailureAt(t, shadowed(t).linkShadows(sweep.Trial{Home: t.TempDir(), Mirror: gone}), filepath.Join(gone, nodeModules))
+	const outside = "/outside/the/scratch/folder"
+	if err := shadowed(t).linkShadows(sweep.Trial{Home: t.TempDir(), Mirror: outside}); err == nil || !strings.Contains(err.Error(), outside) {
+		t.Errorf("got %v, want a failure at %s", err, outside)
+	}
 }

@@ -30,6 +30,8 @@ type suite struct {
 	pace pace
 	// vouched has the mutants with a red that was shown to be their doing.
 	vouched sync.Map
+	// texts has, as keys, the user's paths of what the baseline may have read as text.
+	texts sync.Map
 	// misled counts the times that a kept process gave another answer than a new one.
 	misled atomic.Int32
 }
@@ -118,6 +120,7 @@ func (t *suite) runOnce(ctx context.Context, trial sweep.Trial, afresh bool) (*s
 	}
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = output.String(), ended.Elapsed, ended.PeakMemory
 	said.fill(outcome, run)
+	t.noteTexts(said.texts, trial.Mirror)
 	if t.runner.runner == nodeTest && !said.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
 		outcome.Passed = 1 // to Node, a plain script is one test
 	}
@@ -145,7 +148,8 @@ func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *order, output *p
 	case t.runner.runner == nodeTest:
 		hook := t.script(run.Home, "node-hook")
 		command.Args = slices.Concat([]string{t.node.path, "--require", hook}, t.options, o.Files)
-		command.Env = append(command.Env, "NAYSAY_NODE_TEST="+filepath.Dir(hook))
+		// Under `node --test`, a file can tell by that variable that it is run as a test. This value keeps its report readable.
+		command.Env = append(command.Env, "NAYSAY_NODE_TEST="+filepath.Dir(hook), "NODE_TEST_CONTEXT=child")
 	case !alone:
 		return t.ask(ctx, run, o, output)
 	case !t.together:

@@ -31,6 +31,9 @@ func (w *workshop) enter(woven bool) (trial sweep.Trial, err error) {
 	}
 	if err == nil {
 		trial = sweep.Trial{Mirror: (*mirror).Root, Home: (*mirror).Home, TempDir: p.NewFolder()}
+		if !woven {
+			trial.Edit = sweep.Plain
+		}
 		err = (*mirror).Restore()
 	}
 	if err != nil {

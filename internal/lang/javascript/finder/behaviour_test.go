@@ -1,7 +1,6 @@
 package finder_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -16,7 +15,7 @@ import (
 	"github.com/naysay/naysay/internal/testtree"
 )
 
-const trailer = "function _naysay() { return SWITCH; }"
+const header = "function _naysay() { return SWITCH; } _naysay();"
 
 // weaveAll weaves every site that has a woven form, numbered by its index.
 func weaveAll(t *testing.T, f finder.File, seed uint64) []byte {
@@ -32,7 +31,7 @@ func weaveAll(t *testing.T, f finder.File, seed uint64) []byte {
 	}
 	// The order must not matter.
 	rand.New(rand.NewPCG(seed, 2)).Shuffle(len(mutants), func(i, j int) { mutants[i], mutants[j] = mutants[j], mutants[i] })
-	return finder.Weave(f, mutants, "_naysay();", trailer)
+	return finder.Weave(f, mutants, header)
 }
 
 // compareRuns checks that each mutant does the same woven as plain, and nothing unless it fires.
@@ -140,7 +139,7 @@ func allParse(t *testing.T, files []finder.File) {
 	for _, f := range files {
 		for seed := range uint64(3) {
 			woven := weaveAll(t, f, seed)
-			if want := bytes.Count(bytes.TrimSuffix(f.Bytes, []byte("\n")), []byte("\n")) + 2; lineOf(woven, len(woven)) != want {
+			if lineOf(woven, len(woven)) != lineOf(f.Bytes, len(f.Bytes)) {
 				t.Errorf("%s has other lines when woven:\n%s", f.Path, woven)
 			}
 			texts, names = append(texts, finder.Text{Path: f.Path, Bytes: woven}), append(names, "woven")

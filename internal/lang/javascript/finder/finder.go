@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/patch"
@@ -154,15 +153,10 @@ func restoreBytes(s *lang.Site) {
 	}
 }
 
-// Weave returns f with the mutants woven in. They must be patch.Compatible.
-// The statement loaded runs as the module starts, and trailer, which follows
-// the last line, declares the function _naysay.
-func Weave(f File, mutants []patch.Mutant, loaded, trailer string) []byte {
+// Weave returns f with the mutants woven in, and no line added or moved. The mutants must be
+// patch.Compatible. header is one line of code, which runs first and declares the function _naysay.
+func Weave(f File, mutants []patch.Mutant, header string) []byte {
 	first := f.Header
-	first.Before += strings.TrimSuffix(loaded, ";") + ";"
-	woven := patch.Apply(f.Bytes, append([]patch.Mutant{{Patches: []patch.Patch{first}}}, mutants...), nil)
-	if woven[len(woven)-1] != '\n' {
-		woven = append(woven, '\n')
-	}
-	return append(woven, trailer...)
+	first.Before += header
+	return patch.Apply(f.Bytes, append([]patch.Mutant{{Patches: []patch.Patch{first}}}, mutants...), nil)
 }

@@ -266,23 +266,23 @@ func executable(t *testing.T, dir, name, script string) string {
 	return path
 }
 
-func TestHeaderAndTrailer(t *testing.T) {
+func TestHeader(t *testing.T) {
 	t.Parallel()
 	cases := [][2]string{
-		{"", "L;\nT"},
-		{"a\n", "L;a\nT"},
-		{"\ufeffa // end", "\ufeffL;a // end\nT"},
-		{"#!/bin/node", "#!/bin/node\nL;\nT"},
-		{"#!/bin/node\n/** @jsx h */\nimport a from 'a'\n", "#!/bin/node\n/** @jsx h */\nL;import a from 'a'\nT"},
-		{"'use strict'; 'use client'\r\na\r\n", "'use strict'; 'use client'\r\n;L;a\r\nT"},
-		{"@a export class B {}\n", "L;@a export class B {}\nT"},
+		{"", "L;"},
+		{"a\n", "L;a\n"},
+		{"\ufeffa // end", "\ufeffL;a // end"},
+		{"#!/bin/node", "#!/bin/node\nL;"},
+		{"#!/bin/node\n/** @jsx h */\nimport a from 'a'\n", "#!/bin/node\n/** @jsx h */\nL;import a from 'a'\n"},
+		{"'use strict'; 'use client'\r\na\r\n", "'use strict'; 'use client'\r\n;L;a\r\n"},
+		{"@a export class B {}\n", "L;@a export class B {}\n"},
 	}
 	var paths []string
 	for _, c := range cases {
 		paths = append(paths, write(t, "a.js", c[0]))
 	}
 	for i, f := range find(t, paths...) {
-		if got := string(finder.Weave(f, nil, "L", "T")); got != cases[i][1] {
+		if got := string(finder.Weave(f, nil, "L;")); got != cases[i][1] {
 			t.Errorf("%q becomes %q, want %q", cases[i][0], got, cases[i][1])
 		}
 	}

@@ -42,7 +42,9 @@ async function open(args) {
   const given = await argumentReader(cli)(args);
   const argv = {
     ...given,
-    ...{ runInBand: true, maxWorkers: undefined, watch: false, watchAll: false, watchman: false, onlyChanged: false, bail: 0, notify: false },
+    ...{ runInBand: true, maxWorkers: undefined, watch: false, watchAll: false, watchman: false, bail: 0, notify: false },
+    // Each of these would choose tests by what git or an earlier run has recorded.
+    ...{ all: true, onlyChanged: false, onlyFailures: false, lastCommit: false, changedFilesWithAncestor: false, changedSince: undefined },
     ...{ coverage: false, collectCoverage: false, reporters: [`${__dirname}/jest-reporter.cjs`], cacheDirectory: `${settings.Home}/jest` },
   };
   const projects = argv.projects ?? [process.cwd()];

@@ -62,7 +62,7 @@ async function start(args) {
   const reporter = { onUserConsoleLog: (/** @type {{content: string}} */ log) => void process.stdout.write(log.content) };
   const vitest = await createVitest('test', {
     ...options,
-    ...{ run: true, watch: false, api: false, ui: false, open: false, cache: false, coverage: { enabled: false }, reporter: undefined, reporters: [reporter] },
+    ...{ run: true, watch: false, api: false, ui: false, open: false, cache: false, changed: false, coverage: { enabled: false }, reporter: undefined, reporters: [reporter] },
   });
   /** @type {any[]} */
   const configs = [...new Set([vitest, ...vitest.projects].map((project) => project.config))];

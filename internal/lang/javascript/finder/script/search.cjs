@@ -3,6 +3,7 @@
 
 const fs = require("node:fs");
 const { digest, essence } = require("./essence.cjs");
+const { inlineTests } = require("./inline-tests.cjs");
 const { Module } = require("./module.cjs");
 const n = require("./nodes.cjs");
 const { Unreadable, parse } = require("./parse.cjs");
@@ -13,6 +14,7 @@ const { Sites } = require("./sites.cjs");
 const { Source, encode } = require("./source.cjs");
 const weave = require("./weave.cjs");
 
+/** @import * as t from "@babel/types" */
 /** @import { Parser } from "./parse.cjs" */
 /** @import { Site } from "./sites.cjs" */
 
@@ -79,7 +81,9 @@ function describeFile(m, project) {
   const sites = new Sites(m);
   refusal.find(sites, project);
   for (const family of FAMILIES) family.find(sites);
-  const found = sites.found.sort((a, b) => a.start - b.start);
+  const tests = inlineTests(m);
+  const isProduct = (/** @type {t.Node} */ node) => !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));
+  const found = sites.found.filter((site) => isProduct(site.node) && !tests.includes(callIn(site.node))).sort((a, b) => a.start - b.start);
   limitNesting(found);
   for (const site of found) if (leavesModule(m, site)) site.patches = [];
   return {
@@ -92,13 +96,16 @@ function describeFile(m, project) {
       return mark ? [{ Start: m.source.onDisk(n.start(comment) + (mark.index && mark.index + 2)), Text: mark[1].trim() }] : [];
     }),
     Header: describePatch(m, weave.header(m)),
-    Readings: readings(m).map((node) => ({
+    Readings: readings(m).filter(isProduct).map((node) => ({
       Start: m.source.onDisk(n.start(node)),
       Function: m.declaration(node),
       Call: m.flat(node),
     })),
   };
 }
+
+/** Returns the expression that a statement consists of, or else the node. @param {t.Node} node */
+const callIn = (node) => (node.type === "ExpressionStatement" && n.core(node.expression)) || node;
 
 /** @param {Site[]} found */
 function limitNesting(found) {

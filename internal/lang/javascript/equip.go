@@ -1,0 +1,151 @@
+package javascript
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/javascript/finder"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// This file gives a run its scripts and its environment. Neither depends on the run's mutant.
+
+//go:embed script/*.cjs
+var scripts embed.FS
+
+// settings are what a mirror's scripts are told.
+type settings struct {
+	Key string
+	// Tree is the user's folder that Mirror stands for. Scratch, which holds the mirrors, may lie within it.
+	Home, Mirror, Tree, Scratch string
+	Woven                       bool
+	// Switch is an expression for the switch.
+	Switch string
+	// Order is the file that holds a trial's order, and Loaded the one that lists what was loaded.
+	Order, Loaded string
+	Beacon        int
+}
+
+// script returns the path of a script. No runner transforms what lies in a node_modules.
+func (p *part) script(home, name string) string {
+	return filepath.Join(home, p.key, nodeModules, "naysay", name+".cjs")
+}
+
+func (p *part) orderPath(home string) string { return filepath.Join(home, p.key, "order") }
+
+// A task runner's cache goes by the files, which are the same in every woven trial.
+var noTaskCache = []string{"TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false", "WIREIT_CACHE=none"}
+
+// equip has a run's Node processes load preload.cjs, and fills its mirror's home the first time.
+func (p *part) equip(run *lang.Run) error {
+	bin := filepath.Join(run.Home, p.key, "bin")
+	run.Env = slices.Concat(run.Env, noTaskCache, []string{"npm_config_update_notifier=false", "npm_config_logs_max=0", preload(run.Env, p.script(run.Home, "preload"))})
+	run.Path = append(run.Path, bin)
+	made, _ := p.equipped.LoadOrStore(run.Home, sync.OnceValue(func() error {
+		dir := filepath.Dir(p.script(run.Home, "any"))
+		own, _ := fs.Sub(scripts, "script")
+		given, _ := json.Marshal(settings{
+			Key: p.key, Home: run.Home, Mirror: run.Mirror, Tree: p.WorkTree(p.stage.Root), Scratch: string(p.Scratch), Woven: !lang.IsPlain(run.Trial),
+			Switch: p.theSwitch(run.Home), Order: p.orderPath(run.Home), Loaded: p.loadedPath(), Beacon: p.beacon,
+		})
+		unchecked, _ := json.Marshal(p.unchecked(run))
+		err := errors.Join(
+			os.CopyFS(dir, own),
+			p.Scratch.WriteFile(filepath.Join(dir, "settings.json"), given, 0o600),
+			p.Scratch.WriteFile(filepath.Join(dir, "unchecked.json"), unchecked, 0o600),
+			p.Scratch.WriteFile(filepath.Join(dir, "expressions.cjs"), []byte(finder.Expressions), 0o600),
+			p.Scratch.WriteFile(filepath.Join(bin, "node"), p.nodeWrapper(run.Home), 0o755),
+		)
+		for _, in := range p.packages {
+			err = errors.Join(err, p.shadow(p.modulesOf(in), p.shadowOf(in, run.Home), run.Trial))
+		}
+		return err
+	}))
+	return made.(func() error)()
+}
+
+// unchecked returns the files of a mirror for which TypeScript and ESLint are to report nothing.
+// A test's helper may be there for a test to compile, and to see refused. So it is checked in a
+// plain mirror, which is where such a test runs once it has failed in a woven one.
+func (p *part) unchecked(run *lang.Run) []string {
+	paths := []string{}
+	for _, path := range slices.Concat(p.sources, p.tests) {
+		isHelper := p.kindOf(path) == test && !specFile.MatchString(path)
+		if !strings.Contains(config.Relative(p.root, path), "fixtures") && (!isHelper || !lang.IsPlain(run.Trial)) {
+			paths = append(paths, p.stage.InMirror(run.Mirror, path))
+		}
+	}
+	return paths
+}
+
+// nodeWrapper returns the script that stands for node on PATH. It puts the preload back
+// if a test script has replaced NODE_OPTIONS, and drops node:test's coverage floors and its record of earlier runs.
+func (p *part) nodeWrapper(home string) []byte {
+	// Some shells drop a variable whose name has a hyphen, as the inputs of a GitHub Action do.
+	shell := "/bin/bash"
+	if !scratch.Exists(shell) {
+		shell = "/bin/sh"
+	}
+	return fmt.Appendf(nil, `#!%s
+preload=%s
+case $NODE_OPTIONS in *"$preload"*) ;; *) export NODE_OPTIONS="$preload $NODE_OPTIONS" ;; esac
+option=
+for argument do
+	shift
+	case $option$argument in
+	--test-coverage-lines=* | --test-coverage-branches=* | --test-coverage-functions=* | --test-rerun-failures=*) ;;
+	--test-coverage-lines | --test-coverage-branches | --test-coverage-functions | --test-rerun-failures) option=$argument= && continue ;;
+	*) set -- "$@" "$argument" ;;
+	esac
+	option=
+done
+exec %s "$@"
+`, shell, shellQuoted(requireOption(p.script(home, "preload"))), shellQuoted(p.node.path))
+}
+
+func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+func requireOption(script string) string {
+	return `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script) + `"`
+}
+
+// preload returns the variable that has every Node process load a script first, and then do as env says.
+func preload(env []string, script string) string {
+	return "NODE_OPTIONS=" + strings.TrimSpace(requireOption(script)+" "+nodeOptions(env))
+}
+
+// nodeOptions returns the value of NODE_OPTIONS once env is added to naysay's own environment.
+func nodeOptions(env []string) string {
+	options := os.Getenv("NODE_OPTIONS")
+	for _, variable := range env {
+		if value, is := strings.CutPrefix(variable, "NODE_OPTIONS="); is {
+			options = value
+		}
+	}
+	return options
+}
+
+// environIn returns the variables for a command of a package's script, which sets those in env.
+// The package's programs are on PATH, as npm would have them.
+func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
+	own := *run
+	own.Path = slices.Clone(run.Path)
+	for above := range upwards(p.stage.InMirror(run.Mirror, dir)) {
+		if bin := filepath.Join(above, nodeModules, ".bin"); scratch.Exists(bin) {
+			own.Path = append(own.Path, bin)
+		}
+	}
+	// The script's options replace the user's, and not naysay's preloads.
+	preloads := strings.TrimSuffix(nodeOptions(run.Env), strings.TrimSpace(os.Getenv("NODE_OPTIONS")))
+	return slices.Concat(env, own.Environ(), []string{"NODE_OPTIONS=" + strings.TrimSpace(preloads+" "+nodeOptions(env))})
+}

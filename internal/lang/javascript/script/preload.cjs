@@ -1,0 +1,15 @@
+// Every Node process of a run loads this first, through NODE_OPTIONS. Baselines,
+// controls and trials all get it, so nothing that it does can be what kills a mutant.
+'use strict';
+
+const { syncBuiltinESMExports } = require('node:module');
+const settings = require('./settings.cjs');
+
+require('./redirect.cjs').install();
+require('./checkers.cjs').install();
+require('./options.cjs').install();
+if (settings.Woven) {
+  require('./reads.cjs').install();
+  require('./realms.cjs').install();
+}
+syncBuiltinESMExports();

@@ -1,0 +1,3 @@
+exports.pinned = (role) => {
+  if (role !== 'admin') throw new Error('forbidden'); // want:caught
+};
