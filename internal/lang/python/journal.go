@@ -25,6 +25,8 @@ type journal struct {
 	texts []string
 	// obstacle is why a server would not fork.
 	obstacle string
+	// workers is set if the settings start pytest-xdist's workers, and the run had none.
+	workers bool
 }
 
 // anyFile says that the tests started a process, whose reads are unknown.
@@ -70,12 +72,16 @@ func parseJournal(content []byte) *journal {
 			addHits(j.outside, hits)
 		case "obstacle":
 			read(&j.obstacle)
-		case "modules":
-			read(&j.modules)
-		case "read":
-			read(&j.read)
-		case "texts":
-			read(&j.texts)
+		case "workers":
+			j.workers = true
+		case "passed":
+			j.passed++
+		case "modules", "read", "texts":
+			// Each of pytest-xdist's workers adds its own.
+			var paths []string
+			list := map[string]*[]string{"modules": &j.modules, "read": &j.read, "texts": &j.texts}[string(kind)]
+			read(&paths)
+			*list = append(*list, paths...)
 		}
 	}
 	return j

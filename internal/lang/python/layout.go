@@ -175,8 +175,7 @@ func (l *layout) modules() map[string]string {
 				nearest = root
 			}
 		}
-		module := strings.TrimSuffix(strings.TrimSuffix(config.Relative(nearest, file), ".py"), "/__init__")
-		modules[strings.ReplaceAll(module, "/", ".")] = file
+		modules[moduleName(config.Relative(nearest, file))] = file
 	}
 	return modules
 }

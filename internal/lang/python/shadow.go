@@ -90,7 +90,7 @@ func (p *part) makeShadow(mirror, home string) error {
 func (p *part) settings(mirror, home string) settings {
 	given := settings{
 		Root: p.WorkTree(p.stage.Root), Mirror: mirror, Scratch: string(p.Scratch), Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
-		Modules: p.modules(), Bytecode: p.bytecode, Ahead: clockFolder(home),
+		Modules: p.importNames(), Bytecode: p.bytecode, Ahead: clockFolder(home),
 	}
 	for _, dir := range slices.Concat(p.python.Sites, []string{p.python.Stdlib}) {
 		if real, err := filepath.EvalSymlinks(dir); err == nil {

@@ -36,6 +36,8 @@ type suite struct {
 	obstacle atomic.Pointer[string]
 	// startup is how long loading the tests takes, in nanoseconds.
 	startup atomic.Int64
+	// workers is set once the tests are found to need pytest-xdist's workers, and passed once they have been green.
+	workers, passed atomic.Bool
 	// texts has, as keys, the journals' names of the files that the tests read.
 	texts sync.Map
 }
@@ -67,6 +69,8 @@ type order struct {
 	FailFast, Record bool
 	// Brief keeps the account of a failure short, and Watch asks what was loaded and read.
 	Brief, Watch bool
+	// Workers leaves pytest-xdist on. Such a run cannot say which test fires what.
+	Workers bool
 	// Serve asks for a server. Env has the variables that a fork must change.
 	Serve bool
 	Env   map[string]string
@@ -76,7 +80,7 @@ func (t *suite) orderFor(run *lang.Run) *order {
 	o := &order{
 		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
 		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, Brief: len(run.Mutants) > 0,
-		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Env: map[string]string{},
+		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Workers: t.workers.Load(), Env: map[string]string{},
 	}
 	for _, variable := range run.Env {
 		key, value, _ := strings.Cut(variable, "=")
@@ -108,14 +112,14 @@ func (t *suite) command(run *lang.Run, o *order, output *proc.Capture) (proc.Com
 	}, err
 }
 
-func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+func (t *suite) runOnce(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, *journal, error) {
 	warm, err := t.serverFor(ctx, trial)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	run, err := t.stage.Begin(trial, 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer run.End()
 	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
@@ -131,17 +135,17 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 		t.warm.Delete(trial.Home)
 		run.End()
 		if err := trial.Restore(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		trial.Cold = true
-		return t.Run(ctx, trial)
+		return t.runOnce(ctx, trial)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	outcome, _, err := run.Read()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	said := readJournal(o.Journal)
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), trial.Mirror, t.stage.Root), ended.Elapsed, ended.PeakMemory
@@ -150,12 +154,12 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 		warm.addLoading(outcome)
 	}
 	if err := t.judge(outcome, ended, said, trial); err != nil || !o.Watch {
-		return outcome, err
+		return outcome, said, err
 	}
 	for _, text := range said.texts {
 		t.texts.Store(text, true)
 	}
-	return outcome, t.checkLoaded(said, trial)
+	return outcome, said, t.checkLoaded(said, trial)
 }
 
 func (t *suite) runCold(ctx context.Context, run *lang.Run, o *order, output *proc.Capture) (proc.Result, error) {

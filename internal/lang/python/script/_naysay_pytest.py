@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Generator
 
+import _naysay_xdist
 import pytest
 from _naysay_trial import Trial, describe
 
@@ -17,12 +18,12 @@ raised: list[BaseException] = []
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, Any, None]:
     known = early_config.known_args_namespace
-    # A coverage floor would fail any selection of tests, and other processes would blur which test fires what.
-    if hasattr(known, "no_cov"):
-        known.no_cov = True
-        args.append("--no-cov")
+    # A coverage floor would fail any selection of tests. With nothing to measure, pytest-cov does not
+    # start; under its own --no-cov it warns, and crashes on a test that is marked no_cover.
+    if hasattr(known, "cov_source"):
+        known.cov_source = []
     if hasattr(known, "numprocesses"):
-        args += ["-n0", "--dist=no"]
+        args += _naysay_xdist.arguments(trial, known)
     if hasattr(known, "randomly_seed") and not any(arg.startswith("--randomly-seed") for arg in args):
         args.append("--randomly-seed=1")
     yield
@@ -34,6 +35,9 @@ def pytest_configure(config: pytest.Config) -> None:
     for name in "lfplugin", "nfplugin", "stepwiseplugin":
         if config.pluginmanager.has_plugin(name):
             config.pluginmanager.unregister(name=name)
+    if trial.order["Workers"]:
+        config.pluginmanager.unregister(name=__name__)
+        config.pluginmanager.register(_naysay_xdist.Distributed(trial, config))
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -75,6 +75,43 @@ class Redirect:
         return found
 
 
+class NoFloor:
+    """Loads coverage.py's verdict on a total, which pytest-cov uses too, such that no total is too low."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> ModuleSpec | None:
+        if name != "coverage.results":
+            return None
+        from importlib.machinery import PathFinder
+
+        spec = PathFinder.find_spec(name, path)
+        if spec is None or spec.loader is None or not installed(spec.origin or ""):
+            return None
+        execute = spec.loader.exec_module
+
+        def exec_module(module: Any) -> None:
+            execute(module)
+            module.should_fail_under = lambda *_, **__: False
+
+        vars(spec.loader)["exec_module"] = exec_module
+        return spec
+
+
+def record_ending(path: str) -> None:
+    """Says whether this process dies of an exception. The traceback of one that it caught can look the same."""
+    import atexit
+
+    def mark(sign: bytes) -> None:
+        with open(path, "ab") as file:
+            file.write(sign)
+
+    def end(pid: int) -> None:
+        if os.getpid() == pid and not hasattr(sys, "last_value"):
+            mark(b")")
+
+    mark(b"(")
+    atexit.register(end, os.getpid())
+
+
 def install(given: dict[str, Any]) -> None:
     if settings:
         return  # site reads the .pth files of a virtual environment twice
@@ -84,6 +121,10 @@ def install(given: dict[str, Any]) -> None:
         import _naysay_clock
 
         _naysay_clock.shift(given["Ahead"])
+    if endings := os.environ.get("NAYSAY_ENDINGS"):
+        record_ending(endings)
+    if os.environ.get("NAYSAY_NO_COVERAGE_FLOOR"):
+        sys.meta_path.insert(0, NoFloor())  # before any .pth file imports coverage
     for folder in given["Sites"]:
         site.addsitedir(folder)
     sys.path[:] = [mirrored(path) for path in sys.path]

@@ -35,7 +35,8 @@ class Trial:
 
     def __init__(self) -> None:
         # Taken out, so that a runner which a test starts is an ordinary one.
-        self.take(os.environ.pop(VARIABLE))
+        self.path = os.environ.pop(VARIABLE)
+        self.take(self.path)
         self.switch: Any = eval(self.order["Switch"], {}) if self.order["Switch"] else None
         self.warm = _naysay_fork.Warm() if self.order["Serve"] else None
         self.read: set[str] = set()

@@ -1,0 +1,47 @@
+package python
+
+import (
+	"context"
+
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// Run makes a trial. The first also decides whether the tests can do without pytest-xdist's workers.
+func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+	outcome, said, err := t.runOnce(ctx, trial)
+	if err == nil && said.workers && !t.passed.Load() && (outcome.Witness != nil || len(outcome.Skipped) > 0) {
+		outcome, err = t.tryWorkers(ctx, trial, outcome)
+	}
+	if err == nil && outcome.Witness == nil {
+		t.passed.Store(true)
+	}
+	return outcome, err
+}
+
+// tryWorkers repeats a baseline that failed or skipped tests in one process, with the workers
+// that the settings ask for. If they do better, and not by chance, all trials will have them.
+func (t *suite) tryWorkers(ctx context.Context, trial sweep.Trial, single *sweep.Outcome) (*sweep.Outcome, error) {
+	again := func(workers bool) (*sweep.Outcome, error) {
+		t.workers.Store(workers)
+		defer t.workers.Store(false)
+		if err := trial.Restore(); err != nil {
+			return nil, err
+		}
+		outcome, _, err := t.runOnce(ctx, trial)
+		return outcome, err
+	}
+	distributed, err := again(true)
+	if err != nil || !isBetter(distributed, single) {
+		return single, err
+	}
+	if second, err := again(false); err != nil || !isBetter(distributed, second) {
+		return single, err
+	}
+	t.workers.Store(true)
+	t.obstacle.Store(new("the tests need pytest-xdist's workers"))
+	return distributed, nil
+}
+
+func isBetter(a, b *sweep.Outcome) bool {
+	return a.Witness == nil && (b.Witness != nil || a.Passed > b.Passed)
+}
