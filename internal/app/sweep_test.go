@@ -81,7 +81,7 @@ func TestATrialThatCannotBeSetUpIsNoVerdict(t *testing.T) {
 }
 
 func TestAFormatterIsNoWitness(t *testing.T) {
-	refuses(t, "goes red when only a comment is added", sweeping, files{
+	refuses(t, "goes red when only a comment or dead code is added", sweeping, files{
 		"naysay.toml": strings.Replace(shellTests, "gate.sh", "a.sql", 1),
 		"a.sql":       "CREATE TABLE t (a TEXT NOT NULL);\n",
 		"check.sh":    "sqlite3 -bail :memory: <a.sql && ! grep ' $\\| )' a.sql\n",

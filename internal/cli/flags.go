@@ -48,7 +48,7 @@ func (in *invocation) limitFlags(command *cobra.Command) {
 func (in *invocation) methodFlags(command *cobra.Command) {
 	r, flags := &in.request, command.Flags()
 	flags.BoolVar(&r.Quick, "quick", false, "do not confirm survivors against whole suites; a few may then be wrong")
-	flags.BoolVar(&r.NoGroups, "no-groups", false, "confirm each survivor in a whole-suite run of its own")
+	flags.BoolVar(&r.NoGroups, "no-groups", false, "confirm each survivor and each kill in a whole-suite run of its own")
 	flags.BoolVar(&r.NoCache, "no-cache", false, "neither use nor store cached verdicts")
 }
 

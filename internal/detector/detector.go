@@ -30,6 +30,8 @@ type Setting struct {
 	Procs  *proc.Family
 	// Stdout, if set, gets all of standard output.
 	Stdout io.Writer
+	// Handled, if set, is asked after a run. It reports whether Python ran, and ended with no uncaught exception.
+	Handled func() bool
 }
 
 // A Verdict is what a verifier made of an input.
@@ -88,9 +90,10 @@ func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error)
 	if isGoRun(v.Command) {
 		ended = behindGoRun(ended, out.stderr.traces.latest)
 	}
-	answer.Verdict, answer.Why = v.judge(ended, out.crash())
+	crash := out.crash(s.Handled != nil && s.Handled())
+	answer.Verdict, answer.Why = v.judge(ended, crash)
 	if answer.Verdict == Crashed {
-		answer.Hint = advice(ended, out.crash())
+		answer.Hint = advice(ended, crash)
 	}
 	return answer, nil
 }

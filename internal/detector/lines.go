@@ -2,6 +2,7 @@ package detector
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 	"strings"
 )
@@ -14,6 +15,20 @@ const lineEnd = 1 << 10
 type lines struct {
 	each    func(string)
 	pending []byte
+}
+
+// LineWriter returns a writer that hands on each line, without colours or trailing white space.
+// Closing it hands on the last.
+func LineWriter(each func(line string)) io.WriteCloser { return &lines{each: each} }
+
+func (l *lines) Write(p []byte) (int, error) {
+	l.write(p)
+	return len(p), nil
+}
+
+func (l *lines) Close() error {
+	l.flush()
+	return nil
 }
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)

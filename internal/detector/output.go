@@ -64,11 +64,15 @@ func (o *output) missing() []string {
 	return missing
 }
 
-// crash describes the crash that the output shows, or is empty.
-func (o *output) crash() string {
+// crash describes the crash that the output shows, or is empty. handled says
+// that Python is known to have ended with no uncaught exception.
+func (o *output) crash(handled bool) string {
 	stdout, stderr := &o.stdout.traces, &o.stderr.traces
 	if why := cmp.Or(stderr.crash, stdout.crash); why != "" {
 		return why
+	}
+	if !handled && (stdout.python.fromMain || stderr.python.fromMain) {
+		return uncaught
 	}
 	// A verifier that prints what it caught, and says nothing itself, has only
 	// put a handler around its crash.

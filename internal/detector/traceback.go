@@ -7,9 +7,11 @@ import "strings"
 // What comes after one proves little, since an exception's message may have
 // many lines. Its first frame says more: that is where the exception stopped,
 // and an uncaught one stops nowhere short of the main module. One that the main
-// module caught looks the same, and so counts as a crash.
+// module caught looks the same, and only the interpreter can tell them apart.
 type traceback struct {
 	part part
+	// fromMain is set once a traceback has started in the main module.
+	fromMain bool
 	// inSource is set within a bare report of a syntax error.
 	inSource bool
 }
@@ -34,7 +36,7 @@ var (
 	badSource   = newSign("SyntaxError: ", `^SyntaxError: (Non-UTF-8 code|encoding problem|source code .*null bytes)`)
 )
 
-// fatal reads a line, and reports whether it shows an uncaught exception.
+// fatal reads a line, and reports whether it shows an exception that was surely uncaught.
 func (t *traceback) fatal(line, previous string) bool {
 	switch {
 	case strings.Contains(line, tracebackWords+" ─"):
@@ -47,8 +49,7 @@ func (t *traceback) fatal(line, previous string) bool {
 		}
 	case t.part == outside || line == "":
 	case t.part == header:
-		t.part = frames
-		return topFrame.in(line)
+		t.part, t.fromMain = frames, t.fromMain || topFrame.in(line)
 	case line[0] == ' ':
 	case t.part == frames:
 		t.part = exception

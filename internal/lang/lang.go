@@ -22,8 +22,6 @@ type Language struct {
 	Operators []mutant.Operator
 	// Tested is set if the language has test runners that naysay knows.
 	Tested bool
-	// Comment starts a line that changes nothing, in a language whose tests may read its files as bytes.
-	Comment string
 	// Open returns no subject if the project has nothing in this language.
 	Open func(ctx context.Context, options Options) ([]Subject, error)
 	// Parses, if set, returns a complaint if a plain edit breaks the syntax of a

@@ -1,9 +1,7 @@
 package lang
 
 import (
-	"bytes"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -49,9 +47,10 @@ type Stage struct {
 	// beacons has the language of each probe that follows the mutants'.
 	beacons []string
 	// logs is set if some woven code needs a log for its switch.
-	logs   bool
-	ruins  map[string]func(*mutant.Mutant, []byte) []byte
-	serial atomic.Int64
+	logs bool
+	// keepsText has the languages whose files are corrupted by a syntax error alone.
+	keepsText map[string]bool
+	serial    atomic.Int64
 
 	mu     sync.Mutex
 	edited time.Time
@@ -61,7 +60,7 @@ type Stage struct {
 func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
 	s := &Stage{
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
-		whole: !narrowing.ToMutants && options.Only == "", ruins: map[string]func(*mutant.Mutant, []byte) []byte{}, Embedded: map[string]bool{},
+		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, Embedded: map[string]bool{},
 	}
 	s.path = searchPath(s.WorkTree(s.Root))
 	for _, d := range s.detectors() {
@@ -99,9 +98,10 @@ func (s *Stage) detectors() []config.Detector {
 // Build has each part weave its own, and puts the suites in their detectors' order.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 	build := &sweep.Build{
-		Root: s.Root, Scratch: string(s.Scratch), Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{}, Comments: s.comments(),
+		Root: s.Root, Scratch: string(s.Scratch), Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{},
 		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
 	}
+	s.classify(build)
 	var own []sweep.Suite
 	for _, part := range s.parts {
 		suites, err := part.Build(ctx, build)
@@ -162,6 +162,9 @@ func (s *Stage) Program(ctx context.Context, d config.Detector, trial sweep.Tria
 }
 
 func (s *Stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
+	if complaint, err := s.breaksData(m, edit); complaint != "" || err != nil {
+		return complaint, err
+	}
 	for _, language := range s.Languages {
 		if language.Parses != nil && edit == sweep.Plain {
 			if complaint, err := language.Parses(ctx, s, m); complaint != "" || err != nil {
@@ -190,72 +193,8 @@ func (s *Stage) Beacon(language string, logs bool) int {
 	return len(s.Mutants) + len(s.beacons) - 1
 }
 
-// Ruin says how to corrupt a language's files, if not by replacing all they hold. Call it from Build.
-func (s *Stage) Ruin(language string, ruin func(m *mutant.Mutant, content []byte) []byte) {
-	s.ruins[language] = ruin
-}
-
-// Garbage is valid in no language.
-const Garbage = ")corrupted by naysay("
-
 // PathOf returns the absolute path of a mutant's file.
 func (s *Stage) PathOf(m int) string { return filepath.Join(s.Dir, s.Mutants[m].File) }
-
-// Edited returns what a mutant's file holds after a plain edit, or once corrupted.
-func (s *Stage) Edited(m int, edit sweep.Edit) ([]byte, error) {
-	content, _ := os.ReadFile(s.PathOf(m))
-	return s.apply(content, m, edit)
-}
-
-// EditedFiles returns, by path, what a trial's edits make of the files that its mirror has a copy of.
-func (s *Stage) EditedFiles(trial sweep.Trial) (files map[string][]byte, err error) {
-	if !IsPlain(trial) {
-		return nil, nil
-	}
-	files = map[string][]byte{}
-	// The last edit of a file comes first, so that the offsets of the others still hold.
-	for _, m := range slices.SortedFunc(slices.Values(trial.Mutants), func(a, b int) int { return s.Mutants[b].Start - s.Mutants[a].Start }) {
-		path := s.PathOf(m)
-		if content, edited := files[path]; edited {
-			files[path], err = s.apply(content, m, trial.Edit)
-		} else if s.Mirrors(trial, path) {
-			files[path], err = s.Edited(m, trial.Edit)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-func (s *Stage) apply(content []byte, m int, edit sweep.Edit) ([]byte, error) {
-	mut := s.Mutants[m]
-	switch ruin := s.ruins[mut.Language]; {
-	case len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
-		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
-	case edit == sweep.Comment:
-		if !bytes.HasSuffix(content, []byte("\n")) {
-			content = append(content, '\n')
-		}
-		return append(content, s.comments()[mut.Language]...), nil
-	case edit != sweep.Corrupt:
-		return mut.Apply(content), nil
-	case ruin != nil:
-		return ruin(mut, content), nil
-	}
-	return []byte("\x00" + Garbage + "\n"), nil
-}
-
-func (s *Stage) comments() map[string]string {
-	comments := map[string]string{}
-	for _, language := range s.Languages {
-		if language.Comment != "" {
-			// Laid out badly, so that a formatter minds it, as it would mind most edits.
-			comments[language.Name] = language.Comment + " a comment  \n\n\n"
-		}
-	}
-	return comments
-}
 
 // InMirror returns the mirror's counterpart of a path. One outside the mirrored folder stands for itself.
 func (s *Stage) InMirror(mirror, path string) string {
@@ -269,6 +208,15 @@ func (s *Stage) InMirror(mirror, path string) string {
 func (s *Stage) NewPath(prefix string) string {
 	return filepath.Join(s.temp, prefix+strconv.FormatInt(s.serial.Add(1), 10))
 }
+
+// A detector's command tells the languages' hooks what it needs through these variables.
+const (
+	// NoFloorVariable is set for a command of tests. A hook then turns off the coverage floors that it knows.
+	NoFloorVariable = "NAYSAY_NO_COVERAGE_FLOOR"
+	// EndingsVariable names a file for a verifier. Each interpreter appends "(" to it
+	// as it starts, and ")" if it ends with no uncaught exception.
+	EndingsVariable = "NAYSAY_ENDINGS"
+)
 
 // Inert is a Part that does nothing, for others to embed. Its mutants are plain edits.
 type Inert struct{}

@@ -28,6 +28,9 @@ func (e *engine) countTests(census []*Outcome) error {
 		}
 		switch traits, all := d.suites[0].traits, e.report.Tests; {
 		case opaque && own.Passed == 0:
+			if err := someRan(d, census); err != nil {
+				return e.failed("baseline", err)
+			}
 			continue
 		case traits.Fixtures && own.Passed == 1:
 			said = append(said, "the one input of "+d.name+" got the right answer")
@@ -43,6 +46,21 @@ func (e *engine) countTests(census []*Outcome) error {
 	}
 	e.passed("baseline", "green twice with no mutant: %s", strings.Join(said, "; "))
 	return nil
+}
+
+// someRan returns an error if, behind each of a detector's commands, the runner says that no test passed.
+func someRan(d detector, census []*Outcome) error {
+	said := ""
+	for _, s := range d.suites {
+		if !s.traits.Opaque {
+			continue
+		}
+		if said = census[s.index].NonePassed; said == "" {
+			return nil
+		}
+	}
+	return mutant.Invalidf(mutant.NoTests, "the command of %s passed, but none of its tests did: its runner says %q", d.name, said).
+		WithHint("give the tests what they need to run: a service, a variable or a build tag. If the command also runs tests of another kind, give those a [[detector]] of their own")
 }
 
 func somePassed(tests *mutant.Tests) error {

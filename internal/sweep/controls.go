@@ -141,8 +141,8 @@ func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 	return false, nil
 }
 
-// controlOrder is the order in which controls run.
-var controlOrder = []string{"baseline", "code-loaded", "can-go-red", "file-matters", "comment-passes", StillGreen}
+// controlOrder is the order in which controls are reported.
+var controlOrder = []string{"baseline", "code-loaded", "can-go-red", "file-matters", harmlessControl, StillGreen}
 
 // JoinControls returns those of one sweep, given those of its parts, which have all passed.
 func JoinControls(all []mutant.Control) []mutant.Control {

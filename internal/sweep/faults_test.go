@@ -59,7 +59,7 @@ func routes() map[string]route {
 		"a red baseline":          oneSuite(1, does(fail)),
 		"red in the weave":        oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == sweep.Woven) })),
 		"red in a census":         oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Census) })),
-		"a plain kill":            oneSuite(1, catches(0)).with(commented),
+		"a plain kill":            oneSuite(1, catches(0)).with(unwoven),
 		"a plain survivor":        oneSuite(1, dear).with(unwoven),
 		"an unread file":          oneSuite(1, dear).with(unwoven).with(func(s *subject) { s.unread = true }),
 		"needs one test":          oneSuite(1, fires(), does(sets("a")), needs("a"), dear),

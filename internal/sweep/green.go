@@ -48,6 +48,10 @@ func (e *engine) controlStillGreen(ctx context.Context) error {
 	}
 	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) error { return e.rerunWitnesses(ctx, s, witnesses[s]) })
 	if err == nil {
+		// Only now, since a whole suite may mend what a mutant broke.
+		err = e.confirmWhole(ctx, e.candidates)
+	}
+	if err == nil {
 		err = e.recheck(ctx, e.candidates) // this may have found more shaky tests
 	}
 	if err == nil {

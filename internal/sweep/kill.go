@@ -14,6 +14,7 @@ func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first
 	if err := e.controlPlain(ctx, l); err != nil {
 		return err
 	}
+	l.redWhole = tests == nil
 	// Usually the witness repeats by itself, which is quickest.
 	if narrow, ok := l.narrow(tests, first); ok {
 		against, err := e.control(ctx, l.suite, narrow)
@@ -90,7 +91,7 @@ func (e *engine) catch(l *leg, tests selection, run result) {
 		e.caught.Store(l.Detector(), true)
 	}
 	l.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
-	l.candidate.kill = &kill{leg: l, tests: tests}
+	l.candidate.kill = &kill{leg: l, tests: tests, testFailed: run.TestFailed}
 }
 
 // widen deals with a selection that is red even without the mutant. The step

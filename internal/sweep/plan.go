@@ -49,6 +49,8 @@ type leg struct {
 	// whole is set once the whole suite has failed to catch the mutant, and
 	// fired once the mutant was seen to fire in a green run.
 	whole, fired bool
+	// redWhole is set once the whole suite has been red with the mutant.
+	redWhole bool
 	// pastDear is set once the whole suite has been green with the mutant among
 	// others, so that the dear tests which never fire it need not run again.
 	pastDear bool

@@ -67,6 +67,7 @@ func drawFeature(t *rapid.T, s *subject, id int, mayCollide bool) []test {
 			p.fire(m)
 			p.failIf(p.fire(other) || !p.state[key])
 		})},
+		{does(sets(key)), does(func(p *process) { p.failIf(p.fire(m) && !p.state[key]) })},
 		{when(m, spends(forever))},
 		{when(m, spends(900*time.Millisecond))},
 		{when(m, func(p *process) { p.allocate(1 << 40) })},

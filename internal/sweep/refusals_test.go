@@ -58,8 +58,8 @@ func TestRefusals(t *testing.T) {
 			oneSuite(1, does(func(p *process) { p.failIf(p.Edit == sweep.Plain) })).with(func(s *subject) { s.unwoven = []int{0} }),
 			mutant.ControlFailed, "still-green", "Test0 (in pkg0) passed in the baseline, but now fails"},
 		"a checksum": {
-			oneSuite(1, does(func(p *process) { p.failIf(p.Edit.IsPlain() && len(p.Mutants) > 0) })).with(commented),
-			mutant.ControlFailed, "comment-passes", "Test0 (in pkg0) goes red when only a comment is added to a.go"},
+			oneSuite(1, does(func(p *process) { p.failIf(p.Edit.IsPlain() && len(p.Mutants) > 0) })).with(unwoven),
+			mutant.ControlFailed, "comment-passes", "Test0 (in pkg0) goes red when only a comment or dead code is added to a.go"},
 		"other code was loaded": {
 			oneSuite(1, catches(0)).with(func(s *subject) {
 				s.amend = func(b *sweep.Build) {
@@ -147,8 +147,8 @@ func TestInterruptionAtAnyRun(t *testing.T) {
 }
 
 // commented has the first mutant be a plain edit, in a language that takes comments.
-func commented(s *subject) {
-	s.unwoven, s.amend = []int{0}, func(b *sweep.Build) { b.Comments = map[string]string{"": "-- no change"} }
+func unwoven(s *subject) {
+	s.unwoven = []int{0}
 }
 
 // afterAKill catches the first mutant, and from then on does something in runs without it.

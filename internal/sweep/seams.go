@@ -33,8 +33,9 @@ type Build struct {
 	Woven []bool
 	// Unread says, by language, what it means when no test reads one of its files.
 	Unread map[string]string
-	// Comments has a line of comment for each language whose files can take the Comment edit.
-	Comments map[string]string
+	// Unparsed has the user's own edits to files whose syntax Viable cannot check.
+	// Unpadded has the mutants in files that the Padded edit leaves as they are.
+	Unparsed, Unpadded map[int]bool
 	// Whole is set if all of the subject is in scope, so that each detector must load some of it.
 	Whole bool
 	// Delicate has the mutants in code that can tell how fast it runs. The
@@ -92,8 +93,12 @@ const (
 	Plain
 	// Corrupt ruins the mutant's file.
 	Corrupt
-	// Comment adds a comment to the mutant's file, which changes nothing but its bytes.
-	Comment
+	// SyntaxError puts one above the mutant's line, and keeps the file's text.
+	SyntaxError
+	// Untidy adds a comment or dead code to the mutant's file, of a kind that linters reject.
+	Untidy
+	// Padded adds much tidy code that never runs to each mutant's file, so that coverage falls.
+	Padded
 )
 
 // IsPlain reports whether the source is not woven.
@@ -146,6 +151,10 @@ type Outcome struct {
 	// Passed and Skipped are the tests without subtests. They need Census.
 	Passed  int
 	Skipped []string
+	// An Opaque suite sets these from what a test runner behind it printed. TestFailed says that
+	// a test failed. NonePassed quotes the runner if no test passed; it needs Census.
+	TestFailed bool
+	NonePassed string
 	// Fault says what the witness did, if its kind does not say enough, and
 	// Hint is the next step, should this be red with no mutant.
 	Fault, Hint string

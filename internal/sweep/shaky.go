@@ -24,6 +24,8 @@ type kill struct {
 	leg       *leg
 	tests     selection
 	rechecked bool
+	// testFailed is that of the run's outcome.
+	testFailed bool
 }
 
 func (s *suite) doubt(w *mutant.Witness) {
@@ -122,9 +124,15 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, steady func() (b
 	if err != nil || holds {
 		return err
 	}
+	e.reopen(c)
+	return nil
+}
+
+// reopen takes a kill back. Only the whole suite can make it again.
+func (e *engine) reopen(c *candidate) {
+	l := c.kill.leg
 	c.Verdict, c.verdict, c.kill = mutant.Verdict{}, mutant.Verdict{}, nil
 	e.mutants[c.index].Verdict = mutant.Verdict{}
 	l.steps, l.whole, l.thorough = []selection{nil}, false, true
 	e.advance(0, -1)
-	return nil
 }

@@ -29,7 +29,7 @@ type process struct {
 
 func (p *process) run() *sweep.Outcome {
 	p.state, p.out.Hits, p.out.Outside = map[string]bool{}, map[int]int{}, map[int]int{}
-	p.out.Attached = p.Edit != sweep.Plain && !p.suite.detached
+	p.out.Attached = !p.Edit.IsPlain() && !p.suite.detached
 	if p.out.Attached && !p.suite.unloaded {
 		p.out.Loaded = []string{""}
 	}
@@ -77,7 +77,7 @@ func (p *process) fire(m int) bool {
 	if p.failed || p.dead {
 		return false
 	}
-	on := slices.Contains(p.Mutants, m)
+	on := slices.Contains(p.Mutants, m) && p.Edit < sweep.SyntaxError
 	if p.out.Loaded != nil && p.suite.subject.woven(m) {
 		p.probe(m, on)
 	}
@@ -104,7 +104,7 @@ func (p *process) probe(m int, on bool) {
 func (p *process) redden(kind mutant.Failure) {
 	if p.out.Witness == nil {
 		p.out.Witness = &mutant.Witness{Detector: p.suite.Detector(), Suite: p.suite.name, Kind: kind, Output: "it went wrong"}
-		if p.test != nil {
+		if p.test != nil && !p.suite.traits.Opaque {
 			p.out.Witness.Test = p.test.Name
 		}
 	}

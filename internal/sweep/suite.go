@@ -33,6 +33,8 @@ type suite struct {
 	peakMemory int64
 	loaded     map[string]bool // by language
 
+	// hides is set once the whole suite has passed a mutant that some of its tests caught.
+	hides bool
 	// queues is set once a trial is seen to have waited for another.
 	queues atomic.Bool
 	// shaky has the tests that have been red for no reason, and whether that was with no mutant.
@@ -43,6 +45,8 @@ type suite struct {
 	raceErr error
 	// precedents has a *precedent for each symptom.
 	precedents sync.Map
+	// harmless has the outcome of each run with a harmless edit.
+	harmless sync.Map
 	// vouch shows, once, that the suite is green when built with no weave.
 	vouch    sync.Once
 	vouchErr error

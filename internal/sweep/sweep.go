@@ -24,7 +24,7 @@ type Options struct {
 	MaxMemory int64
 	// Budget is how long the caller will wait. It only makes verdicts come sooner.
 	Budget time.Duration
-	// NoGroups gives every survivor a whole-suite run of its own.
+	// NoGroups gives every survivor, and every kill, a whole-suite run of its own.
 	NoGroups bool
 	// Quick takes a mutant for a survivor once the tests that fire it have passed.
 	Quick bool
@@ -136,11 +136,13 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("controls")
-	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlIndifferent, e.controlStillGreen} {
+	// The closing run of the witnesses may replace some kills, so the controls on kills follow it.
+	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlStillGreen, e.controlHarmless, e.controlSyntax} {
 		if err := control(ctx); err != nil {
 			return err
 		}
 	}
+	e.report.Controls = JoinControls(e.report.Controls)
 	return nil
 }
 

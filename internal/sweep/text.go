@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -107,18 +106,22 @@ func (t *textSearch) clearGroup(ctx context.Context, group []*leg) error {
 		r.Mutants = append(r.Mutants, l.candidate.index)
 	}
 	run, err := t.try(ctx, group[0].suite, r)
-	invalid, _ := errors.AsType[*mutant.Invalid](err)
-	unbuilt := invalid != nil && invalid.Reason == mutant.BuildFailed
+	unbuilt := isUnbuilt(err)
 	suspect := unbuilt && len(group) > 1
 	if err == nil && run.red() {
 		// If the suite is red with no edit at all, splitting would only waste runs.
 		suspect, err = true, t.controlPlain(ctx, group[0])
 	}
+	if suspect && err == nil && len(group) == 1 {
+		var doubt *mutant.Invalid
+		doubt, err = t.doubtRed(ctx, red{group[0].suite, r.Mutants[0], Plain, run.Witness, run.Outcome}, nil)
+		suspect = doubt == nil
+	}
 	switch {
 	case err != nil && !unbuilt:
 		return err
 	case !suspect:
-		// A plain edit that does not build is no test's catch, so its woven verdict stands too.
+		// The woven verdict also stands if the plain edit does not build, or only upsets a linter.
 		for _, l := range group {
 			l.whole = true
 		}

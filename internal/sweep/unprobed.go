@@ -8,8 +8,6 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// This file has the controls for plain edits. The tests must depend on what an edited file says, and on no more than that.
-
 // corruptTries is the number of a file's sites at which to corrupt it. Part of a file may go unread.
 const corruptTries = 3
 
@@ -58,40 +56,4 @@ func (e *engine) noticesCorruption(ctx context.Context, m int) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// controlIndifferent finds a witness that would catch any edit at all, such as a
-// checksum of the migrations. Its kills say nothing of the checks.
-func (e *engine) controlIndifferent(ctx context.Context) error {
-	const name = "comment-passes"
-	type pair struct {
-		file  string
-		suite *suite
-	}
-	reds := map[pair]*mutant.Witness{}
-	for i, m := range e.mutants {
-		if m.Status != mutant.Caught || e.build.Comments[m.Language] == "" {
-			continue
-		}
-		at := slices.IndexFunc(e.suites, func(s *suite) bool { return s.Name() == m.Witness.Suite && s.Detector() == m.Witness.Detector })
-		if at < 0 || e.build.Woven[i] && !e.suites[at].plain {
-			continue // the weave was such an edit
-		}
-		key := pair{m.File, e.suites[at]}
-		if _, tried := reds[key]; !tried {
-			run, err := e.try(ctx, key.suite, request{Trial: Trial{Mutants: []int{i}, Edit: Comment, FailFast: true}, alone: true})
-			if err != nil {
-				return err
-			}
-			reds[key] = run.Witness
-		}
-		if w := reds[key]; w != nil && w.TopLevel() == m.Witness.TopLevel() {
-			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment is added to %s, so its kills prove nothing", culprit(w), m.File).
-				WithHint("it checks the file's bytes, as a checksum or a formatter does: turn that check off for the sweep%s", orSkip(w)).WithOutput(w.Output))
-		}
-	}
-	if len(reds) > 0 {
-		e.passed(name, "no witness of a plain edit minds a mere comment")
-	}
-	return nil
 }

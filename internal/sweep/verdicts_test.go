@@ -104,12 +104,12 @@ func TestVerdicts(t *testing.T) {
 			statuses{caught, survived, survived, mutant.Unviable}},
 		"the weave fails a test before it gets to the site": {
 			oneSuite(4, catches(0), fires(1), does(func(p *process) {
-				p.failIf(p.Edit != sweep.Plain)
+				p.failIf(!p.Edit.IsPlain())
 				p.failIf(p.fire(2))
 			})), statuses{caught, survived, caught, unfired}},
 		"the weave crashes a long suite at once": {
 			oneSuite(2, does(func(p *process) {
-				if p.Edit != sweep.Plain {
+				if !p.Edit.IsPlain() {
 					p.die(mutant.Crash)
 				}
 			}), test{cost: time.Minute}, catches(0)), statuses{caught, survived}},

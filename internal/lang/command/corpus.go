@@ -1,10 +1,12 @@
 package command
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,10 +72,12 @@ func (c *corpus) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, er
 		return nil, err
 	}
 	defer run.End()
+	endings := filepath.Join(trial.Home, "endings")
+	run.Env = append(run.Env, lang.EndingsVariable+"="+endings)
 	i := interview{
 		corpus: c, run: run,
 		verifier: detector.Verifier{Command: command, AcceptCodes: c.config.AcceptCodes, RefuseCodes: c.config.RefuseCodes},
-		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: trial.Limits, Procs: c.stage.Procs},
+		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: trial.Limits, Procs: c.stage.Procs, Handled: func() bool { return allEndedWell(endings) }},
 	}
 	asked, started := &sweep.Outcome{}, time.Now()
 	for _, f := range c.fixtures {
@@ -95,6 +99,13 @@ func (c *corpus) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, er
 		err = i.proveLive(ctx)
 	}
 	return asked, err
+}
+
+// allEndedWell reads and removes the file that lang.EndingsVariable names.
+func allEndedWell(path string) bool {
+	marks, _ := os.ReadFile(path)
+	_ = os.Remove(path) // there may be none
+	return len(marks) > 0 && bytes.Count(marks, []byte("(")) == bytes.Count(marks, []byte(")"))
 }
 
 func (i interview) ask(ctx context.Context, f detector.Fixture) (detector.Answer, error) {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"io"
 	"strings"
 
 	"github.com/naysay/naysay/internal/detector"
@@ -11,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// tests is a test command of which naysay knows only the exit status.
+// tests is a test command whose tests naysay cannot tell apart. Its exit status says whether it is red.
 type tests struct{ base }
 
 func (tests) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Opaque: true} }
@@ -22,9 +23,18 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 		return nil, err
 	}
 	defer run.End()
+	run.Env = append(run.Env, lang.NoFloorVariable+"=1")
+	goOutput := func() []byte { return nil }
+	if trial.Census {
+		if goOutput, err = watchGoTests(t.stage, run); err != nil {
+			return nil, err
+		}
+	}
+	said := &summary{}
+	lines := detector.LineWriter(said.read)
 	output, ended := &proc.Capture{Keep: lang.Kept}, proc.Result{Code: notFound}
 	if command[0], err = detector.Resolve(command[0], dir, run.Environ()); err == nil {
-		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: output, Limits: trial.Limits})
+		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: trial.Limits})
 		run.Tidy(ended)
 	}
 	if err != nil {
@@ -37,6 +47,9 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 		return nil, err
 	}
 	outcome.Attached, outcome.Output, outcome.Elapsed, outcome.PeakMemory = true, output.String(), ended.Elapsed, ended.PeakMemory
+	_, _ = lines.Write(append([]byte("\n"), goOutput()...))
+	_ = lines.Close()
+	outcome.TestFailed, outcome.NonePassed = said.failed(), said.nonePassed()
 	kind, stopped := lang.Stopped(ended)
 	switch {
 	case stopped:
@@ -47,8 +60,8 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 	default:
 		kind = mutant.Assertion
 	}
-	said := strings.TrimSpace(strings.TrimSpace(outcome.Output) + "\n" + ended.State)
-	outcome.Witness = &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: kind, Output: proc.Clip(said, lang.WitnessKept)}
+	text := strings.TrimSpace(strings.TrimSpace(outcome.Output) + "\n" + ended.State)
+	outcome.Witness = &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: kind, Output: proc.Clip(text, lang.WitnessKept)}
 	outcome.Hint = "make the command pass in a copy of the project, from the folder of naysay.toml"
 	if ended.Code == notFound || ended.Code == notExecutable {
 		outcome.Hint = ended.State + " is a shell's way to say that a program is missing or cannot be run; install it, with the project's dependencies, or correct its path"

@@ -97,8 +97,9 @@ func (s *stage) Prepare(run *lang.Run) error {
 	run.Env = append(run.Env, s.variable+"="+run.SwitchPath)
 	// The link that woven.Attach left, if it got that far.
 	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.live + strconv.Itoa(pid)) })
-	// A mirror holds the edits already. But go test would take a result from its cache, whatever the switch says.
-	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.Tool.Env.GOFLAGS+" -count=1"))
+	// A mirror holds the edits already. But go test would take a result from its cache, whatever the switch says,
+	// and a complaint of its vet is no catch.
+	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.Tool.Env.GOFLAGS+" -count=1 -vet=off"))
 	return nil
 }
 

@@ -22,7 +22,7 @@ const name = "javascript"
 
 // Language is what Node 20.16 and later runs, under node:test, Vitest or Jest.
 var Language = lang.Language{
-	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Tested: true, Comment: "//", Open: openAll, Parses: parses,
+	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Tested: true, Open: openAll, Parses: parses,
 }
 
 // A subject is one package, or a workspace with its members.

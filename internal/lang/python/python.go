@@ -21,7 +21,7 @@ import (
 const name = "python"
 
 // Language is Python 3.8 and later, under pytest or unittest.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Tested: true, Comment: "#", Open: openAll, Parses: parses}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Tested: true, Open: openAll, Parses: parses}
 
 // A subject is one Python project: a folder in which its tests are run.
 type subject struct {

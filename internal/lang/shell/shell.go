@@ -19,7 +19,7 @@ import (
 const name = "shell"
 
 // Language is sh, bash and ksh.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Comment: "#", Open: open, Parses: parses}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, Parses: parses}
 
 type subject struct{ lang.Named }
 

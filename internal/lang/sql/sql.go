@@ -2,7 +2,6 @@
 package sql
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,14 +10,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/sql/finder"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
 const name = "sql"
 
 // Language is the SQL of SQLite, PostgreSQL and MySQL.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Comment: "--", Open: open}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open}
 
 type subject struct{ lang.Named }
 
@@ -66,9 +64,6 @@ type part struct {
 func (p part) Build(_ context.Context, build *sweep.Build) ([]sweep.Suite, error) {
 	build.Unread[name] = ": no test loads this schema into a database, so the tests run on a mock"
 	// Only a database minds this. A test that merely searches the file finds all that it did before.
-	p.stage.Ruin(name, func(m *mutant.Mutant, content []byte) []byte {
-		line := bytes.LastIndexByte(content[:m.Start], '\n') + 1
-		return slices.Concat(content[:line], []byte(lang.Garbage+" "), content[line:])
-	})
+	p.stage.CorruptBySyntax(name)
 	return nil, nil
 }

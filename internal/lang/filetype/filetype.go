@@ -1,0 +1,116 @@
+// Package filetype knows, by a file's name and first line, how to edit it
+// without changing what it does, and how to check the syntax of data files.
+// The controls use it on any file that holds a mutant, whoever found that.
+package filetype
+
+import (
+	"bytes"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A code is a programming language whose syntax naysay checks.
+type code struct {
+	extensions []string
+	shebang    *regexp.Regexp
+	// untidy is valid and does nothing, but linters, formatters and type checkers reject it.
+	untidy string
+	// Padding is head, then step over and over, then tail. It is tidy, and never runs.
+	head, step, tail string
+	// onTop is set if added code must not come last, where it would set the exit status.
+	onTop bool
+}
+
+var codes = []code{{
+	extensions: []string{".go"},
+	untidy:     "\nfunc  naysay_untidy ( a int ) int {\n\ta = a\n\tif a == a { }\n\treturn a\n\treturn 0\n}\n",
+	head:       "\n//nolint:all\nfunc init() {\n\t_ = func(n int) int {\n",
+	step:       "\t\tif n++; n > 1 {\n\t\t\tn++\n\t\t\tn++\n\t\t}\n",
+	tail:       "\t\treturn n\n\t}\n}\n",
+}, {
+	extensions: []string{".py"},
+	shebang:    regexp.MustCompile(`^#!.*\bpython[\d.]*\b`),
+	untidy: "\nif not __name__:\n    import sys, os\n    def naysayUntidy( a:int )->str :  \n        unused=undefined\n" +
+		"        try: pass\n        except: pass\n        return a\n        return a\n\n\n",
+	head: "\n\nif not __name__:\n",
+	step: "    if __name__:\n        print()\n        print()\n    print()\n",
+}, {
+	extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
+	shebang:    regexp.MustCompile(`^#!.*\bnode\b`),
+	untidy:     "\nif(Math.PI<0) {  var naysay_unused = naysayUndefined == \"\" ; debugger ; if(false){} }  \n\n\n",
+	head:       "\n/* eslint-disable */\nif (Math.PI < 0) {\n",
+	step:       "  [1].forEach((n) => {\n    Math.abs(n < 0 ? 1 : 2);\n    Math.abs(n);\n  });\n",
+	tail:       "}\n",
+}, {
+	extensions: []string{".sh", ".bash", ".ksh"},
+	shebang:    regexp.MustCompile(`^#!.*\b(ba|da|a|k)?sh\b`),
+	untidy:     "if [ a = b ];  then  unused=`ls $1` ; cd $undefined ; fi  \n\n\n",
+	head:       "if [ -z \"$$\" ]; then\n",
+	step:       "\techo\n\techo\n\techo\n\techo\n",
+	tail:       "fi\n",
+	onTop:      true,
+}}
+
+// stepLines is the length of each language's step.
+const stepLines = 4
+
+const bom = "\ufeff"
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func codeOf(path string, content []byte) *code {
+	for i, c := range codes {
+		if slices.Contains(c.extensions, extension(path)) || extension(path) == "" && c.shebang != nil && c.shebang.Match(bytes.TrimPrefix(content, []byte(bom))) {
+			return &codes[i]
+		}
+	}
+	return nil
+}
+
+// IsCode reports whether a file is Go, Python, JavaScript, TypeScript or shell.
+func IsCode(path string, content []byte) bool { return codeOf(path, content) != nil }
+
+// commentMarks has, by extension, what starts a comment in the other files that naysay knows.
+var commentMarks = map[string]string{".sql": "--", ".toml": "#", ".rb": "#", ".awk": "#", ".lua": "--", ".rs": "//", ".java": "//"}
+
+// Untidy returns a file that behaves as before, but fails a checksum and, as
+// far as naysay knows its language, a formatter, a linter and a type checker.
+func Untidy(path string, content []byte) []byte {
+	if c := codeOf(path, content); c != nil {
+		return c.add(content, c.untidy)
+	}
+	if mark, known := commentMarks[extension(path)]; known {
+		return appendLines(content, mark+" a comment  \n\n\n")
+	}
+	return append(slices.Clip(content), '\n')
+}
+
+// Padded returns a file with at least so many more lines of code, which no test
+// can cover. A file that is not code stays as it is.
+func Padded(path string, content []byte, lines int) []byte {
+	c := codeOf(path, content)
+	if c == nil {
+		return content
+	}
+	return c.add(content, c.head+strings.Repeat(c.step, lines/stepLines+1)+c.tail)
+}
+
+// opening matches the #! line and the comments after it, which may hold directives for the whole file.
+var opening = regexp.MustCompile(`\A(?:` + bom + `)?(?:[ \t]*(?:#.*)?\n)*`)
+
+func (c *code) add(content []byte, text string) []byte {
+	if !c.onTop {
+		return appendLines(content, text)
+	}
+	at := len(opening.Find(content))
+	return slices.Concat(content[:at], []byte(text), content[at:])
+}
+
+func appendLines(content []byte, text string) []byte {
+	if !bytes.HasSuffix(content, []byte("\n")) {
+		text = "\n" + text
+	}
+	return append(slices.Clip(content), text...)
+}

@@ -1,0 +1,181 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// A mutant changes more than behaviour. A plain edit changes the file's bytes,
+// which a checksum, a formatter, a linter or a type checker may reject, and any
+// mutant may leave code unreached, which a coverage floor rejects. Such a red
+// is no catch. The control in this file makes edits that have those side
+// effects and no other, and stops the sweep if a witness fails on them too.
+
+const harmlessControl = "comment-passes"
+
+// A red is a mutant's failed run, which has yet to be told from a check's complaint.
+type red struct {
+	suite   *suite
+	mutant  int
+	edit    Edit
+	witness *mutant.Witness
+	// outcome is nil for a kill that an earlier, stopped sweep made.
+	outcome *Outcome
+}
+
+// reds returns the kills that did not come from a limit.
+func (e *engine) reds() (all []red) {
+	for i, m := range e.mutants {
+		if m.Status != mutant.Caught {
+			continue
+		}
+		at := slices.IndexFunc(e.suites, func(s *suite) bool { return s.Name() == m.Witness.Suite && s.Detector() == m.Witness.Detector })
+		if at < 0 {
+			continue
+		}
+		r := red{suite: e.suites[at], mutant: i, edit: Plain, witness: m.Witness}
+		if e.build.Woven[i] {
+			r.edit = r.suite.edit()
+		}
+		if t := e.trails[i]; t != nil {
+			for _, c := range t.candidates {
+				if c.kill != nil && c.Witness == m.Witness {
+					r.edit, r.outcome = c.kill.leg.edit, &Outcome{TestFailed: c.kill.testFailed}
+				}
+			}
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func (e *engine) controlHarmless(ctx context.Context) error {
+	reds, tried := e.reds(), false
+	// Each run of a command is the whole of it, so one pads all the files.
+	padded := map[*suite][]int{}
+	for _, r := range reds {
+		sameFile := func(m int) bool { return e.mutants[m].File == e.mutants[r.mutant].File }
+		if r.suite.traits.Opaque && !slices.ContainsFunc(padded[r.suite], sameFile) {
+			padded[r.suite] = append(padded[r.suite], r.mutant)
+		}
+	}
+	for _, r := range reds {
+		doubt, err := e.doubtRed(ctx, r, padded[r.suite])
+		if err != nil {
+			return err
+		}
+		if doubt != nil {
+			return e.failed(harmlessControl, doubt)
+		}
+		tried = tried || r.edit == Plain || r.witness.TopLevel() == ""
+	}
+	if tried {
+		e.passed(harmlessControl, "no kill comes from a checksum, a linter or a coverage floor")
+	}
+	return nil
+}
+
+var coverageWord = regexp.MustCompile(`(?i)coverage`)
+
+// doubtRed returns the reason, if there is one, to think that a red is not about
+// behaviour. padded has a mutant of each file to pad; without any, the red's own file is.
+func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Invalid, error) {
+	file := e.mutants[r.mutant].File
+	// A coverage floor is checked after the tests, so it names none.
+	if r.witness.TopLevel() == "" {
+		if padded == nil {
+			padded = []int{r.mutant}
+		}
+		w, err := e.failsAlike(ctx, r, Padded, padded)
+		if err == nil && w == nil && e.build.Unpadded[r.mutant] && r.suite.traits.Opaque && coverageWord.MatchString(r.witness.Output) {
+			// There is no control for this file's language, so the output has to do.
+			var failed bool
+			if failed, err = e.testFailed(ctx, r); !failed {
+				return floorDoubt(fmt.Sprintf("%s fails on the mutant at %s with a word on coverage, and names no failed test", culprit(r.witness), e.mutants[r.mutant].Place()), r.witness), err
+			}
+		}
+		if w != nil {
+			return floorDoubt(fmt.Sprintf("%s goes red when only code that never runs is added to %s", culprit(w), file), w), nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if r.edit != Plain {
+		return nil, nil // the text was the same as in the baseline
+	}
+	w, err := e.failsAlike(ctx, r, Untidy, []int{r.mutant})
+	if w == nil {
+		return nil, err
+	}
+	return mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment or dead code is added to %s, so its kills prove nothing", culprit(w), file).
+		WithHint("it checks the file's text, as a checksum, a formatter, a linter or a type checker does: turn that check off for the sweep%s", orSkip(w)).WithOutput(w.Output), nil
+}
+
+func floorDoubt(what string, w *mutant.Witness) *mutant.Invalid {
+	return mutant.Invalidf(mutant.ControlFailed, "%s, so its kills may be a coverage floor's", what).
+		WithHint("run the tests without the floor, and without any check of the files' text, in a [[detector]]").WithOutput(w.Output)
+}
+
+// failsAlike returns the witness against a harmless edit, if that cannot be told from the red's.
+func (e *engine) failsAlike(ctx context.Context, r red, edit Edit, files []int) (*mutant.Witness, error) {
+	control, err := e.tryHarmless(ctx, r.suite, edit, files, nil)
+	if err != nil || !control.red() {
+		return nil, err
+	}
+	// The run stopped at its first failure, so it may not have got to the witness.
+	if test, known := r.suite.testOf(r.witness); known && control.Witness.TopLevel() != r.witness.TopLevel() {
+		tests := r.suite.complete(selection{test})
+		if against, err := e.control(ctx, r.suite, tests); against != nil || err != nil {
+			return nil, err
+		}
+		if control, err = e.tryHarmless(ctx, r.suite, edit, files, tests); err != nil || !control.red() {
+			return nil, err
+		}
+	}
+	if control.Witness.TopLevel() != r.witness.TopLevel() {
+		return nil, nil
+	}
+	if r.suite.traits.Opaque && !control.TestFailed {
+		if failed, err := e.testFailed(ctx, r); failed || err != nil {
+			return nil, err
+		}
+	}
+	return control.Witness, nil
+}
+
+// testFailed reports whether a runner behind a command said that a test failed in a red.
+func (e *engine) testFailed(ctx context.Context, r red) (bool, error) {
+	if r.outcome != nil {
+		return r.outcome.TestFailed, nil
+	}
+	run, err := e.try(ctx, r.suite, request{Trial: Trial{Mutants: []int{r.mutant}, Edit: r.edit, FailFast: true}, alone: true})
+	return err == nil && run.TestFailed, err
+}
+
+// tryHarmless runs a selection with a harmless edit to some mutants' files. Each such run is made once.
+func (e *engine) tryHarmless(ctx context.Context, s *suite, edit Edit, files []int, tests selection) (*Outcome, error) {
+	key := fmt.Sprint(edit, tests)
+	for _, m := range files {
+		key += "\n" + e.mutants[m].File
+	}
+	once, _ := s.harmless.LoadOrStore(key, sync.OnceValues(func() (*Outcome, error) {
+		run, err := e.try(ctx, s, request{Trial: Trial{Mutants: files, Edit: edit, FailFast: true}, selection: tests, alone: true})
+		if isUnbuilt(err) {
+			return &Outcome{}, nil // the build objects, and it did not object to the mutant
+		}
+		return run.Outcome, err
+	}))
+	return once.(func() (*Outcome, error))()
+}
+
+func isUnbuilt(err error) bool {
+	invalid, ok := errors.AsType[*mutant.Invalid](err)
+	return ok && invalid.Reason == mutant.BuildFailed
+}

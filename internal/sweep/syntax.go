@@ -1,0 +1,83 @@
+package sweep
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// controlSyntax stops the sweep if a rule's or a declared edit was caught only
+// because it broke the syntax of a file that naysay cannot parse. It puts a
+// syntax error at the same place, and compares the two failures.
+func (e *engine) controlSyntax(ctx context.Context) error {
+	for _, r := range e.reds() {
+		if !e.build.Unparsed[r.mutant] {
+			continue
+		}
+		run, err := e.try(ctx, r.suite, request{Trial: Trial{Mutants: []int{r.mutant}, Edit: SyntaxError, FailFast: true}, alone: true})
+		if isUnbuilt(err) {
+			continue // the build parses the file, and it passed the edit
+		}
+		if err != nil {
+			return err
+		}
+		if !run.red() || run.Witness.TopLevel() != r.witness.TopLevel() {
+			continue
+		}
+		m := e.mutants[r.mutant]
+		if why := looksBroken(m, r.witness.Output, run.Witness.Output); why != "" {
+			return mutant.Invalidf(mutant.DeclaredMismatch, "%s: the edit may break the file's syntax, which any test would catch: %s", m.Place(), why).
+				WithHint("make its replacement valid there; if it is, have the tests print which one failed, and the program's errors").WithOutput(r.witness.Output).About(m)
+		}
+	}
+	return nil
+}
+
+var (
+	syntaxWords = regexp.MustCompile(`(?i)syntax ?error|pars(e|er|ing) ?error|(failed|unable) to parse|unterminated|unexpected (end of (file|input)|EOF|token|symbol)`)
+	// Times and temporary paths differ between any two runs.
+	noise  = regexp.MustCompile(`\d+\.\d+|\d+ ?ms\b|/[^\s"']*/`)
+	digits = regexp.MustCompile(`\d+`)
+)
+
+// looksBroken says why the output of a mutant's red is like that of a syntax error, or returns "".
+func looksBroken(m *mutant.Mutant, output, broken string) string {
+	output, broken = noise.ReplaceAllString(output, ""), noise.ReplaceAllString(broken, "")
+	blamed := complaintsAbout(m.File, broken)
+	switch {
+	case nesting(m.Original) != nesting(m.Replacement):
+		return "it leaves a bracket or a quote unmatched"
+	case syntaxWords.MatchString(output):
+		return "the output says " + syntaxWords.FindString(output)
+	case slices.ContainsFunc(complaintsAbout(m.File, output), func(start string) bool { return slices.Contains(blamed, start) }):
+		return "the output blames a line of the file, as it does for a syntax error"
+	case output == broken:
+		return "a syntax error gives just the same output"
+	}
+	return ""
+}
+
+// nesting returns how many more brackets of each kind a text opens than it closes, and whether it leaves a quote open.
+func nesting(text string) (depths [4]int) {
+	for i, pair := range []string{"()", "[]", "{}"} {
+		depths[i] = strings.Count(text, pair[:1]) - strings.Count(text, pair[1:])
+	}
+	depths[3] = (strings.Count(text, `"`) - strings.Count(text, `\"`)) % 2
+	return depths
+}
+
+// complaintsAbout returns the first two words, less any numbers, of each line that names a place in a file.
+func complaintsAbout(file, output string) (starts []string) {
+	place := regexp.MustCompile(regexp.QuoteMeta(path.Base(file)) + `[:(," ]+(on )?(line )?\d`)
+	for line := range strings.Lines(output) {
+		if place.MatchString(line) {
+			words := strings.Fields(digits.ReplaceAllString(line, ""))
+			starts = append(starts, strings.Join(words[:min(2, len(words))], " "))
+		}
+	}
+	return starts
+}
