@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -81,30 +82,37 @@ func (e *engine) controlHarmless(ctx context.Context) error {
 	return nil
 }
 
-var coverageWord = regexp.MustCompile(`(?i)coverage`)
+var coverageLine = regexp.MustCompile(`(?im)^(.*\b(un)?cover(age|ed)\b.*(%|threshold|below|minimum|floor|low).*|.*%.*\bcover(age|ed)\b.*)$`)
+
+// blamesCoverage finds by its output a floor that padding does not trip: one on a
+// single function, say, or in a language that naysay cannot pad. In the first
+// case, a line that the green run has too, but for its numbers, is only a report.
+func (e *engine) blamesCoverage(r red) bool {
+	usual := digits.ReplaceAllString(r.suite.output, "")
+	return slices.ContainsFunc(coverageLine.FindAllString(r.witness.Output, -1), func(line string) bool {
+		return e.build.Unpadded[r.mutant] || !strings.Contains(usual, strings.TrimSpace(digits.ReplaceAllString(line, "")))
+	})
+}
 
 // doubtRed returns the reason, if there is one, to think that a red is not about
 // behaviour. padded has a mutant of each file to pad; without any, the red's own file is.
 func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Invalid, error) {
-	file := e.mutants[r.mutant].File
 	// A coverage floor is checked after the tests, so it names none.
 	if r.witness.TopLevel() == "" {
 		if padded == nil {
 			padded = []int{r.mutant}
 		}
 		w, err := e.failsAlike(ctx, r, Padded, padded)
-		if err == nil && w == nil && e.build.Unpadded[r.mutant] && r.suite.traits.Opaque && coverageWord.MatchString(r.witness.Output) {
-			// There is no control for this file's language, so the output has to do.
-			var failed bool
-			if failed, err = e.testFailed(ctx, r); !failed {
-				return floorDoubt(fmt.Sprintf("%s fails on the mutant at %s with a word on coverage, and names no failed test", culprit(r.witness), e.mutants[r.mutant].Place()), r.witness), err
-			}
-		}
-		if w != nil {
-			return floorDoubt(fmt.Sprintf("%s goes red when only code that never runs is added to %s", culprit(w), file), w), nil
-		}
 		if err != nil {
 			return nil, err
+		}
+		if w != nil {
+			return floorDoubt(fmt.Sprintf("%s goes red when only code that never runs is added to the source", culprit(w)), w), nil
+		}
+		if r.suite.traits.Opaque && e.blamesCoverage(r) {
+			if failed, err := e.testFailed(ctx, r); !failed {
+				return floorDoubt(fmt.Sprintf("%s speaks of coverage, and of no failed test, for the mutant at %s", culprit(r.witness), e.mutants[r.mutant].Place()), r.witness), err
+			}
 		}
 	}
 	if r.edit != Plain {
@@ -114,7 +122,7 @@ func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Inv
 	if w == nil {
 		return nil, err
 	}
-	return mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment or dead code is added to %s, so its kills prove nothing", culprit(w), file).
+	return mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment or dead code is added to %s, so its kills prove nothing", culprit(w), e.mutants[r.mutant].File).
 		WithHint("it checks the file's text, as a checksum, a formatter, a linter or a type checker does: turn that check off for the sweep%s", orSkip(w)).WithOutput(w.Output), nil
 }
 

@@ -48,10 +48,11 @@ func TestAChecksComplaintIsNoKill(t *testing.T) {
 		subject *subject
 		detail  string
 	}{
-		"a floor":                      {oneSuite(2, reports(0), floor(1)).with(opaque), "code that never runs is added to a.go"},
+		"a floor":                      {oneSuite(2, reports(0), floor(1)).with(opaque), "code that never runs is added"},
 		"a linter in a command":        {oneSuite(1, linter(0)).with(opaque).with(unwoven), "a comment or dead code is added to a.go"},
 		"a linter after another check": {oneSuite(1, lineLimit, linter(0)).with(unwoven), "Test1 (in pkg0) goes red"},
-		"a floor in another language":  {oneSuite(1, prints("Coverage is too low", "no")).with(opaque).with(inUnknownLanguage), "with a word on coverage"},
+		"a floor in another language":  {oneSuite(1, prints("Coverage is too low", "no")).with(opaque).with(inUnknownLanguage), "speaks of coverage"},
+		"a floor on one function":      {oneSuite(1, prints("coverage of f is 50%", "no")).with(opaque), "speaks of coverage"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.subject.sweep(t, sweep.Options{}).wantRefusal(t, mutant.ControlFailed, "comment-passes", c.detail)
@@ -62,6 +63,10 @@ func TestAChecksComplaintIsNoKill(t *testing.T) {
 func TestAKillStandsBesideACheck(t *testing.T) {
 	t.Run("a runner reports the failure", func(t *testing.T) {
 		oneSuite(2, reports(0), floor(-1)).with(opaque).sweep(t, sweep.Options{}).want(t, caught, unfired)
+	})
+	t.Run("coverage is only reported", func(t *testing.T) {
+		report := does(func(p *process) { p.out.Output = "coverage: 91.5% of statements" })
+		oneSuite(1, report, prints("coverage: 80.0% of statements\nwrong answer", "no")).with(opaque).sweep(t, sweep.Options{}).want(t, caught)
 	})
 	t.Run("another test is the witness", func(t *testing.T) {
 		oneSuite(1, linter(-1), catches(0)).with(unwoven).sweep(t, sweep.Options{}).want(t, caught)

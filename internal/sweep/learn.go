@@ -72,6 +72,7 @@ func (s *suite) firingIn(run *Outcome) map[int]selection {
 // did less would set limits which the tests cannot meet.
 func (s *suite) learnCosts(runs ...*Outcome) {
 	s.measured, s.elapsed, s.overhead = true, runs[0].Elapsed, runs[0].Elapsed
+	s.output = runs[0].Output
 	var slowest time.Duration
 	for _, run := range runs {
 		s.elapsed, slowest = min(s.elapsed, run.Elapsed), max(slowest, run.Elapsed)

@@ -31,6 +31,7 @@ type suite struct {
 	elapsed    time.Duration     // of the whole suite
 	spread     time.Duration     // between the quickest run and the slowest
 	peakMemory int64
+	output     string          // of a green run
 	loaded     map[string]bool // by language
 
 	// hides is set once the whole suite has passed a mutant that some of its tests caught.

@@ -25,7 +25,7 @@ type code struct {
 
 var codes = []code{{
 	extensions: []string{".go"},
-	untidy:     "\nfunc  naysay_untidy ( a int ) int {\n\ta = a\n\tif a == a { }\n\treturn a\n\treturn 0\n}\n",
+	untidy:     "\nfunc  naysay_untidy ( a int ) int {\n\ta = a\n\tif a == a { }\n\tif false {\n\t\t_ = false && (a > 0) || true\n\t}\n\treturn a\n\treturn 0\n}\n",
 	head:       "\n//nolint:all\nfunc init() {\n\t_ = func(n int) int {\n",
 	step:       "\t\tif n++; n > 1 {\n\t\t\tn++\n\t\t\tn++\n\t\t}\n",
 	tail:       "\t\treturn n\n\t}\n}\n",
@@ -33,28 +33,25 @@ var codes = []code{{
 	extensions: []string{".py"},
 	shebang:    regexp.MustCompile(`^#!.*\bpython[\d.]*\b`),
 	untidy: "\nif not __name__:\n    import sys, os\n    def naysayUntidy( a:int )->str :  \n        unused=undefined\n" +
-		"        try: pass\n        except: pass\n        return a\n        return a\n\n\n",
+		"        if False and a or True:\n            pass\n        try: pass\n        except: pass\n        return a\n        return a\n\n\n",
 	head: "\n\nif not __name__:\n",
 	step: "    if __name__:\n        print()\n        print()\n    print()\n",
 }, {
 	extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
 	shebang:    regexp.MustCompile(`^#!.*\bnode\b`),
-	untidy:     "\nif(Math.PI<0) {  var naysay_unused = naysayUndefined == \"\" ; debugger ; if(false){} }  \n\n\n",
-	head:       "\n/* eslint-disable */\nif (Math.PI < 0) {\n",
-	step:       "  [1].forEach((n) => {\n    Math.abs(n < 0 ? 1 : 2);\n    Math.abs(n);\n  });\n",
-	tail:       "}\n",
+	untidy:     "\nif(Math.PI<0) {  var naysay_unused = naysayUndefined == \"\" ; debugger ; if (false) {} if (false && (0) || true) ; }  \n\n\n",
+	head:       "\n/* eslint-disable */\n",
+	// V8's coverage counts only functions with a name, and only the outermost of nested blocks that never run.
+	step: "if (Math.PI < 0) {\n  const unreached = (n = 0) => (n < 0 ? 1 : n < 1 ? 2 : n < 2 ? 3 : 4);\n" + strings.Repeat("  unreached();\n", 5) + "}\n",
 }, {
 	extensions: []string{".sh", ".bash", ".ksh"},
 	shebang:    regexp.MustCompile(`^#!.*\b(ba|da|a|k)?sh\b`),
-	untidy:     "if [ a = b ];  then  unused=`ls $1` ; cd $undefined ; fi  \n\n\n",
+	untidy:     "if [ a = b ];  then  unused=`ls $1` ; cd $undefined || true ; : ; fi  \n\n\n",
 	head:       "if [ -z \"$$\" ]; then\n",
 	step:       "\techo\n\techo\n\techo\n\techo\n",
 	tail:       "fi\n",
 	onTop:      true,
 }}
-
-// stepLines is the length of each language's step.
-const stepLines = 4
 
 const bom = "\ufeff"
 
@@ -94,7 +91,7 @@ func Padded(path string, content []byte, lines int) []byte {
 	if c == nil {
 		return content
 	}
-	return c.add(content, c.head+strings.Repeat(c.step, lines/stepLines+1)+c.tail)
+	return c.add(content, c.head+strings.Repeat(c.step, lines/strings.Count(c.step, "\n")+1)+c.tail)
 }
 
 // opening matches the #! line and the comments after it, which may hold directives for the whole file.
