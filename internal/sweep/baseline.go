@@ -158,6 +158,9 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 	s.ordinary = true
 	second, err = e.baselineRun(ctx, s, census)
 	s.learnCosts(first)
+	if err == nil {
+		err = e.tryPlainMirror(ctx, s, second)
+	}
 	return second, err
 }
 

@@ -17,6 +17,8 @@ type suite struct {
 	index  int
 	// ordinary is set if the suite cannot be trusted in a mirror or, if it is Mirrored, in a fork.
 	ordinary bool
+	// mirrorsPlain is set if an ordinary suite can be trusted in a mirror that is not woven.
+	mirrorsPlain bool
 	// plain is set if the weave alone turns the suite red, so that each mutant
 	// needs a build of its own; blind, if its probes say nothing either.
 	plain, blind bool

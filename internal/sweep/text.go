@@ -17,13 +17,31 @@ import (
 
 // mayRead reports whether a suite's tests could see the text of a mutant's file.
 func (s *suite) mayRead(m int) bool {
-	if s.ordinary && !s.traits.Mirrored {
+	if s.ordinary && !s.traits.Mirrored && !s.mirrorsPlain {
 		return false // it runs in the user's own folder, where no file is edited
 	}
 	if reader, ok := s.Suite.(TextReader); ok {
 		return reader.MayRead(m)
 	}
 	return !s.traits.Fixtures && s.Reaches(m)
+}
+
+// tryPlainMirror is for a suite that fails in a woven mirror, and so runs in the
+// user's own folder. If it only minds the woven text, plain edits can have a mirror.
+func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *Outcome) error {
+	if _, unmirrored := e.plainTree(); unmirrored != nil || s.traits.Mirrored {
+		return nil
+	}
+	s.mirrorsPlain = true
+	for m := range e.mutants {
+		if e.build.Woven[m] && s.mayRead(m) {
+			run, err := e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain, Census: true}, alone: true})
+			s.mirrorsPlain = err == nil && !run.red() && run.Passed == inPlace.Passed
+			return err
+		}
+	}
+	s.mirrorsPlain = false
+	return nil
 }
 
 // confirmText tries the plain edits of a batch's uncaught mutants.

@@ -27,6 +27,13 @@ func TestATestThatReadsTheSourceCatchesPlainEdits(t *testing.T) {
 	}
 }
 
+func TestAPinThatFailsOnTheWovenTextCatchesInAPlainMirror(t *testing.T) {
+	exact := does(func(p *process) {
+		p.failIf(p.Mirror != "" && (!p.Edit.IsPlain() || p.Edit == sweep.Plain && slices.Contains(p.Mutants, 1)))
+	})
+	oneSuite(3, catches(0), exact).with(reading).sweep(t, sweep.Options{}).want(t, caught, caught, unfired)
+}
+
 func TestUncaughtMutantsShareOnePlainRun(t *testing.T) {
 	for reads, want := range map[bool]int{true: 1, false: 0} {
 		s := oneSuite(4, fires(0, 1), catches(3))

@@ -56,7 +56,7 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 	if err := e.Dir.MkdirAll(trial.TempDir); err != nil {
 		return nil, err
 	}
-	if trial.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !trial.Cold {
+	if trial.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !trial.Cold || s.mirrorsPlain && trial.Edit.IsPlain() {
 		snapshot, err := e.snapshot(trial.Edit)
 		if err != nil {
 			return nil, err
