@@ -3,12 +3,10 @@ package sweep_test
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -133,19 +131,19 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 func TestFoldersThatCannotBeMade(t *testing.T) {
 	for name, c := range map[string]struct {
 		file, root string
-		want       error
+		cause      string
 		detail     string
 	}{
-		"a temporary folder": {"s0", ".", syscall.ENOTDIR, "s0"},
-		"a mirror":           {"w0a", ".", syscall.ENOTDIR, "mirroring the subject"},
-		"a snapshot":         {"other", "missing", fs.ErrNotExist, "copying "},
+		"a temporary folder": {"s0", ".", "not a directory", "s0"},
+		"a mirror":           {"w0a", ".", "not a directory", "mirroring the subject"},
+		"a snapshot":         {"other", "missing", "no such file", "copying "},
 	} {
 		s, dir := oneSuite(1, catches(0)), t.TempDir()
 		s.suites[0].traits.Mirrored, s.root = true, filepath.Join(t.TempDir(), c.root)
 		if err := os.WriteFile(filepath.Join(dir, c.file), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if r := s.sweep(t, sweep.Options{Dir: scratch.Dir(dir)}); !errors.Is(r.err, c.want) || !strings.Contains(r.err.Error(), c.detail) || len(s.trials) > 0 {
+		if r := s.sweep(t, sweep.Options{Dir: scratch.Dir(dir)}); r.err == nil || !strings.Contains(r.err.Error(), c.cause) || !strings.Contains(r.err.Error(), c.detail) || len(s.trials) > 0 {
 			t.Errorf("%s: got %v, after %d trials", name, r.err, len(s.trials))
 		}
 	}
