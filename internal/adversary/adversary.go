@@ -29,7 +29,7 @@ type Edit struct {
 	Proposal
 	// Refused is the rule that it broke, if any, and Reason how.
 	Refused string `json:"refused,omitempty"`
-	Reason  string `json:"reason,omitempty"`
+	Reason  string `json:"reason,omitempty" redact:""`
 	// Mutant is set once the edit has been placed in its file. It has a status if it was run.
 	Mutant *mutant.Mutant `json:"mutant,omitempty"`
 	// Source is the file that it edits.

@@ -18,6 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/population"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/usage"
@@ -68,8 +69,11 @@ type Request struct {
 type job struct {
 	Request
 	// asked is the request before the config filled it in.
-	asked  Request
-	config *config.Config
+	asked Request
+	// own is the project's config. Under --diff, config is the stricter of that and the merge base's.
+	own, config *config.Config
+	// change is set by a sweep under --diff.
+	change *changeUnderTest
 	procs  *proc.Family
 	temp   scratch.Dir
 	// folders counts the folders made in temp.
@@ -117,6 +121,7 @@ func perform(ctx context.Context, command string, request Request, work func(con
 		return nil, mistake
 	}
 	j.conclude(ctx, err)
+	redact.Fields(j.result)
 	return j.result, nil
 }
 
@@ -125,12 +130,20 @@ func (j *job) configure() (err error) {
 	if j.Dir, err = scratch.RealPath(j.Dir); err != nil {
 		return usage.Errorf("%v", err).WithHint("name the project's folder with -C")
 	}
+	redact.Around(j.Dir)
 	if j.Language, err = languageNamed(j.Language); err != nil {
 		return err
 	}
 	if j.config, err = config.Load(j.Dir); err != nil {
 		return err
 	}
+	j.own, j.asked = j.config, j.Request
+	return j.applyConfig()
+}
+
+// applyConfig fills in what the request leaves open.
+func (j *job) applyConfig() error {
+	j.Ops, j.MinScore, j.Timeout, j.MaxMemory = j.asked.Ops, j.asked.MinScore, j.asked.Timeout, j.asked.MaxMemory
 	settings, place := j.config.Sweep, "--ops"
 	if j.Ops == nil {
 		j.Ops, place = settings.Ops, settings.OpsPlace
@@ -139,7 +152,7 @@ func (j *job) configure() (err error) {
 	if err != nil {
 		return err
 	}
-	if j.asked = j.Request; len(j.Patterns) == 0 {
+	if len(j.Patterns) == 0 {
 		j.Patterns = []string{everything}
 	}
 	j.TestArgs, j.Skip = j.testSettings(j.config)

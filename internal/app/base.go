@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -20,25 +20,38 @@ import (
 type weakening struct {
 	folders map[string]bool
 	all     bool
+	// helpers has the changed source files that may be helpers of the tests, if those are the only cause.
+	helpers map[string]bool
 }
 
-func (j *job) weakened(diff *git.Diff) weakening {
-	folders := map[string]bool{}
-	for _, change := range diff.Changes {
-		for _, path := range []string{change.Old, change.New} {
-			if path == "" || change.Old == "" && cache.IsResult(path) {
+// weakened asks the project both as it is and as it was, since a change can make a helper look like any other source.
+func (j *job) weakened() weakening {
+	c, w, certain := j.change, weakening{folders: map[string]bool{}, helpers: map[string]bool{}}, false
+	for _, changed := range c.Changes {
+		for _, path := range slices.Compact([]string{changed.Old, changed.New}) {
+			if path == "" || changed.Old == "" && cache.IsResult(path) {
 				continue
 			}
 			dirs, everywhere := j.project.weakens(path)
-			if everywhere || path == filepath.Join(j.config.Root, config.FileName) {
+			if path == changed.Old && c.before != nil {
+				before, _ := c.before.weakens(c.base.Old(changed))
+				for _, dir := range before {
+					dirs = append(dirs, c.base.InWorkTree(dir))
+				}
+			}
+			if everywhere || filepath.Base(path) == config.FileName && scratch.Within(filepath.Dir(path), j.Dir) {
 				return weakening{all: true}
 			}
 			for _, dir := range dirs {
-				folders[dir] = true
+				w.folders[dir], w.helpers[path] = true, true
+				certain = certain || j.project.role(path) != lang.Code
 			}
 		}
 	}
-	return weakening{folders: folders}
+	if certain {
+		w.helpers = nil
+	}
+	return w
 }
 
 // A twin identifies a mutant in the merge base's tree.
@@ -50,75 +63,64 @@ type twin struct {
 
 // caughtAtBase returns those mutants that the tests which have changed caught
 // at the merge base, each with its witness there.
-func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
-	folders, everywhere := weakened.folders, weakened.all
-	if len(mutants) == 0 || len(folders) == 0 && !everywhere {
+func (j *job) caughtAtBase(ctx context.Context, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
+	base, diff := j.change.base, j.change.Diff
+	if base == nil || len(weakened.folders) == 0 && !weakened.all {
 		return nil, nil
 	}
-	top, err := j.temp.Surround(diff.Top, j.newFolder())
-	if err == nil {
-		err = git.Checkout{Dir: j.Dir, Procs: j.procs}.Extract(ctx, diff, scratch.Dir(top), j.newFolder())
-	}
-	if err != nil {
-		return nil, err
-	}
-	move := func(path, from, to string) string {
-		rel, _ := filepath.Rel(from, path)
-		return filepath.Join(to, rel)
-	}
 	current := map[twin]*mutant.Mutant{}
-	for _, m := range mutants {
-		t := twin{filepath.Join(j.Dir, m.File), m.Line, m.Col, m.Operator, m.Replacement}
-		if change, changed := changes[t.path]; changed {
-			t.path, t.line = change.Old, change.OldLine(m.Line)
-		}
-		current[t] = m
-	}
-
-	root := lang.RootOf(j.config, j.project.subjects)
-	for _, manifest := range []string{"go.mod", "go.work"} {
-		if old := changes[filepath.Join(root, manifest)].Old; old != "" {
-			root = filepath.Dir(old) // the module has moved
-		}
-	}
-	dir := move(root, diff.Top, top)
-	if _, err := os.Stat(dir); err != nil {
-		return nil, nil // the project is new
-	}
-	// The config is part of the change, and can switch tests off.
-	settings, err := config.Load(move(j.config.Root, diff.Top, top))
-	if err != nil || !scratch.Within(settings.Root, dir) && !scratch.Within(dir, settings.Root) {
-		settings = &config.Config{Root: dir}
-	}
 	// Files that are swept only when named are named there as they are here.
+	settings := *base.Config
 	settings.Sweep.Include = nil
-	for t := range current {
-		if filepath.Ext(t.path) != ".go" {
-			settings.Sweep.Include = append(settings.Sweep.Include, move(t.path, diff.Top, top))
+	for _, m := range mutants {
+		path := filepath.Join(j.Dir, m.File)
+		t := twin{base.Before(path), changes[path].OldLine(m.Line), m.Col, m.Operator, m.Replacement}
+		if current[t] = m; filepath.Ext(path) != ".go" {
+			settings.Sweep.Include = append(settings.Sweep.Include, t.path)
 		}
 	}
 	settings.Sweep.Include = slices.Compact(slices.Sorted(slices.Values(settings.Sweep.Include)))
-	base, err := j.openAt(ctx, dir, nil, settings, func(path string) string { return move(path, top, diff.Top) }, func(string) bool { return false })
+	dir := base.InCopy(lang.RootOf(j.config, j.project.subjects))
+	if len(current) == 0 || !scratch.Exists(dir) {
+		return nil, nil
+	}
+	// A project within another is swept only when named, too.
+	var roots []string
+	for _, subject := range j.project.subjects {
+		if root := subject.Root(); base.InCopy(root) != dir {
+			roots = append(roots, root)
+		}
+	}
+	before, err := j.openBase(ctx, dir, &settings, nil, roots)
 	var found *lang.Found
 	if err == nil {
-		found, _, err = base.find(ctx, j.config.Sweep.Helpers)
+		found, _, err = before.find(ctx, j.config.Sweep.Helpers)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)
 	}
-	r := round{project: base, narrowing: lang.Narrowing{
-		ToMutants: true, ToTests: func(dir string) bool { return everywhere || folders[move(dir, top, diff.Top)] },
+	r := round{project: before, narrowing: lang.Narrowing{
+		ToMutants: true, ToTests: func(dir string) bool { return weakened.all || weakened.folders[base.InWorkTree(dir)] },
 	}}
 	twins := map[*mutant.Mutant]*mutant.Mutant{}
 	for _, old := range found.Mutants {
-		if m := current[twin{move(filepath.Join(dir, old.File), top, diff.Top), old.Line, old.Col, old.Operator, old.Replacement}]; m != nil {
+		if m := current[twin{filepath.Join(dir, old.File), old.Line, old.Col, old.Operator, old.Replacement}]; m != nil {
 			r.mutants, twins[old] = append(r.mutants, old), m
 		}
 	}
 	if len(r.mutants) == 0 {
 		return nil, nil
 	}
-	if _, err := j.run(ctx, r); err != nil {
+	if _, err = j.run(ctx, r); hasReason(err, mutant.CodeNotLoaded) {
+		err = j.runEachLanguage(ctx, r)
+	}
+	// A change to source with checks of its own may well be what mends the tests.
+	if hasReason(err, mutant.BaselineRed) && slices.ContainsFunc(j.population.Mutants, func(m *mutant.Mutant) bool {
+		return m.IsRefusal() && weakened.helpers[filepath.Join(j.Dir, m.File)]
+	}) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, atBase(err, diff)
 	}
 	caught := map[*mutant.Mutant]*mutant.Witness{}
@@ -128,6 +130,22 @@ func (j *job) caughtAtBase(ctx context.Context, diff *git.Diff, weakened weakeni
 		}
 	}
 	return caught, nil
+}
+
+// runEachLanguage is for tests that do not load the code of every language. They may still catch the mutants of another.
+func (j *job) runEachLanguage(ctx context.Context, r round) error {
+	byLanguage := map[string][]*mutant.Mutant{}
+	for _, m := range r.mutants {
+		byLanguage[m.Language] = append(byLanguage[m.Language], m)
+	}
+	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
+		if r.mutants = byLanguage[language]; len(byLanguage) > 1 {
+			if _, err := j.run(ctx, r); err != nil && !untested(err) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // atBase says where a measurement failed. It returns nil if there was simply

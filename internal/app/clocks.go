@@ -18,7 +18,7 @@ func Clocks(ctx context.Context, request Request) (*clocks.Result, error) {
 	var report clocks.Report
 	r, err := perform(ctx, "clocks", request, func(ctx context.Context, j *job) error {
 		j.stopwatch.Phase("build")
-		p, err := j.open(ctx)
+		p, err := j.open(ctx, nil)
 		if err != nil {
 			return err
 		}

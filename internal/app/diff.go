@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
@@ -20,28 +18,17 @@ import (
 // those that changed tests used to catch. Of the last, only the lost stay in
 // the result.
 func (j *job) sweepChange(ctx context.Context) error {
-	r, checkout := j.result, git.Checkout{Dir: j.Dir, Procs: j.procs}
+	r, diff := j.result, j.change.Diff
 	all, exclusions := r.Mutants, r.Exclusions
 	r.Mutants, r.Exclusions = []*mutant.Mutant{}, []mutant.Exclusion{}
-	diff, err := checkout.Diff(ctx, j.Diff, j.newFolder())
-	if err != nil {
-		return err
-	}
-	r.Scope.Diff = &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
 	changes := changesByFile(diff, all, j.Dir)
-	// An exclusion that the change adds is to be seen in its result.
-	newlyExcluded := map[string]bool{}
-	for _, exclusion := range exclusions {
-		for _, id := range exclusion.Mutants {
-			newlyExcluded[id] = newlyExcluded[id] || j.touchesPlace(changes, exclusion.Source)
-		}
-	}
 	var untouched []*mutant.Mutant
 	for _, m := range all {
 		change, changed := changes[filepath.Join(j.Dir, m.File)]
 		// A refusal under a changed condition is a changed check.
 		guarded := m.IsRefusal() && m.GuardLine > 0 && change.Touches(m.GuardLine, m.GuardEndLine)
-		if m.Operator == mutant.DeclaredOperator || newlyExcluded[m.ID] || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
+		// An exclusion that the change adds is to be seen in its result.
+		if m.Operator == mutant.DeclaredOperator || slices.Contains(j.change.excluded, m.ID) || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
 			r.Mutants = append(r.Mutants, m)
 		} else if unjudged(m) {
 			untouched = append(untouched, m)
@@ -59,8 +46,8 @@ func (j *job) sweepChange(ctx context.Context) error {
 	if j.deal(); r.Shard != nil {
 		untouched, _ = shard.Share(untouched, r.Shard)
 	}
-	weakened := j.weakened(diff)
-	caught, err := j.caughtAtBase(ctx, diff, weakened, changes, untouched)
+	weakened := j.weakened()
+	caught, err := j.caughtAtBase(ctx, weakened, changes, untouched)
 	if err != nil {
 		return err
 	}
@@ -104,15 +91,6 @@ func (j *job) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, 
 	}
 	j.result.Controls = j.result.Controls[:0] // with nothing to catch, no test is needed
 	return nil
-}
-
-// touchesPlace reports whether the change wrote the comment, or the table, at file:line:col.
-func (j *job) touchesPlace(changes map[string]git.Change, place string) bool {
-	place = place[:strings.LastIndexByte(place, ':')]
-	colon := strings.LastIndexByte(place, ':')
-	line, _ := strconv.Atoi(place[colon+1:])
-	change, changed := changes[filepath.Join(j.Dir, place[:colon])]
-	return changed && change.Touches(line, line)
 }
 
 // changesByFile indexes a diff by the files' present paths. A changed

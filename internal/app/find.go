@@ -50,7 +50,9 @@ func (j *job) find(ctx context.Context) (err error) {
 	}()
 	defer func() { <-described }()
 
-	j.project, err = j.open(ctx)
+	if j.project, err = j.open(ctx, nil); err == nil && j.change != nil {
+		err = j.widen(ctx)
+	}
 	j.result.Subject.Toolchain = j.project.describe(&j.result.Scope)
 	if err != nil {
 		return err
@@ -62,13 +64,13 @@ func (j *job) find(ctx context.Context) (err error) {
 	if i := slices.IndexFunc(found.Files, func(f mutant.File) bool { return j.Confined && !filepath.IsLocal(f.Path) }); i >= 0 {
 		return usage.Errorf("the scope takes in %s, which is outside the project's folder", found.Files[i].Path).WithHint("name only files and folders of the project")
 	}
-	for _, helper := range j.config.Sweep.Helpers {
+	for _, helper := range j.own.Sweep.Helpers {
 		if !slices.Contains(found.SeenHelpers, helper) && j.project.whole() {
 			return usage.Errorf("%s: no code has or calls the helper %q", j.config.Sweep.HelpersPlace, helper).
 				WithHint(`write it as "name", "Type.name" or "package.name"`)
 		}
 	}
-	j.population = j.populate(found)
+	j.population = j.project.populate(found, j.result.Scope)
 	r := j.result
 	r.Files = append(r.Files, found.Files...)
 	r.Mutants = append(r.Mutants, j.population.Selected()...)
@@ -84,26 +86,29 @@ func (j *job) find(ctx context.Context) (err error) {
 	return err
 }
 
-func (j *job) populate(found *lang.Found) *population.Population {
-	root := j.config.Root
-	p := &population.Population{
-		Dir: j.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: j.result.Scope,
-		InScope: func(file string) bool { return j.project.covers(filepath.Join(root, file)) },
-		Dormant: func(file string) bool { return j.project.dormant(filepath.Join(root, file)) },
+func (p *project) populate(found *lang.Found, scope mutant.Scope) *population.Population {
+	root := p.Config.Root
+	fromRoot := func(holds func(path string) bool) func(string) bool {
+		return func(file string) bool { return holds(filepath.Join(root, file)) }
+	}
+	all := &population.Population{
+		Dir: p.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: scope,
+		InScope: fromRoot(p.covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under),
+		Whole: p.Only == "" && p.Dir == root && p.Patterns[0].Text == everything,
 	}
 	for _, op := range Operators() {
-		p.Operators = append(p.Operators, op.Name)
+		all.Operators = append(all.Operators, op.Name)
 	}
 	for _, file := range found.Files {
-		p.Files = append(p.Files, file.Path)
+		all.Files = append(all.Files, file.Path)
 	}
-	for _, subject := range j.project.subjects {
+	for _, subject := range p.subjects {
 		for _, path := range subject.Paths() {
 			if path = config.Relative(root, path); path == "..." {
 				path = everything
 			}
-			p.Roots = append(p.Roots, path)
+			all.Roots = append(all.Roots, path)
 		}
 	}
-	return p
+	return all
 }

@@ -128,7 +128,7 @@ func (j *job) writesOver(path string) bool {
 
 // survey finds what a sweep would take in, and what it could.
 func (j *job) survey(ctx context.Context, s *starter.Survey) error {
-	p, err := j.open(ctx)
+	p, err := j.open(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -59,3 +59,21 @@ func selectOperators(list []string, place string) ([]mutant.Operator, error) {
 	}
 	return operators, nil
 }
+
+func hasOperator(operators []mutant.Operator, name string) bool {
+	return slices.ContainsFunc(operators, func(op mutant.Operator) bool { return op.Name == name })
+}
+
+// byFamily puts a family's name in place of its operators, if the list has them all.
+func byFamily(names []string) (short []string) {
+	for _, name := range names {
+		family := mutant.Family(name)
+		if !slices.ContainsFunc(Operators(), func(op mutant.Operator) bool {
+			return mutant.Family(op.Name) == family && !slices.Contains(names, op.Name)
+		}) {
+			name = family
+		}
+		short = append(short, name)
+	}
+	return slices.Compact(short)
+}

@@ -24,21 +24,34 @@ type project struct {
 	subjects []lang.Subject
 }
 
+// An opening says which project to open, in any tree.
+type opening struct {
+	dir      string
+	config   *config.Config
+	patterns []string
+	// also has more files and folders to take in, by their absolute paths. They need not hold any source.
+	also []string
+	// workTree turns a path of that tree into the one where the user works.
+	workTree func(path string) string
+	ignored  func(path string) bool
+}
+
 // open detects the languages in the working tree. Each pattern must match: a
 // typo in one of several would otherwise shrink the denominator unseen.
-func (j *job) open(ctx context.Context) (*project, error) {
+func (j *job) open(ctx context.Context, also []string) (*project, error) {
 	checkout := git.Checkout{Dir: j.Dir, Procs: j.procs}
 	known := sync.OnceValues(func() ([]string, bool) { return checkout.Files(ctx) })
-	p, err := j.openAt(ctx, j.Dir, j.asked.Patterns, j.config, func(path string) string { return path }, func(path string) bool {
+	p, err := j.openAt(ctx, opening{j.Dir, j.config, j.asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
 		files, ok := known()
 		_, found := slices.BinarySearch(files, path)
 		return ok && !found
-	})
+	}})
 	if err != nil {
 		return p, err
 	}
 	for _, pattern := range p.Include {
-		if !pattern.Matched {
+		// What only the merge base's config includes may be gone.
+		if !pattern.Matched && (j.change == nil || slices.Contains(j.own.Sweep.Include, pattern.Text)) {
 			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.config.Sweep.IncludePlace, pattern.Text).
 				WithHint("paths start at the folder of %s; other languages need a [[rule]]", config.FileName)
 		}
@@ -60,9 +73,10 @@ func (j *job) open(ctx context.Context) (*project, error) {
 	return p, nil
 }
 
-// openAt opens a project in any tree. It returns one even with an error, with what was opened by then.
-func (j *job) openAt(ctx context.Context, dir string, patterns []string, c *config.Config, workTree func(string) string, ignored func(string) bool) (*project, error) {
-	scope := &lang.Scope{Only: j.Language, Ignored: ignored}
+// openAt returns a project even with an error, with what was opened by then.
+func (j *job) openAt(ctx context.Context, o opening) (*project, error) {
+	dir, c, patterns := o.dir, o.config, o.patterns
+	scope := &lang.Scope{Only: j.Language, Ignored: o.ignored}
 	scope.OnlyItsTests = slices.ContainsFunc(languages, func(l lang.Language) bool { return l.Name == j.Language && l.Tested })
 	for _, text := range patterns {
 		scope.Patterns = append(scope.Patterns, lang.ParsePattern(dir, text))
@@ -70,11 +84,16 @@ func (j *job) openAt(ctx context.Context, dir string, patterns []string, c *conf
 	if len(patterns) == 0 {
 		scope.Patterns = []*lang.Pattern{{Text: everything, Path: dir, Default: true}}
 	}
+	for _, path := range o.also {
+		pattern := &lang.Pattern{Text: path, Path: path, Matched: true}
+		pattern.Text = pattern.Root()
+		scope.Patterns = append(scope.Patterns, pattern)
+	}
 	for _, text := range c.Sweep.Include {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
 	p := &project{Options: lang.Options{
-		Dir: dir, Config: c, Scope: scope, Scratch: j.temp, NewFolder: j.newFolder, Cache: cacheDir(), Procs: j.procs, WorkTree: workTree,
+		Dir: dir, Config: c, Scope: scope, Scratch: j.temp, NewFolder: j.newFolder, Cache: cacheDir(), Procs: j.procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if j.Notice != nil {
 				j.Notice(text)
@@ -145,6 +164,18 @@ func (p *project) covers(path string) bool {
 		p.Only == "" && filepath.Ext(path) != ".go" && slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
 			_, gone := os.Lstat(path)
 			return gone != nil && pattern.Covers(path)
+		})
+}
+
+// under reports whether the patterns reach a file of a language that is swept without being named, even if that left it out.
+func (p *project) under(path string) bool {
+	return slices.ContainsFunc(languages, func(l lang.Language) bool {
+		return p.Wants(l.Name) && slices.Contains(l.Extensions, filepath.Ext(path))
+	}) &&
+		slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
+			// To the go command, a folder stands for the files directly in it.
+			tree := filepath.Ext(path) != ".go" || strings.HasSuffix(pattern.Text, "...") || pattern.Path == filepath.Dir(path)
+			return tree && pattern.Under(path)
 		})
 }
 

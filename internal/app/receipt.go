@@ -14,6 +14,7 @@ import (
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -121,6 +122,7 @@ func (j *job) issue(ctx context.Context, i *issuance) error {
 		return mutant.Invalidf(mutant.SourceChanged, "a tracked file changed during the sweep, so no one tree was measured").
 			WithHint("`git status` shows which; if a test writes it, leave the test out with --skip")
 	}
+	redact.Fields(r)
 	record, issuer := receipt.Record(r, i.source, i.asked, i.naysay), cmp.Or(i.tree.Name(), filepath.Base(i.tree.Top))
 	// A trial copy comes first, so that an earlier receipt is replaced only by one that verifies.
 	trial, verdict := j.newFolder(), bundle.NewResult("verify")

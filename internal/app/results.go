@@ -1,12 +1,14 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -47,9 +49,12 @@ func (r *Request) readResult(name string) (*report.Document, error) {
 		return nil, err.WithHint(hint)
 	}
 	if d.Sweep != nil {
-		if err := d.Sweep.Check(); err != nil {
+		var minimums mutant.Minimums
+		_ = config.DecodeJSON(name, text, &minimums) // the whole has been decoded
+		if err := cmp.Or(minimums.Check(), d.Sweep.Check()); err != nil {
 			return nil, usage.Errorf("%s: %v", name, err).WithHint(hint)
 		}
 	}
+	redact.Fields(d)
 	return d, nil
 }

@@ -15,7 +15,7 @@ import (
 type Shown struct {
 	*mutant.Result
 	// Output is what the tests printed in the mutant's last trial.
-	Output string `json:"output"`
+	Output string `json:"output" redact:""`
 	// Source is the mutant's file, as it is on disk.
 	Source []byte `json:"-"`
 }

@@ -2,12 +2,16 @@ package app
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/shard"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/usage"
 )
 
 // Sweep judges the mutants in scope, and scores the result.
@@ -45,7 +49,18 @@ func Sweep(ctx context.Context, request Request) (*mutant.Result, error) {
 
 // findPinned finds the mutants and holds them to the lock. It returns which of them the ratchet lets pass.
 func (j *job) findPinned(ctx context.Context) (known func(id string) bool, err error) {
-	if err := j.find(ctx); err != nil {
+	if j.Diff != "" {
+		err = j.openChange(ctx)
+	}
+	if err == nil {
+		err = j.find(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if j.Diff != "" {
+		j.compareSites(ctx)
+	} else if err := j.checkFloors(); err != nil {
 		return nil, err
 	}
 	if j.result.Scope.Lock, err = j.population.CheckLock(j.Unpinned); err != nil {
@@ -55,6 +70,26 @@ func (j *job) findPinned(ctx context.Context) (known func(id string) bool, err e
 		return j.population.Ratchet()
 	}
 	return func(string) bool { return false }, nil
+}
+
+// checkFloors refuses a floor that no score could miss, where the sweep takes in all that the floor could be about.
+func (j *job) checkFloors() error {
+	if j.Language != "" || !slices.Equal(j.Patterns, []string{everything}) {
+		return nil
+	}
+	// --ops may be what leaves it empty, and then the config is not at fault.
+	usual, _ := selectOperators(j.config.Sweep.Ops, "")
+	for _, floor := range j.config.Floors {
+		scored := func(m *mutant.Mutant) bool {
+			return m.Status != mutant.Excluded && floor.Covers(config.Relative(j.config.Root, filepath.Join(j.Dir, m.File)))
+		}
+		if scratch.Within(j.Dir, filepath.Join(j.config.Root, floor.Path)) && !slices.ContainsFunc(j.result.Mutants, scored) &&
+			!slices.ContainsFunc(j.population.Mutants, func(m *mutant.Mutant) bool { return scored(m) && hasOperator(usual, m.Operator) }) {
+			return usage.Errorf("%s: there is no mutant to score in %s, so its floor could never be missed", floor.Place, floor.Path).
+				WithHint("`naysay list %s` shows its sites; correct the path, have the sweep take it in, or remove the floor", floor.Path)
+		}
+	}
+	return nil
 }
 
 func (j *job) sweepAll(ctx context.Context) error {
@@ -99,5 +134,5 @@ func (j *job) declared() (ids []string) {
 }
 
 func (j *job) askedFor() mutant.Asked {
-	return mutant.Asked{Patterns: j.asked.Patterns, Ops: j.asked.Ops, Language: j.Language, Skip: j.asked.Skip, TestArgs: j.asked.TestArgs, Ratchet: j.Ratchet}
+	return mutant.Asked{Patterns: j.asked.Patterns, Ops: j.asked.Ops, Language: j.Language, Skip: j.asked.Skip, TestArgs: redact.List(j.asked.TestArgs), Ratchet: j.Ratchet}
 }

@@ -2,11 +2,13 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 )
 
 // An Entry is what one sweep learned.
@@ -40,8 +42,12 @@ func checksum(key string, body []byte) []byte {
 }
 
 func encode(key string, e *Entry) ([]byte, error) {
-	var body bytes.Buffer
-	if err := gob.NewEncoder(&body).Encode(record{*e, e.Controls != nil, e.Detectors != nil}); err != nil {
+	// The sweep still uses the entry, so a copy is redacted.
+	var first, body bytes.Buffer
+	var copied record
+	err := cmp.Or(gob.NewEncoder(&first).Encode(record{*e, e.Controls != nil, e.Detectors != nil}), gob.NewDecoder(&first).Decode(&copied))
+	redact.Fields(&copied)
+	if err := cmp.Or(err, gob.NewEncoder(&body).Encode(copied)); err != nil {
 		return nil, err
 	}
 	return slices.Concat([]byte(header), checksum(key, body.Bytes()), body.Bytes()), nil

@@ -18,6 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/overwrite"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/internal/version"
@@ -65,7 +66,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if !ok {
 		mistake = usage.Errorf("%s", strings.TrimSpace(err.Error()))
 	}
-	in.err.Problem(mistake.Message, cmp.Or(mistake.Hint, "see `"+command.CommandPath()+" --help`"))
+	in.err.Problem(redact.Text(mistake.Message), cmp.Or(redact.Text(mistake.Hint), "see `"+command.CommandPath()+" --help`"))
 	return wrongUsage
 }
 

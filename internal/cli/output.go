@@ -17,6 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/overwrite"
 	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -62,6 +63,7 @@ func (in *invocation) check(command *cobra.Command, args []string) (err error) {
 		return usage.Errorf("-C: %s is not a folder", in.request.Dir).WithHint("name the project's folder")
 	}
 	in.inputs.Dir = in.request.Resolve(".")
+	redact.Around(in.inputs.Dir)
 	for i, arg := range args {
 		// An argument for a verifier or a test runner may name a file too, as in --policy=p.json.
 		_, value, _ := strings.Cut(arg, "=")
@@ -130,6 +132,8 @@ func isDir(path string) bool {
 
 // finish writes a result as JSON, as reports and as text, and sets the exit code.
 func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, text func()) {
+	redact.Fields(result)
+	redact.Fields(problem)
 	// The files come first: a closed pipe would end the process.
 	err := in.writeJSON(result)
 	if len(in.reports) > 0 {

@@ -11,9 +11,9 @@ func (in *invocation) pin() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pin [PATTERN...] [-- TEST ARGS]",
 		Short: "Record the sites in naysay.lock, so that none can go quietly",
-		Long: `Pin writes every site to naysay.lock; commit it. From then on a file with fewer
-sites than pinned, or with more exclusions, stops the sweep. Deleting an
-untested check would otherwise raise the score.`,
+		Long: `Pin writes every site to naysay.lock; commit it. From then on a pinned check that
+is gone, or a new exclusion, stops the sweep. Deleting an untested check would
+otherwise raise the score.`,
 		Example: `  naysay pin
   naysay pin --ops all --uncaught`,
 		RunE: func(command *cobra.Command, args []string) error {

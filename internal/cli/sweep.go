@@ -49,7 +49,7 @@ tests can reach nothing that you would miss.`,
 	r, flags := &in.request, command.Flags()
 	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
 	flags.Func("budget", "stop after `D`, and show what was found, with no score", duration(&r.Budget))
-	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although there are fewer sites than naysay.lock has")
+	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although sites in naysay.lock are gone")
 	flags.Func("diff", "judge only what has changed since the merge base with `REF`", gitRef(&r.Diff))
 	flags.BoolVar(&r.EachDetector, "each-detector", false, "also score each detector alone, and name the fixtures that flip nothing")
 	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)

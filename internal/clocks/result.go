@@ -39,7 +39,7 @@ type Result struct {
 // Scope is what the user chose.
 type Scope struct {
 	Patterns []string `json:"patterns"`
-	TestArgs []string `json:"test_args"`
+	TestArgs []string `json:"test_args" redact:""`
 	Skip     string   `json:"skip,omitempty"`
 }
 
@@ -79,7 +79,7 @@ type Finding struct {
 // A Failure is one test's part in a red run.
 type Failure struct {
 	// Test is empty if the process failed outside any test.
-	Test     string   `json:"test"`
-	Subtests []string `json:"subtests,omitempty"`
-	Output   string   `json:"output,omitempty"`
+	Test     string   `json:"test" redact:""`
+	Subtests []string `json:"subtests,omitempty" redact:""`
+	Output   string   `json:"output,omitempty" redact:""`
 }

@@ -47,7 +47,7 @@ func (c *examination) examine(r *room, path string) trouble {
 	}
 	printed := filepath.Join(filepath.Dir(r.dir), "output")
 	for i, invariant := range c.Invariants {
-		if i == 0 && !c.check(c.Scratch.WriteFile(printed, []byte(stdout.String()), 0o600)) {
+		if i == 0 && !c.check(c.Scratch.WriteFile(printed, []byte(stdout.Verbatim()), 0o600)) {
 			break
 		}
 		said := &proc.Capture{Keep: 1 << 10}

@@ -18,6 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
@@ -81,7 +82,7 @@ func (c *examination) savedAt(dir, id string, s *specimen.Specimen) string {
 // save writes a finding's input at its Path, and beside that its description and its diff.
 func (c *examination) save(f Finding, s *specimen.Specimen) error {
 	folder := filepath.Dir(filepath.Dir(f.Path))
-	text, _ := json.MarshalIndent(saved{findingFormat, f, c.Verifier.Command}, "", "  ")
+	text, _ := json.MarshalIndent(saved{findingFormat, f, redact.List(c.Verifier.Command)}, "", "  ")
 	// The description comes first, since it marks the folder as one that a later run may clear.
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/forge/tamper"
+	"github.com/naysay/naysay/internal/redact"
 )
 
 // A pool collects the refused variants from which a corpus is chosen.
@@ -108,8 +109,8 @@ func (c *candidate) plainShape() string {
 func (c *candidate) statedReasons() (reasons []string) {
 	const most, longest = 6, 200
 	for line := range strings.Lines(c.output) {
-		// The fixture will have another name, in another folder.
-		pieces := regexp.MustCompile(`\S*(`+regexp.QuoteMeta(string(c.Scratch))+`)\S*`).Split(line, -1)
+		// The fixture will have another name, in another folder; and a secret is not what the verifier said.
+		pieces := regexp.MustCompile(`\S*(`+regexp.QuoteMeta(string(c.Scratch))+`)\S*|`+regexp.QuoteMeta(redact.Mark)).Split(line, -1)
 		if c.subject.Form == specimen.File || strings.Contains(c.welcome, c.subject.Name) {
 			pieces = strings.Split(strings.Join(pieces, c.subject.Name), c.subject.Name)
 		}

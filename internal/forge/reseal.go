@@ -45,8 +45,8 @@ func (c *examination) reseal(r *room, draft *specimen.Specimen) (*specimen.Speci
 	}
 	// A message such as "signed" is not the file.
 	if e := &resealed.Entries[0]; draft.Form == specimen.File && bytes.Equal(e.Text, draft.Entries[0].Content()) {
-		if d, _ := document.Read(e.Name, []byte(printed.String())); d.Format == c.subject.Files[0].Format && d.Format != document.Opaque {
-			e.Text = []byte(printed.String())
+		if d, _ := document.Read(e.Name, []byte(printed.Verbatim())); d.Format == c.subject.Files[0].Format && d.Format != document.Opaque {
+			e.Text = []byte(printed.Verbatim())
 		}
 	}
 	return resealed, nil

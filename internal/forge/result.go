@@ -9,7 +9,7 @@ type Result struct {
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
 	// Passed is set if nothing was found that fails the run.
 	Passed   bool             `json:"passed"`
-	Command  []string         `json:"command"`
+	Command  []string         `json:"command" redact:""`
 	Inputs   []*Input         `json:"inputs"`
 	Controls []mutant.Control `json:"controls"`
 	Fields   []Field          `json:"fields"`
@@ -86,8 +86,8 @@ type Finding struct {
 	By      string   `json:"by,omitempty"`
 	Sources []string `json:"sources"`
 	// Why says how the verifier crashed, or which invariant was broken, and Output what was printed.
-	Why    string `json:"why,omitempty"`
-	Output string `json:"output,omitempty"`
+	Why    string `json:"why,omitempty" redact:""`
+	Output string `json:"output,omitempty" redact:""`
 }
 
 // An Edit is one tamper.

@@ -20,6 +20,8 @@ type Language struct {
 	// Aliases are other names that --lang takes.
 	Aliases   []string
 	Operators []mutant.Operator
+	// Extensions are those of the files that are swept without being named.
+	Extensions []string
 	// Tested is set if the language has test runners that naysay knows.
 	Tested bool
 	// Open returns no subject if the project has nothing in this language.

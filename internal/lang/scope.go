@@ -111,7 +111,9 @@ func (p *Pattern) Names(path string) bool {
 }
 
 // Covers reports whether the pattern takes in a file, which need not exist.
-func (p *Pattern) Covers(path string) bool {
+func (p *Pattern) Covers(path string) bool { return p.covers(path, passedOver) }
+
+func (p *Pattern) covers(path string, passedOver func(dir string) bool) bool {
 	for dir := filepath.Dir(path); !p.Names(path) && scratch.Within(p.Path, dir); dir = filepath.Dir(dir) {
 		if p.Names(dir) {
 			return true
@@ -122,6 +124,9 @@ func (p *Pattern) Covers(path string) bool {
 	}
 	return p.Names(path)
 }
+
+// Under is Covers for a folder that has been made a project of its own, by a naysay.toml, too.
+func (p *Pattern) Under(path string) bool { return p.covers(path, holdsNoSource) }
 
 // Root returns the pattern as a file or a tree, for the lock.
 func (p *Pattern) Root() string {
@@ -162,12 +167,14 @@ func (s *Scope) Walk(path string) []string {
 	return once.(func() []string)()
 }
 
-// passedOver reports whether a folder holds test data, other people's code, or a project of its own.
+// passedOver reports whether a folder holds no source, or holds a project of its own.
 func passedOver(dir string) bool {
-	name := filepath.Base(dir)
-	if name[0] == '.' || slices.Contains([]string{"testdata", "vendor", "node_modules", "site-packages", "__pycache__"}, name) {
-		return true
-	}
 	_, err := os.Lstat(filepath.Join(dir, config.FileName))
-	return err == nil || scratch.IsEnvironment(dir)
+	return err == nil || holdsNoSource(dir)
+}
+
+// holdsNoSource reports whether a folder holds test data or other people's code.
+func holdsNoSource(dir string) bool {
+	name := filepath.Base(dir)
+	return name[0] == '.' || slices.Contains([]string{"testdata", "vendor", "node_modules", "site-packages", "__pycache__"}, name) || scratch.IsEnvironment(dir)
 }

@@ -23,6 +23,8 @@ type Site struct {
 	// and GuardStart and GuardEnd are where it is written.
 	Guard                string
 	GuardStart, GuardEnd int
+	// Context is what a constraint is on.
+	Context string
 	// Check is the start of the check or statement that the site is part of.
 	Check int
 	// Essence is the site's text, its guard and whatever else tells it from its

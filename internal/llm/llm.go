@@ -13,6 +13,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -70,9 +71,8 @@ type Question struct {
 type Client struct {
 	Settings
 	// Calls counts those made.
-	Calls   int
-	secrets secrets
-	send    func(context.Context, Question) ([]byte, error)
+	Calls int
+	send  func(context.Context, Question) ([]byte, error)
 }
 
 // mostReplyBytes bounds what is read of any reply.
@@ -81,7 +81,8 @@ const mostReplyBytes = 4 << 20
 // New returns a client, and contacts nothing. A command runs in dir.
 func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
 	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, DefaultCalls), cmp.Or(s.MostTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
-	c := &Client{Settings: s, secrets: findSecrets(s.KeyVariables())}
+	redact.Variables(s.KeyVariables()...)
+	c := &Client{Settings: s}
 	switch {
 	case s.Provider == "":
 		return nil, usage.Errorf("no model is named").WithHint("give a command after --, or --provider with --url and --model, or a [model] table in naysay.toml")
@@ -103,9 +104,9 @@ func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
 // Name tells this model from others. A command's arguments may hold a key, so they are only hashed.
 func (c *Client) Name() string {
 	if c.Provider == Command {
-		return c.secrets.redact(fmt.Sprintf("%s #%.4x", filepath.Base(c.Command[0]), sha256.Sum256(fmt.Appendf(nil, "%q", c.Command))))
+		return redact.Code(fmt.Sprintf("%s #%.4x", filepath.Base(c.Command[0]), sha256.Sum256(fmt.Appendf(nil, "%q", c.Command))))
 	}
-	return c.secrets.redact(c.Provider + ":" + c.Model)
+	return redact.Code(c.Provider + ":" + c.Model)
 }
 
 // Ask returns the model's reply. If the error is a [*mutant.Invalid], no further question would fare better.
@@ -115,13 +116,13 @@ func (c *Client) Ask(ctx context.Context, q Question) ([]byte, error) {
 		return nil, context.Cause(ctx)
 	}
 	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok {
-		invalid.Detail = c.secrets.clip(invalid.Detail)
+		invalid.Detail = clip(invalid.Detail)
 		return nil, invalid
 	}
 	if err != nil {
-		return nil, errors.New(c.secrets.clip(err.Error()))
+		return nil, errors.New(clip(err.Error()))
 	}
-	return c.secrets.redactReply(reply), nil
+	return redactReply(reply), nil
 }
 
 // spend comes before each call.

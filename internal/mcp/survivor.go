@@ -35,7 +35,7 @@ const linesAround, mostTextBytes = 15, 4 << 10
 func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 	out := survivor{
 		ID: m.ID, File: m.File, Line: m.Line, Status: m.Status, Operator: m.Operator, Function: m.Function, Guard: m.Guard, Invariant: m.Invariant,
-		Original: proc.Clip(m.Original, mostTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
+		Original: proc.ClipSource(m.Original, mostTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
 	}
 	source, _ := os.ReadFile(s.request.Resolve(m.File))
 	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.FileOf(m.File, source)) {
@@ -47,7 +47,7 @@ func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 			fmt.Fprintf(&around, "%d\t%s", i+1, line)
 		}
 	}
-	out.Source, out.Diff = proc.Clip(around.String(), mostTextBytes), proc.Clip(report.Diff(m, source), mostTextBytes/2)
+	out.Source, out.Diff = proc.ClipSource(around.String(), mostTextBytes), proc.ClipSource(report.Diff(m, source), mostTextBytes/2)
 	beside, _ := os.ReadDir(s.request.Resolve(path.Dir(m.File)))
 	for _, entry := range beside {
 		if len(out.Tests) < listed && (adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/")) {

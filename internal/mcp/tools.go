@@ -15,6 +15,7 @@ import (
 	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/vac"
 )
@@ -51,6 +52,7 @@ type budget struct {
 func (b budget) duration() time.Duration { return time.Duration(b.Seconds) * time.Second }
 
 type sweepOutput struct {
+	Loosened  []string     `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
 	Passed    bool         `json:"passed" jsonschema:"whether the score meets the project's gate"`
 	Score     mutant.Score `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
 	Uncaught  int          `json:"total_survivors"`
@@ -76,7 +78,7 @@ func (s *server) sweep(ctx context.Context, request app.Request, in sweepInput) 
 	}
 	s.last = result
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
-	return sweepOutput{result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
+	return sweepOutput{first(report.Loosened(result), listed), result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
 }
 
 type survivorsInput struct {

@@ -19,12 +19,14 @@ func (r *Result) Check() error {
 		return errors.New("it is marked valid, but lacks its score or its gate, or gives a reason why it is invalid")
 	case !r.Valid && (r.Invalid == nil || r.Score != nil):
 		return errors.New("it is marked invalid, but gives no reason, or has a score")
-	case r.Valid && !(0 <= r.Gate.MinScore && r.Gate.MinScore <= 1):
+	case r.Valid && !isFraction(r.Gate.MinScore):
 		return errors.New("its gate's minimum is not from 0 to 1")
 	case r.Valid && slices.ContainsFunc(r.Controls, func(c Control) bool { return !c.Passed }):
 		return errors.New("it is marked valid, but a control did not pass")
 	case r.Shard != nil && (r.Shard.Index < 1 || r.Shard.Index > r.Shard.Count):
 		return fmt.Errorf("there is no shard %d of %d", r.Shard.Index, r.Shard.Count)
+	case r.Shard != nil && (!isFraction(r.Shard.MinScore) || r.Valid && r.Shard.MinScore != r.Gate.MinScore):
+		return errors.New("its shard's minimum is not from 0 to 1, or is not its gate's")
 	}
 	var score, gated Score
 	seen := map[string]bool{}
@@ -56,6 +58,35 @@ func (r *Result) Check() error {
 	return nil
 }
 
+func isFraction(x float64) bool { return 0 <= x && x <= 1 }
+
+// Minimums is the part of a stored result in which an absent number must not be read as 0, which any score would reach.
+type Minimums struct {
+	Gate  *minimums `json:"gate"`
+	Shard *minimums `json:"shard"`
+}
+
+type minimums struct {
+	MinScore *float64   `json:"min_score"`
+	Floors   []minimums `json:"floors"`
+}
+
+// Check names the first minimum that is missing or null, or returns nil.
+func (m Minimums) Check() error { return cmp.Or(m.Gate.check("/gate"), m.Shard.check("/shard")) }
+
+func (m *minimums) check(pointer string) (err error) {
+	if m == nil {
+		return nil
+	}
+	if m.MinScore == nil {
+		return fmt.Errorf("%s/min_score is missing or null", pointer)
+	}
+	for i, floor := range m.Floors {
+		err = cmp.Or(err, floor.check(fmt.Sprintf("%s/floors/%d", pointer, i)))
+	}
+	return err
+}
+
 // check holds a gate to the score of all mutants, and to that of those which the ratchet does not know.
 func (g *Gate) check(score, gated Score) error {
 	for i, floor := range g.Floors {
@@ -69,9 +100,11 @@ func (g *Gate) check(score, gated Score) error {
 	switch reached := gated.Reaches(g.MinScore); {
 	case *cmp.Or(g.Ratchet, &score) != gated:
 		return errors.New("its gate's ratchet is not what the mutants that are marked known leave")
+	case g.Passed && len(g.Unguarded) > 0:
+		return errors.New("its gate is marked passed, but names an invariant that is not guarded")
 	case g.Passed && !reached:
 		return errors.New("its gate is marked passed, but its mutants do not reach the minimum")
-	case !g.Passed && reached && !slices.ContainsFunc(g.Floors, func(floor Floor) bool { return !floor.Passed }):
+	case !g.Passed && reached && len(g.Unguarded) == 0 && !slices.ContainsFunc(g.Floors, func(floor Floor) bool { return !floor.Passed }):
 		return errors.New("its gate is marked failed, but its mutants reach every minimum")
 	}
 	return nil

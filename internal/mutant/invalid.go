@@ -35,11 +35,11 @@ const (
 // Invalid says why a run has no score. It is an error, and exit status 3.
 type Invalid struct {
 	Reason Reason `json:"reason"`
-	Detail string `json:"detail"`
+	Detail string `json:"detail" redact:""`
 	// Hint is the next step.
-	Hint string `json:"hint,omitempty"`
+	Hint string `json:"hint,omitempty" redact:""`
 	// Output is what the failing build or test printed.
-	Output string `json:"output,omitempty"`
+	Output string `json:"output,omitempty" redact:""`
 	// Mutant is the id of the declared mutant that is at fault, if that showed only as it was built.
 	Mutant string `json:"-"`
 }

@@ -31,6 +31,9 @@ type Mutant struct {
 	GuardLine int    `json:"guard_line,omitempty"`
 	// GuardEndLine is the line on which the guard's condition ends.
 	GuardEndLine int `json:"-"`
+	// Context tells a check from others with the same text and guard: the
+	// assignment whose result it checks, or the column that it constrains.
+	Context string `json:"-"`
 	// CheckLine is the first line of the check or statement that the mutant is
 	// part of. Mutants that share it show one gap.
 	CheckLine int `json:"check_line,omitempty"`
@@ -51,12 +54,12 @@ type Verdict struct {
 	Status  Status   `json:"status,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 	// FiredBy names the first few tests that fired a survivor, out of FiredByCount.
-	FiredBy      []string `json:"fired_by,omitempty"`
+	FiredBy      []string `json:"fired_by,omitempty" redact:""`
 	FiredByCount int      `json:"fired_by_count,omitempty"`
 	// MaskedBy is the later refusal that said no in a survivor's stead.
 	MaskedBy *Ref `json:"masked_by,omitempty"`
 	// Reason says why a mutant is excluded or unviable, or qualifies its status.
-	Reason string `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty" redact:""`
 }
 
 // A Ref points at another mutant's site.
@@ -73,13 +76,13 @@ type Witness struct {
 	// Suite is the set of tests that ran in one process: for Go, a package.
 	Suite string `json:"suite,omitempty"`
 	// Test is empty when the suite went red outside any test.
-	Test string `json:"test"`
+	Test string `json:"test" redact:""`
 	// Top is the top-level test, if that is not Test up to its first slash.
-	Top string `json:"-"`
+	Top string `json:"-" redact:""`
 	// Loading is set if Test is a runner's stand-in for a module that it could not load.
 	Loading bool    `json:"-"`
 	Kind    Failure `json:"kind"`
-	Output  string  `json:"output"`
+	Output  string  `json:"output" redact:""`
 }
 
 // TopLevel returns the name by which the witness can be run, or skipped.

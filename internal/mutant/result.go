@@ -46,6 +46,8 @@ type Gate struct {
 	Floors   []Floor `json:"floors,omitempty"`
 	// Ratchet, if set, is the score that was judged: it leaves out the known mutants.
 	Ratchet *Score `json:"ratchet,omitempty"`
+	// Unguarded names the invariants that fail the gate whatever the score: a mutant declared for each was not caught.
+	Unguarded []string `json:"unguarded,omitempty"`
 }
 
 // A Floor is a least score for one part of the subject.
@@ -63,7 +65,7 @@ type Scope struct {
 	Tags      []string   `json:"tags"`
 	OS        string     `json:"os"`
 	Arch      string     `json:"arch"`
-	TestArgs  []string   `json:"test_args"`
+	TestArgs  []string   `json:"test_args" redact:""`
 	Skip      string     `json:"skip,omitempty"`
 	// Unpinned is set when --unpinned overrode the lock.
 	Unpinned bool  `json:"unpinned"`
@@ -87,11 +89,34 @@ type Diff struct {
 	Base string `json:"base"`
 	// Files counts the files that changed.
 	Files int `json:"files"`
-	// Outside names the changed source files that the patterns or the module leave out.
+	// Outside names the changed source files that the sweep leaves out.
 	Outside []string `json:"outside,omitempty"`
 	// Rechecked counts the mutants on unchanged lines that were judged because
 	// tests or their data changed. Only those that were lost are in the result.
 	Rechecked int `json:"rechecked"`
+	// Loosened says in what ways the change asks less of the project than the merge base did.
+	Loosened []Loosening `json:"loosened,omitempty"`
+}
+
+// A Loosening is one such way.
+type Loosening struct {
+	Kind   LooseningKind `json:"kind"`
+	Detail string        `json:"detail"`
+}
+
+// A LooseningKind is a stable name.
+type LooseningKind string
+
+// The kinds, in the order in which reports list them.
+const (
+	GuardRemoved   LooseningKind = "guard-removed"
+	ExclusionAdded LooseningKind = "exclusion-added"
+	SettingLowered LooseningKind = "setting-lowered"
+)
+
+// Loosenf returns a Loosening with a formatted detail.
+func Loosenf(kind LooseningKind, format string, args ...any) Loosening {
+	return Loosening{kind, fmt.Sprintf(format, args...)}
 }
 
 // An Invariant is a promise of the subject's, and the declared mutants that break it.
@@ -101,7 +126,7 @@ type Invariant struct {
 	Guarded bool     `json:"guarded"`
 	Mutants []string `json:"mutants"`
 	// Witnesses names the tests that caught them.
-	Witnesses []string `json:"witnesses"`
+	Witnesses []string `json:"witnesses" redact:""`
 }
 
 // Lock says how the population compared with naysay.lock.
@@ -127,14 +152,14 @@ type Tests struct {
 	Passed  int `json:"passed"`
 	Skipped int `json:"skipped"`
 	// SkippedNames lists the skipped ones as "suite: test".
-	SkippedNames []string `json:"skipped_names,omitempty"`
+	SkippedNames []string `json:"skipped_names,omitempty" redact:""`
 }
 
 // A Control is a run whose answer is known beforehand.
 type Control struct {
 	Name   string `json:"name"`
 	Passed bool   `json:"passed"`
-	Detail string `json:"detail"`
+	Detail string `json:"detail" redact:""`
 }
 
 // Detector says what one detector caught.
@@ -189,5 +214,5 @@ type Timing struct {
 	// InPlace names the suites whose trials ran in the subject's own folder.
 	InPlace []string `json:"in_place,omitempty"`
 	// Cold names the suites that could not be forked, so that each trial started afresh.
-	Cold []string `json:"cold,omitempty"`
+	Cold []string `json:"cold,omitempty" redact:""`
 }

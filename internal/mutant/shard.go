@@ -30,6 +30,6 @@ type Asked struct {
 	Ops      []string `json:"ops,omitempty"`
 	Language string   `json:"lang,omitempty"`
 	Skip     string   `json:"skip,omitempty"`
-	TestArgs []string `json:"test_args,omitempty"`
+	TestArgs []string `json:"test_args,omitempty" redact:""`
 	Ratchet  bool     `json:"ratchet,omitempty"`
 }

@@ -10,7 +10,7 @@ import (
 // files that naysay writes, such as a receipt's or a registry's, are records and have other formats.
 var outputStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\s*:\s*"naysay\.` +
 	`(sweep|list|show|pin|operators|init|version|clocks|forge|prove|verify|seal|registry|review|adversary|report)/` +
-	`|^(<[!?][^>]*>\s*)?<!-- naysay\.report/|^::(notice|error) title=naysay`)
+	`|^(<[!?][^>]*>\s*)?<!-- naysay\.report/|^::(notice|warning|error) title=naysay`)
 
 // IsOutput reports whether a file holds what --json or --report wrote.
 func IsOutput(path string) bool {

@@ -1,6 +1,7 @@
 package population
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,16 +12,11 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/scratch"
 )
 
 // maxLockSize is room for about two million sites.
 const maxLockSize = 256 << 20
-
-// A loss is one way in which one file's share of the denominator has shrunk.
-type loss struct {
-	file, summary string
-	sites         []string
-}
 
 // CheckLock compares the population with naysay.lock, as far as both cover the
 // same ground, and returns nil, nil if there is no lock. With unpinned, what
@@ -32,115 +28,94 @@ func (p *Population) CheckLock(unpinned bool) (*mutant.Lock, error) {
 	}
 	result, losses := p.compare(pinned)
 	if len(losses) > 0 && !unpinned {
-		return result, shrank(p.fromDir(config.LockName), losses)
-	}
-	for _, l := range losses {
-		for _, site := range l.sites {
-			result.Shrank = append(result.Shrank, l.file+": "+site)
+		name := p.fromDir(config.LockName)
+		if !p.hasLock() {
+			name = "the merge base's " + name + ", which this change deletes,"
 		}
+		return result, mutant.Invalidf(mutant.PopulationShrank, "there is less to score than %s records\n%s", name, strings.Join(losses, "\n")).
+			WithHint("if that is intended, run `naysay pin` and commit the lock; --unpinned lets one sweep through")
 	}
+	result.Shrank = losses
 	return result, nil
 }
 
-// readLock returns nil, nil if there is no lock.
+// readLock returns the project's lock or else the merge base's, and nil, nil if there is neither.
 func (p *Population) readLock() (*lock, error) {
 	text, err := p.lockText()
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return p.baseLock()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return parseLock(p.fromDir(config.LockName), text)
+	pinned, err := parseLock(p.fromDir(config.LockName), text)
+	if err == nil {
+		p.addGuards(pinned)
+	}
+	return pinned, err
 }
+
+func (p *Population) hasLock() bool { return scratch.Exists(filepath.Join(p.Root, config.LockName)) }
 
 func (p *Population) lockText() (string, error) {
 	text, err := config.ReadText(filepath.Join(p.Root, config.LockName), p.fromDir(config.LockName), maxLockSize)
 	return string(text), err
 }
 
-func (p *Population) compare(pinned *lock) (*mutant.Lock, []loss) {
-	now := p.snapshot()
-	swept := p.byFile(nil)
+// compare returns a line for each way in which the denominator has shrunk.
+func (p *Population) compare(pinned *lock) (result *mutant.Lock, losses []string) {
+	now, swept := p.snapshot(), p.byFile(nil)
 	sameBuild := pinned.equal(now.build)
 	shared := func(s site) bool {
 		before, wasSelected := pinned.operators[s.operator]
 		after, isSelected := now.operators[s.operator]
-		return !s.declared() && wasSelected && isSelected && before == after
+		return wasSelected && isSelected && before == after
 	}
-	result := &mutant.Lock{}
-	var losses []loss
-	for _, file := range sorted(slices.AppendSeq(slices.Collect(maps.Keys(pinned.files)), maps.Keys(now.files))) {
-		before := pinned.files[file]
-		result.Pinned += len(before)
-		// Every run covers the declared mutants. They are counted apart, so that
-		// a new site cannot make up for a deleted table.
-		declared := filter(before, site.declared)
-		result.Compared += len(declared)
-		losses = append(losses, lost(p.fromDir(file), "declared mutant", declared, filter(now.files[file], site.declared))...)
-
-		wasPinned := len(before) > len(declared)
+	// Shell, SQL and a rule's files are in a whole sweep only while the config names them, or with --lang.
+	named := p.Whole && slices.Equal(pinned.patterns, now.patterns) && slices.ContainsFunc(slices.Collect(maps.Keys(pinned.files)), p.Under)
+	coveredNow := func(file string) bool {
 		// Under the same build, a file goes dormant only because it was edited,
 		// which is one of the quiet ways to lose its sites.
 		_, isSwept := swept[file]
-		coveredNow := isSwept || p.InScope(file) && (sameBuild || !p.Dormant(file))
-		coveredThen := wasPinned || pinned.under(file) && (sameBuild || !slices.Contains(pinned.dormant, file))
-		if coveredNow && coveredThen {
-			before = filter(before, shared)
-			result.Compared += len(before)
-			after := filter(now.files[file], shared)
-			fewer := lost(p.fromDir(file), "site", before, after)
-			if len(fewer) == 0 {
-				// New arithmetic must not make up for a deleted refusal.
-				fewer = lost(p.fromDir(file), "refusal", filter(before, site.refusal), filter(after, site.refusal))
-			}
-			losses = append(losses, fewer...)
+		return isSwept || (p.InScope(file) || named || p.Under(file) && !slices.Contains(pinned.roots, file)) && (sameBuild || !p.Dormant(file))
+	}
+	coveredThen := func(file string) bool {
+		borrowed := p.Borrowed != nil && p.Borrowed(file)
+		return len(pinned.files[file]) > len(filter(pinned.files[file], site.declared)) ||
+			pinned.under(file) && !borrowed && (sameBuild || !slices.Contains(pinned.dormant, file))
+	}
+	covered := map[string]bool{}
+	result = &mutant.Lock{}
+	for file, sites := range pinned.files {
+		result.Pinned, covered[file] = result.Pinned+len(sites), coveredNow(file)
+	}
+	// Every run covers the declared mutants.
+	then := pinned.sites(func(file string, s site) bool { return s.declared() || shared(s) && covered[file] })
+	m := p.pairUp(then, now.sites(func(_ string, s site) bool { return s.declared() || shared(s) }))
+	result.Compared = len(then)
+	for _, s := range m.gone {
+		label := "gone"
+		if _, isSwept := swept[s.file]; !isSwept && !s.declared() && scratch.Exists(filepath.Join(p.Root, s.file)) {
+			label = "no longer swept"
+		}
+		losses = append(losses, fmt.Sprintf("%s: %s: %s", p.fromDir(s.file), label, s))
+	}
+	for _, s := range m.newlyExcluded() {
+		if coveredThen(s.file) {
+			losses = append(losses, fmt.Sprintf("%s: newly excluded: %s", p.fromDir(s.file), s))
 		}
 	}
 	return result, losses
 }
 
-func (s site) refusal() bool { return mutant.Family(s.operator) == mutant.RefusalFamily }
-
-// lost compares one file's sites. Counts decide, so that rewording a check
-// needs no new pin; ids only serve to name what changed.
-func lost(file, noun string, before, after []site) []loss {
-	var losses []loss
-	if len(after) < len(before) {
-		summary := fmt.Sprintf("%s, pinned with %d", count(len(after), noun), len(before))
-		losses = append(losses, loss{file, summary, missing("gone", before, after)})
-	}
-	excluded := func(s site) bool { return s.excluded }
-	if before, after := filter(before, excluded), filter(after, excluded); len(after) > len(before) {
-		summary := fmt.Sprintf("%s, pinned with %d", count(len(after), "excluded site"), len(before))
-		losses = append(losses, loss{file, summary, missing("newly excluded", after, before)})
-	}
-	return losses
-}
-
-// missing describes the sites that are not among others.
-func missing(label string, sites, others []site) []string {
-	known := map[string]bool{}
-	for _, s := range others {
-		known[s.id] = true
-	}
-	var lines []string
-	for _, s := range sites {
-		if !known[s.id] {
-			lines = append(lines, label+": "+s.String())
+// newlyExcluded returns today's excluded sites that were not so before, or are new.
+func (m *pairing) newlyExcluded() []*placed {
+	sites := slices.Clone(m.new)
+	for _, pair := range m.pairs {
+		if !pair.then.excluded {
+			sites = append(sites, pair.now)
 		}
 	}
-	return lines
-}
-
-func shrank(name string, losses []loss) error {
-	lines := []string{"there is less to score than " + name + " records"}
-	for _, l := range losses {
-		lines = append(lines, l.file+": "+l.summary)
-		for _, site := range l.sites {
-			lines = append(lines, "  "+site)
-		}
-	}
-	return mutant.Invalidf(mutant.PopulationShrank, "%s", strings.Join(lines, "\n")).
-		WithHint("if that is intended, run `naysay pin` and commit the lock; --unpinned lets one sweep through")
+	sites = filter(sites, func(s *placed) bool { return s.excluded })
+	return slices.SortedFunc(slices.Values(sites), func(a, b *placed) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.id, b.id)) })
 }

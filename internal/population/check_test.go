@@ -43,13 +43,16 @@ func TestWhatIsCompared(t *testing.T) {
 		compared int
 		shrank   string
 	}{
-		"nothing changed":      {compared: 3},
-		"from another folder":  {now: []change{(*Population).moveIntoSub}, compared: 3},
-		"a site was added":     {pin: []change{dropA3}, compared: 2},
-		"a site was reworded":  {now: []change{func(p *Population) { p.find("a3").ID = "other" }}, compared: 3},
-		"a site was removed":   {now: []change{dropA3}, compared: 3, shrank: "a.go: gone: a3 refusal.pass in Check: return err"},
-		"a file was deleted":   {now: []change{deleteB}, compared: 3, shrank: goneB},
-		"a site changed files": {now: []change{func(p *Population) { p.find("b1").File = "a.go" }}, compared: 3, shrank: goneB},
+		"nothing changed":                     {compared: 3},
+		"from another folder":                 {now: []change{(*Population).moveIntoSub}, compared: 3},
+		"a site was added":                    {pin: []change{dropA3}, compared: 2},
+		"a site was reworded":                 {now: []change{func(p *Population) { p.find("a3").ID = "other" }}, compared: 3},
+		"a site was removed":                  {now: []change{dropA3}, compared: 3, shrank: "a.go: gone: a3 refusal.pass in Check: return err"},
+		"a file was deleted":                  {now: []change{deleteB}, compared: 3, shrank: goneB},
+		"a site changed files":                {now: []change{func(p *Population) { p.find("b1").File = "a.go" }}, compared: 3},
+		"left out, though under the patterns": {now: []change{leaveOutB, func(p *Population) { p.Under = is("sub/b.go") }}, compared: 3, shrank: goneB},
+		"left out, and pinned by its name":    {pin: roots("a.go", "sub/b.go"), now: []change{leaveOutB, func(p *Population) { p.Under = is("sub/b.go") }}, compared: 2},
+		"no longer named by the config":       {now: []change{leaveOutB, func(p *Population) { p.Whole, p.Under = true, is("a.go") }}, compared: 3, shrank: goneB},
 
 		"narrower patterns": {now: []change{leaveOutB}, compared: 2},
 		"fewer operators":   {now: []change{onlyReturns, dropA3}, compared: 2},
@@ -119,12 +122,9 @@ func TestAShrinkingNamesFilesAndSites(t *testing.T) {
 	p.moveIntoSub()
 	_, err := p.CheckLock(false)
 	wantInvalid(t, err, mutant.PopulationShrank, `there is less to score than ../naysay.lock records
-../a.go: 1 site, pinned with 2
-  gone: a2 refusal.return in Check: return fmt.Errorf("too old", age)
-../a.go: 1 excluded site, pinned with 0
-  newly excluded: a3 refusal.pass in Check: return err
-b.go: 0 sites, pinned with 1
-  gone: b1 refusal.return: return ErrEmpty`)
+../a.go: gone: a2 refusal.return in Check: return fmt.Errorf("too old", age)
+b.go: gone: b1 refusal.return: return ErrEmpty
+../a.go: newly excluded: a3 refusal.pass in Check: return err`)
 	if invalid, ok := errors.AsType[*mutant.Invalid](err); !ok || !strings.Contains(invalid.Hint, "naysay pin") || !strings.Contains(invalid.Hint, "--unpinned") {
 		t.Errorf("the hint lacks a way out: %#v", err)
 	}

@@ -169,7 +169,7 @@ func TestDeletingATableIsAShrinking(t *testing.T) {
 			change(now)
 			_, err := now.CheckLock(false)
 			wantInvalid(t, err, mutant.PopulationShrank,
-				"there is less to score than naysay.lock records\na.go: 0 declared mutants, pinned with 1\n  gone: "+id+` declared for "holds": x`)
+				"there is less to score than naysay.lock records\na.go: gone: "+id+` declared for "holds": x`)
 			mustDeclare(t, now, [3]string{"a.go", "y", "z"})
 			if got, err := now.CheckLock(false); err != nil || got.Pinned != 4 {
 				t.Errorf("with the table reworded: got %+v, %v", got, err)

@@ -28,14 +28,14 @@ const lockVersion = 1
 //	ratchet
 //
 //	file parser.go
-//	  site 7f3a9c1e02bd refusal.return Parser.Parse "return nil, ErrMalformed" uncaught
-//	  site 01c2e5a4b9d7 refusal.pass load "return err" excluded
+//	  site 7f3a9c1e02bd refusal.return Parser.Parse "return nil, ErrMalformed" guard "if len(parts) != 3" uncaught
+//	  site 01c2e5a4b9d7 refusal.pass load "return err" guard "err := open(); if err != nil" excluded
 //
 //	end
 //
 // It has no line numbers and no totals, so moving code does not change it, and
 // two branches that pin different files merge. The last line shows that the
-// file is whole. Words after a site's text are marks; a reader refuses one that
+// file is whole. Words after a site's text are marks, of which guard takes a value; a reader refuses one that
 // it does not know, so more can be added within this version.
 type lock struct {
 	// patterns are as typed, for the reader; roots are what they meant.
@@ -64,7 +64,9 @@ func (b build) equal(other build) bool {
 type site struct {
 	// function is the invariant, for a declared mutant.
 	id, operator, function, text string
-	excluded, uncaught           bool
+	// guard is the condition under which the site runs, after its context. It may be empty.
+	guard              string
+	excluded, uncaught bool
 }
 
 func (s site) declared() bool { return s.operator == mutant.DeclaredOperator }
@@ -109,7 +111,7 @@ func (l *lock) bytes() []byte {
 			fmt.Fprintf(&out, "%s %s\n", keyword, word(value))
 		}
 	}
-	fmt.Fprintf(&out, "# Written by `naysay pin`. A sweep stops if a file has fewer sites than here,\n# or more excluded ones.\nversion %d\n", lockVersion)
+	fmt.Fprintf(&out, "# Written by `naysay pin`. A sweep stops if one of these sites is gone,\n# or if another is excluded.\nversion %d\n", lockVersion)
 	each("pattern", l.patterns...)
 	each("root", l.roots...)
 	for _, name := range slices.Sorted(maps.Keys(l.operators)) {
@@ -126,6 +128,9 @@ func (l *lock) bytes() []byte {
 		each("\nfile", file)
 		for _, s := range l.files[file] {
 			fmt.Fprintf(&out, "  site %s %s %s %s", word(s.id), word(s.operator), word(s.function), quote(s.text))
+			if s.guard != "" {
+				out.WriteString(" guard " + quote(s.guard))
+			}
 			if s.excluded {
 				out.WriteString(" excluded")
 			}

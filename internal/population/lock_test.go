@@ -14,7 +14,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-const sample = "# Written by `naysay pin`. A sweep stops if a file has fewer sites than here,\n" + `# or more excluded ones.
+const sample = "# Written by `naysay pin`. A sweep stops if one of these sites is gone,\n" + `# or if another is excluded.
 version 1
 pattern ./...
 root ./...
@@ -27,8 +27,8 @@ arch amd64
 dormant sub/b_windows.go
 
 file a.go
-  site a3 refusal.pass Check "return err" excluded
-  site a2 refusal.return Check ` + "`return fmt.Errorf(\"too old\", age)`" + `
+  site a3 refusal.pass Check "return err" guard "err := load(); err != nil" excluded
+  site a2 refusal.return Check ` + "`return fmt.Errorf(\"too old\", age)`" + ` guard "age > limit"
 
 file sub/b.go
   site b1 refusal.return "" "return ErrEmpty"
@@ -125,8 +125,8 @@ var damages = []struct{ old, new, message string }{
 	{"file a.go", "file /a.go", `14:1: "/a.go" is not a clean, relative path`},
 	{"file sub/b.go", "file a.go", `18:1: the file "a.go" appears twice`},
 	{"site a2", "site a3", `16:1: the site "a3" appears twice`},
-	{` "return err" excluded`, "", `15:1: "site" takes 4 words, not 3`},
-	{`err" excluded`, "err", "15:1: a quoted string is broken"},
+	{` "return err" guard "err := load(); err != nil" excluded`, "", `15:1: "site" takes 4 words, not 3`},
+	{`nil" excluded`, "nil", "15:1: a quoted string is broken"},
 	{`" excluded`, `" exclded`, `15:1: unknown mark "exclded"`},
 	{`" excluded`, `" uncaught`, `15:1: a site is marked "uncaught", but no "ratchet" line`},
 }
@@ -171,7 +171,7 @@ func anyPopulation(t *rapid.T, root string) *Population {
 		m := &mutant.Mutant{
 			ID: ids.Next(), File: rapid.SampledFrom(p.Files).Draw(t, "file"),
 			Operator: rapid.SampledFrom(p.Scope.Operators).Draw(t, "operator").Name,
-			Function: text.Draw(t, "function"), Original: text.Draw(t, "original"),
+			Function: text.Draw(t, "function"), Original: text.Draw(t, "original"), Guard: text.Draw(t, "guard"),
 		}
 		m.Status = rapid.SampledFrom([]mutant.Status{"", mutant.Excluded}).Draw(t, "status")
 		p.Mutants = append(p.Mutants, m)

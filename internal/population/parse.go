@@ -161,6 +161,9 @@ func (r *lockReader) site(s site, marks []string) error {
 	if r.ids[s.id] {
 		return fmt.Errorf("the site %q appears twice", s.id)
 	}
+	if len(marks) > 1 && marks[0] == "guard" {
+		s.guard, marks = marks[1], marks[2:]
+	}
 	for _, mark := range marks {
 		switch mark {
 		case "excluded":

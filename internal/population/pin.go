@@ -21,7 +21,9 @@ const declaredRevision = 1
 // Pin writes the selected and the declared sites to naysay.lock, and returns
 // the lock's absolute path. Of what the lock held, only the record of uncaught
 // mutants stays, for the sites that are pinned again. Call Exclude and Declare first.
-func (p *Population) Pin() (path string, sites int, err error) { return p.pin(p.formerRecord()) }
+func (p *Population) Pin() (path string, sites int, err error) {
+	return p.pin(p.formerRecord())
+}
 
 // pin writes the lock, with a record unless uncaught is nil.
 func (p *Population) pin(uncaught record) (path string, sites int, err error) {
@@ -64,7 +66,7 @@ func (p *Population) snapshot() *lock {
 		for _, m := range mutants {
 			l.files[file] = append(l.files[file], site{
 				id: m.ID, operator: m.Operator, function: cmp.Or(m.Invariant, m.Function),
-				text: short(m.Original), excluded: m.Status == mutant.Excluded,
+				text: short(m.Original), guard: cut(strings.Trim(m.Context+"; "+m.Guard, "; "), 200), excluded: m.Status == mutant.Excluded,
 			})
 		}
 		// Not by position, which changes when code moves.

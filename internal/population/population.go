@@ -40,6 +40,15 @@ type Population struct {
 	// Dormant reports whether a file exists but is not built under this run's
 	// tags and OS.
 	Dormant func(file string) bool
+	// Under reports whether the patterns take in a file by its path and its
+	// extension, even if naysay left it out, as it does code that has no tests.
+	Under func(file string) bool
+	// Whole is set if the run has neither a pattern nor --lang, and starts at the root.
+	Whole bool
+	// Borrowed, if set, reports whether a file is swept only because a change touches its project.
+	Borrowed func(file string) bool
+	// Base is set under --diff.
+	Base *Base
 }
 
 // Selected returns the mutants of the selected operators, without the declared ones.
@@ -84,8 +93,9 @@ func (p *Population) fromDir(file string) string {
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // short returns enough of a site's text to recognise it by.
-func short(text string) string {
-	const width = 72
+func short(text string) string { return cut(text, 72) }
+
+func cut(text string, width int) string {
 	runes := []rune(squeeze(text))
 	if len(runes) > width {
 		return string(runes[:width-3]) + "..."

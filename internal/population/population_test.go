@@ -41,6 +41,7 @@ func subject(root string) *Population {
 		Operators: []string{"arith.swap", "compare.boundary", "compare.negate", "logic.force", "refusal.pass", "refusal.return"},
 		Roots:     []string{"./..."},
 		InScope:   func(string) bool { return true },
+		Under:     func(string) bool { return false },
 		Dormant:   func(string) bool { return false },
 	}
 }

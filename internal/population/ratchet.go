@@ -1,10 +1,13 @@
 package population
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -36,13 +39,35 @@ func (p *Population) Ratchet() (known func(id string) bool, err error) {
 	case !pinned.ratchet:
 		return nil, usage.Errorf("--ratchet needs a record of the uncaught mutants, and %s has none", name).WithHint(hint)
 	}
-	uncaught := record{}
-	for _, sites := range pinned.files {
-		for _, s := range filter(sites, func(s site) bool { return s.uncaught }) {
-			uncaught[s.id] = true
+	uncaught := p.carry(pinned)
+	if p.Base == nil {
+		return func(id string) bool { return uncaught[id] }, nil
+	}
+	// A change cannot pin its own gaps as known.
+	before, err := p.baseLock()
+	knownBefore := p.carry(cmp.Or(before, &lock{}))
+	if before == nil || !before.ratchet {
+		// This change starts the ratchet, and declared mutants are judged whether it touches them or not.
+		for _, m := range p.Declared {
+			knownBefore[m.ID] = p.Base.declared(m.ID)
 		}
 	}
-	return func(id string) bool { return uncaught[id] }, nil
+	return func(id string) bool { return uncaught[id] && knownBefore[id] }, err
+}
+
+// carry returns a lock's record under today's ids. A gap that was moved or reworded stays known, and one that was edited does not.
+func (p *Population) carry(pinned *lock) record {
+	swept := p.byFile(nil)
+	// A site that is outside this sweep may well be where it was, so none here can be it.
+	then := pinned.sites(func(file string, s site) bool {
+		_, isSwept := swept[file]
+		return isSwept || s.declared() || !scratch.Exists(filepath.Join(p.Root, file))
+	})
+	uncaught := record{}
+	for _, pair := range p.pairUp(then, p.snapshot().sites(func(string, site) bool { return true })).pairs {
+		uncaught[pair.now.id] = pair.then.uncaught && !pair.edited
+	}
+	return uncaught
 }
 
 // formerRecord returns the record of the lock that a pin is about to replace.
@@ -60,6 +85,9 @@ func (p *Population) formerRecord() record {
 		case uncaught != nil && len(all) > marks && all[0] == "site" && slices.Contains(all[marks:], "uncaught"):
 			uncaught[all[1]] = true
 		}
+	}
+	if pinned, _ := p.readLock(); pinned != nil && pinned.ratchet {
+		return p.carry(pinned)
 	}
 	return uncaught
 }

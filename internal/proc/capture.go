@@ -3,6 +3,8 @@ package proc
 import (
 	"fmt"
 	"strings"
+
+	"github.com/naysay/naysay/internal/redact"
 )
 
 // A Capture keeps the start and the end of an output of any length.
@@ -13,30 +15,54 @@ type Capture struct {
 	total      int
 }
 
+// margin is held besides, so that a secret which lies across a cut is still seen whole.
+const margin = 4 << 10
+
 func (c *Capture) Write(p []byte) (int, error) {
 	c.total += len(p)
-	n := min(len(p), c.Keep-len(c.head))
+	held := c.Keep + margin
+	n := min(len(p), held-len(c.head))
 	c.head = append(c.head, p[:n]...)
 	c.tail = append(c.tail, p[n:]...)
-	if len(c.tail) > 4*c.Keep {
-		c.tail = append(c.tail[:0], c.tail[len(c.tail)-c.Keep:]...)
+	if len(c.tail) > 4*held {
+		c.tail = append(c.tail[:0], c.tail[len(c.tail)-held:]...)
 	}
 	return len(p), nil
 }
 
-// String returns the output as valid UTF-8, saying how much is left out.
-func (c *Capture) String() string {
-	tail := c.tail[max(len(c.tail)-c.Keep, 0):]
-	gap := ""
-	if missing := c.total - len(c.head) - len(tail); missing > 0 {
-		gap = fmt.Sprintf("\n[%d bytes left out]\n", missing)
+// String returns the output as valid UTF-8 and without secrets, saying how much is left out.
+func (c *Capture) String() string { return c.text(redact.Text) }
+
+// Verbatim is String for output that is data for another program, and is neither stored nor shown.
+func (c *Capture) Verbatim() string { return c.text(func(text string) string { return text }) }
+
+func (c *Capture) text(clean func(string) string) string {
+	var head, tail string
+	missing := c.total - len(c.head) - len(c.tail)
+	if missing > 0 {
+		head, tail = clean(string(c.head)), clean(string(c.tail))
+	} else {
+		whole := clean(string(c.head) + string(c.tail))
+		head = whole[:min(len(whole), c.Keep)]
+		tail = whole[len(head):]
 	}
-	return strings.ToValidUTF8(string(c.head)+gap+string(tail), "\uFFFD")
+	first, last := head[:min(len(head), c.Keep)], tail[max(len(tail)-c.Keep, 0):]
+	if missing += len(head) - len(first) + len(tail) - len(last); missing > 0 {
+		first += fmt.Sprintf("\n[%d bytes left out]\n", missing)
+	}
+	return strings.ToValidUTF8(first+last, "\uFFFD")
 }
 
-// Clip shortens text to keep bytes at each end.
+// Clip shortens output to keep bytes at each end, and takes out its secrets.
 func Clip(text string, keep int) string {
 	c := Capture{Keep: keep}
 	_, _ = c.Write([]byte(text))
 	return c.String()
+}
+
+// ClipSource shortens source, of which nothing may be changed.
+func ClipSource(text string, keep int) string {
+	c := Capture{Keep: keep}
+	_, _ = c.Write([]byte(text))
+	return c.Verbatim()
 }

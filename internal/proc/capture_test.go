@@ -23,7 +23,7 @@ func TestCaptureKeepsHeadAndTail(t *testing.T) {
 			if got := c.String(); got != want {
 				t.Fatalf("got %q, want %q", got, want)
 			}
-			if held := len(c.head) + len(c.tail); held > 5*keep {
+			if held := len(c.head) + len(c.tail); held > 5*(keep+margin) {
 				t.Fatalf("holds %d bytes", held)
 			}
 		}

@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -167,6 +168,11 @@ func (r *Receipt) checkScore() error {
 	if *score != r.Score {
 		return refusal(ScoreMismatch, SweepFile, "/score is %d of %d, but the rows give %d of %d", r.Score.Caught, r.Score.Scored, score.Caught, score.Scored)
 	}
+	// The format lets a gate name no invariant, and go by its minimums alone. RequireGate goes by the rows.
+	if r.passes = gate.Passed; r.Gate.Unguarded == nil && gate.Unguarded != nil {
+		gate.Unguarded = nil
+		gate.Passed = cmp.Or(gate.Ratchet, score).Reaches(gate.MinScore) && !slices.ContainsFunc(gate.Floors, func(f mutant.Floor) bool { return !f.Passed })
+	}
 	if place, differ := difference(generic(encode(gate)), generic(encode(r.Gate))); differ {
 		return refusal(ScoreMismatch, SweepFile, "/gate%s does not follow from the rows", place)
 	}
@@ -216,7 +222,7 @@ func (r *Receipt) checkManifest(bundle *vac.Bundle) error {
 
 // RequireGate refuses a receipt whose gate was missed.
 func (r *Receipt) RequireGate() error {
-	if !r.Gate.Passed {
+	if !r.passes {
 		return refusal(GateMissed, SweepFile, "it records a sweep that missed its gate")
 	}
 	return nil

@@ -121,4 +121,6 @@ type Receipt struct {
 	Sweep
 	manifest *manifest
 	envelope *envelope
+	// passes is the verdict of its gate on its rows.
+	passes bool
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -32,7 +33,11 @@ var harmless = regexp.MustCompile(`^(?: (?:-short|-race|-v|-q|-x|-(?:count|p|par
 func (r *Receipt) TestArgs(given []string) ([]string, error) {
 	args := r.Asked.TestArgs
 	spaced := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") })
-	if slices.Equal(args, given) || len(given) == 0 && !spaced && harmless.MatchString(" "+strings.Join(args, " ")) {
+	// A receipt holds no secret, so one among the arguments comes from the user.
+	if slices.Equal(redact.List(args), redact.List(given)) {
+		return given, nil
+	}
+	if len(given) == 0 && !spaced && harmless.MatchString(" "+strings.Join(args, " ")) {
 		return args, nil
 	}
 	if len(args) == 0 {
@@ -87,7 +92,7 @@ func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bo
 			gate[floor.Path] = floor.MinScore
 		}
 		return generic(encode(map[string]any{
-			"scope": map[string]any{"patterns": s.Patterns, "test_args": s.TestArgs, "skip": s.Skip},
+			"scope": map[string]any{"patterns": s.Patterns, "test_args": redact.List(s.TestArgs), "skip": s.Skip},
 			"files": files, "exclusions": exclusions, "gate": map[string]any{"floors": gate},
 		}))
 	}

@@ -11,6 +11,7 @@ import (
 // Sweep writes what needs work, and then the sums. Of an invalid run it writes
 // only the verdicts that were reached, if any still stand.
 func (t *Terminal) Sweep(r *mutant.Result) {
+	t.loosened(r)
 	var passedOn, crashes, unviable []*mutant.Mutant
 	for _, m := range r.Mutants {
 		switch {

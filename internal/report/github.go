@@ -18,6 +18,9 @@ func writeAnnotations(d *Document) ([]byte, error) {
 		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", level, place, annotationProperty.Replace(title), annotationText.Replace(strings.ReplaceAll(text, "##[", `##\x5b`)))
 	}
 	r, level := d.Sweep, "error"
+	if lines := someLoosened(r); len(lines) > 0 {
+		annotate("warning", "", "naysay", loosenedTitle+"\n"+strings.Join(lines, "\n"))
+	}
 	if !r.Valid {
 		annotate("error", "", "naysay: invalid run", problemText(r))
 	} else if annotate("notice", "", "naysay", outcome(r)); r.Gate.Passed {

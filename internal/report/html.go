@@ -30,6 +30,7 @@ type page struct {
 	Version  string           `json:"version"`
 	Verdict  pageVerdict      `json:"verdict"`
 	Invalid  *mutant.Invalid  `json:"invalid,omitzero"`
+	Loosened []string         `json:"loosened,omitzero"`
 	Files    []*pageFile      `json:"files"`
 	Controls []mutant.Control `json:"controls"`
 	Facts    []pageFact       `json:"facts"`

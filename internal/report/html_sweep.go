@@ -37,7 +37,7 @@ type pageDetail struct {
 func (p *page) addSweep(d *Document) {
 	r := d.Sweep
 	p.Kind, p.Controls, p.Sweep = "sweep", r.Controls, &pageSweep{Exclusions: r.Exclusions, Operators: map[string]string{}}
-	if r.Valid {
+	if p.Loosened = Loosened(r); r.Valid {
 		p.Verdict, p.Sweep.Invariants, p.Sweep.Detectors = sweepVerdict(r), r.Invariants, r.Detectors
 	} else {
 		p.invalidate("score", r.Invalid)

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
+	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -48,6 +49,9 @@ type junitNote struct {
 func writeJUnit(d *Document) ([]byte, error) {
 	r := d.Sweep
 	all := &junitSuites{junitCounts: junitCounts{Name: "naysay"}, Seconds: r.Timing.Seconds}
+	if lines := Loosened(r); len(lines) > 0 {
+		all.add(junitCase{Name: loosenedTitle, Class: "naysay", Skipped: &junitNote{Message: lines[0], Text: strings.Join(lines, "\n")}})
+	}
 	switch {
 	case !r.Valid:
 		all.add(junitCase{Name: "the measurement is valid", Class: "naysay", Error: &junitNote{outcome(r), string(r.Invalid.Reason), problemText(r)}})

@@ -21,6 +21,9 @@ func writeMarkdown(d *Document) ([]byte, error) {
 	r := d.Sweep
 	var out strings.Builder
 	fmt.Fprintf(&out, "<!-- %s -->\n", marker)
+	if lines := someLoosened(r); len(lines) > 0 {
+		fmt.Fprintf(&out, "**%s**\n\n%s\n", loosenedTitle, fenced("text", strings.Join(lines, "\n"), 32_000))
+	}
 	ending := ""
 	if r.Valid {
 		sign := map[bool]string{true: "✅", false: "❌"}[r.Gate.Passed]

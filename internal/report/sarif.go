@@ -14,7 +14,7 @@ type object = map[string]any
 // sarifText keeps a viewer from taking the user's braces for a placeholder, or brackets for a link.
 var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
-const invalidRule = "invalid-run"
+const invalidRule, loosenedRule = "invalid-run", "loosened"
 
 // writeSARIF lists the uncaught mutants, in SARIF 2.1.0.
 func writeSARIF(d *Document) ([]byte, error) {
@@ -37,6 +37,13 @@ func writeSARIF(d *Document) ([]byte, error) {
 		}
 		results, rules = append(results, result), append(rules, sarifRule(invalidRule, "The measurement is invalid", "naysay could not measure, so this run shows nothing."))
 		invocation["toolExecutionNotifications"] = []object{{"level": "error", "descriptor": object{"id": r.Invalid.Reason}, "message": message}}
+	}
+	if lines := someLoosened(r); len(lines) > 0 {
+		result := object{"ruleId": loosenedRule, "level": "note", "message": object{"text": sarifText.Replace(loosenedTitle + "\n" + strings.Join(lines, "\n"))}}
+		if len(r.Files) > 0 {
+			result["locations"] = d.sarifLocations(r.Files[0].Path, object{"startLine": 1})
+		}
+		results, rules = append([]object{result}, results...), append(rules, sarifRule(loosenedRule, loosenedTitle, "It removes guards, adds exclusions or lowers settings, which no score shows."))
 	}
 	described := map[string]bool{}
 	for _, m := range r.Mutants {

@@ -35,6 +35,10 @@ func writeStryker(d *Document) ([]byte, error) {
 		// Otherwise a viewer would give the shard's score as the project's.
 		files[fmt.Sprintf("SHARD %d of %d, not the whole sweep", r.Shard.Index, r.Shard.Count)] = object{"language": "text", "source": outcome(r), "mutants": []object{}}
 	}
+	if lines := Loosened(r); len(lines) > 0 {
+		// The sign sorts it before the source.
+		files["! "+loosenedTitle] = object{"language": "text", "source": strings.Join(lines, "\n"), "mutants": []object{}}
+	}
 	if r.Valid {
 		least = int(math.Ceil(r.Gate.MinScore*100 - 1e-9))
 	} else {

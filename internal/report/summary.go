@@ -44,6 +44,9 @@ func (t *Terminal) summary(r *mutant.Result) {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}
 	t.score(r)
+	if n := len(r.Gate.Unguarded); n > 0 {
+		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+count(n, "invariant")+" that no test guards"))
+	}
 	for _, m := range r.Mutants {
 		if m.Status.Against() && !m.Known {
 			t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(m)+"` runs one mutant alone, with its diff."))
@@ -148,7 +151,7 @@ func changeRows(r *mutant.Result) []string {
 	}
 	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", count(diff.Files, "file"), diff.Base, diff.Ref)}
 	if len(diff.Outside) > 0 {
-		rows = append(rows, "changed, but outside this sweep's patterns or module: "+strings.Join(some(diff.Outside), ", "))
+		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(some(diff.Outside), ", "))
 	}
 	if diff.Rechecked > 0 {
 		lost := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })

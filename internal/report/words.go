@@ -63,6 +63,9 @@ func outcome(r *mutant.Result) string {
 			text += fmt.Sprintf("; %s is below its floor of %g", safe(floor.Path), floor.MinScore)
 		}
 	}
+	for _, name := range r.Gate.Unguarded {
+		text += fmt.Sprintf("; the invariant %q is not guarded", brief(name, 200))
+	}
 	return text
 }
 

@@ -13,7 +13,7 @@ const contextLines = 12
 // mostExcerptBytes bounds each part of a capture that naysay makes.
 const mostExcerptBytes = 16 << 10
 
-func excerpt(text string) string { return proc.Clip(text, mostExcerptBytes/2) }
+func excerpt(text string) string { return proc.ClipSource(text, mostExcerptBytes/2) }
 
 func oneLine(text string) string {
 	return fmt.Sprintf("%.120s", strings.Join(strings.Fields(text), " "))

@@ -35,15 +35,15 @@ func (f file) sarif(b *Batch) error {
 	for i, run := range log.Runs {
 		failed := run.Results == nil
 		for _, invocation := range run.Invocations {
-			// Some tools call a run with results a failure.
-			failed = failed || invocation.Successful != nil && !*invocation.Successful && len(run.Results) == 0
+			// Some tools call a run with results a failure. Ours does so only for an invalid run.
+			failed = failed || invocation.Successful != nil && !*invocation.Successful && (len(run.Results) == 0 || run.Tool.Driver.Name == "naysay")
 		}
 		if failed {
 			return mutant.Invalidf(mutant.NoEvidence, "%s: /runs/%d says that %s failed, or has no list of results", f.name, i, cmp.Or(run.Tool.Driver.Name, "its tool")).
 				WithHint("mend what stopped the tool, and run it again")
 		}
 		for _, result := range run.Results {
-			if !result.stands() {
+			if !result.stands() || run.Tool.Driver.Name == "naysay" && result.RuleID == "loosened" {
 				continue
 			}
 			c, where := f.fromResult(&run, &result)

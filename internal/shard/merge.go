@@ -26,7 +26,7 @@ func Merge(r *mutant.Result, parts []Part) error {
 	first := parts[0]
 	r.Scope, r.Subject, r.Files, r.Exclusions = first.Scope, first.Subject, first.Files, first.Exclusions
 	if diff := first.Scope.Diff; diff != nil {
-		r.Scope.Diff = &mutant.Diff{Ref: diff.Ref, Base: diff.Base, Files: diff.Files, Outside: diff.Outside}
+		r.Scope.Diff = &mutant.Diff{Ref: diff.Ref, Base: diff.Base, Files: diff.Files, Outside: diff.Outside, Loosened: diff.Loosened}
 	}
 	r.Timing = mutant.Timing{Phases: map[string]float64{}}
 	for _, p := range parts {

@@ -65,7 +65,7 @@ func Sum(r *mutant.Result, others []*mutant.Mutant) error {
 	if err := sweep.Sum(&atBest, gateOf(r.Shard), nil); err != nil {
 		return err
 	}
-	r.Score, r.Gate = &mutant.Score{}, &mutant.Gate{MinScore: r.Shard.MinScore, Passed: atBest.Gate.Passed}
+	r.Score, r.Gate = &mutant.Score{}, &mutant.Gate{MinScore: r.Shard.MinScore, Passed: atBest.Gate.Passed, Unguarded: atBest.Gate.Unguarded}
 	for _, m := range r.Mutants {
 		r.Score.Add(m.Status)
 	}

@@ -20,7 +20,8 @@ type Gate struct {
 
 // Score scores a finished sweep and judges it. A mutant without a verdict, or
 // nothing to score, gives no score at all. Known mutants count against the
-// score, but not against the gate.
+// score, but not against the gate. Any other declared mutant that is not caught
+// fails the gate, whatever its minimum.
 func Score(mutants []*mutant.Mutant, g Gate) (*mutant.Score, *mutant.Gate, error) {
 	score := &mutant.Score{}
 	for _, m := range mutants {
@@ -43,6 +44,11 @@ func Score(mutants []*mutant.Mutant, g Gate) (*mutant.Score, *mutant.Gate, error
 		floor.Score = gated(mutants, func(file string) bool { return config.Floor{Path: floor.Path}.Covers(path.Join(g.FromRoot, file)) })
 		floor.Passed = floor.Score.Reaches(floor.MinScore)
 		gate.Floors, gate.Passed = append(gate.Floors, floor), gate.Passed && floor.Passed
+	}
+	for _, m := range mutants {
+		if m.Operator == mutant.DeclaredOperator && m.Status.Against() && !m.Known && !slices.Contains(gate.Unguarded, m.Invariant) {
+			gate.Unguarded, gate.Passed = append(gate.Unguarded, m.Invariant), false
+		}
 	}
 	return score, gate, nil
 }

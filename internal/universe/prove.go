@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/prove"
 )
@@ -82,6 +83,7 @@ func Prove(ctx context.Context, o Options) (*prove.Certificate, *mutant.Invalid)
 	if cause := context.Cause(ctx); cause != nil {
 		own, _ := errors.AsType[*mutant.Invalid](cause)
 		problem = cmp.Or(own, mutant.Invalidf(mutant.ToolFailed, "%v", cause))
+		redact.Fields(problem)
 		c.Invalid = &prove.Reason{Name: string(problem.Reason), Detail: problem.Detail}
 		c.Reasons = []prove.Reason{*c.Invalid}
 	}

@@ -61,6 +61,9 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
 	// An id must not depend on where naysay runs.
 	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
+	if s.namesake {
+		lastingName = config.Relative(s.Config.Root, f.Path)
+	}
 	var ids mutant.IDs
 	delicate := f.FineClockReaders()
 	slices.SortStableFunc(f.Sites, func(a, b site.Site) int { return a.Start - b.Start })
@@ -75,6 +78,7 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 			m.GuardLine, _ = f.Position(f.Offset(at.Guard.Pos))
 			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
+		m.Context = at.Context
 		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard)+site.Essence(at.Context))
 		found.Mutants = append(found.Mutants, m)
 		s.forms[m.ID] = form{file, at.Patches, delicate[m.Function] && !m.IsRefusal()}

@@ -15,7 +15,7 @@ import (
 const name = "go"
 
 // Language is Go.
-var Language = lang.Language{Name: name, Operators: ops.All(), Tested: true, Open: openAll}
+var Language = lang.Language{Name: name, Operators: ops.All(), Extensions: []string{".go"}, Tested: true, Open: openAll}
 
 // openAll opens the module or workspace that naysay runs in or, if there is none, the outermost ones below the root.
 func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject, err error) {
@@ -28,11 +28,28 @@ func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject
 	} else if module != options.Dir && standsApart(options, module) {
 		return nil, nil
 	}
+	// A pattern may name another module within that one.
+	for _, p := range options.Patterns {
+		if module, ok := moduleAround(p.Path); ok && len(dirs) > 0 && module != options.Dir && scratch.Within(options.Dir, module) && !slices.Contains(dirs, module) {
+			dirs = append(dirs, module)
+		}
+	}
+	importPaths := map[string]bool{}
 	for _, dir := range dirs {
+		if slices.ContainsFunc(subjects, func(s lang.Subject) bool { return s.(*Subject).hasModule(dir) }) {
+			continue // it is a member of the workspace
+		}
+		var environ []string
+		if slices.ContainsFunc(subjects, func(s lang.Subject) bool { return s.(*Subject).Tool.Env.GOWORK != "" && scratch.Within(s.Root(), dir) }) {
+			environ = []string{"GOWORK=off"} // the go command refuses a module that the workspace around it does not use
+		}
 		// Arguments that are another language's must not reach the go command.
 		mine := options.Wants(name) && options.Concerns(dir, ".go")
-		s, err := open(ctx, options, dir, map[bool][]string{true: args}[mine])
+		s, err := open(ctx, options, dir, map[bool][]string{true: args}[mine], environ)
 		if s != nil {
+			for _, p := range s.packages {
+				s.namesake, importPaths[p.ImportPath] = s.namesake || importPaths[p.ImportPath], true
+			}
 			subjects, options.HasCode = append(subjects, s), true
 		}
 		if err != nil {

@@ -28,6 +28,9 @@ type Subject struct {
 	// scope has the packages with a file in scope.
 	scope []*gotool.Package
 
+	// namesake is set if a subject that was opened earlier has a package with the import path of one of these.
+	namesake bool
+
 	// Find sets these: what it takes to weave each mutant, by its id.
 	forms map[string]form
 
@@ -52,10 +55,10 @@ type original struct {
 }
 
 // open lists the packages of the module or workspace around dir, and applies the patterns.
-func open(ctx context.Context, options lang.Options, dir string, testArgs []string) (*Subject, error) {
+func open(ctx context.Context, options lang.Options, dir string, testArgs, environ []string) (*Subject, error) {
 	s := &Subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, forms: map[string]form{}}
 	var err error
-	if s.Tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs); err != nil {
+	if s.Tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs, environ...); err != nil {
 		return nil, err
 	}
 	if s.packages, err = s.Tool.Packages(ctx); err != nil {
@@ -86,7 +89,7 @@ func (s *Subject) Whole() bool {
 // Covers reports whether the patterns take in the file at path, which need not exist.
 func (s *Subject) Covers(path string) bool {
 	for dir := filepath.Dir(path); filepath.Ext(path) == ".go" && s.matches(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(s.packages, func(p *gotool.Package) bool { return p.Module != nil && p.Module.Dir == dir }) {
+		if s.hasModule(dir) {
 			return true
 		}
 		name := filepath.Base(dir)
@@ -95,6 +98,10 @@ func (s *Subject) Covers(path string) bool {
 		}
 	}
 	return false
+}
+
+func (s *Subject) hasModule(dir string) bool {
+	return slices.ContainsFunc(s.packages, func(p *gotool.Package) bool { return p.Module != nil && p.Module.Dir == dir })
 }
 
 // Dormant reports whether path is a Go file that this build leaves out.

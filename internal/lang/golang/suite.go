@@ -59,7 +59,7 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	ended, err := s.Procs.Run(ctx, proc.Command{
 		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, flags),
 		Dir:    s.shared.InMirror(trial.Mirror, t.pkg.Dir),
-		Env:    run.Environ(),
+		Env:    slices.Concat(run.Environ(), t.stage.Tool.Environ),
 		Output: io.MultiWriter(output, transcript),
 		Limits: trial.Limits,
 	})

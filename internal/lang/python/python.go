@@ -21,7 +21,7 @@ import (
 const name = "python"
 
 // Language is Python 3.8 and later, under pytest or unittest.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Tested: true, Open: openAll, Parses: parses}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Extensions: []string{".py"}, Tested: true, Open: openAll, Parses: parses}
 
 // A subject is one Python project: a folder in which its tests are run.
 type subject struct {
@@ -81,7 +81,10 @@ func (s *subject) Role(path string) lang.Role {
 
 // Weakens takes any file but prose and the code under test for something that the tests may read.
 func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	if role := s.Role(path); role == lang.Code || lang.IsProse(path) && !s.hasDoctests() {
+	imports := lang.Imports{
+		Sources: s.sources, Tests: s.tests, Settings: s.conftests(), Index: "__init__", Statement: `(?m)^\s*(from|import)\s.*\b%s\b`,
+	}
+	if (s.Role(path) == lang.Code && !imports.HelpsTests(path) || lang.IsProse(path)) && !s.hasDoctests() {
 		return nil, false
 	}
 	return []string{s.root}, false

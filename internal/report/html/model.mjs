@@ -6,6 +6,7 @@
  * @property {string} project
  * @property {string} version
  * @property {{tone: string, label: string, figure: string, headline: string, detail: string}} verdict
+ * @property {string[]} [loosened]
  * @property {{reason: string, detail: string, hint?: string, output?: string}} [invalid]
  * @property {SourceFile[]} files Worst first.
  * @property {{name: string, passed: boolean, detail: string}[]} controls

@@ -8,6 +8,12 @@ import { badge, fractionOf, output, shares } from './parts.mjs';
 const toneStatuses = { pass: 'caught', fail: 'survived', open: 'pending' };
 
 export function outcome() {
+  const { loosened } = page;
+  return el('div', loosened && el('section.outcome.loosened',
+    el('div.words', el('h1', "This change loosens the project's checks"), output(loosened.join('\n')))), verdictOf());
+}
+
+function verdictOf() {
   const { verdict, invalid } = page;
   if (invalid) {
     return el('section.outcome.invalid',

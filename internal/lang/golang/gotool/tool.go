@@ -37,11 +37,11 @@ type Env struct {
 }
 
 // New finds the toolchain and the module, and reads the user's test arguments.
-func New(ctx context.Context, procs *proc.Family, dir, temp string, testArgs []string) (*Tool, error) {
+func New(ctx context.Context, procs *proc.Family, dir, temp string, testArgs []string, environ ...string) (*Tool, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the go command is not on PATH").WithHint("install Go 1.21 or later from https://go.dev/dl/")
 	}
-	t := &Tool{Dir: dir, Procs: procs, temp: temp, program: "go"}
+	t := &Tool{Dir: dir, Procs: procs, temp: temp, program: "go", Environ: environ}
 	out, err := t.Run(ctx, "env", "-json", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "GOENV", "GOCACHE")
 	if err != nil {
 		return nil, Failure(err, "the go command does not work here")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
 )
 
 // A schema is what one file has said so far.
@@ -54,6 +55,9 @@ func (s *schema) add(in *table, operator string, clause tokens, replacement, sub
 		Operator: operator, Start: clause[0].start, End: clause[len(clause)-1].end, Check: clause[0].start,
 		Replacement: replacement, Function: in.name, Essence: strings.TrimSpace(subject + " " + clause.String()),
 	}}
+	if subject != "" {
+		c.Context = subject + " " + strings.TrimPrefix(operator, mutant.RefusalFamily+".")
+	}
 	s.candidates = append(s.candidates, c)
 	return c
 }

@@ -1,0 +1,188 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/change"
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/lang"
+	rules "github.com/naysay/naysay/internal/lang/rule/finder"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/population"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// A changeUnderTest is what a sweep under --diff knows of the change and its merge base.
+type changeUnderTest struct {
+	*git.Diff
+	// base is nil if nothing has changed, or the project is new. before is the project there, if it can be opened.
+	base   *change.Base
+	before *project
+	// nested has the folders, and dropped the files, that are swept although the patterns alone would leave them out.
+	nested, dropped []string
+	// excluded has the ids of the mutants that the change excludes.
+	excluded []string
+}
+
+// openChange finds the change, and holds the job to the stricter of its own settings and the merge base's.
+func (j *job) openChange(ctx context.Context) error {
+	checkout := git.Checkout{Dir: j.Dir, Procs: j.procs}
+	diff, err := checkout.Diff(ctx, j.Diff, j.newFolder())
+	if err != nil {
+		return err
+	}
+	j.change = &changeUnderTest{Diff: diff}
+	record := &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
+	defer func() { j.result.Scope.Diff = record }()
+	if len(diff.Changes) == 0 {
+		return nil
+	}
+	top, err := j.temp.Surround(diff.Top, j.newFolder())
+	if err == nil {
+		err = checkout.Extract(ctx, diff, scratch.Dir(top), j.newFolder())
+	}
+	if err != nil {
+		return err
+	}
+	base := change.NewBase(diff, top, j.Dir, j.own.Root)
+	if j.change.base = base; base == nil {
+		return nil
+	}
+	j.config, record.Loosened = base.Stricter(j.own, func(rule config.Rule) bool {
+		_, err := rules.Find(j.own.Root, []config.Rule{rule})
+		return err == nil
+	})
+	before, _ := selectOperators(base.Config.Sweep.Ops, "") // another version's names select none
+	now, _ := selectOperators(j.own.Sweep.Ops, "")
+	var lost []string
+	for _, op := range before {
+		if !hasOperator(now, op.Name) {
+			lost = append(lost, op.Name)
+		}
+	}
+	if len(lost) > 0 {
+		j.config.Sweep.Ops = slices.Clone(lost)
+		for _, op := range now {
+			j.config.Sweep.Ops = append(j.config.Sweep.Ops, op.Name)
+		}
+		record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.SettingLowered, "ops loses %s"+change.StillApplies, strings.Join(byFamily(lost), ", ")))
+	}
+	return j.applyConfig()
+}
+
+// openBase opens the project at the merge base.
+func (j *job) openBase(ctx context.Context, dir string, c *config.Config, patterns, also []string) (*project, error) {
+	base := j.change.base
+	var there []string
+	for _, path := range also {
+		if path = base.Before(path); scratch.Exists(path) {
+			there = append(there, path)
+		}
+	}
+	return j.openAt(ctx, opening{dir, c, patterns, there, base.InWorkTree, func(string) bool { return false }})
+}
+
+// widen opens the project again if the change touches one within it, or has put source out of the
+// sweep's reach, as by deleting all of a package's tests.
+func (j *job) widen(ctx context.Context) (err error) {
+	c, now := j.change, j.project
+	c.nested = change.Nested(c.Diff, j.own.Root, now.Scope, func(path string) bool {
+		return now.under(path) && !now.covers(path) && (filepath.Ext(path) == ".go" || now.role(path) == lang.Foreign)
+	})
+	if c.base != nil {
+		var patterns []string
+		for _, pattern := range j.asked.Patterns {
+			if filepath.IsAbs(pattern) {
+				pattern = c.base.InCopy(j.Resolve(pattern))
+			}
+			patterns = append(patterns, pattern)
+		}
+		// If it cannot be opened there, compareSites says so.
+		if before, err := j.openBase(ctx, c.base.Dir, c.base.Config, patterns, c.nested); err == nil {
+			c.before = before
+			for _, old := range before.Walk(c.base.Config.Root) {
+				path := c.base.InWorkTree(old)
+				if before.role(old) == lang.Code && before.covers(old) && !now.covers(path) && scratch.Exists(path) && !now.Ignored(path) {
+					c.dropped = append(c.dropped, path)
+				}
+			}
+		}
+	}
+	if len(c.nested)+len(c.dropped) > 0 {
+		j.project, err = j.open(ctx, slices.Concat(c.nested, c.dropped))
+	}
+	return err
+}
+
+// compareSites gives the population its merge base, and lists the guards that the change removes or excludes.
+func (j *job) compareSites(ctx context.Context) {
+	c, p, record := j.change, j.population, j.result.Scope.Diff
+	p.Borrowed = func(file string) bool {
+		return slices.ContainsFunc(c.nested, func(dir string) bool { return scratch.Within(dir, filepath.Join(p.Root, file)) })
+	}
+	touched, before := j.touchedFiles()
+	if c.base != nil {
+		p.Base = &population.Base{Root: c.base.Config.Root, InWorkTree: c.base.InWorkTree}
+		var err error
+		if p.Base.Sites, err = j.sitesAtBase(ctx, before); err != nil {
+			first, _, _ := strings.Cut(err.Error(), "\n")
+			record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.GuardRemoved, "perhaps some: the merge base's guards cannot be listed (%s)", first))
+		}
+	}
+	loosened, excluded := p.Loosened(func(file string) bool { return touched[filepath.Join(p.Root, file)] })
+	record.Loosened, c.excluded = append(record.Loosened, loosened...), excluded
+	kinds := []mutant.LooseningKind{mutant.GuardRemoved, mutant.ExclusionAdded, mutant.SettingLowered}
+	slices.SortStableFunc(record.Loosened, func(a, b mutant.Loosening) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
+}
+
+// touchedFiles returns the files in which the change may have removed or excluded a site: in the work tree, and in the copy of the merge base.
+func (j *job) touchedFiles() (now map[string]bool, before []string) {
+	c, now := j.change, map[string]bool{}
+	add := func(path, old string) {
+		if now[path] = true; c.before != nil && old != "" && c.before.covers(old) {
+			before = append(before, old)
+		}
+	}
+	for _, changed := range c.Changes {
+		old := ""
+		if changed.Old != "" && c.base != nil {
+			old = c.base.Old(changed)
+		}
+		add(changed.New, old)
+		if filepath.Base(changed.New) == config.FileName && c.base != nil {
+			for _, exclude := range j.own.Excludes {
+				path := filepath.Join(j.own.Root, exclude.File)
+				add(path, c.base.Before(path))
+			}
+		}
+	}
+	return now, before
+}
+
+// sitesAtBase finds the sites that some files had at the merge base, and its declared mutants.
+func (j *job) sitesAtBase(ctx context.Context, files []string) (*population.Population, error) {
+	base, found := j.change.base, &lang.Found{}
+	p := j.change.before
+	if p == nil {
+		return nil, errors.New("the project cannot be opened there")
+	}
+	if files = slices.DeleteFunc(files, func(path string) bool { return !scratch.Exists(path) }); len(files) > 0 {
+		var err error
+		if p, err = j.openBase(ctx, base.Dir, base.Config, files, nil); err == nil {
+			found, _, err = p.find(ctx, j.config.Sweep.Helpers)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	sites := p.populate(found, j.result.Scope)
+	// Where those did not hold at the merge base, nothing counts as excluded or declared there.
+	_, _ = sites.Exclude(base.Config.Excludes)
+	_, _, _ = sites.Declare(base.Config.Mutants)
+	return sites, nil
+}
