@@ -101,9 +101,9 @@ func (s site) check() bool { return s.refusal() || s.declared() }
 // moved reports whether two sites with the same text are one, in another file or function.
 func (m *pairing) moved(then, now *placed) bool {
 	// Without a guard, "return err" could be any.
-	named := then.function != "" && then.function == now.function || then.file == now.file && m.renamed(then.function)
 	if then.guard == "" {
-		return named || then.hasMessage()
+		specific := then.hasMessage() || then.operator != mutant.PassOperator && slices.ContainsFunc(then.says, errorName.MatchString)
+		return then.function != "" && then.function == now.function || m.renamed(then.function) && (specific || then.file == now.file) || then.hasMessage()
 	}
 	return slices.Equal(then.under, now.under)
 }
@@ -119,11 +119,12 @@ func (m *pairing) reworded(then, now *placed) bool {
 		return false
 	case m.calleeRenamed(then.says, now.says):
 		return true
+	case now.guard == "" && then.function != "" && ending.MatchString(then.text):
+		return true // it is what the function does when nothing has said yes
 	}
 	// The lock has no guard to go by, so the messages must be alike.
 	alike := shared(messageWords(then.says), messageWords(now.says)) > 0
-	return slices.Equal(names(then.says), names(now.says)) && then.hasMessage() && (alike || now.guard == "" && then.function != "") ||
-		alike && then.function != ""
+	return alike && (then.function != "" || slices.Equal(names(then.says), names(now.says)))
 }
 
 // calleeRenamed reports whether two texts differ only in the names of functions that they call, none of which is still there.

@@ -25,7 +25,10 @@ func isCallee(token string) bool { return !isString(token) && strings.HasSuffix(
 var (
 	name = regexp.MustCompile(`^[\pL\pN_]+\(?$`)
 	// commonName matches what guards have in common whatever they check.
-	commonName  = regexp.MustCompile(`^(if|elif|else|case|not|and|or|is|in|nil|null|None|undefined|err|ok|self|this|len\(|f|_)$`)
+	commonName = regexp.MustCompile(`^(if|elif|else|case|not|and|or|is|in|nil|null|None|undefined|err|ok|self|this|len\(|f|_)$`)
+	errorName  = regexp.MustCompile(`^[Ee]rr[A-Z]|(Error|Exception)\(?$`)
+	// ending matches a refusal that holds no condition of its own.
+	ending      = regexp.MustCompile(`^(return|raise|throw|panic)\b`)
 	messageWord = regexp.MustCompile(`\pL{3,}`)
 	commonWord  = regexp.MustCompile(`^(the|not|must|has|was|are|for|and|too|with|cannot|invalid|error|failed|bad)$`)
 )

@@ -10,7 +10,7 @@ const toneStatuses = { pass: 'caught', fail: 'survived', open: 'pending' };
 export function outcome() {
   const { loosened } = page;
   return el('div', loosened && el('section.outcome.loosened',
-    el('div.words', el('h1', "This change loosens the project's checks"), output(loosened.join('\n')))), verdictOf());
+    el('div', el('h1', "This change loosens the project's checks"), output(loosened.join('\n')))), verdictOf());
 }
 
 function verdictOf() {
