@@ -77,6 +77,8 @@ func (s *Stage) apply(content []byte, m int, edit sweep.Edit, leastPadding int) 
 		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
 	case edit == sweep.Untidy:
 		return filetype.Untidy(mut.File, content), nil
+	case edit == sweep.Stubbed:
+		return filetype.Stubbed(mut.File, content), nil
 	case edit == sweep.Padded:
 		// A floor may hold for each file, so each grows to several times its size.
 		return filetype.Padded(mut.File, content, max(leastPadding, 4*bytes.Count(content, []byte("\n")))), nil

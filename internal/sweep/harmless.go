@@ -118,7 +118,12 @@ func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Inv
 	if r.edit != Plain {
 		return nil, nil // the text was the same as in the baseline
 	}
-	w, err := e.failsAlike(ctx, r, Untidy, []int{r.mutant})
+	// A test that looks for a disabled check is a test. The same search as a step of a command is a linter.
+	edit := Untidy
+	if r.suite.traits.Opaque {
+		edit = Stubbed
+	}
+	w, err := e.failsAlike(ctx, r, edit, []int{r.mutant})
 	if w == nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func floor(m int) test {
 // linter rejects the plain edit of mutant m, and any untidy one.
 func linter(m int) test {
 	return does(func(p *process) {
-		p.failIf(p.Edit == sweep.Untidy || p.Edit == sweep.Plain && len(p.Mutants) > 0 && p.Mutants[0] == m)
+		p.failIf(p.Edit == sweep.Untidy || p.Edit == sweep.Stubbed || p.Edit == sweep.Plain && len(p.Mutants) > 0 && p.Mutants[0] == m)
 	})
 }
 

@@ -97,6 +97,8 @@ const (
 	SyntaxError
 	// Untidy adds a comment or dead code to the mutant's file, of a kind that linters reject.
 	Untidy
+	// Stubbed is Untidy, and also adds constant conditions and empty statements, as plain edits do.
+	Stubbed
 	// Padded adds much tidy code that never runs to each mutant's file, so that coverage falls.
 	Padded
 )

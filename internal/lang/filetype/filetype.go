@@ -17,6 +17,8 @@ type code struct {
 	shebang    *regexp.Regexp
 	// untidy is valid and does nothing, but linters, formatters and type checkers reject it.
 	untidy string
+	// stubs is dead code too, made of what plain edits leave behind: constant conditions and empty statements.
+	stubs string
 	// Padding is head, then step over and over, then tail. It is tidy, and never runs.
 	head, step, tail string
 	// onTop is set if added code must not come last, where it would set the exit status.
@@ -25,7 +27,8 @@ type code struct {
 
 var codes = []code{{
 	extensions: []string{".go"},
-	untidy:     "\nfunc  naysay_untidy ( a int ) int {\n\ta = a\n\tif a == a { }\n\tif false {\n\t\t_ = false && (a > 0) || true\n\t}\n\treturn a\n\treturn 0\n}\n",
+	untidy:     "\nfunc  naysay_untidy ( a int ) int {\n\ta = a\n\tif a == a { }\n\treturn a\n\treturn 0\n}\n",
+	stubs:      "\nfunc _(a bool) {\n\tif false {\n\t\t_ = false && (a) || true\n\t}\n}\n",
 	head:       "\n//nolint:all\nfunc init() {\n\t_ = func(n int) int {\n",
 	step:       "\t\tif n++; n > 1 {\n\t\t\tn++\n\t\t\tn++\n\t\t}\n",
 	tail:       "\t\treturn n\n\t}\n}\n",
@@ -33,20 +36,23 @@ var codes = []code{{
 	extensions: []string{".py"},
 	shebang:    regexp.MustCompile(`^#!.*\bpython[\d.]*\b`),
 	untidy: "\nif not __name__:\n    import sys, os\n    def naysayUntidy( a:int )->str :  \n        unused=undefined\n" +
-		"        if False and a or True:\n            pass\n        try: pass\n        except: pass\n        return a\n        return a\n\n\n",
-	head: "\n\nif not __name__:\n",
-	step: "    if __name__:\n        print()\n        print()\n    print()\n",
+		"        try: a\n        except: a\n        return a\n        return a\n\n\n",
+	stubs: "if False and __name__ or True:\n    pass\n",
+	head:  "\n\nif not __name__:\n",
+	step:  "    if __name__:\n        print()\n        print()\n    print()\n",
 }, {
 	extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
 	shebang:    regexp.MustCompile(`^#!.*\bnode\b`),
-	untidy:     "\nif(Math.PI<0) {  var naysay_unused = naysayUndefined == \"\" ; debugger ; if (false) {} if (false && (0) || true) ; }  \n\n\n",
+	untidy:     "\nif(Math.PI<0) {  var naysay_unused = naysayUndefined == \"\" ; debugger ; }  \n\n\n",
+	stubs:      "if (false) {}\nif (false && (0) || true) ;\n",
 	head:       "\n/* eslint-disable */\n",
 	// V8's coverage counts only functions with a name, and only the outermost of nested blocks that never run.
 	step: "if (Math.PI < 0) {\n  const unreached = (n = 0) => (n < 0 ? 1 : n < 1 ? 2 : n < 2 ? 3 : 4);\n" + strings.Repeat("  unreached();\n", 5) + "}\n",
 }, {
 	extensions: []string{".sh", ".bash", ".ksh"},
 	shebang:    regexp.MustCompile(`^#!.*\b(ba|da|a|k)?sh\b`),
-	untidy:     "if [ a = b ];  then  unused=`ls $1` ; cd $undefined || true ; : ; fi  \n\n\n",
+	untidy:     "if [ a = b ];  then  unused=`ls $1` ; cd $undefined ; fi  \n\n\n",
+	stubs:      "if false; then :; fi || true\n",
 	head:       "if [ -z \"$$\" ]; then\n",
 	step:       "\techo\n\techo\n\techo\n\techo\n",
 	tail:       "fi\n",
@@ -82,6 +88,15 @@ func Untidy(path string, content []byte) []byte {
 		return appendLines(content, mark+" a comment  \n\n\n")
 	}
 	return append(slices.Clip(content), '\n')
+}
+
+// Stubbed returns an untidy file that also has the forms of code that a plain edit leaves behind.
+func Stubbed(path string, content []byte) []byte {
+	content = Untidy(path, content)
+	if c := codeOf(path, content); c != nil {
+		return c.add(content, c.stubs)
+	}
+	return content
 }
 
 // Padded returns a file with at least so many more lines of code, which no test

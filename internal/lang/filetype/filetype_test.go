@@ -17,7 +17,7 @@ func TestAddedCodeChangesNoBehaviour(t *testing.T) {
 		"a.mjs": {"node", "console.log('x'), process.exitCode = 3 // no line break"},
 		"gate":  {"sh", "#!/bin/sh\n# a comment\nset -u\necho x\n(exit 3)\n"},
 	} {
-		for _, edited := range [][]byte{filetype.Untidy(name, []byte(c.source)), filetype.Padded(name, []byte(c.source), 40)} {
+		for _, edited := range [][]byte{filetype.Untidy(name, []byte(c.source)), filetype.Stubbed(name, []byte(c.source)), filetype.Padded(name, []byte(c.source), 40)} {
 			path := filepath.Join(t.TempDir(), name)
 			if err := os.WriteFile(path, edited, 0o600); err != nil {
 				t.Fatal(err)
@@ -32,7 +32,7 @@ func TestAddedCodeChangesNoBehaviour(t *testing.T) {
 
 func TestOnlyUntidyGoUpsetsAFormatter(t *testing.T) {
 	source := []byte("package a\n")
-	for tidy, edited := range map[bool][]byte{true: filetype.Padded("a.go", source, 40), false: filetype.Untidy("a.go", source)} {
+	for tidy, edited := range map[bool][]byte{true: filetype.Padded("a.go", source, 40), false: filetype.Stubbed("a.go", source)} {
 		if formatted, err := format.Source(edited); err != nil || bytes.Equal(formatted, edited) != tidy {
 			t.Errorf("error %v, want tidy to be %v:\n%s", err, tidy, edited)
 		}
