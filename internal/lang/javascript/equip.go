@@ -145,7 +145,11 @@ func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
 			own.Path = append(own.Path, bin)
 		}
 	}
-	// The script's options replace the user's, and not naysay's preloads.
+	// The script's options replace the user's, and not naysay's preloads. Of those, this
+	// project's comes first, since a kept runner tells only its own switch of a new trial.
 	preloads := strings.TrimSuffix(nodeOptions(run.Env), strings.TrimSpace(os.Getenv("NODE_OPTIONS")))
+	if first := requireOption(p.script(run.Home, "preload")); !strings.HasPrefix(preloads, first) {
+		preloads = first + " " + preloads
+	}
 	return slices.Concat(env, own.Environ(), []string{"NODE_OPTIONS=" + strings.TrimSpace(preloads+" "+nodeOptions(env))})
 }

@@ -65,7 +65,7 @@ func layouts(o lang.Options) ([]*layout, error) {
 			all[i].add(file, o.Ignored(file))
 		}
 	}
-	return joinLinked(all, o.WorkTree), nil
+	return joinLinked(all, o), nil
 }
 
 // topPackage returns the package in which naysay runs, or the workspace of which that is a member.

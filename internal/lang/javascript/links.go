@@ -8,28 +8,34 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A package may use another folder of the repository with no workspace to say so.
 // Its tests then run that folder's code, so the two are swept as one project.
 
-// joinLinked merges each project into the first one that uses it. all starts with the top one,
-// and has each project before those within it. workTree is that of lang.Options.
-func joinLinked(all []*layout, workTree func(string) string) []*layout {
+// joinLinked merges each project with those that it uses. all starts with the top one,
+// and has each project before those within it.
+func joinLinked(all []*layout, o lang.Options) []*layout {
 	top := all[0]
-	// A top folder with no manifest is no package. It can stand for the workspace that two projects lack.
-	isBare := !scratch.Exists(filepath.Join(top.root, manifestName))
-	for queue := slices.Clone(all); len(queue) > 0; queue = queue[1:] {
+	isWrapper := !scratch.Exists(filepath.Join(top.root, manifestName)) || len(top.sources)+len(top.tests) == 0
+	// The top folder stands for the workspace that two projects side by side lack, if it has no code of its own or the user asks.
+	mayMeetAtTop := func(user, used *layout) bool {
+		around := func(l *layout) bool { return l != top && l != user && scratch.Within(l.root, user.root) }
+		names := func(p *lang.Pattern) bool { return !p.Default && scratch.Within(used.root, p.Path) }
+		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(config.Relative(top.root, user.root))
+		return isApp && (isWrapper || slices.ContainsFunc(o.Patterns, names))
+	}
+	for queue := slices.Clone(all); len(queue) > 0 && len(all) > 1; queue = queue[1:] {
 		user := queue[0]
-		if !slices.Contains(all, user) || len(all) == 1 {
+		if !slices.Contains(all, user) {
 			continue
 		}
-		for _, used := range user.uses(all, workTree) {
+		for _, used := range user.uses(all, o.WorkTree) {
 			into := user
 			if !scratch.Within(user.root, used.root) {
-				// An example that uses the package around it stays apart.
-				if into = top; user.nested || !isBare {
+				if into = top; !mayMeetAtTop(user, used) {
 					continue
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
 )
 
 // projects lists the packages of each project, with a space between projects.
@@ -43,6 +44,7 @@ func TestLinkedPackagesAreOneProject(t *testing.T) {
 			"package.json": `{"dependencies": {"in": "file:rules/in"}}`, "rules/in/package.json": `{"name": "in"}`, "rules/in/a.js": "",
 		}, ".+rules/in rules"},
 		"no manifest at the top": {map[string]string{"app/package.json": `{"dependencies": {"rules": "file:../rules"}}`}, ".+app+rules"},
+		"no code at the top":     {map[string]string{"package.json": "{}", "app/package.json": `{"dependencies": {"rules": "file:../rules"}}`}, ".+app+rules"},
 		"an example": {map[string]string{
 			"package.json": app, "a.test.js": "require('./examples/a')", "examples/a/package.json": `{"dependencies": {"app": "file:../..", "rules": "file:../../rules"}}`,
 		}, ". examples/a rules"},
@@ -60,6 +62,22 @@ func TestLinkedPackagesAreOneProject(t *testing.T) {
 	}
 }
 
+func withPatterns(patterns ...*lang.Pattern) lang.Options {
+	return lang.Options{Scope: &lang.Scope{Patterns: patterns}, WorkTree: func(path string) string { return path }}
+}
+
+func TestANamedPackageIsJoinedWithTheOneBesideItThatUsesIt(t *testing.T) {
+	all, root, err := layoutsOf(t, map[string]string{
+		"package.json": "{}", "own.js": "", "app/package.json": `{"dependencies": {"rules": "file:../rules"}}`, "rules/package.json": `{"name": "rules"}`,
+	}, ".")
+	if got := projects(all, root); err != nil || got != ". app rules" {
+		t.Fatalf("with no pattern, got %q and %v", got, err)
+	}
+	if got := projects(joinLinked(all, withPatterns(&lang.Pattern{Path: filepath.Join(root, "rules")})), root); got != ".+app+rules" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestALinkInNodeModulesJoinsAPackage(t *testing.T) {
 	all, root, err := layoutsOf(t, map[string]string{"package.json": "{}", "rules/package.json": `{"name": "rules"}`, "node_modules/.keep": ""}, ".")
 	if err == nil {
@@ -68,7 +86,7 @@ func TestALinkInNodeModulesJoinsAPackage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := projects(joinLinked(all, func(path string) string { return path }), root); got != ".+rules" {
+	if got := projects(joinLinked(all, withPatterns()), root); got != ".+rules" {
 		t.Errorf("got %q", got)
 	}
 }

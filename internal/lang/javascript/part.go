@@ -29,7 +29,7 @@ type part struct {
 	plans     map[*pkg]plan
 	closures  map[*pkg][]*pkg
 	// copies is the result of findCopies.
-	copies map[string]string
+	copies map[string]*pkg
 	beacon int
 	// woven has the files with a probe, and stale the build output that says when it is loaded.
 	woven, stale []string

@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -23,15 +22,15 @@ func (p *part) shadowOf(in *pkg, home string) string {
 	return filepath.Join(home, p.key, strconv.Itoa(slices.Index(p.packages, in)), nodeModules)
 }
 
-// findCopies returns, for each copy that an installer has made of one of the project's packages, the
-// folder that it was made from. Yarn and pnpm copy a file: dependency, and no edit would reach that.
-func (s *subject) findCopies() map[string]string {
-	copies := map[string]string{}
+// findCopies maps the real path of each copy that an installer has made of one of the project's
+// packages to that package. Yarn and pnpm copy a file: dependency, and no edit would reach the copy.
+func (s *subject) findCopies() map[string]*pkg {
+	copies := map[string]*pkg{}
 	for _, in := range s.packages {
 		for name := range in.paths {
-			from, at := in.folderOf(name), installed(s.WorkTree(in.dir), name)
-			if real, _ := filepath.EvalSymlinks(at); at != "" && s.packageOf(from).dir == from && real != s.WorkTree(from) {
-				copies[at] = s.WorkTree(from)
+			from, at := s.packageOf(in.folderOf(name)), installed(s.WorkTree(in.dir), name)
+			if real, _ := filepath.EvalSymlinks(at); at != "" && from.dir == in.folderOf(name) && real != s.WorkTree(from.dir) {
+				copies[real] = from
 			}
 		}
 	}
@@ -42,12 +41,13 @@ func (s *subject) findCopies() map[string]string {
 func (p *part) modulesOf(in *pkg) string {
 	own := filepath.Join(p.WorkTree(in.dir), nodeModules)
 	for _, at := range slices.Sorted(maps.Keys(p.copies)) {
-		if real, _ := filepath.EvalSymlinks(at); p.copies[at] == p.WorkTree(in.dir) && !scratch.Exists(own) {
-			if real == at {
-				return filepath.Join(at, nodeModules)
-			}
-			return strings.TrimSuffix(real, filepath.FromSlash("/"+in.name)) // pnpm keeps them beside it
+		if p.copies[at] != in || scratch.Exists(own) {
+			continue
 		}
+		if strings.Contains(at, ".pnpm") {
+			return strings.TrimSuffix(at, filepath.FromSlash("/"+in.name))
+		}
+		return filepath.Join(at, nodeModules)
 	}
 	return own
 }
@@ -65,7 +65,7 @@ func (p *part) shadow(from, to string, trial sweep.Trial) error {
 		case entry.IsDir() && (entry.Name() == ".bin" || entry.Name()[0] == '@'):
 			err = errors.Join(err, p.shadow(theirs, ours, trial))
 		case filepath.Base(from) != ".bin":
-			err = errors.Join(err, os.Symlink(p.endOf(cmp.Or(p.copies[theirs], theirs), trial.Mirror), ours))
+			err = errors.Join(err, os.Symlink(p.endOf(theirs, trial.Mirror), ours))
 		// A linter would go red at any edit that leaves a constant condition or dead code.
 		case p.isLinter(entry.Name()):
 			err = errors.Join(err, os.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
@@ -102,6 +102,11 @@ func (p *part) endOf(path, mirror string) string {
 				end = real + end[len(dir):]
 				break
 			}
+		}
+	}
+	for at, from := range p.copies {
+		if scratch.Within(at, end) && !strings.Contains(end[len(at):], nodeModules) {
+			end = p.WorkTree(from.dir) + end[len(at):]
 		}
 	}
 	if !scratch.Within(root, end) || slices.Contains(strings.Split(end[len(root):], string(filepath.Separator)), nodeModules) {

@@ -5,11 +5,16 @@
 const { syncBuiltinESMExports } = require('node:module');
 const settings = require('./settings.cjs');
 
-require('./redirect.cjs').install();
-require('./checkers.cjs').install();
-require('./options.cjs').install();
-if (settings.Woven) {
-  require('./reads.cjs').install();
-  require('./realms.cjs').install();
+// Each project of a sweep has a copy of these scripts. Only its list of files for the checkers is its own.
+const mark = Symbol.for(`naysay ${settings.Home}`);
+if (!(mark in process)) {
+  Object.defineProperty(process, mark, {});
+  require('./redirect.cjs').install();
+  require('./options.cjs').install();
+  if (settings.Woven) {
+    require('./reads.cjs').install();
+    require('./realms.cjs').install();
+  }
 }
+require('./checkers.cjs').install();
 syncBuiltinESMExports();
