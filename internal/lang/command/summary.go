@@ -35,6 +35,7 @@ var totalLines = regexp.MustCompile(strings.Join([]string{
 	`^\d+ (specs?|examples?|tests?|runs?),.* \d+ failures?`,            // Jasmine, RSpec, Bats, Minitest
 	`^test result: \w+\. \d+ passed`,                                   // Cargo
 	`^(#|ℹ) (pass|fail|skipped) +\d+$`,                                 // node --test, tape
+	`^\s*(Passed|Skipped): +\d+$`,                                      // uvu
 	`^# \{ total: \d+`,                                                 // tap
 	`^\s*"(passes|pending|failures)": \d+,?$`,                          // Mocha's JSON
 	`^(\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped:`, // Maven
@@ -43,9 +44,9 @@ var totalLines = regexp.MustCompile(strings.Join([]string{
 var (
 	numberFirst = regexp.MustCompile(`(?P<number>\d+) (?:tests? (?:passed|failed|skipped|todo)|[a-z]+)`)
 	numberLast  = regexp.MustCompile(`[A-Za-z]+"?:? +(?P<number>\d+)`)
-	startsLast  = regexp.MustCompile(`^(#|ℹ|\s*"|(\[\w+\] )?Tests run)`)
+	startsLast  = regexp.MustCompile(`^(#|ℹ|\s*("|Passed:|Skipped:)|(\[\w+\] )?Tests run)`)
 
-	passWord  = regexp.MustCompile(`\b(pass|passed|passes|passing|xpassed)\b`)
+	passWord  = regexp.MustCompile(`\b(pass|[pP]assed|passes|passing|xpassed)\b`)
 	failWord  = regexp.MustCompile(`(?i)\b(fail|failed|failing|failures?|errors?)\b`)
 	skipWord  = regexp.MustCompile(`(?i)\b(skip|skips|skipped|pending|todo|ignored|xfailed)\b`)
 	totalWord = regexp.MustCompile(`\b(specs?|examples?|tests?|runs?|total)\b`)

@@ -26,6 +26,8 @@ func TestSummaries(t *testing.T) {
 		"Tests:       1 skipped, 1 passed, 2 total":                    passed,
 		"      Tests  2 skipped (2)":                                   skipped,
 		"      Tests  1 failed | 1 passed (2)":                         failed,
+		"  Total:     0\n  Passed:    0\n  Skipped:   1":               skipped,
+		"  Total:     1\n  Passed:    1\n  Skipped:   1":               passed,
 		"  2 tests skipped":                                            skipped,
 		"  1 test passed\n  2 tests skipped":                           passed,
 		"2 specs, 0 failures, 2 pending specs":                         skipped,

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/naysay/naysay/internal/detector"
@@ -48,6 +49,11 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 	}
 	outcome.Attached, outcome.Output, outcome.Elapsed, outcome.PeakMemory = true, output.String(), ended.Elapsed, ended.PeakMemory
 	_, _ = lines.Write(append([]byte("\n"), goOutput()...))
+	if trial.Census {
+		// Code that runs within a runner may add that runner's totals to the log. There may be no log.
+		logged, _ := os.ReadFile(run.LogPath())
+		_, _ = lines.Write(append([]byte("\n"), logged...))
+	}
 	_ = lines.Close()
 	outcome.TestFailed, outcome.NonePassed = said.failed(), said.nonePassed()
 	kind, stopped := lang.Stopped(ended)

@@ -8,6 +8,7 @@ const { basename, resolve, sep } = require('node:path');
 const { intercept } = require('./intercept.cjs');
 const { inMirror, pathOf, within } = require('./redirect.cjs');
 const settings = require('./settings.cjs');
+const { naysay: theSwitch } = require('./switch.cjs');
 
 /** These frames are at work loading a module. */
 const LOADER = /^node:internal\/modules\/|\/node_modules\/(jest-runtime|vite-node|vite\/dist\/node\/module-runner)/;
@@ -16,10 +17,11 @@ const TOOL = /\/node_modules\/(@?jest[^/]*|ts-jest|@?vitest|vite|tsx|ts-node|esb
 const FRAMES = 40;
 
 const { Error } = globalThis;
+const { stringify } = JSON;
 const cwd = process.cwd.bind(process);
 
-/** @type {typeof import('./switch.cjs').naysay} */
-let theSwitch;
+/** @param {string} path */
+const note = (path) => theSwitch.write(stringify(['text', path]));
 
 /** Returns the files of the calls under way, the innermost first. */
 function callers() {
@@ -47,14 +49,14 @@ function isByTests() {
 
 /** Is called when the tests do something by which they could see any file. */
 function noteAll() {
-  if (theSwitch.isRecording()) theSwitch.note('text', settings.Mirror);
+  if (theSwitch.isRecording()) note(settings.Mirror);
 }
 
 /** @param {unknown} given */
 function noteFile(given) {
   const written = pathOf(inMirror(given));
   const path = written && resolve(written.startsWith(sep) ? sep : cwd(), written);
-  if (isOwn(path) && isByTests()) theSwitch.note('text', path);
+  if (isOwn(path) && isByTests()) note(path);
 }
 
 /**
@@ -65,7 +67,6 @@ function noteFile(given) {
 const isWatched = (program, env) => basename(String(program)) === 'node' && String((env ?? process.env).NODE_OPTIONS).includes(__dirname);
 
 function install() {
-  theSwitch = require('./switch.cjs').naysay;
   /** @type {(owner: object, name: string, look: (args: any[]) => void) => void} */
   const watch = (owner, name, look) =>
     intercept(owner, name, (args, proceed) => {

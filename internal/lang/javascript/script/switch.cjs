@@ -15,7 +15,6 @@ const CRASH_STATUS = 86;
 /** A count only has to tell which refusal masks another, so a hot loop need not log all its hits. */
 const MOST_HITS = 64;
 
-const { stringify } = JSON;
 const now = performance.now.bind(performance);
 // Runners replace process.exit, and a listener could change the status.
 const exit = /** @type {(status: number) => never} */ (Reflect.get(process, 'reallyExit').bind(process));
@@ -114,11 +113,11 @@ function stale(file) {
 }
 
 /**
- * Adds an entry to the trial's journal, from any of its processes.
- * @param {unknown[]} entry
+ * Adds text to the trial's log, from any of its processes.
+ * @param {string} text
  */
-function note(...entry) {
-  writeSync(log, `${stringify(entry)}\n`);
+function write(text) {
+  if (log >= 0) writeSync(log, `${text}\n`);
 }
 
 /** Is called as a test begins or ends. */
@@ -133,4 +132,4 @@ attach();
 /** @type {(fire: (mutant: number) => boolean, live: (mutant: number) => boolean) => object} */
 const expressions = require(`${__dirname}/expressions.cjs`);
 
-module.exports = { ...expressions(fire, live), fire, live, loaded, stale, naysay: { attach, detach, turn, seen, note, isRecording: () => recording } };
+module.exports = { ...expressions(fire, live), fire, live, loaded, stale, naysay: { attach, detach, turn, seen, write, isRecording: () => recording } };

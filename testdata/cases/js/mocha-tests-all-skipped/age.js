@@ -1,0 +1,3 @@
+exports.age = (n) => {
+  if (n < 0) throw new RangeError('negative');
+};
