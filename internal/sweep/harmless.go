@@ -155,7 +155,9 @@ func (e *engine) failsAlike(ctx context.Context, r red, edit Edit, files []int) 
 	if control.Witness.TopLevel() != r.witness.TopLevel() {
 		return nil, nil
 	}
-	if r.suite.traits.Opaque && !control.TestFailed {
+	// A test that fails on padding with no word of coverage is no floor: it may count lines.
+	noFloor := edit == Padded && !strings.Contains(strings.ToLower(control.Output+control.Witness.Output), "cover")
+	if r.suite.traits.Opaque && (!control.TestFailed || noFloor) {
 		if failed, err := e.testFailed(ctx, r); failed || err != nil {
 			return nil, err
 		}
