@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/session"
 )
 
 func ofBundle(r *bundle.Result, err error) (*mutant.Invalid, error) {
@@ -20,15 +22,15 @@ func ofBundle(r *bundle.Result, err error) (*mutant.Invalid, error) {
 	return r.Invalid, nil
 }
 
-func verifying(v Verification) operation {
+func verifying(v evidence.Verification) operation {
 	return func(l *lab) (*mutant.Invalid, error) {
 		v.Path = "../receipt"
-		return ofBundle(Verify(l.ctx, l.Request, v))
+		return ofBundle(evidence.Verify(l.ctx, l.Request, v))
 	}
 }
 
 // stored sweeps, and keeps the result beside the project.
-func stored(name string, change func(*Request)) step {
+func stored(name string, change func(*session.Request)) step {
 	return func(l *lab) {
 		request := l.Request
 		change(&request)
@@ -40,16 +42,16 @@ func stored(name string, change func(*Request)) step {
 }
 
 var (
-	issued     = stored("one.json", func(r *Request) { r.Receipt = "../receipt" })
-	replayed   = verifying(Verification{Source: ".", Replay: 1})
-	withSource = verifying(Verification{Source: "."})
+	issued     = stored("one.json", func(r *session.Request) { r.Receipt = "../receipt" })
+	replayed   = verifying(evidence.Verification{Source: ".", Replay: 1})
+	withSource = verifying(evidence.Verification{Source: "."})
 )
 
 func TestVerifyRefusesWhatItIsAskedToCheck(t *testing.T) {
-	refuses(t, "gone", verifying(Verification{Signers: "gone"}), shellProject)
-	refuses(t, "--source: gone is not a folder", verifying(Verification{Source: "gone"}), shellProject)
-	refuses(t, "unsigned", verifying(Verification{Signers: "../signers"}), shellProject, committed, issued, sh(`ssh-keygen -q -t ed25519 -N '' -f ../key; echo "a $(cat ../key.pub)" >../signers`))
-	refuses(t, "gate-missed", verifying(Verification{RequireGate: true}), shellProject, with(files{"check.sh": "sh gate.sh ok"}), committed, issued)
+	refuses(t, "gone", verifying(evidence.Verification{Signers: "gone"}), shellProject)
+	refuses(t, "--source: gone is not a folder", verifying(evidence.Verification{Source: "gone"}), shellProject)
+	refuses(t, "unsigned", verifying(evidence.Verification{Signers: "../signers"}), shellProject, committed, issued, sh(`ssh-keygen -q -t ed25519 -N '' -f ../key; echo "a $(cat ../key.pub)" >../signers`))
+	refuses(t, "gate-missed", verifying(evidence.Verification{RequireGate: true}), shellProject, with(files{"check.sh": "sh gate.sh ok"}), committed, issued)
 	refuses(t, "source-mismatch", withSource, shellProject, committed, issued, sh("echo >>check.sh"))
 	refuses(t, injected, withSource, shellProject, committed, issued, failing("git", "*status*"))
 }
@@ -61,8 +63,8 @@ func TestAReplayMustRunAndAgree(t *testing.T) {
 	}
 	refuses(t, "replay-mismatch", replayed, shellProject, outside, committed, issued, setting("LAX", "1"))
 	refuses(t, "baseline-red", replayed, shellProject, outside, committed, issued, setting("RED", "1"))
-	refuses(t, "argument", replayed, shellProject, committed, issued, asking(func(r *Request) { r.TestArgs = []string{"-x"} }))
-	ofChange := stored("one.json", func(r *Request) { r.Receipt, r.Diff = "../receipt", "HEAD~1" })
+	refuses(t, "argument", replayed, shellProject, committed, issued, asking(func(r *session.Request) { r.TestArgs = []string{"-x"} }))
+	ofChange := stored("one.json", func(r *session.Request) { r.Receipt, r.Diff = "../receipt", "HEAD~1" })
 	refuses(t, "baseline-red", replayed, shellProject, outside, committed, sh(`sed -i.bak 's/exit 1/exit 2/' gate.sh`), committed, ofChange, setting("RED", "1"))
 }
 
@@ -71,7 +73,7 @@ func sealing(dir string) operation {
 }
 
 func TestSealRefuses(t *testing.T) {
-	refuses(t, "no-key", sealing("."), shellProject, asking(func(r *Request) { r.Key = "no-key" }))
+	refuses(t, "no-key", sealing("."), shellProject, asking(func(r *session.Request) { r.Key = "no-key" }))
 	refuses(t, "no-folder", sealing("no-folder"), shellProject)
 	refuses(t, "no-evidence", sealing("empty"), shellProject, sh("mkdir empty"))
 }
@@ -87,7 +89,7 @@ func merging(names ...string) operation {
 }
 
 func TestAMergedReceiptIsOfWhatTheShardsMeasured(t *testing.T) {
-	shard, merge := stored("1.json", func(r *Request) { r.Shard, r.Shards = 1, 1 }), merging("../1.json")
+	shard, merge := stored("1.json", func(r *session.Request) { r.Shard, r.Shards = 1, 1 }), merging("../1.json")
 	refuses(t, "there is no such file", merge, shellProject)
 	refuses(t, "is not the result of a sweep", merge, shellProject, with(files{"../1.json": `{"format": "naysay.prove/1"}`}))
 	refuses(t, "is repeated", merging("../1.json", "../1.json"), shellProject, committed, shard, receipted)
@@ -96,8 +98,8 @@ func TestAMergedReceiptIsOfWhatTheShardsMeasured(t *testing.T) {
 	refuses(t, "other content in the tracked files", merge, shellProject, committed, sh("echo >>check.sh"), shard, sh("git checkout -q ."), receipted)
 	refuses(t, "that are not in the commit", merge, shellProject, committed, sh("mkdir tests; touch tests/a"), shard, sh("rm -r tests"), receipted)
 	refuses(t, "in scope but not in that", merge, shellProject, with(files{".gitignore": "gate.sh"}), committed, shard, receipted)
-	refuses(t, injected, sweeping, shellProject, committed, asking(func(r *Request) { r.Shard, r.Shards = 1, 1 }), failing("git", "*status*"))
-	refuses(t, "has no mutant to judge", sweeping, shellProject, asking(func(r *Request) { r.Shard, r.Shards = 2, 2 }))
+	refuses(t, injected, sweeping, shellProject, committed, asking(func(r *session.Request) { r.Shard, r.Shards = 1, 1 }), failing("git", "*status*"))
+	refuses(t, "has no mutant to judge", sweeping, shellProject, asking(func(r *session.Request) { r.Shard, r.Shards = 2, 2 }))
 }
 
 func TestOnlyASoundResultIsReported(t *testing.T) {

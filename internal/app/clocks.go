@@ -10,24 +10,25 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/session"
 )
 
 // Clocks lists the readings of the wall clock, and runs the tests with the clock set ahead.
-func Clocks(ctx context.Context, request Request) (*clocks.Result, error) {
+func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error) {
 	result := &clocks.Result{Offsets: clocks.Offsets, Readings: []clocks.Reading{}}
 	var report clocks.Report
-	r, err := perform(ctx, "clocks", request, func(ctx context.Context, j *job) error {
-		j.stopwatch.Phase("build")
-		p, err := j.open(ctx, nil)
+	r, err := session.Perform(ctx, "clocks", request, func(ctx context.Context, j *session.Session) error {
+		j.Stopwatch.Phase("build")
+		p, err := j.Open(ctx, nil)
 		if err != nil {
 			return err
 		}
-		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.procs}.State(ctx)
-		result.Subject.Toolchain = p.describe(&j.result.Scope)
-		stage := p.stage(nil, lang.Narrowing{})
+		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.Procs}.State(ctx)
+		result.Subject.Toolchain = p.Describe(&j.Result.Scope)
+		stage := p.Stage(nil, lang.Narrowing{})
 		stage.Tests = "tests" // whatever the detectors, since only a runner that naysay knows can be given a clock
 		var suites []clocks.Suite
-		for _, subject := range p.subjects {
+		for _, subject := range p.Subjects {
 			clocked, ok := subject.(lang.Clocked)
 			if !ok {
 				continue
@@ -42,12 +43,12 @@ func Clocks(ctx context.Context, request Request) (*clocks.Result, error) {
 			}
 		}
 		slices.SortStableFunc(result.Readings, func(a, b clocks.Reading) int { return cmp.Compare(a.File, b.File) })
-		workers := j.workers()
+		workers := j.WorkerCount()
 		report, err = clocks.Run(ctx, suites, clocks.Options{
-			Root: stage.Root, Dir: j.newFolder(), Scratch: j.temp, Workers: workers,
-			Limits: proc.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.stopwatch.Phase,
+			Root: stage.Root, Dir: j.NewFolder(), Scratch: j.Temp, Workers: workers,
+			Limits: proc.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.Stopwatch.Phase,
 		})
-		j.result.Timing.Workers, j.result.Timing.Runs, j.result.Timing.InPlace = workers, report.Runs, report.InPlace
+		j.Result.Timing.Workers, j.Result.Timing.Runs, j.Result.Timing.InPlace = workers, report.Runs, report.InPlace
 		return err
 	})
 	if err != nil {

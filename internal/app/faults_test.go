@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/testtree"
 )
 
@@ -21,7 +22,7 @@ type files = map[string]string
 // A lab is a project, and the operation that is about to run on it.
 type lab struct {
 	*testing.T
-	Request
+	session.Request
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	hooks  map[string]func()
@@ -66,7 +67,7 @@ func sh(script string) step {
 
 var committed = sh("git init -q; git add .; git -c user.name=test -c user.email=test@example.com commit -qm change")
 
-func asking(change func(*Request)) step { return func(l *lab) { change(&l.Request) } }
+func asking(change func(*session.Request)) step { return func(l *lab) { change(&l.Request) } }
 
 func setting(name, value string) step { return func(l *lab) { l.Setenv(name, value) } }
 
@@ -115,7 +116,7 @@ func without(tool string) step {
 // An operation returns why it gave no outcome.
 type operation func(*lab) (*mutant.Invalid, error)
 
-func ofResult(run func(context.Context, Request) (*mutant.Result, error)) operation {
+func ofResult(run func(context.Context, session.Request) (*mutant.Result, error)) operation {
 	return func(l *lab) (*mutant.Invalid, error) {
 		r, err := run(l.ctx, l.Request)
 		if err != nil {
@@ -131,7 +132,7 @@ func ofResult(run func(context.Context, Request) (*mutant.Result, error)) operat
 var sweeping, listing = ofResult(Sweep), ofResult(List)
 
 func pinning(l *lab) (*mutant.Invalid, error) {
-	return ofResult(func(ctx context.Context, r Request) (*mutant.Result, error) {
+	return ofResult(func(ctx context.Context, r session.Request) (*mutant.Result, error) {
 		result, _, err := Pin(ctx, r, true)
 		return result, err
 	})(l)
@@ -159,7 +160,7 @@ func refuses(t *testing.T, want string, op operation, project files, steps ...st
 
 func reasonOf(t *testing.T, op operation, project files, steps []step) string {
 	l := &lab{T: t, hooks: map[string]func(){}}
-	l.Request = Request{Dir: testtree.Write(t, maps.Clone(project)), Progress: l, NoCache: true, Workers: 1}
+	l.Request = session.Request{Dir: testtree.Write(t, maps.Clone(project)), Progress: l, NoCache: true, Workers: 1}
 	l.ctx, l.cancel = context.WithCancelCause(t.Context())
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)

@@ -6,6 +6,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
 )
 
 var verifierProject = files{
@@ -37,7 +38,7 @@ func TestForgeRefusesToWriteWhereItReads(t *testing.T) {
 
 func TestACorpusThatMustBeSteeredNeedsSites(t *testing.T) {
 	steered := forging(func(o *forge.Options) { o.Inputs, o.Corpus = []string{"in/a.json"}, "corpus" })
-	by := func(pattern string) step { return asking(func(r *Request) { r.Patterns = []string{pattern} }) }
+	by := func(pattern string) step { return asking(func(r *session.Request) { r.Patterns = []string{pattern} }) }
 	refuses(t, "hold no site", steered, verifierProject, with(files{"other.sh": "true"}), by("other.sh"))
 	refuses(t, `the pattern "gone" matches no`, steered, verifierProject, by("gone"))
 }
@@ -69,5 +70,5 @@ func TestProveRefusesBeforeItWalks(t *testing.T) {
 	refuses(t, "2^53 states or more", plain, project, with(files{"s.json": `{"type": "array", "maxItems": 60, "items": {"type": "boolean"}}`}))
 	refuses(t, "10 states, and the limit is 5", proving(ProveOptions{MaxStates: 5}), project)
 	refuses(t, "--check: ", proving(ProveOptions{Check: "gone"}), project)
-	refuses(t, "--json would replace", plain, project, asking(func(r *Request) { r.Output = r.Dir + "/s.json" }))
+	refuses(t, "--json would replace", plain, project, asking(func(r *session.Request) { r.Output = r.Dir + "/s.json" }))
 }

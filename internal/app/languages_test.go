@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/testtree"
 )
 
@@ -25,7 +26,7 @@ func TestAFailingGoCommandStopsASweep(t *testing.T) {
 func TestGoThatCannotBeTestedHereStopsASweep(t *testing.T) {
 	refuses(t, "is in the module cache", sweeping, goProject, func(l *lab) { l.Setenv("GOMODCACHE", filepath.Dir(l.Dir)) })
 	refuses(t, "does not build", listing, goProject, with(files{"sub/a.go": "no package"}))
-	refuses(t, "m/sub does not build", listing, goProject, with(files{"sub/a.go": "no package"}), asking(func(r *Request) { r.Patterns = []string{"./sub"} }))
+	refuses(t, "m/sub does not build", listing, goProject, with(files{"sub/a.go": "no package"}), asking(func(r *session.Request) { r.Patterns = []string{"./sub"} }))
 	refuses(t, `declared for "sound", the tests of m/user do not build`, sweeping, goProject, with(files{
 		"spare.go": "package m\n\nfunc Spare() {}\n", "naysay.toml": declaring("spare.go", "func Spare", "func Other"),
 		"user/user_test.go": "package user\nimport (\"m\"; \"testing\")\nfunc TestSpare(*testing.T) { m.Spare() }",
@@ -157,7 +158,7 @@ func TestARunnerMustStart(t *testing.T) {
 		refuses(t, "need jest, which is not installed", op, nodeProject, withParser, scripted(`"test": "jest"`))
 	}
 	refuses(t, "node does not start", sweeping, nodeProject, withParser, scripted(`"test": "node --bad-option --test"`))
-	refuses(t, "does not take its arguments", sweeping, nodeProject, withParser, asking(func(r *Request) { r.TestArgs = []string{"--bad-option"} }))
+	refuses(t, "does not take its arguments", sweeping, nodeProject, withParser, asking(func(r *session.Request) { r.TestArgs = []string{"--bad-option"} }))
 	refuses(t, "run as a command", clocking, nodeProject, withParser, scripted(`"test": "sh check.sh"`))
 	refuses(t, "finds no test file", sweeping, nodeProject, withParser, sh("rm m.test.js"), with(files{"naysay.toml": "[[detector]]\nname = 't'\nkind = 'tests'\ncommand = ['node', '--test']"}))
 	refuses(t, "need jest", sweeping, nodeProject, withParser, with(files{"naysay.toml": "[[detector]]\nname = 't'\nkind = 'tests'\ncommand = ['jest']"}))
@@ -188,5 +189,5 @@ func TestAnEditToJavaScriptIsCheckedByNode(t *testing.T) {
 	refuses(t, "does not build", sweeping, shellProject, withParser, edit("n < 0", "n <"))
 	refuses(t, "changes only layout or comments", sweeping, shellProject, withParser, edit("n < 0", "n /**/ < 0"))
 	refuses(t, injected, sweeping, shellProject, withParser, edit("n < 0", "false"), at("trials", failing("node", "*")))
-	refuses(t, "ENOTCACHED", sweeping, shellProject, edit("n < 0", "false"), offline, asking(func(r *Request) { r.Language = "shell" }))
+	refuses(t, "ENOTCACHED", sweeping, shellProject, edit("n < 0", "false"), offline, asking(func(r *session.Request) { r.Language = "shell" }))
 }

@@ -9,18 +9,20 @@ import (
 	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/review"
+	"github.com/naysay/naysay/internal/review/edits"
+	"github.com/naysay/naysay/internal/session"
 )
 
 func approving(edits []*adversary.Edit) []*adversary.Edit { return edits }
 
 // proposing has a model give one reply. It returns why the first edit was refused, if it was.
-func proposing(reply string, change func(*AdversaryOptions)) operation {
+func proposing(reply string, change func(*edits.Options)) operation {
 	return func(l *lab) (*mutant.Invalid, error) {
-		o := AdversaryOptions{Model: llm.Settings{Command: []string{"sh", "-c", `cat >/dev/null; printf %s "$0"`, reply}}, Invariants: []string{"sound"}, Confirm: approving}
+		o := edits.Options{Model: llm.Settings{Command: []string{"sh", "-c", `cat >/dev/null; printf %s "$0"`, reply}}, Invariants: []string{"sound"}, Confirm: approving}
 		if change != nil {
 			change(&o)
 		}
-		r, err := Adversary(l.ctx, l.Request, o)
+		r, err := edits.Ask(l.ctx, l.Request, o)
 		if err != nil {
 			return nil, err
 		}
@@ -37,28 +39,28 @@ func editing(file, find, replace string) string {
 
 func TestTheAdversaryNeedsSomethingToAskAbout(t *testing.T) {
 	good := editing("gate.sh", "!= ok", "= never")
-	refuses(t, "there is no invariant", proposing(good, func(o *AdversaryOptions) { o.Invariants = nil }), shellProject)
-	refuses(t, "model", proposing(good, func(o *AdversaryOptions) { o.Model = llm.Settings{} }), shellProject)
+	refuses(t, "there is no invariant", proposing(good, func(o *edits.Options) { o.Invariants = nil }), shellProject)
+	refuses(t, "model", proposing(good, func(o *edits.Options) { o.Model = llm.Settings{} }), shellProject)
 	refuses(t, "not valid", proposing(good, nil), shellProject, with(files{"gate.sh": "if ("}))
 	refuses(t, "git", proposing(good, nil), shellProject, changed)
 	refuses(t, "no source in scope to show", proposing(good, nil), shellProject, committed, changed)
 	long := strings.Repeat("# a comment\n", 4000)
-	refuses(t, "takes 2 calls, and the budget is 1", proposing(good, func(o *AdversaryOptions) { o.Model.MostCalls = 1 }), shellProject,
-		with(files{"a.sh": long, "b.sh": long}), asking(func(r *Request) { r.Patterns = []string{"a.sh", "b.sh"} }))
+	refuses(t, "takes 2 calls, and the budget is 1", proposing(good, func(o *edits.Options) { o.Model.MostCalls = 1 }), shellProject,
+		with(files{"a.sh": long, "b.sh": long}), asking(func(r *session.Request) { r.Patterns = []string{"a.sh", "b.sh"} }))
 	refuses(t, "interrupted", proposing(good, nil), shellProject, at("proposing", interrupted))
 	refuses(t, "none of the model's replies", proposing("{}", nil), shellProject)
 }
 
 func TestAnEditRunsOnlyOnceItHasPassedEachCheck(t *testing.T) {
 	good := editing("gate.sh", "!= ok", "= never")
-	refuses(t, "declined: it was not approved; declined: no edit was approved", proposing(good, func(o *AdversaryOptions) {
+	refuses(t, "declined: it was not approved; declined: no edit was approved", proposing(good, func(o *edits.Options) {
 		o.Confirm = func([]*adversary.Edit) []*adversary.Edit { return nil }
 	}), shellProject)
 	refuses(t, "no edit passed the host's checks", proposing(editing("gate.sh", "absent", "x"), nil), shellProject)
 	refuses(t, "does-not-build", proposing(editing("gate.sh", "then", "than"), nil), shellProject)
 	refuses(t, "baseline-red", proposing(good, nil), shellProject, red)
 	refuses(t, "source-changed", proposing(good, nil), shellProject, at("build", sh("echo >gate.sh")))
-	refuses(t, "no-tests", proposing(good, func(o *AdversaryOptions) { o.Confirm = nil }), shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']"}))
+	refuses(t, "no-tests", proposing(good, func(o *edits.Options) { o.Confirm = nil }), shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']"}))
 }
 
 func TestAnEditToPythonMustChangeItAndLoad(t *testing.T) {
@@ -68,7 +70,7 @@ func TestAnEditToPythonMustChangeItAndLoad(t *testing.T) {
 
 func TestTryEditNeedsItsSource(t *testing.T) {
 	refuses(t, "not valid", func(l *lab) (*mutant.Invalid, error) {
-		r, err := TryEdit(l.ctx, l.Request, adversary.Proposal{Invariant: "sound", File: "gate.sh", Find: "(", Replace: "x"})
+		r, err := edits.Try(l.ctx, l.Request, adversary.Proposal{Invariant: "sound", File: "gate.sh", Find: "(", Replace: "x"})
 		return r.Invalid, err
 	}, shellProject, with(files{"gate.sh": "if ("}))
 }
@@ -102,7 +104,7 @@ func TestReviewRefuses(t *testing.T) {
 	}
 	survivor := func(l *lab) {
 		with(files{"check.sh": "sh gate.sh ok"})(l)
-		stored("r.json", func(*Request) {})(l)
+		stored("r.json", func(*session.Request) {})(l)
 	}
 	imported := func(l *lab) {
 		survivor(l)
@@ -110,7 +112,7 @@ func TestReviewRefuses(t *testing.T) {
 		l.must(err)
 	}
 	refuses(t, "ledger-edited", listed, shellProject, imported, sh("sed -i.bak s/low/high/ .naysay/review.jsonl; echo '{}' >>.naysay/review.jsonl"))
-	refuses(t, "would replace the ledger", listed, shellProject, asking(func(r *Request) { r.Output = r.Dir + "/.naysay/review.jsonl" }))
+	refuses(t, "would replace the ledger", listed, shellProject, asking(func(r *session.Request) { r.Output = r.Dir + "/.naysay/review.jsonl" }))
 	refuses(t, "no such file", importing, shellProject)
 	refuses(t, "not valid JSON", importing, shellProject, with(files{"../r.json": "{"}))
 	refuses(t, ".naysay", importing, shellProject, survivor, sh("ln -s gone/deeper .naysay"))

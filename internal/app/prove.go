@@ -12,6 +12,8 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/universe"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/prove"
@@ -41,14 +43,14 @@ type Proof struct {
 }
 
 // Prove walks the universe of a model whose predicates are commands.
-func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, error) {
-	modelPath, checkPath := request.named(options.Model), request.named(options.Check)
+func Prove(ctx context.Context, request session.Request, options ProveOptions) (*Proof, error) {
+	modelPath, checkPath := request.Named(options.Model), request.Named(options.Check)
 	model, err := config.ReadModel(modelPath, options.Model)
 	if err != nil {
 		return nil, err
 	}
-	schemaPath := from(filepath.Dir(modelPath), model.Universe)
-	schema, err := readSchema(schemaPath, from(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
+	schemaPath := scratch.From(filepath.Dir(modelPath), model.Universe)
+	schema, err := readSchema(schemaPath, scratch.From(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, 
 		}
 	}
 	for _, input := range inputs {
-		if sameFile(input, request.Output) {
+		if scratch.SameFile(input, request.Output) {
 			return nil, usage.Errorf("--json would replace %s, which this run reads", input).WithHint("give --json a file of its own")
 		}
 	}
@@ -72,7 +74,7 @@ func Prove(ctx context.Context, request Request, options ProveOptions) (*Proof, 
 	defer procs.Close()
 	proof.Certificate, proof.Problem = universe.Prove(ctx, universe.Options{
 		Model: model, Schema: schema, Dir: filepath.Dir(modelPath), Procs: procs, Workers: cmp.Or(request.Workers, runtime.GOMAXPROCS(0)),
-		Timeout: cmp.Or(request.Timeout, DefaultStall), Memory: request.MaxMemory, Progress: newStopwatch(request.Progress),
+		Timeout: cmp.Or(request.Timeout, DefaultStall), Memory: request.MaxMemory, Progress: session.NewStopwatch(request.Progress),
 	})
 	if options.Check != "" && proof.Valid {
 		proof.Drift = proof.Check(checkPath)

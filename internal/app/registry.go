@@ -5,10 +5,11 @@ import (
 
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/registry"
+	"github.com/naysay/naysay/internal/session"
 )
 
 // Registry builds the registry in the folder out, or checks it.
-func Registry(ctx context.Context, request Request, out string, sources []string, check bool) (*registry.Result, error) {
+func Registry(ctx context.Context, request session.Request, out string, sources []string, check bool) (*registry.Result, error) {
 	procs := proc.NewFamily()
 	defer procs.Close()
 	place := registry.Place{Dir: request.Resolve(out), Procs: procs}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/session"
 )
 
 func TestTheSourceIsFoundBesideAResultWhateverBecameOfItsFirstFile(t *testing.T) {
@@ -21,7 +22,7 @@ func TestTheSourceIsFoundBesideAResultWhateverBecameOfItsFirstFile(t *testing.T)
 		r.Files = append(r.Files, mutant.FileOf(name, []byte(name)))
 	}
 	d := &report.Document{Sweep: r}
-	if Furnish(t.Context(), Request{Dir: here}, d, beside); string(d.Sources["b"]) != "b" {
+	if Complete(t.Context(), session.Request{Dir: here}, d, beside); string(d.Sources["b"]) != "b" {
 		t.Errorf("the report lacks %v", d.Unshown())
 	}
 }

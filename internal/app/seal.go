@@ -8,19 +8,20 @@ import (
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
 )
 
 // Seal pins a folder's evidence and verifies it. With the request's key, it then signs it, if it is a receipt.
-func Seal(ctx context.Context, request Request, dir string, strict bool) (_ *bundle.Result, err error) {
+func Seal(ctx context.Context, request session.Request, dir string, strict bool) (_ *bundle.Result, err error) {
 	var key *receipt.Key
 	if request.Key != "" {
 		if key, err = receipt.LoadKey(request.Resolve(request.Key), request.Passphrase); err != nil {
 			return nil, err
 		}
 	}
-	dir, result := request.named(dir), bundle.NewResult("seal")
+	dir, result := request.Named(dir), bundle.NewResult("seal")
 	result.Sealed, err = bundle.Seal(dir, func() bundle.Issuer {
 		procs := proc.NewFamily()
 		defer procs.Close()

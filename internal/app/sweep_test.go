@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
+	"github.com/naysay/naysay/internal/starter"
 )
 
 const shellTests = `[sweep]
@@ -29,18 +31,18 @@ func declaring(file, find, replace string) string {
 	return "\n[[mutant]]\ninvariant = 'sound'\nfile = '" + file + "'\nfind = '" + find + "'\nreplace = '" + replace + "'\n"
 }
 
-var red, changed = with(files{"check.sh": "exit 1"}), asking(func(r *Request) { r.Diff = "HEAD" })
+var red, changed = with(files{"check.sh": "exit 1"}), asking(func(r *session.Request) { r.Diff = "HEAD" })
 
 func TestABadRequestStopsASweep(t *testing.T) {
-	refuses(t, "no such file", sweeping, shellProject, asking(func(r *Request) { r.Dir += "/gone" }))
-	refuses(t, `unknown language "cobol"`, sweeping, shellProject, asking(func(r *Request) { r.Language = "cobol" }))
-	refuses(t, `unknown language "cobol"`, clocking, shellProject, asking(func(r *Request) { r.Language = "cobol" }))
-	refuses(t, `unknown operator "all.none"`, sweeping, shellProject, asking(func(r *Request) { r.Ops = []string{"all.none"} }))
-	refuses(t, "no operator is left", sweeping, shellProject, asking(func(r *Request) { r.Ops = []string{"-all"} }))
-	refuses(t, "no test runner here takes", sweeping, shellProject, asking(func(r *Request) { r.TestArgs = []string{"-x"} }))
-	refuses(t, `the pattern "x" matches no`, sweeping, shellProject, asking(func(r *Request) { r.Patterns = []string{"x"} }))
-	refuses(t, "outside the project's folder", listing, shellProject, sh("mkdir sub"), asking(func(r *Request) { r.Dir, r.Patterns, r.Confined = r.Dir+"/sub", []string{"../gate.sh"}, true }))
-	refuses(t, "naysay.lock", sweeping, shellProject, asking(func(r *Request) { r.Ratchet = true }))
+	refuses(t, "no such file", sweeping, shellProject, asking(func(r *session.Request) { r.Dir += "/gone" }))
+	refuses(t, `unknown language "cobol"`, sweeping, shellProject, asking(func(r *session.Request) { r.Language = "cobol" }))
+	refuses(t, `unknown language "cobol"`, clocking, shellProject, asking(func(r *session.Request) { r.Language = "cobol" }))
+	refuses(t, `unknown operator "all.none"`, sweeping, shellProject, asking(func(r *session.Request) { r.Ops = []string{"all.none"} }))
+	refuses(t, "no operator is left", sweeping, shellProject, asking(func(r *session.Request) { r.Ops = []string{"-all"} }))
+	refuses(t, "no test runner here takes", sweeping, shellProject, asking(func(r *session.Request) { r.TestArgs = []string{"-x"} }))
+	refuses(t, `the pattern "x" matches no`, sweeping, shellProject, asking(func(r *session.Request) { r.Patterns = []string{"x"} }))
+	refuses(t, "outside the project's folder", listing, shellProject, sh("mkdir sub"), asking(func(r *session.Request) { r.Dir, r.Patterns, r.Confined = r.Dir+"/sub", []string{"../gate.sh"}, true }))
+	refuses(t, "naysay.lock", sweeping, shellProject, asking(func(r *session.Request) { r.Ratchet = true }))
 	refuses(t, "is not in a project", sweeping, files{"naysay.toml": ""})
 }
 
@@ -114,13 +116,13 @@ func TestAChangeThatCannotBeMeasuredHasNoScore(t *testing.T) {
 	refuses(t, "baseline-red", sweeping, shellProject, committed, red, changed)
 }
 
-var receipted = asking(func(r *Request) { r.Receipt = "../receipt" })
+var receipted = asking(func(r *session.Request) { r.Receipt = "../receipt" })
 
 func TestASweepThatCouldGetNoReceiptDoesNotStart(t *testing.T) {
-	refuses(t, "a --quick sweep gets no receipt", sweeping, shellProject, receipted, asking(func(r *Request) { r.Quick = true }))
-	refuses(t, "none can be an absolute path", sweeping, shellProject, receipted, asking(func(r *Request) { r.Patterns = []string{r.Dir} }))
+	refuses(t, "a --quick sweep gets no receipt", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Quick = true }))
+	refuses(t, "none can be an absolute path", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Patterns = []string{r.Dir} }))
 	refuses(t, "no part of a receipt", sweeping, shellProject, committed, receipted, sh("mkdir -p ../receipt/other"))
-	refuses(t, "gone", sweeping, shellProject, committed, receipted, asking(func(r *Request) { r.Key = "gone" }))
+	refuses(t, "gone", sweeping, shellProject, committed, receipted, asking(func(r *session.Request) { r.Key = "gone" }))
 	refuses(t, "a receipt names a commit", sweeping, shellProject, receipted)
 	refuses(t, injected, sweeping, shellProject, committed, receipted, failing("git", "*status*"))
 	refuses(t, "a dirty tree gets no receipt: new is untracked", sweeping, shellProject, committed, receipted, sh("touch new"))
@@ -151,19 +153,19 @@ func TestShowNeedsOneMutantThatMayRun(t *testing.T) {
 	refuses(t, `no mutant here has the id "z"`, showing("z"), shellProject)
 	refuses(t, "is excluded, and may not be safe", showing(""), shellProject, with(files{"gate.sh": "[ a ] || exit 1 # naysay:ignore dangerous\n"}))
 	refuses(t, "baseline-red", showing(""), shellProject, red)
-	if _, err := byID([]*mutant.Mutant{{ID: "a1"}, {ID: "a2"}}, "a"); err == nil || err.Error() != `2 mutants have an id that starts with "a"` {
+	if _, err := session.ByID([]*mutant.Mutant{{ID: "a1"}, {ID: "a2"}}, "a"); err == nil || err.Error() != `2 mutants have an id that starts with "a"` {
 		t.Error(err)
 	}
 }
 
 func TestInitSaysWhyItCannotLook(t *testing.T) {
 	initialising := func(l *lab) (*mutant.Invalid, error) {
-		r, err := Init(l.ctx, l.Request, InitOptions{})
+		r, err := starter.Init(l.ctx, l.Request, starter.InitOptions{})
 		if err != nil {
 			return nil, err
 		}
 		return r.Invalid, nil
 	}
-	refuses(t, "gone: no such file", initialising, goProject, asking(func(r *Request) { r.Dir += "/gone" }))
+	refuses(t, "gone: no such file", initialising, goProject, asking(func(r *session.Request) { r.Dir += "/gone" }))
 	refuses(t, "tool-failed", initialising, goProject, func(l *lab) { l.Setenv("TMPDIR", l.Dir+"/go.mod") })
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/adversary"
-	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/review/edits"
 )
 
 func (in *invocation) adversary() *cobra.Command {
-	var o app.AdversaryOptions
+	var o edits.Options
 	var yes bool
 	command := &cobra.Command{
 		Use:   "adversary [PATTERN...] [-- COMMAND...]",
@@ -38,7 +38,7 @@ added to naysay.toml, so later sweeps need no model.
 				}
 				return edits
 			}
-			result, err := app.Adversary(command.Context(), in.request, o)
+			result, err := edits.Ask(command.Context(), in.request, o)
 			if progress.Stop(); err == nil {
 				in.outcome = "verdict"
 				in.finish(result, result.Invalid, result.Passed(), func() { in.out.Adversary(result) })

@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/overwrite"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/internal/version"
 )
@@ -37,7 +37,7 @@ type invocation struct {
 	stdin    *os.File
 	stdout   io.Writer
 	out, err *report.Terminal
-	request  app.Request
+	request  session.Request
 	jsonPath string
 	reports  []wantedReport
 	// inputs are what no output may replace.

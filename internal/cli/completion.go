@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mcp"
 	"github.com/naysay/naysay/internal/mutant"
@@ -68,7 +68,7 @@ func valuesOf(flag *pflag.Flag) cobra.CompletionFunc {
 	case "ops":
 		return completeOperators
 	case "lang":
-		return oneOf(app.Languages()...)
+		return oneOf(languages.Names()...)
 	case "format":
 		return oneOf(formatNames(true, "")...)
 	case "report":
@@ -121,7 +121,7 @@ func completeOperators(_ *cobra.Command, _ []string, typed string) ([]string, co
 		start++
 	}
 	lists := []string{typed[:start] + "all"}
-	for _, op := range app.Operators() {
+	for _, op := range languages.Operators() {
 		lists = append(lists, typed[:start]+mutant.Family(op.Name), typed[:start]+op.Name)
 	}
 	lists = slices.DeleteFunc(lists, func(list string) bool { return !strings.HasPrefix(list, typed) })

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/languages"
 )
 
 // scopeFlags adds the flags that choose the mutants.
@@ -20,7 +20,7 @@ func (in *invocation) scopeFlags(command *cobra.Command) {
 		r.Ops = append(r.Ops, strings.Split(list, ",")...)
 		return nil
 	})
-	flags.StringVar(&r.Language, "lang", "", "mutate only the language with this `NAME`: "+strings.Join(app.Languages(), ", "))
+	flags.StringVar(&r.Language, "lang", "", "mutate only the language with this `NAME`: "+strings.Join(languages.Names(), ", "))
 }
 
 // trialFlags adds the flags that say how tests are run.

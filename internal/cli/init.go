@@ -5,13 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/starter"
 	"github.com/naysay/naysay/internal/usage"
 )
 
 func (in *invocation) init() *cobra.Command {
-	var o app.InitOptions
+	var o starter.InitOptions
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Write a config for this project, and on request a CI workflow",
@@ -30,7 +29,7 @@ A config that exists is then kept, even with --force.`,
 			case o.Shards > 0 && !o.CI:
 				return usage.Errorf("--shards is for the workflow").WithHint("add --ci")
 			}
-			result, err := app.Init(command.Context(), in.request, o)
+			result, err := starter.Init(command.Context(), in.request, o)
 			if in.outcome = "set-up"; err == nil {
 				in.finishWithText(result, result.Invalid, result.Text())
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -40,6 +41,6 @@ func (in *invocation) listOperators() {
 	result := struct {
 		Format    string            `json:"format"`
 		Operators []mutant.Operator `json:"operators"`
-	}{mutant.Format("operators"), app.Operators()}
+	}{mutant.Format("operators"), languages.Operators()}
 	in.finish(result, nil, true, func() { in.out.Operators(result.Operators) })
 }

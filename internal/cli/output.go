@@ -137,7 +137,7 @@ func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, t
 	// The files come first: a closed pipe would end the process.
 	err := in.writeJSON(result)
 	if len(in.reports) > 0 {
-		app.Furnish(context.Background(), in.request, in.document)
+		app.Complete(context.Background(), in.request, in.document)
 		err = errors.Join(err, in.writeReports(in.document))
 	}
 	if in.jsonPath != "-" && !slices.ContainsFunc(in.reports, wantedReport.replacesText) {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence"
 )
 
 func (in *invocation) verify() *cobra.Command {
-	var v app.Verification
+	var v evidence.Verification
 	command := &cobra.Command{
 		Use:         "verify PATH [-- TEST ARGS]",
 		Annotations: map[string]string{readsFolders: "yes"},
@@ -37,7 +37,7 @@ whether it is true. A replay runs the tests of the source, as a sweep does.`,
 			}
 			progress := in.err.StartProgress()
 			v.Path, in.request.Progress = args[0], progress
-			result, err := app.Verify(command.Context(), in.request, v)
+			result, err := evidence.Verify(command.Context(), in.request, v)
 			progress.Stop()
 			return in.finishBundle(result, err)
 		},

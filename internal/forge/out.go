@@ -55,8 +55,8 @@ func readSaved(dir string) (map[string]saved, error) {
 	return all, err
 }
 
-// IsFinding reports whether a path lies in one of the findings of an earlier run.
-func IsFinding(out, path string) bool {
+// isFinding reports whether a path lies in one of the findings of an earlier run.
+func isFinding(out, path string) bool {
 	earlier, _ := readSaved(out)
 	for folder := range earlier {
 		if scratch.Within(folder, path) {

@@ -15,9 +15,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -27,7 +27,7 @@ If a mutant cannot be caught, tell the user why: only a person may exclude it.`
 
 type server struct {
 	// request has what is the same for every call. Its folder is absolute, and free of links.
-	request app.Request
+	request session.Request
 	// turn is held by the one call that is working. Two sweeps at once would collide, and neither be faster.
 	turn chan struct{}
 	// stopping ends every call.
@@ -41,7 +41,7 @@ type writer struct{ io.Writer }
 func (writer) Close() error { return nil }
 
 // Serve answers until the input or ctx ends. It offers all [Tools] but some.
-func Serve(ctx context.Context, request app.Request, without []string, in io.ReadCloser, out io.Writer) error {
+func Serve(ctx context.Context, request session.Request, without []string, in io.ReadCloser, out io.Writer) error {
 	request.Dir, request.Confined, request.Passphrase, request.Output = request.Resolve("."), true, nil, ""
 	stopping, stop := context.WithCancel(ctx)
 	s := &server{request: request, turn: make(chan struct{}, 1), stopping: stopping}
@@ -59,7 +59,7 @@ func Serve(ctx context.Context, request app.Request, without []string, in io.Rea
 }
 
 // addTool adds one that waits for its turn, reports its progress, and can be cancelled.
-func addTool[In, Out any](all *sdk.Server, s *server, name, description string, work func(context.Context, app.Request, In) (Out, error)) {
+func addTool[In, Out any](all *sdk.Server, s *server, name, description string, work func(context.Context, session.Request, In) (Out, error)) {
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)}}
 	sdk.AddTool(all, tool, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		ctx, cancel := context.WithCancel(ctx)

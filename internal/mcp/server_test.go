@@ -17,7 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/session"
 )
 
 // An agent is the SDK's client, talking to a server for a copy of an example.
@@ -41,7 +41,7 @@ func connect(t *testing.T, example string, without ...string) *agent {
 	t.Cleanup(func() { replies.Close() })
 	served := make(chan error, 1)
 	go func() {
-		served <- Serve(context.Background(), app.Request{Dir: a.dir}, without, requests, toClient)
+		served <- Serve(context.Background(), session.Request{Dir: a.dir}, without, requests, toClient)
 		toClient.Close()
 	}()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) {
@@ -184,7 +184,7 @@ func TestForgeAndVerify(t *testing.T) {
 	a.expect("verify", `{"path":"nothing"}`, "error: ", "no such file")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	s := &server{request: app.Request{Dir: a.dir}}
+	s := &server{request: session.Request{Dir: a.dir}}
 	if _, err := s.verify(ctx, s.request, verifyInput{Path: "receipt"}); err == nil || !strings.Contains(err.Error(), "nothing was measured") {
 		t.Error(err)
 	}
@@ -231,7 +231,7 @@ func TestItStaysInsideTheProjectsFolder(t *testing.T) {
 func TestAnImportPathDoesNotLeadOut(t *testing.T) {
 	a := connect(t, "verifier")
 	a.write("sub/sub.go", "package sub\n")
-	s := &server{request: app.Request{Dir: filepath.Join(a.dir, "sub"), Confined: true}}
+	s := &server{request: session.Request{Dir: filepath.Join(a.dir, "sub"), Confined: true}}
 	if _, err := s.sweep(t.Context(), s.request, sweepInput{Patterns: []string{"example.com/verifier"}}); err == nil || !strings.Contains(err.Error(), "../verify.go, which is outside") {
 		t.Error(err)
 	}
@@ -255,7 +255,7 @@ func TestACallCanBeCancelled(t *testing.T) {
 }
 
 func TestABrokenConnectionIsAnError(t *testing.T) {
-	if err := Serve(t.Context(), app.Request{Dir: t.TempDir()}, nil, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
+	if err := Serve(t.Context(), session.Request{Dir: t.TempDir()}, nil, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
 		t.Error("it was taken for a message")
 	}
 }

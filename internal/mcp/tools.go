@@ -13,10 +13,13 @@ import (
 	"github.com/naysay/naysay/internal/adversary"
 	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/review/edits"
 	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/vac"
 )
 
@@ -59,7 +62,7 @@ type sweepOutput struct {
 	Survivors []survivor   `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
 }
 
-func (s *server) sweep(ctx context.Context, request app.Request, in sweepInput) (out sweepOutput, _ error) {
+func (s *server) sweep(ctx context.Context, request session.Request, in sweepInput) (out sweepOutput, _ error) {
 	if err := s.inside(in.Patterns...); err != nil {
 		return out, err
 	}
@@ -92,7 +95,7 @@ type survivorsOutput struct {
 	Survivors []survivor `json:"survivors"`
 }
 
-func (s *server) survivors(_ context.Context, _ app.Request, in survivorsInput) (out survivorsOutput, _ error) {
+func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInput) (out survivorsOutput, _ error) {
 	if s.last == nil {
 		return out, errors.New("there is no valid sweep yet: call sweep first")
 	}
@@ -122,7 +125,7 @@ type trial struct {
 	Witness *mutant.Witness `json:"witness,omitempty" jsonschema:"the test that went red, with its output"`
 }
 
-func (s *server) tryMutant(ctx context.Context, request app.Request, in tryInput) (out trial, _ error) {
+func (s *server) tryMutant(ctx context.Context, request session.Request, in tryInput) (out trial, _ error) {
 	// A shell script or an SQL file is in scope only if it is named.
 	if s.last != nil {
 		if i := slices.IndexFunc(s.last.Mutants, func(m *mutant.Mutant) bool { return m.ID == in.ID && m.Language != "" }); i >= 0 {
@@ -151,14 +154,14 @@ type proposeOutput struct {
 	Table string `json:"table" jsonschema:"what the user can add to naysay.toml, so that every sweep runs it"`
 }
 
-func (s *server) proposeMutant(ctx context.Context, request app.Request, in proposeInput) (out proposeOutput, _ error) {
+func (s *server) proposeMutant(ctx context.Context, request session.Request, in proposeInput) (out proposeOutput, _ error) {
 	if err := s.inside(in.File); err != nil {
 		return out, err
 	}
 	if extension := in.File[strings.LastIndexByte(in.File, '.')+1:]; extension == "sh" || extension == "sql" {
 		request.Patterns = []string{in.File}
 	}
-	result, err := app.TryEdit(ctx, request, adversary.Proposal(in))
+	result, err := edits.Try(ctx, request, adversary.Proposal(in))
 	switch {
 	case err != nil:
 		return out, err
@@ -184,7 +187,7 @@ type forgeOutput struct {
 	Forgeries []forge.Finding      `json:"forgeries" jsonschema:"the first lies that were accepted"`
 }
 
-func (s *server) forge(ctx context.Context, request app.Request, in forgeInput) (out forgeOutput, _ error) {
+func (s *server) forge(ctx context.Context, request session.Request, in forgeInput) (out forgeOutput, _ error) {
 	if len(in.Inputs) == 0 || slices.Contains(in.Inputs, "") || in.Verifier == "" {
 		return out, errors.New("forge needs a verifier, and at least one valid input")
 	}
@@ -224,15 +227,15 @@ type verifyOutput struct {
 	Receipt *bundle.Receipt `json:"receipt,omitempty"`
 }
 
-func (s *server) verify(ctx context.Context, request app.Request, in verifyInput) (out verifyOutput, _ error) {
+func (s *server) verify(ctx context.Context, request session.Request, in verifyInput) (out verifyOutput, _ error) {
 	if err := s.inside(in.Path, in.Signers); err != nil {
 		return out, err
 	}
-	v := app.Verification{Path: in.Path, Strict: in.Strict, Signers: in.Signers, RequireGate: in.RequireGate}
+	v := evidence.Verification{Path: in.Path, Strict: in.Strict, Signers: in.Signers, RequireGate: in.RequireGate}
 	if in.Source {
 		v.Source = "."
 	}
-	result, err := app.Verify(ctx, request, v)
+	result, err := evidence.Verify(ctx, request, v)
 	if err != nil {
 		return out, err
 	}

@@ -2,7 +2,9 @@ package mutant
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 )
 
 // A Reason is the stable name of a way in which a measurement can be invalid.
@@ -68,3 +70,17 @@ func (e *Invalid) About(m *Mutant) *Invalid {
 }
 
 func (e *Invalid) Error() string { return string(e.Reason) + ": " + e.Detail }
+
+// HasReason reports whether err is an Invalid with one of some reasons.
+func HasReason(err error, reasons ...Reason) bool {
+	invalid, ok := errors.AsType[*Invalid](err)
+	return ok && slices.Contains(reasons, invalid.Reason)
+}
+
+// AsInvalid returns the Invalid in err. Any other error is a failure of a tool, and nil is nil.
+func AsInvalid(err error) *Invalid {
+	if invalid, ok := errors.AsType[*Invalid](err); ok || err == nil {
+		return invalid
+	}
+	return Invalidf(ToolFailed, "%v", err)
+}

@@ -111,6 +111,9 @@ func (m *Mutant) Ref() *Ref { return &Ref{ID: m.ID, File: m.File, Line: m.Line, 
 // LastLine returns the line on which the edit ends.
 func (m *Mutant) LastLine() int { return m.Line + strings.Count(m.Original, "\n") }
 
+// Unjudged reports whether m has no verdict yet.
+func (m *Mutant) Unjudged() bool { return m.Status == "" }
+
 // IsRefusal reports whether m removes a refusal.
 func (m *Mutant) IsRefusal() bool { return Family(m.Operator) == RefusalFamily }
 

@@ -1,6 +1,7 @@
 package scratch
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,4 +52,34 @@ func Within(dir, path string) bool {
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+// FilesBelow lists the files of a tree, but for git's own and those in the folders to pass over.
+func FilesBelow(top string, passOver func(dir string) bool) (paths []string, err error) {
+	err = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case d.IsDir() && (d.Name() == ".git" || path != top && passOver(path)):
+			return filepath.SkipDir
+		case d.Name() != ".git" && !d.IsDir():
+			paths = append(paths, path)
+		}
+		return err
+	})
+	return paths, err
+}
+
+// From returns a path as from a folder, unless it is absolute.
+func From(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

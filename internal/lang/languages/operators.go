@@ -1,4 +1,4 @@
-package app
+package languages
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 
 // Operators describes every operator, by name and then by language.
 func Operators() (all []mutant.Operator) {
-	for _, language := range languages {
+	for _, language := range All {
 		for _, op := range language.Operators {
 			op.Language = language.Name
 			all = append(all, op)
@@ -20,9 +20,9 @@ func Operators() (all []mutant.Operator) {
 	return all
 }
 
-// selectOperators reads a list of families and operators. A list that only
+// Select reads a list of families and operators. A list that only
 // takes away starts from the default.
-func selectOperators(list []string, place string) ([]mutant.Operator, error) {
+func Select(list []string, place string) ([]mutant.Operator, error) {
 	if len(list) == 0 || strings.HasPrefix(strings.TrimSpace(list[0]), "-") {
 		list = slices.Concat([]string{mutant.RefusalFamily}, list)
 	}
@@ -60,12 +60,13 @@ func selectOperators(list []string, place string) ([]mutant.Operator, error) {
 	return operators, nil
 }
 
-func hasOperator(operators []mutant.Operator, name string) bool {
+// Has reports whether a list has the operator with some name.
+func Has(operators []mutant.Operator, name string) bool {
 	return slices.ContainsFunc(operators, func(op mutant.Operator) bool { return op.Name == name })
 }
 
-// byFamily puts a family's name in place of its operators, if the list has them all.
-func byFamily(names []string) (short []string) {
+// ByFamily puts a family's name in place of its operators, if the list has them all.
+func ByFamily(names []string) (short []string) {
 	for _, name := range names {
 		family := mutant.Family(name)
 		if !slices.ContainsFunc(Operators(), func(op mutant.Operator) bool {

@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/languages"
 	rules "github.com/naysay/naysay/internal/lang/rule/finder"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/population"
@@ -22,29 +23,29 @@ type changeUnderTest struct {
 	*git.Diff
 	// base is nil if nothing has changed, or the project is new. before is the project there, if it can be opened.
 	base   *change.Base
-	before *project
+	before *Project
 	// nested has the folders, and dropped the files, that are swept although the patterns alone would leave them out.
 	nested, dropped []string
 	// excluded has the ids of the mutants that the change excludes.
 	excluded []string
 }
 
-// openChange finds the change, and holds the job to the stricter of its own settings and the merge base's.
-func (j *job) openChange(ctx context.Context) error {
-	checkout := git.Checkout{Dir: j.Dir, Procs: j.procs}
-	diff, err := checkout.Diff(ctx, j.Diff, j.newFolder())
+// openChange finds the change, and holds the session to the stricter of its own settings and the merge base's.
+func (j *Session) openChange(ctx context.Context) error {
+	checkout := git.Checkout{Dir: j.Dir, Procs: j.Procs}
+	diff, err := checkout.Diff(ctx, j.Diff, j.NewFolder())
 	if err != nil {
 		return err
 	}
 	j.change = &changeUnderTest{Diff: diff}
 	record := &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
-	defer func() { j.result.Scope.Diff = record }()
+	defer func() { j.Result.Scope.Diff = record }()
 	if len(diff.Changes) == 0 {
 		return nil
 	}
-	top, err := j.temp.Surround(diff.Top, j.newFolder())
+	top, err := j.Temp.Surround(diff.Top, j.NewFolder())
 	if err == nil {
-		err = checkout.Extract(ctx, diff, scratch.Dir(top), j.newFolder())
+		err = checkout.Extract(ctx, diff, scratch.Dir(top), j.NewFolder())
 	}
 	if err != nil {
 		return err
@@ -53,30 +54,30 @@ func (j *job) openChange(ctx context.Context) error {
 	if j.change.base = base; base == nil {
 		return nil
 	}
-	j.config, record.Loosened = base.Stricter(j.own, func(rule config.Rule) bool {
+	j.Config, record.Loosened = base.Stricter(j.own, func(rule config.Rule) bool {
 		_, err := rules.Find(j.own.Root, []config.Rule{rule})
 		return err == nil
 	})
-	before, _ := selectOperators(base.Config.Sweep.Ops, "") // another version's names select none
-	now, _ := selectOperators(j.own.Sweep.Ops, "")
+	before, _ := languages.Select(base.Config.Sweep.Ops, "") // another version's names select none
+	now, _ := languages.Select(j.own.Sweep.Ops, "")
 	var lost []string
 	for _, op := range before {
-		if !hasOperator(now, op.Name) {
+		if !languages.Has(now, op.Name) {
 			lost = append(lost, op.Name)
 		}
 	}
 	if len(lost) > 0 {
-		j.config.Sweep.Ops = slices.Clone(lost)
+		j.Config.Sweep.Ops = slices.Clone(lost)
 		for _, op := range now {
-			j.config.Sweep.Ops = append(j.config.Sweep.Ops, op.Name)
+			j.Config.Sweep.Ops = append(j.Config.Sweep.Ops, op.Name)
 		}
-		record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.SettingLowered, "ops loses %s"+change.StillApplies, strings.Join(byFamily(lost), ", ")))
+		record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.SettingLowered, "ops loses %s"+change.StillApplies, strings.Join(languages.ByFamily(lost), ", ")))
 	}
 	return j.applyConfig()
 }
 
 // openBase opens the project at the merge base.
-func (j *job) openBase(ctx context.Context, dir string, c *config.Config, patterns, also []string) (*project, error) {
+func (j *Session) openBase(ctx context.Context, dir string, c *config.Config, patterns, also []string) (*Project, error) {
 	base := j.change.base
 	var there []string
 	for _, path := range also {
@@ -89,14 +90,14 @@ func (j *job) openBase(ctx context.Context, dir string, c *config.Config, patter
 
 // widen opens the project again if the change touches one within it, or has put source out of the
 // sweep's reach, as by deleting all of a package's tests.
-func (j *job) widen(ctx context.Context) (err error) {
-	c, now := j.change, j.project
+func (j *Session) widen(ctx context.Context) (err error) {
+	c, now := j.change, j.Project
 	c.nested = change.Nested(c.Diff, j.own.Root, now.Scope, func(path string) bool {
-		return now.under(path) && !now.covers(path) && (filepath.Ext(path) == ".go" || now.role(path) == lang.Foreign)
+		return now.under(path) && !now.Covers(path) && (filepath.Ext(path) == ".go" || now.Role(path) == lang.Foreign)
 	})
 	if c.base != nil {
 		var patterns []string
-		for _, pattern := range j.asked.Patterns {
+		for _, pattern := range j.Asked.Patterns {
 			if filepath.IsAbs(pattern) {
 				pattern = c.base.InCopy(j.Resolve(pattern))
 			}
@@ -107,21 +108,21 @@ func (j *job) widen(ctx context.Context) (err error) {
 			c.before = before
 			for _, old := range before.Walk(c.base.Config.Root) {
 				path := c.base.InWorkTree(old)
-				if before.role(old) == lang.Code && before.covers(old) && !now.covers(path) && scratch.Exists(path) && !now.Ignored(path) {
+				if before.Role(old) == lang.Code && before.Covers(old) && !now.Covers(path) && scratch.Exists(path) && !now.Ignored(path) {
 					c.dropped = append(c.dropped, path)
 				}
 			}
 		}
 	}
 	if len(c.nested)+len(c.dropped) > 0 {
-		j.project, err = j.open(ctx, slices.Concat(c.nested, c.dropped))
+		j.Project, err = j.Open(ctx, slices.Concat(c.nested, c.dropped))
 	}
 	return err
 }
 
 // compareSites gives the population its merge base, and lists the guards that the change removes or excludes.
-func (j *job) compareSites(ctx context.Context) {
-	c, p, record := j.change, j.population, j.result.Scope.Diff
+func (j *Session) compareSites(ctx context.Context) {
+	c, p, record := j.change, j.Population, j.Result.Scope.Diff
 	p.Borrowed = func(file string) bool {
 		return slices.ContainsFunc(c.nested, func(dir string) bool { return scratch.Within(dir, filepath.Join(p.Root, file)) })
 	}
@@ -141,10 +142,10 @@ func (j *job) compareSites(ctx context.Context) {
 }
 
 // touchedFiles returns the files in which the change may have removed or excluded a site: in the work tree, and in the copy of the merge base.
-func (j *job) touchedFiles() (now map[string]bool, before []string) {
+func (j *Session) touchedFiles() (now map[string]bool, before []string) {
 	c, now := j.change, map[string]bool{}
 	add := func(path, old string) {
-		if now[path] = true; c.before != nil && old != "" && c.before.covers(old) {
+		if now[path] = true; c.before != nil && old != "" && c.before.Covers(old) {
 			before = append(before, old)
 		}
 	}
@@ -165,7 +166,7 @@ func (j *job) touchedFiles() (now map[string]bool, before []string) {
 }
 
 // sitesAtBase finds the sites that some files had at the merge base, and its declared mutants.
-func (j *job) sitesAtBase(ctx context.Context, files []string) (*population.Population, error) {
+func (j *Session) sitesAtBase(ctx context.Context, files []string) (*population.Population, error) {
 	base, found := j.change.base, &lang.Found{}
 	p := j.change.before
 	if p == nil {
@@ -174,13 +175,13 @@ func (j *job) sitesAtBase(ctx context.Context, files []string) (*population.Popu
 	if files = slices.DeleteFunc(files, func(path string) bool { return !scratch.Exists(path) }); len(files) > 0 {
 		var err error
 		if p, err = j.openBase(ctx, base.Dir, base.Config, files, nil); err == nil {
-			found, _, err = p.find(ctx, j.config.Sweep.Helpers)
+			found, _, err = p.find(ctx, j.Config.Sweep.Helpers)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	sites := p.populate(found, j.result.Scope)
+	sites := p.populate(found, j.Result.Scope)
 	// Where those did not hold at the merge base, nothing counts as excluded or declared there.
 	_, _ = sites.Exclude(base.Config.Excludes)
 	_, _, _ = sites.Declare(base.Config.Mutants)

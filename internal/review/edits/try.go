@@ -1,4 +1,4 @@
-package app
+package edits
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
 // tryEdits runs no edit before it has been vetted, built and confirmed.
-func (j *job) tryEdits(ctx context.Context, host adversary.Host, r *adversary.Result, confirm func([]*adversary.Edit) []*adversary.Edit) error {
+func tryEdits(ctx context.Context, j *session.Session, host adversary.Host, r *adversary.Result, confirm func([]*adversary.Edit) []*adversary.Edit) error {
 	host.Vet(r.Edits)
-	if err := j.buildEdits(ctx, r.Standing()); err != nil {
+	if err := buildEdits(ctx, j, r.Standing()); err != nil {
 		return err
 	}
 	if standing := r.Standing(); len(standing) > 0 {
@@ -30,9 +31,9 @@ func (j *job) tryEdits(ctx context.Context, host adversary.Host, r *adversary.Re
 		}
 	}
 	for len(r.Standing()) > 0 {
-		j.result.Mutants = mutantsOf(r.Standing())
-		if err := j.judgeSome(ctx, j.result.Mutants, lang.Narrowing{ToMutants: true}, nil); refuseCulprit(err, r.Standing()) {
-			for _, m := range j.result.Mutants {
+		j.Result.Mutants = mutantsOf(r.Standing())
+		if err := j.JudgeSome(ctx, j.Result.Mutants, lang.Narrowing{ToMutants: true}, nil); refuseCulprit(err, r.Standing()) {
+			for _, m := range j.Result.Mutants {
 				m.Verdict = mutant.Verdict{}
 			}
 		} else if refuseUnloadable(r.Standing()); err != nil || len(r.Standing()) > 0 {
@@ -51,18 +52,18 @@ func mutantsOf(edits []*adversary.Edit) (mutants []*mutant.Mutant) {
 }
 
 // buildEdits refuses those that do not build. That another package's tests do not build with one shows only in its trial.
-func (j *job) buildEdits(ctx context.Context, edits []*adversary.Edit) error {
+func buildEdits(ctx context.Context, j *session.Session, edits []*adversary.Edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	j.stopwatch.Phase("build")
-	stage := j.project.stage(mutantsOf(edits), lang.Narrowing{ToMutants: true})
+	j.Stopwatch.Phase("build")
+	stage := j.Project.Stage(mutantsOf(edits), lang.Narrowing{ToMutants: true})
 	if _, err := stage.Build(ctx); err != nil {
 		return err
 	}
 	for i, e := range edits {
 		complaint, err := stage.Viable(ctx, i, sweep.Plain)
-		if stage.Release(i); hasReason(err, mutant.DeclaredMismatch) {
+		if stage.Release(i); mutant.HasReason(err, mutant.DeclaredMismatch) {
 			e.Refuse(adversary.NoChange, "it changes only comments, docstrings or layout")
 		} else if err != nil {
 			return err

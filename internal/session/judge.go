@@ -1,9 +1,8 @@
-package app
+package session
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,34 +16,34 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// A round is one use of the method. It judges those mutants that have no status.
-type round struct {
-	project   *project
-	mutants   []*mutant.Mutant
+// A Round is one use of the method. It judges those mutants that have no status.
+type Round struct {
+	Project   *Project
+	Mutants   []*mutant.Mutant
 	narrowing lang.Narrowing
 	onOutput  func(m int, output string)
-	onProbes  func(sweep.Test)
-	// memory may be nil.
-	memory *memory
+	// OnProbes, if set, gets the mutants that each test fires, and the round ends there with no verdicts.
+	OnProbes func(sweep.Test)
+	// cached may be nil.
+	cached *cacheEntry
 }
 
-func unjudged(m *mutant.Mutant) bool { return m.Status == "" }
-
-func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
+// Run runs a round, and uses no cache.
+func (j *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	if !proc.Supported {
 		return sweep.Report{}, mutant.Invalidf(mutant.ToolFailed, "naysay cannot stop a runaway mutant on %s, so it runs none", runtime.GOOS).
 			WithHint("sweep on Linux or macOS; on Windows, WSL will do")
 	}
-	timing := &j.result.Timing
-	timing.Workers = j.workers()
+	timing := &j.Result.Timing
+	timing.Workers = j.WorkerCount()
 	options := sweep.Options{
 		Workers: timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
-		EachDetector: j.EachDetector && r.project == j.project, Progress: j.stopwatch, OnOutput: r.onOutput, OnProbes: r.onProbes, OnVerdict: r.memory.note,
+		EachDetector: j.EachDetector && r.Project == j.Project, Progress: j.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
 	}
-	open := slices.DeleteFunc(slices.Clone(r.mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
+	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
-		options.Dir = scratch.Dir(j.newFolder())
-		report, err := sweep.Run(ctx, r.project.stage(r.mutants, r.narrowing), r.mutants, options)
+		options.Dir = scratch.Dir(j.NewFolder())
+		report, err := sweep.Run(ctx, r.Project.Stage(r.Mutants, r.narrowing), r.Mutants, options)
 		timing.Runs += report.Runs
 		// What was loaded once may have gone stale since, such as a token made at import.
 		if !report.Forked || !slices.ContainsFunc(report.Controls, func(c mutant.Control) bool { return c.Name == sweep.StillGreen && !c.Passed }) {
@@ -53,56 +52,57 @@ func (j *job) run(ctx context.Context, r round) (sweep.Report, error) {
 		for _, m := range open {
 			m.Verdict = mutant.Verdict{}
 		}
-		r.memory.forget()
+		r.cached.drop()
 	}
 }
 
-func (j *job) workers() int {
-	if j.result.Scope.Serial {
+// WorkerCount is how many trials run at once.
+func (j *Session) WorkerCount() int {
+	if j.Result.Scope.Serial {
 		return 1
 	}
 	return cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
 }
 
 // judge runs the round that the result is about, or takes it from the cache.
-func (j *job) judge(ctx context.Context, r round) (err error) {
-	memory := j.remember(ctx, r)
-	report, complete := memory.recall()
+func (j *Session) judge(ctx context.Context, r Round) (err error) {
+	cached := j.cacheEntryFor(ctx, r)
+	report, complete := cached.load()
 	if !complete {
-		r.memory = memory
-		report, err = j.run(ctx, r)
+		r.cached = cached
+		report, err = j.Run(ctx, r)
 		// A changed source would explain most other failures, so it comes first.
 		err = cmp.Or(j.checkUnchanged(), err)
-		memory.settle(report, err)
+		cached.finish(report, err)
 	}
-	result := j.result
+	result := j.Result
 	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
 	result.Detectors, result.Timing.Cold = slices.Clone(report.Detectors), report.Cold
 	return err
 }
 
-// judgeSome judges a few mutants, and builds and runs no more than they need.
-func (j *job) judgeSome(ctx context.Context, some []*mutant.Mutant, narrowing lang.Narrowing, onOutput func(int, string)) error {
+// JudgeSome judges a few mutants, and builds and runs no more than they need.
+func (j *Session) JudgeSome(ctx context.Context, some []*mutant.Mutant, narrowing lang.Narrowing, onOutput func(int, string)) error {
 	folders := map[string]bool{}
 	for _, m := range some {
 		folders[path.Dir(m.File)] = true
 	}
 	near := j.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
-	err := j.judge(ctx, round{project: j.project, mutants: near, narrowing: narrowing, onOutput: onOutput})
+	err := j.judge(ctx, Round{Project: j.Project, Mutants: near, narrowing: narrowing, onOutput: onOutput})
 	if !untested(err) {
 		return err
 	}
 	// They are unfired, but it takes the rest of the subject to show that the probes work.
-	return j.judge(ctx, round{project: j.project, mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
+	return j.judge(ctx, Round{Project: j.Project, Mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
 }
 
 // watching adds other refusals to some mutants, as probes only, to tell which masks a survivor.
-func (j *job) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
+func (j *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
 	all, judged := slices.Clone(some), map[*mutant.Mutant]bool{}
 	for _, m := range some {
 		judged[m] = true
 	}
-	for _, m := range j.population.Mutants {
+	for _, m := range j.Population.Mutants {
 		if m.IsRefusal() && !judged[m] && wanted(m) {
 			all = append(all, asProbe(m))
 		}
@@ -119,15 +119,10 @@ func asProbe(m *mutant.Mutant) *mutant.Mutant {
 }
 
 // untested reports whether err says only that no test ran the code.
-func untested(err error) bool { return hasReason(err, mutant.NoTests, mutant.CodeNotLoaded) }
+func untested(err error) bool { return mutant.HasReason(err, mutant.NoTests, mutant.CodeNotLoaded) }
 
-func hasReason(err error, reasons ...mutant.Reason) bool {
-	invalid, ok := errors.AsType[*mutant.Invalid](err)
-	return ok && slices.Contains(reasons, invalid.Reason)
-}
-
-func (j *job) checkUnchanged() error {
-	for _, file := range j.result.Files {
+func (j *Session) checkUnchanged() error {
+	for _, file := range j.Result.Files {
 		content, _ := os.ReadFile(filepath.Join(j.Dir, file.Path))
 		if mutant.FileOf(file.Path, content) != file {
 			return mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep, so the verdicts are not about the code as it stands", file.Path).

@@ -1,4 +1,5 @@
-package app
+// Package languages lists the languages that naysay knows, and their operators.
+package languages
 
 import (
 	"slices"
@@ -13,20 +14,20 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// languages are opened in this order. Those that are swept only when named come last.
-var languages = []lang.Language{golang.Language, python.Language, javascript.Language, shell.Language, sql.Language, rule.Language}
+// All are opened in this order. Those that are swept only when named come last.
+var All = []lang.Language{golang.Language, python.Language, javascript.Language, shell.Language, sql.Language, rule.Language}
 
-// Languages returns the names that --lang takes.
-func Languages() (names []string) {
-	for _, language := range languages {
+// Names returns the names that --lang takes.
+func Names() (names []string) {
+	for _, language := range All {
 		names = append(names, language.Name)
 	}
 	return names
 }
 
-// languageNamed returns the usual name of a language.
-func languageNamed(name string) (string, error) {
-	for _, language := range languages {
+// Named returns the usual name of a language.
+func Named(name string) (string, error) {
+	for _, language := range All {
 		if name == language.Name || slices.Contains(language.Aliases, name) {
 			return language.Name, nil
 		}
@@ -34,5 +35,5 @@ func languageNamed(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	return "", usage.Errorf("unknown language %q", name).Suggest(name, Languages())
+	return "", usage.Errorf("unknown language %q", name).Suggest(name, Names())
 }

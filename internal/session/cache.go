@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -15,13 +15,13 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// A memory is one round's entry in the verdict cache. A nil one remembers
+// A cacheEntry is one round's entry in the verdict cache. A nil one keeps
 // nothing: the cache only saves time, so nothing that ails it stops a sweep.
-type memory struct {
-	job   *job
-	round round
-	store cache.Store
-	key   string
+type cacheEntry struct {
+	session *Session
+	round   Round
+	store   cache.Store
+	key     string
 	// rekey computes the key afresh, or returns "" if it cannot.
 	rekey func() string
 	// interval keeps saving to a small part of the sweep's time.
@@ -33,8 +33,8 @@ type memory struct {
 	saved    time.Time
 }
 
-func (j *job) remember(ctx context.Context, r round) *memory {
-	dir := cacheDir()
+func (j *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
+	dir := CacheDir()
 	if j.NoCache || j.EachDetector || dir == "" {
 		return nil
 	}
@@ -42,17 +42,17 @@ func (j *job) remember(ctx context.Context, r round) *memory {
 		fmt.Sprintf("%q %q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip, j.Language),
 		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Besides),
 	}
-	for _, m := range r.mutants {
+	for _, m := range r.Mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
 	}
-	m := &memory{job: j, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
+	m := &cacheEntry{session: j, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
 	m.entry.Verdicts = map[string]mutant.Verdict{}
 	// What was found before Ctrl-C is still to be saved after it.
 	ctx = context.WithoutCancel(ctx)
 	m.rekey = func() string {
-		files, _ := git.Checkout{Dir: j.Dir, Procs: j.procs}.Files(ctx)
+		files, _ := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Files(ctx)
 		slices.Sort(files)
-		inputs, ok := r.project.inputs(files)
+		inputs, ok := r.Project.inputs(files)
 		if !ok {
 			return ""
 		}
@@ -67,8 +67,8 @@ func (j *job) remember(ctx context.Context, r round) *memory {
 	return m
 }
 
-// recall gives the mutants the verdicts that are on record, and reports whether that is the whole round.
-func (m *memory) recall() (report sweep.Report, complete bool) {
+// load gives the mutants the verdicts that are on record, and reports whether that is the whole round.
+func (m *cacheEntry) load() (report sweep.Report, complete bool) {
 	if m == nil {
 		return report, false
 	}
@@ -76,18 +76,18 @@ func (m *memory) recall() (report sweep.Report, complete bool) {
 	if !ok {
 		return report, false
 	}
-	for _, mut := range m.round.mutants {
-		if verdict, ok := entry.Verdicts[mut.ID]; ok && unjudged(mut) {
+	for _, mut := range m.round.Mutants {
+		if verdict, ok := entry.Verdicts[mut.ID]; ok && mut.Unjudged() {
 			mut.Verdict, m.entry.Verdicts[mut.ID] = verdict, verdict
-			m.job.result.Timing.Cached++
+			m.session.Result.Timing.Cached++
 		}
 	}
 	return sweep.Report{Tests: entry.Tests, Controls: entry.Controls, Detectors: entry.Detectors},
-		entry.Complete && !slices.ContainsFunc(m.round.mutants, unjudged)
+		entry.Complete && !slices.ContainsFunc(m.round.Mutants, (*mutant.Mutant).Unjudged)
 }
 
 // note takes a verdict, and saves now and then in case naysay is killed.
-func (m *memory) note(judged *mutant.Mutant) {
+func (m *cacheEntry) note(judged *mutant.Mutant) {
 	if m == nil {
 		return
 	}
@@ -98,43 +98,43 @@ func (m *memory) note(judged *mutant.Mutant) {
 	}
 }
 
-func (m *memory) add(judged *mutant.Mutant) {
+func (m *cacheEntry) add(judged *mutant.Mutant) {
 	// A flaky mutant deserves another try.
 	if judged.Status != mutant.Flaky && judged.Status != mutant.Excluded {
 		m.entry.Verdicts[judged.ID] = judged.Verdict
 	}
 }
 
-// forget drops what a round has found so far.
-func (m *memory) forget() {
+// drop drops what a round has found so far.
+func (m *cacheEntry) drop() {
 	if m != nil {
 		clear(m.entry.Verdicts)
-		m.job.result.Timing.Cached = 0
+		m.session.Result.Timing.Cached = 0
 		m.store.Drop(m.key)
 	}
 }
 
-// settle saves what a round earned, or forgets all of it if its controls failed.
-func (m *memory) settle(report sweep.Report, err error) {
+// finish saves what a round earned, or drops all of it if its controls failed.
+func (m *cacheEntry) finish(report sweep.Report, err error) {
 	switch {
 	case m == nil:
 	case err == nil:
-		for _, judged := range m.round.mutants {
+		for _, judged := range m.round.Mutants {
 			m.add(judged)
 		}
 		m.entry.Complete, m.entry.Tests, m.entry.Controls, m.entry.Detectors = true, report.Tests, report.Controls, report.Detectors
 		m.save()
-	case !hasReason(err, mutant.Interrupted, mutant.BudgetSpent):
+	case !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent):
 		m.store.Drop(m.key)
 	case report.Tests != nil: // else the baseline has not said what the tests read
 		m.save()
 	}
 }
 
-func (m *memory) save() {
+func (m *cacheEntry) save() {
 	if !m.observed {
 		var variables, paths []string
-		for _, subject := range m.round.project.subjects {
+		for _, subject := range m.round.Project.Subjects {
 			names, files := subject.Reads()
 			variables, paths = append(variables, names...), append(paths, files...)
 		}

@@ -1,4 +1,4 @@
-package app
+package evidence
 
 import (
 	"context"
@@ -11,14 +11,15 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/receipt"
 	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
 )
 
 // replay finds a receipt's mutants again in the source at top, and runs n of them. Of the receipt
 // it takes only names: the edits, the commands and the limits all come from the source.
-func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
-	request := Request{
+func replay(ctx context.Context, user session.Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
+	request := session.Request{
 		Dir: user.Resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
 		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
 		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
@@ -36,8 +37,8 @@ func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n
 		request.Diff = r.Scope.Diff.Base
 	}
 	var refusal error
-	result, err := perform(ctx, "verify", request, func(ctx context.Context, j *job) error {
-		rerun, err := j.replay(ctx, top, r, n)
+	result, err := session.Perform(ctx, "verify", request, func(ctx context.Context, j *session.Session) error {
+		rerun, err := rerunSome(ctx, j, top, r, n)
 		if _, refused := errors.AsType[vac.Reason](err); refused {
 			refusal = err
 		}
@@ -56,27 +57,27 @@ func replay(ctx context.Context, user Request, top string, r *receipt.Receipt, n
 	return ids, refusal
 }
 
-func (j *job) replay(ctx context.Context, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
-	known, err := j.findPinned(ctx)
+func rerunSome(ctx context.Context, j *session.Session, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
+	known, err := j.FindPinned(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// Which mutants a change has lost is known only by running it all.
 	if j.Diff != "" {
-		if err := j.sweepChange(ctx); err != nil {
+		if err := j.SweepChange(ctx); err != nil {
 			return nil, err
 		}
-		n = len(j.result.Mutants)
+		n = len(j.Result.Mutants)
 	}
-	if err := r.CheckPopulation(j.result, known, j.gate().Floors, config.Relative(top, j.config.Root)); err != nil {
-		if r.Naysay != j.Version && !slices.Equal(j.result.Scope.Operators, r.Scope.Operators) {
+	if err := r.CheckPopulation(j.Result, known, j.Gate().Floors, config.Relative(top, j.Config.Root)); err != nil {
+		if r.Naysay != j.Version && !slices.Equal(j.Result.Scope.Operators, r.Scope.Operators) {
 			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the operators of the two versions: %v", err).
 				WithHint("replay with the version of naysay that made the receipt, %s", r.Naysay)
 		}
 		return nil, err
 	}
-	if rerun = r.Choose(j.result.Mutants, n); j.Diff == "" {
-		if err := j.judgeSome(ctx, rerun, lang.Narrowing{ToMutants: len(rerun) < r.Score.Scored}, nil); err != nil {
+	if rerun = r.Choose(j.Result.Mutants, n); j.Diff == "" {
+		if err := j.JudgeSome(ctx, rerun, lang.Narrowing{ToMutants: len(rerun) < r.Score.Scored}, nil); err != nil {
 			return nil, err
 		}
 	}

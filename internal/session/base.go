@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -25,14 +25,14 @@ type weakening struct {
 }
 
 // weakened asks the project both as it is and as it was, since a change can make a helper look like any other source.
-func (j *job) weakened() weakening {
+func (j *Session) weakened() weakening {
 	c, w, certain := j.change, weakening{folders: map[string]bool{}, helpers: map[string]bool{}}, false
 	for _, changed := range c.Changes {
 		for _, path := range slices.Compact([]string{changed.Old, changed.New}) {
 			if path == "" || changed.Old == "" && cache.IsResult(path) {
 				continue
 			}
-			dirs, everywhere := j.project.weakens(path)
+			dirs, everywhere := j.Project.weakens(path)
 			if path == changed.Old && c.before != nil {
 				before, _ := c.before.weakens(c.base.Old(changed))
 				for _, dir := range before {
@@ -44,7 +44,7 @@ func (j *job) weakened() weakening {
 			}
 			for _, dir := range dirs {
 				w.folders[dir], w.helpers[path] = true, true
-				certain = certain || j.project.role(path) != lang.Code
+				certain = certain || j.Project.Role(path) != lang.Code
 			}
 		}
 	}
@@ -63,7 +63,7 @@ type twin struct {
 
 // caughtAtBase returns those mutants that the tests which have changed caught
 // at the merge base, each with its witness there.
-func (j *job) caughtAtBase(ctx context.Context, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
+func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
 	base, diff := j.change.base, j.change.Diff
 	if base == nil || len(weakened.folders) == 0 && !weakened.all {
 		return nil, nil
@@ -80,13 +80,13 @@ func (j *job) caughtAtBase(ctx context.Context, weakened weakening, changes map[
 		}
 	}
 	settings.Sweep.Include = slices.Compact(slices.Sorted(slices.Values(settings.Sweep.Include)))
-	dir := base.InCopy(lang.RootOf(j.config, j.project.subjects))
+	dir := base.InCopy(lang.RootOf(j.Config, j.Project.Subjects))
 	if len(current) == 0 || !scratch.Exists(dir) {
 		return nil, nil
 	}
 	// A project within another is swept only when named, too.
 	var roots []string
-	for _, subject := range j.project.subjects {
+	for _, subject := range j.Project.Subjects {
 		if root := subject.Root(); base.InCopy(root) != dir {
 			roots = append(roots, root)
 		}
@@ -94,28 +94,28 @@ func (j *job) caughtAtBase(ctx context.Context, weakened weakening, changes map[
 	before, err := j.openBase(ctx, dir, &settings, nil, roots)
 	var found *lang.Found
 	if err == nil {
-		found, _, err = before.find(ctx, j.config.Sweep.Helpers)
+		found, _, err = before.find(ctx, j.Config.Sweep.Helpers)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)
 	}
-	r := round{project: before, narrowing: lang.Narrowing{
+	r := Round{Project: before, narrowing: lang.Narrowing{
 		ToMutants: true, ToTests: func(dir string) bool { return weakened.all || weakened.folders[base.InWorkTree(dir)] },
 	}}
 	twins := map[*mutant.Mutant]*mutant.Mutant{}
 	for _, old := range found.Mutants {
 		if m := current[twin{filepath.Join(dir, old.File), old.Line, old.Col, old.Operator, old.Replacement}]; m != nil {
-			r.mutants, twins[old] = append(r.mutants, old), m
+			r.Mutants, twins[old] = append(r.Mutants, old), m
 		}
 	}
-	if len(r.mutants) == 0 {
+	if len(r.Mutants) == 0 {
 		return nil, nil
 	}
-	if _, err = j.run(ctx, r); hasReason(err, mutant.CodeNotLoaded) {
+	if _, err = j.Run(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
 		err = j.runEachLanguage(ctx, r)
 	}
 	// A change to source with checks of its own may well be what mends the tests.
-	if hasReason(err, mutant.BaselineRed) && slices.ContainsFunc(j.population.Mutants, func(m *mutant.Mutant) bool {
+	if mutant.HasReason(err, mutant.BaselineRed) && slices.ContainsFunc(j.Population.Mutants, func(m *mutant.Mutant) bool {
 		return m.IsRefusal() && weakened.helpers[filepath.Join(j.Dir, m.File)]
 	}) {
 		return nil, nil
@@ -133,14 +133,14 @@ func (j *job) caughtAtBase(ctx context.Context, weakened weakening, changes map[
 }
 
 // runEachLanguage is for tests that do not load the code of every language. They may still catch the mutants of another.
-func (j *job) runEachLanguage(ctx context.Context, r round) error {
+func (j *Session) runEachLanguage(ctx context.Context, r Round) error {
 	byLanguage := map[string][]*mutant.Mutant{}
-	for _, m := range r.mutants {
+	for _, m := range r.Mutants {
 		byLanguage[m.Language] = append(byLanguage[m.Language], m)
 	}
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
-		if r.mutants = byLanguage[language]; len(byLanguage) > 1 {
-			if _, err := j.run(ctx, r); err != nil && !untested(err) {
+		if r.Mutants = byLanguage[language]; len(byLanguage) > 1 {
+			if _, err := j.Run(ctx, r); err != nil && !untested(err) {
 				return err
 			}
 		}
@@ -151,10 +151,10 @@ func (j *job) runEachLanguage(ctx context.Context, r round) error {
 // atBase says where a measurement failed. It returns nil if there was simply
 // nothing there that could have caught a mutant.
 func atBase(err error, diff *git.Diff) error {
-	if untested(err) || hasReason(err, mutant.NoMutants) {
+	if untested(err) || mutant.HasReason(err, mutant.NoMutants) {
 		return nil
 	}
-	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
+	if invalid, ok := errors.AsType[*mutant.Invalid](err); ok && !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		invalid.Detail = fmt.Sprintf("tests have changed, but what they caught at the merge base (%.12s) cannot be measured: there, %s", diff.Base, invalid.Detail)
 		invalid.Hint += "; flags apply to both sides, or sweep without --diff"
 	}

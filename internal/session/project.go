@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"cmp"
@@ -14,14 +14,15 @@ import (
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/command"
+	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A project is the subjects of all languages, taken as one.
-type project struct {
+// A Project is the subjects of all languages, taken as one.
+type Project struct {
 	lang.Options
-	subjects []lang.Subject
+	Subjects []lang.Subject
 }
 
 // An opening says which project to open, in any tree.
@@ -36,12 +37,12 @@ type opening struct {
 	ignored  func(path string) bool
 }
 
-// open detects the languages in the working tree. Each pattern must match: a
+// Open detects the languages in the working tree. Each pattern must match: a
 // typo in one of several would otherwise shrink the denominator unseen.
-func (j *job) open(ctx context.Context, also []string) (*project, error) {
-	checkout := git.Checkout{Dir: j.Dir, Procs: j.procs}
+func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
+	checkout := git.Checkout{Dir: j.Dir, Procs: j.Procs}
 	known := sync.OnceValues(func() ([]string, bool) { return checkout.Files(ctx) })
-	p, err := j.openAt(ctx, opening{j.Dir, j.config, j.asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
+	p, err := j.openAt(ctx, opening{j.Dir, j.Config, j.Asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
 		files, ok := known()
 		_, found := slices.BinarySearch(files, path)
 		return ok && !found
@@ -52,14 +53,14 @@ func (j *job) open(ctx context.Context, also []string) (*project, error) {
 	for _, pattern := range p.Include {
 		// What only the merge base's config includes may be gone.
 		if !pattern.Matched && (j.change == nil || slices.Contains(j.own.Sweep.Include, pattern.Text)) {
-			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.config.Sweep.IncludePlace, pattern.Text).
+			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.Config.Sweep.IncludePlace, pattern.Text).
 				WithHint("paths start at the folder of %s; other languages need a [[rule]]", config.FileName)
 		}
 	}
 	for _, pattern := range p.Patterns {
 		switch {
-		case pattern.Matched, pattern.Default && len(j.config.Mutants) > 0:
-		case pattern.Default && len(p.subjects) == 0:
+		case pattern.Matched, pattern.Default && len(j.Config.Mutants) > 0:
+		case pattern.Default && len(p.Subjects) == 0:
 			return p, usage.Errorf("%s is not in a project of Go, Python or JavaScript, and nothing else is named", j.Dir).
 				WithHint("run naysay in the project, or name its folder with -C; shell scripts and SQL files are swept when a pattern names them")
 		default:
@@ -67,17 +68,17 @@ func (j *job) open(ctx context.Context, also []string) (*project, error) {
 				WithHint("name a file, a folder, a tree (./auth/...), a glob or an import path of this project; tests and files behind a build tag hold no mutants")
 		}
 	}
-	if len(p.TestArgs) > 0 && len(j.asked.TestArgs) > 0 {
+	if len(p.TestArgs) > 0 && len(j.Asked.TestArgs) > 0 {
 		return p, usage.Errorf("no test runner here takes the arguments after --").WithHint("put them in the command of the [[detector]]")
 	}
 	return p, nil
 }
 
 // openAt returns a project even with an error, with what was opened by then.
-func (j *job) openAt(ctx context.Context, o opening) (*project, error) {
+func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 	dir, c, patterns := o.dir, o.config, o.patterns
 	scope := &lang.Scope{Only: j.Language, Ignored: o.ignored}
-	scope.OnlyItsTests = slices.ContainsFunc(languages, func(l lang.Language) bool { return l.Name == j.Language && l.Tested })
+	scope.OnlyItsTests = slices.ContainsFunc(languages.All, func(l lang.Language) bool { return l.Name == j.Language && l.Tested })
 	for _, text := range patterns {
 		scope.Patterns = append(scope.Patterns, lang.ParsePattern(dir, text))
 	}
@@ -92,8 +93,8 @@ func (j *job) openAt(ctx context.Context, o opening) (*project, error) {
 	for _, text := range c.Sweep.Include {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
-	p := &project{Options: lang.Options{
-		Dir: dir, Config: c, Scope: scope, Scratch: j.temp, NewFolder: j.newFolder, Cache: cacheDir(), Procs: j.procs, WorkTree: o.workTree,
+	p := &Project{Options: lang.Options{
+		Dir: dir, Config: c, Scope: scope, Scratch: j.Temp, NewFolder: j.NewFolder, Cache: CacheDir(), Procs: j.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if j.Notice != nil {
 				j.Notice(text)
@@ -101,9 +102,9 @@ func (j *job) openAt(ctx context.Context, o opening) (*project, error) {
 		},
 	}}
 	p.TestArgs, p.Skip = j.testSettings(c)
-	for _, language := range languages {
+	for _, language := range languages.All {
 		subjects, err := language.Open(ctx, p.Options)
-		p.subjects, j.opened = append(p.subjects, subjects...), append(j.opened, subjects...)
+		p.Subjects, j.opened = append(p.Subjects, subjects...), append(j.opened, subjects...)
 		if err != nil {
 			return p, err
 		}
@@ -111,14 +112,14 @@ func (j *job) openAt(ctx context.Context, o opening) (*project, error) {
 	return p, nil
 }
 
-// everything is the default pattern.
+// Everything is the default pattern.
 const everything = "./..."
 
-// describe fills in what the project adds to a scope, and returns its toolchains.
-func (p *project) describe(scope *mutant.Scope) string {
+// Describe fills in what the project adds to a scope, and returns its toolchains.
+func (p *Project) Describe(scope *mutant.Scope) string {
 	scope.OS, scope.Arch, scope.LeftOut = runtime.GOOS, runtime.GOARCH, p.LeftOut
 	var toolchains []string
-	for _, s := range p.subjects {
+	for _, s := range p.Subjects {
 		if name := s.Describe(scope); name != "" && !slices.Contains(toolchains, name) {
 			toolchains = append(toolchains, name)
 		}
@@ -126,10 +127,10 @@ func (p *project) describe(scope *mutant.Scope) string {
 	return strings.Join(toolchains, ", ")
 }
 
-// find searches all subjects. It also returns the languages that have a file in scope.
-func (p *project) find(ctx context.Context, helpers []string) (all *lang.Found, names []string, err error) {
+// Find searches all subjects. It also returns the languages that have a file in scope.
+func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, names []string, err error) {
 	all, names = &lang.Found{}, []string{}
-	for _, s := range p.subjects {
+	for _, s := range p.Subjects {
 		found, err := s.Find(ctx, helpers)
 		if err != nil {
 			return nil, names, err
@@ -149,17 +150,17 @@ func (p *project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 	return all, slices.Compact(names), nil
 }
 
-func (p *project) any(holds func(lang.Subject) bool) bool {
-	return slices.ContainsFunc(p.subjects, holds)
+func (p *Project) any(holds func(lang.Subject) bool) bool {
+	return slices.ContainsFunc(p.Subjects, holds)
 }
 
-func (p *project) whole() bool {
+func (p *Project) whole() bool {
 	return p.Only == "" && !p.any(func(s lang.Subject) bool { return !s.Whole() })
 }
 
-// covers reports whether the patterns take in a file. Of one that is gone, and
+// Covers reports whether the patterns take in a file. Of one that is gone, and
 // whose language may have gone with it, only the patterns can tell.
-func (p *project) covers(path string) bool {
+func (p *Project) Covers(path string) bool {
 	return p.any(func(s lang.Subject) bool { return s.Covers(path) }) ||
 		p.Only == "" && filepath.Ext(path) != ".go" && slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
 			_, gone := os.Lstat(path)
@@ -168,8 +169,8 @@ func (p *project) covers(path string) bool {
 }
 
 // under reports whether the patterns reach a file of a language that is swept without being named, even if that left it out.
-func (p *project) under(path string) bool {
-	return slices.ContainsFunc(languages, func(l lang.Language) bool {
+func (p *Project) under(path string) bool {
+	return slices.ContainsFunc(languages.All, func(l lang.Language) bool {
 		return p.Wants(l.Name) && slices.Contains(l.Extensions, filepath.Ext(path))
 	}) &&
 		slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
@@ -179,28 +180,29 @@ func (p *project) under(path string) bool {
 		})
 }
 
-func (p *project) dormant(path string) bool {
+func (p *Project) dormant(path string) bool {
 	return p.any(func(s lang.Subject) bool { return s.Dormant(path) })
 }
 
-func (p *project) role(path string) (role lang.Role) {
-	for _, s := range p.subjects {
+// Role says what a file, which may be gone, is to the project.
+func (p *Project) Role(path string) (role lang.Role) {
+	for _, s := range p.Subjects {
 		role = max(role, s.Role(path))
 	}
 	return role
 }
 
 // weakens says whose tests could catch less after a change to a file: those in some folders, or all.
-func (p *project) weakens(path string) (dirs []string, all bool) {
+func (p *Project) weakens(path string) (dirs []string, all bool) {
 	// A script that runs the tests may look like any other source.
 	if p.Config.IsFixture(path) || slices.Contains(p.Config.Commands(path), config.Tests) {
 		return nil, true
 	}
-	role := p.role(path)
+	role := p.Role(path)
 	if role != lang.Code && !lang.IsProse(path) && slices.ContainsFunc(p.Config.Detectors, func(d config.Detector) bool { return len(d.Command) > 0 }) {
 		return nil, true // a command may read anything
 	}
-	for _, s := range p.subjects {
+	for _, s := range p.Subjects {
 		if s.Role(path) == role {
 			some, everywhere := s.Weakens(path)
 			dirs, all = append(dirs, some...), all || everywhere
@@ -209,8 +211,9 @@ func (p *project) weakens(path string) (dirs []string, all bool) {
 	return dirs, all
 }
 
-func (p *project) stage(mutants []*mutant.Mutant, narrowing lang.Narrowing) *lang.Stage {
-	stage := lang.NewStage(p.Options, p.subjects, mutants, narrowing)
-	stage.Languages, stage.Command = languages, command.Suite
+// Stage returns the stage that applies some mutants.
+func (p *Project) Stage(mutants []*mutant.Mutant, narrowing lang.Narrowing) *lang.Stage {
+	stage := lang.NewStage(p.Options, p.Subjects, mutants, narrowing)
+	stage.Languages, stage.Command = languages.All, command.Suite
 	return stage
 }

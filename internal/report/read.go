@@ -1,4 +1,4 @@
-package app
+package report
 
 import (
 	"cmp"
@@ -9,22 +9,21 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// readInput reads a file of results or findings.
-func (r *Request) readInput(name string) ([]byte, error) {
-	text, err := config.ReadText(r.named(name), name, 256<<20)
+// ReadFile reads a file of results or findings at path, which messages call name.
+func ReadFile(path, name string) ([]byte, error) {
+	text, err := config.ReadText(path, name, 256<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usage.Errorf("%s: there is no such file", name).WithHint("paths start at the current folder, or at that of -C")
 	}
 	return text, err
 }
 
-// readResult reads what sweep, forge or prove wrote.
-func (r *Request) readResult(name string) (*report.Document, error) {
-	text, err := r.readInput(name)
+// Read reads what sweep, forge or prove wrote.
+func Read(path, name string) (*Document, error) {
+	text, err := ReadFile(path, name)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +34,7 @@ func (r *Request) readResult(name string) (*report.Document, error) {
 	if err := config.DecodeJSON(name, text, &head); err != nil {
 		return nil, err.WithHint(hint)
 	}
-	d := &report.Document{}
+	d := &Document{}
 	into := map[string]any{mutant.Format("sweep"): &d.Sweep, mutant.Format("forge"): &d.Forge, mutant.Format("prove"): &d.Certificate}
 	command, _, _ := strings.Cut(head.Format, "/")
 	switch {

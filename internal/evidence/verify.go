@@ -1,4 +1,4 @@
-package app
+package evidence
 
 import (
 	"context"
@@ -12,6 +12,8 @@ import (
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/receipt"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
 )
@@ -28,7 +30,7 @@ type Verification struct {
 
 // Verify verifies a bundle. A receipt's checks come in the order of their cost,
 // so nothing is run for a receipt that the wrong key has signed.
-func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Result, err error) {
+func Verify(ctx context.Context, request session.Request, v Verification) (_ *bundle.Result, err error) {
 	var signers *receipt.Signers
 	if v.Signers != "" {
 		if signers, err = receipt.LoadSigners(request.Resolve(v.Signers)); err != nil {
@@ -39,7 +41,7 @@ func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Res
 		return nil, usage.Errorf("--source: %s is not a folder", v.Source).WithHint("name a checkout of the receipt's commit")
 	}
 	result := bundle.NewResult("verify")
-	return result, result.Verify(ctx, request.named(v.Path), bundle.Options{Options: vac.Options{Strict: v.Strict}}, func(b bundle.Verified) (err error) {
+	return result, result.Verify(ctx, request.Named(v.Path), bundle.Options{Options: vac.Options{Strict: v.Strict}}, func(b bundle.Verified) (err error) {
 		if signers == nil && v.Source == "" && !v.RequireGate {
 			return nil
 		}
@@ -68,14 +70,14 @@ func Verify(ctx context.Context, request Request, v Verification) (_ *bundle.Res
 }
 
 // checkSource compares a receipt with a checkout or a plain folder, and returns the top of that.
-func checkSource(ctx context.Context, request *Request, v Verification, r *receipt.Receipt, found *bundle.Receipt) (top string, err error) {
+func checkSource(ctx context.Context, request *session.Request, v Verification, r *receipt.Receipt, found *bundle.Receipt) (top string, err error) {
 	procs := proc.NewFamily()
 	defer procs.Close()
 	top, own := request.Resolve(v.Source), request.Resolve(v.Path)
 	var tracked, others, clues []string
 	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
 	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):
-		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, request.dirt(w, own, v.Signers), w.Commit
+		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, dirt(request, w, own, v.Signers), w.Commit
 		if w.Commit != r.Source.Commit {
 			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit)
 		} else if len(clues) == 0 {
@@ -85,11 +87,11 @@ func checkSource(ctx context.Context, request *Request, v Verification, r *recei
 		return "", err
 	default:
 		clues = []string{"it is not the top of a git checkout, so every file in it counts"}
-		if others, err = filesBelow(top, func(string) bool { return false }); err != nil {
+		if others, err = scratch.FilesBelow(top, func(string) bool { return false }); err != nil {
 			return "", err
 		}
 	}
-	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return request.ours(path, own, v.Signers) })...))
+	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return ours(request, path, own, v.Signers) })...))
 	if err != nil {
 		return "", err
 	}

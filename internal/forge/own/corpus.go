@@ -1,4 +1,6 @@
-package app
+// Package own is for verifiers that are part of the project in which forge runs: it finds and builds
+// one by its name, and sweeps one to choose the fixtures of a corpus.
+package own
 
 import (
 	"context"
@@ -19,19 +21,25 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// A steering sweeps the project in which forge runs, with the verifier and some fixtures as its one detector.
-type steering struct {
-	request Request
+// A Sweeper sweeps the project in which forge runs, with the verifier and some fixtures as its one detector.
+type Sweeper struct {
+	request session.Request
 	// root is the config's folder, where a detector runs, and dir where forge's command does.
 	root, dir string
 	verifier  detector.Verifier
 }
 
+// NewSweeper returns one for the verifier of a session, which request started.
+func NewSweeper(request session.Request, j *session.Session, verifier detector.Verifier) *Sweeper {
+	return &Sweeper{request, j.Config.Root, j.Dir, verifier}
+}
+
 // detector returns the verifier as it must be run in a mirror.
-func (s *steering) detector() config.Detector {
+func (s *Sweeper) detector() config.Detector {
 	d := config.Detector{Name: "forged", Kind: config.Refuses, AcceptCodes: s.verifier.AcceptCodes, RefuseCodes: s.verifier.RefuseCodes, Place: "--corpus"}
 	for i, arg := range s.verifier.Command {
 		path := arg
@@ -50,7 +58,7 @@ func (s *steering) detector() config.Detector {
 }
 
 // builtFrom returns the package of the project from which the verifier's program was built, or "".
-func (s *steering) builtFrom() string {
+func (s *Sweeper) builtFrom() string {
 	program, _ := detector.Resolve(s.verifier.Command[0], s.dir, nil)
 	info, err := buildinfo.ReadFile(program)
 	if err != nil {
@@ -65,20 +73,20 @@ func (s *steering) builtFrom() string {
 	return ""
 }
 
-func (s *steering) Holds(path string) bool { return scratch.Within(s.root, path) }
+func (s *Sweeper) Holds(path string) bool { return scratch.Within(s.root, path) }
 
-// sweep finds the project's mutants, and hands the job to work.
-func (s *steering) sweep(ctx context.Context, fixtures forge.Fixtures, work func(context.Context, *job) error) error {
+// sweep finds the project's mutants, and hands the session to work.
+func (s *Sweeper) sweep(ctx context.Context, fixtures forge.Fixtures, work func(context.Context, *session.Session) error) error {
 	request := s.request
 	request.Quick, request.NoCache = true, true
-	result, err := perform(ctx, "forge", request, func(ctx context.Context, j *job) error {
+	result, err := session.Perform(ctx, "forge", request, func(ctx context.Context, j *session.Session) error {
 		d := s.detector()
 		d.From, d.Inputs, d.Valid = fixtures.Dir, fixtures.Refused, fixtures.Valid
-		j.config.Detectors, j.config.Mutants, j.TestArgs = []config.Detector{d}, nil, nil
-		if err := j.find(ctx); err != nil {
+		j.Config.Detectors, j.Config.Mutants, j.TestArgs = []config.Detector{d}, nil, nil
+		if err := j.Find(ctx); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(j.result.Mutants, unjudged) {
+		if !slices.ContainsFunc(j.Result.Mutants, (*mutant.Mutant).Unjudged) {
 			return mutant.Invalidf(mutant.NoMutants, "the files in scope hold no site")
 		}
 		return work(ctx, j)
@@ -89,14 +97,14 @@ func (s *steering) sweep(ctx context.Context, fixtures forge.Fixtures, work func
 	return err
 }
 
-func (s *steering) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map[string][]string, sites int, err error) {
+func (s *Sweeper) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map[string][]string, sites int, err error) {
 	fired = map[string][]string{}
-	err = s.sweep(ctx, fixtures, func(ctx context.Context, j *job) error {
-		mutants := j.result.Mutants
-		sites = len(slices.DeleteFunc(slices.Clone(mutants), func(m *mutant.Mutant) bool { return !unjudged(m) }))
-		_, err := j.run(ctx, round{project: j.project, mutants: mutants, onProbes: func(test sweep.Test) {
+	err = s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
+		mutants := j.Result.Mutants
+		sites = len(slices.DeleteFunc(slices.Clone(mutants), func(m *mutant.Mutant) bool { return !m.Unjudged() }))
+		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: mutants, OnProbes: func(test sweep.Test) {
 			for _, m := range slices.Sorted(maps.Keys(test.Hits)) {
-				if name := filepath.Base(test.Name); unjudged(mutants[m]) {
+				if name := filepath.Base(test.Name); mutants[m].Unjudged() {
 					fired[name] = append(fired[name], mutants[m].ID)
 				}
 			}
@@ -106,17 +114,17 @@ func (s *steering) Probe(ctx context.Context, fixtures forge.Fixtures) (fired ma
 	return fired, sites, err
 }
 
-func (s *steering) Catch(ctx context.Context, fixtures forge.Fixtures, sites []string) (map[string]string, error) {
+func (s *Sweeper) Catch(ctx context.Context, fixtures forge.Fixtures, sites []string) (map[string]string, error) {
 	caught := map[string]string{}
-	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, j *job) error {
+	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
 		// The others are woven all the same, so that the build is the one in the cache.
-		for _, m := range j.result.Mutants {
+		for _, m := range j.Result.Mutants {
 			if _, wanted := slices.BinarySearch(sites, m.ID); !wanted {
 				m.Status = mutant.Excluded
 			}
 		}
-		_, err := j.run(ctx, round{project: j.project, mutants: j.result.Mutants})
-		for _, m := range j.result.Mutants {
+		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: j.Result.Mutants})
+		for _, m := range j.Result.Mutants {
 			if m.Status.For() {
 				caught[m.ID] = filepath.Base(m.Witness.Test)
 			}
@@ -127,7 +135,7 @@ func (s *steering) Catch(ctx context.Context, fixtures forge.Fixtures, sites []s
 
 var wildcard = regexp.MustCompile(`[*?[{]`)
 
-func (s *steering) Detector(inputs string, valid []string) string {
+func (s *Sweeper) Detector(inputs string, valid []string) string {
 	list := func(items []string) string {
 		var quoted []string
 		for _, item := range items {

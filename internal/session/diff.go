@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -14,14 +14,14 @@ import (
 	"github.com/naysay/naysay/internal/shard"
 )
 
-// sweepChange judges the mutants on changed lines, the declared ones, and
+// SweepChange judges the mutants on changed lines, the declared ones, and
 // those that changed tests used to catch. Of the last, only the lost stay in
 // the result.
-func (j *job) sweepChange(ctx context.Context) error {
-	r, diff := j.result, j.change.Diff
+func (j *Session) SweepChange(ctx context.Context) error {
+	r, diff := j.Result, j.change.Diff
 	all, exclusions := r.Mutants, r.Exclusions
 	r.Mutants, r.Exclusions = []*mutant.Mutant{}, []mutant.Exclusion{}
-	changes := changesByFile(diff, all, j.Dir)
+	changes := ChangesByFile(diff, all, j.Dir)
 	var untouched []*mutant.Mutant
 	for _, m := range all {
 		change, changed := changes[filepath.Join(j.Dir, m.File)]
@@ -30,7 +30,7 @@ func (j *job) sweepChange(ctx context.Context) error {
 		// An exclusion that the change adds is to be seen in its result.
 		if m.Operator == mutant.DeclaredOperator || slices.Contains(j.change.excluded, m.ID) || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
 			r.Mutants = append(r.Mutants, m)
-		} else if unjudged(m) {
+		} else if m.Unjudged() {
 			untouched = append(untouched, m)
 		}
 	}
@@ -54,7 +54,7 @@ func (j *job) sweepChange(ctx context.Context) error {
 	r.Scope.Diff.Rechecked = len(caught)
 	rechecked := slices.DeleteFunc(untouched, func(m *mutant.Mutant) bool { return caught[m] == nil })
 	err = j.judgeChange(ctx, diff, weakened.all, slices.Concat(r.Mutants, rechecked))
-	if err != nil && !hasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
+	if err != nil && !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		return err
 	}
 	for _, m := range rechecked {
@@ -69,33 +69,33 @@ func (j *job) sweepChange(ctx context.Context) error {
 
 // judgeChange judges some mutants, and runs the tests of whatever else changed:
 // a change that leaves them red must not pass for want of a mutant.
-func (j *job) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
+func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
 	narrowing := lang.Narrowing{ToMutants: !everywhere}
 	for _, change := range diff.Changes {
 		for _, path := range slices.Compact([]string{change.Old, change.New}) {
-			if role := j.project.role(path); role == lang.Test || role == lang.Code && j.project.covers(path) {
+			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) {
 				narrowing.Besides = append(narrowing.Besides, path)
 			} else if role == lang.Code && path == change.New {
-				j.result.Scope.Diff.Outside = append(j.result.Scope.Diff.Outside, config.Relative(j.Dir, path))
+				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, config.Relative(j.Dir, path))
 			}
 		}
 	}
-	if slices.ContainsFunc(some, unjudged) {
-		return j.judgeSome(ctx, some, narrowing, nil)
+	if slices.ContainsFunc(some, (*mutant.Mutant).Unjudged) {
+		return j.JudgeSome(ctx, some, narrowing, nil)
 	}
 	if !everywhere && len(narrowing.Besides) == 0 {
 		return nil
 	}
-	if err := j.judge(ctx, round{project: j.project, narrowing: narrowing}); !untested(err) {
+	if err := j.judge(ctx, Round{Project: j.Project, narrowing: narrowing}); !untested(err) {
 		return err
 	}
-	j.result.Controls = j.result.Controls[:0] // with nothing to catch, no test is needed
+	j.Result.Controls = j.Result.Controls[:0] // with nothing to catch, no test is needed
 	return nil
 }
 
-// changesByFile indexes a diff by the files' present paths. A changed
+// ChangesByFile indexes a diff by the files' present paths. A changed
 // submodule is one change, of its folder, and all of its files count as new.
-func changesByFile(diff *git.Diff, mutants []*mutant.Mutant, dir string) map[string]git.Change {
+func ChangesByFile(diff *git.Diff, mutants []*mutant.Mutant, dir string) map[string]git.Change {
 	changes := map[string]git.Change{}
 	for _, change := range diff.Changes {
 		changes[change.New] = change

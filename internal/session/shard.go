@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -19,15 +19,15 @@ import (
 )
 
 // describeShard records what a merge must compare, before any test can change the tree.
-func (j *job) describeShard(ctx context.Context) error {
-	s, gate := j.result.Shard, j.gate()
-	s.Naysay, s.Asked, s.Declared = j.Version, j.askedFor(), j.declared()
+func (j *Session) describeShard(ctx context.Context) error {
+	s, gate := j.Result.Shard, j.Gate()
+	s.Naysay, s.Asked, s.Declared = j.Version, j.AskedFor(), j.declared()
 	s.MinScore, s.Floors, s.FromRoot = gate.MinScore, gate.Floors, gate.FromRoot
 	s.Method = fmt.Sprintf("timeout=%v max-memory=%d no-groups=%t each-detector=%t", j.Timeout, j.MaxMemory, j.NoGroups, j.EachDetector)
-	w, err := git.Checkout{Dir: j.Dir, Procs: j.procs}.WorkTree(ctx)
+	w, err := git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
 	if errors.Is(err, git.ErrNoWorkTree) {
-		w = &git.WorkTree{Top: lang.RootOf(j.config, j.project.subjects)}
-		w.Untracked, err = filesBelow(w.Top, func(dir string) bool {
+		w = &git.WorkTree{Top: lang.RootOf(j.Config, j.Project.Subjects)}
+		w.Untracked, err = scratch.FilesBelow(w.Top, func(dir string) bool {
 			return slices.Contains([]string{"node_modules", "__pycache__"}, filepath.Base(dir)) || scratch.IsEnvironment(dir)
 		})
 	}
@@ -35,22 +35,22 @@ func (j *job) describeShard(ctx context.Context) error {
 		return err
 	}
 	s.Dir = config.Relative(w.Top, j.Dir)
-	if s.Tracked, err = merkleRoot(w.Top, w.Tracked); err != nil {
+	if s.Tracked, err = MerkleRoot(w.Top, w.Tracked); err != nil {
 		return err
 	}
-	s.Untracked, err = merkleRoot(w.Top, slices.DeleteFunc(w.Untracked, func(path string) bool { return !j.isInput(w.Top, path) }))
+	s.Untracked, err = MerkleRoot(w.Top, slices.DeleteFunc(w.Untracked, func(path string) bool { return !j.isInput(w.Top, path) }))
 	return err
 }
 
 var inputPath = regexp.MustCompile(`(^|/)((testdata|fixtures|tests?|__snapshots__)/|(naysay\.(toml|lock)|go\.(mod|sum|work)|package\.json|pyproject\.toml|setup\.cfg|(pytest|tox)\.ini|tsconfig\.json)$)`)
 
 // isInput picks the untracked files that a sweep may depend on. Others may be the logs and results of other shards.
-func (j *job) isInput(top, path string) bool {
-	return !cache.IsResult(path) && (j.project.role(path) != lang.Foreign || j.config.IsFixture(path) || len(j.config.Commands(path)) > 0 ||
+func (j *Session) isInput(top, path string) bool {
+	return !cache.IsResult(path) && (j.Project.Role(path) != lang.Foreign || j.Config.IsFixture(path) || len(j.Config.Commands(path)) > 0 ||
 		inputPath.MatchString(config.Relative(top, path)))
 }
 
-func merkleRoot(top string, paths []string) (string, error) {
+func MerkleRoot(top string, paths []string) (string, error) {
 	tree, err := receipt.ReadTree(top, paths)
 	if err != nil || len(tree) == 0 {
 		return "", err
@@ -59,15 +59,15 @@ func merkleRoot(top string, paths []string) (string, error) {
 }
 
 // deal keeps the shard's part of the result's mutants, if there is a shard.
-func (j *job) deal() {
-	if r := j.result; r.Shard != nil {
+func (j *Session) deal() {
+	if r := j.Result; r.Shard != nil {
 		r.Shard.Population = shard.Population(r.Mutants)
 		r.Mutants, j.dealtAway = shard.Share(r.Mutants, r.Shard)
 	}
 }
 
 // withProbes adds other shards' mutants as probes only. Each shard then has the build of a single run, and sees the same masks.
-func (j *job) withProbes(own []*mutant.Mutant) []*mutant.Mutant {
+func (j *Session) withProbes(own []*mutant.Mutant) []*mutant.Mutant {
 	all := slices.Clone(own)
 	for _, m := range j.dealtAway {
 		all = append(all, asProbe(m))

@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"context"
@@ -9,76 +9,51 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/population"
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// List finds the mutants, and runs nothing.
-func List(ctx context.Context, request Request) (*mutant.Result, error) {
-	return perform(ctx, "list", request, func(ctx context.Context, j *job) error { return j.find(ctx) })
-}
-
-// Pin writes naysay.lock, and returns its path as seen from the request's
-// folder. With uncaught it sweeps first, and records what was not caught.
-func Pin(ctx context.Context, request Request, uncaught bool) (result *mutant.Result, lock string, err error) {
-	result, err = perform(ctx, "pin", request, func(ctx context.Context, j *job) error {
-		if err := j.find(ctx); err != nil {
-			return err
-		}
-		pin := j.population.Pin
-		if uncaught {
-			pin = j.population.PinUncaught
-			if err := j.sweepAll(ctx); err != nil {
-				return err
-			}
-		}
-		path, _, err := pin()
-		lock = config.Relative(j.Dir, path)
-		return err
-	})
-	return result, lock, err
-}
-
-// find opens the subject, finds its mutants and applies the exclusions.
-func (j *job) find(ctx context.Context) (err error) {
-	j.stopwatch.Phase("find")
+// Find opens the subject, finds its mutants and applies the exclusions.
+func (j *Session) Find(ctx context.Context) (err error) {
+	j.Stopwatch.Phase("find")
 	described := make(chan struct{})
 	go func() {
 		defer close(described)
-		j.result.Subject.Commit, j.result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.procs}.State(ctx)
+		j.Result.Subject.Commit, j.Result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.Procs}.State(ctx)
 	}()
 	defer func() { <-described }()
 
-	if j.project, err = j.open(ctx, nil); err == nil && j.change != nil {
+	if j.Project, err = j.Open(ctx, nil); err == nil && j.change != nil {
 		err = j.widen(ctx)
 	}
-	j.result.Subject.Toolchain = j.project.describe(&j.result.Scope)
+	j.Result.Subject.Toolchain = j.Project.Describe(&j.Result.Scope)
 	if err != nil {
 		return err
 	}
 	var found *lang.Found
-	if found, j.result.Scope.Languages, err = j.project.find(ctx, j.config.Sweep.Helpers); err != nil {
+	if found, j.Result.Scope.Languages, err = j.Project.find(ctx, j.Config.Sweep.Helpers); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(found.Files, func(f mutant.File) bool { return j.Confined && !filepath.IsLocal(f.Path) }); i >= 0 {
 		return usage.Errorf("the scope takes in %s, which is outside the project's folder", found.Files[i].Path).WithHint("name only files and folders of the project")
 	}
 	for _, helper := range j.own.Sweep.Helpers {
-		if !slices.Contains(found.SeenHelpers, helper) && j.project.whole() {
-			return usage.Errorf("%s: no code has or calls the helper %q", j.config.Sweep.HelpersPlace, helper).
+		if !slices.Contains(found.SeenHelpers, helper) && j.Project.whole() {
+			return usage.Errorf("%s: no code has or calls the helper %q", j.Config.Sweep.HelpersPlace, helper).
 				WithHint(`write it as "name", "Type.name" or "package.name"`)
 		}
 	}
-	j.population = j.project.populate(found, j.result.Scope)
-	r := j.result
+	j.Population = j.Project.populate(found, j.Result.Scope)
+	r := j.Result
 	r.Files = append(r.Files, found.Files...)
-	r.Mutants = append(r.Mutants, j.population.Selected()...)
-	exclusions, err := j.population.Exclude(j.config.Excludes)
+	r.Mutants = append(r.Mutants, j.Population.Selected()...)
+	exclusions, err := j.Population.Exclude(j.Config.Excludes)
 	if r.Exclusions = append(r.Exclusions, exclusions...); err != nil {
 		return err
 	}
-	declared, files, err := j.population.Declare(j.config.Mutants)
+	declared, files, err := j.Population.Declare(j.Config.Mutants)
 	r.Mutants, r.Files = append(r.Mutants, declared...), append(r.Files, files...)
 	slices.SortStableFunc(r.Mutants, mutant.Compare)
 	slices.SortStableFunc(r.Files, func(a, b mutant.File) int { return strings.Compare(a.Path, b.Path) })
@@ -86,23 +61,23 @@ func (j *job) find(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *project) populate(found *lang.Found, scope mutant.Scope) *population.Population {
+func (p *Project) populate(found *lang.Found, scope mutant.Scope) *population.Population {
 	root := p.Config.Root
 	fromRoot := func(holds func(path string) bool) func(string) bool {
 		return func(file string) bool { return holds(filepath.Join(root, file)) }
 	}
 	all := &population.Population{
 		Dir: p.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: scope,
-		InScope: fromRoot(p.covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under),
+		InScope: fromRoot(p.Covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under),
 		Whole: p.Only == "" && p.Dir == root && p.Patterns[0].Text == everything,
 	}
-	for _, op := range Operators() {
+	for _, op := range languages.Operators() {
 		all.Operators = append(all.Operators, op.Name)
 	}
 	for _, file := range found.Files {
 		all.Files = append(all.Files, file.Path)
 	}
-	for _, subject := range p.subjects {
+	for _, subject := range p.Subjects {
 		for _, path := range subject.Paths() {
 			if path = config.Relative(root, path); path == "..." {
 				path = everything
@@ -111,4 +86,22 @@ func (p *project) populate(found *lang.Found, scope mutant.Scope) *population.Po
 		}
 	}
 	return all
+}
+
+// ByID returns the one mutant whose id starts with some text.
+func ByID(all []*mutant.Mutant, id string) (*mutant.Mutant, error) {
+	var found []*mutant.Mutant
+	for _, m := range all {
+		if id != "" && strings.HasPrefix(m.ID, strings.ToLower(id)) {
+			found = append(found, m)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, usage.Errorf("no mutant here has the id %q", id).
+			WithHint("`naysay list` gives the ids; one changes when its refusal or its guard does. For a shell script or an SQL file, give its path after the id")
+	case 1:
+		return found[0], nil
+	}
+	return nil, usage.Errorf("%d mutants have an id that starts with %q", len(found), id).WithHint("give more of it")
 }

@@ -1,4 +1,4 @@
-package app
+package session
 
 import (
 	"os"
@@ -13,10 +13,10 @@ import (
 )
 
 // inputs returns what a project's verdicts depend on, given the sorted files that git knows of.
-func (p *project) inputs(known []string) (all cache.Inputs, ok bool) {
+func (p *Project) inputs(known []string) (all cache.Inputs, ok bool) {
 	all = cache.Inputs{Files: append(slices.Clip(known), filepath.Join(p.Config.Root, config.FileName)), Environ: os.Environ()}
 	mirror := false
-	for _, subject := range p.subjects {
+	for _, subject := range p.Subjects {
 		own := subject.Inputs(func(path string) bool {
 			_, found := slices.BinarySearch(known, path)
 			return found
@@ -34,7 +34,7 @@ func (p *project) inputs(known []string) (all cache.Inputs, ok bool) {
 		}
 	}
 	if mirror {
-		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.subjects), nil, string(p.Scratch), p.Cache)
+		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.Subjects), nil, string(p.Scratch), p.Cache)
 		if err != nil {
 			return all, false
 		}

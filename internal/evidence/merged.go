@@ -1,0 +1,42 @@
+package evidence
+
+import (
+	"context"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
+)
+
+// IssueMerged writes the receipt of shards that measured this very checkout.
+func IssueMerged(ctx context.Context, j *session.Session, s *mutant.Shard) error {
+	r := j.Result
+	j.Quick, j.Asked.Patterns = r.Scope.Quick, s.Asked.Patterns
+	planned, err := PlanReceipt(ctx, j)
+	if err != nil {
+		return err
+	}
+	tracked, err := session.MerkleRoot(planned.tree.Top, planned.tree.Tracked)
+	if err != nil {
+		return err
+	}
+	facts := []struct {
+		holds bool
+		fault string
+	}{
+		{r.Subject.Commit == planned.source.Commit, "another commit"},
+		{s.Tracked == tracked, "other content in the tracked files"},
+		{s.Untracked == "", "sources, tests or a config that are not in the commit"},
+		{s.Dir == planned.source.Dir, "the folder " + s.Dir + " of the repository"},
+	}
+	for _, fact := range facts {
+		if !fact.holds {
+			return mutant.Invalidf(mutant.ShardsDiffer, "a receipt is about this checkout, and the shards measured %s", fact.fault).
+				WithHint("merge where the shards ran, in a clean checkout of their commit; or without --receipt")
+		}
+	}
+	if err := planned.CheckTracked(r); err != nil {
+		return err
+	}
+	r.Subject.Dirty, planned.asked, planned.naysay = false, s.Asked, s.Naysay
+	return planned.Issue(ctx, j)
+}

@@ -1,0 +1,64 @@
+package own
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// Options readies a verifier of the project's own to run in a mirror: a detector, by its name, or a script or a Go command, by its path.
+func Options(ctx context.Context, j *session.Session, inputs []string, verifier string) (o forge.Options, err error) {
+	o = forge.Options{Inputs: inputs, Resealer: []string{}}
+	d, err := ownVerifier(j, verifier)
+	if err != nil {
+		return o, err
+	}
+	o.Verifier = detector.Verifier{Command: slices.Clone(d.Command), AcceptCodes: d.AcceptCodes, RefuseCodes: d.RefuseCodes}
+	for i, input := range inputs {
+		o.Inputs[i] = config.Relative(j.Config.Root, j.Named(input))
+	}
+	snapshot, err := scratch.Snap(j.Config.Root, nil, string(j.Temp), session.CacheDir())
+	var mirror *scratch.Mirror
+	if err == nil {
+		mirror, err = j.Temp.Mirror(snapshot, j.NewFolder())
+	}
+	if err == nil {
+		o.Out, j.Dir, err = o.DefaultOut(session.CacheDir(), j.Config.Root), mirror.Root, mirror.Restore()
+	}
+	if err != nil || d.Build == "" {
+		return o, err
+	}
+	program := filepath.Join(j.NewFolder(), "verifier")
+	for i, arg := range d.Command {
+		o.Verifier.Command[i] = strings.ReplaceAll(arg, "{bin}", program)
+	}
+	_, err = j.Procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", program, d.Build}, Dir: j.Dir})
+	return o, err
+}
+
+var interpreters = map[string]string{".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".cjs": "node"}
+
+func ownVerifier(j *session.Session, name string) (config.Detector, error) {
+	if i := slices.IndexFunc(j.Config.Detectors, func(d config.Detector) bool { return d.Name == name && d.Kind != config.Tests }); i >= 0 {
+		return j.Config.Detectors[i], nil
+	}
+	path := "./" + config.Relative(j.Config.Root, j.Named(name))
+	switch info, err := os.Stat(j.Named(name)); {
+	case err == nil && info.IsDir():
+		return config.Detector{Build: path, Command: []string{"{bin}", "{}"}}, nil
+	case err == nil && interpreters[filepath.Ext(name)] != "":
+		return config.Detector{Command: []string{interpreters[filepath.Ext(name)], path, "{}"}}, nil
+	}
+	return config.Detector{}, usage.Errorf("%q is neither a [[detector]] that takes inputs, a Python, shell or JavaScript file, nor the folder of a Go command", name).
+		WithHint("name the verifier by its detector's name, or by its path")
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/forge/specimen"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/scratch"
+)
+
+// AddSource adds the source or the inputs that a report shows. It looks in dir, and then in some others. All are absolute.
+func (d *Document) AddSource(ctx context.Context, dir string, others ...string) {
+	// The report of a sweep that was interrupted is still to be written.
+	ctx = context.WithoutCancel(ctx)
+	procs := proc.NewFamily()
+	defer procs.Close()
+	d.Sources, d.Inputs = map[string][]byte{}, map[string]*specimen.Specimen{}
+	if d.Sweep != nil && len(d.Sweep.Files) > 0 {
+		dir = whereMeasured(append([]string{dir}, others...), d.Sweep.Files)
+		findSources(ctx, git.Checkout{Dir: dir, Procs: procs}, d)
+	}
+	if d.Forge != nil {
+		findInputs(d, append([]string{dir}, others...))
+	}
+	d.Project, d.Prefix = filepath.Base(dir), "."
+	if top := (git.Checkout{Dir: dir, Procs: procs}).Top(ctx); top != "" {
+		d.Prefix = config.Relative(top, dir)
+	}
+}
+
+// whereMeasured returns the first of the folders with most of the files. Any one file may have changed since, or be in another project too.
+func whereMeasured(dirs []string, files []mutant.File) string {
+	if dirs = slices.Compact(dirs); len(dirs) == 1 {
+		return dirs[0]
+	}
+	found := map[string]int{}
+	for _, dir := range dirs {
+		for _, file := range files {
+			if readMeasured(dir, file) != nil {
+				found[dir]++
+			}
+		}
+	}
+	return slices.MaxFunc(dirs, func(a, b string) int { return found[a] - found[b] })
+}
+
+// findSources takes only what has the measured digest, so a result cannot make a report show any other file.
+func findSources(ctx context.Context, checkout git.Checkout, d *Document) {
+	ends := map[string]int{}
+	for _, m := range d.Sweep.Mutants {
+		ends[m.File] = max(ends[m.File], m.End)
+	}
+	for _, file := range d.Sweep.Files {
+		if _, shown := ends[file.Path]; !shown {
+			continue
+		}
+		content := readMeasured(checkout.Dir, file)
+		if content == nil {
+			content = checkout.FileAt(ctx, d.Sweep.Subject.Commit, file.Path)
+		}
+		if mutant.FileOf(file.Path, content) == file && ends[file.Path] <= len(content) {
+			d.Sources[file.Path] = content
+		}
+	}
+}
+
+// findInputs likewise takes only an input that has the measured digest.
+func findInputs(d *Document, dirs []string) {
+	// A result that was edited by hand may hold nulls.
+	d.Forge.Inputs = slices.DeleteFunc(d.Forge.Inputs, func(input *forge.Input) bool { return input == nil })
+	for _, input := range d.Forge.Inputs {
+		for _, dir := range dirs {
+			if found, err := specimen.Load(scratch.From(dir, input.Path)); err == nil && found.Digest() == input.SHA256 {
+				d.Inputs[input.Path] = found
+				break
+			}
+		}
+	}
+}
+
+func readMeasured(dir string, file mutant.File) []byte {
+	path := filepath.Join(dir, file.Path)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 64<<20 {
+		return nil
+	}
+	if content, _ := os.ReadFile(path); mutant.FileOf(file.Path, content) == file {
+		return content
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/sweep"
+)
+
+// A Request is what the user asked for. Zero values leave the choice to the config.
+type Request struct {
+	Dir       string
+	Patterns  []string
+	Ops       []string
+	Language  string
+	TestArgs  []string
+	Skip      string
+	MinScore  *float64
+	Timeout   time.Duration
+	MaxMemory int64
+	Budget    time.Duration
+	Workers   int
+	Unpinned  bool
+	NoGroups  bool
+	Quick     bool
+	NoCache   bool
+	Ratchet   bool
+	// NoConfig finds the root, but does not read naysay.toml, which may be broken.
+	NoConfig bool
+	// Confined refuses patterns that take in a file outside Dir, as an import path may.
+	Confined bool
+	// EachDetector also scores each detector by itself.
+	EachDetector bool
+	// Diff is the ref whose merge base a change is judged against.
+	Diff string
+	// Receipt is the folder for one, and Key the SSH key that signs it. Passphrase asks for the key's.
+	Receipt, Key string
+	Passphrase   func() ([]byte, error)
+	// Shard counts from 1 to Shards, which is 0 for a whole sweep.
+	Shard, Shards int
+	// Output is the file to which the result goes, and Reports the others that the command writes.
+	Output  string
+	Reports []string
+	// Spared has more files that are no part of the source.
+	Spared []string
+	// Version is naysay's own.
+	Version string
+	// Progress and Notice may be nil.
+	Progress sweep.Progress
+	Notice   func(text string)
+}
+
+// Named returns a path that the user named, as from the request's folder.
+func (r *Request) Named(path string) string { return scratch.From(r.Dir, path) }
+
+// Resolve returns the absolute path that the user named, with the links above it resolved.
+func (r *Request) Resolve(path string) string {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(r.Dir, path))
+	}
+	if real, err := scratch.RealPath(path); err == nil {
+		return real
+	}
+	if path = filepath.Clean(path); filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(r.Resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// CacheDir returns naysay's folder in the user's cache, or "" if there is none.
+func CacheDir() string {
+	dir := os.Getenv("NAYSAY_CACHE")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return ""
+		}
+		dir = filepath.Join(base, "naysay")
+	}
+	dir, _ = filepath.Abs(dir)
+	return dir
+}

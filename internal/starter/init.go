@@ -1,0 +1,102 @@
+package starter
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// InitOptions say what to write. With CI, Force is for the workflow alone, and a config that exists is kept.
+type InitOptions struct {
+	CI, Force bool
+	Shards    int
+}
+
+// Init looks at the project, and writes its config and, on request, a workflow.
+func Init(ctx context.Context, request session.Request, o InitOptions) (*Result, error) {
+	result := NewResult()
+	request.NoConfig = true // --force may be there to replace a broken one
+	outcome, err := session.Perform(ctx, "init", request, func(ctx context.Context, j *session.Session) error { return initialise(ctx, j, o, result) })
+	if err != nil {
+		return nil, err
+	}
+	result.Valid, result.Invalid = outcome.Valid, outcome.Invalid
+	return result, nil
+}
+
+// A draft is a file that init is about to write.
+type draft struct {
+	File
+	path   string
+	render func(Survey) ([]byte, error)
+}
+
+func initialise(ctx context.Context, j *session.Session, o InitOptions, result *Result) error {
+	from := j.Dir
+	j.Dir, result.Root = j.Config.Root, config.Relative(from, j.Config.Root)
+	drafts, workflow, err := planFiles(ctx, j, from, o)
+	if err != nil {
+		return err
+	}
+	if err := survey(ctx, j, &result.Survey); err != nil {
+		return err
+	}
+	// Nothing is written until all of it can be.
+	contents := make([][]byte, len(drafts))
+	for i, d := range drafts {
+		if contents[i], err = d.render(result.Survey); err != nil {
+			return err
+		}
+	}
+	for i, d := range drafts {
+		if err := d.Save(d.path, contents[i]); err != nil {
+			return err
+		}
+		result.Files = append(result.Files, d.File)
+	}
+	result.Next = NextSteps(result.Survey, workflow)
+	return nil
+}
+
+// planFiles settles what becomes of each file, and loads a config that is kept.
+func planFiles(ctx context.Context, j *session.Session, from string, o InitOptions) (drafts []draft, workflow *Workflow, err error) {
+	drafts = []draft{{path: filepath.Join(j.Dir, config.FileName), render: func(s Survey) ([]byte, error) { return Config(s), nil }}}
+	if o.CI {
+		top := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Top(ctx)
+		if top == "" {
+			return nil, nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", j.Dir).WithHint("run `git init`, or leave out --ci")
+		}
+		workflow = &Workflow{Top: top, Dir: config.Relative(top, j.Dir), Shards: o.Shards, Version: j.Version}
+		drafts = append(drafts, draft{path: filepath.Join(top, WorkflowPath), render: workflow.Render})
+	}
+	for i := range drafts {
+		d := &drafts[i]
+		d.Path, d.Action = config.Relative(from, d.path), Replaced
+		switch _, absent := os.Lstat(d.path); {
+		case writesOver(j, d.path):
+			err = usage.Errorf("--json would replace %s", d.Path).WithHint("give --json a file of its own")
+		case absent != nil:
+			d.Action = Created
+		case i == 0 && o.CI:
+			d.Action = Kept
+			j.Config, err = config.Load(from)
+		case !o.Force:
+			err = d.Taken()
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return drafts, workflow, nil
+}
+
+// writesOver reports whether the result is to go to a file, which need not exist yet.
+func writesOver(j *session.Session, path string) bool {
+	return scratch.SameFile(j.Output, path) || filepath.Base(j.Output) == filepath.Base(path) && scratch.SameFile(filepath.Dir(j.Output), filepath.Dir(path))
+}

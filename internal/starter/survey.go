@@ -1,0 +1,86 @@
+package starter
+
+import (
+	"context"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/languages"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
+)
+
+// survey finds what a sweep would take in, and what it could.
+func survey(ctx context.Context, j *session.Session, s *Survey) error {
+	p, err := j.Open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	swept := map[string]bool{}
+	for _, subject := range p.Subjects {
+		found, err := subject.Find(ctx, j.Config.Sweep.Helpers)
+		if err != nil {
+			return err
+		}
+		project := Project{
+			Language: subject.Language(), Dir: config.Relative(j.Dir, subject.Root()), Toolchain: subject.Describe(&mutant.Scope{}),
+			Files: len(found.Files), Sites: len(found.Mutants),
+		}
+		for _, m := range found.Mutants {
+			if swept[m.File] = true; m.IsRefusal() {
+				project.Refusals++
+			}
+		}
+		if tested, ok := subject.(lang.Tested); ok {
+			setup := tested.Setup()
+			project.Runner, project.Build, project.NeedsBuild = setup.Runner, setup.Build, setup.NeedsBuild
+		}
+		s.Projects = append(s.Projects, project)
+	}
+	s.LeftOut = append(s.LeftOut, p.LeftOut...)
+	for _, language := range languages.All {
+		if language.Tested {
+			continue
+		}
+		files, err := optional(ctx, j, p.Options, language)
+		// A file that nobody has asked for must not stop the rest.
+		if err != nil {
+			s.LeftOut = append(s.LeftOut, "the "+language.Name+" files, since one cannot be read: "+err.Error())
+		}
+		for _, file := range files {
+			if !swept[file.Path] {
+				s.Optional = append(s.Optional, file)
+			}
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// optional returns the files with a refusal that --lang would take in.
+func optional(ctx context.Context, j *session.Session, o lang.Options, language lang.Language) (files []Optional, err error) {
+	o.Config = &config.Config{Root: j.Dir}
+	o.Scope = &lang.Scope{Only: language.Name, Ignored: o.Ignored, Patterns: []*lang.Pattern{{Text: "./...", Path: j.Dir, Default: true}}}
+	subjects, err := language.Open(ctx, o)
+	for _, subject := range subjects {
+		defer subject.Close()
+	}
+	if err != nil || len(subjects) == 0 {
+		return nil, err
+	}
+	found, err := subjects[0].Find(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	refusals := map[string]int{}
+	for _, m := range found.Mutants {
+		if m.IsRefusal() {
+			refusals[m.File]++
+		}
+	}
+	for _, file := range found.Files {
+		if n := refusals[file.Path]; n > 0 {
+			files = append(files, Optional{Language: language.Name, Path: file.Path, Refusals: n})
+		}
+	}
+	return files, nil
+}
