@@ -17,9 +17,9 @@ import (
 // A project that had a naysay.toml at the merge base has a gate of its own, and is not among them. Nor
 // is Python or JavaScript that had a manifest there and has no tests: that is taken for tooling.
 func Nested(diff *git.Diff, root string, scope *lang.Scope, leftOut func(path string) bool) (dirs []string) {
-	added := map[string]bool{}
+	added, moved := map[string]bool{}, map[string]bool{}
 	for _, c := range diff.Changes {
-		added[c.New] = c.Old == ""
+		added[c.New], moved[c.New] = c.Old == "", c.Old != c.New
 	}
 	for _, c := range diff.Changes {
 		for _, path := range slices.Compact([]string{c.Old, c.New}) {
@@ -34,7 +34,7 @@ func Nested(diff *git.Diff, root string, scope *lang.Scope, leftOut func(path st
 						continue
 					}
 					ownGate = ownGate || !added[manifest] && (name == config.FileName || name == config.LockName)
-					if nearest == "" && (added[manifest] || name == "go.mod" || hasTests(scope, dir)) {
+					if nearest == "" && (moved[manifest] || name == "go.mod" || hasTests(scope, dir)) {
 						nearest = dir
 					}
 				}

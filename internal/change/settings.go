@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/naysay/naysay/internal/config"
@@ -86,7 +87,9 @@ func (s *stricter) sites(stillMatches func(config.Rule) bool) {
 		}
 	}
 	for _, pattern := range s.Config.Sweep.Include {
-		if pattern = s.fromRoot(pattern); !slices.ContainsFunc(s.own.Sweep.Include, func(own string) bool { return path.Clean(own) == pattern }) {
+		pattern = s.fromRoot(pattern)
+		gone := !strings.ContainsAny(pattern, "*?[{") && !scratch.Exists(filepath.Join(s.own.Root, pattern))
+		if !gone && !slices.ContainsFunc(s.own.Sweep.Include, func(own string) bool { return path.Clean(own) == pattern }) {
 			s.merged.Sweep.Include = append(slices.Clip(s.merged.Sweep.Include), pattern)
 			s.notef("include loses %q"+StillApplies, pattern)
 		}

@@ -50,3 +50,12 @@ func (c Change) OldLine(line int) int {
 	}
 	return old
 }
+
+// Reversed returns the change that undoes c.
+func (c Change) Reversed() Change {
+	undo := Change{Old: c.New, New: c.Old}
+	for _, h := range c.Hunks {
+		undo.Hunks = append(undo.Hunks, Hunk{h.NewStart, h.NewLines, h.OldStart, h.OldLines})
+	}
+	return undo
+}

@@ -100,6 +100,9 @@ type Found struct {
 	Files   []mutant.File
 	Mutants []*mutant.Mutant
 	Ignores []mutant.Ignore
+	// IDAs may have, by a mutant's id, a function that gives the id which a site with the
+	// same guard would have in another file of that folder, or with another text.
+	IDAs map[string]func(fileName, function, operator, text string) string
 	// SeenHelpers are the helpers named in the config that some code has or calls.
 	SeenHelpers []string
 }

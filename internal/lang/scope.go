@@ -71,6 +71,8 @@ type Pattern struct {
 	Path string
 	// Default is set if the user gave no pattern.
 	Default bool
+	// Required is set if naysay added it, to keep source in a change's sweep. It takes in a file even if that says it is generated.
+	Required bool
 	// Matched is set once a language has a file for it, and Code if that is one that needs no naming.
 	Matched, Code bool
 	// glob is the pattern below Path, if it has wildcards.

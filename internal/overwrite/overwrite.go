@@ -53,7 +53,8 @@ func Check(o Output, in Inputs) error {
 	}
 	empty, named := info.Size() == 0, slices.Contains(o.Extensions, strings.ToLower(filepath.Ext(o.Path)))
 	elsewhere := !scratch.Within(in.Dir, o.Path) && !config.InProject(filepath.Dir(o.Path))
-	if IsOutput(o.Path) || empty && named || elsewhere && (empty || named) {
+	summary := same(os.Getenv("GITHUB_STEP_SUMMARY")) // a file that GitHub makes for one step to write
+	if IsOutput(o.Path) || summary || empty && named || elsewhere && (empty || named) {
 		return nil
 	}
 	return usage.Errorf("%s would replace %s, which is no earlier result or report of naysay's", o.Flag, o.Name).

@@ -3,6 +3,7 @@ package population
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,6 +60,7 @@ func (p *Population) pairUp(then, now []*placed) *pairing {
 		always       = func(_, _ *placed) bool { return true }
 	)
 	m.join(func(s *placed) string { return s.id }, always, false)
+	p.recoverGuards(m.gone, m.new)
 	for _, place := range []func(*placed) string{sameName, sameFile, anywhere} {
 		m.join(func(s *placed) string { return key(place(s), s.operator, key(s.says...)) }, m.moved, false)
 	}
@@ -66,6 +68,7 @@ func (p *Population) pairUp(then, now []*placed) *pairing {
 		m.join(place, m.reworded, false)
 	}
 	m.join(sameFile, func(a, b *placed) bool { return m.renamed(a.function) && m.reworded(a, b) }, false)
+	m.join(func(s *placed) string { return key(s.under...) }, func(a, b *placed) bool { return len(names(a.under)) > 1 && m.renamed(a.function) && m.reworded(a, b) }, false)
 	for _, place := range []func(*placed) string{sameFunction, sameName} {
 		m.join(place, m.edited, true)
 		// A mutant of an expression changes with any edit to it, so only their number is held.
@@ -73,6 +76,19 @@ func (p *Population) pairUp(then, now []*placed) *pairing {
 	}
 	m.join(sameFile, func(a, b *placed) bool { return !a.check() && !b.declared() }, true)
 	return m
+}
+
+// recoverGuards gives pinned sites the guard that their lock does not record, if one of today's sites has it. A site's id is
+// a digest of its guard among other things, so it shows whether the site would have had that id under today's guard.
+func (p *Population) recoverGuards(gone, added []*placed) {
+	for _, then := range gone {
+		for _, now := range added {
+			if idAs := p.IDAs[now.id]; then.guard == "" && idAs != nil && path.Dir(then.file) == path.Dir(now.file) &&
+				idAs(path.Base(then.file), then.function, then.operator, then.text) == then.id {
+				then.guard, then.under = now.guard, now.under
+			}
+		}
+	}
 }
 
 // join pairs the sites that have the same key and pass a test.
@@ -114,7 +130,9 @@ func (m *pairing) reworded(then, now *placed) bool {
 	case !then.refusal() || !now.refusal():
 		return false
 	case then.guard != "":
-		return slices.Equal(then.under, now.under) || m.calleeRenamed(then.under, now.under)
+		// Another callee with another message is another check.
+		saysTheSame := !then.hasMessage() || slices.Equal(then.says, now.says) || shared(messageWords(then.says), messageWords(now.says)) > 0
+		return slices.Equal(then.under, now.under) || saysTheSame && m.calleeRenamed(then.under, now.under)
 	case then.operator != now.operator:
 		return false
 	case m.calleeRenamed(then.says, now.says):
@@ -127,13 +145,14 @@ func (m *pairing) reworded(then, now *placed) bool {
 	return alike && (then.function != "" || slices.Equal(names(then.says), names(now.says)))
 }
 
-// calleeRenamed reports whether two texts differ only in the names of functions that they call, none of which is still there.
+// calleeRenamed reports whether two texts differ only in the names of functions that they call,
+// each of which is gone or now merely calls the new one.
 func (m *pairing) calleeRenamed(then, now []string) bool {
 	if len(then) != len(now) || slices.Equal(then, now) {
 		return false
 	}
 	for i, token := range then {
-		if token != now[i] && !(isCallee(token) && isCallee(now[i]) && m.renamed(strings.TrimSuffix(token, "("))) {
+		if token != now[i] && !(isCallee(token) && isCallee(now[i]) && (m.renamed(strings.TrimSuffix(token, "(")) || m.source.forwards(token, now[i]))) {
 			return false
 		}
 	}
@@ -148,7 +167,7 @@ func (m *pairing) renamed(function string) bool {
 func (m *pairing) edited(then, now *placed) bool {
 	// They are alike if most names stay, or if all that changes is a sign, a number or a variable's name.
 	alike := func(a, b []string) bool {
-		return 2*shared(names(a), names(b)) > len(names(a)) || m.respelled(a, b, now.file)
+		return 2*shared(names(a), names(b)) > len(names(a)) || m.respelled(a, b, now)
 	}
 	switch {
 	case then.operator != now.operator || !then.check():
@@ -160,7 +179,7 @@ func (m *pairing) edited(then, now *placed) bool {
 		return alike(then.says, now.says)
 	case !slices.Equal(then.says, now.says):
 		// A variable may have been renamed in both.
-		return m.respelled(slices.Concat(then.under, then.says), slices.Concat(now.under, now.says), now.file)
+		return m.respelled(slices.Concat(then.under, then.says), slices.Concat(now.under, now.says), now)
 	case then.hasMessage():
 		return shared(names(then.under), names(now.under)) > 0 || len(replaced(then.under, now.under)) == 1
 	}
@@ -168,15 +187,15 @@ func (m *pairing) edited(then, now *placed) bool {
 	return alike(then.under, now.under) && (shared(callees, now.under) > 0 || len(callees) == 0 || then.operator != mutant.PassOperator && len(then.under) != len(now.under))
 }
 
-// respelled reports whether two texts differ only in one sign or number, or in a variable whose old name is gone from the file.
-func (m *pairing) respelled(then, now []string, file string) bool {
+// respelled reports whether two texts differ only in one sign or number, or in a variable whose old name is gone from the function.
+func (m *pairing) respelled(then, now []string, in *placed) bool {
 	at := replaced(then, now)
 	if len(at) != 1 {
 		return false
 	}
 	old := then[at[0]]
 	isName := name.MatchString(old) && !unicode.IsDigit(rune(old[0]))
-	return !isString(old) && (!isName || (at[0] == 0 || then[at[0]-1] != ".") && !m.source.mentions(file, strings.TrimSuffix(old, "(")))
+	return !isString(old) && (!isName || (at[0] == 0 || then[at[0]-1] != ".") && !m.source.mentions(in.file, in.function, strings.TrimSuffix(old, "(")))
 }
 
 // replaced returns the first place of each token that must be replaced throughout one text to give another of the same length.

@@ -45,6 +45,9 @@ func TestWhichSiteIsTheSameCheck(t *testing.T) {
 		{loading, `a.go|Check|pass|err := read(x); if err != nil|return err`, same},
 		{loading, `b.go|Check|pass|err := read(x); if err != nil|return fmt.Errorf("reading: %w", err)`, same},
 		{loading, `a.go|Check|pass|err := load(x, y); if err != nil|return err`, edited},
+		{`a.go|Check|pass|err := parse(x); if err != nil|return err`, `a.go|Check|pass|err := decode(x); if err != nil|return err`, same},
+		{`a.go|Check|return|if !isAdmin(u)|return errors.New("forbidden")`, `a.go|Check|return|if !nonEmpty(u)|return errors.New("no name")`, gone},
+		{`a.go|Old|return|if n < 0|return ErrA`, `b.go|New|return|if n < 0|return ErrB`, same},
 		{loading, `a.go|Check|pass|err := save(y); if err != nil|return err`, gone},
 		{checking, `a.go|Check|pass|err := measure(x, y); if err != nil|return err`, gone},
 
@@ -66,7 +69,7 @@ func TestWhichSiteIsTheSameCheck(t *testing.T) {
 		{`a.go|Check|return|if not user.is_admin|return False`, `a.go|Check|return|if not user.is_active|return False`, gone},
 	} {
 		root := t.TempDir()
-		write(t, root, "a.go", "func Check() {}\nfunc (v *V) verify(signed, email) {}\n")
+		write(t, root, "a.go", "func Check(signed) {}\nfunc (v *V) verify(n, email) {}\nfunc parse(x) {\n\treturn decode(x)\n}\n")
 		mustPin(t, only(root, "old", c[0]).PinUncaught)
 		now, got := only(root, "new", c[1]), edited
 		known, err := now.Ratchet()

@@ -27,6 +27,8 @@ type Population struct {
 	// Declared is set by Declare. It is apart from Mutants, so that nothing can
 	// exclude or deselect it.
 	Declared []*mutant.Mutant
+	// IDAs is that of [lang.Found].
+	IDAs map[string]func(fileName, function, operator, text string) string
 	// Operators names every operator that exists, selected or not.
 	Operators []string
 	// Scope lists the selected operators only.

@@ -1,9 +1,12 @@
 package population
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // declaration matches the name of a function in Go, Python, JavaScript or shell.
@@ -27,9 +30,39 @@ func (s *source) declares(name string) bool {
 	return s.declared[name]
 }
 
-// mentions reports whether a file, given from the root, has a name.
-func (s *source) mentions(file, name string) bool {
-	return regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).Match(s.text(file))
+// mentions reports whether a function has a name in it. If the function is not found, all of its file counts.
+func (s *source) mentions(file, function, name string) bool {
+	text := s.text(file)
+	if body := bodyOf(text, function[strings.LastIndexByte(function, '.')+1:]); body != nil {
+		text = body
+	}
+	return regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).Match(text)
+}
+
+// forwards reports whether a function does little else than call another. Both are given as callees, with their brackets.
+func (s *source) forwards(old, current string) bool {
+	return slices.ContainsFunc(s.Files, func(file string) bool {
+		body := bodyOf(s.text(s.fromRoot(file)), strings.TrimSuffix(old, "("))
+		return bytes.Contains(body, []byte(current)) && bytes.Count(bytes.TrimSpace(body), []byte("\n")) < 4
+	})
+}
+
+// bodyOf returns the first declaration of a name, up to the next line that is indented no deeper. It is nil if there is none.
+func bodyOf(text []byte, name string) (body []byte) {
+	depth := -1
+	for line := range bytes.Lines(text) {
+		trimmed := bytes.TrimLeft(line, " \t")
+		indent := len(line) - len(trimmed)
+		if match := declaration.FindSubmatch(line); depth < 0 && match != nil && string(match[1])+string(match[2]) == name {
+			depth = indent
+		} else if depth >= 0 && indent <= depth && len(bytes.TrimSpace(line)) > 0 && trimmed[0] != ')' {
+			break
+		}
+		if depth >= 0 {
+			body = append(body, line...)
+		}
+	}
+	return body
 }
 
 func (s *source) text(file string) []byte {

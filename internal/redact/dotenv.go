@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -66,11 +67,15 @@ func readDotenv(path string) (entries []string) {
 	}
 	content, _ := os.ReadFile(path)
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	earlier := map[string]string{}
 	for _, parts := range assignment.FindAllStringSubmatch(text, -1) {
 		// Loaders differ on escapes and comments, so each reading counts.
 		beforeHash, _, _ := strings.Cut(parts[5], "#")
 		for _, value := range []string{parts[2], unescape.Replace(parts[2]), parts[3], parts[4], comment.ReplaceAllString(parts[5], ""), beforeHash} {
-			entries = append(entries, parts[1]+"="+strings.TrimSpace(value))
+			if value = strings.TrimSpace(value); value != "" {
+				expanded := os.Expand(value, func(name string) string { return cmp.Or(earlier[name], os.Getenv(name)) })
+				entries, earlier[parts[1]] = append(entries, parts[1]+"="+value, parts[1]+"="+expanded), expanded
+			}
 		}
 	}
 	return entries

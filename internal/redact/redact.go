@@ -20,14 +20,16 @@ func Text(text string) string {
 	if text == "" {
 		return text
 	}
-	if strings.Contains(text, "://") {
+	if strings.Contains(text, "@") {
 		text = urlPassword.ReplaceAllStringFunc(text, func(url string) string {
-			parts := urlPassword.FindStringSubmatch(url)
-			if portAndPath.MatchString(parts[2]) {
+			if portAndPath.MatchString(url) {
 				return url
 			}
-			return parts[1] + Mark + "@"
+			return urlPassword.FindStringSubmatch(url)[1] + Mark + "@"
 		})
+		text = dsnPassword.ReplaceAllString(tokenAsUser.ReplaceAllString(text, "://"+Mark+"@"), "${1}"+Mark+"$2")
+	}
+	if strings.Contains(text, "://") {
 		text = queryPassword.ReplaceAllString(text, "${1}"+Mark)
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
@@ -44,9 +46,13 @@ func Code(text string) string {
 }
 
 var (
-	urlPassword = regexp.MustCompile(`(://[^\s:/@"'<>\[]*:)([^\s"'<>@]*[^\s"'<>/]*[^\s"'<>/@])@`)
+	// A password may hold an @ or a slash, but not a slash after an @. JSON may escape the slashes.
+	urlPassword = regexp.MustCompile(`(\w*:(?://|\\/\\/)[^\s:/"'<>\[]*:)([^\s"<>@]*[^\s"'<>/]*[^\s"<>/@])@`)
 	// portAndPath is what only looks like a password, as in http://host:80/package@1.
-	portAndPath   = regexp.MustCompile(`^\d+[/?#]`)
+	portAndPath = regexp.MustCompile(`^(http|ws|file)s?:[\\/]+[^:]*:\d+\\?[/?#]`)
+	tokenAsUser = regexp.MustCompile(`://[\w-]{20,}@`)
+	// dsnPassword is for MySQL's user:password@tcp(host).
+	dsnPassword   = regexp.MustCompile(`(\w:)[^\s:"]+(@(?:tcp|unix)\()`)
 	queryPassword = regexp.MustCompile(`(?i)([?&;](?:password|passwd|pwd)=)[^\s&;"'<>]+`)
 	identifier    = regexp.MustCompile(`^[A-Za-z_]{1,19}$`)
 
@@ -77,8 +83,11 @@ func privateKeys(text string) string {
 
 func replace(text string, all []secret, wanted func(secret) bool) string {
 	for _, s := range all {
-		if wanted(s) {
-			text = strings.ReplaceAll(text, s.text, Mark)
+		if !wanted(s) {
+			continue
+		}
+		if text = strings.ReplaceAll(text, s.text, Mark); s.escaped != nil && strings.Contains(text, s.longestWord) {
+			text = s.escaped.ReplaceAllLiteralString(text, Mark)
 		}
 	}
 	return text

@@ -24,15 +24,20 @@ func TestWhatIsTakenOut(t *testing.T) {
 	const key, begin, end = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", "-----BEGIN RSA PRIVATE KEY-----", "-----END RSA PRIVATE KEY-----"
 	fresh(t, map[string]string{},
 		"API_TOKEN", "made-up/7f3k9Q2xLmZ81bTq", "pgpassword", `say "no" twice`, "SECRET_KEY_BASE", "first-line\nsecond-line", "DB_URL", "pg://u:in%21a-url-only@h",
-		"SHORT_KEY", "1234567", "KEYBOARD", "long-but-no-secret", "KEY_FILE", t.TempDir())
+		"apiKeyProd", `it's a naïve\pw`, "RU_PASSWORD", "парольно", "SHORT_KEY", "1234567", "KEYBOARD", "long-but-no-secret", "KEY_FILE", t.TempDir())
 	for text, want := range map[string]string{
-		"got made-up/7f3k9Q2xLmZ81bTq.":             "got #.",
-		"?t=made-up%2F7f3k9Q2xLmZ81bTq":             "?t=#",
-		"assert 'made-up/7f...xLmZ81bTq' == 'a...'": "assert '#...#' == 'a...'",
-		`"say \"no\" twice"`:                        `"#"`,
-		"  first-line\n  second-line":               "  #\n  #",
-		"password in!a-url-only":                    "password #",
-		"1234567 long-but-no-secret":                "1234567 long-but-no-secret",
+		"got made-up/7f3k9Q2xLmZ81bTq.":                      "got #.",
+		"?t=made-up%2F7f3k9Q2xLmZ81bTq":                      "?t=#",
+		"assert 'made-up/7f...xLmZ81bTq' == 'a...'":          "assert '#...#' == 'a...'",
+		`"say \"no\" twice"`:                                 `"#"`,
+		"  first-line\n  second-line":                        "  #\n  #",
+		"password in!a-url-only":                             "password #",
+		`'it\'s a na\xc3\xafve\\pw' Test/it's_a_naïve\pw`:    "'#' Test/#",
+		`"\u043f\u0430\u0440\u043e\u043b\u044c\u043d\u043e"`: `"#"`,
+		`https://me@corp.com:pw@h/x mysql://u:pw'x@h`:        `https://me@corp.com:#@h/x mysql://u:#@h`,
+		`pg://u:1234/abc@h pg:\/\/u:pw@h u:pw@tcp(h:1)/db`:   `pg://u:#@h pg:\/\/u:#@h u:#@tcp(h:1)/db`,
+		"https://aaaaabbbbbcccccddddd_e@h":                   "https://#@h",
+		"1234567 long-but-no-secret":                         "1234567 long-but-no-secret",
 
 		"postgres://app:p@ss@db/x and redis://:p/w@h": "postgres://app:#@db/x and redis://:#@h",
 		"https://a:b@h/@scope/x":                      "https://a:#@h/@scope/x",
@@ -58,12 +63,12 @@ func TestWhatIsTakenOut(t *testing.T) {
 func TestDotenvFilesAsPeopleWriteThem(t *testing.T) {
 	fresh(t, map[string]string{
 		"repo/.git/HEAD":          "",
-		"repo/.env":               "\ufeffA_TOKEN=plain-value-1 # a comment\r\nnot an assignment\r\nexport B_KEY = \"quoted\\\"value-2\"\r\nC_SECRET='line-three-a\nline-three-b'\nNAME=no-secret-4\n",
+		"repo/.env":               "\ufeffA_TOKEN=plain-value-1 # a comment\r\nnot an assignment\r\nexport B_KEY = \"quoted\\\"value-2\"\r\nC_SECRET='line-three-a\nline-three-b'\nNAME=no-secret-4\nBASE=expanded-6\nF_TOKEN=${BASE}\n",
 		"repo/web/api/.env.local": "\xff\xfeD\x00_\x00K\x00E\x00Y\x00=\x00w\x00i\x00d\x00e\x00-\x00o\x00n\x00e\x00",
 		"repo/app/.env.example":   "E_KEY=change-me-5",
 	})
-	got := Text(`plain-value-1 quoted"value-2 line-three-b wide-one no-secret-4 change-me-5`)
-	if want := strings.Repeat(Mark+" ", 4) + "no-secret-4 change-me-5"; got != want {
+	got := Text(`plain-value-1 quoted"value-2 line-three-b wide-one expanded-6 no-secret-4 change-me-5`)
+	if want := strings.Repeat(Mark+" ", 5) + "no-secret-4 change-me-5"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

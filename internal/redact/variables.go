@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // shortestSecret spares the words that stand for no secret at all, such as "none".
@@ -20,6 +22,31 @@ type secret struct {
 	text string
 	// certain is set if the variable is known to hold a key, and not merely named so.
 	certain bool
+	// escaped, if set, matches it however its other characters than letters and digits are written. Each match has longestWord.
+	escaped     *regexp.Regexp
+	longestWord string
+}
+
+var asciiWord = regexp.MustCompile(`[A-Za-z0-9]+`)
+
+// anyEscape returns a value as a secret that may be escaped in any way: each language and test runner has its own.
+func anyEscape(value string, certain bool) secret {
+	s, words := secret{text: value, certain: certain}, asciiWord.FindAllStringIndex(value, -1)
+	expression, letters := "", 0
+	for i, at := range words {
+		if i > 0 {
+			expression += fmt.Sprintf(`.{1,%d}?`, min(6*(at[0]-words[i-1][1]), 1000))
+		}
+		word := value[at[0]:at[1]]
+		if expression, letters = expression+word, letters+len(word); len(word) > len(s.longestWord) {
+			s.longestWord = word
+		}
+	}
+	// With few letters it would match too much. A long value is a key, which is found line by line.
+	if letters >= 6 && len(value) <= 256 && (len(words) > 1 || letters >= shortestSecret) {
+		s.escaped = regexp.MustCompile(expression)
+	}
+	return s
 }
 
 // known has the secrets of this process. It only grows.
@@ -70,15 +97,17 @@ func (s *store) secrets() []secret {
 
 var secretName = regexp.MustCompile(`(TOKEN|KEY|SECRET|PASS(WORD|WD|PHRASE)?|_PWD?|_PAT|CREDENTIAL)S?($|[^A-Z]|BASE|VALUE)`)
 
+var camelCase = regexp.MustCompile(`([a-z])([A-Z])`)
+
 // consider takes NAME=value.
 func (s *store) consider(entry string) {
 	name, value, _ := strings.Cut(entry, "=")
-	if password := urlPassword.FindStringSubmatch(value); password != nil && !portAndPath.MatchString(password[2]) {
+	if password := urlPassword.FindStringSubmatch(value); password != nil && !portAndPath.MatchString(password[0]) {
 		plain, _ := url.PathUnescape(password[2])
 		s.add(password[2], false)
 		s.add(plain, false)
 	}
-	if !secretName.MatchString(strings.ToUpper(name)) {
+	if !secretName.MatchString(strings.ToUpper(camelCase.ReplaceAllString(name, "${1}_$2"))) {
 		return
 	}
 	// KEY_FILE says where a secret is, and output is full of paths.
@@ -92,8 +121,12 @@ func (s *store) add(value string, certain bool) {
 	if value = strings.TrimSpace(value); len(value) < shortestSecret {
 		return
 	}
-	quoted := strconv.Quote(value)
-	forms := append(strings.Split(value, "\n"), value, quoted[1:len(quoted)-1], url.QueryEscape(value), url.PathEscape(value))
+	var bytes strings.Builder
+	for _, b := range []byte(value) {
+		fmt.Fprintf(&bytes, map[bool]string{true: "%c", false: `\x%02x`}[b < utf8.RuneSelf], b)
+	}
+	ascii := strconv.QuoteToASCII(value)
+	forms := append(strings.Split(value, "\n"), value, ascii[1:len(ascii)-1], bytes.String(), url.QueryEscape(value))
 	// In a Basic header, it follows a user's name of any length.
 	for shift := range 3 {
 		encoded := base64.RawStdEncoding.EncodeToString([]byte("..."[:shift] + value))
@@ -101,8 +134,12 @@ func (s *store) add(value string, certain bool) {
 	}
 	all := slices.Clone(s.all)
 	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) >= shortestSecret && !strings.Contains(Mark, form) && !keyBorder.MatchString(form) && !slices.Contains(all, secret{form, certain}) {
-			all = append(all, secret{form, certain})
+		if form = strings.TrimSpace(form); len(form) >= shortestSecret && !strings.Contains(Mark, form) && !keyBorder.MatchString(form) && !slices.ContainsFunc(all, func(s secret) bool { return s.text == form && (s.certain || !certain) }) {
+			if form == value {
+				all = append(all, anyEscape(value, certain))
+			} else {
+				all = append(all, secret{text: form, certain: certain})
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b secret) int { return len(b.text) - len(a.text) })

@@ -9,9 +9,11 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/cache"
+	"github.com/naysay/naysay/internal/change"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/scratch"
 )
@@ -20,38 +22,71 @@ import (
 type weakening struct {
 	folders map[string]bool
 	all     bool
-	// helpers has the changed source files that may be helpers of the tests, if those are the only cause.
-	helpers map[string]bool
+	// doubtful is set if the only cause is source that may be a helper of the tests, or may be the code under test.
+	doubtful bool
 }
 
-// weakened asks the project both as it is and as it was, since a change can make a helper look like any other source.
 func (j *Session) weakened() weakening {
-	c, w, certain := j.change, weakening{folders: map[string]bool{}, helpers: map[string]bool{}}, false
+	c, w := j.change, weakening{folders: map[string]bool{}, doubtful: true}
 	for _, changed := range c.Changes {
 		for _, path := range slices.Compact([]string{changed.Old, changed.New}) {
 			if path == "" || changed.Old == "" && cache.IsResult(path) {
 				continue
 			}
 			dirs, everywhere := j.Project.weakens(path)
-			if path == changed.Old && c.before != nil {
-				before, _ := c.before.weakens(c.base.Old(changed))
-				for _, dir := range before {
-					dirs = append(dirs, c.base.InWorkTree(dir))
-				}
-			}
 			if everywhere || filepath.Base(path) == config.FileName && scratch.Within(filepath.Dir(path), j.Dir) {
 				return weakening{all: true}
 			}
 			for _, dir := range dirs {
-				w.folders[dir], w.helpers[path] = true, true
-				certain = certain || j.Project.Role(path) != lang.Code
+				w.folders[dir], w.doubtful = true, w.doubtful && j.Project.Role(path) == lang.Code
+			}
+		}
+		for _, dir := range j.Project.helped(changed.New, changed) {
+			w.folders[dir] = true
+		}
+		// A change can move a project, or make a helper look like any other source.
+		if c.before != nil && changed.Old != "" {
+			dirs, _ := c.before.weakens(c.base.Old(changed))
+			for _, dir := range append(dirs, c.before.helped(c.base.Old(changed), changed.Reversed())...) {
+				w.folders[c.base.InWorkTree(dir)] = true
 			}
 		}
 	}
-	if certain {
-		w.helpers = nil
-	}
 	return w
+}
+
+// helped returns the folders of the tests whose helpers a change to a source file touches.
+func (p *Project) helped(path string, c git.Change) (dirs []string) {
+	at := slices.IndexFunc(languages.All, func(l lang.Language) bool { return slices.Contains(l.Extensions, filepath.Ext(path)) })
+	if at < 0 || p.Role(path) == lang.Test {
+		return nil
+	}
+	if p.helpers[at] == nil {
+		p.helpers[at] = &change.Helpers{}
+		for _, file := range p.Walk(lang.RootOf(p.Config, p.Subjects)) {
+			switch h := p.helpers[at]; {
+			case !slices.Contains(languages.All[at].Extensions, filepath.Ext(file)):
+			case p.Role(file) == lang.Test:
+				h.Tests = append(h.Tests, file)
+			case p.Role(file) == lang.Code:
+				h.Sources = append(h.Sources, file)
+			}
+		}
+	}
+	tests, touched := p.helpers[at].Touched(path, c.Touches)
+	if !touched {
+		return nil
+	}
+	// Go's tests are chosen by their package's folder, and the others by their project's.
+	for _, file := range append(tests, path) {
+		dirs = append(dirs, filepath.Dir(file))
+		for _, s := range p.Subjects {
+			if s.Role(file) != lang.Foreign && filepath.Ext(file) != ".go" {
+				dirs = append(dirs, s.Root())
+			}
+		}
+	}
+	return dirs
 }
 
 // A twin identifies a mutant in the merge base's tree.
@@ -114,11 +149,14 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	if _, err = j.Run(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
 		err = j.runEachLanguage(ctx, r)
 	}
-	// A change to source with checks of its own may well be what mends the tests.
-	if mutant.HasReason(err, mutant.BaselineRed) && slices.ContainsFunc(j.Population.Mutants, func(m *mutant.Mutant) bool {
-		return m.IsRefusal() && weakened.helpers[filepath.Join(j.Dir, m.File)]
-	}) {
+	// The change may well be what mends the tests there, or skips the one that is red.
+	if mutant.HasReason(err, mutant.BaselineRed) && weakened.doubtful {
 		return nil, nil
+	}
+	if mutant.HasReason(err, mutant.BaselineRed) && before.Skip != j.Skip {
+		skipping := *base.Config
+		skipping.Sweep.Skip, base.Config = j.Skip, &skipping
+		return j.caughtAtBase(ctx, weakened, changes, mutants)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)

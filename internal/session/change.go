@@ -106,12 +106,9 @@ func (j *Session) widen(ctx context.Context) (err error) {
 		// If it cannot be opened there, compareSites says so.
 		if before, err := j.openBase(ctx, c.base.Dir, c.base.Config, patterns, c.nested); err == nil {
 			c.before = before
-			for _, old := range before.Walk(c.base.Config.Root) {
-				path := c.base.InWorkTree(old)
-				if before.Role(old) == lang.Code && before.Covers(old) && !now.Covers(path) && scratch.Exists(path) && !now.Ignored(path) {
-					c.dropped = append(c.dropped, path)
-				}
-			}
+			c.dropped = c.base.Dropped(before.Walk(c.base.Config.Root),
+				func(old string) bool { return before.Role(old) == lang.Code && before.Covers(old) },
+				func(path string) bool { return !now.Ignored(path) && !now.Covers(path) }, now.under)
 		}
 	}
 	if len(c.nested)+len(c.dropped) > 0 {

@@ -73,7 +73,7 @@ func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bo
 	narrowing := lang.Narrowing{ToMutants: !everywhere}
 	for _, change := range diff.Changes {
 		for _, path := range slices.Compact([]string{change.Old, change.New}) {
-			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) {
+			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) && !j.Project.dormant(path) {
 				narrowing.Besides = append(narrowing.Besides, path)
 			} else if role == lang.Code && path == change.New {
 				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, config.Relative(j.Dir, path))

@@ -67,7 +67,7 @@ func (p *Project) populate(found *lang.Found, scope mutant.Scope) *population.Po
 		return func(file string) bool { return holds(filepath.Join(root, file)) }
 	}
 	all := &population.Population{
-		Dir: p.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, Scope: scope,
+		Dir: p.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, IDAs: found.IDAs, Scope: scope,
 		InScope: fromRoot(p.Covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under),
 		Whole: p.Only == "" && p.Dir == root && p.Patterns[0].Text == everything,
 	}

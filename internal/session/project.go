@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/naysay/naysay/internal/change"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
@@ -23,6 +25,8 @@ import (
 type Project struct {
 	lang.Options
 	Subjects []lang.Subject
+	// helpers has one for each language that a change touches, by its place in the list of all.
+	helpers map[int]*change.Helpers
 }
 
 // An opening says which project to open, in any tree.
@@ -86,14 +90,14 @@ func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		scope.Patterns = []*lang.Pattern{{Text: everything, Path: dir, Default: true}}
 	}
 	for _, path := range o.also {
-		pattern := &lang.Pattern{Text: path, Path: path, Matched: true}
+		pattern := &lang.Pattern{Text: path, Path: path, Matched: true, Required: true}
 		pattern.Text = pattern.Root()
 		scope.Patterns = append(scope.Patterns, pattern)
 	}
 	for _, text := range c.Sweep.Include {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
-	p := &Project{Options: lang.Options{
+	p := &Project{helpers: map[int]*change.Helpers{}, Options: lang.Options{
 		Dir: dir, Config: c, Scope: scope, Scratch: j.Temp, NewFolder: j.NewFolder, Cache: CacheDir(), Procs: j.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if j.Notice != nil {
@@ -129,7 +133,7 @@ func (p *Project) Describe(scope *mutant.Scope) string {
 
 // Find searches all subjects. It also returns the languages that have a file in scope.
 func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, names []string, err error) {
-	all, names = &lang.Found{}, []string{}
+	all, names = &lang.Found{IDAs: map[string]func(fileName, function, operator, text string) string{}}, []string{}
 	for _, s := range p.Subjects {
 		found, err := s.Find(ctx, helpers)
 		if err != nil {
@@ -137,6 +141,7 @@ func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 		}
 		all.Files, all.Mutants = append(all.Files, found.Files...), append(all.Mutants, found.Mutants...)
 		all.Ignores, all.SeenHelpers = append(all.Ignores, found.Ignores...), append(all.SeenHelpers, found.SeenHelpers...)
+		maps.Copy(all.IDAs, found.IDAs)
 		if len(found.Files) > 0 {
 			names = append(names, s.Language())
 		}

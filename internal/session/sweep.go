@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang/languages"
@@ -64,7 +65,9 @@ func (j *Session) FindPinned(ctx context.Context) (known func(id string) bool, e
 
 // checkFloors refuses a floor that no score could miss, where the sweep takes in all that the floor could be about.
 func (j *Session) checkFloors() error {
-	if j.Language != "" || !slices.Equal(j.Patterns, []string{everything}) {
+	// A Go module may be named whole by its import path.
+	module := j.Project.whole() && len(j.Project.Subjects) == 1 && j.Project.Subjects[0].Root() == j.Config.Root && strings.HasSuffix(j.Patterns[0], "/...")
+	if j.Language != "" || !slices.Equal(j.Patterns, []string{everything}) && !module {
 		return nil
 	}
 	// --ops may be what leaves it empty, and then the config is not at fault.

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"bytes"
-	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,10 +26,7 @@ func (s *Subject) Weakens(path string) (dirs []string, all bool) {
 	case strings.HasSuffix(name, "_test.go"):
 		return []string{dir}, false
 	case filepath.Ext(name) == ".go" && own >= 0:
-		if dirs = s.supported(s.packages[own]); s.helpsTests(s.packages[own], path) {
-			dirs = append(dirs, dir)
-		}
-		return dirs, false
+		return s.supported(s.packages[own]), false
 	case s.inReplacement(path) && !lang.IsProse(path):
 		return nil, true
 	case filepath.Ext(name) == ".go":
@@ -56,35 +52,6 @@ func (s *Subject) supported(p *gotool.Package) (dirs []string) {
 	}
 	return dirs
 }
-
-var (
-	functionName = regexp.MustCompile(`(?m)^func (?:\([^)]*\) )?(\w+)`)
-	refuses      = regexp.MustCompile(`\berrors\.New\b|\bErrorf\b|\bErr[A-Z]|\bpanic\(|\bhttp\.`)
-)
-
-// helpsTests reports whether a file of p may hold a helper of p's own tests, though it is not named as a test.
-// It does if it imports package testing, or has a function that only tests call: an unexported one, or any in
-// a file that refuses nothing.
-func (s *Subject) helpsTests(p *gotool.Package, path string) bool {
-	content, _ := os.ReadFile(path) // one that is gone is asked about at the merge base
-	if bytes.Contains(content, []byte(`"testing"`)) {
-		return true
-	}
-	read := func(names []string) (all []byte) {
-		for _, name := range names {
-			text, _ := os.ReadFile(filepath.Join(p.Dir, name))
-			all = append(all, text...)
-		}
-		return all
-	}
-	code, tests := comments.ReplaceAll(read(p.Sources()), nil), read(p.Tests())
-	return slices.ContainsFunc(functionName.FindAllSubmatch(content, -1), func(match [][]byte) bool {
-		name := regexp.MustCompile(`\b` + string(match[1]) + `\b`)
-		return (!token.IsExported(string(match[1])) || !refuses.Match(content)) && name.Match(tests) && len(name.FindAll(code, 2)) == 1
-	})
-}
-
-var comments = regexp.MustCompile(`(?m)^\s*//.*`)
 
 func (s *Subject) inReplacement(path string) bool {
 	own := s.manifests()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"go/ast"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,8 +26,10 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, erro
 		own[p.ImportPath] = true
 	}
 	subject := &site.Subject{Owns: func(path string) bool { return own[path] }, Helpers: helpers}
-	skip := func(f *site.File) bool { return !s.matches(f.Path) || ast.IsGenerated(f.Syntax) }
-	found := &lang.Found{}
+	skip := func(f *site.File) bool {
+		return !s.matches(f.Path) || ast.IsGenerated(f.Syntax) && !slices.ContainsFunc(s.Patterns, func(p *lang.Pattern) bool { return p.Required && p.Path == f.Path })
+	}
+	found := &lang.Found{IDAs: map[string]func(fileName, function, operator, text string) string{}}
 	if len(s.scope) == 0 {
 		return found, nil
 	}
@@ -79,7 +82,13 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
 		m.Context = at.Context
-		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), site.Essence(m.Guard)+site.Essence(at.Context))
+		guard := site.Essence(m.Guard) + site.Essence(at.Context)
+		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), guard)
+		if m.IsRefusal() {
+			found.IDAs[m.ID] = func(fileName, function, operator, text string) string {
+				return new(mutant.IDs).Next(path.Join(path.Dir(lastingName), fileName), function, operator, site.Essence(text), guard)
+			}
+		}
 		found.Mutants = append(found.Mutants, m)
 		s.forms[m.ID] = form{file, at.Patches, delicate[m.Function] && !m.IsRefusal()}
 	}

@@ -119,11 +119,11 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 		}
 	}
 	made = &outputs{files: map[string][]byte{}}
-	before := stamps(trial.Mirror)
+	before := p.stamps(trial.Mirror)
 	if made.complaint, err = p.runSteps(ctx, trial); err != nil || made.complaint != "" {
 		return made, "", err
 	}
-	for path, stamp := range stamps(trial.Mirror) {
+	for path, stamp := range p.stamps(trial.Mirror) {
 		if stamp != before[path] && !strings.HasSuffix(path, ".tsbuildinfo") {
 			if made.files[p.stage.Root+path[len(trial.Mirror):]], err = os.ReadFile(path); err != nil {
 				return nil, "", err
@@ -134,7 +134,7 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 }
 
 // stamps returns when each regular file was written. It removes tsc's records, by which a build could skip its work.
-func stamps(root string) map[string]time.Time {
+func (p *part) stamps(root string) map[string]time.Time {
 	all := map[string]time.Time{}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -142,7 +142,7 @@ func stamps(root string) map[string]time.Time {
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
 		case strings.HasSuffix(path, ".tsbuildinfo"):
-			_ = os.Remove(path)
+			_ = p.Scratch.Remove(path)
 		case entry.Type().IsRegular():
 			if info, err := entry.Info(); err == nil {
 				all[path] = info.ModTime()

@@ -70,23 +70,10 @@ func (s *subject) Role(path string) lang.Role {
 	return map[kind]lang.Role{source: lang.Code, test: lang.Test}[s.kindOf(path)]
 }
 
-var loadsSetUp = regexp.MustCompile(`setupFiles|globalSetup|--require|--import|"require":\s*\[| -r `)
-
 // Weakens takes any file but prose and the code under test for something that the tests may read.
 // Where sources hold tests, a change to one may have deleted them.
 func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	imports := lang.Imports{Sources: s.sources, Tests: s.tests, Index: "index", Statement: `["'/]%s(\.\w+)?["']`}
-	for _, in := range s.packages {
-		settings, _ := config.Glob(in.dir, "{vite,vitest,jest}.config.*")
-		for _, name := range append(settings, ".mocharc.json", ".mocharc.js", ".mocharc.cjs", ".mocharc.yml") {
-			imports.Settings = append(imports.Settings, filepath.Join(in.dir, name))
-		}
-		// The manifest names the package's entry point too, so it counts only if it has a set-up for the tests.
-		if manifest := filepath.Join(in.dir, manifestName); lang.Mentions([]string{manifest}, loadsSetUp) {
-			imports.Settings = append(imports.Settings, manifest)
-		}
-	}
-	if s.Role(path) == lang.Code && !s.keepsTestsInSource() && !imports.HelpsTests(path) || lang.IsProse(path) {
+	if s.Role(path) == lang.Code && !s.keepsTestsInSource() || lang.IsProse(path) {
 		return nil, false
 	}
 	return []string{s.root}, false

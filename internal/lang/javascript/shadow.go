@@ -56,7 +56,7 @@ var toolCache = regexp.MustCompile(`^\.(cache|tmp|vite|vite-temp|vitest|experime
 
 // shadow makes the folder to stand for the user's folder from.
 func (p *part) shadow(from, to string, trial sweep.Trial) error {
-	err := os.MkdirAll(to, 0o755)
+	err := p.Scratch.MkdirAll(to)
 	entries, _ := os.ReadDir(from) // there may be none
 	for _, entry := range entries {
 		theirs, ours := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
@@ -65,14 +65,14 @@ func (p *part) shadow(from, to string, trial sweep.Trial) error {
 		case entry.IsDir() && (entry.Name() == ".bin" || entry.Name()[0] == '@'):
 			err = errors.Join(err, p.shadow(theirs, ours, trial))
 		case filepath.Base(from) != ".bin":
-			err = errors.Join(err, os.Symlink(p.endOf(theirs, trial.Mirror), ours))
+			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, trial.Mirror), ours))
 		// A linter would go red at any edit that leaves a constant condition or dead code.
 		case p.isLinter(entry.Name()):
-			err = errors.Join(err, os.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
+			err = errors.Join(err, p.Scratch.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
 		case entry.Type().IsRegular():
 			err = errors.Join(err, p.shadowShim(theirs, ours, trial.Mirror))
 		default:
-			err = errors.Join(err, os.Symlink(p.endOf(theirs, trial.Mirror), ours))
+			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, trial.Mirror), ours))
 		}
 	}
 	return err
@@ -85,7 +85,7 @@ func (p *part) shadowShim(theirs, ours, mirror string) error {
 		path := filepath.Join(filepath.Dir(theirs), string(shimTarget.FindSubmatch(match)[1]))
 		return []byte(shellQuoted(p.endOf(path, mirror)))
 	})
-	return errors.Join(err, os.WriteFile(ours, content, 0o755))
+	return errors.Join(err, p.Scratch.WriteFile(ours, content, 0o755))
 }
 
 var shimTarget = regexp.MustCompile(`"\$basedir/(\.\./[^"]+)"`)

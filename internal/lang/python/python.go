@@ -81,10 +81,7 @@ func (s *subject) Role(path string) lang.Role {
 
 // Weakens takes any file but prose and the code under test for something that the tests may read.
 func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	imports := lang.Imports{
-		Sources: s.sources, Tests: s.tests, Settings: s.conftests(), Index: "__init__", Statement: `(?m)^\s*(from|import)\s.*\b%s\b`,
-	}
-	if (s.Role(path) == lang.Code && !imports.HelpsTests(path) || lang.IsProse(path)) && !s.hasDoctests() {
+	if (s.Role(path) == lang.Code || lang.IsProse(path)) && !s.hasDoctests() {
 		return nil, false
 	}
 	return []string{s.root}, false
