@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/internal/evidence"
+	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/session"

@@ -11,6 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/session"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // Clocks lists the readings of the wall clock, and runs the tests with the clock set ahead.
@@ -27,7 +28,7 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		result.Subject.Toolchain = p.Describe(&j.Result.Scope)
 		stage := p.Stage(nil, lang.Narrowing{})
 		stage.Tests = "tests" // whatever the detectors, since only a runner that naysay knows can be given a clock
-		var suites []clocks.Suite
+		var suites []trial.Suite
 		for _, subject := range p.Subjects {
 			clocked, ok := subject.(lang.Clocked)
 			if !ok {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 // These tests break a tool, a file or the run itself. The cause must come out, and no score.

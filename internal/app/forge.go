@@ -7,9 +7,9 @@ import (
 
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/own"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Forge lies to a verifier. What the options leave open comes from the config.

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/session"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 var goProject = files{

@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/session"
-	"github.com/naysay/naysay/internal/shard"
+	"github.com/naysay/naysay/internal/session/shard"
 	"github.com/naysay/naysay/internal/usage"
 )
 

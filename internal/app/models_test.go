@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/adversary"
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/review"
+	"github.com/naysay/naysay/internal/review/adversary"
 	"github.com/naysay/naysay/internal/review/edits"
+	"github.com/naysay/naysay/internal/review/llm"
 	"github.com/naysay/naysay/internal/session"
 )
 

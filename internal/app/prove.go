@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/universe"
 	"github.com/naysay/naysay/internal/usage"
@@ -49,8 +49,8 @@ func Prove(ctx context.Context, request session.Request, options ProveOptions) (
 	if err != nil {
 		return nil, err
 	}
-	schemaPath := scratch.From(filepath.Dir(modelPath), model.Universe)
-	schema, err := readSchema(schemaPath, scratch.From(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
+	schemaPath := fspath.From(filepath.Dir(modelPath), model.Universe)
+	schema, err := readSchema(schemaPath, fspath.From(filepath.Dir(options.Model), model.Universe), model, cmp.Or(options.MaxStates, DefaultMaxStates))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Prove(ctx context.Context, request session.Request, options ProveOptions) (
 		}
 	}
 	for _, input := range inputs {
-		if scratch.SameFile(input, request.Output) {
+		if fspath.SameFile(input, request.Output) {
 			return nil, usage.Errorf("--json would replace %s, which this run reads", input).WithHint("give --json a file of its own")
 		}
 	}

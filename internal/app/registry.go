@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
+	"github.com/naysay/naysay/internal/evidence/registry"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/registry"
 	"github.com/naysay/naysay/internal/session"
 )
 

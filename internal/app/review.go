@@ -5,13 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/review"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/review/llm"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -20,11 +19,11 @@ import (
 func reviewing(ctx context.Context, request session.Request, work func(context.Context, *session.Session, *review.Ledger, *review.Result) (string, error)) (*review.Result, error) {
 	r := review.NewResult()
 	outcome, err := session.Perform(ctx, "review", request, func(ctx context.Context, j *session.Session) error {
-		ledger, err := review.Open(j.Config.Root, config.Relative(j.Dir, j.Config.Root))
+		ledger, err := review.Open(j.Config.Root, fspath.Relative(j.Dir, j.Config.Root))
 		if err != nil {
 			return err
 		}
-		if scratch.Within(filepath.Join(j.Config.Root, review.Folder), j.Resolve(j.Output)) && strings.HasPrefix(filepath.Base(j.Output), "review.") {
+		if fspath.Within(filepath.Join(j.Config.Root, review.Folder), j.Resolve(j.Output)) && strings.HasPrefix(filepath.Base(j.Output), "review.") {
 			return usage.Errorf("--json would replace the ledger").WithHint("give --json a file of its own")
 		}
 		id, err := work(ctx, j, ledger, r)
@@ -146,8 +145,8 @@ func Decide(ctx context.Context, request session.Request, id, word, actor, reaso
 // exclusionFor looks at the code as it is now, which the ledger cannot know. The decision stands whatever it finds.
 func exclusionFor(ctx context.Context, j *session.Session, f *review.Finding, reason string) string {
 	// A shell script is in scope only if it is named.
-	if path := filepath.Join(j.Config.Root, f.File); scratch.Exists(path) {
-		j.Asked.Patterns = []string{config.Relative(j.Dir, path)}
+	if path := filepath.Join(j.Config.Root, f.File); fspath.Exists(path) {
+		j.Asked.Patterns = []string{fspath.Relative(j.Dir, path)}
 	}
 	_ = j.Find(ctx) // if it fails early, there are no mutants
 	if m, err := session.ByID(j.Result.Mutants, f.Mutant); err == nil {

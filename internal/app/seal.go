@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/evidence/receipt"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/receipt"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"

@@ -6,8 +6,8 @@ package app
 import (
 	"context"
 
-	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/evidence"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
@@ -49,7 +49,7 @@ func Pin(ctx context.Context, request session.Request, uncaught bool) (result *m
 			}
 		}
 		path, _, err := pin()
-		lock = config.Relative(j.Dir, path)
+		lock = fspath.Relative(j.Dir, path)
 		return err
 	})
 	return result, lock, err

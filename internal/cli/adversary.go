@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/adversary"
+	"github.com/naysay/naysay/internal/review/adversary"
 	"github.com/naysay/naysay/internal/review/edits"
 )
 

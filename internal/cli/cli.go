@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/naysay/naysay/internal/files/overwrite"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/overwrite"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/session"

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/naysay/naysay/internal/lang/languages"
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mcp"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 var completionExamples = map[string]string{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/llm"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 const modelHelp = `The model is a command after --, which takes the request on standard input and

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/evidence/receipt"
+	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/files/overwrite"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/overwrite"
-	"github.com/naysay/naysay/internal/receipt"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/usage"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/naysay/naysay/internal/evidence/receipt"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/receipt"
 )
 
 // commit commits all that is in the current folder, which need not yet be a repository.

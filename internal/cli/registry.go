@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/app"
-	"github.com/naysay/naysay/internal/registry"
+	"github.com/naysay/naysay/internal/evidence/registry"
 )
 
 func (in *invocation) registry() *cobra.Command {

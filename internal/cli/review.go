@@ -8,8 +8,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/naysay/naysay/internal/app"
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/review"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 func (in *invocation) review() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // pythonTools returns a virtual environment with pytest and its plugins, which

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/internal/evidence"
+	"github.com/naysay/naysay/internal/evidence/bundle"
 )
 
 func (in *invocation) verify() *cobra.Command {

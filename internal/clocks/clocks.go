@@ -20,44 +20,9 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
-
-// A Suite is the tests that run in one process.
-type Suite interface {
-	Name() string
-	// Mirrored reports whether the suite must never run in the subject's own folder.
-	Mirrored() bool
-	// Run returns an error only if the suite could not be run at all.
-	Run(ctx context.Context, trial Trial) (*Outcome, error)
-}
-
-// A Trial is one run of a suite.
-type Trial struct {
-	Ahead time.Duration
-	// Without names top-level tests to leave out.
-	Without []string
-	// Mirror stands in for the subject's root, unless it is empty.
-	Mirror string
-	// Home is a folder that goes with the mirror.
-	Home    string
-	TempDir string
-	Limits  proc.Limits
-}
-
-// An Outcome is what a trial showed.
-type Outcome struct {
-	// Failures is empty if, and only if, the run was green.
-	Failures []Failure
-	// CutShort says that some tests may not have had their turn.
-	CutShort bool
-	// Passed and Skipped are the tests without subtests.
-	Passed  int
-	Skipped []string
-	// Clocks has what the processes of the trial took the time to be as they started.
-	Clocks  []time.Time
-	Elapsed time.Duration
-}
 
 // ReadSeen reads a file in which processes have written what time they saw, in seconds.
 func ReadSeen(path string) (clocks []time.Time) {
@@ -82,14 +47,14 @@ type Options struct {
 }
 
 // Run judges the suites. An error that is a *mutant.Invalid says why there is no verdict.
-func Run(ctx context.Context, suites []Suite, options Options) (Report, error) {
+func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, error) {
 	var report Report
 	if len(suites) == 0 {
 		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
 	}
 	// A tree that is too large, or that we cannot read whole, is not mirrored.
 	snapshot, err := scratch.Snap(options.Root, nil, string(options.Scratch))
-	if err != nil && slices.ContainsFunc(suites, Suite.Mirrored) {
+	if err != nil && slices.ContainsFunc(suites, func(s trial.Suite) bool { return s.Traits().Mirrored }) {
 		return report, fmt.Errorf("copying %s: %w", options.Root, err)
 	}
 	rooms := make(chan *room, options.Workers)

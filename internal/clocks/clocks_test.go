@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A script is a suite whose runs go by its letters, and are green once those have run out.
@@ -25,20 +26,22 @@ type script struct {
 
 var errBroken = errors.New("exec format error")
 
-func (s *script) Name() string   { return "pkg" }
-func (s *script) Mirrored() bool { return s.mirrored }
+func (s *script) Name() string         { return "pkg" }
+func (s *script) Traits() trial.Traits { return trial.Traits{Mirrored: s.mirrored} }
+func (*script) Detector() string       { return "tests" }
+func (*script) Reaches(int) bool       { return true }
 
-func (s *script) Run(_ context.Context, trial Trial) (*Outcome, error) {
+func (s *script) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	if s.made++; s.made == s.faultAt {
 		return nil, errBroken
 	}
-	o := &Outcome{Passed: 1, Clocks: []time.Time{time.Now().Add(trial.Ahead)}}
+	o := &trial.Outcome{Passed: 1, Clocks: []time.Time{time.Now().Add(tr.Ahead)}}
 	if s.made > len(s.runs) {
 		return o, nil
 	}
 	switch letter := s.runs[s.made-1 : s.made]; letter {
 	case "a", "b", "A":
-		o.Failures, o.CutShort = []Failure{{Test: "Test" + strings.ToUpper(letter)}}, letter == "A"
+		o.Failures, o.CutShort = []trial.Failure{{Test: "Test" + strings.ToUpper(letter)}}, letter == "A"
 	case "s":
 		o.Passed, o.Skipped = 0, []string{"TestA"}
 	case "n":
@@ -68,7 +71,7 @@ func TestFindings(t *testing.T) {
 		".AA.bb.":  {red: "TestA[{a day 1}]TestB[{a day 1}]"},
 		".AA.bbb":  {red: "TestA[{a day 1}]", unjudged: "TestB[{a day 1}]"},
 	} {
-		r, err := Run(t.Context(), []Suite{&script{runs: runs}}, options(t))
+		r, err := Run(t.Context(), []trial.Suite{&script{runs: runs}}, options(t))
 		if err != nil || findings(r.Red) != want.red || findings(r.Unjudged) != want.unjudged || strings.Join(r.InPlace, "") != want.inPlace {
 			t.Errorf("%q: got red %s, unjudged %s, in place %v and %v; want %+v", runs, findings(r.Red), findings(r.Unjudged), r.InPlace, err, want)
 		}
@@ -86,7 +89,7 @@ func TestRefusals(t *testing.T) {
 		".aa.b..": "TestB in pkg fails in some runs and passes in others, a year ahead",
 		".bA.":    "TestB in pkg fails in some runs and passes in others, a day ahead",
 	} {
-		if r, err := Run(t.Context(), []Suite{&script{runs: runs}}, options(t)); err == nil || !strings.Contains(err.Error(), want) || r.Controls != nil {
+		if r, err := Run(t.Context(), []trial.Suite{&script{runs: runs}}, options(t)); err == nil || !strings.Contains(err.Error(), want) || r.Controls != nil {
 			t.Errorf("%q: got %v and the controls %v, want %q", runs, err, r.Controls, want)
 		}
 	}
@@ -99,7 +102,7 @@ func TestARunThatCannotBeMadeIsTheError(t *testing.T) {
 	const runs = "a..aa.."
 	o := options(t)
 	for n := range len(runs) {
-		if r, err := Run(t.Context(), []Suite{&script{runs: runs, faultAt: n + 1}}, o); !errors.Is(err, errBroken) || r.Controls != nil {
+		if r, err := Run(t.Context(), []trial.Suite{&script{runs: runs, faultAt: n + 1}}, o); !errors.Is(err, errBroken) || r.Controls != nil {
 			t.Errorf("run %d: got %v and the controls %v", n+1, err, r.Controls)
 		}
 	}
@@ -120,7 +123,7 @@ func TestFoldersThatCannotBeUsed(t *testing.T) {
 			t.Fatal(err)
 		}
 		o.Root, o.Dir = filepath.Join(o.Root, c.root), filepath.Join(o.Dir, c.dir)
-		if _, err := Run(t.Context(), []Suite{s}, o); err == nil || !strings.Contains(err.Error(), c.want) || s.made > 0 {
+		if _, err := Run(t.Context(), []trial.Suite{s}, o); err == nil || !strings.Contains(err.Error(), c.want) || s.made > 0 {
 			t.Errorf("%+v: got %v after %d runs", c, err, s.made)
 		}
 	}

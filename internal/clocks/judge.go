@@ -8,7 +8,8 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A room is one worker's place to run tests in.
@@ -20,12 +21,12 @@ type room struct {
 
 // A judge runs one suite, and never two trials of it at once: they might share a port.
 type judge struct {
-	Suite
+	trial.Suite
 	room    *room
 	limits  proc.Limits
 	inPlace bool
 
-	base          *Outcome
+	base          *trial.Outcome
 	red, unjudged []*Finding
 	passed        map[Offset]int
 	runs          int
@@ -36,7 +37,7 @@ const timeFloor, timeFactor = 10 * time.Second, 5
 
 func (j *judge) baseline(ctx context.Context) (err error) {
 	j.base, err = j.run(ctx, today, nil)
-	if err == nil && len(j.base.Failures) > 0 && !j.inPlace && !j.Mirrored() {
+	if err == nil && len(j.base.Failures) > 0 && !j.inPlace && !j.Traits().Mirrored {
 		// It may need what a mirror lacks, such as .git or a neighbouring folder.
 		j.inPlace = true
 		j.base, err = j.run(ctx, today, nil)
@@ -67,7 +68,7 @@ func (j *judge) travel(ctx context.Context) error {
 			j.passed[offset] = outcome.Passed
 			for _, name := range outcome.Skipped {
 				if !slices.Contains(j.base.Skipped, name) {
-					j.note(&j.unjudged, Failure{Test: name}, offset)
+					j.note(&j.unjudged, trial.Failure{Test: name}, offset)
 				}
 			}
 			more = false
@@ -85,7 +86,7 @@ func (j *judge) travel(ctx context.Context) error {
 }
 
 // confirm records the failures that the clock is to blame for.
-func (j *judge) confirm(ctx context.Context, offset Offset, without []string, failures []Failure) error {
+func (j *judge) confirm(ctx context.Context, offset Offset, without []string, failures []trial.Failure) error {
 	again, err := j.run(ctx, offset, without)
 	if err != nil {
 		return err
@@ -98,10 +99,10 @@ func (j *judge) confirm(ctx context.Context, offset Offset, without []string, fa
 		return j.flaky(control.Failures[0], "with the real clock")
 	}
 	// The control vouches for a test only if it did not crash sooner than the run ahead.
-	vouches := !control.CutShort || !slices.ContainsFunc(control.Failures, func(f Failure) bool { return !f.among(failures) })
+	vouches := !control.CutShort || !slices.ContainsFunc(control.Failures, func(f trial.Failure) bool { return !among(f, failures) })
 	for _, failure := range failures {
-		switch repeats := failure.among(again.Failures); {
-		case failure.among(control.Failures):
+		switch repeats := among(failure, again.Failures); {
+		case among(failure, control.Failures):
 			j.note(&j.unjudged, failure, offset)
 		case repeats && vouches:
 			j.note(&j.red, failure, offset)
@@ -118,11 +119,11 @@ func (j *judge) confirm(ctx context.Context, offset Offset, without []string, fa
 	return nil
 }
 
-func (f Failure) among(failures []Failure) bool {
-	return slices.ContainsFunc(failures, func(other Failure) bool { return other.Test == f.Test })
+func among(f trial.Failure, failures []trial.Failure) bool {
+	return slices.ContainsFunc(failures, func(other trial.Failure) bool { return other.Test == f.Test })
 }
 
-func (j *judge) note(findings *[]*Finding, failure Failure, offset Offset) {
+func (j *judge) note(findings *[]*Finding, failure trial.Failure, offset Offset) {
 	i := slices.IndexFunc(*findings, func(f *Finding) bool { return f.Test == failure.Test })
 	if i < 0 {
 		i, *findings = len(*findings), append(*findings, &Finding{Suite: j.Name(), Failure: failure})
@@ -132,12 +133,12 @@ func (j *judge) note(findings *[]*Finding, failure Failure, offset Offset) {
 	f.Subtests = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Subtests, failure.Subtests))))
 }
 
-func (j *judge) flaky(failure Failure, when string) error {
+func (j *judge) flaky(failure trial.Failure, when string) error {
 	return mutant.Invalidf(mutant.BaselineFlaky, "%s fails in some runs and passes in others, %s", j.culprit(failure), when).
 		WithHint("fix it, or leave it out with --skip; if packages share a port or a database, pass -j 1").WithOutput(failure.Output)
 }
 
-func (j *judge) culprit(failure Failure) string {
+func (j *judge) culprit(failure trial.Failure) string {
 	if failure.Test == "" {
 		return j.Name()
 	}
@@ -145,20 +146,20 @@ func (j *judge) culprit(failure Failure) string {
 }
 
 // run makes one trial in clean folders, and checks its clock.
-func (j *judge) run(ctx context.Context, offset Offset, without []string) (*Outcome, error) {
-	trial := Trial{Ahead: offset.duration(), Without: without, TempDir: j.room.temp, Limits: j.limits}
-	if err := cmp.Or(j.room.in.Remove(trial.TempDir), j.room.in.MkdirAll(trial.TempDir)); err != nil {
+func (j *judge) run(ctx context.Context, offset Offset, without []string) (*trial.Outcome, error) {
+	tr := trial.Trial{Ahead: offset.duration(), Without: without, TempDir: j.room.temp, Limits: j.limits}
+	if err := cmp.Or(j.room.in.Remove(tr.TempDir), j.room.in.MkdirAll(tr.TempDir)); err != nil {
 		return nil, err
 	}
 	if !j.inPlace {
 		if err := j.room.mirror.Restore(); err != nil {
 			return nil, err
 		}
-		trial.Mirror, trial.Home = j.room.mirror.Root, j.room.mirror.Home
+		tr.Mirror, tr.Home = j.room.mirror.Root, j.room.mirror.Home
 	}
 	j.runs++
 	began := time.Now()
-	outcome, err := j.Run(ctx, trial)
+	outcome, err := j.Run(ctx, tr)
 	if err != nil || offset == today {
 		return outcome, err
 	}

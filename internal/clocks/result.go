@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // An Offset is how far ahead the clock is set.
@@ -72,14 +73,6 @@ type Report struct {
 // A Finding is a test, and the offsets at which something became of it.
 type Finding struct {
 	Suite string `json:"suite"`
-	Failure
+	trial.Failure
 	Offsets []Offset `json:"offsets"`
-}
-
-// A Failure is one test's part in a red run.
-type Failure struct {
-	// Test is empty if the process failed outside any test.
-	Test     string   `json:"test" redact:""`
-	Subtests []string `json:"subtests,omitempty" redact:""`
-	Output   string   `json:"output,omitempty" redact:""`
 }

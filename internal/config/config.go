@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/naysay/naysay/internal/llm"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 // The files that naysay keeps in a project's root.
@@ -103,7 +104,7 @@ func Load(dir string) (*Config, error) {
 		return nil, err
 	}
 	path := filepath.Join(root, FileName)
-	name := Relative(dir, path)
+	name := fspath.Relative(dir, path)
 	text, err := ReadText(path, name, maxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Config{Root: root}, nil

@@ -4,13 +4,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/glob"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/glob"
 )
 
 // IsFixture reports whether a file, which may be gone, is a detector's input or part of one.
 // Its name does not tell: a fixture may look like prose, or like source.
 func (c *Config) IsFixture(path string) bool {
-	covers := func(pattern string) bool { return glob.Covers(pattern, Relative(c.Root, path)) }
+	covers := func(pattern string) bool { return glob.Covers(pattern, fspath.Relative(c.Root, path)) }
 	return slices.ContainsFunc(c.Detectors, func(d Detector) bool { return slices.ContainsFunc(slices.Concat(d.Inputs, d.Valid), covers) })
 }
 

@@ -1,6 +1,6 @@
 package config
 
-import "github.com/naysay/naysay/internal/glob"
+import "github.com/naysay/naysay/internal/files/glob"
 
 // Glob returns what one of the config's globs matches: see [glob.Find].
 func Glob(root, pattern string) ([]string, error) { return glob.Find(root, pattern) }

@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/naysay/naysay/internal/strictjson"
+	"github.com/naysay/naysay/internal/files/strictjson"
 	"github.com/naysay/naysay/internal/usage"
 )
 

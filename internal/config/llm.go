@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"github.com/naysay/naysay/internal/llm"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 // readModel reads the [model] table, which names the language model for review and adversary.

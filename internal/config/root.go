@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -50,7 +51,7 @@ func holds(folder string, names ...string) bool {
 func checkNames(dir, folder string) error {
 	for _, name := range []string{FileName, LockName} {
 		if actual := spelling(folder, name); actual != name {
-			return usage.Errorf("%s: the file's name must be in lower case", Relative(dir, filepath.Join(folder, actual))).
+			return usage.Errorf("%s: the file's name must be in lower case", fspath.Relative(dir, filepath.Join(folder, actual))).
 				WithHint("rename it to %s", name)
 		}
 	}
@@ -90,12 +91,4 @@ func (c *Config) checkFloors() error {
 		}
 	}
 	return nil
-}
-
-// Relative returns path as seen from dir, with forward slashes. Both are absolute.
-func Relative(dir, path string) string {
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }

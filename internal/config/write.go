@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/files/atomicfile"
 )
 
 // table writes an array's table from pairs of a key and a value. An empty operator is left out.

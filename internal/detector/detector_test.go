@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func setting(t *testing.T, files map[string]string) Setting {

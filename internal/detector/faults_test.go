@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestAnInterruptIsNoStartError(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/glob"
+	"github.com/naysay/naysay/internal/files/glob"
 )
 
 // A Fixture is a file or a folder for a verifier to judge.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestFixtures(t *testing.T) {

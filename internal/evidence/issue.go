@@ -11,13 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/bundle"
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/evidence/receipt"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/receipt"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -61,9 +60,9 @@ func PlanReceipt(ctx context.Context, j *session.Session) (_ *Plan, err error) {
 		return nil, err
 	}
 	top := i.tree.Top
-	i.source = receipt.Source{Commit: i.tree.Commit, Dir: config.Relative(top, j.Dir), Config: config.Relative(top, j.Config.Root)}
-	if scratch.Within(top, i.dir) {
-		i.source.Receipt = config.Relative(top, i.dir)
+	i.source = receipt.Source{Commit: i.tree.Commit, Dir: fspath.Relative(top, j.Dir), Config: fspath.Relative(top, j.Config.Root)}
+	if fspath.Within(top, i.dir) {
+		i.source.Receipt = fspath.Relative(top, i.dir)
 	}
 	if dirt := dirt(&j.Request, i.tree, i.dir); len(dirt) > 0 {
 		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(dirt, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
@@ -92,12 +91,12 @@ func dirt(r *session.Request, w *git.WorkTree, bundle string, others ...string) 
 	const most = 5
 	for _, path := range w.Changed {
 		if filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path)) {
-			lines = append(lines, config.Relative(w.Top, path)+" has changes, or is hidden from git status")
+			lines = append(lines, fspath.Relative(w.Top, path)+" has changes, or is hidden from git status")
 		}
 	}
 	for _, path := range w.Untracked {
 		if !ours(r, path, bundle, others...) {
-			lines = append(lines, config.Relative(w.Top, path)+" is untracked")
+			lines = append(lines, fspath.Relative(w.Top, path)+" is untracked")
 		}
 	}
 	if len(lines) > most {

@@ -6,11 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/evidence/receipt"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/receipt"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
@@ -24,7 +23,7 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
 		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
 	}
-	if !scratch.Within(top, request.Dir) {
+	if !fspath.Within(top, request.Dir) {
 		return nil, vac.Reason{Name: receipt.Malformed, Path: receipt.SweepFile, Detail: "/source/dir leads out of the source by a link"}
 	}
 	if err := r.CheckPatterns(); err != nil {
@@ -69,7 +68,7 @@ func rerunSome(ctx context.Context, j *session.Session, top string, r *receipt.R
 		}
 		n = len(j.Result.Mutants)
 	}
-	if err := r.CheckPopulation(j.Result, known, j.Gate().Floors, config.Relative(top, j.Config.Root)); err != nil {
+	if err := r.CheckPopulation(j.Result, known, j.Gate().Floors, fspath.Relative(top, j.Config.Root)); err != nil {
 		if r.Naysay != j.Version && !slices.Equal(j.Result.Scope.Operators, r.Scope.Operators) {
 			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the operators of the two versions: %v", err).
 				WithHint("replay with the version of naysay that made the receipt, %s", r.Naysay)

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/evidence/receipt"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/receipt"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
@@ -87,7 +87,7 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 		return "", err
 	default:
 		clues = []string{"it is not the top of a git checkout, so every file in it counts"}
-		if others, err = scratch.FilesBelow(top, func(string) bool { return false }); err != nil {
+		if others, err = fspath.FilesBelow(top, func(string) bool { return false }); err != nil {
 			return "", err
 		}
 	}

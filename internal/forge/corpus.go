@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/files/atomicfile"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Steering is a sweep of the verifier, with fixtures in a folder as its only detector.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A steering has one fixture, which fires one site.

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/forge/tamper"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestAFailureOfTheUsersOwnPartsIsNamed(t *testing.T) {

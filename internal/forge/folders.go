@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -21,7 +21,7 @@ func (o Options) CheckOutputs(resolve func(path string) string) error {
 			return usage.Errorf("%s: %s is not a folder", flag, dir).WithHint("name a folder, or a path where one can be made")
 		}
 		for _, input := range o.Inputs {
-			if scratch.Within(resolve(input), resolve(dir)) {
+			if fspath.Within(resolve(input), resolve(dir)) {
 				return usage.Errorf("%s: %s lies in the input %s, which is never changed", flag, dir, input).WithHint("name a folder outside the inputs")
 			}
 			// The findings of an earlier run are cleared away.

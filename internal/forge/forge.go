@@ -19,8 +19,8 @@ import (
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Options say what to forge.

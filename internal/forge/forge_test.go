@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 type silent struct{}

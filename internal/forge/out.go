@@ -14,12 +14,13 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A finding's folder has its input in a folder of its own, so that no name can clash with these.
@@ -59,7 +60,7 @@ func readSaved(dir string) (map[string]saved, error) {
 func isFinding(out, path string) bool {
 	earlier, _ := readSaved(out)
 	for folder := range earlier {
-		if scratch.Within(folder, path) {
+		if fspath.Within(folder, path) {
 			return true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Diff compares the merge base of ref and HEAD with the work tree: what is

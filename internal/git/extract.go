@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Extract writes the tree of d's merge base to an empty folder, ready to build: where the

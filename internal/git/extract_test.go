@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // contents lists a tree as "file=text", "script*=text" and "link>target".

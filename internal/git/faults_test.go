@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // interpose puts a git on the PATH that first runs the script in $FAULT if its arguments and $GIT_DIR match $WHEN.

@@ -5,10 +5,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/filetype"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // garbage is valid in no language.
@@ -23,32 +24,32 @@ const padding = 2000
 func (s *Stage) CorruptBySyntax(language string) { s.keepsText[language] = true }
 
 // Edited returns what a mutant's file holds after an edit that is not woven.
-func (s *Stage) Edited(m int, edit sweep.Edit) ([]byte, error) {
+func (s *Stage) Edited(m int, edit trial.Edit) ([]byte, error) {
 	content, _ := os.ReadFile(s.PathOf(m))
 	return s.apply(content, m, edit, padding)
 }
 
 // EditedFiles returns, by path, what a trial's edits make of the files that its mirror has a copy of.
-func (s *Stage) EditedFiles(trial sweep.Trial) (files map[string][]byte, err error) {
-	if !IsPlain(trial) {
+func (s *Stage) EditedFiles(tr trial.Trial) (files map[string][]byte, err error) {
+	if !IsPlain(tr) {
 		return nil, nil
 	}
 	files = map[string][]byte{}
 	// The last edit of a file comes first, so that the offsets of the others still hold.
-	for _, m := range slices.SortedFunc(slices.Values(trial.Mutants), func(a, b int) int { return s.Mutants[b].Start - s.Mutants[a].Start }) {
+	for _, m := range slices.SortedFunc(slices.Values(tr.Mutants), func(a, b int) int { return s.Mutants[b].Start - s.Mutants[a].Start }) {
 		path := s.PathOf(m)
-		if !s.Mirrors(trial, path) {
+		if !s.Mirrors(tr, path) {
 			continue
 		}
 		if files[path] == nil {
 			files[path], _ = os.ReadFile(path)
 		}
-		if files[path], err = s.apply(files[path], m, trial.Edit, padding/len(trial.Mutants)); err != nil {
+		if files[path], err = s.apply(files[path], m, tr.Edit, padding/len(tr.Mutants)); err != nil {
 			return nil, err
 		}
 	}
-	if trial.Edit == sweep.Padded && !slices.ContainsFunc(trial.Mutants, s.isInCode) {
-		s.padHost(trial, files)
+	if tr.Edit == trial.Padded && !slices.ContainsFunc(tr.Mutants, s.isInCode) {
+		s.padHost(tr, files)
 	}
 	return files, nil
 }
@@ -59,9 +60,9 @@ func (s *Stage) isInCode(m int) bool { return filetype.IsCode(s.PathOf(m), Head(
 const mostPadded = 100
 
 // padHost pads the project's code. A mutant in a schema or in settings may leave some of that unreached.
-func (s *Stage) padHost(trial sweep.Trial, files map[string][]byte) {
+func (s *Stage) padHost(tr trial.Trial, files map[string][]byte) {
 	paths := slices.DeleteFunc(slices.Clone(s.Walk(s.Root)), func(path string) bool {
-		return IsTestPath(config.Relative(s.Root, path)) || s.Config.IsFixture(path) || !filetype.IsCode(path, nil) || !s.Mirrors(trial, path)
+		return IsTestPath(fspath.Relative(s.Root, path)) || s.Config.IsFixture(path) || !filetype.IsCode(path, nil) || !s.Mirrors(tr, path)
 	})
 	n := min(len(paths), mostPadded)
 	for i := range n {
@@ -71,21 +72,21 @@ func (s *Stage) padHost(trial sweep.Trial, files map[string][]byte) {
 	}
 }
 
-func (s *Stage) apply(content []byte, m int, edit sweep.Edit, leastPadding int) ([]byte, error) {
+func (s *Stage) apply(content []byte, m int, edit trial.Edit, leastPadding int) ([]byte, error) {
 	switch mut := s.Mutants[m]; {
 	case len(content) < mut.End || string(content[mut.Start:mut.End]) != mut.Original:
 		return nil, mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep", mut.File)
-	case edit == sweep.Untidy:
+	case edit == trial.Untidy:
 		return filetype.Untidy(mut.File, content), nil
-	case edit == sweep.Stubbed:
+	case edit == trial.Stubbed:
 		return filetype.Stubbed(mut.File, content), nil
-	case edit == sweep.Padded:
+	case edit == trial.Padded:
 		// A floor may hold for each file, so each grows to several times its size.
 		return filetype.Padded(mut.File, content, max(leastPadding, 4*bytes.Count(content, []byte("\n")))), nil
-	case edit == sweep.SyntaxError, edit == sweep.Corrupt && s.keepsText[mut.Language]:
+	case edit == trial.SyntaxError, edit == trial.Corrupt && s.keepsText[mut.Language]:
 		line := bytes.LastIndexByte(content[:mut.Start], '\n') + 1
 		return slices.Concat(content[:line], []byte(garbage+"\n"), content[line:]), nil
-	case edit == sweep.Corrupt:
+	case edit == trial.Corrupt:
 		return []byte("\x00" + garbage + "\n"), nil
 	default:
 		return mut.Apply(content), nil
@@ -111,8 +112,8 @@ func (s *Stage) classify(build *sweep.Build) {
 }
 
 // breaksData returns a complaint if the user's edit breaks the syntax of a data file.
-func (s *Stage) breaksData(m int, edit sweep.Edit) (string, error) {
-	if edit != sweep.Plain || !isUsers(s.Mutants[m]) {
+func (s *Stage) breaksData(m int, edit trial.Edit) (string, error) {
+	if edit != trial.Plain || !isUsers(s.Mutants[m]) {
 		return "", nil
 	}
 	before, _ := os.ReadFile(s.PathOf(m))

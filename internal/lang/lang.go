@@ -10,8 +10,9 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Language finds its part of a project.
@@ -119,9 +120,9 @@ type Inputs struct {
 // A Part applies one subject's mutants, and supplies its tests.
 type Part interface {
 	// Build weaves what it can into build. It returns the subject's own tests, if the stage wants them.
-	Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, error)
+	Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error)
 	// Viable returns a complaint if the subject does not build with a plain edit, which may be to any file.
-	Viable(ctx context.Context, m int, edit sweep.Edit) (complaint string, err error)
+	Viable(ctx context.Context, m int, edit trial.Edit) (complaint string, err error)
 	// Release drops whatever was built for one mutant alone.
 	Release(m int)
 	// Prepare readies a run of any suite for meeting this part's code.
@@ -131,18 +132,18 @@ type Part interface {
 // An Adopter is a Part that knows some test commands, and runs them better than a shell would.
 type Adopter interface {
 	// Adopt returns no suite for a command that it does not know.
-	Adopt(ctx context.Context, detector config.Detector) ([]sweep.Suite, error)
+	Adopt(ctx context.Context, detector config.Detector) ([]trial.Suite, error)
 }
 
 // A Builder is a Part that can make the program of a detector with a build key.
 type Builder interface {
 	// Program returns the program's path, or "" if the package is not this part's.
-	Program(ctx context.Context, detector config.Detector, trial sweep.Trial) (string, error)
+	Program(ctx context.Context, detector config.Detector, tr trial.Trial) (string, error)
 }
 
 // A Clocked subject can run its tests with the clock set ahead.
 type Clocked interface {
 	// Readings lists where the code in scope reads the wall clock with no way to inject one.
 	Readings(ctx context.Context) ([]clocks.Reading, error)
-	ClockSuites(ctx context.Context, stage *Stage) ([]clocks.Suite, error)
+	ClockSuites(ctx context.Context, stage *Stage) ([]trial.Suite, error)
 }

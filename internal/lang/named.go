@@ -3,8 +3,8 @@ package lang
 import (
 	"slices"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // Named is most of a Subject for a language that has no tests of its own, and
@@ -51,7 +51,7 @@ func (n *Named) naming(p *Pattern) bool { return n.Only == n.Name || !p.Default 
 
 // Takes reports whether a pattern lets in a file that the config names. With no pattern given, even a hidden one is in.
 func (n *Named) Takes(p *Pattern, path string) bool {
-	return p.Covers(path) || p.Default && scratch.Within(p.Path, path)
+	return p.Covers(path) || p.Default && fspath.Within(p.Path, path)
 }
 
 func (n *Named) Covers(path string) bool {

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/lang/probe/woven"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A Run is a trial under way: its switch is set, and its plain edit made.
 type Run struct {
-	sweep.Trial
+	trial.Trial
 	// SwitchPath is in the trial's Home, if it has one, under a name that woven code knows.
 	SwitchPath string
 	// Env is added to the environment, and Path goes in front of PATH.
@@ -33,12 +33,12 @@ type Run struct {
 }
 
 // Begin readies a trial of a suite that has so many tests with markers of their own. The caller must End it.
-func (s *Stage) Begin(trial sweep.Trial, markers int) (_ *Run, err error) {
-	r := s.NewRun(trial)
-	if r.SwitchPath = filepath.Join(trial.Home, "switch"); trial.Home == "" {
+func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
+	r := s.NewRun(tr)
+	if r.SwitchPath = filepath.Join(tr.Home, "switch"); tr.Home == "" {
 		r.SwitchPath = s.NewPath("s")
 	}
-	if err := s.EditMirror(trial); err != nil {
+	if err := s.EditMirror(tr); err != nil {
 		return nil, err
 	}
 	for _, part := range s.parts {
@@ -46,12 +46,12 @@ func (s *Stage) Begin(trial sweep.Trial, markers int) (_ *Run, err error) {
 			return nil, err
 		}
 	}
-	settings := s.settings(trial, markers)
+	settings := s.settings(tr, markers)
 	if r.sw, err = probe.Create(r.SwitchPath, settings); err != nil {
 		return nil, err
 	}
-	if s.logs && trial.Home != "" {
-		if r.log, err = probe.CreateLog(trial.Home, settings); err != nil {
+	if s.logs && tr.Home != "" {
+		if r.log, err = probe.CreateLog(tr.Home, settings); err != nil {
 			r.sw.Remove()
 			return nil, err
 		}
@@ -70,21 +70,21 @@ func (r *Run) End() {
 	r.sw, r.log = nil, nil
 }
 
-func (s *Stage) settings(trial sweep.Trial, markers int) probe.Settings {
+func (s *Stage) settings(tr trial.Trial, markers int) probe.Settings {
 	settings := probe.Settings{
-		Modes: make([]byte, len(s.Mutants)), Tests: markers, Recording: trial.Record,
-		CrashInTest: trial.Edit == sweep.WovenCrash && len(trial.Mutants) == 0,
+		Modes: make([]byte, len(s.Mutants)), Tests: markers, Recording: tr.Record,
+		CrashInTest: tr.Edit == trial.WovenCrash && len(tr.Mutants) == 0,
 	}
 	for i, m := range s.Mutants {
 		if m.IsRefusal() {
 			settings.Modes[i] = woven.Count
-		} else if trial.Record && len(trial.Mutants) == 0 {
+		} else if tr.Record && len(tr.Mutants) == 0 {
 			settings.Modes[i] = woven.Watch
 		}
 	}
-	for _, m := range trial.Mutants {
+	for _, m := range tr.Mutants {
 		settings.Modes[m] = woven.On
-		if trial.Edit == sweep.WovenCrash {
+		if tr.Edit == trial.WovenCrash {
 			settings.Modes[m] = woven.Crash
 		}
 	}
@@ -93,26 +93,26 @@ func (s *Stage) settings(trial sweep.Trial, markers int) probe.Settings {
 }
 
 // IsPlain reports whether a trial runs source that is not woven.
-func IsPlain(trial sweep.Trial) bool { return trial.Edit.IsPlain() }
+func IsPlain(tr trial.Trial) bool { return tr.Edit.IsPlain() }
 
 // Mirrors reports whether a trial has a copy of its own of a file. A link could lead back into the user's tree.
-func (s *Stage) Mirrors(trial sweep.Trial, path string) bool {
-	real, err := filepath.EvalSymlinks(s.InMirror(trial.Mirror, path))
-	return err == nil && trial.Mirror != "" && scratch.Within(trial.Mirror, real)
+func (s *Stage) Mirrors(tr trial.Trial, path string) bool {
+	real, err := filepath.EvalSymlinks(s.InMirror(tr.Mirror, path))
+	return err == nil && tr.Mirror != "" && fspath.Within(tr.Mirror, real)
 }
 
 // EditMirror makes a trial's plain edits, if it has any.
-func (s *Stage) EditMirror(trial sweep.Trial) error {
-	files, err := s.EditedFiles(trial)
+func (s *Stage) EditMirror(tr trial.Trial) error {
+	files, err := s.EditedFiles(tr)
 	for path, content := range files {
-		err = cmp.Or(err, s.Rewrite(trial, path, content))
+		err = cmp.Or(err, s.Rewrite(tr, path, content))
 	}
 	return err
 }
 
 // Rewrite gives a trial's mirror other content for a file of the project, which need not exist.
-func (s *Stage) Rewrite(trial sweep.Trial, path string, content []byte) error {
-	path = s.InMirror(trial.Mirror, path)
+func (s *Stage) Rewrite(tr trial.Trial, path string, content []byte) error {
+	path = s.InMirror(tr.Mirror, path)
 	mode := os.FileMode(0o755)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
@@ -131,16 +131,16 @@ func (r *Run) Environ() []string {
 }
 
 // NewRun returns a run that has no switch, with some more variables.
-func (s *Stage) NewRun(trial sweep.Trial, env ...string) *Run {
+func (s *Stage) NewRun(tr trial.Trial, env ...string) *Run {
 	// A run in the subject's own folder must not refresh its index.
-	return &Run{Trial: trial, stage: s, Env: append([]string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + trial.TempDir}, env...)}
+	return &Run{Trial: tr, stage: s, Env: append([]string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + tr.TempDir}, env...)}
 }
 
 // pathIn returns the folders of PATH for a mirror. With the project's own among them, a test would run the real script.
 func (s *Stage) pathIn(mirror string) []string {
 	dirs, root := slices.Clone(s.path), s.WorkTree(s.Root)
 	for i, dir := range dirs {
-		if mirror != "" && scratch.Within(root, dir) {
+		if mirror != "" && fspath.Within(root, dir) {
 			dirs[i] = filepath.Join(mirror, dir[len(root):])
 		}
 	}
@@ -178,7 +178,7 @@ func (r *Run) OfMutants(hits map[int]int) map[int]int {
 }
 
 // Read returns what the probes say of the trial as a whole.
-func (r *Run) Read() (*sweep.Outcome, *probe.Reading, error) {
+func (r *Run) Read() (*trial.Outcome, *probe.Reading, error) {
 	reading, err := r.sw.Read()
 	if err != nil {
 		return nil, nil, err
@@ -188,7 +188,7 @@ func (r *Run) Read() (*sweep.Outcome, *probe.Reading, error) {
 		maps.Copy(reading.Hits, r.log.Hits)
 		maps.Copy(reading.Follows, r.log.Follows)
 	}
-	outcome := &sweep.Outcome{Attached: reading.Attached}
+	outcome := &trial.Outcome{Attached: reading.Attached}
 	if reading.CodeLoaded {
 		outcome.Loaded = []string{"go"}
 	}
@@ -218,7 +218,7 @@ func Stopped(ended proc.Result) (mutant.Failure, bool) {
 func searchPath(root string) []string {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs {
-		if real, err := filepath.EvalSymlinks(dir); err == nil && scratch.Within(root, real) {
+		if real, err := filepath.EvalSymlinks(dir); err == nil && fspath.Within(root, real) {
 			dirs[i] = real
 		}
 	}

@@ -11,7 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Scope is what the user chose to mutate. Languages are opened in turn, and leave notes in it for the next.
@@ -46,7 +47,7 @@ func (s *Scope) Runs(language string) bool { return s.Only == language || !s.Onl
 // extension. They do unless each is seen to stand for other code alone.
 func (s *Scope) Concerns(dir, extension string) bool {
 	return slices.ContainsFunc(s.Patterns, func(p *Pattern) bool {
-		if p.Default && scratch.Within(dir, p.Path) {
+		if p.Default && fspath.Within(dir, p.Path) {
 			return true
 		}
 		files := s.Files(p)
@@ -90,7 +91,7 @@ func ParsePattern(dir, text string) *Pattern {
 		path, p.glob = doublestar.SplitPattern(path)
 	}
 	p.Path = absolute(dir, path)
-	if real, err := scratch.RealPath(p.Path); err == nil {
+	if real, err := fspath.RealPath(p.Path); err == nil {
 		p.Path = real
 	}
 	return p
@@ -105,10 +106,10 @@ func absolute(dir, path string) string {
 
 // Names reports whether the pattern picks out a file by its name, and not for the folder that it is in.
 func (p *Pattern) Names(path string) bool {
-	if p.glob == "" || !scratch.Within(p.Path, path) {
+	if p.glob == "" || !fspath.Within(p.Path, path) {
 		return p.Path == path
 	}
-	matches, _ := doublestar.Match(p.glob, config.Relative(p.Path, path))
+	matches, _ := doublestar.Match(p.glob, fspath.Relative(p.Path, path))
 	return matches
 }
 
@@ -116,7 +117,7 @@ func (p *Pattern) Names(path string) bool {
 func (p *Pattern) Covers(path string) bool { return p.covers(path, passedOver) }
 
 func (p *Pattern) covers(path string, passedOver func(dir string) bool) bool {
-	for dir := filepath.Dir(path); !p.Names(path) && scratch.Within(p.Path, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); !p.Names(path) && fspath.Within(p.Path, dir); dir = filepath.Dir(dir) {
 		if p.Names(dir) {
 			return true
 		}

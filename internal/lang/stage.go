@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Narrowing leaves work out of a stage. The zero value leaves out none.
@@ -38,7 +40,7 @@ type Stage struct {
 	// Embedded has the files that a build takes in as data, where no mirror's weave reaches. Parts add to it in Build.
 	Embedded map[string]bool
 	// Command makes the suite of a detector that has a command.
-	Command func(ctx context.Context, stage *Stage, detector config.Detector) (sweep.Suite, error)
+	Command func(ctx context.Context, stage *Stage, detector config.Detector) (trial.Suite, error)
 
 	parts []Part
 	whole bool
@@ -81,7 +83,7 @@ func RootOf(c *config.Config, subjects []Subject) string {
 		root = subjects[0].Root()
 	}
 	for _, subject := range subjects {
-		for !scratch.Within(root, subject.Root()) && root != filepath.Dir(root) {
+		for !fspath.Within(root, subject.Root()) && root != filepath.Dir(root) {
 			root = filepath.Dir(root)
 		}
 	}
@@ -102,7 +104,7 @@ func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
 	}
 	s.classify(build)
-	var own []sweep.Suite
+	var own []trial.Suite
 	for _, part := range s.parts {
 		suites, err := part.Build(ctx, build)
 		if err != nil {
@@ -136,7 +138,7 @@ func (s *Stage) noTests(d config.Detector) error {
 	return err
 }
 
-func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]sweep.Suite, error) {
+func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]trial.Suite, error) {
 	for _, part := range s.parts {
 		if adopter, ok := part.(Adopter); ok && d.Kind == config.Tests && d.Build == "" {
 			if suites, err := adopter.Adopt(ctx, d); suites != nil || err != nil {
@@ -145,14 +147,14 @@ func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]sweep.S
 		}
 	}
 	suite, err := s.Command(ctx, s, d)
-	return []sweep.Suite{suite}, err
+	return []trial.Suite{suite}, err
 }
 
 // Program returns the path of what a detector's build key names, as a trial needs it.
-func (s *Stage) Program(ctx context.Context, d config.Detector, trial sweep.Trial) (string, error) {
+func (s *Stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
 	for _, part := range s.parts {
 		if builder, ok := part.(Builder); ok {
-			if path, err := builder.Program(ctx, d, trial); path != "" || err != nil {
+			if path, err := builder.Program(ctx, d, tr); path != "" || err != nil {
 				return path, err
 			}
 		}
@@ -161,12 +163,12 @@ func (s *Stage) Program(ctx context.Context, d config.Detector, trial sweep.Tria
 		WithHint(`give the folder of a main package, from the folder of %s: "./cmd/verify"`, config.FileName)
 }
 
-func (s *Stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
+func (s *Stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, error) {
 	if complaint, err := s.breaksData(m, edit); complaint != "" || err != nil {
 		return complaint, err
 	}
 	for _, language := range s.Languages {
-		if language.Parses != nil && edit == sweep.Plain {
+		if language.Parses != nil && edit == trial.Plain {
 			if complaint, err := language.Parses(ctx, s, m); complaint != "" || err != nil {
 				return complaint, err
 			}
@@ -198,7 +200,7 @@ func (s *Stage) PathOf(m int) string { return filepath.Join(s.Dir, s.Mutants[m].
 
 // InMirror returns the mirror's counterpart of a path. One outside the mirrored folder stands for itself.
 func (s *Stage) InMirror(mirror, path string) string {
-	if mirror == "" || !scratch.Within(s.Root, path) {
+	if mirror == "" || !fspath.Within(s.Root, path) {
 		return path
 	}
 	return filepath.Join(mirror, path[len(s.Root):])
@@ -221,7 +223,7 @@ const (
 // Inert is a Part that does nothing, for others to embed. Its mutants are plain edits.
 type Inert struct{}
 
-func (Inert) Build(context.Context, *sweep.Build) ([]sweep.Suite, error) { return nil, nil }
-func (Inert) Viable(context.Context, int, sweep.Edit) (string, error)    { return "", nil }
+func (Inert) Build(context.Context, *sweep.Build) ([]trial.Suite, error) { return nil, nil }
+func (Inert) Viable(context.Context, int, trial.Edit) (string, error)    { return "", nil }
 func (Inert) Release(int)                                                {}
 func (Inert) Prepare(*Run) error                                         { return nil }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
@@ -22,7 +22,7 @@ type placed struct {
 // Record turns what a finder says into mutants, or its complaint into a reason.
 func (t *Texts) Record(o Options, language string, sources []Source, err error) (*Found, error) {
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		return nil, mutant.Invalidf(mutant.BuildFailed, "%s:%d:%d: not valid %s: %s", config.Relative(o.Dir, syntax.Path), syntax.Line, syntax.Col, language, syntax.Message).
+		return nil, mutant.Invalidf(mutant.BuildFailed, "%s:%d:%d: not valid %s: %s", fspath.Relative(o.Dir, syntax.Path), syntax.Line, syntax.Col, language, syntax.Message).
 			WithHint("fix the file, or give patterns that leave it out")
 	}
 	if err != nil {
@@ -32,7 +32,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 	t.sites = map[string]placed{}
 	for i := range sources {
 		source := &sources[i]
-		name, lines := config.Relative(o.Dir, source.Path), LinesOf(source.Bytes)
+		name, lines := fspath.Relative(o.Dir, source.Path), LinesOf(source.Bytes)
 		found.Files = append(found.Files, mutant.FileOf(name, source.Bytes))
 		for _, comment := range source.Comments {
 			line, col := lines.Position(comment.Start)
@@ -52,7 +52,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 				m.GuardEndLine, _ = lines.Position(at.GuardEnd)
 			}
 			// An id must not depend on where naysay runs.
-			m.ID = ids.Next(config.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Essence)
+			m.ID = ids.Next(fspath.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Essence)
 			found.Mutants, t.sites[m.ID] = append(found.Mutants, m), placed{source, at.Patches}
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/adversary"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/review/adversary"
 )
 
 // A survivor is an uncaught mutant, with enough around it to write the test.

@@ -10,15 +10,15 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/naysay/naysay/internal/adversary"
 	"github.com/naysay/naysay/internal/app"
-	"github.com/naysay/naysay/internal/bundle"
 	"github.com/naysay/naysay/internal/evidence"
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
+	"github.com/naysay/naysay/internal/review/adversary"
 	"github.com/naysay/naysay/internal/review/edits"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/vac"
 )
@@ -100,7 +100,7 @@ func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInp
 		return out, errors.New("there is no valid sweep yet: call sweep first")
 	}
 	wanted := func(file string) bool {
-		return in.File == "" || scratch.Within(s.request.Resolve(strings.TrimSuffix(in.File, "...")), s.request.Resolve(file))
+		return in.File == "" || fspath.Within(s.request.Resolve(strings.TrimSuffix(in.File, "...")), s.request.Resolve(file))
 	}
 	if !slices.ContainsFunc(s.last.Files, func(f mutant.File) bool { return wanted(f.Path) }) && in.File != "" {
 		return out, errors.New("the last sweep did not measure " + in.File)

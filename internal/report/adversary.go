@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"github.com/naysay/naysay/internal/adversary"
+	"github.com/naysay/naysay/internal/review/adversary"
 )
 
 // Edits shows those that are about to run, whole and numbered.

@@ -14,8 +14,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/naysay/naysay/internal/cache"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session/cache"
 )
 
 const nasty = "</script>]]>```\n::error::x ##[y] @someone #1 [a](http://b) {0} <b>%0A\x00\x1b[31m\u202e"

@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/testtree"
 	"github.com/naysay/naysay/prove"
 )
 

@@ -76,14 +76,14 @@ func (p *Progress) Pause(while func()) {
 	while()
 }
 
-// Phase implements sweep.Progress.
+// Phase implements trial.Progress.
 func (p *Progress) Phase(name string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.phase, p.since, p.share, p.total = name, time.Now(), 0, 0
 }
 
-// Advance implements sweep.Progress.
+// Advance implements trial.Progress.
 func (p *Progress) Advance(share float64, judged, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -1,6 +1,6 @@
 package report
 
-import "github.com/naysay/naysay/internal/registry"
+import "github.com/naysay/naysay/internal/evidence/registry"
 
 // Registry writes the outcome of building a registry, or of checking one.
 func (t *Terminal) Registry(r *registry.Result, checked bool) {

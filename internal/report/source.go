@@ -6,13 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // AddSource adds the source or the inputs that a report shows. It looks in dir, and then in some others. All are absolute.
@@ -31,7 +30,7 @@ func (d *Document) AddSource(ctx context.Context, dir string, others ...string) 
 	}
 	d.Project, d.Prefix = filepath.Base(dir), "."
 	if top := (git.Checkout{Dir: dir, Procs: procs}).Top(ctx); top != "" {
-		d.Prefix = config.Relative(top, dir)
+		d.Prefix = fspath.Relative(top, dir)
 	}
 }
 
@@ -77,7 +76,7 @@ func findInputs(d *Document, dirs []string) {
 	d.Forge.Inputs = slices.DeleteFunc(d.Forge.Inputs, func(input *forge.Input) bool { return input == nil })
 	for _, input := range d.Forge.Inputs {
 		for _, dir := range dirs {
-			if found, err := specimen.Load(scratch.From(dir, input.Path)); err == nil && found.Digest() == input.SHA256 {
+			if found, err := specimen.Load(fspath.From(dir, input.Path)); err == nil && found.Digest() == input.SHA256 {
 				d.Inputs[input.Path] = found
 				break
 			}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/naysay/naysay/internal/bundle"
+	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/vac"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/llm"
+	"github.com/naysay/naysay/internal/review/llm"
 )
 
 type fataler interface {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/files/atomicfile"
 )
 
 // Folder is where a project keeps its ledger.

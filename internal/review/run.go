@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/review/llm"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -53,7 +53,7 @@ func (b *Book) due(by string, only []*Finding, again bool) []*Finding {
 
 // Run sends findings to a verifier, each by itself: those in only, or else all that
 // are due. What comes of each is written before the next is sent.
-func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, again bool, progress sweep.Progress) (*Round, error) {
+func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, again bool, progress trial.Progress) (*Round, error) {
 	round := &Round{By: verifier.Name(), Applied: []Verdict{}, Refused: []Refusal{}}
 	if len(l.findings) == 0 {
 		return round, mutant.Invalidf(mutant.NoEvidence, "%s has no findings", l.name).WithHint("`naysay review import` adds some")

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/files/fspath"
 )
 
 // ProjectSources gives out only the files of the project at root, and none that git ignores:
@@ -19,21 +18,21 @@ func ProjectSources(root string, resolve func(name string) string, listFiles fun
 	var last []byte
 	return func(name string) (string, []byte) {
 		path := resolve(name)
-		if fromRoot := filepath.Join(root, name); !scratch.Exists(path) && !filepath.IsAbs(name) {
+		if fromRoot := filepath.Join(root, name); !fspath.Exists(path) && !filepath.IsAbs(name) {
 			path = resolve(fromRoot)
 		}
-		if name == "" || strings.Contains(name, "://") || !scratch.Within(root, path) {
+		if name == "" || strings.Contains(name, "://") || !fspath.Within(root, path) {
 			return name, nil
 		}
 		if path != lastPath {
 			lastPath, last = path, nil
 			files, tracked := known()
 			_, listed := slices.BinarySearch(files, path)
-			hidden := strings.Contains("/"+config.Relative(root, path), "/.")
+			hidden := strings.Contains("/"+fspath.Relative(root, path), "/.")
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= 16<<20 && (listed || !tracked && !hidden) {
 				last, _ = os.ReadFile(path)
 			}
 		}
-		return config.Relative(root, path), last
+		return fspath.Relative(root, path), last
 	}
 }

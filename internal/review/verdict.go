@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/naysay/naysay/internal/strictjson"
+	"github.com/naysay/naysay/internal/files/strictjson"
 )
 
 // The verdicts that a verifier may give.

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/cache"
-	"github.com/naysay/naysay/internal/change"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session/cache"
+	"github.com/naysay/naysay/internal/session/change"
 )
 
 // A weakening has the folders whose tests a change could have weakened, or says that it could be any.
@@ -34,7 +34,7 @@ func (j *Session) weakened() weakening {
 				continue
 			}
 			dirs, everywhere := j.Project.weakens(path)
-			if everywhere || filepath.Base(path) == config.FileName && scratch.Within(filepath.Dir(path), j.Dir) {
+			if everywhere || filepath.Base(path) == config.FileName && fspath.Within(filepath.Dir(path), j.Dir) {
 				return weakening{all: true}
 			}
 			for _, dir := range dirs {
@@ -116,7 +116,7 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	}
 	settings.Sweep.Include = slices.Compact(slices.Sorted(slices.Values(settings.Sweep.Include)))
 	dir := base.InCopy(lang.RootOf(j.Config, j.Project.Subjects))
-	if len(current) == 0 || !scratch.Exists(dir) {
+	if len(current) == 0 || !fspath.Exists(dir) {
 		return nil, nil
 	}
 	// A project within another is swept only when named, too.

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/naysay/naysay/internal/cache"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session/cache"
 	"github.com/naysay/naysay/internal/sweep"
 )
 

@@ -7,15 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/change"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	rules "github.com/naysay/naysay/internal/lang/rule/finder"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/population"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session/change"
+	"github.com/naysay/naysay/internal/session/population"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A changeUnderTest is what a sweep under --diff knows of the change and its merge base.
@@ -81,7 +82,7 @@ func (j *Session) openBase(ctx context.Context, dir string, c *config.Config, pa
 	base := j.change.base
 	var there []string
 	for _, path := range also {
-		if path = base.Before(path); scratch.Exists(path) {
+		if path = base.Before(path); fspath.Exists(path) {
 			there = append(there, path)
 		}
 	}
@@ -121,7 +122,7 @@ func (j *Session) widen(ctx context.Context) (err error) {
 func (j *Session) compareSites(ctx context.Context) {
 	c, p, record := j.change, j.Population, j.Result.Scope.Diff
 	p.Borrowed = func(file string) bool {
-		return slices.ContainsFunc(c.nested, func(dir string) bool { return scratch.Within(dir, filepath.Join(p.Root, file)) })
+		return slices.ContainsFunc(c.nested, func(dir string) bool { return fspath.Within(dir, filepath.Join(p.Root, file)) })
 	}
 	touched, before := j.touchedFiles()
 	if c.base != nil {
@@ -169,7 +170,7 @@ func (j *Session) sitesAtBase(ctx context.Context, files []string) (*population.
 	if p == nil {
 		return nil, errors.New("the project cannot be opened there")
 	}
-	if files = slices.DeleteFunc(files, func(path string) bool { return !scratch.Exists(path) }); len(files) > 0 {
+	if files = slices.DeleteFunc(files, func(path string) bool { return !fspath.Exists(path) }); len(files) > 0 {
 		var err error
 		if p, err = j.openBase(ctx, base.Dir, base.Config, files, nil); err == nil {
 			found, _, err = p.find(ctx, j.Config.Sweep.Helpers)

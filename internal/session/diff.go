@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/shard"
+	"github.com/naysay/naysay/internal/session/shard"
 )
 
 // SweepChange judges the mutants on changed lines, the declared ones, and
@@ -76,7 +75,7 @@ func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bo
 			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) && !j.Project.dormant(path) {
 				narrowing.Besides = append(narrowing.Besides, path)
 			} else if role == lang.Code && path == change.New {
-				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, config.Relative(j.Dir, path))
+				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, fspath.Relative(j.Dir, path))
 			}
 		}
 	}
@@ -103,7 +102,7 @@ func ChangesByFile(diff *git.Diff, mutants []*mutant.Mutant, dir string) map[str
 			continue
 		}
 		for _, m := range mutants {
-			if path := filepath.Join(dir, m.File); scratch.Within(change.New, path) {
+			if path := filepath.Join(dir, m.File); fspath.Within(change.New, path) {
 				changes[path] = git.Change{New: path}
 			}
 		}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/population"
+	"github.com/naysay/naysay/internal/session/population"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -79,7 +79,7 @@ func (p *Project) populate(found *lang.Found, scope mutant.Scope) *population.Po
 	}
 	for _, subject := range p.Subjects {
 		for _, path := range subject.Paths() {
-			if path = config.Relative(root, path); path == "..." {
+			if path = fspath.Relative(root, path); path == "..." {
 				path = everything
 			}
 			all.Roots = append(all.Roots, path)

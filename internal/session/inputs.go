@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/cache"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session/cache"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // inputs returns what a project's verdicts depend on, given the sorted files that git knows of.

@@ -12,8 +12,9 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Round is one use of the method. It judges those mutants that have no status.
@@ -23,7 +24,7 @@ type Round struct {
 	narrowing lang.Narrowing
 	onOutput  func(m int, output string)
 	// OnProbes, if set, gets the mutants that each test fires, and the round ends there with no verdicts.
-	OnProbes func(sweep.Test)
+	OnProbes func(trial.Test)
 	// cached may be nil.
 	cached *cacheEntry
 }

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/change"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/command"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session/change"
 	"github.com/naysay/naysay/internal/usage"
 )
 

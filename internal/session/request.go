@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A Request is what the user asked for. Zero values leave the choice to the config.
@@ -48,19 +48,19 @@ type Request struct {
 	// Version is naysay's own.
 	Version string
 	// Progress and Notice may be nil.
-	Progress sweep.Progress
+	Progress trial.Progress
 	Notice   func(text string)
 }
 
 // Named returns a path that the user named, as from the request's folder.
-func (r *Request) Named(path string) string { return scratch.From(r.Dir, path) }
+func (r *Request) Named(path string) string { return fspath.From(r.Dir, path) }
 
 // Resolve returns the absolute path that the user named, with the links above it resolved.
 func (r *Request) Resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(filepath.Join(r.Dir, path))
 	}
-	if real, err := scratch.RealPath(path); err == nil {
+	if real, err := fspath.RealPath(path); err == nil {
 		return real
 	}
 	if path = filepath.Clean(path); filepath.Dir(path) == path {

@@ -13,14 +13,15 @@ import (
 	"sync/atomic"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/population"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/session/population"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Session is one operation under way.
@@ -86,7 +87,7 @@ func Perform(ctx context.Context, command string, request Request, work func(con
 
 // configure settles each setting between the request, the config and the default.
 func (j *Session) configure() (err error) {
-	if j.Dir, err = scratch.RealPath(j.Dir); err != nil {
+	if j.Dir, err = fspath.RealPath(j.Dir); err != nil {
 		return usage.Errorf("%v", err).WithHint("name the project's folder with -C")
 	}
 	redact.Around(j.Dir)

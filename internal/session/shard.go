@@ -8,14 +8,14 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/naysay/naysay/internal/cache"
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/evidence/receipt"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/receipt"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/shard"
+	"github.com/naysay/naysay/internal/session/cache"
+	"github.com/naysay/naysay/internal/session/shard"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // describeShard records what a merge must compare, before any test can change the tree.
@@ -27,14 +27,14 @@ func (j *Session) describeShard(ctx context.Context) error {
 	w, err := git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
 	if errors.Is(err, git.ErrNoWorkTree) {
 		w = &git.WorkTree{Top: lang.RootOf(j.Config, j.Project.Subjects)}
-		w.Untracked, err = scratch.FilesBelow(w.Top, func(dir string) bool {
+		w.Untracked, err = fspath.FilesBelow(w.Top, func(dir string) bool {
 			return slices.Contains([]string{"node_modules", "__pycache__"}, filepath.Base(dir)) || scratch.IsEnvironment(dir)
 		})
 	}
 	if err != nil {
 		return err
 	}
-	s.Dir = config.Relative(w.Top, j.Dir)
+	s.Dir = fspath.Relative(w.Top, j.Dir)
 	if s.Tracked, err = MerkleRoot(w.Top, w.Tracked); err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ var inputPath = regexp.MustCompile(`(^|/)((testdata|fixtures|tests?|__snapshots_
 // isInput picks the untracked files that a sweep may depend on. Others may be the logs and results of other shards.
 func (j *Session) isInput(top, path string) bool {
 	return !cache.IsResult(path) && (j.Project.Role(path) != lang.Foreign || j.Config.IsFixture(path) || len(j.Config.Commands(path)) > 0 ||
-		inputPath.MatchString(config.Relative(top, path)))
+		inputPath.MatchString(fspath.Relative(top, path)))
 }
 
 func MerkleRoot(top string, paths []string) (string, error) {

@@ -3,19 +3,19 @@ package session
 import (
 	"time"
 
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A Stopwatch times the phases of a session, and passes its progress on.
 type Stopwatch struct {
-	next           sweep.Progress
+	next           trial.Progress
 	started, since time.Time
 	phase          string
 	phases         map[string]float64
 }
 
 // NewStopwatch starts one. next may be nil.
-func NewStopwatch(next sweep.Progress) *Stopwatch {
+func NewStopwatch(next trial.Progress) *Stopwatch {
 	return &Stopwatch{next: next, started: time.Now(), phases: map[string]float64{}}
 }
 

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/shard"
+	"github.com/naysay/naysay/internal/session/shard"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -74,9 +73,9 @@ func (j *Session) checkFloors() error {
 	usual, _ := languages.Select(j.Config.Sweep.Ops, "")
 	for _, floor := range j.Config.Floors {
 		scored := func(m *mutant.Mutant) bool {
-			return m.Status != mutant.Excluded && floor.Covers(config.Relative(j.Config.Root, filepath.Join(j.Dir, m.File)))
+			return m.Status != mutant.Excluded && floor.Covers(fspath.Relative(j.Config.Root, filepath.Join(j.Dir, m.File)))
 		}
-		if scratch.Within(j.Dir, filepath.Join(j.Config.Root, floor.Path)) && !slices.ContainsFunc(j.Result.Mutants, scored) &&
+		if fspath.Within(j.Dir, filepath.Join(j.Config.Root, floor.Path)) && !slices.ContainsFunc(j.Result.Mutants, scored) &&
 			!slices.ContainsFunc(j.Population.Mutants, func(m *mutant.Mutant) bool { return scored(m) && languages.Has(usual, m.Operator) }) {
 			return usage.Errorf("%s: there is no mutant to score in %s, so its floor could never be missed", floor.Place, floor.Path).
 				WithHint("`naysay list %s` shows its sites; correct the path, have the sweep take it in, or remove the floor", floor.Path)
@@ -114,7 +113,7 @@ func (j *Session) score(known func(id string) bool) error {
 
 // Gate returns what the score is held to.
 func (j *Session) Gate() sweep.Gate {
-	gate := sweep.Gate{MinScore: *j.MinScore, FromRoot: config.Relative(j.Config.Root, j.Dir)}
+	gate := sweep.Gate{MinScore: *j.MinScore, FromRoot: fspath.Relative(j.Config.Root, j.Dir)}
 	for _, floor := range j.Config.Floors {
 		gate.Floors = append(gate.Floors, mutant.Floor{Path: floor.Path, MinScore: floor.MinScore})
 	}

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -39,7 +39,7 @@ type draft struct {
 
 func initialise(ctx context.Context, j *session.Session, o InitOptions, result *Result) error {
 	from := j.Dir
-	j.Dir, result.Root = j.Config.Root, config.Relative(from, j.Config.Root)
+	j.Dir, result.Root = j.Config.Root, fspath.Relative(from, j.Config.Root)
 	drafts, workflow, err := planFiles(ctx, j, from, o)
 	if err != nil {
 		return err
@@ -72,12 +72,12 @@ func planFiles(ctx context.Context, j *session.Session, from string, o InitOptio
 		if top == "" {
 			return nil, nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", j.Dir).WithHint("run `git init`, or leave out --ci")
 		}
-		workflow = &Workflow{Top: top, Dir: config.Relative(top, j.Dir), Shards: o.Shards, Version: j.Version}
+		workflow = &Workflow{Top: top, Dir: fspath.Relative(top, j.Dir), Shards: o.Shards, Version: j.Version}
 		drafts = append(drafts, draft{path: filepath.Join(top, WorkflowPath), render: workflow.Render})
 	}
 	for i := range drafts {
 		d := &drafts[i]
-		d.Path, d.Action = config.Relative(from, d.path), Replaced
+		d.Path, d.Action = fspath.Relative(from, d.path), Replaced
 		switch _, absent := os.Lstat(d.path); {
 		case writesOver(j, d.path):
 			err = usage.Errorf("--json would replace %s", d.Path).WithHint("give --json a file of its own")
@@ -98,5 +98,5 @@ func planFiles(ctx context.Context, j *session.Session, from string, o InitOptio
 
 // writesOver reports whether the result is to go to a file, which need not exist yet.
 func writesOver(j *session.Session, path string) bool {
-	return scratch.SameFile(j.Output, path) || filepath.Base(j.Output) == filepath.Base(path) && scratch.SameFile(filepath.Dir(j.Output), filepath.Dir(path))
+	return fspath.SameFile(j.Output, path) || filepath.Base(j.Output) == filepath.Base(path) && fspath.SameFile(filepath.Dir(j.Output), filepath.Dir(path))
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/atomicfile"
+	"github.com/naysay/naysay/internal/files/atomicfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )

@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/testtree"
 	"github.com/naysay/naysay/internal/usage"
 )
 

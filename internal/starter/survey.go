@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
@@ -23,7 +24,7 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 			return err
 		}
 		project := Project{
-			Language: subject.Language(), Dir: config.Relative(j.Dir, subject.Root()), Toolchain: subject.Describe(&mutant.Scope{}),
+			Language: subject.Language(), Dir: fspath.Relative(j.Dir, subject.Root()), Toolchain: subject.Describe(&mutant.Scope{}),
 			Files: len(found.Files), Sites: len(found.Mutants),
 		}
 		for _, m := range found.Mutants {

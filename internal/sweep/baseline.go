@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // baseline runs every suite twice with probes on: first the ordinary way, then
@@ -26,7 +27,7 @@ func (e *engine) baseline(ctx context.Context) error {
 			needs: map[int]selection{}, controls: map[string]func() (*mutant.Witness, error){}, lessons: map[int]func() error{},
 		})
 	}
-	first, census := make([]*Outcome, len(e.suites)), make([]*Outcome, len(e.suites))
+	first, census := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
 	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
 		first[s.index], err = e.firstBaseline(ctx, s)
 		return err
@@ -79,35 +80,35 @@ func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suit
 
 // baselineRun runs a whole suite with no mutant. All such runs of a suite share
 // a temporary folder, so that a test which counts its runs there is seen to.
-func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*Outcome, error) {
-	r.folder, r.priority, r.Record = s.folder(), s.index, r.Edit == Woven
+func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*trial.Outcome, error) {
+	r.folder, r.priority, r.Record = s.folder(), s.index, r.Edit == trial.Woven
 	result, err := e.try(ctx, s, r)
 	return result.Outcome, err
 }
 
 // firstBaseline returns a green run made the ordinary way.
-func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) {
+func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, error) {
 	first, err := e.baselineRun(ctx, s, request{ordinary: true})
-	if err != nil || !first.red() {
+	if err != nil || !first.Red() {
 		return first, err
 	}
 	again, err := e.baselineRun(ctx, s, request{ordinary: true, alone: true})
 	if err != nil {
 		return nil, err
 	}
-	if !again.red() {
+	if !again.Red() {
 		return nil, flakyBaseline(first.Witness)
 	}
 	// Is it the tests, or our weave? A test may count allocations, say.
-	var plain *Outcome
+	var plain *trial.Outcome
 	for run := range 2 {
-		plain, err = e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain}, ordinary: true, alone: true})
+		plain, err = e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain}, ordinary: true, alone: true})
 		switch {
 		case err != nil:
 			return nil, err
-		case plain.red() && run == 0:
+		case plain.Red() && run == 0:
 			return nil, redBaseline(plain)
-		case plain.red():
+		case plain.Red():
 			return nil, flakyBaseline(plain.Witness)
 		}
 	}
@@ -119,17 +120,17 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*Outcome, error) 
 }
 
 // secondBaseline returns the run that took the census.
-func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (*Outcome, error) {
+func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outcome) (*trial.Outcome, error) {
 	if !s.plain {
 		s.learnTests(first)
 	}
-	census := request{Trial: Trial{Edit: s.edit(), Census: true}}
+	census := request{Trial: trial.Trial{Edit: s.edit(), Census: true}}
 	second, err := e.baselineRun(ctx, s, census)
 	if err != nil {
 		return nil, err
 	}
 	s.learnFiring(first)
-	if !second.red() {
+	if !second.Red() {
 		s.learnFiring(second)
 		if covers(second, first) {
 			s.learnCosts(first, second)
@@ -142,16 +143,16 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 	// The red is excused only if the mirror or the census is shown to cause
 	// it: green twice more the ordinary way, and then red again this way.
 	census.alone = true
-	ordinary := request{Trial: Trial{Edit: s.edit()}, ordinary: true, alone: true}
+	ordinary := request{Trial: trial.Trial{Edit: s.edit()}, ordinary: true, alone: true}
 	for _, r := range []request{ordinary, ordinary, census} {
 		run, err := e.baselineRun(ctx, s, r)
 		if err != nil {
 			return nil, err
 		}
-		if run.red() != r.Census {
+		if run.Red() != r.Census {
 			return nil, flakyBaseline(second.Witness)
 		}
-		if !run.red() {
+		if !run.Red() {
 			s.learnFiring(run)
 		}
 	}
@@ -166,13 +167,13 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *Outcome) (
 
 // covers reports whether a run in a mirror did all that the ordinary run did.
 // A test that finds no file outside the tree may pass by doing less.
-func covers(mirrored, ordinary *Outcome) bool {
+func covers(mirrored, ordinary *trial.Outcome) bool {
 	for m := range ordinary.Hits {
 		if mirrored.Hits[m] == 0 {
 			return false
 		}
 	}
-	return slices.EqualFunc(mirrored.Tests, ordinary.Tests, func(a, b Test) bool {
+	return slices.EqualFunc(mirrored.Tests, ordinary.Tests, func(a, b trial.Test) bool {
 		// That another test still fires it is not enough: this may be the one that notices.
 		for m := range b.Hits {
 			if a.Hits[m] == 0 && mirrored.Outside[m] == 0 {
@@ -183,7 +184,7 @@ func covers(mirrored, ordinary *Outcome) bool {
 	})
 }
 
-func redBaseline(run *Outcome) error {
+func redBaseline(run *trial.Outcome) error {
 	w := run.Witness
 	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", culprit(w), cmp.Or(run.Fault, wentRed[w.Kind])).
 		WithHint("%s", cmp.Or(run.Hint, "fix it"+orSkip(w))).WithOutput(w.Output)

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // countTests ends the baseline. In each detector something must have passed:
 // a corpus must not vouch for tests that all skipped themselves.
-func (e *engine) countTests(census []*Outcome) error {
+func (e *engine) countTests(census []*trial.Outcome) error {
 	e.report.Tests = &mutant.Tests{}
 	var said []string
 	for _, d := range e.detectors() {
@@ -49,7 +50,7 @@ func (e *engine) countTests(census []*Outcome) error {
 }
 
 // someRan returns an error if, behind each of a detector's commands, the runner says that no test passed.
-func someRan(d detector, census []*Outcome) error {
+func someRan(d detector, census []*trial.Outcome) error {
 	said := ""
 	for _, s := range d.suites {
 		if !s.traits.Opaque {

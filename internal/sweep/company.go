@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // Repeating each kill alone leaves all workers but one idle. In a large sweep
@@ -40,7 +42,7 @@ func (e *engine) sociable(ctx context.Context, s *suite) (bool, error) {
 			})
 		}
 		s.raceErr = race.Wait()
-		s.raced = s.raceErr == nil && !runs[0].red() && !runs[1].red() && !runs[0].alone && !runs[1].alone
+		s.raced = s.raceErr == nil && !runs[0].Red() && !runs[1].Red() && !runs[0].alone && !runs[1].alone
 	})
 	return s.raced, s.raceErr
 }
@@ -49,7 +51,7 @@ func (e *engine) sociable(ctx context.Context, s *suite) (bool, error) {
 // first red. If it does not, the run that it returns was made alone.
 func (e *engine) repeat(ctx context.Context, l *leg, tests selection, first result) (caught bool, second result, err error) {
 	sociable := false
-	if first.Symptom != "" && !first.stopped() && l.edit == Woven && l.killed(first) {
+	if first.Symptom != "" && !first.Stopped() && l.edit == trial.Woven && l.killed(first) {
 		if sociable, err = e.sociable(ctx, l.suite); err != nil {
 			return false, second, err
 		}
@@ -66,14 +68,14 @@ func (e *engine) repeat(ctx context.Context, l *leg, tests selection, first resu
 		return caught, second, err
 	}
 	if <-p.settled; p.holds && !l.doubts(first.Witness) {
-		if second, err = e.trial(ctx, l, request{selection: tests}); err != nil {
+		if second, err = e.tryMutant(ctx, l, request{selection: tests}); err != nil {
 			return false, second, err
 		}
 		if l.killed(second) && second.Symptom == first.Symptom {
 			e.catch(l, tests, second)
 			return true, second, nil
 		}
-		if !second.red() && tests.equal(first.tests) {
+		if !second.Red() && tests.equal(first.tests) {
 			l.doubt(first.Witness)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 func (e *engine) passed(control, format string, args ...any) {
@@ -132,8 +133,8 @@ func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 					continue
 				}
 			}
-			run, err := e.try(ctx, s, request{Trial: Trial{Mutants: crash, Edit: WovenCrash}, selection: s.complete(tests), alone: true})
-			if err != nil || run.red() && !run.stopped() && (crash == nil || run.Hits[crash[0]] > 0) {
+			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: crash, Edit: trial.WovenCrash}, selection: s.complete(tests), alone: true})
+			if err != nil || run.Red() && !run.Stopped() && (crash == nil || run.Hits[crash[0]] > 0) {
 				return true, err
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A detector is the suites that go by one name. Each is taken to its end
@@ -118,12 +119,12 @@ func (e *engine) flips(ctx context.Context, s *suite, fixture int, kills []*cand
 	}
 	for _, c := range kills {
 		l := c.kill.leg
-		if l.edit == Woven && !s.firing[c.index].has(fixture) {
+		if l.edit == trial.Woven && !s.firing[c.index].has(fixture) {
 			continue
 		}
 		reds := 0
 		for _, alone := range []bool{false, true} {
-			run, err := e.try(ctx, s, request{Trial: Trial{Mutants: []int{c.index}, Edit: l.edit}, selection: selection{fixture}, alone: alone})
+			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: []int{c.index}, Edit: l.edit}, selection: selection{fixture}, alone: alone})
 			if err != nil {
 				return false, err
 			}

@@ -10,15 +10,16 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 func testsThenCorpus() *subject {
 	return &subject{mutants: 5, suites: []*suite{
 		{detector: "unit", tests: []test{catches(0), fires(1, 2), dear}},
 		// Cheaper than the tests, and still second. Test1 catches nothing that Test0 does not catch first.
-		{detector: "corpus", traits: sweep.Traits{Fixtures: true}, tests: []test{catches(0, 1), catches(1), fires(2, 3)}},
+		{detector: "corpus", traits: trial.Traits{Fixtures: true}, tests: []test{catches(0, 1), catches(1), fires(2, 3)}},
 	}}
 }
 
@@ -82,14 +83,14 @@ func TestOneDetectorDoesNotVouchForAnother(t *testing.T) {
 
 func TestAMirroredSuiteNeverRunsInPlace(t *testing.T) {
 	s := oneSuite(1, catches(0))
-	s.suites[0].traits = sweep.Traits{Mirrored: true, Forks: true}
+	s.suites[0].traits = trial.Traits{Mirrored: true, Forks: true}
 	r := s.sweep(t, sweep.Options{Cold: true})
 	if r.err != nil || !slices.Equal(r.Cold, []string{"pkg0: the tests behave differently in a fork"}) || r.InPlace != nil || r.Forked {
 		t.Fatalf("%v: %+v", r.err, r.Report)
 	}
-	for _, trial := range s.trials {
-		if trial.Mirror == "" || trial.Home == "" || !trial.Cold {
-			t.Errorf("ran %+v", trial)
+	for _, tr := range s.trials {
+		if tr.Mirror == "" || tr.Home == "" || !tr.Cold {
+			t.Errorf("ran %+v", tr)
 		}
 	}
 }

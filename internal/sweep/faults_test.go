@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // inTurn does the next thing on each call, until none is left.
@@ -55,7 +56,7 @@ func routes() map[string]route {
 		"a hang":                  oneSuite(1, when(0, spends(forever))),
 		"a group":                 oneSuite(5, fires(0, 1, 2, 3, 4), dear),
 		"a red baseline":          oneSuite(1, does(fail)),
-		"red in the weave":        oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == sweep.Woven) })),
+		"red in the weave":        oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == trial.Woven) })),
 		"red in a census":         oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Census) })),
 		"a plain kill":            oneSuite(1, catches(0)).with(unwoven),
 		"a plain survivor":        oneSuite(1, dear).with(unwoven),
@@ -66,7 +67,7 @@ func routes() map[string]route {
 		"a red before it fires":   oneSuite(1, does(func(p *process) { p.failIf(p.littered()) }), when(0, func(p *process) { p.failIf(!p.litter()) })),
 		"flaky, then caught":      oneSuite(1, when(0, failsInTurn("x.")), test{time.Second, catches(0).body}),
 		"flaky, then plain":       (&subject{mutants: 1, suites: []*suite{{tests: []test{when(0, failsInTurn("x."))}}, {tests: []test{dear, catches(0)}}}}).with(unwoven),
-		"a plain build, red once": oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == sweep.Plain && redOnce.CompareAndSwap(false, true)) })).with(unwoven),
+		"a plain build, red once": oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == trial.Plain && redOnce.CompareAndSwap(false, true)) })).with(unwoven),
 		"a group told apart":      oneSuite(5, fires(0, 1, 2, 3, 4), does(func(p *process) { _ = p.edited && p.fire(0) }), dear),
 		"a group that all stray": oneSuite(5, fires(0, 1, 2, 3, 4), does(func(p *process) {
 			if p.edited {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // The controls in this file show that a kill's red is the mutant's doing.
@@ -15,18 +16,18 @@ const StillGreen = "still-green"
 // controlPlain vouches for the kill of a mutant that has a build of its own.
 // The baseline ran the woven build, and says nothing of that kind.
 func (e *engine) controlPlain(ctx context.Context, l *leg) error {
-	if l.edit != Plain || l.plain {
+	if l.edit != trial.Plain || l.plain {
 		return nil
 	}
 	l.vouch.Do(func() {
 		r := l.controlRequest(nil, false)
-		r.Edit = Plain
+		r.Edit = trial.Plain
 		run, err := e.try(ctx, l.suite, r)
-		if err == nil && run.red() {
+		if err == nil && run.Red() {
 			r.alone = true
 			run, err = e.try(ctx, l.suite, r)
 		}
-		if err == nil && run.red() {
+		if err == nil && run.Red() {
 			err = e.failed(StillGreen, spoiled(run.Witness))
 		}
 		l.vouchErr = err
@@ -73,7 +74,7 @@ func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selec
 		together = together.union(tests)
 	}
 	run, err := e.try(ctx, s, s.controlRequest(together, false))
-	if err != nil || !run.red() {
+	if err != nil || !run.Red() {
 		return err
 	}
 	s.blame(run.Witness)
@@ -83,7 +84,7 @@ func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selec
 	slices.SortFunc(witnesses, slices.Compare)
 	for _, tests := range slices.Backward(slices.CompactFunc(witnesses, selection.equal)) {
 		run, err := e.try(ctx, s, s.controlRequest(tests, true))
-		if err == nil && run.red() {
+		if err == nil && run.Red() {
 			s.blame(run.Witness)
 			_, err = e.steady(ctx, s, tests)
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A mutant changes more than behaviour. A plain edit changes the file's bytes,
@@ -24,10 +25,10 @@ const harmlessControl = "comment-passes"
 type red struct {
 	suite   *suite
 	mutant  int
-	edit    Edit
+	edit    trial.Edit
 	witness *mutant.Witness
 	// outcome is nil for a kill that an earlier, stopped sweep made.
-	outcome *Outcome
+	outcome *trial.Outcome
 }
 
 // reds returns the kills that did not come from a limit.
@@ -40,14 +41,14 @@ func (e *engine) reds() (all []red) {
 		if at < 0 {
 			continue
 		}
-		r := red{suite: e.suites[at], mutant: i, edit: Plain, witness: m.Witness}
+		r := red{suite: e.suites[at], mutant: i, edit: trial.Plain, witness: m.Witness}
 		if e.build.Woven[i] {
 			r.edit = r.suite.edit()
 		}
 		if t := e.trails[i]; t != nil {
 			for _, c := range t.candidates {
 				if c.kill != nil && c.Witness == m.Witness {
-					r.edit, r.outcome = c.kill.leg.edit, &Outcome{TestFailed: c.kill.testFailed}
+					r.edit, r.outcome = c.kill.leg.edit, &trial.Outcome{TestFailed: c.kill.testFailed}
 				}
 			}
 		}
@@ -74,7 +75,7 @@ func (e *engine) controlHarmless(ctx context.Context) error {
 		if doubt != nil {
 			return e.failed(harmlessControl, doubt)
 		}
-		tried = tried || r.edit == Plain || r.witness.TopLevel() == ""
+		tried = tried || r.edit == trial.Plain || r.witness.TopLevel() == ""
 	}
 	if tried {
 		e.passed(harmlessControl, "no kill comes from a checksum, a linter or a coverage floor")
@@ -102,7 +103,7 @@ func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Inv
 		if padded == nil {
 			padded = []int{r.mutant}
 		}
-		w, err := e.failsAlike(ctx, r, Padded, padded)
+		w, err := e.failsAlike(ctx, r, trial.Padded, padded)
 		if err != nil {
 			return nil, err
 		}
@@ -115,13 +116,13 @@ func (e *engine) doubtRed(ctx context.Context, r red, padded []int) (*mutant.Inv
 			}
 		}
 	}
-	if r.edit != Plain {
+	if r.edit != trial.Plain {
 		return nil, nil // the text was the same as in the baseline
 	}
 	// A test that looks for a disabled check is a test. The same search as a step of a command is a linter.
-	edit := Untidy
+	edit := trial.Untidy
 	if r.suite.traits.Opaque {
-		edit = Stubbed
+		edit = trial.Stubbed
 	}
 	w, err := e.failsAlike(ctx, r, edit, []int{r.mutant})
 	if w == nil {
@@ -137,9 +138,9 @@ func floorDoubt(what string, w *mutant.Witness) *mutant.Invalid {
 }
 
 // failsAlike returns the witness against a harmless edit, if that cannot be told from the red's.
-func (e *engine) failsAlike(ctx context.Context, r red, edit Edit, files []int) (*mutant.Witness, error) {
+func (e *engine) failsAlike(ctx context.Context, r red, edit trial.Edit, files []int) (*mutant.Witness, error) {
 	control, err := e.tryHarmless(ctx, r.suite, edit, files, nil)
-	if err != nil || !control.red() {
+	if err != nil || !control.Red() {
 		return nil, err
 	}
 	// The run stopped at its first failure, so it may not have got to the witness.
@@ -148,7 +149,7 @@ func (e *engine) failsAlike(ctx context.Context, r red, edit Edit, files []int) 
 		if against, err := e.control(ctx, r.suite, tests); against != nil || err != nil {
 			return nil, err
 		}
-		if control, err = e.tryHarmless(ctx, r.suite, edit, files, tests); err != nil || !control.red() {
+		if control, err = e.tryHarmless(ctx, r.suite, edit, files, tests); err != nil || !control.Red() {
 			return nil, err
 		}
 	}
@@ -156,7 +157,7 @@ func (e *engine) failsAlike(ctx context.Context, r red, edit Edit, files []int) 
 		return nil, nil
 	}
 	// A test that fails on padding with no word of coverage is no floor: it may count lines.
-	noFloor := edit == Padded && !strings.Contains(strings.ToLower(control.Output+control.Witness.Output), "cover")
+	noFloor := edit == trial.Padded && !strings.Contains(strings.ToLower(control.Output+control.Witness.Output), "cover")
 	if r.suite.traits.Opaque && (!control.TestFailed || noFloor) {
 		if failed, err := e.testFailed(ctx, r); failed || err != nil {
 			return nil, err
@@ -170,24 +171,24 @@ func (e *engine) testFailed(ctx context.Context, r red) (bool, error) {
 	if r.outcome != nil {
 		return r.outcome.TestFailed, nil
 	}
-	run, err := e.try(ctx, r.suite, request{Trial: Trial{Mutants: []int{r.mutant}, Edit: r.edit, FailFast: true}, alone: true})
+	run, err := e.try(ctx, r.suite, request{Trial: trial.Trial{Mutants: []int{r.mutant}, Edit: r.edit, FailFast: true}, alone: true})
 	return err == nil && run.TestFailed, err
 }
 
 // tryHarmless runs a selection with a harmless edit to some mutants' files. Each such run is made once.
-func (e *engine) tryHarmless(ctx context.Context, s *suite, edit Edit, files []int, tests selection) (*Outcome, error) {
+func (e *engine) tryHarmless(ctx context.Context, s *suite, edit trial.Edit, files []int, tests selection) (*trial.Outcome, error) {
 	key := fmt.Sprint(edit, tests)
 	for _, m := range files {
 		key += "\n" + e.mutants[m].File
 	}
-	once, _ := s.harmless.LoadOrStore(key, sync.OnceValues(func() (*Outcome, error) {
-		run, err := e.try(ctx, s, request{Trial: Trial{Mutants: files, Edit: edit, FailFast: true}, selection: tests, alone: true})
+	once, _ := s.harmless.LoadOrStore(key, sync.OnceValues(func() (*trial.Outcome, error) {
+		run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: files, Edit: edit, FailFast: true}, selection: tests, alone: true})
 		if isUnbuilt(err) {
-			return &Outcome{}, nil // the build objects, and it did not object to the mutant
+			return &trial.Outcome{}, nil // the build objects, and it did not object to the mutant
 		}
 		return run.Outcome, err
 	}))
-	return once.(func() (*Outcome, error))()
+	return once.(func() (*trial.Outcome, error))()
 }
 
 func isUnbuilt(err error) bool {

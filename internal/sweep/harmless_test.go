@@ -5,19 +5,20 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 func opaque(s *subject) { s.suites[0].traits.Opaque = true }
 
 // floor fails if mutant m leaves code unreached, or if code is added.
 func floor(m int) test {
-	return does(func(p *process) { p.failIf(p.fire(m) || p.Edit == sweep.Padded) })
+	return does(func(p *process) { p.failIf(p.fire(m) || p.Edit == trial.Padded) })
 }
 
 // linter rejects the plain edit of mutant m, and any untidy one.
 func linter(m int) test {
 	return does(func(p *process) {
-		p.failIf(p.Edit == sweep.Untidy || p.Edit == sweep.Stubbed || p.Edit == sweep.Plain && len(p.Mutants) > 0 && p.Mutants[0] == m)
+		p.failIf(p.Edit == trial.Untidy || p.Edit == trial.Stubbed || p.Edit == trial.Plain && len(p.Mutants) > 0 && p.Mutants[0] == m)
 	})
 }
 
@@ -32,8 +33,8 @@ func reports(m int) test {
 // prints fails with some output if mutant 0 is on, and with other output on a syntax error.
 func prints(mutated, broken string) test {
 	return does(func(p *process) {
-		if p.failIf(p.fire(0) || p.Edit == sweep.SyntaxError); p.failed {
-			p.out.Witness.Output = map[bool]string{true: broken, false: mutated}[p.Edit == sweep.SyntaxError]
+		if p.failIf(p.fire(0) || p.Edit == trial.SyntaxError); p.failed {
+			p.out.Witness.Output = map[bool]string{true: broken, false: mutated}[p.Edit == trial.SyntaxError]
 		}
 	})
 }
@@ -43,7 +44,7 @@ func inUnknownLanguage(s *subject) {
 }
 
 func TestAChecksComplaintIsNoKill(t *testing.T) {
-	lineLimit := does(func(p *process) { p.failIf(p.Edit == sweep.Untidy) })
+	lineLimit := does(func(p *process) { p.failIf(p.Edit == trial.Untidy) })
 	for name, c := range map[string]struct {
 		subject *subject
 		detail  string

@@ -14,6 +14,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 const (
@@ -162,16 +163,16 @@ func (r *swept) wantRefusal(t *testing.T, reason mutant.Reason, control, detail 
 }
 
 // count is the number of trials of which is holds.
-func (s *subject) count(is func(sweep.Trial) bool) (n int) {
-	for _, trial := range s.trials {
-		if is(trial) {
+func (s *subject) count(is func(trial.Trial) bool) (n int) {
+	for _, tr := range s.trials {
+		if is(tr) {
 			n++
 		}
 	}
 	return n
 }
 
-func isGroup(trial sweep.Trial) bool { return len(trial.Mutants) > 1 }
+func isGroup(tr trial.Trial) bool { return len(tr.Mutants) > 1 }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // judge gives each of a batch its verdict. Every candidate has a goroutine
@@ -38,7 +39,7 @@ func (e *engine) hunt(ctx context.Context, c *candidate) error {
 		if err != nil {
 			return err
 		}
-		complaint, err := e.stage.Viable(ctx, c.index, Plain)
+		complaint, err := e.stage.Viable(ctx, c.index, trial.Plain)
 		e.rooms.leave(room)
 		if err != nil {
 			return err
@@ -70,18 +71,18 @@ func (e *engine) step(ctx context.Context, l *leg) error {
 	}
 	tests := l.complete(l.steps[0])
 	l.steps = l.steps[1:]
-	first, err := e.trial(ctx, l, request{selection: tests, hasty: true})
-	if err == nil && first.hung() {
+	first, err := e.tryMutant(ctx, l, request{selection: tests, hasty: true})
+	if err == nil && first.Hung() {
 		// Only the full limit tells a hang from a mutant that is merely slow.
 		hasty := first
-		if first, err = e.trial(ctx, l, request{selection: tests}); err == nil {
+		if first, err = e.tryMutant(ctx, l, request{selection: tests}); err == nil {
 			e.noteQueue(l, tests, hasty, first)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	if first.red() {
+	if first.Red() {
 		e.noteTried(l.candidate) // its repeat may have a long wait for the machine, but will be quick
 		return e.confirmKill(ctx, l, tests, first)
 	}
@@ -101,8 +102,8 @@ func (e *engine) renewFolder(c *candidate) {
 	c.folders++
 }
 
-// trial runs a selection with the leg's mutant on.
-func (e *engine) trial(ctx context.Context, l *leg, r request) (result, error) {
+// tryMutant runs a selection with the leg's mutant on.
+func (e *engine) tryMutant(ctx context.Context, l *leg, r request) (result, error) {
 	c := l.candidate
 	r.Mutants, r.Edit, r.FailFast = []int{c.index}, l.edit, true
 	r.alone, r.folder, r.priority = r.alone || l.shy, c.folder(), c.index
@@ -110,7 +111,7 @@ func (e *engine) trial(ctx context.Context, l *leg, r request) (result, error) {
 	if err != nil {
 		return run, err
 	}
-	if run.stopped() {
+	if run.Stopped() {
 		e.renewFolder(c) // the tests had no chance to tidy up
 	}
 	if e.OnOutput != nil {
@@ -120,7 +121,7 @@ func (e *engine) trial(ctx context.Context, l *leg, r request) (result, error) {
 }
 
 // fires reports whether the leg's mutant fired in a run, as far as can be told.
-func (l *leg) fires(run result) bool { return l.edit == Plain || run.Hits[l.candidate.index] > 0 }
+func (l *leg) fires(run result) bool { return l.edit == trial.Plain || run.Hits[l.candidate.index] > 0 }
 
 // survive moves a leg on after a green run.
 func (e *engine) survive(l *leg, tests selection, run result) {

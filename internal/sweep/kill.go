@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // confirmKill decides what a first red means. A kill needs two reds in which
@@ -45,7 +46,7 @@ func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first
 // anything. A whole suite that costs next to nothing is simply run again.
 func (l *leg) narrow(tests selection, first result) (selection, bool) {
 	test, ok := l.testOf(first.Witness)
-	if !ok || l.edit == Plain || l.thorough || tests == nil && l.cost(nil) <= l.overhead+trifle/4 {
+	if !ok || l.edit == trial.Plain || l.thorough || tests == nil && l.cost(nil) <= l.overhead+trifle/4 {
 		return nil, false
 	}
 	narrow := l.complete(selection{test})
@@ -56,17 +57,17 @@ func (l *leg) narrow(tests selection, first result) (selection, bool) {
 func (e *engine) repeatAlone(ctx context.Context, l *leg, tests selection, first result) (bool, result, error) {
 	// A hang or a hog has outlasted a full limit already. This run only has to
 	// show that no other trial was the cause.
-	second, err := e.trial(ctx, l, request{selection: tests, alone: true, hasty: first.stopped()})
-	if err == nil && first.hung() && second.hung() && !first.alone && l.queues.Load() {
+	second, err := e.tryMutant(ctx, l, request{selection: tests, alone: true, hasty: first.Stopped()})
+	if err == nil && first.Hung() && second.Hung() && !first.alone && l.queues.Load() {
 		// Where trials wait for each other, a slow mutant would hang both times.
-		second, err = e.trial(ctx, l, request{selection: tests, alone: true})
+		second, err = e.tryMutant(ctx, l, request{selection: tests, alone: true})
 	}
 	if err != nil {
 		return false, second, err
 	}
 	e.noteQueue(l, tests, first, second)
 	if !l.killed(first) || !l.killed(second) {
-		if !second.red() && tests.equal(first.tests) {
+		if !second.Red() && tests.equal(first.tests) {
 			l.doubt(first.Witness)
 		}
 		return false, second, nil
@@ -77,16 +78,16 @@ func (e *engine) repeatAlone(ctx context.Context, l *leg, tests selection, first
 
 // noteQueue looks for a hang that was only a wait: for a lock, say, that another trial held.
 func (e *engine) noteQueue(l *leg, tests selection, before, after result) {
-	if before.hung() && !before.alone && !after.hung() && after.Elapsed <= e.limits(l.suite, tests, true).Time {
+	if before.Hung() && !before.alone && !after.Hung() && after.Elapsed <= e.limits(l.suite, tests, true).Time {
 		l.queues.Store(true)
 	}
 }
 
-func (l *leg) killed(run result) bool { return run.red() && l.fires(run) }
+func (l *leg) killed(run result) bool { return run.Red() && l.fires(run) }
 
 func (e *engine) catch(l *leg, tests selection, run result) {
 	status := mutant.Timeout
-	if !run.stopped() {
+	if !run.Stopped() {
 		status = mutant.Caught
 		e.caught.Store(l.Detector(), true)
 	}

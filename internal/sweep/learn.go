@@ -4,11 +4,13 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // learnTests takes the list of tests, and their counts, from the baseline's
 // first run, since that was made the ordinary way.
-func (s *suite) learnTests(first *Outcome) {
+func (s *suite) learnTests(first *trial.Outcome) {
 	s.tests, s.outside = slices.Clone(first.Tests), map[int]int{}
 	maps.Copy(s.outside, first.Outside)
 	s.byName, s.firing = map[string]int{}, map[int]selection{}
@@ -19,7 +21,7 @@ func (s *suite) learnTests(first *Outcome) {
 
 // learnFiring adds what fired in some runs. One hit in any of them is enough
 // to keep a mutant from being called unfired.
-func (s *suite) learnFiring(runs ...*Outcome) {
+func (s *suite) learnFiring(runs ...*trial.Outcome) {
 	for _, run := range runs {
 		for _, language := range run.Loaded {
 			s.loaded[language] = true
@@ -45,7 +47,7 @@ func (s *suite) learnFiring(runs ...*Outcome) {
 
 // firingIn returns, by mutant, the tests that fired it in a recorded run. A
 // hit that cannot be put down to a known test belongs to the whole suite.
-func (s *suite) firingIn(run *Outcome) map[int]selection {
+func (s *suite) firingIn(run *trial.Outcome) map[int]selection {
 	firing := map[int]selection{}
 	for _, test := range run.Tests {
 		i, known := s.byName[test.Name]
@@ -70,7 +72,7 @@ func (s *suite) firingIn(run *Outcome) map[int]selection {
 
 // learnCosts takes in green runs that did all of the suite's work. A run that
 // did less would set limits which the tests cannot meet.
-func (s *suite) learnCosts(runs ...*Outcome) {
+func (s *suite) learnCosts(runs ...*trial.Outcome) {
 	s.measured, s.elapsed, s.overhead = true, runs[0].Elapsed, runs[0].Elapsed
 	s.output = runs[0].Output
 	var slowest time.Duration

@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // snapshot returns the tree that trials with such an edit run in. Each is listed once.
-func (e *engine) snapshot(edit Edit) (*scratch.Snapshot, error) {
+func (e *engine) snapshot(edit trial.Edit) (*scratch.Snapshot, error) {
 	if edit.IsPlain() {
 		return e.plainTree()
 	}

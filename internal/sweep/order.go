@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // This file deals with tests that depend on their order. A red selection says
@@ -12,7 +13,7 @@ import (
 
 // controlRequest asks for a selection with no mutant and a clean temporary folder.
 func (s *suite) controlRequest(tests selection, alone bool) request {
-	return request{Trial: Trial{Edit: s.edit()}, selection: tests, alone: alone, priority: -1}
+	return request{Trial: trial.Trial{Edit: s.edit()}, selection: tests, alone: alone, priority: -1}
 }
 
 // control returns the witness against a selection with no mutant, or nil if
@@ -31,7 +32,7 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 			if err != nil {
 				return nil, err
 			}
-			if result.red() {
+			if result.Red() {
 				s.blame(result.Witness)
 			}
 			return result.Witness, nil

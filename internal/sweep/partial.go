@@ -99,9 +99,9 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 func (e *engine) runWhole(ctx context.Context, c *candidate) error {
 	defer e.renewFolder(c)
 	l := c.kill.leg
-	run, err := e.trial(ctx, l, request{hasty: c.Witness.Kind == mutant.Hang})
+	run, err := e.tryMutant(ctx, l, request{hasty: c.Witness.Kind == mutant.Hang})
 	if err == nil {
-		l.redWhole, l.whole = run.red(), !run.red()
+		l.redWhole, l.whole = run.Red(), !run.Red()
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // strictFirst is a slow test that turns on a second check for the tests after it.
@@ -38,7 +39,7 @@ func TestOneHiddenKillHasAllConfirmed(t *testing.T) {
 }
 
 func TestWholeRunsForKillsAreBounded(t *testing.T) {
-	isWhole := func(trial sweep.Trial) bool { return trial.Tests == nil && len(trial.Mutants) == 1 }
+	isWhole := func(tr trial.Trial) bool { return tr.Tests == nil && len(tr.Mutants) == 1 }
 	for noGroups, want := range map[bool]int{false: 4, true: 40} {
 		s := oneSuite(40, strictFirst, catches(from(0, 40)...))
 		s.sweep(t, sweep.Options{NoGroups: noGroups}).want(t, slices.Repeat([]mutant.Status{caught}, 40)...)

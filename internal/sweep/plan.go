@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A candidate is a mutant that needs trials by one detector.
@@ -42,7 +43,7 @@ type candidate struct {
 type leg struct {
 	*suite
 	candidate *candidate
-	edit      Edit
+	edit      trial.Edit
 	// steps are the selections still to run, the last of which holds every
 	// test that fired the mutant.
 	steps []selection
@@ -78,7 +79,7 @@ func (e *engine) plan(d detector) (candidates []*candidate) {
 			switch {
 			// A test that the weave fails stops early, so its probes miss what comes after.
 			case (!woven || s.plain) && s.Reaches(i), fired && s.plain:
-				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
+				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
 				continue
 			case fired:
 				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
@@ -86,9 +87,9 @@ func (e *engine) plan(d detector) (candidates []*candidate) {
 			switch {
 			case e.Quick:
 			case e.build.Delicate[i] && e.enters(s, m):
-				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: Plain, steps: []selection{nil}})
+				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
 			case woven && !s.plain && s.mayRead(i):
-				c.textLegs = append(c.textLegs, &leg{suite: s, candidate: c, edit: Plain})
+				c.textLegs = append(c.textLegs, &leg{suite: s, candidate: c, edit: trial.Plain})
 			}
 		}
 		c.unprobed = !woven || slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind })

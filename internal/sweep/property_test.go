@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 func TestVerdictsEqualTheOrdinaryRun(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 func TestRefusals(t *testing.T) {
@@ -50,12 +51,12 @@ func TestRefusals(t *testing.T) {
 			oneSuite(1, dear).with(func(s *subject) { s.unwoven, s.unread = []int{0}, true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
 		"a file that nothing reads, and probes cut short": {
 			oneSuite(1, does(func(p *process) {
-				if p.Edit == sweep.Woven {
+				if p.Edit == trial.Woven {
 					p.die(mutant.Crash)
 				}
 			})).with(func(s *subject) { s.unread = true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
 		"every plain build is red": {
-			oneSuite(1, does(func(p *process) { p.failIf(p.Edit == sweep.Plain) })).with(func(s *subject) { s.unwoven = []int{0} }),
+			oneSuite(1, does(func(p *process) { p.failIf(p.Edit == trial.Plain) })).with(func(s *subject) { s.unwoven = []int{0} }),
 			mutant.ControlFailed, "still-green", "Test0 (in pkg0) passed in the baseline, but now fails"},
 		"a checksum": {
 			oneSuite(1, does(func(p *process) { p.failIf(p.Edit.IsPlain() && len(p.Mutants) > 0) })).with(unwoven),

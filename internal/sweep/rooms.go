@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A room is where one worker runs trials.

@@ -13,18 +13,18 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 	if first.alone {
 		alone = append(alone, first)
 	}
-	if !first.stopped() || !second.hung() { // else it was hasty
+	if !first.Stopped() || !second.Hung() { // else it was hasty
 		alone = append(alone, second)
 	}
 	// A run that went red before the mutant fired says nothing of the mutant.
 	// It may have tripped over what the run before it left in their folder.
-	early := func(run result) bool { return run.red() && !l.fires(run) }
+	early := func(run result) bool { return run.Red() && !l.fires(run) }
 	afresh := early(first) || early(second)
 	for alone = slices.DeleteFunc(alone, early); len(alone) < 2; {
 		if afresh {
 			e.renewFolder(l.candidate)
 		}
-		run, err := e.trial(ctx, l, request{selection: tests})
+		run, err := e.tryMutant(ctx, l, request{selection: tests})
 		if err != nil {
 			return err
 		}
@@ -35,10 +35,10 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 	case l.killed(a) && l.killed(b):
 		e.catch(l, tests, b)
 		return nil
-	case !a.red() && !b.red():
+	case !a.Red() && !b.Red():
 		e.survive(l, tests, b)
 		return nil
-	case !a.red():
+	case !a.Red():
 		a, b = b, a
 	}
 	// Blame the mutant only if the tests are sound without it.
@@ -46,7 +46,7 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 	if err != nil {
 		return err
 	}
-	if control.red() {
+	if control.Red() {
 		l.blame(control.Witness)
 		if _, err := e.steady(ctx, l.suite, tests); err != nil {
 			return err
@@ -57,12 +57,12 @@ func (e *engine) settle(ctx context.Context, l *leg, tests selection, first, sec
 		}
 	}
 	// One red, of a test that fails now and then by itself, is not the mutant's.
-	for greens := 0; l.blames(a.Witness) && !b.red(); greens++ {
+	for greens := 0; l.blames(a.Witness) && !b.Red(); greens++ {
 		if greens == extraReds {
 			e.survive(l, tests, b)
 			return nil
 		}
-		if b, err = e.trial(ctx, l, request{selection: tests}); err != nil {
+		if b, err = e.tryMutant(ctx, l, request{selection: tests}); err != nil {
 			return err
 		}
 	}
@@ -81,7 +81,7 @@ const steadyReds = 5
 func (e *engine) insist(ctx context.Context, l *leg) (err error) {
 	var run result
 	for range steadyReds {
-		if run, err = e.trial(ctx, l, request{alone: true}); err != nil {
+		if run, err = e.tryMutant(ctx, l, request{alone: true}); err != nil {
 			return err
 		}
 		if !l.killed(run) {

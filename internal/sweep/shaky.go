@@ -62,11 +62,11 @@ func (e *engine) steady(ctx context.Context, s *suite, tests selection) (bool, e
 		if err != nil {
 			return false, err
 		}
-		if run.red() {
+		if run.Red() {
 			s.blame(run.Witness)
 			reds = append(reds, run.Witness)
 		}
-		if len(reds) > 1 && run.stopped() {
+		if len(reds) > 1 && run.Stopped() {
 			return false, e.failed(StillGreen, spoiled(run.Witness)) // more would only cost time
 		}
 	}
@@ -116,7 +116,7 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, steady func() (b
 	holds, err := steady()
 	for i := 0; i < extraReds && holds && err == nil; i++ {
 		var run result
-		if run, err = e.trial(ctx, l, request{selection: tests, alone: true}); err == nil && !run.red() {
+		if run, err = e.tryMutant(ctx, l, request{selection: tests, alone: true}); err == nil && !run.Red() {
 			holds, c.flaky = false, c.Witness
 		}
 		e.renewFolder(c)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // shakyAlone fires the mutants, and fails by the pattern whenever the first test has not run before it.
@@ -55,7 +56,7 @@ func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
 	// Only unwoven code is fast enough to reach the second and third mutants.
 	s := oneSuite(4, does(func(p *process) {
 		p.fire(0)
-		if p.Edit == sweep.Plain {
+		if p.Edit == trial.Plain {
 			p.failIf(p.fire(1) || p.fire(2))
 		}
 	}))

@@ -8,18 +8,18 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A process is one run of a suite.
 type process struct {
-	sweep.Trial
+	trial.Trial
 	suite   *suite
 	company bool // guarded by the subject's mu
 	// state is what one test leaves for the next.
 	state map[string]bool
-	out   sweep.Outcome
-	test  *sweep.Test
+	out   trial.Outcome
+	test  *trial.Test
 	// edited is set once a mutant has made a difference, and lastEdited while
 	// that was the last site to fire.
 	edited, lastEdited bool
@@ -27,7 +27,7 @@ type process struct {
 	failed, dead bool
 }
 
-func (p *process) run() *sweep.Outcome {
+func (p *process) run() *trial.Outcome {
 	p.state, p.out.Hits, p.out.Outside = map[string]bool{}, map[int]int{}, map[int]int{}
 	p.out.Attached = !p.Edit.IsPlain() && !p.suite.detached
 	if p.out.Attached && !p.suite.unloaded {
@@ -52,9 +52,9 @@ func (p *process) run() *sweep.Outcome {
 }
 
 func (p *process) runTest(name string, t test) {
-	p.test, p.failed = &sweep.Test{Name: name, Hits: map[int]int{}}, false
+	p.test, p.failed = &trial.Test{Name: name, Hits: map[int]int{}}, false
 	before := p.out.Elapsed
-	if p.Edit == sweep.WovenCrash && len(p.Mutants) == 0 {
+	if p.Edit == trial.WovenCrash && len(p.Mutants) == 0 {
 		p.die(mutant.Crash)
 	}
 	p.spend(cmp.Or(t.cost, time.Millisecond))
@@ -77,11 +77,11 @@ func (p *process) fire(m int) bool {
 	if p.failed || p.dead {
 		return false
 	}
-	on := slices.Contains(p.Mutants, m) && p.Edit < sweep.SyntaxError
+	on := slices.Contains(p.Mutants, m) && p.Edit < trial.SyntaxError
 	if p.out.Loaded != nil && p.suite.subject.woven(m) {
 		p.probe(m, on)
 	}
-	if on && p.Edit == sweep.WovenCrash {
+	if on && p.Edit == trial.WovenCrash {
 		p.die(mutant.Crash)
 		return false
 	}

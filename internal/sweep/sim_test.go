@@ -11,6 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A subject is a simulated project, and its own Stage. Its tests are functions
@@ -39,7 +40,7 @@ type subject struct {
 	met      *sync.Cond
 	arrived  int
 	running  []*process
-	trials   []sweep.Trial
+	trials   []trial.Trial
 	released []int
 }
 
@@ -53,11 +54,11 @@ type suite struct {
 	// switch, and an unloaded one links none of the woven code.
 	deaf, detached, unloaded bool
 	detector                 string
-	traits                   sweep.Traits
+	traits                   trial.Traits
 	// reads is set if the tests may read the source as text.
 	reads bool
 	// refuses, if set, may keep a trial from running.
-	refuses func(sweep.Trial) error
+	refuses func(trial.Trial) error
 }
 
 type test struct {
@@ -93,11 +94,11 @@ func (s *subject) injected() error {
 	return s.fault()
 }
 
-func (s *subject) Viable(_ context.Context, m int, edit sweep.Edit) (string, error) {
+func (s *subject) Viable(_ context.Context, m int, edit trial.Edit) (string, error) {
 	if err := s.injected(); err != nil {
 		return "", err
 	}
-	if slices.Contains(s.unviable, m) || edit == sweep.Corrupt && !s.unread {
+	if slices.Contains(s.unviable, m) || edit == trial.Corrupt && !s.unread {
 		return "syntax error", nil
 	}
 	return "", nil
@@ -111,20 +112,20 @@ func (s *subject) Release(m int) {
 
 func (s *suite) Detector() string     { return cmp.Or(s.detector, "tests") }
 func (s *suite) Name() string         { return s.name }
-func (s *suite) Traits() sweep.Traits { return s.traits }
+func (s *suite) Traits() trial.Traits { return s.traits }
 func (s *suite) Reaches(int) bool     { return true }
 func (s *suite) MayRead(int) bool     { return s.reads }
 
-func (s *suite) Run(_ context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+func (s *suite) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	if err := s.subject.injected(); err != nil {
 		return nil, err
 	}
 	if s.refuses != nil {
-		if err := s.refuses(trial); err != nil {
+		if err := s.refuses(tr); err != nil {
 			return nil, err
 		}
 	}
-	p := &process{Trial: trial, suite: s}
+	p := &process{Trial: tr, suite: s}
 	s.subject.admit(p)
 	defer s.subject.dismiss(p)
 	return p.run(), nil
@@ -164,7 +165,7 @@ func (s *subject) truth(m int) mutant.Status {
 	}
 	fired := !s.woven(m)
 	for _, suite := range s.suites {
-		p := &process{Trial: sweep.Trial{Mutants: []int{m}, Edit: sweep.Plain}, suite: suite}
+		p := &process{Trial: trial.Trial{Mutants: []int{m}, Edit: trial.Plain}, suite: suite}
 		p.Limits.Time, p.Limits.Memory = 10*time.Minute, 64<<30
 		if p.run().Witness != nil {
 			return mutant.Caught

@@ -8,22 +8,23 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 var errBroken = errors.New("exec format error")
 
 // A brokenOnce suite cannot make its first run, and is green after that.
 type brokenOnce struct {
-	Suite
+	trial.Suite
 	runs atomic.Int32
 }
 
-func (s *brokenOnce) Run(context.Context, Trial) (*Outcome, error) {
+func (s *brokenOnce) Run(context.Context, trial.Trial) (*trial.Outcome, error) {
 	if s.runs.Add(1) == 1 {
 		return nil, errBroken
 	}
-	return &Outcome{Attached: true}, nil
+	return &trial.Outcome{Attached: true}, nil
 }
 
 // These runs need an order of trials that a whole sweep cannot be made to keep.
@@ -50,7 +51,7 @@ func TestAFaultWhileRepeatingInCompany(t *testing.T) {
 			s.firing[m] = nil
 		}
 		prepare(s)
-		first := result{Outcome: &Outcome{Witness: &mutant.Witness{Kind: mutant.Assertion}, Symptom: "line 10", Hits: map[int]int{0: 1}}}
+		first := result{Outcome: &trial.Outcome{Witness: &mutant.Witness{Kind: mutant.Assertion}, Symptom: "line 10", Hits: map[int]int{0: 1}}}
 		if caught, _, err := e.repeat(t.Context(), &leg{suite: s, candidate: &candidate{}}, nil, first); caught || err != errBroken {
 			t.Errorf("%s: caught: %v, error: %v", name, caught, err)
 		}
@@ -71,7 +72,7 @@ func TestAFaultWhileSparingTheDearTests(t *testing.T) {
 		dir := t.TempDir()
 		e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir))}
 		s := &suite{
-			Suite: &brokenOnce{}, ordinary: true, tests: []Test{{Name: "cheap"}, {Name: "dear", Elapsed: time.Second}}, elapsed: time.Second,
+			Suite: &brokenOnce{}, ordinary: true, tests: []trial.Test{{Name: "cheap"}, {Name: "dear", Elapsed: time.Second}}, elapsed: time.Second,
 			firing: map[int]selection{0: {0}}, controls: map[string]func() (*mutant.Witness, error){},
 		}
 		var group []*leg
@@ -87,7 +88,7 @@ func TestAFaultWhileSparingTheDearTests(t *testing.T) {
 func TestAPlainTreeThatCannotBeListed(t *testing.T) {
 	dir := t.TempDir()
 	e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir)), plainTree: func() (*scratch.Snapshot, error) { return nil, errBroken }}
-	if _, err := e.try(t.Context(), &suite{}, request{Trial: Trial{Edit: Plain}}); err != errBroken {
+	if _, err := e.try(t.Context(), &suite{}, request{Trial: trial.Trial{Edit: trial.Plain}}); err != errBroken {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A suite is a Suite with what the sweep has learned of it.
 type suite struct {
-	Suite
-	traits Traits
+	trial.Suite
+	traits trial.Traits
 	index  int
 	// ordinary is set if the suite cannot be trusted in a mirror or, if it is Mirrored, in a fork.
 	ordinary bool
@@ -25,7 +26,7 @@ type suite struct {
 
 	// The baseline sets these.
 	measured   bool
-	tests      []Test
+	tests      []trial.Test
 	byName     map[string]int
 	outside    map[int]int
 	firing     map[int]selection // by mutant; nil if it fired outside any test
@@ -62,11 +63,11 @@ type suite struct {
 }
 
 // edit is the way in which the suite is green with no mutant.
-func (s *suite) edit() Edit {
+func (s *suite) edit() trial.Edit {
 	if s.plain {
-		return Plain
+		return trial.Plain
 	}
-	return Woven
+	return trial.Woven
 }
 
 // folder names the temporary folder of the suite's baseline.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A survivor has passed the tests that fire it. It may still have left state
@@ -103,7 +105,7 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	if err != nil {
 		return err
 	}
-	r := request{Trial: Trial{FailFast: true, Record: true}, selection: tests, hasty: true}
+	r := request{Trial: trial.Trial{FailFast: true, Record: true}, selection: tests, hasty: true}
 	for _, l := range group {
 		r.Mutants = append(r.Mutants, l.candidate.index)
 	}
@@ -111,7 +113,7 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 	if err != nil {
 		return err
 	}
-	if run.red() {
+	if run.Red() {
 		return e.confirmGroups(ctx, split(group, run)...)
 	}
 	firing := s.firingIn(run.Outcome)

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Options tune a sweep. Only Quick changes what a verdict means.
@@ -33,10 +34,10 @@ type Options struct {
 	// Cold forks no trial from a process that has loaded the tests.
 	Cold bool
 	// OnProbes, if set, gets each test with the mutants that it fires, and the sweep ends there with no verdicts.
-	OnProbes func(test Test)
+	OnProbes func(test trial.Test)
 	// Dir is an empty folder for the sweep's own use.
 	Dir      scratch.Dir
-	Progress Progress
+	Progress trial.Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)
 	// OnVerdict, if set, gets each mutant that trials have judged. Calls may overlap.

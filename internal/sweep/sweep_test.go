@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 func TestCostInRuns(t *testing.T) {
@@ -65,7 +66,7 @@ func TestReport(t *testing.T) {
 
 func TestForcedCrashStandsInForAKill(t *testing.T) {
 	expectsCrash := does(func(p *process) {
-		if p.Edit != sweep.WovenCrash {
+		if p.Edit != trial.WovenCrash {
 			p.fire(0)
 		}
 	})
@@ -93,7 +94,7 @@ func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
 	if r := s.sweep(t, sweep.Options{}); r.err != nil || s.count(isGroup) == 0 {
 		t.Fatalf("%d groups, error: %v", s.count(isGroup), r.err)
 	}
-	if n := s.count(func(trial sweep.Trial) bool { return exists(trial.TempDir) }); n > 0 {
+	if n := s.count(func(tr trial.Trial) bool { return exists(tr.TempDir) }); n > 0 {
 		t.Errorf("%d trials left their folders", n)
 	}
 }
@@ -101,8 +102,8 @@ func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
 func TestBudgetHasVerdictsComeSooner(t *testing.T) {
 	s := oneSuite(3, test{time.Second, fires(0, 1, 2).body}, test{cost: time.Minute})
 	s.sweep(t, sweep.Options{Budget: time.Second}).want(t, survived, survived, survived)
-	confirmed := slices.IndexFunc(s.trials, func(trial sweep.Trial) bool { return len(trial.Mutants) > 0 && trial.Tests == nil })
-	second := slices.IndexFunc(s.trials, func(trial sweep.Trial) bool { return slices.Contains(trial.Mutants, 1) })
+	confirmed := slices.IndexFunc(s.trials, func(tr trial.Trial) bool { return len(tr.Mutants) > 0 && tr.Tests == nil })
+	second := slices.IndexFunc(s.trials, func(tr trial.Trial) bool { return slices.Contains(tr.Mutants, 1) })
 	if confirmed > second {
 		t.Errorf("the first survivor was confirmed in run %d, after the second was begun in run %d", confirmed, second)
 	}
@@ -112,7 +113,7 @@ func TestSubjectThatCannotBeMirroredRunsInPlace(t *testing.T) {
 	s := oneSuite(1, catches(0))
 	s.root = t.TempDir() + "/missing"
 	r := s.sweep(t, sweep.Options{}).want(t, caught)
-	if n := s.count(func(trial sweep.Trial) bool { return trial.Mirror != "" }); n > 0 || len(r.InPlace) != 1 {
+	if n := s.count(func(tr trial.Trial) bool { return tr.Mirror != "" }); n > 0 || len(r.InPlace) != 1 {
 		t.Errorf("%d trials had a mirror; in place: %v", n, r.InPlace)
 	}
 }

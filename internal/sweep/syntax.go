@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // controlSyntax stops the sweep if a rule's or a declared edit was caught only
@@ -18,14 +19,14 @@ func (e *engine) controlSyntax(ctx context.Context) error {
 		if !e.build.Unparsed[r.mutant] {
 			continue
 		}
-		run, err := e.try(ctx, r.suite, request{Trial: Trial{Mutants: []int{r.mutant}, Edit: SyntaxError, FailFast: true}, alone: true})
+		run, err := e.try(ctx, r.suite, request{Trial: trial.Trial{Mutants: []int{r.mutant}, Edit: trial.SyntaxError, FailFast: true}, alone: true})
 		if isUnbuilt(err) {
 			continue // the build parses the file, and it passed the edit
 		}
 		if err != nil {
 			return err
 		}
-		if !run.red() || run.Witness.TopLevel() != r.witness.TopLevel() {
+		if !run.Red() || run.Witness.TopLevel() != r.witness.TopLevel() {
 			continue
 		}
 		m := e.mutants[r.mutant]

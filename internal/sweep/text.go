@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A test may assert on the text of the source. The woven text is the same
@@ -28,15 +29,15 @@ func (s *suite) mayRead(m int) bool {
 
 // tryPlainMirror is for a suite that fails in a woven mirror, and so runs in the
 // user's own folder. If it only minds the woven text, plain edits can have a mirror.
-func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *Outcome) error {
+func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Outcome) error {
 	if _, unmirrored := e.plainTree(); unmirrored != nil || s.traits.Mirrored {
 		return nil
 	}
 	s.mirrorsPlain = true
 	for m := range e.mutants {
 		if e.build.Woven[m] && s.mayRead(m) {
-			run, err := e.baselineRun(ctx, s, request{Trial: Trial{Edit: Plain, Census: true}, alone: true})
-			s.mirrorsPlain = err == nil && !run.red() && run.Passed == inPlace.Passed
+			run, err := e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain, Census: true}, alone: true})
+			s.mirrorsPlain = err == nil && !run.Red() && run.Passed == inPlace.Passed
 			return err
 		}
 	}
@@ -119,20 +120,20 @@ func (t *textSearch) clear(ctx context.Context, groups [][]*leg) error {
 }
 
 func (t *textSearch) clearGroup(ctx context.Context, group []*leg) error {
-	r := request{Trial: Trial{Edit: Plain, FailFast: true}}
+	r := request{Trial: trial.Trial{Edit: trial.Plain, FailFast: true}}
 	for _, l := range group {
 		r.Mutants = append(r.Mutants, l.candidate.index)
 	}
 	run, err := t.try(ctx, group[0].suite, r)
 	unbuilt := isUnbuilt(err)
 	suspect := unbuilt && len(group) > 1
-	if err == nil && run.red() {
+	if err == nil && run.Red() {
 		// If the suite is red with no edit at all, splitting would only waste runs.
 		suspect, err = true, t.controlPlain(ctx, group[0])
 	}
 	if suspect && err == nil && len(group) == 1 {
 		var doubt *mutant.Invalid
-		doubt, err = t.doubtRed(ctx, red{group[0].suite, r.Mutants[0], Plain, run.Witness, run.Outcome}, nil)
+		doubt, err = t.doubtRed(ctx, red{group[0].suite, r.Mutants[0], trial.Plain, run.Witness, run.Outcome}, nil)
 		suspect = doubt == nil
 	}
 	switch {

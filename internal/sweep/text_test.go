@@ -6,18 +6,19 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // pins is a test that looks for the text of some sites, and runs none of them.
 func pins(mutants ...int) test {
 	return does(func(p *process) {
-		p.failIf(p.Edit == sweep.Plain && slices.ContainsFunc(mutants, func(m int) bool { return slices.Contains(p.Mutants, m) }))
+		p.failIf(p.Edit == trial.Plain && slices.ContainsFunc(mutants, func(m int) bool { return slices.Contains(p.Mutants, m) }))
 	})
 }
 
 func reading(s *subject) { s.suites[0].reads = true }
 
-func isPlain(trial sweep.Trial) bool { return trial.Edit == sweep.Plain }
+func isPlain(tr trial.Trial) bool { return tr.Edit == trial.Plain }
 
 func TestATestThatReadsTheSourceCatchesPlainEdits(t *testing.T) {
 	s := oneSuite(5, fires(0, 1), catches(4), pins(1, 3)).with(reading)
@@ -29,7 +30,7 @@ func TestATestThatReadsTheSourceCatchesPlainEdits(t *testing.T) {
 
 func TestAPinThatFailsOnTheWovenTextCatchesInAPlainMirror(t *testing.T) {
 	exact := does(func(p *process) {
-		p.failIf(p.Mirror != "" && (!p.Edit.IsPlain() || p.Edit == sweep.Plain && slices.Contains(p.Mutants, 1)))
+		p.failIf(p.Mirror != "" && (!p.Edit.IsPlain() || p.Edit == trial.Plain && slices.Contains(p.Mutants, 1)))
 	})
 	oneSuite(3, catches(0), exact).with(reading).sweep(t, sweep.Options{}).want(t, caught, caught, unfired)
 }
@@ -55,8 +56,8 @@ func TestPlainEditsThatFailOnlyTogetherAreNotCaught(t *testing.T) {
 
 func TestAPlainEditThatDoesNotBuildKeepsItsWovenVerdict(t *testing.T) {
 	s := oneSuite(3, fires(0), pins(2)).with(reading)
-	s.suites[0].refuses = func(trial sweep.Trial) error {
-		if isPlain(trial) && slices.Contains(trial.Mutants, 0) {
+	s.suites[0].refuses = func(tr trial.Trial) error {
+		if isPlain(tr) && slices.Contains(tr.Mutants, 0) {
 			return mutant.Invalidf(mutant.BuildFailed, "the build step fails")
 		}
 		return nil

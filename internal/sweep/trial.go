@@ -9,11 +9,12 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A request is a trial, less what the engine fills in.
 type request struct {
-	Trial
+	trial.Trial
 	selection selection
 	// alone keeps every other trial off the machine.
 	alone bool
@@ -29,7 +30,7 @@ type request struct {
 
 // A result is an outcome, and whether any other trial ran meanwhile.
 type result struct {
-	*Outcome
+	*trial.Outcome
 	alone bool
 	tests selection
 }
@@ -44,20 +45,20 @@ func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 	return result{outcome, e.rooms.leave(room), r.selection}, err
 }
 
-func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*Outcome, error) {
-	trial := r.Trial
-	trial.Tests = s.names(r.selection)
-	trial.Limits = e.limits(s, r.selection, r.hasty)
+func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*trial.Outcome, error) {
+	tr := r.Trial
+	tr.Tests = s.names(r.selection)
+	tr.Limits = e.limits(s, r.selection, r.hasty)
 	if r.folder == "" {
 		r.folder = "r" + strconv.Itoa(room.entry)
 		defer e.discard(r.folder)
 	}
-	trial.TempDir = e.tempDir(r.folder)
-	if err := e.Dir.MkdirAll(trial.TempDir); err != nil {
+	tr.TempDir = e.tempDir(r.folder)
+	if err := e.Dir.MkdirAll(tr.TempDir); err != nil {
 		return nil, err
 	}
-	if trial.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !trial.Cold || s.mirrorsPlain && trial.Edit.IsPlain() {
-		snapshot, err := e.snapshot(trial.Edit)
+	if tr.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !tr.Cold || s.mirrorsPlain && tr.Edit.IsPlain() {
+		snapshot, err := e.snapshot(tr.Edit)
 		if err != nil {
 			return nil, err
 		}
@@ -65,17 +66,17 @@ func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*O
 		if err != nil {
 			return nil, fmt.Errorf("mirroring the subject: %w", err)
 		}
-		trial.Mirror, trial.Home, trial.Restore = mirror.Root, mirror.Home, mirror.Restore
+		tr.Mirror, tr.Home, tr.Restore = mirror.Root, mirror.Home, mirror.Restore
 	}
 	e.runs.Add(1)
-	outcome, err := s.Run(ctx, trial)
+	outcome, err := s.Run(ctx, tr)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx) // a run that was cut short is red, through no fault of its mutant
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !outcome.red() && trial.Edit == Woven && !outcome.Attached {
+	if !outcome.Red() && tr.Edit == trial.Woven && !outcome.Attached {
 		return nil, mutant.Invalidf(mutant.CodeNotLoaded, "the tests of %s passed without reading naysay's switch", s.Name()).
 			WithHint("the test binary has to run on this machine, with its environment and temporary folder").
 			WithOutput(outcome.Output)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // corruptTries is the number of a file's sites at which to corrupt it. Part of a file may go unread.
@@ -44,13 +45,13 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 }
 
 func (e *engine) noticesCorruption(ctx context.Context, m int) (bool, error) {
-	if complaint, err := e.stage.Viable(ctx, m, Corrupt); err != nil || complaint != "" {
+	if complaint, err := e.stage.Viable(ctx, m, trial.Corrupt); err != nil || complaint != "" {
 		return true, err
 	}
 	for _, c := range e.trails[m].candidates {
 		for _, l := range c.legs {
-			run, err := e.try(ctx, l.suite, request{Trial: Trial{Mutants: []int{m}, Edit: Corrupt, FailFast: true}, alone: true})
-			if err != nil || run.red() {
+			run, err := e.try(ctx, l.suite, request{Trial: trial.Trial{Mutants: []int{m}, Edit: trial.Corrupt, FailFast: true}, alone: true})
+			if err != nil || run.Red() {
 				return true, err
 			}
 		}

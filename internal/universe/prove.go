@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/redact"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/prove"
 )
 
@@ -28,7 +28,7 @@ type Options struct {
 	// Timeout is how long a predicate may show no sign of life, and Memory what it may take.
 	Timeout  time.Duration
 	Memory   int64
-	Progress sweep.Progress
+	Progress trial.Progress
 }
 
 // Prove asks the predicates, and has package prove judge their answers. If one

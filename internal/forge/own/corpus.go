@@ -17,12 +17,12 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A Sweeper sweeps the project in which forge runs, with the verifier and some fixtures as its one detector.
@@ -47,7 +47,7 @@ func (s *Sweeper) detector() config.Detector {
 			path = filepath.Join(s.dir, arg)
 		}
 		if _, err := os.Stat(path); err == nil && s.Holds(path) && (i > 0 || strings.Contains(arg, "/")) && (s.dir != s.root || filepath.IsAbs(arg)) {
-			arg = "./" + config.Relative(s.root, path)
+			arg = "./" + fspath.Relative(s.root, path)
 		}
 		d.Command = append(d.Command, arg)
 	}
@@ -67,13 +67,13 @@ func (s *Sweeper) builtFrom() string {
 	for dir := s.dir; s.Holds(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		manifest, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
 		if module := modfile.ModulePath(manifest); module != "" && module == info.Main.Path {
-			return strings.TrimSuffix("./"+config.Relative(s.root, filepath.Join(dir, strings.TrimPrefix(info.Path, module))), "/.")
+			return strings.TrimSuffix("./"+fspath.Relative(s.root, filepath.Join(dir, strings.TrimPrefix(info.Path, module))), "/.")
 		}
 	}
 	return ""
 }
 
-func (s *Sweeper) Holds(path string) bool { return scratch.Within(s.root, path) }
+func (s *Sweeper) Holds(path string) bool { return fspath.Within(s.root, path) }
 
 // sweep finds the project's mutants, and hands the session to work.
 func (s *Sweeper) sweep(ctx context.Context, fixtures forge.Fixtures, work func(context.Context, *session.Session) error) error {
@@ -102,7 +102,7 @@ func (s *Sweeper) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map
 	err = s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
 		mutants := j.Result.Mutants
 		sites = len(slices.DeleteFunc(slices.Clone(mutants), func(m *mutant.Mutant) bool { return !m.Unjudged() }))
-		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: mutants, OnProbes: func(test sweep.Test) {
+		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: mutants, OnProbes: func(test trial.Test) {
 			for _, m := range slices.Sorted(maps.Keys(test.Hits)) {
 				if name := filepath.Base(test.Name); mutants[m].Unjudged() {
 					fired[name] = append(fired[name], mutants[m].ID)
@@ -143,7 +143,7 @@ func (s *Sweeper) Detector(inputs string, valid []string) string {
 		}
 		return "[" + strings.Join(quoted, ", ") + "]"
 	}
-	glob := func(path string) string { return wildcard.ReplaceAllString(config.Relative(s.root, path), "[$0]") }
+	glob := func(path string) string { return wildcard.ReplaceAllString(fspath.Relative(s.root, path), "[$0]") }
 	d := s.detector()
 	table := fmt.Sprintf("[[detector]]\nname = %q\nkind = %q\n", d.Name, d.Kind)
 	if d.Build != "" {

@@ -9,11 +9,12 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Options readies a verifier of the project's own to run in a mirror: a detector, by its name, or a script or a Go command, by its path.
@@ -25,7 +26,7 @@ func Options(ctx context.Context, j *session.Session, inputs []string, verifier 
 	}
 	o.Verifier = detector.Verifier{Command: slices.Clone(d.Command), AcceptCodes: d.AcceptCodes, RefuseCodes: d.RefuseCodes}
 	for i, input := range inputs {
-		o.Inputs[i] = config.Relative(j.Config.Root, j.Named(input))
+		o.Inputs[i] = fspath.Relative(j.Config.Root, j.Named(input))
 	}
 	snapshot, err := scratch.Snap(j.Config.Root, nil, string(j.Temp), session.CacheDir())
 	var mirror *scratch.Mirror
@@ -52,7 +53,7 @@ func ownVerifier(j *session.Session, name string) (config.Detector, error) {
 	if i := slices.IndexFunc(j.Config.Detectors, func(d config.Detector) bool { return d.Name == name && d.Kind != config.Tests }); i >= 0 {
 		return j.Config.Detectors[i], nil
 	}
-	path := "./" + config.Relative(j.Config.Root, j.Named(name))
+	path := "./" + fspath.Relative(j.Config.Root, j.Named(name))
 	switch info, err := os.Stat(j.Named(name)); {
 	case err == nil && info.IsDir():
 		return config.Detector{Build: path, Command: []string{"{bin}", "{}"}}, nil

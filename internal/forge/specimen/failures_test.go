@@ -10,8 +10,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 var errDisk = errors.New("the disk has failed")

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Place is a path at which one specimen after another is laid out. It

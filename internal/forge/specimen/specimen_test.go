@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 func TestWhatCannotBeAnInput(t *testing.T) {

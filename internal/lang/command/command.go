@@ -13,14 +13,14 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // Suite returns a detector's one suite.
-func Suite(ctx context.Context, stage *lang.Stage, d config.Detector) (sweep.Suite, error) {
+func Suite(ctx context.Context, stage *lang.Stage, d config.Detector) (trial.Suite, error) {
 	b := base{stage, d}
 	if d.Build != "" {
-		if _, err := stage.Program(ctx, d, sweep.Trial{}); err != nil {
+		if _, err := stage.Program(ctx, d, trial.Trial{}); err != nil {
 			return nil, err
 		}
 	}
@@ -40,18 +40,18 @@ func (b base) Name() string     { return cmp.Or(b.config.Title, b.config.Name) }
 func (b base) Reaches(int) bool { return true }
 
 // begin readies a trial, and returns its command. That runs in the mirror of the config's folder.
-func (b base) begin(ctx context.Context, trial sweep.Trial) (run *lang.Run, command []string, dir string, err error) {
+func (b base) begin(ctx context.Context, tr trial.Trial) (run *lang.Run, command []string, dir string, err error) {
 	program := ""
 	if b.config.Build != "" {
-		if program, err = b.stage.Program(ctx, b.config, trial); err != nil {
+		if program, err = b.stage.Program(ctx, b.config, tr); err != nil {
 			return nil, nil, "", err
 		}
 	}
 	for _, argument := range b.config.Command {
 		command = append(command, strings.ReplaceAll(argument, "{bin}", program))
 	}
-	run, err = b.stage.Begin(trial, 0)
-	return run, command, b.stage.InMirror(trial.Mirror, cmp.Or(b.config.Dir, b.stage.Config.Root)), err
+	run, err = b.stage.Begin(tr, 0)
+	return run, command, b.stage.InMirror(tr.Mirror, cmp.Or(b.config.Dir, b.stage.Config.Root)), err
 }
 
 // invalidf is a reason for no score that names the detector and its place.
@@ -63,12 +63,12 @@ func (b base) invalidf(reason mutant.Reason, format string, args ...any) *mutant
 
 // unstarted deals with a command that cannot start. With no mutant that is the
 // instrument's failure. With one it is red, as a shell would have it.
-func (b base) unstarted(trial sweep.Trial, err error) (why string, _ error) {
+func (b base) unstarted(tr trial.Trial, err error) (why string, _ error) {
 	start, ok := errors.AsType[*detector.StartError](err)
 	switch {
 	case !ok:
 		return "", err
-	case len(trial.Mutants) > 0:
+	case len(tr.Mutants) > 0:
 		return start.Error(), nil
 	}
 	return "", b.invalidf(mutant.ToolFailed, "cannot run: %v", start).WithHint("%s", cmp.Or(start.Hint, "install it, or correct the command"))

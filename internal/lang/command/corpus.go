@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A corpus is a verifier and its fixtures, all of which it must accept, or all refuse. Each is a test.
@@ -56,7 +56,7 @@ func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
 	return fixtures, err
 }
 
-func (*corpus) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Fixtures: true} }
+func (*corpus) Traits() trial.Traits { return trial.Traits{Mirrored: true, Fixtures: true} }
 
 // An interview is one trial's questions to the verifier.
 type interview struct {
@@ -66,22 +66,22 @@ type interview struct {
 	setting  detector.Setting
 }
 
-func (c *corpus) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
-	run, command, dir, err := c.begin(ctx, trial)
+func (c *corpus) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+	run, command, dir, err := c.begin(ctx, tr)
 	if err != nil {
 		return nil, err
 	}
 	defer run.End()
-	endings := filepath.Join(trial.Home, "endings")
+	endings := filepath.Join(tr.Home, "endings")
 	run.Env = append(run.Env, lang.EndingsVariable+"="+endings)
 	i := interview{
 		corpus: c, run: run,
 		verifier: detector.Verifier{Command: command, AcceptCodes: c.config.AcceptCodes, RefuseCodes: c.config.RefuseCodes},
-		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: trial.Limits, Procs: c.stage.Procs, Handled: func() bool { return allEndedWell(endings) }},
+		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: tr.Limits, Procs: c.stage.Procs, Handled: func() bool { return allEndedWell(endings) }},
 	}
-	asked, started := &sweep.Outcome{}, time.Now()
+	asked, started := &trial.Outcome{}, time.Now()
 	for _, f := range c.fixtures {
-		if trial.Tests == nil || slices.Contains(trial.Tests, f.Path) {
+		if tr.Tests == nil || slices.Contains(tr.Tests, f.Path) {
 			if err := i.test(ctx, f, asked); err != nil {
 				return nil, err
 			}
@@ -95,7 +95,7 @@ func (c *corpus) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, er
 		return nil, err
 	}
 	asked.Attached, asked.Loaded, asked.Hits, asked.Followers, asked.Elapsed = true, outcome.Loaded, outcome.Hits, outcome.Followers, time.Since(started)
-	if trial.Census && asked.Witness == nil {
+	if tr.Census && asked.Witness == nil {
 		err = i.proveLive(ctx)
 	}
 	return asked, err
@@ -119,7 +119,7 @@ func (i interview) ask(ctx context.Context, f detector.Fixture) (detector.Answer
 }
 
 // test asks about one fixture, and adds the answer to an outcome.
-func (i interview) test(ctx context.Context, f detector.Fixture, outcome *sweep.Outcome) error {
+func (i interview) test(ctx context.Context, f detector.Fixture, outcome *trial.Outcome) error {
 	answer, err := i.ask(ctx, f)
 	if err != nil {
 		return err
@@ -130,7 +130,7 @@ func (i interview) test(ctx context.Context, f detector.Fixture, outcome *sweep.
 		if err != nil {
 			return err
 		}
-		outcome.Tests = append(outcome.Tests, sweep.Test{Name: f.Path, Elapsed: answer.Ended.Elapsed, Hits: hits})
+		outcome.Tests = append(outcome.Tests, trial.Test{Name: f.Path, Elapsed: answer.Ended.Elapsed, Hits: hits})
 	}
 	wrong, hint := i.fault(f, answer)
 	if wrong == "" {

@@ -10,23 +10,23 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // tests is a test command whose tests naysay cannot tell apart. Its exit status says whether it is red.
 type tests struct{ base }
 
-func (tests) Traits() sweep.Traits { return sweep.Traits{Mirrored: true, Opaque: true} }
+func (tests) Traits() trial.Traits { return trial.Traits{Mirrored: true, Opaque: true} }
 
-func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
-	run, command, dir, err := t.begin(ctx, trial)
+func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+	run, command, dir, err := t.begin(ctx, tr)
 	if err != nil {
 		return nil, err
 	}
 	defer run.End()
 	run.Env = append(run.Env, lang.NoFloorVariable+"=1")
 	goOutput := func() []byte { return nil }
-	if trial.Census {
+	if tr.Census {
 		if goOutput, err = watchGoTests(t.stage, run); err != nil {
 			return nil, err
 		}
@@ -35,11 +35,11 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 	lines := detector.LineWriter(said.read)
 	output, ended := &proc.Capture{Keep: lang.Kept}, proc.Result{Code: notFound}
 	if command[0], err = detector.Resolve(command[0], dir, run.Environ()); err == nil {
-		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: trial.Limits})
+		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: tr.Limits})
 		run.Tidy(ended)
 	}
 	if err != nil {
-		if ended.State, err = t.unstarted(trial, err); err != nil {
+		if ended.State, err = t.unstarted(tr, err); err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +49,7 @@ func (t tests) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, erro
 	}
 	outcome.Attached, outcome.Output, outcome.Elapsed, outcome.PeakMemory = true, output.String(), ended.Elapsed, ended.PeakMemory
 	_, _ = lines.Write(append([]byte("\n"), goOutput()...))
-	if trial.Census {
+	if tr.Census {
 		// Code that runs within a runner may add that runner's totals to the log. There may be no log.
 		logged, _ := os.ReadFile(run.LogPath())
 		_, _ = lines.Write(append([]byte("\n"), logged...))

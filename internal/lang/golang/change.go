@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // Weakens says whose tests could catch less after a change to the file at
@@ -31,7 +31,7 @@ func (s *Subject) Weakens(path string) (dirs []string, all bool) {
 		return nil, true
 	case filepath.Ext(name) == ".go":
 		return nil, false // its package is gone, or not part of this build
-	case lang.IsProse(path) || !scratch.Within(s.Tool.Root(), path):
+	case lang.IsProse(path) || !fspath.Within(s.Tool.Root(), path):
 		return nil, s.mentions(path)
 	}
 	return nil, true
@@ -57,7 +57,7 @@ func (s *Subject) inReplacement(path string) bool {
 	own := s.manifests()
 	return slices.ContainsFunc(own, func(manifest string) bool {
 		return slices.ContainsFunc(replacements(manifest), func(other string) bool {
-			return !slices.Contains(own, other) && scratch.Within(filepath.Dir(other), path)
+			return !slices.Contains(own, other) && fspath.Within(filepath.Dir(other), path)
 		})
 	})
 }
@@ -68,7 +68,7 @@ var importPaths = regexp.MustCompile(`"\w+(\.\w+)+/[^"\n]*"`)
 func (s *Subject) mentions(path string) bool {
 	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
 	words := []string{name + `"`, name + "`", "*" + filepath.Ext(name) + `"`}
-	if !scratch.Within(filepath.Dir(path), s.Tool.Root()) {
+	if !fspath.Within(filepath.Dir(path), s.Tool.Root()) {
 		words = append(words, `"`+folder+`"`, `"`+folder+"/", "/"+folder+`"`, "/"+folder+"/")
 	}
 	for _, p := range s.packages {

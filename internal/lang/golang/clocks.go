@@ -12,15 +12,14 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/clocks"
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/source"
 	"github.com/naysay/naysay/internal/lang/golang/wallclock"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // Readings lists where the code in scope reads the wall clock with no way to inject one.
@@ -39,7 +38,7 @@ func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
 			}
 			for n := range wallclock.Readings(file) {
 				call := n.Node()
-				r := clocks.Reading{File: config.Relative(s.Dir, file.Path), Function: n.Declaration(), Call: n.Flat(call.Pos(), call.End())}
+				r := clocks.Reading{File: fspath.Relative(s.Dir, file.Path), Function: n.Declaration(), Call: n.Flat(call.Pos(), call.End())}
 				r.Line, r.Col = file.Position(file.Offset(call.Pos()))
 				readings = append(readings, r)
 			}
@@ -51,7 +50,7 @@ func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
 }
 
 // ClockSuites builds the tests that reach the code in scope, with a clock that can be set.
-func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks.Suite, error) {
+func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]trial.Suite, error) {
 	st := &stage{Subject: s, shared: shared}
 	for _, p := range s.packages {
 		// A package with nothing but tests has no mutant, but it can go red.
@@ -63,7 +62,7 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks
 		return nil, err
 	}
 	// A downloaded toolchain lies in the module cache, where the go command allows no overlay.
-	if env := s.Tool.Env; env.GOMODCACHE != "" && scratch.Within(env.GOMODCACHE, env.GOROOT) {
+	if env := s.Tool.Env; env.GOMODCACHE != "" && fspath.Within(env.GOMODCACHE, env.GOROOT) {
 		link := st.newPath("goroot")
 		if err := os.Symlink(env.GOROOT, link); err != nil {
 			return nil, err
@@ -84,7 +83,7 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks
 	if err := st.buildSuites(ctx, st.overlay); err != nil {
 		return nil, gotool.Failure(err, "the code in scope or its tests do not build")
 	}
-	var suites []clocks.Suite
+	var suites []trial.Suite
 	for _, t := range st.suites {
 		suites = append(suites, clockSuite{t})
 	}
@@ -94,29 +93,27 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]clocks
 // A clockSuite is one package's tests, with no probes.
 type clockSuite struct{ *suite }
 
-func (clockSuite) Mirrored() bool { return false }
-
-func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
+func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	s := t.stage
 	seen := s.newPath("seen")
 	if err := os.Mkdir(seen, 0o700); err != nil {
 		return nil, err
 	}
-	asSweep := sweep.Trial{Census: true, TempDir: trial.TempDir}
-	run := s.shared.NewRun(sweep.Trial{Mirror: trial.Mirror, TempDir: trial.TempDir}, wallclock.AheadVariable+"="+wallclock.Seconds(trial.Ahead))
+	asSweep := trial.Trial{Census: true, TempDir: tr.TempDir}
+	run := s.shared.NewRun(trial.Trial{Mirror: tr.Mirror, TempDir: tr.TempDir}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
 	s.addToolchain(run, s.overlay)
 	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newRollCall()
 	ended, err := s.Procs.Run(ctx, proc.Command{
-		Args:   slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(trial.Without).flags(asSweep)),
-		Dir:    s.shared.InMirror(trial.Mirror, t.pkg.Dir),
+		Args:   slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(tr.Without).flags(asSweep)),
+		Dir:    s.shared.InMirror(tr.Mirror, t.pkg.Dir),
 		Env:    slices.Concat(run.Environ(), s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
 		Output: io.MultiWriter(output, said, tests),
-		Limits: trial.Limits,
+		Limits: tr.Limits,
 	})
 	if err != nil {
 		return nil, err
 	}
-	outcome := &clocks.Outcome{Clocks: wallclock.Seen(seen), Elapsed: ended.Elapsed}
+	outcome := &trial.Outcome{Clocks: wallclock.Seen(seen), Elapsed: ended.Elapsed}
 	outcome.Passed, outcome.Skipped = said.census()
 	if ended.Code == 0 && ended.Stopped == proc.NotStopped {
 		return outcome, nil
@@ -124,7 +121,7 @@ func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcom
 	ending := map[proc.Stop]string{proc.NotStopped: ended.State, proc.OutOfTime: "ran out of time", proc.OutOfMemory: "ran out of memory"}[ended.Stopped]
 	outcome.CutShort = !tests.ended || slices.Contains(s.Tool.Args.Test, "-test.failfast=true")
 	if outcome.Failures = tests.failures(ending); len(outcome.Failures) == 0 {
-		outcome.Failures = []clocks.Failure{{Output: strings.ReplaceAll(output.String(), frame, "") + ending}}
+		outcome.Failures = []trial.Failure{{Output: strings.ReplaceAll(output.String(), frame, "") + ending}}
 	}
 	return outcome, nil
 }

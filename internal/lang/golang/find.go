@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/lang/golang/site"
@@ -57,7 +57,7 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, erro
 }
 
 func (s *Subject) record(found *lang.Found, f *site.File) {
-	name := config.Relative(s.Dir, f.Path)
+	name := fspath.Relative(s.Dir, f.Path)
 	found.Files = append(found.Files, mutant.FileOf(name, f.Bytes))
 	found.Ignores = append(found.Ignores, ignoresIn(f, name)...)
 
@@ -65,7 +65,7 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 	// An id must not depend on where naysay runs.
 	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
 	if s.namesake {
-		lastingName = config.Relative(s.Config.Root, f.Path)
+		lastingName = fspath.Relative(s.Config.Root, f.Path)
 	}
 	var ids mutant.IDs
 	delicate := f.FineClockReaders()

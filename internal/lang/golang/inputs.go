@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // This file says what a verdict depends on, for the cache.
@@ -34,7 +34,7 @@ func (s *Subject) Inputs(known func(path string) bool) lang.Inputs {
 		dir := filepath.Dir(manifest)
 		files = append(files, manifest)
 		for _, marker := range append(replacements(manifest), filepath.Join(dir, "vendor", "modules.txt")) {
-			if scratch.Exists(marker) && !known(marker) {
+			if fspath.Exists(marker) && !known(marker) {
 				trees = append(trees, filepath.Dir(marker))
 			}
 		}
@@ -81,7 +81,7 @@ func (s *Subject) namedByTests(p *gotool.Package) (files, folders []string) {
 		case err != nil:
 		case info.Mode().IsRegular():
 			files = append(files, path)
-		case info.IsDir() && scratch.Within(s.Tool.Root(), path) && !scratch.Within(path, p.Dir) && filepath.Base(path) != ".git":
+		case info.IsDir() && fspath.Within(s.Tool.Root(), path) && !fspath.Within(path, p.Dir) && filepath.Base(path) != ".git":
 			folders = append(folders, path)
 		}
 	}

@@ -9,20 +9,20 @@ import (
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // longestArgument stays under Linux's limit for a single argument.
 const longestArgument = 100 << 10
 
 // flags returns what go test would give the binary, and the trial's selection.
-func (t *suite) flags(trial sweep.Trial) []string {
+func (t *suite) flags(tr trial.Trial) []string {
 	args := t.stage.Tool.Args
 	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
 	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.stage.Skip, "|")
 	// The selection holds only tests that the user's own filters let run, so
 	// those are needed only for what they say of subtests.
-	if chosen := selecting(trial.Tests, t.tests); trial.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
+	if chosen := selecting(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
 		run = chosen
 		if !strings.Contains(skip, "/") {
 			skip = ""
@@ -34,8 +34,8 @@ func (t *suite) flags(trial sweep.Trial) []string {
 	}{
 		{"-test.run=" + run, run != ""},
 		{"-test.skip=" + skip, skip != ""},
-		{"-test.failfast=true", trial.FailFast},
-		{"-test.v=test2json", trial.Census},
+		{"-test.failfast=true", tr.FailFast},
+		{"-test.v=test2json", tr.Census},
 	} {
 		if flag.given {
 			flags = append(flags, flag.text)

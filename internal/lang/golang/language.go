@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/ops"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 const name = "go"
@@ -30,7 +30,7 @@ func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject
 	}
 	// A pattern may name another module within that one.
 	for _, p := range options.Patterns {
-		if module, ok := moduleAround(p.Path); ok && len(dirs) > 0 && module != options.Dir && scratch.Within(options.Dir, module) && !slices.Contains(dirs, module) {
+		if module, ok := moduleAround(p.Path); ok && len(dirs) > 0 && module != options.Dir && fspath.Within(options.Dir, module) && !slices.Contains(dirs, module) {
 			dirs = append(dirs, module)
 		}
 	}
@@ -40,7 +40,7 @@ func openAll(ctx context.Context, options lang.Options) (subjects []lang.Subject
 			continue // it is a member of the workspace
 		}
 		var environ []string
-		if slices.ContainsFunc(subjects, func(s lang.Subject) bool { return s.(*Subject).Tool.Env.GOWORK != "" && scratch.Within(s.Root(), dir) }) {
+		if slices.ContainsFunc(subjects, func(s lang.Subject) bool { return s.(*Subject).Tool.Env.GOWORK != "" && fspath.Within(s.Root(), dir) }) {
 			environ = []string{"GOWORK=off"} // the go command refuses a module that the workspace around it does not use
 		}
 		// Arguments that are another language's must not reach the go command.
@@ -76,12 +76,12 @@ func standsApart(options lang.Options, module string) bool {
 	has := func(extension string) bool {
 		return slices.ContainsFunc(options.Walk(options.Dir), func(path string) bool { return filepath.Ext(path) == extension })
 	}
-	leaves := slices.ContainsFunc(options.Patterns, func(p *lang.Pattern) bool { return !scratch.Within(options.Dir, p.Path) || !scratch.Exists(p.Path) })
-	return !leaves && !has(".go") && (has(".py") || !scratch.Within(options.Config.Root, module))
+	leaves := slices.ContainsFunc(options.Patterns, func(p *lang.Pattern) bool { return !fspath.Within(options.Dir, p.Path) || !fspath.Exists(p.Path) })
+	return !leaves && !has(".go") && (has(".py") || !fspath.Within(options.Config.Root, module))
 }
 
 func holdsModule(dir string) bool {
-	return scratch.Exists(filepath.Join(dir, "go.mod")) || scratch.Exists(filepath.Join(dir, "go.work"))
+	return fspath.Exists(filepath.Join(dir, "go.mod")) || fspath.Exists(filepath.Join(dir, "go.work"))
 }
 
 func modulesIn(options lang.Options) (dirs []string) {
@@ -93,6 +93,6 @@ func modulesIn(options lang.Options) (dirs []string) {
 	slices.Sort(dirs)
 	all := slices.Compact(dirs)
 	return slices.DeleteFunc(slices.Clone(all), func(dir string) bool {
-		return slices.ContainsFunc(all, func(outer string) bool { return outer != dir && scratch.Within(outer, dir) })
+		return slices.ContainsFunc(all, func(outer string) bool { return outer != dir && fspath.Within(outer, dir) })
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/lang/probe"
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // An overlay has the go command read other files in place of the subject's.

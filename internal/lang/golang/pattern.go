@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A pattern is a file, a folder or an import path, in which "..." stands for anything.
@@ -25,7 +25,7 @@ func (s *Subject) parsePattern(text string) pattern {
 		if real, err := filepath.EvalSymlinks(fixed); err == nil {
 			path = real + path[len(fixed):]
 		}
-	} else if module := s.moduleOf(text); module != nil && !scratch.Exists(strings.TrimSuffix(path, "...")) {
+	} else if module := s.moduleOf(text); module != nil && !fspath.Exists(strings.TrimSuffix(path, "...")) {
 		path = filepath.Join(module.Dir, strings.TrimPrefix(text, module.Path))
 	}
 	path = filepath.ToSlash(path)

@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A plainBuild is the subject with one plain edit, or none, and no probes.
@@ -30,15 +30,15 @@ type plainBuild struct {
 
 type plainKey struct {
 	mutant int
-	edit   sweep.Edit
+	edit   trial.Edit
 }
 
 // unedited stands for no mutant.
 const unedited = -1
 
-func (s *stage) plainBuildOf(m int, edit sweep.Edit) *plainBuild {
+func (s *stage) plainBuildOf(m int, edit trial.Edit) *plainBuild {
 	if m == unedited || !s.compiles(s.formOf(m).file) {
-		m, edit = unedited, sweep.Plain
+		m, edit = unedited, trial.Plain
 	}
 	stored, _ := s.plain.LoadOrStore(plainKey{m, edit}, sync.OnceValue(func() *plainBuild {
 		b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
@@ -65,7 +65,7 @@ func (s *stage) compiles(file *original) bool {
 	}) || slices.Contains([]string{".go", ".c", ".h", ".s"}, filepath.Ext(file.path))
 }
 
-func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, error) {
+func (s *stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, error) {
 	b := s.plainBuildOf(m, edit)
 	err := b.err
 	if b.file == nil {
@@ -95,7 +95,7 @@ func (s *stage) Viable(ctx context.Context, m int, edit sweep.Edit) (string, err
 }
 
 func (s *stage) Release(m int) {
-	if stored, ok := s.plain.LoadAndDelete(plainKey{m, sweep.Plain}); ok {
+	if stored, ok := s.plain.LoadAndDelete(plainKey{m, trial.Plain}); ok {
 		_ = s.Scratch.Remove(stored.(func() *plainBuild)().dir) // whatever stays goes with the sweep's folder
 	}
 }
@@ -115,18 +115,18 @@ func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) 
 
 // plainRun readies a plain trial. It returns the binary, and the overlay for
 // any go command that the tests start.
-func (t *suite) plainRun(ctx context.Context, trial sweep.Trial) (binary, overlay string, err error) {
+func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay string, err error) {
 	s, m := t.stage, unedited
-	if len(trial.Mutants) > 0 {
-		m = trial.Mutants[0]
+	if len(tr.Mutants) > 0 {
+		m = tr.Mutants[0]
 	}
-	b := s.plainBuildOf(m, trial.Edit)
+	b := s.plainBuildOf(m, tr.Edit)
 	if binary, err = t.plainBinary(ctx, b); err != nil {
 		return "", "", t.plainFailure(err, m)
 	}
 	// No overlay reaches a file that is read at run time.
 	if m != unedited {
-		if file := s.formOf(m).file; file.pkg == nil && !s.shared.Mirrors(trial, file.path) && s.reads.opened(t.pkg.Dir, file.path) {
+		if file := s.formOf(m).file; file.pkg == nil && !s.shared.Mirrors(tr, file.path) && s.reads.opened(t.pkg.Dir, file.path) {
 			return "", "", mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), file.path).
 				WithHint("a mutant in a file that is read at run time needs tests that pass in a copy of the module; see docs/safety.md")
 		}

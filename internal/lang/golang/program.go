@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 type programKey struct {
@@ -21,7 +21,7 @@ type programKey struct {
 }
 
 // Program builds a detector's command: once with the weave, and once for each plain edit.
-func (s *stage) Program(ctx context.Context, d config.Detector, trial sweep.Trial) (string, error) {
+func (s *stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
 	i := slices.IndexFunc(s.packages, func(p *gotool.Package) bool {
 		return p.ImportPath == d.Build || p.Dir == filepath.Join(s.Config.Root, d.Build)
 	})
@@ -33,8 +33,8 @@ func (s *stage) Program(ctx context.Context, d config.Detector, trial sweep.Tria
 		return "", mutant.Invalidf(mutant.BuildFailed, "%s: build = %q is the package %s, and not a command", d.Place, d.Build, p.Name).
 			WithHint("name the folder of a main package")
 	}
-	if lang.IsPlain(trial) {
-		b := s.plainBuildOf(append(slices.Clip(trial.Mutants), unedited)[0], trial.Edit)
+	if lang.IsPlain(tr) {
+		b := s.plainBuildOf(append(slices.Clip(tr.Mutants), unedited)[0], tr.Edit)
 		if dir, overlay = b.dir, b.overlay; b.err != nil {
 			return "", b.err
 		}

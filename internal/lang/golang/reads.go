@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/scratch"
+	"github.com/naysay/naysay/internal/files/fspath"
 )
 
 // reads is what the baseline's tests were seen to read, by go test's own log.
@@ -60,9 +60,9 @@ func (s *Subject) Reads() (variables, paths []string) {
 	defer s.reads.mu.Unlock()
 	env := s.Tool.Env
 	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
-		within := func(dir string) bool { return dir != "" && scratch.Within(dir, path) }
+		within := func(dir string) bool { return dir != "" && fspath.Within(dir, path) }
 		// The folders above are only passed through, and others write to them.
-		if !slices.ContainsFunc([]string{string(s.Scratch), env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !scratch.Within(path, string(s.Scratch)) {
+		if !slices.ContainsFunc([]string{string(s.Scratch), env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !fspath.Within(path, string(s.Scratch)) {
 			paths = append(paths, path)
 		}
 	}

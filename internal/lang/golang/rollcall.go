@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A rollCall reads the output of -test.v=test2json for every test that did not
@@ -86,7 +86,7 @@ func (r *rollCall) read(line []byte) {
 }
 
 // failures returns the tests that failed, and those that were running when the process had that ending.
-func (r *rollCall) failures(ending string) (all []clocks.Failure) {
+func (r *rollCall) failures(ending string) (all []trial.Failure) {
 	// A test that panics is reported as failed, and those beside it are then not to blame.
 	blamed := !r.ended && r.current != nil && r.current.failed && strings.Contains(r.current.output.String(), "panic: ")
 	for _, name := range slices.Sorted(maps.Keys(r.open)) {
@@ -98,7 +98,7 @@ func (r *rollCall) failures(ending string) (all []clocks.Failure) {
 			}
 			output += ending
 		}
-		all = append(all, clocks.Failure{Test: name, Subtests: test.subtests, Output: strings.TrimRight(output, "\n")})
+		all = append(all, trial.Failure{Test: name, Subtests: test.subtests, Output: strings.TrimRight(output, "\n")})
 	}
 	return all
 }

@@ -14,11 +14,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -63,8 +64,8 @@ func (s *stage) newPathIn(dir, prefix string) string {
 
 func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
 
-func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, error) {
-	if cache := s.Tool.Env.GOMODCACHE; cache != "" && scratch.Within(cache, s.Tool.Root()) {
+func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
+	if cache := s.Tool.Env.GOMODCACHE; cache != "" && fspath.Within(cache, s.Tool.Root()) {
 		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
 	}
 	if goos := s.Tool.Env.GOOS; goos != runtime.GOOS {
@@ -85,7 +86,7 @@ func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, e
 	for m := range s.mutants {
 		build.Woven[m], build.Delicate[m] = build.Woven[m] || s.woven[m], build.Delicate[m] || s.formOf(m).delicate
 	}
-	var suites []sweep.Suite
+	var suites []trial.Suite
 	for _, suite := range s.suites {
 		suites = append(suites, suite)
 	}

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A Subject is a Go module or workspace, and the part of it that is in scope.
@@ -93,7 +93,7 @@ func (s *Subject) Covers(path string) bool {
 			return true
 		}
 		name := filepath.Base(dir)
-		if name == "testdata" || name == "vendor" || name[0] == '.' || name[0] == '_' || scratch.Exists(filepath.Join(dir, "go.mod")) {
+		if name == "testdata" || name == "vendor" || name[0] == '.' || name[0] == '_' || fspath.Exists(filepath.Join(dir, "go.mod")) {
 			break
 		}
 	}
@@ -106,7 +106,7 @@ func (s *Subject) hasModule(dir string) bool {
 
 // Dormant reports whether path is a Go file that this build leaves out.
 func (s *Subject) Dormant(path string) bool {
-	return filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go") && s.built[path] == nil && scratch.Exists(path)
+	return filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go") && s.built[path] == nil && fspath.Exists(path)
 }
 
 func (s *Subject) Describe(scope *mutant.Scope) string {

@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/lang/probe/woven"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -30,27 +30,27 @@ type suite struct {
 }
 
 func (t *suite) Detector() string     { return t.stage.shared.Tests }
-func (t *suite) Traits() sweep.Traits { return sweep.Traits{} }
+func (t *suite) Traits() trial.Traits { return trial.Traits{} }
 func (t *suite) Name() string         { return t.pkg.ImportPath }
 
-func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	s := t.stage
 	binary, overlay := t.binary, s.overlay
-	if lang.IsPlain(trial) {
+	if lang.IsPlain(tr) {
 		var err error
-		if binary, overlay, err = t.plainRun(ctx, trial); err != nil {
+		if binary, overlay, err = t.plainRun(ctx, tr); err != nil {
 			return nil, err
 		}
 	}
-	run, err := s.shared.Begin(trial, len(t.tests))
+	run, err := s.shared.Begin(tr, len(t.tests))
 	if err != nil {
 		return nil, err
 	}
 	defer run.End()
 	s.addToolchain(run, overlay)
 
-	flags := t.flags(trial)
-	if len(trial.Mutants) == 0 && trial.Tests == nil && trial.Mirror == "" {
+	flags := t.flags(tr)
+	if len(tr.Mutants) == 0 && tr.Tests == nil && tr.Mirror == "" {
 		log := s.newPath("l")
 		flags = slices.Insert(flags, 0, "-test.testlogfile="+log)
 		defer s.reads.take(log, t.pkg.Dir)
@@ -58,20 +58,20 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
 	ended, err := s.Procs.Run(ctx, proc.Command{
 		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, flags),
-		Dir:    s.shared.InMirror(trial.Mirror, t.pkg.Dir),
+		Dir:    s.shared.InMirror(tr.Mirror, t.pkg.Dir),
 		Env:    slices.Concat(run.Environ(), t.stage.Tool.Environ),
 		Output: io.MultiWriter(output, transcript),
-		Limits: trial.Limits,
+		Limits: tr.Limits,
 	})
 	run.Tidy(ended)
 	if err != nil {
 		return nil, err
 	}
-	if trial.FailFast && ended.Code == 0 && len(transcript.failed) > 0 {
+	if tr.FailFast && ended.Code == 0 && len(transcript.failed) > 0 {
 		// TestMain forgave a failure, so a test that was not run may yet go red.
-		trial.FailFast = false
+		tr.FailFast = false
 		run.End()
-		return t.Run(ctx, trial)
+		return t.Run(ctx, tr)
 	}
 	outcome, reading, err := run.Read()
 	if err != nil {
@@ -81,7 +81,7 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), frame, ""), ended.Elapsed, ended.PeakMemory
 	outcome.Passed, outcome.Skipped = transcript.census()
 	if ended.Code != 0 || ended.Stopped != proc.NotStopped {
-		if complaint := badFlag.FindString(outcome.Output); complaint != "" && len(trial.Mutants)+len(outcome.Tests) == 0 {
+		if complaint := badFlag.FindString(outcome.Output); complaint != "" && len(tr.Mutants)+len(outcome.Tests) == 0 {
 			return nil, usage.Errorf("the tests of %s do not take their arguments: %s", t.Name(), complaint).
 				WithHint("correct what follows --, or test_args in naysay.toml; `go help testflag` lists the flags")
 		}
@@ -93,13 +93,13 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 
 var badFlag = regexp.MustCompile(`(?m)^(flag provided but not defined: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp).*`)
 
-func (t *suite) testsOf(r *probe.Reading) (tests []sweep.Test) {
+func (t *suite) testsOf(r *probe.Reading) (tests []trial.Test) {
 	for i, test := range r.Tests {
 		if test.State != woven.NotRun {
-			tests = append(tests, sweep.Test{Name: t.tests[i], Skipped: test.State == woven.Skipped, Elapsed: test.Elapsed, Hits: test.Hits})
+			tests = append(tests, trial.Test{Name: t.tests[i], Skipped: test.State == woven.Skipped, Elapsed: test.Elapsed, Hits: test.Hits})
 		}
 	}
 	// Tests run first, then fuzz targets, then examples: backwards by their initials.
-	slices.SortStableFunc(tests, func(a, b sweep.Test) int { return cmp.Compare(b.Name[0], a.Name[0]) })
+	slices.SortStableFunc(tests, func(a, b trial.Test) int { return cmp.Compare(b.Name[0], a.Name[0]) })
 	return tests
 }

@@ -18,8 +18,9 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // builds are for tests that import a built copy. The woven source is built once,
@@ -40,16 +41,16 @@ type step struct {
 // An edit is what a plain trial does to the source.
 type edit struct {
 	mutants []int
-	kind    sweep.Edit
+	kind    trial.Edit
 }
 
 func (e edit) key() string { return fmt.Sprint(e) }
 
-func editOf(trial sweep.Trial) edit {
-	if len(trial.Mutants) == 0 {
-		return edit{nil, sweep.Plain}
+func editOf(tr trial.Trial) edit {
+	if len(tr.Mutants) == 0 {
+		return edit{nil, trial.Plain}
 	}
-	return edit{trial.Mutants, trial.Edit}
+	return edit{tr.Mutants, tr.Edit}
 }
 
 // outputs are the files that a build wrote, by the user's paths, or else why it failed.
@@ -76,8 +77,8 @@ func (p *part) buildSteps() (steps []step) {
 }
 
 // runSteps builds in a trial's mirror. It returns a complaint if a step fails.
-func (p *part) runSteps(ctx context.Context, trial sweep.Trial) (complaint string, err error) {
-	run := p.stage.NewRun(trial)
+func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, err error) {
+	run := p.stage.NewRun(tr)
 	if err := p.equip(run); err != nil {
 		return "", err
 	}
@@ -85,7 +86,7 @@ func (p *part) runSteps(ctx context.Context, trial sweep.Trial) (complaint strin
 		env, words := unwrap(step.words)
 		output := &proc.Capture{Keep: lang.Kept}
 		command := proc.Command{
-			Args: slices.Clone(words), Dir: p.stage.InMirror(trial.Mirror, step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
+			Args: slices.Clone(words), Dir: p.stage.InMirror(tr.Mirror, step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
 		}
 		var ended proc.Result
 		if len(words) == 0 {
@@ -99,7 +100,7 @@ func (p *part) runSteps(ctx context.Context, trial sweep.Trial) (complaint strin
 		case err != nil:
 			return "", mutant.Invalidf(mutant.ToolFailed, "the build step `%s` cannot run: %v", said, err).WithHint("install the project's dependencies, or correct build under [javascript]")
 		case ended.Code != 0:
-			return fmt.Sprintf("`%s` ends with %s\n%s", said, ended.State, strings.ReplaceAll(output.String(), trial.Mirror, p.stage.Root)), nil
+			return fmt.Sprintf("`%s` ends with %s\n%s", said, ended.State, strings.ReplaceAll(output.String(), tr.Mirror, p.stage.Root)), nil
 		}
 	}
 	return "", nil
@@ -107,30 +108,30 @@ func (p *part) runSteps(ctx context.Context, trial sweep.Trial) (complaint strin
 
 // build runs the steps in the workshop. It also returns the home that woven output names.
 func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, home string, err error) {
-	trial, err := p.workshop.enter(woven)
+	tr, err := p.workshop.enter(woven)
 	if err != nil {
 		return nil, "", err
 	}
 	defer p.workshop.leave()
 	if len(e.mutants) > 0 {
-		trial.Mutants, trial.Edit = e.mutants, e.kind
-		if err := p.stage.EditMirror(trial); err != nil {
+		tr.Mutants, tr.Edit = e.mutants, e.kind
+		if err := p.stage.EditMirror(tr); err != nil {
 			return nil, "", err
 		}
 	}
 	made = &outputs{files: map[string][]byte{}}
-	before := p.stamps(trial.Mirror)
-	if made.complaint, err = p.runSteps(ctx, trial); err != nil || made.complaint != "" {
+	before := p.stamps(tr.Mirror)
+	if made.complaint, err = p.runSteps(ctx, tr); err != nil || made.complaint != "" {
 		return made, "", err
 	}
-	for path, stamp := range p.stamps(trial.Mirror) {
+	for path, stamp := range p.stamps(tr.Mirror) {
 		if stamp != before[path] && !strings.HasSuffix(path, ".tsbuildinfo") {
-			if made.files[p.stage.Root+path[len(trial.Mirror):]], err = os.ReadFile(path); err != nil {
+			if made.files[p.stage.Root+path[len(tr.Mirror):]], err = os.ReadFile(path); err != nil {
 				return nil, "", err
 			}
 		}
 	}
-	return made, trial.Home, nil
+	return made, tr.Home, nil
 }
 
 // stamps returns when each regular file was written. It removes tsc's records, by which a build could skip its work.
@@ -168,7 +169,7 @@ func (p *part) buildWoven(ctx context.Context, build *sweep.Build) error {
 	}
 	made, home, err := p.build(ctx, true, edit{})
 	if err == nil && made.complaint != "" {
-		made, err = p.builds.plain(edit{nil, sweep.Plain})
+		made, err = p.builds.plain(edit{nil, trial.Plain})
 		p.unweave(build)
 	}
 	if err != nil {
@@ -197,7 +198,7 @@ func unbuilt(complaint string) error {
 	return mutant.Invalidf(mutant.BuildFailed, "the build step %s", first).WithHint("make it pass in a copy of the project").WithOutput(output)
 }
 
-func (p *part) Viable(_ context.Context, m int, kind sweep.Edit) (string, error) {
+func (p *part) Viable(_ context.Context, m int, kind trial.Edit) (string, error) {
 	if p.builds.plain == nil {
 		return "", nil
 	}
@@ -208,14 +209,14 @@ func (p *part) Viable(_ context.Context, m int, kind sweep.Edit) (string, error)
 	return made.complaint, nil
 }
 
-func (p *part) Release(m int) { p.builds.made.Delete(edit{[]int{m}, sweep.Plain}.key()) }
+func (p *part) Release(m int) { p.builds.made.Delete(edit{[]int{m}, trial.Plain}.key()) }
 
 // putBuild gives a plain trial's mirror the output of its edit.
-func (p *part) putBuild(trial sweep.Trial) error {
+func (p *part) putBuild(tr trial.Trial) error {
 	if p.builds.plain == nil {
 		return nil
 	}
-	made, err := p.builds.plain(editOf(trial))
+	made, err := p.builds.plain(editOf(tr))
 	if err != nil {
 		return err
 	}
@@ -223,28 +224,28 @@ func (p *part) putBuild(trial sweep.Trial) error {
 		return unbuilt(made.complaint)
 	}
 	for path, content := range made.files {
-		err = cmp.Or(err, p.stage.Rewrite(trial, path, content))
+		err = cmp.Or(err, p.stage.Rewrite(tr, path, content))
 	}
 	return err
 }
 
 // edited returns the files of a trial's mirror that a kept runner must not remember.
-func (p *part) edited(trial sweep.Trial) []string {
+func (p *part) edited(tr trial.Trial) []string {
 	paths := []string{}
-	if !lang.IsPlain(trial) {
+	if !lang.IsPlain(tr) {
 		return paths
 	}
-	for _, m := range trial.Mutants {
+	for _, m := range tr.Mutants {
 		paths = append(paths, p.stage.PathOf(m))
 	}
 	if p.builds.plain != nil {
-		if made, err := p.builds.plain(editOf(trial)); err == nil {
+		if made, err := p.builds.plain(editOf(tr)); err == nil {
 			paths = slices.AppendSeq(paths, maps.Keys(made.files))
 		}
 	}
 	// A runner that was led to the user's tree knows a file by its path there.
 	for i, path := range paths {
-		paths[i] = p.stage.InMirror(trial.Mirror, path)
+		paths[i] = p.stage.InMirror(tr.Mirror, path)
 		paths = append(paths, p.WorkTree(path))
 	}
 	return paths

@@ -10,10 +10,12 @@ import (
 
 	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 func (s *subject) Readings(ctx context.Context) (readings []clocks.Reading, err error) {
@@ -22,7 +24,7 @@ func (s *subject) Readings(ctx context.Context) (readings []clocks.Reading, err 
 		f := s.files[path]
 		lines := lang.LinesOf(f.Bytes)
 		for _, found := range f.Readings {
-			r := clocks.Reading{File: config.Relative(s.Dir, path), Function: found.Function, Call: found.Call}
+			r := clocks.Reading{File: fspath.Relative(s.Dir, path), Function: found.Function, Call: found.Call}
 			r.Line, r.Col = lines.Position(found.Start)
 			readings = append(readings, r)
 		}
@@ -30,7 +32,7 @@ func (s *subject) Readings(ctx context.Context) (readings []clocks.Reading, err 
 	return readings, err
 }
 
-func (s *subject) ClockSuites(ctx context.Context, stage *lang.Stage) (all []clocks.Suite, err error) {
+func (s *subject) ClockSuites(ctx context.Context, stage *lang.Stage) (all []trial.Suite, err error) {
 	if len(s.inScope) == 0 {
 		return nil, nil
 	}
@@ -41,7 +43,7 @@ func (s *subject) ClockSuites(ctx context.Context, stage *lang.Stage) (all []clo
 	runners, err := p.runners(ctx)
 	for _, r := range runners {
 		if r.Opaque {
-			return nil, mutant.Invalidf(mutant.NoTests, "the tests in %s run as a command, so naysay cannot tell which of them a clock would fail", config.Relative(s.Dir, r.dir)).
+			return nil, mutant.Invalidf(mutant.NoTests, "the tests in %s run as a command, so naysay cannot tell which of them a clock would fail", fspath.Relative(s.Dir, r.dir)).
 				WithHint("if they are node:test's, Vitest's or Jest's, name that as runner under [javascript] in %s", config.FileName)
 		}
 		if r.runner != nodeTest && len(r.Files) > 0 {
@@ -57,37 +59,35 @@ func (s *subject) ClockSuites(ctx context.Context, stage *lang.Stage) (all []clo
 // A clockSuite is a suite with no probes.
 type clockSuite struct{ *suite }
 
-func (clockSuite) Mirrored() bool { return true }
-
-func (t clockSuite) Run(ctx context.Context, trial clocks.Trial) (*clocks.Outcome, error) {
+func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	defer t.turns.take()()
-	plain := sweep.Trial{Edit: sweep.Plain, Cold: true, Mirror: trial.Mirror, Home: trial.Home, TempDir: trial.TempDir, Limits: trial.Limits}
+	plain := trial.Trial{Edit: trial.Plain, Cold: true, Mirror: tr.Mirror, Home: tr.Home, TempDir: tr.TempDir, Limits: tr.Limits}
 	// The real clock goes through the same code, so that it alone cannot be to blame.
 	run := t.stage.NewRun(plain)
-	journal, seen := filepath.Join(trial.Home, "journal"), filepath.Join(trial.Home, "seen")
+	journal, seen := filepath.Join(tr.Home, "journal"), filepath.Join(tr.Home, "seen")
 	err := cmp.Or(t.linkShadows(plain), t.Prepare(run), os.RemoveAll(journal), os.RemoveAll(seen),
-		os.WriteFile(filepath.Join(trial.Home, "ahead"), []byte(strconv.Itoa(int(trial.Ahead.Seconds()))), 0o600))
+		os.WriteFile(filepath.Join(tr.Home, "ahead"), []byte(strconv.Itoa(int(tr.Ahead.Seconds()))), 0o600))
 	if err != nil {
 		return nil, err
 	}
-	run.Env = append(run.Env, preload(run.Env, t.script(trial.Home, "clock")))
+	run.Env = append(run.Env, preload(run.Env, t.script(tr.Home, "clock")))
 	o, output := t.orderFor(run), &proc.Capture{Keep: lang.WitnessKept}
-	o.Journal, o.Without, o.Edited = journal, append(o.Without, trial.Without...), []string{}
+	o.Journal, o.Without, o.Edited = journal, append(o.Without, tr.Without...), []string{}
 	ended, said, err := t.carryOut(ctx, run, o, output, true)
 	if err != nil {
 		return nil, err
 	}
-	outcome := &clocks.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed, Clocks: clocks.ReadSeen(seen)}
+	outcome := &trial.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed, Clocks: clocks.ReadSeen(seen)}
 	if ended.Stopped == proc.NotStopped && ended.Code == 0 {
 		return outcome, nil
 	}
 	for _, f := range said.failures {
-		if !slices.ContainsFunc(outcome.Failures, func(other clocks.Failure) bool { return other.Test == f.test }) {
-			outcome.Failures = append(outcome.Failures, clocks.Failure{Test: f.test, Output: f.text})
+		if !slices.ContainsFunc(outcome.Failures, func(other trial.Failure) bool { return other.Test == f.test }) {
+			outcome.Failures = append(outcome.Failures, trial.Failure{Test: f.test, Output: f.text})
 		}
 	}
 	if outcome.CutShort = said.unfinished() != "" || len(outcome.Failures) == 0; outcome.CutShort {
-		outcome.Failures = append(outcome.Failures, clocks.Failure{Test: said.unfinished(), Output: output.String() + "\n" + ended.State})
+		outcome.Failures = append(outcome.Failures, trial.Failure{Test: said.unfinished(), Output: output.String() + "\n" + ended.State})
 	}
 	return outcome, nil
 }

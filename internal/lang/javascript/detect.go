@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 var (
@@ -68,7 +68,7 @@ var specFile = regexp.MustCompile(`[-_.](test|spec)\.\w+$`)
 func (s *subject) onlyWrapsVitest(p *pkg, commands [][]string, tests []string) bool {
 	for _, words := range commands {
 		has := func(in *pkg) bool {
-			return scratch.Exists(filepath.Join(s.WorkTree(in.dir), nodeModules, ".bin", words[0]))
+			return fspath.Exists(filepath.Join(s.WorkTree(in.dir), nodeModules, ".bin", words[0]))
 		}
 		if !has(p) && !has(s.packages[0]) || slices.ContainsFunc(words, nodeProgram.MatchString) || len(words) > 2 {
 			return false
@@ -103,7 +103,7 @@ func (s *subject) runnerOf(p *pkg, tests []string) string {
 }
 
 // Adopt takes over a command that is a runner. Run as a command, tests that all skip would look like a pass.
-func (p *part) Adopt(ctx context.Context, d config.Detector) ([]sweep.Suite, error) {
+func (p *part) Adopt(ctx context.Context, d config.Detector) ([]trial.Suite, error) {
 	env, words := unwrap(d.Command)
 	if len(words) == 0 || !p.holds(p.Config.Root) {
 		return nil, nil

@@ -12,10 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // This file gives a run its scripts and its environment. Neither depends on the run's mutant.
@@ -81,7 +80,7 @@ func (p *part) unchecked(run *lang.Run) []string {
 	paths := []string{}
 	for _, path := range slices.Concat(p.sources, p.tests) {
 		isHelper := p.kindOf(path) == test && !specFile.MatchString(path)
-		if !strings.Contains(config.Relative(p.root, path), "fixtures") && (!isHelper || !lang.IsPlain(run.Trial)) {
+		if !strings.Contains(fspath.Relative(p.root, path), "fixtures") && (!isHelper || !lang.IsPlain(run.Trial)) {
 			paths = append(paths, p.stage.InMirror(run.Mirror, path))
 		}
 	}
@@ -93,7 +92,7 @@ func (p *part) unchecked(run *lang.Run) []string {
 func (p *part) nodeWrapper(home string) []byte {
 	// Some shells drop a variable whose name has a hyphen, as the inputs of a GitHub Action do.
 	shell := "/bin/bash"
-	if !scratch.Exists(shell) {
+	if !fspath.Exists(shell) {
 		shell = "/bin/sh"
 	}
 	return fmt.Appendf(nil, `#!%s
@@ -141,7 +140,7 @@ func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
 	own := *run
 	own.Path = slices.Clone(run.Path)
 	for above := range upwards(p.stage.InMirror(run.Mirror, dir)) {
-		if bin := filepath.Join(above, nodeModules, ".bin"); scratch.Exists(bin) {
+		if bin := filepath.Join(above, nodeModules, ".bin"); fspath.Exists(bin) {
 			own.Path = append(own.Path, bin)
 		}
 	}

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A journal is what the scripts said of a trial. It shares the trial's log, so
 // the hits of all processes lie between the lines of the tests that caused them.
 type journal struct {
-	tests []sweep.Test
+	tests []trial.Test
 	// running has the tests that began and did not end, by their places in tests.
 	running  []int
 	passed   int
@@ -61,7 +61,7 @@ func parseJournal(content []byte) *journal {
 			}
 			// A test may be retried, or run by several of a runner's projects.
 			if _, known := places[name]; !known {
-				places[name], j.tests = len(j.tests), append(j.tests, sweep.Test{Name: name, Hits: map[int]int{}})
+				places[name], j.tests = len(j.tests), append(j.tests, trial.Test{Name: name, Hits: map[int]int{}})
 			}
 			j.running = append(j.running, places[name])
 		case "end":
@@ -125,7 +125,7 @@ func (j *journal) unfinished() string {
 }
 
 // fill adds the tests to an outcome, whose hits outside them are so far those of other languages.
-func (j *journal) fill(outcome *sweep.Outcome, run *lang.Run) {
+func (j *journal) fill(outcome *trial.Outcome, run *lang.Run) {
 	for _, test := range j.tests {
 		run.OfMutants(test.Hits)
 	}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 const bom = "\ufeff"
@@ -50,10 +49,10 @@ var (
 // kindOf goes by the path alone, so the file need not exist.
 func (l *layout) kindOf(path string) kind {
 	p := l.packageOf(path)
-	switch rel := config.Relative(p.dir, path); {
+	switch rel := fspath.Relative(p.dir, path); {
 	case !l.holds(path) || !isJavaScript(path) || typesOnly.MatchString(rel):
 		return foreign
-	case outputPath.MatchString(rel), !isTypeScript(path) && slices.ContainsFunc(p.outputs, func(dir string) bool { return scratch.Within(dir, path) }):
+	case outputPath.MatchString(rel), !isTypeScript(path) && slices.ContainsFunc(p.outputs, func(dir string) bool { return fspath.Within(dir, path) }):
 		return output
 	case testFolder.MatchString(rel), testFile.MatchString(rel):
 		return test
@@ -71,7 +70,7 @@ func isCompiled(path string) bool {
 		return false
 	}
 	extension := filepath.Ext(path)
-	if twin := strings.TrimSuffix(path, extension) + strings.Replace(extension, "js", "ts", 1); scratch.Exists(twin) || scratch.Exists(twin+"x") {
+	if twin := strings.TrimSuffix(path, extension) + strings.Replace(extension, "js", "ts", 1); fspath.Exists(twin) || fspath.Exists(twin+"x") {
 		return true
 	}
 	return lang.Mentions([]string{path}, sourceMap)

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A layout is which of a project's files are what. Paths are absolute and sorted.
@@ -57,7 +57,7 @@ func layouts(o lang.Options) ([]*layout, error) {
 		// One that only says which kind of module its files are makes no package.
 		case p.name != "" || len(p.scripts)+len(p.needs)+len(p.members) > 0:
 			around.apart = append(around.apart, dir)
-			all = append(all, &layout{root: dir, packages: []*pkg{p}, nested: scratch.Exists(filepath.Join(around.root, manifestName))})
+			all = append(all, &layout{root: dir, packages: []*pkg{p}, nested: fspath.Exists(filepath.Join(around.root, manifestName))})
 		}
 	}
 	for _, file := range files {
@@ -72,15 +72,15 @@ func layouts(o lang.Options) ([]*layout, error) {
 func topPackage(o lang.Options) (*pkg, error) {
 	var top *pkg
 	for dir := range upwards(o.Dir) {
-		if scratch.Exists(filepath.Join(dir, manifestName)) && (top != nil || scratch.Within(o.Config.Root, dir)) {
+		if fspath.Exists(filepath.Join(dir, manifestName)) && (top != nil || fspath.Within(o.Config.Root, dir)) {
 			switch p, err := readPackage(o.Dir, dir); {
 			case top == nil && err != nil:
 				return nil, err
-			case top == nil, err == nil && (p.hasMember(top.dir) || top.name == "" && len(top.scripts) == 0 && scratch.Within(o.Config.Root, dir)):
+			case top == nil, err == nil && (p.hasMember(top.dir) || top.name == "" && len(top.scripts) == 0 && fspath.Within(o.Config.Root, dir)):
 				top = p
 			}
 		}
-		if scratch.Exists(filepath.Join(dir, ".git")) {
+		if fspath.Exists(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
@@ -113,14 +113,14 @@ func (l *layout) add(file string, ignored bool) {
 
 func (l *layout) holds(path string) bool {
 	// A linked package may lie within a folder that is apart.
-	cutsOff := func(dir string) bool { return scratch.Within(dir, path) && !scratch.Within(dir, l.packageOf(path).dir) }
-	return scratch.Within(l.root, path) && !slices.ContainsFunc(l.apart, cutsOff)
+	cutsOff := func(dir string) bool { return fspath.Within(dir, path) && !fspath.Within(dir, l.packageOf(path).dir) }
+	return fspath.Within(l.root, path) && !slices.ContainsFunc(l.apart, cutsOff)
 }
 
 // packageOf returns the innermost package that holds a path, or else the top one.
 func (l *layout) packageOf(path string) *pkg {
 	for _, p := range slices.Backward(l.packages) {
-		if scratch.Within(p.dir, path) {
+		if fspath.Within(p.dir, path) {
 			return p
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func layoutsOf(t *testing.T, files map[string]string, from string) (all []*layout, root string, err error) {
@@ -46,7 +47,7 @@ func TestWhichFilesAreSource(t *testing.T) {
 	for kind, paths := range map[string][]string{"source": all[0].sources, "test": all[0].tests, "built": all[0].built} {
 		var got []string
 		for _, path := range paths {
-			got = append(got, config.Relative(root, path))
+			got = append(got, fspath.Relative(root, path))
 		}
 		if slices.Sort(got); !slices.Equal(got, want[kind]) {
 			t.Errorf("%s: got %q, want %q", kind, got, want[kind])

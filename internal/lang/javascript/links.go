@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A package may use another folder of the repository with no workspace to say so.
@@ -19,12 +18,12 @@ import (
 // and has each project before those within it.
 func joinLinked(all []*layout, o lang.Options) []*layout {
 	top := all[0]
-	isWrapper := !scratch.Exists(filepath.Join(top.root, manifestName)) || len(top.sources)+len(top.tests) == 0
+	isWrapper := !fspath.Exists(filepath.Join(top.root, manifestName)) || len(top.sources)+len(top.tests) == 0
 	// The top folder stands for the workspace that two projects side by side lack, if it has no code of its own or the user asks.
 	mayMeetAtTop := func(user, used *layout) bool {
-		around := func(l *layout) bool { return l != top && l != user && scratch.Within(l.root, user.root) }
-		names := func(p *lang.Pattern) bool { return !p.Default && scratch.Within(used.root, p.Path) }
-		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(config.Relative(top.root, user.root))
+		around := func(l *layout) bool { return l != top && l != user && fspath.Within(l.root, user.root) }
+		names := func(p *lang.Pattern) bool { return !p.Default && fspath.Within(used.root, p.Path) }
+		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(fspath.Relative(top.root, user.root))
 		return isApp && (isWrapper || slices.ContainsFunc(o.Patterns, names))
 	}
 	for queue := slices.Clone(all); len(queue) > 0 && len(all) > 1; queue = queue[1:] {
@@ -34,7 +33,7 @@ func joinLinked(all []*layout, o lang.Options) []*layout {
 		}
 		for _, used := range user.uses(all, o.WorkTree) {
 			into := user
-			if !scratch.Within(user.root, used.root) {
+			if !fspath.Within(user.root, used.root) {
 				if into = top; !mayMeetAtTop(user, used) {
 					continue
 				}
@@ -74,7 +73,7 @@ func (l *layout) uses(all []*layout, workTree func(string) string) (used []*layo
 		imports := l.importsOf(p)
 		for _, other := range all[1:] {
 			for _, target := range other.packages {
-				if other != l && !scratch.Within(other.root, l.root) && p.isLinkedTo(target, other, imports, workTree) {
+				if other != l && !fspath.Within(other.root, l.root) && p.isLinkedTo(target, other, imports, workTree) {
 					p.linked, used = append(p.linked, target), append(used, other)
 				}
 			}
@@ -93,7 +92,7 @@ func (l *layout) importsOf(p *pkg) (imports []string) {
 				name = filepath.Join(filepath.Dir(file), name)
 			}
 			// A test that runs an example does not make that part of the product.
-			if !filepath.IsAbs(name) || l.kindOf(file) == source || !showcase.MatchString(config.Relative(l.root, name)) {
+			if !filepath.IsAbs(name) || l.kindOf(file) == source || !showcase.MatchString(fspath.Relative(l.root, name)) {
 				imports = append(imports, name)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 )
 
@@ -18,7 +18,7 @@ func projects(all []*layout, root string) string {
 	for _, l := range all {
 		var dirs []string
 		for _, p := range l.packages {
-			dirs = append(dirs, config.Relative(root, p.dir))
+			dirs = append(dirs, fspath.Relative(root, p.dir))
 		}
 		said = append(said, strings.Join(dirs, "+"))
 	}

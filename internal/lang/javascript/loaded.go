@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -56,13 +57,13 @@ func (p *part) checkLoaded() error {
 		twins := slices.DeleteFunc(slices.Clone(woven), func(file int) bool { return !isBuiltFrom(built, p.woven[file], p.packageOf(built).dir) })
 		for _, files := range [][]int{twins, woven} {
 			if len(files) > 0 && !slices.ContainsFunc(files, loaded) {
-				return p.notLoaded("the tests import %s, a built copy, and not naysay's woven %s", config.Relative(p.Dir, built), config.Relative(p.Dir, p.woven[files[0]]))
+				return p.notLoaded("the tests import %s, a built copy, and not naysay's woven %s", fspath.Relative(p.Dir, built), fspath.Relative(p.Dir, p.woven[files[0]]))
 			}
 		}
 	}
 	// A program that exits as it loads never gets to say so.
 	if len(said) == 0 && len(p.stale) > 0 {
-		return p.notLoaded("the tests ran, but loaded none of the JavaScript in scope; they may run a built copy, such as %s", config.Relative(p.Dir, p.stale[0]))
+		return p.notLoaded("the tests ran, but loaded none of the JavaScript in scope; they may run a built copy, such as %s", fspath.Relative(p.Dir, p.stale[0]))
 	}
 	return nil
 }
@@ -70,7 +71,7 @@ func (p *part) checkLoaded() error {
 // isBuiltFrom compares the paths of two files below their package's top folders, such as dist/esm and src.
 func isBuiltFrom(built, source, dir string) bool {
 	stem := func(path string) string {
-		return "/" + strings.TrimSuffix(config.Relative(dir, path), filepath.Ext(path))
+		return "/" + strings.TrimSuffix(fspath.Relative(dir, path), filepath.Ext(path))
 	}
 	from := stem(source)
 	if second := strings.IndexByte(from[1:], '/'); second >= 0 {

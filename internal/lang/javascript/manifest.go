@@ -18,9 +18,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 const manifestName, nodeModules = "package.json", "node_modules"
@@ -58,7 +58,7 @@ func readPackage(from, dir string) (*pkg, error) {
 		p.manifest, err = parseManifest(content)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		place := config.Relative(from, path)
+		place := fspath.Relative(from, path)
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line, col := lang.LinesOf(content).Position(max(int(syntax.Offset)-1, 0))
 			place += fmt.Sprintf(":%d:%d", line, col)
@@ -69,7 +69,7 @@ func readPackage(from, dir string) (*pkg, error) {
 	if content, err := os.ReadFile(path); err == nil {
 		var workspace struct{ Packages []string }
 		if err := yaml.Unmarshal(content, &workspace); err != nil {
-			return nil, mutant.Invalidf(mutant.BuildFailed, "%s: %v", config.Relative(from, path), err).WithHint("fix the file; --lang leaves JavaScript out")
+			return nil, mutant.Invalidf(mutant.BuildFailed, "%s: %v", fspath.Relative(from, path), err).WithHint("fix the file; --lang leaves JavaScript out")
 		}
 		p.members = append(p.members, workspace.Packages...)
 	}
@@ -116,7 +116,7 @@ func parseManifest(content []byte) (m manifest, err error) {
 func (p *pkg) hasMember(dir string) (member bool) {
 	for _, glob := range p.members {
 		glob, negated := strings.CutPrefix(glob, "!")
-		if matches, _ := doublestar.Match(path.Clean(glob), config.Relative(p.dir, dir)); matches && dir != p.dir {
+		if matches, _ := doublestar.Match(path.Clean(glob), fspath.Relative(p.dir, dir)); matches && dir != p.dir {
 			member = !negated
 		}
 	}
@@ -131,7 +131,7 @@ func outputsOf(dir string) (outputs []string) {
 	for _, name := range names {
 		content, _ := os.ReadFile(filepath.Join(dir, name))
 		if match := outDir.FindSubmatch(content); match != nil {
-			if output := filepath.Join(dir, string(match[1])); !scratch.Within(output, dir) {
+			if output := filepath.Join(dir, string(match[1])); !fspath.Within(output, dir) {
 				outputs = append(outputs, output)
 			}
 		}
@@ -142,7 +142,7 @@ func outputsOf(dir string) (outputs []string) {
 // installed returns the folder of a package as Node would find it from dir, or "".
 func installed(dir, name string) string {
 	for above := range upwards(dir) {
-		if path := filepath.Join(above, nodeModules, name); scratch.Exists(filepath.Join(path, manifestName)) {
+		if path := filepath.Join(above, nodeModules, name); fspath.Exists(filepath.Join(path, manifestName)) {
 			return path
 		}
 	}

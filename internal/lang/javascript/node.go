@@ -15,7 +15,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A node is the user's Node.
@@ -64,7 +64,7 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	if stage.Mutants[m].Language == name || !isJavaScript(path) && !isScript(path) {
 		return "", nil
 	}
-	after, err := stage.Edited(m, sweep.Plain)
+	after, err := stage.Edited(m, trial.Plain)
 	if err != nil {
 		return "", err
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // openAll opens each project that has code in scope, or tests that could catch another language's.
@@ -53,7 +53,7 @@ func (s *subject) applyPatterns(beside bool) {
 	s.sources = slices.DeleteFunc(s.sources, func(path string) bool { return s.Config.IsFixture(path) && len(s.Config.Commands(path)) == 0 })
 	passedOver := map[string]bool{}
 	for _, p := range s.Patterns {
-		stray := !asked && (p.Default || p.Code) || s.nested && (p.Default || !scratch.Within(s.root, p.Path))
+		stray := !asked && (p.Default || p.Code) || s.nested && (p.Default || !fspath.Within(s.root, p.Path))
 		for _, path := range s.candidates(p) {
 			if passedOver[path] = stray; !stray {
 				s.inScope, p.Matched = append(s.inScope, path), true
@@ -68,7 +68,7 @@ func (s *subject) applyPatterns(beside bool) {
 		if s.nested {
 			why = "a package of its own (files: %d); a pattern that names its folder takes it in"
 		}
-		s.LeftOut = append(s.LeftOut, "the JavaScript in "+config.Relative(s.Dir, s.root)+", "+fmt.Sprintf(why, left))
+		s.LeftOut = append(s.LeftOut, "the JavaScript in "+fspath.Relative(s.Dir, s.root)+", "+fmt.Sprintf(why, left))
 	}
 }
 

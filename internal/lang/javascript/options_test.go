@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // runWithOptions runs Node with options.cjs installed, and returns what it prints.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A pace is how long runs with no mutant have taken. A trial's time limit goes
@@ -46,7 +46,7 @@ func (t *suite) allow(limits proc.Limits, transforms bool) proc.Limits {
 }
 
 // isMostlyLoading reports whether a run spent more time outside its tests than in them.
-func isMostlyLoading(outcome *sweep.Outcome) bool {
+func isMostlyLoading(outcome *trial.Outcome) bool {
 	var testing time.Duration
 	for _, test := range outcome.Tests {
 		testing += test.Elapsed

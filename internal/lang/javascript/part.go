@@ -16,8 +16,9 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A part weaves a subject's files for each mirror, and runs its tests there.
@@ -64,7 +65,7 @@ func (s *subject) Part(stage *lang.Stage) lang.Part {
 	return p
 }
 
-func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []sweep.Suite, err error) {
+func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Suite, err error) {
 	p.beacon = p.stage.Beacon(name, true)
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err

@@ -13,13 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -77,7 +76,7 @@ func (p *part) runners(ctx context.Context) (all []*runner, err error) {
 			if !known {
 				taken[file] = r
 			}
-			return known && first.dir != r.dir || skip.MatchString(config.Relative(p.Config.Root, file))
+			return known && first.dir != r.dir || skip.MatchString(fspath.Relative(p.Config.Root, file))
 		})
 		all = append(all, r)
 	}
@@ -92,20 +91,20 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 		return r, nil
 	}
 	if run.runner != nodeTest && installed(p.WorkTree(dir), run.runner) == "" {
-		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need %s, which is not installed", config.Relative(p.Dir, dir), run.runner).
+		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need %s, which is not installed", fspath.Relative(p.Dir, dir), run.runner).
 			WithHint("install the project's dependencies, as with `npm ci`; --lang leaves JavaScript out")
 	}
 	r.args = slices.Concat(r.args, p.testArgs)
-	trial, err := p.workshop.enter(true)
+	tr, err := p.workshop.enter(true)
 	if err != nil {
 		return nil, err
 	}
 	defer p.workshop.leave()
-	if err := r.list(ctx, trial); err != nil {
+	if err := r.list(ctx, tr); err != nil {
 		return nil, err
 	}
 	for i, file := range r.Files {
-		r.Files[i] = strings.Replace(file, trial.Mirror, p.stage.Root, 1)
+		r.Files[i] = strings.Replace(file, tr.Mirror, p.stage.Root, 1)
 	}
 	r.Files = slices.Compact(slices.Sorted(slices.Values(r.Files)))
 	r.turns.serial.Store(r.Serial)
@@ -115,12 +114,12 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 // longestLoad bounds the start of a runner.
 const longestLoad = 10 * time.Minute
 
-func (r *runner) list(ctx context.Context, trial sweep.Trial) error {
-	run, output := r.stage.NewRun(trial), &proc.Capture{Keep: lang.Kept}
+func (r *runner) list(ctx context.Context, tr trial.Trial) error {
+	run, output := r.stage.NewRun(tr), &proc.Capture{Keep: lang.Kept}
 	if err := r.equip(run); err != nil {
 		return err
 	}
-	answer := r.orderPath(trial.Home)
+	answer := r.orderPath(tr.Home)
 	_ = os.Remove(answer) // there may be none
 	command := r.commandFor(run, "list", output)
 	if r.runner == vitest && slices.ContainsFunc(r.testArgs, isOption) {
@@ -133,7 +132,7 @@ func (r *runner) list(ctx context.Context, trial sweep.Trial) error {
 	}
 	if r.runner == nodeTest {
 		command.Args = r.nodeCommand()
-		command.Env = append(command.Env, preload(command.Env, r.script(trial.Home, "node-list")))
+		command.Env = append(command.Env, preload(command.Env, r.script(tr.Home, "node-list")))
 		if program, err := detector.Resolve(command.Args[0], command.Dir, command.Env); err == nil {
 			command.Args[0] = program
 		}
@@ -145,7 +144,7 @@ func (r *runner) list(ctx context.Context, trial sweep.Trial) error {
 	}
 	said, _ := os.ReadFile(answer)
 	if err != nil || ended.Code != 0 && !nothingFound.MatchString(output.String()) {
-		return r.unlisted(strings.ReplaceAll(output.String(), trial.Mirror, r.stage.Root), err)
+		return r.unlisted(strings.ReplaceAll(output.String(), tr.Mirror, r.stage.Root), err)
 	}
 	if r.runner != nodeTest {
 		return json.Unmarshal(said, &r.listing)
@@ -166,7 +165,7 @@ func (r *runner) list(ctx context.Context, trial sweep.Trial) error {
 
 // nodeCommand puts the user's options before the script's files, where Node still reads them.
 func (r *runner) nodeCommand() []string {
-	files := slices.IndexFunc(r.args, func(arg string) bool { return scratch.Exists(filepath.Join(r.dir, arg)) && !isOption(arg) })
+	files := slices.IndexFunc(r.args, func(arg string) bool { return fspath.Exists(filepath.Join(r.dir, arg)) && !isOption(arg) })
 	if files < 0 {
 		files = len(r.args)
 	}
@@ -191,7 +190,7 @@ func (r *runner) unlisted(output string, err error) error {
 	if err != nil {
 		output = err.Error()
 	}
-	return mutant.Invalidf(mutant.BuildFailed, "%s does not start in %s", r.runner, config.Relative(r.Dir, r.dir)).
+	return mutant.Invalidf(mutant.BuildFailed, "%s does not start in %s", r.runner, fspath.Relative(r.Dir, r.dir)).
 		WithHint(`make the tests pass by themselves; if they do, give their command in a [[detector]] with kind = "tests"`).WithOutput(output)
 }
 
@@ -220,12 +219,12 @@ func (r *runner) environ(run *lang.Run) []string {
 }
 
 // suites returns one for each file, or one for all if they cannot be told apart.
-func (r *runner) suites() (all []sweep.Suite) {
+func (r *runner) suites() (all []trial.Suite) {
 	if r.Whole != "" && len(r.Files) > 0 {
-		return []sweep.Suite{r.whole()}
+		return []trial.Suite{r.whole()}
 	}
 	for _, file := range r.Files {
-		all = append(all, &suite{runner: r, name: config.Relative(r.Config.Root, file), files: []string{file}})
+		all = append(all, &suite{runner: r, name: fspath.Relative(r.Config.Root, file), files: []string{file}})
 	}
 	return all
 }
@@ -238,5 +237,5 @@ func (r *runner) title(program string) string {
 	if r.dir == r.Config.Root {
 		return program
 	}
-	return program + " in " + config.Relative(r.Config.Root, r.dir)
+	return program + " in " + fspath.Relative(r.Config.Root, r.dir)
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func (p plan) String() string {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 func (s *subject) Setup() (setup lang.Setup) {
@@ -31,12 +30,12 @@ func (s *subject) Setup() (setup lang.Setup) {
 	setup.Build, setup.NeedsBuild = []string{"npm", "run", "build"}, slices.ContainsFunc(s.packages, s.testsLoadOutput)
 	if !hasBuildScript(s.packages[0]) {
 		setup.Build = append(setup.Build, "--workspaces", "--if-present")
-		if scratch.Exists(filepath.Join(s.root, "pnpm-workspace.yaml")) {
+		if fspath.Exists(filepath.Join(s.root, "pnpm-workspace.yaml")) {
 			setup.Build = []string{"pnpm", "--recursive", "run", "build"}
 		}
 	}
 	if s.root != s.Config.Root {
-		setup.Build = slices.Insert(setup.Build, 1, "--prefix="+config.Relative(s.Config.Root, s.root))
+		setup.Build = slices.Insert(setup.Build, 1, "--prefix="+fspath.Relative(s.Config.Root, s.root))
 	}
 	return setup
 }
@@ -47,7 +46,7 @@ func hasBuildScript(p *pkg) bool { return p.scripts["build"] != "" }
 func (s *subject) testsLoadOutput(p *pkg) bool {
 	folders := "dist|build|out"
 	for _, output := range p.outputs {
-		folders += "|" + regexp.QuoteMeta(config.Relative(p.dir, output))
+		folders += "|" + regexp.QuoteMeta(fspath.Relative(p.dir, output))
 	}
 	targets := `(\.\.?/)+(` + folders + `)[/"']`
 	entry := regexp.MustCompile(`"(main|exports|import|require|default|\.[^"]*)"\s*:\s*"(\./)?(` + folders + `)[/"]`)

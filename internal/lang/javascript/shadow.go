@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A shadow is a node_modules of naysay's own, one for each package and mirror.
@@ -41,7 +41,7 @@ func (s *subject) findCopies() map[string]*pkg {
 func (p *part) modulesOf(in *pkg) string {
 	own := filepath.Join(p.WorkTree(in.dir), nodeModules)
 	for _, at := range slices.Sorted(maps.Keys(p.copies)) {
-		if p.copies[at] != in || scratch.Exists(own) {
+		if p.copies[at] != in || fspath.Exists(own) {
 			continue
 		}
 		if strings.Contains(at, ".pnpm") {
@@ -55,7 +55,7 @@ func (p *part) modulesOf(in *pkg) string {
 var toolCache = regexp.MustCompile(`^\.(cache|tmp|vite|vite-temp|vitest|experimental-vitest-cache)$`)
 
 // shadow makes the folder to stand for the user's folder from.
-func (p *part) shadow(from, to string, trial sweep.Trial) error {
+func (p *part) shadow(from, to string, tr trial.Trial) error {
 	err := p.Scratch.MkdirAll(to)
 	entries, _ := os.ReadDir(from) // there may be none
 	for _, entry := range entries {
@@ -63,16 +63,16 @@ func (p *part) shadow(from, to string, trial sweep.Trial) error {
 		switch {
 		case toolCache.MatchString(entry.Name()):
 		case entry.IsDir() && (entry.Name() == ".bin" || entry.Name()[0] == '@'):
-			err = errors.Join(err, p.shadow(theirs, ours, trial))
+			err = errors.Join(err, p.shadow(theirs, ours, tr))
 		case filepath.Base(from) != ".bin":
-			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, trial.Mirror), ours))
+			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, tr.Mirror), ours))
 		// A linter would go red at any edit that leaves a constant condition or dead code.
 		case p.isLinter(entry.Name()):
 			err = errors.Join(err, p.Scratch.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
 		case entry.Type().IsRegular():
-			err = errors.Join(err, p.shadowShim(theirs, ours, trial.Mirror))
+			err = errors.Join(err, p.shadowShim(theirs, ours, tr.Mirror))
 		default:
-			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, trial.Mirror), ours))
+			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, tr.Mirror), ours))
 		}
 	}
 	return err
@@ -105,11 +105,11 @@ func (p *part) endOf(path, mirror string) string {
 		}
 	}
 	for at, from := range p.copies {
-		if scratch.Within(at, end) && !strings.Contains(end[len(at):], nodeModules) {
+		if fspath.Within(at, end) && !strings.Contains(end[len(at):], nodeModules) {
 			end = p.WorkTree(from.dir) + end[len(at):]
 		}
 	}
-	if !scratch.Within(root, end) || slices.Contains(strings.Split(end[len(root):], string(filepath.Separator)), nodeModules) {
+	if !fspath.Within(root, end) || slices.Contains(strings.Split(end[len(root):], string(filepath.Separator)), nodeModules) {
 		return path
 	}
 	return filepath.Join(mirror, end[len(root):])
@@ -120,10 +120,10 @@ func (p *part) isLinter(program string) bool {
 }
 
 // linkShadows points a mirror that the sweep did not make at its shadows.
-func (p *part) linkShadows(trial sweep.Trial) (err error) {
+func (p *part) linkShadows(tr trial.Trial) (err error) {
 	for _, in := range p.packages {
-		link := p.stage.InMirror(trial.Mirror, filepath.Join(in.dir, nodeModules))
-		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.shadowOf(in, trial.Home), link))
+		link := p.stage.InMirror(tr.Mirror, filepath.Join(in.dir, nodeModules))
+		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.shadowOf(in, tr.Home), link))
 	}
 	return err
 }

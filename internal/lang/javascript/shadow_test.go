@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // shadowed is a project with one entry of each kind in its node_modules.
@@ -43,7 +43,7 @@ func TestAShadowThatLacksAnEntryIsAnError(t *testing.T) {
 		if err := os.MkdirAll(taken, 0o755); err != nil {
 			t.Fatal(err)
 		}
-		run := &lang.Run{Trial: sweep.Trial{Home: home, Mirror: t.TempDir()}}
+		run := &lang.Run{Trial: trial.Trial{Home: home, Mirror: t.TempDir()}}
 		wantFailureAt(t, p.equip(run), taken)
 		// The next trial in that mirror must hear of it too.
 		wantFailureAt(t, p.equip(run), taken)
@@ -57,7 +57,7 @@ func TestAShimThatCannotBeReadIsAnError(t *testing.T) {
 
 func TestAMirrorThatCannotBeLinkedIsAnError(t *testing.T) {
 	const outside = "/outside/the/scratch/folder"
-	if err := shadowed(t).linkShadows(sweep.Trial{Home: t.TempDir(), Mirror: outside}); err == nil || !strings.Contains(err.Error(), outside) {
+	if err := shadowed(t).linkShadows(trial.Trial{Home: t.TempDir(), Mirror: outside}); err == nil || !strings.Contains(err.Error(), outside) {
 		t.Errorf("got %v, want a failure at %s", err, outside)
 	}
 }

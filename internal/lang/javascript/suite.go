@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A suite is one test file, or all of a runner's if they must run together.
@@ -43,11 +43,11 @@ func (t *suite) Detector() string   { return t.detector }
 func (t *suite) Name() string       { return t.name }
 func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
 
-func (t *suite) Traits() sweep.Traits {
+func (t *suite) Traits() trial.Traits {
 	if t.Reuses && t.misled.Load() >= mostMisled {
-		return sweep.Traits{Mirrored: true, Obstacle: "the tests behave differently in a worker that has run others"}
+		return trial.Traits{Mirrored: true, Obstacle: "the tests behave differently in a worker that has run others"}
 	}
-	return sweep.Traits{Mirrored: true, Forks: t.Reuses && !t.together}
+	return trial.Traits{Mirrored: true, Forks: t.Reuses && !t.together}
 }
 
 // An order tells the scripts what to do.
@@ -82,23 +82,23 @@ func (t *suite) orderFor(run *lang.Run) *order {
 }
 
 // Run lets files share the machine, unless a baseline shows that they collide.
-func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
+func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	done := t.turns.take()
-	outcome, err := t.runVouched(ctx, trial)
-	baseline := trial.Record && len(trial.Mutants) == 0
+	outcome, err := t.runVouched(ctx, tr)
+	baseline := tr.Record && len(tr.Mutants) == 0
 	if overlapped := done(); !overlapped || !baseline || err != nil || outcome.Witness == nil {
 		return outcome, err
 	}
 	t.turns.serial.Store(true)
 	defer t.turns.take()()
-	if err := trial.Restore(); err != nil {
+	if err := tr.Restore(); err != nil {
 		return nil, err
 	}
-	return t.runVouched(ctx, trial)
+	return t.runVouched(ctx, tr)
 }
 
-func (t *suite) runOnce(ctx context.Context, trial sweep.Trial, afresh bool) (*sweep.Outcome, *journal, error) {
-	run, err := t.stage.Begin(trial, 0)
+func (t *suite) runOnce(ctx context.Context, tr trial.Trial, afresh bool) (*trial.Outcome, *journal, error) {
+	run, err := t.stage.Begin(tr, 0)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -106,12 +106,12 @@ func (t *suite) runOnce(ctx context.Context, trial sweep.Trial, afresh bool) (*s
 	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
 	o.Afresh, o.Cold = afresh, o.Cold || afresh
 	began := time.Now()
-	ended, said, err := t.carryOut(ctx, run, o, output, t.together || t.editsSettings(trial))
+	ended, said, err := t.carryOut(ctx, run, o, output, t.together || t.editsSettings(tr))
 	run.Tidy(ended)
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(trial.Mutants) == 0 && trial.Tests == nil && ended.Code == 0 {
+	if len(tr.Mutants) == 0 && tr.Tests == nil && ended.Code == 0 {
 		t.note(time.Since(began))
 	}
 	outcome, _, err := run.Read()
@@ -120,20 +120,20 @@ func (t *suite) runOnce(ctx context.Context, trial sweep.Trial, afresh bool) (*s
 	}
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = output.String(), ended.Elapsed, ended.PeakMemory
 	said.fill(outcome, run)
-	t.noteTexts(said.texts, trial.Mirror)
+	t.noteTexts(said.texts, tr.Mirror)
 	if t.runner.runner == nodeTest && !said.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
 		outcome.Passed = 1 // to Node, a plain script is one test
 	}
-	t.judge(outcome, ended, said, trial)
+	t.judge(outcome, ended, said, tr)
 	return outcome, said, nil
 }
 
 // editsSettings reports whether a plain edit is to a file that a runner reads only as it starts.
-func (t *suite) editsSettings(trial sweep.Trial) bool {
-	if !lang.IsPlain(trial) || len(trial.Mutants) == 0 {
+func (t *suite) editsSettings(tr trial.Trial) bool {
+	if !lang.IsPlain(tr) || len(tr.Mutants) == 0 {
 		return false
 	}
-	path := t.stage.PathOf(trial.Mutants[0])
+	path := t.stage.PathOf(tr.Mutants[0])
 	return t.kindOf(path) == tooling || filepath.Ext(path) == ".json" || strings.HasPrefix(filepath.Base(path), ".")
 }
 
@@ -162,8 +162,8 @@ func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *order, output *p
 var missingPackage = regexp.MustCompile(`Cannot find (?:module|package) '([^./'][^']*)'`)
 
 // judge gives an outcome its witness, if the run was red.
-func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, trial sweep.Trial) {
-	home := strings.NewReplacer(trial.Mirror, t.stage.Root)
+func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, said *journal, tr trial.Trial) {
+	home := strings.NewReplacer(tr.Mirror, t.stage.Root)
 	outcome.Output = home.Replace(outcome.Output)
 	kind, stopped := lang.Stopped(ended)
 	// `node --test` goes by what a file reports, as well as by its status.

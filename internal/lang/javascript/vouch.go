@@ -5,56 +5,56 @@ import (
 	"context"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // runVouched takes the answer of a process that has run other trials only if nothing
 // points to what they left behind. Otherwise a new process has the last word.
-func (t *suite) runVouched(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
-	outcome, said, err := t.runOnce(ctx, trial, false)
-	if err == nil && trial.Census && outcome.Witness == nil && t.Traits().Forks && !trial.Cold && isMostlyLoading(outcome) {
+func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+	outcome, said, err := t.runOnce(ctx, tr, false)
+	if err == nil && tr.Census && outcome.Witness == nil && t.Traits().Forks && !tr.Cold && isMostlyLoading(outcome) {
 		// Limits and selections go by this run's times, which must be those of a loaded worker.
-		if err = t.startOver(trial); err == nil {
-			outcome, said, err = t.runOnce(ctx, trial, false)
+		if err = t.startOver(tr); err == nil {
+			outcome, said, err = t.runOnce(ctx, tr, false)
 		}
 	}
 	if err != nil || !said.reused {
 		return outcome, err
 	}
-	sound, err := t.isSound(ctx, trial, outcome, said)
+	sound, err := t.isSound(ctx, tr, outcome, said)
 	if sound || err != nil {
 		return outcome, err
 	}
-	if err := t.startOver(trial); err != nil {
+	if err := t.startOver(tr); err != nil {
 		return nil, err
 	}
-	again, _, err := t.runOnce(ctx, trial, true)
+	again, _, err := t.runOnce(ctx, tr, true)
 	if err == nil && (again.Witness == nil) != (outcome.Witness == nil) {
 		t.misled.Add(1)
 	}
 	return again, err
 }
 
-func (t *suite) startOver(trial sweep.Trial) error {
-	return cmp.Or(trial.Restore(), t.Scratch.Remove(trial.TempDir), t.Scratch.MkdirAll(trial.TempDir))
+func (t *suite) startOver(tr trial.Trial) error {
+	return cmp.Or(tr.Restore(), t.Scratch.Remove(tr.TempDir), t.Scratch.MkdirAll(tr.TempDir))
 }
 
 // isSound reports whether a green run fired its mutant, or the tests of a red one pass straight afterwards with none.
-func (t *suite) isSound(ctx context.Context, trial sweep.Trial, outcome *sweep.Outcome, said *journal) (bool, error) {
+func (t *suite) isSound(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, said *journal) (bool, error) {
 	switch w := outcome.Witness; {
 	case w == nil:
 		// If a selection does not fire it, the whole file is run next.
-		return trial.Edit != sweep.Woven || trial.Tests != nil || len(trial.Mutants) != 1 || outcome.Hits[trial.Mutants[0]] > 0, nil
-	case w.Kind == mutant.Hang || w.Kind == mutant.Memory, trial.Edit == sweep.WovenCrash, len(trial.Mutants) > 1:
+		return tr.Edit != trial.Woven || tr.Tests != nil || len(tr.Mutants) != 1 || outcome.Hits[tr.Mutants[0]] > 0, nil
+	case w.Kind == mutant.Hang || w.Kind == mutant.Memory, tr.Edit == trial.WovenCrash, len(tr.Mutants) > 1:
 		// The process is gone, so a repeat will have a new one; and a group's red convicts nobody.
 		return true, nil
-	case len(trial.Mutants) == 0:
+	case len(tr.Mutants) == 0:
 		return false, nil
 	}
-	if _, vouched := t.vouched.LoadOrStore(trial.Mutants[0], true); vouched || said.spent || said.retire {
+	if _, vouched := t.vouched.LoadOrStore(tr.Mutants[0], true); vouched || said.spent || said.retire {
 		return vouched, nil
 	}
-	control := trial
+	control := tr
 	control.Mutants, control.TempDir = nil, t.NewFolder()
 	defer t.Scratch.Remove(control.TempDir)
 	if len(said.tests) > 0 && outcome.Witness.Test != "" {
@@ -63,7 +63,7 @@ func (t *suite) isSound(ctx context.Context, trial sweep.Trial, outcome *sweep.O
 			control.Tests = append(control.Tests, test.Name)
 		}
 	}
-	if err := trial.Restore(); err != nil {
+	if err := tr.Restore(); err != nil {
 		return false, err
 	}
 	green, after, err := t.runOnce(ctx, control, false)

@@ -4,8 +4,9 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A workshop has mirrors for what comes before the trials: building, and asking a runner for its files.
@@ -18,7 +19,7 @@ type workshop struct {
 }
 
 // enter returns a mirror, restored, as a trial. Unless there is an error, the caller must leave.
-func (w *workshop) enter(woven bool) (trial sweep.Trial, err error) {
+func (w *workshop) enter(woven bool) (tr trial.Trial, err error) {
 	w.mu.Lock()
 	p, mirror := w.part, &w.plain
 	if woven {
@@ -30,16 +31,16 @@ func (w *workshop) enter(woven bool) (trial sweep.Trial, err error) {
 		*mirror, err = w.make(woven)
 	}
 	if err == nil {
-		trial = sweep.Trial{Mirror: (*mirror).Root, Home: (*mirror).Home, TempDir: p.NewFolder()}
+		tr = trial.Trial{Mirror: (*mirror).Root, Home: (*mirror).Home, TempDir: p.NewFolder()}
 		if !woven {
-			trial.Edit = sweep.Plain
+			tr.Edit = trial.Plain
 		}
 		err = (*mirror).Restore()
 	}
 	if err != nil {
 		w.leave()
 	}
-	return trial, err
+	return tr, err
 }
 
 func (w *workshop) leave() { w.mu.Unlock() }

@@ -20,8 +20,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/probe/woven"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 const variable, mutants, tests = "SUBJECT_SWITCH", 16, 13

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 )
 
 // A build may install a folder or a file under another name, and each build
@@ -94,7 +94,7 @@ func (s *subject) addInstalled(modules map[string]string, site string, files []s
 	var all []string
 	byName := map[string][]string{}
 	for _, source := range s.sources {
-		source = config.Relative(s.root, source)
+		source = fspath.Relative(s.root, source)
 		all, byName[path.Base(source)] = append(all, source), append(byName[path.Base(source)], source)
 	}
 	// Only a module outside any package can be given another name.

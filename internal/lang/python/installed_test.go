@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestInstalledCopiesAreTracedToTheirSources(t *testing.T) {

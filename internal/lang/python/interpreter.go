@@ -12,11 +12,11 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 //go:embed script/*.py
@@ -56,7 +56,7 @@ func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpr
 			continue
 		}
 		// Another Python in its place would lack the packages, or have other versions of them.
-		if program := filepath.Join(dir, "bin", "python"); !scratch.Exists(program) && !scratch.Exists(filepath.Join(dir, "Scripts", "python.exe")) {
+		if program := filepath.Join(dir, "bin", "python"); !fspath.Exists(program) && !fspath.Exists(filepath.Join(dir, "Scripts", "python.exe")) {
 			return nil, mutant.Invalidf(mutant.ToolFailed, "the virtual environment %s has no working python", dir).
 				WithHint("make it again with `python3 -m venv`, and install the project's dependencies in it")
 		}
@@ -74,14 +74,14 @@ func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpr
 
 // environments returns the virtual environments in a project's folder and in those above it, up to top.
 func environments(dir, top string) (found []string) {
-	for ; scratch.Within(top, dir); dir = filepath.Dir(dir) {
+	for ; fspath.Within(top, dir); dir = filepath.Dir(dir) {
 		names := []string{".venv", "venv"}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
 		for _, name := range names {
-			if scratch.Exists(filepath.Join(dir, name, "pyvenv.cfg")) {
+			if fspath.Exists(filepath.Join(dir, name, "pyvenv.cfg")) {
 				found = append(found, filepath.Join(dir, name))
 			}
 		}
@@ -152,7 +152,7 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 		return "", err
 	}
 	before, _ := os.ReadFile(path)
-	after, err := stage.Edited(m, sweep.Plain)
+	after, err := stage.Edited(m, trial.Plain)
 	if err != nil {
 		return "", err
 	}

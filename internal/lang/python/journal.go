@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // A journal is what the runner's script said of a trial.
 type journal struct {
-	tests []sweep.Test
+	tests []trial.Test
 	// running is the test that began and did not end.
 	running  string
 	passed   int
@@ -88,7 +88,7 @@ func parseJournal(content []byte) *journal {
 }
 
 func (j *journal) end(fate string, elapsed time.Duration, hits [][2]int) {
-	test := sweep.Test{Name: j.running, Skipped: fate == "skipped", Elapsed: elapsed}
+	test := trial.Test{Name: j.running, Skipped: fate == "skipped", Elapsed: elapsed}
 	if len(hits) > 0 {
 		test.Hits = map[int]int{}
 		addHits(test.Hits, hits)
@@ -108,7 +108,7 @@ func addHits(to map[int]int, hits [][2]int) {
 }
 
 // fill adds the tests to an outcome, whose hits outside them are so far those that the script did not see.
-func (j *journal) fill(outcome *sweep.Outcome, run *lang.Run) {
+func (j *journal) fill(outcome *trial.Outcome, run *lang.Run) {
 	for _, test := range j.tests {
 		run.OfMutants(test.Hits)
 	}

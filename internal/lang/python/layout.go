@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A layout is which of a project's Python files are what. Paths are absolute and sorted.
@@ -26,7 +25,7 @@ type layout struct {
 }
 
 func (l *layout) holds(path string) bool {
-	within := func(dir string) bool { return scratch.Within(dir, path) }
+	within := func(dir string) bool { return fspath.Within(dir, path) }
 	return within(l.root) && !slices.ContainsFunc(l.apart, within)
 }
 
@@ -35,7 +34,7 @@ var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", 
 func isMarked(dir string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool {
 		// In a package, setup.py is a module like any other.
-		return scratch.Exists(filepath.Join(dir, marker)) && !(marker == "setup.py" && scratch.Exists(filepath.Join(dir, "__init__.py")))
+		return fspath.Exists(filepath.Join(dir, marker)) && !(marker == "setup.py" && fspath.Exists(filepath.Join(dir, "__init__.py")))
 	})
 }
 
@@ -58,11 +57,11 @@ var testContent = regexp.MustCompile(`(?m)^\s*((async )?def test|class Test)|\b(
 // isTest reports whether a file is a test or supports them. Outside the tests' folders, a
 // name such as ab_test.py is not enough.
 func (l *layout) isTest(path string) bool {
-	rel := config.Relative(l.root, path)
+	rel := fspath.Relative(l.root, path)
 	if !isCollected(rel) || isTest(filepath.ToSlash(filepath.Join(filepath.Dir(rel), "any.py"))) {
 		return isTest(rel) || l.namedAsTest(rel)
 	}
-	return !scratch.Exists(path) || lang.Mentions([]string{path}, testContent)
+	return !fspath.Exists(path) || lang.Mentions([]string{path}, testContent)
 }
 
 var (
@@ -103,11 +102,11 @@ func isTooling(file string) bool {
 // layouts divides the Python files around the place where naysay runs into projects.
 func layouts(o lang.Options) []layout {
 	top := o.Dir
-	for top != o.Config.Root && scratch.Within(o.Config.Root, top) && !isMarked(top) && !hasTests(o, top) && !scratch.Exists(filepath.Join(top, "package.json")) {
+	for top != o.Config.Root && fspath.Within(o.Config.Root, top) && !isMarked(top) && !hasTests(o, top) && !fspath.Exists(filepath.Join(top, "package.json")) {
 		top = filepath.Dir(top)
 	}
 	// Tests that lie within a marked project are still run from its top.
-	for dir := top; scratch.Within(o.Config.Root, dir) && !isMarked(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := top; fspath.Within(o.Config.Root, dir) && !isMarked(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if isMarked(dir) {
 			top = dir
 		}
@@ -115,7 +114,7 @@ func layouts(o lang.Options) []layout {
 	all := []layout{{root: top}}
 	files := o.Walk(top)
 	for _, file := range files {
-		if slices.Contains(markers, filepath.Base(file)) && isMarked(filepath.Dir(file)) && !isMarked(top) && !isTest(config.Relative(top, file)) && !o.Ignored(file) {
+		if slices.Contains(markers, filepath.Base(file)) && isMarked(filepath.Dir(file)) && !isMarked(top) && !isTest(fspath.Relative(top, file)) && !o.Ignored(file) {
 			all[0].apart = append(all[0].apart, filepath.Dir(file))
 		}
 	}
@@ -130,7 +129,7 @@ func layouts(o lang.Options) []layout {
 	}
 	for _, file := range files {
 		i := slices.IndexFunc(all, func(l layout) bool { return l.holds(file) })
-		switch l, rel := &all[i], config.Relative(all[i].root, file); {
+		switch l, rel := &all[i], fspath.Relative(all[i].root, file); {
 		case !isPython(file) || isTooling(rel):
 		case l.namedAsTest(rel), isCollected(rel) && l.isTest(file):
 			l.tests = append(l.tests, file)
@@ -142,15 +141,15 @@ func layouts(o lang.Options) []layout {
 }
 
 func hasTests(o lang.Options, dir string) bool {
-	return slices.ContainsFunc(o.Walk(dir), func(file string) bool { return isPython(file) && isCollected(config.Relative(dir, file)) })
+	return slices.ContainsFunc(o.Walk(dir), func(file string) bool { return isPython(file) && isCollected(fspath.Relative(dir, file)) })
 }
 
 // sourceRoots returns the folders from which a project's packages are installed.
 func (l *layout) sourceRoots() (roots []string) {
 	for _, file := range l.sources {
-		for dir := filepath.Dir(file); dir != l.root && scratch.Within(l.root, dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(file); dir != l.root && fspath.Within(l.root, dir); dir = filepath.Dir(dir) {
 			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.root || isMarked(filepath.Dir(dir)))
-			if !slices.Contains(roots, dir) && (conventional || isMarked(dir)) && !scratch.Exists(filepath.Join(dir, "__init__.py")) {
+			if !slices.Contains(roots, dir) && (conventional || isMarked(dir)) && !fspath.Exists(filepath.Join(dir, "__init__.py")) {
 				roots = append(roots, dir)
 			}
 		}
@@ -171,11 +170,11 @@ func (l *layout) modules() map[string]string {
 	for _, file := range l.sources {
 		nearest := ""
 		for _, root := range roots {
-			if scratch.Within(root, file) && len(root) > len(nearest) {
+			if fspath.Within(root, file) && len(root) > len(nearest) {
 				nearest = root
 			}
 		}
-		modules[moduleName(config.Relative(nearest, file))] = file
+		modules[moduleName(fspath.Relative(nearest, file))] = file
 	}
 	return modules
 }

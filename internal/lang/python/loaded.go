@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // checkLoaded stops the sweep if the tests imported the original of a file in
 // scope, or a copy of it. Its mutants would all look unfired.
-func (t *suite) checkLoaded(said *journal, trial sweep.Trial) error {
+func (t *suite) checkLoaded(said *journal, tr trial.Trial) error {
 	t.mu.Lock()
 	t.read = slices.Concat(t.read, said.modules, said.read)
 	t.mu.Unlock()
-	if trial.Edit != sweep.Woven {
+	if tr.Edit != trial.Woven {
 		return nil
 	}
 	byName := map[string][]string{}
@@ -28,14 +28,14 @@ func (t *suite) checkLoaded(said *journal, trial sweep.Trial) error {
 		modules := byName[filepath.Base(path)]
 		for _, module := range modules {
 			content, _ := os.ReadFile(module)
-			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, t.stage.InMirror(trial.Mirror, path)) {
-				if rel, err := filepath.Rel(trial.Mirror, module); err == nil && filepath.IsLocal(rel) {
+			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, t.stage.InMirror(tr.Mirror, path)) {
+				if rel, err := filepath.Rel(tr.Mirror, module); err == nil && filepath.IsLocal(rel) {
 					module = filepath.Join(t.stage.Root, rel)
 				}
 				if slices.Contains(t.sources, module) && module != path {
 					continue // its twin is source in its own right
 				}
-				return mutant.Invalidf(mutant.CodeNotLoaded, "the tests import %s, and not naysay's woven copy of %s", module, config.Relative(t.Dir, path)).
+				return mutant.Invalidf(mutant.CodeNotLoaded, "the tests import %s, and not naysay's woven copy of %s", module, fspath.Relative(t.Dir, path)).
 					WithHint("have them import the project's own source, by its name or by a path relative to the tests")
 			}
 		}

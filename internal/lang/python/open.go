@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // openAll opens each Python project that has code in scope, or tests that could catch another language's.
@@ -79,7 +79,7 @@ func (s *subject) applyPatterns(beside bool) {
 	s.sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.sources, s.inScope))))
 	if len(passedOver) > len(s.inScope) {
 		s.LeftOut = append(s.LeftOut, fmt.Sprintf("the Python in %s, which has no tests (files: %d); a pattern or --lang python takes it in",
-			config.Relative(s.Dir, s.root), len(passedOver)-len(s.inScope)))
+			fspath.Relative(s.Dir, s.root), len(passedOver)-len(s.inScope)))
 	}
 }
 
@@ -108,5 +108,5 @@ func (l *layout) conftests() []string {
 	for _, test := range l.tests {
 		paths = append(paths, filepath.Join(filepath.Dir(test), "conftest.py"))
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool { return !scratch.Exists(path) })
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool { return !fspath.Exists(path) })
 }

@@ -10,11 +10,13 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/python/finder"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A part weaves a subject's files for each mirror, and runs its tests there.
@@ -35,13 +37,13 @@ func (s *subject) Part(stage *lang.Stage) lang.Part {
 	return &part{subject: s, stage: stage, key: fmt.Sprintf("%x", sha256.Sum256([]byte(s.temp)))[:6], ready: sync.OnceValue(s.setUp)}
 }
 
-func (p *part) Build(ctx context.Context, build *sweep.Build) ([]sweep.Suite, error) {
+func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
 	p.beacon = p.stage.Beacon(name, false)
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
 	// A command that names the environment in the project gets its shadow.
-	if prefix := p.python.Prefix; p.python.Virtual && scratch.Within(p.stage.Root, prefix) && prefix != p.stage.Root {
+	if prefix := p.python.Prefix; p.python.Virtual && fspath.Within(p.stage.Root, prefix) && prefix != p.stage.Root {
 		build.Tailored[prefix] = scratch.Tailored{Link: true, Make: func(home string) []byte { return []byte(p.shadowIn(home)) }}
 	}
 	if p.stage.Tests == "" || !p.isWanted() {

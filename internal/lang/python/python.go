@@ -11,11 +11,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/python/finder"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 const name = "python"
@@ -73,7 +72,7 @@ func (s *subject) Role(path string) lang.Role {
 		return lang.Foreign
 	case s.isTest(path):
 		return lang.Test
-	case isTooling(config.Relative(s.root, path)):
+	case isTooling(fspath.Relative(s.root, path)):
 		return lang.Foreign
 	}
 	return lang.Code
@@ -132,9 +131,9 @@ func (s *subject) Reads() (variables, paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, path := range s.read {
-		within := func(dir string) bool { return scratch.Within(dir, path) }
+		within := func(dir string) bool { return fspath.Within(dir, path) }
 		standard := within(s.python.Stdlib) && !slices.ContainsFunc(s.python.Sites, within)
-		if !standard && !within(string(s.Scratch)) && !within(s.bytecode) && !scratch.Within(path, string(s.Scratch)) {
+		if !standard && !within(string(s.Scratch)) && !within(s.bytecode) && !fspath.Within(path, string(s.Scratch)) {
 			paths = append(paths, path)
 		}
 	}

@@ -11,10 +11,10 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 const pytest, unittest = "pytest", "unittest"
@@ -34,7 +34,7 @@ func (s *subject) runner() string {
 	switch {
 	case s.Config.Python.Runner != "":
 		return s.Config.Python.Runner
-	case scratch.Exists(filepath.Join(s.root, "pytest.ini")), lang.Mentions(s.settingsFiles(), pytestSettings):
+	case fspath.Exists(filepath.Join(s.root, "pytest.ini")), lang.Mentions(s.settingsFiles(), pytestSettings):
 		return pytest
 	case len(s.tests) == 0:
 		return ""
@@ -54,13 +54,13 @@ func hasDoubtfulClass(path string) bool {
 }
 
 // suites returns the project's own tests.
-func (p *part) suites() (suites []sweep.Suite, err error) {
+func (p *part) suites() (suites []trial.Suite, err error) {
 	switch runner := p.runner(); {
 	case runner == "":
 		return nil, nil
 	case runner == pytest, p.namesTests():
 		t, err := p.newSuite(p.stage.Tests, runner, p.root, p.testArgs)
-		return []sweep.Suite{t}, err
+		return []trial.Suite{t}, err
 	}
 	for i, args := range p.discoveries() {
 		t, _ := p.newSuite(p.stage.Tests, unittest, p.root, slices.Concat(args, p.testArgs))
@@ -87,10 +87,10 @@ func (l *layout) discoveries() (all [][]string) {
 	namespaces := map[string][]string{}
 	for _, test := range l.tests {
 		top := filepath.Dir(test)
-		for top != l.root && scratch.Exists(filepath.Join(top, "__init__.py")) {
+		for top != l.root && fspath.Exists(filepath.Join(top, "__init__.py")) {
 			top = filepath.Dir(top)
 		}
-		args := []string{"discover", "-s", config.Relative(l.root, top)}
+		args := []string{"discover", "-s", fspath.Relative(l.root, top)}
 		if !strings.HasPrefix(filepath.Base(test), "test") {
 			args = append(args, "-p", "*_test.py")
 		}
@@ -115,8 +115,8 @@ func (l *layout) namespaceModules(dir string) (modules []string) {
 		return nil
 	}
 	for _, test := range l.tests {
-		if scratch.Within(dir, test) {
-			modules = append(modules, strings.ReplaceAll(strings.TrimSuffix(config.Relative(l.root, test), ".py"), "/", "."))
+		if fspath.Within(dir, test) {
+			modules = append(modules, strings.ReplaceAll(strings.TrimSuffix(fspath.Relative(l.root, test), ".py"), "/", "."))
 		}
 	}
 	return modules
@@ -124,12 +124,12 @@ func (l *layout) namespaceModules(dir string) (modules []string) {
 
 func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, error) {
 	if runner == pytest && !p.python.Pytest {
-		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", config.Relative(p.Dir, dir), p.python.Executable).
+		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", fspath.Relative(p.Dir, dir), p.python.Executable).
 			WithHint("install it with `%s -m pip install pytest`, or activate the project's virtual environment", p.python.Executable)
 	}
 	t := &suite{part: p, detector: detector, runner: runner, name: runner, dir: dir, args: args, reach: p.reaches()}
 	if dir != p.Config.Root {
-		t.name += " in " + config.Relative(p.Config.Root, dir)
+		t.name += " in " + fspath.Relative(p.Config.Root, dir)
 	}
 	return t, nil
 }
@@ -138,7 +138,7 @@ var runnerCommand = regexp.MustCompile(`^(?:python[\d.]* -m )?(pytest|unittest)$
 
 // Adopt takes over a command that is pytest or unittest in the project's own
 // environment. Run as a command, tests that all skip would look like a pass.
-func (p *part) Adopt(_ context.Context, d config.Detector) ([]sweep.Suite, error) {
+func (p *part) Adopt(_ context.Context, d config.Detector) ([]trial.Suite, error) {
 	words := append([]string{filepath.Base(d.Command[0])}, d.Command[1:]...)
 	if strings.Contains(d.Command[0], "/") {
 		program, err := detector.Resolve(d.Command[0], p.WorkTree(p.Config.Root), nil)
@@ -155,7 +155,7 @@ func (p *part) Adopt(_ context.Context, d config.Detector) ([]sweep.Suite, error
 				return nil, err
 			}
 			t.name, t.reach = d.Name, func(*mutant.Mutant) bool { return true }
-			return []sweep.Suite{t}, nil
+			return []trial.Suite{t}, nil
 		}
 	}
 	return nil, nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A server has loaded a suite in one mirror, with no mutant on, and forks its trials.
@@ -21,7 +21,7 @@ type server struct {
 	*proc.Server
 	// loading is what the probes saw meanwhile. A mutant that did not fire then
 	// would have left the process just as it is.
-	loading *sweep.Outcome
+	loading *trial.Outcome
 	// skipped has the files that skipped themselves.
 	skipped []string
 	// writes are what loading did to the mirror and the temporary folder. Each fork must find them so.
@@ -29,21 +29,21 @@ type server struct {
 }
 
 // serverFor returns the server that can fork a trial, or nil if it needs a process of its own.
-func (t *suite) serverFor(ctx context.Context, trial sweep.Trial) (*server, error) {
-	if trial.Cold || lang.IsPlain(trial) || t.obstacle.Load() != nil {
+func (t *suite) serverFor(ctx context.Context, tr trial.Trial) (*server, error) {
+	if tr.Cold || lang.IsPlain(tr) || t.obstacle.Load() != nil {
 		return nil, nil
 	}
-	stored, running := t.warm.Load(trial.Home)
+	stored, running := t.warm.Load(tr.Home)
 	if !running {
-		started, err := t.serve(ctx, trial)
+		started, err := t.serve(ctx, tr)
 		if started == nil || err != nil {
 			return nil, err
 		}
 		stored = started
-		t.warm.Store(trial.Home, started)
+		t.warm.Store(tr.Home, started)
 	}
 	s := stored.(*server)
-	if slices.ContainsFunc(trial.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
+	if slices.ContainsFunc(tr.Mutants, func(m int) bool { return s.loading.Hits[m] > 0 }) {
 		return nil, nil
 	}
 	if err := s.writes.Repeat(t.Scratch); err != nil {
@@ -56,12 +56,12 @@ func (t *suite) serverFor(ctx context.Context, trial sweep.Trial) (*server, erro
 const longestLoad = 10 * time.Minute
 
 // serve returns no server if the suite has an obstacle to forks.
-func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
-	trial := sweep.Trial{Record: true, Mirror: in.Mirror, Home: in.Home, TempDir: t.stage.NewPath("t"), Limits: proc.Limits{Time: longestLoad}}
-	if err := os.Mkdir(trial.TempDir, 0o700); err != nil {
+func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
+	tr := trial.Trial{Record: true, Mirror: in.Mirror, Home: in.Home, TempDir: t.stage.NewPath("t"), Limits: proc.Limits{Time: longestLoad}}
+	if err := os.Mkdir(tr.TempDir, 0o700); err != nil {
 		return nil, err
 	}
-	run, err := t.stage.Begin(trial, 0)
+	run, err := t.stage.Begin(tr, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (t *suite) serve(ctx context.Context, in sweep.Trial) (*server, error) {
 	t.servers = append(t.servers, s)
 	t.mu.Unlock()
 	// All that a mirror is given is seconds older than this.
-	err = errors.Join(s.writes.Record(trial.Mirror, began.Add(-time.Second)), s.writes.Record(trial.TempDir, time.Time{}))
+	err = errors.Join(s.writes.Record(tr.Mirror, began.Add(-time.Second)), s.writes.Record(tr.TempDir, time.Time{}))
 	if err != nil || errors.Join(in.Restore(), s.writes.Repeat(t.Scratch)) != nil {
 		t.obstacle.Store(new("loading the tests writes files that cannot be put back for each trial"))
 		return nil, in.Restore()
@@ -112,7 +112,7 @@ func (s *server) fork(ctx context.Context, o *order, output io.Writer, limits pr
 }
 
 // addLoading makes a fork's outcome that of a whole process.
-func (s *server) addLoading(outcome *sweep.Outcome) {
+func (s *server) addLoading(outcome *trial.Outcome) {
 	outcome.Loaded, outcome.Skipped = slices.Concat(outcome.Loaded, s.loading.Loaded), slices.Concat(outcome.Skipped, s.skipped)
 	for m, n := range s.loading.Hits {
 		outcome.Hits[m] += n

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/python/finder"
-	"github.com/naysay/naysay/internal/scratch"
 )
 
 // A shadow is a virtual environment of naysay's own, one for each mirror. It
@@ -55,7 +55,7 @@ func (s *subject) setUp() error {
 	link := filepath.Join(s.bytecode, string(s.Scratch))
 	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
 		s.bytecode = filepath.Join(s.temp, "bytecode")
-	} else if !scratch.Exists(link) {
+	} else if !fspath.Exists(link) {
 		_ = os.Remove(link) // one that a killed run left
 		_ = os.Symlink(s.NewFolder(), link)
 	}
@@ -141,7 +141,7 @@ func (p *part) shadowCommands(bin string) (err error) {
 			_, rest, _ = bytes.Cut(after, []byte("\n"))
 		}
 		switch {
-		case scratch.Exists(to):
+		case fspath.Exists(to):
 		case bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, theirs):
 			start := fmt.Sprintf("#!/bin/sh\n%sexec' \"%s\" \"$0\" \"$@\"\n' %[1]s\n", quotes, filepath.Join(bin, "python"))
 			err = errors.Join(err, p.Scratch.WriteFile(to, append([]byte(start), rest...), 0o755))

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/scratch"
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // shadowed is a project whose environment has a command of Python's, and another.

@@ -18,7 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -45,11 +45,11 @@ type suite struct {
 func (t *suite) Detector() string   { return t.detector }
 func (t *suite) Name() string       { return t.name }
 func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
-func (t *suite) Traits() sweep.Traits {
+func (t *suite) Traits() trial.Traits {
 	if obstacle := t.obstacle.Load(); obstacle != nil {
-		return sweep.Traits{Mirrored: true, Obstacle: *obstacle}
+		return trial.Traits{Mirrored: true, Obstacle: *obstacle}
 	}
-	return sweep.Traits{Mirrored: true, Forks: true}
+	return trial.Traits{Mirrored: true, Forks: true}
 }
 
 // MayRead goes by what the baseline was seen to do.
@@ -112,12 +112,12 @@ func (t *suite) command(run *lang.Run, o *order, output *proc.Capture) (proc.Com
 	}, err
 }
 
-func (t *suite) runOnce(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, *journal, error) {
-	warm, err := t.serverFor(ctx, trial)
+func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *journal, error) {
+	warm, err := t.serverFor(ctx, tr)
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := t.stage.Begin(trial, 0)
+	run, err := t.stage.Begin(tr, 0)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -125,20 +125,20 @@ func (t *suite) runOnce(ctx context.Context, trial sweep.Trial) (*sweep.Outcome,
 	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
 	var ended proc.Result
 	if warm != nil {
-		ended, err = warm.fork(ctx, o, output, trial.Limits)
+		ended, err = warm.fork(ctx, o, output, tr.Limits)
 	} else {
 		ended, err = t.runCold(ctx, run, o, output)
 	}
 	run.Tidy(ended)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
 		// A mutant may have killed its parent. The next trial gets a new one.
-		t.warm.Delete(trial.Home)
+		t.warm.Delete(tr.Home)
 		run.End()
-		if err := trial.Restore(); err != nil {
+		if err := tr.Restore(); err != nil {
 			return nil, nil, err
 		}
-		trial.Cold = true
-		return t.runOnce(ctx, trial)
+		tr.Cold = true
+		return t.runOnce(ctx, tr)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -148,18 +148,18 @@ func (t *suite) runOnce(ctx context.Context, trial sweep.Trial) (*sweep.Outcome,
 		return nil, nil, err
 	}
 	said := readJournal(o.Journal)
-	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), trial.Mirror, t.stage.Root), ended.Elapsed, ended.PeakMemory
+	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), tr.Mirror, t.stage.Root), ended.Elapsed, ended.PeakMemory
 	said.fill(outcome, run)
 	if warm != nil {
 		warm.addLoading(outcome)
 	}
-	if err := t.judge(outcome, ended, said, trial); err != nil || !o.Watch {
+	if err := t.judge(outcome, ended, said, tr); err != nil || !o.Watch {
 		return outcome, said, err
 	}
 	for _, text := range said.texts {
 		t.texts.Store(text, true)
 	}
-	return outcome, said, t.checkLoaded(said, trial)
+	return outcome, said, t.checkLoaded(said, tr)
 }
 
 func (t *suite) runCold(ctx context.Context, run *lang.Run, o *order, output *proc.Capture) (proc.Result, error) {
@@ -183,16 +183,16 @@ var (
 )
 
 // judge gives an outcome its witness, if the run was red.
-func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, trial sweep.Trial) error {
+func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, said *journal, tr trial.Trial) error {
 	kind, stopped := lang.Stopped(ended)
-	if !stopped && (ended.Code == 0 || ended.Code == noneCollected && len(said.tests) == 0 && len(trial.Mutants) == 0) {
+	if !stopped && (ended.Code == 0 || ended.Code == noneCollected && len(said.tests) == 0 && len(tr.Mutants) == 0) {
 		if len(said.failures) > 0 {
 			return mutant.Invalidf(mutant.ControlFailed, "%s exits with 0 although %s failed, so it cannot go red", t.name, cmp.Or(said.failures[0].test, "a test")).
 				WithHint("something drops the exit status: look at conftest.py and the plugins").WithOutput(said.failures[0].text)
 		}
 		return nil
 	}
-	if complaint := badArgument.FindString(outcome.Output); complaint != "" && len(trial.Mutants)+len(said.tests) == 0 && len(t.testArgs) > 0 {
+	if complaint := badArgument.FindString(outcome.Output); complaint != "" && len(tr.Mutants)+len(said.tests) == 0 && len(t.testArgs) > 0 {
 		return usage.Errorf("%s does not take its arguments: %s", t.runner, complaint).WithHint("correct what follows --, or test_args under [python] in naysay.toml")
 	}
 	w := &mutant.Witness{Detector: t.detector, Suite: t.name, Test: said.running, Kind: cmp.Or(kind, mutant.Crash), Output: outcome.Output + "\n" + ended.State}
@@ -209,7 +209,7 @@ func (t *suite) judge(outcome *sweep.Outcome, ended proc.Result, said *journal, 
 			outcome.Symptom = first.test + " " + first.place
 		}
 	}
-	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(strings.ReplaceAll(w.Output, trial.Mirror, t.stage.Root)), lang.WitnessKept)
+	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(strings.ReplaceAll(w.Output, tr.Mirror, t.stage.Root)), lang.WitnessKept)
 	outcome.Witness, w.Loading = w, strings.HasPrefix(w.Test, "unittest.loader._FailedTest")
 	if missing := missingModule.FindStringSubmatch(w.Output + outcome.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("%s lacks the module %s: install it there, or activate the project's virtual environment",

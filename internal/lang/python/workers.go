@@ -3,14 +3,14 @@ package python
 import (
 	"context"
 
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // Run makes a trial. The first also decides whether the tests can do without pytest-xdist's workers.
-func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, error) {
-	outcome, said, err := t.runOnce(ctx, trial)
+func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+	outcome, said, err := t.runOnce(ctx, tr)
 	if err == nil && said.workers && !t.passed.Load() && (outcome.Witness != nil || len(outcome.Skipped) > 0) {
-		outcome, err = t.tryWorkers(ctx, trial, outcome)
+		outcome, err = t.tryWorkers(ctx, tr, outcome)
 	}
 	if err == nil && outcome.Witness == nil {
 		t.passed.Store(true)
@@ -20,14 +20,14 @@ func (t *suite) Run(ctx context.Context, trial sweep.Trial) (*sweep.Outcome, err
 
 // tryWorkers repeats a baseline that failed or skipped tests in one process, with the workers
 // that the settings ask for. If they do better, and not by chance, all trials will have them.
-func (t *suite) tryWorkers(ctx context.Context, trial sweep.Trial, single *sweep.Outcome) (*sweep.Outcome, error) {
-	again := func(workers bool) (*sweep.Outcome, error) {
+func (t *suite) tryWorkers(ctx context.Context, tr trial.Trial, single *trial.Outcome) (*trial.Outcome, error) {
+	again := func(workers bool) (*trial.Outcome, error) {
 		t.workers.Store(workers)
 		defer t.workers.Store(false)
-		if err := trial.Restore(); err != nil {
+		if err := tr.Restore(); err != nil {
 			return nil, err
 		}
-		outcome, _, err := t.runOnce(ctx, trial)
+		outcome, _, err := t.runOnce(ctx, tr)
 		return outcome, err
 	}
 	distributed, err := again(true)
@@ -42,6 +42,6 @@ func (t *suite) tryWorkers(ctx context.Context, trial sweep.Trial, single *sweep
 	return distributed, nil
 }
 
-func isBetter(a, b *sweep.Outcome) bool {
+func isBetter(a, b *trial.Outcome) bool {
 	return a.Witness == nil && (b.Witness != nil || a.Passed > b.Passed)
 }

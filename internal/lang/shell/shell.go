@@ -10,10 +10,12 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/shell/finder"
-	"github.com/naysay/naysay/internal/scratch"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 const name = "shell"
@@ -29,7 +31,7 @@ func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
 	// In a project that is nothing but a script, the verifier that the config names is what there is to sweep.
 	for _, d := range options.Config.Detectors {
 		for _, argument := range d.Command {
-			if path := filepath.Join(options.Config.Root, argument); d.Kind != config.Tests && !options.HasCode && isScript(path) && scratch.Exists(path) {
+			if path := filepath.Join(options.Config.Root, argument); d.Kind != config.Tests && !options.HasCode && isScript(path) && fspath.Exists(path) {
 				options.Include = append(options.Include, &lang.Pattern{Text: argument, Path: path})
 			}
 		}
@@ -51,7 +53,7 @@ func isScript(path string) bool {
 
 // isTest reports whether a script is one that tests others.
 func (s *subject) isTest(path string) bool {
-	return lang.IsTestPath(config.Relative(s.Config.Root, path)) || slices.ContainsFunc(s.Config.Detectors, func(d config.Detector) bool {
+	return lang.IsTestPath(fspath.Relative(s.Config.Root, path)) || slices.ContainsFunc(s.Config.Detectors, func(d config.Detector) bool {
 		return d.Kind == config.Tests && slices.ContainsFunc(d.Command, func(argument string) bool { return filepath.Join(s.Config.Root, argument) == path })
 	})
 }
@@ -106,7 +108,7 @@ type part struct {
 	stage *lang.Stage
 }
 
-func (p part) Build(_ context.Context, build *sweep.Build) ([]sweep.Suite, error) {
+func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
 	beacon := p.stage.Beacon(name, true)
 	for source, mutants := range p.texts.Weavable(p.stage) {
 		lang.MarkWoven(build, mutants)
@@ -125,7 +127,7 @@ func parses(_ context.Context, stage *lang.Stage, m int) (string, error) {
 		return err
 	}
 	before, _ := os.ReadFile(path)
-	after, err := stage.Edited(m, sweep.Plain)
+	after, err := stage.Edited(m, trial.Plain)
 	if err != nil {
 		return "", err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/sql/finder"
 	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 const name = "sql"
@@ -61,7 +62,7 @@ type part struct {
 	stage *lang.Stage
 }
 
-func (p part) Build(_ context.Context, build *sweep.Build) ([]sweep.Suite, error) {
+func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
 	build.Unread[name] = ": no test loads this schema into a database, so the tests run on a mock"
 	// Only a database minds this. A test that merely searches the file finds all that it did before.
 	p.stage.CorruptBySyntax(name)

@@ -9,12 +9,13 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/naysay/naysay/internal/adversary"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/llm"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/review/adversary"
+	"github.com/naysay/naysay/internal/review/llm"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -63,7 +64,7 @@ func Ask(ctx context.Context, request session.Request, o Options) (*adversary.Re
 			tables = append(tables, e.Declared())
 		}
 		if err = config.AddMutants(j.Config.Root, "Proposed by a model: "+r.By, tables); err == nil {
-			r.Saved = config.Relative(j.Dir, filepath.Join(j.Config.Root, config.FileName))
+			r.Saved = fspath.Relative(j.Dir, filepath.Join(j.Config.Root, config.FileName))
 		}
 		return err
 	})
@@ -73,7 +74,7 @@ func Ask(ctx context.Context, request session.Request, o Options) (*adversary.Re
 func Try(ctx context.Context, request session.Request, proposal adversary.Proposal) (*adversary.Result, error) {
 	r := adversary.NewResult()
 	return r, runEdits(ctx, request, r, func(ctx context.Context, j *session.Session) error {
-		proposal.File = config.Relative(j.Config.Root, j.Named(proposal.File))
+		proposal.File = fspath.Relative(j.Config.Root, j.Named(proposal.File))
 		r.Edits = []*adversary.Edit{{Proposal: proposal}}
 		host, err := newHost(ctx, j)
 		if err != nil {
@@ -111,7 +112,7 @@ func newHost(ctx context.Context, j *session.Session) (h adversary.Host, err err
 	}
 	for _, file := range j.Result.Files {
 		path := filepath.Join(j.Dir, file.Path)
-		source := adversary.Source{Path: config.Relative(j.Config.Root, path)}
+		source := adversary.Source{Path: fspath.Relative(j.Config.Root, path)}
 		change, changed := changes[path]
 		text, err := os.ReadFile(path)
 		if err != nil || !utf8.Valid(text) || h.IsTest(source.Path) || !filepath.IsLocal(source.Path) || !changed && j.Diff != "" || !j.Project.Covers(path) {

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/naysay/naysay/internal/adversary"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/review/adversary"
 	"github.com/naysay/naysay/internal/session"
-	"github.com/naysay/naysay/internal/sweep"
+	"github.com/naysay/naysay/internal/trial"
 )
 
 // tryEdits runs no edit before it has been vetted, built and confirmed.
@@ -62,7 +62,7 @@ func buildEdits(ctx context.Context, j *session.Session, edits []*adversary.Edit
 		return err
 	}
 	for i, e := range edits {
-		complaint, err := stage.Viable(ctx, i, sweep.Plain)
+		complaint, err := stage.Viable(ctx, i, trial.Plain)
 		if stage.Release(i); mutant.HasReason(err, mutant.DeclaredMismatch) {
 			e.Refuse(adversary.NoChange, "it changes only comments, docstrings or layout")
 		} else if err != nil {

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestUnknownToolchainIsRefused(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/lang/patch"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 const header = "function _naysay() { return SWITCH; } _naysay();"

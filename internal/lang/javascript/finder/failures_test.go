@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 // withLimit runs work under a limit of the system's. Permissions would not stop root.

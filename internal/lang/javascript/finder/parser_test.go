@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 const workingNPM = `mkdir -p node_modules/@babel/parser && echo '{"version": "7.99.0"}' > node_modules/@babel/parser/package.json`

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/python/finder"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/testtree"
 )
 
 func TestASearchThatFailsFindsNothing(t *testing.T) {

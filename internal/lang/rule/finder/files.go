@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/glob"
+	"github.com/naysay/naysay/internal/files/glob"
 	"github.com/naysay/naysay/internal/lang"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/naysay/naysay/internal/testtree"
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestAGlobNamesOnlyWhatIsThere(t *testing.T) {

@@ -1,0 +1,98 @@
+package receipt
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/vac"
+)
+
+// Record returns the content of sweep.json for a valid result.
+func Record(r *mutant.Result, source Source, asked mutant.Asked, version string) *Sweep {
+	s := &Sweep{
+		Format: Format, Score: *r.Score, Gate: *r.Gate, Source: source, Naysay: version, Toolchain: r.Subject.Toolchain,
+		Asked: asked, Scope: r.Scope, Exclusions: r.Exclusions, Files: r.Files,
+	}
+	if r.Tests != nil {
+		s.Tests = *r.Tests
+	}
+	for _, known := range controls {
+		c := Control{Control: mutant.Control{Name: known.name, Passed: true, Detail: "this sweep gave it nothing to check"}}
+		if i := slices.IndexFunc(r.Controls, func(c mutant.Control) bool { return c.Name == known.name }); i >= 0 {
+			c = Control{r.Controls[i], true}
+		}
+		s.Controls = append(s.Controls, c)
+	}
+	for _, m := range r.Mutants {
+		s.Mutants = append(s.Mutants, rowOf(m))
+	}
+	return s
+}
+
+// CheckFolder refuses a place where a receipt would replace, or lie among, anything but another receipt.
+func CheckFolder(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return usage.Errorf("--receipt: %v", err).WithHint("name a new folder, or one that holds an earlier receipt")
+	}
+	manifest, _ := os.ReadFile(filepath.Join(dir, vac.ManifestName))
+	for _, entry := range entries {
+		if !slices.Contains(Files, entry.Name()) || !entry.Type().IsRegular() || !marked(manifest, "protocol", "task") {
+			return usage.Errorf("--receipt: %s holds %s, which is no part of a receipt", dir, entry.Name()).
+				WithHint("name a new folder, an empty one, or that of an earlier receipt")
+		}
+	}
+	return nil
+}
+
+// Write writes a receipt into dir, signed if key is not nil.
+func Write(dir string, s *Sweep, issuer string, key *Key) error {
+	rows, m := encode(s), describe(s, issuer)
+	m.Evidence = []vac.Artifact{pin(SweepFile, rows)}
+	return write(dir, m, rows, key)
+}
+
+// Sign signs the receipt, which is in dir, in place of whoever had.
+func (r *Receipt) Sign(dir string, key *Key) error {
+	return write(dir, r.manifest.unsigned(), nil, key)
+}
+
+// unsigned returns the manifest without its envelope.
+func (m manifest) unsigned() *manifest {
+	m.Evidence = slices.DeleteFunc(slices.Clone(m.Evidence), func(a vac.Artifact) bool { return a.Path == EnvelopeFile })
+	m.Results.Checks = slices.DeleteFunc(slices.Clone(m.Results.Checks), func(c check) bool { return c.Artifact == EnvelopeFile })
+	return &m
+}
+
+// write puts the manifest first, since it marks the folder as a receipt's. Until the rest is there, its pins fail.
+func write(dir string, m *manifest, rows []byte, key *Key) error {
+	var sealed []byte
+	if key != nil {
+		m.Results.Checks = append(m.Results.Checks, envelopeCheck)
+		e, err := seal(m, key)
+		if err != nil {
+			return err
+		}
+		sealed = encode(e)
+		m.Evidence = append(m.Evidence, pin(EnvelopeFile, sealed))
+	}
+	err := os.MkdirAll(dir, 0o755)
+	for i, content := range [][]byte{encode(m), rows, sealed} {
+		if err == nil && content != nil {
+			err = atomicfile.Write(filepath.Join(dir, Files[i]), content)
+		}
+	}
+	if err == nil && key == nil {
+		err = os.RemoveAll(filepath.Join(dir, EnvelopeFile))
+	}
+	return err
+}

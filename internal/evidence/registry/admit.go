@@ -1,0 +1,200 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/vac"
+)
+
+// The names of the format's reasons that only a registry gives.
+const (
+	IssuerMismatch = "issuer-mismatch"
+	MutableRef     = "mutable-ref"
+	FetchFailed    = "fetch-failed"
+	SHA256Drift    = "sha256-drift"
+	RegistryDrift  = "registry-drift"
+)
+
+// A Place is where a registry is.
+type Place struct {
+	// Dir is absolute and free of links, as all sources must be.
+	Dir   string
+	Procs *proc.Family
+}
+
+type builder struct {
+	Place
+	*Registry
+	clones  map[string]*git.WorkTree
+	refused []vac.Reason
+}
+
+// assemble verifies all bundles. old may be nil.
+func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*builder, error) {
+	b := &builder{Place: p, clones: map[string]*git.WorkTree{}, Registry: &Registry{
+		Version: version, Protocol: "A bundle is admitted if it passes structural verification. That shows its numbers to follow from its rows, and not that the rows are true.",
+	}}
+	for _, source := range sources {
+		b.Sources = append(b.Sources, fspath.Relative(p.Dir, source))
+	}
+	b.Sources = slices.Compact(slices.Sorted(slices.Values(b.Sources)))
+	paths, err := find(sources)
+	for _, path := range paths {
+		if err == nil {
+			err = b.consider(ctx, path)
+		}
+	}
+	slices.SortStableFunc(b.Entries, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
+	for i := range b.Entries {
+		if j := old.index(b.Entries[i]); j >= 0 {
+			b.Entries[i].Challenges = old.Entries[j].Challenges
+			for k := range b.Entries[i].Challenges {
+				// The page shows it, and must not depend on how the file was laid out.
+				_ = b.Entries[i].Challenges[k].Format()
+			}
+		}
+	}
+	return b, err
+}
+
+// index finds the entry for the same bundle, or returns -1. A name alone would not do: it can pass to a newcomer.
+func (r *Registry) index(other Entry) int {
+	if r == nil {
+		return -1
+	}
+	same := func(e Entry) bool { return e.Issuer == other.Issuer && e.Path == other.Path }
+	// Two clones of one repository differ in nothing but their names.
+	if i := slices.IndexFunc(r.Entries, func(e Entry) bool { return same(e) && e.Name == other.Name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(r.Entries, same)
+}
+
+func (b *builder) consider(ctx context.Context, at string) error {
+	var entry Entry
+	result := bundle.NewResult("verify")
+	err := result.Verify(ctx, at, bundle.Options{}, func(v bundle.Verified) (err error) {
+		entry, err = b.describe(ctx, at, v)
+		return err
+	})
+	switch local := fspath.Relative(b.Dir, at); {
+	case err != nil:
+		return err
+	case !result.Valid:
+		return result.Invalid
+	case result.OK:
+		if entry.result = result; slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.Name == entry.Name }) {
+			entry.Name += " (" + local + ")"
+		}
+		b.Entries = append(b.Entries, entry)
+	default:
+		var names []string
+		for _, reason := range result.Reasons {
+			reason.Path = path.Join(local, reason.Path)
+			names, b.refused = append(names, reason.Name), append(b.refused, reason)
+		}
+		// Only the names are stable, and the file must not change with a new wording.
+		b.Pending = append(b.Pending, Pending{Name: local, Path: local, Reason: strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")})
+	}
+	return nil
+}
+
+func (b *builder) describe(ctx context.Context, at string, v bundle.Verified) (Entry, error) {
+	var manifest struct {
+		Results struct {
+			Summary jsontext.Value `json:"summary"`
+		} `json:"results"`
+	}
+	if err := json.Unmarshal(v.Manifest, &manifest); err != nil {
+		return Entry{}, err
+	}
+	stem, _ := bundle.ArchiveStem(at)
+	issuer := (&git.WorkTree{Origin: v.Issuer}).Name()
+	e := Entry{
+		Name: path.Base(issuer) + "/" + filepath.Base(stem), Issuer: issuer, IssuerCommit: v.IssuerCommit, Version: v.Version, Path: fspath.Relative(b.Dir, at),
+		Capability: v.Capability, Subject: v.SubjectKind + ": " + v.SubjectID, Summary: manifest.Results.Summary,
+		Profiles: slices.Compact(slices.Sorted(slices.Values(v.Profiles))), Status: "accepted",
+		Gates: Gates{"passed when the registry was built", "not replayed by the registry", "not judged by the registry"},
+	}
+	base, err := b.locate(ctx, &e, at, v)
+	separator := "/"
+	if info, err := os.Stat(at); err == nil && !info.IsDir() {
+		separator = "#"
+	}
+	for _, a := range append(slices.Clone(v.Evidence), vac.Artifact{Path: vac.ManifestName, SHA256: fmt.Sprintf("%x", sha256.Sum256(v.Manifest))}) {
+		e.Artifacts = append(e.Artifacts, Artifact{a.Path, a.SHA256, strings.TrimSuffix(base, "/.") + separator + escape(a.Path)})
+	}
+	slices.SortFunc(e.Artifacts, func(a, b Artifact) int { return cmp.Compare(a.Path, b.Path) })
+	return e, err
+}
+
+func escape(path string) string { return (&url.URL{Path: path}).EscapedPath() }
+
+var onGitHub = regexp.MustCompile(`^(https://([^/]*@)?|ssh://git@|git@)github\.com[:/]`)
+
+// locate returns the address of a bundle. One in a clone of another repository is pinned to that clone's commit.
+func (b *builder) locate(ctx context.Context, e *Entry, at string, v bundle.Verified) (address string, err error) {
+	address = (&url.URL{Path: e.Path}).String()
+	w, err := b.cloneAround(ctx, at)
+	if w == nil || err != nil {
+		return address, err
+	}
+	if !strings.EqualFold(w.Name(), e.Issuer) {
+		return "", vac.Reason{Name: IssuerMismatch, Detail: fmt.Sprintf("it names the issuer %q, but lies in a clone of %q", e.Issuer, w.Name())}
+	}
+	files := []string{at}
+	if info, err := os.Stat(at); err == nil && info.IsDir() {
+		files = []string{filepath.Join(at, vac.ManifestName)}
+		for _, a := range v.Evidence {
+			files = append(files, filepath.Join(at, a.Path))
+		}
+	}
+	for _, file := range files {
+		if _, tracked := slices.BinarySearch(w.Tracked, file); !tracked || slices.Contains(w.Changed, file) {
+			return "", vac.Reason{Name: MutableRef, Detail: fspath.Relative(w.Top, file) + " is not as it was committed in its clone, so no commit pins it"}
+		}
+	}
+	e.Pinned, e.Path = &w.Commit, fspath.Relative(w.Top, at)
+	if onGitHub.MatchString(w.Origin) {
+		e.Repo = new("https://github.com/" + e.Issuer)
+		address = "https://raw.githubusercontent.com/" + escape(e.Issuer+"/"+w.Commit+"/"+e.Path)
+	}
+	return address, nil
+}
+
+// cloneAround returns the checkout with an origin that holds a path but not the registry, or nil.
+func (b *builder) cloneAround(ctx context.Context, at string) (w *git.WorkTree, err error) {
+	for dir := at; !fspath.Within(dir, b.Dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
+			continue
+		}
+		if b.clones[dir] == nil {
+			if b.clones[dir], err = (git.Checkout{Dir: dir, Procs: b.Procs}).WorkTree(ctx); err != nil {
+				return nil, fmt.Errorf("%s: %w", dir, err)
+			}
+			slices.Sort(b.clones[dir].Tracked)
+		}
+		if b.clones[dir].Origin != "" {
+			w = b.clones[dir]
+		}
+		break
+	}
+	return w, nil
+}

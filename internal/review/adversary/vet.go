@@ -1,0 +1,171 @@
+package adversary
+
+import (
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session/population"
+)
+
+// The rules by which an edit is refused. The names are stable.
+const (
+	unknownInvariant = "unknown-invariant"
+	touchesTest      = "touches-test"
+	notShown         = "not-source"
+	notOnce          = "no-single-match"
+	repeated         = "repeated"
+	excludedSite     = "excluded-site"
+	addsImport       = "adds-import"
+	// The caller may find these out too.
+	NoChange = "changes-nothing"
+	NoBuild  = "does-not-build"
+	Declined = "declined"
+)
+
+// Refuse sets an edit aside.
+func (e *Edit) Refuse(rule, format string, args ...any) {
+	e.Refused, e.Reason = rule, fmt.Sprintf("%.600s", fmt.Sprintf(format, args...))
+}
+
+var testName = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|__tests__|fixtures)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-]test\.\w+$|[._]spec\.([cm]?[jt]sx?|rb|sh)$|\.bats$`)
+
+// LooksLikeTest goes by a path alone.
+func LooksLikeTest(file string) bool {
+	if strings.HasSuffix(file, ".go") {
+		return strings.HasSuffix(file, "_test.go") || strings.Contains("/"+file, "/testdata/")
+	}
+	return testName.MatchString(file)
+}
+
+// A Host is the project to which edits are held.
+type Host struct {
+	Population *population.Population
+	// Declared are the mutants that the config has already.
+	Declared []config.Declared
+	// Invariants are those that an edit may name. If nil, it may name any.
+	Invariants []string
+	Sources    []Source
+	IsTest     func(file string) bool
+}
+
+// Vet gives each edit its mutant, or refuses it.
+func (h Host) Vet(edits []*Edit) {
+	declared := slices.Clone(h.Declared)
+	for _, e := range edits {
+		if h.vet(e, declared); e.Refused == "" {
+			declared = append(declared, e.Declared())
+		}
+	}
+}
+
+func (h Host) vet(e *Edit, declared []config.Declared) {
+	e.Invariant, e.File = strings.TrimSpace(e.Invariant), path.Clean(e.File)
+	source := slices.IndexFunc(h.Sources, func(s Source) bool { return s.Path == e.File })
+	switch {
+	case h.IsTest(e.File):
+		e.Refuse(touchesTest, "%s is a test, or part of one", e.File)
+	case source < 0:
+		e.Refuse(notShown, "%s is none of the source files in scope", e.File)
+	case e.Invariant == "" || h.Invariants != nil && !slices.Contains(h.Invariants, e.Invariant):
+		e.Refuse(unknownInvariant, "%q is none of the invariants", e.Invariant)
+	case strings.TrimSpace(e.Find) == "":
+		e.Refuse(notOnce, "there is no text to find")
+	default:
+		h.place(e, declared, h.Sources[source].Text)
+	}
+}
+
+func (h Host) place(e *Edit, declared []config.Declared, before string) {
+	m, err := h.Population.DeclareOne(declared, e.Declared())
+	switch {
+	case errors.Is(err, population.ErrNoChange):
+		e.Refuse(NoChange, "%v", err)
+	case errors.Is(err, population.ErrSameEdit):
+		e.Refuse(repeated, "the same edit is declared, or was proposed, already")
+	case err != nil:
+		e.Refuse(notOnce, "%v", err)
+	case m.End > len(before) || before[m.Start:m.End] != m.Original:
+		e.Refuse(notOnce, "%s has changed since it was read", e.File)
+	case h.excuse(m) != "":
+		e.Refuse(excludedSite, "it edits a site that is excluded, and may not be safe to remove: %s", h.excuse(m))
+	default:
+		e.Mutant, e.Source = m, []byte(before)
+		e.compare(m, before, string(m.Apply(e.Source)))
+	}
+}
+
+// excuse returns the reason of an exclusion whose site, or whose site's guard, shares a line with an edit.
+func (h Host) excuse(edit *mutant.Mutant) string {
+	for _, m := range h.Population.Mutants {
+		on := func(first, last int) bool { return first <= edit.LastLine() && edit.Line <= last }
+		if m.Status == mutant.Excluded && m.File == edit.File && (on(m.Line, m.LastLine()) || m.IsRefusal() && on(m.GuardLine, m.GuardEndLine)) {
+			return m.Reason
+		}
+	}
+	return ""
+}
+
+func (e *Edit) compare(m *mutant.Mutant, before, after string) {
+	extension := strings.ToLower(path.Ext(m.File))
+	had := imports(extension, before)
+	for _, line := range imports(extension, after) {
+		if i := slices.Index(had, line); i >= 0 {
+			had = slices.Delete(had, i, i+1)
+		} else {
+			e.Refuse(addsImport, "it brings in code that the file did not use: %s", line)
+		}
+	}
+	if e.Refused == "" && onlyComments(extension, before, after) {
+		e.Refuse(NoChange, "it changes only comments or layout")
+	}
+}
+
+// importers match whole lines, and the lines that continue them, by which a language loads more code.
+var importers = map[string]*regexp.Regexp{
+	".go":  regexp.MustCompile(`(?m)^.*(//go:|#cgo|#include).*`),
+	".py":  regexp.MustCompile(`(?m)^(.*\\\r?\n)*((.*[;:])?[ \t\f]*(from\b.*)?\bimport\b(\s*\([^)]*\)|(.*\\\r?\n)*)|.*(__import__|importlib|__builtins__|sys\.modules|\b(eval|exec)\b)).*`),
+	".js":  regexp.MustCompile(`(?m)^.*(\b(import|export)\b[^;'"()=]*(\bfrom\s*)?['"]|\b(import|require|eval|Function|createRequire|getBuiltinModule|dlopen)\b|\bprocess\s*\.\s*binding\b).*`),
+	".sql": regexp.MustCompile(`(?im)^.*(\b(attach|load_extension|create\s+extension|copy)\b|^\s*[.\\]).*`),
+	// Any other file may be a shell script, or in a language that only a rule knows.
+	"": regexp.MustCompile(`(?m)^(.*([;&|({` + "`" + `]|\b(then|do|else|if|command)\s))?\s*(source|\.|eval|import|#include|use)\s.*|^.*\b(import|require)\s*\(.*`),
+}
+
+var scriptExtension = regexp.MustCompile(`^\.[cm]?[jt]sx?$`)
+
+// imports returns what a file takes from outside itself.
+func imports(extension, text string) []string {
+	importer, known := importers[scriptExtension.ReplaceAllString(extension, ".js")]
+	if !known {
+		importer = importers[""]
+	}
+	found := importer.FindAllString(text, -1)
+	if extension == ".go" {
+		// If the imports do not parse, the build will say so.
+		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly|parser.ParseComments)
+		for _, spec := range file.Imports {
+			// The comment above this import is C.
+			if found = append(found, "import "+spec.Path.Value); spec.Path.Value == `"C"` {
+				found = append(found, text[:spec.Pos()-1])
+			}
+		}
+	}
+	return found
+}
+
+var comments = map[string]*regexp.Regexp{".sh": regexp.MustCompile(`(?m)(^|\s)#.*`), ".sql": regexp.MustCompile(`(?m)--.*`)}
+
+// onlyComments leaves Python and JavaScript to their own parsers, which are asked when the edit is built.
+func onlyComments(extension, before, after string) bool {
+	if comment := comments[extension]; comment != nil {
+		return slices.Equal(strings.Fields(comment.ReplaceAllString(before, "")), strings.Fields(comment.ReplaceAllString(after, "")))
+	}
+	return extension == ".go" && population.SameGoTokens([]byte(before), []byte(after))
+}

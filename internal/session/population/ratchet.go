@@ -1,0 +1,102 @@
+package population
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/usage"
+)
+
+// A record holds the ids of the mutants that are known to be uncaught. An
+// empty one says that all were caught; nil, that nobody has looked.
+type record map[string]bool
+
+// PinUncaught is Pin after a sweep: it also records which mutants count
+// against the score, in place of any earlier record.
+func (p *Population) PinUncaught() (path string, sites int, err error) {
+	uncaught := record{}
+	for _, m := range p.pinnable() {
+		uncaught[m.ID] = m.Status.Against()
+	}
+	return p.pin(uncaught)
+}
+
+// Ratchet returns the test for whether the lock records a mutant as uncaught.
+// It is a *usage.Error if there is no such record.
+func (p *Population) Ratchet() (known func(id string) bool, err error) {
+	const hint = "run `naysay pin --uncaught` and commit the lock"
+	name := p.fromDir(config.LockName)
+	pinned, err := p.readLock()
+	switch {
+	case err != nil:
+		return nil, err
+	case pinned == nil:
+		return nil, usage.Errorf("--ratchet needs %s, and there is none", name).WithHint(hint)
+	case !pinned.ratchet:
+		return nil, usage.Errorf("--ratchet needs a record of the uncaught mutants, and %s has none", name).WithHint(hint)
+	}
+	uncaught := p.carry(pinned)
+	if p.Base == nil {
+		return func(id string) bool { return uncaught[id] }, nil
+	}
+	// A change cannot pin its own gaps as known.
+	before, err := p.baseLock()
+	knownBefore := p.carry(cmp.Or(before, &lock{}))
+	if before == nil || !before.ratchet {
+		// This change starts the ratchet, and declared mutants are judged whether it touches them or not.
+		for _, m := range p.Declared {
+			knownBefore[m.ID] = p.Base.declared(m.ID)
+		}
+	}
+	return func(id string) bool { return uncaught[id] && knownBefore[id] }, err
+}
+
+// carry returns a lock's record under today's ids. A gap that was moved or reworded stays known, and one that was edited does not.
+func (p *Population) carry(pinned *lock) record {
+	swept := p.byFile(nil)
+	// A site that is outside this sweep may well be where it was, so none here can be it.
+	then := pinned.sites(func(file string, s site) bool {
+		_, isSwept := swept[file]
+		return isSwept || s.declared() || !fspath.Exists(filepath.Join(p.Root, file))
+	})
+	uncaught := record{}
+	for _, pair := range p.pairUp(then, p.snapshot().sites(func(string, site) bool { return true })).pairs {
+		uncaught[pair.now.id] = pair.then.uncaught && !pair.edited
+	}
+	return uncaught
+}
+
+// formerRecord returns the record of the lock that a pin is about to replace.
+// It passes over damage, because pinning is how a merge conflict is settled,
+// and a mark that is missed only makes the ratchet stricter.
+func (p *Population) formerRecord() record {
+	text, _ := p.lockText()
+	var uncaught record
+	for line := range strings.SplitSeq(text, "\n") {
+		all, _ := words(line)
+		marks := 1 + arity["site"]
+		switch {
+		case uncaught == nil && slices.Equal(all, []string{"ratchet"}):
+			uncaught = record{}
+		case uncaught != nil && len(all) > marks && all[0] == "site" && slices.Contains(all[marks:], "uncaught"):
+			uncaught[all[1]] = true
+		}
+	}
+	if pinned, _ := p.readLock(); pinned != nil && pinned.ratchet {
+		return p.carry(pinned)
+	}
+	return uncaught
+}
+
+func (l *lock) setRecord(uncaught record) {
+	l.ratchet = uncaught != nil
+	for _, sites := range l.files {
+		for i := range sites {
+			sites[i].uncaught = uncaught[sites[i].id]
+		}
+	}
+}

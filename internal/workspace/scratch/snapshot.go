@@ -1,0 +1,205 @@
+package scratch
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/naysay/naysay/internal/files/fspath"
+)
+
+// A subject past either limit is not mirrored.
+const (
+	MaxEntries = 20_000
+	MaxBytes   = 256 << 20
+)
+
+// ErrTooLarge is returned for a tree past MaxEntries or MaxBytes.
+var ErrTooLarge = errors.New("the tree is too large to mirror")
+
+// A Snapshot lists a tree's entries, each folder before what it holds.
+type Snapshot struct {
+	// real is root with its links resolved.
+	root, real string
+	entries    []entry
+	index      map[string]int
+}
+
+type entry struct {
+	path string // relative to the root
+	// from is the file to copy, or a link's target.
+	from     string
+	mode     fs.FileMode
+	modified time.Time
+	// tailored, if set, gives a file's content or a link's target in place of from.
+	tailored func(home string) []byte
+	// repository is set for git's own data.
+	repository bool
+}
+
+// A Tailored entry differs from mirror to mirror: it is made from the mirror's Home.
+type Tailored struct {
+	Make func(home string) []byte
+	// Link says that Make gives a link's target, and not a file's content.
+	Link bool
+}
+
+// Snap lists the tree at root, less the folders in omit and with links for
+// installed packages. The files in replace, keyed by their absolute path in the tree,
+// are taken from elsewhere, and need not exist in it.
+func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
+	real, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{root: root, real: real, index: map[string]int{}}
+	var size int64
+	err = filepath.WalkDir(real, func(path string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		rel, _ := filepath.Rel(real, path)
+		linked, repository := d.IsDir() && installed(path, rel), d.Name() == ".git"
+		if rel != "." && (linked || repository || d.IsDir() && derived(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
+			if linked {
+				s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
+			} else if repository {
+				s.addRepository(rel, path)
+			}
+			if d.IsDir() {
+				return filepath.SkipDir
+			}
+			return nil
+		}
+		info, err := d.Info()
+		if err != nil {
+			return err
+		}
+		if size += info.Size(); size > MaxBytes || len(s.entries) >= MaxEntries {
+			return ErrTooLarge
+		}
+		from := path
+		if d.Type() == fs.ModeSymlink {
+			from = s.linkTarget(rel)
+		} else if !d.IsDir() && !d.Type().IsRegular() {
+			return nil
+		}
+		s.put(entry{path: rel, from: from, mode: info.Mode(), modified: info.ModTime()})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.addOuterRepository()
+	for _, path := range slices.Sorted(maps.Keys(replace)) {
+		if fspath.Within(root, path) {
+			rel, _ := filepath.Rel(root, path)
+			if err := s.replace(entry{path: rel, from: replace[path], mode: 0o644, modified: s.entries[0].modified}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s, nil
+}
+
+// installed reports whether a folder holds other people's packages, which can be many.
+func installed(path, rel string) bool {
+	name := filepath.Base(rel)
+	return !amongTestData(rel) && (name == "node_modules" || name == ".tox" || name == ".nox" || IsEnvironment(path))
+}
+
+// IsEnvironment reports whether a folder is a virtual environment of Python's, or a conda one.
+func IsEnvironment(dir string) bool {
+	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta"}, func(marker string) bool {
+		_, err := os.Lstat(filepath.Join(dir, marker))
+		return err == nil
+	})
+}
+
+// derived reports whether a folder holds only what a tool has cached about the files around it.
+func derived(rel string) bool {
+	return !amongTestData(rel) && slices.Contains([]string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".turbo", ".nx", ".parcel-cache", ".stryker-tmp"}, filepath.Base(rel))
+}
+
+func amongTestData(rel string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(name string) bool { return name == "testdata" || name == "fixtures" })
+}
+
+// Tailor has each mirror make its own of the entry at path, which is absolute.
+func (s *Snapshot) Tailor(path string, t Tailored) error {
+	if !fspath.Within(s.root, path) {
+		return nil
+	}
+	rel, _ := filepath.Rel(s.root, path)
+	e := entry{path: rel, mode: 0o644, modified: s.entries[0].modified, tailored: t.Make}
+	if i, ok := s.index[rel]; ok {
+		e.modified = s.entries[i].modified
+	}
+	if t.Link {
+		e.mode = fs.ModeSymlink
+	}
+	return s.replace(e)
+}
+
+// Files returns the absolute path of all that a mirror copies, but for git's data.
+func (s *Snapshot) Files() (paths []string) {
+	for _, e := range s.entries {
+		if !e.mode.IsDir() && !e.repository {
+			paths = append(paths, filepath.Join(s.root, e.path))
+		}
+	}
+	return paths
+}
+
+func (s *Snapshot) replace(e entry) error {
+	for dir := filepath.Dir(e.path); dir != "."; dir = filepath.Dir(dir) {
+		if i, ok := s.index[dir]; ok && s.entries[i].mode&fs.ModeSymlink != 0 {
+			return &fs.PathError{Op: "replace", Path: filepath.Join(s.root, e.path), Err: ErrBelowLink}
+		}
+	}
+	i, ok := s.index[e.path]
+	if !ok {
+		s.put(e)
+		return nil
+	}
+	if old := s.entries[i].mode; old.IsRegular() && e.mode.IsRegular() {
+		e.mode = old
+	}
+	s.entries[i] = e
+	return nil
+}
+
+// put adds an entry, and the folders above it.
+func (s *Snapshot) put(e entry) {
+	if _, ok := s.index[filepath.Dir(e.path)]; !ok && e.path != "." {
+		s.put(entry{path: filepath.Dir(e.path), mode: fs.ModeDir | 0o755, modified: e.modified})
+	}
+	s.index[e.path] = len(s.entries)
+	s.entries = append(s.entries, e)
+}
+
+// linkTarget keeps a link that leaves the tree pointing at the same place, and
+// has one that ends in the tree, by whatever route, end in the mirror.
+func (s *Snapshot) linkTarget(rel string) string {
+	path := filepath.Join(s.real, rel)
+	target, _ := os.Readlink(path)
+	if !filepath.IsAbs(target) {
+		if filepath.IsLocal(filepath.Join(filepath.Dir(rel), target)) {
+			return target
+		}
+		target = filepath.Join(filepath.Dir(path), target)
+	}
+	end, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		end = filepath.Clean(target)
+	}
+	if fspath.Within(s.real, end) {
+		target, _ = filepath.Rel(filepath.Dir(path), end)
+	}
+	return target
+}
