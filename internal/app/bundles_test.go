@@ -109,7 +109,7 @@ func TestOnlyASoundResultIsReported(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"{":                            "it is not valid JSON",
-		"\xff\xfe{\x00":                "UTF-16",
+		"{\x00":                        "UTF-16",
 		`{"format": "naysay.sweep/9"}`: "which this version does not know",
 		`{"format": "naysay.list/1"}`:  "no result of a sweep",
 		`{"format": "naysay.sweep/1", "valid": 1}`:   `"/valid" has the wrong type`,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/session"
@@ -83,7 +84,7 @@ func Prove(ctx context.Context, request session.Request, options ProveOptions) (
 }
 
 func readSchema(path, name string, model *config.Model, mostStates uint64) (schema universe.Schema, err error) {
-	text, err := config.ReadText(path, name, 4<<20)
+	text, err := textfile.Read(path, name, 4<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return schema, usage.Errorf("%s: there is no file %s", model.UniversePlace, name).WithHint("the path starts at the model's folder")
 	}

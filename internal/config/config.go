@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/review/llm"
 )
 
@@ -105,7 +106,7 @@ func Load(dir string) (*Config, error) {
 	}
 	path := filepath.Join(root, FileName)
 	name := fspath.Relative(dir, path)
-	text, err := ReadText(path, name, maxSize)
+	text, err := textfile.Read(path, name, maxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Config{Root: root}, nil
 	}

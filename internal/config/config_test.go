@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -141,7 +142,7 @@ var mistakes = []struct{ text, message, hint string }{
 	{"[sweep]\nskip = \"\\d\"", "2:9: not valid TOML", "single quotes"},
 	{"version =\u00a01", "1:10: not valid TOML: unexpected character U+00A0", "no-break spaces"},
 	{"[sweep]\nskip = “a”", "2:8: not valid TOML: unexpected character U+201C", "curly quotes"},
-	{"\xff\xfev\x00e\x00", "1:4: the file has NUL bytes, so it is UTF-16", "UTF-8"},
+	{"v\x00e\x00", "1:2: the file has NUL bytes, so it is UTF-16", "UTF-8"},
 	{"\n# gr\xf6\xdfe", "2:5: the byte 0xf6 is not UTF-8", "UTF-8"},
 	{"# a\rversion = 1", "1:4: a carriage return", "CRLF"},
 
@@ -251,7 +252,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		var config *Config
-		text, err := clean(FileName, []byte(input))
+		text, err := textfile.Clean(FileName, []byte(input))
 		if err == nil {
 			config, err = parse(FileName, text)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -61,7 +62,7 @@ func syntaxError(name string, text []byte, err error) error {
 	return mistake.WithHint("correct it there; text needs quotes, and a list [brackets]")
 }
 
-func (v value) place() string { return Place(v.doc.name, v.doc.text, v.spot.offset) }
+func (v value) place() string { return textfile.Place(v.doc.name, v.doc.text, v.spot.offset) }
 
 // A note is a mistake that has been recorded, and so needs no handling.
 type note struct{ mistake *usage.Error }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // withNoFiles calls do while no file can be opened, which stops even root.
@@ -24,7 +26,7 @@ func withNoFiles(t *testing.T, do func() error) error {
 
 func TestAFileThatCannotBeOpened(t *testing.T) {
 	path := filepath.Join(checkout(t, map[string]string{FileName: ""}), FileName)
-	wantMistake(t, withNoFiles(t, func() error { _, err := ReadText(path, "name", 1); return err }), "name: cannot be read: too many open files", "")
+	wantMistake(t, withNoFiles(t, func() error { _, err := textfile.Read(path, "name", 1); return err }), "name: cannot be read: too many open files", "")
 }
 
 func TestAFolderThatIsGone(t *testing.T) {

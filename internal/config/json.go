@@ -5,6 +5,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/naysay/naysay/internal/files/strictjson"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -13,7 +14,7 @@ import (
 func DecodeJSON(name string, text []byte, into any) *usage.Error {
 	if err := json.Unmarshal(text, into, jsontext.AllowInvalidUTF8(true)); err != nil {
 		what, offset := strictjson.Misfit(err)
-		return usage.Errorf("%s: %s", Place(name, text, min(offset, len(text))), what).WithHint("correct it there, or have the tool that made the file write it again")
+		return usage.Errorf("%s: %s", textfile.Place(name, text, min(offset, len(text))), what).WithHint("correct it there, or have the tool that made the file write it again")
 	}
 	return nil
 }

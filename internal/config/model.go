@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -34,7 +35,7 @@ const mostControls = 64
 
 // ReadModel reads the model at path, which messages call name.
 func ReadModel(path, name string) (*Model, error) {
-	text, err := ReadText(path, name, 1<<20)
+	text, err := textfile.Read(path, name, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usage.Errorf("%s: there is no such file", name).WithHint("name the model's TOML file; `naysay prove --help` shows one")
 	}

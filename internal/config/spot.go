@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -76,10 +75,4 @@ func (s *spot) fill(value *unstable.Node) {
 			s.add(max(s.offset, int(child.Raw.Offset))).fill(child)
 		}
 	}
-}
-
-// Place returns name:line:col. Columns count bytes from 1.
-func Place(name string, text []byte, offset int) string {
-	before := text[:offset]
-	return fmt.Sprintf("%s:%d:%d", name, 1+bytes.Count(before, []byte("\n")), offset-bytes.LastIndexByte(before, '\n'))
 }

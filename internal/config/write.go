@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // table writes an array's table from pairs of a key and a value. An empty operator is left out.
@@ -40,6 +41,9 @@ func (d Declared) Table() string {
 func AddMutants(root, comment string, mutants []Declared) error {
 	path := filepath.Join(root, FileName)
 	text, err := os.ReadFile(path)
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = textfile.Decode(text) // it is saved as UTF-8 from now on
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = fmt.Appendf(nil, "version = %d\n", version), nil
 	}
@@ -55,7 +59,7 @@ func AddMutants(root, comment string, mutants []Declared) error {
 	}
 	text = append(text, added...)
 	// The file may have its mutants in an inline list, which takes no more.
-	cleaned, unclean := clean(FileName, text)
+	cleaned, unclean := textfile.Clean(FileName, text)
 	_, unparsed := parse(FileName, cleaned)
 	if len(text) > maxSize {
 		unparsed = fmt.Errorf("it would be over %d MiB", maxSize>>20)

@@ -32,7 +32,7 @@ func TestFixtureErrors(t *testing.T) {
 		{"*.reason", "a.reason", "x", ErrNoMatch, "nothing but reason files"},
 		{"[", "b", "", ErrUnreadable, "cannot be searched"},
 		{"*", "b", "-> absent", ErrUnreadable, "the fixture b cannot be read"},
-		{"*.json", "a.reason", "\xff\xfex\x00", ErrUnreadable, "UTF-16"},
+		{"*.json", "a.reason", "x\x00", ErrUnreadable, "UTF-16"},
 		{"*.json", "a.reason", "\ufeff \r\n", ErrEmptyReason, "a.reason is empty"},
 		{"**/*.json", "d/b.json.reason", "x", ErrOrphanReason, "d/b.json, which does not exist"},
 		{"*", "a.reason", "x", ErrAmbiguousReason, "a.json or a.sig"},

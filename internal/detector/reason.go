@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -94,7 +94,7 @@ func (c *corpus) give(file string, owners []string) error {
 }
 
 func readReasonFile(root, file string) ([]string, error) {
-	text, err := config.ReadText(filepath.Join(root, file), file, maxReasonSize)
+	text, err := textfile.Read(filepath.Join(root, file), file, maxReasonSize)
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
 		return nil, fault(ErrUnreadable, mistake.Hint, "%s", mistake.Message)
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // maxShebang is as much of a #! line as any kernel reads.
@@ -15,7 +17,7 @@ const maxShebang = 512
 // would blame the script ("no such file"), or env would exit with status 127.
 func (l lookup) checkShebang(file string) *StartError {
 	line := firstLine(file)
-	if strings.HasPrefix(line, "\ufeff#!") {
+	if strings.HasPrefix(line, textfile.BOM+"#!") {
 		return &StartError{Why: "a byte order mark hides its #! line", Hint: "save it as UTF-8 without one"}
 	}
 	rest, ok := strings.CutPrefix(line, "#!")

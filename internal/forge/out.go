@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/atomicfile"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
@@ -49,7 +49,7 @@ func readSaved(dir string) (map[string]saved, error) {
 	for _, entry := range entries {
 		var s saved
 		content, _ := os.ReadFile(filepath.Join(dir, entry.Name(), findingFile))
-		if json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &s) == nil && s.Format == findingFormat && s.ID == entry.Name() && entry.IsDir() {
+		if json.Unmarshal(textfile.Decode(content), &s) == nil && s.Format == findingFormat && s.ID == entry.Name() && entry.IsDir() {
 			all[filepath.Join(dir, entry.Name())] = s
 		}
 	}

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // IsProse reports whether a file is written for people or for other tools.
@@ -36,7 +36,7 @@ func Head(path string) []byte {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 128))
-	return bytes.TrimPrefix(head, []byte("\ufeff"))
+	return textfile.SkipBOM(head)
 }
 
 // Mentions reports whether any of some files has a match.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
@@ -36,7 +37,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 		found.Files = append(found.Files, mutant.FileOf(name, source.Bytes))
 		for _, comment := range source.Comments {
 			line, col := lines.Position(comment.Start)
-			before := bytes.TrimPrefix(source.Bytes[comment.Start-col+1:comment.Start], []byte("\ufeff"))
+			before := textfile.SkipBOM(source.Bytes[comment.Start-col+1 : comment.Start])
 			found.Ignores = append(found.Ignores, mutant.Ignore{File: name, Line: line, Col: col, Text: comment.Text, OwnLine: len(bytes.TrimSpace(before)) == 0})
 		}
 		var ids mutant.IDs

@@ -7,8 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // These bound the search for .env files, which goes by depth, and what is read of each.
@@ -66,9 +65,8 @@ func readDotenv(path string) (entries []string) {
 		return nil
 	}
 	content, _ := os.ReadFile(path)
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 	earlier := map[string]string{}
-	for _, parts := range assignment.FindAllStringSubmatch(text, -1) {
+	for _, parts := range assignment.FindAllStringSubmatch(string(textfile.Decode(content)), -1) {
 		// Loaders differ on escapes and comments, so each reading counts.
 		beforeHash, _, _ := strings.Cut(parts[5], "#")
 		for _, value := range []string{parts[2], unescape.Replace(parts[2]), parts[3], parts[4], comment.ReplaceAllString(parts[5], ""), beforeHash} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf16"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
@@ -71,14 +72,12 @@ func (d *Document) fromTop(file string) string { return path.Join(d.Prefix, file
 // A span is where a mutant lies. Columns count UTF-16 units from 1, as editors and browsers do, and the end is exclusive.
 type span struct{ line, col, endLine, endCol int }
 
-const bom = "\ufeff"
-
 // spanOf takes each byte before the mutant for one column if the source is missing.
 func spanOf(m *mutant.Mutant, source []byte) span {
 	width := func(text []byte) int { return len(utf16.Encode(bytes.Runes(text))) }
 	s, original := span{line: m.Line, col: m.Col, endLine: m.LastLine()}, []byte(m.Original)
 	if source != nil {
-		before := bytes.TrimPrefix(source[:m.Start], []byte(bom))
+		before := textfile.SkipBOM(source[:m.Start])
 		s.col = 1 + width(before[bytes.LastIndexByte(before, '\n')+1:])
 	}
 	if s.endCol = s.col; s.endLine > s.line {

@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session/cache"
 )
@@ -23,7 +24,7 @@ const nasty = "</script>]]>```\n::error::x ##[y] @someone #1 [a](http://b) {0} <
 // swept returns a sweep with a mutant of each status, on a line of its own. All that is the user's holds text.
 func swept(text string, statuses ...mutant.Status) *Document {
 	const name = "src/a:b,c d.go"
-	source := bom
+	source := textfile.BOM
 	r := &mutant.Result{Format: mutant.Format("sweep"), Valid: true, Score: &mutant.Score{}, Gate: &mutant.Gate{MinScore: 1}}
 	for i, status := range statuses {
 		start := strings.LastIndexByte(source, '\n') + 1

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
@@ -31,7 +32,7 @@ func covered(body pageBody, site pageSite) string {
 // forged returns a result with a field of each status, and a finding of each kind.
 func forged(text string) *Document {
 	quoted, _ := json.Marshal(text)
-	content := bom + "{\r\n \"é\": " + string(quoted) + ",\r\n \"sum\": {\"risk\": 0.5, \"untried\": 7},\r\n \"note\": null\r\n}\r\n"
+	content := textfile.BOM + "{\r\n \"é\": " + string(quoted) + ",\r\n \"sum\": {\"risk\": 0.5, \"untried\": 7},\r\n \"note\": null\r\n}\r\n"
 	finding := forge.Finding{ID: "f1", Classes: []string{"retype"}, Input: "in.json", Path: text, Output: text, Edits: []forge.Edit{{File: "in.json", Pointer: "/sum/risk", What: "it becomes " + text}}}
 	r := forge.NewResult([]string{"verify", text})
 	r.Valid, r.Inputs = true, []*forge.Input{{Path: "in.json", Model: forge.Issuer, Notes: []string{text}}}

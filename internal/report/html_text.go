@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // A pageBody is a file as the page shows it.
@@ -44,7 +46,7 @@ type shownText struct {
 func show(content []byte) *shownText {
 	s := &shownText{units: make([]int32, len(content)+1)}
 	var text strings.Builder
-	for at := len(content) - len(bytes.TrimPrefix(content, []byte(bom))); at < len(content); {
+	for at := len(content) - len(textfile.SkipBOM(content)); at < len(content); {
 		r, size := utf8.DecodeRune(content[at:])
 		for i := range size {
 			s.units[at+i] = int32(len(s.kinds))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/usage"
@@ -14,7 +15,7 @@ import (
 
 // ReadFile reads a file of results or findings at path, which messages call name.
 func ReadFile(path, name string) ([]byte, error) {
-	text, err := config.ReadText(path, name, 256<<20)
+	text, err := textfile.Read(path, name, 256<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usage.Errorf("%s: there is no such file", name).WithHint("paths start at the current folder, or at that of -C")
 	}

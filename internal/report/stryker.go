@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -10,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -83,7 +83,7 @@ func (d *Document) strykerFile(mutants []*mutant.Mutant, tests *strykerTests) ob
 	if slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(name)) {
 		language = "typescript"
 	}
-	return object{"language": language, "source": string(bytes.TrimPrefix(source, []byte(bom))), "mutants": rows}
+	return object{"language": language, "source": string(textfile.SkipBOM(source)), "mutants": rows}
 }
 
 func strykerLocation(s span) object {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -57,7 +58,7 @@ func (c *chain) edited(format string, args ...any) error {
 // read takes in whole lines. It returns what a write that was cut short has left after them.
 func (c *chain) read(text []byte) (torn []byte, err error) {
 	if len(c.hashes) == 0 {
-		text = bytes.TrimPrefix(text, []byte("\ufeff"))
+		text = textfile.SkipBOM(text)
 	}
 	for line := range bytes.Lines(text) {
 		if !bytes.HasSuffix(line, []byte("\n")) && !jsontext.Value(line).IsValid() {

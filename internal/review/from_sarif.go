@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -115,7 +116,7 @@ func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // region returns the lines of a region with some around them, or nothing if the source has no such lines.
 func region(source []byte, r sarifRegion, around int) string {
-	text, start, line := toLF(strings.TrimPrefix(string(source), "\ufeff")), 0, 0
+	text, start, line := toLF(string(textfile.Decode(source))), 0, 0
 	end := 0
 	for content := range strings.Lines(text) {
 		if line++; line-around > max(r.StartLine, r.EndLine) {

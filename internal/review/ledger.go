@@ -9,11 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // Folder is where a project keeps its ledger.
@@ -87,7 +87,7 @@ func (l *Ledger) checkHead(torn []byte) error {
 	}
 	var entries int
 	var hash string
-	_, _ = fmt.Sscanf(strings.TrimPrefix(string(text), "\ufeff"), headFormat, &entries, &hash)
+	_, _ = fmt.Sscanf(string(textfile.Decode(text)), headFormat, &entries, &hash)
 	switch {
 	case entries < 1:
 		return l.edited("%s cannot be read: %v", headFile, cmp.Or(err, errors.New("it is not as naysay wrote it")))

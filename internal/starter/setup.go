@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // A step of a workflow either uses an action, with at most one input, or runs a
@@ -26,7 +28,7 @@ type repository string
 
 func (r repository) read(dir, name string) []byte {
 	content, _ := os.ReadFile(filepath.Join(string(r), dir, name))
-	return []byte(strings.TrimPrefix(string(content), "\ufeff"))
+	return textfile.Decode(content)
 }
 
 func (r repository) has(dir, name string) bool {

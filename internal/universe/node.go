@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -51,7 +51,7 @@ func parse(name string, text []byte) (*node, error) {
 	} else if err == io.EOF {
 		err = errors.New("the file is empty")
 	}
-	return nil, usage.Errorf("%s: not valid JSON: %v", config.Place(name, text, min(int(offset), len(text))), err).
+	return nil, usage.Errorf("%s: not valid JSON: %v", textfile.Place(name, text, min(int(offset), len(text))), err).
 		WithHint("correct it there; JSON has no comments and no trailing commas")
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/prove"
 )
@@ -73,14 +73,14 @@ func ReadSchema(name string, text []byte) (Schema, error) {
 
 func (r *reader) refuse(n *node, hint, format string, args ...any) {
 	if r.mistake == nil {
-		r.mistake = usage.Errorf("%s: %.300s %s", config.Place(r.name, r.text, n.start), n.pointer(), fmt.Sprintf(format, args...)).WithHint("%s", hint)
+		r.mistake = usage.Errorf("%s: %.300s %s", textfile.Place(r.name, r.text, n.start), n.pointer(), fmt.Sprintf(format, args...)).WithHint("%s", hint)
 	}
 }
 
 func (r *reader) warn(value *node, why string) {
 	const most = 10
 	if len(r.warnings) < most {
-		r.warnings = append(r.warnings, fmt.Sprintf("%s: %.100s adds no state: %s", config.Place(r.name, r.text, value.start), r.text[value.start:value.end], why))
+		r.warnings = append(r.warnings, fmt.Sprintf("%s: %.100s adds no state: %s", textfile.Place(r.name, r.text, value.start), r.text[value.start:value.end], why))
 	}
 }
 

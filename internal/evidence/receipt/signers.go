@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -46,10 +47,10 @@ func readText(path string) ([]byte, error) {
 	switch {
 	case len(content) > largestText:
 		return nil, fmt.Errorf("%s has more than %d MiB", path, largestText>>20)
-	case bytes.IndexByte(content, 0) >= 0:
-		return nil, fmt.Errorf("%s is binary, or in UTF-16; save it as UTF-8", path)
+	case bytes.IndexByte(textfile.Decode(content), 0) >= 0:
+		return nil, fmt.Errorf("%s: %s; save it as UTF-8", path, textfile.HasNUL)
 	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(string(content))), err
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", textfile.BOM, "").Replace(string(textfile.Decode(content)))), err
 }
 
 // LoadSigners reads a file of allowed signers. A line that it cannot read is an error, and so is a file with no key.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/files/atomicfile"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/vac"
@@ -182,7 +183,7 @@ func (b *builder) drift(old *Registry) (reasons []vac.Reason, err error) {
 		case bytes.Equal(stored, files[name]):
 		case bytes.Equal(bytes.ReplaceAll(stored, []byte("\r\n"), []byte("\n")), files[name]):
 			refuse(RegistryDrift, name, "its line ends have been converted to CRLF; put the line `"+name+" -text` in .gitattributes")
-		case bytes.HasPrefix(stored, []byte("\ufeff")):
+		case bytes.HasPrefix(stored, []byte(textfile.BOM)):
 			refuse(RegistryDrift, name, "it starts with a byte-order mark, which an editor has added")
 		default:
 			refuse(RegistryDrift, name, "it is not what the bundles give; `naysay registry build` writes it again")

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // The files of a registry.
@@ -106,7 +107,7 @@ func load(dir string) (*Registry, error) {
 	}
 	r := &Registry{}
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), r)
+		err = json.Unmarshal(textfile.Decode(text), r)
 	}
 	if err == nil && r.Version != version {
 		err = fmt.Errorf("its registry_version is %q, and this naysay reads %s", r.Version, version)

@@ -5,12 +5,15 @@ package document
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"iter"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // A Format is a syntax.
@@ -111,13 +114,13 @@ func Parse(format Format, text []byte) (_ *Document, err error) {
 			d.Newline = "\r\n"
 		}
 	}
-	start := len(text) - len(bytes.TrimPrefix(text, []byte("\ufeff")))
+	start := len(text) - len(textfile.SkipBOM(text))
 	parse := map[Format]func(int) (*Node, error){JSON: d.parseJSON, Lines: d.parseLines, YAML: d.parseYAML, CSV: d.parseCSV, JWT: d.parseJWT}[format]
 	if parse == nil {
 		return d, nil
 	}
-	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) {
-		return nil, errUTF16
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New(textfile.HasNUL)
 	}
 	if d.Root, err = parse(start); err != nil {
 		return nil, err

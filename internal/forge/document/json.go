@@ -10,7 +10,6 @@ import (
 
 var (
 	errTooDeep = fmt.Errorf("it has more than %d levels", maxDepth)
-	errUTF16   = errors.New("it is in UTF-16")
 	errEmpty   = errors.New("it is empty")
 )
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge/document"
 )
 
@@ -111,7 +112,7 @@ func (f *File) Malformations() (all []*Tamper) {
 	if f.Format == document.JWT {
 		top = top.Child("payload")
 	} else {
-		add(Encoding, "it starts with a byte-order mark", insert(0, "\ufeff"))
+		add(Encoding, "it starts with a byte-order mark", insert(0, textfile.BOM))
 		wide := []byte{0xff, 0xfe}
 		for _, unit := range utf16.Encode([]rune(string(f.Text))) {
 			wide = binary.LittleEndian.AppendUint16(wide, unit)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // parsers has, by extension, the check of a data file's syntax.
@@ -58,5 +60,5 @@ func BrokenData(path string, before, after []byte) string {
 }
 
 func parse(path string, content []byte) error {
-	return parsers[extension(path)](bytes.TrimPrefix(content, []byte(bom)))
+	return parsers[extension(path)](textfile.SkipBOM(content))
 }

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/naysay/naysay/internal/files/textfile"
 )
 
 // A code is a programming language whose syntax naysay checks.
@@ -59,13 +61,11 @@ var codes = []code{{
 	onTop:      true,
 }}
 
-const bom = "\ufeff"
-
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func codeOf(path string, content []byte) *code {
 	for i, c := range codes {
-		if slices.Contains(c.extensions, extension(path)) || extension(path) == "" && c.shebang != nil && c.shebang.Match(bytes.TrimPrefix(content, []byte(bom))) {
+		if slices.Contains(c.extensions, extension(path)) || extension(path) == "" && c.shebang != nil && c.shebang.Match(textfile.SkipBOM(content)) {
 			return &codes[i]
 		}
 	}
@@ -110,7 +110,7 @@ func Padded(path string, content []byte, lines int) []byte {
 }
 
 // opening matches the #! line and the comments after it, which may hold directives for the whole file.
-var opening = regexp.MustCompile(`\A(?:` + bom + `)?(?:[ \t]*(?:#.*)?\n)*`)
+var opening = regexp.MustCompile(`\A(?:` + textfile.BOM + `)?(?:[ \t]*(?:#.*)?\n)*`)
 
 func (c *code) add(content []byte, text string) []byte {
 	if !c.onTop {

@@ -10,8 +10,6 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-const bom = "\ufeff"
-
 // A kind is what a file is to a project, by its name and place.
 type kind int
 

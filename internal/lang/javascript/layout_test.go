@@ -77,7 +77,7 @@ func TestAMemberIsSweptWithItsWorkspace(t *testing.T) {
 
 func TestBadManifests(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"package.json: the file is in UTF-16":     {"package.json": "\xff\xfe{\x00}\x00"},
+		"package.json: the file has NUL bytes":    {"package.json": "\xff\xfe{\x00}\x00"},
 		"package.json:1:2: invalid character '/'": {"package.json": "{// no\n}"},
 		"a/package.json: json: cannot unmarshal":  {"package.json": `{"workspaces": ["a"]}`, "a/package.json": "[]"},
 	} {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -78,15 +79,13 @@ func readPackage(from, dir string) (*pkg, error) {
 
 var byPath = regexp.MustCompile(`^(?:(?:file|link|portal):(.+)|(\.{0,2}/.*))$`)
 
-var errUTF16 = errors.New("the file is in UTF-16, and Node reads only UTF-8")
-
 // parseManifest, like npm, passes over a field of the wrong type.
 func parseManifest(content []byte) (m manifest, err error) {
-	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
-		return m, errUTF16
+	if bytes.IndexByte(content, 0) >= 0 {
+		return m, errors.New(textfile.HasNUL + "; Node reads only UTF-8")
 	}
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.Replace(content, []byte(bom), []byte("   "), 1), &fields); err != nil {
+	if err := json.Unmarshal(bytes.Replace(content, []byte(textfile.BOM), []byte("   "), 1), &fields); err != nil {
 		return m, err
 	}
 	read := func(key string, into any) { _ = json.Unmarshal(fields[key], into) }

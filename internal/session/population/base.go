@@ -10,6 +10,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -33,7 +34,7 @@ func (p *Population) baseLock() (*lock, error) {
 		return nil, nil
 	}
 	name := "the merge base's " + config.LockName
-	text, err := config.ReadText(filepath.Join(p.Base.Root, config.LockName), name, maxLockSize)
+	text, err := textfile.Read(filepath.Join(p.Base.Root, config.LockName), name, maxLockSize)
 	var pinned *lock
 	if err == nil {
 		pinned, err = parseLock(name, string(text))

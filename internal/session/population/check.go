@@ -12,6 +12,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -58,7 +59,7 @@ func (p *Population) readLock() (*lock, error) {
 func (p *Population) hasLock() bool { return fspath.Exists(filepath.Join(p.Root, config.LockName)) }
 
 func (p *Population) lockText() (string, error) {
-	text, err := config.ReadText(filepath.Join(p.Root, config.LockName), p.fromDir(config.LockName), maxLockSize)
+	text, err := textfile.Read(filepath.Join(p.Root, config.LockName), p.fromDir(config.LockName), maxLockSize)
 	return string(text), err
 }
 

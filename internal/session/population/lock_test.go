@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -187,7 +188,7 @@ func TestTheLockRoundTrips(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text, err := config.ReadText(path, "lock", maxLockSize)
+		text, err := textfile.Read(path, "lock", maxLockSize)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -95,7 +95,7 @@ func (f *finder) read(name string) ([]byte, *mismatch) {
 	if err != nil {
 		return nil, mismatchf(narrow, "%s cannot be read: %v", name, errors.Unwrap(err))
 	}
-	if bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, mismatchf("save it as UTF-8, or "+narrow, "%s is UTF-16, or not text", name)
 	}
 	return data, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -60,7 +61,7 @@ func TestMismatches(t *testing.T) {
 }
 
 func TestAWindowsFileGetsTheSameEdits(t *testing.T) {
-	windows := func(text string) string { return bom + strings.ReplaceAll(text, "\n", "\r\n") }
+	windows := func(text string) string { return textfile.BOM + strings.ReplaceAll(text, "\n", "\r\n") }
 	rapid.Check(t, func(rt *rapid.T) {
 		text := rapid.StringMatching(`[ab\n]{0,12}\na\n[ab\n]{0,4}`).Draw(rt, "text")
 		match := rapid.SampledFrom([]string{`^a$`, `a.*`, `a\n`, `\na`, `a[^b]*`, `a\s`}).Draw(rt, "match")

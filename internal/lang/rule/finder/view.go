@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"regexp"
 	"sort"
-)
 
-const bom = "\ufeff"
+	"github.com/naysay/naysay/internal/files/textfile"
+)
 
 // A view is a file as expressions see it: without a byte order mark, and with
 // LF for CRLF. Otherwise "$" would not match before a CR, and "." would eat it.
@@ -19,7 +19,7 @@ type view struct {
 }
 
 func newView(data []byte) view {
-	rest := bytes.TrimPrefix(data, []byte(bom))
+	rest := textfile.SkipBOM(data)
 	v := view{start: len(data) - len(rest)}
 	for i, part := range bytes.Split(rest, []byte("\r\n")) {
 		if i > 0 {

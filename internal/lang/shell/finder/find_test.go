@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 )
 
@@ -81,7 +82,7 @@ func TestIsScript(t *testing.T) {
 		want       bool
 	}{
 		{"a.sh", "", true}, {"A.BASH", "", true}, {"a.ksh", "", true}, {"a.zsh", "", false}, {"sh", "echo", false},
-		{"a", "#!/bin/sh\n", true}, {"a", "#!/usr/bin/env bash\r\n", true}, {"a", bom + "#!/bin/dash -e", true},
+		{"a", "#!/bin/sh\n", true}, {"a", "#!/usr/bin/env bash\r\n", true}, {"a", textfile.BOM + "#!/bin/dash -e", true},
 		{"a", "#!/usr/bin/env python3\n", false}, {"a", "#!/bin/zsh\n", false}, {"a", "#!/bin/shy\n", false}, {"a", "\n#!/bin/sh\n", false},
 	} {
 		if got := IsScript(c.path, []byte(c.head)); got != c.want {
@@ -100,7 +101,7 @@ func TestAScriptThatCannotRunIsRefused(t *testing.T) {
 		{"a\necho ${(U)x}\n", "not in sh, bash or ksh", 2},
 		{"a || exit 1\r\n", "CRLF", 1},
 		{"a\nif b; then\r\nc\nfi\n", "CRLF", 2},
-		{bom + "if a; then b; fi\n", "BOM", 1},
+		{textfile.BOM + "if a; then b; fi\n", "BOM", 1},
 		{"a\nb\x00\n", "NUL", 2},
 	} {
 		_, _, err := Find([]File{{"/x.sh", []byte(c.script)}}, nil, nil)

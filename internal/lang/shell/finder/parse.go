@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 )
 
@@ -30,13 +31,13 @@ func parse(file File) (*syntax.File, error) {
 		return nil, refuse(firstCRLF, crlfMessage)
 	}
 	if nul := bytes.IndexByte(file.Bytes, 0); nul >= 0 {
-		return nil, refuse(nul, "the file holds a NUL byte: it is binary, or UTF-16")
+		return nil, refuse(nul, textfile.HasNUL)
 	}
 	tree, err := parseAnyDialect(file.Bytes)
 	switch {
 	case err == nil:
 		return tree, nil
-	case bytes.HasPrefix(file.Bytes, []byte(bom)) && parses(file.Bytes[len(bom):]):
+	case bytes.HasPrefix(file.Bytes, []byte(textfile.BOM)) && parses(file.Bytes[len(textfile.BOM):]):
 		return nil, refuse(0, bomMessage)
 	case firstCRLF >= 0 && parses(bytes.ReplaceAll(file.Bytes, []byte("\r\n"), []byte("\n"))):
 		return nil, refuse(firstCRLF, crlfMessage)

@@ -1,16 +1,14 @@
 package finder
 
 import (
-	"bytes"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 )
-
-const bom = "\ufeff"
 
 // shebang matches a #! line that names a shell. Its group is the shell's arguments.
 var shebang = regexp.MustCompile(`^#![ \t]*(?:\S*/(?:env(?:[ \t]+(?:-\S+|\w+=\S*))*|busybox)[ \t]+)?(?:\S*/)?(?:sh|bash|dash|ash|m?ksh|ksh93)((?:[ \t][^\r\n]*)?)(?:\r|\n|$)`)
@@ -18,7 +16,7 @@ var shebang = regexp.MustCompile(`^#![ \t]*(?:\S*/(?:env(?:[ \t]+(?:-\S+|\w+=\S*
 // IsScript reports whether a file is a shell script, by its name or its first bytes.
 func IsScript(path string, head []byte) bool {
 	return slices.Contains([]string{".sh", ".bash", ".ksh"}, strings.ToLower(filepath.Ext(path))) ||
-		shebang.Match(bytes.TrimPrefix(head, []byte(bom)))
+		shebang.Match(textfile.SkipBOM(head))
 }
 
 // shebangSites has no patches to give: the kernel reads this line before any switch can run.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 )
 
@@ -42,8 +43,8 @@ func Find(path string, content []byte, others Needs) (lang.Source, error) {
 
 func load(path string, content []byte) (*schema, error) {
 	text, bad := scanAnyDialect(content)
-	if isUTF16(content) {
-		bad = &flaw{0, "the file is UTF-16; save it as UTF-8"}
+	if at := bytes.IndexByte(content, 0); at >= 0 {
+		bad = &flaw{at, textfile.HasNUL + "; save it as UTF-8"}
 	}
 	if bad != nil {
 		line, col := lang.LinesOf(content).Position(bad.offset)
@@ -54,10 +55,4 @@ func load(path string, content []byte) (*schema, error) {
 		s.statement(statement)
 	}
 	return s, nil
-}
-
-// isUTF16 goes by the byte order mark, or by the zero that is half of a first ASCII letter.
-func isUTF16(content []byte) bool {
-	return bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) ||
-		len(content) >= 2 && (content[0] == 0) != (content[1] == 0)
 }

@@ -64,9 +64,9 @@ func TestUnreadableFilesAreRefused(t *testing.T) {
 		{"a \"b", "quoted name is never closed", 1, 3},
 		{"a $x$ b $$", "$x$ is never closed", 1, 3},
 		{"a\n/* b *", "comment is never closed", 2, 1},
-		{"\xff\xfeC\x00", "UTF-16", 1, 1},
-		{"\xfe\xff\x00C", "UTF-16", 1, 1},
-		{"C\x00R\x00", "UTF-16", 1, 1},
+		{"\xff\xfeC\x00", "UTF-16", 1, 4},
+		{"\xfe\xff\x00C", "UTF-16", 1, 3},
+		{"C\x00R\x00", "UTF-16", 1, 2},
 	} {
 		_, err := Find("/x.sql", []byte(c.schema), Needs{})
 		got, ok := errors.AsType[*lang.SyntaxError](err)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/lang"
 )
 
@@ -36,8 +37,8 @@ var (
 )
 
 func (s *scanner) scan() *flaw {
-	if strings.HasPrefix(s.source, "\ufeff") {
-		s.at = len("\ufeff")
+	if strings.HasPrefix(s.source, textfile.BOM) {
+		s.at = len(textfile.BOM)
 	}
 	return s.steps()
 }

@@ -49,7 +49,6 @@ function dialects(path) {
  * @param {Parser} parser @param {string} path @param {Source} source
  */
 function parse(parser, path, source) {
-  if (source.isUtf16) throw new Unreadable("the file is in UTF-16, and Node reads only UTF-8", 0);
   let furthest = new Unreadable("", -1);
   for (const options of dialects(path)) {
     try {
@@ -63,7 +62,8 @@ function parse(parser, path, source) {
       if (at > furthest.at) furthest = new Unreadable(message, at);
     }
   }
-  throw furthest;
+  // Only in a file that does not parse is a NUL byte sure to be outside a string.
+  throw source.bytes.includes(0) ? new Unreadable("the file has NUL bytes, so it is UTF-16 or not text", 0) : furthest;
 }
 
 module.exports = { Unreadable, isTypeScript, parse };

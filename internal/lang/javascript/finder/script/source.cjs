@@ -17,11 +17,6 @@ class Source {
     this.offsets = undefined;
   }
 
-  get isUtf16() {
-    const [a, b] = this.bytes;
-    return (a === 0xff && b === 0xfe) || (a === 0xfe && b === 0xff) || (this.bytes.length > 1 && (a === 0) !== (b === 0));
-  }
-
   /** Returns the byte offset of a place in the text. @param {number} at */
   onDisk(at) {
     this.offsets ??= offsetsOf(this.text);
