@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/proc"
 )
@@ -67,7 +68,7 @@ func Find(ctx context.Context, r Request) (*Found, error) {
 		Found
 		Error *lang.SyntaxError
 	}
-	if err := r.ask(ctx, map[string]any{"Files": r.Files, "Context": r.Context, "Helpers": r.Helpers}, &answer); err != nil {
+	if err := r.ask(ctx, map[string]any{"Files": r.Files, "Context": r.Context, "Helpers": r.Helpers, "Catalog": catalog.For("javascript")}, &answer); err != nil {
 		return nil, err
 	}
 	if answer.Error != nil {

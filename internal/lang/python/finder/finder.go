@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/proc"
 )
@@ -66,7 +67,7 @@ func Find(ctx context.Context, r Request) (*Found, error) {
 	if err := os.CopyFS(r.Temp, script); err != nil {
 		return nil, err
 	}
-	question, err := json.Marshal(map[string][]string{"Files": r.Files, "Context": r.Context, "Helpers": r.Helpers})
+	question, err := json.Marshal(map[string]any{"Files": r.Files, "Context": r.Context, "Helpers": r.Helpers, "Catalog": catalog.For("python")})
 	if err != nil {
 		return nil, err
 	}
