@@ -9,7 +9,6 @@ import (
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -46,8 +45,8 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		slices.SortStableFunc(result.Readings, func(a, b clocks.Reading) int { return cmp.Compare(a.File, b.File) })
 		workers := j.WorkerCount()
 		report, err = clocks.Run(ctx, suites, clocks.Options{
-			Root: stage.Root, Dir: j.NewFolder(), Scratch: j.Temp, Workers: workers,
-			Limits: proc.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.Stopwatch.Phase,
+			Executor: trial.NewExecutor(stage.Template, j.NewFolder(), workers),
+			Limits:   trial.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.Stopwatch.Phase,
 		})
 		j.Result.Timing.Workers, j.Result.Timing.Runs, j.Result.Timing.InPlace = workers, report.Runs, report.InPlace
 		return err

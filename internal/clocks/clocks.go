@@ -7,41 +7,20 @@
 package clocks
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
-
-// ReadSeen reads a file in which processes have written what time they saw, in seconds.
-func ReadSeen(path string) (clocks []time.Time) {
-	seen, _ := os.ReadFile(path)
-	for field := range strings.FieldsSeq(string(seen)) {
-		seconds, _ := strconv.ParseFloat(field, 64)
-		clocks = append(clocks, time.Unix(int64(seconds), 0))
-	}
-	return clocks
-}
 
 // Options say how to run.
 type Options struct {
-	// Root holds the whole subject, and Dir is an empty folder to work in, below Scratch.
-	Root, Dir string
-	Scratch   scratch.Dir
-	Workers   int
+	// Executor runs the trials.
+	Executor *trial.Executor
 	// A zero time limit is taken from the baseline.
-	Limits proc.Limits
+	Limits trial.Limits
 	// Phase hears of each phase as it begins.
 	Phase func(name string)
 }
@@ -52,27 +31,17 @@ func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, er
 	if len(suites) == 0 {
 		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
 	}
-	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	snapshot, err := scratch.Snap(options.Root, nil, string(options.Scratch))
-	if err != nil && slices.ContainsFunc(suites, func(s trial.Suite) bool { return s.Traits().Mirrored }) {
-		return report, fmt.Errorf("copying %s: %w", options.Root, err)
-	}
-	rooms := make(chan *room, options.Workers)
-	for i := range options.Workers {
-		r := &room{in: options.Scratch, temp: filepath.Join(options.Dir, "t"+strconv.Itoa(i))}
-		if snapshot != nil {
-			if r.mirror, err = r.in.Mirror(snapshot, filepath.Join(options.Dir, "m"+strconv.Itoa(i))); err != nil {
-				return report, err
-			}
-		}
-		rooms <- r
-	}
+	// If the project cannot be mirrored, the suites that are able to run in its own folder do so.
+	noMirror := options.Executor.CheckMirror(trial.Woven)
 	var judges []*judge
-	for _, suite := range suites {
-		judges = append(judges, &judge{Suite: suite, limits: options.Limits, inPlace: snapshot == nil})
+	for i, suite := range suites {
+		if noMirror != nil && suite.Traits().Mirrored {
+			return report, noMirror
+		}
+		judges = append(judges, &judge{Suite: suite, index: i, limits: options.Limits, inPlace: noMirror != nil})
 	}
 	options.Phase("baseline")
-	if err := each(ctx, judges, rooms, (*judge).baseline); err != nil {
+	if err := each(ctx, options.Executor, judges, (*judge).baseline); err != nil {
 		return report, err
 	}
 	if report.Tests = census(judges); report.Tests.Passed == 0 {
@@ -80,26 +49,20 @@ func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, er
 			WithHint("check -run, --skip, build tags and TestMain")
 	}
 	options.Phase("trials")
-	if err := each(ctx, judges, rooms, (*judge).travel); err != nil {
+	if err := each(ctx, options.Executor, judges, (*judge).travel); err != nil {
 		return report, err
 	}
 	return report, report.sumUp(judges)
 }
 
-// each works on the suites side by side. Of several errors it returns the
-// first suite's, so that the message does not depend on timing.
-func each(ctx context.Context, judges []*judge, rooms chan *room, work func(*judge, context.Context) error) error {
-	errs := make([]error, len(judges))
-	var group sync.WaitGroup
-	for i, j := range judges {
-		j.room = <-rooms
-		group.Go(func() {
-			errs[i] = work(j, ctx)
-			rooms <- j.room
+// each works on the suites side by side. A suite keeps one worker until the work on it is done.
+func each(ctx context.Context, x *trial.Executor, judges []*judge, work func(*judge, context.Context) error) error {
+	return trial.Each(ctx, judges, func(ctx context.Context, j *judge) error {
+		return x.WithWorker(ctx, j.index, func(w *trial.Worker) error {
+			j.worker = w
+			return work(j, ctx)
 		})
-	}
-	group.Wait()
-	return cmp.Or(errs...)
+	})
 }
 
 func census(judges []*judge) *mutant.Tests {

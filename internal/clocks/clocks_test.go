@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -53,7 +52,8 @@ func (s *script) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) 
 }
 
 func options(t *testing.T) Options {
-	return Options{Scratch: scratch.Dir(os.TempDir()), Root: t.TempDir(), Dir: t.TempDir(), Workers: 1, Phase: func(string) {}}
+	dir := t.TempDir()
+	return Options{Executor: trial.NewExecutor(&workspace.Template{Root: t.TempDir(), Scratch: scratch.Dir(dir)}, dir, 1), Phase: func(string) {}}
 }
 
 func findings(all []*Finding) (text string) {
@@ -104,27 +104,6 @@ func TestARunThatCannotBeMadeIsTheError(t *testing.T) {
 	for n := range len(runs) {
 		if r, err := Run(t.Context(), []trial.Suite{&script{runs: runs, faultAt: n + 1}}, o); !errors.Is(err, errBroken) || r.Controls != nil {
 			t.Errorf("run %d: got %v and the controls %v", n+1, err, r.Controls)
-		}
-	}
-}
-
-func TestFoldersThatCannotBeUsed(t *testing.T) {
-	for _, c := range []struct {
-		root, dir string
-		mirrored  bool
-		want      string
-	}{
-		{"missing", ".", true, "copying "},
-		{".", ".", true, "m0: not a directory"},
-		{"missing", "m0", false, "not a directory"},
-	} {
-		o, s := options(t), &script{mirrored: c.mirrored}
-		if err := os.WriteFile(filepath.Join(o.Dir, "m0"), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		o.Root, o.Dir = filepath.Join(o.Root, c.root), filepath.Join(o.Dir, c.dir)
-		if _, err := Run(t.Context(), []trial.Suite{s}, o); err == nil || !strings.Contains(err.Error(), c.want) || s.made > 0 {
-			t.Errorf("%+v: got %v after %d runs", c, err, s.made)
 		}
 	}
 }

@@ -7,23 +7,15 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
-
-// A room is one worker's place to run tests in.
-type room struct {
-	in     scratch.Dir
-	mirror *scratch.Mirror
-	temp   string
-}
 
 // A judge runs one suite, and never two trials of it at once: they might share a port.
 type judge struct {
 	trial.Suite
-	room    *room
-	limits  proc.Limits
+	index   int
+	worker  *trial.Worker
+	limits  trial.Limits
 	inPlace bool
 
 	base          *trial.Outcome
@@ -147,19 +139,9 @@ func (j *judge) culprit(failure trial.Failure) string {
 
 // run makes one trial in clean folders, and checks its clock.
 func (j *judge) run(ctx context.Context, offset Offset, without []string) (*trial.Outcome, error) {
-	tr := trial.Trial{Ahead: offset.duration(), Without: without, TempDir: j.room.temp, Limits: j.limits}
-	if err := cmp.Or(j.room.in.Remove(tr.TempDir), j.room.in.MkdirAll(tr.TempDir)); err != nil {
-		return nil, err
-	}
-	if !j.inPlace {
-		if err := j.room.mirror.Restore(); err != nil {
-			return nil, err
-		}
-		tr.Mirror, tr.Home = j.room.mirror.Root, j.room.mirror.Home
-	}
 	j.runs++
 	began := time.Now()
-	outcome, err := j.Run(ctx, tr)
+	outcome, err := j.worker.Run(ctx, j.Suite, trial.Request{Trial: trial.Trial{Ahead: offset.duration(), Without: without, Limits: j.limits}, InPlace: j.inPlace})
 	if err != nil || offset == today {
 		return outcome, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // A Verifier is a command that judges one input.
@@ -27,7 +28,8 @@ type Setting struct {
 	// Env is added to naysay's own environment.
 	Env    []string
 	Limits proc.Limits
-	Procs  *proc.Family
+	// Workspace starts the verifier.
+	Workspace workspace.Workspace
 	// Stdout, if set, gets all of standard output.
 	Stdout io.Writer
 	// Handled, if set, is asked after a run. It reports whether Python ran, and ended with no uncaught exception.
@@ -78,7 +80,7 @@ func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error)
 	if s.Stdout != nil {
 		command.Output = io.MultiWriter(&out.stdout, s.Stdout)
 	}
-	ended, err := s.Procs.Run(ctx, command)
+	ended, err := s.Workspace.Exec(ctx, command)
 	if ctx.Err() != nil {
 		return Answer{}, context.Cause(ctx)
 	}

@@ -13,12 +13,13 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 func setting(t *testing.T, files map[string]string) Setting {
 	procs := proc.NewFamily()
 	t.Cleanup(procs.Close)
-	return Setting{Dir: testtree.Write(t, files), Procs: procs}
+	return Setting{Dir: testtree.Write(t, files), Workspace: (&workspace.Template{Procs: procs}).InPlace()}
 }
 
 // wantVerdicts runs each script. A key is the verdict, or why it is a crash.

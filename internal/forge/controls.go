@@ -43,7 +43,7 @@ func outcome(answer detector.Answer) string {
 }
 
 func (c *examination) askAbout(s *specimen.Specimen) (answer detector.Answer) {
-	c.inRoom(func(r *room) { answer = c.judgeSpecimen(r, s) })
+	c.withWorker(func(r *worker) { answer = c.judgeSpecimen(r, s) })
 	return answer
 }
 
@@ -120,7 +120,7 @@ func (c *examination) reformat(f *tamper.File) (answer detector.Answer) {
 	for _, splice := range f.Reformats() {
 		s := c.subject.Apply(f.Edit(nil, nil, "", splice))
 		seal.Redo(c.subject.Seals, c.subject.Specimen, s)
-		c.inRoom(func(r *room) {
+		c.withWorker(func(r *worker) {
 			var err error
 			if c.Resealer != nil {
 				s, err = c.reseal(r, s)

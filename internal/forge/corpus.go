@@ -62,7 +62,7 @@ func (l *lab) writeCorpus(cases []*examination) {
 	l.each("corpus", len(candidates), func(i int) {
 		c := candidates[i]
 		c.name = fixturePrefix + c.tampers[0].Class.Name + "-" + c.id + extensionOf(c.subject.Specimen)
-		l.inRoom(func(r *room) {
+		l.withWorker(func(r *worker) {
 			refused[i] = c.settle(r, &specimen.Place{In: l.Scratch, Path: filepath.Join(all.Dir, c.name)}) && l.check(c.writeReasons(all.Dir))
 		})
 	})

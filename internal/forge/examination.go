@@ -57,7 +57,7 @@ func (c *examination) draft(v variant) (s *specimen.Specimen, resealed bool) {
 }
 
 // finish has the user's command reseal a draft, if there is one.
-func (c *examination) finish(r *room, v variant, draft *specimen.Specimen) *specimen.Specimen {
+func (c *examination) finish(r *worker, v variant, draft *specimen.Specimen) *specimen.Specimen {
 	if c.Resealer == nil || c.isRaw(v) {
 		return draft
 	}
@@ -89,7 +89,7 @@ func (c *examination) ask(v variant) detector.Answer {
 		return detector.Answer{}
 	}
 	once, _ := c.answers.LoadOrStore(question{key, c.Resealer != nil && c.isRaw(v)}, sync.OnceValue(func() (answer detector.Answer) {
-		c.inRoom(func(r *room) { answer = c.judgeSpecimen(r, c.finish(r, v, draft)) })
+		c.withWorker(func(r *worker) { answer = c.judgeSpecimen(r, c.finish(r, v, draft)) })
 		return answer
 	}))
 	answer := once.(func() detector.Answer)()
@@ -102,7 +102,7 @@ func (c *examination) ask(v variant) detector.Answer {
 	return answer
 }
 
-func (c *examination) judgeSpecimen(r *room, s *specimen.Specimen) detector.Answer {
+func (c *examination) judgeSpecimen(r *worker, s *specimen.Specimen) detector.Answer {
 	return c.judge(r, detector.Fixture{Path: c.lay(r, s)}, c.limits, nil)
 }
 

@@ -85,7 +85,7 @@ func (c *examination) confirm(variants []variant, verdict detector.Verdict) []Fi
 			}
 		}
 		f := c.describe(variants[i])
-		c.inRoom(func(r *room) {
+		c.withWorker(func(r *worker) {
 			s := c.build(r, v)
 			if f.By, f.Path = by, c.savedAt(c.Out, f.ID, s); !c.check(c.save(f, s)) {
 				return
@@ -102,7 +102,7 @@ func (c *examination) confirm(variants []variant, verdict detector.Verdict) []Fi
 	return findings
 }
 
-func (c *examination) build(r *room, v variant) *specimen.Specimen {
+func (c *examination) build(r *worker, v variant) *specimen.Specimen {
 	draft, _ := c.draft(v)
 	return c.finish(r, v, draft)
 }

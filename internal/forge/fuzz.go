@@ -36,7 +36,7 @@ type trouble struct {
 }
 
 // examine runs the verifier on a path, and then the invariants on what it printed.
-func (c *examination) examine(r *room, path string) trouble {
+func (c *examination) examine(r *worker, path string) trouble {
 	stdout := &proc.Capture{Keep: specimen.MaxBytes}
 	answer := c.judge(r, detector.Fixture{Path: path}, c.limits, stdout)
 	if answer.Verdict == detector.Crashed {
@@ -64,7 +64,7 @@ func (c *examination) examine(r *room, path string) trouble {
 }
 
 func (c *examination) examineSpecimen(v variant, draft *specimen.Specimen) (t trouble) {
-	c.inRoom(func(r *room) { t = c.examine(r, c.lay(r, c.finish(r, v, draft))) })
+	c.withWorker(func(r *worker) { t = c.examine(r, c.lay(r, c.finish(r, v, draft))) })
 	return t
 }
 
@@ -136,7 +136,7 @@ func (c *examination) retry(fuzz *Fuzz, symptoms map[string]bool) {
 			continue
 		}
 		f.Path = filepath.Join(folder, inputFolder, filepath.Base(f.Path))
-		c.inRoom(func(r *room) {
+		c.withWorker(func(r *worker) {
 			// A copy, since the verifier may change what it is given.
 			copied := filepath.Join(filepath.Dir(r.dir), "saved", strconv.Itoa(fuzz.Retried))
 			if !c.check(os.CopyFS(copied, os.DirFS(filepath.Dir(f.Path)))) {
@@ -155,7 +155,7 @@ func (c *examination) shrinkAndSave(v variant, t trouble) Failure {
 	v.tampers = minimal(v.tampers, func(fewer []*tamper.Tamper) bool { return c.examineVariant(together(fewer...)).symptom == t.symptom })
 	draft := c.shrink(v, t)
 	f := c.describe(v)
-	c.inRoom(func(r *room) {
+	c.withWorker(func(r *worker) {
 		s := c.finish(r, v, draft)
 		again := c.examine(r, c.lay(r, s))
 		if again.symptom != t.symptom {

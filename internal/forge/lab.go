@@ -15,38 +15,46 @@ import (
 	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
-// A lab runs the user's commands, one in each room at a time. Its first failure
-// ends all work: later answers have no verdict, and each stage is followed by a look at err.
+// A lab runs the user's commands, one on each worker at a time. The first error
+// cancels all work: answers after it have no verdict, so each stage ends by checking err.
 type lab struct {
 	Options
 	result      *Result
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
-	rooms       chan *room
+	executor    *trial.Executor
+	workers     []*worker
 	runs, spent atomic.Int64
 	pool        pool
 }
 
-// A room is a scratch folder for one worker.
-type room struct {
-	dir, temp string
-	places    map[string]*specimen.Place
+// A worker is what forge keeps for each of the executor's workers.
+type worker struct {
+	workspace.Workspace
+	// dir holds the specimens that the worker lays out, and places has each by its name.
+	dir    string
+	places map[string]*specimen.Place
 }
 
 func newLab(ctx context.Context, options Options, result *Result) *lab {
-	l := &lab{Options: options, result: result, rooms: make(chan *room, options.Workers)}
+	template := &workspace.Template{Root: options.Dir, Scratch: options.Scratch, Procs: options.Procs}
+	l := &lab{Options: options, result: result, executor: trial.NewExecutor(template, string(options.Scratch), options.Workers)}
 	l.ctx, l.cancel = context.WithCancelCause(ctx)
-	for i := range options.Workers {
+	for i := range l.executor.Workers() {
 		dir := filepath.Join(string(options.Scratch), strconv.Itoa(i))
-		r := &room{dir: filepath.Join(dir, "in"), temp: filepath.Join(dir, "tmp"), places: map[string]*specimen.Place{}}
-		l.check(l.Scratch.MkdirAll(r.temp))
-		l.rooms <- r
+		w := &worker{Workspace: template.InPlace(), dir: filepath.Join(dir, "in"), places: map[string]*specimen.Place{}}
+		w.TempDir = filepath.Join(dir, "tmp")
+		l.check(w.Reset())
+		l.workers = append(l.workers, w)
 	}
 	return l
 }
 
+// err returns what ended the run, or nil while it goes on.
 func (l *lab) err() error { return context.Cause(l.ctx) }
 
 // check ends the run if there is an error, and reports whether there is none.
@@ -64,17 +72,16 @@ func (l *lab) abs(path string) string {
 	return filepath.Join(l.Dir, path)
 }
 
-// inRoom does some work in a free room.
-func (l *lab) inRoom(work func(*room)) {
-	r := <-l.rooms
-	defer func() { l.rooms <- r }()
-	if l.err() == nil {
-		work(r)
-	}
+// withWorker waits for a free worker and calls work with it, unless the run has ended.
+func (l *lab) withWorker(work func(*worker)) {
+	l.check(l.executor.WithWorker(l.ctx, 0, func(w *trial.Worker) error {
+		work(l.workers[w.Index])
+		return nil
+	}))
 }
 
-// lay puts a specimen in the room, under its own name, and returns its path.
-func (l *lab) lay(r *room, s *specimen.Specimen) string {
+// lay puts a specimen in a worker's folder, under its own name, and returns its path.
+func (l *lab) lay(r *worker, s *specimen.Specimen) string {
 	if r.places[s.Name] == nil {
 		r.places[s.Name] = &specimen.Place{In: l.Scratch, Path: filepath.Join(r.dir, s.Name)}
 	}
@@ -82,36 +89,34 @@ func (l *lab) lay(r *room, s *specimen.Specimen) string {
 	return r.places[s.Name].Path
 }
 
-func (r *room) env() []string { return []string{"TMPDIR=" + r.temp} }
-
-// judge runs the verifier on a fixture. stdout may be nil.
-func (l *lab) judge(r *room, f detector.Fixture, limits proc.Limits, stdout io.Writer) detector.Answer {
-	answer, err := l.Verifier.Ask(l.ctx, detector.Setting{Dir: l.Dir, Env: r.env(), Limits: limits, Procs: l.Procs, Stdout: stdout}, f)
+// judge runs the verifier on a fixture. stdout, which may be nil, gets the verifier's standard output.
+func (l *lab) judge(r *worker, f detector.Fixture, limits proc.Limits, stdout io.Writer) detector.Answer {
+	answer, err := l.Verifier.Ask(l.ctx, detector.Setting{Dir: l.Dir, Limits: limits, Workspace: r.Workspace, Stdout: stdout}, f)
 	if start, ok := errors.AsType[*detector.StartError](err); ok {
 		err = mutant.Invalidf(mutant.ToolFailed, "%v", start).WithHint("%s", cmp.Or(start.Hint, "install it, or correct the command"))
 	}
 	l.check(err)
 	l.runs.Add(1)
 	l.spent.Add(int64(answer.Ended.Elapsed))
-	// What a verifier unpacks and leaves would otherwise pile up, run after run.
-	left, _ := os.ReadDir(r.temp)
+	// Empty the temporary folder, or the files that a verifier unpacks there would pile up.
+	left, _ := os.ReadDir(r.TempDir)
 	for _, entry := range left {
-		_ = l.Scratch.Remove(filepath.Join(r.temp, entry.Name()))
+		_ = l.Scratch.Remove(filepath.Join(r.TempDir, entry.Name()))
 	}
 	return answer
 }
 
-// each does work for every index, on all workers, and shows the progress of a phase.
+// each calls work for every index below n, on all workers, and shows the progress of a phase.
 func (l *lab) each(phase string, n int, work func(i int)) { l.eachOf(phase, 0, n, n, work) }
 
-// eachOf is each for one batch of a phase, of whose total some was done before.
+// eachOf is like each, for one batch of n items in a phase that has total items, of which before are done.
 func (l *lab) eachOf(phase string, before, n, total int, work func(i int)) {
 	if before == 0 {
 		l.Progress.Phase(phase)
 	}
 	var next, done atomic.Int64
 	var group sync.WaitGroup
-	// One more than there are rooms, so that the next tamper is ready when a room is free.
+	// One more goroutine than there are workers, so that the next tamper is ready when a worker is free.
 	for range min(n, l.Workers+1) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n && l.err() == nil; i = int(next.Add(1)) - 1 {

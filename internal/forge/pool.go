@@ -125,7 +125,7 @@ func (c *candidate) statedReasons() (reasons []string) {
 
 // settle lays a candidate out under its own name, and keeps those of its reasons that are given there too.
 // It reports whether it is still refused.
-func (c *candidate) settle(r *room, place *specimen.Place) bool {
+func (c *candidate) settle(r *worker, place *specimen.Place) bool {
 	c.specimen, c.reasons = c.build(r, c.variant), c.statedReasons()
 	if !c.check(place.Lay(c.specimen)) {
 		return false

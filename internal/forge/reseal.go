@@ -14,22 +14,22 @@ import (
 )
 
 // run runs one of the user's other commands, with its marks filled in.
-func (c *examination) run(r *room, command []string, marks *strings.Replacer, how proc.Command) (proc.Result, error) {
+func (c *examination) run(r *worker, command []string, marks *strings.Replacer, how proc.Command) (proc.Result, error) {
 	for _, arg := range command {
 		how.Args = append(how.Args, marks.Replace(arg))
 	}
 	var err error
-	how.Dir, how.Env, how.Limits = c.Dir, append(how.Env, r.env()...), c.limits
+	how.Dir, how.Limits = c.Dir, c.limits
 	if how.Args[0], err = detector.Resolve(how.Args[0], c.Dir, nil); err != nil {
 		return proc.Result{}, err
 	}
-	ended, err := c.Procs.Run(c.ctx, how)
+	ended, err := r.Exec(c.ctx, how)
 	c.spent.Add(int64(ended.Elapsed))
 	return ended, err
 }
 
 // reseal runs the user's command on a copy. It edits that in place or, for a single file, prints what is to replace it.
-func (c *examination) reseal(r *room, draft *specimen.Specimen) (*specimen.Specimen, error) {
+func (c *examination) reseal(r *worker, draft *specimen.Specimen) (*specimen.Specimen, error) {
 	path := c.lay(r, draft)
 	printed, complaint := &proc.Capture{Keep: specimen.MaxBytes}, &proc.Capture{Keep: 1 << 10}
 	ended, err := c.run(r, c.Resealer, strings.NewReplacer("{}", path), proc.Command{Output: printed, Errors: complaint})

@@ -38,7 +38,7 @@ func (s *Stage) EditedFiles(tr trial.Trial) (files map[string][]byte, err error)
 	// The last edit of a file comes first, so that the offsets of the others still hold.
 	for _, m := range slices.SortedFunc(slices.Values(tr.Mutants), func(a, b int) int { return s.Mutants[b].Start - s.Mutants[a].Start }) {
 		path := s.PathOf(m)
-		if !s.Mirrors(tr, path) {
+		if !tr.HasCopy(path) {
 			continue
 		}
 		if files[path] == nil {
@@ -62,7 +62,7 @@ const mostPadded = 100
 // padHost pads the project's code. A mutant in a schema or in settings may leave some of that unreached.
 func (s *Stage) padHost(tr trial.Trial, files map[string][]byte) {
 	paths := slices.DeleteFunc(slices.Clone(s.Walk(s.Root)), func(path string) bool {
-		return IsTestPath(fspath.Relative(s.Root, path)) || s.Config.IsFixture(path) || !filetype.IsCode(path, nil) || !s.Mirrors(tr, path)
+		return IsTestPath(fspath.Relative(s.Root, path)) || s.Config.IsFixture(path) || !filetype.IsCode(path, nil) || !tr.HasCopy(path)
 	})
 	n := min(len(paths), mostPadded)
 	for i := range n {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/probe"
@@ -95,34 +94,13 @@ func (s *Stage) settings(tr trial.Trial, markers int) probe.Settings {
 // IsPlain reports whether a trial runs source that is not woven.
 func IsPlain(tr trial.Trial) bool { return tr.Edit.IsPlain() }
 
-// Mirrors reports whether a trial has a copy of its own of a file. A link could lead back into the user's tree.
-func (s *Stage) Mirrors(tr trial.Trial, path string) bool {
-	real, err := filepath.EvalSymlinks(s.InMirror(tr.Mirror, path))
-	return err == nil && tr.Mirror != "" && fspath.Within(tr.Mirror, real)
-}
-
 // EditMirror makes a trial's plain edits, if it has any.
 func (s *Stage) EditMirror(tr trial.Trial) error {
 	files, err := s.EditedFiles(tr)
 	for path, content := range files {
-		err = cmp.Or(err, s.Rewrite(tr, path, content))
+		err = cmp.Or(err, tr.Put(path, content))
 	}
 	return err
-}
-
-// Rewrite gives a trial's mirror other content for a file of the project, which need not exist.
-func (s *Stage) Rewrite(tr trial.Trial, path string, content []byte) error {
-	path = s.InMirror(tr.Mirror, path)
-	mode := os.FileMode(0o755)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	// Caches of compiled source go by a file's size and second, so no two edits may share one.
-	s.mu.Lock()
-	s.edited = slices.MaxFunc([]time.Time{s.edited.Add(time.Second), time.Now()}, time.Time.Compare)
-	modified := s.edited
-	s.mu.Unlock()
-	return cmp.Or(s.Scratch.WriteFile(path, content, mode), s.Scratch.Touch(path, mode, modified))
 }
 
 // Environ returns what a process of the trial has on top of naysay's own environment.

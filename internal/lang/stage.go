@@ -5,15 +5,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -34,6 +33,8 @@ type Stage struct {
 	Mutants []*mutant.Mutant
 	// Root holds every subject, and is what mirrors copy.
 	Root string
+	// Template is what the workspaces of trials are made from. Parts add their woven files to it in Build.
+	Template *workspace.Template
 	// Tests is the name of the detector that runs the subjects' own tests, or empty if there is none.
 	Tests     string
 	Languages []Language
@@ -53,9 +54,6 @@ type Stage struct {
 	// keepsText has the languages whose files are corrupted by a syntax error alone.
 	keepsText map[string]bool
 	serial    atomic.Int64
-
-	mu     sync.Mutex
-	edited time.Time
 }
 
 // NewStage returns the stage for mutants that the subjects found or the config declares.
@@ -64,6 +62,7 @@ func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, nar
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
 		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, Embedded: map[string]bool{},
 	}
+	s.Template = &workspace.Template{Root: s.Root, Scratch: s.Scratch, Procs: s.Procs, Woven: map[string]string{}, PerWorkspace: map[string]scratch.Generated{}}
 	s.path = searchPath(s.WorkTree(s.Root))
 	for _, d := range s.detectors() {
 		if len(d.Command) == 0 {
@@ -99,10 +98,7 @@ func (s *Stage) detectors() []config.Detector {
 
 // Build has each part weave its own, and puts the suites in their detectors' order.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{
-		Root: s.Root, Scratch: string(s.Scratch), Files: map[string]string{}, Tailored: map[string]scratch.Tailored{}, Unread: map[string]string{},
-		Woven: make([]bool, len(s.Mutants)), Delicate: map[int]bool{}, Whole: s.whole,
-	}
+	build := &sweep.Build{Woven: make([]bool, len(s.Mutants)), MustRun: map[int]string{}, TimingSensitive: map[int]bool{}, Whole: s.whole}
 	s.classify(build)
 	var own []trial.Suite
 	for _, part := range s.parts {
@@ -197,14 +193,6 @@ func (s *Stage) Beacon(language string, logs bool) int {
 
 // PathOf returns the absolute path of a mutant's file.
 func (s *Stage) PathOf(m int) string { return filepath.Join(s.Dir, s.Mutants[m].File) }
-
-// InMirror returns the mirror's counterpart of a path. One outside the mirrored folder stands for itself.
-func (s *Stage) InMirror(mirror, path string) string {
-	if mirror == "" || !fspath.Within(s.Root, path) {
-		return path
-	}
-	return filepath.Join(mirror, path[len(s.Root):])
-}
 
 // NewPath returns an unused path in the stage's temporary folder.
 func (s *Stage) NewPath(prefix string) string {

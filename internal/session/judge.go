@@ -14,7 +14,6 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Round is one use of the method. It judges those mutants that have no status.
@@ -38,14 +37,15 @@ func (j *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	timing := &j.Result.Timing
 	timing.Workers = j.WorkerCount()
 	options := sweep.Options{
-		Workers: timing.Workers, Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
+		Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
 		EachDetector: j.EachDetector && r.Project == j.Project, Progress: j.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
-		options.Dir = scratch.Dir(j.NewFolder())
-		report, err := sweep.Run(ctx, r.Project.Stage(r.Mutants, r.narrowing), r.Mutants, options)
-		timing.Runs += report.Runs
+		stage := r.Project.Stage(r.Mutants, r.narrowing)
+		options.Executor = trial.NewExecutor(stage.Template, j.NewFolder(), timing.Workers)
+		report, err := sweep.Run(ctx, stage, r.Mutants, options)
+		timing.Runs += options.Executor.Runs()
 		// What was loaded once may have gone stale since, such as a token made at import.
 		if !report.Forked || !slices.ContainsFunc(report.Controls, func(c mutant.Control) bool { return c.Name == sweep.StillGreen && !c.Passed }) {
 			return report, err

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
@@ -28,7 +27,7 @@ func (e *engine) baseline(ctx context.Context) error {
 		})
 	}
 	first, census := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
-	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
+	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
 		first[s.index], err = e.firstBaseline(ctx, s)
 		return err
 	})
@@ -36,46 +35,17 @@ func (e *engine) baseline(ctx context.Context) error {
 		return e.failed("baseline", err)
 	}
 	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	_, unmirrored := e.wovenTree()
-	err = e.eachSuite(ctx, func(ctx context.Context, s *suite) (err error) {
+	unmirrored := e.Executor.CheckMirror(trial.Woven)
+	err = trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
 		s.ordinary = unmirrored != nil || s.plain || e.Cold && s.traits.Forks
 		census[s.index], err = e.secondBaseline(ctx, s, first[s.index])
-		e.discard(s.folder())
+		e.Executor.Discard(s.folder())
 		return err
 	})
 	if err != nil {
 		return e.failed("baseline", err)
 	}
 	return e.countTests(census)
-}
-
-// eachSuite works on all suites at once. Of several errors it returns the
-// first suite's, so that the message does not depend on timing.
-func (e *engine) eachSuite(ctx context.Context, work func(context.Context, *suite) error) error {
-	errs := make([]error, len(e.suites))
-	var group sync.WaitGroup
-	cancels := make([]context.CancelFunc, len(e.suites))
-	contexts := make([]context.Context, len(e.suites))
-	for i := range e.suites {
-		contexts[i], cancels[i] = context.WithCancel(ctx)
-		defer cancels[i]()
-	}
-	for i, s := range e.suites {
-		group.Go(func() {
-			if errs[i] = work(contexts[i], s); errs[i] != nil {
-				for _, cancel := range cancels[i:] {
-					cancel()
-				}
-			}
-		})
-	}
-	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // baselineRun runs a whole suite with no mutant. All such runs of a suite share
@@ -124,7 +94,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 	if !s.plain {
 		s.learnTests(first)
 	}
-	census := request{Trial: trial.Trial{Edit: s.edit(), Census: true}}
+	census := request{Trial: trial.Trial{Edit: s.edit(), PerTestResults: true}}
 	second, err := e.baselineRun(ctx, s, census)
 	if err != nil {
 		return nil, err
@@ -149,7 +119,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 		if err != nil {
 			return nil, err
 		}
-		if run.Red() != r.Census {
+		if run.Red() != r.PerTestResults {
 			return nil, flakyBaseline(second.Witness)
 		}
 		if !run.Red() {

@@ -30,7 +30,7 @@ type precedent struct {
 // sociable reports whether a suite's kills may repeat in company.
 func (e *engine) sociable(ctx context.Context, s *suite) (bool, error) {
 	s.race.Do(func() {
-		if e.Workers == 1 || len(s.firing) < crowd || s.overhead*time.Duration(len(s.firing)) < savingFactor*s.elapsed {
+		if e.Executor.Workers() == 1 || len(s.firing) < crowd || s.overhead*time.Duration(len(s.firing)) < savingFactor*s.elapsed {
 			return
 		}
 		var runs [2]result

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
 )
 
 func upTo(n int) (all []int) {
@@ -35,7 +34,7 @@ func TestCollisionsInALargeSweep(t *testing.T) {
 				}
 			}))
 			s.together = 4
-			r := s.sweep(t, sweep.Options{Workers: 4})
+			r := s.sweep(t, settings{Workers: 4})
 			if r.err != nil {
 				t.Fatal(r.err)
 			}

@@ -35,7 +35,7 @@ func (e *engine) failed(control string, err error) error {
 // controlLoaded keeps "the probes are dead" from being reported as "nothing fired".
 func (e *engine) controlLoaded() error {
 	const name = "code-loaded"
-	for _, vouch := range e.build.Vouches {
+	for _, vouch := range e.build.LoadChecks {
 		if err := vouch(); err != nil {
 			return e.failed(name, err)
 		}

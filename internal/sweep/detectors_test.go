@@ -34,7 +34,7 @@ func (r *swept) credits() (names []string) {
 
 func TestTheFirstDetectorToGoRedGetsTheCredit(t *testing.T) {
 	for _, each := range []bool{false, true} {
-		r := testsThenCorpus().sweep(t, sweep.Options{Workers: 2, EachDetector: each})
+		r := testsThenCorpus().sweep(t, settings{Workers: 2, Options: sweep.Options{EachDetector: each}})
 		if r.err != nil || !slices.Equal(r.statuses(), []mutant.Status{caught, caught, survived, survived, unfired}) || !slices.Equal(r.credits(), []string{"unit", "corpus"}) {
 			t.Fatalf("%v: %v, credited to %v", r.err, r.statuses(), r.credits())
 		}
@@ -59,7 +59,7 @@ func TestAKillThatNeedsTheWholeSuiteStillComesFirst(t *testing.T) {
 		{detector: "unit", tests: []test{when(0, sets("spoilt")), dear, does(func(p *process) { p.failIf(p.state["spoilt"]) })}},
 		{detector: "corpus", tests: []test{catches(0)}},
 	}}
-	if r := s.sweep(t, sweep.Options{}); r.err != nil || !slices.Equal(r.credits(), []string{"unit"}) {
+	if r := s.sweep(t, settings{}); r.err != nil || !slices.Equal(r.credits(), []string{"unit"}) {
 		t.Errorf("%v: credited to %v", r.err, r.credits())
 	}
 }
@@ -74,7 +74,7 @@ func TestOneDetectorDoesNotVouchForAnother(t *testing.T) {
 		"unloaded": {func(s *subject) { s.suites[1].unloaded, s.whole = true, true }, mutant.CodeNotLoaded, `"corpus" ran, but loaded none`},
 		"empty":    {func(s *subject) { s.suites[0].tests = nil }, mutant.NoTests, "no test passed"},
 	} {
-		r := testsThenCorpus().with(c.spoil).sweep(t, sweep.Options{})
+		r := testsThenCorpus().with(c.spoil).sweep(t, settings{})
 		if invalid, ok := errors.AsType[*mutant.Invalid](r.err); !ok || invalid.Reason != c.reason || !strings.Contains(invalid.Detail, c.detail) {
 			t.Errorf("%s: %v", name, r.err)
 		}
@@ -84,7 +84,7 @@ func TestOneDetectorDoesNotVouchForAnother(t *testing.T) {
 func TestAMirroredSuiteNeverRunsInPlace(t *testing.T) {
 	s := oneSuite(1, catches(0))
 	s.suites[0].traits = trial.Traits{Mirrored: true, Forks: true}
-	r := s.sweep(t, sweep.Options{Cold: true})
+	r := s.sweep(t, settings{Options: sweep.Options{Cold: true}})
 	if r.err != nil || !slices.Equal(r.Cold, []string{"pkg0: the tests behave differently in a fork"}) || r.InPlace != nil || r.Forked {
 		t.Fatalf("%v: %+v", r.err, r.Report)
 	}
@@ -102,7 +102,7 @@ func TestAMirroredSuiteRefusesATreeThatIsTooLarge(t *testing.T) {
 	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, scratch.MaxBytes+1)); err != nil {
 		t.Fatal(err)
 	}
-	if r := s.sweep(t, sweep.Options{}); r.err == nil || !strings.Contains(r.err.Error(), "tool-failed: these tests run in a copy of") || len(s.trials) > 0 {
+	if r := s.sweep(t, settings{}); r.err == nil || !strings.Contains(r.err.Error(), "tool-failed: these tests run in a copy of") || len(s.trials) > 0 {
 		t.Errorf("%v, after %d trials", r.err, len(s.trials))
 	}
 }

@@ -2,8 +2,6 @@ package sweep_test
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -13,7 +11,6 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // inTurn does the next thing on each call, until none is left.
@@ -31,7 +28,7 @@ func pass(*process)   {}
 
 type route struct {
 	subject *subject
-	options sweep.Options
+	options settings
 }
 
 // routes take a sweep down each of its paths.
@@ -47,7 +44,7 @@ func routes() map[string]route {
 	}
 	var redOnce, shaken atomic.Bool
 	all := map[string]route{
-		"each detector": {testsThenCorpus(), sweep.Options{EachDetector: true}},
+		"each detector": {testsThenCorpus(), settings{Options: sweep.Options{EachDetector: true}}},
 	}
 	for name, s := range map[string]*subject{
 		"a kill":                  oneSuite(1, catches(0), dear),
@@ -57,7 +54,7 @@ func routes() map[string]route {
 		"a group":                 oneSuite(5, fires(0, 1, 2, 3, 4), dear),
 		"a red baseline":          oneSuite(1, does(fail)),
 		"red in the weave":        oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Edit == trial.Woven) })),
-		"red in a census":         oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.Census) })),
+		"red in a census":         oneSuite(1, catches(0), does(func(p *process) { p.failIf(p.PerTestResults) })),
 		"a plain kill":            oneSuite(1, catches(0)).with(unwoven),
 		"a plain survivor":        oneSuite(1, dear).with(unwoven),
 		"an unread file":          oneSuite(1, dear).with(unwoven).with(func(s *subject) { s.unread = true }),
@@ -116,7 +113,7 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 					return nil
 				}
 				// A root that is missing spares the mirrors.
-				c.subject.root, c.options.Dir = filepath.Join(dir, "missing"), scratch.Dir(filepath.Join(dir, fmt.Sprint(n)))
+				c.subject.root = filepath.Join(dir, "missing")
 				r := c.subject.sweep(t, c.options)
 				if steps.Load() < n {
 					return
@@ -126,27 +123,6 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestFoldersThatCannotBeMade(t *testing.T) {
-	for name, c := range map[string]struct {
-		file, root string
-		cause      string
-		detail     string
-	}{
-		"a temporary folder": {"s0", ".", "not a directory", "s0"},
-		"a mirror":           {"w0a", ".", "not a directory", "mirroring the subject"},
-		"a snapshot":         {"other", "missing", "no such file", "copying "},
-	} {
-		s, dir := oneSuite(1, catches(0)), t.TempDir()
-		s.suites[0].traits.Mirrored, s.root = true, filepath.Join(t.TempDir(), c.root)
-		if err := os.WriteFile(filepath.Join(dir, c.file), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if r := s.sweep(t, sweep.Options{Dir: scratch.Dir(dir)}); r.err == nil || !strings.Contains(r.err.Error(), c.cause) || !strings.Contains(r.err.Error(), c.detail) || len(s.trials) > 0 {
-			t.Errorf("%s: got %v, after %d trials", name, r.err, len(s.trials))
-		}
 	}
 }
 

@@ -47,7 +47,7 @@ func (e *engine) controlStillGreen(ctx context.Context) error {
 	if len(witnesses) == 0 && !e.resumed {
 		return nil
 	}
-	err := e.eachSuite(ctx, func(ctx context.Context, s *suite) error { return e.rerunWitnesses(ctx, s, witnesses[s]) })
+	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) error { return e.rerunWitnesses(ctx, s, witnesses[s]) })
 	if err == nil {
 		// Only now, since a whole suite may mend what a mutant broke.
 		err = e.confirmWhole(ctx, e.candidates)

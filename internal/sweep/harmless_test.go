@@ -56,24 +56,24 @@ func TestAChecksComplaintIsNoKill(t *testing.T) {
 		"a floor on one function":      {oneSuite(1, prints("coverage of f is 50%", "no")).with(opaque), "speaks of coverage"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.subject.sweep(t, sweep.Options{}).wantRefusal(t, mutant.ControlFailed, "comment-passes", c.detail)
+			c.subject.sweep(t, settings{}).wantRefusal(t, mutant.ControlFailed, "comment-passes", c.detail)
 		})
 	}
 }
 
 func TestAKillStandsBesideACheck(t *testing.T) {
 	t.Run("a runner reports the failure", func(t *testing.T) {
-		oneSuite(2, reports(0), floor(-1)).with(opaque).sweep(t, sweep.Options{}).want(t, caught, unfired)
+		oneSuite(2, reports(0), floor(-1)).with(opaque).sweep(t, settings{}).want(t, caught, unfired)
 	})
 	t.Run("coverage is only reported", func(t *testing.T) {
 		report := does(func(p *process) { p.out.Output = "coverage: 91.5% of statements" })
-		oneSuite(1, report, prints("coverage: 80.0% of statements\nwrong answer", "no")).with(opaque).sweep(t, sweep.Options{}).want(t, caught)
+		oneSuite(1, report, prints("coverage: 80.0% of statements\nwrong answer", "no")).with(opaque).sweep(t, settings{}).want(t, caught)
 	})
 	t.Run("another test is the witness", func(t *testing.T) {
-		oneSuite(1, linter(-1), catches(0)).with(unwoven).sweep(t, sweep.Options{}).want(t, caught)
+		oneSuite(1, linter(-1), catches(0)).with(unwoven).sweep(t, settings{}).want(t, caught)
 	})
 	t.Run("the woven verdict holds where only a linter minds the plain edit", func(t *testing.T) {
-		oneSuite(2, fires(0), linter(0), catches(1)).with(reading).sweep(t, sweep.Options{}).want(t, survived, caught)
+		oneSuite(2, fires(0), linter(0), catches(1)).with(reading).sweep(t, settings{}).want(t, survived, caught)
 	})
 }
 
@@ -83,13 +83,13 @@ func TestAnEditThatBreaksSyntaxIsNoKill(t *testing.T) {
 		"gate: Syntax error":                  "the output says Syntax error",
 		"gate: /tmp/w1/a.go:7: what is this?": "blames a line of the file",
 	} {
-		oneSuite(1, prints(output, broken)).with(inUnknownLanguage).sweep(t, sweep.Options{}).wantRefusal(t, mutant.DeclaredMismatch, "", detail)
+		oneSuite(1, prints(output, broken)).with(inUnknownLanguage).sweep(t, settings{}).wantRefusal(t, mutant.DeclaredMismatch, "", detail)
 	}
-	oneSuite(1, prints("failed in 0.3s", "failed in 0.1s")).with(inUnknownLanguage).sweep(t, sweep.Options{}).wantRefusal(t, mutant.DeclaredMismatch, "", "just the same output")
-	oneSuite(1, prints("the forgery was accepted", broken)).with(inUnknownLanguage).sweep(t, sweep.Options{}).want(t, caught)
+	oneSuite(1, prints("failed in 0.3s", "failed in 0.1s")).with(inUnknownLanguage).sweep(t, settings{}).wantRefusal(t, mutant.DeclaredMismatch, "", "just the same output")
+	oneSuite(1, prints("the forgery was accepted", broken)).with(inUnknownLanguage).sweep(t, settings{}).want(t, caught)
 }
 
 func TestACommandWhoseTestsAllSkipped(t *testing.T) {
 	s := oneSuite(1, does(func(p *process) { p.test.Skipped, p.out.NonePassed = true, "3 pending" })).with(opaque)
-	s.sweep(t, sweep.Options{}).wantRefusal(t, mutant.NoTests, "baseline", `its runner says "3 pending"`)
+	s.sweep(t, settings{}).wantRefusal(t, mutant.NoTests, "baseline", `its runner says "3 pending"`)
 }

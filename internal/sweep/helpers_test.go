@@ -15,6 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 const (
@@ -78,9 +80,16 @@ func (s *subject) with(change func(*subject)) *subject {
 	return s
 }
 
+// settings are a sweep's options, and the number of workers to give its executor.
+type settings struct {
+	sweep.Options
+	Workers int
+}
+
 // A swept is all that a sweep of a subject gave.
 type swept struct {
 	sweep.Report
+	runs    int
 	mutants []*mutant.Mutant
 	score   *mutant.Score
 	err     error
@@ -96,11 +105,11 @@ func (r *swept) Advance(share float64, judged, total int) {
 }
 
 // sweep runs the method and then scores it, as a caller must.
-func (s *subject) sweep(t *testing.T, options sweep.Options) *swept {
+func (s *subject) sweep(t *testing.T, options settings) *swept {
 	return s.sweepUntil(t.Context(), t, options)
 }
 
-func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options sweep.Options) *swept {
+func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options settings) *swept {
 	r := &swept{}
 	for m := range s.mutants {
 		r.mutants = append(r.mutants, &mutant.Mutant{ID: fmt.Sprint("m", m), File: "a.go", Line: m + 1, Start: 10 * m, End: 10*m + 5, Function: cmp.Or(s.function[m], fmt.Sprint("f", m))})
@@ -111,15 +120,16 @@ func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options sweep.Op
 	for _, m := range s.declared {
 		r.mutants[m].Operator = mutant.DeclaredOperator
 	}
-	for _, dir := range []*string{&s.root, (*string)(&options.Dir)} {
-		if *dir == "" {
-			*dir = t.TempDir()
-		}
+	if s.root == "" {
+		s.root = t.TempDir()
 	}
+	dir := t.TempDir()
+	options.Executor = trial.NewExecutor(&workspace.Template{Root: s.root, Scratch: scratch.Dir(dir)}, dir, options.Workers)
 	s.met, s.trials, options.Progress = sync.NewCond(&s.mu), nil, r
-	if r.Report, r.err = sweep.Run(ctx, s, r.mutants, options); r.err == nil {
+	if r.Report, r.err = sweep.Run(ctx, s, r.mutants, options.Options); r.err == nil {
 		r.score, _, r.err = sweep.Score(r.mutants, sweep.Gate{MinScore: 1})
 	}
+	r.runs = options.Executor.Runs()
 	return r
 }
 

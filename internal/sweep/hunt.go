@@ -35,12 +35,11 @@ func (e *engine) judge(ctx context.Context, batch []*candidate) error {
 // hunt runs the tests that fired a mutant, cheapest first, until one catches it.
 func (e *engine) hunt(ctx context.Context, c *candidate) error {
 	if !e.build.Woven[c.index] {
-		room, err := e.rooms.enter(ctx, false, c.index)
-		if err != nil {
+		var complaint string
+		err := e.Executor.WithWorker(ctx, c.index, func(*trial.Worker) (err error) {
+			complaint, err = e.stage.Viable(ctx, c.index, trial.Plain)
 			return err
-		}
-		complaint, err := e.stage.Viable(ctx, c.index, trial.Plain)
-		e.rooms.leave(room)
+		})
 		if err != nil {
 			return err
 		}
@@ -98,7 +97,7 @@ func (e *engine) noteTried(c *candidate) {
 }
 
 func (e *engine) renewFolder(c *candidate) {
-	e.discard(c.folder())
+	e.Executor.Discard(c.folder())
 	c.folders++
 }
 

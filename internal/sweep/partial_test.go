@@ -30,19 +30,19 @@ func from(first, n int) (mutants []int) {
 }
 
 func TestAKillThatAnEarlierTestHidesIsTakenBack(t *testing.T) {
-	oneSuite(2, strictFirst, catchesUnlessStrict(0), catches(1)).sweep(t, sweep.Options{}).want(t, survived, caught)
+	oneSuite(2, strictFirst, catchesUnlessStrict(0), catches(1)).sweep(t, settings{}).want(t, survived, caught)
 }
 
 func TestOneHiddenKillHasAllConfirmed(t *testing.T) {
 	s := oneSuite(41, strictFirst, catchesUnlessStrict(from(0, 40)...), catches(40))
-	s.sweep(t, sweep.Options{Workers: 2}).want(t, append(slices.Repeat([]mutant.Status{survived}, 40), caught)...)
+	s.sweep(t, settings{Workers: 2}).want(t, append(slices.Repeat([]mutant.Status{survived}, 40), caught)...)
 }
 
 func TestWholeRunsForKillsAreBounded(t *testing.T) {
 	isWhole := func(tr trial.Trial) bool { return tr.Tests == nil && len(tr.Mutants) == 1 }
 	for noGroups, want := range map[bool]int{false: 4, true: 40} {
 		s := oneSuite(40, strictFirst, catches(from(0, 40)...))
-		s.sweep(t, sweep.Options{NoGroups: noGroups}).want(t, slices.Repeat([]mutant.Status{caught}, 40)...)
+		s.sweep(t, settings{Options: sweep.Options{NoGroups: noGroups}}).want(t, slices.Repeat([]mutant.Status{caught}, 40)...)
 		if got := s.count(isWhole); got != want {
 			t.Errorf("with NoGroups %v: %d whole runs, want %d", noGroups, got, want)
 		}

@@ -86,7 +86,7 @@ func (e *engine) plan(d detector) (candidates []*candidate) {
 			}
 			switch {
 			case e.Quick:
-			case e.build.Delicate[i] && e.enters(s, m):
+			case e.build.TimingSensitive[i] && e.enters(s, m):
 				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
 			case woven && !s.plain && s.mayRead(i):
 				c.textLegs = append(c.textLegs, &leg{suite: s, candidate: c, edit: trial.Plain})
@@ -185,7 +185,7 @@ func (e *engine) batches(all []*candidate) [][]*candidate {
 		for _, l := range c.legs {
 			cost += l.cost(l.steps[0])
 		}
-		if cost/time.Duration(e.Workers) > allowance || i+1-start == batchSize || i+1 == len(all) {
+		if cost/time.Duration(e.Executor.Workers()) > allowance || i+1-start == batchSize || i+1 == len(all) {
 			batches = append(batches, all[start:i+1])
 			start, cost = i+1, 0
 		}

@@ -6,18 +6,15 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	"github.com/naysay/naysay/internal/sweep"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 func TestVerdictsEqualTheOrdinaryRun(t *testing.T) {
-	root, dir := t.TempDir(), t.TempDir()
+	root := t.TempDir()
 	rapid.Check(t, func(rt *rapid.T) {
 		s := drawSubject(rt)
 		s.root = root
 		for _, workers := range []int{1, 2, 5} {
-			r := s.sweep(t, sweep.Options{Workers: workers, Dir: scratch.Dir(dir)})
+			r := s.sweep(t, settings{Workers: workers})
 			if r.err != nil {
 				rt.Fatalf("%d workers: %v", workers, r.err)
 			}

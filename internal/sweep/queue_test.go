@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -27,7 +28,7 @@ func hang() *trial.Outcome {
 // This takes an order of trials that a whole sweep cannot be made to keep.
 func TestSlowMutantThatWaitedForALockIsNoHang(t *testing.T) {
 	dir := t.TempDir()
-	e := &engine{Options: Options{Dir: scratch.Dir(dir)}, rooms: newRooms(1, scratch.Dir(dir))}
+	e := &engine{Options: Options{Executor: trial.NewExecutor(&workspace.Template{Scratch: scratch.Dir(dir)}, dir, 1)}}
 	l := &leg{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
 	inCompany := result{Outcome: hang()}
 

@@ -64,7 +64,7 @@ func TestRefusals(t *testing.T) {
 		"other code was loaded": {
 			oneSuite(1, catches(0)).with(func(s *subject) {
 				s.amend = func(b *sweep.Build) {
-					b.Vouches = []func() error{func() error { return mutant.Invalidf(mutant.CodeNotLoaded, "an installed copy") }}
+					b.LoadChecks = []func() error{func() error { return mutant.Invalidf(mutant.CodeNotLoaded, "an installed copy") }}
 				}
 			}), mutant.CodeNotLoaded, "code-loaded", "an installed copy"},
 		"a declared mutant does not build": {
@@ -72,7 +72,7 @@ func TestRefusals(t *testing.T) {
 		"nothing viable": {oneSuite(1, dear).with(func(s *subject) { s.unviable = []int{0} }), mutant.NoMutants, "", "excluded or unviable"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.subject.sweep(t, sweep.Options{Workers: 2}).wantRefusal(t, c.reason, c.control, c.detail)
+			c.subject.sweep(t, settings{Workers: 2}).wantRefusal(t, c.reason, c.control, c.detail)
 		})
 	}
 }
@@ -94,7 +94,7 @@ func TestMutantThatSpoilsSharedState(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			gone.Store(false)
-			s.sweep(t, sweep.Options{Workers: 4}).wantRefusal(t, mutant.ControlFailed, "still-green", "passed in the baseline, but now fails")
+			s.sweep(t, settings{Workers: 4}).wantRefusal(t, mutant.ControlFailed, "still-green", "passed in the baseline, but now fails")
 		})
 	}
 }
@@ -108,7 +108,7 @@ func TestSpoiledStateThatTheWholeSuiteWouldMend(t *testing.T) {
 		p.failIf(gone)
 	}), dear)
 	// A tiny budget has the mutants judged one after another.
-	s.sweep(t, sweep.Options{Budget: 8}).wantRefusal(t, mutant.ControlFailed, "still-green", "Test1")
+	s.sweep(t, settings{Options: sweep.Options{Budget: 8}}).wantRefusal(t, mutant.ControlFailed, "still-green", "Test1")
 }
 
 func TestWitnessesThatDoNotGoTogetherAreNoFailure(t *testing.T) {
@@ -116,7 +116,7 @@ func TestWitnessesThatDoNotGoTogetherAreNoFailure(t *testing.T) {
 		p.failIf(p.fire(0))
 		p.state["dirty"] = true
 	}), does(func(p *process) { clear(p.state) }), does(func(p *process) { p.failIf(p.fire(1) || p.state["dirty"]) }), dear)
-	s.sweep(t, sweep.Options{}).want(t, caught, caught)
+	s.sweep(t, settings{}).want(t, caught, caught)
 }
 
 func TestInterruptionAtAnyRun(t *testing.T) {
@@ -135,7 +135,7 @@ func TestInterruptionAtAnyRun(t *testing.T) {
 					p.die(mutant.Crash)
 				}
 			}
-			r := s.sweepUntil(ctx, t, sweep.Options{Workers: workers})
+			r := s.sweepUntil(ctx, t, settings{Workers: workers})
 			cancel(nil)
 			r.wantRefusal(t, mutant.Interrupted, "", "stopped")
 			for m, got := range r.statuses()[2:] {
@@ -170,7 +170,7 @@ func TestAWitnessThatNowHangsIsNotWaitedForEightTimes(t *testing.T) {
 	r := oneSuite(1, does(afterAKill(func(p *process) {
 		hangs++
 		p.spend(forever)
-	}))).sweep(t, sweep.Options{})
+	}))).sweep(t, settings{})
 	if r.wantRefusal(t, mutant.ControlFailed, "still-green", "but now runs out of time"); hangs != 4 {
 		t.Errorf("waited for %d hangs, want 4", hangs)
 	}

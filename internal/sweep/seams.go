@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Stage applies mutants. Mutants are named by their index in the sweep's list.
@@ -21,26 +20,21 @@ type Stage interface {
 
 // A Build is the woven subject and what can be run against it.
 type Build struct {
-	// Root is the folder that holds the whole subject. Scratch, which holds the mirrors, may lie within it.
-	Root, Scratch string
-	// Files maps a path below Root to the woven file that a mirror has there.
-	Files map[string]string
-	// Tailored has the woven files that must know which mirror they are in.
-	Tailored map[string]scratch.Tailored
 	// Woven says which mutants have a switch and a probe.
 	Woven []bool
-	// Unread says, by language, what it means when no test reads one of its files.
-	Unread map[string]string
+	// MustRun has the mutants that a mere search of their file's text could catch, so that even a
+	// kill needs proof that the file is run. The value explains to the user what it means if it is not.
+	MustRun map[int]string
 	// Unparsed has the user's own edits to files whose syntax Viable cannot check.
 	// Unpadded has the mutants in files that the Padded edit leaves as they are.
 	Unparsed, Unpadded map[int]bool
 	// Whole is set if all of the subject is in scope, so that each detector must load some of it.
 	Whole bool
-	// Delicate has the mutants in code that can tell how fast it runs. The
+	// TimingSensitive has the mutants in code that can tell how fast it runs. The
 	// weave slows it, so one of them is uncaught only if its plain edit is.
-	Delicate map[int]bool
-	// Vouches are asked after the baseline. Each returns an error if the tests loaded other code in place of its woven files.
-	Vouches []func() error
+	TimingSensitive map[int]bool
+	// LoadChecks are asked after the baseline. Each returns an error if the tests loaded other code in place of its woven files.
+	LoadChecks []func() error
 	// Suites are in the order of their detectors.
 	Suites []trial.Suite
 }

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -24,7 +23,7 @@ func shakyAlone(pattern string, mutants ...int) []test {
 func TestATestThatFailsByChanceCatchesNothing(t *testing.T) {
 	// Each pattern lets a trial fail, its control pass and the repeat fail.
 	for _, pattern := range []string{"x.x", "x.xx.", "x.xx..x"} {
-		r := oneSuite(3, shakyAlone(pattern, 0, 1, 2)...).sweep(t, sweep.Options{Workers: 1})
+		r := oneSuite(3, shakyAlone(pattern, 0, 1, 2)...).sweep(t, settings{Workers: 1})
 		if r.err != nil || r.score.Caught != 0 || r.score.Scored != 3 {
 			t.Errorf("%s: got the score %v and the error %v, want 0 of 3", pattern, r.score, r.err)
 		}
@@ -38,7 +37,7 @@ func TestAShakyTestStillCatchesWhatItAlwaysCatches(t *testing.T) {
 		p.failIf(p.fire(1))
 		shaky(p)
 	}
-	r := oneSuite(2, tests...).sweep(t, sweep.Options{Workers: 1})
+	r := oneSuite(2, tests...).sweep(t, settings{Workers: 1})
 	if r.err != nil || r.mutants[0].Status.For() || r.mutants[1].Status != mutant.Caught {
 		t.Errorf("got %s and %s, with the error %v", r.mutants[0].Status, r.mutants[1].Status, r.err)
 	}
@@ -49,7 +48,7 @@ func TestASuiteThatTurnsOutFlakyGetsNoScore(t *testing.T) {
 	oneSuite(1, does(func(p *process) {
 		p.fire(0)
 		fail(p)
-	})).sweep(t, sweep.Options{Workers: 1}).wantRefusal(t, mutant.BaselineFlaky, "still-green", "Test0 (in pkg0) fails in some runs")
+	})).sweep(t, settings{Workers: 1}).wantRefusal(t, mutant.BaselineFlaky, "still-green", "Test0 (in pkg0) fails in some runs")
 }
 
 func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
@@ -61,7 +60,7 @@ func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
 		}
 	}))
 	s.function, s.delicate = map[int]string{0: "f", 1: "f", 2: "f", 3: "f"}, map[int]bool{0: true, 1: true, 3: true}
-	r := s.sweep(t, sweep.Options{Workers: 2})
+	r := s.sweep(t, settings{Workers: 2})
 	for i, want := range []mutant.Status{survived, caught, unfired, unfired} {
 		if r.err != nil || r.mutants[i].Status != want {
 			t.Errorf("mutant %d: got %s and the error %v, want %s", i, r.mutants[i].Status, r.err, want)

@@ -65,9 +65,9 @@ func (p *process) runTest(name string, t test) {
 	if p.Record {
 		p.out.Tests = append(p.out.Tests, *p.test)
 	}
-	if p.Census && p.test.Skipped {
+	if p.PerTestResults && p.test.Skipped {
 		p.out.Skipped = append(p.out.Skipped, name)
-	} else if p.Census && !p.failed {
+	} else if p.PerTestResults && !p.failed {
 		p.out.Passed++
 	}
 }

@@ -73,7 +73,7 @@ func (s *subject) woven(m int) bool {
 }
 
 func (s *subject) Build(context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{Root: s.root, Delicate: s.delicate, Whole: s.whole}
+	build := &sweep.Build{TimingSensitive: s.delicate, Whole: s.whole}
 	for m := range s.mutants {
 		build.Woven = append(build.Woven, s.woven(m))
 	}

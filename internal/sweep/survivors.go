@@ -40,7 +40,7 @@ func (e *engine) groups(legs []*leg) [][]*leg {
 	if e.NoGroups || len(legs) <= soloLimit {
 		return slices.Collect(slices.Chunk(legs, 1))
 	}
-	groups := make([][]*leg, max(min(e.Workers, len(legs)), (len(legs)+groupSize-1)/groupSize))
+	groups := make([][]*leg, max(min(e.Executor.Workers(), len(legs)), (len(legs)+groupSize-1)/groupSize))
 	for _, l := range legs {
 		best := -1
 		for i, group := range groups {

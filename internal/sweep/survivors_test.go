@@ -35,7 +35,7 @@ func TestGroupsHideNoKill(t *testing.T) {
 		}), trips).with(func(s *subject) { s.function = map[int]string{0: "f", 1: "f"} }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s.sweep(t, sweep.Options{}).want(t, firstCaught()...)
+			s.sweep(t, settings{}).want(t, firstCaught()...)
 			if s.count(isGroup) == 0 {
 				t.Error("no group was run")
 			}
@@ -46,7 +46,7 @@ func TestGroupsHideNoKill(t *testing.T) {
 // No probe can see one mutant undo another's work elsewhere. That is what NoGroups is for.
 func TestNoGroupsFindsMutantsThatCancel(t *testing.T) {
 	s := crowd(when(0, sets("bad")), when(1, func(p *process) { clear(p.state) }), trips)
-	s.sweep(t, sweep.Options{NoGroups: true}).want(t, firstCaught()...)
+	s.sweep(t, settings{Options: sweep.Options{NoGroups: true}}).want(t, firstCaught()...)
 	if n := s.count(isGroup); n > 0 {
 		t.Errorf("%d groups were run", n)
 	}
@@ -54,7 +54,7 @@ func TestNoGroupsFindsMutantsThatCancel(t *testing.T) {
 
 func TestRedGroupConvictsNobody(t *testing.T) {
 	s := crowd(when(0, sets("a")), when(1, sets("b")), does(func(p *process) { p.failIf(p.state["a"] && p.state["b"]) }))
-	s.sweep(t, sweep.Options{}).want(t, slices.Repeat([]mutant.Status{survived}, 8)...)
+	s.sweep(t, settings{}).want(t, slices.Repeat([]mutant.Status{survived}, 8)...)
 }
 
 func TestGroupWhoseMembersAllStraySplits(t *testing.T) {
@@ -64,5 +64,5 @@ func TestGroupWhoseMembersAllStraySplits(t *testing.T) {
 			all.body(p)
 		}
 	}))
-	s.sweep(t, sweep.Options{}).want(t, slices.Repeat([]mutant.Status{survived}, 6)...)
+	s.sweep(t, settings{}).want(t, slices.Repeat([]mutant.Status{survived}, 6)...)
 }

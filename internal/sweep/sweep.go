@@ -9,17 +9,16 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // Options tune a sweep. Only Quick changes what a verdict means.
 type Options struct {
-	Workers int
+	// Executor runs the trials. It must not have been used before.
+	Executor *trial.Executor
 	// Timeout and MaxMemory replace the limits that follow from the baseline.
 	Timeout   time.Duration
 	MaxMemory int64
@@ -35,8 +34,6 @@ type Options struct {
 	Cold bool
 	// OnProbes, if set, gets each test with the mutants that it fires, and the sweep ends there with no verdicts.
 	OnProbes func(test trial.Test)
-	// Dir is an empty folder for the sweep's own use.
-	Dir      scratch.Dir
 	Progress trial.Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)
@@ -50,7 +47,6 @@ type Report struct {
 	Controls []mutant.Control
 	// Detectors are in the order in which they run. What each caught first follows from the witnesses.
 	Detectors []mutant.Detector
-	Runs      int
 	// InPlace and Cold name the suites that could not be mirrored, and forked; the latter with the reason.
 	InPlace, Cold []string
 	// Forked is set if any trial may have started from a fork.
@@ -66,10 +62,7 @@ type engine struct {
 	// candidates are the mutants that need trials.
 	candidates []*candidate
 	// trails has one for each mutant that was to be judged.
-	trails               map[int]*trail
-	wovenTree, plainTree func() (*scratch.Snapshot, error)
-	rooms                *rooms
-	runs                 atomic.Int64
+	trails map[int]*trail
 	// caught has the names of the detectors with a confirmed kill that did not come from a limit.
 	caught sync.Map
 	// resumed is set if there were kills before the start. The baseline is their closing control.
@@ -84,18 +77,14 @@ type engine struct {
 // error there must be no score; the report then says how far it got. Kills that
 // are there already are those of a stopped sweep of the very same subject.
 func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Options) (Report, error) {
-	options.Workers = max(1, options.Workers)
-	e := &engine{Options: options, stage: stage, mutants: mutants, rooms: newRooms(options.Workers, options.Dir)}
+	e := &engine{Options: options, stage: stage, mutants: mutants}
 	for _, m := range mutants {
 		e.resumed = e.resumed || m.Status.For()
 		if m.Status == mutant.Caught {
 			e.caught.Store(m.Witness.Detector, true)
 		}
 	}
-	e.wovenTree = sync.OnceValues(func() (*scratch.Snapshot, error) { return e.build.Snapshot(true) })
-	e.plainTree = sync.OnceValues(func() (*scratch.Snapshot, error) { return e.build.Snapshot(false) })
 	err := e.run(ctx)
-	e.report.Runs = int(e.runs.Load())
 	for _, s := range e.suites {
 		switch {
 		case s.ordinary && !s.traits.Mirrored:

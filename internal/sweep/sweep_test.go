@@ -24,9 +24,9 @@ func TestCostInRuns(t *testing.T) {
 		"a build is not a run":                          {oneSuite(2, catches(0)).with(func(s *subject) { s.unviable = []int{1} }), baselines + 2 + closing},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := c.subject.sweep(t, sweep.Options{})
-			if r.err != nil || r.Runs != c.want || len(c.subject.trials) != c.want {
-				t.Errorf("made %d runs and reported %d, want %d; error: %v", len(c.subject.trials), r.Runs, c.want, r.err)
+			r := c.subject.sweep(t, settings{})
+			if r.err != nil || r.runs != c.want || len(c.subject.trials) != c.want {
+				t.Errorf("made %d runs and reported %d, want %d; error: %v", len(c.subject.trials), r.runs, c.want, r.err)
 			}
 		})
 	}
@@ -36,11 +36,11 @@ func TestReport(t *testing.T) {
 	s := oneSuite(4, catches(0), fires(1, 2), does(func(p *process) { p.test.Skipped = true }))
 	s.unwoven = []int{2}
 	var heard []int
-	r := s.sweep(t, sweep.Options{OnOutput: func(m int, _ string) {
+	r := s.sweep(t, settings{Options: sweep.Options{OnOutput: func(m int, _ string) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		heard = append(heard, m)
-	}}).want(t, caught, survived, survived, unfired)
+	}}}).want(t, caught, survived, survived, unfired)
 	slices.Sort(heard)
 	slices.Sort(s.released)
 	for _, c := range []struct {
@@ -76,7 +76,7 @@ func TestForcedCrashStandsInForAKill(t *testing.T) {
 		"where nothing fires":         oneSuite(1, dear),
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := s.sweep(t, sweep.Options{})
+			r := s.sweep(t, settings{})
 			if r.err != nil || !strings.Contains(fmt.Sprint(r.Controls), "a forced crash turned the tests red") {
 				t.Errorf("controls: %v, error: %v", r.Controls, r.err)
 			}
@@ -91,7 +91,7 @@ func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
 			t.Errorf("%s is missing", p.TempDir)
 		}
 	}
-	if r := s.sweep(t, sweep.Options{}); r.err != nil || s.count(isGroup) == 0 {
+	if r := s.sweep(t, settings{}); r.err != nil || s.count(isGroup) == 0 {
 		t.Fatalf("%d groups, error: %v", s.count(isGroup), r.err)
 	}
 	if n := s.count(func(tr trial.Trial) bool { return exists(tr.TempDir) }); n > 0 {
@@ -101,7 +101,7 @@ func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
 
 func TestBudgetHasVerdictsComeSooner(t *testing.T) {
 	s := oneSuite(3, test{time.Second, fires(0, 1, 2).body}, test{cost: time.Minute})
-	s.sweep(t, sweep.Options{Budget: time.Second}).want(t, survived, survived, survived)
+	s.sweep(t, settings{Options: sweep.Options{Budget: time.Second}}).want(t, survived, survived, survived)
 	confirmed := slices.IndexFunc(s.trials, func(tr trial.Trial) bool { return len(tr.Mutants) > 0 && tr.Tests == nil })
 	second := slices.IndexFunc(s.trials, func(tr trial.Trial) bool { return slices.Contains(tr.Mutants, 1) })
 	if confirmed > second {
@@ -112,7 +112,7 @@ func TestBudgetHasVerdictsComeSooner(t *testing.T) {
 func TestSubjectThatCannotBeMirroredRunsInPlace(t *testing.T) {
 	s := oneSuite(1, catches(0))
 	s.root = t.TempDir() + "/missing"
-	r := s.sweep(t, sweep.Options{}).want(t, caught)
+	r := s.sweep(t, settings{}).want(t, caught)
 	if n := s.count(func(tr trial.Trial) bool { return tr.Mirror != "" }); n > 0 || len(r.InPlace) != 1 {
 		t.Errorf("%d trials had a mirror; in place: %v", n, r.InPlace)
 	}

@@ -30,13 +30,13 @@ func (s *suite) mayRead(m int) bool {
 // tryPlainMirror is for a suite that fails in a woven mirror, and so runs in the
 // user's own folder. If it only minds the woven text, plain edits can have a mirror.
 func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Outcome) error {
-	if _, unmirrored := e.plainTree(); unmirrored != nil || s.traits.Mirrored {
+	if e.Executor.CheckMirror(trial.Plain) != nil || s.traits.Mirrored {
 		return nil
 	}
 	s.mirrorsPlain = true
 	for m := range e.mutants {
 		if e.build.Woven[m] && s.mayRead(m) {
-			run, err := e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain, Census: true}, alone: true})
+			run, err := e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain, PerTestResults: true}, alone: true})
 			s.mirrorsPlain = err == nil && !run.Red() && run.Passed == inPlace.Passed
 			return err
 		}

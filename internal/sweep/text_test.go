@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -22,7 +21,7 @@ func isPlain(tr trial.Trial) bool { return tr.Edit == trial.Plain }
 
 func TestATestThatReadsTheSourceCatchesPlainEdits(t *testing.T) {
 	s := oneSuite(5, fires(0, 1), catches(4), pins(1, 3)).with(reading)
-	r := s.sweep(t, sweep.Options{Workers: 2}).want(t, survived, caught, unfired, caught, caught)
+	r := s.sweep(t, settings{Workers: 2}).want(t, survived, caught, unfired, caught, caught)
 	if got := r.mutants[3].Witness.Test; got != "Test2" {
 		t.Errorf("the witness is %s, want Test2", got)
 	}
@@ -32,14 +31,14 @@ func TestAPinThatFailsOnTheWovenTextCatchesInAPlainMirror(t *testing.T) {
 	exact := does(func(p *process) {
 		p.failIf(p.Mirror != "" && (!p.Edit.IsPlain() || p.Edit == trial.Plain && slices.Contains(p.Mutants, 1)))
 	})
-	oneSuite(3, catches(0), exact).with(reading).sweep(t, sweep.Options{}).want(t, caught, caught, unfired)
+	oneSuite(3, catches(0), exact).with(reading).sweep(t, settings{}).want(t, caught, caught, unfired)
 }
 
 func TestUncaughtMutantsShareOnePlainRun(t *testing.T) {
 	for reads, want := range map[bool]int{true: 1, false: 0} {
 		s := oneSuite(4, fires(0, 1), catches(3))
 		s.suites[0].reads = reads
-		s.sweep(t, sweep.Options{Workers: 2}).want(t, survived, survived, unfired, caught)
+		s.sweep(t, settings{Workers: 2}).want(t, survived, survived, unfired, caught)
 		if got := s.count(isPlain); got != want {
 			t.Errorf("a suite that may read (%v) had %d plain runs, want %d", reads, got, want)
 		}
@@ -51,7 +50,7 @@ func TestPlainEditsThatFailOnlyTogetherAreNotCaught(t *testing.T) {
 		first, second := p.fire(0), p.fire(1)
 		p.failIf(first && second)
 	})
-	oneSuite(2, both).with(reading).sweep(t, sweep.Options{}).want(t, survived, survived)
+	oneSuite(2, both).with(reading).sweep(t, settings{}).want(t, survived, survived)
 }
 
 func TestAPlainEditThatDoesNotBuildKeepsItsWovenVerdict(t *testing.T) {
@@ -62,5 +61,5 @@ func TestAPlainEditThatDoesNotBuildKeepsItsWovenVerdict(t *testing.T) {
 		}
 		return nil
 	}
-	s.sweep(t, sweep.Options{}).want(t, survived, unfired, caught)
+	s.sweep(t, settings{}).want(t, survived, unfired, caught)
 }

@@ -2,13 +2,9 @@ package sweep
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -37,57 +33,20 @@ type result struct {
 
 // try is the one place where suites are run.
 func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
-	room, err := e.rooms.enter(ctx, r.alone, r.priority)
+	tr := r.Trial
+	tr.Tests, tr.Limits, tr.Cold = s.names(r.selection), e.limits(s, r.selection, r.hasty), s.ordinary || r.ordinary
+	mirrored := s.traits.Mirrored || !tr.Cold || s.mirrorsPlain && tr.Edit.IsPlain()
+	outcome, alone, err := e.Executor.Run(ctx, s, trial.Request{Trial: tr, Exclusive: r.alone, Priority: r.priority, InPlace: !mirrored, TempName: r.folder})
 	if err != nil {
 		return result{}, err
 	}
-	outcome, err := e.tryIn(ctx, room, s, r)
-	return result{outcome, e.rooms.leave(room), r.selection}, err
-}
-
-func (e *engine) tryIn(ctx context.Context, room *room, s *suite, r request) (*trial.Outcome, error) {
-	tr := r.Trial
-	tr.Tests = s.names(r.selection)
-	tr.Limits = e.limits(s, r.selection, r.hasty)
-	if r.folder == "" {
-		r.folder = "r" + strconv.Itoa(room.entry)
-		defer e.discard(r.folder)
-	}
-	tr.TempDir = e.tempDir(r.folder)
-	if err := e.Dir.MkdirAll(tr.TempDir); err != nil {
-		return nil, err
-	}
-	if tr.Cold = s.ordinary || r.ordinary; s.traits.Mirrored || !tr.Cold || s.mirrorsPlain && tr.Edit.IsPlain() {
-		snapshot, err := e.snapshot(tr.Edit)
-		if err != nil {
-			return nil, err
-		}
-		mirror, err := room.mirror(snapshot)
-		if err != nil {
-			return nil, fmt.Errorf("mirroring the subject: %w", err)
-		}
-		tr.Mirror, tr.Home, tr.Restore = mirror.Root, mirror.Home, mirror.Restore
-	}
-	e.runs.Add(1)
-	outcome, err := s.Run(ctx, tr)
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx) // a run that was cut short is red, through no fault of its mutant
-	}
-	if err != nil {
-		return nil, err
-	}
 	if !outcome.Red() && tr.Edit == trial.Woven && !outcome.Attached {
-		return nil, mutant.Invalidf(mutant.CodeNotLoaded, "the tests of %s passed without reading naysay's switch", s.Name()).
+		return result{}, mutant.Invalidf(mutant.CodeNotLoaded, "the tests of %s passed without reading naysay's switch", s.Name()).
 			WithHint("the test binary has to run on this machine, with its environment and temporary folder").
 			WithOutput(outcome.Output)
 	}
-	return outcome, nil
+	return result{outcome, alone, r.selection}, nil
 }
-
-func (e *engine) tempDir(folder string) string { return filepath.Join(string(e.Dir), folder) }
-
-// discard removes a temporary folder. Whatever stays goes with the sweep's own.
-func (e *engine) discard(folder string) { _ = e.Dir.Remove(e.tempDir(folder)) }
 
 // A run may take the floor, plus so many times what it took in the baseline.
 const (
@@ -96,8 +55,8 @@ const (
 	memoryFloor, memoryFactor   = 2 << 30, 4
 )
 
-func (e *engine) limits(s *suite, tests selection, hasty bool) proc.Limits {
-	limits := proc.Limits{Time: e.Timeout, Memory: e.MaxMemory}
+func (e *engine) limits(s *suite, tests selection, hasty bool) trial.Limits {
+	limits := trial.Limits{Time: e.Timeout, Memory: e.MaxMemory}
 	if !s.measured {
 		return limits
 	}

@@ -20,7 +20,7 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 	for _, c := range e.candidates {
 		// A search of a schema's text can catch all of its mutants, with no database in sight.
 		status := e.mutants[c.index].Status
-		doubtful := status == mutant.Survived || status == mutant.Caught && e.build.Unread[c.Language] != ""
+		doubtful := status == mutant.Survived || status == mutant.Caught && e.build.MustRun[c.index] != ""
 		if c.unprobed && doubtful && !slices.Contains(doubted[c.File], c.index) {
 			doubted[c.File] = append(doubted[c.File], c.index)
 		}
@@ -34,7 +34,7 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 			}
 		}
 		if !noticed {
-			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing%s", file, e.build.Unread[e.mutants[sites[0]].Language]).
+			return e.failed(name, mutant.Invalidf(mutant.ControlFailed, "nothing went red when %s was corrupted, so its mutants prove nothing%s", file, e.build.MustRun[sites[0]]).
 				WithHint("no test depends on that file's content, or it is read by an absolute path, which naysay cannot redirect"))
 		}
 	}

@@ -116,7 +116,7 @@ func TestVerdicts(t *testing.T) {
 		"excluded": {
 			oneSuite(2, catches(0, 1)).with(func(s *subject) { s.excluded = []int{0} }), statuses{mutant.Excluded, caught}},
 	} {
-		t.Run(name, func(t *testing.T) { c.subject.sweep(t, sweep.Options{Workers: 1}).want(t, c.want...) })
+		t.Run(name, func(t *testing.T) { c.subject.sweep(t, settings{Workers: 1}).want(t, c.want...) })
 	}
 }
 
@@ -141,7 +141,7 @@ func TestSuiteThatDiffersInAMirrorRunsInPlace(t *testing.T) {
 				} else {
 					work(p)
 				}
-			})).sweep(t, sweep.Options{Workers: 2}).want(t, caught, survived)
+			})).sweep(t, settings{Workers: 2}).want(t, caught, survived)
 			if !slices.Equal(r.InPlace, []string{"pkg0"}) {
 				t.Errorf("in place: %v", r.InPlace)
 			}
@@ -165,19 +165,19 @@ func TestCollisionsAreNotKills(t *testing.T) {
 				p.failIf(!p.test.Skipped && p.fire(2))
 			}))
 			s.together = 3
-			s.sweep(t, sweep.Options{Workers: 3}).want(t, survived, survived, caught)
+			s.sweep(t, settings{Workers: 3}).want(t, survived, survived, caught)
 		})
 	}
 }
 
 func TestUsersLimitsReplaceOurs(t *testing.T) {
 	s := oneSuite(2, when(0, spends(2*time.Second)), when(1, func(p *process) { p.allocate(1 << 30) }))
-	s.sweep(t, sweep.Options{}).want(t, survived, survived)
-	s.sweep(t, sweep.Options{Timeout: time.Second, MaxMemory: 1 << 20}).want(t, timeout, timeout)
+	s.sweep(t, settings{}).want(t, survived, survived)
+	s.sweep(t, settings{Options: sweep.Options{Timeout: time.Second, MaxMemory: 1 << 20}}).want(t, timeout, timeout)
 }
 
 func TestUnfiredSaysWhenItIsUnsure(t *testing.T) {
-	r := oneSuite(2, does(func(p *process) { _ = p.Record && p.fire(0) }), dear).sweep(t, sweep.Options{}).want(t, unfired, unfired)
+	r := oneSuite(2, does(func(p *process) { _ = p.Record && p.fire(0) }), dear).sweep(t, settings{}).want(t, unfired, unfired)
 	if sometimes, never := r.mutants[0].Reason, r.mutants[1].Reason; !strings.Contains(sometimes, "never in a trial") || never != "" {
 		t.Errorf("reasons: %q and %q", sometimes, never)
 	}
@@ -185,7 +185,7 @@ func TestUnfiredSaysWhenItIsUnsure(t *testing.T) {
 
 func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	masked := does(func(p *process) { p.failIf(p.fire(0) && p.fire(1)) })
-	r := oneSuite(3, append(slices.Repeat([]test{masked}, 7), catches(2), dear)...).sweep(t, sweep.Options{}).want(t, survived, unfired, caught)
+	r := oneSuite(3, append(slices.Repeat([]test{masked}, 7), catches(2), dear)...).sweep(t, settings{}).want(t, survived, unfired, caught)
 	if m := r.mutants[0]; m.MaskedBy == nil || m.MaskedBy.ID != "m1" || m.FiredByCount != 7 || len(m.FiredBy) != 5 || m.FiredBy[0] != "Test0" {
 		t.Errorf("survivor: %+v", m.Verdict)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // A Suite is the part of a detector that runs in one process: for Go, one
@@ -69,23 +70,22 @@ type Trial struct {
 	FailFast bool
 	// Record asks which test fires what.
 	Record bool
-	// Census asks for the fate of every test and subtest, even if that means
+	// PerTestResults asks for the fate of every test and subtest, even if that means
 	// running the suite a little differently.
-	Census bool
+	PerTestResults bool
 	// Cold asks for the ordinary way: a process of its own, from its start.
 	Cold bool
 	// Ahead sets the clock ahead, and Without names top-level tests to leave out. Only the suites of `naysay clocks` heed them.
 	Ahead   time.Duration
 	Without []string
-	// Mirror stands in for Build.Root, unless it is empty. It is woven only for a woven edit.
-	Mirror string
-	// Home is a folder that goes with the mirror. One trial at a time has it.
-	Home string
-	// Restore undoes what a suite has done to the mirror, should it need to start over.
-	Restore func() error
-	TempDir string
-	Limits  proc.Limits
+	Limits  Limits
+	// Workspace is where the trial runs. A suite must start its processes through it.
+	// Its mirror is woven only if the Edit is.
+	workspace.Workspace
 }
+
+// Limits bound the time and the memory of a trial's processes.
+type Limits = proc.Limits
 
 // An Outcome is what a trial showed.
 type Outcome struct {
@@ -106,11 +106,11 @@ type Outcome struct {
 	// as does Outside, the hits that belong to none of them.
 	Tests   []Test
 	Outside map[int]int
-	// Passed and Skipped are the tests without subtests. They need Census.
+	// Passed and Skipped are the tests without subtests. They need PerTestResults.
 	Passed  int
 	Skipped []string
 	// An Opaque suite sets these from what a test runner behind it printed. TestFailed says that
-	// a test failed. NonePassed quotes the runner if no test passed; it needs Census.
+	// a test failed. NonePassed quotes the runner if no test passed; it needs PerTestResults.
 	TestFailed bool
 	NonePassed string
 	// Fault says what the witness did, if its kind does not say enough, and

@@ -51,7 +51,7 @@ func (b base) begin(ctx context.Context, tr trial.Trial) (run *lang.Run, command
 		command = append(command, strings.ReplaceAll(argument, "{bin}", program))
 	}
 	run, err = b.stage.Begin(tr, 0)
-	return run, command, b.stage.InMirror(tr.Mirror, cmp.Or(b.config.Dir, b.stage.Config.Root)), err
+	return run, command, tr.InMirror(cmp.Or(b.config.Dir, b.stage.Config.Root)), err
 }
 
 // invalidf is a reason for no score that names the detector and its place.

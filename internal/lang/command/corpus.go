@@ -77,7 +77,7 @@ func (c *corpus) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error
 	i := interview{
 		corpus: c, run: run,
 		verifier: detector.Verifier{Command: command, AcceptCodes: c.config.AcceptCodes, RefuseCodes: c.config.RefuseCodes},
-		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: tr.Limits, Procs: c.stage.Procs, Handled: func() bool { return allEndedWell(endings) }},
+		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: tr.Limits, Workspace: tr.Workspace, Handled: func() bool { return allEndedWell(endings) }},
 	}
 	asked, started := &trial.Outcome{}, time.Now()
 	for _, f := range c.fixtures {
@@ -95,7 +95,7 @@ func (c *corpus) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error
 		return nil, err
 	}
 	asked.Attached, asked.Loaded, asked.Hits, asked.Followers, asked.Elapsed = true, outcome.Loaded, outcome.Hits, outcome.Followers, time.Since(started)
-	if tr.Census && asked.Witness == nil {
+	if tr.PerTestResults && asked.Witness == nil {
 		err = i.proveLive(ctx)
 	}
 	return asked, err

@@ -26,7 +26,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 	defer run.End()
 	run.Env = append(run.Env, lang.NoFloorVariable+"=1")
 	goOutput := func() []byte { return nil }
-	if tr.Census {
+	if tr.PerTestResults {
 		if goOutput, err = watchGoTests(t.stage, run); err != nil {
 			return nil, err
 		}
@@ -35,7 +35,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 	lines := detector.LineWriter(said.read)
 	output, ended := &proc.Capture{Keep: lang.Kept}, proc.Result{Code: notFound}
 	if command[0], err = detector.Resolve(command[0], dir, run.Environ()); err == nil {
-		ended, err = t.stage.Procs.Run(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: tr.Limits})
+		ended, err = tr.Exec(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: tr.Limits})
 		run.Tidy(ended)
 	}
 	if err != nil {
@@ -49,7 +49,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 	}
 	outcome.Attached, outcome.Output, outcome.Elapsed, outcome.PeakMemory = true, output.String(), ended.Elapsed, ended.PeakMemory
 	_, _ = lines.Write(append([]byte("\n"), goOutput()...))
-	if tr.Census {
+	if tr.PerTestResults {
 		// Code that runs within a runner may add that runner's totals to the log. There may be no log.
 		logged, _ := os.ReadFile(run.LogPath())
 		_, _ = lines.Write(append([]byte("\n"), logged...))

@@ -99,13 +99,13 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 	if err := os.Mkdir(seen, 0o700); err != nil {
 		return nil, err
 	}
-	asSweep := trial.Trial{Census: true, TempDir: tr.TempDir}
-	run := s.shared.NewRun(trial.Trial{Mirror: tr.Mirror, TempDir: tr.TempDir}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
+	asSweep := trial.Trial{PerTestResults: true, Workspace: tr.Workspace}
+	run := s.shared.NewRun(trial.Trial{Workspace: tr.Workspace}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
 	s.addToolchain(run, s.overlay)
 	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newRollCall()
-	ended, err := s.Procs.Run(ctx, proc.Command{
+	ended, err := tr.Exec(ctx, proc.Command{
 		Args:   slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(tr.Without).flags(asSweep)),
-		Dir:    s.shared.InMirror(tr.Mirror, t.pkg.Dir),
+		Dir:    tr.InMirror(t.pkg.Dir),
 		Env:    slices.Concat(run.Environ(), s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
 		Output: io.MultiWriter(output, said, tests),
 		Limits: tr.Limits,

@@ -35,7 +35,7 @@ func (t *suite) flags(tr trial.Trial) []string {
 		{"-test.run=" + run, run != ""},
 		{"-test.skip=" + skip, skip != ""},
 		{"-test.failfast=true", tr.FailFast},
-		{"-test.v=test2json", tr.Census},
+		{"-test.v=test2json", tr.PerTestResults},
 	} {
 		if flag.given {
 			flags = append(flags, flag.text)

@@ -126,7 +126,7 @@ func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay s
 	}
 	// No overlay reaches a file that is read at run time.
 	if m != unedited {
-		if file := s.formOf(m).file; file.pkg == nil && !s.shared.Mirrors(tr, file.path) && s.reads.opened(t.pkg.Dir, file.path) {
+		if file := s.formOf(m).file; file.pkg == nil && !tr.HasCopy(file.path) && s.reads.opened(t.pkg.Dir, file.path) {
 			return "", "", mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), file.path).
 				WithHint("a mutant in a file that is read at run time needs tests that pass in a copy of the module; see docs/safety.md")
 		}

@@ -82,9 +82,9 @@ func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, e
 	if err := s.buildWoven(ctx); err != nil {
 		return nil, err
 	}
-	maps.Copy(build.Files, s.files)
+	maps.Copy(s.shared.Template.Woven, s.files)
 	for m := range s.mutants {
-		build.Woven[m], build.Delicate[m] = build.Woven[m] || s.woven[m], build.Delicate[m] || s.formOf(m).delicate
+		build.Woven[m], build.TimingSensitive[m] = build.Woven[m] || s.woven[m], build.TimingSensitive[m] || s.formOf(m).delicate
 	}
 	var suites []trial.Suite
 	for _, suite := range s.suites {

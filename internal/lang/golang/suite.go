@@ -56,9 +56,9 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 		defer s.reads.take(log, t.pkg.Dir)
 	}
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
-	ended, err := s.Procs.Run(ctx, proc.Command{
+	ended, err := tr.Exec(ctx, proc.Command{
 		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, flags),
-		Dir:    s.shared.InMirror(tr.Mirror, t.pkg.Dir),
+		Dir:    tr.InMirror(t.pkg.Dir),
 		Env:    slices.Concat(run.Environ(), t.stage.Tool.Environ),
 		Output: io.MultiWriter(output, transcript),
 		Limits: tr.Limits,

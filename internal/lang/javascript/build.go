@@ -20,6 +20,7 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -86,13 +87,13 @@ func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, 
 		env, words := unwrap(step.words)
 		output := &proc.Capture{Keep: lang.Kept}
 		command := proc.Command{
-			Args: slices.Clone(words), Dir: p.stage.InMirror(tr.Mirror, step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
+			Args: slices.Clone(words), Dir: tr.InMirror(step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
 		}
 		var ended proc.Result
 		if len(words) == 0 {
 			err = errors.New("it names no program")
 		} else if command.Args[0], err = detector.Resolve(words[0], command.Dir, command.Env); err == nil {
-			ended, err = p.Procs.Run(ctx, command)
+			ended, err = tr.Exec(ctx, command)
 		}
 		switch said := strings.Join(step.words, " "); {
 		case ctx.Err() != nil:
@@ -181,7 +182,7 @@ func (p *part) buildWoven(ctx context.Context, build *sweep.Build) error {
 	for path, content := range made.files {
 		p.tailor(path, content, cmp.Or(home, anyHome))
 	}
-	p.workshop.woven = nil
+	p.workshop.woven = workspace.Workspace{}
 	return nil
 }
 
@@ -189,7 +190,7 @@ func (p *part) unweave(build *sweep.Build) {
 	for m := range p.stage.Mutants {
 		build.Woven[m] = build.Woven[m] && !slices.Contains(p.woven, p.stage.PathOf(m))
 	}
-	maps.DeleteFunc(p.tailored, func(_ string, t scratch.Tailored) bool { return !t.Link })
+	maps.DeleteFunc(p.tailored, func(_ string, t scratch.Generated) bool { return !t.Link })
 	p.woven = nil
 }
 
@@ -224,7 +225,7 @@ func (p *part) putBuild(tr trial.Trial) error {
 		return unbuilt(made.complaint)
 	}
 	for path, content := range made.files {
-		err = cmp.Or(err, p.stage.Rewrite(tr, path, content))
+		err = cmp.Or(err, tr.Put(path, content))
 	}
 	return err
 }
@@ -245,7 +246,7 @@ func (p *part) edited(tr trial.Trial) []string {
 	}
 	// A runner that was led to the user's tree knows a file by its path there.
 	for i, path := range paths {
-		paths[i] = p.stage.InMirror(tr.Mirror, path)
+		paths[i] = tr.InMirror(path)
 		paths = append(paths, p.WorkTree(path))
 	}
 	return paths

@@ -61,7 +61,7 @@ type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	defer t.turns.take()()
-	plain := trial.Trial{Edit: trial.Plain, Cold: true, Mirror: tr.Mirror, Home: tr.Home, TempDir: tr.TempDir, Limits: tr.Limits}
+	plain := trial.Trial{Edit: trial.Plain, Cold: true, Workspace: tr.Workspace, Limits: tr.Limits}
 	// The real clock goes through the same code, so that it alone cannot be to blame.
 	run := t.stage.NewRun(plain)
 	journal, seen := filepath.Join(tr.Home, "journal"), filepath.Join(tr.Home, "seen")
@@ -77,7 +77,7 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 	if err != nil {
 		return nil, err
 	}
-	outcome := &trial.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed, Clocks: clocks.ReadSeen(seen)}
+	outcome := &trial.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed, Clocks: trial.ReadClocks(seen)}
 	if ended.Stopped == proc.NotStopped && ended.Code == 0 {
 		return outcome, nil
 	}

@@ -81,7 +81,7 @@ func (p *part) unchecked(run *lang.Run) []string {
 	for _, path := range slices.Concat(p.sources, p.tests) {
 		isHelper := p.kindOf(path) == test && !specFile.MatchString(path)
 		if !strings.Contains(fspath.Relative(p.root, path), "fixtures") && (!isHelper || !lang.IsPlain(run.Trial)) {
-			paths = append(paths, p.stage.InMirror(run.Mirror, path))
+			paths = append(paths, run.InMirror(path))
 		}
 	}
 	return paths
@@ -139,7 +139,7 @@ func nodeOptions(env []string) string {
 func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
 	own := *run
 	own.Path = slices.Clone(run.Path)
-	for above := range upwards(p.stage.InMirror(run.Mirror, dir)) {
+	for above := range upwards(run.InMirror(dir)) {
 		if bin := filepath.Join(above, nodeModules, ".bin"); fspath.Exists(bin) {
 			own.Path = append(own.Path, bin)
 		}

@@ -35,7 +35,7 @@ type part struct {
 	// woven has the files with a probe, and stale the build output that says when it is loaded.
 	woven, stale []string
 	// tailored is what a woven mirror has in place of the user's files.
-	tailored map[string]scratch.Tailored
+	tailored map[string]scratch.Generated
 
 	// importsText reports whether any file has Vite import another as a string.
 	importsText func() bool
@@ -47,11 +47,11 @@ type part struct {
 }
 
 func (s *subject) Part(stage *lang.Stage) lang.Part {
-	p := &part{subject: s, stage: stage, temp: s.NewFolder(), plans: map[*pkg]plan{}, closures: map[*pkg][]*pkg{}, tailored: map[string]scratch.Tailored{}}
+	p := &part{subject: s, stage: stage, temp: s.NewFolder(), plans: map[*pkg]plan{}, closures: map[*pkg][]*pkg{}, tailored: map[string]scratch.Generated{}}
 	p.key, p.workshop = fmt.Sprintf("js%.3x", sha256.Sum256([]byte(p.temp))), &workshop{part: p}
 	for _, in := range s.packages {
 		p.plans[in], p.closures[in] = s.planOf(in), s.closure(in)
-		p.tailored[filepath.Join(in.dir, nodeModules)] = scratch.Tailored{Link: true, Make: func(home string) []byte { return []byte(p.shadowOf(in, home)) }}
+		p.tailored[filepath.Join(in.dir, nodeModules)] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.shadowOf(in, home)) }}
 	}
 	p.importsText = sync.OnceValue(func() bool { return lang.Mentions(slices.Concat(s.tests, s.sources), rawImport) })
 	p.copies = s.findCopies()
@@ -74,8 +74,8 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Su
 		return nil, err
 	}
 	p.watchStale()
-	maps.Copy(build.Tailored, p.tailored)
-	build.Vouches = append(build.Vouches, p.checkLoaded)
+	maps.Copy(p.stage.Template.PerWorkspace, p.tailored)
+	build.LoadChecks = append(build.LoadChecks, p.checkLoaded)
 	if p.stage.Tests == "" {
 		return nil, nil
 	}
@@ -141,7 +141,7 @@ func (p *part) theSwitch(home string) string {
 
 // tailor has each woven mirror hold a file that was made for another home.
 func (p *part) tailor(path string, content []byte, madeFor string) {
-	p.tailored[path] = scratch.Tailored{Make: func(home string) []byte { return bytes.ReplaceAll(content, inString(madeFor), inString(home)) }}
+	p.tailored[path] = scratch.Generated{Make: func(home string) []byte { return bytes.ReplaceAll(content, inString(madeFor), inString(home)) }}
 }
 
 // inString returns a text as it stands between the quotes of a string.

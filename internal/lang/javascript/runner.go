@@ -126,7 +126,7 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 		// Only its command line refuses an unknown option. With no config to be found, it goes no further.
 		check, said := command, &proc.Capture{Keep: lang.Kept}
 		check.Output, check.Args = said, slices.Concat([]string{r.node.path, filepath.Join(installed(r.WorkTree(r.dir), vitest), "vitest.mjs"), "run", "--config", answer}, r.testArgs)
-		if _, err := r.Procs.Run(ctx, check); err == nil && badArgument.MatchString(said.String()) {
+		if _, err := tr.Exec(ctx, check); err == nil && badArgument.MatchString(said.String()) {
 			return r.unlisted(said.String(), nil)
 		}
 	}
@@ -138,7 +138,7 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 		}
 	}
 	command.Limits.Time = longestLoad
-	ended, err := r.Procs.Run(ctx, command)
+	ended, err := tr.Exec(ctx, command)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -206,7 +206,7 @@ func withoutReports(options []string) (kept []string) {
 
 // commandFor starts Vitest or Jest with a task of serve.cjs.
 func (r *runner) commandFor(run *lang.Run, task string, output io.Writer) proc.Command {
-	dir := r.stage.InMirror(run.Mirror, r.dir)
+	dir := run.InMirror(r.dir)
 	return proc.Command{
 		Args: slices.Concat([]string{r.node.path}, r.options, []string{r.script(run.Home, "serve"), task, r.runner}, r.args),
 		Dir:  dir, Env: r.environ(run), Output: output, Limits: run.Limits,

@@ -64,7 +64,7 @@ func (all *servers) closeAll() {
 func (r *runner) serve(ctx context.Context, run *lang.Run, output *proc.Capture) (*server, error) {
 	command := r.commandFor(run, "serve", output)
 	command.Env, command.Limits = append(command.Env, "TMPDIR="+r.NewFolder()), proc.Limits{Time: longestLoad}
-	started, err := r.Procs.Serve(ctx, command)
+	started, err := run.Serve(ctx, command)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
 		return nil, r.unlisted(output.String(), nil)
 	}

@@ -122,7 +122,7 @@ func (p *part) isLinter(program string) bool {
 // linkShadows points a mirror that the sweep did not make at its shadows.
 func (p *part) linkShadows(tr trial.Trial) (err error) {
 	for _, in := range p.packages {
-		link := p.stage.InMirror(tr.Mirror, filepath.Join(in.dir, nodeModules))
+		link := tr.InMirror(filepath.Join(in.dir, nodeModules))
 		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.shadowOf(in, tr.Home), link))
 	}
 	return err

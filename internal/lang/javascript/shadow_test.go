@@ -9,6 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -28,6 +29,10 @@ func shadowed(t *testing.T) *part {
 	}
 }
 
+func trialIn(p *part, home, mirror string) trial.Trial {
+	return trial.Trial{Workspace: workspace.Workspace{Template: &workspace.Template{Root: p.stage.Root}, Home: home, Mirror: mirror}}
+}
+
 func wantFailureAt(t *testing.T, err error, path string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), path+": ") {
@@ -43,7 +48,7 @@ func TestAShadowThatLacksAnEntryIsAnError(t *testing.T) {
 		if err := os.MkdirAll(taken, 0o755); err != nil {
 			t.Fatal(err)
 		}
-		run := &lang.Run{Trial: trial.Trial{Home: home, Mirror: t.TempDir()}}
+		run := &lang.Run{Trial: trialIn(p, home, t.TempDir())}
 		wantFailureAt(t, p.equip(run), taken)
 		// The next trial in that mirror must hear of it too.
 		wantFailureAt(t, p.equip(run), taken)
@@ -57,7 +62,8 @@ func TestAShimThatCannotBeReadIsAnError(t *testing.T) {
 
 func TestAMirrorThatCannotBeLinkedIsAnError(t *testing.T) {
 	const outside = "/outside/the/scratch/folder"
-	if err := shadowed(t).linkShadows(trial.Trial{Home: t.TempDir(), Mirror: outside}); err == nil || !strings.Contains(err.Error(), outside) {
+	p := shadowed(t)
+	if err := p.linkShadows(trialIn(p, t.TempDir(), outside)); err == nil || !strings.Contains(err.Error(), outside) {
 		t.Errorf("got %v, want a failure at %s", err, outside)
 	}
 }

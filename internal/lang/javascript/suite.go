@@ -72,7 +72,7 @@ func (t *suite) orderFor(run *lang.Run) *order {
 		Cold: run.Cold || t.together || lang.IsPlain(run.Trial) || t.misled.Load() >= mostMisled, Edited: t.edited(run.Trial), Env: map[string]string{},
 	}
 	for _, file := range t.files {
-		o.Files = append(o.Files, t.stage.InMirror(run.Mirror, file))
+		o.Files = append(o.Files, run.InMirror(file))
 	}
 	for _, variable := range t.environ(run) {
 		key, value, _ := strings.Cut(variable, "=")
@@ -155,7 +155,7 @@ func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *order, output *p
 	case !t.together:
 		command.Limits = t.allow(command.Limits, true)
 	}
-	ended, err := t.Procs.Run(ctx, command)
+	ended, err := run.Exec(ctx, command)
 	return ended, readJournal(o.Journal), err
 }
 

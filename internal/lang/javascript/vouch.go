@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -12,9 +11,9 @@ import (
 // points to what they left behind. Otherwise a new process has the last word.
 func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	outcome, said, err := t.runOnce(ctx, tr, false)
-	if err == nil && tr.Census && outcome.Witness == nil && t.Traits().Forks && !tr.Cold && isMostlyLoading(outcome) {
+	if err == nil && tr.PerTestResults && outcome.Witness == nil && t.Traits().Forks && !tr.Cold && isMostlyLoading(outcome) {
 		// Limits and selections go by this run's times, which must be those of a loaded worker.
-		if err = t.startOver(tr); err == nil {
+		if err = tr.Reset(); err == nil {
 			outcome, said, err = t.runOnce(ctx, tr, false)
 		}
 	}
@@ -25,7 +24,7 @@ func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome,
 	if sound || err != nil {
 		return outcome, err
 	}
-	if err := t.startOver(tr); err != nil {
+	if err := tr.Reset(); err != nil {
 		return nil, err
 	}
 	again, _, err := t.runOnce(ctx, tr, true)
@@ -33,10 +32,6 @@ func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome,
 		t.misled.Add(1)
 	}
 	return again, err
-}
-
-func (t *suite) startOver(tr trial.Trial) error {
-	return cmp.Or(tr.Restore(), t.Scratch.Remove(tr.TempDir), t.Scratch.MkdirAll(tr.TempDir))
 }
 
 // isSound reports whether a green run fired its mutant, or the tests of a red one pass straight afterwards with none.

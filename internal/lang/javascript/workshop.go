@@ -4,9 +4,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // A workshop has mirrors for what comes before the trials: building, and asking a runner for its files.
@@ -14,7 +13,7 @@ type workshop struct {
 	part *part
 	mu   sync.Mutex
 	// woven has the part's tailored files as they were when it was made, which were so many.
-	woven, plain *scratch.Mirror
+	woven, plain workspace.Workspace
 	tailored     int
 }
 
@@ -24,18 +23,20 @@ func (w *workshop) enter(woven bool) (tr trial.Trial, err error) {
 	p, mirror := w.part, &w.plain
 	if woven {
 		if mirror = &w.woven; w.tailored != len(p.tailored) {
-			w.woven, w.tailored = nil, len(p.tailored)
+			w.woven, w.tailored = workspace.Workspace{}, len(p.tailored)
 		}
 	}
-	if *mirror == nil {
-		*mirror, err = w.make(woven)
+	if mirror.Mirror == "" {
+		template := &workspace.Template{Root: p.stage.Root, Scratch: p.Scratch, Procs: p.Procs, PerWorkspace: p.tailored}
+		*mirror, err = template.NewMirror(filepath.Join(p.NewFolder(), "w"), woven)
 	}
 	if err == nil {
-		tr = trial.Trial{Mirror: (*mirror).Root, Home: (*mirror).Home, TempDir: p.NewFolder()}
+		tr.Workspace = *mirror
+		tr.TempDir = p.NewFolder()
 		if !woven {
 			tr.Edit = trial.Plain
 		}
-		err = (*mirror).Restore()
+		err = tr.Restore()
 	}
 	if err != nil {
 		w.leave()
@@ -44,12 +45,3 @@ func (w *workshop) enter(woven bool) (tr trial.Trial, err error) {
 }
 
 func (w *workshop) leave() { w.mu.Unlock() }
-
-func (w *workshop) make(woven bool) (*scratch.Mirror, error) {
-	p := w.part
-	snapshot, err := (&sweep.Build{Root: p.stage.Root, Scratch: string(p.Scratch), Tailored: p.tailored}).Snapshot(woven)
-	if err != nil {
-		return nil, err
-	}
-	return p.Scratch.Mirror(snapshot, filepath.Join(p.NewFolder(), "w"))
-}

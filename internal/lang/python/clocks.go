@@ -49,7 +49,7 @@ func clockFolder(home string) string { return filepath.Join(home, "clock") }
 type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	run := t.stage.NewRun(trial.Trial{Cold: true, Mirror: tr.Mirror, Home: tr.Home, TempDir: tr.TempDir, Limits: tr.Limits})
+	run := t.stage.NewRun(trial.Trial{Cold: true, Workspace: tr.Workspace, Limits: tr.Limits})
 	folder := clockFolder(tr.Home)
 	defer t.Scratch.Remove(folder)
 	// The real clock goes through the same code, so that it alone cannot be to blame.
@@ -65,7 +65,7 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 	}
 	said := readJournal(o.Journal)
 	outcome := &trial.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed}
-	outcome.Clocks = clocks.ReadSeen(filepath.Join(folder, "seen"))
+	outcome.Clocks = trial.ReadClocks(filepath.Join(folder, "seen"))
 	if ended.Stopped == proc.NotStopped && (ended.Code == 0 || ended.Code == noneCollected) {
 		return outcome, nil
 	}

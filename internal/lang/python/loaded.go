@@ -28,7 +28,7 @@ func (t *suite) checkLoaded(said *journal, tr trial.Trial) error {
 		modules := byName[filepath.Base(path)]
 		for _, module := range modules {
 			content, _ := os.ReadFile(module)
-			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, t.stage.InMirror(tr.Mirror, path)) {
+			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, tr.InMirror(path)) {
 				if rel, err := filepath.Rel(tr.Mirror, module); err == nil && filepath.IsLocal(rel) {
 					module = filepath.Join(t.stage.Root, rel)
 				}

@@ -44,7 +44,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 	}
 	// A command that names the environment in the project gets its shadow.
 	if prefix := p.python.Prefix; p.python.Virtual && fspath.Within(p.stage.Root, prefix) && prefix != p.stage.Root {
-		build.Tailored[prefix] = scratch.Tailored{Link: true, Make: func(home string) []byte { return []byte(p.shadowIn(home)) }}
+		p.stage.Template.PerWorkspace[prefix] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.shadowIn(home)) }}
 	}
 	if p.stage.Tests == "" || !p.isWanted() {
 		return nil, nil
@@ -68,7 +68,7 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 		if complaints[i] == "" {
 			lang.MarkWoven(build, byFile[source])
 			p.woven = append(p.woven, source.Path)
-			build.Tailored[source.Path] = scratch.Tailored{Make: func(home string) []byte { return finder.Weave(p.files[source.Path], byFile[source], p.header(home)) }}
+			p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return finder.Weave(p.files[source.Path], byFile[source], p.header(home)) }}
 		}
 	}
 	return err
@@ -121,7 +121,7 @@ func (p *part) Prepare(run *lang.Run) error {
 		if err := p.ready(); err != nil {
 			return err
 		}
-		return p.makeShadow(run.Mirror, run.Home)
+		return p.makeShadow(run.Workspace)
 	}))
 	if err := made.(func() error)(); err != nil {
 		return err

@@ -57,7 +57,8 @@ const longestLoad = 10 * time.Minute
 
 // serve returns no server if the suite has an obstacle to forks.
 func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
-	tr := trial.Trial{Record: true, Mirror: in.Mirror, Home: in.Home, TempDir: t.stage.NewPath("t"), Limits: proc.Limits{Time: longestLoad}}
+	tr := trial.Trial{Record: true, Workspace: in.Workspace, Limits: proc.Limits{Time: longestLoad}}
+	tr.TempDir = t.stage.NewPath("t")
 	if err := os.Mkdir(tr.TempDir, 0o700); err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	}
 	began := time.Now()
 	s := &server{}
-	s.Server, err = t.Procs.Serve(ctx, command)
+	s.Server, err = run.Serve(ctx, command)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
 		t.obstacle.Store(new(cmp.Or(readJournal(o.Journal).obstacle, "the tests do not load in a process that is to fork")))
 		return nil, in.Restore()

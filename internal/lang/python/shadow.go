@@ -16,6 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/python/finder"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // A shadow is a virtual environment of naysay's own, one for each mirror. It
@@ -63,11 +64,11 @@ func (s *subject) setUp() error {
 }
 
 // makeShadow makes the environment for one mirror.
-func (p *part) makeShadow(mirror, home string) error {
-	dir, python := p.shadowIn(home), p.python
+func (p *part) makeShadow(w workspace.Workspace) error {
+	dir, python := p.shadowIn(w.Home), p.python
 	release := "python" + python.Version[:strings.LastIndexByte(python.Version, '.')]
 	sites := filepath.Join(dir, "lib", cmp.Or(filepath.Base(python.Stdlib), release), "site-packages")
-	given, _ := json.Marshal(p.settings(mirror, home))
+	given, _ := json.Marshal(p.settings(w))
 	err := errors.Join(
 		p.Scratch.WriteFile(filepath.Join(dir, "pyvenv.cfg"), fmt.Appendf(nil, "home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(python.Base), python.Version), 0o644),
 		p.Scratch.WriteFile(filepath.Join(sites, "_naysay_settings.py"), fmt.Appendf(nil, "SETTINGS = %s\n", given), 0o644),
@@ -87,10 +88,10 @@ func (p *part) makeShadow(mirror, home string) error {
 	return errors.Join(err, p.shadowCommands(filepath.Join(dir, "bin")))
 }
 
-func (p *part) settings(mirror, home string) settings {
+func (p *part) settings(w workspace.Workspace) settings {
 	given := settings{
-		Root: p.WorkTree(p.stage.Root), Mirror: mirror, Scratch: string(p.Scratch), Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
-		Modules: p.importNames(), Bytecode: p.bytecode, Ahead: clockFolder(home),
+		Root: p.WorkTree(p.stage.Root), Mirror: w.Mirror, Scratch: string(p.Scratch), Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
+		Modules: p.importNames(), Bytecode: p.bytecode, Ahead: clockFolder(w.Home),
 	}
 	for _, dir := range slices.Concat(p.python.Sites, []string{p.python.Stdlib}) {
 		if real, err := filepath.EvalSymlinks(dir); err == nil {
@@ -98,14 +99,14 @@ func (p *part) settings(mirror, home string) settings {
 		}
 	}
 	for module, file := range given.Modules {
-		given.Modules[module] = p.stage.InMirror(mirror, file)
+		given.Modules[module] = w.InMirror(file)
 		given.Names = append(given.Names, module[strings.LastIndexByte(module, '.')+1:])
 	}
 	// An editable install may give a package another name than its folder's.
 	given.Names = append(given.Names, p.editableNames()...)
 	given.Sources = []string{}
 	for _, dir := range p.sourceRoots() {
-		given.Sources = append(given.Sources, p.stage.InMirror(mirror, dir))
+		given.Sources = append(given.Sources, w.InMirror(dir))
 	}
 	return given
 }

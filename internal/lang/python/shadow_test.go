@@ -9,6 +9,7 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -31,7 +32,7 @@ func take(t *testing.T, path string) string {
 func TestAShadowThatLacksACommandIsAnError(t *testing.T) {
 	p, home := shadowed(t), t.TempDir()
 	taken := take(t, filepath.Join(p.shadowIn(home), "bin", "python3"))
-	if err := p.makeShadow(t.TempDir(), home); !errors.Is(err, fs.ErrExist) {
+	if err := p.makeShadow(workspace.Workspace{Home: home}); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v, want a failure at %s", err, taken)
 	}
 }

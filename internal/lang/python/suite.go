@@ -107,7 +107,7 @@ func (t *suite) command(run *lang.Run, o *order, output *proc.Capture) (proc.Com
 	run.Path = slices.Insert(run.Path, 0, bin)
 	path, err := o.write()
 	return proc.Command{
-		Args: slices.Concat(args, t.args), Dir: t.stage.InMirror(run.Mirror, t.dir), Env: append(run.Environ(), "NAYSAY_ORDER="+path),
+		Args: slices.Concat(args, t.args), Dir: run.InMirror(t.dir), Env: append(run.Environ(), "NAYSAY_ORDER="+path),
 		Output: output, Limits: run.Limits,
 	}, err
 }
@@ -171,7 +171,7 @@ func (t *suite) runCold(ctx context.Context, run *lang.Run, o *order, output *pr
 		// The limit goes by forks, which have no start to make.
 		command.Limits.Time += 3 * time.Duration(t.startup.Load())
 	}
-	return t.Procs.Run(ctx, command)
+	return run.Exec(ctx, command)
 }
 
 // noneCollected is the exit status of pytest when it finds no test.

@@ -112,7 +112,7 @@ func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error
 	beacon := p.stage.Beacon(name, true)
 	for source, mutants := range p.texts.Weavable(p.stage) {
 		lang.MarkWoven(build, mutants)
-		build.Tailored[source.Path] = scratch.Tailored{Make: func(home string) []byte { return finder.Weave(*source, mutants, home, beacon) }}
+		p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return finder.Weave(*source, mutants, home, beacon) }}
 	}
 	return nil, nil
 }

@@ -63,7 +63,11 @@ type part struct {
 }
 
 func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
-	build.Unread[name] = ": no test loads this schema into a database, so the tests run on a mock"
+	for i, m := range p.stage.Mutants {
+		if m.Language == name {
+			build.MustRun[i] = ": no test loads this schema into a database, so the tests run on a mock"
+		}
+	}
 	// Only a database minds this. A test that merely searches the file finds all that it did before.
 	p.stage.CorruptBySyntax(name)
 	return nil, nil

@@ -86,7 +86,7 @@ func TestWhatCannotBeMirrored(t *testing.T) {
 	wantErrors(t, map[string]struct{ got, want error }{
 		"a tree with no listing": {withFiles(t, 0, func() error { return errorOf(Snap(dir, nil)) }), syscall.EMFILE},
 		"too long a path":        {errorOf(Snap(longest(t), nil)), syscall.ENAMETOOLONG},
-		"tailored below a link":  {m.snapshot.Tailor(dir+"/r/link/a", Tailored{}), ErrBelowLink},
+		"generate below a link":  {m.snapshot.Generate(dir+"/r/link/a", Generated{}), ErrBelowLink},
 	})
 }
 

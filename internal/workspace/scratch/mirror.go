@@ -130,10 +130,10 @@ func (m *Mirror) repair(e entry, folder *os.Root, name string, now stamp) error 
 	switch {
 	case e.mode.IsDir():
 		return folder.Mkdir(name, 0o755)
-	case e.tailored != nil && e.mode.IsRegular():
-		return create(folder, name, bytes.NewReader(e.tailored(m.Home)), 0o600)
-	case e.tailored != nil:
-		return folder.Symlink(string(e.tailored(m.Home)), name)
+	case e.generate != nil && e.mode.IsRegular():
+		return create(folder, name, bytes.NewReader(e.generate(m.Home)), 0o600)
+	case e.generate != nil:
+		return folder.Symlink(string(e.generate(m.Home)), name)
 	case !e.mode.IsRegular():
 		return folder.Symlink(e.from, name)
 	}

@@ -25,7 +25,7 @@ func (s *Snapshot) addRepository(rel, path string) {
 	}
 	folder := func(name string) { add(entry{path: name, mode: fs.ModeDir | 0o755}) }
 	write := func(name, content string) {
-		add(entry{path: name, mode: 0o644, tailored: func(string) []byte { return []byte(content) }})
+		add(entry{path: name, mode: 0o644, generate: func(string) []byte { return []byte(content) }})
 	}
 	folder(".")
 	// A linked work tree's own HEAD and index replace the main one's.

@@ -36,14 +36,14 @@ type entry struct {
 	from     string
 	mode     fs.FileMode
 	modified time.Time
-	// tailored, if set, gives a file's content or a link's target in place of from.
-	tailored func(home string) []byte
+	// generate, if set, gives a file's content or a link's target in place of from.
+	generate func(home string) []byte
 	// repository is set for git's own data.
 	repository bool
 }
 
-// A Tailored entry differs from mirror to mirror: it is made from the mirror's Home.
-type Tailored struct {
+// A Generated entry differs from mirror to mirror: it is made from the mirror's Home.
+type Generated struct {
 	Make func(home string) []byte
 	// Link says that Make gives a link's target, and not a file's content.
 	Link bool
@@ -130,13 +130,13 @@ func amongTestData(rel string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(name string) bool { return name == "testdata" || name == "fixtures" })
 }
 
-// Tailor has each mirror make its own of the entry at path, which is absolute.
-func (s *Snapshot) Tailor(path string, t Tailored) error {
+// Generate has each mirror make its own of the entry at path, which is absolute.
+func (s *Snapshot) Generate(path string, t Generated) error {
 	if !fspath.Within(s.root, path) {
 		return nil
 	}
 	rel, _ := filepath.Rel(s.root, path)
-	e := entry{path: rel, mode: 0o644, modified: s.entries[0].modified, tailored: t.Make}
+	e := entry{path: rel, mode: 0o644, modified: s.entries[0].modified, generate: t.Make}
 	if i, ok := s.index[rel]; ok {
 		e.modified = s.entries[i].modified
 	}

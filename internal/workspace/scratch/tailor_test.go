@@ -32,11 +32,11 @@ func TestEachMirrorTailorsItsOwnAndLinksInstalledPackages(t *testing.T) {
 		t.Errorf("holds %v, want %v", names, want)
 	}
 	itself := func(home string) []byte { return []byte(home) }
-	err = errors.Join(snapshot.Tailor(filepath.Join(root, "gate.sh"), Tailored{Make: itself}), snapshot.Tailor(filepath.Join(root, "env"), Tailored{Make: itself, Link: true}))
+	err = errors.Join(snapshot.Generate(filepath.Join(root, "gate.sh"), Generated{Make: itself}), snapshot.Generate(filepath.Join(root, "env"), Generated{Make: itself, Link: true}))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := snapshot.Tailor(filepath.Join(root, "node_modules/a/index.js"), Tailored{Make: itself}); !errors.Is(err, ErrBelowLink) {
+	if err := snapshot.Generate(filepath.Join(root, "node_modules/a/index.js"), Generated{Make: itself}); !errors.Is(err, ErrBelowLink) {
 		t.Errorf("tailoring through a link: %v", err)
 	}
 	for range 2 {

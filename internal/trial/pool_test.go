@@ -1,4 +1,4 @@
-package sweep
+package trial
 
 import (
 	"context"
@@ -12,24 +12,26 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Time in these tests is synctest's, so their sleeps take none.
+// These tests use synctest's fake clock, so their sleeps take no time.
 
-func TestLonersAreAlone(t *testing.T) {
+func newPool(workers int) *pool { return &NewExecutor(nil, "", workers).pool }
+
+func TestExclusiveTrialsRunAlone(t *testing.T) {
 	type visit struct {
-		loner      bool
+		exclusive  bool
 		wait, stay int
 
 		enter, leave int // in the order of all events
-		room         *room
+		worker       *Worker
 		toldAlone    bool
 	}
 	rapid.Check(t, func(rt *rapid.T) {
 		workers := rapid.IntRange(1, 4).Draw(rt, "workers")
 		visits := rapid.SliceOfN(rapid.Custom(func(rt *rapid.T) *visit {
-			return &visit{loner: rapid.Bool().Draw(rt, "loner"), wait: rapid.IntRange(0, 20).Draw(rt, "wait"), stay: rapid.IntRange(1, 5).Draw(rt, "stay")}
+			return &visit{exclusive: rapid.Bool().Draw(rt, "exclusive"), wait: rapid.IntRange(0, 20).Draw(rt, "wait"), stay: rapid.IntRange(1, 5).Draw(rt, "stay")}
 		}), 1, 20).Draw(rt, "visits")
 		synctest.Test(t, func(t *testing.T) {
-			r := newRooms(workers, "")
+			p := newPool(workers)
 			var mu sync.Mutex
 			events := 0
 			tick := func() int {
@@ -42,21 +44,21 @@ func TestLonersAreAlone(t *testing.T) {
 			for i, v := range visits {
 				all.Go(func() {
 					time.Sleep(time.Duration(v.wait))
-					v.room, _ = r.enter(t.Context(), v.loner, i)
+					v.worker, _ = p.acquire(t.Context(), v.exclusive, i)
 					v.enter = tick()
 					time.Sleep(time.Duration(v.stay))
 					v.leave = tick()
-					v.toldAlone = r.leave(v.room)
+					v.toldAlone = p.release(v.worker)
 				})
 			}
 			all.Wait()
 		})
 		for i, v := range visits {
-			if v.loner && !v.toldAlone {
-				rt.Fatalf("loner %d was told that it had company", i)
+			if v.exclusive && !v.toldAlone {
+				rt.Fatalf("exclusive visit %d was told that it was not alone", i)
 			}
 			for j, other := range visits {
-				if i != j && v.enter < other.leave && other.enter < v.leave && (v.toldAlone || v.room == other.room) {
+				if i != j && v.enter < other.leave && other.enter < v.leave && (v.toldAlone || v.worker == other.worker) {
 					rt.Fatalf("visit %d, %+v, overlapped %d", i, *v, j)
 				}
 			}
@@ -64,20 +66,20 @@ func TestLonersAreAlone(t *testing.T) {
 	})
 }
 
-func TestSharersGoFirstAndByPriority(t *testing.T) {
+func TestSharedTrialsGoFirstAndByPriority(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRooms(1, "")
-		held, _ := r.enter(t.Context(), false, 0)
+		p := newPool(1)
+		held, _ := p.acquire(t.Context(), false, 0)
 		var order []int
 		for _, priority := range []int{1, 4, -1, 3, 2, 6} {
 			go func() {
-				room, _ := r.enter(t.Context(), priority%2 != 0, priority)
+				worker, _ := p.acquire(t.Context(), priority%2 != 0, priority)
 				order = append(order, priority)
-				r.leave(room)
+				p.release(worker)
 			}()
 			synctest.Wait()
 		}
-		r.leave(held)
+		p.release(held)
 		synctest.Wait()
 		if want := []int{2, 4, 6, -1, 1, 3}; !slices.Equal(order, want) {
 			t.Errorf("got %v, want %v", order, want)
@@ -85,30 +87,30 @@ func TestSharersGoFirstAndByPriority(t *testing.T) {
 	})
 }
 
-func TestSharersFillTheRoomsAndNoMore(t *testing.T) {
+func TestSharedTrialsUseAllWorkersAndNoMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r, inside := newRooms(3, ""), make(chan *room, 4)
+		p, inside := newPool(3), make(chan *Worker, 4)
 		for range 4 {
 			go func() {
-				room, _ := r.enter(t.Context(), false, 0)
-				inside <- room
+				worker, _ := p.acquire(t.Context(), false, 0)
+				inside <- worker
 			}()
 		}
 		synctest.Wait()
 		if len(inside) != 3 {
 			t.Errorf("%d got in, want 3", len(inside))
 		}
-		if r.leave(<-inside) {
-			t.Error("a sharer was told that it was alone")
+		if p.release(<-inside) {
+			t.Error("a shared trial was told that it was alone")
 		}
 	})
 }
 
-func TestCancelledEntryFreesItsRoom(t *testing.T) {
-	r, cause := newRooms(1, ""), errors.New("stop")
+func TestACancelledWaitFreesItsWorker(t *testing.T) {
+	p, cause := newPool(1), errors.New("stop")
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(cause)
-	if room, err := r.enter(ctx, true, 0); room != nil || !errors.Is(err, cause) || len(r.free) != 1 {
-		t.Errorf("got room %v and error %v, with %d free", room, err, len(r.free))
+	if worker, err := p.acquire(ctx, true, 0); worker != nil || !errors.Is(err, cause) || len(p.free) != 1 {
+		t.Errorf("got worker %v and error %v, with %d free", worker, err, len(p.free))
 	}
 }

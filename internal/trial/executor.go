@@ -1,0 +1,156 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/naysay/naysay/internal/workspace"
+)
+
+// An Executor runs trials on a fixed number of workers. Its methods may be called from many goroutines.
+type Executor struct {
+	pool     pool
+	template *workspace.Template
+	dir      string
+	runs     atomic.Int64
+}
+
+// A Worker runs one trial at a time, in workspaces that no other worker uses.
+type Worker struct {
+	// Index tells the workers apart. It counts from 0.
+	Index int
+
+	executor *Executor
+	// mirrors has the woven mirror under true and the plain one under false. Each is made on first use.
+	mirrors map[bool]workspace.Workspace
+	// The pool sets these when it hands the worker out: the number of that
+	// turn, and whether all other workers were idle at that moment.
+	turn         int
+	startedAlone bool
+}
+
+// A Request is a trial, and how to schedule and place it. The executor fills in the trial's Workspace.
+type Request struct {
+	Trial
+	// Exclusive makes the trial run alone, so that no other can be the cause of its result.
+	Exclusive bool
+	// Priority orders the waiting trials, lowest first.
+	Priority int
+	// InPlace runs the trial in the project's own folder, and not in a mirror.
+	InPlace bool
+	// TempName names a temporary folder, which all trials that give this name share until
+	// [Executor.Discard] removes it. Without a name, the trial gets an empty folder of its own.
+	TempName string
+}
+
+// NewExecutor returns an executor with at least one worker. It keeps its
+// mirrors and temporary folders in dir, an empty folder in the template's Scratch.
+func NewExecutor(template *workspace.Template, dir string, workers int) *Executor {
+	x := &Executor{pool: pool{size: max(1, workers)}, template: template, dir: dir}
+	for i := range x.pool.size {
+		x.pool.free = append(x.pool.free, &Worker{Index: i, executor: x, mirrors: map[bool]workspace.Workspace{}})
+	}
+	return x
+}
+
+// Workers returns how many trials can run at once.
+func (x *Executor) Workers() int { return x.pool.size }
+
+// Runs returns how many trials have been started.
+func (x *Executor) Runs() int { return int(x.runs.Load()) }
+
+// CheckMirror returns an error if trials with this edit cannot have a mirror.
+func (x *Executor) CheckMirror(edit Edit) error { return x.template.CheckMirror(!edit.IsPlain()) }
+
+// Run waits for a worker and runs a trial on it. alone reports whether no
+// other trial ran at the same time, which a shared trial may also find.
+func (x *Executor) Run(ctx context.Context, s Suite, r Request) (outcome *Outcome, alone bool, err error) {
+	w, err := x.pool.acquire(ctx, r.Exclusive, r.Priority)
+	if err != nil {
+		return nil, false, err
+	}
+	outcome, err = w.Run(ctx, s, r)
+	return outcome, x.pool.release(w), err
+}
+
+// WithWorker waits for a worker as a shared trial does, and holds it while work
+// runs. It is for a series of trials, or for other work that needs a processor.
+func (x *Executor) WithWorker(ctx context.Context, priority int, work func(*Worker) error) error {
+	w, err := x.pool.acquire(ctx, false, priority)
+	if err != nil {
+		return err
+	}
+	defer x.pool.release(w)
+	return work(w)
+}
+
+// Discard removes a named temporary folder. What cannot be removed now goes when naysay exits.
+func (x *Executor) Discard(tempName string) {
+	_ = x.template.Scratch.Remove(filepath.Join(x.dir, tempName))
+}
+
+// Run runs a trial at once, in a freshly restored workspace. It ignores the request's Exclusive and Priority.
+func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err error) {
+	x := w.executor
+	if r.Workspace = x.template.InPlace(); !r.InPlace {
+		if r.Workspace, err = w.mirror(!r.Edit.IsPlain()); err != nil {
+			return nil, err
+		}
+	}
+	if r.TempName == "" {
+		r.TempName = "r" + strconv.Itoa(w.turn)
+		defer x.Discard(r.TempName)
+	}
+	r.TempDir = filepath.Join(x.dir, r.TempName)
+	if err := x.template.Scratch.MkdirAll(r.TempDir); err != nil {
+		return nil, err
+	}
+	x.runs.Add(1)
+	outcome, err := s.Run(ctx, r.Trial)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx) // an interrupted run looks red, but says nothing about the trial
+	}
+	return outcome, err
+}
+
+// mirror returns the worker's woven or plain mirror, restored.
+func (w *Worker) mirror(woven bool) (ws workspace.Workspace, err error) {
+	ws, made := w.mirrors[woven]
+	if !made {
+		name := fmt.Sprintf("w%d%c", w.Index, 'a'+len(w.mirrors))
+		if ws, err = w.executor.template.NewMirror(filepath.Join(w.executor.dir, name), woven); err != nil {
+			return ws, err
+		}
+		w.mirrors[woven] = ws
+	}
+	if err := ws.Restore(); err != nil {
+		return ws, fmt.Errorf("mirroring the subject: %w", err)
+	}
+	return ws, nil
+}
+
+// Each calls work for all items at once. If several calls fail, it returns the
+// error of the earliest item, so that the message does not depend on timing.
+// A failure therefore cancels only the calls for later items.
+func Each[T any](ctx context.Context, items []T, work func(context.Context, T) error) error {
+	errs := make([]error, len(items))
+	var group sync.WaitGroup
+	for i, item := range items {
+		own := ctx
+		later, cancel := context.WithCancel(own)
+		defer cancel()
+		ctx = later
+		group.Go(func() {
+			if errs[i] = work(own, item); errs[i] != nil {
+				cancel()
+			}
+		})
+	}
+	group.Wait()
+	return cmp.Or(errs...)
+}

@@ -1,0 +1,97 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/workspace/scratch"
+)
+
+// A Template is what workspaces are made from: a project, and the files that
+// differ in a mirror of it. It must be complete before the first mirror is made.
+type Template struct {
+	// Root is the folder that mirrors copy.
+	Root string
+	// Scratch holds all mirrors and temporary folders. If it lies within Root, it is not copied.
+	Scratch scratch.Dir
+	// Procs starts the processes of trials.
+	Procs *proc.Family
+	// Woven maps a path below Root to the file that a woven mirror has in its place.
+	Woven map[string]string
+	// PerWorkspace has the entries whose content depends on the workspace's Home,
+	// by their paths below Root. All mirrors get the links; only woven ones get the files.
+	PerWorkspace map[string]scratch.Generated
+
+	woven, plain listing
+
+	mu       sync.Mutex
+	lastEdit time.Time
+}
+
+// A listing is a snapshot of the project, taken when it is first needed.
+type listing struct {
+	once     sync.Once
+	snapshot *scratch.Snapshot
+	err      error
+}
+
+// InPlace returns a workspace that runs trials in the project's own folder.
+func (t *Template) InPlace() Workspace { return Workspace{Template: t} }
+
+// NewMirror returns a workspace with a woven or a plain mirror at dir, which
+// is an unused path in Scratch. The mirror is empty until the first Restore.
+func (t *Template) NewMirror(dir string, woven bool) (Workspace, error) {
+	snapshot, err := t.snapshot(woven)
+	if err != nil {
+		return Workspace{}, err
+	}
+	mirror, err := t.Scratch.Mirror(snapshot, dir)
+	if err != nil {
+		return Workspace{}, fmt.Errorf("mirroring the subject: %w", err)
+	}
+	return Workspace{Template: t, Mirror: mirror.Root, Home: mirror.Home, mirror: mirror}, nil
+}
+
+// CheckMirror returns an error if the project cannot be mirrored: it is too large, or not all of it can be read.
+func (t *Template) CheckMirror(woven bool) error {
+	_, err := t.snapshot(woven)
+	return err
+}
+
+func (t *Template) snapshot(woven bool) (*scratch.Snapshot, error) {
+	l, replaced := &t.plain, map[string]string(nil)
+	if woven {
+		l, replaced = &t.woven, t.Woven
+	}
+	l.once.Do(func() {
+		l.snapshot, l.err = scratch.Snap(t.Root, replaced, string(t.Scratch))
+		for path, entry := range t.PerWorkspace {
+			if l.err == nil && (woven || entry.Link) {
+				l.err = l.snapshot.Generate(path, entry)
+			}
+		}
+	})
+	if errors.Is(l.err, scratch.ErrTooLarge) {
+		return nil, mutant.Invalidf(mutant.ToolFailed, "these tests run in a copy of %s, which has over %d entries or %d MiB", t.Root, scratch.MaxEntries, scratch.MaxBytes>>20).
+			WithHint("sweep a fresh clone, or put a naysay.toml in a smaller folder that holds the code and its tests")
+	}
+	if l.err != nil {
+		return nil, fmt.Errorf("copying %s: %w", t.Root, l.err)
+	}
+	return l.snapshot, nil
+}
+
+// nextEditTime returns a modification time at least a second after the last one.
+// Caches of compiled code, such as Python's, recognise a source file by its size
+// and its time in seconds, so two edits that shared a second could be mixed up.
+func (t *Template) nextEditTime() time.Time {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lastEdit = slices.MaxFunc([]time.Time{t.lastEdit.Add(time.Second), time.Now()}, time.Time.Compare)
+	return t.lastEdit
+}
