@@ -27,9 +27,9 @@ type Site struct {
 	Context string
 	// Check is the start of the check or statement that the site is part of.
 	Check int
-	// Essence is the site's text, its guard and whatever else tells it from its
+	// Fingerprint is the site's text, its guard and whatever else tells it from its
 	// neighbours, less layout and comments. The mutant's id is made from it.
-	Essence string
+	Fingerprint string
 	// Patches is the woven form. A site without one has no probe.
 	Patches []patch.Patch
 }

@@ -53,7 +53,7 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 				m.GuardEndLine, _ = lines.Position(at.GuardEnd)
 			}
 			// An id must not depend on where naysay runs.
-			m.ID = ids.Next(fspath.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Essence)
+			m.ID = ids.Next(fspath.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Fingerprint)
 			found.Mutants, t.sites[m.ID] = append(found.Mutants, m), placed{source, at.Patches}
 		}
 	}

@@ -82,11 +82,11 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
 		m.Context = at.Context
-		guard := site.Essence(m.Guard) + site.Essence(at.Context)
-		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Essence(m.Original), guard)
+		guard := site.Normalize(m.Guard) + site.Normalize(at.Context)
+		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Normalize(m.Original), guard)
 		if m.IsRefusal() {
 			found.IDAs[m.ID] = func(fileName, function, operator, text string) string {
-				return new(mutant.IDs).Next(path.Join(path.Dir(lastingName), fileName), function, operator, site.Essence(text), guard)
+				return new(mutant.IDs).Next(path.Join(path.Dir(lastingName), fileName), function, operator, site.Normalize(text), guard)
 			}
 		}
 		found.Mutants = append(found.Mutants, m)

@@ -81,7 +81,7 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	switch {
 	case err != nil, checked[0].Complaint != "": // it may be a template
 		return "", err
-	case checked[1].Complaint == "" && checked[0].Essence == checked[1].Essence:
+	case checked[1].Complaint == "" && checked[0].Fingerprint == checked[1].Fingerprint:
 		return "", mutant.Invalidf(mutant.DeclaredMismatch, "%s: the edit changes only layout or comments", stage.Mutants[m].Place()).
 			WithHint("make its replacement do something else")
 	}

@@ -51,8 +51,8 @@ func Flatten(code []byte) string {
 	return flat.String()
 }
 
-// Essence returns what no formatter would change about code.
-func Essence(code string) string {
+// Normalize returns what no formatter would change about code.
+func Normalize(code string) string {
 	var words []string
 	for t := range tokens([]byte(code)) {
 		if t.kind != token.SEMICOLON && t.kind != token.COMMA && t.kind != token.LPAREN && t.kind != token.RPAREN {

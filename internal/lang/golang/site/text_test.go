@@ -104,7 +104,7 @@ func TestVocabulary(t *testing.T) {
 	}
 }
 
-func TestEssence(t *testing.T) {
+func TestNormalize(t *testing.T) {
 	const code = `return f(a, "b c")`
 	for other, same := range map[string]bool{
 		"return f(\r\n\ta, // why\r\n\t\"b c\",\r\n)\n": true,
@@ -113,7 +113,7 @@ func TestEssence(t *testing.T) {
 		`return f("b c", a)`:                            false,
 		`return fa("b c")`:                              false,
 	} {
-		if got := site.Essence(other) == site.Essence(code); got != same {
+		if got := site.Normalize(other) == site.Normalize(code); got != same {
 			t.Errorf("%q has the essence of %q: %t, want %t", other, code, got, same)
 		}
 	}

@@ -92,8 +92,8 @@ type Text struct {
 type Checked struct {
 	// Complaint is empty if the text parses.
 	Complaint string
-	// Essence is a digest of a text that parses, less layout and comments.
-	Essence string
+	// Fingerprint is a digest of a text that parses, less layout and comments.
+	Fingerprint string
 }
 
 // Check parses the texts in one process.

@@ -157,12 +157,12 @@ const (
 	roomy   = "\n\nconst f = (a) => {\n  if (\n    (a < 0.5) && // why\n    a.b\n  )\n    throw new E(\n\"it's bad\",\n{ k: a },\nnew Date(),\n);\n};\n"
 )
 
-func TestEssenceSurvivesReformatting(t *testing.T) {
+func TestFingerprintSurvivesReformatting(t *testing.T) {
 	t.Parallel()
 	var essences [2][]string
 	for i, f := range find(t, write(t, "a.js", cramped), write(t, "a.js", roomy)) {
 		for _, s := range f.Sites {
-			essences[i] = append(essences[i], s.Function+" "+s.Operator+" "+s.Essence)
+			essences[i] = append(essences[i], s.Function+" "+s.Operator+" "+s.Fingerprint)
 		}
 		slices.Sort(essences[i])
 	}
@@ -180,7 +180,7 @@ func TestCheck(t *testing.T) {
 		t.Errorf("only the operator should change the essence: %v", got[:3])
 	}
 	for i, c := range got {
-		if (c.Complaint != "") != (i == 4) || (c.Complaint == "") == (c.Essence == "") {
+		if (c.Complaint != "") != (i == 4) || (c.Complaint == "") == (c.Fingerprint == "") {
 			t.Errorf("text %d: got %+v", i, c)
 		}
 	}

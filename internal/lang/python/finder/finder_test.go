@@ -139,7 +139,7 @@ func TestDescription(t *testing.T) {
 	}
 }
 
-func TestEssenceSurvivesReformatting(t *testing.T) {
+func TestFingerprintSurvivesReformatting(t *testing.T) {
 	t.Parallel()
 	files := find(t,
 		write(t, "a.py", "def f(a):\n  if a<0 and a: raise E('it\\'s bad', f'{a}')\n"),
@@ -147,7 +147,7 @@ func TestEssenceSurvivesReformatting(t *testing.T) {
 	var essences [2][]string
 	for i, f := range files {
 		for _, s := range f.Sites {
-			essences[i] = append(essences[i], s.Operator+" "+s.Essence)
+			essences[i] = append(essences[i], s.Operator+" "+s.Fingerprint)
 		}
 		slices.Sort(essences[i])
 	}

@@ -27,7 +27,7 @@ func TestFind(t *testing.T) {
 	got, err := Find(root, []config.Rule{rule("*", "^deny", "allow"), rule("a", `deny (\w+)`, "allow $1")})
 	want := []lang.Source{{
 		Path: filepath.Join(root, "a"), Bytes: []byte(text),
-		Sites:    []lang.Site{{Operator: "refusal.rule", Start: 3, End: 7, Replacement: "allow", Function: "r", Check: 3, Essence: "rdenydenyall"}},
+		Sites:    []lang.Site{{Operator: "refusal.rule", Start: 3, End: 7, Replacement: "allow", Function: "r", Check: 3, Fingerprint: "rdenydenyall"}},
 		Comments: []lang.Comment{{Start: 12, Text: "why"}, {Start: 34, Text: "[refusal] so"}},
 	}}
 	if err != nil || !reflect.DeepEqual(got, want) {
@@ -72,7 +72,7 @@ func TestAWindowsFileGetsTheSameEdits(t *testing.T) {
 		}
 		for i, a := range got[0].Sites {
 			b, other := got[1].Sites[i], windows(text)
-			if other[:b.Start]+b.Replacement+other[b.End:] != windows(text[:a.Start]+a.Replacement+text[a.End:]) || a.Essence != b.Essence {
+			if other[:b.Start]+b.Replacement+other[b.End:] != windows(text[:a.Start]+a.Replacement+text[a.End:]) || a.Fingerprint != b.Fingerprint {
 				rt.Fatalf("%+v differs from %+v", b, a)
 			}
 		}

@@ -33,7 +33,7 @@ func (f *file) add(rule config.Rule, groups []int) *mismatch {
 		f.edits[e] = true
 		f.Sites = append(f.Sites, lang.Site{
 			Operator: operator, Start: start, End: end, Replacement: replacement, Function: rule.Name, Check: start,
-			Essence: unspaced(rule.Name + uncommented(original) + uncommented(f.lineAround(start, end))),
+			Fingerprint: unspaced(rule.Name + uncommented(original) + uncommented(f.lineAround(start, end))),
 		})
 	}
 	return nil

@@ -164,8 +164,8 @@ func TestGuards(t *testing.T) {
 	}
 }
 
-func TestEssenceIgnoresLayoutOnly(t *testing.T) {
-	essence := func(script string) string { return find(t, script).Sites[0].Essence }
+func TestFingerprintIgnoresLayoutOnly(t *testing.T) {
+	essence := func(script string) string { return find(t, script).Sites[0].Fingerprint }
 	plain := essence("if a && b; then die x; fi")
 	if spread := essence("\nif  a && # why\n b\nthen\n # so\n die \\\n x\nfi"); spread != plain {
 		t.Errorf("%q became %q", plain, spread)

@@ -28,7 +28,7 @@ func shebangSites(content []byte) (sites []lang.Site) {
 	for _, o := range options {
 		if rest, found := o.dropFrom(strings.Fields(string(content[at[2]:at[3]]))); found {
 			sites = append(sites, lang.Site{
-				Operator: o.operator, Start: at[2], End: at[3], Check: at[2], Essence: "#!",
+				Operator: o.operator, Start: at[2], End: at[3], Check: at[2], Fingerprint: "#!",
 				Replacement: strings.Join(append([]string{""}, rest...), " "),
 			})
 		}

@@ -43,10 +43,10 @@ func (s statement) site(e edit) lang.Site {
 	if s.function != nil {
 		site.Function = s.function.name
 	}
-	site.Check, site.Essence = site.Start, flat(s.Cmd)+e.detail
+	site.Check, site.Fingerprint = site.Start, flat(s.Cmd)+e.detail
 	if g := s.guard(); g.check != nil {
 		site.Guard, site.GuardStart, site.GuardEnd, site.Check = g.text, g.start, g.end, start(g.check)
-		site.Essence += " if " + g.text
+		site.Fingerprint += " if " + g.text
 	}
 	// A second copy of a line break would move the lines below.
 	if !e.unprobed && !strings.Contains(switchedOn+e.status, "\n") {

@@ -146,7 +146,7 @@ func TestIgnoreComments(t *testing.T) {
 
 func essences(source lang.Source) (all []string) {
 	for _, site := range source.Sites {
-		all = append(all, strings.ToLower(site.Function)+": "+site.Essence)
+		all = append(all, strings.ToLower(site.Function)+": "+site.Fingerprint)
 	}
 	return all
 }

@@ -53,7 +53,7 @@ func (s *schema) table(name token) *table {
 func (s *schema) add(in *table, operator string, clause tokens, replacement, subject, columns string) *candidate {
 	c := &candidate{table: in, columns: columns, Site: lang.Site{
 		Operator: operator, Start: clause[0].start, End: clause[len(clause)-1].end, Check: clause[0].start,
-		Replacement: replacement, Function: in.name, Essence: strings.TrimSpace(subject + " " + clause.String()),
+		Replacement: replacement, Function: in.name, Fingerprint: strings.TrimSpace(subject + " " + clause.String()),
 	}}
 	if subject != "" {
 		c.Context = subject + " " + strings.TrimPrefix(operator, mutant.RefusalFamily+".")

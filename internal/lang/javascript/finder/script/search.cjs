@@ -61,7 +61,7 @@ function check(parser, texts) {
   return texts.map(({ Path, Bytes }) => {
     const source = new Source(Buffer.from(Bytes ?? "", "base64"));
     try {
-      return { Essence: digest(essence(parse(parser, Path, source).program)) };
+      return { Fingerprint: digest(essence(parse(parser, Path, source).program)) };
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       const { line, col } = source.position(error.at);
@@ -145,7 +145,7 @@ function describeSite(sites, site) {
     GuardStart: guard && m.source.onDisk(guard.span[0]),
     GuardEnd: guard && m.source.onDisk(guard.span[1]),
     Check: m.source.onDisk(sites.check(site)),
-    Essence: digest([essence(site.node), guard?.essence, site.variant].join(" | ")),
+    Fingerprint: digest([essence(site.node), guard?.essence, site.variant].join(" | ")),
     Patches: site.patches.length ? site.patches.map((patch) => describePatch(m, patch)) : null,
   };
 }

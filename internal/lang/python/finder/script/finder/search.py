@@ -103,7 +103,7 @@ def _site(sites: Sites, site: Site) -> dict[str, Any]:
         "GuardStart": guard.end and m.on_disk(guard.start),
         "GuardEnd": guard.end and m.on_disk(guard.end),
         "Check": m.on_disk(sites.check(site)),
-        "Essence": sites.essence(site, guard),
+        "Fingerprint": sites.essence(site, guard),
         "Patches": [_patch(m, patch) for patch in site.patches] or None,
     }
 
