@@ -12,21 +12,18 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// baseline runs every suite twice with probes on: first the ordinary way, then
-// in a mirror or a fork, and taking a census. Those are used only for suites
-// that behave the same there.
+// baseline runs every suite twice with no mutant and with the probes recording. The first run is the
+// ordinary way. The second is in a mirror or a fork, and collects per-test results. Later trials use
+// mirrors and forks only if both runs behaved alike.
 func (e *engine) baseline(ctx context.Context) error {
 	if len(e.build.Suites) == 0 {
 		return mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").
 			WithHint("write a test; until then every refusal is untested")
 	}
 	for i, s := range e.build.Suites {
-		e.suites = append(e.suites, &suite{
-			Suite: s, traits: s.Traits(), index: i, loaded: map[string]bool{},
-			needs: map[int]selection{}, controls: map[string]func() (*mutant.Witness, error){}, lessons: map[int]func() error{},
-		})
+		e.suites = append(e.suites, &suite{Suite: s, traits: s.Traits(), index: i, loaded: map[string]bool{}, needs: map[int]selection{}})
 	}
-	first, census := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
+	first, counted := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
 	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
 		first[s.index], err = e.firstBaseline(ctx, s)
 		return err
@@ -34,45 +31,46 @@ func (e *engine) baseline(ctx context.Context) error {
 	if err != nil {
 		return e.failed("baseline", err)
 	}
-	// A tree that is too large, or that we cannot read whole, is not mirrored.
-	unmirrored := e.Executor.CheckMirror(trial.Woven)
+	// A project that is too large, or partly unreadable, cannot be mirrored.
+	noMirror := e.Executor.CheckMirror(trial.Woven)
 	err = trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
-		s.ordinary = unmirrored != nil || s.plain || e.Cold && s.traits.Forks
-		census[s.index], err = e.secondBaseline(ctx, s, first[s.index])
-		e.Executor.Discard(s.folder())
+		s.ordinary = noMirror != nil || s.plainOnly || e.Cold && s.traits.Forks
+		counted[s.index], err = e.secondBaseline(ctx, s, first[s.index])
+		e.Executor.Discard(s.tempName())
 		return err
 	})
 	if err != nil {
 		return e.failed("baseline", err)
 	}
-	return e.countTests(census)
+	return e.countTests(counted)
 }
 
-// baselineRun runs a whole suite with no mutant. All such runs of a suite share
-// a temporary folder, so that a test which counts its runs there is seen to.
+// baselineRun runs a whole suite with no mutant. A suite's baseline runs share one temporary folder,
+// so that a test which is affected by what an earlier run left there shows up as flaky.
 func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*trial.Outcome, error) {
-	r.folder, r.priority, r.Record = s.folder(), s.index, r.Edit == trial.Woven
+	r.tempName, r.priority, r.Record = s.tempName(), s.index, r.Edit == trial.Woven
 	result, err := e.try(ctx, s, r)
 	return result.Outcome, err
 }
 
-// firstBaseline returns a green run made the ordinary way.
+// firstBaseline runs a suite the ordinary way, and returns a green run. If the suite is green only
+// without the weave, it is marked plainOnly.
 func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, error) {
 	first, err := e.baselineRun(ctx, s, request{ordinary: true})
 	if err != nil || !first.Red() {
 		return first, err
 	}
-	again, err := e.baselineRun(ctx, s, request{ordinary: true, alone: true})
+	again, err := e.baselineRun(ctx, s, request{ordinary: true, exclusive: true})
 	if err != nil {
 		return nil, err
 	}
 	if !again.Red() {
 		return nil, flakyBaseline(first.Witness)
 	}
-	// Is it the tests, or our weave? A test may count allocations, say.
+	// It was red twice. Find out whether the weave is the cause, as it is for a test that counts allocations.
 	var plain *trial.Outcome
 	for run := range 2 {
-		plain, err = e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain}, ordinary: true, alone: true})
+		plain, err = e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain}, ordinary: true, exclusive: true})
 		switch {
 		case err != nil:
 			return nil, err
@@ -82,20 +80,21 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, e
 			return nil, flakyBaseline(plain.Witness)
 		}
 	}
-	s.plain, s.blind = true, first.Witness.Kind != mutant.Assertion || len(first.Loaded) == 0
-	// The red run says what fired, but it may have ended early, so not how long the tests take.
+	s.plainOnly, s.noProbes = true, first.Witness.Kind != mutant.Assertion || len(first.Loaded) == 0
+	// The red runs show what fires, but may have ended early, so the times are taken from the plain runs.
 	s.learnTests(first)
 	s.learnFiring(first, again)
 	return plain, nil
 }
 
-// secondBaseline returns the run that took the census.
+// secondBaseline runs a suite the way later trials will, and marks it ordinary if it behaves
+// differently. It returns a run that has per-test results.
 func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outcome) (*trial.Outcome, error) {
-	if !s.plain {
+	if !s.plainOnly {
 		s.learnTests(first)
 	}
-	census := request{Trial: trial.Trial{Edit: s.edit(), PerTestResults: true}}
-	second, err := e.baselineRun(ctx, s, census)
+	counting := request{Trial: trial.Trial{Edit: s.edit(), PerTestResults: true}}
+	second, err := e.baselineRun(ctx, s, counting)
 	if err != nil {
 		return nil, err
 	}
@@ -110,11 +109,11 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 		}
 		return second, nil
 	}
-	// The red is excused only if the mirror or the census is shown to cause
-	// it: green twice more the ordinary way, and then red again this way.
-	census.alone = true
-	ordinary := request{Trial: trial.Trial{Edit: s.edit()}, ordinary: true, alone: true}
-	for _, r := range []request{ordinary, ordinary, census} {
+	// Either the suite is flaky, or it cannot bear the mirror or the collecting of per-test results.
+	// It is the latter only if two more ordinary runs are green, and another like this one is red.
+	counting.exclusive = true
+	ordinary := request{Trial: trial.Trial{Edit: s.edit()}, ordinary: true, exclusive: true}
+	for _, r := range []request{ordinary, ordinary, counting} {
 		run, err := e.baselineRun(ctx, s, r)
 		if err != nil {
 			return nil, err
@@ -127,7 +126,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 		}
 	}
 	s.ordinary = true
-	second, err = e.baselineRun(ctx, s, census)
+	second, err = e.baselineRun(ctx, s, counting)
 	s.learnCosts(first)
 	if err == nil {
 		err = e.tryPlainMirror(ctx, s, second)
@@ -135,8 +134,8 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 	return second, err
 }
 
-// covers reports whether a run in a mirror did all that the ordinary run did.
-// A test that finds no file outside the tree may pass by doing less.
+// covers reports whether a run in a mirror fired all that the ordinary run did, and skipped the same
+// tests. A test that misses a file outside the project may pass in a mirror by doing less.
 func covers(mirrored, ordinary *trial.Outcome) bool {
 	for m := range ordinary.Hits {
 		if mirrored.Hits[m] == 0 {
@@ -144,7 +143,7 @@ func covers(mirrored, ordinary *trial.Outcome) bool {
 		}
 	}
 	return slices.EqualFunc(mirrored.Tests, ordinary.Tests, func(a, b trial.Test) bool {
-		// That another test still fires it is not enough: this may be the one that notices.
+		// Compare test by test. This may be the only one of those that fire the mutant which would catch it.
 		for m := range b.Hits {
 			if a.Hits[m] == 0 && mirrored.Outside[m] == 0 {
 				return false
@@ -156,26 +155,29 @@ func covers(mirrored, ordinary *trial.Outcome) bool {
 
 func redBaseline(run *trial.Outcome) error {
 	w := run.Witness
-	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", culprit(w), cmp.Or(run.Fault, wentRed[w.Kind])).
+	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", witnessName(w), cmp.Or(run.Fault, wentRed[w.Kind])).
 		WithHint("%s", cmp.Or(run.Hint, "fix it"+orSkip(w))).WithOutput(w.Output)
 }
 
 func flakyBaseline(w *mutant.Witness) error {
-	return mutant.Invalidf(mutant.BaselineFlaky, "%s %s in some runs and passes in others, with no mutant", culprit(w), wentRed[w.Kind]).
+	return mutant.Invalidf(mutant.BaselineFlaky, "%s %s in some runs and passes in others, with no mutant", witnessName(w), wentRed[w.Kind]).
 		WithHint("fix it%s; if packages share a port or a database, pass -j 1", orSkip(w)).WithOutput(w.Output)
 }
 
+// wentRed has the words for each way of failing.
 var wentRed = map[mutant.Failure]string{
 	mutant.Assertion: "fails", mutant.Crash: "crashes", mutant.Hang: "runs out of time", mutant.Memory: "runs out of memory",
 }
 
-func culprit(w *mutant.Witness) string {
+// witnessName names a witness in a message.
+func witnessName(w *mutant.Witness) string {
 	if w.Test == "" {
 		return w.Suite
 	}
 	return fmt.Sprintf("%s (in %s)", strings.ReplaceAll(w.Test, "\n", `\n`), w.Suite)
 }
 
+// orSkip returns the end of a hint that offers to skip the witness, or "" if it is not a named test.
 func orSkip(w *mutant.Witness) string {
 	top := w.TopLevel()
 	if top == "" {

@@ -13,11 +13,13 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
+// passed records a control as passed.
 func (e *engine) passed(control, format string, args ...any) {
 	e.report.Controls = append(e.report.Controls, mutant.Control{Name: control, Passed: true, Detail: fmt.Sprintf(format, args...)})
 }
 
-// failed records a control as failed, unless err only says that it was cut short.
+// failed records a control as failed and returns err. It records nothing if err is an interruption or
+// a system error, since those say nothing about the control.
 func (e *engine) failed(control string, err error) error {
 	invalid, ok := errors.AsType[*mutant.Invalid](err)
 	if !ok || invalid.Reason == mutant.Interrupted || invalid.Reason == mutant.BudgetSpent {
@@ -32,11 +34,12 @@ func (e *engine) failed(control string, err error) error {
 	return err
 }
 
-// controlLoaded keeps "the probes are dead" from being reported as "nothing fired".
+// controlLoaded checks that the tests ran the woven code. If they did not, no probe could fire, and
+// every mutant would wrongly be reported as unfired.
 func (e *engine) controlLoaded() error {
 	const name = "code-loaded"
-	for _, vouch := range e.build.LoadChecks {
-		if err := vouch(); err != nil {
+	for _, check := range e.build.LoadChecks {
+		if err := check(); err != nil {
 			return e.failed(name, err)
 		}
 	}
@@ -46,11 +49,11 @@ func (e *engine) controlLoaded() error {
 			languages[m.Language] = true
 		}
 	}
-	// Where there is no probe to trust, controlUnprobed stands in.
-	blind := func(s *suite) bool { return s.blind }
+	// Suites whose probes cannot be trusted are left to controlUnprobed.
+	noProbes := func(s *suite) bool { return s.noProbes }
 	loads := func(s *suite) bool { return len(s.loaded) > 0 }
 	for _, language := range slices.Sorted(maps.Keys(languages)) {
-		if !slices.ContainsFunc(e.suites, func(s *suite) bool { return s.loaded[language] || s.blind }) {
+		if !slices.ContainsFunc(e.suites, func(s *suite) bool { return s.loaded[language] || s.noProbes }) {
 			return e.failed(name, mutant.Invalidf(mutant.CodeNotLoaded, "the tests ran, but none loaded any of the %s in scope", strings.TrimSpace(language+" code")).
 				WithHint("check the patterns and build tags, and that a test imports, builds or runs this code by a path within the project; --lang leaves a language out"))
 		}
@@ -58,7 +61,7 @@ func (e *engine) controlLoaded() error {
 	detail := "the tests loaded the woven code"
 	for _, d := range e.detectors() {
 		switch {
-		case len(languages) == 0, slices.ContainsFunc(d.suites, loads), slices.ContainsFunc(d.suites, blind):
+		case len(languages) == 0, slices.ContainsFunc(d.suites, loads), slices.ContainsFunc(d.suites, noProbes):
 		case e.build.Whole && !slices.Contains(e.build.Woven, false):
 			return e.failed(name, mutant.Invalidf(mutant.CodeNotLoaded, "the detector %q ran, but loaded none of the code in scope", d.name).
 				WithHint("its command must run the project's own files, by relative paths; for Go, give build and {bin}"))
@@ -72,14 +75,15 @@ func (e *engine) controlLoaded() error {
 	return nil
 }
 
-// crashTries is the number of sites at which to force a crash. One is not
-// enough, since a crash in a child that was expected to fail stays green.
+// crashTries is the most sites at which to force a crash. One is not enough: a test that expects a
+// child process to fail stays green when that child crashes.
 const crashTries = 8
 
+// byAKill starts the detail of a can-go-red control that needed no forced crash.
 const byAKill = "a confirmed kill shows that "
 
-// controlRed shows that each detector can go red at all. A run that naysay
-// itself stopped at a limit does not show that.
+// controlRed shows that each detector is able to go red, by a confirmed kill or else by a forced
+// crash. A run that naysay itself stopped at a limit does not count.
 func (e *engine) controlRed(ctx context.Context) error {
 	const name = "can-go-red"
 	var proofs []string
@@ -93,7 +97,7 @@ func (e *engine) controlRed(ctx context.Context) error {
 			proofs = append(proofs, byAKill+subject+" can go red")
 			continue
 		}
-		// naysay cannot crash a command that runs no woven code. It has been credited with nothing.
+		// A command that runs no woven code cannot be made to crash. It has no kills, so no verdict depends on it.
 		if s := d.suites[0]; (s.traits.Opaque || s.traits.Fixtures) && len(s.loaded) == 0 {
 			continue
 		}
@@ -113,7 +117,8 @@ func (e *engine) controlRed(ctx context.Context) error {
 	return nil
 }
 
-// crash reports whether a forced crash turns a detector red.
+// crash reports whether a forced crash turns a detector red. It tries a spread of the sites that fire,
+// and lastly the start of the first test.
 func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 	var fired []int
 	for _, s := range d.suites {
@@ -133,7 +138,7 @@ func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 					continue
 				}
 			}
-			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: crash, Edit: trial.WovenCrash}, selection: s.complete(tests), alone: true})
+			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: crash, Edit: trial.WovenCrash}, selection: s.complete(tests), exclusive: true})
 			if err != nil || run.Red() && !run.Stopped() && (crash == nil || run.Hits[crash[0]] > 0) {
 				return true, err
 			}
@@ -145,10 +150,12 @@ func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 // controlOrder is the order in which controls are reported.
 var controlOrder = []string{"baseline", "code-loaded", "can-go-red", "file-matters", harmlessControl, StillGreen}
 
-// JoinControls returns those of one sweep, given those of its parts, which have all passed.
+// JoinControls merges the passed controls of a sweep's parts, such as its shards, into one of each
+// name, in the order of the report.
 func JoinControls(all []mutant.Control) []mutant.Control {
 	all = append([]mutant.Control{}, all...)
-	// A sweep forces a crash only where it has no kill, and the longest account covers most tests.
+	// Of several with one name, prefer a proof by a kill to a forced crash, as an unsharded sweep
+	// would. After that prefer the longest detail, which covers the most tests.
 	slices.SortStableFunc(all, func(a, b mutant.Control) int {
 		return cmp.Or(slices.Index(controlOrder, a.Name)-slices.Index(controlOrder, b.Name), strings.Compare(a.Name, b.Name),
 			strings.Count(b.Detail, byAKill)-strings.Count(a.Detail, byAKill), len(b.Detail)-len(a.Detail))

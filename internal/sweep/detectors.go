@@ -10,8 +10,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A detector is the suites that go by one name. Each is taken to its end
-// before the next, so the first that can catch a mutant gets the credit.
+// A detector is the suites that share a detector's name. Each detector finishes before the next
+// begins, so a kill is credited to the first one that can make it.
 type detector struct {
 	name   string
 	suites []*suite
@@ -29,29 +29,29 @@ func (e *engine) detectors() (all []detector) {
 
 // detect runs the detectors in their order.
 func (e *engine) detect(ctx context.Context) error {
-	e.trails = map[int]*trail{}
+	e.byMutant = map[int][]*candidate{}
 	for i, m := range e.mutants {
 		if m.Status == "" {
-			e.trails[i] = &trail{}
+			e.byMutant[i] = nil
 		}
 	}
-	// All are planned first, so that progress has its total.
+	// Plan for all detectors first, so that the progress display knows the total.
 	detectors := e.detectors()
 	plans := make([][]*candidate, len(detectors))
 	for i, d := range detectors {
 		plans[i] = e.plan(d)
 		e.total += len(plans[i])
 	}
-	for i, t := range e.trails {
-		e.mutants[i].Verdict = t.verdict()
+	for i, candidates := range e.byMutant {
+		e.mutants[i].Verdict = combinedVerdict(candidates)
 	}
 	for i, d := range detectors {
 		open := slices.DeleteFunc(plans[i], func(c *candidate) bool {
 			status := e.mutants[c.index].Status
-			if c.spared = status == mutant.Unviable || status.For() && !e.EachDetector; c.spared {
+			if c.skipped = status == mutant.Unviable || status.For() && !e.EachDetector; c.skipped {
 				e.advance(1, 1)
 			}
-			return c.spared
+			return c.skipped
 		})
 		e.candidates = append(e.candidates, open...)
 		for _, batch := range e.batches(open) {
@@ -62,24 +62,23 @@ func (e *engine) detect(ctx context.Context) error {
 		if err := e.recheck(ctx, open); err != nil {
 			return err
 		}
-		if err := e.credit(ctx, d, open); err != nil {
+		if err := e.measureDetector(ctx, d, open); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// revive gives the later detectors their turn at mutants whose kill the closing control took back.
-func (e *engine) revive(ctx context.Context) error {
+// resumeSkipped runs the candidates that were skipped because an earlier detector had caught their
+// mutant, if that kill has since been taken back.
+func (e *engine) resumeSkipped(ctx context.Context) error {
 	for i := range e.mutants {
-		if t := e.trails[i]; t != nil {
-			for _, c := range t.candidates {
-				if c.spared && e.mutants[i].Status == "" {
-					c.spared, e.candidates = false, append(e.candidates, c)
-					e.advance(-1, -1)
-					if err := e.judge(ctx, []*candidate{c}); err != nil {
-						return err
-					}
+		for _, c := range e.byMutant[i] {
+			if c.skipped && e.mutants[i].Status == "" {
+				c.skipped, e.candidates = false, append(e.candidates, c)
+				e.advance(-1, -1)
+				if err := e.judge(ctx, []*candidate{c}); err != nil {
+					return err
 				}
 			}
 		}
@@ -87,8 +86,9 @@ func (e *engine) revive(ctx context.Context) error {
 	return nil
 }
 
-// credit records a detector, and under EachDetector what it does by itself.
-func (e *engine) credit(ctx context.Context, d detector, judged []*candidate) error {
+// measureDetector records, under EachDetector, how many mutants a detector catches by itself, and
+// which of its fixtures catch any.
+func (e *engine) measureDetector(ctx context.Context, d detector, judged []*candidate) error {
 	record := &e.report.Detectors[slices.IndexFunc(e.report.Detectors, func(r mutant.Detector) bool { return r.Name == d.name })]
 	if !e.EachDetector {
 		return nil
@@ -100,35 +100,35 @@ func (e *engine) credit(ctx context.Context, d detector, judged []*candidate) er
 		return nil
 	}
 	record.Fixtures = make([]mutant.Fixture, len(s.tests))
-	searches, ctx := errgroup.WithContext(ctx)
+	checks, ctx := errgroup.WithContext(ctx)
 	for i, test := range s.tests {
 		record.Fixtures[i].Path = test.Name
-		searches.Go(func() (err error) {
-			record.Fixtures[i].Flips, err = e.flips(ctx, s, i, kills)
+		checks.Go(func() (err error) {
+			record.Fixtures[i].Flips, err = e.fixtureCatches(ctx, s, i, kills)
 			return err
 		})
 	}
-	return searches.Wait()
+	return checks.Wait()
 }
 
-// flips reports whether one fixture catches any mutant. A hunt stops at its
-// first witness, so the other fixtures have yet to be asked.
-func (e *engine) flips(ctx context.Context, s *suite, fixture int, kills []*candidate) (bool, error) {
+// fixtureCatches reports whether a fixture catches any of the killed mutants. The search for a kill
+// stops at its first witness, so the other fixtures may not have been tried yet.
+func (e *engine) fixtureCatches(ctx context.Context, s *suite, fixture int, kills []*candidate) (bool, error) {
 	if slices.ContainsFunc(kills, func(c *candidate) bool { return c.Witness.TopLevel() == s.tests[fixture].Name }) {
 		return true, nil
 	}
 	for _, c := range kills {
-		l := c.kill.leg
-		if l.edit == trial.Woven && !s.firing[c.index].has(fixture) {
+		search := c.kill.suiteSearch
+		if search.edit == trial.Woven && !s.firing[c.index].has(fixture) {
 			continue
 		}
 		reds := 0
-		for _, alone := range []bool{false, true} {
-			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: []int{c.index}, Edit: l.edit}, selection: selection{fixture}, alone: alone})
+		for _, exclusive := range []bool{false, true} {
+			run, err := e.try(ctx, s, request{Trial: trial.Trial{Mutants: []int{c.index}, Edit: search.edit}, selection: selection{fixture}, exclusive: exclusive})
 			if err != nil {
 				return false, err
 			}
-			if !l.killed(run) {
+			if !search.killed(run) {
 				break
 			}
 			reds++

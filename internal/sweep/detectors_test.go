@@ -17,7 +17,7 @@ import (
 
 func testsThenCorpus() *subject {
 	return &subject{mutants: 5, suites: []*suite{
-		{detector: "unit", tests: []test{catches(0), fires(1, 2), dear}},
+		{detector: "unit", tests: []test{catches(0), fires(1, 2), slow}},
 		// Cheaper than the tests, and still second. Test1 catches nothing that Test0 does not catch first.
 		{detector: "corpus", traits: trial.Traits{Fixtures: true}, tests: []test{catches(0, 1), catches(1), fires(2, 3)}},
 	}}
@@ -56,7 +56,7 @@ func TestTheFirstDetectorToGoRedGetsTheCredit(t *testing.T) {
 
 func TestAKillThatNeedsTheWholeSuiteStillComesFirst(t *testing.T) {
 	s := &subject{mutants: 1, suites: []*suite{
-		{detector: "unit", tests: []test{when(0, sets("spoilt")), dear, does(func(p *process) { p.failIf(p.state["spoilt"]) })}},
+		{detector: "unit", tests: []test{when(0, sets("spoilt")), slow, does(func(p *process) { p.failIf(p.state["spoilt"]) })}},
 		{detector: "corpus", tests: []test{catches(0)}},
 	}}
 	if r := s.sweep(t, settings{}); r.err != nil || !slices.Equal(r.credits(), []string{"unit"}) {
@@ -64,17 +64,17 @@ func TestAKillThatNeedsTheWholeSuiteStillComesFirst(t *testing.T) {
 	}
 }
 
-func TestOneDetectorDoesNotVouchForAnother(t *testing.T) {
+func TestEachDetectorMustPassTheControlsItself(t *testing.T) {
 	for name, c := range map[string]struct {
-		spoil  func(*subject)
+		change func(*subject)
 		reason mutant.Reason
 		detail string
 	}{
-		"deaf":     {func(s *subject) { s.suites[1].deaf = true }, mutant.ControlFailed, "corpus stayed green"},
-		"unloaded": {func(s *subject) { s.suites[1].unloaded, s.whole = true, true }, mutant.CodeNotLoaded, `"corpus" ran, but loaded none`},
-		"empty":    {func(s *subject) { s.suites[0].tests = nil }, mutant.NoTests, "no test passed"},
+		"drops its exit status": {func(s *subject) { s.suites[1].dropsExitStatus = true }, mutant.ControlFailed, "corpus stayed green"},
+		"unloaded":              {func(s *subject) { s.suites[1].unloaded, s.whole = true, true }, mutant.CodeNotLoaded, `"corpus" ran, but loaded none`},
+		"empty":                 {func(s *subject) { s.suites[0].tests = nil }, mutant.NoTests, "no test passed"},
 	} {
-		r := testsThenCorpus().with(c.spoil).sweep(t, settings{})
+		r := testsThenCorpus().with(c.change).sweep(t, settings{})
 		if invalid, ok := errors.AsType[*mutant.Invalid](r.err); !ok || invalid.Reason != c.reason || !strings.Contains(invalid.Detail, c.detail) {
 			t.Errorf("%s: %v", name, r.err)
 		}

@@ -10,7 +10,7 @@ import (
 
 func opaque(s *subject) { s.suites[0].traits.Opaque = true }
 
-// floor fails if mutant m leaves code unreached, or if code is added.
+// floor simulates a coverage floor. It fails if mutant m is on, or if unreached code is added.
 func floor(m int) test {
 	return does(func(p *process) { p.failIf(p.fire(m) || p.Edit == trial.Padded) })
 }
@@ -22,7 +22,7 @@ func linter(m int) test {
 	})
 }
 
-// reports catches a mutant behind a command, whose runner says that a test failed.
+// reports catches a mutant, and has the command's test runner report a failed test.
 func reports(m int) test {
 	return when(m, func(p *process) {
 		p.out.TestFailed = true

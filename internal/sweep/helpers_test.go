@@ -29,11 +29,12 @@ const (
 	forever = 24 * time.Hour
 )
 
-// dear keeps the whole suite from being so cheap that every trial runs it.
-var dear = test{cost: time.Second}
+// slow is a test that makes the whole suite too slow to be run for every trial, so that selections are used.
+var slow = test{cost: time.Second}
 
 func does(body func(*process)) test { return test{body: body} }
 
+// fires is a test that reaches some mutants and passes regardless.
 func fires(mutants ...int) test {
 	return does(func(p *process) {
 		for _, m := range mutants {
@@ -42,6 +43,7 @@ func fires(mutants ...int) test {
 	})
 }
 
+// catches is a test that fails if one of some mutants is on.
 func catches(mutants ...int) test {
 	return does(func(p *process) {
 		for _, m := range mutants {
@@ -86,7 +88,7 @@ type settings struct {
 	Workers int
 }
 
-// A swept is all that a sweep of a subject gave.
+// A swept is everything that a sweep returned or reported.
 type swept struct {
 	sweep.Report
 	runs    int
@@ -125,7 +127,7 @@ func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options settings
 	}
 	dir := t.TempDir()
 	options.Executor = trial.NewExecutor(&workspace.Template{Root: s.root, Scratch: scratch.Dir(dir)}, dir, options.Workers)
-	s.met, s.trials, options.Progress = sync.NewCond(&s.mu), nil, r
+	s.allArrived, s.trials, options.Progress = sync.NewCond(&s.mu), nil, r
 	if r.Report, r.err = sweep.Run(ctx, s, r.mutants, options.Options); r.err == nil {
 		r.score, _, r.err = sweep.Score(r.mutants, sweep.Gate{MinScore: 1})
 	}
@@ -172,7 +174,7 @@ func (r *swept) wantRefusal(t *testing.T, reason mutant.Reason, control, detail 
 	}
 }
 
-// count is the number of trials of which is holds.
+// count returns the number of trials for which is returns true.
 func (s *subject) count(is func(trial.Trial) bool) (n int) {
 	for _, tr := range s.trials {
 		if is(tr) {

@@ -8,105 +8,108 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// confirmKill decides what a first red means. A kill needs two reds in which
-// the mutant fired, one of which no other trial can have caused, of tests that
-// are green without the mutant.
-func (e *engine) confirmKill(ctx context.Context, l *leg, tests selection, first result) error {
-	if err := e.controlPlain(ctx, l); err != nil {
+// confirmKill decides what a first red means. A kill needs two reds in which the mutant fired, one of
+// them free of collisions, from a selection that is green without the mutant.
+func (e *engine) confirmKill(ctx context.Context, search *suiteSearch, tests selection, first result) error {
+	if err := e.controlPlain(ctx, search); err != nil {
 		return err
 	}
-	l.redWhole = tests == nil
-	// Usually the witness repeats by itself, which is quickest.
-	if narrow, ok := l.narrow(tests, first); ok {
-		against, err := e.control(ctx, l.suite, narrow)
+	search.failedWhole = tests == nil
+	// First try the witness by itself, which is quickest and usually enough.
+	if narrow, ok := search.narrow(tests, first); ok {
+		against, err := e.control(ctx, search.suite, narrow)
 		if err != nil {
 			return err
 		}
 		if against == nil {
-			if caught, _, err := e.repeat(ctx, l, narrow, first); caught || err != nil {
+			if caught, _, err := e.repeat(ctx, search, narrow, first); caught || err != nil {
 				return err
 			}
 		}
 	}
-	against, err := e.control(ctx, l.suite, tests)
+	against, err := e.control(ctx, search.suite, tests)
 	if err != nil {
 		return err
 	}
 	if against != nil {
-		return e.widen(ctx, l, tests, against)
+		return e.widen(ctx, search, tests, against)
 	}
-	caught, second, err := e.repeat(ctx, l, tests, first)
+	caught, second, err := e.repeat(ctx, search, tests, first)
 	if caught || err != nil {
 		return err
 	}
-	return e.settle(ctx, l, tests, first, second)
+	return e.resolveUnrepeated(ctx, search, tests, first, second)
 }
 
-// narrow returns the least selection that holds the witness, if that saves
-// anything. A whole suite that costs next to nothing is simply run again.
-func (l *leg) narrow(tests selection, first result) (selection, bool) {
-	test, ok := l.testOf(first.Witness)
-	if !ok || l.edit == trial.Plain || l.thorough || tests == nil && l.cost(nil) <= l.overhead+trifle/4 {
+// narrow returns the smallest selection that holds the witness, and whether it is worth running in
+// place of tests. It is not if the whole suite takes almost no time.
+func (search *suiteSearch) narrow(tests selection, first result) (selection, bool) {
+	test, ok := search.testOf(first.Witness)
+	if !ok || search.edit == trial.Plain || search.wholeOnly || tests == nil && search.cost(nil) <= search.overhead+negligible/4 {
 		return nil, false
 	}
-	narrow := l.complete(selection{test})
+	narrow := search.complete(selection{test})
 	return narrow, !narrow.equal(tests)
 }
 
-// repeatAlone runs a selection alone, and records the kill if that bears out the first red.
-func (e *engine) repeatAlone(ctx context.Context, l *leg, tests selection, first result) (bool, result, error) {
-	// A hang or a hog has outlasted a full limit already. This run only has to
-	// show that no other trial was the cause.
-	second, err := e.tryMutant(ctx, l, request{selection: tests, alone: true, hasty: first.Stopped()})
-	if err == nil && first.Hung() && second.Hung() && !first.alone && l.queues.Load() {
-		// Where trials wait for each other, a slow mutant would hang both times.
-		second, err = e.tryMutant(ctx, l, request{selection: tests, alone: true})
+// repeatAlone runs a selection again in an exclusive trial, and records the kill if the result confirms the first red.
+func (e *engine) repeatAlone(ctx context.Context, search *suiteSearch, tests selection, first result) (bool, result, error) {
+	// If the first run was stopped, it has passed the full limit already. This one only has to show
+	// that no other trial was the cause, so the short limit will do.
+	second, err := e.tryMutant(ctx, search, request{selection: tests, exclusive: true, shortLimit: first.Stopped()})
+	if err == nil && first.Hung() && second.Hung() && !first.alone && search.trialsWait.Load() {
+		// This suite's trials wait for each other. A mutant that is merely slow could have passed the
+		// full limit by waiting, and the short one by being slow. Give it the full limit alone.
+		second, err = e.tryMutant(ctx, search, request{selection: tests, exclusive: true})
 	}
 	if err != nil {
 		return false, second, err
 	}
-	e.noteQueue(l, tests, first, second)
-	if !l.killed(first) || !l.killed(second) {
+	e.noteWaiting(search, tests, first, second)
+	if !search.killed(first) || !search.killed(second) {
 		if !second.Red() && tests.equal(first.tests) {
-			l.doubt(first.Witness)
+			search.markUnrepeated(first.Witness)
 		}
 		return false, second, nil
 	}
-	e.catch(l, tests, second)
+	e.recordKill(search, tests, second)
 	return true, second, nil
 }
 
-// noteQueue looks for a hang that was only a wait: for a lock, say, that another trial held.
-func (e *engine) noteQueue(l *leg, tests selection, before, after result) {
-	if before.Hung() && !before.alone && !after.Hung() && after.Elapsed <= e.limits(l.suite, tests, true).Time {
-		l.queues.Store(true)
+// noteWaiting detects that a suite's trials wait for each other, as for a lock: a run hung beside
+// other trials, and the next one finished in the normal time.
+func (e *engine) noteWaiting(search *suiteSearch, tests selection, before, after result) {
+	if before.Hung() && !before.alone && !after.Hung() && after.Elapsed <= e.limits(search.suite, tests, true).Time {
+		search.trialsWait.Store(true)
 	}
 }
 
-func (l *leg) killed(run result) bool { return run.Red() && l.fires(run) }
+// killed reports whether a run was red and fired the search's mutant.
+func (search *suiteSearch) killed(run result) bool { return run.Red() && search.fires(run) }
 
-func (e *engine) catch(l *leg, tests selection, run result) {
+// recordKill gives the candidate the verdict of a confirmed red run.
+func (e *engine) recordKill(search *suiteSearch, tests selection, run result) {
 	status := mutant.Timeout
 	if !run.Stopped() {
 		status = mutant.Caught
-		e.caught.Store(l.Detector(), true)
+		e.caught.Store(search.Detector(), true)
 	}
-	l.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
-	l.candidate.kill = &kill{leg: l, tests: tests, testFailed: run.TestFailed}
+	search.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
+	search.candidate.kill = &kill{suiteSearch: search, tests: tests, testFailed: run.TestFailed}
 }
 
-// widen deals with a selection that is red even without the mutant. The step
-// will be run again, with more tests or with all.
-func (e *engine) widen(ctx context.Context, l *leg, tests selection, against *mutant.Witness) error {
-	if test, ok := l.testOf(against); ok {
-		if err := e.study(ctx, l.suite, test); err != nil {
+// widen handles a selection that is red even without the mutant. It queues the step again, with the
+// tests that the failing one needs, or else with the whole suite.
+func (e *engine) widen(ctx context.Context, search *suiteSearch, tests selection, against *mutant.Witness) error {
+	if test, ok := search.testOf(against); ok {
+		if err := e.learnDependencies(ctx, search.suite, test); err != nil {
 			return err
 		}
 	}
-	if l.complete(tests).equal(tests) {
-		l.steps = []selection{nil}
+	if search.complete(tests).equal(tests) {
+		search.steps = []selection{nil}
 	} else {
-		l.steps = slices.Insert(l.steps, 0, tests)
+		search.steps = slices.Insert(search.steps, 0, tests)
 	}
 	return nil
 }

@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// learnTests takes the list of tests, and their counts, from the baseline's
-// first run, since that was made the ordinary way.
+// learnTests takes the list of tests and their hit counts from the first baseline run, which was made the ordinary way.
 func (s *suite) learnTests(first *trial.Outcome) {
 	s.tests, s.outside = slices.Clone(first.Tests), map[int]int{}
 	maps.Copy(s.outside, first.Outside)
@@ -19,14 +18,14 @@ func (s *suite) learnTests(first *trial.Outcome) {
 	}
 }
 
-// learnFiring adds what fired in some runs. One hit in any of them is enough
-// to keep a mutant from being called unfired.
+// learnFiring records which tests fired which mutants in some runs. One hit in any run is enough for a
+// mutant not to be unfired.
 func (s *suite) learnFiring(runs ...*trial.Outcome) {
 	for _, run := range runs {
 		for _, language := range run.Loaded {
 			s.loaded[language] = true
 		}
-		// A script's log, or a command that names no tests, puts its hits down to none.
+		// Some hits belong to no test: those that a script logged, and those of a command that does not name its tests.
 		unplaced := maps.Clone(run.Hits)
 		for _, test := range run.Tests {
 			for m := range test.Hits {
@@ -45,8 +44,8 @@ func (s *suite) learnFiring(runs ...*trial.Outcome) {
 	}
 }
 
-// firingIn returns, by mutant, the tests that fired it in a recorded run. A
-// hit that cannot be put down to a known test belongs to the whole suite.
+// firingIn returns, for each mutant, the tests that fired it in a recorded run. If a hit cannot be
+// attributed to a known test, the selection is the whole suite.
 func (s *suite) firingIn(run *trial.Outcome) map[int]selection {
 	firing := map[int]selection{}
 	for _, test := range run.Tests {
@@ -70,8 +69,8 @@ func (s *suite) firingIn(run *trial.Outcome) map[int]selection {
 	return firing
 }
 
-// learnCosts takes in green runs that did all of the suite's work. A run that
-// did less would set limits which the tests cannot meet.
+// learnCosts records the time and memory of some green runs. Each must have done all of the suite's
+// work, or the limits derived from it would be too tight.
 func (s *suite) learnCosts(runs ...*trial.Outcome) {
 	s.measured, s.elapsed, s.overhead = true, runs[0].Elapsed, runs[0].Elapsed
 	s.output = runs[0].Output

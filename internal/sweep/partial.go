@@ -11,39 +11,39 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A kill is usually confirmed on a few tests. An earlier test that was left out
-// may set up state in which the witness passes, mutant or not. Only a run of the
-// whole suite shows that, and one for every kill would cost as much as a sweep
-// with no short cuts. So they are made as far as an allowance goes, the likeliest
-// cases first. If one kill proves false, every kill of that suite gets such a run.
+// A kill is usually confirmed on a few tests. An earlier test that was left out might set up state in
+// which the witness passes even with the mutant, and the ordinary run would then be green. Only a run
+// of the whole suite shows that, but one for every kill would undo the gain of selecting tests. So
+// such runs are made within a time allowance, the likeliest cases first. If one kill proves false, all
+// kills of that suite get such a run.
 const (
-	// The allowance is so many runs of all suites, or leastAllowance if that is more.
+	// The allowance is the time of allowedRuns runs of all suites, and at least leastAllowance.
 	allowedRuns    = 4
 	leastAllowance = time.Second
-	// If there are no more such kills than this, all get their run.
+	// Up to this many partial kills all get their run, whatever the allowance.
 	fewKills = 12
 )
 
-// before returns the tests that come before a kill's witness in the whole suite, but not in its selection.
+// before returns the tests that precede the witness in the whole suite, but were left out of the kill's selection.
 func (k *kill) before(witness int) selection {
 	return slices.DeleteFunc(upTo(witness, witness), k.tests.has)
 }
 
-// A partialKill is one that has not been seen with all the tests before its witness.
+// A partialKill is a kill whose selection left out some of the tests that precede its witness.
 type partialKill struct {
 	*candidate
-	// cost is that of the whole suite as far as the witness.
+	// cost is the time that the whole suite takes up to and including the witness.
 	cost time.Duration
-	// rank is 0 if a test that was left out fires the mutant too, and otherwise 1.
+	// rank is 0, which goes first, if a test that was left out also fires the mutant. Otherwise it is 1.
 	rank int
 }
 
 func partialKills(all []*candidate) (partial []partialKill) {
 	for _, c := range all {
-		if c.kill == nil || c.kill.tests == nil || c.kill.leg.redWhole {
+		if c.kill == nil || c.kill.tests == nil || c.kill.suiteSearch.failedWhole {
 			continue
 		}
-		s := c.kill.leg.suite
+		s := c.kill.suiteSearch.suite
 		witness, named := s.testOf(c.Witness)
 		if !named {
 			witness = len(s.tests) - 1
@@ -60,7 +60,8 @@ func partialKills(all []*candidate) (partial []partialKill) {
 	return partial
 }
 
-// confirmWhole runs whole suites with the mutants of partial kills, and judges again those that then pass.
+// confirmWhole runs the whole suite with the mutants of partial kills. A kill whose run is green is
+// taken back, and its mutant judged again.
 func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 	var allowance time.Duration
 	for _, s := range e.suites {
@@ -71,7 +72,7 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 		partial := partialKills(all)
 		runs, runCtx := errgroup.WithContext(ctx)
 		for _, p := range partial {
-			if l := p.kill.leg; e.NoGroups || l.hides || len(partial) <= fewKills || p.cost <= allowance {
+			if search := p.kill.suiteSearch; e.NoGroups || search.hidKill || len(partial) <= fewKills || p.cost <= allowance {
 				allowance -= p.cost
 				runs.Go(func() error { return e.runWhole(runCtx, p.candidate) })
 			}
@@ -81,8 +82,8 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 		}
 		var reopened []*candidate
 		for _, p := range partial {
-			if l := p.kill.leg; l.whole {
-				l.hides, reopened = true, append(reopened, p.candidate)
+			if search := p.kill.suiteSearch; search.passedWhole {
+				search.hidKill, reopened = true, append(reopened, p.candidate)
 				e.reopen(p.candidate)
 			}
 		}
@@ -95,13 +96,13 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 	}
 }
 
-// runWhole sets redWhole or whole on the leg of a kill.
+// runWhole runs the whole suite with a killed mutant, and sets failedWhole or passedWhole on the search that killed it.
 func (e *engine) runWhole(ctx context.Context, c *candidate) error {
-	defer e.renewFolder(c)
-	l := c.kill.leg
-	run, err := e.tryMutant(ctx, l, request{hasty: c.Witness.Kind == mutant.Hang})
+	defer e.renewTempFolder(c)
+	search := c.kill.suiteSearch
+	run, err := e.tryMutant(ctx, search, request{shortLimit: c.Witness.Kind == mutant.Hang})
 	if err == nil {
-		l.redWhole, l.whole = run.Red(), !run.Red()
+		search.failedWhole, search.passedWhole = run.Red(), !run.Red()
 	}
 	return err
 }

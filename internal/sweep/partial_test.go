@@ -33,7 +33,7 @@ func TestAKillThatAnEarlierTestHidesIsTakenBack(t *testing.T) {
 	oneSuite(2, strictFirst, catchesUnlessStrict(0), catches(1)).sweep(t, settings{}).want(t, survived, caught)
 }
 
-func TestOneHiddenKillHasAllConfirmed(t *testing.T) {
+func TestOneFalseKillGetsAllKillsAWholeRun(t *testing.T) {
 	s := oneSuite(41, strictFirst, catchesUnlessStrict(from(0, 40)...), catches(40))
 	s.sweep(t, settings{Workers: 2}).want(t, append(slices.Repeat([]mutant.Status{survived}, 40), caught)...)
 }

@@ -11,62 +11,65 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A candidate is a mutant that needs trials by one detector.
+// A candidate is a mutant as one detector judges it.
 type candidate struct {
-	// Mutant is a copy, whose verdict is this detector's alone.
+	// Mutant is a copy, so its verdict is that of this detector alone.
 	*mutant.Mutant
 	index int
-	// spared is set if an earlier detector has made the trials needless.
-	spared bool
-	// unprobed is set if no probe can vouch for a survivor.
+	// skipped is set if an earlier detector has caught the mutant, or found that it does not build.
+	skipped bool
+	// unprobed is set if no probe can show that the tests ran the mutant's code.
 	unprobed bool
-	// lastLegs are run only if none of legs has caught it.
-	legs, lastLegs []*leg
-	// textLegs try the plain edit on suites that may read the source, once all else has failed to catch it.
-	textLegs []*leg
-	// mu is held by whoever runs the candidate's trials.
-	mu      sync.Mutex
+	// searches has one search for each suite that may catch the mutant. timingSearches try the plain
+	// edit of a timing-sensitive mutant, and run only if those have not caught it.
+	searches, timingSearches []*suiteSearch
+	// textSearches try the plain edit on suites that may read the source as text. They run last of all.
+	textSearches []*suiteSearch
+	// mu is held while a survivor is confirmed, since several suites may do that at once.
+	mu sync.Mutex
+	// verdict is the verdict so far. conclude copies it to Mutant once it is final.
 	verdict mutant.Verdict
-	// mask is the refusal that fired in the mutant's stead, or nil.
+	// mask is the refusal that rejected the input when the mutant did not, or nil.
 	mask *mutant.Mutant
-	// flaky is a red that did not repeat. It is the verdict unless another does.
+	// flaky is the witness of a red that did not repeat. The verdict is flaky unless a later red does repeat.
 	flaky *mutant.Witness
-	// tried is set once the search for a red is over, and counted as progress.
+	// tried is set once the search for a red has been counted as progress.
 	tried bool
-	// kill is set once it has been caught.
+	// kill is set once the mutant has been caught.
 	kill *kill
-	// folders counts the temporary folders that it has used up.
-	folders int
+	// tempFolders counts the temporary folders that it has discarded, so that each new one has a new name.
+	tempFolders int
 }
 
-// A leg is a candidate's way through one suite that fired it.
-type leg struct {
+// A suiteSearch is one suite's part of the search for a candidate's kill.
+type suiteSearch struct {
 	*suite
 	candidate *candidate
 	edit      trial.Edit
-	// steps are the selections still to run, the last of which holds every
-	// test that fired the mutant.
+	// steps are the selections still to run. The last one holds every test that fires the mutant.
 	steps []selection
-	// whole is set once the whole suite has failed to catch the mutant, and
-	// fired once the mutant was seen to fire in a green run.
-	whole, fired bool
-	// redWhole is set once the whole suite has been red with the mutant.
-	redWhole bool
-	// pastDear is set once the whole suite has been green with the mutant among
-	// others, so that the dear tests which never fire it need not run again.
-	pastDear bool
-	// shy is set once a trial has collided: the rest run alone.
-	shy bool
-	// thorough is set once a selection has proved unsteady: only the whole suite will do.
-	thorough bool
+	// passedWhole is set once the whole suite has failed to catch the mutant, which ends this search.
+	passedWhole bool
+	// fired is set once the mutant has been seen to fire in a green run.
+	fired bool
+	// failedWhole is set once the whole suite has been red with the mutant.
+	failedWhole bool
+	// passedSlow is set once the slow tests have passed with the mutant on in a group, without firing
+	// it. They need not run again when that group is split.
+	passedSlow bool
+	// exclusive is set once a trial may have collided with another. The remaining ones then run alone.
+	exclusive bool
+	// wholeOnly is set once a selection has given a misleading result. From then on only the whole
+	// suite can make a kill.
+	wholeOnly bool
 }
 
-// folder names the candidate's temporary folder. A red and the runs that look
-// into it share one, as ordinary runs would, but no mutant sees what another left.
-func (c *candidate) folder() string { return fmt.Sprintf("m%d.%d", c.index, c.folders) }
+// tempName names the candidate's current temporary folder. A red and the runs that confirm it share
+// one, as repeated ordinary runs would, but no mutant sees what another left there.
+func (c *candidate) tempName() string { return fmt.Sprintf("m%d.%d", c.index, c.tempFolders) }
 
-// plan lays out a detector's trials. A mutant that has a probe and never fired
-// needs none, unless a test may read its text.
+// plan returns a detector's candidates, with their searches. A woven mutant that never fired gets
+// none, unless it needs to be tried as a plain edit.
 func (e *engine) plan(d detector) (candidates []*candidate) {
 	for i, m := range e.mutants {
 		if m.Status != "" {
@@ -77,31 +80,32 @@ func (e *engine) plan(d detector) (candidates []*candidate) {
 		for _, s := range d.suites {
 			tests, fired := s.firing[i]
 			switch {
-			// A test that the weave fails stops early, so its probes miss what comes after.
-			case (!woven || s.plain) && s.Reaches(i), fired && s.plain:
-				c.legs = append(c.legs, &leg{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
+			// A test that fails because of the weave stops early, so its probes miss the mutants after
+			// that point. In a plainOnly suite, every mutant within reach is therefore tried.
+			case (!woven || s.plainOnly) && s.Reaches(i), fired && s.plainOnly:
+				c.searches = append(c.searches, &suiteSearch{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
 				continue
 			case fired:
-				c.legs = append(c.legs, &leg{suite: s, candidate: c, steps: s.steps(tests)})
+				c.searches = append(c.searches, &suiteSearch{suite: s, candidate: c, steps: s.steps(tests)})
 			}
 			switch {
 			case e.Quick:
-			case e.build.TimingSensitive[i] && e.enters(s, m):
-				c.lastLegs = append(c.lastLegs, &leg{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
-			case woven && !s.plain && s.mayRead(i):
-				c.textLegs = append(c.textLegs, &leg{suite: s, candidate: c, edit: trial.Plain})
+			case e.build.TimingSensitive[i] && e.runsFunctionOf(s, m):
+				c.timingSearches = append(c.timingSearches, &suiteSearch{suite: s, candidate: c, edit: trial.Plain, steps: []selection{nil}})
+			case woven && !s.plainOnly && s.mayRead(i):
+				c.textSearches = append(c.textSearches, &suiteSearch{suite: s, candidate: c, edit: trial.Plain})
 			}
 		}
-		c.unprobed = !woven || slices.ContainsFunc(c.legs, func(l *leg) bool { return l.blind })
-		if c.unprobed || len(c.legs)+len(c.lastLegs)+len(c.textLegs) > 0 {
-			candidates, e.trails[i].candidates = append(candidates, c), append(e.trails[i].candidates, c)
+		c.unprobed = !woven || slices.ContainsFunc(c.searches, func(search *suiteSearch) bool { return search.noProbes })
+		if c.unprobed || len(c.searches)+len(c.timingSearches)+len(c.textSearches) > 0 {
+			candidates, e.byMutant[i] = append(candidates, c), append(e.byMutant[i], c)
 		}
 	}
 	return candidates
 }
 
-// enters reports whether a suite fires any mutant of m's function.
-func (e *engine) enters(s *suite, m *mutant.Mutant) bool {
+// runsFunctionOf reports whether a suite fires any mutant in the same function as m.
+func (e *engine) runsFunctionOf(s *suite, m *mutant.Mutant) bool {
 	for other := range s.firing {
 		if e.mutants[other].File == m.File && e.mutants[other].Function == m.Function {
 			return true
@@ -111,18 +115,19 @@ func (e *engine) enters(s *suite, m *mutant.Mutant) bool {
 }
 
 const (
-	// trifle is test time that is not worth a process to save.
-	trifle = 10 * time.Millisecond
-	// stride is how much dearer each step is than the one before.
-	stride = 8
+	// negligible is an amount of test time too small to be worth starting another process to save it.
+	negligible = 10 * time.Millisecond
+	// stepGrowth is the factor by which each step of a search may take longer than the one before.
+	stepGrowth = 8
 )
 
-// steps orders the search for a kill. Runners keep to their own order of
-// tests, so the cheap ones get runs to themselves before the dear ones join.
+// steps returns the selections of a search for a kill, given the tests that fire the mutant. A runner
+// cannot be told to run the quick tests first, so they get runs of their own, and each step adds
+// slower ones.
 func (s *suite) steps(firing selection) []selection {
 	last := firing
-	if s.cost(nil) <= s.cost(firing)*5/4+trifle {
-		last = nil // as good as whole, and then no confirmation is owed
+	if s.cost(nil) <= s.cost(firing)*5/4+negligible {
+		last = nil // the whole suite costs little more, and a survivor would need it anyway
 	}
 	cheapFirst := slices.Clone(firing)
 	if firing == nil && len(s.tests) > 0 {
@@ -131,27 +136,27 @@ func (s *suite) steps(firing selection) []selection {
 	slices.SortStableFunc(cheapFirst, func(a, b int) int { return cmp.Compare(s.tests[a].Elapsed, s.tests[b].Elapsed) })
 	var steps []selection
 	var spent time.Duration
-	for n, allowance := 0, trifle; n < len(cheapFirst); allowance *= stride {
+	for n, allowance := 0, negligible; n < len(cheapFirst); allowance *= stepGrowth {
 		before := n
 		for n < len(cheapFirst) && spent+s.tests[cheapFirst[n]].Elapsed <= allowance {
 			spent += s.tests[cheapFirst[n]].Elapsed
 			n++
 		}
 		step := selection(slices.Sorted(slices.Values(cheapFirst[:n])))
-		if n > before && 3*s.cost(step)+trifle < s.cost(last) {
+		if n > before && 3*s.cost(step)+negligible < s.cost(last) {
 			steps = append(steps, step)
 		}
 	}
 	return append(steps, last)
 }
 
-// nextLeg returns the leg whose next step is cheapest, or nil when all are done.
-func (c *candidate) nextLeg() *leg {
-	var next *leg
-	for _, legs := range [][]*leg{c.legs, c.lastLegs} {
-		for _, l := range legs {
-			if len(l.steps) > 0 && (next == nil || l.cost(l.steps[0]) < next.cost(next.steps[0])) {
-				next = l
+// nextSearch returns the search whose next step is cheapest, or nil when all are finished.
+func (c *candidate) nextSearch() *suiteSearch {
+	var next *suiteSearch
+	for _, searches := range [][]*suiteSearch{c.searches, c.timingSearches} {
+		for _, search := range searches {
+			if len(search.steps) > 0 && (next == nil || search.cost(search.steps[0]) < next.cost(next.steps[0])) {
+				next = search
 			}
 		}
 		if next != nil {
@@ -162,18 +167,19 @@ func (c *candidate) nextLeg() *leg {
 }
 
 const (
+	// A batch has at most batchSize candidates, and its first steps take about batchTime.
 	batchSize = 4096
 	batchTime = time.Minute
 )
 
-// batches cuts the work into parts that are each judged to the end, so that a
-// sweep which is stopped has verdicts to show.
+// batches splits the candidates into parts that are each judged to the end before the next begins, so
+// that an interrupted sweep has some final verdicts.
 func (e *engine) batches(all []*candidate) [][]*candidate {
 	allowance := batchTime
 	if e.Budget > 0 {
 		allowance = min(allowance, e.Budget/8)
 	} else {
-		// Each batch ends in whole-suite runs, which must not come to dominate.
+		// Each batch ends with runs of the whole suite. Keep batches long enough for those to be a small share.
 		for _, s := range e.suites {
 			allowance = max(allowance, 10*s.elapsed)
 		}
@@ -182,8 +188,8 @@ func (e *engine) batches(all []*candidate) [][]*candidate {
 	var cost time.Duration
 	start := 0
 	for i, c := range all {
-		for _, l := range c.legs {
-			cost += l.cost(l.steps[0])
+		for _, search := range c.searches {
+			cost += search.cost(search.steps[0])
 		}
 		if cost/time.Duration(e.Executor.Workers()) > allowance || i+1-start == batchSize || i+1 == len(all) {
 			batches = append(batches, all[start:i+1])

@@ -22,7 +22,7 @@ func TestVerdictsEqualTheOrdinaryRun(t *testing.T) {
 				if got == timeout {
 					got = caught
 				}
-				if want := s.truth(m); got != want {
+				if want := s.ordinaryVerdict(m); got != want {
 					rt.Fatalf("%d workers: mutant %d is %s, want %s", workers, m, got, want)
 				}
 			}
@@ -41,8 +41,8 @@ func drawSubject(t *rapid.T) *subject {
 		for range rapid.IntRange(1, 6).Draw(t, "features") {
 			suite.tests = append(suite.tests, drawFeature(t, s, len(suite.tests), suites == 1)...)
 		}
-		if rapid.IntRange(0, 3).Draw(t, "dear") > 0 {
-			suite.tests = append(suite.tests, dear)
+		if rapid.IntRange(0, 3).Draw(t, "slow") > 0 {
+			suite.tests = append(suite.tests, slow)
 		}
 		s.suites = append(s.suites, suite)
 	}
@@ -73,7 +73,7 @@ func drawFeature(t *rapid.T, s *subject, id int, mayCollide bool) []test {
 		{does(func(p *process) { p.failIf((p.Mirror == "" || !s.woven(m)) && p.fire(m)) })},
 		{does(func(p *process) {
 			p.fire(m)
-			p.failIf(mayCollide && p.crowded())
+			p.failIf(mayCollide && p.ranBesideAnother())
 		})},
 	}
 	tests := features[rapid.IntRange(0, len(features)-1).Draw(t, "feature")]

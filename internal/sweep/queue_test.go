@@ -25,19 +25,19 @@ func hang() *trial.Outcome {
 	return &trial.Outcome{Witness: &mutant.Witness{Kind: mutant.Hang}, Hits: map[int]int{0: 1}}
 }
 
-// This takes an order of trials that a whole sweep cannot be made to keep.
+// This test calls the engine directly, since a whole sweep cannot be forced into this order of trials.
 func TestSlowMutantThatWaitedForALockIsNoHang(t *testing.T) {
 	dir := t.TempDir()
 	e := &engine{Options: Options{Executor: trial.NewExecutor(&workspace.Template{Scratch: scratch.Dir(dir)}, dir, 1)}}
-	l := &leg{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
-	inCompany := result{Outcome: hang()}
+	search := &suiteSearch{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
+	shared := result{Outcome: hang()}
 
-	e.noteQueue(l, nil, inCompany, result{Outcome: &trial.Outcome{Elapsed: 2 * time.Second}})
-	if l.queues.Load() {
+	e.noteWaiting(search, nil, shared, result{Outcome: &trial.Outcome{Elapsed: 2 * time.Second}})
+	if search.trialsWait.Load() {
 		t.Error("a run that is merely slow was taken for a wait")
 	}
-	e.noteQueue(l, nil, inCompany, result{Outcome: &trial.Outcome{Elapsed: time.Millisecond}})
-	if caught, second, err := e.repeat(t.Context(), l, nil, inCompany); caught || err != nil || second.Red() {
+	e.noteWaiting(search, nil, shared, result{Outcome: &trial.Outcome{Elapsed: time.Millisecond}})
+	if caught, second, err := e.repeat(t.Context(), search, nil, shared); caught || err != nil || second.Red() {
 		t.Errorf("caught: %v, error: %v; want a green run", caught, err)
 	}
 }

@@ -14,12 +14,12 @@ import (
 
 func TestRefusals(t *testing.T) {
 	turns := func(pattern string) *subject { return oneSuite(1, catches(0), does(failsInTurn(pattern))) }
-	// The baseline's runs are two woven, and then the plain ones.
+	// The baseline makes two woven runs, which fail here, and then the plain ones.
 	weaveSensitive := func(plainRuns string) *subject { return turns("xx" + plainRuns) }
 	changed := func(change func(*suite), tests ...test) *subject {
 		return oneSuite(1, tests...).with(func(s *subject) { change(s.suites[0]) })
 	}
-	deaf := func(s *suite) { s.deaf = true }
+	dropsExitStatus := func(s *suite) { s.dropsExitStatus = true }
 	for name, c := range map[string]struct {
 		subject         *subject
 		reason          mutant.Reason
@@ -39,16 +39,16 @@ func TestRefusals(t *testing.T) {
 		"plain, once":    {weaveSensitive(".x" + strings.Repeat(".", 50)), mutant.BaselineFlaky, "baseline", "Test1"},
 		"plain, in turn": {weaveSensitive("..x......"), mutant.BaselineFlaky, "baseline", "Test1"},
 		"of several red suites, the first is named": {
-			&subject{mutants: 1, suites: []*suite{{tests: []test{dear}}, turns("x").suites[0], turns("x").suites[0]}}, mutant.BaselineRed, "baseline", "(in pkg1)"},
+			&subject{mutants: 1, suites: []*suite{{tests: []test{slow}}, turns("x").suites[0], turns("x").suites[0]}}, mutant.BaselineRed, "baseline", "(in pkg1)"},
 
 		"switch not read": {changed(func(s *suite) { s.detached = true }, catches(0)), mutant.CodeNotLoaded, "baseline", "without reading naysay's switch"},
 		"switch not read in a trial": {
 			oneSuite(1, when(0, func(p *process) { p.out.Attached = false })), mutant.CodeNotLoaded, "", "without reading naysay's switch"},
-		"dead probes":       {changed(func(s *suite) { s.unloaded = true }, catches(0)), mutant.CodeNotLoaded, "code-loaded", "none loaded any of the code"},
-		"deaf":              {changed(deaf, catches(0)), mutant.ControlFailed, "can-go-red", "stayed green"},
-		"deaf, with a hang": {changed(deaf, when(0, spends(forever))), mutant.ControlFailed, "can-go-red", "stayed green"},
+		"dead probes":                        {changed(func(s *suite) { s.unloaded = true }, catches(0)), mutant.CodeNotLoaded, "code-loaded", "none loaded any of the code"},
+		"drops its exit status":              {changed(dropsExitStatus, catches(0)), mutant.ControlFailed, "can-go-red", "stayed green"},
+		"drops its exit status, with a hang": {changed(dropsExitStatus, when(0, spends(forever))), mutant.ControlFailed, "can-go-red", "stayed green"},
 		"a file that nothing reads": {
-			oneSuite(1, dear).with(func(s *subject) { s.unwoven, s.unread = []int{0}, true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
+			oneSuite(1, slow).with(func(s *subject) { s.unwoven, s.unread = []int{0}, true }), mutant.ControlFailed, "file-matters", "a.go was corrupted"},
 		"a file that nothing reads, and probes cut short": {
 			oneSuite(1, does(func(p *process) {
 				if p.Edit == trial.Woven {
@@ -69,7 +69,7 @@ func TestRefusals(t *testing.T) {
 			}), mutant.CodeNotLoaded, "code-loaded", "an installed copy"},
 		"a declared mutant does not build": {
 			oneSuite(2, catches(1)).with(func(s *subject) { s.unviable, s.declared = []int{0}, []int{0} }), mutant.DeclaredMismatch, "", "does not build"},
-		"nothing viable": {oneSuite(1, dear).with(func(s *subject) { s.unviable = []int{0} }), mutant.NoMutants, "", "excluded or unviable"},
+		"nothing viable": {oneSuite(1, slow).with(func(s *subject) { s.unviable = []int{0} }), mutant.NoMutants, "", "excluded or unviable"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.subject.sweep(t, settings{Workers: 2}).wantRefusal(t, c.reason, c.control, c.detail)
@@ -80,7 +80,7 @@ func TestRefusals(t *testing.T) {
 func TestMutantThatSpoilsSharedState(t *testing.T) {
 	// The mutant deletes a row in a database, say, that outlives the process.
 	var gone atomic.Bool
-	spoils := does(func(p *process) {
+	destroys := does(func(p *process) {
 		for m := range 4 {
 			gone.CompareAndSwap(false, p.fire(m))
 		}
@@ -88,9 +88,9 @@ func TestMutantThatSpoilsSharedState(t *testing.T) {
 	})
 	needs := does(func(p *process) { p.failIf(gone.Load()) })
 	for name, s := range map[string]*subject{
-		"found by the closing control": oneSuite(4, spoils),
-		"found among the trials":       oneSuite(4, needs, spoils),
-		"found in a selection":         oneSuite(4, spoils, dear),
+		"found by the still-green control": oneSuite(4, destroys),
+		"found among the trials":           oneSuite(4, needs, destroys),
+		"found in a selection":             oneSuite(4, destroys, slow),
 	} {
 		t.Run(name, func(t *testing.T) {
 			gone.Store(false)
@@ -102,12 +102,12 @@ func TestMutantThatSpoilsSharedState(t *testing.T) {
 func TestSpoiledStateThatTheWholeSuiteWouldMend(t *testing.T) {
 	gone := false
 	s := oneSuite(3, does(func(*process) { gone = false }), does(func(p *process) {
-		p.failIf(p.fire(0)) // has the control of this test run while all is well
+		p.failIf(p.fire(0)) // makes this test's control run before the damage is done
 		gone = p.fire(1) || gone
 		p.fire(2)
 		p.failIf(gone)
-	}), dear)
-	// A tiny budget has the mutants judged one after another.
+	}), slow)
+	// A tiny budget puts each mutant in a batch of its own.
 	s.sweep(t, settings{Options: sweep.Options{Budget: 8}}).wantRefusal(t, mutant.ControlFailed, "still-green", "Test1")
 }
 
@@ -115,13 +115,13 @@ func TestWitnessesThatDoNotGoTogetherAreNoFailure(t *testing.T) {
 	s := oneSuite(2, does(func(p *process) {
 		p.failIf(p.fire(0))
 		p.state["dirty"] = true
-	}), does(func(p *process) { clear(p.state) }), does(func(p *process) { p.failIf(p.fire(1) || p.state["dirty"]) }), dear)
+	}), does(func(p *process) { clear(p.state) }), does(func(p *process) { p.failIf(p.fire(1) || p.state["dirty"]) }), slow)
 	s.sweep(t, settings{}).want(t, caught, caught)
 }
 
 func TestInterruptionAtAnyRun(t *testing.T) {
-	subject := func() *subject { return crowd(catches(0), when(1, spends(forever))) }
-	root := filepath.Join(t.TempDir(), "missing") // which spares the mirrors
+	subject := func() *subject { return withSurvivors(catches(0), when(1, spends(forever))) }
+	root := filepath.Join(t.TempDir(), "missing") // so that no mirrors are made, which keeps the test quick
 	for _, workers := range []int{1, 3} {
 		// However trials interleave, there are at least this many.
 		for stop := range int32(16) {
@@ -147,12 +147,13 @@ func TestInterruptionAtAnyRun(t *testing.T) {
 	}
 }
 
-// commented has the first mutant be a plain edit, in a language that takes comments.
+// unwoven makes the first mutant one that needs a plain edit.
 func unwoven(s *subject) {
 	s.unwoven = []int{0}
 }
 
-// afterAKill catches the first mutant, and from then on does something in runs without it.
+// afterAKill returns a test body that catches the first mutant. Once it has, it calls then in every
+// run without that mutant.
 func afterAKill(then func(*process)) func(*process) {
 	killed := false
 	return func(p *process) {

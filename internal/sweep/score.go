@@ -9,19 +9,19 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A Gate is what a score is held to.
+// A Gate is the minimum that a score must reach, overall and in parts of the project.
 type Gate struct {
 	MinScore float64
-	// Floors need only their paths and minimums. Those paths start at the config's
-	// folder, and FromRoot leads from there to where the mutants' do.
+	// Floors need only their Path and MinScore. Their paths are relative to the config's folder.
+	// FromRoot is the path from that folder to the one that the mutants' paths are relative to.
 	Floors   []mutant.Floor
 	FromRoot string
 }
 
-// Score scores a finished sweep and judges it. A mutant without a verdict, or
-// nothing to score, gives no score at all. Known mutants count against the
-// score, but not against the gate. Any other declared mutant that is not caught
-// fails the gate, whatever its minimum.
+// Score scores a finished sweep and checks it against the gate. It returns an error if a mutant has no
+// verdict, or if there is nothing to score. Known mutants, which the ratchet lets pass, count against
+// the score but not against the gate. Any other declared mutant that is not caught fails the gate,
+// whatever the minimum.
 func Score(mutants []*mutant.Mutant, g Gate) (*mutant.Score, *mutant.Gate, error) {
 	score := &mutant.Score{}
 	for _, m := range mutants {
@@ -53,6 +53,7 @@ func Score(mutants []*mutant.Mutant, g Gate) (*mutant.Score, *mutant.Gate, error
 	return score, gate, nil
 }
 
+// gated returns the score that the gate judges for some files. It leaves out known mutants.
 func gated(mutants []*mutant.Mutant, covers func(file string) bool) (score mutant.Score) {
 	for _, m := range mutants {
 		if !m.Known && covers(m.File) {
@@ -62,7 +63,8 @@ func gated(mutants []*mutant.Mutant, covers func(file string) bool) (score mutan
 	return score
 }
 
-// Sum gives a finished sweep its score, its gate and its invariants. declared has the ids of those mutants, in the config's order.
+// Sum fills in a finished sweep's score, gate and invariants. declared has the ids of the mutants that
+// the config declares, in its order.
 func Sum(r *mutant.Result, g Gate, declared []string) (err error) {
 	r.Invariants = invariants(r.Mutants, declared)
 	if r.Scope.Diff != nil && !slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != mutant.Excluded }) {
@@ -73,6 +75,7 @@ func Sum(r *mutant.Result, g Gate, declared []string) (err error) {
 	return err
 }
 
+// invariants groups the declared mutants by the invariant that they break. One is guarded if all its mutants are caught.
 func invariants(mutants []*mutant.Mutant, declared []string) (all []mutant.Invariant) {
 	byID := map[string]*mutant.Mutant{}
 	for _, m := range mutants {

@@ -8,7 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// judged returns mutants with these statuses, each in a file named after its status. One of the two that score in the folder half is caught.
+// judged returns mutants with these statuses, each in a file named after its status.
 func judged(statuses ...mutant.Status) (all []*mutant.Mutant) {
 	for _, status := range statuses {
 		all = append(all, &mutant.Mutant{File: map[bool]string{true: "half/"}[status == "caught" || status == "flaky" || status == "excluded"] + string(status), Verdict: mutant.Verdict{Status: status}})

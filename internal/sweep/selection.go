@@ -2,7 +2,7 @@ package sweep
 
 import "slices"
 
-// A selection is some of a suite's tests, by index and in order. nil is the whole suite.
+// A selection is some of a suite's tests, as sorted indexes. nil means the whole suite.
 type selection []int
 
 func (a selection) union(b selection) selection {
@@ -16,7 +16,7 @@ func (a selection) union(b selection) selection {
 
 func (a selection) equal(b selection) bool { return (a == nil) == (b == nil) && slices.Equal(a, b) }
 
-// upTo returns the tests before n, and then last.
+// upTo returns the first n tests, followed by last.
 func upTo(n, last int) selection {
 	tests := make(selection, n, n+1)
 	for i := range tests {

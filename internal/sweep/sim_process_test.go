@@ -11,17 +11,16 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A process is one run of a suite.
+// A process is one simulated run of a suite.
 type process struct {
 	trial.Trial
-	suite   *suite
-	company bool // guarded by the subject's mu
+	suite      *suite
+	overlapped bool // guarded by the subject's mu
 	// state is what one test leaves for the next.
 	state map[string]bool
 	out   trial.Outcome
 	test  *trial.Test
-	// edited is set once a mutant has made a difference, and lastEdited while
-	// that was the last site to fire.
+	// edited is set once a mutant that is on has fired. lastEdited is set until another site fires.
 	edited, lastEdited bool
 	// failed ends the test, and dead the process.
 	failed, dead bool
@@ -45,7 +44,7 @@ func (p *process) run() *trial.Outcome {
 			p.runTest(testName(i), test)
 		}
 	}
-	if w := p.out.Witness; p.suite.deaf && w != nil && w.Kind != mutant.Hang && w.Kind != mutant.Memory {
+	if w := p.out.Witness; p.suite.dropsExitStatus && w != nil && w.Kind != mutant.Hang && w.Kind != mutant.Memory {
 		p.out.Witness = nil
 	}
 	return &p.out
@@ -72,7 +71,7 @@ func (p *process) runTest(name string, t test) {
 	}
 }
 
-// fire reaches a site, and reports whether its refusal is gone.
+// fire simulates reaching a mutant's site, and reports whether the mutant is on.
 func (p *process) fire(m int) bool {
 	if p.failed || p.dead {
 		return false
@@ -101,7 +100,7 @@ func (p *process) probe(m int, on bool) {
 	}
 }
 
-func (p *process) redden(kind mutant.Failure) {
+func (p *process) fail(kind mutant.Failure) {
 	if p.out.Witness == nil {
 		p.out.Witness = &mutant.Witness{Detector: p.suite.Detector(), Suite: p.suite.name, Kind: kind, Output: "it went wrong"}
 		if p.test != nil && !p.suite.traits.Opaque {
@@ -113,20 +112,20 @@ func (p *process) redden(kind mutant.Failure) {
 
 func (p *process) failIf(wrong bool) {
 	if wrong {
-		p.redden(mutant.Assertion)
+		p.fail(mutant.Assertion)
 	}
 }
 
-// failWith fails an assertion that can be told from others.
+// failWith fails an assertion with a given Symptom.
 func (p *process) failWith(symptom string) {
 	if p.out.Witness == nil {
 		p.out.Symptom = symptom
 	}
-	p.redden(mutant.Assertion)
+	p.fail(mutant.Assertion)
 }
 
 func (p *process) die(kind mutant.Failure) {
-	p.redden(kind)
+	p.fail(kind)
 	p.dead = true
 }
 
@@ -143,20 +142,20 @@ func (p *process) allocate(bytes int64) {
 	}
 }
 
-// crowded reports whether another process has run beside this one.
-func (p *process) crowded() bool {
+// ranBesideAnother reports whether another process has overlapped with this one.
+func (p *process) ranBesideAnother() bool {
 	p.suite.subject.mu.Lock()
 	defer p.suite.subject.mu.Unlock()
-	return p.company
+	return p.overlapped
 }
 
-// litter leaves a file in the temporary folder, and reports whether it was there already.
-func (p *process) litter() (again bool) { return os.Mkdir(p.litterPath(), 0o700) != nil }
+// leaveFile leaves a file in the temporary folder, and reports whether it was there already.
+func (p *process) leaveFile() (again bool) { return os.Mkdir(p.leftFile(), 0o700) != nil }
 
-func (p *process) littered() bool {
-	_, err := os.Stat(p.litterPath())
+func (p *process) fileIsLeft() bool {
+	_, err := os.Stat(p.leftFile())
 	return err == nil
 }
 
-func (p *process) tidy()              { _ = os.Remove(p.litterPath()) }
-func (p *process) litterPath() string { return filepath.Join(p.TempDir, "litter") }
+func (p *process) removeFile()      { _ = os.Remove(p.leftFile()) }
+func (p *process) leftFile() string { return filepath.Join(p.TempDir, "litter") }

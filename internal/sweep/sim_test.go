@@ -14,34 +14,34 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A subject is a simulated project, and its own Stage. Its tests are functions
-// of a process, whose time and memory are only numbers.
+// A subject is a simulated project, which implements Stage. Its tests are Go functions, and the time
+// and memory that they use are only counted, not spent.
 type subject struct {
 	mutants int
 	suites  []*suite
 	// An unviable mutant is unwoven as well.
 	unwoven, unviable, excluded, declared []int
 	// function gives a mutant's enclosing function. By default each has its own.
-	function map[int]string
-	delicate map[int]bool
-	buildErr error
-	whole    bool
+	function        map[int]string
+	timingSensitive map[int]bool
+	buildErr        error
+	whole           bool
 	// unread makes a corrupted file go unnoticed.
 	unread bool
-	// together makes so many trials of mutants, the first to start, overlap.
+	// together makes the first trials with mutants wait for each other, until this many run at once.
 	together int
-	// fault is asked before each run and each build of one mutant, and may fail it.
+	// fault is called before each run and each build of one mutant. If it returns an error, so does that run or build.
 	fault func() error
-	// amend has the last word on the build.
+	// amend, if set, may change the build before it is returned.
 	amend func(*sweep.Build)
 
-	root     string
-	mu       sync.Mutex
-	met      *sync.Cond
-	arrived  int
-	running  []*process
-	trials   []trial.Trial
-	released []int
+	root       string
+	mu         sync.Mutex
+	allArrived *sync.Cond
+	arrived    int
+	running    []*process
+	trials     []trial.Trial
+	released   []int
 }
 
 type suite struct {
@@ -50,11 +50,11 @@ type suite struct {
 	tests   []test
 	// start runs before the first test.
 	start func(*process)
-	// A deaf suite drops its exit status. A detached one never reads the
-	// switch, and an unloaded one links none of the woven code.
-	deaf, detached, unloaded bool
-	detector                 string
-	traits                   trial.Traits
+	// These break the suite. It is green even when a test fails, or never reads the switch, or loads
+	// none of the woven code.
+	dropsExitStatus, detached, unloaded bool
+	detector                            string
+	traits                              trial.Traits
 	// reads is set if the tests may read the source as text.
 	reads bool
 	// refuses, if set, may keep a trial from running.
@@ -73,7 +73,7 @@ func (s *subject) woven(m int) bool {
 }
 
 func (s *subject) Build(context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{TimingSensitive: s.delicate, Whole: s.whole}
+	build := &sweep.Build{TimingSensitive: s.timingSensitive, Whole: s.whole}
 	for m := range s.mutants {
 		build.Woven = append(build.Woven, s.woven(m))
 	}
@@ -126,40 +126,40 @@ func (s *suite) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) {
 		}
 	}
 	p := &process{Trial: tr, suite: s}
-	s.subject.admit(p)
-	defer s.subject.dismiss(p)
+	s.subject.register(p)
+	defer s.subject.unregister(p)
 	return p.run(), nil
 }
 
-// admit starts a process, and notes which others it runs beside.
-func (s *subject) admit(p *process) {
+// register records that a process has started, and marks all those that now overlap.
+func (s *subject) register(p *process) {
 	s.mu.Lock()
 	s.trials, s.running = append(s.trials, p.Trial), append(s.running, p)
 	if len(s.running) > 1 {
 		for _, other := range s.running {
-			other.company = true
+			other.overlapped = true
 		}
 	}
 	if len(p.Mutants) > 0 {
 		s.arrived++
-		s.met.Broadcast()
+		s.allArrived.Broadcast()
 		for s.arrived < s.together {
-			s.met.Wait()
+			s.allArrived.Wait()
 		}
 	}
 	s.mu.Unlock()
 	runtime.Gosched() // let others start meanwhile
 }
 
-func (s *subject) dismiss(p *process) {
+func (s *subject) unregister(p *process) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.running = slices.DeleteFunc(s.running, func(other *process) bool { return other == p })
 }
 
-// truth is what a verdict means: the whole of each suite, run alone with that
-// one plain edit. It does not tell a hang from a failure.
-func (s *subject) truth(m int) mutant.Status {
+// ordinaryVerdict is the reference for a verdict: each whole suite, run alone with that one plain
+// edit. It reports a hang as caught.
+func (s *subject) ordinaryVerdict(m int) mutant.Status {
 	if slices.Contains(s.unviable, m) {
 		return mutant.Unviable
 	}

@@ -11,67 +11,68 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A suite is a Suite with what the sweep has learned of it.
+// A suite is a [trial.Suite] with what the sweep has learned about it.
 type suite struct {
 	trial.Suite
 	traits trial.Traits
 	index  int
-	// ordinary is set if the suite cannot be trusted in a mirror or, if it is Mirrored, in a fork.
+
+	// ordinary is set if the suite behaves differently in a mirror or a fork. It then
+	// always runs in a new process, and in the project's own folder unless it is Mirrored.
 	ordinary bool
-	// mirrorsPlain is set if an ordinary suite can be trusted in a mirror that is not woven.
+	// mirrorsPlain is set if an ordinary suite works in a mirror that is not woven.
 	mirrorsPlain bool
-	// plain is set if the weave alone turns the suite red, so that each mutant
-	// needs a build of its own; blind, if its probes say nothing either.
-	plain, blind bool
+	// plainOnly is set if the weave alone turns the suite red, so that each mutant needs a plain edit.
+	plainOnly bool
+	// noProbes is set if, in addition, the woven run crashed, was stopped or loaded
+	// no woven code, so that its probes cannot show that a mutant never fires.
+	noProbes bool
 
 	// The baseline sets these.
-	measured   bool
+	measured   bool // whether the times and the memory below are known yet
 	tests      []trial.Test
-	byName     map[string]int
-	outside    map[int]int
-	firing     map[int]selection // by mutant; nil if it fired outside any test
-	overhead   time.Duration     // of starting the process
-	elapsed    time.Duration     // of the whole suite
-	spread     time.Duration     // between the quickest run and the slowest
+	byName     map[string]int    // a test's index in tests
+	outside    map[int]int       // by mutant, the hits that belong to no test
+	firing     map[int]selection // by mutant, the tests that fire it; nil if it fired outside any test
+	overhead   time.Duration     // the time to start the process
+	elapsed    time.Duration     // the time of the whole suite
+	spread     time.Duration     // the difference between the quickest run and the slowest
 	peakMemory int64
-	output     string          // of a green run
-	loaded     map[string]bool // by language
+	output     string          // what a green run prints
+	loaded     map[string]bool // the languages whose woven code the tests load
 
-	// hides is set once the whole suite has passed a mutant that some of its tests caught.
-	hides bool
-	// queues is set once a trial is seen to have waited for another.
-	queues atomic.Bool
-	// shaky has the tests that have been red for no reason, and whether that was with no mutant.
-	shaky sync.Map
-	// race runs the suite against itself, once; raced is set if both stayed green.
-	race    sync.Once
-	raced   bool
-	raceErr error
+	// hidKill is set once the whole suite has passed with a mutant that a selection of its tests caught.
+	hidKill bool
+	// trialsWait is set once a trial is seen to have waited for another, as for a lock.
+	trialsWait atomic.Bool
+	// unreliable has, by index, the tests that have failed with no cause. The
+	// value is true if no mutant was on, and false if the failure only did not repeat.
+	unreliable sync.Map
 	// precedents has a *precedent for each symptom.
 	precedents sync.Map
-	// harmless has the outcome of each run with a harmless edit.
-	harmless sync.Map
-	// vouch shows, once, that the suite is green when built with no weave.
-	vouch    sync.Once
-	vouchErr error
 
-	mu sync.Mutex // guards what follows
-	// needs has, for a test that fails by itself, the selection in which it passes.
-	needs    map[int]selection
-	controls map[string]func() (*mutant.Witness, error)
-	lessons  map[int]func() error
+	// These hold the results of checks that are made only once.
+	parallelCheck memo[bool]            // see safeInParallel
+	plainCheck    memo[result]          // see controlPlain
+	harmless      memo[*trial.Outcome]  // see tryHarmless
+	controls      memo[*mutant.Witness] // see control
+	dependencies  memo[selection]       // see learnDependencies
+
+	mu sync.Mutex // guards needs
+	// needs has, for a test that fails when run by itself, a selection in which it passes.
+	needs map[int]selection
 }
 
-// edit is the way in which the suite is green with no mutant.
+// edit returns the kind of build in which the suite is green with no mutant.
 func (s *suite) edit() trial.Edit {
-	if s.plain {
+	if s.plainOnly {
 		return trial.Plain
 	}
 	return trial.Woven
 }
 
-// folder names the temporary folder of the suite's baseline.
-func (s *suite) folder() string { return "s" + strconv.Itoa(s.index) }
+// tempName names the temporary folder of the suite's baseline runs.
+func (s *suite) tempName() string { return "s" + strconv.Itoa(s.index) }
 
 func (s *suite) names(tests selection) []string {
 	var names []string
@@ -83,7 +84,7 @@ func (s *suite) names(tests selection) []string {
 
 func (s *suite) key(tests selection) string { return strings.Join(s.names(tests), "\n") }
 
-// cost is how long a selection should take, by the baseline.
+// cost returns how long a selection should take, going by the baseline.
 func (s *suite) cost(tests selection) time.Duration {
 	if tests == nil {
 		return s.elapsed
@@ -95,7 +96,7 @@ func (s *suite) cost(tests selection) time.Duration {
 	return min(sum, s.elapsed)
 }
 
-// hits is how often the baseline fired a refusal within a selection.
+// hits returns how often the tests of a selection fired a refusal in the baseline.
 func (s *suite) hits(m int, tests selection) int {
 	sum := s.outside[m]
 	for i, test := range s.tests {
@@ -106,7 +107,8 @@ func (s *suite) hits(m int, tests selection) int {
 	return sum
 }
 
-// complete adds to a selection whatever its tests are known to need.
+// complete adds to a selection the other tests that its tests are known to need. It returns nil if
+// that makes it the whole suite.
 func (s *suite) complete(tests selection) selection {
 	s.mu.Lock()
 	defer s.mu.Unlock()

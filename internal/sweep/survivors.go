@@ -9,64 +9,65 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A survivor has passed the tests that fire it. It may still have left state
-// that another test trips over, so it owes a green run of the whole suite.
-// Those runs are dear and nearly always green, so survivors share them.
+// A mutant that has passed the tests which fire it may still leave state behind that makes another
+// test fail. So it is a survivor only after a green run of the whole suite. Those runs are slow and
+// nearly always green, so a group of mutants, all switched on at once, shares one.
 const (
 	groupSize = 32
-	// soloLimit is the number of survivors for which grouping is not worth it.
+	// Up to soloLimit survivors each get a run of their own.
 	soloLimit = 4
 )
 
+// confirmSurvivors makes the whole-suite runs that a batch's uncaught mutants still need.
 func (e *engine) confirmSurvivors(ctx context.Context, batch []*candidate) error {
-	owed := make([][]*leg, len(e.suites))
+	pending := make([][]*suiteSearch, len(e.suites))
 	for _, c := range batch {
-		for _, l := range c.legs {
-			if c.Status == "" && !l.whole {
-				owed[l.index] = append(owed[l.index], l)
+		for _, search := range c.searches {
+			if c.Status == "" && !search.passedWhole {
+				pending[search.index] = append(pending[search.index], search)
 			}
 		}
 	}
-	var all [][]*leg
-	for _, legs := range owed {
-		all = append(all, e.groups(legs)...)
+	var all [][]*suiteSearch
+	for _, searches := range pending {
+		all = append(all, e.groups(searches)...)
 	}
 	return e.confirmGroups(ctx, all...)
 }
 
-// groups spreads one suite's survivors over as few runs as keeps the workers
-// busy and keeps apart those that might interfere.
-func (e *engine) groups(legs []*leg) [][]*leg {
-	if e.NoGroups || len(legs) <= soloLimit {
-		return slices.Collect(slices.Chunk(legs, 1))
+// groups divides one suite's survivors into as few groups as will keep all workers busy. Mutants that
+// might interfere go into different groups.
+func (e *engine) groups(searches []*suiteSearch) [][]*suiteSearch {
+	if e.NoGroups || len(searches) <= soloLimit {
+		return slices.Collect(slices.Chunk(searches, 1))
 	}
-	groups := make([][]*leg, max(min(e.Executor.Workers(), len(legs)), (len(legs)+groupSize-1)/groupSize))
-	for _, l := range legs {
+	groups := make([][]*suiteSearch, max(min(e.Executor.Workers(), len(searches)), (len(searches)+groupSize-1)/groupSize))
+	for _, search := range searches {
 		best := -1
 		for i, group := range groups {
-			if (best < 0 || len(group) < len(groups[best])) && len(group) < groupSize && !slices.ContainsFunc(group, l.interferes) {
+			if (best < 0 || len(group) < len(groups[best])) && len(group) < groupSize && !slices.ContainsFunc(group, search.interferes) {
 				best = i
 			}
 		}
 		if best < 0 {
 			best, groups = len(groups), append(groups, nil)
 		}
-		groups[best] = append(groups[best], l)
+		groups[best] = append(groups[best], search)
 	}
 	return groups
 }
 
-// interferes reports whether one survivor is likely to undo or expose the
-// other: a test fires both in one check, or one covers for the other.
-func (l *leg) interferes(other *leg) bool {
-	a, b := l.candidate, other.candidate
+// interferes reports whether two survivors are likely to affect each other: one masks the other, or
+// they are in the same check and some test fires both.
+func (search *suiteSearch) interferes(other *suiteSearch) bool {
+	a, b := search.candidate, other.candidate
 	if a.mask != nil && a.mask.ID == b.ID || b.mask != nil && b.mask.ID == a.ID {
 		return true
 	}
-	return a.File == b.File && a.Function == b.Function && a.CheckLine == b.CheckLine && l.firing[a.index].overlaps(l.firing[b.index])
+	return a.File == b.File && a.Function == b.Function && a.CheckLine == b.CheckLine && search.firing[a.index].overlaps(search.firing[b.index])
 }
 
-func (e *engine) confirmGroups(ctx context.Context, groups ...[]*leg) error {
+func (e *engine) confirmGroups(ctx context.Context, groups ...[]*suiteSearch) error {
 	runs, ctx := errgroup.WithContext(ctx)
 	for _, group := range groups {
 		if len(group) == 1 {
@@ -78,36 +79,37 @@ func (e *engine) confirmGroups(ctx context.Context, groups ...[]*leg) error {
 	return runs.Wait()
 }
 
-func (e *engine) confirmSolo(ctx context.Context, l *leg) error {
-	c := l.candidate
+// confirmSolo finishes one search with only its own mutant on.
+func (e *engine) confirmSolo(ctx context.Context, search *suiteSearch) error {
+	c := search.candidate
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	tests, err := e.owed(ctx, []*leg{l})
+	tests, err := e.testsToPass(ctx, []*suiteSearch{search})
 	if err != nil {
 		return err
 	}
-	for l.steps = []selection{tests}; len(l.steps) > 0 && c.verdict.Status == ""; {
-		if err := e.step(ctx, l); err != nil {
+	for search.steps = []selection{tests}; len(search.steps) > 0 && c.verdict.Status == ""; {
+		if err := e.step(ctx, search); err != nil {
 			return err
 		}
 	}
-	l.whole = true
+	search.passedWhole = true
 	e.conclude(c)
 	return nil
 }
 
-// confirmGroup runs the whole suite with a group's mutants all on. Red convicts
-// nobody: the group is split. Green confirms a mutant only if the probes show
-// no sign that the others got in its way.
-func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
+// confirmGroup runs the whole suite with all of a group's mutants on. A red does not show which of
+// them caused it, so the group is split and tried again. A green confirms a mutant only if the probes
+// show no sign that the others interfered with it.
+func (e *engine) confirmGroup(ctx context.Context, group []*suiteSearch) error {
 	s := group[0].suite
-	tests, err := e.owed(ctx, group)
+	tests, err := e.testsToPass(ctx, group)
 	if err != nil {
 		return err
 	}
-	r := request{Trial: trial.Trial{FailFast: true, Record: true}, selection: tests, hasty: true}
-	for _, l := range group {
-		r.Mutants = append(r.Mutants, l.candidate.index)
+	r := request{Trial: trial.Trial{FailFast: true, Record: true}, selection: tests, shortLimit: true}
+	for _, search := range group {
+		r.Mutants = append(r.Mutants, search.candidate.index)
 	}
 	run, err := e.try(ctx, s, r)
 	if err != nil {
@@ -117,48 +119,52 @@ func (e *engine) confirmGroup(ctx context.Context, group []*leg) error {
 		return e.confirmGroups(ctx, split(group, run)...)
 	}
 	firing := s.firingIn(run.Outcome)
-	for _, l := range group {
-		now, fired := firing[l.candidate.index]
-		l.pastDear = l.pastDear || fired && !now.overlaps(s.dear())
+	for _, search := range group {
+		now, fired := firing[search.candidate.index]
+		search.passedSlow = search.passedSlow || fired && !now.overlaps(s.slowTests())
 	}
-	usual, strays, hindered := sortByFiring(group, firing)
-	if len(strays) == len(group) || len(hindered) == len(group) {
+	usual, firedMore, firedLess := sortByFiring(group, firing)
+	if len(firedMore) == len(group) || len(firedLess) == len(group) {
 		return e.confirmGroups(ctx, slices.Collect(slices.Chunk(group, 1))...)
 	}
-	if len(strays) > 0 {
-		// A stray may be the very check at which another's bad state would have
-		// failed a test. With it switched off, green says nothing of the others.
-		return e.confirmGroups(ctx, strays, slices.Concat(usual, hindered))
+	if len(firedMore) > 0 {
+		// A mutant that fired in an unusual test may be the very check that would have rejected
+		// another mutant's bad state. With that check disabled, the green proves nothing about the
+		// others.
+		return e.confirmGroups(ctx, firedMore, slices.Concat(usual, firedLess))
 	}
-	for _, l := range usual {
-		l.candidate.mu.Lock()
-		l.whole = true
-		e.conclude(l.candidate)
-		l.candidate.mu.Unlock()
+	for _, search := range usual {
+		search.candidate.mu.Lock()
+		search.passedWhole = true
+		e.conclude(search.candidate)
+		search.candidate.mu.Unlock()
 	}
-	return e.confirmGroups(ctx, hindered)
+	return e.confirmGroups(ctx, firedLess)
 }
 
-// dear returns the tests that each take a good part of the suite's time.
-func (s *suite) dear() selection {
-	dear := selection{}
+// slowTests returns the tests that each take over a twentieth of the suite's time.
+func (s *suite) slowTests() selection {
+	slow := selection{}
 	for i, test := range s.tests {
-		if test.Elapsed > max(s.elapsed/20, 4*trifle) {
-			dear = append(dear, i)
+		if test.Elapsed > max(s.elapsed/20, 4*negligible) {
+			slow = append(slow, i)
 		}
 	}
-	return dear
+	return slow
 }
 
-// owed returns the tests that must still pass with a group's mutants on. Where
-// members only have to be told apart, that is all but the dear ones.
-func (e *engine) owed(ctx context.Context, group []*leg) (selection, error) {
+// testsToPass returns the tests that must still pass with a group's mutants on. That is the whole
+// suite, unless the slow tests have already passed with these mutants in a larger group, and leaving
+// them out halves the time.
+func (e *engine) testsToPass(ctx context.Context, group []*suiteSearch) (selection, error) {
 	s := group[0].suite
-	dear := s.dear()
-	if slices.ContainsFunc(group, func(l *leg) bool { return !l.pastDear || l.firing[l.candidate.index].overlaps(dear) }) {
+	slow := s.slowTests()
+	if slices.ContainsFunc(group, func(search *suiteSearch) bool {
+		return !search.passedSlow || search.firing[search.candidate.index].overlaps(slow)
+	}) {
 		return nil, nil
 	}
-	rest := s.complete(slices.DeleteFunc(upTo(len(s.tests)-1, len(s.tests)-1), dear.has))
+	rest := s.complete(slices.DeleteFunc(upTo(len(s.tests)-1, len(s.tests)-1), slow.has))
 	if len(rest) == 0 || 2*s.cost(rest) > s.elapsed {
 		return nil, nil
 	}
@@ -168,40 +174,41 @@ func (e *engine) owed(ctx context.Context, group []*leg) (selection, error) {
 	return rest, nil
 }
 
-// sortByFiring compares a group's run with the baseline. Strays fired in a test
-// that does not usually fire them, and the hindered missed one that does.
-func sortByFiring(group []*leg, firing map[int]selection) (usual, strays, hindered []*leg) {
-	for _, l := range group {
-		before := l.firing[l.candidate.index]
-		switch now, fired := firing[l.candidate.index]; {
+// sortByFiring compares where a group's mutants fired with where they did in the baseline. Those in
+// firedMore fired in a test that usually does not fire them. Those in firedLess missed a test that
+// usually does.
+func sortByFiring(group []*suiteSearch, firing map[int]selection) (usual, firedMore, firedLess []*suiteSearch) {
+	for _, search := range group {
+		before := search.firing[search.candidate.index]
+		switch now, fired := firing[search.candidate.index]; {
 		case fired && !before.union(now).equal(before):
-			strays = append(strays, l)
+			firedMore = append(firedMore, search)
 		case !fired || !now.equal(before):
-			hindered = append(hindered, l)
+			firedLess = append(firedLess, search)
 		default:
-			usual = append(usual, l)
+			usual = append(usual, search)
 		}
 	}
-	return usual, strays, hindered
+	return usual, firedMore, firedLess
 }
 
-// split halves a red group so that the mutants which had fired by then, one
-// or two of which are to blame, are shared out evenly.
-func split(group []*leg, run result) [][]*leg {
-	var suspects, bystanders []*leg
-	for _, l := range group {
-		if l.fires(run) {
-			suspects = append(suspects, l)
+// split halves a red group. Only the mutants that had fired by the time of the failure can have caused
+// it, so these are shared out evenly. If there is just one, it gets a run of its own.
+func split(group []*suiteSearch, run result) [][]*suiteSearch {
+	var suspects, others []*suiteSearch
+	for _, search := range group {
+		if search.fires(run) {
+			suspects = append(suspects, search)
 		} else {
-			bystanders = append(bystanders, l)
+			others = append(others, search)
 		}
 	}
 	if len(suspects) == 1 {
-		return [][]*leg{suspects, bystanders}
+		return [][]*suiteSearch{suspects, others}
 	}
-	halves := make([][]*leg, 2)
-	for i, l := range slices.Concat(suspects, bystanders) {
-		halves[i%2] = append(halves[i%2], l)
+	halves := make([][]*suiteSearch, 2)
+	for i, search := range slices.Concat(suspects, others) {
+		halves[i%2] = append(halves[i%2], search)
 	}
 	return halves
 }

@@ -1,8 +1,3 @@
-// Package sweep is the method: baselines, controls, trials, confirmation and
-// the score. It knows no language. docs/method.md explains it to users.
-//
-// A verdict means: apply that one edit, run the tests the ordinary way, and
-// see. All else in this package is a way to learn the same answer sooner.
 package sweep
 
 import (
@@ -19,20 +14,22 @@ import (
 type Options struct {
 	// Executor runs the trials. It must not have been used before.
 	Executor *trial.Executor
-	// Timeout and MaxMemory replace the limits that follow from the baseline.
+	// Timeout and MaxMemory, if set, replace the limits that are derived from the baseline.
 	Timeout   time.Duration
 	MaxMemory int64
-	// Budget is how long the caller will wait. It only makes verdicts come sooner.
+	// Budget is how long the caller will wait. A short one makes batches smaller, so that some
+	// verdicts are ready when time runs out.
 	Budget time.Duration
 	// NoGroups gives every survivor, and every kill, a whole-suite run of its own.
 	NoGroups bool
-	// Quick takes a mutant for a survivor once the tests that fire it have passed.
+	// Quick calls a mutant a survivor as soon as the tests that fire it have passed, with no run of the whole suite.
 	Quick bool
 	// EachDetector has every detector try every mutant, and not only those that the ones before it missed.
 	EachDetector bool
-	// Cold forks no trial from a process that has loaded the tests.
+	// Cold starts a new process for every trial, and never forks one that has already loaded the tests.
 	Cold bool
-	// OnProbes, if set, gets each test with the mutants that it fires, and the sweep ends there with no verdicts.
+	// OnProbes, if set, is called for each test with the mutants that it fires. The sweep then ends
+	// after the baseline, with no verdicts.
 	OnProbes func(test trial.Test)
 	Progress trial.Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
@@ -45,27 +42,31 @@ type Options struct {
 type Report struct {
 	Tests    *mutant.Tests
 	Controls []mutant.Control
-	// Detectors are in the order in which they run. What each caught first follows from the witnesses.
+	// Detectors are in the order in which they ran. Their Caught counts are left to the caller, who
+	// can take them from the witnesses.
 	Detectors []mutant.Detector
-	// InPlace and Cold name the suites that could not be mirrored, and forked; the latter with the reason.
+	// InPlace names the suites that had to run in the project's own folder. Cold names those that
+	// could not be forked, each with the reason.
 	InPlace, Cold []string
 	// Forked is set if any trial may have started from a fork.
 	Forked bool
 }
 
+// An engine is the state of one sweep.
 type engine struct {
 	Options
 	stage   Stage
 	build   *Build
 	mutants []*mutant.Mutant
 	suites  []*suite
-	// candidates are the mutants that need trials.
+	// candidates are those that have been given trials so far, of all detectors.
 	candidates []*candidate
-	// trails has one for each mutant that was to be judged.
-	trails map[int]*trail
-	// caught has the names of the detectors with a confirmed kill that did not come from a limit.
+	// byMutant has an entry for each mutant that is to be judged, with its candidates in the order of the detectors.
+	byMutant map[int][]*candidate
+	// caught has the name of each detector that has a confirmed kill other than by a time or memory limit.
 	caught sync.Map
-	// resumed is set if there were kills before the start. The baseline is their closing control.
+	// resumed is set if some kills were taken over from an interrupted sweep. The baseline has then
+	// served as their still-green control.
 	resumed bool
 
 	mu                   sync.Mutex // guards what follows, while trials run
@@ -73,9 +74,9 @@ type engine struct {
 	tried, judged, total int
 }
 
-// Run gives a verdict to each mutant that has no status yet. If it returns an
-// error there must be no score; the report then says how far it got. Kills that
-// are there already are those of a stopped sweep of the very same subject.
+// Run gives a verdict to each mutant that has no status yet. If it returns an error, the caller must
+// not give a score; the report then says how far it got. A mutant may be marked as caught already only
+// by an interrupted sweep of exactly the same subject.
 func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Options) (Report, error) {
 	e := &engine{Options: options, stage: stage, mutants: mutants}
 	for _, m := range mutants {
@@ -126,7 +127,7 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("controls")
-	// The closing run of the witnesses may replace some kills, so the controls on kills follow it.
+	// The still-green control may take kills back and find new ones, so the controls that examine kills come after it.
 	for _, control := range []func(context.Context) error{e.controlRed, e.controlUnprobed, e.controlStillGreen, e.controlHarmless, e.controlSyntax} {
 		if err := control(ctx); err != nil {
 			return err
@@ -136,7 +137,8 @@ func (e *engine) run(ctx context.Context) (err error) {
 	return nil
 }
 
-// advance counts mutants tried and mutants judged. Confirming is about a third of the work.
+// advance reports progress, given how many more mutants have finished their search and how many more
+// have a verdict. The search counts as two thirds of the work.
 func (e *engine) advance(tried, judged int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -17,10 +17,10 @@ func TestCostInRuns(t *testing.T) {
 		subject *subject
 		want    int
 	}{
-		"a kill is two runs, and its control is shared": {oneSuite(3, catches(0, 1, 2), dear), baselines + 3*2 + 1 + closing},
+		"a kill is two runs, and its control is shared": {oneSuite(3, catches(0, 1, 2), slow), baselines + 3*2 + 1 + closing},
 		"a cheap suite needs no control":                {oneSuite(3, catches(0, 1, 2)), baselines + 3*2 + closing},
 		"unfired mutants are free":                      {oneSuite(50, catches(0)), baselines + 2 + closing},
-		"survivors share a whole-suite run":             {crowd(catches(0, 1)), baselines + 2*2 + 1 + 6 + 1 + closing},
+		"survivors share a whole-suite run":             {withSurvivors(catches(0, 1)), baselines + 2*2 + 1 + 6 + 1 + closing},
 		"a build is not a run":                          {oneSuite(2, catches(0)).with(func(s *subject) { s.unviable = []int{1} }), baselines + 2 + closing},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,9 +71,9 @@ func TestForcedCrashStandsInForAKill(t *testing.T) {
 		}
 	})
 	for name, s := range map[string]*subject{
-		"at a site":                   oneSuite(1, fires(0), dear),
+		"at a site":                   oneSuite(1, fires(0), slow),
 		"in a child that should fail": oneSuite(1, expectsCrash),
-		"where nothing fires":         oneSuite(1, dear),
+		"where nothing fires":         oneSuite(1, slow),
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := s.sweep(t, settings{})
@@ -84,8 +84,8 @@ func TestForcedCrashStandsInForAKill(t *testing.T) {
 	}
 }
 
-func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
-	s := crowd(catches(0, 1))
+func TestTemporaryFoldersAreRemovedDuringTheSweep(t *testing.T) {
+	s := withSurvivors(catches(0, 1))
 	s.suites[0].start = func(p *process) {
 		if !exists(p.TempDir) {
 			t.Errorf("%s is missing", p.TempDir)
@@ -99,7 +99,7 @@ func TestTemporaryFoldersGoAsTheSweepGoes(t *testing.T) {
 	}
 }
 
-func TestBudgetHasVerdictsComeSooner(t *testing.T) {
+func TestABudgetMakesVerdictsComeSooner(t *testing.T) {
 	s := oneSuite(3, test{time.Second, fires(0, 1, 2).body}, test{cost: time.Minute})
 	s.sweep(t, settings{Options: sweep.Options{Budget: time.Second}}).want(t, survived, survived, survived)
 	confirmed := slices.IndexFunc(s.trials, func(tr trial.Trial) bool { return len(tr.Mutants) > 0 && tr.Tests == nil })

@@ -11,17 +11,17 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// controlSyntax stops the sweep if a rule's or a declared edit was caught only
-// because it broke the syntax of a file that naysay cannot parse. It puts a
-// syntax error at the same place, and compares the two failures.
+// controlSyntax stops the sweep if an edit that the user wrote, in a rule or a declared mutant, may
+// have been caught only because it broke the file's syntax. It is for files that naysay cannot parse.
+// It puts a deliberate syntax error at the same place, and compares the two failures.
 func (e *engine) controlSyntax(ctx context.Context) error {
 	for _, r := range e.reds() {
 		if !e.build.Unparsed[r.mutant] {
 			continue
 		}
-		run, err := e.try(ctx, r.suite, request{Trial: trial.Trial{Mutants: []int{r.mutant}, Edit: trial.SyntaxError, FailFast: true}, alone: true})
+		run, err := e.try(ctx, r.suite, request{Trial: trial.Trial{Mutants: []int{r.mutant}, Edit: trial.SyntaxError, FailFast: true}, exclusive: true})
 		if isUnbuilt(err) {
-			continue // the build parses the file, and it passed the edit
+			continue // the build checks this file's syntax, and it accepted the mutant
 		}
 		if err != nil {
 			return err
@@ -40,12 +40,13 @@ func (e *engine) controlSyntax(ctx context.Context) error {
 
 var (
 	syntaxWords = regexp.MustCompile(`(?i)syntax ?error|pars(e|er|ing) ?error|(failed|unable) to parse|unterminated|unexpected (end of (file|input)|EOF|token|symbol)`)
-	// Times and temporary paths differ between any two runs.
+	// noise matches times and folders, which differ between any two runs.
 	noise  = regexp.MustCompile(`\d+\.\d+|\d+ ?ms\b|/[^\s"']*/`)
 	digits = regexp.MustCompile(`\d+`)
 )
 
-// looksBroken says why the output of a mutant's red is like that of a syntax error, or returns "".
+// looksBroken says why a mutant's red looks like a syntax error, or returns "". output is that of the
+// mutant's run, and broken that of the deliberate syntax error.
 func looksBroken(m *mutant.Mutant, output, broken string) string {
 	output, broken = noise.ReplaceAllString(output, ""), noise.ReplaceAllString(broken, "")
 	blamed := complaintsAbout(m.File, broken)
@@ -62,7 +63,8 @@ func looksBroken(m *mutant.Mutant, output, broken string) string {
 	return ""
 }
 
-// nesting returns how many more brackets of each kind a text opens than it closes, and whether it leaves a quote open.
+// nesting returns how many more brackets of each kind a text opens than it closes. The last number is
+// 1 if it leaves a double quote open.
 func nesting(text string) (depths [4]int) {
 	for i, pair := range []string{"()", "[]", "{}"} {
 		depths[i] = strings.Count(text, pair[:1]) - strings.Count(text, pair[1:])
@@ -71,7 +73,7 @@ func nesting(text string) (depths [4]int) {
 	return depths
 }
 
-// complaintsAbout returns the first two words, less any numbers, of each line that names a place in a file.
+// complaintsAbout returns the first two words, without digits, of each line of output that names a line of the file.
 func complaintsAbout(file, output string) (starts []string) {
 	place := regexp.MustCompile(regexp.QuoteMeta(path.Base(file)) + `[:(," ]+(on )?(line )?\d`)
 	for line := range strings.Lines(output) {

@@ -16,10 +16,10 @@ import (
 // mutant that the woven trials leave uncaught is therefore also tried as a
 // plain edit, by every suite that may read its file. Many edits share one run.
 
-// mayRead reports whether a suite's tests could see the text of a mutant's file.
+// mayRead reports whether a suite's tests could see a plain edit to the text of a mutant's file.
 func (s *suite) mayRead(m int) bool {
 	if s.ordinary && !s.traits.Mirrored && !s.mirrorsPlain {
-		return false // it runs in the user's own folder, where no file is edited
+		return false // it runs in the project's own folder, where no file is edited
 	}
 	if reader, ok := s.Suite.(TextReader); ok {
 		return reader.MayRead(m)
@@ -27,8 +27,9 @@ func (s *suite) mayRead(m int) bool {
 	return !s.traits.Fixtures && s.Reaches(m)
 }
 
-// tryPlainMirror is for a suite that fails in a woven mirror, and so runs in the
-// user's own folder. If it only minds the woven text, plain edits can have a mirror.
+// tryPlainMirror is for a suite that fails in a woven mirror, and therefore runs in the project's own
+// folder. The cause may be a test that reads the woven text. If the suite passes in a plain mirror, it
+// sets mirrorsPlain, so that such a test can see plain edits.
 func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Outcome) error {
 	if e.Executor.CheckMirror(trial.Plain) != nil || s.traits.Mirrored {
 		return nil
@@ -36,7 +37,7 @@ func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Ou
 	s.mirrorsPlain = true
 	for m := range e.mutants {
 		if e.build.Woven[m] && s.mayRead(m) {
-			run, err := e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain, PerTestResults: true}, alone: true})
+			run, err := e.baselineRun(ctx, s, request{Trial: trial.Trial{Edit: trial.Plain, PerTestResults: true}, exclusive: true})
 			s.mirrorsPlain = err == nil && !run.Red() && run.Passed == inPlace.Passed
 			return err
 		}
@@ -47,26 +48,26 @@ func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Ou
 
 // confirmText tries the plain edits of a batch's uncaught mutants.
 func (e *engine) confirmText(ctx context.Context, batch []*candidate) error {
-	owed := make([][]*leg, len(e.suites))
+	pending := make([][]*suiteSearch, len(e.suites))
 	for _, c := range batch {
-		for _, l := range c.textLegs {
-			if c.Status == "" && !l.whole {
-				owed[l.index] = append(owed[l.index], l)
+		for _, search := range c.textSearches {
+			if c.Status == "" && !search.passedWhole {
+				pending[search.index] = append(pending[search.index], search)
 			}
 		}
 	}
-	search := &textSearch{engine: e}
-	var groups [][]*leg
-	for _, legs := range owed {
-		groups = append(groups, textGroups(legs)...)
+	bisection := &textBisection{engine: e}
+	var groups [][]*suiteSearch
+	for _, searches := range pending {
+		groups = append(groups, textGroups(searches)...)
 	}
-	if err := search.clear(ctx, groups); err != nil {
+	if err := bisection.bisect(ctx, groups); err != nil {
 		return err
 	}
-	// A verdict releases the mutant's build, so none is given while groups still run.
+	// Giving a verdict releases the mutant's build, so wait with that until all groups have run.
 	trials, trialCtx := errgroup.WithContext(ctx)
-	for _, l := range search.suspects {
-		trials.Go(func() error { return e.confirmSolo(trialCtx, l) })
+	for _, search := range bisection.suspects {
+		trials.Go(func() error { return e.confirmSolo(trialCtx, search) })
 	}
 	if err := trials.Wait(); err != nil {
 		return err
@@ -77,52 +78,55 @@ func (e *engine) confirmText(ctx context.Context, batch []*candidate) error {
 	return nil
 }
 
-// textGroups puts one suite's edits into as few runs as it can. Edits that
-// overlap cannot share one, and survivors that interfere would turn it red.
-func textGroups(legs []*leg) (groups [][]*leg) {
-	fires := func(l *leg) bool {
-		_, fired := l.firing[l.candidate.index]
+// textGroups puts one suite's plain edits into as few groups as it can. Edits that overlap cannot be
+// applied together, and mutants that interfere would turn the run red. Only members that fire count
+// towards groupSize.
+func textGroups(searches []*suiteSearch) (groups [][]*suiteSearch) {
+	fires := func(search *suiteSearch) bool {
+		_, fired := search.firing[search.candidate.index]
 		return fired
 	}
 	var firing []int // how many members of each group fire
-	for _, l := range legs {
-		clashes := func(other *leg) bool {
-			a, b := l.candidate, other.candidate
-			return a.File == b.File && a.Start <= b.End && b.Start <= a.End || fires(l) && fires(other) && l.interferes(other)
+	for _, search := range searches {
+		clashes := func(other *suiteSearch) bool {
+			a, b := search.candidate, other.candidate
+			return a.File == b.File && a.Start <= b.End && b.Start <= a.End || fires(search) && fires(other) && search.interferes(other)
 		}
 		at := 0
-		for at < len(groups) && (fires(l) && firing[at] == groupSize || slices.ContainsFunc(groups[at], clashes)) {
+		for at < len(groups) && (fires(search) && firing[at] == groupSize || slices.ContainsFunc(groups[at], clashes)) {
 			at++
 		}
 		if at == len(groups) {
 			groups, firing = append(groups, nil), append(firing, 0)
 		}
-		if groups[at] = append(groups[at], l); fires(l) {
+		if groups[at] = append(groups[at], search); fires(search) {
 			firing[at]++
 		}
 	}
 	return groups
 }
 
-// A textSearch narrows groups of plain edits down to the single ones that turn a suite red.
-type textSearch struct {
+// A textBisection halves red groups of plain edits until it has the single edits that turn a suite
+// red. Those are its suspects.
+type textBisection struct {
 	*engine
 	mu       sync.Mutex
-	suspects []*leg
+	suspects []*suiteSearch
 }
 
-func (t *textSearch) clear(ctx context.Context, groups [][]*leg) error {
+func (t *textBisection) bisect(ctx context.Context, groups [][]*suiteSearch) error {
 	runs, ctx := errgroup.WithContext(ctx)
 	for _, group := range groups {
-		runs.Go(func() error { return t.clearGroup(ctx, group) })
+		runs.Go(func() error { return t.tryGroup(ctx, group) })
 	}
 	return runs.Wait()
 }
 
-func (t *textSearch) clearGroup(ctx context.Context, group []*leg) error {
+// tryGroup runs a suite with a group's plain edits, and then clears them all, splits them or adds a suspect.
+func (t *textBisection) tryGroup(ctx context.Context, group []*suiteSearch) error {
 	r := request{Trial: trial.Trial{Edit: trial.Plain, FailFast: true}}
-	for _, l := range group {
-		r.Mutants = append(r.Mutants, l.candidate.index)
+	for _, search := range group {
+		r.Mutants = append(r.Mutants, search.candidate.index)
 	}
 	run, err := t.try(ctx, group[0].suite, r)
 	unbuilt := isUnbuilt(err)
@@ -132,20 +136,20 @@ func (t *textSearch) clearGroup(ctx context.Context, group []*leg) error {
 		suspect, err = true, t.controlPlain(ctx, group[0])
 	}
 	if suspect && err == nil && len(group) == 1 {
-		var doubt *mutant.Invalid
-		doubt, err = t.doubtRed(ctx, red{group[0].suite, r.Mutants[0], trial.Plain, run.Witness, run.Outcome}, nil)
-		suspect = doubt == nil
+		var objection *mutant.Invalid
+		objection, err = t.objectionTo(ctx, red{group[0].suite, r.Mutants[0], trial.Plain, run.Witness, run.Outcome}, nil)
+		suspect = objection == nil
 	}
 	switch {
 	case err != nil && !unbuilt:
 		return err
 	case !suspect:
-		// The woven verdict also stands if the plain edit does not build, or only upsets a linter.
-		for _, l := range group {
-			l.whole = true
+		// The run was green, or the edit does not build, or only a linter objects. The woven verdict stands.
+		for _, search := range group {
+			search.passedWhole = true
 		}
 	case len(group) > 1:
-		return t.clear(ctx, [][]*leg{group[:len(group)/2], group[len(group)/2:]})
+		return t.bisect(ctx, [][]*suiteSearch{group[:len(group)/2], group[len(group)/2:]})
 	default:
 		t.mu.Lock()
 		defer t.mu.Unlock()

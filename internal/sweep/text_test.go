@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// pins is a test that looks for the text of some sites, and runs none of them.
-func pins(mutants ...int) test {
+// searchesText is a test that looks for the source text of some sites, and runs none of them.
+func searchesText(mutants ...int) test {
 	return does(func(p *process) {
 		p.failIf(p.Edit == trial.Plain && slices.ContainsFunc(mutants, func(m int) bool { return slices.Contains(p.Mutants, m) }))
 	})
@@ -20,14 +20,14 @@ func reading(s *subject) { s.suites[0].reads = true }
 func isPlain(tr trial.Trial) bool { return tr.Edit == trial.Plain }
 
 func TestATestThatReadsTheSourceCatchesPlainEdits(t *testing.T) {
-	s := oneSuite(5, fires(0, 1), catches(4), pins(1, 3)).with(reading)
+	s := oneSuite(5, fires(0, 1), catches(4), searchesText(1, 3)).with(reading)
 	r := s.sweep(t, settings{Workers: 2}).want(t, survived, caught, unfired, caught, caught)
 	if got := r.mutants[3].Witness.Test; got != "Test2" {
 		t.Errorf("the witness is %s, want Test2", got)
 	}
 }
 
-func TestAPinThatFailsOnTheWovenTextCatchesInAPlainMirror(t *testing.T) {
+func TestATextCheckThatFailsOnTheWeaveCatchesInAPlainMirror(t *testing.T) {
 	exact := does(func(p *process) {
 		p.failIf(p.Mirror != "" && (!p.Edit.IsPlain() || p.Edit == trial.Plain && slices.Contains(p.Mutants, 1)))
 	})
@@ -54,7 +54,7 @@ func TestPlainEditsThatFailOnlyTogetherAreNotCaught(t *testing.T) {
 }
 
 func TestAPlainEditThatDoesNotBuildKeepsItsWovenVerdict(t *testing.T) {
-	s := oneSuite(3, fires(0), pins(2)).with(reading)
+	s := oneSuite(3, fires(0), searchesText(2)).with(reading)
 	s.suites[0].refuses = func(tr trial.Trial) error {
 		if isPlain(tr) && slices.Contains(tr.Mutants, 0) {
 			return mutant.Invalidf(mutant.BuildFailed, "the build step fails")

@@ -8,23 +8,23 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A request is a trial, less what the engine fills in.
+// A request asks for a trial. The engine fills in the trial's Tests, Limits and Cold.
 type request struct {
 	trial.Trial
 	selection selection
-	// alone keeps every other trial off the machine.
-	alone bool
-	// hasty gives up early. A hasty run that hangs proves nothing.
-	hasty bool
-	// ordinary takes no short cut: it runs cold and, unless the suite is Mirrored, in the subject's own folder.
+	// exclusive makes the trial run alone.
+	exclusive bool
+	// shortLimit stops the run early. If it is stopped, that does not prove a hang.
+	shortLimit bool
+	// ordinary runs the tests as the user would: in a new process and, unless the suite is Mirrored,
+	// in the project's own folder.
 	ordinary bool
-	// folder names a temporary folder that outlives the run. Without one, the
-	// run gets an empty folder of its own.
-	folder   string
+	// tempName and priority are as in [trial.Request].
+	tempName string
 	priority int
 }
 
-// A result is an outcome, and whether any other trial ran meanwhile.
+// A result is the outcome of running a selection. alone says that no other trial ran at the same time.
 type result struct {
 	*trial.Outcome
 	alone bool
@@ -34,9 +34,9 @@ type result struct {
 // try is the one place where suites are run.
 func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 	tr := r.Trial
-	tr.Tests, tr.Limits, tr.Cold = s.names(r.selection), e.limits(s, r.selection, r.hasty), s.ordinary || r.ordinary
+	tr.Tests, tr.Limits, tr.Cold = s.names(r.selection), e.limits(s, r.selection, r.shortLimit), s.ordinary || r.ordinary
 	mirrored := s.traits.Mirrored || !tr.Cold || s.mirrorsPlain && tr.Edit.IsPlain()
-	outcome, alone, err := e.Executor.Run(ctx, s, trial.Request{Trial: tr, Exclusive: r.alone, Priority: r.priority, InPlace: !mirrored, TempName: r.folder})
+	outcome, alone, err := e.Executor.Run(ctx, s, trial.Request{Trial: tr, Exclusive: r.exclusive, Priority: r.priority, InPlace: !mirrored, TempName: r.tempName})
 	if err != nil {
 		return result{}, err
 	}
@@ -48,24 +48,26 @@ func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 	return result{outcome, alone, r.selection}, nil
 }
 
-// A run may take the floor, plus so many times what it took in the baseline.
+// Each limit is derived from a floor and a multiple of what the baseline needed.
 const (
-	hastyFloor, hastyFactor     = 250 * time.Millisecond, 3
-	patientFloor, patientFactor = 6 * time.Second, 5
-	memoryFloor, memoryFactor   = 2 << 30, 4
+	shortFloor, shortFactor   = 250 * time.Millisecond, 3
+	fullFloor, fullFactor     = 6 * time.Second, 5
+	memoryFloor, memoryFactor = 2 << 30, 4
 )
 
-func (e *engine) limits(s *suite, tests selection, hasty bool) trial.Limits {
+// limits returns the time and memory that a selection may use. During the baseline, only the user's own limits apply.
+func (e *engine) limits(s *suite, tests selection, shortLimit bool) trial.Limits {
 	limits := trial.Limits{Time: e.Timeout, Memory: e.MaxMemory}
 	if !s.measured {
 		return limits
 	}
 	if limits.Time == 0 {
-		// The quicker baseline may have found a cache that the slower one filled.
-		limits.Time = patientFloor + patientFactor*s.cost(tests) + 2*s.spread
+		// The spread is added because the quicker baseline run may have profited from a cache that the
+		// slower one filled.
+		limits.Time = fullFloor + fullFactor*s.cost(tests) + 2*s.spread
 	}
-	if hasty {
-		limits.Time = min(limits.Time, hastyFloor+hastyFactor*s.cost(tests))
+	if shortLimit {
+		limits.Time = min(limits.Time, shortFloor+shortFactor*s.cost(tests))
 	}
 	if limits.Memory == 0 {
 		limits.Memory = max(memoryFloor, memoryFactor*s.peakMemory)

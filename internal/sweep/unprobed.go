@@ -9,24 +9,27 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// corruptTries is the number of a file's sites at which to corrupt it. Part of a file may go unread.
+// corruptTries is the most sites at which to corrupt a file. One is not enough, since the tests may
+// read only part of it.
 const corruptTries = 3
 
-// controlUnprobed does for survivors without a probe what a probe would: it
-// shows that their file is part of what was tested.
+// controlUnprobed shows that the tests depend on each file whose survivors have no probe. It corrupts
+// the file, and something must go red. Otherwise "survived" might only mean that the tests never saw
+// the edit.
 func (e *engine) controlUnprobed(ctx context.Context) error {
 	const name = "file-matters"
-	doubted := map[string][]int{}
+	toCheck := map[string][]int{}
 	for _, c := range e.candidates {
-		// A search of a schema's text can catch all of its mutants, with no database in sight.
+		// For MustRun mutants, kills need this too: a test that searches a schema's text could catch
+		// them all without ever loading it into a database.
 		status := e.mutants[c.index].Status
-		doubtful := status == mutant.Survived || status == mutant.Caught && e.build.MustRun[c.index] != ""
-		if c.unprobed && doubtful && !slices.Contains(doubted[c.File], c.index) {
-			doubted[c.File] = append(doubted[c.File], c.index)
+		needsCheck := status == mutant.Survived || status == mutant.Caught && e.build.MustRun[c.index] != ""
+		if c.unprobed && needsCheck && !slices.Contains(toCheck[c.File], c.index) {
+			toCheck[c.File] = append(toCheck[c.File], c.index)
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(doubted)) {
-		noticed, sites := false, doubted[file]
+	for _, file := range slices.Sorted(maps.Keys(toCheck)) {
+		noticed, sites := false, toCheck[file]
 		for i := 0; i < min(corruptTries, len(sites)) && !noticed; i++ {
 			var err error
 			if noticed, err = e.noticesCorruption(ctx, sites[i*len(sites)/min(corruptTries, len(sites))]); err != nil {
@@ -38,19 +41,20 @@ func (e *engine) controlUnprobed(ctx context.Context) error {
 				WithHint("no test depends on that file's content, or it is read by an absolute path, which naysay cannot redirect"))
 		}
 	}
-	if len(doubted) > 0 {
+	if len(toCheck) > 0 {
 		e.passed(name, "each file whose mutants have no probe was corrupted, and that was noticed")
 	}
 	return nil
 }
 
+// noticesCorruption reports whether the build or any suite fails when a mutant's file is corrupted.
 func (e *engine) noticesCorruption(ctx context.Context, m int) (bool, error) {
 	if complaint, err := e.stage.Viable(ctx, m, trial.Corrupt); err != nil || complaint != "" {
 		return true, err
 	}
-	for _, c := range e.trails[m].candidates {
-		for _, l := range c.legs {
-			run, err := e.try(ctx, l.suite, request{Trial: trial.Trial{Mutants: []int{m}, Edit: trial.Corrupt, FailFast: true}, alone: true})
+	for _, c := range e.byMutant[m] {
+		for _, search := range c.searches {
+			run, err := e.try(ctx, search.suite, request{Trial: trial.Trial{Mutants: []int{m}, Edit: trial.Corrupt, FailFast: true}, exclusive: true})
 			if err != nil || run.Red() {
 				return true, err
 			}

@@ -7,14 +7,15 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// conclude publishes a candidate's verdict, if it has earned one.
+// conclude makes a candidate's verdict final, if it is caught or unviable or has passed all the runs
+// that it needs. It then updates the mutant's own verdict.
 func (e *engine) conclude(c *candidate) {
 	if c.Status != "" {
 		return
 	}
 	if c.verdict.Status == "" {
-		for _, l := range slices.Concat(c.legs, c.textLegs) {
-			if !l.whole && !e.Quick {
+		for _, search := range slices.Concat(c.searches, c.textSearches) {
+			if !search.passedWhole && !e.Quick {
 				return
 			}
 		}
@@ -24,26 +25,24 @@ func (e *engine) conclude(c *candidate) {
 	e.stage.Release(c.index)
 	e.advance(0, 1)
 	m := e.mutants[c.index]
-	if m.Verdict = e.trails[c.index].verdict(); m.Status != "" && e.OnVerdict != nil {
+	if m.Verdict = combinedVerdict(e.byMutant[c.index]); m.Status != "" && e.OnVerdict != nil {
 		e.OnVerdict(m)
 	}
 }
 
-// A trail is one mutant's way through the detectors.
-type trail struct{ candidates []*candidate }
-
-// verdict sums up what the detectors have said so far: the first kill, or else,
-// once all have spoken, the verdict that came nearest to one.
-func (t *trail) verdict() mutant.Verdict {
-	nearness := func(v mutant.Verdict) int {
+// combinedVerdict merges what the detectors have said about one mutant. It returns the first kill, or
+// no verdict if a detector has yet to finish. If none caught it, flaky outranks survived, which
+// outranks unfired.
+func combinedVerdict(candidates []*candidate) mutant.Verdict {
+	rank := func(v mutant.Verdict) int {
 		return slices.Index([]bool{v.Status == mutant.Flaky, v.Status == mutant.Survived, v.Reason != "", true}, true)
 	}
 	sum := mutant.Verdict{Status: mutant.Unfired}
-	for _, c := range t.candidates {
+	for _, c := range candidates {
 		switch {
 		case !c.Status.Against():
 			return c.Verdict
-		case nearness(c.Verdict) < nearness(sum):
+		case rank(c.Verdict) < rank(sum):
 			sum = c.Verdict
 		case c.Status == mutant.Survived && sum.Status == mutant.Survived:
 			names := slices.Concat(sum.FiredBy, c.FiredBy)
@@ -54,8 +53,8 @@ func (t *trail) verdict() mutant.Verdict {
 	return sum
 }
 
-// uncaught is the verdict on a mutant that no suite catches. An unfired one
-// that got this far has had its trials, and says why its status is less sure.
+// uncaught returns the verdict on a mutant that no suite caught. If it had trials but was not seen to
+// fire in them, it is unfired, with a reason that says why that is uncertain.
 func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	if c.flaky != nil {
 		return mutant.Verdict{Status: mutant.Flaky, Witness: c.flaky}
@@ -63,13 +62,13 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	if !e.build.Woven[c.index] {
 		return c.survivor()
 	}
-	if len(c.legs) == 0 {
+	if len(c.searches) == 0 {
 		return mutant.Verdict{Status: mutant.Unfired}
 	}
 	reason := "the tests pass with this edit, and no probe saw it fire; but the probes make a test fail, which may have stopped short of it"
-	for _, l := range c.legs {
-		_, inBaseline := l.firing[c.index]
-		if l.blind || inBaseline && l.fired {
+	for _, search := range c.searches {
+		_, inBaseline := search.firing[c.index]
+		if search.noProbes || inBaseline && search.fired {
 			return c.survivor()
 		}
 		if inBaseline {
@@ -79,13 +78,13 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	return mutant.Verdict{Status: mutant.Unfired, Reason: reason}
 }
 
-// firedByLimit is the number of tests that a survivor names.
+// firedByLimit is the most tests that a survivor's verdict lists by name.
 const firedByLimit = 5
 
 func (c *candidate) survivor() mutant.Verdict {
 	v := mutant.Verdict{Status: mutant.Survived}
-	for _, l := range c.legs {
-		for _, test := range l.tests {
+	for _, search := range c.searches {
+		for _, test := range search.tests {
 			if test.Hits[c.index] == 0 {
 				continue
 			}

@@ -17,32 +17,32 @@ func TestVerdicts(t *testing.T) {
 		want    statuses
 	}{
 		"one of each": {
-			oneSuite(3, catches(0), fires(1), dear), statuses{caught, survived, unfired}},
+			oneSuite(3, catches(0), fires(1), slow), statuses{caught, survived, unfired}},
 		"only another suite notices": {
-			&subject{mutants: 1, suites: []*suite{{tests: []test{fires(0)}}, {tests: []test{catches(0), dear}}}}, statuses{caught}},
-		"only a dear test notices": {
-			oneSuite(1, fires(0), test{time.Second, catches(0).body}, dear), statuses{caught}},
+			&subject{mutants: 1, suites: []*suite{{tests: []test{fires(0)}}, {tests: []test{catches(0), slow}}}}, statuses{caught}},
+		"only a slow test notices": {
+			oneSuite(1, fires(0), test{time.Second, catches(0).body}, slow), statuses{caught}},
 		"fires before any test": {
-			oneSuite(1, does(func(p *process) { p.failIf(p.state["bad"]) }), dear).with(func(s *subject) {
+			oneSuite(1, does(func(p *process) { p.failIf(p.state["bad"]) }), slow).with(func(s *subject) {
 				s.suites[0].start = when(0, sets("bad")).body
 			}), statuses{caught}},
 		"a hit that no test owns": {
-			oneSuite(1, dear, does(func(p *process) {
+			oneSuite(1, slow, does(func(p *process) {
 				p.failIf(p.fire(0))
 				delete(p.test.Hits, 0)
 			})), statuses{caught}},
 		"fires only after another test": {
-			oneSuite(1, does(sets("ready")), does(func(p *process) { p.failIf(p.state["ready"] && p.fire(0)) }), dear), statuses{caught}},
+			oneSuite(1, does(sets("ready")), does(func(p *process) { p.failIf(p.state["ready"] && p.fire(0)) }), slow), statuses{caught}},
 		"a test that fails by itself is no witness": {
 			oneSuite(2, fires(), does(sets("ready")), fires(), does(func(p *process) {
 				p.fire(0)
 				p.failIf(p.fire(1) || !p.state["ready"])
-			}), dear), statuses{survived, caught}},
+			}), slow), statuses{survived, caught}},
 		"a test that needs two others": {
 			oneSuite(1, does(sets("a")), does(sets("b")), does(func(p *process) {
 				p.fire(0)
 				p.failIf(!p.state["a"] || !p.state["b"])
-			}), dear), statuses{survived}},
+			}), slow), statuses{survived}},
 		"a test that needs another tidied up after": {
 			oneSuite(1, does(func(p *process) {
 				p.fire(0)
@@ -50,57 +50,57 @@ func TestVerdicts(t *testing.T) {
 			}), does(func(p *process) { clear(p.state) }), does(func(p *process) {
 				p.fire(0)
 				p.failIf(p.state["dirty"])
-			}), dear), statuses{survived}},
+			}), slow), statuses{survived}},
 		"a later test trips over what a survivor left": {
-			oneSuite(1, when(0, sets("bad")), dear, does(func(p *process) { p.failIf(p.state["bad"]) })), statuses{caught}},
+			oneSuite(1, when(0, sets("bad")), slow, does(func(p *process) { p.failIf(p.state["bad"]) })), statuses{caught}},
 		"hangs": {
-			oneSuite(1, when(0, spends(forever)), dear), statuses{timeout}},
+			oneSuite(1, when(0, spends(forever)), slow), statuses{timeout}},
 		"eats memory": {
-			oneSuite(1, when(0, func(p *process) { p.allocate(3 << 30) }), dear), statuses{timeout}},
+			oneSuite(1, when(0, func(p *process) { p.allocate(3 << 30) }), slow), statuses{timeout}},
 		"slow but passing": {
-			oneSuite(1, when(0, spends(4*time.Second)), dear), statuses{survived}},
+			oneSuite(1, when(0, spends(4*time.Second)), slow), statuses{survived}},
 		"slow, and stopped before it could tidy up": {
 			oneSuite(1, does(func(p *process) {
 				on := p.fire(0)
-				if p.failIf(p.litter()); on {
+				if p.failIf(p.leaveFile()); on {
 					p.spend(2 * time.Second)
 				}
 				if !p.failed {
-					p.tidy()
+					p.removeFile()
 				}
 			})), statuses{survived}},
-		"litter from one step does not fail the next": {
-			oneSuite(1, when(0, func(p *process) { p.failIf(p.litter()) }), dear), statuses{survived}},
-		"litter from a kill stops its repeat before the mutant fires": {
-			oneSuite(1, does(func(p *process) { p.failIf(p.littered()) }), when(0, func(p *process) {
-				p.litter()
+		"a file left by one step does not fail the next": {
+			oneSuite(1, when(0, func(p *process) { p.failIf(p.leaveFile()) }), slow), statuses{survived}},
+		"a file left by a kill stops its repeat before the mutant fires": {
+			oneSuite(1, does(func(p *process) { p.failIf(p.fileIsLeft()) }), when(0, func(p *process) {
+				p.leaveFile()
 				p.failIf(true)
 			})), statuses{caught}},
 		"the second baseline found a warm cache": {
 			oneSuite(1, does(func(p *process) {
-				if !p.litter() {
+				if !p.leaveFile() {
 					p.spend(time.Minute)
 				}
 				p.fire(0)
 			})), statuses{survived}},
 		"red every other time": {
-			oneSuite(1, when(0, failsInTurn("x.")), dear), statuses{flaky}},
+			oneSuite(1, when(0, failsInTurn("x.")), slow), statuses{flaky}},
 		"red every other time, by a count in the temporary folder": {
 			oneSuite(1, when(0, func(p *process) {
-				if again := p.litter(); again {
-					p.tidy()
+				if again := p.leaveFile(); again {
+					p.removeFile()
 				} else {
 					p.failIf(true)
 				}
 			})), statuses{flaky}},
 		"a flaky mutant is not caught by a short run of luck": {
-			oneSuite(1, when(0, failsInTurn("x.xxx.")), dear), statuses{flaky}},
-		"flaky in a cheap test, caught by a dear one": {
+			oneSuite(1, when(0, failsInTurn("x.xxx.")), slow), statuses{flaky}},
+		"flaky in a cheap test, caught by a slow one": {
 			oneSuite(1, when(0, failsInTurn("x.")), test{time.Second, catches(0).body}), statuses{caught}},
 		"flaky in one suite, caught by another": {
 			&subject{mutants: 1, suites: []*suite{{tests: []test{when(0, failsInTurn("x."))}}, {tests: []test{{time.Second, catches(0).body}}}}}, statuses{caught}},
 		"without probes": {
-			oneSuite(4, catches(0), fires(1), dear).with(func(s *subject) { s.unwoven, s.unviable = []int{0, 1, 2}, []int{3} }),
+			oneSuite(4, catches(0), fires(1), slow).with(func(s *subject) { s.unwoven, s.unviable = []int{0, 1, 2}, []int{3} }),
 			statuses{caught, survived, survived, mutant.Unviable}},
 		"the weave fails a test before it gets to the site": {
 			oneSuite(4, catches(0), fires(1), does(func(p *process) {
@@ -150,7 +150,7 @@ func TestSuiteThatDiffersInAMirrorRunsInPlace(t *testing.T) {
 }
 
 func TestCollisionsAreNotKills(t *testing.T) {
-	for name, inCompany := range map[string]func(*process){
+	for name, onCollision := range map[string]func(*process){
 		"a fixed port":              func(p *process) { p.failIf(true) },
 		"a lock that is waited for": spends(forever),
 		"a test that gives way":     func(p *process) { p.test.Skipped = true },
@@ -159,8 +159,8 @@ func TestCollisionsAreNotKills(t *testing.T) {
 			s := oneSuite(3, does(func(p *process) {
 				p.fire(0)
 				p.fire(1)
-				if p.crowded() {
-					inCompany(p)
+				if p.ranBesideAnother() {
+					onCollision(p)
 				}
 				p.failIf(!p.test.Skipped && p.fire(2))
 			}))
@@ -177,7 +177,7 @@ func TestUsersLimitsReplaceOurs(t *testing.T) {
 }
 
 func TestUnfiredSaysWhenItIsUnsure(t *testing.T) {
-	r := oneSuite(2, does(func(p *process) { _ = p.Record && p.fire(0) }), dear).sweep(t, settings{}).want(t, unfired, unfired)
+	r := oneSuite(2, does(func(p *process) { _ = p.Record && p.fire(0) }), slow).sweep(t, settings{}).want(t, unfired, unfired)
 	if sometimes, never := r.mutants[0].Reason, r.mutants[1].Reason; !strings.Contains(sometimes, "never in a trial") || never != "" {
 		t.Errorf("reasons: %q and %q", sometimes, never)
 	}
@@ -185,7 +185,7 @@ func TestUnfiredSaysWhenItIsUnsure(t *testing.T) {
 
 func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	masked := does(func(p *process) { p.failIf(p.fire(0) && p.fire(1)) })
-	r := oneSuite(3, append(slices.Repeat([]test{masked}, 7), catches(2), dear)...).sweep(t, settings{}).want(t, survived, unfired, caught)
+	r := oneSuite(3, append(slices.Repeat([]test{masked}, 7), catches(2), slow)...).sweep(t, settings{}).want(t, survived, unfired, caught)
 	if m := r.mutants[0]; m.MaskedBy == nil || m.MaskedBy.ID != "m1" || m.FiredByCount != 7 || len(m.FiredBy) != 5 || m.FiredBy[0] != "Test0" {
 		t.Errorf("survivor: %+v", m.Verdict)
 	}

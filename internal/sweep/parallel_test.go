@@ -13,14 +13,14 @@ func upTo(n int) (all []int) {
 	return all
 }
 
-// However trials overlap in a sweep large enough for kills to repeat in company, a collision is no kill.
+// In a sweep large enough for parallel confirmation, a collision must never count as a kill.
 func TestCollisionsInALargeSweep(t *testing.T) {
 	const mutants, killed = 120, 80
 	for name, collides := range map[string]func(*process) bool{
 		"never":                       func(*process) bool { return false },
-		"always":                      func(p *process) bool { return p.crowded() },
-		"but not with no mutant on":   func(p *process) bool { return len(p.Mutants) > 0 && p.crowded() },
-		"only where a survivor is on": func(p *process) bool { return len(p.Mutants) == 1 && p.Mutants[0] >= killed && p.crowded() },
+		"always":                      func(p *process) bool { return p.ranBesideAnother() },
+		"but not with no mutant on":   func(p *process) bool { return len(p.Mutants) > 0 && p.ranBesideAnother() },
+		"only where a survivor is on": func(p *process) bool { return len(p.Mutants) == 1 && p.Mutants[0] >= killed && p.ranBesideAnother() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := oneSuite(mutants, does(func(p *process) {

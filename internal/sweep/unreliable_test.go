@@ -7,10 +7,11 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// shakyAlone fires the mutants, and fails by the pattern whenever the first test has not run before it.
-func shakyAlone(pattern string, mutants ...int) []test {
+// flakyByItself returns two tests. The second fires the mutants, and fails by the pattern whenever the
+// first has not run before it.
+func flakyByItself(pattern string, mutants ...int) []test {
 	fail := failsInTurn(pattern)
-	return []test{{cost: dear.cost, body: sets("warm")}, does(func(p *process) {
+	return []test{{cost: slow.cost, body: sets("warm")}, does(func(p *process) {
 		for _, m := range mutants {
 			p.fire(m)
 		}
@@ -23,19 +24,19 @@ func shakyAlone(pattern string, mutants ...int) []test {
 func TestATestThatFailsByChanceCatchesNothing(t *testing.T) {
 	// Each pattern lets a trial fail, its control pass and the repeat fail.
 	for _, pattern := range []string{"x.x", "x.xx.", "x.xx..x"} {
-		r := oneSuite(3, shakyAlone(pattern, 0, 1, 2)...).sweep(t, settings{Workers: 1})
+		r := oneSuite(3, flakyByItself(pattern, 0, 1, 2)...).sweep(t, settings{Workers: 1})
 		if r.err != nil || r.score.Caught != 0 || r.score.Scored != 3 {
 			t.Errorf("%s: got the score %v and the error %v, want 0 of 3", pattern, r.score, r.err)
 		}
 	}
 }
 
-func TestAShakyTestStillCatchesWhatItAlwaysCatches(t *testing.T) {
-	tests := shakyAlone("x.x", 0)
-	shaky := tests[1].body
+func TestAnUnreliableTestStillCatchesWhatItAlwaysCatches(t *testing.T) {
+	tests := flakyByItself("x.x", 0)
+	flakyBody := tests[1].body
 	tests[1].body = func(p *process) {
 		p.failIf(p.fire(1))
-		shaky(p)
+		flakyBody(p)
 	}
 	r := oneSuite(2, tests...).sweep(t, settings{Workers: 1})
 	if r.err != nil || r.mutants[0].Status.For() || r.mutants[1].Status != mutant.Caught {
@@ -51,7 +52,7 @@ func TestASuiteThatTurnsOutFlakyGetsNoScore(t *testing.T) {
 	})).sweep(t, settings{Workers: 1}).wantRefusal(t, mutant.BaselineFlaky, "still-green", "Test0 (in pkg0) fails in some runs")
 }
 
-func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
+func TestATimingSensitiveMutantIsTriedAsAPlainEdit(t *testing.T) {
 	// Only unwoven code is fast enough to reach the second and third mutants.
 	s := oneSuite(4, does(func(p *process) {
 		p.fire(0)
@@ -59,7 +60,7 @@ func TestADelicateMutantIsTriedAsAPlainEdit(t *testing.T) {
 			p.failIf(p.fire(1) || p.fire(2))
 		}
 	}))
-	s.function, s.delicate = map[int]string{0: "f", 1: "f", 2: "f", 3: "f"}, map[int]bool{0: true, 1: true, 3: true}
+	s.function, s.timingSensitive = map[int]string{0: "f", 1: "f", 2: "f", 3: "f"}, map[int]bool{0: true, 1: true, 3: true}
 	r := s.sweep(t, settings{Workers: 2})
 	for i, want := range []mutant.Status{survived, caught, unfired, unfired} {
 		if r.err != nil || r.mutants[i].Status != want {

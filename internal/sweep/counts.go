@@ -9,16 +9,17 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// countTests ends the baseline. In each detector something must have passed:
-// a corpus must not vouch for tests that all skipped themselves.
-func (e *engine) countTests(census []*trial.Outcome) error {
+// countTests adds up the baseline's per-test results, which are indexed by suite. Each detector must
+// have a test of its own that passed, so that a passing corpus cannot hide that all the unit tests
+// were skipped.
+func (e *engine) countTests(counted []*trial.Outcome) error {
 	e.report.Tests = &mutant.Tests{}
 	var said []string
 	for _, d := range e.detectors() {
 		own := &mutant.Tests{}
 		for _, s := range d.suites {
-			own.Passed += census[s.index].Passed
-			for _, name := range census[s.index].Skipped {
+			own.Passed += counted[s.index].Passed
+			for _, name := range counted[s.index].Skipped {
 				own.Skipped, own.SkippedNames = own.Skipped+1, append(own.SkippedNames, s.Name()+": "+name)
 			}
 		}
@@ -29,7 +30,7 @@ func (e *engine) countTests(census []*trial.Outcome) error {
 		}
 		switch traits, all := d.suites[0].traits, e.report.Tests; {
 		case opaque && own.Passed == 0:
-			if err := someRan(d, census); err != nil {
+			if err := someRan(d, counted); err != nil {
 				return e.failed("baseline", err)
 			}
 			continue
@@ -49,14 +50,14 @@ func (e *engine) countTests(census []*trial.Outcome) error {
 	return nil
 }
 
-// someRan returns an error if, behind each of a detector's commands, the runner says that no test passed.
-func someRan(d detector, census []*trial.Outcome) error {
+// someRan returns an error if, for each of a detector's commands, the test runner's output says that no test passed.
+func someRan(d detector, counted []*trial.Outcome) error {
 	said := ""
 	for _, s := range d.suites {
 		if !s.traits.Opaque {
 			continue
 		}
-		if said = census[s.index].NonePassed; said == "" {
+		if said = counted[s.index].NonePassed; said == "" {
 			return nil
 		}
 	}
