@@ -1,9 +1,10 @@
-// Package clocks runs a subject's tests, unmutated, with the clock set ahead.
-// It knows no language.
+// Package clocks finds tests that will start to fail on some future date. It runs a subject's tests,
+// with no mutant, with the clock set ahead by each of the [Offsets]. It knows no language, folder or
+// process.
 //
-// A test is red only if it fails twice at an offset, and the same selection
-// then passes with the real clock. Every run must show that its processes saw
-// the clock that they were given.
+// A test is reported only if it fails twice at an offset, and then passes with the real clock. Every
+// run must also show that its processes saw the time that they were given, since a clock that was not
+// really moved would make all tests look fine.
 package clocks
 
 import (
@@ -19,13 +20,14 @@ import (
 type Options struct {
 	// Executor runs the trials.
 	Executor *trial.Executor
-	// A zero time limit is taken from the baseline.
+	// Limits bound each run. If the time limit is zero, it is derived from the baseline.
 	Limits trial.Limits
-	// Phase hears of each phase as it begins.
+	// Phase is called as each phase begins.
 	Phase func(name string)
 }
 
-// Run judges the suites. An error that is a *mutant.Invalid says why there is no verdict.
+// Run runs the suites with the real clock and then at each offset. If the result could not be trusted,
+// the error is a *mutant.Invalid that says why.
 func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, error) {
 	var report Report
 	if len(suites) == 0 {
@@ -33,58 +35,60 @@ func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, er
 	}
 	// If the project cannot be mirrored, the suites that are able to run in its own folder do so.
 	noMirror := options.Executor.CheckMirror(trial.Woven)
-	var judges []*judge
+	var checks []*suiteCheck
 	for i, suite := range suites {
 		if noMirror != nil && suite.Traits().Mirrored {
 			return report, noMirror
 		}
-		judges = append(judges, &judge{Suite: suite, index: i, limits: options.Limits, inPlace: noMirror != nil})
+		checks = append(checks, &suiteCheck{Suite: suite, index: i, limits: options.Limits, inPlace: noMirror != nil})
 	}
 	options.Phase("baseline")
-	if err := each(ctx, options.Executor, judges, (*judge).baseline); err != nil {
+	if err := each(ctx, options.Executor, checks, (*suiteCheck).baseline); err != nil {
 		return report, err
 	}
-	if report.Tests = census(judges); report.Tests.Passed == 0 {
+	if report.Tests = countTests(checks); report.Tests.Passed == 0 {
 		return report, mutant.Invalidf(mutant.NoTests, "the test run was green, but no test passed (%d skipped)", report.Tests.Skipped).
 			WithHint("check -run, --skip, build tags and TestMain")
 	}
 	options.Phase("trials")
-	if err := each(ctx, options.Executor, judges, (*judge).travel); err != nil {
+	if err := each(ctx, options.Executor, checks, (*suiteCheck).runAhead); err != nil {
 		return report, err
 	}
-	return report, report.sumUp(judges)
+	report.Runs = options.Executor.Runs()
+	return report, report.sumUp(checks)
 }
 
 // each works on the suites side by side. A suite keeps one worker until the work on it is done.
-func each(ctx context.Context, x *trial.Executor, judges []*judge, work func(*judge, context.Context) error) error {
-	return trial.Each(ctx, judges, func(ctx context.Context, j *judge) error {
-		return x.WithWorker(ctx, j.index, func(w *trial.Worker) error {
-			j.worker = w
-			return work(j, ctx)
+func each(ctx context.Context, x *trial.Executor, checks []*suiteCheck, work func(*suiteCheck, context.Context) error) error {
+	return trial.Each(ctx, checks, func(ctx context.Context, c *suiteCheck) error {
+		return x.WithWorker(ctx, c.index, func(w *trial.Worker) error {
+			c.worker = w
+			return work(c, ctx)
 		})
 	})
 }
 
-func census(judges []*judge) *mutant.Tests {
+func countTests(checks []*suiteCheck) *mutant.Tests {
 	tests := &mutant.Tests{}
-	for _, j := range judges {
-		tests.Passed += j.base.Passed
-		for _, name := range j.base.Skipped {
-			tests.Skipped, tests.SkippedNames = tests.Skipped+1, append(tests.SkippedNames, j.Name()+": "+name)
+	for _, c := range checks {
+		tests.Passed += c.base.Passed
+		for _, name := range c.base.Skipped {
+			tests.Skipped, tests.SkippedNames = tests.Skipped+1, append(tests.SkippedNames, c.Name()+": "+name)
 		}
 	}
 	return tests
 }
 
-func (r *Report) sumUp(judges []*judge) error {
-	for _, j := range judges {
-		r.Red, r.Unjudged, r.Runs = append(r.Red, j.red...), append(r.Unjudged, j.unjudged...), r.Runs+j.runs
-		if j.inPlace {
-			r.InPlace = append(r.InPlace, j.Name())
+// sumUp gathers the suites' findings. It returns an error if there are none only because no test ran at some offset.
+func (r *Report) sumUp(checks []*suiteCheck) error {
+	for _, c := range checks {
+		r.Red, r.Unjudged = append(r.Red, c.red...), append(r.Unjudged, c.unjudged...)
+		if c.inPlace {
+			r.InPlace = append(r.InPlace, c.Name())
 		}
 	}
 	for _, offset := range Offsets {
-		if len(r.Red) == 0 && !slices.ContainsFunc(judges, func(j *judge) bool { return j.passed[offset] > 0 }) {
+		if len(r.Red) == 0 && !slices.ContainsFunc(checks, func(c *suiteCheck) bool { return c.passed[offset] > 0 }) {
 			return mutant.Invalidf(mutant.NoTests, "%s ahead the test run was green, but no test passed", offset.Name).
 				WithHint("look for a skip, or an exit from TestMain, that depends on the date")
 		}

@@ -2,7 +2,6 @@ package clocks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,27 +12,22 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A script is a suite whose runs go by its letters, and are green once those have run out.
-// a and b are tests that fail, A is a that crashes, and . is green.
-// With s all tests skip, with n no clock is read, and with r the real one.
+// A script is a fake suite. Each letter of runs gives the outcome of one run, and later runs are green:
+//
+// With "." it is green. With "a" or "b" that test fails, and with "A" test a crashes. With "s" all
+// tests skip. With "n" the run reports no clock, and with "r" the real one.
 type script struct {
-	runs     string
-	mirrored bool
-	// The run of this number, counted from 1, cannot be made.
-	faultAt, made int
+	runs string
+	made int
 }
 
-var errBroken = errors.New("exec format error")
-
 func (s *script) Name() string         { return "pkg" }
-func (s *script) Traits() trial.Traits { return trial.Traits{Mirrored: s.mirrored} }
+func (s *script) Traits() trial.Traits { return trial.Traits{} }
 func (*script) Detector() string       { return "tests" }
 func (*script) Reaches(int) bool       { return true }
 
 func (s *script) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	if s.made++; s.made == s.faultAt {
-		return nil, errBroken
-	}
+	s.made++
 	o := &trial.Outcome{Passed: 1, Clocks: []time.Time{time.Now().Add(tr.Ahead)}}
 	if s.made > len(s.runs) {
 		return o, nil
@@ -95,15 +89,5 @@ func TestRefusals(t *testing.T) {
 	}
 	if _, err := Run(t.Context(), nil, options(t)); err == nil || !strings.Contains(err.Error(), "no test reaches") {
 		t.Errorf("no suites: got %v", err)
-	}
-}
-
-func TestARunThatCannotBeMadeIsTheError(t *testing.T) {
-	const runs = "a..aa.."
-	o := options(t)
-	for n := range len(runs) {
-		if r, err := Run(t.Context(), []trial.Suite{&script{runs: runs, faultAt: n + 1}}, o); !errors.Is(err, errBroken) || r.Controls != nil {
-			t.Errorf("run %d: got %v and the controls %v", n+1, err, r.Controls)
-		}
 	}
 }

@@ -14,7 +14,8 @@ type Offset struct {
 	Days int    `json:"days"`
 }
 
-// Offsets are at least what they are called, however the leap years fall.
+// Offsets are those that every suite is run at. The days are rounded up, so that leap years cannot
+// make one shorter than its name.
 var Offsets = []Offset{{"a day", 1}, {"a year", 366}, {"ten years", 3653}}
 
 // today is the real clock.
@@ -61,8 +62,8 @@ type Report struct {
 	Tests    *mutant.Tests    `json:"tests,omitempty"`
 	Controls []mutant.Control `json:"controls"`
 	Red      []*Finding       `json:"red"`
-	// Unjudged has the tests that pass today, and say nothing of the days ahead:
-	// they skip themselves, or need a test that crashed.
+	// Unjudged has the tests that pass today but could not be judged ahead: they skip themselves
+	// there, or depend on a test that crashed.
 	Unjudged []*Finding `json:"unjudged"`
 
 	// Runs counts the test processes, and InPlace names the suites that work only in the subject's own folder.
@@ -70,7 +71,7 @@ type Report struct {
 	InPlace []string `json:"-"`
 }
 
-// A Finding is a test, and the offsets at which something became of it.
+// A Finding is a test, and the offsets at which it failed or could not be judged.
 type Finding struct {
 	Suite string `json:"suite"`
 	trial.Failure

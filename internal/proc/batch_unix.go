@@ -11,15 +11,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A batcher reads a pipe now and then. Go's poller would wake for each write,
-// which costs as much as a Python program takes to work out a line.
+// A batcher reads a pipe every few milliseconds, without Go's poller. The poller would wake up for
+// each small write, which costs as much as a Python program needs to produce a line.
 type batcher struct {
 	mu sync.Mutex
 	// fd does not block, and is -1 once it is closed.
 	fd int
 }
 
-// batched takes a pipe over.
+// batched returns a reader that replaces pipe. The caller must close it, and not the pipe.
 func batched(pipe *os.File) io.ReadCloser {
 	b := &batcher{fd: -1}
 	if raw, err := pipe.SyscallConn(); err == nil {

@@ -15,9 +15,11 @@ type Capture struct {
 	total      int
 }
 
-// margin is held besides, so that a secret which lies across a cut is still seen whole.
+// margin is how many more bytes are held at each end, so that a secret which straddles a cut can still
+// be recognised and redacted.
 const margin = 4 << 10
 
+// Write never fails.
 func (c *Capture) Write(p []byte) (int, error) {
 	c.total += len(p)
 	held := c.Keep + margin
@@ -30,10 +32,11 @@ func (c *Capture) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// String returns the output as valid UTF-8 and without secrets, saying how much is left out.
+// String returns the output as valid UTF-8, with secrets redacted, and with a note of how much was left out.
 func (c *Capture) String() string { return c.text(redact.Text) }
 
-// Verbatim is String for output that is data for another program, and is neither stored nor shown.
+// Verbatim is like String, but redacts nothing. It is for output that is data for another program, and
+// is neither stored nor shown.
 func (c *Capture) Verbatim() string { return c.text(func(text string) string { return text }) }
 
 func (c *Capture) text(clean func(string) string) string {
@@ -60,7 +63,7 @@ func Clip(text string, keep int) string {
 	return c.String()
 }
 
-// ClipSource shortens source, of which nothing may be changed.
+// ClipSource is like Clip, but redacts nothing. It is for source code, which must be quoted exactly.
 func ClipSource(text string, keep int) string {
 	c := Capture{Keep: keep}
 	_, _ = c.Write([]byte(text))

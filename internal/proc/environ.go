@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// repositoryVariables make git use one repository from whatever folder it runs
-// in. Git sets some of them for a hook. A test that inherited them would
-// commit to the user's repository, and not to the one in its mirror.
+// repositoryVariables make git use a given repository, whatever folder it runs in. Git sets some of
+// them when it runs a hook. A test that inherited them would commit to the user's repository, and not
+// to the one in its mirror.
 var repositoryVariables = []string{
 	"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX", "GIT_INDEX_FILE",
 	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE",

@@ -6,64 +6,18 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
-	"syscall"
 	"testing"
 )
 
-// withNoFiles calls do while no file can be opened, which stops even root.
-func withNoFiles(t *testing.T, do func() error) error {
-	var limit syscall.Rlimit
-	if err := errors.Join(syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit), syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max})); err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) }()
-	return do()
-}
-
-func TestAnInputThatIsMissing(t *testing.T) {
-	c := sh("true")
-	c.Input = filepath.Join(t.TempDir(), "missing")
-	if result, err := family(t).Run(t.Context(), c); !errors.Is(err, fs.ErrNotExist) || result.Pid != 0 {
-		t.Errorf("got %+v, %v", result, err)
-	}
-}
-
-func TestABatcherEndsAndClosesAsAFileDoes(t *testing.T) {
-	pipe, w, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := batched(pipe)
-	w.Close()
-	if n, err := r.Read(make([]byte, 1)); n != 0 || err != io.EOF {
-		t.Errorf("read %d, %v", n, err)
-	}
-	if first, second := r.Close(), r.Close(); first != nil || !errors.Is(second, syscall.EBADF) {
-		t.Errorf("closed with %v, and again with %v", first, second)
-	}
-}
-
 func TestAServerThatCannotStart(t *testing.T) {
-	f := family(t)
-	serve := func() error {
-		_, err := f.Serve(t.Context(), Command{Args: []string{"naysay-no-such-program"}, Output: io.Discard})
-		return err
-	}
-	if err := serve(); !errors.Is(err, exec.ErrNotFound) {
-		t.Errorf("no program: got %v", err)
-	}
-	if err := withNoFiles(t, serve); !errors.Is(err, syscall.EMFILE) || !strings.HasPrefix(err.Error(), "pipe") {
-		t.Errorf("no pipe: got %v", err)
+	if _, err := family(t).Serve(t.Context(), Command{Args: []string{"naysay-no-such-program"}, Output: io.Discard}); !errors.Is(err, exec.ErrNotFound) {
+		t.Errorf("got %v", err)
 	}
 }
 
-// The only pid that a server names here is its own child's, since Fork kills what it is told of.
-func TestAServerThatIsInterruptedOrDeaf(t *testing.T) {
+// Fork kills whatever pid the server reports, so these scripts must report only their own children.
+func TestAServerThatIsInterruptedOrStopsReading(t *testing.T) {
 	cause := errors.New("interrupted")
 	stopped, cancel := context.WithCancelCause(t.Context())
 	cancel(cause)

@@ -1,5 +1,8 @@
-// Package proc is the only door to other processes. It runs each in a session
-// of its own, holds it to limits, and leaves none of its descendants behind.
+// Package proc starts all of naysay's child processes. It runs each in a session of its own, holds it
+// and its descendants to limits on time and memory, and leaves none of them running.
+//
+// A descendant can escape both its session and its parent, as a daemon does. So each process also gets
+// a mark: a unique environment variable, which descendants inherit and by which they can be found.
 package proc
 
 import (
@@ -21,25 +24,26 @@ import (
 type Command struct {
 	Args []string
 	Dir  string
-	// Env is added to naysay's own environment, less the variables that tell git where a repository is.
+	// Env is added to naysay's own environment, from which the variables that tell git where a
+	// repository is are first removed.
 	Env []string
-	// Input names a file for standard input, and Pipe is an open one in its place.
+	// Input names a file to use as standard input. If it is empty, Pipe may give an open one.
 	Input string
 	Pipe  *os.File
 	// Output receives standard output, and standard error unless Errors is set.
 	Output, Errors io.Writer
-	// Chatty says that the output comes in many small writes, which are better read in batches.
-	Chatty bool
-	Limits Limits
+	// BatchOutput reads standard output at intervals, which is cheaper if it comes in many small writes.
+	BatchOutput bool
+	Limits      Limits
 }
 
 // Limits bound a whole process tree. Zero means no limit.
 type Limits struct {
-	// Time does not run while the tree waits for a processor or a disk.
+	// Time does not count the time that the tree spends waiting for a processor or a disk.
 	Time time.Duration
 	// Memory is resident bytes.
 	Memory int64
-	// Unmeasured spares the sampling of a tree that has neither limit, and so leaves its PeakMemory 0.
+	// Unmeasured, if there is neither limit, saves the cost of sampling the tree. The result's PeakMemory is then 0.
 	Unmeasured bool
 }
 
@@ -66,10 +70,11 @@ type Result struct {
 	PeakMemory int64
 }
 
-// A Family runs processes, and can find those that detached themselves.
+// A Family runs processes, and can later find and kill their descendants, even those that detached themselves.
 type Family struct {
-	// Each process inherits an environment variable of this name. The name,
-	// not the value, is unique, so that nested sweeps keep each other's marks.
+	// mark is the start, "NAME=", of the variable that marks the family's processes. The name is
+	// unique, and not just the value, so that a naysay run by a test does not overwrite the mark of
+	// the outer one.
 	mark string
 	runs atomic.Int64
 }
@@ -80,6 +85,7 @@ func NewFamily() *Family { return &Family{mark: "NAYSAY_RUN_" + rand.Text()[:10]
 // Close kills every process that the family's processes left running.
 func (f *Family) Close() { killTree(0, f.mark) }
 
+// newMark returns the mark of one run. It ends in a dot, so that the mark of run 1 is not a prefix of that of run 10.
 func (f *Family) newMark() string { return fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1)) }
 
 func (f *Family) command(c Command) (cmd *exec.Cmd, mark string) {
@@ -90,13 +96,13 @@ func (f *Family) command(c Command) (cmd *exec.Cmd, mark string) {
 	return cmd, mark
 }
 
-// drainWait is how long output may stay open after its process group is dead.
+// drainWait is how long to wait for the end of the output after the process group has been killed. If
+// it is still open then, a detached descendant holds it.
 const drainWait = time.Second
 
 var errNoProgram = errors.New("the command names no program")
 
-// Run runs c to its end. An exit status other than 0 is no error; failing to
-// start is, and so is ctx ending.
+// Run runs c to its end. It returns an error if c cannot start or ctx ends, but not for an exit status other than 0.
 func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
@@ -125,7 +131,7 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	result := Result{Pid: cmd.Process.Pid}
 	exited := make(chan struct{})
 	go func() {
-		_ = cmd.Wait() // ProcessState has the news
+		_ = cmd.Wait() // the exit status is read from ProcessState
 		close(exited)
 	}()
 	if !watch(ctx, exited, c.Limits, &result) {
@@ -144,7 +150,7 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	return result, context.Cause(ctx)
 }
 
-// An ExitError is a tool's exit status other than 0.
+// An ExitError says that a tool exited with a status other than 0.
 type ExitError struct {
 	Args   []string
 	State  string
@@ -169,8 +175,8 @@ func (f *Family) Output(ctx context.Context, c Command) ([]byte, error) {
 	return stdout.Bytes(), nil
 }
 
-// streams copies a process's output through pipes of our own, since
-// exec.Cmd would wait for every descendant to close them.
+// streams copies a process's output through pipes of our own. With exec.Cmd's pipes, Wait would block
+// until every descendant had closed them.
 type streams struct {
 	readers []io.Closer
 	copies  sync.WaitGroup
@@ -187,7 +193,7 @@ func (s *streams) start(cmd *exec.Cmd, c Command) error {
 		}
 		defer w.Close()
 		r := io.ReadCloser(pipe)
-		if c.Chatty && i == 0 {
+		if c.BatchOutput && i == 0 {
 			r = batched(pipe)
 		}
 		s.readers = append(s.readers, r)

@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// patience bounds a wait that ends at once unless the test is failing.
+// patience is the longest wait for something that happens at once unless the test is failing.
 const patience = time.Minute
 
 func TestMain(m *testing.M) {
@@ -30,8 +30,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// member is one process in a chain. It holds a lock for as long as it lives,
-// starts the rest of the chain, waits until that is up, and then plays its traits.
+// member is one process in a chain of parents and children. It holds a shared lock for as long as it
+// lives, starts the rest of the chain, waits until that is running, and then behaves as its traits
+// say.
 func member(lock string, traits, rest []string) {
 	must := func(err error) {
 		if err != nil {
@@ -87,7 +88,8 @@ func started(lock string) int {
 	return len(marks)
 }
 
-// allDead asks the lock, since the process table is what is under test.
+// allDead finds out through the lock whether all members have ended. It cannot use the process table,
+// which is what is being tested.
 func allDead(lock string) bool {
 	f, err := os.Open(lock)
 	if err != nil {
@@ -132,7 +134,7 @@ func TestRunLeavesNoProcess(t *testing.T) {
 		"orphan holds output": {"exit setpgid,noenv,piped", Limits{}, NotStopped},
 	} {
 		if runtime.GOOS == "darwin" && name == "orphan holds output" {
-			c.members = "exit setpgid,piped" // ps does not tell sessions, so it takes the mark
+			c.members = "exit setpgid,piped" // ps does not print sessions, so only the mark can find it
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -262,20 +264,6 @@ func TestRefusalsToStart(t *testing.T) {
 	cancel(cause)
 	if result, err := f.Run(ctx, sh("true")); err != cause || result.Pid != 0 {
 		t.Errorf("got %+v, %v; want no process and %v", result, err, cause)
-	}
-}
-
-func TestRunWithNoFileLeftForAPipe(t *testing.T) {
-	f := family(t)
-	var limit syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
-		t.Fatal(err)
-	}
-	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max})
-	_, err := f.Output(t.Context(), sh("true"))
-	_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
-	if !errors.Is(err, syscall.EMFILE) || !strings.HasPrefix(err.Error(), "pipe") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -12,11 +12,12 @@ import (
 	"time"
 )
 
-// A Server is a process that does its slow start once, and then forks for each
-// request. It reads requests from descriptor 3, one to a line, and answers on
-// descriptor 4: "ready" once, and for each request the child's pid and later
-// its wait status. A child starts a session of its own. On SIGTERM the server
-// kills its child and exits.
+// A Server is a process that does its slow start once, and then serves many requests. It reads them
+// from file descriptor 3, one to a line, and answers on descriptor 4, first with "ready".
+//
+// A server that forks (see [Server.Fork]) answers each request with the child's pid, and later with
+// its wait status. The child must start a session of its own. On SIGTERM the server must kill its
+// child and exit. For a server that does not fork, see [Server.Ask].
 type Server struct {
 	family           *Family
 	pid              int
@@ -60,7 +61,7 @@ func (f *Family) Serve(ctx context.Context, c Command) (*Server, error) {
 	}
 	s.pid = cmd.Process.Pid
 	go func() {
-		_ = cmd.Wait() // ProcessState has the news
+		_ = cmd.Wait() // the exit status is read from ProcessState
 		s.state = cmd.ProcessState
 		close(s.exited)
 	}()
@@ -71,8 +72,9 @@ func (f *Family) Serve(ctx context.Context, c Command) (*Server, error) {
 	return s, nil
 }
 
-// Fork has a child serve one request, which is made for the variable that the
-// child must add to its environment. One request at a time may be under way.
+// Fork has the server fork a child for one request, and waits for the child to end. request returns
+// the line to send, given the mark (NAME=value) that the child must add to its environment. Only one
+// request may be under way at a time.
 func (s *Server) Fork(ctx context.Context, request func(variable string) string, output io.Writer, limits Limits) (Result, error) {
 	mark, started := s.family.newMark(), time.Now()
 	if _, err := fmt.Fprintln(s.requests, request(mark)); err != nil {
@@ -96,12 +98,12 @@ func (s *Server) Fork(ctx context.Context, request func(variable string) string,
 	return result, context.Cause(ctx)
 }
 
-// stopWait is how long a server that does not fork has to end its own work.
+// stopWait is how long a server that does not fork has to answer "stop" before it is killed.
 const stopWait = 300 * time.Millisecond
 
-// Ask has a server that does not fork carry out a request itself, and answer
-// with an exit status. At a limit it is sent "stop", and killed if it does not
-// answer. If it has ended, the result is that of the server itself.
+// Ask has a server that does not fork carry out a request itself, and answer with an exit status. If
+// it passes a limit it is sent "stop", and is killed if it does not answer that. If the server ends,
+// the result has its own exit status.
 func (s *Server) Ask(ctx context.Context, request string, output io.Writer, limits Limits) (Result, error) {
 	result, started := Result{Pid: s.pid}, time.Now()
 	_, _ = fmt.Fprintln(s.requests, request) // if it is gone, no answer will come
@@ -117,7 +119,7 @@ func (s *Server) Ask(ctx context.Context, request string, output io.Writer, limi
 	if result.Code, err = strconv.Atoi(answer); err == nil {
 		result.State = "exit status " + answer
 	} else {
-		// An answer of another kind is one that nobody can trust.
+		// Any other answer breaks the protocol, so the server cannot be used again.
 		if answer != "" {
 			killTree(s.pid, s.mark)
 		}
@@ -147,7 +149,8 @@ func (s *Server) reply() string {
 	}
 }
 
-// await holds a tree to its limits until the next answer, and passes on what is printed meanwhile.
+// await returns the server's next answer, and copies what it prints meanwhile to output. If the
+// process tree at result.Pid passes a limit, it calls stop.
 func (s *Server) await(ctx context.Context, output io.Writer, limits Limits, stop func(), result *Result) (line string) {
 	copied, answered := make(chan struct{}), make(chan struct{})
 	_ = s.output.SetReadDeadline(time.Time{})

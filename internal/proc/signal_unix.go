@@ -10,7 +10,7 @@ import (
 // Supported reports whether process trees can be held to limits on this system.
 const Supported = true
 
-// The process may be gone already, so errors say nothing here.
+// These ignore errors, since the process may already be gone.
 
 func freeze(pid int)       { _ = syscall.Kill(pid, syscall.SIGSTOP) }
 func kill(pid int)         { _ = syscall.Kill(pid, syscall.SIGKILL) }

@@ -20,8 +20,8 @@ func processes() []process {
 
 func processesSince(int) []process { return processes() }
 
-// eager can go by the process: ps reports the state of its busiest thread.
-func (p process) eager() bool { return busy(p.state) }
+// runnable can use the process's own state, since ps reports that of its busiest thread.
+func (p process) runnable() bool { return busy(p.state) }
 
 func marked(pid int, mark string) bool {
 	argsAndEnvironment, _ := unix.SysctlRaw("kern.procargs2", pid)

@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-// ownSession also has the kernel kill the process should naysay be killed.
+// ownSession starts a process in a new session, and has the kernel kill it if naysay dies.
 func ownSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// serverSession gives a server the chance to kill its child first.
+// serverSession is like ownSession, but sends SIGTERM, so that a server can kill its child first.
 func serverSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
@@ -23,12 +23,13 @@ const userHertz = 100
 
 func processes() []process { return processesSince(0) }
 
-// processesSince may leave out processes that are older than first. Pids are
-// given out in order, and reading each one's state is most of a tick's cost.
+// processesSince returns the process table, but may leave out processes that started before the one
+// with the pid first. Pids are given out in order, and reading each process's state is most of the
+// cost of a sample.
 func processesSince(first int) []process {
 	load, _ := os.ReadFile("/proc/loadavg")
 	if latest, _ := strconv.Atoi(string(bytes.TrimSpace(load[bytes.LastIndexByte(load, ' ')+1:]))); latest < first {
-		first = 0 // they have wrapped round
+		first = 0 // process ids have wrapped around
 	}
 	var table []process
 	for _, pid := range numberedEntries("/proc") {
@@ -91,8 +92,8 @@ func readStat(path string) (process, bool) {
 	}, true
 }
 
-// eager looks at each thread, since a process's state is that of its first.
-func (p process) eager() bool {
+// runnable looks at each thread, since the state of a process is only that of its first thread.
+func (p process) runnable() bool {
 	dir := "/proc/" + strconv.Itoa(p.pid) + "/task/"
 	for _, id := range numberedEntries(dir) {
 		if thread, ok := readStat(dir + strconv.Itoa(id) + "/stat"); ok && busy(thread.state) {
@@ -102,6 +103,7 @@ func (p process) eager() bool {
 	return false
 }
 
+// marked reports whether a process has mark in its environment.
 func marked(pid int, mark string) bool {
 	environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 	return bytes.Contains(environment, []byte(mark))
@@ -109,7 +111,7 @@ func marked(pid int, mark string) bool {
 
 // OwnPeakMemory returns the most bytes that naysay itself has had resident.
 func OwnPeakMemory() int64 {
-	// Not getrusage, whose figure starts at the parent's.
+	// getrusage will not do: its figure starts at that of the parent process.
 	status, _ := os.ReadFile("/proc/self/status")
 	_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))
 	rest, _, _ = bytes.Cut(rest, []byte("kB"))

@@ -8,7 +8,7 @@ import (
 // A process is one row of the system's process table.
 type process struct {
 	pid, parent int
-	// session is the session's id, or the process group's where ps does not tell.
+	// session is the session's id. On macOS, where ps does not print that, it is the process group's.
 	session int
 	state   byte
 	// cpu includes the children that it has waited for.
@@ -39,8 +39,9 @@ func tree(table []process, leader int, mark string) []process {
 	return found
 }
 
-// killTree kills a tree. It freezes the members first, until no new one
-// appears: a killed parent would orphan children that we have not yet seen.
+// killTree kills the processes that tree finds. It first stops them, and looks again until no new one
+// appears. Killing a parent at once would orphan any child that it had just started, which could then
+// not be found.
 func killTree(leader int, mark string) {
 	frozen := map[int]bool{}
 	for grew := true; grew; {

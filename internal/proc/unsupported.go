@@ -18,7 +18,7 @@ func readWaiting(*os.File) []byte         { return nil }
 func batched(pipe *os.File) io.ReadCloser { return pipe }
 func processes() []process                { return nil }
 func processesSince(int) []process        { return nil }
-func (process) eager() bool               { return false }
+func (process) runnable() bool            { return false }
 func marked(int, string) bool             { return false }
 func freeze(int)                          {}
 func kill(int)                            {}

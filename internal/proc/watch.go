@@ -5,17 +5,18 @@ import (
 	"time"
 )
 
+// tick is how often a process tree is sampled.
 const tick = 50 * time.Millisecond
 
-// watch waits for exited and returns true, or returns false as soon as the
-// tree passes a limit or ctx ends.
+// watch samples the process tree at result.Pid until exited is closed, and then returns true. It
+// returns false as soon as the tree passes a limit or ctx ends.
 func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *Result) bool {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	if limits == (Limits{Unmeasured: true}) {
 		ticker.Stop()
 	}
-	var clock fairClock
+	var clock activeClock
 	for last := time.Now(); ; {
 		select {
 		case <-exited:
@@ -44,8 +45,8 @@ func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *R
 type load struct {
 	cpu    time.Duration
 	memory int64
-	// eager is set if some thread was running, or waiting for a processor or a disk.
-	eager bool
+	// runnable is set if some thread was running, or waiting for a processor or a disk.
+	runnable bool
 	// suspended is set if some process had been stopped by a signal or a debugger.
 	suspended bool
 }
@@ -55,32 +56,32 @@ func measure(tree []process) load {
 	for _, p := range tree {
 		sum.cpu += p.cpu
 		sum.memory += p.memory
-		sum.eager = sum.eager || p.eager()
+		sum.runnable = sum.runnable || p.runnable()
 		sum.suspended = sum.suspended || p.state == 'T' || p.state == 't'
 	}
 	return sum
 }
 
-// A fairClock counts the time that a tree spent computing or sleeping, and
-// not the time for which a busy machine kept it waiting.
-type fairClock struct {
+// An activeClock counts the time that a tree spent computing or sleeping, but not the time that it
+// waited for a busy machine. So load on the machine cannot make a test time out.
+type activeClock struct {
 	spent time.Duration
 	cpu   time.Duration
 }
 
-func (c *fairClock) advance(wall time.Duration, now load) {
+func (c *activeClock) advance(wall time.Duration, now load) {
 	used := max(now.cpu-c.cpu, 0)
 	c.cpu = now.cpu
-	if now.eager {
+	if now.runnable {
 		c.spent += min(wall, used)
 		return
 	}
-	// A late sample means that we were starved or suspended ourselves, and
-	// says nothing about the time in between.
+	// The tree is asleep. If this sample is late, naysay itself was starved or suspended, and does not
+	// know what happened meanwhile, so count at most two ticks.
 	asleep := min(wall, 2*tick)
 	if now.suspended {
-		// Someone may have paused a healthy test, or a mutant may have left a
-		// child stopped for good. A slow clock spares the one and ends the other.
+		// Someone may have paused a healthy test, or a mutant may have left a child stopped for good.
+		// Counting a tenth of the time is patient with the first, and still ends the second.
 		asleep /= 10
 	}
 	c.spent += asleep

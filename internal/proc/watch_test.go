@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-func TestFairClock(t *testing.T) {
+func TestActiveClock(t *testing.T) {
 	const ms = time.Millisecond
 	type sample struct {
 		wall time.Duration
 		load
 	}
-	working := func(wall, cpu time.Duration) sample { return sample{wall, load{cpu: cpu, eager: true}} }
+	working := func(wall, cpu time.Duration) sample { return sample{wall, load{cpu: cpu, runnable: true}} }
 	for name, c := range map[string]struct {
 		samples []sample
 		want    time.Duration
@@ -26,9 +26,9 @@ func TestFairClock(t *testing.T) {
 		"sampled late":                 {[]sample{{wall: time.Hour}}, 2 * tick},
 		"a child's time is lost":       {[]sample{working(50*ms, 40*ms), working(50*ms, 0), working(50*ms, 10*ms)}, 50 * ms},
 		"suspended":                    {[]sample{{tick, load{suspended: true}}}, tick / 10},
-		"computing, partly suspended":  {[]sample{{50 * ms, load{cpu: 50 * ms, eager: true, suspended: true}}}, 50 * ms},
+		"computing, partly suspended":  {[]sample{{50 * ms, load{cpu: 50 * ms, runnable: true, suspended: true}}}, 50 * ms},
 	} {
-		var clock fairClock
+		var clock activeClock
 		for _, s := range c.samples {
 			clock.advance(s.wall, s.load)
 		}

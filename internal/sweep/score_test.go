@@ -8,7 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// judged returns mutants with these statuses, each in a file named after its status.
+// judged returns mutants with these statuses, each in a file named after its status. The caught, flaky
+// and excluded ones are in the folder "half", whose score is therefore 50%.
 func judged(statuses ...mutant.Status) (all []*mutant.Mutant) {
 	for _, status := range statuses {
 		all = append(all, &mutant.Mutant{File: map[bool]string{true: "half/"}[status == "caught" || status == "flaky" || status == "excluded"] + string(status), Verdict: mutant.Verdict{Status: status}})

@@ -22,7 +22,8 @@ const (
 type kill struct {
 	suiteSearch *suiteSearch
 	tests       selection
-	rechecked   bool
+	// rechecked is set once it has had the extra runs that an unreliable witness calls for.
+	rechecked bool
 	// testFailed is the TestFailed of the confirming run's outcome.
 	testFailed bool
 }

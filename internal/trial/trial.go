@@ -12,48 +12,52 @@ import (
 // A Suite is the part of a detector that runs in one process: for Go, one
 // package's tests.
 type Suite interface {
+	// Detector returns the name of the detector that the suite belongs to.
 	Detector() string
+	// Name returns what reports call the suite.
 	Name() string
+	// Traits may change as the suite runs: see Forks.
 	Traits() Traits
 	// Reaches reports whether the suite could possibly run the mutant's code.
 	Reaches(m int) bool
-	// Run returns an error only if the suite could not be run at all.
+	// Run runs one trial. Failing tests are an Outcome; an error means that the suite could not be run at all.
 	Run(ctx context.Context, tr Trial) (*Outcome, error)
 }
 
 // Traits say how a suite wants to be run.
 type Traits struct {
-	// Mirrored suites never run in the subject's own folder, where their code is not woven.
+	// Mirrored is set if the suite must always run in a mirror, because only there is its code woven.
 	Mirrored bool
-	// Forks is set if trials that are not Cold start from a process that has loaded
-	// the tests. A suite clears it on finding that it cannot, and names the Obstacle.
+	// Forks is set if trials that are not Cold start from a process that has already loaded the tests.
+	// If a suite finds that this does not work, it clears Forks and gives the reason in Obstacle.
 	Forks    bool
 	Obstacle string
-	// Fixtures is set if the tests are inputs for a command, and not the subject's own tests.
+	// Fixtures is set if each "test" is an input file for a command, and not one of the subject's own tests.
 	Fixtures bool
-	// Opaque is set if the suite cannot tell its tests apart.
+	// Opaque is set if the suite is a command whose individual tests naysay can neither name nor select.
 	Opaque bool
 }
 
-// An Edit is the way in which a trial applies its mutants.
+// An Edit is the way in which a trial applies its mutants. Those after Plain do not apply the mutants
+// at all: they change the mutants' files in some other way, for a control.
 type Edit int
 
 const (
-	// Woven switches them on in the one build.
+	// Woven switches the mutants on in the build that has all of them woven in.
 	Woven Edit = iota
-	// WovenCrash exits where they fire or, with no mutant, as the first test starts.
+	// WovenCrash makes the process exit where a mutant fires or, if there is no mutant, as the first test starts.
 	WovenCrash
-	// Plain makes the edits, if any, to the source itself. They do not overlap, and there are no probes.
+	// Plain makes the mutants' edits, if any, in the source itself. They must not overlap. There are no probes.
 	Plain
-	// Corrupt ruins the mutant's file.
+	// Corrupt damages the mutant's file so that nothing can use it.
 	Corrupt
-	// SyntaxError puts one above the mutant's line, and keeps the file's text.
+	// SyntaxError inserts a syntax error above the mutant's line, and keeps the rest of the file.
 	SyntaxError
 	// Untidy adds a comment or dead code to the mutant's file, of a kind that linters reject.
 	Untidy
 	// Stubbed is Untidy, and also adds constant conditions and empty statements, as plain edits do.
 	Stubbed
-	// Padded adds much tidy code that never runs to each mutant's file, so that coverage falls.
+	// Padded adds a lot of well-formatted code that never runs to each mutant's file, so that coverage falls.
 	Padded
 )
 
@@ -62,20 +66,22 @@ func (e Edit) IsPlain() bool { return e >= Plain }
 
 // A Trial is one run of a suite.
 type Trial struct {
+	// Mutants are indexes into the sweep's list of mutants.
 	Mutants []int
 	Edit    Edit
 	// Tests selects tests by name; nil means the whole suite.
 	Tests []string
-	// FailFast allows the run to stop at the first red.
+	// FailFast allows the run to stop at the first test that fails.
 	FailFast bool
-	// Record asks which test fires what.
+	// Record asks the probes to record which test fires which mutant.
 	Record bool
-	// PerTestResults asks for the fate of every test and subtest, even if that means
-	// running the suite a little differently.
+	// PerTestResults asks which tests and subtests passed or were skipped, even if the suite must then
+	// run a little differently, as with verbose output.
 	PerTestResults bool
-	// Cold asks for the ordinary way: a process of its own, from its start.
+	// Cold asks for a new process, and not a fork or a warm runner that has already loaded the tests.
 	Cold bool
-	// Ahead sets the clock ahead, and Without names top-level tests to leave out. Only the suites of `naysay clocks` heed them.
+	// Ahead sets the clock ahead, and Without names top-level tests to leave out. Only the suites of
+	// `naysay clocks` use them.
 	Ahead   time.Duration
 	Without []string
 	Limits  Limits
@@ -92,33 +98,36 @@ type Outcome struct {
 	// Witness is nil if, and only if, the trial was green.
 	Witness *mutant.Witness
 	Output  string
-	// Symptom is the same for reds that went wrong at the same place in the same test. It may be empty.
+	// Symptom identifies a failure: it is equal for reds that failed at the same place in the same
+	// test. It may be empty.
 	Symptom string
-	// Attached says that the switch was read.
+	// Attached is set if the process read the switch, and so knew which mutants were on.
 	Attached bool
-	// Loaded has the languages of which woven code was initialised.
+	// Loaded names the languages whose woven code the process loaded.
 	Loaded []string
-	// Hits has the mutants that fired: refusals with their count, others with 1.
+	// Hits has the mutants that fired. For a refusal the value is how often; for any other mutant it is 1.
 	Hits map[int]int
 	// Followers are the refusals that fired straight after the trial's mutant, earliest first.
 	Followers []int
-	// Tests are the top-level tests that ran, in their order. They need Record,
-	// as does Outside, the hits that belong to none of them.
+	// Tests are the top-level tests that ran, in their order. Outside has the hits that belong to none
+	// of them. Both are set only if the trial asked to Record.
 	Tests   []Test
 	Outside map[int]int
-	// Passed and Skipped are the tests without subtests. They need PerTestResults.
+	// Passed counts, and Skipped names, the tests that have no subtests. Both are set only for PerTestResults.
 	Passed  int
 	Skipped []string
-	// An Opaque suite sets these from what a test runner behind it printed. TestFailed says that
-	// a test failed. NonePassed quotes the runner if no test passed; it needs PerTestResults.
+	// An Opaque suite sets these from what the test runner behind its command printed. TestFailed says
+	// that it reported a failed test. NonePassed quotes it if it said that no test passed, and is set
+	// only for PerTestResults.
 	TestFailed bool
 	NonePassed string
-	// Fault says what the witness did, if its kind does not say enough, and
-	// Hint is the next step, should this be red with no mutant.
+	// Fault describes the failure, if the witness's Kind does not say enough. Hint tells the user what
+	// to do if this failure happens with no mutant.
 	Fault, Hint string
 
-	// The suites of `naysay clocks` set these in place of Witness. Failures is empty only for a green run. CutShort
-	// says that some tests may not have had their turn. Clocks has the time that each process saw as it started.
+	// The suites of `naysay clocks` set these in place of Witness. Failures is empty only for a green
+	// run. CutShort says that the process ended before all tests had run. Clocks has the time that
+	// each process saw as it started.
 	Failures []Failure
 	CutShort bool
 	Clocks   []time.Time
@@ -127,7 +136,7 @@ type Outcome struct {
 	PeakMemory int64
 }
 
-// A Failure is one test's part in a red run.
+// A Failure is one failed test in a run of `naysay clocks`.
 type Failure struct {
 	// Test is empty if the process failed outside any test.
 	Test     string   `json:"test" redact:""`
@@ -143,16 +152,19 @@ type Test struct {
 	Hits    map[int]int
 }
 
-func (o *Outcome) Red() bool  { return o.Witness != nil }
+// Red reports whether the trial failed.
+func (o *Outcome) Red() bool { return o.Witness != nil }
+
+// Hung reports whether the trial was stopped at its time limit.
 func (o *Outcome) Hung() bool { return o.Red() && o.Witness.Kind == mutant.Hang }
 
 // Stopped reports whether a limit ended the run, rather than the tests.
 func (o *Outcome) Stopped() bool { return o.Hung() || o.Red() && o.Witness.Kind == mutant.Memory }
 
-// Progress hears how a sweep is getting on. Calls come from many goroutines.
+// Progress receives the progress of a command. It may be called from many goroutines.
 type Progress interface {
+	// Phase says that a phase, such as "baseline", has begun.
 	Phase(name string)
-	// Advance says that this share of the trials' work is done, and so many
-	// mutants of the total have their verdict.
+	// Advance gives the share of the work that is done, from 0 to 1, and how many of the total mutants have a verdict.
 	Advance(share float64, judged, total int)
 }

@@ -1,6 +1,6 @@
 package universe
 
-// hints has the next step for each reason of a walk that could not have found a counterexample.
+// hints tells the user what to do about each reason that package prove gives for an invalid certificate.
 var hints = map[string]string{
 	"nothing-accepted":  "widen the universe until it holds a state that the verifier accepts",
 	"nothing-dishonest": "widen the universe until it holds a state that the oracle objects to",

@@ -21,7 +21,7 @@ import (
 // A node is a JSON value in a schema's file.
 type node struct {
 	kind jsontext.Kind
-	// start and end are its bytes in the file.
+	// start and end are its byte offsets in the file.
 	start, end int
 	// text is a string's value, or how any other scalar is written.
 	text     string
@@ -30,11 +30,11 @@ type node struct {
 	// key is its name or its position in the parent, and byKey has the children by theirs.
 	key   string
 	byKey map[string]*node
-	// same is what canonical returns, once it has been asked.
-	same string
+	// canonicalText caches the result of canonical.
+	canonicalText string
 }
 
-const mostNesting = 200
+const maxNesting = 200
 
 func parse(name string, text []byte) (*node, error) {
 	decoder := jsontext.NewDecoder(bytes.NewReader(text))
@@ -61,8 +61,8 @@ func readNode(decoder *jsontext.Decoder, text []byte) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if decoder.StackDepth() > mostNesting {
-		return nil, errors.New("past a limit: it is nested more than " + strconv.Itoa(mostNesting) + " deep")
+	if decoder.StackDepth() > maxNesting {
+		return nil, errors.New("past a limit: it is nested more than " + strconv.Itoa(maxNesting) + " deep")
 	}
 	if n.kind, n.text = token.Kind(), token.String(); n.kind == '{' || n.kind == '[' {
 		n.byKey = map[string]*node{}
@@ -100,7 +100,8 @@ func (n *node) pointer() string {
 	return n.parent.pointer() + "/" + escapeKey.Replace(n.key)
 }
 
-// number returns the nearest whole numbers below and above, and whether the node is a number that has them exactly.
+// number returns the node's value rounded down and up. ok is false if it is not a number, or is too
+// large to be rounded exactly.
 func (n *node) number() (floor, ceiling int64, ok bool) {
 	if whole, err := strconv.ParseInt(n.text, 10, 64); err == nil {
 		return whole, whole, n.kind == '0'
@@ -118,10 +119,10 @@ func (n *node) is(kind string) bool {
 	return kind == map[jsontext.Kind]string{'n': "null", 't': "boolean", 'f': "boolean", '0': "number", '"': "string", '[': "array", '{': "object"}[n.kind]
 }
 
-// canonical returns a text that is the same for just those values which JSON Schema calls equal.
+// canonical returns a text that is equal for two nodes exactly when JSON Schema considers their values equal.
 func (n *node) canonical() string {
-	if n.same != "" {
-		return n.same
+	if n.canonicalText != "" {
+		return n.canonicalText
 	}
 	var members []string
 	for _, child := range n.children {
@@ -132,11 +133,12 @@ func (n *node) canonical() string {
 	if n.kind == '0' {
 		text = decimal(text)
 	}
-	n.same = string(n.kind) + strconv.Quote(text) + strings.Join(members, "") + ";"
-	return n.same
+	n.canonicalText = string(n.kind) + strconv.Quote(text) + strings.Join(members, "") + ";"
+	return n.canonicalText
 }
 
-// decimal returns a number as its significant digits and an exponent. A float would merge long ones.
+// decimal returns a number as its significant digits and an exponent. Parsing it as a float would make
+// some long numbers equal that are not.
 func decimal(number string) string {
 	mantissa, power, _ := strings.Cut(strings.ToLower(number), "e")
 	unsigned, negative := strings.CutPrefix(mantissa, "-")

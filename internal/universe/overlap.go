@@ -32,7 +32,7 @@ func commonForm(f, g form) string {
 			return strconv.FormatInt(max(f.least, g.least), 10)
 		}
 	case arrays:
-		// If lists of some length are shared, so are the shortest.
+		// If the two have any array in common, they have one of the shortest length that both allow.
 		if g, ok := g.(arrays); ok && max(f.least, g.least) <= min(f.most, g.most) {
 			if item, length := common(f.items, g.items), max(f.least, g.least); item != "" || length == 0 {
 				return "[" + strings.Join(slices.Repeat([]string{item}, length), ",") + "]"
@@ -46,7 +46,8 @@ func commonForm(f, g form) string {
 	return ""
 }
 
-// commonObject tries the one with just the keys that either requires.
+// commonObject returns an instance of both, or "". It is enough to try the object with only the keys
+// that either one requires.
 func commonObject(f, g objects) string {
 	var members []string
 	for i, p := range slices.Concat(f.properties, g.properties) {
@@ -62,7 +63,7 @@ func commonObject(f, g objects) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-// property returns one that allows nothing if there is none.
+// property returns the property with a key or, if there is none, one that allows no value.
 func (o objects) property(key string) property {
 	if i := slices.IndexFunc(o.properties, func(p property) bool { return p.key == key }); i >= 0 {
 		return o.properties[i]

@@ -15,7 +15,7 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-// predicateFailed is also package prove's name for it.
+// predicateFailed is the reason given when a predicate's command misbehaves. Package prove uses the same name.
 const predicateFailed mutant.Reason = "predicate-failed"
 
 // A block is some states, a line each.
@@ -24,8 +24,8 @@ type block struct {
 	states int64
 }
 
-// A process is one running copy of a predicate. Nothing waits for its answers
-// before sending it more, so it may hold them back for as long as it likes.
+// A process is one running copy of a predicate. It is sent states without waiting for its answers, so
+// it may buffer its output freely.
 type process struct {
 	config.Predicate
 	// role is what messages call it.
@@ -35,13 +35,13 @@ type process struct {
 	fail func(error)
 
 	asked, answered atomic.Int64
-	// owed is set while we wait for it: to read, or after the last state to finish.
-	owed atomic.Bool
-	// answers has a bit for each, and line the start of one that is not yet whole.
+	// waiting is set while naysay waits for the process to read its input or, after the last state, to exit.
+	waiting atomic.Bool
+	// answers has one bit for each answer. line holds the start of an answer whose newline has not arrived yet.
 	answers []uint64
 	line    []byte
-	// signs counts the blocks that it has taken.
-	signs atomic.Int64
+	// blocksTaken counts the blocks that have been written to it.
+	blocksTaken atomic.Int64
 }
 
 func (p *process) answer(i uint64) bool { return p.answers[i/64]>>(i%64)&1 == 1 }
@@ -51,7 +51,8 @@ func (p *process) failure(format string, args ...any) *mutant.Invalid {
 		WithHint("run its command in the model's folder, with one state on standard input: it must answer true or false")
 }
 
-// run returns once the process has ended. It has then answered for all its states, or failed.
+// run runs the process on its share of the states. When it returns, the process has answered for all
+// of them, or fail has been called.
 func (p *process) run(ctx context.Context, o *Options, states int64) {
 	input, feed, err := os.Pipe()
 	if err != nil {
@@ -65,14 +66,15 @@ func (p *process) run(ctx context.Context, o *Options, states int64) {
 	defer stop()
 	go p.watch(watching, o.Timeout)
 	env := []string{"PYTHONDONTWRITEBYTECODE=1"}
-	if states < leastForCopy {
-		// Few states may mean a slow predicate, which would seem to stall while its buffer fills.
+	if states < statesPerCopy {
+		// With few states the predicate may be a slow one. If Python buffered its answers, it would
+		// seem to have stalled.
 		env = append(env, "PYTHONUNBUFFERED=1")
 	}
-	complaints := &proc.Capture{Keep: 1500}
+	stderr := &proc.Capture{Keep: 1500}
 	result, err := o.Procs.Run(ctx, proc.Command{
-		Args: p.Command, Dir: o.Dir, Env: env, Pipe: input, Output: p, Errors: complaints,
-		Chatty: true, Limits: proc.Limits{Memory: o.Memory, Unmeasured: true},
+		Args: p.Command, Dir: o.Dir, Env: env, Pipe: input, Output: p, Errors: stderr,
+		BatchOutput: true, Limits: proc.Limits{Memory: o.Memory, Unmeasured: true},
 	})
 	if err == nil && result.Code == 0 && len(p.line) > 0 {
 		_, _ = p.Write([]byte("\n")) // it reports its own failure
@@ -83,34 +85,36 @@ func (p *process) run(ctx context.Context, o *Options, states int64) {
 	case result.Stopped == proc.OutOfMemory:
 		p.fail(p.failure("took more than --max-memory, after %d of %d answers", answered, states))
 	case result.Code != 0:
-		p.fail(p.failure("died (%s) after %d of %d answers", result.State, answered, states).WithOutput(complaints.String()))
+		p.fail(p.failure("died (%s) after %d of %d answers", result.State, answered, states).WithOutput(stderr.String()))
 	case answered < states:
-		p.fail(p.failure("ended after %d of %d answers", answered, states).WithOutput(complaints.String()).WithHint("it must answer each line of its input with one line"))
+		p.fail(p.failure("ended after %d of %d answers", answered, states).WithOutput(stderr.String()).WithHint("it must answer each line of its input with one line"))
 	}
 }
 
+// feed writes the queued blocks to the process's standard input.
 func (p *process) feed(ctx context.Context, to *os.File) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case b, more := <-p.blocks:
-			if p.owed.Store(true); !more {
+			if p.waiting.Store(true); !more {
 				to.Close()
 				return
 			}
 			p.asked.Add(b.states)
 			_, _ = to.Write(b.text) // it fails only once the process has ended, and run says why
-			p.signs.Add(1)
-			p.owed.Store(false)
+			p.blocksTaken.Add(1)
+			p.waiting.Store(false)
 		}
 	}
 }
 
-// watch counts ticks and not time, so that a suspended machine is no stall.
-func (p *process) watch(ctx context.Context, patience time.Duration) {
+// watch fails the run if the process keeps naysay waiting and makes no progress for the timeout. It
+// counts ticks and not elapsed time, so that suspending the machine does not look like a stall.
+func (p *process) watch(ctx context.Context, timeout time.Duration) {
 	const ticks = 20
-	ticker := time.NewTicker(max(patience/ticks, time.Millisecond))
+	ticker := time.NewTicker(max(timeout/ticks, time.Millisecond))
 	defer ticker.Stop()
 	for quiet, last := 0, int64(0); quiet < ticks; quiet++ {
 		select {
@@ -118,15 +122,15 @@ func (p *process) watch(ctx context.Context, patience time.Duration) {
 			return
 		case <-ticker.C:
 		}
-		if now := p.signs.Load() + p.answered.Load(); now != last || !p.owed.Load() {
+		if now := p.blocksTaken.Load() + p.answered.Load(); now != last || !p.waiting.Load() {
 			quiet, last = -1, now
 		}
 	}
-	p.fail(p.failure("stalled: for %s it has not read, answered or ended, after %d answers", patience, p.answered.Load()).
+	p.fail(p.failure("stalled: for %s it has not read, answered or ended, after %d answers", timeout, p.answered.Load()).
 		WithHint("if it is only slow, raise --timeout, or have it flush each answer"))
 }
 
-// A badAnswer is a failure that a state can be named for.
+// A badAnswer is an answer that is neither true nor false. number is its position among that process's answers.
 type badAnswer struct {
 	*mutant.Invalid
 	process *process
@@ -137,7 +141,7 @@ const longestAnswer = 200
 
 var errRefused = errors.New("an answer was refused")
 
-// Write takes the process's output.
+// Write parses the process's standard output into answers.
 func (p *process) Write(output []byte) (int, error) {
 	n := p.answered.Load()
 	defer func() { p.answered.Store(n) }()

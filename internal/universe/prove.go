@@ -25,16 +25,17 @@ type Options struct {
 	Dir     string
 	Procs   *proc.Family
 	Workers int
-	// Timeout is how long a predicate may show no sign of life, and Memory what it may take.
+	// Timeout is how long a predicate may go without reading or answering. Memory is the most bytes that it may use.
 	Timeout  time.Duration
 	Memory   int64
 	Progress trial.Progress
 }
 
-// Prove asks the predicates, and has package prove judge their answers. If one
-// fails, that is in the certificate, and in more detail in the second result.
+// Prove asks the predicates about every state, and has package prove judge their answers. If the
+// certificate is invalid, the second result says why in more detail.
 func Prove(ctx context.Context, o Options) (*prove.Certificate, *mutant.Invalid) {
-	// After a failure nothing is walked, and the certificate has only its bounds.
+	// Cancelling ctx after a failure makes prove.Run skip the states, and return a certificate that
+	// only describes the universe.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	m := o.Model
@@ -42,7 +43,7 @@ func Prove(ctx context.Context, o Options) (*prove.Certificate, *mutant.Invalid)
 	if m.Bridge != nil {
 		predicates = append(predicates, *m.Bridge)
 	}
-	p := newPanel(&o, len(predicates))
+	p := newDispatcher(&o, len(predicates))
 	var replays []func() func(prove.JSON) bool
 	for i, predicate := range predicates {
 		program, err := detector.Resolve(predicate.Command[0], o.Dir, nil)
@@ -54,10 +55,10 @@ func Prove(ctx context.Context, o Options) (*prove.Certificate, *mutant.Invalid)
 			role = fmt.Sprintf("the control %q", predicate.Name)
 		}
 		predicate.Command = append([]string{program}, predicate.Command[1:]...)
-		replays = append(replays, p.seat(role, predicate))
+		replays = append(replays, p.add(role, predicate))
 	}
 	states := o.Schema.Named(m.Universe)
-	// With one worker, each predicate is asked about the states in the order in which they were dealt.
+	// The recorded answers must be replayed in the order of the states, so prove.Run gets one worker.
 	model := prove.Model[prove.JSON]{
 		Theorem: theorem(m), Verifier: replays[0](), Honest: replays[1](), Controls: map[string]func(prove.JSON) bool{}, DoesNotProve: m.DoesNotProve, Workers: 1,
 		Progress: func(walked, total uint64) {
@@ -90,7 +91,7 @@ func Prove(ctx context.Context, o Options) (*prove.Certificate, *mutant.Invalid)
 	return c, problem
 }
 
-// theorem names the commands, so that a certificate says what it is about.
+// theorem returns the claim to be proved. It quotes the commands, so that the certificate says what was checked.
 func theorem(m *config.Model) string {
 	text := fmt.Sprintf("whatever `%s` accepts, `%s` calls honest", strings.Join(m.Verifier.Command, " "), strings.Join(m.Honest.Command, " "))
 	if m.Bridge != nil {

@@ -27,7 +27,7 @@ func matching(pattern string) string {
 	return "sed -e '/" + pattern + "/{s/.*/true/;b' -e '}' -e 's/.*/false/'"
 }
 
-// options has the numbers from 1, of which the even ones are honest.
+// options returns a model whose states are the numbers from 1 up, of which the even ones are honest.
 func options(t *testing.T, most, verifier string) Options {
 	schema, err := ReadSchema("s.json", []byte(`{"type":"integer","minimum":1,"maximum":`+most+`}`))
 	if err != nil {
@@ -78,7 +78,7 @@ func TestPredicatesThatFail(t *testing.T) {
 	tens := matching("0$")
 	for _, c := range []struct {
 		script, want, most string
-		patience           time.Duration
+		timeout            time.Duration
 	}{
 		{script: "echo oh dear >&2; exit 1", want: `the command "verifier" died (exit status 1) after 0 of 100000 answers oh dear`},
 		{script: tens + "; exit 4", want: "died (exit status 4) after 100000 of 100000 answers"},
@@ -91,14 +91,14 @@ func TestPredicatesThatFail(t *testing.T) {
 		{script: tens + "; echo", want: `answered "", which is neither true nor false`},
 		{script: tens + " | tr -d '\\n'", want: `answered "falsefalse`},
 		{script: "cat > /dev/null; printf tru", want: `answered "tru"`},
-		{script: "sleep 1000", want: "stalled", patience: time.Second},
-		{script: tens + "; sleep 1000", most: "10", want: "has not read, answered or ended, after 10 answers", patience: 3 * time.Second},
+		{script: "sleep 1000", want: "stalled", timeout: time.Second},
+		{script: tens + "; sleep 1000", most: "10", want: "has not read, answered or ended, after 10 answers", timeout: 3 * time.Second},
 		{script: `python3 -c 'import time; a = b"x" * (1 << 28); time.sleep(1000)'`, want: "took more than --max-memory"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			t.Parallel()
 			o := options(t, cmp.Or(c.most, "100000"), c.script)
-			o.Timeout, o.Memory = cmp.Or(c.patience, o.Timeout), 100<<20
+			o.Timeout, o.Memory = cmp.Or(c.timeout, o.Timeout), 100<<20
 			got, problem := Prove(t.Context(), o)
 			if problem == nil || problem.Reason != predicateFailed || !strings.Contains(problem.Detail+" "+problem.Output, c.want) {
 				t.Fatalf("got %v", problem)
@@ -134,11 +134,11 @@ func TestOutputEndsAtTheFirstFault(t *testing.T) {
 	}
 }
 
-func TestAPanelPassesOnItsFirstFailure(t *testing.T) {
+func TestTheDispatcherReturnsTheFirstFailure(t *testing.T) {
 	for script, want := range map[string]string{"exit 4": "died (exit status 4)", "echo maybe": "nor false, for the state 1"} {
 		o := options(t, "2", script)
-		p := newPanel(&o, 1)
-		p.seat("it", o.Model.Verifier)
+		p := newDispatcher(&o, 1)
+		p.add("it", o.Model.Verifier)
 		if problem, ok := errors.AsType[*mutant.Invalid](p.ask(t.Context())); !ok || problem.Reason != predicateFailed || !strings.Contains(problem.Detail, want) {
 			t.Errorf("%s: got %v, want %s", script, problem, want)
 		}

@@ -1,4 +1,7 @@
-// Package universe makes a JSON Schema and some commands into input for package prove.
+// Package universe lets `naysay prove` check a model that is written in any language. [ReadSchema]
+// turns a JSON Schema into a universe: the finite list of its instances, which are called states.
+// [Prove] feeds every state to the model's predicates, which are commands that answer true or false
+// for each line of input, and has package prove judge the answers.
 package universe
 
 import (
@@ -13,17 +16,17 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// A Schema is the instances of a JSON Schema.
+// A Schema is the universe of all instances of a JSON Schema.
 type Schema struct {
 	prove.Universe[prove.JSON]
-	// longest is the most bytes that one has.
+	// longest is an upper bound on the length of an instance, in bytes.
 	longest int
-	// Warnings name the first few listed values that are no instances.
+	// Warnings name the first few values in an enum or const that add no instance.
 	Warnings []string
 }
 
-// The limits of a schema. Its parts are counted with each $ref written out.
-const mostParts, mostItems, mostStateBytes = 10_000, 4096, 64 << 10
+// The limits on a schema's size. Its parts are counted as if each $ref were written out.
+const maxParts, maxItems, maxStateBytes = 10_000, 4096, 64 << 10
 
 const listThem = "list its values in an enum"
 
@@ -35,14 +38,15 @@ var (
 	}
 	// annotations do not change the instances.
 	annotations = []string{"$schema", "$comment", "$defs", "definitions", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "format"}
-	// instead has the way round some keywords that are not supported.
+	// instead has a hint for each of some keywords that are not supported.
 	instead = map[string]string{
 		"anyOf": "use oneOf", "uniqueItems": "leave it out, and let the predicates judge lists with repeats",
 		"pattern": listThem, "minLength": listThem, "maxLength": listThem, "multipleOf": listThem,
 	}
 )
 
-// A reader keeps the first mistake, after which what it returns does not matter.
+// A reader turns a parsed schema into a shape. It keeps the first mistake that it finds and carries
+// on; what it returns after that is discarded.
 type reader struct {
 	name     string
 	text     []byte
@@ -53,8 +57,8 @@ type reader struct {
 	warnings []string
 }
 
-// ReadSchema reads the text of a JSON Schema, which messages call name. It
-// refuses one that has no end of instances, or whose instances it cannot list exactly.
+// ReadSchema reads the text of a JSON Schema. name is the file's name in messages. It refuses a schema
+// that has infinitely many instances, or whose instances it cannot list exactly.
 func ReadSchema(name string, text []byte) (Schema, error) {
 	top, err := parse(name, text)
 	if err != nil {
@@ -85,12 +89,12 @@ func (r *reader) warn(value *node, why string) {
 }
 
 func (r *reader) count(n *node, parts int) {
-	if r.parts += parts; r.parts > mostParts {
-		r.refuse(n, "", "is past a limit: a schema may have %d parts and listed values, with each $ref written out", mostParts)
+	if r.parts += parts; r.parts > maxParts {
+		r.refuse(n, "", "is past a limit: a schema may have %d parts and listed values, with each $ref written out", maxParts)
 	}
 }
 
-// shape reads a schema. allowed has the types that those around it leave, or is nil.
+// shape reads a schema. allowed has the types that the enclosing schemas permit, or is nil if they permit any.
 func (r *reader) shape(n *node, allowed []string) (s shape) {
 	switch r.count(n, 1); {
 	case n.kind == 't':
@@ -118,8 +122,8 @@ func (r *reader) shape(n *node, allowed []string) (s shape) {
 	if len(s) == 0 {
 		r.refuse(n, "", "has no instances")
 	}
-	if s.longest() > mostStateBytes {
-		r.refuse(n, "", "is past a limit: a state may have %d KiB", mostStateBytes>>10)
+	if s.longest() > maxStateBytes {
+		r.refuse(n, "", "is past a limit: a state may have %d KiB", maxStateBytes>>10)
 	}
 	return s
 }
@@ -132,12 +136,14 @@ func (r *reader) checkKeywords(n *node) {
 	}
 }
 
-// annotates is false for an $id below the top, which would change what a $ref means.
+// annotates reports whether a keyword has no effect on the instances. An $id counts only at the top,
+// since further down it would change what a $ref means.
 func annotates(n *node) bool {
 	return slices.Contains(annotations, n.key) || strings.HasPrefix(n.key, "x-") || n.key == "$id" && n.parent.parent == nil
 }
 
-// types returns those that n names and that are allowed. It is nil only if both leave any.
+// types returns the types that the keyword "type" at n names and that are also allowed. It returns
+// nil, for any type, only if neither restricts them.
 func (r *reader) types(n *node, allowed []string) []string {
 	if n == nil {
 		return allowed
@@ -161,7 +167,7 @@ func (r *reader) types(n *node, allowed []string) []string {
 	return both
 }
 
-// listed reads a keyword that gives the instances by itself.
+// listed reads $ref, const, enum or oneOf, each of which determines the instances by itself.
 func (r *reader) listed(n *node, allowed []string) (s shape) {
 	for _, other := range n.parent.children {
 		if other != n && other.key != "type" && !annotates(other) {
@@ -195,6 +201,7 @@ func (r *reader) listed(n *node, allowed []string) (s shape) {
 	return s
 }
 
+// target returns the part of the file that a $ref points to.
 func (r *reader) target(ref *node) *node {
 	pointer, err := url.PathUnescape(ref.text)
 	keys, at := strings.Split(pointer, "/"), r.top
@@ -211,6 +218,8 @@ func (r *reader) target(ref *node) *node {
 	return at
 }
 
+// alternatives reads a oneOf. It refuses alternatives that overlap, since JSON Schema would then
+// exclude the instances that they share.
 func (r *reader) alternatives(n *node, allowed []string) shape {
 	var all []shape
 	for _, child := range n.children {

@@ -137,7 +137,7 @@ func FuzzReadSchema(f *testing.F) {
 
 var leaves = []string{`null`, `true`, `false`, `0`, `1`, `2`, `"a"`, `[]`, `[0]`, `{}`, `{"a":0}`, `{"a":1,"b":null}`}
 
-// drawSchema adds the alternatives of each oneOf in it to branches.
+// drawSchema returns a random schema, and adds the alternatives of each oneOf in it to branches.
 func drawSchema(t *rapid.T, depth int, branches *[][]string) string {
 	small := func(most int) int { return rapid.IntRange(0, most).Draw(t, "n") }
 	inner := func() string { return drawSchema(t, depth-1, branches) }

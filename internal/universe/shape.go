@@ -9,10 +9,10 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// A shape is what a schema allows: forms that have no instance in common.
+// A shape is the set of instances that a schema allows, as a union of disjoint forms.
 type shape []form
 
-// A form is a literal, integers, arrays or objects.
+// A form is a simple set of JSON values: one literal, a range of integers, or the arrays or objects of some shape.
 type form interface {
 	universe() prove.Universe[prove.JSON]
 	// longest returns a length that no instance's text exceeds.
@@ -22,7 +22,7 @@ type form interface {
 
 type literal struct {
 	*node
-	// written is as in the file, but on one line.
+	// written is the value's text in the file, without white space.
 	written string
 }
 
@@ -56,7 +56,8 @@ func (s shape) universe() prove.Universe[prove.JSON] {
 			parts = append(parts, f.universe())
 			continue
 		}
-		// Neighbours go into one part, or the bounds of a long enum would take quadratic time.
+		// Consecutive literals share one part. With a part each, describing the bounds of a long enum
+		// would take quadratic time.
 		if values = append(values, prove.JSON(l.written)); i+1 == len(s) || !is[literal](s[i+1]) {
 			parts, values = append(parts, prove.Values(values...)), nil
 		}

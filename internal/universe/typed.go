@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// typed returns the instances of one type that the schema at n allows.
 func (r *reader) typed(n *node, kind string) shape {
 	switch kind {
 	case "null":
@@ -76,8 +77,8 @@ func (r *reader) length(n *node) int {
 		return 0
 	}
 	floor, ceiling, ok := n.number()
-	if !ok || floor != ceiling || floor < 0 || floor > mostItems {
-		r.refuse(n, "", "must be a whole number from 0 to %d", mostItems)
+	if !ok || floor != ceiling || floor < 0 || floor > maxItems {
+		r.refuse(n, "", "must be a whole number from 0 to %d", maxItems)
 		return 0
 	}
 	return int(floor)

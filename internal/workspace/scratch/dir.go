@@ -1,9 +1,9 @@
-// Package scratch holds a sweep's temporary files: its own folder, and the
-// mirrors of the subject in which trials run.
+// Package scratch holds naysay's temporary files: its own folder, and in it the mirrors (private
+// copies) of the project in which trials run.
 //
-// Those folders are full of links to the user's own files, and tests may add
-// more. So everything that naysay writes or removes there goes through a Dir,
-// which follows no link and cannot leave its folder.
+// Those folders are full of links to the user's own files, and tests may add more. So everything that
+// naysay writes or removes there goes through a [Dir], which follows no link and cannot leave its
+// folder.
 package scratch
 
 import (
@@ -21,13 +21,12 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 )
 
-// A Dir is the absolute path of a folder that is naysay's to fill and to empty.
-// Its methods take absolute paths below it, and make the folders above them as
-// needed. They refuse a path that lies elsewhere or below a link. If the path
-// is itself a link, they act on the link and never on what it leads to.
+// A Dir is the absolute path of a folder that belongs to naysay. Its methods take absolute paths below
+// it, and create parent folders as needed. They refuse a path that lies elsewhere or below a link. If
+// the path is itself a link, they act on the link and never on its target.
 type Dir string
 
-// The refusals of a Dir.
+// The errors with which a Dir refuses a path.
 var (
 	ErrOutside   = errors.New("it is outside naysay's own folder")
 	ErrBelowLink = errors.New("it lies below a link")
@@ -48,7 +47,7 @@ func NewDir() (Dir, error) {
 	return Dir(dir), err
 }
 
-// Discard removes the folder itself. Nothing more can be done for what stays.
+// Discard removes the folder itself. It ignores errors, since nothing could be done about them.
 func (d Dir) Discard() { _ = Dir(filepath.Dir(string(d))).Remove(string(d)) }
 
 // MkdirAll makes a folder, unless it is there.
@@ -75,7 +74,8 @@ func (d Dir) WriteFile(path string, data []byte, mode fs.FileMode) error {
 	})
 }
 
-// CopyFile puts a copy of a regular file, with its time, in place of whatever is at path. Its owner may write to it.
+// CopyFile replaces whatever is at path with a copy of a regular file. The copy keeps its modification
+// time, and is writable by its owner.
 func (d Dir) CopyFile(from, path string) error {
 	info, err := os.Stat(from)
 	if err != nil {
@@ -110,8 +110,8 @@ func (d Dir) at(path string, makeFolders bool, do func(folder *os.Root, name str
 	return nil
 }
 
-// open goes down from d to a folder, one name at a time. An os.Root would
-// follow a link that stays inside it, so each name is looked at first.
+// open opens a folder below d, one path element at a time. An os.Root alone would follow a link that
+// stays inside it, so each element is first checked not to be one.
 func (d Dir) open(path string, makeFolders bool) (*os.Root, error) {
 	rel, err := filepath.Rel(string(d), path)
 	if err != nil || !filepath.IsLocal(rel) {
@@ -147,6 +147,7 @@ func descend(folder *os.Root, name string, makeFolder bool) (*os.Root, error) {
 
 // The functions below act on one name in an open folder.
 
+// remove removes a file or a tree. If that fails, it makes the folders writable and tries again.
 func remove(folder *os.Root, name string) error {
 	if folder.RemoveAll(name) == nil {
 		return nil
@@ -162,7 +163,7 @@ func remove(folder *os.Root, name string) error {
 	return folder.RemoveAll(name)
 }
 
-// create makes a file that must be new, since one that is there may be a hard link to a file of the user's.
+// create makes a file, and fails if it exists: an existing one could be a hard link to a file of the user's.
 func create(folder *os.Root, name string, content io.Reader, mode fs.FileMode) error {
 	file, err := folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
 	if err != nil {

@@ -54,7 +54,7 @@ func TestNoUseOfADirChangesWhatIsOutside(t *testing.T) {
 		defer ours.Discard()
 		for range 12 {
 			name, path := rapid.SampledFrom(slices.Sorted(maps.Keys(all))).Draw(t, "operation"), string(ours)+"/"+strings.Join(names.Draw(t, "path"), "/")
-			// Only a file that naysay has just made is touched.
+			// Touch is only ever called on a file that naysay has just made.
 			if name != "touch" || filepath.Base(filepath.Clean(path)) != "hard" {
 				_ = all[name](path) // many are refused
 			}
@@ -74,7 +74,7 @@ func TestRemoveTakesReadOnlyFoldersAndFollowsNoLink(t *testing.T) {
 	}
 }
 
-// A disk that ignores letter case once put such a link in a mirror's path.
+// On a file system that ignores letter case, a link can end up in place of a folder on the way to a mirror.
 func TestAMirrorIsNeverRestoredThroughALink(t *testing.T) {
 	top := plant(t, map[string]string{"code/app/a": "kept"})
 	m := mirror(t, top+"/code/app", nil)

@@ -5,6 +5,7 @@ import (
 	"syscall"
 )
 
+// identity returns a file's inode number and the time at which its inode last changed.
 func identity(info fs.FileInfo) (inode uint64, changed int64) {
 	stat := info.Sys().(*syscall.Stat_t)
 	return stat.Ino, stat.Ctim.Nano()

@@ -4,5 +4,5 @@ package scratch
 
 import "io/fs"
 
-// identity is not needed where no trial runs.
+// identity is a stub: no trial runs on this system.
 func identity(fs.FileInfo) (inode uint64, changed int64) { return 0, 0 }

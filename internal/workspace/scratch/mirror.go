@@ -16,24 +16,25 @@ import (
 type Mirror struct {
 	// Root has the same base name as the tree's own root.
 	Root string
-	// Home is a folder outside Root that belongs with this mirror alone. Restore leaves it be.
+	// Home is a folder outside Root that belongs to this mirror alone. Restore does not touch it.
 	Home     string
 	in       Dir
 	snapshot *Snapshot
 	stamps   []stamp
 }
 
-// A stamp is what an entry looked like when it was last known to be intact.
-// Copies carry old times, so that any write shows, however coarse the clock.
+// A stamp is an entry's metadata from when it was last known to be intact. If it differs now, the
+// entry has changed. Copies are given a time in the past, so that any write changes it, however coarse
+// the file system's clock.
 type stamp struct {
 	size     int64
 	mode     fs.FileMode
 	modified int64
-	// These show a file that was renamed over another of its size and age, or
-	// was given its old time back.
+	// inode and changed reveal a file that was replaced by one of the same size and time, or was
+	// written to and given its old time back.
 	inode   uint64
 	changed int64
-	// target is a link's, whose time cannot be set back.
+	// target is a link's target. It is compared because a link's time cannot be set to the past.
 	target string
 }
 
@@ -76,7 +77,7 @@ func (m *Mirror) Restore() error {
 		if err != nil {
 			return err
 		}
-		// Repairing an entry touches its folder too.
+		// A repair changes the parent folder's time too, so that is finished again as well.
 		parent := m.snapshot.index[filepath.Dir(e.path)]
 		if e.path != "." {
 			_ = folder.Chmod(".", 0o755)
@@ -86,11 +87,11 @@ func (m *Mirror) Restore() error {
 		}
 		repaired = append(repaired, i, parent)
 	}
-	sealed := map[int]bool{}
+	finished := map[int]bool{}
 	for _, i := range repaired {
-		if !sealed[i] {
-			sealed[i] = true
-			m.seal(i, folders)
+		if !finished[i] {
+			finished[i] = true
+			m.finish(i, folders)
 		}
 	}
 	return nil
@@ -118,6 +119,7 @@ func (c *cursor) close() {
 	}
 }
 
+// repair makes one entry equal to the snapshot's again. now is its current stamp.
 func (m *Mirror) repair(e entry, folder *os.Root, name string, now stamp) error {
 	if e.mode.IsDir() && now.mode.IsDir() {
 		return m.removeExtra(e, folder, name)
@@ -137,7 +139,7 @@ func (m *Mirror) repair(e entry, folder *os.Root, name string, now stamp) error 
 	case !e.mode.IsRegular():
 		return folder.Symlink(e.from, name)
 	}
-	// A file that has gone from the subject since the snapshot is gone here too.
+	// If the file has been deleted from the project since the snapshot, the mirror does without it too.
 	if err := copyFile(e.from, folder, name, 0o600); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -161,12 +163,12 @@ func (m *Mirror) removeExtra(e entry, above *os.Root, name string) error {
 	return err
 }
 
-// seal gives an entry its mode and time, and stamps it.
-func (m *Mirror) seal(i int, folders *cursor) {
+// finish gives a repaired entry its mode and a time in the past, and records its new stamp.
+func (m *Mirror) finish(i int, folders *cursor) {
 	e := m.snapshot.entries[i]
 	path, modified := filepath.Join(m.Root, e.path), e.modified
-	if settled := time.Now().Add(-2 * time.Second); modified.After(settled) {
-		modified = settled
+	if latest := time.Now().Add(-2 * time.Second); modified.After(latest) {
+		modified = latest
 	}
 	if folder, err := folders.open(filepath.Dir(path)); err == nil {
 		_ = touch(folder, filepath.Base(path), e.mode, modified)

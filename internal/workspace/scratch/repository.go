@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// addRepository gives each mirror a git repository of its own, at rel, for the
-// .git folder or file at path. It has the same settings, refs and index, and
-// borrows the objects. So a script whose guard is gone commits, tags and
-// prunes there alone, and the next trial finds it restored.
+// addRepository adds entries at rel that give each mirror a git repository of its own. path is the
+// real .git folder or file. The copy has the same settings, refs and index, and reads the real objects
+// through git's "alternates". So if a mutated script commits, tags or prunes, it changes only the
+// mirror, and Restore undoes that.
 func (s *Snapshot) addRepository(rel, path string) {
 	own := pointedAt(path, "gitdir:", path)
 	common := pointedAt(filepath.Join(own, "commondir"), "", own)
@@ -53,7 +53,7 @@ func (s *Snapshot) addRepository(rel, path string) {
 	folder("objects")
 	folder("objects/info")
 	write("objects/info/alternates", strconv.Quote(filepath.Join(common, "objects"))+"\n")
-	// A submodule's settings name its real work tree.
+	// A submodule's settings name its real work tree, so point them at the mirror.
 	for _, name := range []string{"config", "config.worktree"} {
 		if i, ok := s.index[filepath.Join(rel, name)]; ok {
 			settings, _ := os.ReadFile(s.entries[i].from)
@@ -62,7 +62,8 @@ func (s *Snapshot) addRepository(rel, path string) {
 	}
 }
 
-// pointedAt returns the folder that a file of git's names after a prefix, or otherwise if it is no such file.
+// pointedAt reads a file in which git stores a folder's path after a prefix, such as "gitdir:", and
+// returns that folder. If there is no such file, it returns otherwise.
 func pointedAt(file, prefix, otherwise string) string {
 	content, err := os.ReadFile(file)
 	target, ok := strings.CutPrefix(string(content), prefix)
@@ -75,7 +76,7 @@ func pointedAt(file, prefix, otherwise string) string {
 	return filepath.Join(filepath.Dir(file), target)
 }
 
-// addOuterRepository does the same for the repository around a tree that is not its top.
+// addOuterRepository calls addRepository for the enclosing repository, if the tree is a subfolder of one.
 func (s *Snapshot) addOuterRepository() {
 	for dir, rel := s.root, ".git"; ; dir, rel = filepath.Dir(dir), filepath.Join("..", rel) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {

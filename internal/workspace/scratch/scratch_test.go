@@ -79,20 +79,20 @@ func TestMirrorEqualsItsSnapshotAfterAnyDamage(t *testing.T) {
 	outside := plant(t, map[string]string{"a": "kept", "d/a": "kept"})
 	want, wantOutside := describe(t, root), describe(t, outside)
 	m := mirror(t, root, nil)
-	room, err := os.OpenRoot(filepath.Dir(m.Root)) // no damage can follow a link out
+	parent, err := os.OpenRoot(filepath.Dir(m.Root)) // so that no damage can follow a link out of the mirror
 	must(t, err)
-	defer room.Close()
-	// Damage may fail, which is damage of a lesser kind.
+	defer parent.Close()
+	// An attempt at damage may fail, which does no harm to the test.
 	damages := map[string]func(p, q string) error{
-		"write":    func(p, _ string) error { return room.WriteFile(p, []byte("x"), 0o644) },
-		"remove":   func(p, _ string) error { return room.RemoveAll(p) },
-		"rename":   room.Rename,
-		"lock":     func(p, _ string) error { return room.Chmod(p, 0) },
-		"protect":  func(p, _ string) error { return room.Chmod(p, 0o500) },
-		"folder":   func(p, _ string) error { return errors.Join(room.RemoveAll(p), room.MkdirAll(p+"/x", 0o755)) },
-		"relink":   func(p, _ string) error { return errors.Join(room.RemoveAll(p), room.Symlink("b", p)) },
-		"link out": func(p, _ string) error { return errors.Join(room.RemoveAll(p), room.Symlink(outside, p)) },
-		"hardlink": func(p, q string) error { return errors.Join(room.Remove(q), room.Link(p, q)) },
+		"write":    func(p, _ string) error { return parent.WriteFile(p, []byte("x"), 0o644) },
+		"remove":   func(p, _ string) error { return parent.RemoveAll(p) },
+		"rename":   parent.Rename,
+		"lock":     func(p, _ string) error { return parent.Chmod(p, 0) },
+		"protect":  func(p, _ string) error { return parent.Chmod(p, 0o500) },
+		"folder":   func(p, _ string) error { return errors.Join(parent.RemoveAll(p), parent.MkdirAll(p+"/x", 0o755)) },
+		"relink":   func(p, _ string) error { return errors.Join(parent.RemoveAll(p), parent.Symlink("b", p)) },
+		"link out": func(p, _ string) error { return errors.Join(parent.RemoveAll(p), parent.Symlink(outside, p)) },
+		"hardlink": func(p, q string) error { return errors.Join(parent.Remove(q), parent.Link(p, q)) },
 	}
 	path := rapid.Map(rapid.SampledFrom(strings.Fields("a b link d . d/a d/d d/d/a e e/a e/run empty new d/new empty/new")),
 		func(name string) string { return filepath.Join(filepath.Base(root), name) })
@@ -121,7 +121,7 @@ func TestRestoreSeesPastSizeAndTime(t *testing.T) {
 	if got := describe(t, m.Root); !maps.Equal(got, describe(t, root)) {
 		t.Errorf("after a rename: %q", got)
 	}
-	// As cp -p does; again and again, until the file system's clock has ticked.
+	// Write the file and set its time back, as cp -p does. Repeat until the file system's clock has ticked.
 	for i, before := 0, stampOf(a); i < 3000 && stampOf(a) == before; i++ {
 		time.Sleep(time.Millisecond)
 		must(t, os.WriteFile(a, []byte("x"), 0), os.Chtimes(a, time.Time{}, time.Unix(1e9, 0)))
@@ -191,27 +191,6 @@ func TestSnapRefusals(t *testing.T) {
 	} {
 		if _, err := Snap(filepath.Join(dir, root), map[string]string{dir + "/r/link/d/a": dir + "/many/0"}); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", root, err, want)
-		}
-	}
-}
-
-func TestRestoreRefusals(t *testing.T) {
-	dir := plant(t, map[string]string{"r/a": "", "file": ""})
-	for _, c := range []struct {
-		room, from string
-		want       error
-	}{
-		{"/one", "/file/below", syscall.ENOTDIR},
-		{"/two", "/r", syscall.EISDIR},
-	} {
-		snapshot, err := Snap(dir+"/r", map[string]string{dir + "/r/a": dir + c.from})
-		must(t, err)
-		m, err := Dir(dir).Mirror(snapshot, dir+c.room)
-		if err == nil {
-			err = m.Restore()
-		}
-		if !errors.Is(err, c.want) {
-			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 )
 
-// A subject past either limit is not mirrored.
+// A project with more entries or bytes than this is not mirrored.
 const (
 	MaxEntries = 20_000
 	MaxBytes   = 256 << 20
@@ -36,22 +36,22 @@ type entry struct {
 	from     string
 	mode     fs.FileMode
 	modified time.Time
-	// generate, if set, gives a file's content or a link's target in place of from.
+	// generate, if set, returns a file's content or a link's target, and from is then unused.
 	generate func(home string) []byte
 	// repository is set for git's own data.
 	repository bool
 }
 
-// A Generated entry differs from mirror to mirror: it is made from the mirror's Home.
+// A Generated entry differs from mirror to mirror, because it contains the path of the mirror's Home.
 type Generated struct {
 	Make func(home string) []byte
 	// Link says that Make gives a link's target, and not a file's content.
 	Link bool
 }
 
-// Snap lists the tree at root, less the folders in omit and with links for
-// installed packages. The files in replace, keyed by their absolute path in the tree,
-// are taken from elsewhere, and need not exist in it.
+// Snap lists the tree at root. It leaves out the paths in omit and tools' caches, and lists a folder
+// of installed packages as a link to the real one. replace maps an absolute path in the tree, which
+// need not exist, to the file that mirrors get there instead.
 func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
 	real, err := filepath.EvalSymlinks(root)
 	if err != nil {
@@ -64,8 +64,8 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 			return err
 		}
 		rel, _ := filepath.Rel(real, path)
-		linked, repository := d.IsDir() && installed(path, rel), d.Name() == ".git"
-		if rel != "." && (linked || repository || d.IsDir() && derived(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
+		linked, repository := d.IsDir() && holdsPackages(path, rel), d.Name() == ".git"
+		if rel != "." && (linked || repository || d.IsDir() && isToolCache(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
 			if linked {
 				s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
 			} else if repository {
@@ -107,13 +107,13 @@ func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, er
 	return s, nil
 }
 
-// installed reports whether a folder holds other people's packages, which can be many.
-func installed(path, rel string) bool {
+// holdsPackages reports whether a folder holds installed packages, which are too many to copy.
+func holdsPackages(path, rel string) bool {
 	name := filepath.Base(rel)
 	return !amongTestData(rel) && (name == "node_modules" || name == ".tox" || name == ".nox" || IsEnvironment(path))
 }
 
-// IsEnvironment reports whether a folder is a virtual environment of Python's, or a conda one.
+// IsEnvironment reports whether a folder is a Python virtual environment or a conda environment.
 func IsEnvironment(dir string) bool {
 	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta"}, func(marker string) bool {
 		_, err := os.Lstat(filepath.Join(dir, marker))
@@ -121,8 +121,8 @@ func IsEnvironment(dir string) bool {
 	})
 }
 
-// derived reports whether a folder holds only what a tool has cached about the files around it.
-func derived(rel string) bool {
+// isToolCache reports whether a folder is the cache of a well-known tool, which mirrors can do without.
+func isToolCache(rel string) bool {
 	return !amongTestData(rel) && slices.Contains([]string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".turbo", ".nx", ".parcel-cache", ".stryker-tmp"}, filepath.Base(rel))
 }
 
@@ -130,7 +130,7 @@ func amongTestData(rel string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(name string) bool { return name == "testdata" || name == "fixtures" })
 }
 
-// Generate has each mirror make its own of the entry at path, which is absolute.
+// Generate makes each mirror generate its own version of the entry at an absolute path.
 func (s *Snapshot) Generate(path string, t Generated) error {
 	if !fspath.Within(s.root, path) {
 		return nil
@@ -146,7 +146,7 @@ func (s *Snapshot) Generate(path string, t Generated) error {
 	return s.replace(e)
 }
 
-// Files returns the absolute path of all that a mirror copies, but for git's data.
+// Files returns the absolute paths of the files and links that a mirror has, other than git's data.
 func (s *Snapshot) Files() (paths []string) {
 	for _, e := range s.entries {
 		if !e.mode.IsDir() && !e.repository {
@@ -156,6 +156,8 @@ func (s *Snapshot) Files() (paths []string) {
 	return paths
 }
 
+// replace adds an entry or replaces the one at its path. It refuses a path below a link, which would
+// lead out of the mirror.
 func (s *Snapshot) replace(e entry) error {
 	for dir := filepath.Dir(e.path); dir != "."; dir = filepath.Dir(dir) {
 		if i, ok := s.index[dir]; ok && s.entries[i].mode&fs.ModeSymlink != 0 {
@@ -183,8 +185,9 @@ func (s *Snapshot) put(e entry) {
 	s.entries = append(s.entries, e)
 }
 
-// linkTarget keeps a link that leaves the tree pointing at the same place, and
-// has one that ends in the tree, by whatever route, end in the mirror.
+// linkTarget returns the target that a link has in a mirror. A link to something outside the tree
+// keeps pointing there. One that leads into the tree, even by an absolute path, points into the
+// mirror.
 func (s *Snapshot) linkTarget(rel string) string {
 	path := filepath.Join(s.real, rel)
 	target, _ := os.Readlink(path)

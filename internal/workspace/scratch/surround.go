@@ -6,18 +6,18 @@ import (
 	"strings"
 )
 
-// mostNeighbours bounds the links made for one folder.
-const mostNeighbours = 2000
+// maxNeighbours is the most links that are made in one folder.
+const maxNeighbours = 2000
 
-// Surround makes an empty folder below dir for a copy of the folder at path, and
-// gives it the same surroundings: each folder above holds links to what the
-// real one holds. A relative path that leaves the copy then finds what it
-// would have found, as a test of a traversal guard needs.
+// Surround makes an empty folder below dir for a copy of the folder at path, and returns it. For
+// /home/a/app that is dir/home/a/app, and dir, dir/home and dir/home/a are filled with links to the
+// entries of the real /, /home and /home/a. A relative path that leaves the copy, such as
+// ../../etc/passwd in a test for path traversal, then finds what it would have found.
 func (d Dir) Surround(path, dir string) (string, error) {
 	real := filepath.VolumeName(path) + string(filepath.Separator)
 	place := filepath.Join(dir, path[len(real):])
-	// The folders come before the links. On a disk that ignores letter case, a
-	// neighbour's name can stand for one of them, and its link is then not made.
+	// Make the folders before the links. On a file system that ignores letter case, a link "App" would
+	// otherwise take the place of the folder "app".
 	if err := d.MkdirAll(place); err != nil {
 		return "", err
 	}
@@ -27,7 +27,7 @@ func (d Dir) Surround(path, dir string) (string, error) {
 			return "", err
 		}
 		neighbours, _ := os.ReadDir(real)
-		for _, entry := range neighbours[:min(len(neighbours), mostNeighbours)] {
+		for _, entry := range neighbours[:min(len(neighbours), maxNeighbours)] {
 			_ = folder.Symlink(filepath.Join(real, entry.Name()), entry.Name())
 		}
 		folder.Close()

@@ -9,7 +9,9 @@ import (
 	"time"
 )
 
-// Writes are what a process did to some folders, kept so that it can be done again.
+// Writes records the changes that a process made to some folders, so that they can be made again. A
+// runner that loads the tests once and then forks needs this: restoring the mirror also removes the
+// files that loading wrote.
 type Writes struct {
 	entries []written
 	size    int64
@@ -19,13 +21,13 @@ type written struct {
 	path     string
 	mode     fs.FileMode
 	modified time.Time
-	// content is a file's bytes or a link's target, and names are all that a folder holds.
+	// content is a file's bytes or a link's target. names lists a folder's entries.
 	content []byte
 	names   []string
 }
 
-// Past these, starting the process again is no slower.
-const mostWrites, mostWritten = 1000, 8 << 20
+// Beyond these limits, repeating the writes is no faster than starting the process again.
+const maxWrites, maxWrittenBytes = 1000, 8 << 20
 
 // ErrUnrepeatable says that what was written cannot be written again.
 var ErrUnrepeatable = errors.New("too much was written, or a special file was made")
@@ -41,12 +43,12 @@ func (w *Writes) Record(root string, since time.Time) error {
 		if err != nil {
 			return err
 		}
-		// A link's own time says nothing, as a mirror cannot set it back.
+		// A mirror cannot give a link a time in the past, so a link counts as changed if its folder has.
 		link := entry.Type() == fs.ModeSymlink
 		if changed[path] = !link && info.ModTime().After(since); !changed[path] && !(link && changed[filepath.Dir(path)]) {
 			return nil
 		}
-		if w.size += info.Size(); w.size > mostWritten || len(w.entries) == mostWrites {
+		if w.size += info.Size(); w.size > maxWrittenBytes || len(w.entries) == maxWrites {
 			return ErrUnrepeatable
 		}
 		e, err := readWritten(path, info)
@@ -76,8 +78,9 @@ func readWritten(path string, info fs.FileInfo) (written, error) {
 	return e, ErrUnrepeatable
 }
 
-// Repeat makes the changes again, within a Dir. It fails if a folder then lacks something that it had, such as
-// a file that was moved there and so kept its old time.
+// Repeat makes the recorded changes again, within a Dir. It fails if a folder then lacks an entry that
+// it had. That happens for a file that was moved there, which kept its old time and so was not
+// recorded.
 func (w *Writes) Repeat(in Dir) error {
 	for _, e := range w.entries {
 		if err := e.write(in); err != nil {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -56,10 +57,34 @@ func TestAMovedFileIsNotRepeated(t *testing.T) {
 
 func TestLargeWritesAreRefused(t *testing.T) {
 	dir, since := oldFolder(t)
-	if err := testtree.WriteFile(filepath.Join(dir, "large"), make([]byte, mostWritten+1)); err != nil {
+	if err := testtree.WriteFile(filepath.Join(dir, "large"), make([]byte, maxWrittenBytes+1)); err != nil {
 		t.Fatal(err)
 	}
 	if err := new(Writes).Record(dir, since); !errors.Is(err, ErrUnrepeatable) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWritesAreNotRepeatedThroughALinkOrOutside(t *testing.T) {
+	dir := plant(t, map[string]string{"folder/a": "", "link": "->folder"})
+	for _, c := range []struct {
+		entry written
+		want  error
+	}{
+		{written{path: dir + "/link/a"}, ErrBelowLink},
+		{written{path: dir + "/link/b", mode: fs.ModeDir}, ErrBelowLink},
+		{written{path: dir + "2/a", mode: fs.ModeSymlink, content: []byte("b")}, ErrOutside},
+	} {
+		if err := (&Writes{entries: []written{c.entry}}).Repeat(Dir(dir)); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", c.entry.path, err, c.want)
+		}
+	}
+}
+
+func TestAPipeCannotBeRecorded(t *testing.T) {
+	dir := plant(t, nil)
+	must(t, syscall.Mkfifo(dir+"/pipe", 0o600))
+	if err := new(Writes).Record(dir, time.Time{}); !errors.Is(err, ErrUnrepeatable) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
-func TestEachMirrorTailorsItsOwnAndLinksInstalledPackages(t *testing.T) {
+func TestEachMirrorGeneratesItsOwnFilesAndLinksInstalledPackages(t *testing.T) {
 	root := t.TempDir()
 	for _, name := range []string{"gate.sh", "env/pyvenv.cfg", "node_modules/a/index.js", "__pycache__/a.pyc", "testdata/node_modules/a"} {
 		if err := testtree.WriteFile(filepath.Join(root, name), []byte("original")); err != nil {
@@ -37,7 +37,7 @@ func TestEachMirrorTailorsItsOwnAndLinksInstalledPackages(t *testing.T) {
 		t.Fatal(err)
 	}
 	if err := snapshot.Generate(filepath.Join(root, "node_modules/a/index.js"), Generated{Make: itself}); !errors.Is(err, ErrBelowLink) {
-		t.Errorf("tailoring through a link: %v", err)
+		t.Errorf("generating through a link: %v", err)
 	}
 	for range 2 {
 		in := t.TempDir()
