@@ -1,5 +1,79 @@
-// Package catalog holds the words and framework idioms that the finders look for.
 package catalog
 
-// For returns every list that applies to a language, by its dotted name.
-func For(language string) map[string][]string { return nil }
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed *.toml
+var files embed.FS
+
+// A table is one list as a file has it. A key is a language or "all". Its
+// value is entries with spaces between them, or a table of those by framework.
+type table map[string]any
+
+// tables holds the lists of both files, by names such as "auth.rights".
+var tables = read("words.toml", "idioms.toml")
+
+// read panics at a malformed file: the files are part of the program, and its tests read them.
+func read(names ...string) map[string]table {
+	all := map[string]table{}
+	for _, name := range names {
+		var topics map[string]map[string]table
+		data, _ := files.ReadFile(name)
+		if err := toml.Unmarshal(data, &topics); err != nil {
+			panic(fmt.Sprintf("catalog: %s: %v", name, err))
+		}
+		for topic, lists := range topics {
+			for list, t := range lists {
+				all[topic+"."+list] = t
+			}
+		}
+	}
+	return all
+}
+
+// entries returns the entries that apply to a language, sorted.
+func (t table) entries(language string) []string {
+	all := append(split(t["all"]), split(t[language])...)
+	slices.Sort(all)
+	return all
+}
+
+func split(value any) []string {
+	text, _ := value.(string)
+	entries := strings.Fields(text)
+	frameworks, _ := value.(map[string]any)
+	for _, inner := range frameworks {
+		entries = append(entries, split(inner)...)
+	}
+	return entries
+}
+
+// For returns the entries of every list for a language, by the list's name. It
+// is what a finder that is not written in Go gets in its request.
+func For(language string) map[string][]string {
+	lists := map[string][]string{}
+	for name, t := range tables {
+		lists[name] = t.entries(language)
+	}
+	return lists
+}
+
+// Go returns a list for the Go finder. It panics if there is none of that name.
+func Go(name string) List { return lookUp("go", name) }
+
+// Shell returns a list for the shell finder. It panics if there is none of that name.
+func Shell(name string) List { return lookUp("shell", name) }
+
+func lookUp(language, name string) List {
+	t, ok := tables[name]
+	if !ok {
+		panic("catalog: there is no list " + name)
+	}
+	return newList(t.entries(language))
+}

@@ -5,11 +5,12 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
 // This file knows the code that nobody would write a test for.
@@ -95,7 +96,7 @@ func (f *File) OnlyReports(stmt ast.Stmt) bool {
 	return f.tallies(stmt)
 }
 
-var tallyNames = NewVocabulary("metrics stats counters")
+var tallyNames = catalog.Go("logging.metrics")
 
 // tallies reports whether stmt only updates a metric that is kept under a name
 // such as metrics. A result that is used, or an error, makes it more than that.
@@ -141,16 +142,15 @@ func (f *File) inTally(expr ast.Expr) bool {
 }
 
 var (
-	logPackage     = regexp.MustCompile(`(^|/)([gks]?log|logr|logrus|logger|logging|zap|zerolog|hclog|log15)(/|$)`)
-	metricsPackage = regexp.MustCompile(`(^|/)(expvar|metrics?|go-metrics|prometheus|statsd|tally|otel|go\.opencensus\.io)(/|$)`)
-	signsIn        = regexp.MustCompile(`^[Ll]og(In|Out|On|Off)([A-Z]|$)`)
+	logPackage     = catalog.Go("logging.packages")
+	metricsPackage = catalog.Go("logging.metrics_packages")
+	signsIn        = catalog.Go("logging.logins")
 
-	loggers     = NewVocabulary("log logger logging")
-	logLevels   = NewVocabulary("print printf println log logf debug debugf debugln debugw trace tracef info infof infoln infow warn warnf warnln warnw warning warningf warningln error errorf errorln errorw")
-	fatalLevels = NewVocabulary("fatal fatalf fatalln fatalw panic panicf panicln panicw")
-	// These log wherever they are declared.
-	logHelpers = NewVocabulary("log logf logln vlogf debug debugf debugln dprintf tracef infof warnf warningf")
-	measures   = NewVocabulary("inc incr dec add sub set observe record count gauge timing histogram mark update measure")
+	loggers     = catalog.Go("logging.loggers")
+	logLevels   = catalog.Go("logging.levels")
+	fatalLevels = catalog.Go("logging.fatal_levels")
+	logHelpers  = catalog.Go("logging.helpers")
+	measures    = catalog.Go("logging.metric_updates")
 )
 
 // Reports reports whether call, or one that it is chained to, logs or updates a metric.
@@ -163,12 +163,12 @@ func (f *File) Reports(call *ast.CallExpr) bool {
 			return true
 		case path == "fmt":
 			return strings.HasPrefix(name, "Fprint") && PackagePath(f.ObjectOf(call.Args[0])) == "os" && f.ObjectOf(call.Args[0]).Name() == "Stderr"
-		case len(results) == 0 && logHelpers.Starts(name) && !signsIn.MatchString(name):
+		case len(results) == 0 && logHelpers.Starts(name) && !signsIn.Has(name):
 			return true
-		case foreign && metricsPackage.MatchString(path):
+		case foreign && metricsPackage.Has(path):
 			return len(results) == 0 && measures.Starts(name)
 		}
-		return (logLevels.Starts(name) || fatalLevels.Starts(name)) && (foreign && logPackage.MatchString(path) || f.onLogger(call)) &&
+		return (logLevels.Starts(name) || fatalLevels.Starts(name)) && (foreign && logPackage.Has(path) || f.onLogger(call)) &&
 			(len(results) != 1 || !IsError(results[0]) && !Is(results[0], types.IsConstType))
 	})
 }
@@ -198,7 +198,7 @@ func (f *File) inChain(call *ast.CallExpr, test func(*ast.CallExpr, types.Object
 	return false
 }
 
-var chores = NewVocabulary("lock unlock rlock runlock close done cancel stop")
+var chores = catalog.Go("flow.cleanups")
 
 // Housekeeping reports whether call locks, or releases something. Without it
 // there is a leak, a race or a hang, and no wrong answer for a test to check.

@@ -3,9 +3,11 @@ package site
 import (
 	"go/ast"
 	"slices"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
-var fineReadings = []string{"(time.Time).UnixNano", "(time.Time).UnixMicro", "(time.Time).Nanosecond"}
+var fineReadings = catalog.Go("clock.fine_readers")
 
 // FineClockReaders names the file's declarations that read a time to the
 // microsecond or better. What they do can depend on how fast they run.
@@ -13,7 +15,7 @@ func (f *File) FineClockReaders() map[string]bool {
 	readers := map[string]bool{}
 	root := f.Package.Files[slices.IndexFunc(f.Package.Files, func(n Node) bool { return n.File == f })]
 	for n := range root.All((*ast.CallExpr)(nil)) {
-		if fn := f.Callee(n.Node().(*ast.CallExpr)); PackagePath(fn) == "time" && slices.Contains(fineReadings, FullName(fn)) {
+		if fn := f.Callee(n.Node().(*ast.CallExpr)); PackagePath(fn) == "time" && fineReadings.Has(FullName(fn)) {
 			readers[n.Declaration()] = true
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
 // A Risk is what evaluating an expression can do. It decides what a probe may
@@ -137,8 +139,8 @@ func (f *File) operate(e *ast.BinaryExpr) Risk {
 
 // Functions of these packages that start with these words only look at their arguments.
 var (
-	textPackages = NewVocabulary("strings bytes")
-	textQueries  = NewVocabulary("has contains index last equal count compare")
+	textPackages = catalog.Go("text.packages")
+	textQueries  = catalog.Go("text.queries")
 )
 
 func (f *File) call(e *ast.CallExpr) Risk {

@@ -3,8 +3,10 @@
 package site
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"slices"
 	"sync"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -25,10 +27,23 @@ type Operator struct {
 
 // A Family is operators that share their knowledge of the subject.
 type Family struct {
-	// Operators run in this order, so the earlier can claim a node.
+	// Operators are in the order in which they run.
 	Operators []*Operator
+	// First names the operators that must run before the others, in order. It
+	// matters only where one marks a node as handled that another would mutate.
+	First []string
 	// Study, if set, sees each package after its imports, in scope or not.
 	Study func(*Package)
+}
+
+// Add puts an operator in the family, and returns it. An operator's file calls
+// it as the package is initialised: var _ = Family.Add(&site.Operator{…}).
+func (f *Family) Add(op *Operator) *Operator {
+	// One that is not in First has the index -1, which as a uint sorts last.
+	rank := func(op *Operator) uint { return uint(slices.Index(f.First, op.Name)) }
+	f.Operators = append(f.Operators, op)
+	slices.SortStableFunc(f.Operators, func(a, b *Operator) int { return cmp.Compare(rank(a), rank(b)) })
+	return op
 }
 
 // A Subject is what all packages have in common.

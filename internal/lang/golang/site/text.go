@@ -5,10 +5,8 @@ import (
 	"go/scanner"
 	"go/token"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // Span returns the offsets at which node starts and ends.
@@ -99,41 +97,4 @@ func LastName(expr ast.Expr) *ast.Ident {
 		return LastName(e.X)
 	}
 	return nil
-}
-
-// Words splits a name in camel or snake case, and lowers it.
-func Words(name string) []string {
-	var spaced []rune
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
-			spaced = append(spaced, '_')
-		}
-		spaced = append(spaced, unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(string(spaced), func(r rune) bool { return r == '_' })
-}
-
-// A Vocabulary is a set of words.
-type Vocabulary []string
-
-// NewVocabulary takes lower-case words with spaces between.
-func NewVocabulary(words string) Vocabulary { return strings.Fields(words) }
-
-// Has reports whether word is one of them.
-func (v Vocabulary) Has(word string) bool { return slices.Contains(v, word) }
-
-// In reports whether any word of name is one of them.
-func (v Vocabulary) In(name string) bool { return slices.ContainsFunc(Words(name), v.Has) }
-
-// Starts reports whether the first word of name is one of them.
-func (v Vocabulary) Starts(name string) bool {
-	words := Words(name)
-	return len(words) > 0 && v.Has(words[0])
-}
-
-// Ends reports whether the last word of name is one of them.
-func (v Vocabulary) Ends(name string) bool {
-	words := Words(name)
-	return len(words) > 0 && v.Has(words[len(words)-1])
 }

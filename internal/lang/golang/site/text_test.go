@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -70,38 +69,6 @@ func parsed(code string) (string, error) {
 	var tree strings.Builder
 	err = ast.Fprint(&tree, nil, expr, func(_ string, field reflect.Value) bool { return field.Type() != reflect.TypeFor[token.Pos]() })
 	return tree.String(), err
-}
-
-func TestWords(t *testing.T) {
-	for name, want := range map[string]string{
-		"":               "",
-		"_":              "",
-		"isValid":        "is valid",
-		"VerifyJWTClaim": "verify jwt claim",
-		"parseURL":       "parse url",
-		"_snake__Case":   "snake case",
-		"sha256Sum":      "sha256 sum",
-		"éteÉté":         "éte été",
-	} {
-		if got := site.Words(name); !slices.Equal(got, strings.Fields(want)) {
-			t.Errorf("Words(%q) = %q, want %q", name, got, want)
-		}
-	}
-}
-
-func TestVocabulary(t *testing.T) {
-	v := site.NewVocabulary("can\n\tvalid")
-	for name, want := range map[string][3]bool{
-		"CanRead":     {true, true, false},
-		"isValidName": {false, true, false},
-		"isValid":     {false, true, true},
-		"Cancel":      {},
-		"_":           {},
-	} {
-		if got := [3]bool{v.Starts(name), v.In(name), v.Ends(name)}; got != want {
-			t.Errorf("%s: Starts, In and Ends are %v, want %v", name, got, want)
-		}
-	}
 }
 
 func TestNormalize(t *testing.T) {

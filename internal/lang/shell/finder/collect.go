@@ -1,19 +1,20 @@
 package finder
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
 // A script has no types, so the names of its variables have to tell.
 var (
-	failureName = regexp.MustCompile(`(?i)^_*((n|num|has|had|have|any|found|total)_?|\w+_)?(fail(ed|s|ures?)?|err(s|ors?)?|problems?|violations?|bad|missing|invalid)(_?(count|cnt|found|flag|seen|list|files|tests|checks))?$`)
-	statusName  = regexp.MustCompile(`(?i)^_*(\w+_)?(rc|rv|ret|retval|retcode|status|result|exit_?(code|status|val))$`)
-	successName = regexp.MustCompile(`(?i)^_*(\w+_)?(ok|valid|pass|passed|success)$`)
-	settingName = regexp.MustCompile(`(?i)(^|_)(ignore|allow|no|max|show|skip|on|opt|expect|expected|should)_`)
+	failureName = catalog.Shell("collect.failure_variables")
+	statusName  = catalog.Shell("collect.status_variables")
+	successName = catalog.Shell("collect.success_variables")
+	settingName = catalog.Shell("collect.setting_variables")
 )
 
 // collects reports whether a statement is a guarded note that something failed.
@@ -39,7 +40,7 @@ func recordsFailure(cmd syntax.Command, afterFailure bool) bool {
 }
 
 func assignsFailure(a *syntax.Assign, afterFailure bool) bool {
-	if a.Name == nil || settingName.MatchString(a.Name.Value) {
+	if a.Name == nil || settingName.Has(a.Name.Value) {
 		return false
 	}
 	name := a.Name.Value
@@ -47,12 +48,12 @@ func assignsFailure(a *syntax.Assign, afterFailure bool) bool {
 	p := parameter(a.Value)
 	isStatus := failing(a.Value) || afterFailure && p != nil && p.Param != nil && p.Param.Value == "?"
 	switch {
-	case failureName.MatchString(name):
+	case failureName.Has(name):
 		return isStatus || a.Append || value == "true" || value == "yes" || grows(a)
-	case statusName.MatchString(name):
+	case statusName.Has(name):
 		return isStatus
 	}
-	return successName.MatchString(name) && (value == "false" || value == "no")
+	return successName.Has(name) && (value == "false" || value == "no")
 }
 
 // grows reports whether a variable is given its old value and more.
@@ -86,7 +87,7 @@ func countsFailure(expr syntax.ArithmExpr) bool {
 		}
 	}
 	word, ok := counter.(*syntax.Word)
-	return ok && failureName.MatchString(word.Lit()) && !settingName.MatchString(word.Lit())
+	return ok && failureName.Has(word.Lit()) && !settingName.Has(word.Lit())
 }
 
 // parsesOption reports whether a statement is what a flag does, as in "--fail) fail=1".

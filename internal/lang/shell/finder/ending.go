@@ -1,13 +1,14 @@
 package finder
 
 import (
-	"regexp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
-var refusingName = regexp.MustCompile(`(?i)(^|[_:.-])(die|fail|failure|fatal|abort|bail|panic|err|error)($|[_:.-])`)
+var refusingName = catalog.Shell("exit.helpers")
 
 // aborts reports whether a function always ends in a failing exit.
 func (h *helpers) aborts(f *function) bool {
@@ -63,7 +64,7 @@ func (h *helpers) fails(f *function, args []*syntax.Word) bool {
 	if hasDefault {
 		return failing(p.Exp.Word)
 	}
-	return refusingName.MatchString(f.name)
+	return refusingName.Has(f.name)
 }
 
 func (h *helpers) listAborts(f *function, list []*syntax.Stmt) bool {
@@ -117,6 +118,6 @@ func onlyRecords(f *function) bool {
 		_, declares := stmt.Cmd.(*syntax.DeclClause)
 		_, simple := stmt.Cmd.(*syntax.CallExpr)
 		name, _ := called(stmt.Cmd)
-		return records(stmt) || prints(stmt) || declares || simple && name != "return" && refusingName.MatchString(f.name)
+		return records(stmt) || prints(stmt) || declares || simple && name != "return" && refusingName.Has(f.name)
 	})
 }

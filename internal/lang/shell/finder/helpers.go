@@ -5,10 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
-// usualHelpers count even where no definition is in sight.
-var usualHelpers = []string{"die", "fail", "fatal", "abort", "bail"}
+var usualHelpers = catalog.Shell("exit.aborts")
 
 // helpers is what the scripts tell of the commands that only refuse.
 type helpers struct {
@@ -105,7 +106,7 @@ func (h *helpers) refuses(s *script, name string) bool {
 func (h *helpers) each(s *script, name string, is func(*function) bool) bool {
 	functions := h.resolve(s, name)
 	if len(functions) == 0 {
-		return slices.Contains(usualHelpers, name)
+		return usualHelpers.Has(name)
 	}
 	return all(functions, is)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family lists the operators.
-var Family = site.Family{Operators: []*site.Operator{Math, Bits, Assign, Increment}}
+// Family holds the operators. Each adds itself, in its own file.
+var Family site.Family
 
 // An operator has one replacement: more would be caught by the same tests.
 var (

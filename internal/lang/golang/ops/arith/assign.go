@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Assign is arith.assign.
-var Assign = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "arith.assign", Revision: 1, Doc: `Swaps the operator of an assignment such as x += y, as arith.math and
 arith.bits do. The step of a loop is left out where that could only hang.`},
 	Nodes: []ast.Node{(*ast.AssignStmt)(nil)},
@@ -34,4 +33,4 @@ arith.bits do. The step of a loop is left out where that could only hang.`},
 		}
 		n.Replace(plain, patches...)
 	},
-}
+})

@@ -7,10 +7,9 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Bits is arith.bits.
-var Bits = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "arith.bits", Revision: 1, Doc: `Swaps & and |, swaps << and >>, and turns ^ and &^ into &. It fires when
 the result differs.`},
 	Nodes: []ast.Node{(*ast.BinaryExpr)(nil)},
 	Find:  func(n site.Node) { swapBinary(n, bitSwaps) },
-}
+})

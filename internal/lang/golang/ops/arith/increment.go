@@ -10,8 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Increment is arith.increment.
-var Increment = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "arith.increment", Revision: 1, Doc: `Swaps ++ and --. The step of a loop is left out where that could only hang.`},
 	Nodes:    []ast.Node{(*ast.IncDecStmt)(nil)},
 	Find: func(n site.Node) {
@@ -32,4 +31,4 @@ var Increment = &site.Operator{
 		}
 		n.Replace(plain, patches...)
 	},
-}
+})

@@ -5,5 +5,6 @@ package auth
 
 import "github.com/naysay/naysay/internal/lang/golang/site"
 
-// Family lists the operators. Predicate claims the one check of a function that has no other.
-var Family = site.Family{Operators: []*site.Operator{Predicate, Call, Compare, Flag, Middleware}}
+// Family holds the operators. auth.predicate runs first: if a function's body
+// is one check, that check is its site and no other operator's.
+var Family = site.Family{First: []string{"auth.predicate"}}

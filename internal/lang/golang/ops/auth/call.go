@@ -3,16 +3,15 @@ package auth
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Call is auth.call.
-var Call = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "auth.call", Revision: 1, Doc: `Makes one call of a check say yes: a function named like HasRole,
 user.Can…, IsBanned, Authorize or VerifySignature, a search of a list of roles or
 of a caller's scopes or groups, hmac.Equal, ed25519.Verify, bcrypt and their
@@ -37,12 +36,12 @@ kin. The call is still made.`},
 				weave.Patch{Before: weave.Runtime + ".Mutant(" + weave.ID + ")." + method + "(", After: ")"})
 		}
 	},
-}
+})
 
 var (
-	cryptoPath  = regexp.MustCompile(`(^|/)(crypto|bcrypt)(/|$)`)
-	cryptoCheck = regexp.MustCompile(`^(Verify|CheckSignature|CompareHashAndPassword)`)
-	searches    = []string{"slices.Contains", "slices.ContainsFunc", "bytes.Equal", "strings.EqualFold", "reflect.DeepEqual"}
+	cryptoPath  = catalog.Go("auth.crypto_packages")
+	cryptoCheck = catalog.Go("auth.verifiers")
+	searches    = catalog.Go("auth.searches")
 )
 
 // checkMadeBy reports whether call is a check, and how it says yes.
@@ -53,14 +52,16 @@ func checkMadeBy(n site.Node, call *ast.CallExpr) (verdict, bool) {
 	}
 	callee, name := n.Callee(call), nameOf(n, call.Fun)
 	switch full := site.FullName(callee); {
-	case full == "crypto/hmac.Equal":
+	case secretComparisons.Has(full):
 		return verdict{answers: true, yes: true}, true
-	case slices.Contains(searches, full) || name == "contains" && site.Is(n.TypeOf(call), types.IsBoolean):
+	case searches.Has(full) || name == "contains" && site.Is(n.TypeOf(call), types.IsBoolean):
 		found := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isRight(n, arg) || isSecret(n, arg) || isMembership(n, arg) })
 		banned := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return denies(labelOf(n, arg)) })
 		return verdict{answers: true, yes: !banned}, found
-	case cryptoPath.MatchString(site.PackagePath(callee)) && cryptoCheck.MatchString(name):
+	case cryptoPath.Has(site.PackagePath(callee)) && cryptoCheck.Has(name):
 		name = "VerifySignature"
 	}
 	return verdictOf(name, signature, ownerOf(n, call.Fun)...)
 }
+
+var secretComparisons = catalog.Go("auth.secret_comparisons")

@@ -7,12 +7,12 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Compare is auth.compare.
-var Compare = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "auth.compare", Revision: 1, Doc: `Makes a comparison of roles, owners, permission bits, passwords or
 signatures come out in the caller's favour, subtle.ConstantTimeCompare's too:
 role == Admin is always true, doc.Owner != user.ID and role == Guest never.
@@ -25,7 +25,7 @@ A switch on a role that refuses all others takes its first case that lets in.`},
 			n.Overrule(yes)
 		}
 	},
-}
+})
 
 var mirrored = map[token.Token]token.Token{
 	token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ,
@@ -62,8 +62,8 @@ func favour(n site.Node, e *ast.BinaryExpr) (yes, ok bool) {
 }
 
 var (
-	thresholds = site.NewVocabulary("min minimum required need needed want")
-	people     = site.NewVocabulary("user account author creator caller principal actor")
+	thresholds = catalog.Go("auth.thresholds")
+	people     = catalog.Go("auth.people")
 )
 
 // isMode reports whether expr is written in octal, as a file's permissions are.
@@ -84,7 +84,7 @@ func labelOf(n site.Node, expr ast.Expr) string {
 func sameUser(n site.Node, x, y ast.Expr) bool {
 	identifies := func(e ast.Expr) bool {
 		name := nameOf(n, e)
-		return slices.Contains(site.Words(name), "id") && slices.ContainsFunc(append(ownerOf(n, e), name), people.In)
+		return slices.Contains(catalog.Words(name), "id") && slices.ContainsFunc(append(ownerOf(n, e), name), people.In)
 	}
 	refers := func(e ast.Expr) bool {
 		_, field := e.(*ast.SelectorExpr)

@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Flag is auth.flag.
-var Flag = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "auth.flag", Revision: 1, Doc: `Makes a field or a table entry that a condition reads say yes:
 user.IsAdmin and permissions[action] are always true, user.Banned never.`},
 	Nodes: []ast.Node{(*ast.SelectorExpr)(nil), (*ast.IndexExpr)(nil)},
@@ -24,4 +23,4 @@ user.IsAdmin and permissions[action] are always true, user.Banned never.`},
 			n.Overrule(!denies(nameOf(n, entry.X)) && !denies(labelOf(n, entry.Index)))
 		}
 	},
-}
+})

@@ -5,12 +5,13 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
 var (
-	memberships = site.NewVocabulary("scope scopes group groups claim claims grants authorities audience audiences aud teams capabilities")
-	bearers     = site.NewVocabulary("token jwt oauth oidc apikey member required")
+	memberships = catalog.Go("auth.memberships")
+	bearers     = catalog.Go("auth.bearers")
 )
 
 // isMembership reports whether expr is a caller's scopes, groups or claims, or
@@ -29,4 +30,4 @@ func isMembership(n site.Node, expr ast.Expr) bool {
 	})
 }
 
-var admits = site.NewVocabulary("allow allowed permitted granted access")
+var admits = catalog.Go("auth.allowances")

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Middleware is auth.middleware.
-var Middleware = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "auth.middleware", Revision: 1, Doc: `Sends a request straight to the next handler, in a middleware or an
 interceptor that could have turned it away.`},
 	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
@@ -36,11 +36,11 @@ interceptor that could have turned it away.`},
 			Patches:     []weave.Patch{{Start: brace, End: brace + 1, After: " if " + weave.Fire + " { " + shortcut + " };"}},
 		})
 	},
-}
+})
 
 var (
-	exchanges = site.NewVocabulary("request context ctx stream")
-	nextNames = site.NewVocabulary("next handler")
+	exchanges = catalog.Go("auth.request_types")
+	nextNames = catalog.Go("auth.next_handlers")
 )
 
 func isExchange(param *types.Var) bool { return exchanges.Ends(site.NameOfType(param.Type())) }

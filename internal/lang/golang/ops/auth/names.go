@@ -6,31 +6,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
 var (
-	// rights are what a caller has, and secrets what it proves that with.
-	rights = site.NewVocabulary(`role roles perm perms permission permissions privilege privileges admin admins superuser
-		owner owners owns ownership acl tenant entitlement entitlements`)
-	secrets = site.NewVocabulary("signature sig mac hmac password passwd passphrase secret credential credentials csrf otp totp apikey")
-	// grants and bans are about access wherever they stand.
-	grants = site.NewVocabulary(`auth authn authz authorize authorized authorizes authorise authorised authorization authenticate
-		authenticated authentication privileged entitled trusted`)
-	bans = site.NewVocabulary("unauthorized unauthorised unauthenticated unprivileged untrusted banned revoked")
-	// These are about access only when a party is involved: a parser allows and forbids too.
-	mayGrant = site.NewVocabulary("can may allow allows allowed permit permits permitted granted access member scope enforce owned")
-	mayBan   = site.NewVocabulary("cannot deny denies denied forbid forbids forbidden blocked disallowed prohibited suspended guest anonymous")
-	parties  = site.NewVocabulary(`user users principal actor account caller session claims identity viewer requester request
-		authorizer enforcer policy rbac`)
-	signers = site.NewVocabulary("signer signing signed verifier key cert certificate")
+	rights   = catalog.Go("auth.rights")
+	secrets  = catalog.Go("auth.secrets")
+	grants   = catalog.Go("auth.grants")
+	bans     = catalog.Go("auth.bans")
+	mayGrant = catalog.Go("auth.may_grant")
+	mayBan   = catalog.Go("auth.may_ban")
+	parties  = catalog.Go("auth.parties")
+	signers  = catalog.Go("auth.signers")
 
-	negations = site.NewVocabulary("not no non none invalid bad wrong missing lacks mismatch expired")
-	checks    = site.NewVocabulary(`check verify validate require ensure assert must compare enforce can may has is allow
-		authorize authorise authenticate`)
-	// A name with one of these asks what is to be done, or does it. It decides nothing about a caller.
-	chores = site.NewVocabulary(`set add remove delete get parse new load save update create needs need requires required skip
-		use uses enable enabled disable disabled should supports supported empty zero err error`)
+	negations = catalog.Go("auth.negations")
+	checks    = catalog.Go("auth.checks")
+	chores    = catalog.Go("auth.actions")
 )
 
 // A verdict is the way in which a check says yes.
@@ -63,7 +55,7 @@ func verdictOf(name string, signature *types.Signature, context ...string) (v ve
 		}
 		context = append(context, party.Name(), site.NameOfType(party.Type()))
 	}
-	if words := site.Words(name); slices.Contains(words, "verify") && slices.ContainsFunc(append(context, name), signs) {
+	if words := catalog.Words(name); slices.Contains(words, "verify") && slices.ContainsFunc(append(context, name), signs) {
 		v.yes = !negations.In(name)
 		return v, true
 	}
@@ -76,9 +68,9 @@ func signs(name string) bool { return secrets.In(name) || signers.In(name) }
 // meaning reports whether a boolean of that name is about access, and which of
 // its values grants it. The context is the names of what it is asked about.
 func meaning(name string, context ...string) (yes, ok bool) {
-	words := site.Words(name)
+	words := catalog.Words(name)
 	// What follows "can" is the deed in question, whatever it is called.
-	if at := slices.IndexFunc(words, func(w string) bool { return w == "can" || w == "may" || w == "cannot" }); at >= 0 {
+	if at := slices.IndexFunc(words, modals.Has); at >= 0 {
 		context, name = append(context, name), strings.Join(words[:at+1], "_")
 	}
 	if chores.In(name) {
@@ -91,8 +83,7 @@ func meaning(name string, context ...string) (yes, ok bool) {
 	return !denies(name), ok
 }
 
-// proofs tell a check of a secret from a question about one, such as HasPassword.
-var proofs = site.NewVocabulary("check verify verified validate valid compare match matches equal equals correct ok")
+var proofs = catalog.Go("auth.proofs")
 
 // denies reports whether a name stands for the lack of access.
 func denies(name string) bool { return (bans.In(name) || mayBan.In(name)) != negations.In(name) }
@@ -131,7 +122,7 @@ func isRight(n site.Node, expr ast.Expr) bool {
 	return kind != "FileMode" && !site.IsError(n.TypeOf(expr)) && !measures.In(name) && (rights.In(name) || rights.In(kind))
 }
 
-var measures = site.NewVocabulary("len length size count num max min alg algorithm type kind format version")
+var measures = catalog.Go("auth.properties")
 
 // isSecret reports whether expr is the text or bytes of a signature or a password.
 func isSecret(n site.Node, expr ast.Expr) bool {
@@ -142,3 +133,5 @@ func isSecret(n site.Node, expr ast.Expr) bool {
 	name := nameOf(n, expr)
 	return (site.Is(t, types.IsString) || types.Identical(t, types.Typ[types.Byte])) && secrets.In(name) && !measures.In(name)
 }
+
+var modals = catalog.Go("auth.modals")

@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Predicate is auth.predicate.
-var Predicate = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "auth.predicate", Revision: 1, Doc: `Makes a function that checks a permission, a role, ownership or a
 signature say yes to all of its callers. Its body still runs.`},
 	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
@@ -33,7 +32,7 @@ signature say yes to all of its callers. Its body still runs.`},
 		}
 		overruleResults(fn, v)
 	},
-}
+})
 
 // overruleResults sets the results in a deferred call, which reaches every return at once.
 func overruleResults(fn site.Function, v verdict) {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// translations switch on a role to spell it or to read it, and let nobody in.
-var translations = site.NewVocabulary("string parse marshal unmarshal format scan")
+var translations = catalog.Go("auth.conversions")
 
 // admitAll sends every caller to the first case that lets one in, if the switch
 // n turns away those that it does not list.

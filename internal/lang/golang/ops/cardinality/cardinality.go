@@ -3,5 +3,5 @@ package cardinality
 
 import "github.com/naysay/naysay/internal/lang/golang/site"
 
-// Family lists the operators.
-var Family = site.Family{Operators: []*site.Operator{First, Duplicate, Key}}
+// Family holds the operators. Each adds itself, in its own file.
+var Family site.Family

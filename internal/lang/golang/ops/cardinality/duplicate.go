@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Duplicate is cardinality.duplicate.
-var Duplicate = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "cardinality.duplicate", Revision: 1, Doc: `Lets a duplicate through: a lookup, a slices.Contains or a loop never
 finds what the same function goes on to add, and isDuplicate(…) is never true.
 Caches are left alone.`},
@@ -34,12 +34,12 @@ Caches are left alone.`},
 			}
 		}
 	},
-}
+})
 
 var (
-	caches     = site.NewVocabulary("cache cached caches memo memos pool")
-	duplicates = site.NewVocabulary("dup dupe duplicate duplicates duplicated")
-	questions  = site.NewVocabulary("is has contains")
+	caches     = catalog.Go("cardinality.caches")
+	duplicates = catalog.Go("cardinality.duplicates")
+	questions  = catalog.Go("cardinality.questions")
 	complaint  = regexp.MustCompile(`(?i)dup|already|twice|exists|conflict|redeclared|redefined|repeated|multiple`)
 )
 

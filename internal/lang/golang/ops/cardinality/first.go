@@ -12,8 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// First is cardinality.first.
-var First = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element: of a range, of a loop that counts
 through a list, or of a search such as slices.Contains or IndexFunc. It fires
 when there is a second. Maps are left alone: their first element is random, and
@@ -34,7 +33,7 @@ so would the verdict be.`},
 			searchFirst(n, e)
 		}
 	},
-}
+})
 
 // stopEarly ends the loop n as its second round starts. If index is not empty,
 // header declares it, and it is positive from that round on.

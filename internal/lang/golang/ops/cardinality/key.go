@@ -9,13 +9,13 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Key is cardinality.key.
-var Key = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "cardinality.key", Revision: 1, Doc: `Blanks one part of a composite key, so that things which differ only
 there collapse into one. A key is a struct or array literal, a concatenation, a
 Sprintf or a Join that indexes a map, or that a function returns whose result
@@ -29,9 +29,9 @@ does so in the same package, or whose name ends in Key.`},
 			}
 		}
 	},
-}
+})
 
-var keyNames = site.NewVocabulary("key")
+var keyNames = catalog.Go("cardinality.keys")
 
 // isKey reports whether the expression n is used as a key, at once or, if indirect, by way of a variable.
 func isKey(n site.Node, indirect bool, followed trail) bool {

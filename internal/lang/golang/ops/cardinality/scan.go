@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -72,7 +73,7 @@ func searchesBeforeAppend(n site.Node, call *ast.CallExpr) bool {
 	return ok && len(answer.Results) == 1 && matches(n, answer.Results[0], n.At(test).Function().Signature.Params().At(0), call.Args[0])
 }
 
-var equalities = site.NewVocabulary("equal equals same")
+var equalities = catalog.Go("cardinality.equalities")
 
 // matches reports whether cond asks if element equals something that is appended to list after scan.
 func matches(scan site.Node, cond ast.Expr, element types.Object, list ast.Expr) bool {

@@ -7,10 +7,9 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Behind is clock.behind.
-var Behind = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "clock.behind", Revision: 1, Doc: `Runs one reading of the clock a century behind: time.Now, Since or Until,
 or an injected now() or clock.Now(). Not one that only times something for a log.`},
 	Nodes: []ast.Node{callExpr},
 	Find:  func(n site.Node) { shift(n, -1) },
-}
+})

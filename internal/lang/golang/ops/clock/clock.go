@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family lists the operators.
-var Family = site.Family{Operators: []*site.Operator{Ahead, Behind, Swap, Expiry, Future}}
+// Family holds the operators. Each adds itself, in its own file.
+var Family site.Family
 
 var (
 	callExpr   = (*ast.CallExpr)(nil)

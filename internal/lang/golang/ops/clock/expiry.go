@@ -4,12 +4,12 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Expiry is clock.expiry.
-var Expiry = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "clock.expiry", Revision: 1, Doc: `Keeps an expiry from ever coming: now.After(deadline),
 time.Since(seen) > ttl and token.Expired() are never true, and
 now.Before(deadline) always is.`},
@@ -24,10 +24,10 @@ now.Before(deadline) always is.`},
 			}
 		}
 	},
-}
+})
 
 var (
-	expired   = site.NewVocabulary("expired")
-	negations = site.NewVocabulary("not")
-	chores    = site.NewVocabulary("delete remove evict purge drop set mark allow")
+	expired   = catalog.Go("clock.expired")
+	negations = catalog.Go("clock.negations")
+	chores    = catalog.Go("clock.actions")
 )

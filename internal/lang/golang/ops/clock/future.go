@@ -7,8 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Future is clock.future.
-var Future = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "clock.future", Revision: 1, Doc: `Lets a time that is still to come pass as one that has been:
 now.Before(notBefore), stamp.After(now.Add(skew)) and time.Since(stamp) < 0 are
 never true.`},
@@ -18,4 +17,4 @@ never true.`},
 			n.Overrule(l.late)
 		}
 	},
-}
+})

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -18,10 +19,10 @@ type limit struct {
 }
 
 var (
-	endNames   = site.NewVocabulary("exp expiry expires expire expired expiration deadline until ttl timeout lifetime")
-	startNames = site.NewVocabulary("nbf iat skew drift future")
-	pastNames  = site.NewVocabulary("start started begin began t0 last then")
-	ageNames   = site.NewVocabulary("age elapsed")
+	endNames   = catalog.Go("clock.ends")
+	startNames = catalog.Go("clock.starts")
+	pastNames  = catalog.Go("clock.past")
+	ageNames   = catalog.Go("clock.ages")
 )
 
 // limitOf reads the expression n as a limit.
@@ -149,7 +150,7 @@ func (s *sum) addCall(n site.Node, call *ast.CallExpr, sign, depth int) bool {
 		s.add(n, call.Args[0], sign, depth)
 	case name == "Sub":
 		s.add(n, call.Args[0], -sign, depth)
-	case !isTime(n.TypeOf(call)) && !isDuration(n.TypeOf(method.X)) && site.Words(name)[0] != "unix":
+	case !isTime(n.TypeOf(call)) && !isDuration(n.TypeOf(method.X)) && catalog.Words(name)[0] != "unix":
 		return false // the hour of the day does not grow for ever
 	}
 	s.add(n, method.X, sign, depth)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
@@ -21,7 +22,7 @@ const (
 	until
 )
 
-var clockNames = site.NewVocabulary("now clock")
+var clockNames = catalog.Go("clock.clocks")
 
 func isTime(t types.Type) bool     { return types.TypeString(types.Unalias(t), nil) == "time.Time" }
 func isDuration(t types.Type) bool { return types.TypeString(types.Unalias(t), nil) == "time.Duration" }
@@ -31,7 +32,7 @@ func readingOf(n site.Node, call *ast.CallExpr) reading {
 	name := site.LastName(call.Fun).String()
 	switch lower := strings.ToLower(name); {
 	case len(call.Args) == 0 && isTime(n.TypeOf(call)):
-		if clockNames.In(name) || lower == "timefunc" || lower == "currenttime" {
+		if clockNames.In(name) || injectedClocks.Has(lower) {
 			return now
 		}
 	case len(call.Args) != 1 || !isTime(n.TypeOf(call.Args[0])) || !isDuration(n.TypeOf(call)):
@@ -99,3 +100,5 @@ func unobserved(n site.Node, depth int) bool {
 	}
 	return true
 }
+
+var injectedClocks = catalog.Go("clock.injected")

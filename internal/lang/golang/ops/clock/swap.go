@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Swap is clock.swap.
-var Swap = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "clock.swap", Revision: 1, Doc: `Swaps Before and After in a comparison of two times. It fires when
 they differ.`},
 	Nodes: []ast.Node{callExpr},
@@ -41,7 +40,7 @@ they differ.`},
 		}
 		n.Add(edit)
 	},
-}
+})
 
 // ordering returns the x.Before or x.After of package time that call calls, or nil.
 func ordering(n site.Node, call *ast.CallExpr) *ast.SelectorExpr {

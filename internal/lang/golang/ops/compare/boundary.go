@@ -10,8 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Boundary is compare.boundary.
-var Boundary = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "compare.boundary", Revision: 1, Doc: `Moves the boundary of a comparison: < and <= trade places, as do > and >=.
 It fires when the operands are equal. Left out where a tie cannot happen or
 cannot matter, and where the result would be constant, as in len(s) >= 0.`},
@@ -25,7 +24,7 @@ cannot matter, and where the result would be constant, as in len(s) >= 0.`},
 		}
 		n.Replace(n.WithOperator(op), weaveBoundary(n, e, op)...)
 	},
-}
+})
 
 var shifted = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 

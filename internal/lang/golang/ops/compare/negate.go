@@ -10,8 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Negate is compare.negate.
-var Negate = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "compare.negate", Revision: 1, Doc: `Negates a comparison: == and != trade places, as do < and >=, and > and <=.
 For floats, a < b becomes !(a < b), since NaN is neither less nor more.`},
 	Nodes: []ast.Node{binaryExpr},
@@ -30,7 +29,7 @@ For floats, a < b becomes !(a < b), since NaN is neither less nor more.`},
 		}
 		n.Replace(plain, n.Flip(weave.Fire)...)
 	},
-}
+})
 
 var opposites = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL,

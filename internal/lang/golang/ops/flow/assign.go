@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Assign is flow.assign.
-var Assign = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "flow.assign", Revision: 1, Doc: `Drops an assignment or an increment, and the calls in it. Where that is safe
 to tell, it fires only if the value would have changed. Declarations stay, as
 do the statements in the header of an if, a for or a switch.`},
@@ -26,7 +25,7 @@ do the statements in the header of an if, a for or a switch.`},
 		}
 		drop(n, changes(n, stmt))
 	},
-}
+})
 
 // changes writes a test of whether stmt has any effect, or "" if only running it can tell.
 func changes(n site.Node, stmt *ast.AssignStmt) string {

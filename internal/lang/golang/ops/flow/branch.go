@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Branch is flow.branch.
-var Branch = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "flow.branch", Revision: 1, Doc: `Swaps break and continue. Left out: those in a switch or a select that name
 no loop, a continue that ends its loop's body, and the only way out of a loop.`},
 	Nodes: []ast.Node{(*ast.BranchStmt)(nil)},
@@ -34,7 +33,7 @@ no loop, a continue that ends its loop's body, and the only way out of a loop.`}
 		plain := other.String() + n.Text(stmt)[len(stmt.Tok.String()):]
 		n.Replace(plain, n.Around(stmt, "if "+weave.Fire+" { "+site.Flatten([]byte(plain))+" }; ", ""))
 	},
-}
+})
 
 // loopOf returns the loop that both a break and a continue in n's place would mean.
 func loopOf(n site.Node) (loop site.Node, ok bool) {

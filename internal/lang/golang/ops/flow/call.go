@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Call is flow.call.
-var Call = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "flow.call", Revision: 1, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
 logging, metrics, locks, and Close, cancel, Done and their kin.`},
 	Nodes: []ast.Node{(*ast.ExprStmt)(nil), (*ast.DeferStmt)(nil), (*ast.AssignStmt)(nil)},
@@ -18,7 +17,7 @@ logging, metrics, locks, and Close, cancel, Done and their kin.`},
 			drop(n, "")
 		}
 	},
-}
+})
 
 // discarded returns the call that stmt makes only for its effects, or nil.
 func discarded(stmt ast.Stmt) (call *ast.CallExpr) {

@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family lists the operators.
-var Family = site.Family{Operators: []*site.Operator{Call, Assign, Branch, Zero, Swallow}}
+// Family holds the operators. flow.zero runs first, since flow.swallow marks a return as handled.
+var Family = site.Family{First: []string{"flow.zero"}}
 
 // drop skips the statement n. It fires if differs holds, or always if that is
 // empty. The text stays, so that variables and imports are still used.

@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Swallow is flow.swallow.
-var Swallow = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "flow.swallow", Revision: 1, Doc: `Swallows the error of a tail call into the module. The call is still made,
 and the site fires when its error is not nil. Other calls are refusal.delegate's.`},
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
@@ -27,4 +26,4 @@ and the site fires when its error is not nil. Other calls are refusal.delegate's
 			n.Swallow(results.Len()-1, last, false)
 		}
 	},
-}
+})

@@ -12,8 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Zero is flow.zero.
-var Zero = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "flow.zero", Revision: 1, Doc: `Returns the zero value in place of one result, which is not evaluated.
 Where that is safe to tell, it fires only if the result is not zero anyway.
 Errors are left to refusal and flow.swallow, as is all that a refusal returns.`},
@@ -46,7 +45,7 @@ Errors are left to refusal and flow.swallow, as is all that a refusal returns.`}
 			n.Replace(plain, n.Around(stmt, "if "+site.Probe(nonzero(n, operand, t, zero))+" { "+flat+" }; ", ""))
 		}
 	},
-}
+})
 
 // isZero reports whether expr is plainly the zero value of t.
 func isZero(n site.Node, expr ast.Expr, t types.Type) bool {

@@ -13,8 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Drop is logic.drop.
-var Drop = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "logic.drop", Revision: 1, Doc: `Drops one operand of && or ||, so that it is not evaluated. It fires when
 that operand decides the result, or whenever it is reached if it could panic
 or have an effect.`},
@@ -31,7 +30,7 @@ or have an effect.`},
 			}
 		}
 	},
-}
+})
 
 // without writes e less one operand. If the build needs that text, a constant short-circuits it.
 func without(n site.Node, e *ast.BinaryExpr, operand ast.Expr) string {

@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// False is logic.false.
-var False = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "logic.false", Revision: 1, Doc: `Forces the condition of an if, a case or a loop to be false. The condition
 is still evaluated, and fires when it is true. Left out where all that it
 guards is a refusal site, since that is the same edit.`},
@@ -22,4 +21,4 @@ guards is a refusal site, since that is the same edit.`},
 			force(cond, " && "+cond.Bool(false), " && !"+cond.Flag(weave.Fire))
 		}
 	},
-}
+})

@@ -7,8 +7,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family lists the operators.
-var Family = site.Family{Operators: []*site.Operator{True, False, Drop, Swap, Not}}
+// Family holds the operators. Each adds itself, in its own file.
+var Family site.Family
 
 var binaryExpr = (*ast.BinaryExpr)(nil)
 

@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Not is logic.not.
-var Not = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "logic.not", Revision: 1, Doc: `Drops a !. Left out beside a comparison, which compare.negate turns round.`},
 	Nodes:    []ast.Node{(*ast.UnaryExpr)(nil)},
 	Find: func(n site.Node) {
@@ -28,4 +27,4 @@ var Not = &site.Operator{
 		}
 		n.Replace(plain, n.Flip(weave.Fire)...)
 	},
-}
+})

@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Swap is logic.swap.
-var Swap = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "logic.swap", Revision: 1, Doc: `Turns && into ||, and || into &&. It fires when the operands differ, or
 whenever it is reached if the right one cannot safely be tried.`},
 	Nodes: []ast.Node{binaryExpr},
@@ -25,7 +24,7 @@ whenever it is reached if the right one cannot safely be tried.`},
 		}
 		n.Replace(n.WithOperator(op), weaveSwap(n, e)...)
 	},
-}
+})
 
 func weaveSwap(n site.Node, e *ast.BinaryExpr) []weave.Patch {
 	// The probe must not panic on an operand that another mutant has dropped,

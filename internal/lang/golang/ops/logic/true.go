@@ -8,8 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// True is logic.true.
-var True = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "logic.true", Revision: 1, Doc: `Forces the condition of an if or a case to be true. The condition is still
 evaluated, and fires when it is false. A loop's is left out: it would hang.`},
 	Nodes: []ast.Node{(*ast.IfStmt)(nil), (*ast.CaseClause)(nil)},
@@ -18,4 +17,4 @@ evaluated, and fires when it is false. A loop's is left out: it would hang.`},
 			force(cond, " || "+cond.Bool(true), " || "+cond.Flag(weave.Fire))
 		}
 	},
-}
+})

@@ -4,14 +4,13 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"regexp"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Abort is refusal.abort.
-var Abort = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.abort", Revision: 1, Doc: `Skips a panic, an os.Exit with a status other than 0, or a logger's
 Fatal or Panic, also through a variable (var osExit = os.Exit) or a func(int)
 field named exit.`},
@@ -29,11 +28,11 @@ field named exit.`},
 			skipUnless(n, work, n.Bool(false))
 		}
 	},
-}
+})
 
 var (
-	fatalName  = regexp.MustCompile(`^(Fatal|Panic)(f|ln|w|Depth)?$`)
-	loggerPath = regexp.MustCompile(`log|/zap$`)
+	fatalName  = catalog.Go("exit.fatal_logs")
+	loggerPath = catalog.Go("exit.logger_packages")
 )
 
 // aborts reports whether the statement n ends the program or its goroutine, to say no.
@@ -55,12 +54,11 @@ func exits(n site.Node, call *ast.CallExpr) bool {
 }
 
 func isExit(function types.Object) bool {
-	name := site.FullName(function)
-	return name == "os.Exit" || name == "syscall.Exit"
+	return exitCalls.Has(site.FullName(function))
 }
 
 func isFatal(function types.Object) bool {
-	return function != nil && fatalName.MatchString(function.Name()) && loggerPath.MatchString(site.PackagePath(function))
+	return function != nil && fatalName.Has(function.Name()) && loggerPath.Has(site.PackagePath(function))
 }
 
 // workIn returns the argument that must still be evaluated, as in
@@ -93,3 +91,5 @@ func withDeadEnd(n site.Node) site.Node {
 	}
 	return n
 }
+
+var exitCalls = catalog.Go("exit.calls")

@@ -3,8 +3,8 @@ package refusal
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -37,12 +37,12 @@ func resolved(n site.Node, callee types.Object) types.Object {
 	return callee
 }
 
-var exitFieldName = regexp.MustCompile(`(?i)^(os)?exit(func|fn)?$`)
+var exitFieldName = catalog.Go("exit.fields")
 
 // isExitField goes by name and type, since a field gets its value out of sight.
 func isExitField(callee types.Object) bool {
 	field, ok := callee.(*types.Var)
-	if !ok || !field.IsField() || !exitFieldName.MatchString(field.Name()) {
+	if !ok || !field.IsField() || !exitFieldName.Has(field.Name()) {
 		return false
 	}
 	signature, ok := field.Type().Underlying().(*types.Signature)

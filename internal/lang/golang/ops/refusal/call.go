@@ -10,8 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Call is refusal.call.
-var Call = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.call", Revision: 1, Doc: `Skips a call to a helper whose only job is to refuse, such as
 v.fail("…") or return v.fail("…"), so that refusals merged into one helper stay
 separate sites. A denial that follows, such as "return false", goes with it. A
@@ -44,7 +43,7 @@ errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 			skipWithDenial(n)
 		}
 	},
-}
+})
 
 func callsNamedHelper(n site.Node, expr ast.Expr) bool {
 	call, ok := ast.Unparen(expr).(*ast.CallExpr)

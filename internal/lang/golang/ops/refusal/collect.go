@@ -4,15 +4,14 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Collect is refusal.collect.
-var Collect = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.collect", Revision: 1, Doc: `Skips adding a reason to a list: an append to a list of errors or to
 one named like "failures", errors.Join and its kin, an entry in such a map,
 or an error kept in a field for later. A denial that follows, such as
@@ -43,14 +42,13 @@ or an error kept in a field for later. A denial that follows, such as
 			skipWithDenial(n)
 		}
 	},
-}
+})
 
 var (
-	listNames = site.NewVocabulary("errs errors failures fails problems violations faults rejections refusals denials complaints")
-	// These name a list of reasons only together with one of the above, or with "error".
-	neutralNames = site.NewVocabulary("list messages msgs reasons strings")
-	failureNames = site.NewVocabulary("err error failure fail problem violation rejection refusal deny denial")
-	joinName     = regexp.MustCompile(`err(ors?)?\.(Join|Append|Combine)$`)
+	listNames    = catalog.Go("refusal.reason_lists")
+	neutralNames = catalog.Go("refusal.containers")
+	failureNames = catalog.Go("refusal.reason")
+	joinName     = catalog.Go("collect.calls")
 )
 
 func namesFailures(list ast.Expr) bool {
@@ -59,7 +57,7 @@ func namesFailures(list ast.Expr) bool {
 }
 
 func joins(n site.Node, call *ast.CallExpr) bool {
-	return joinName.MatchString(site.FullName(n.Callee(call)))
+	return joinName.Has(site.FullName(n.Callee(call)))
 }
 
 // collected returns the reasons that the statement n adds, and whether they are a list themselves.

@@ -7,8 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Delegate is refusal.delegate.
-var Delegate = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.delegate", Revision: 1, Doc: `Swallows the verdict of a call that naysay cannot see into: one
 outside the module, or through an interface, a function value or a channel.
 The call is still made. The site fires when its error is not nil.`},
@@ -18,4 +17,4 @@ The call is still made. The site fires when its error is not nil.`},
 			swallow(n, r)
 		}
 	},
-}
+})

@@ -6,12 +6,12 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Deny is refusal.deny.
-var Deny = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.deny", Revision: 1, Doc: `Skips a guarded "return false" in a function whose name says that it
 decides: Valid…, Verify…, Allow…, Can…, Is… and their kin, but not Less or Next.
 A guarded "ok = false" counts too where ok is returned, and so does a guarded
@@ -23,12 +23,11 @@ bare return while the named result is false.`},
 			skipWithDenial(n)
 		}
 	},
-}
+})
 
 var (
-	questions = site.NewVocabulary("is can may has check accept accepts")
-	decisions = site.NewVocabulary(`valid validate validates verify verifies verified allow allows allowed permit permits permitted
-		authorize authorized authorise authorised authenticate authenticated auth acceptable trusted`)
+	questions = catalog.Go("refusal.questions")
+	decisions = catalog.Go("refusal.deciders")
 )
 
 func decides(name string) bool {

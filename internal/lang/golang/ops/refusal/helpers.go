@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -229,9 +230,8 @@ func keepsFirst(n site.Node, check *ast.IfStmt) bool {
 }
 
 var (
-	helperWords = site.NewVocabulary("fail failf fatal fatalf die abort error errorf reject refuse deny usage panic panicf complain")
-	// wordingPackages format, log and lock; they do none of a program's work.
-	wordingPackages = site.NewVocabulary("fmt log log/slog strings strconv errors runtime runtime/debug sync flag net/http encoding/json")
+	helperWords     = catalog.Go("refusal.helpers")
+	wordingPackages = catalog.Go("error.message_packages")
 )
 
 // isWording reports whether a statement only prepares or accompanies a

@@ -6,12 +6,12 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// HTTP is refusal.http.
-var HTTP = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.http", Revision: 1, Doc: `Skips http.Error, or any other answer with a 4xx or 5xx status,
 together with the return that follows it; a guarded call of a handler named for
 errors or denials, likewise; or a guarded assignment of such a status to a
@@ -24,7 +24,7 @@ variable that is then sent.`},
 			skip(n, n)
 		}
 	},
-}
+})
 
 // rejects reports whether the statement n answers a request with a failure.
 func rejects(n site.Node) bool {
@@ -32,16 +32,16 @@ func rejects(n site.Node) bool {
 	if call == nil {
 		return false
 	}
-	switch site.FullName(n.Callee(call)) {
-	case "net/http.NotFound":
+	switch name := site.FullName(n.Callee(call)); {
+	case refusingCalls.Has(name), refusingCalls.Has(site.LastName(call.Fun).String()):
 		return true
-	case "net/http.Error":
+	case name == "net/http.Error":
 		return len(call.Args) < 3 || n.Constant(call.Args[2]) == nil || isFailure(n, call.Args[2])
 	}
 	return sendsFailure(n, call) || callsFailureHandler(n, call)
 }
 
-var handlerNames = site.NewVocabulary("error err fail failure unauthorized unauthorised forbidden denied deny reject")
+var handlerNames = catalog.Go("http.error_handlers")
 
 // callsFailureHandler finds a guarded "m.ErrorHandler.ServeHTTP(w, r); return". Such a handler is often the caller's, with no status in sight.
 func callsFailureHandler(n site.Node, call *ast.CallExpr) bool {
@@ -88,8 +88,8 @@ func setsStatus(n site.Node) bool {
 }
 
 var (
-	statusNames   = site.NewVocabulary("status code")
-	exchangeNames = site.NewVocabulary("context ctx")
+	statusNames   = catalog.Go("http.status_parameters")
+	exchangeNames = catalog.Go("http.responses")
 )
 
 // sendsFailure reports whether call hands a failure status to something that answers requests.
@@ -115,7 +115,7 @@ func sendsStatus(n site.Node, call *ast.CallExpr, fits func(ast.Expr) bool) bool
 	}
 	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
 		param := signature.Params().At(i)
-		named := isNamedFailure(n, arg) || statusNames.In(param.Name()) || site.LastName(call.Fun).String() == "WriteHeader"
+		named := isNamedFailure(n, arg) || statusNames.In(param.Name()) || statusCalls.Has(site.LastName(call.Fun).String())
 		if named && site.Is(param.Type(), types.IsInteger) && fits(arg) {
 			return true
 		}
@@ -147,3 +147,7 @@ func isFailure(n site.Node, status ast.Expr) bool {
 func isNamedFailure(n site.Node, status ast.Expr) bool {
 	return site.PackagePath(n.ObjectOf(status)) == "net/http" && isFailure(n, status)
 }
+
+var refusingCalls = catalog.Go("http.refusing_calls")
+
+var statusCalls = catalog.Go("http.status_calls")

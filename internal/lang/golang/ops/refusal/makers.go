@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -34,7 +35,7 @@ func isMaker(n site.Node, callee types.Object) bool {
 	return ok
 }
 
-var constructorWords = site.NewVocabulary("new newf err error errorf wrap wrapf")
+var constructorWords = catalog.Go("refusal.constructors")
 
 func studyMakers(p *site.Package) {
 	learn := func(fn site.Function) bool {

@@ -4,9 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
@@ -74,20 +74,17 @@ func bareOrigin(at site.Node, expr ast.Expr) origin {
 	return elsewhere
 }
 
-// signals are sentinels that steer a walk and refuse nothing.
-var signals = []string{"SkipDir", "SkipAll"}
+var signals = catalog.Go("error.signals")
 
 func isSentinel(at site.Node, object types.Object) bool {
-	if !site.IsGlobal(object) || !site.IsError(object.Type()) || slices.Contains(signals, object.Name()) {
+	if !site.IsGlobal(object) || !site.IsError(object.Type()) || signals.Has(object.Name()) {
 		return false
 	}
 	_, unset := at.Package.Subject.Facts.Load(unsetKey{object})
 	return !unset
 }
 
-// constructorName matches the functions of other modules that make errors,
-// such as errors.New, fmt.Errorf and gRPC's status.Error.
-var constructorName = regexp.MustCompile(`^(New|Newf|Error|\w*Errorf|New\w*Error)$`)
+var constructorName = catalog.Go("error.constructors")
 
 func callOrigin(at site.Node, call *ast.CallExpr) origin {
 	callee := at.Callee(call)
@@ -120,7 +117,7 @@ func callOrigin(at site.Node, call *ast.CallExpr) origin {
 		}
 		return elsewhere
 	case site.FullName(fn) == "os.NewSyscallError": // despite its name, it hands on a nil
-	case site.IsGlobal(fn) && fn.Signature().Results().Len() == 1 && constructorName.MatchString(fn.Name()):
+	case site.IsGlobal(fn) && fn.Signature().Results().Len() == 1 && constructorName.Has(fn.Name()):
 		return made
 	}
 	return opaque
@@ -159,14 +156,13 @@ type returned struct {
 	expr ast.Expr
 }
 
-// accessors return an error to describe another, not to refuse.
-var accessors = []string{"Unwrap", "Cause"}
+var accessors = catalog.Go("error.accessors")
 
 // returnedBy classifies the return statement n.
 func returnedBy(n site.Node) returned {
 	fn, operands := n.Function(), n.Node().(*ast.ReturnStmt).Results
 	results := fn.Signature.Results()
-	for i := results.Len() - 1; i >= 0 && !slices.Contains(accessors, fn.Name); i-- {
+	for i := results.Len() - 1; i >= 0 && !accessors.Has(fn.Name); i-- {
 		r, want := returned{index: i}, results.At(i).Type()
 		switch {
 		case !carries(want), len(operands) == 0 && results.At(i).Name() == "_":

@@ -9,9 +9,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family lists the operators, the more specific first.
+// Family holds the operators. The more specific run first, so that a statement
+// which fits several is a site of the most specific only.
 var Family = site.Family{
-	Operators: []*site.Operator{HTTP, Call, Abort, Collect, Pass, Return, Delegate, Deny},
+	First: []string{
+		"refusal.http", "refusal.call", "refusal.abort", "refusal.collect",
+		"refusal.pass", "refusal.return", "refusal.delegate", "refusal.deny",
+	},
 	Study: func(p *site.Package) {
 		studyAliases(p)
 		studyMakers(p)

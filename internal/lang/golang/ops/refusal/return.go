@@ -9,8 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Return is refusal.return.
-var Return = &site.Operator{
+var _ = Family.Add(&site.Operator{
 	Operator: mutant.Operator{Name: "refusal.return", Revision: 1, Doc: `Skips the return of an error made here: one that is constructed
 (also by a function of the module that always makes one), a sentinel, or a
 value of a custom type. An assignment of such an error to a variable that is
@@ -18,7 +17,7 @@ returned counts too, and so does a guarded errc <- ErrX, with the return that
 follows it, or return Result{Err: ErrX}.`},
 	Nodes: []ast.Node{assignStmt, returnStmt, sendStmt},
 	Find:  func(n site.Node) { removeError(n, made) },
-}
+})
 
 // removeError makes a site of a statement that hands the caller an error of the given origin.
 func removeError(n site.Node, of origin) {

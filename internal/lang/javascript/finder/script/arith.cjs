@@ -1,10 +1,10 @@
 // Swaps arithmetic and bitwise operators.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const { isInert, steersLoop } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
@@ -24,10 +24,24 @@ const SWAPS = {
   ">>": { operator: "arith.bits", sign: "<<", idle: 0 },
   ">>>": { operator: "arith.bits", sign: "<<", idle: 0 },
 };
-const TEXTS = new Vocabulary("message msg template prefix suffix text path dir root folder url name str string html");
 /** Which sums are strings. Each term of a long one would otherwise go over all the others. @type {WeakMap<t.Node, boolean>} */
 const sums = new WeakMap();
 
+// Operator arith.math, revision 1.
+// Swaps + and -, swaps * and /, and turns % into *. Between primitive values it
+// fires when the result differs. Strings and constants are left out, as are x + 0
+// and x * 1.
+//
+// Operator arith.bits, revision 1.
+// Swaps & and |, swaps << and >>, turns >>> into << and ^ into &. Left out:
+// x | 0 and x >>> 0, which only convert.
+//
+// Operator arith.assign, revision 1.
+// Swaps the operator of an assignment such as x += y, as arith.math and
+// arith.bits do. The step of a loop is left out: that could only hang.
+//
+// Operator arith.increment, revision 1.
+// Swaps ++ and --. The step of a loop is left out: that could only hang.
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;
@@ -78,7 +92,7 @@ function isString(m, node) {
   return (
     n.isText(node) ||
     n.isText(m.initial(node)) ||
-    TEXTS.ends(n.lastName(node)) ||
+    CATALOG["text.variables"].ends(n.lastName(node)) ||
     n.lastName(node) === "slice" ||
     /^:\s*string$/.test(declared)
   );

@@ -1,6 +1,7 @@
 // Makes checks of permissions, roles, ownership and signatures say yes.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const access = require("./access.cjs");
 const { inLoopHead, isInert } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
@@ -10,12 +11,12 @@ const weave = require("./weave.cjs");
 /** @import { Edit, Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
-const SECRET_COMPARISONS = /^(timingSafeEqual|safeCompare|secureCompare|constantTimeEqual)$/;
-const ROUTES = /^(use|all|get|post|put|patch|delete|head|options)$/;
-const HOOKS = /^(preHandler|onRequest|preValidation|middlewares?)$/;
 // Hono and Koa pass next second, Express and Fastify third.
 const PASS = '(...args) => args.find((arg) => typeof arg === "function")()';
 
+// Operator auth.flag, revision 1.
+// Makes a property that a condition reads say yes: user.isAdmin is always
+// true, user.banned never.
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;
@@ -34,6 +35,10 @@ function overrule(sites, operator, node, yes) {
   if (yes !== undefined && !isInert(sites, node) && !inLoopHead(sites.module, node)) sites.force(operator, node, yes);
 }
 
+// Operator auth.call, revision 1.
+// Makes one call of a check say yes: a function named like hasRole,
+// user.can…, isBanned or verifySignature, or timingSafeEqual. The call is still
+// made. A check that says no by throwing is skipped.
 /** @param {Sites} sites @param {n.Call} call */
 function overruleCall(sites, call) {
   const m = sites.module;
@@ -42,24 +47,21 @@ function overruleCall(sites, call) {
   const node = m.whole(call);
   const stmt = m.parent(node);
   if (stmt.type === "ExpressionStatement") {
-    const throws = access.CHECKS.begins(name) && access.meaning(name, n.namesIn(call));
+    const throws = CATALOG["auth.checks"].begins(name) && access.meaning(name, n.namesIn(call));
     if (throws && !sites.refusals.has(stmt)) sites.drop("auth.call", stmt);
-  } else if (SECRET_COMPARISONS.test(name) || /^(bcrypt(js)?\.compareSync|crypto\.verify)$/.test(m.fullName(call.callee))) {
+  } else if (CATALOG["auth.secret_comparisons"].has(name) || CATALOG["auth.verifiers"].has(m.fullName(call.callee))) {
     overrule(sites, "auth.call", node, true);
-  } else if (
-    /^(bcrypt(js)?\.compare|argon2\.verify)$/.test(m.fullName(call.callee)) ||
-    n.dotted(call.callee).endsWith("subtle.verify")
-  ) {
+  } else if (CATALOG["auth.async_verifiers"].has(m.fullName(call.callee)) || n.dotted(call.callee).endsWith("subtle.verify")) {
     // A promise is true already.
     overrule(sites, "auth.call", node, node.type === "AwaitExpression" || undefined);
-  } else if (owner && /^(includes|has)$/.test(name) && call.arguments.length === 1) {
+  } else if (owner && CATALOG["auth.searches"].has(name) && call.arguments.length === 1) {
     overrule(
       sites,
       "auth.compare",
       node,
       access.searchFavour(subject(owner), subject(call.arguments[0]), n.string(call.arguments[0]), n.namesIn(owner)),
     );
-  } else if (m.isTested(node) || (access.QUESTIONS.begins(name) && !isListed(m, node))) {
+  } else if (m.isTested(node) || (CATALOG["auth.questions"].begins(name) && !isListed(m, node))) {
     overrule(sites, "auth.call", node, access.meaning(name, n.namesIn(call)));
   }
 }
@@ -67,11 +69,14 @@ function overruleCall(sites, call) {
 /** Returns the name of a value, also through a conversion, and with the owner of an id. @param {n.Maybe} node @returns {string} */
 function subject(node) {
   node = n.bare(node);
-  if (n.isCall(node) && /^(to(Lower|Upper)Case|trim|toString|String|Number)$/.test(n.lastName(node)))
+  if (n.isCall(node) && CATALOG["auth.conversion_calls"].has(n.lastName(node)))
     return subject(n.receiver(node) ?? node.arguments[0]);
   return n.isMember(node) && /^_?id$/.test(n.lastName(node)) ? subject(node.object) : n.lastName(node);
 }
 
+// Operator auth.compare, revision 1.
+// Makes a comparison of roles, owners, passwords or signatures, or a search
+// of a caller's roles, scopes or groups, come out in the caller's favour.
 /** Returns the outcome of a comparison that is in the caller's favour. @param {t.BinaryExpression} node */
 function favour({ left, operator, right }) {
   if (!n.EQUALITIES.includes(operator) || n.isEmpty(left) || n.isEmpty(right) || left.type === "UnaryExpression")
@@ -80,15 +85,18 @@ function favour({ left, operator, right }) {
   return matches === undefined ? undefined : matches === (operator[0] === "=");
 }
 
+// Operator auth.predicate, revision 1.
+// Makes a function that checks a permission, a role, ownership or a
+// signature say yes to all of its callers. Its body still runs.
 /** @param {Sites} sites @param {t.Function} fn */
 function admitAll(sites, fn) {
   const m = sites.module;
   const name = m.nameOf(fn);
   const results = m.results(fn);
   const isDeclared = !!fn.returnType && /^:\s*(boolean|Promise<boolean>)$/.test(m.code(fn.returnType));
-  const isTruth = isDeclared || access.QUESTIONS.begins(name) || results.some((r) => r.type === "BooleanLiteral");
+  const isTruth = isDeclared || CATALOG["auth.questions"].begins(name) || results.some((r) => r.type === "BooleanLiteral");
   const yes =
-    name === "canActivate" ||
+    CATALOG["auth.guard_methods"].has(name) ||
     (isTruth && !fn.generator ? access.meaning(name, [m.declaration(fn), ...n.parameters(fn)]) : undefined);
   // What a middleware or its maker returns is no verdict.
   if (yes === undefined || n.parameters(fn).includes("next") || results.some(n.isFunction)) return;
@@ -107,14 +115,18 @@ function admitAll(sites, fn) {
 function isListed(m, node) {
   const parent = m.parent(node);
   if (parent.type === "ArrayExpression") return isListed(m, parent);
-  if (parent.type === "ObjectProperty") return parent.value === node && !parent.shorthand && HOOKS.test(n.keyOf(parent));
+  if (parent.type === "ObjectProperty")
+    return parent.value === node && !parent.shorthand && CATALOG["auth.route_hooks"].has(n.keyOf(parent));
   if (!n.isCall(parent) || parent.callee === node || !n.receiver(parent)) return false;
   const name = n.lastName(parent);
-  if (name === "addHook") return HOOKS.test(n.string(parent.arguments[0]));
+  if (name === "addHook") return CATALOG["auth.route_hooks"].has(n.string(parent.arguments[0]));
   const first = parent.arguments[0] === node && !n.isCall(n.receiver(parent));
-  return name === "use" || (ROUTES.test(name) && !first && parent.arguments.at(-1) !== node);
+  return name === "use" || (CATALOG["auth.route_methods"].has(name) && !first && parent.arguments.at(-1) !== node);
 }
 
+// Operator auth.middleware, revision 1.
+// Makes a middleware such as requireAuth in a route's list go straight to the
+// next handler, or takes away a decorator such as @UseGuards(…).
 /** @param {Sites} sites @param {t.Node} node */
 function bypass(sites, node) {
   const m = sites.module;
@@ -127,7 +139,7 @@ function bypass(sites, node) {
 function undecorate(sites, decorator) {
   const m = sites.module;
   const { expression } = decorator;
-  if (!access.isGate(n.lastName(expression)) && !/^(UseGuards|Roles|Permissions)$/.test(n.lastName(expression))) return;
+  if (!access.isGate(n.lastName(expression)) && !CATALOG["auth.decorators"].has(n.lastName(expression))) return;
   // A decorator such as @a.b is called on its a, which parentheses around a choice would lose.
   sites.add("auth.middleware", decorator, "", n.isMember(expression) ? [] : weave.either(m, expression, "() => {}"));
 }

@@ -1,19 +1,15 @@
 // Edits that only a test with two of something can catch.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const { same } = require("./essence.cjs");
 const { inLoopHead, isInert } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Edit, Module, Span } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
-
-const KEYED = /^(add|get|set|has|delete)$/;
-const KEYS = new Vocabulary("key");
-const ARRAY_MAKERS = /^(Object\.(keys|values|entries)|Array\.from)$|\.(map|filter|split|slice|concat|flat|flatMap|sort)$/;
 
 /** @param {Sites} sites */
 function find(sites) {
@@ -41,6 +37,9 @@ function goesRound(loop) {
 const isSingle = (node) =>
   node?.type === "ArrayExpression" && node.elements.length < 2 && node.elements[0]?.type !== "SpreadElement";
 
+// Operator cardinality.first, revision 1.
+// Examines only the first element: in for…of, a loop that counts through a
+// list, or every, some, find, filter, map and their kin.
 /** @param {Sites} sites @param {t.ForOfStatement | t.ForStatement} loop */
 function firstRound(sites, loop) {
   const m = sites.module;
@@ -94,10 +93,14 @@ function isArray(m, node) {
   const value = m.initial(node) ?? node;
   if (id?.type === "Identifier" && id.typeAnnotation) return /\[\]$|^:\s*(Readonly)?Array</.test(m.code(id.typeAnnotation));
   return (
-    value.type === "ArrayExpression" || (n.isCall(value) && ARRAY_MAKERS.test(n.dotted(value.callee) || `.${n.lastName(value)}`))
+    value.type === "ArrayExpression" ||
+    (n.isCall(value) && CATALOG["cardinality.array_makers"].has(n.dotted(value.callee) || `.${n.lastName(value)}`))
   );
 }
 
+// Operator cardinality.duplicate, revision 1.
+// Lets a duplicate check pass: seen.has(x) or seen.includes(x) before x is
+// added to seen, or new Set(xs).size against xs.length.
 /** If node is a check for duplicates, returns its value when there are none. @param {Module} m @param {t.Node} node */
 function withoutDuplicate(m, node) {
   if (n.isCall(node)) {
@@ -152,6 +155,9 @@ function partsOf(node) {
   return parts.flatMap((part) => (part && part.type !== "SpreadElement" && !n.isLiteral(part) ? [part] : []));
 }
 
+// Operator cardinality.key, revision 1.
+// Takes one part out of a composite key, such as `${a}:${b}` or
+// [a, b].join(), wherever its function uses that key.
 /** A key written out in several places must lose its part in all, or it would only never match. @param {Sites} sites */
 function shortenKeys(sites) {
   const m = sites.module;
@@ -189,11 +195,13 @@ function holderOf(m, key, follow = true) {
   if (n.isCall(parent)) {
     // A path that an HTTP client gets is no key.
     const isPath = /^[`"'](\/|https?:)|^`\$\{[^}]*\}\//.test(m.code(key));
-    return parent.arguments[0] === key && KEYED.test(n.lastName(parent)) && !isPath ? n.dotted(n.receiver(parent)) : "";
+    return parent.arguments[0] === key && CATALOG["cardinality.keyed_methods"].has(n.lastName(parent)) && !isPath
+      ? n.dotted(n.receiver(parent))
+      : "";
   }
   const fn = m.function(key);
   // The results of one function never have to match each other.
-  if (fn && KEYS.ends(m.nameOf(fn)) && m.results(fn).includes(key)) return `result ${n.start(key)}`;
+  if (fn && CATALOG["cardinality.keys"].ends(m.nameOf(fn)) && m.results(fn).includes(key)) return `result ${n.start(key)}`;
   const isNamed = follow && parent.type === "VariableDeclarator" && parent.id.type === "Identifier" && partsOf(key).length > 1;
   return (
     (isNamed &&

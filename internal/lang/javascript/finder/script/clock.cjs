@@ -1,22 +1,17 @@
 // Moves the clock, and keeps limits in time from applying.
 "use strict";
 
+const { CATALOG, words } = require("./catalog.cjs");
 const { inLoopHead, isInert } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
 const { readsWall } = require("./readings.cjs");
 const weave = require("./weave.cjs");
-const { Vocabulary, words } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
 const CENTURY = 36525 * 86400 * 1000;
-const NOW = new Vocabulary("now today");
-const AGES = new Vocabulary("age elapsed");
-const ENDS = new Vocabulary("exp expiry expires expire expiration deadline until end ends due ttl timeout lifetime");
-const STARTS = new Vocabulary("nbf iat start starts begin begins issued created since from signed timestamp stamp");
-const CHORES = new Vocabulary("set add remove delete get clear purge drop mark not");
 /** @type {Record<string, string>} */
 const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
 
@@ -39,7 +34,7 @@ function find(sites) {
   }
   for (const node of m.nodes) {
     const name = n.isCall(node) || n.isMember(node) ? n.lastName(node) : "";
-    if (words(name).at(-1) !== "expired" || CHORES.within(name)) continue;
+    if (!CATALOG["clock.expired"].ends(name) || CATALOG["clock.actions"].within(name)) continue;
     const flag = m.whole(node);
     if (m.isTested(flag) && !isInert(sites, flag) && !inLoopHead(m, flag)) sites.force("clock.expiry", flag, false);
   }
@@ -49,10 +44,17 @@ function find(sites) {
 function isReader(m, node) {
   if (readsWall(m, node)) return true;
   // An object from a library of dates, or an SQL function, is neither a number nor a Date.
-  const isForeign = n.isCall(node) && /^(DateTime|Timestamp|Temporal|fn|sql)$/.test(n.lastName(n.receiver(node)));
-  return n.isCall(node) && !node.arguments.length && /^_?(now|clock)$/.test(n.lastName(node)) && !isForeign;
+  const isForeign = n.isCall(node) && CATALOG["clock.foreign"].has(n.lastName(n.receiver(node)));
+  return n.isCall(node) && !node.arguments.length && CATALOG["clock.injected"].has(n.lastName(node)) && !isForeign;
 }
 
+// Operator clock.ahead, revision 1.
+// Runs one reading of the clock a century ahead: Date.now(), new Date(),
+// performance.now(), or an injected now() or clock(). Not one that is only logged.
+//
+// Operator clock.behind, revision 1.
+// Runs one reading of the clock a century behind: Date.now(), new Date(),
+// performance.now(), or an injected now() or clock(). Not one that is only logged.
 /** @param {Module} m @param {t.Node} node @param {string} shift */
 function shifted(m, node, shift) {
   const code = m.flat(node);
@@ -82,15 +84,26 @@ function presence(m, node, depth = 0) {
   if (node.type === "UnaryExpression" && node.operator === "+") return presence(m, node.argument, depth);
   const name = n.lastName(node);
   if (n.isCall(node)) {
-    if (/^(floor|round|ceil|trunc|Number)$/.test(name)) return presence(m, node.arguments[0], depth);
-    if (/^(getTime|valueOf)$/.test(name)) return presence(m, n.receiver(node), depth);
+    if (CATALOG["clock.converting_functions"].has(name)) return presence(m, node.arguments[0], depth);
+    if (CATALOG["clock.converting_methods"].has(name)) return presence(m, n.receiver(node), depth);
   }
   // A deadline is made from an earlier reading, and stays where it is.
-  const value = depth < 3 && !STARTS.within(name) && !ENDS.within(name) ? m.initial(node) : undefined;
+  const value =
+    depth < 3 && !CATALOG["clock.starts"].within(name) && !CATALOG["clock.ends"].within(name) ? m.initial(node) : undefined;
   const moving = value?.type === "BinaryExpression" && value.operator === "+" ? 0 : presence(m, value, depth + 1);
-  return moving || Number(NOW.within(name) || /current time(stamp)?$|^elapsed/.test(words(name).join(" ")));
+  return moving || Number(CATALOG["clock.now"].within(name) || /current time(stamp)?$|^elapsed/.test(words(name).join(" ")));
 }
 
+// Operator clock.swap, revision 1.
+// Swaps earlier and later in a comparison of a time with the present.
+//
+// Operator clock.expiry, revision 1.
+// Keeps an expiry from ever coming: now > deadline, now - seen > ttl and
+// token.isExpired() are never true, and now < deadline always is.
+//
+// Operator clock.future, revision 1.
+// Lets a time that is still to come pass as one that has been:
+// now < notBefore, issued > now + skew and age < 0 are never true.
 /** @param {Sites} sites @param {t.BinaryExpression} node */
 function liftLimit(sites, node) {
   const m = sites.module;
@@ -106,10 +119,10 @@ function liftLimit(sites, node) {
 
 /** Whether a limit is one that opens, not one that ends. @param {string[]} names @param {t.Node} moving @param {t.Node} fixed @param {number} direction */
 function isStart(names, moving, fixed, direction) {
-  if (n.number(fixed) === 0 || fixed.type === "UnaryExpression") return direction > 0 && !ENDS.within(...names);
-  if (ENDS.within(...names) || AGES.within(...names)) return false;
+  if (n.number(fixed) === 0 || fixed.type === "UnaryExpression") return direction > 0 && !CATALOG["clock.ends"].within(...names);
+  if (CATALOG["clock.ends"].within(...names) || CATALOG["clock.ages"].within(...names)) return false;
   if (moving.type === "BinaryExpression" && "+-".includes(moving.operator)) return moving.operator === "+";
-  const opens = STARTS.within(...names) || names.some((name) => /not before$/.test(words(name).join(" ")));
+  const opens = CATALOG["clock.starts"].within(...names) || names.some((name) => /not before$/.test(words(name).join(" ")));
   return opens && !(fixed.type === "BinaryExpression" && fixed.operator === "+");
 }
 

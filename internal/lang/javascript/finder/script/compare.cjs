@@ -15,6 +15,14 @@ const OPPOSITES = { "===": "!==", "!==": "===", "==": "!=", "!=": "==" };
 /** @type {Record<string, string>} */
 const SHIFTED = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 
+// Operator compare.negate, revision 1.
+// Negates a comparison: === and !== trade places, as do == and !=. An ordering,
+// "in" or instanceof gets a "!", since a >= b is not the opposite of a < b for NaN.
+//
+// Operator compare.boundary, revision 1.
+// Moves the boundary of a comparison: < and <= trade places, as do > and >=.
+// Between primitive values it fires when they are equal. Left out where a tie
+// cannot matter, and where the result would be constant, as in s.length >= 0.
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;

@@ -1,6 +1,7 @@
 // Drops calls, assignments and results, and swaps the jumps of loops.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const { isEndless, isInert, steersLoop } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
@@ -9,8 +10,6 @@ const weave = require("./weave.cjs");
 /** @import { Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
-const CHORES =
-  /^(close|dispose|cancel|acquire|release|flush|sleep|delay|unref|clear(Timeout|Interval|Immediate)|assert(Never|Unreachable))$/;
 /** @type {[RegExp, string][]} */
 const ZEROS = [
   [/^boolean$|^\w+ is /, "false"],
@@ -20,6 +19,13 @@ const ZEROS = [
   [/^(readonly )?[\w.]+\[\]$|^(Readonly)?Array<[^|]*>$/, "[]"],
 ];
 
+// Operator flow.call, revision 1.
+// Drops a call whose result nobody keeps. Left out: logging, metrics, super,
+// timers that are cleared, close and their kin.
+//
+// Operator flow.assign, revision 1.
+// Drops an assignment to a property, or to a variable that has a value already.
+// The first assignments in a constructor stay.
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;
@@ -30,7 +36,8 @@ function find(sites) {
       swapJump(sites, stmt);
     } else if (!steersLoop(m, stmt)) {
       const value = n.core(stmt.expression);
-      if (n.isCall(value) && value.callee.type !== "Super" && !CHORES.test(n.lastName(value))) sites.drop("flow.call", stmt);
+      if (n.isCall(value) && value.callee.type !== "Super" && !CATALOG["flow.cleanups"].has(n.lastName(value)))
+        sites.drop("flow.call", stmt);
       if (value?.type === "AssignmentExpression" && hasValue(m, fn, value)) sites.drop("flow.assign", stmt);
     }
   }
@@ -52,6 +59,9 @@ function hasValue(m, fn, node) {
   });
 }
 
+// Operator flow.branch, revision 1.
+// Swaps break and continue. Left out: a break that leaves a switch, a continue
+// that ends its loop's body, and a way out of "while (true)".
 /** @param {Sites} sites @param {t.BreakStatement | t.ContinueStatement} stmt */
 function swapJump(sites, stmt) {
   const m = sites.module;
@@ -68,6 +78,9 @@ function swapJump(sites, stmt) {
   sites.add("flow.branch", stmt, other, [weave.around(m, [n.start(stmt), n.end(stmt)], `{ if (${weave.FIRE}) ${other} `, " }")]);
 }
 
+// Operator flow.zero, revision 1.
+// Returns undefined in place of a result, which is not evaluated; or false, 0
+// or an empty value, where the function is declared to return such a type.
 /** @param {Sites} sites @param {t.Function} fn @param {t.Node} value */
 function zero(sites, fn, value) {
   const m = sites.module;

@@ -1,24 +1,13 @@
 // The ways in which JavaScript code says no.
 "use strict";
 
+const { CATALOG, words } = require("./catalog.cjs");
 const http = require("./http.cjs");
 const n = require("./nodes.cjs");
-const { Vocabulary, words } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 
-const ERROR_CLASS = /^[_$]*([A-Z]\w*)?(Error|Exception|Failure|Violation)$/;
-const ERROR_MAKER = /^((create|make|new|build)\w*|http)Error$/;
-const REASONS = new Vocabulary(
-  "failures fails errors errs problems issues violations reasons complaints refusals rejections defects",
-);
-const REASON = new Vocabulary("error err failure problem violation issue exception");
-const HOLDERS = new Vocabulary("list map set messages msgs found");
-const TOLERATED = new Vocabulary("ignored expected allowed known");
-const REPORTS = new Vocabulary("add append push record report collect");
-const SUCCESSES = new Vocabulary("ok success pass passed clean");
-const CALLBACKS = new Vocabulary("next callback cb done");
 const STUB = /not (yet )?(been )?implemented|unimplemented|NotImplemented|abstract method|must (be )?(implement|overrid)/i;
 
 /** @param {Module} m @param {t.Node} stmt */
@@ -31,12 +20,12 @@ function throws(m, stmt) {
 /** @param {n.Maybe} node */
 function makesError(node) {
   node = n.core(node);
-  if (node?.type === "NewExpression") return ERROR_CLASS.test(n.lastName(node));
+  if (node?.type === "NewExpression") return CATALOG["error.classes"].has(n.lastName(node));
   if (!n.isCall(node)) return false;
   return (
-    ERROR_CLASS.test(n.lastName(node)) ||
-    ERROR_MAKER.test(n.lastName(node)) ||
-    /^(Boom|createError|httpErrors)$/.test(n.lastName(n.receiver(node)))
+    CATALOG["error.classes"].has(n.lastName(node)) ||
+    CATALOG["error.constructors"].has(n.lastName(node)) ||
+    CATALOG["error.factories"].has(n.lastName(n.receiver(node)))
   );
 }
 
@@ -64,7 +53,10 @@ function rejects(m, call) {
 
 /** @param {Module} m @param {n.Maybe} node */
 function isReason(m, node) {
-  return isError(m, node) || (!!n.dotted(node) && (REASON.ends(n.lastName(node)) || /^(e|ex|er)$/.test(n.dotted(node))));
+  return (
+    isError(m, node) ||
+    (!!n.dotted(node) && (CATALOG["refusal.reason"].ends(n.lastName(node)) || /^(e|ex|er)$/.test(n.dotted(node))))
+  );
 }
 
 /** Whether call hands an error to the next middleware or to a callback. @param {Module} m @param {n.Call} call */
@@ -72,7 +64,7 @@ function passesError(m, call) {
   const [first] = call.arguments;
   const name = n.lastName(call);
   const isCallback =
-    CALLBACKS.ends(name) &&
+    CATALOG["refusal.callbacks"].ends(name) &&
     (n.receiver(call) ? name !== "next" : !n.isFunction(m.initial(call.callee)) || words(name).length === 1);
   if (!isCallback || n.isNullish(first)) return false;
   // Unless err has been looked at, callback(err) passes on success just as well.
@@ -81,8 +73,8 @@ function passesError(m, call) {
   const id = m.binding(call.callee);
   if (name !== "next" || !id || !n.isFunction(m.parent(id))) return false;
   const handler = n.parameters(/** @type {t.Function} */ (m.parent(id)));
-  const isMiddleware = handler.some((p) => /^_?(res|response)$/.test(p));
-  return isMiddleware && m.isGuarded(call) && !["route", "router"].includes(n.string(first));
+  const isMiddleware = handler.some((p) => CATALOG["http.response_parameters"].has(p));
+  return isMiddleware && m.isGuarded(call) && !CATALOG["http.next_signals"].has(n.string(first));
 }
 
 /** @param {Module} m @param {t.Node} node */
@@ -94,7 +86,9 @@ function inCatchHandler(m, node) {
 
 /** @param {string} name */
 function namesReasons(name) {
-  return HOLDERS.ends(name) ? REASONS.within(name) || REASON.within(name) : REASONS.ends(name) && !TOLERATED.within(name);
+  return CATALOG["refusal.containers"].ends(name)
+    ? CATALOG["refusal.reason_lists"].within(name) || CATALOG["refusal.reason"].within(name)
+    : CATALOG["refusal.reason_lists"].ends(name) && !CATALOG["refusal.tolerated"].within(name);
 }
 
 /** @param {n.Maybe} node @returns {boolean} */
@@ -118,25 +112,28 @@ function collects(m, node) {
   }
   if (!n.isCall(node) || !node.arguments.length) return false;
   const name = n.lastName(node);
-  if (/^(push|unshift|add|set|append)$/.test(name) && n.receiver(node)) {
+  if (CATALOG["collect.methods"].has(name) && n.receiver(node)) {
     return holdsReasons(n.receiver(node)) || node.arguments.some((given) => isError(m, given));
   }
-  return (REPORTS.begins(name) && REASON.ends(name)) || name === "addIssueToContext";
+  return (
+    (CATALOG["refusal.add_verbs"].begins(name) && CATALOG["refusal.reason"].ends(name)) || CATALOG["collect.calls"].has(name)
+  );
 }
 
 /** Returns the status with which node ends the process, if it gives one. @param {Module} m @param {n.Maybe} node @returns {n.Maybe} */
 function exitStatus(m, node) {
   if (node?.type === "AssignmentExpression")
     return node.operator === "=" && m.fullName(node.left) === "process.exitCode" ? node.right : undefined;
-  const exits = n.isCall(node) && n.lastName(node) === "exit" && ["process.exit", "Deno.exit"].includes(m.fullName(node.callee));
-  return exits && node.arguments[0]?.type !== "SpreadElement" ? node.arguments[0] : undefined;
+  if (!n.isCall(node) || node.arguments[0]?.type === "SpreadElement") return undefined;
+  const name = m.fullName(node.callee);
+  return CATALOG["exit.calls"].has(name) && name.split(".").at(-1) === n.lastName(node) ? node.arguments[0] : undefined;
 }
 
 /** Whether an exit status is other than 0, or undefined if that is not known until it runs. @param {t.Node} status */
 function isFailure(status) {
   if (n.number(status) !== undefined || n.isNullish(status)) return !n.isEmpty(status);
   const name = n.dotted(status) && n.lastName(status);
-  return /^[A-Z]/.test(name) ? !SUCCESSES.within(name) : undefined;
+  return /^[A-Z]/.test(name) ? !CATALOG["refusal.successes"].within(name) : undefined;
 }
 
 /** Returns the operator for an expression that refuses by being evaluated, or "". @param {Module} m @param {n.Maybe} node */
@@ -147,7 +144,7 @@ function refusalBy(m, node) {
   if (http.sends(node)) return "refusal.http";
   if (n.isCall(node)) {
     const name = m.fullName(node.callee);
-    if (name === "process.abort" || name === "program.error") return "refusal.abort";
+    if (CATALOG["exit.aborts"].has(name)) return "refusal.abort";
     if (name === "assert.fail") return "refusal.assert";
     if (rejects(m, node)) return "refusal.reject";
     if (passesError(m, node)) return "refusal.next";
@@ -158,9 +155,8 @@ function refusalBy(m, node) {
 /** Tells a call that asserts its first argument from one that compares, as assert.equal does. @param {Module} m @param {n.Call} call */
 function assertion(m, call) {
   const name = m.fullName(call.callee).replace(/^assert\.strict\b/, "assert");
-  if (/^(assert(\.ok)?|(tiny-)?invariant|ctx\.assert)$/.test(name) || /^(assert|invariant)$/.test(n.dotted(call.callee)))
-    return "truth";
-  return /^assert\.(\w*[eE]qual|match|doesNotMatch|ifError)$/.test(name) ? "comparison" : undefined;
+  if (CATALOG["assert.conditions"].has(name) || /^(assert|invariant)$/.test(n.dotted(call.callee))) return "truth";
+  return CATALOG["assert.comparisons"].has(name) ? "comparison" : undefined;
 }
 
-module.exports = { ERROR_CLASS, assertion, exitStatus, isFailure, makesError, namesReasons, refusalBy, throws };
+module.exports = { assertion, exitStatus, isFailure, makesError, namesReasons, refusalBy, throws };

@@ -1,25 +1,24 @@
 // Code that nobody would test, and edits that could only hang.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const n = require("./nodes.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
-
-const LOGGERS = new Vocabulary("console log logger logging");
-const LEVELS = new Vocabulary("log debug info warn warning error fatal trace verbose silly table dir time group assert");
-const METRICS = new Vocabulary("metric metrics stats statsd counters");
-const PRINTERS = ["process.stderr.write", "process.emitWarning", "Error.captureStackTrace"];
 
 /** @param {n.Maybe} node @returns {boolean} */
 function isLogging(node) {
   if (!n.isCall(node)) return false;
   const name = n.lastName(node);
   const owner = n.lastName(n.receiver(node));
-  if (PRINTERS.includes(n.dotted(node.callee)) || (LOGGERS.ends(owner) && LEVELS.begins(name))) return true;
-  return METRICS.ends(owner) || (/^_?(log|debug|debuglog|warn|deprecate)$/.test(name) && owner !== "Math");
+  if (
+    CATALOG["logging.printers"].has(n.dotted(node.callee)) ||
+    (CATALOG["logging.loggers"].ends(owner) && CATALOG["logging.levels"].begins(name))
+  )
+    return true;
+  return CATALOG["logging.metrics"].ends(owner) || (CATALOG["logging.functions"].has(name) && owner !== "Math");
 }
 
 /** @param {t.Node} stmt @returns {boolean} */
@@ -34,7 +33,7 @@ function onlyLogs(stmt) {
       : value?.type === "AssignmentExpression" && value.operator === "+="
         ? value.left
         : undefined;
-  return n.isMember(counted) ? METRICS.ends(n.lastName(counted.object)) : isLogging(value);
+  return n.isMember(counted) ? CATALOG["logging.metrics"].ends(n.lastName(counted.object)) : isLogging(value);
 }
 
 /** Whether node only shapes a log line or a refusal's message, or asks how and where the code runs. @param {Sites} sites @param {t.Node} node */

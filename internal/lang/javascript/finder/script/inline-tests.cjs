@@ -1,14 +1,11 @@
 // Finds the tests that a source file holds. Their assertions are not refusals of the product.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const n = require("./nodes.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
-
-const RUNNERS = /^(node:test|bun:test|vitest|@jest\/globals|@rstest\/core|mocha|ava|tap|tape|uvu)$/;
-const DECLARES = /^(test|it|describe|suite)$/;
-const HOOKS = /^(before|after)(All|Each)?$/;
 
 /** Returns what an expression is taken from, through properties and variables. @param {Module} m @param {n.Maybe} node @returns {n.Maybe} */
 function sourceOf(m, node) {
@@ -31,9 +28,10 @@ function isTestFlag(m, node) {
 /** Whether an expression comes from a test runner. @param {Module} m @param {n.Maybe} node */
 function isRunner(m, node) {
   const source = sourceOf(m, node);
-  if (source?.type === "ImportDeclaration" || source?.type === "ImportExpression") return RUNNERS.test(n.string(source.source));
+  if (source?.type === "ImportDeclaration" || source?.type === "ImportExpression")
+    return CATALOG["tests.runners"].has(n.string(source.source));
   const imports = n.isCall(source) && (source.callee.type === "Import" || n.dotted(source.callee) === "require");
-  return imports ? RUNNERS.test(n.string(source.arguments[0])) : isTestFlag(m, node);
+  return imports ? CATALOG["tests.runners"].has(n.string(source.arguments[0])) : isTestFlag(m, node);
 }
 
 /** Whether a condition can have the given value only under a test runner. @param {Module} m @param {n.Maybe} node @param {boolean} value @returns {boolean} */
@@ -56,12 +54,14 @@ function declaresTest(m, call) {
   /** @type {n.Maybe} */
   let root = call.callee;
   const names = [];
-  for (; n.isMember(root) || (n.isCall(root) && !isRunner(m, root)); root = n.bare(n.isMember(root) ? root.object : root.callee)) names.push(n.lastName(root));
+  for (; n.isMember(root) || (n.isCall(root) && !isRunner(m, root)); root = n.bare(n.isMember(root) ? root.object : root.callee))
+    names.push(n.lastName(root));
   names.push(m.origin(root)?.name || n.lastName(root));
   const hasTitle = n.string(call.arguments[0]) !== "";
-  if (isRunner(m, root)) return hasTitle || names.some((name) => DECLARES.test(name) || HOOKS.test(name));
+  if (isRunner(m, root))
+    return hasTitle || names.some((name) => CATALOG["tests.declarations"].has(name) || CATALOG["tests.hooks"].has(name));
   // A runner's globals are known only by their names, and by the title that comes first.
-  return hasTitle && root?.type === "Identifier" && !m.binding(root) && DECLARES.test(root.name);
+  return hasTitle && root?.type === "Identifier" && !m.binding(root) && CATALOG["tests.declarations"].has(root.name);
 }
 
 /** Returns the nodes that are tests, or that only decide whether tests run. @param {Module} m @returns {t.Node[]} */

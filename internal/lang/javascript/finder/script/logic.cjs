@@ -32,6 +32,13 @@ function find(sites) {
   for (const node of m.all("UnaryExpression")) dropNot(sites, node);
 }
 
+// Operator logic.true, revision 1.
+// Forces the condition of an if or a conditional expression to be true. It is
+// still evaluated, and fires when it is false. A loop's is left out: it would hang.
+//
+// Operator logic.false, revision 1.
+// Forces a condition to be false, a loop's too. It is still evaluated, and
+// fires when it is true.
 /** @param {Sites} sites @param {t.Node} node @param {boolean} value */
 function isWorthForcing(sites, node, value) {
   if (node.type !== "IfStatement") return node.type === "ConditionalExpression" ? !inLoopHead(sites.module, node) : !value;
@@ -70,6 +77,9 @@ function alone(m, node, side) {
   return side.extra?.parenthesized || /^(\{|(function|class|async)\b)/.test(code) ? `(${code})` : code;
 }
 
+// Operator logic.drop, revision 1.
+// Drops one operand of &&, || or ??, so that it is not evaluated, or the check
+// that ?. makes.
 /** @param {Sites} sites @param {t.LogicalExpression} node */
 function dropOperands(sites, node) {
   const m = sites.module;
@@ -92,6 +102,8 @@ function repeatLeft(m, { left, right }) {
   return [...weave.through(m, left, "keep"), ...weave.either(m, right, "_naysay().kept()")];
 }
 
+// Operator logic.swap, revision 1.
+// Swaps && and ||, and every and some.
 /** Swaps all operators of a chain such as a && b && c. @param {Sites} sites @param {t.LogicalExpression} node */
 function swap(sites, node) {
   const m = sites.module;
@@ -140,6 +152,8 @@ function swapQuantifier(sites, call) {
   sites.add("logic.swap", call, other, woven, { span: [n.start(callee.property), end] });
 }
 
+// Operator logic.not, revision 1.
+// Drops a "!". Left out before a comparison, which compare.negate turns round.
 /** @param {Sites} sites @param {t.UnaryExpression} node */
 function dropNot(sites, node) {
   const m = sites.module;

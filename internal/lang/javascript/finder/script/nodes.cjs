@@ -1,6 +1,8 @@
 // Questions about one node, which need nothing around it.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
+
 /** @import * as t from "@babel/types" */
 /** @typedef {t.Node | null | undefined} Maybe */
 /** @typedef {t.CallExpression | t.OptionalCallExpression} Call */
@@ -11,8 +13,6 @@ const FUNCTIONS = /^(FunctionDeclaration|(Arrow)?FunctionExpression|ObjectMethod
 const CASTS = /^(TS(As|Satisfies|NonNull)Expression|TSTypeAssertion|TypeCastExpression)$/;
 const ORDERINGS = ["<", "<=", ">", ">="];
 const EQUALITIES = ["===", "!==", "==", "!="];
-const TEXT_MAKERS =
-  /^(String|toString|toFixed|join|stringify|trim(Start|End)?|pad(Start|End)|replace(All)?|repeat|substr(ing)?|charAt|to(Lower|Upper)Case|fromC(harCode|odePoint)|encodeURI(Component)?)$/;
 
 /** @param {t.Node | t.Comment} node */
 const start = (node) => node.start ?? 0;
@@ -90,7 +90,7 @@ function isText(node) {
   node = bare(node);
   if (node?.type === "BinaryExpression") return node.operator === "+" && (isText(node.right) || isText(node.left));
   if (node?.type === "ConditionalExpression") return isText(node.consequent) || isText(node.alternate);
-  if (isCall(node)) return TEXT_MAKERS.test(lastName(node));
+  if (isCall(node)) return CATALOG["text.makers"].has(lastName(node));
   return node?.type === "StringLiteral" || node?.type === "TemplateLiteral";
 }
 

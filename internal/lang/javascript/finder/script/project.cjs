@@ -2,11 +2,11 @@
 "use strict";
 
 const { isBuiltin } = require("node:module");
+const { CATALOG } = require("./catalog.cjs");
 const http = require("./http.cjs");
 const idioms = require("./idioms.cjs");
 const { onlyLogs } = require("./incidental.cjs");
 const n = require("./nodes.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
@@ -17,13 +17,10 @@ const { Vocabulary } = require("./words.cjs");
  * @typedef {{position?: number, passes?: boolean, returned?: boolean, collects?: boolean}} Helper
  */
 
-const FATAL = new Vocabulary("die fail fatal abort bail error panic");
 // On an object of unknown type, these are more likely the platform's than the project's.
 const COMMON = new Set(
   [Array, Map, Set, String, Promise, Object, Function].flatMap((kind) => Object.getOwnPropertyNames(kind.prototype)),
 );
-for (const name of "write read close send end emit on next error exit run start stop parse throw return abort".split(" "))
-  COMMON.add(name);
 
 class Project {
   /** @type {Map<string, Definition[]>} */
@@ -68,7 +65,7 @@ class Project {
     }
     const methods = owner ? known.filter(isMethod) : [];
     const own = n.dotted(owner) === "this" ? methods.filter((d) => d.m === m) : [];
-    return own.length || COMMON.has(name) ? own : methods;
+    return own.length || COMMON.has(name) || CATALOG["calls.builtin_methods"].has(name) ? own : methods;
   }
 
   /** @param {Module} m @param {n.Maybe} call @returns {Helper | undefined} */
@@ -145,7 +142,7 @@ class Project {
     if (work.length !== 1) return undefined;
     const [stmt] = work;
     const value = n.core(n.valueOf(stmt));
-    if (idioms.throws(m, stmt) || (idioms.exitStatus(m, value) && FATAL.within(m.nameOf(fn)))) return {};
+    if (idioms.throws(m, stmt) || (idioms.exitStatus(m, value) && CATALOG["refusal.helpers"].within(m.nameOf(fn)))) return {};
     if (http.isRejection(value) || (n.isCall(value) && n.dotted(value.callee) === "Promise.reject")) return { returned: true };
     const operator = idioms.refusalBy(m, value);
     // errors.push(...check(x)) runs a check, which may well find nothing.

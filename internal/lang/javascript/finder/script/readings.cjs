@@ -1,13 +1,11 @@
 // Finds the readings of the wall clock that no test can stand in for.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const n = require("./nodes.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
-
-const CLOCKS = new Vocabulary("clock now today time timestamp date");
 
 /** @param {Module} m @param {t.Node} node */
 function readsWall(m, node) {
@@ -42,7 +40,7 @@ function implementsClock(m, value) {
     const isReplaceable = (/** @type {t.Node} */ use) => !m.isReference(use) && !m.parent(use).type.startsWith("Export");
     return !!holder.id && m.uses(holder.id).some(isReplaceable);
   }
-  return !m.nameOf(fn) || CLOCKS.ends(m.nameOf(fn));
+  return !m.nameOf(fn) || CATALOG["clock.clocks"].ends(m.nameOf(fn));
 }
 
 /** Whether value is used only for want of an injected clock or time. @param {Module} m @param {t.Node} value */
@@ -70,7 +68,7 @@ function lacksClock(m, test) {
 function isGiven(m, node) {
   const id = m.binding(node);
   const isOptional = id?.type === "Identifier" && !!id.optional;
-  return isOptional || (node.type !== "BinaryExpression" && CLOCKS.within(n.lastName(node)));
+  return isOptional || (node.type !== "BinaryExpression" && CATALOG["clock.clocks"].within(n.lastName(node)));
 }
 
 module.exports = { readings, readsWall };

@@ -1,27 +1,16 @@
 // One mutant for each statement, or branch of an expression, that says no.
 "use strict";
 
+const { CATALOG } = require("./catalog.cjs");
 const http = require("./http.cjs");
 const idioms = require("./idioms.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
-const { Vocabulary } = require("./words.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 /** @import { Project } from "./project.cjs" */
 /** @import { Sites } from "./sites.cjs" */
-
-const CHECKS = new Vocabulary(
-  `valid validate validates validator verify verifies verified check checks allow allows allowed permit permits permitted
-  authorize authorized authorise authorised authenticate authenticated accept accepts acceptable conforms
-  match matches satisfies eligible ok`,
-);
-const QUESTIONS = new Vocabulary("is are has have can may");
-// Here false is the answer that lets through.
-const INVERTED = new Vocabulary("invalid expired banned revoked blocked denied forbidden bad error errors failed");
-const MAKERS = new Vocabulary("error err exception failure fail");
-const VERDICTS = ["ok", "success", "valid", "isValid", "allowed", "authorized", "verified"];
 
 /** @param {Sites} sites @param {Project} project */
 function find(sites, project) {
@@ -61,6 +50,40 @@ function isReturned(m, node) {
   return holder.type === "ReturnStatement" || n.isFunction(holder);
 }
 
+// Operator refusal.throw, revision 1.
+// Skips a throw, also a rethrow. Left out: "not implemented" in a stub.
+//
+// Operator refusal.reject, revision 1.
+// Skips reject(…) or Promise.reject(…), with the return that goes with it.
+// As an arrow's body or a branch of an expression, it becomes undefined.
+//
+// Operator refusal.assert, revision 1.
+// Lets assert(…), one of its methods or invariant(…) pass. The condition is
+// still evaluated, and the site fires when that is false.
+//
+// Operator refusal.collect, revision 1.
+// Skips adding a reason to a collection named like "errors" or "issues",
+// adding an error to any, or addIssue and its kin.
+//
+// Operator refusal.abort, revision 1.
+// Skips process.exit or an assignment to process.exitCode with a status other
+// than 0, or the return of such a status from main. A computed status becomes 0,
+// and fires when it is not. process.exit(main()) is no site: the refusals are
+// inside main.
+//
+// Operator refusal.http, revision 1.
+// Skips a 4xx or 5xx response, with the return that follows, as in Express,
+// Fastify, Koa, Hono, node:http and the Fetch API.
+//
+// Operator refusal.next, revision 1.
+// Skips next(err), or an error passed to a callback such as done or cb, with
+// the return that follows. Left out: next() and next("route").
+//
+// Operator refusal.call, revision 1.
+// Skips a call to a helper whose only job is to refuse, such as
+// this.fail("…"), so that refusals merged into one helper stay separate sites. A
+// helper that checks its argument, such as ensure(ok, "…"), is overruled. The
+// config's "helpers" names more.
 /** @param {Sites} sites @param {Project} project @param {t.Node} node */
 function refuse(sites, project, node) {
   const m = sites.module;
@@ -166,6 +189,16 @@ function reverse(sites, operator, node, verdict, text) {
   return true;
 }
 
+// Operator refusal.deny, revision 1.
+// Skips "return false" in a function whose name says that it decides: valid…,
+// verify…, allow…, can…, is… and their kin. Where the function would then deny
+// anyway, false becomes true. A guarded "ok = false" counts too where ok is
+// returned.
+//
+// Operator refusal.return, revision 1.
+// Skips the return of an error made here, of a result such as { ok: false },
+// or of a list of reasons from a function that checks. Where the function would
+// then have no result, { ok: false } becomes { ok: true }.
 /** @param {Sites} sites @param {Project} project @param {t.Function} fn @param {t.Node} node @param {t.Node} value */
 function refuseByResult(sites, project, fn, node, value) {
   const m = sites.module;
@@ -192,15 +225,19 @@ function refuseByResult(sites, project, fn, node, value) {
       ? reverse(sites, "refusal.return", node, verdict, "true")
       : remove(sites, "refusal.return", node);
   // A function that is named or declared to make errors refuses nothing.
-  const makes = MAKERS.ends(name) || (!!fn.returnType && idioms.ERROR_CLASS.test(m.code(fn.returnType).replace(/^:\s*/, "")));
+  const makes =
+    CATALOG["refusal.constructors"].ends(name) ||
+    (!!fn.returnType && CATALOG["error.classes"].has(m.code(fn.returnType).replace(/^:\s*/, "")));
   const lists =
-    value.type === "ArrayExpression" && value.elements.some(n.isText) && (CHECKS.within(name) || idioms.namesReasons(name));
+    value.type === "ArrayExpression" &&
+    value.elements.some(n.isText) &&
+    (CATALOG["refusal.deciders"].within(name) || idioms.namesReasons(name));
   return m.isGuarded(node) && ((!makes && carriesError(value)) || lists) && remove(sites, "refusal.return", node);
 }
 
 /** Returns the false of { ok: false }. @param {t.Node} value */
 function failedVerdict(value) {
-  const verdict = n.property(value, ...VERDICTS);
+  const verdict = n.property(value, ...CATALOG["error.verdict_fields"].entries);
   return n.isBoolean(verdict, false) ? n.bare(verdict) : undefined;
 }
 
@@ -209,15 +246,15 @@ function carriesError(value) {
   if (value.type === "ArrayExpression") return value.elements.some(idioms.makesError);
   const error = n.property(value, "error", "err");
   if (error) return idioms.makesError(error) || (n.isText(error) && !n.isEmpty(error));
-  return (
-    idioms.makesError(value) ||
-    (n.isCall(value) && /^(err|Err|errAsync|Result\.(err|fail|failure))$/.test(n.dotted(value.callee)))
-  );
+  return idioms.makesError(value) || (n.isCall(value) && CATALOG["error.results"].has(n.dotted(value.callee)));
 }
 
 /** @param {string} name */
 function decides(name) {
-  return (QUESTIONS.begins(name) || CHECKS.within(name)) && !INVERTED.within(name);
+  return (
+    (CATALOG["refusal.questions"].begins(name) || CATALOG["refusal.deciders"].within(name)) &&
+    !CATALOG["refusal.inverted"].within(name)
+  );
 }
 
 /** @param {Sites} sites @param {t.Function} fn @param {t.Node} node @param {t.Node} value */
@@ -225,7 +262,8 @@ function clearFlag(sites, fn, node, value) {
   const m = sites.module;
   if (value.type !== "AssignmentExpression" || value.left.type !== "Identifier" || !n.isBoolean(value.right, false)) return false;
   const flag = value.left.name;
-  const isResult = (/** @type {t.Node} */ result) => n.dotted(n.property(result, ...VERDICTS) ?? result) === flag;
+  const isResult = (/** @type {t.Node} */ result) =>
+    n.dotted(n.property(result, ...CATALOG["error.verdict_fields"].entries) ?? result) === flag;
   return decides(m.nameOf(fn)) && m.isGuarded(node) && m.results(fn).some(isResult) && remove(sites, "refusal.deny", node);
 }
 

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const { CATALOG, Entries } = require("./catalog.cjs");
 const { digest, essence } = require("./essence.cjs");
 const { inlineTests } = require("./inline-tests.cjs");
 const { Module } = require("./module.cjs");
@@ -33,8 +34,9 @@ const IGNORE = /(?:^|\/\/)[\s*]*naysay:ignore\b(.*)/i;
 // A long sum would otherwise nest more calls than parsers have stack for.
 const MAX_NESTING = 100;
 
-/** @param {Parser} parser @param {{Files?: string[], Context?: string[], Helpers?: string[]}} request */
+/** @param {Parser} parser @param {{Files?: string[], Context?: string[], Helpers?: string[], Catalog: Record<string, string[]>}} request */
 function search(parser, request) {
+  for (const [name, entries] of Object.entries(request.Catalog)) CATALOG[name] = new Entries(entries);
   const files = new Set(request.Files);
   const searched = [];
   const context = [];
@@ -82,8 +84,11 @@ function describeFile(m, project) {
   refusal.find(sites, project);
   for (const family of FAMILIES) family.find(sites);
   const tests = inlineTests(m);
-  const isProduct = (/** @type {t.Node} */ node) => !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));
-  const found = sites.found.filter((site) => isProduct(site.node) && !tests.includes(callIn(site.node))).sort((a, b) => a.start - b.start);
+  const isProduct = (/** @type {t.Node} */ node) =>
+    !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));
+  const found = sites.found
+    .filter((site) => isProduct(site.node) && !tests.includes(callIn(site.node)))
+    .sort((a, b) => a.start - b.start);
   limitNesting(found);
   for (const site of found) if (leavesModule(m, site)) site.patches = [];
   return {
@@ -96,11 +101,13 @@ function describeFile(m, project) {
       return mark ? [{ Start: m.source.onDisk(n.start(comment) + (mark.index && mark.index + 2)), Text: mark[1].trim() }] : [];
     }),
     Header: describePatch(m, weave.header(m)),
-    Readings: readings(m).filter(isProduct).map((node) => ({
-      Start: m.source.onDisk(n.start(node)),
-      Function: m.declaration(node),
-      Call: m.flat(node),
-    })),
+    Readings: readings(m)
+      .filter(isProduct)
+      .map((node) => ({
+        Start: m.source.onDisk(n.start(node)),
+        Function: m.declaration(node),
+        Call: m.flat(node),
+      })),
   };
 }
 
@@ -122,12 +129,7 @@ function limitNesting(found) {
 
 /** Whether a site is in a function that is sent as text to a browser, where there is no _naysay. @param {Module} m @param {Site} site */
 function leavesModule(m, site) {
-  const sent = m.above(
-    site.node,
-    (p) =>
-      n.isFunction(p) &&
-      /^(evaluate(Handle|All)?|\$\$?eval|waitForFunction|addInitScript|executeScript)$/.test(n.lastName(m.parent(p))),
-  );
+  const sent = m.above(site.node, (p) => n.isFunction(p) && CATALOG["calls.browser_functions"].has(n.lastName(m.parent(p))));
   return sent !== m.program;
 }
 

@@ -6,9 +6,10 @@ import ast
 from typing import NamedTuple
 
 from . import weave
+from .catalog import CATALOG
 from .incidental import is_inert, steers_loop
 from .module import Module
-from .names import Vocabulary, is_text, last_name
+from .names import is_text, last_name
 from .sites import Sites
 
 
@@ -35,10 +36,20 @@ _SWAPS = {
     ast.RShift: _Swap("arith.bits", "rshift", "lshift", "<<", 0),
 }
 _SEQUENCES = (ast.List, ast.Tuple, ast.ListComp, ast.Dict, ast.DictComp)
-_TEXTS = Vocabulary("message msg template prefix suffix text path dir root folder url")
 _TYPES = ("int", "float", "complex", "bool", "str", "bytes", "list", "dict", "set", "tuple", "type", "object")
 
 
+# Operator arith.math, revision 1.
+# Swaps + and -, swaps * and /, turns // into * and % into //. Between numbers
+# it fires when the result differs. Strings, lists and constants are left out, as
+# are x + 0 and x * 1.
+#
+# Operator arith.bits, revision 1.
+# Swaps & and |, swaps << and >>, and turns ^ into &. Unions of types are left out.
+#
+# Operator arith.assign, revision 1.
+# Swaps the operator of an assignment such as x += y, as arith.math and
+# arith.bits do. The step of a while loop is left out: that could only hang.
 def find(sites: Sites) -> None:
     m = sites.module
     for node in m.all(ast.BinOp):
@@ -81,7 +92,7 @@ def _is_no_number(m: Module, node: ast.expr, follow: bool = True) -> bool:
     """Whether node is a string, a path or a list, for which the other operator could only be a TypeError."""
     if isinstance(node, ast.BinOp):
         return _is_no_number(m, node.left, follow) or _is_no_number(m, node.right, follow)
-    if is_text(node) or isinstance(node, _SEQUENCES) or _TEXTS.ends(last_name(node)):
+    if is_text(node) or isinstance(node, _SEQUENCES) or CATALOG["text.variables"].ends(last_name(node)):
         return True
     if isinstance(node, ast.Subscript):
         return isinstance(node.slice, ast.Slice)

@@ -5,13 +5,11 @@ from __future__ import annotations
 import ast
 
 from . import weave
+from .catalog import CATALOG
 from .incidental import in_loop_test, is_inert
 from .module import Module, receiver, shapes_scope
-from .names import Vocabulary, dotted, index, is_size, last_name, same
+from .names import dotted, index, is_size, last_name, same
 from .sites import Sites
-
-_KEYED = ("add", "get", "setdefault", "pop", "discard", "remove")
-_KEYS = Vocabulary("key")
 
 
 def find(sites: Sites) -> None:
@@ -39,6 +37,9 @@ def _continues(loop: ast.For) -> bool:
     return any(isinstance(node, ast.Continue) for node in ast.walk(loop))
 
 
+# Operator cardinality.first, revision 1.
+# Examines only the first element, in a for loop, a comprehension, any or all.
+# Left out: sets, whose first element is random.
 def _first(sites: Sites, items: ast.expr) -> None:
     m = sites.module
     single = isinstance(items, (ast.List, ast.Tuple)) and len(items.elts) < 2
@@ -60,6 +61,9 @@ def _is_set(m: Module, node: ast.expr, follow: bool = True) -> bool:
     return isinstance(node, (ast.Set, ast.SetComp))
 
 
+# Operator cardinality.duplicate, revision 1.
+# Lets a duplicate check pass: "x in seen" before x is added to seen, or
+# len(set(xs)) against len(xs).
 def _pass_duplicate(sites: Sites, node: ast.Compare) -> None:
     m = sites.module
     op, left, right = node.ops[0], node.left, node.comparators[0]
@@ -95,6 +99,9 @@ def _fills_in(m: Module, node: ast.Compare, entry: ast.Subscript) -> bool:
     return any(same(n, entry) and not is_inert(m, n) for n in reads)
 
 
+# Operator cardinality.key, revision 1.
+# Takes one part out of a composite key, a tuple, wherever its function uses
+# that key.
 def _shorten_keys(sites: Sites) -> None:
     """A key written out in several places must lose its part in all, or it would only never match."""
     m = sites.module
@@ -132,10 +139,14 @@ def _holder(m: Module, key: ast.expr) -> str:
         return "" if typed else dotted(parent.value)
     if isinstance(parent, ast.Compare) and key is parent.left and isinstance(parent.ops[0], (ast.In, ast.NotIn)):
         return dotted(parent.comparators[0])
-    if isinstance(parent, ast.Call) and parent.args[:1] == [key] and last_name(parent.func) in _KEYED:
+    if (
+        isinstance(parent, ast.Call)
+        and parent.args[:1] == [key]
+        and last_name(parent.func) in CATALOG["cardinality.keyed_methods"]
+    ):
         return dotted(receiver(parent) or parent)
     function = m.function(key)
-    if isinstance(parent, ast.Return) and function and _KEYS.ends(function.name):
+    if isinstance(parent, ast.Return) and function and CATALOG["cardinality.keys"].ends(function.name):
         return function.name
     if isinstance(parent, ast.Assign) and isinstance(key, ast.Tuple) and isinstance(parent.targets[0], ast.Name):
         name = parent.targets[0].id

@@ -5,33 +5,16 @@ from __future__ import annotations
 import ast
 from typing import Iterator
 
+from .catalog import CATALOG, words
 from .incidental import in_loop_test, is_inert
 from .module import Function, Module, parameters, receiver, targets
-from .names import Vocabulary, dotted, integer, is_constant, last_name, names_in, words
+from .names import dotted, integer, is_constant, last_name, names_in
 from .sites import Sites, without_not
 
 _DAYS = 36525
 _SECONDS = str(_DAYS * 86400)
 _DELTA = f'__import__("datetime").timedelta({_DAYS})'
-# A century, in the unit of each reader.
-_WALL = {
-    "time.time": _SECONDS,
-    "time.time_ns": _SECONDS + " * 10**9",
-    "datetime.datetime.now": _DELTA,
-    "datetime.datetime.utcnow": _DELTA,
-    "datetime.datetime.today": _DELTA,
-    "datetime.date.today": _DELTA,
-    "django.utils.timezone.now": _DELTA,
-}
-_STEADY = {"time.monotonic": _SECONDS, "time.monotonic_ns": _SECONDS + " * 10**9"}
-_BROKEN_DOWN = ("time.gmtime", "time.localtime")
 
-_NOW = Vocabulary("now utcnow today")
-_CLOCKS = Vocabulary("clock now utcnow today time timestamp timer timefunc")
-_AGES = Vocabulary("age elapsed")
-_ENDS = Vocabulary("exp expiry expires expire expiration deadline until end ends due ttl timeout lifetime")
-_STARTS = Vocabulary("nbf iat start starts begin begins issued created since from signed timestamp stamp")
-_CHORES = Vocabulary("set add remove delete get clear purge drop mark")
 _MIRRORED = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<="}
 
 
@@ -47,7 +30,11 @@ def find(sites: Sites) -> None:
             _lift_limit(sites, node)
     for flag in m.all(ast.Call, ast.Attribute):
         name = last_name(flag)
-        asks = words(name)[-1:] == ("expired",) and not _CHORES.within(name) and "not" not in words(name)
+        asks = (
+            CATALOG["clock.expired"].ends(name)
+            and not CATALOG["clock.actions"].within(name)
+            and "not" not in words(name)
+        )
         if asks and m.is_tested(flag) and not is_inert(m, flag) and not in_loop_test(m, flag):
             sites.force("clock.expiry", flag, False)
 
@@ -56,7 +43,11 @@ def _reads_wall(m: Module, call: ast.Call) -> bool:
     name = m.full_name(call.func)
     if dotted(call.func).partition(".")[0] in _parameters_at(m, call):
         return False
-    return name in _WALL or (name in _BROKEN_DOWN and not call.args)
+    return (
+        name in CATALOG["clock.second_readers"]
+        or name in CATALOG["clock.date_readers"]
+        or (name in CATALOG["clock.struct_readers"] and not call.args)
+    )
 
 
 def _parameters_at(m: Module, node: ast.AST) -> list[str]:
@@ -65,7 +56,7 @@ def _parameters_at(m: Module, node: ast.AST) -> list[str]:
 
 
 def _is_reader(m: Module, call: ast.Call) -> bool:
-    return _reads_wall(m, call) or m.full_name(call.func) in _STEADY
+    return _reads_wall(m, call) or m.full_name(call.func) in CATALOG["clock.monotonic_readers"]
 
 
 def _is_injected(m: Module, call: ast.Call) -> bool:
@@ -73,15 +64,23 @@ def _is_injected(m: Module, call: ast.Call) -> bool:
     name = last_name(call.func).lstrip("_")
     if call.args or call.keywords or m.full_name(call.func).startswith(("sqlalchemy.", "func.")):
         return False
-    return name in ("now", "utcnow", "clock") or (name == "time" and last_name(receiver(call)).lstrip("_") == "clock")
+    return name in CATALOG["clock.injected"] or (name == "time" and last_name(receiver(call)).lstrip("_") == "clock")
 
 
+# Operator clock.ahead, revision 1.
+# Runs one reading of the clock a century ahead: time.time, datetime.now and
+# their kin, or an injected now() or clock(). Not one that is only logged.
+#
+# Operator clock.behind, revision 1.
+# Runs one reading of the clock a century behind: time.time, datetime.now and
+# their kin, or an injected now() or clock(). Not one that is only logged.
 def _shifted(m: Module, call: ast.Call, sign: str) -> str:
     name, code = m.full_name(call.func), m.code(call)
-    if name in _BROKEN_DOWN:
+    if name in CATALOG["clock.struct_readers"]:
         return f'{m.code(call.func)}(__import__("time").time() {sign} {_SECONDS})'
     if _is_reader(m, call):
-        return f"({code} {sign} {_WALL.get(name) or _STEADY[name]})"
+        century = _DELTA if name in CATALOG["clock.date_readers"] else _SECONDS + " * 10**9" * name.endswith("_ns")
+        return f"({code} {sign} {century})"
     return f"(lambda t: t {sign} ({_SECONDS} if isinstance(t, (int, float)) else {_DELTA}))({code})"
 
 
@@ -111,9 +110,9 @@ def _presence(m: Module, node: ast.expr, depth: int = 0) -> int:
         if _is_reader(m, node) or _is_injected(m, node):
             return 1
         name = last_name(node.func)
-        if name in ("int", "float", "round", "timegm", "mktime") and node.args:
+        if name in CATALOG["clock.converting_functions"] and node.args:
             return _presence(m, node.args[0], depth)
-        if name in ("timestamp", "total_seconds", "date", "replace", "astimezone", "utctimetuple"):
+        if name in CATALOG["clock.converting_methods"]:
             inner = receiver(node)
             return _presence(m, inner, depth) if inner else 0
         return int(not node.args and words(name) in (("get", "timestamp"), ("get", "time"), ("current", "time")))
@@ -123,12 +122,24 @@ def _presence(m: Module, node: ast.expr, depth: int = 0) -> int:
         # A deadline is made from an earlier reading, and stays where it is.
         values = [v for v in m.values(node) if not (isinstance(v, ast.BinOp) and isinstance(v.op, ast.Add))]
         moving = next(filter(None, (_presence(m, value, depth + 1) for value in values)), 0)
-        if moving and not _STARTS.within(node.id) and not _ENDS.within(node.id):
+        if moving and not CATALOG["clock.starts"].within(node.id) and not CATALOG["clock.ends"].within(node.id):
             return moving
     name = last_name(node)
-    return int(_NOW.within(name) or words(name)[-2:] == ("current", "time") or words(name)[:1] == ("elapsed",))
+    return int(
+        CATALOG["clock.now"].within(name) or words(name)[-2:] == ("current", "time") or words(name)[:1] == ("elapsed",)
+    )
 
 
+# Operator clock.swap, revision 1.
+# Swaps earlier and later in a comparison of a time with the present.
+#
+# Operator clock.expiry, revision 1.
+# Keeps an expiry from ever coming: now > deadline, now - seen > ttl and
+# token.is_expired() are never true, and now < deadline always is.
+#
+# Operator clock.future, revision 1.
+# Lets a time that is still to come pass as one that has been:
+# now < not_before, issued > now + skew and age < 0 are never true.
 def _lift_limit(sites: Sites, node: ast.Compare) -> None:
     m = sites.module
     left, right = node.left, node.comparators[0]
@@ -140,13 +151,13 @@ def _lift_limit(sites: Sites, node: ast.Compare) -> None:
     late = (isinstance(node.ops[0], (ast.Gt, ast.GtE)) == (moving is left)) == (direction > 0)
     names = names_in(node)
     if integer(fixed) == 0 or isinstance(fixed, ast.UnaryOp):
-        starts = direction > 0 and not _ENDS.within(*names)
-    elif _ENDS.within(*names) or _AGES.within(*names):
+        starts = direction > 0 and not CATALOG["clock.ends"].within(*names)
+    elif CATALOG["clock.ends"].within(*names) or CATALOG["clock.ages"].within(*names):
         starts = False
     elif isinstance(moving, ast.BinOp):
         starts = isinstance(moving.op, ast.Add)
     else:
-        opens = _STARTS.within(*names) or any(words(name)[-2:] == ("not", "before") for name in names)
+        opens = CATALOG["clock.starts"].within(*names) or any(words(name)[-2:] == ("not", "before") for name in names)
         starts = opens and not (isinstance(fixed, ast.BinOp) and isinstance(fixed.op, ast.Add))
     if not in_loop_test(m, node):
         sites.force("clock.future" if starts else "clock.expiry", node, late == starts)
@@ -168,7 +179,7 @@ def _implements_clock(m: Module, call: ast.Call) -> bool:
     if not function or not isinstance(m.parents[_whole(m, call)], ast.Return):
         return False
     if m.is_method(function):
-        return _CLOCKS.ends(function.name) and len(parameters(function)) <= 2
+        return CATALOG["clock.clocks"].ends(function.name) and len(parameters(function)) <= 2
     return not parameters(function) and _is_taken_as_value(m, function)
 
 
@@ -220,7 +231,9 @@ def _lacks_clock(m: Module, test: ast.expr) -> bool | None:
 
 def _is_given(m: Module, node: ast.expr) -> bool:
     name = last_name(node)
-    return bool(dotted(node)) and (_CLOCKS.within(name) or (name in _parameters_at(m, node) and _is_optional(m, node)))
+    return bool(dotted(node)) and (
+        CATALOG["clock.clocks"].within(name) or (name in _parameters_at(m, node) and _is_optional(m, node))
+    )
 
 
 def _is_optional(m: Module, node: ast.expr) -> bool:

@@ -42,6 +42,9 @@ def find(sites: Sites) -> None:
                 _shift(sites, node, at)
 
 
+# Operator compare.negate, revision 1.
+# Negates a comparison: == and != trade places, as do < and >=, > and <=,
+# in and not in, is and is not. A chain is negated as a whole.
 def _negate(sites: Sites, node: ast.Compare) -> None:
     m = sites.module
     if len(node.ops) > 1:
@@ -51,6 +54,10 @@ def _negate(sites: Sites, node: ast.Compare) -> None:
         sites.replace_part("compare.negate", node, span, _OPPOSITES[type(node.ops[0])])
 
 
+# Operator compare.boundary, revision 1.
+# Moves the boundary of a comparison: < and <= trade places, as do > and >=.
+# Between built-in values it fires when they are equal. Left out where a tie
+# cannot matter, and where the result would be constant, as in len(s) >= 0.
 def _shift(sites: Sites, node: ast.Compare, at: int) -> None:
     m = sites.module
     left, right = [node.left, *node.comparators][at : at + 2]

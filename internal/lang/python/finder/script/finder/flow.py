@@ -5,13 +5,12 @@ from __future__ import annotations
 import ast
 
 from . import idioms, weave
+from .catalog import CATALOG
 from .incidental import is_endless, is_inert, is_only_exit, steers_loop
 from .module import LOOPS, Function, Module, call_of, receiver, shapes_scope, targets
-from .names import Vocabulary, dotted, is_constant, last_name
+from .names import dotted, is_constant, last_name
 from .sites import Sites
 
-_CHORES = ("close", "aclose", "cancel", "acquire", "release", "flush", "sleep", "task_done", "assert_never")
-_LOGGING = Vocabulary("log logger logging")
 _ZEROS = {"bool": "False", "int": "0", "float": "0.0", "str": '""', "bytes": 'b""', "list": "[]", "dict": "{}"}
 
 
@@ -34,13 +33,19 @@ def find(sites: Sites) -> None:
             sites.skip("flow.assign", stmt)
 
 
+# Operator flow.call, revision 1.
+# Drops a call whose result nobody keeps. Left out: logging, warnings, print,
+# metrics, locks, sleep, close and their kin.
 def _matters(m: Module, stmt: ast.stmt, call: ast.Call) -> bool:
-    if last_name(call.func) in _CHORES or _LOGGING.ends(last_name(receiver(call))):
+    if last_name(call.func) in CATALOG["flow.cleanups"] or CATALOG["logging.loggers"].ends(last_name(receiver(call))):
         return False
     status = idioms.exit_status(m, stmt)
     return not (status and idioms.is_failure(status) is False and m.successor(stmt) is None)
 
 
+# Operator flow.assign, revision 1.
+# Drops an assignment to an item, an attribute or a variable that has a value
+# already. The first assignments in __init__ stay.
 def _can_stay(m: Module, function: Function, stmt: ast.stmt, target: ast.expr) -> bool:
     """Whether target has a value to keep, so that dropping stmt is more than a NameError."""
     if isinstance(target, (ast.Tuple, ast.List)):
@@ -59,6 +64,9 @@ def _can_stay(m: Module, function: Function, stmt: ast.stmt, target: ast.expr) -
     return not isinstance(target, ast.Starred)
 
 
+# Operator flow.branch, revision 1.
+# Swaps break and continue. Left out: a continue that ends its loop's body,
+# and a way out of "while True".
 def _swap_jump(sites: Sites, stmt: ast.Break | ast.Continue) -> None:
     m = sites.module
     loop = next((p for child, p in m.ancestry(stmt) if isinstance(p, LOOPS) and child in p.body), None)
@@ -72,6 +80,9 @@ def _swap_jump(sites: Sites, stmt: ast.Break | ast.Continue) -> None:
         sites.add("flow.branch", stmt, other, woven)
 
 
+# Operator flow.zero, revision 1.
+# Returns None in place of a result, which is not evaluated; or False, 0 or
+# an empty value, where the function is declared to return such a type.
 def _zero(sites: Sites, function: Function, stmt: ast.Return) -> None:
     m, value = sites.module, stmt.value
     if not value or shapes_scope(value) or dotted(value) == "NotImplemented" or sites.is_forced(value, False):

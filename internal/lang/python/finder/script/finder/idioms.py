@@ -3,30 +3,10 @@
 from __future__ import annotations
 
 import ast
-import re
 
+from .catalog import CATALOG, words
 from .module import Module, body, call_of, receiver, targets
-from .names import Vocabulary, integer, is_constant, is_text, last_name, words
-
-_EXCEPTION = re.compile(r"_*(?:[A-Z]\w*)?(Error|Exception|Failure|Violation)")
-_REASONS = Vocabulary(
-    "failures fails errors errs problems issues violations reasons complaints refusals rejections defects"
-)
-_REASON = Vocabulary("error err failure problem violation")
-_HOLDERS = Vocabulary("list dict map messages msgs found")
-_ADDERS = ("append", "appendleft", "extend", "add", "insert", "update", "put", "put_nowait")
-_REPORTS = Vocabulary("add append record report collect")
-_EXITS = ("sys.exit", "exit", "quit", "os._exit", "SystemExit", "typer.Exit", "click.exceptions.Exit")
-_SIGNALS = ("StopIteration", "StopAsyncIteration", "GeneratorExit")
-_STATUS_NAME = re.compile(
-    r"HTTP_[45]\d\d(_\w+)?|BAD_REQUEST|UNAUTHORIZED|PAYMENT_REQUIRED|FORBIDDEN|NOT_FOUND|METHOD_NOT_ALLOWED"
-    r"|NOT_ACCEPTABLE|CONFLICT|GONE|PRECONDITION_\w+|\w+_TOO_LARGE|UNSUPPORTED_MEDIA_TYPE|UNPROCESSABLE_\w+"
-    r"|TOO_MANY_REQUESTS|INTERNAL_SERVER_ERROR|BAD_GATEWAY|SERVICE_UNAVAILABLE|GATEWAY_TIMEOUT"
-)
-_REJECTION = re.compile(
-    r"(HttpResponse|HTTP)(BadRequest|Unauthorized|Forbidden|NotFound|(Method)?NotAllowed|Conflict|Gone"
-    r"|TooManyRequests|(Internal)?ServerError)"
-)
+from .names import dotted, integer, is_constant, is_text, last_name
 
 
 def is_exception(m: Module, node: ast.AST | None) -> bool:
@@ -42,7 +22,7 @@ def makes_exception(node: ast.AST | None) -> bool:
 
 
 def names_exception(name: str) -> bool:
-    return bool(_EXCEPTION.fullmatch(name))
+    return name in CATALOG["error.classes"]
 
 
 def raises(m: Module, stmt: ast.stmt) -> bool:
@@ -52,7 +32,9 @@ def raises(m: Module, stmt: ast.stmt) -> bool:
     name, function = last_name(stmt.exc), m.function(stmt)
     if name in ("NotImplementedError", "NotImplemented") and function and stmt in function.body:
         return any(not isinstance(s, (ast.Assign, ast.Delete, ast.Expr, ast.Raise)) for s in body(function))
-    return name not in _SIGNALS and not (stmt.exc and m.full_name(getattr(stmt.exc, "func", stmt.exc)) in _EXITS)
+    return name not in CATALOG["error.signals"] and not (
+        stmt.exc and m.full_name(getattr(stmt.exc, "func", stmt.exc)) in CATALOG["exit.calls"]
+    )
 
 
 def holds_reasons(node: ast.AST | None) -> bool:
@@ -61,9 +43,9 @@ def holds_reasons(node: ast.AST | None) -> bool:
     if isinstance(node, ast.Subscript) and holds_reasons(node.value):
         return True
     name = last_name(node)
-    if _HOLDERS.ends(name):
-        return _REASONS.within(name) or _REASON.within(name)
-    return _REASONS.ends(name) and not {"ignored", "expected", "allowed", "known"} & set(words(name))
+    if CATALOG["refusal.containers"].ends(name):
+        return CATALOG["refusal.reason_lists"].within(name) or CATALOG["refusal.reason"].within(name)
+    return CATALOG["refusal.reason_lists"].ends(name) and not CATALOG["refusal.tolerated"].within(name)
 
 
 def collects(m: Module, stmt: ast.stmt) -> bool:
@@ -82,9 +64,9 @@ def collects(m: Module, stmt: ast.stmt) -> bool:
     if not call or not (call.args or call.keywords):
         return False
     name = last_name(call.func)
-    if name in _ADDERS and receiver(call):
+    if name in CATALOG["collect.methods"] and receiver(call):
         return holds_reasons(receiver(call)) or any(is_exception(m, arg) for arg in call.args)
-    return _REPORTS.begins(name) and _REASON.ends(name)
+    return CATALOG["refusal.add_verbs"].begins(name) and CATALOG["refusal.reason"].ends(name)
 
 
 def _is_empty(node: ast.expr) -> bool:
@@ -99,7 +81,9 @@ def exit_status(m: Module, stmt: ast.stmt) -> ast.expr | None:
     if not isinstance(call, ast.Call):
         return None
     owner = last_name(receiver(call))
-    if m.full_name(call.func) in _EXITS or (last_name(call) == "exit" and (owner == "ctx" or _is_parser(owner))):
+    if m.full_name(call.func) in CATALOG["exit.calls"] or (
+        last_name(call) == "exit" and (owner == "ctx" or _is_parser(owner))
+    ):
         given = [*call.args, *(k.value for k in call.keywords if k.arg in ("status", "code"))]
         return given[0] if given and not isinstance(given[0], ast.Starred) else None
     return None
@@ -117,7 +101,7 @@ def is_failure(status: ast.expr) -> bool | None:
         return True
     name = last_name(status)
     if name.isupper() and not isinstance(status, ast.Call):
-        return not {"ok", "success", "pass", "passed", "clean"} & set(words(name))
+        return not CATALOG["refusal.successes"].within(name)
     return None
 
 
@@ -131,11 +115,13 @@ def aborts(m: Module, stmt: ast.stmt) -> bool:
     name, owner = last_name(call), last_name(receiver(call))
     if name == "error":
         return _is_parser(owner)
-    return m.full_name(call.func) == "os.abort" or (owner == "ctx" and name in ("fail", "abort") and not rejects(stmt))
+    return m.full_name(call.func) in CATALOG["exit.aborts"] or (
+        owner == "ctx" and name in ("fail", "abort") and not rejects(stmt)
+    )
 
 
 def _is_bad_status(node: ast.expr) -> bool:
-    return 400 <= (integer(node) or 0) < 600 or bool(_STATUS_NAME.fullmatch(last_name(node)))
+    return 400 <= (integer(node) or 0) < 600 or last_name(node) in CATALOG["http.failure_statuses"]
 
 
 def rejects(stmt: ast.stmt) -> bool:
@@ -144,15 +130,17 @@ def rejects(stmt: ast.stmt) -> bool:
         parts = stmt.value.elts
         return len(parts) in (2, 3) and _is_bad_status(parts[1]) and integer(parts[0]) is None
     if isinstance(stmt, ast.Assign):
-        return last_name(stmt.targets[0]) == "status_code" and _is_bad_status(stmt.value)
+        return last_name(stmt.targets[0]) in CATALOG["http.status_fields"] and _is_bad_status(stmt.value)
     call = call_of(stmt)
     if not call:
         return False
     name = last_name(call)
-    named = any(k.arg in ("status", "status_code", "code") and _is_bad_status(k.value) for k in call.keywords)
-    if name in ("abort", "send_error", "send_response", "set_status"):
+    if name in CATALOG["http.refusing_calls"] or dotted(call.func) in CATALOG["http.refusing_calls"]:
+        return True
+    named = any(k.arg in CATALOG["http.status_keywords"] and _is_bad_status(k.value) for k in call.keywords)
+    if name in CATALOG["http.status_calls"]:
         return named or any(map(_is_bad_status, call.args[:1]))
     if isinstance(stmt, ast.Expr):
         return False
     positional = "response" in words(name) and any(map(_is_bad_status, call.args))
-    return named or positional or bool(_REJECTION.fullmatch(name))
+    return named or positional or name in CATALOG["http.failure_responses"]

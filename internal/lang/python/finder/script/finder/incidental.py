@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import ast
 
+from .catalog import CATALOG
 from .module import Module, call_of, receiver, targets
-from .names import Vocabulary, dotted, is_constant, last_name
-
-_LOGGERS = Vocabulary("log logger logging")
-_LEVELS = Vocabulary("log debug info warn warning error exception critical trace")
-_METRICS = Vocabulary("metric metrics stats statsd counters")
-_PRINTERS = ("print", "pprint.pprint", "click.echo", "click.secho", "typer.echo", "sys.stderr.write")
+from .names import dotted, is_constant, last_name
 
 
 def is_logging(m: Module, call: ast.Call) -> bool:
     name, full = last_name(call.func), m.full_name(call.func)
-    if full in _PRINTERS or full.startswith(("logging.", "warnings.", "traceback.print_")):
+    if full in CATALOG["logging.printers"]:
         return True
     owner = last_name(receiver(call))
-    if _LOGGERS.ends(owner) and (_LEVELS.begins(name) or name == "isEnabledFor"):
+    if CATALOG["logging.loggers"].ends(owner) and (CATALOG["logging.levels"].begins(name) or name == "isEnabledFor"):
         return True
     return (
-        _METRICS.ends(owner) or name.lstrip("_") in ("log", "debug", "warn") and not full.startswith(("math", "numpy"))
+        CATALOG["logging.metrics"].ends(owner)
+        or name.lstrip("_") in CATALOG["logging.functions"]
+        and not full.startswith(("math", "numpy"))
     )
 
 
@@ -31,7 +29,7 @@ def only_logs(m: Module, stmt: ast.stmt) -> bool:
     if isinstance(stmt, (ast.For, ast.AsyncFor)):
         return all(only_logs(m, inner) for inner in stmt.body) and not isinstance(stmt.body[0], ast.Pass)
     if isinstance(stmt, ast.AugAssign):
-        return _METRICS.ends(last_name(getattr(stmt.target, "value", None)))
+        return CATALOG["logging.metrics"].ends(last_name(getattr(stmt.target, "value", None)))
     call = call_of(stmt) if isinstance(stmt, ast.Expr) else None
     return is_logging(m, call) if call else isinstance(stmt, ast.Pass)
 

@@ -42,6 +42,14 @@ def _conditions(m: Module) -> Iterator[ast.expr]:
         yield from (node.guard for node in m.all(case) if node.guard)
 
 
+# Operator logic.true, revision 1.
+# Forces the condition of an if, a conditional expression, a filter or a case
+# to be true. It is still evaluated, and fires when it is false. A loop's is
+# left out: it would hang.
+#
+# Operator logic.false, revision 1.
+# Forces a condition to be false, a loop's too. It is still evaluated, and
+# fires when it is true.
 def _is_worth_forcing(sites: Sites, test: ast.expr, value: bool) -> bool:
     m = sites.module
     parent = m.parents[test]
@@ -59,6 +67,8 @@ def _makes_message(stmt: ast.stmt) -> bool:
     return isinstance(stmt, ast.Assign) and dotted(stmt.targets[0]) in ("message", "msg")
 
 
+# Operator logic.drop, revision 1.
+# Drops one operand of "and" or "or", so that it is not evaluated.
 def _drop_operands(sites: Sites, node: ast.BoolOp) -> None:
     m = sites.module
     neutral = isinstance(node.op, ast.And)
@@ -76,6 +86,8 @@ def _drop_operands(sites: Sites, node: ast.BoolOp) -> None:
             sites.add("logic.drop", node, new, weave.either(m, operand, str(neutral)))
 
 
+# Operator logic.swap, revision 1.
+# Swaps "and" and "or", and any and all.
 def _swap(sites: Sites, node: ast.BoolOp) -> None:
     m = sites.module
     to_or = isinstance(node.op, ast.And)
@@ -85,6 +97,8 @@ def _swap(sites: Sites, node: ast.BoolOp) -> None:
         sites.replace("logic.swap", node, new, _difference(m, node, new))
 
 
+# Operator logic.not, revision 1.
+# Drops a "not". Left out before a comparison, which compare.negate turns round.
 def _drop_not(sites: Sites, node: ast.UnaryOp) -> None:
     m = sites.module
     parent = m.parents[node]

@@ -3,27 +3,8 @@
 from __future__ import annotations
 
 import ast
-import functools
-import re
 
-
-@functools.lru_cache(maxsize=None)
-def words(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
-
-
-class Vocabulary:
-    def __init__(self, text: str) -> None:
-        self.words = frozenset(text.split())
-
-    def within(self, *names: str) -> bool:
-        return any(not self.words.isdisjoint(words(name)) for name in names)
-
-    def begins(self, name: str) -> bool:
-        return not self.words.isdisjoint(words(name)[:1])
-
-    def ends(self, name: str) -> bool:
-        return not self.words.isdisjoint(words(name)[-1:])
+from .catalog import CATALOG
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -79,7 +60,7 @@ def is_text(node: ast.AST) -> bool:
     if isinstance(node, ast.BinOp):
         return is_text(node.right) or is_text(node.left)
     if isinstance(node, ast.Call):
-        return last_name(node.func) in ("str", "repr", "bytes", "chr", "format", "join", "encode", "decode")
+        return last_name(node.func) in CATALOG["text.makers"]
     return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes)))
 
 

@@ -7,15 +7,14 @@ import collections
 from typing import NamedTuple
 
 from . import idioms
+from .catalog import CATALOG
 from .incidental import only_logs
 from .module import Function, Module, body, call_of, parameters, receiver
-from .names import Vocabulary, dotted, is_constant, last_name
+from .names import dotted, is_constant, last_name
 from .sites import without_not
 
-_FATAL = Vocabulary("die fail fatal abort bail error panic")
 # On an object of unknown type, these are more likely the standard library's than the project's.
 _COMMON = {name for kind in (list, dict, set, str) for name in dir(kind)}
-_COMMON |= {"write", "read", "close", "send", "put", "error", "exit", "run", "start", "stop"}
 
 
 class Definition(NamedTuple):
@@ -76,8 +75,8 @@ class Project:
             return exported if ours else []
         methods = [d for d in known if d.is_method]
         if dotted(receiver(call) or call) in ("self", "cls"):
-            return methods if name not in _COMMON else [d for d in methods if d.module is m]
-        return [] if last_name(call.func) in _COMMON else methods
+            return methods if not _is_common(name) else [d for d in methods if d.module is m]
+        return [] if _is_common(last_name(call.func)) else methods
 
     def helper_called(self, m: Module, stmt: ast.stmt) -> Helper | None:
         call = call_of(stmt)
@@ -141,7 +140,7 @@ class Project:
         if idioms.collects(m, stmt):
             # errors.extend(check(x)) runs a check, which may well find nothing.
             return isinstance(stmt, ast.Assign) or last_name(call_of(stmt)) not in ("", "extend", "update")
-        if idioms.exit_status(m, stmt) and _FATAL.within(d.node.name):
+        if idioms.exit_status(m, stmt) and CATALOG["refusal.helpers"].within(d.node.name):
             return True
         return idioms.raises(m, stmt) or idioms.aborts(m, stmt) or self._passes_on(m, stmt)
 
@@ -185,6 +184,10 @@ class Project:
         if isinstance(status, ast.Call) and m.full_name(status.func) == "asyncio.run" and status.args:
             status = status.args[0]
         return self.callees(m, status) if isinstance(status, ast.Call) else []
+
+
+def _is_common(name: str) -> bool:
+    return name in _COMMON or name in CATALOG["calls.builtin_methods"]
 
 
 def _prepares(stmt: ast.stmt) -> bool:

@@ -5,19 +5,11 @@ from __future__ import annotations
 import ast
 
 from . import idioms, weave
+from .catalog import CATALOG
 from .module import Function, Module, body, call_of
-from .names import Vocabulary, dotted, integer, is_constant, is_text, last_name
+from .names import dotted, integer, is_constant, is_text, last_name
 from .project import Definition, Project
 from .sites import Sites
-
-_CHECKS = Vocabulary(
-    """valid validate validates verify verifies verified check checks allow allows allowed permit permits permitted
-    authorize authorized authorise authorised authenticate authenticated accept accepts acceptable conforms
-    match matches satisfies eligible ok"""
-)
-_QUESTIONS = Vocabulary("is are has have can may")
-# Here False is the answer that lets through.
-_INVERTED = Vocabulary("invalid expired banned revoked blocked denied forbidden bad error errors failed")
 
 
 def find(sites: Sites, project: Project) -> None:
@@ -32,6 +24,32 @@ def find(sites: Sites, project: Project) -> None:
             del sites.found[count:]
 
 
+# Operator refusal.raise, revision 1.
+# Skips a raise, also a bare one. Left out: NotImplementedError in a stub,
+# StopIteration, and a SystemExit with status 0.
+#
+# Operator refusal.assert, revision 1.
+# Lets an assert pass. Its condition is still evaluated, and the site fires
+# when that is false.
+#
+# Operator refusal.abort, revision 1.
+# Skips sys.exit, os._exit or parser.error with a status other than 0, or
+# the return of such a status from main. A computed status becomes 0, and fires
+# when it is not. sys.exit(main()) is no site: the refusals are inside main.
+#
+# Operator refusal.http, revision 1.
+# Skips abort(403), or the return or sending of a 4xx or 5xx response, as
+# in Flask, Django, FastAPI and http.server.
+#
+# Operator refusal.call, revision 1.
+# Skips a call to a helper whose only job is to refuse, such as
+# self.fail("…"), so that refusals merged into one helper stay separate sites. A
+# helper that checks its argument, such as require(ok, "…"), is overruled. The
+# config's "helpers" names more.
+#
+# Operator refusal.collect, revision 1.
+# Skips adding a reason to a collection named like "failures" or "errors",
+# adding an exception to any, add_error and its kin, or yielding an error.
 def _refuse(sites: Sites, project: Project, stmt: ast.stmt) -> bool:
     m = sites.module
     status = idioms.exit_status(m, stmt)
@@ -95,6 +113,15 @@ def _swallow_status(sites: Sites, project: Project, stmt: ast.stmt, status: ast.
     return True
 
 
+# Operator refusal.deny, revision 1.
+# Skips "return False", also with a reason, in a function whose name says
+# that it decides: valid…, verify…, allow…, can…, is… and their kin. Where the
+# function would then deny anyway, False becomes True. A guarded "ok = False"
+# counts too where ok is returned.
+#
+# Operator refusal.return, revision 1.
+# Skips the return of an exception made here, or a guarded return of a
+# list of reasons from a function that checks.
 def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: ast.Return, value: ast.expr) -> bool:
     m = sites.module
     after = m.successor(stmt)
@@ -120,7 +147,9 @@ def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: 
 
 def decides(function: Function) -> bool:
     name = function.name
-    return (_QUESTIONS.begins(name) or _CHECKS.within(name)) and not _INVERTED.within(name)
+    return (CATALOG["refusal.questions"].begins(name) or CATALOG["refusal.deciders"].within(name)) and not CATALOG[
+        "refusal.inverted"
+    ].within(name)
 
 
 def _verdict(value: ast.expr) -> ast.expr:
@@ -139,13 +168,13 @@ def _may_be_status(value: ast.expr) -> bool:
 
 def _returns_exception(function: Function, value: ast.expr) -> bool:
     # A function that is declared or named to make errors refuses nothing.
-    if idioms.names_exception(last_name(function.returns)) or _INVERTED.ends(function.name):
+    if idioms.names_exception(last_name(function.returns)) or CATALOG["refusal.inverted"].ends(function.name):
         return False
     return any(map(idioms.makes_exception, getattr(value, "elts", [value])))
 
 
 def _lists_reasons(function: Function, value: ast.expr) -> bool:
-    checks = _CHECKS.within(function.name) or idioms.holds_reasons(ast.Name(function.name))
+    checks = CATALOG["refusal.deciders"].within(function.name) or idioms.holds_reasons(ast.Name(function.name))
     return checks and isinstance(value, ast.List) and any(map(is_text, value.elts))
 
 

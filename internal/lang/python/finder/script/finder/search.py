@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from . import arith, auth, cardinality, clock, compare, flow, header, logic, refusal
+from .catalog import CATALOG, Entries
 from .module import Module
 from .project import Project
 from .sites import Site, Sites
@@ -23,7 +24,8 @@ _IGNORE = re.compile(r"#\s*naysay:ignore\b", re.IGNORECASE)
 _MAX_NESTING = 50
 
 
-def answer(request: dict[str, list[str] | None]) -> dict[str, Any]:
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    CATALOG.update({name: Entries(entries) for name, entries in request["Catalog"].items()})
     searched, context = [], []
     for path in request["Files"] or []:
         raw = _read(path)
