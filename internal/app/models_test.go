@@ -45,7 +45,7 @@ func TestTheAdversaryNeedsSomethingToAskAbout(t *testing.T) {
 	refuses(t, "git", proposing(good, nil), shellProject, changed)
 	refuses(t, "no source in scope to show", proposing(good, nil), shellProject, committed, changed)
 	long := strings.Repeat("# a comment\n", 4000)
-	refuses(t, "takes 2 calls, and the budget is 1", proposing(good, func(o *edits.Options) { o.Model.MostCalls = 1 }), shellProject,
+	refuses(t, "takes 2 calls, and the budget is 1", proposing(good, func(o *edits.Options) { o.Model.MaxCalls = 1 }), shellProject,
 		with(files{"a.sh": long, "b.sh": long}), asking(func(r *session.Request) { r.Patterns = []string{"a.sh", "b.sh"} }))
 	refuses(t, "interrupted", proposing(good, nil), shellProject, at("proposing", interrupted))
 	refuses(t, "none of the model's replies", proposing("{}", nil), shellProject)
@@ -56,7 +56,7 @@ func TestAnEditRunsOnlyOnceItHasPassedEachCheck(t *testing.T) {
 	refuses(t, "declined: it was not approved; declined: no edit was approved", proposing(good, func(o *edits.Options) {
 		o.Confirm = func([]*adversary.Edit) []*adversary.Edit { return nil }
 	}), shellProject)
-	refuses(t, "no edit passed the host's checks", proposing(editing("gate.sh", "absent", "x"), nil), shellProject)
+	refuses(t, "no edit passed naysay's checks", proposing(editing("gate.sh", "absent", "x"), nil), shellProject)
 	refuses(t, "does-not-build", proposing(editing("gate.sh", "then", "than"), nil), shellProject)
 	refuses(t, "baseline-red", proposing(good, nil), shellProject, red)
 	refuses(t, "source-changed", proposing(good, nil), shellProject, at("build", sh("echo >gate.sh")))

@@ -27,8 +27,8 @@ func modelFlags(command *cobra.Command, s *llm.Settings) {
 	flags.StringVar(&s.URL, "url", "", "the API's base `URL`")
 	flags.StringVar(&s.Model, "model", "", "the model's `NAME`")
 	flags.StringVar(&s.KeyVariable, "key-env", "", "take the key from the environment variable `NAME`")
-	flags.Func("max-calls", fmt.Sprintf("make at most `N` calls, retries included (default %d)", llm.DefaultCalls), positive(&s.MostCalls))
-	flags.Func("max-tokens", fmt.Sprintf("let a reply have `N` tokens (default %d)", llm.DefaultTokens), positive(&s.MostTokens))
+	flags.Func("max-calls", fmt.Sprintf("make at most `N` calls, retries included (default %d)", llm.DefaultCalls), positive(&s.MaxCalls))
+	flags.Func("max-tokens", fmt.Sprintf("let a reply have `N` tokens (default %d)", llm.DefaultTokens), positive(&s.MaxTokens))
 	flags.Func("call-timeout", "wait `D` for each reply (default 10m)", duration(&s.Timeout))
 }
 

@@ -1,6 +1,5 @@
-// Package config reads naysay.toml. Whatever the file says is either used or
-// refused with its place: a setting that is quietly dropped would be a check
-// that never runs.
+// Package config reads naysay.toml. Every key is either used or reported as an error, with its line and
+// column: a setting that was silently ignored would be a check that never runs.
 package config
 
 import (
@@ -21,7 +20,7 @@ const (
 	LockName = "naysay.lock"
 )
 
-// maxSize is far more than anyone writes by hand.
+// maxSize bounds naysay.toml, far above anything written by hand.
 const maxSize = 1 << 20
 
 // A Config is the content of naysay.toml. A key that is absent leaves its zero value.
@@ -39,12 +38,12 @@ type Config struct {
 	Rules     []Rule
 	Forge     Forge
 	Model     llm.Settings
-	// Invariants are those of [adversary]. Each declared mutant names one too.
+	// Invariants are those listed under [adversary]. Each declared mutant also names one.
 	Invariants []string
 }
 
-// Sweep is the [sweep] table. Only a language knows its operators and the
-// subject's functions, so Ops and Helpers come with a place to complain about.
+// Sweep is the [sweep] table. Ops and Helpers can be validated only later, once the languages are known,
+// so each keeps its place (file:line:col) for the error message.
 type Sweep struct {
 	Ops          []string
 	OpsPlace     string
@@ -61,7 +60,7 @@ type Sweep struct {
 	IncludePlace string
 }
 
-// A Floor is a least score for one file or folder.
+// A Floor is a minimum score for one file or folder.
 type Floor struct {
 	Path     string
 	MinScore float64
@@ -87,8 +86,8 @@ type Exclude struct {
 	Operator string
 }
 
-// A Declared mutant breaks Invariant, by putting Replace for the one
-// occurrence of Find in File.
+// A Declared mutant is one that the user wrote. It breaks Invariant by replacing the only occurrence of
+// Find in File with Replace.
 type Declared struct {
 	Invariant, File, Find, Replace, Place string
 }

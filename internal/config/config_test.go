@@ -44,7 +44,7 @@ b"""
 replace = ""
 `
 
-// checkout returns a folder with a .git and the given files, so that no search leaves it.
+// checkout returns a folder with the given files and a .git, which stops the search for the root there.
 func checkout(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -135,7 +135,7 @@ const exclude = "[[exclude]]\nfile = 'a.go'\nfragment = 'x'\nmatches = 1\nreason
 
 const declared = "[[mutant]]\ninvariant = 'i'\nfile = 'a.go'\nfind = 'x'\nreplace = 'y'\n"
 
-// mistakes gives each message from its line on.
+// mistakes lists bad configs with their error messages, less the file's name.
 var mistakes = []struct{ text, message, hint string }{
 	{"[sweep\n", "1:7: not valid TOML", ""},
 	{"[sweep]\nskip = 'a'\nskip = 'b'", "3:1: not valid TOML", ""},

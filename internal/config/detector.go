@@ -18,10 +18,10 @@ const (
 	Refuses Kind = "refuses"
 )
 
-// What a command's arguments may hold, to be filled in for each run.
+// Placeholders in a command's arguments, which are filled in for each run.
 const (
-	inputMark = "{}"
-	binMark   = "{bin}"
+	inputPlaceholder = "{}"
+	binPlaceholder   = "{bin}"
 )
 
 // A Detector is a [[detector]] table.
@@ -29,12 +29,14 @@ type Detector struct {
 	Name    string
 	Kind    Kind
 	Command []string
-	// Inputs and Valid are globs from the root. Valid names what the command of
-	// a Refuses detector must accept; without it, the Accepts detectors' inputs do.
+	// Inputs and Valid are globs relative to the root. Valid names the files that the command of a Refuses
+	// detector must accept. It defaults to the inputs of the Accepts detectors.
 	Inputs, Valid []string
-	// From, which no file can set, is an absolute folder at which Inputs and Valid start instead.
+	// From is an absolute folder that Inputs and Valid are relative to, in place of the root. Only naysay
+	// sets it: it has no key in naysay.toml.
 	From string
-	// Dir and Title, which no file can set either, are the folder in which Command runs and the name of its suite.
+	// Dir is the folder in which Command runs, and Title is the name of its suite. Like From, they have no
+	// key in naysay.toml.
 	Dir, Title string
 	// Build is the Go package whose program takes the place of "{bin}".
 	Build string
@@ -44,11 +46,11 @@ type Detector struct {
 }
 
 func (c *Config) readDetectors(v value) {
-	names := claims{}
+	names := uniqueNames{}
 	builtIn := ""
 	for _, table := range v.tables() {
 		d := readDetector(table)
-		names.claim(table, d.Name, "the name %q is taken")
+		names.add(table, d.Name, "the name %q is taken")
 		if d.Kind == Tests && d.Command == nil {
 			if builtIn != "" {
 				table.refuse("the project's own tests are already a detector, at %s", builtIn).
@@ -79,7 +81,7 @@ func readDetector(table value) Detector {
 		d.checkTests(table)
 	} else {
 		d.checkInputs(table)
-		d.settleCodes(table)
+		d.defaultCodes(table)
 	}
 	d.checkBuild(table)
 	return d
@@ -96,8 +98,8 @@ func (d *Detector) checkTests(table value) {
 			v.refuse("%s does not apply to the kind %q", key, d.Kind).hint(hint)
 		}
 	}
-	if d.mentions(inputMark) {
-		table.field("command").refuse("command has %s, but the kind %q has no inputs", inputMark, d.Kind).hint(hint)
+	if d.mentions(inputPlaceholder) {
+		table.field("command").refuse("command has %s, but the kind %q has no inputs", inputPlaceholder, d.Kind).hint(hint)
 	}
 }
 
@@ -107,16 +109,16 @@ func (d *Detector) checkInputs(table value) {
 			table.refuse("[[detector]] lacks the key %q", key).hint("the kind %q needs command and inputs", d.Kind)
 		}
 	}
-	if !d.mentions(inputMark) {
-		table.field("command").refuse("command has no %s, so it would never see an input", inputMark).
-			hint(`write "%s" where the input's path goes`, inputMark)
+	if !d.mentions(inputPlaceholder) {
+		table.field("command").refuse("command has no %s, so it would never see an input", inputPlaceholder).
+			hint(`write "%s" where the input's path goes`, inputPlaceholder)
 	}
 	if d.Kind != Refuses && d.Valid != nil {
 		table.field("valid").refuse("valid does not apply to the kind %q", d.Kind).hint("list the valid files in inputs")
 	}
 }
 
-func (d *Detector) settleCodes(table value) {
+func (d *Detector) defaultCodes(table value) {
 	if d.AcceptCodes == nil {
 		d.AcceptCodes = []int{0}
 	}
@@ -136,12 +138,12 @@ func (d *Detector) settleCodes(table value) {
 }
 
 func (d *Detector) checkBuild(table value) {
-	switch built := d.mentions(binMark); {
+	switch built := d.mentions(binPlaceholder); {
 	case d.Build != "" && !built:
-		table.field("build").refuse("command has no %s, so the program built from %q would never run", binMark, d.Build).
-			hint(`write "%s" in command where the program goes`, binMark)
+		table.field("build").refuse("command has no %s, so the program built from %q would never run", binPlaceholder, d.Build).
+			hint(`write "%s" in command where the program goes`, binPlaceholder)
 	case d.Build == "" && built:
-		table.field("command").refuse("command has %s, but nothing is built", binMark).
+		table.field("command").refuse("command has %s, but nothing is built", binPlaceholder).
 			hint(`name the Go package, as in build = "./cmd/verify"`)
 	}
 }
@@ -158,8 +160,8 @@ func (v value) command() []string {
 	return args
 }
 
-// goPackage reads what go build takes for one package. "./" is kept, since
-// without it a folder would be an import path.
+// goPackage reads the name of one package, as go build takes it. A leading "./" is kept, since without it
+// a folder would be read as an import path.
 func (v value) goPackage() string {
 	text := strings.ReplaceAll(strings.TrimSpace(v.text()), `\`, "/")
 	v.path()

@@ -15,31 +15,31 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A document is a TOML file that is being read. It keeps the first mistake,
-// so that a table reads as a plain list of its keys.
+// A document is a TOML file that is being read. It records the first mistake found, so that the code which
+// reads each key needs no error handling.
 type document struct {
 	name    string
 	text    []byte
 	mistake *usage.Error
 }
 
-// A value is one value of a document, with its place.
+// A value is one value of a document, with its position.
 type value struct {
-	doc  *document
-	spot *spot
+	doc      *document
+	position *position
 	// name is what messages call it.
 	name string
 	data any
 }
 
-// decode returns a document's top table. It decodes into maps: given a struct,
-// go-toml would take Min_Score for min_score, and let the later one win.
+// decode returns a document's top-level table. It decodes into maps because go-toml matches struct fields
+// without regard to case: Min_Score would silently override min_score.
 func decode(name string, text []byte) (value, error) {
 	data := map[string]any{}
 	if err := toml.Unmarshal(text, &data); err != nil {
 		return value{}, syntaxError(name, text, err)
 	}
-	return value{doc: &document{name: name, text: text}, spot: locate(text), name: "the file", data: data}, nil
+	return value{doc: &document{name: name, text: text}, position: locate(text), name: "the file", data: data}, nil
 }
 
 func syntaxError(name string, text []byte, err error) error {
@@ -48,7 +48,8 @@ func syntaxError(name string, text []byte, err error) error {
 		line, col = decodeErr.Position()
 	}
 	at := fmt.Sprintf("%s:%d:%d: not valid TOML", name, line, col)
-	// go-toml names only a character's first byte, and so calls a no-break space Â.
+	// go-toml reports only the first byte of an unexpected character, and so prints a no-break space as Â.
+	// Name the whole character instead.
 	if lines := strings.Split(string(text), "\n"); line <= len(lines) && col <= len(lines[line-1]) {
 		if r, size := utf8.DecodeRuneInString(lines[line-1][col-1:]); size > 1 {
 			return usage.Errorf("%s: unexpected character %#U", at, r).
@@ -62,21 +63,22 @@ func syntaxError(name string, text []byte, err error) error {
 	return mistake.WithHint("correct it there; text needs quotes, and a list [brackets]")
 }
 
-func (v value) place() string { return textfile.Place(v.doc.name, v.doc.text, v.spot.offset) }
+func (v value) place() string { return textfile.Place(v.doc.name, v.doc.text, v.position.offset) }
 
-// A note is a mistake that has been recorded, and so needs no handling.
-type note struct{ mistake *usage.Error }
+// A recorded is a mistake that the document has already stored. The caller may add a hint, but need not
+// return it.
+type recorded struct{ mistake *usage.Error }
 
-func (n note) hint(format string, args ...any) { _ = n.mistake.WithHint(format, args...) }
+func (n recorded) hint(format string, args ...any) { _ = n.mistake.WithHint(format, args...) }
 
-func (n note) suggest(word string, known []string) { _ = n.mistake.Suggest(word, known) }
+func (n recorded) suggest(word string, known []string) { _ = n.mistake.Suggest(word, known) }
 
-// refuse records a mistake at v, unless an earlier one stands.
-func (v value) refuse(format string, args ...any) note {
+// refuse records a mistake at v's position. Only the document's first mistake is reported.
+func (v value) refuse(format string, args ...any) recorded {
 	mistake := usage.Errorf("%s: %s", v.place(), fmt.Sprintf(format, args...)).
 		WithHint("correct it there; the manual has each key, in docs/formats/config.md or for a proof in docs/commands/prove.md")
 	v.doc.mistake = cmp.Or(v.doc.mistake, mistake)
-	return note{mistake}
+	return recorded{mistake}
 }
 
 // as returns v's data if that has type T, and otherwise refuses it.
@@ -110,7 +112,7 @@ func describe(data any) string {
 // field returns the value of a key of the table v. Its data is nil if there is none.
 func (v value) field(key string) value {
 	table, _ := v.data.(map[string]any)
-	return value{doc: v.doc, spot: cmp.Or(v.spot.keys[key], v.spot), name: key, data: table[key]}
+	return value{doc: v.doc, position: cmp.Or(v.position.keys[key], v.position), name: key, data: table[key]}
 }
 
 // list returns the elements of v.
@@ -118,21 +120,22 @@ func (v value) list(want string) []value {
 	elements, _ := as[[]any](v, want)
 	var values []value
 	for i, data := range elements {
-		values = append(values, value{doc: v.doc, spot: v.spot.items[i], name: "each entry of " + v.name, data: data})
+		values = append(values, value{doc: v.doc, position: v.position.items[i], name: "each entry of " + v.name, data: data})
 	}
 	return values
 }
 
-// tables returns the tables that are headed by v's name in double brackets.
+// tables returns the elements of an array of tables, written [[name]].
 func (v value) tables() []value {
 	return v.list(fmt.Sprintf("a list of tables, each headed [[%s]]", v.name))
 }
 
-// claims holds the place of the table that uses each name.
-type claims map[string]string
+// uniqueNames maps each name in an array of tables to the place of the table that has it.
+type uniqueNames map[string]string
 
-// claim refuses a table whose name an earlier one has. taken is a format for the name.
-func (c claims) claim(table value, name, taken string) {
+// add records a table's name, and refuses the table if an earlier one has the same. taken is the message,
+// with one verb for the name.
+func (c uniqueNames) add(table value, name, taken string) {
 	if first, ok := c[name]; ok {
 		table.refuse("%s, at %s", fmt.Sprintf(taken, name), first)
 	}
@@ -146,7 +149,7 @@ type readers map[string]func(value)
 func (v value) table(known readers) {
 	table, _ := as[map[string]any](v, "a table")
 	keys := slices.SortedFunc(maps.Keys(table), func(a, b string) int {
-		return cmp.Compare(v.field(a).spot.offset, v.field(b).spot.offset)
+		return cmp.Compare(v.field(a).position.offset, v.field(b).position.offset)
 	})
 	for _, key := range keys {
 		if v.doc.mistake != nil {
@@ -160,7 +163,7 @@ func (v value) table(known readers) {
 	}
 }
 
-// record reads a table all of whose keys are required, but for the optional ones.
+// record is like table, but requires every key that is not listed as optional.
 func (v value) record(header string, known readers, optional ...string) {
 	v.table(known)
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(key string) bool { return slices.Contains(optional, key) })

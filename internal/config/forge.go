@@ -15,14 +15,15 @@ type Forge struct {
 	Invariants               []Invariant
 }
 
-// A Free field may be anything, and so may all below it.
+// A Free names a field that a verifier need not check, along with everything nested in it.
 type Free struct {
-	// File is a glob for a file's name within an input, and Pointer has * for any one key. Either may be empty.
+	// File is a glob for a file's name within an input. Pointer is a JSON Pointer in which * matches any
+	// one key. Either may be empty, and then matches everything.
 	File, Pointer string
 	Reason        string
 }
 
-// Covers reports whether a field is free.
+// Covers reports whether f applies to the field at pointer in file.
 func (f Free) Covers(file, pointer string) bool {
 	pattern, keys := strings.Split(f.Pointer, "/"), strings.Split(pointer, "/")
 	whole, _ := path.Match(f.File, file)
@@ -40,8 +41,8 @@ type Invariant struct {
 func (f *Forge) read(table value) {
 	table.table(readers{
 		"reseal": func(v value) {
-			if f.Reseal = v.command(); !slices.ContainsFunc(f.Reseal, func(arg string) bool { return strings.Contains(arg, inputMark) }) {
-				v.refuse("reseal has no %s, so it would never see an input", inputMark)
+			if f.Reseal = v.command(); !slices.ContainsFunc(f.Reseal, func(arg string) bool { return strings.Contains(arg, inputPlaceholder) }) {
+				v.refuse("reseal has no %s, so it would never see an input", inputPlaceholder)
 			}
 		},
 		"accept_codes": func(v value) { f.AcceptCodes = v.exitCodes() },
@@ -76,14 +77,14 @@ func (f *Forge) readFree(v value) {
 }
 
 func (f *Forge) readInvariants(v value) {
-	names := claims{}
+	names := uniqueNames{}
 	for _, table := range v.tables() {
 		var invariant Invariant
 		table.record("[[forge.invariant]]", readers{
 			"name":    func(v value) { invariant.Name = v.text() },
 			"command": func(v value) { invariant.Command = v.command() },
 		})
-		names.claim(table, invariant.Name, "the name %q is taken")
+		names.add(table, invariant.Name, "the name %q is taken")
 		f.Invariants = append(f.Invariants, invariant)
 	}
 }

@@ -5,7 +5,7 @@ import "github.com/naysay/naysay/internal/files/glob"
 // Glob returns what one of the config's globs matches: see [glob.Find].
 func Glob(root, pattern string) ([]string, error) { return glob.Find(root, pattern) }
 
-// globs reads one glob within the root, or a list of them.
+// globs reads a glob, or a list of globs. None may leave the root.
 func (v value) globs() []string {
 	entries := []value{v}
 	if _, ok := v.data.(string); !ok {

@@ -1,6 +1,6 @@
 package config
 
-// JavaScript is the [javascript] table, which goes for TypeScript too.
+// JavaScript is the [javascript] table, which also applies to TypeScript.
 type JavaScript struct {
 	// Runner is "node", "vitest" or "jest".
 	Runner   string

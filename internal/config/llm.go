@@ -15,8 +15,8 @@ func (c *Config) readModel(table value) {
 		"url":        func(v value) { s.URL = strings.TrimSpace(v.text()) },
 		"name":       func(v value) { s.Model = v.text() },
 		"key_env":    func(v value) { s.KeyVariable = v.text() },
-		"max_calls":  func(v value) { s.MostCalls = v.count() },
-		"max_tokens": func(v value) { s.MostTokens = v.count() },
+		"max_calls":  func(v value) { s.MaxCalls = v.count() },
+		"max_tokens": func(v value) { s.MaxTokens = v.count() },
 		"timeout":    func(v value) { s.Timeout = v.duration() },
 	})
 	if s.Command != nil && s.Provider == "" {

@@ -14,7 +14,8 @@ import (
 // A Model is the file that naysay prove takes.
 type Model struct {
 	Theorem string
-	// Universe is the path of a JSON Schema, from the model's folder, and UniversePlace where that is written.
+	// Universe is the path of a JSON Schema, relative to the model's folder. UniversePlace is where that
+	// key is written, as file:line:col.
 	Universe, UniversePlace string
 	Verifier, Honest        Predicate
 	// Bridge is nil if the verifier is the real code.
@@ -30,8 +31,8 @@ type Predicate struct {
 	Command     []string
 }
 
-// mostControls bounds the processes, which all run at once.
-const mostControls = 64
+// maxControls bounds the controls of a model, since each is a process and all run at once.
+const maxControls = 64
 
 // ReadModel reads the model at path, which messages call name.
 func ReadModel(path, name string) (*Model, error) {
@@ -59,10 +60,11 @@ func ReadModel(path, name string) (*Model, error) {
 		"bridge":         func(v value) { m.Bridge = new(v.predicate()) },
 		"does_not_prove": func(v value) { m.DoesNotProve = v.names() },
 	}
-	// Read as a control, a bridge that is written too low would be no bridge.
+	// In TOML, a key written below the [controls] header belongs to that table. A misplaced "bridge" would
+	// silently become a control, so refuse it.
 	for _, key := range slices.Sorted(maps.Keys(known)) {
 		if v := top.field("controls").field(key); v.data != nil {
-			v.refuse("%s stands under [controls], and so would be a control", key).hint("move it above [controls]")
+			v.refuse("%s is written under [controls], so it would be read as a control", key).hint("move it above [controls]")
 		}
 	}
 	known["controls"] = m.readControls
@@ -83,21 +85,21 @@ func (v value) predicate() Predicate {
 	return Predicate{Name: v.name, Place: v.place(), Command: v.command()}
 }
 
-// anyPath reads a path that may lead anywhere.
+// anyPath reads a path that may be absolute or leave the root.
 func (v value) anyPath() string {
-	v.refuseControls(v.text())
+	v.refuseControlCharacters(v.text())
 	return strings.ReplaceAll(v.text(), `\`, "/")
 }
 
 func (m *Model) readControls(v value) {
 	table, _ := as[map[string]any](v, "a table, with a command under each name")
-	if len(table) > mostControls {
-		v.refuse("past a limit: a model may have %d controls", mostControls)
+	if len(table) > maxControls {
+		v.refuse("past a limit: a model may have %d controls", maxControls)
 	}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		control := v.field(name).predicate()
 		if i := slices.IndexFunc(m.Controls, func(other Predicate) bool { return slices.Equal(other.Command, control.Command) }); i >= 0 {
-			v.field(name).refuse("%q is the same command as %q, and so no second control", name, m.Controls[i].Name)
+			v.field(name).refuse("%q is the same command as %q, so it adds nothing as a control", name, m.Controls[i].Name)
 		}
 		m.Controls = append(m.Controls, control)
 	}

@@ -11,7 +11,7 @@ import (
 func TestModels(t *testing.T) {
 	const head = "universe = 'schemas\\s.json'\nverifier = ['v']\nhonest = ['h']\n"
 	many := head + "[controls]\n"
-	for i := range mostControls + 1 {
+	for i := range maxControls + 1 {
 		many += fmt.Sprintf("c%d = ['%[1]d']\n", i)
 	}
 	path := filepath.Join(t.TempDir(), "m.toml")

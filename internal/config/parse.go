@@ -15,14 +15,14 @@ func parse(name string, text []byte) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The version goes first: the unknown keys of a newer file are not typos.
+	// Check the version first, so that the new keys of a newer file are not reported as typos.
 	if v := top.field("version"); v.data != nil {
 		checkVersion(v)
 	}
 	c := &Config{}
-	refuseStrays(top, "[sweep]", c.Sweep.readers())
-	refuseStrays(top, "[python]", c.Python.readers())
-	refuseStrays(top, "[javascript]", c.JavaScript.readers())
+	refuseMisplacedKeys(top, "[sweep]", c.Sweep.readers())
+	refuseMisplacedKeys(top, "[python]", c.Python.readers())
+	refuseMisplacedKeys(top, "[javascript]", c.JavaScript.readers())
 	top.table(readers{
 		"version":    checkVersion,
 		"sweep":      func(v value) { v.table(c.Sweep.readers()) },
@@ -43,8 +43,8 @@ func parse(name string, text []byte) (*Config, error) {
 	return c, nil
 }
 
-// refuseStrays refuses the keys of a table that were written above its header.
-func refuseStrays(top value, header string, known readers) {
+// refuseMisplacedKeys refuses keys that belong under header but were written at the top level.
+func refuseMisplacedKeys(top value, header string, known readers) {
 	for _, key := range slices.Sorted(maps.Keys(known)) {
 		if v := top.field(key); v.data != nil {
 			v.refuse("unknown key %q outside a table", key).hint("put it under %s", header)
@@ -81,14 +81,14 @@ func (s *Sweep) readers() readers {
 }
 
 func (c *Config) readFloors(v value) {
-	paths := claims{}
+	paths := uniqueNames{}
 	for _, table := range v.tables() {
 		floor := Floor{Place: table.place()}
 		table.record("[[floor]]", readers{
 			"path":      func(v value) { floor.Path = v.path() },
 			"min_score": func(v value) { floor.MinScore = v.score() },
 		})
-		paths.claim(table, floor.Path, "%q already has a floor")
+		paths.add(table, floor.Path, "%q already has a floor")
 		c.Floors = append(c.Floors, floor)
 	}
 }

@@ -4,8 +4,7 @@ import "strings"
 
 // Python is the [python] table.
 type Python struct {
-	// Interpreter is a program's name, or else a path with a slash in it:
-	// absolute, or from the root.
+	// Interpreter is a program's name, or a path if it has a slash. A relative path starts at the root.
 	Interpreter, InterpreterPlace string
 	// Runner is "pytest" or "unittest".
 	Runner   string
@@ -20,10 +19,11 @@ func (p *Python) readers() readers {
 	}
 }
 
-// program is not cleaned, because "./python" and "python" are different programs.
+// program reads a program's name or path. The path is not cleaned, because "./python" and "python" are
+// different programs.
 func (v value) program() string {
 	text := v.text()
-	v.refuseControls(text)
+	v.refuseControlCharacters(text)
 	if strings.HasPrefix(text, "~/") {
 		v.refuse("%s %q starts with ~, which only a shell expands", v.name, text).hint("write the whole path")
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// findRoot returns the nearest folder at or above dir that holds one of our
-// files, or else the nearest that looks like the top of a project, or else dir.
+// findRoot returns the nearest folder at or above dir that holds naysay.toml or naysay.lock. Failing that,
+// it returns the nearest that holds one of projectFiles, and failing that, dir.
 func findRoot(dir string) (string, error) {
 	project := ""
 	for folder := dir; ; folder = filepath.Dir(folder) {
@@ -25,7 +25,7 @@ func findRoot(dir string) (string, error) {
 		if project == "" && holds(folder, projectFiles...) {
 			project = folder
 		}
-		// What lies above a checkout belongs to someone else.
+		// Stop at the top of a git checkout: the folders above it are not part of the project.
 		if holds(folder, ".git") || folder == filepath.Dir(folder) {
 			return cmp.Or(project, dir), nil
 		}
@@ -47,7 +47,8 @@ func holds(folder string, names ...string) bool {
 	})
 }
 
-// checkNames refuses Naysay.toml, which macOS would read and Linux would not.
+// checkNames refuses a name in the wrong case, such as Naysay.toml, which macOS would read and Linux would
+// not.
 func checkNames(dir, folder string) error {
 	for _, name := range []string{FileName, LockName} {
 		if actual := spelling(folder, name); actual != name {
@@ -60,7 +61,7 @@ func checkNames(dir, folder string) error {
 
 // spelling returns name in the letter case in which folder lists it.
 func spelling(folder, name string) string {
-	// A folder that may be entered but not listed offers no other spelling.
+	// If the folder cannot be listed, assume that name is spelled correctly.
 	entries, _ := os.ReadDir(folder)
 	actual := name
 	for _, entry := range entries {
@@ -74,7 +75,7 @@ func spelling(folder, name string) string {
 	return actual
 }
 
-// checkFloors refuses a floor under nothing, which no score could ever miss.
+// checkFloors refuses a floor whose path does not exist. It would cover no mutant, and so always pass.
 func (c *Config) checkFloors() error {
 	for _, floor := range c.Floors {
 		folder := c.Root

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A Rule is a [[rule]] table: each match of Match in Files is a refusal, which
-// Replace takes away.
+// A Rule is a [[rule]] table. Each match of Match in Files is a refusal site, and its mutant puts Replace
+// there.
 type Rule struct {
 	Name string
 	// Files are globs from the root.
@@ -20,7 +20,7 @@ type Rule struct {
 }
 
 func (c *Config) readRules(v value) {
-	names := claims{}
+	names := uniqueNames{}
 	for _, table := range v.tables() {
 		rule := Rule{Place: table.place()}
 		table.record("[[rule]]", readers{
@@ -29,7 +29,7 @@ func (c *Config) readRules(v value) {
 			"match":   func(v value) { rule.Match = v.multiline() },
 			"replace": func(v value) { rule.Replace, _ = as[string](v, "a string") },
 		})
-		names.claim(table, rule.Name, "the name %q is taken")
+		names.add(table, rule.Name, "the name %q is taken")
 		if rule.Match != nil {
 			rule.checkGroups(table.field("replace"))
 		}
@@ -37,20 +37,20 @@ func (c *Config) readRules(v value) {
 	}
 }
 
-// multiline returns nil after a mistake.
+// multiline compiles a regular expression in multi-line mode. It records a mistake if v is not one.
 func (v value) multiline() *regexp.Regexp {
 	if strings.Contains(v.text(), "\b") {
-		// "\b" is valid TOML, and a backspace.
+		// In a double-quoted TOML string, "\b" is a backspace and not a word boundary.
 		v.refuse("%s holds a backspace character", v.name).hint(`for the word boundary \b, use 'single quotes'`)
 	}
 	match, _ := regexp.Compile("(?m)" + v.regexp())
 	return match
 }
 
-// reference finds what Regexp.Expand would replace.
+// reference matches what Regexp.Expand replaces in a template: $1, ${name} or $$.
 var reference = regexp.MustCompile(`\$(?:\$|\{([\pL\p{Nd}_]+)\}|([\pL\p{Nd}_]+))`)
 
-// checkGroups refuses a reference that Expand would quietly drop.
+// checkGroups refuses a reference to a group that Match lacks, which Expand would replace with nothing.
 func (r Rule) checkGroups(replace value) {
 	for _, parts := range reference.FindAllStringSubmatch(r.Replace, -1) {
 		if group := parts[1] + parts[2]; group != "" && !r.hasGroup(group) {

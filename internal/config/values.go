@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// text reads a string that says something.
+// text reads a string that is not blank.
 func (v value) text() string {
 	text, _ := as[string](v, "a string")
 	if strings.TrimSpace(text) == "" {
@@ -98,7 +98,7 @@ func (v value) size() int64 {
 	return size
 }
 
-// absolute knows the absolute paths of every system, since one file serves them all.
+// absolute matches the absolute paths of Unix and of Windows, since one config is shared between systems.
 var absolute = regexp.MustCompile(`^(/|~/|[A-Za-z]:/)`)
 
 // path reads a path within the root, and returns it clean, with forward slashes.
@@ -112,12 +112,13 @@ func (v value) path() string {
 	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
 		v.refuse("%s %q leaves the folder of %s", v.name, text, FileName)
 	}
-	v.refuseControls(text)
+	v.refuseControlCharacters(text)
 	return cleaned
 }
 
-// refuseControls catches "internal\token.go", which is valid TOML and holds a tab.
-func (v value) refuseControls(text string) {
+// refuseControlCharacters catches a Windows path such as "internal\token.go", in which TOML reads \t as a
+// tab.
+func (v value) refuseControlCharacters(text string) {
 	if strings.ContainsAny(text, "\b\t\n\f\r\x00\x1b") {
 		v.refuse("%s %q holds a control character", v.name, text).hint("write paths with forward slashes")
 	}

@@ -15,7 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/files/textfile"
 )
 
-// table writes an array's table from pairs of a key and a value. An empty operator is left out.
+// table formats one [[name]] table from alternating keys and values. The key "operator" is left out if its
+// value is empty.
 func table(name string, pairs ...any) string {
 	text := "[[" + name + "]]\n"
 	for i := 0; i < len(pairs); i += 2 {
@@ -37,7 +38,8 @@ func (d Declared) Table() string {
 	return table("mutant", "invariant", d.Invariant, "file", d.File, "find", d.Find, "replace", d.Replace)
 }
 
-// AddMutants appends tables to the config at root, and leaves the rest of it as it is. Each has the comment above it.
+// AddMutants appends a [[mutant]] table for each mutant to the config at root, with comment above each.
+// The rest of the file is unchanged.
 func AddMutants(root, comment string, mutants []Declared) error {
 	path := filepath.Join(root, FileName)
 	text, err := os.ReadFile(path)
@@ -58,7 +60,8 @@ func AddMutants(root, comment string, mutants []Declared) error {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
 	text = append(text, added...)
-	// The file may have its mutants in an inline list, which takes no more.
+	// Check that the result still parses. It will not if the file lists its mutants inline, as mutant =
+	// [...], since TOML cannot append to such a list.
 	cleaned, unclean := textfile.Clean(FileName, text)
 	_, unparsed := parse(FileName, cleaned)
 	if len(text) > maxSize {

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 )
 
-// HasCRLF reports whether the fixture, or a text file inside it, has CRLF line
-// ends, and names the first such file from the root. A checkout that rewrites
-// line ends breaks every hash, so that fixtures are refused for that instead.
+// HasCRLF reports whether the fixture, or a text file inside it, has CRLF line ends, and returns the first
+// such file relative to root. When git converts line ends, every hash in a fixture breaks, and the
+// verifier refuses it for that and not for the intended reason.
 func HasCRLF(root string, f Fixture) (file string, yes bool) {
-	// WalkDir follows the link that it starts at, and no other.
+	// WalkDir follows a link only if it is the starting path.
 	_ = fs.WalkDir(os.DirFS(root), path.Clean(f.Path), func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && isCRLFText(filepath.Join(root, name)) {
 			file = name
@@ -23,7 +23,8 @@ func HasCRLF(root string, f Fixture) (file string, yes bool) {
 	return file, file != ""
 }
 
-// isCRLFText takes a file without NUL bytes for text, much as git does.
+// isCRLFText reports whether a file is text with a CRLF in it. Like git, it takes any file without NUL
+// bytes for text.
 func isCRLFText(file string) bool {
 	f, err := os.Open(file)
 	if err != nil {
@@ -31,7 +32,7 @@ func isCRLFText(file string) bool {
 	}
 	defer f.Close()
 	found := false
-	// The first byte carries the last of the previous read.
+	// buffer[0] holds the last byte of the previous read, to find a CRLF that is split between two reads.
 	buffer := make([]byte, 1+32<<10)
 	for {
 		n, err := f.Read(buffer[1:])

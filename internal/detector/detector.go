@@ -16,7 +16,7 @@ import (
 
 // A Verifier is a command that judges one input.
 type Verifier struct {
-	// Command has "{}", in any argument, for the input's path.
+	// Command is the program and its arguments. "{}" in any of them stands for the input's path.
 	Command []string
 	// AcceptCodes and RefuseCodes are exit statuses; 0 and 1 if empty.
 	AcceptCodes, RefuseCodes []int
@@ -32,11 +32,12 @@ type Setting struct {
 	Workspace workspace.Workspace
 	// Stdout, if set, gets all of standard output.
 	Stdout io.Writer
-	// Handled, if set, is asked after a run. It reports whether Python ran, and ended with no uncaught exception.
+	// Handled, if set, is called after a run. It reports whether a Python interpreter ran and exited
+	// without an uncaught exception, in which case a printed traceback is no crash.
 	Handled func() bool
 }
 
-// A Verdict is what a verifier made of an input.
+// A Verdict says whether a verifier accepted an input, refused it or crashed.
 type Verdict string
 
 // The verdicts.
@@ -46,7 +47,7 @@ const (
 	Crashed  Verdict = "crashed"
 )
 
-// An Answer is one run of a verifier.
+// An Answer is the result of one run of a verifier.
 type Answer struct {
 	Verdict Verdict
 	// Why describes a crash, as in "exit status 127" or "it ran out of time".
@@ -56,7 +57,7 @@ type Answer struct {
 	// Output is standard output and then standard error, clipped, as valid UTF-8.
 	Output string
 	Ended  proc.Result
-	// Missing holds those of the fixture's reasons that the output does not state.
+	// Missing lists the fixture's expected reasons that the output does not contain.
 	Missing []string
 }
 
@@ -90,17 +91,18 @@ func (v Verifier) Ask(ctx context.Context, s Setting, f Fixture) (Answer, error)
 	out.close()
 	answer := Answer{Output: out.text(), Ended: ended, Missing: out.missing()}
 	if isGoRun(v.Command) {
-		ended = behindGoRun(ended, out.stderr.traces.latest)
+		ended = programResult(ended, out.stderr.traces.latest)
 	}
 	crash := out.crash(s.Handled != nil && s.Handled())
 	answer.Verdict, answer.Why = v.judge(ended, crash)
 	if answer.Verdict == Crashed {
-		answer.Hint = advice(ended, crash)
+		answer.Hint = crashHint(ended, crash)
 	}
 	return answer, nil
 }
 
-// judge takes the crash that the output shows, if any.
+// judge returns the verdict and, for a crash, its cause. crash describes the crash that the output shows,
+// and is empty if there is none.
 func (v Verifier) judge(ended proc.Result, crash string) (Verdict, string) {
 	switch {
 	case ended.Stopped == proc.OutOfTime:
@@ -120,8 +122,9 @@ func (v Verifier) judge(ended proc.Result, crash string) (Verdict, string) {
 	}
 }
 
-// advice is the next step after a crash. Only a status that nothing else explains may be the verifier's way to answer.
-func advice(ended proc.Result, crash string) string {
+// crashHint suggests what to do about a crash. It proposes accept_codes or refuse_codes only if nothing
+// else explains the exit status.
+func crashHint(ended proc.Result, crash string) string {
 	switch {
 	case ended.Stopped == proc.OutOfTime:
 		return "make the verifier end on that input, or raise --timeout"
@@ -132,7 +135,7 @@ func advice(ended proc.Result, crash string) string {
 	case crash == noModule:
 		return "correct the module's name; the command runs in the folder of naysay.toml"
 	case crash != "" || ended.Code < 0:
-		return "mend what the output shows; the verifier must exit by itself, with a message and no trace"
+		return "fix what the output shows; the verifier must exit by itself, with a message and no trace"
 	}
 	return "correct the command's paths and arguments; if that status is an answer, name it in accept_codes or refuse_codes"
 }

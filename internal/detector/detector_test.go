@@ -22,7 +22,7 @@ func setting(t *testing.T, files map[string]string) Setting {
 	return Setting{Dir: testtree.Write(t, files), Workspace: (&workspace.Template{Procs: procs}).InPlace()}
 }
 
-// wantVerdicts runs each script. A key is the verdict, or why it is a crash.
+// wantVerdicts runs each script. Its key is the expected verdict or, for a crash, the expected cause.
 func wantVerdicts(t *testing.T, interpreter string, scripts map[string][]string) {
 	for want, list := range scripts {
 		for _, script := range list {

@@ -31,8 +31,8 @@ var (
 	ErrAmbiguousReason = errors.New("a reason file or a reason has two meanings")
 )
 
-// A FixtureError is a set of fixtures that would test less than it seems to.
-// Paths in it are relative to the root.
+// A FixtureError is a problem that would make a set of fixtures test less than it seems to. Paths in it
+// are relative to the root.
 type FixtureError struct {
 	Kind   error
 	Detail string
@@ -44,12 +44,12 @@ func (e *FixtureError) Error() string { return e.Detail }
 
 func (e *FixtureError) Unwrap() error { return e.Kind }
 
-func fault(kind error, hint, format string, args ...any) error {
+func fixtureErrorf(kind error, hint, format string, args ...any) error {
 	return &FixtureError{Kind: kind, Detail: fmt.Sprintf(format, args...), Hint: hint}
 }
 
-// Fixtures returns what the globs match, less reason files, sorted and with
-// their reasons. The error is a *FixtureError.
+// Fixtures returns the fixtures that the globs match, sorted and with their expected reasons. Reason files
+// (NAME.reason) are not fixtures themselves. The error is a *FixtureError.
 func Fixtures(root string, globs []string) ([]Fixture, error) {
 	c := corpus{root: root, reasons: map[string][]string{}, folders: map[string]bool{}}
 	for _, pattern := range globs {
@@ -84,9 +84,9 @@ type corpus struct {
 func (c *corpus) add(pattern string) error {
 	matches, err := glob.Find(c.root, pattern)
 	if err != nil {
-		return fault(ErrUnreadable, "", "the glob %q cannot be searched: %v", pattern, err)
+		return fixtureErrorf(ErrUnreadable, "", "the glob %q cannot be searched: %v", pattern, err)
 	}
-	// A folder may have lost all of its fixtures, and kept their reasons.
+	// Also search the folders where only reason files match, to report those whose fixtures were deleted.
 	beside, _ := glob.Find(c.root, pattern+reasonSuffix)
 	for _, match := range slices.Concat(matches, beside) {
 		c.folders[path.Dir(match)] = true
@@ -96,9 +96,9 @@ func (c *corpus) add(pattern string) error {
 		return c.noMatch(pattern, len(matches) > 0)
 	}
 	for _, name := range fixtures {
-		// A verifier would refuse a broken link, whatever it was meant to hold.
+		// A verifier would refuse a broken link, so the fixture would pass without testing anything.
 		if _, err := os.Stat(filepath.Join(c.root, name)); err != nil {
-			return fault(ErrUnreadable, "if it is a link, mend it", "the fixture %s cannot be read: %v", name, errors.Unwrap(err))
+			return fixtureErrorf(ErrUnreadable, "if it is a broken link, fix it", "the fixture %s cannot be read: %v", name, errors.Unwrap(err))
 		}
 		c.reasons[name] = nil
 	}
@@ -107,25 +107,24 @@ func (c *corpus) add(pattern string) error {
 
 func (c *corpus) noMatch(pattern string, reasonsOnly bool) error {
 	if reasonsOnly {
-		return fault(ErrNoMatch, "name the fixtures; their reason files are found beside them",
+		return fixtureErrorf(ErrNoMatch, "name the fixtures; their reason files are found beside them",
 			"the glob %q matches nothing but reason files", pattern)
 	}
 	hint := "globs start at the project's root, and a wildcard does not match a leading dot"
 	if other := glob.OtherCase(c.root, pattern); other != "" {
 		hint = "letter case counts, and there is " + other
 	}
-	return fault(ErrNoMatch, hint, "the glob %q matches nothing", pattern)
+	return fixtureErrorf(ErrNoMatch, hint, "the glob %q matches nothing", pattern)
 }
 
-// echoes returns the ways in which a verifier that runs in dir may print the
-// fixture's name.
-func (f Fixture) echoes(dir string) []string {
+// printedNames returns the forms in which a verifier that runs in dir may print the fixture's name.
+func (f Fixture) printedNames(dir string) []string {
 	base := path.Base(f.Path)
-	echoes := []string{f.Path, base, stem(base)}
+	printedNames := []string{f.Path, base, stem(base)}
 	if dir, err := filepath.Abs(dir); err == nil {
-		echoes = append(echoes, filepath.Join(dir, f.Path))
+		printedNames = append(printedNames, filepath.Join(dir, f.Path))
 	}
-	return echoes
+	return printedNames
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-// "go run" exits with status 1 whatever went wrong, which would read as a
-// refusal. Its last line says how the program ended, if that ran at all.
+// "go run" exits with status 1 however the program failed, so a crash would look like a refusal. The real
+// exit status is in its last line of standard error, unless the program never started.
 
 func isGoRun(command []string) bool {
 	if len(command) < 2 || filepath.Base(command[0]) != "go" {
@@ -18,11 +18,11 @@ func isGoRun(command []string) bool {
 	return command[1] == "run" || len(command) > 3 && command[1] == "-C" && command[3] == "run"
 }
 
-// goRunEnd has no anchor in front, since the program may not have ended its own last line.
+// goRunEnd matches that last line. It has no ^, since the program's own output may lack a final newline.
 var goRunEnd = regexp.MustCompile(`(?:exit status (\d+)|(signal: [^:]+))$`)
 
-// behindGoRun returns how the program itself ended, given the last line of standard error.
-func behindGoRun(ended proc.Result, last string) proc.Result {
+// programResult returns how the program itself ended, given the last line of standard error.
+func programResult(ended proc.Result, last string) proc.Result {
 	if ended.Code <= 0 {
 		return ended
 	}

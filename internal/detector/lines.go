@@ -7,18 +7,19 @@ import (
 	"strings"
 )
 
-// lineEnd is how much of each end of a line is kept. A trace shows at one of them.
+// lineEnd is how many bytes are kept from each end of a long line. The signs of a stack trace are at a
+// line's start or end.
 const lineEnd = 1 << 10
 
-// lines cuts a stream into lines without colours or trailing white space. It
-// leaves out the middle of a long one.
+// lines splits a stream into lines, without colour codes or trailing white space. It drops the middle of a
+// long line.
 type lines struct {
 	each    func(string)
 	pending []byte
 }
 
-// LineWriter returns a writer that hands on each line, without colours or trailing white space.
-// Closing it hands on the last.
+// LineWriter returns a writer that calls each for every line, without colour codes or trailing white
+// space. Close flushes an unfinished last line.
 func LineWriter(each func(line string)) io.WriteCloser { return &lines{each: each} }
 
 func (l *lines) Write(p []byte) (int, error) {

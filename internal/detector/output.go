@@ -7,14 +7,14 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-// keep is how much of each end of a stream an Answer shows.
+// keep is how many bytes an Answer shows from each end of a stream.
 const keep = 2 << 10
 
-// An output keeps a verifier's two streams apart. Their order in time is lost
-// to buffering, and a verdict must not depend on it.
+// An output collects a verifier's standard output and standard error separately. How they would interleave
+// depends on buffering, which must not affect a verdict.
 type output struct{ stdout, stderr stream }
 
-// A stream is searched as it is written, because it may never end.
+// A stream is searched while it is written, because it may be too long to store.
 type stream struct {
 	capture proc.Capture
 	search  search
@@ -26,7 +26,7 @@ func newOutput(f Fixture, dir string) *output {
 	out := &output{}
 	for _, s := range []*stream{&out.stdout, &out.stderr} {
 		s.capture.Keep = keep
-		s.search = newSearch(f.Reasons, f.echoes(dir))
+		s.search = newSearch(f.Reasons, f.printedNames(dir))
 		s.lines.each = s.traces.read
 	}
 	out.stderr.traces.stderr = true
@@ -74,9 +74,9 @@ func (o *output) crash(handled bool) string {
 	if !handled && (stdout.python.fromMain || stderr.python.fromMain) {
 		return uncaught
 	}
-	// A verifier that prints what it caught, and says nothing itself, has only
-	// put a handler around its crash.
-	if stdout.python.last() || stderr.python.last() && !stdout.spoke {
+	// If a traceback is the last thing printed, with no message of the verifier's own, then a catch-all
+	// handler printed it. That is still a crash.
+	if stdout.python.last() || stderr.python.last() && !stdout.printed {
 		return uncaught
 	}
 	return ""

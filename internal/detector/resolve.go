@@ -22,10 +22,9 @@ type StartError struct {
 
 func (e *StartError) Error() string { return fmt.Sprintf("cannot start %q: %s", e.Program, e.Why) }
 
-// Resolve returns the absolute path of the program that a child in dir would
-// run, whose PATH is the last in env, or else ours. os/exec would look in our
-// own PATH. Links are kept, since a virtual environment's python is one. The
-// error is a *StartError.
+// Resolve returns the absolute path of the program that a child process in dir would run. It searches the
+// last PATH in env, or else naysay's own; os/exec would only ever search the latter. Links are not
+// resolved, since a virtual environment's python is one. The error is a *StartError.
 func Resolve(program, dir string, env []string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -66,7 +65,7 @@ func (l lookup) find(program string) (string, *StartError) {
 		if info, err := os.Stat(file); err != nil || info.IsDir() {
 			continue
 		}
-		// As in a shell, a later one that can be run goes first.
+		// As a shell does, skip a file that is not executable in favour of a later one that is.
 		if failure = checkProgram(file); failure == nil {
 			return file, nil
 		}
@@ -79,7 +78,7 @@ func (l lookup) absolute(file string) string {
 	case filepath.IsAbs(file):
 		return file
 	case strings.Contains(file, "../"):
-		// Cleaning would go wrong where dir is reached through a link.
+		// Not filepath.Join: it removes ".." textually, which is wrong if dir is reached through a link.
 		return l.dir + "/" + file
 	default:
 		return filepath.Join(l.dir, file)
@@ -102,7 +101,7 @@ func checkProgram(file string) *StartError {
 	return nil
 }
 
-// failedStart words an error of the system's.
+// failedStart turns an operating system error into a StartError.
 func failedStart(program string, err error) *StartError {
 	if errors.Is(err, syscall.ENOEXEC) {
 		return &StartError{

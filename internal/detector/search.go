@@ -5,27 +5,29 @@ import (
 	"slices"
 )
 
-// A search looks for a fixture's reasons in a stream, in bounded memory. An
-// occurrence does not count if it lies within an echo of the fixture's name.
+// A search looks for a fixture's expected reasons in a stream, in bounded memory. A match inside the
+// fixture's printed name does not count: printing "expired.json" does not give the reason "expired".
 type search struct {
-	reasons, echoes [][]byte
+	reasons, namees [][]byte
 	found           []bool
-	// reach is how far to either side of its start an occurrence depends on.
+	// reach is the length of the longest reason or name, and so how many bytes on either side of a match's
+	// start are needed to judge it.
 	reach int
-	// window is the end of the stream. What starts before from has been judged.
+	// window holds the latest bytes of the stream. Matches that start before window[from] have been
+	// judged.
 	window []byte
 	from   int
 }
 
-func newSearch(reasons, echoes []string) search {
+func newSearch(reasons, namees []string) search {
 	s := search{found: make([]bool, len(reasons))}
 	for _, reason := range reasons {
 		s.reasons = append(s.reasons, []byte(reason))
 		s.reach = max(s.reach, len(reason))
 	}
-	for _, echo := range echoes {
-		s.echoes = append(s.echoes, []byte(echo))
-		s.reach = max(s.reach, len(echo))
+	for _, name := range namees {
+		s.namees = append(s.namees, []byte(name))
+		s.reach = max(s.reach, len(name))
 	}
 	return s
 }
@@ -44,7 +46,7 @@ func (s *search) write(p []byte) {
 
 func (s *search) close() { s.judge(len(s.window)) }
 
-// judge looks at the occurrences that start before limit.
+// judge records the matches that start before window[limit].
 func (s *search) judge(limit int) {
 	for i, reason := range s.reasons {
 		for at := s.from; at < limit && !s.found[i]; at++ {
@@ -52,15 +54,16 @@ func (s *search) judge(limit int) {
 			if at += skip; skip < 0 || at >= limit {
 				break
 			}
-			s.found[i] = !s.echoed(at, at+len(reason))
+			s.found[i] = !s.nameed(at, at+len(reason))
 		}
 	}
 }
 
-func (s *search) echoed(start, end int) bool {
-	return slices.ContainsFunc(s.echoes, func(echo []byte) bool {
-		// An echo that is all reason cannot be told from it.
-		return len(echo) > end-start &&
-			bytes.Contains(s.window[max(0, end-len(echo)):min(len(s.window), start+len(echo))], echo)
+func (s *search) nameed(start, end int) bool {
+	return slices.ContainsFunc(s.namees, func(name []byte) bool {
+		// Only a name longer than the match can contain it. One that equals the reason is taken for the
+		// reason.
+		return len(name) > end-start &&
+			bytes.Contains(s.window[max(0, end-len(name)):min(len(s.window), start+len(name))], name)
 	})
 }

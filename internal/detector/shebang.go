@@ -10,11 +10,11 @@ import (
 	"github.com/naysay/naysay/internal/files/textfile"
 )
 
-// maxShebang is as much of a #! line as any kernel reads.
+// maxShebang is the longest #! line that any kernel reads.
 const maxShebang = 512
 
-// checkShebang finds the faults of a script's first line, for which the system
-// would blame the script ("no such file"), or env would exit with status 127.
+// checkShebang diagnoses a broken #! line. The system's own report is misleading: "no such file" about the
+// script itself, or exit status 127 from env.
 func (l lookup) checkShebang(file string) *StartError {
 	line := firstLine(file)
 	if strings.HasPrefix(line, textfile.BOM+"#!") {
@@ -26,7 +26,7 @@ func (l lookup) checkShebang(file string) *StartError {
 		return nil
 	}
 	viaEnv := filepath.Base(words[0]) == "env" && len(words) > 1
-	// env -S splits at a carriage return as at a space.
+	// env -S treats a carriage return as a space, so it does no harm there.
 	if strings.HasSuffix(line, "\r") && !(viaEnv && strings.HasPrefix(words[1], "-S")) {
 		return &StartError{Why: "its #! line ends in a carriage return", Hint: "save it with LF line ends, not CRLF"}
 	}
@@ -48,7 +48,8 @@ func noInterpreter(name string) *StartError {
 	}
 }
 
-// firstLine is empty for a file that cannot be read, which may still be run.
+// firstLine returns a file's first line, or "" if the file cannot be read. It may be executable all the
+// same.
 func firstLine(file string) string {
 	f, err := os.Open(file)
 	if err != nil {

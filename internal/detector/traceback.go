@@ -2,17 +2,18 @@ package detector
 
 import "strings"
 
-// A traceback follows Python's tracebacks through a stream.
+// A traceback recognises Python tracebacks in a stream, to tell an uncaught exception from one that the
+// verifier caught and printed.
 //
-// What comes after one proves little, since an exception's message may have
-// many lines. Its first frame says more: that is where the exception stopped,
-// and an uncaught one stops nowhere short of the main module. One that the main
-// module caught looks the same, and only the interpreter can tell them apart.
+// The first frame of a traceback is where the exception stopped, and an uncaught one goes all the way up
+// to the main module. An exception that the main module itself caught looks the same; only the interpreter
+// knows the difference (see Setting.Handled). The lines after a traceback are a poor guide, since an
+// exception's message may have many lines.
 type traceback struct {
 	part part
 	// fromMain is set once a traceback has started in the main module.
 	fromMain bool
-	// inSource is set within a bare report of a syntax error.
+	// inSource is set while reading the report of a syntax error, which has no traceback header.
 	inSource bool
 }
 
@@ -29,18 +30,18 @@ const (
 const tracebackWords = "Traceback (most recent call last)"
 
 var (
-	topFrame = newSign("File ", `^[ |]*File ".*", line \d+, in (<module>|_run_module_as_main)$`)
-	// A syntax error's place names no function.
-	sourcePlace = newSign("File ", `^  File ".*", line \d+$`)
-	syntaxKind  = newSign("Error: ", `^(Sorry: )?(Syntax|Indentation|Tab)Error: `)
-	badSource   = newSign("SyntaxError: ", `^SyntaxError: (Non-UTF-8 code|encoding problem|source code .*null bytes)`)
+	topFrame = newLinePattern("File ", `^[ |]*File ".*", line \d+, in (<module>|_run_module_as_main)$`)
+	// Unlike a frame, the location of a syntax error names no function.
+	sourcePlace = newLinePattern("File ", `^  File ".*", line \d+$`)
+	syntaxKind  = newLinePattern("Error: ", `^(Sorry: )?(Syntax|Indentation|Tab)Error: `)
+	badSource   = newLinePattern("SyntaxError: ", `^SyntaxError: (Non-UTF-8 code|encoding problem|source code .*null bytes)`)
 )
 
 // fatal reads a line, and reports whether it shows an exception that was surely uncaught.
 func (t *traceback) fatal(line, previous string) bool {
 	switch {
 	case strings.Contains(line, tracebackWords+" ─"):
-		// Rich and Typer draw a box, and leave out frames.
+		// Rich and Typer print a boxed traceback that omits frames, so the first frame cannot be checked.
 		return true
 	case strings.HasSuffix(line, tracebackWords+":"):
 		// Python carries on after an exception in a finaliser.
@@ -62,10 +63,10 @@ func (t *traceback) fatal(line, previous string) bool {
 // last reports whether nothing has followed the latest traceback.
 func (t *traceback) last() bool { return t.part != outside }
 
-// syntaxError reads a line, and reports whether it ends the report on a main
-// module that does not compile, which has no traceback.
-func (t *traceback) syntaxError(line string, spoke bool) bool {
+// syntaxError reads a line, and reports whether it ends Python's report that the main module does not
+// compile. Such a report has no traceback.
+func (t *traceback) syntaxError(line string, printed bool) bool {
 	inSource := t.inSource
 	t.inSource = t.part == outside && sourcePlace.in(line) || inSource && (line == "" || line[0] == ' ')
-	return inSource && syntaxKind.in(line) || !spoke && badSource.in(line)
+	return inSource && syntaxKind.in(line) || !printed && badSource.in(line)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// mergeBase returns the commit at which ref and HEAD part. In a full clone
-// that takes one process; the rest only explain a failure.
+// mergeBase returns the merge base of ref and HEAD. In a full clone the first git command finds it; the
+// others explain a failure, or check the answer of a shallow clone.
 func (r *repo) mergeBase(ctx context.Context, ref string) (string, error) {
 	if ref == "" || strings.HasPrefix(ref, "-") {
 		return "", usage.Errorf("%q is not the name of a commit", ref).WithHint("name a branch, a tag or a commit, as in --diff origin/main")
@@ -20,7 +20,7 @@ func (r *repo) mergeBase(ctx context.Context, ref string) (string, error) {
 		return base, nil
 	}
 	head, err := r.commit(ctx, "HEAD")
-	if saidNo(err) {
+	if answeredNo(err) {
 		return "", usage.Errorf("the repository at %s has no commit yet", r.top).WithHint("commit first, or sweep without --diff")
 	}
 	if err != nil {
@@ -34,16 +34,17 @@ func (r *repo) mergeBase(ctx context.Context, ref string) (string, error) {
 		return "", usage.Errorf("this shallow clone has no commit %q", ref).WithHint("%s", fetchHint(ref, true))
 	case err != nil:
 		return "", usage.Errorf("git knows no commit %q", ref).WithHint("check the name, or %s", fetchHint(ref, false))
-	case saidNo(failure) && r.shallow:
+	case answeredNo(failure) && r.shallow:
 		return "", tooShallow(ref)
-	case saidNo(failure):
+	case answeredNo(failure):
 		return "", usage.Errorf("%s and HEAD have no merge base", ref).WithHint("name the branch that this one was started from")
 	case failure != nil:
 		return "", failure
 	case base == tip || base == head:
 		return base, nil
 	}
-	// Where history is cut off above the base, a later base may lie behind the cut.
+	// In a shallow clone, a commit above the base that seems to have no parents marks missing history. The
+	// true merge base may be in that history.
 	cuts, err := r.run(ctx, "rev-list", "--max-parents=0", tip, head, "^"+base, "--")
 	if err != nil {
 		return "", err
@@ -68,8 +69,8 @@ var (
 	objectName = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 )
 
-// fetchHint gives the command after which ref can be used. It spells out where
-// a branch goes, since a clone of a single branch would not keep another.
+// fetchHint returns the git command that makes ref available. It gives a full refspec, since a
+// single-branch clone would not store another branch otherwise.
 func fetchHint(ref string, shallow bool) string {
 	command, then := "git fetch origin", ""
 	if shallow {

@@ -37,33 +37,32 @@ func (c Checkout) Diff(ctx context.Context, ref, temp string) (*Diff, error) {
 		return nil, err
 	}
 
-	box, err := r.sandbox(temp)
+	private, err := r.withTempIndex(temp)
 	if err != nil {
 		return nil, err
 	}
-	// The user's index spares git from reading the files that have not changed.
-	// The copy keeps its time, by which git knows the entries too young to trust.
-	if err := scratch.Dir(filepath.Dir(box.index)).CopyFile(r.index, box.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// Start from a copy of the user's index, so that git need not read unchanged files. The copy keeps its
+	// modification time, which git uses to spot entries that are too recent to trust.
+	if err := scratch.Dir(filepath.Dir(private.index)).CopyFile(r.index, private.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if err := box.reveal(ctx, entries, base); err != nil {
+	if err := private.indexHiddenFiles(ctx, entries, base); err != nil {
 		return nil, err
 	}
-	changes, err := box.changes(ctx, base)
+	changes, err := private.changes(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	return &Diff{Top: r.top, Base: base, Changes: changes}, nil
 }
 
-// maxArguments is the bytes of arguments that fit a command line on any system.
+// maxArguments is how many bytes of arguments fit on a command line on every system.
 const maxArguments = 24 << 10
 
-// reveal enters in a sandbox's index the files that git would pass over: the
-// untracked ones, and those that it was told not to look at. An entry made so
-// has no size or time, so git reads the file itself, and unlike "git add" this
-// stores nothing.
-func (r *repo) reveal(ctx context.Context, entries []entry, base string) error {
+// indexHiddenFiles adds to the temporary index the files that git diff would skip: untracked ones, and
+// those marked skip-worktree or assume-unchanged. The new entries have no size or time, so git reads each
+// file itself. Unlike "git add", this writes no objects.
+func (r *repo) indexHiddenFiles(ctx context.Context, entries []entry, base string) error {
 	var hidden []string
 	var untracked []entry
 	for _, e := range entries {
@@ -81,11 +80,12 @@ func (r *repo) reveal(ctx context.Context, entries []entry, base string) error {
 	}
 	for _, path := range paths {
 		rel, _ := filepath.Rel(r.top, path)
-		// Any object will do that exists, so that a partial clone does not go to fetch it.
+		// The entry's object id is a dummy. It must exist locally, or a partial clone would try to fetch
+		// it.
 		hidden = append(hidden, "100644,"+base+","+filepath.ToSlash(rel))
 	}
 	for len(hidden) > 0 {
-		// These files exist already, so no name of theirs can harm a checkout.
+		// Git's checks for unsafe file names are off: the files exist already, and nothing is checked out.
 		args := []string{"-c", "core.protectNTFS=false", "-c", "core.protectHFS=false", "update-index", "--add", "--replace"}
 		for size := 0; len(hidden) > 0 && size < maxArguments; hidden = hidden[1:] {
 			args = append(args, "--cacheinfo", hidden[0])
@@ -106,8 +106,8 @@ func (r *repo) changes(ctx context.Context, base string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An attribute can make any source file binary, so ask again for the lines of
-	// those. Asking at once would have git print every new file, however large.
+	// .gitattributes can mark a source file as binary, which hides its changed lines. Diff those files
+	// again with --text. Passing --text the first time would print every new file, however large.
 	again := false
 	textArgs := []string{"--text", "--diff-filter=MR", base, "--"}
 	for _, p := range patches {
@@ -146,7 +146,8 @@ func (r *repo) changes(ctx context.Context, base string) ([]Change, error) {
 	return changes, nil
 }
 
-// diffIndex is plumbing, which most settings do not reach. Its flags see to the rest.
+// diffIndex is the diff command. As plumbing it ignores most of the user's settings, and its flags
+// override the rest.
 var diffIndex = []string{
 	"-c", "core.quotePath=true", "-c", "core.bigFileThreshold=" + strconv.Itoa(maxText),
 	"diff-index", "--patch", "--unified=0", "--inter-hunk-context=0", "--no-prefix", "--irreversible-delete",

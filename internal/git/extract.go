@@ -11,10 +11,9 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// Extract writes the tree of d's merge base to an empty folder, ready to build: where the
-// base has nothing, the work tree's ignored files and submodules are put in as
-// they are now. They are copied, or linked if they are large. temp is a folder
-// for git's temporary files, and may be the one that Diff had.
+// Extract writes the tree of d's merge base to an empty folder, ready to build. Ignored files and
+// submodules are not in that commit, so they are taken from the work tree as it is now: copied, or linked
+// if they are large. temp is a folder for git's temporary files, and may be the one given to Diff.
 func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp string) error {
 	r, err := c.open(ctx)
 	if err != nil {
@@ -25,24 +24,24 @@ func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp s
 	if err != nil {
 		return err
 	}
-	box, err := r.sandbox(temp)
+	private, err := r.withTempIndex(temp)
 	if err != nil {
 		return err
 	}
 	// Not "git archive", which obeys export-ignore and export-subst.
-	if _, err := box.run(ctx, "read-tree", "--no-recurse-submodules", d.Base); err != nil {
+	if _, err := private.run(ctx, "read-tree", "--no-recurse-submodules", d.Base); err != nil {
 		return err
 	}
-	if _, err := box.run(ctx, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dest)+"/"); err != nil {
+	if _, err := private.run(ctx, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dest)+"/"); err != nil {
 		return err
 	}
-	f := filler{top: r.top, dest: dest, in: into, left: allCopies}
+	f := filler{top: r.top, dest: dest, in: into, left: maxAllCopies}
 	for _, path := range extras {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		// What was generated for a package that the base lacks would not build there.
-		// And to write below a link would be to write wherever that leads.
+		// Skip a path whose folder the base lacks: files generated for a newer package would not build
+		// there. Also skip one below a link, since the write could land outside the copy.
 		rel := filepath.Clean(filepath.FromSlash(path))
 		parent := filepath.Join(dest, filepath.Dir(rel))
 		if real, err := filepath.EvalSymlinks(parent); err != nil || real != parent || !isFolder(parent) {
@@ -55,7 +54,7 @@ func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp s
 	return nil
 }
 
-// extras lists the submodules and what is ignored, whole folders where it can.
+// extras lists the submodules and the ignored paths. A wholly ignored folder is one path.
 func (r *repo) extras(ctx context.Context) ([]string, error) {
 	entries, err := r.list(ctx)
 	if err != nil {
@@ -71,21 +70,22 @@ func (r *repo) extras(ctx context.Context) ([]string, error) {
 	return append(paths, strings.FieldsFunc(ignored, isNUL)...), err
 }
 
-// A bulk is an amount to copy.
-type bulk struct{ entries, bytes int64 }
+// A treeSize is the size of a tree to copy.
+type treeSize struct{ entries, bytes int64 }
 
-// Copies are better than links: go:embed refuses a link, and a test may write
-// through one. But node_modules or a folder of builds would take too long.
+// Limits on copying, for one path and for all together. Past them, a path is linked instead. A copy is
+// better, since go:embed refuses a link and a test may write through one, but copying node_modules would
+// take too long.
 var (
-	oneCopy   = bulk{5_000, 64 << 20}
-	allCopies = bulk{10_000, 128 << 20}
+	maxOneCopy   = treeSize{5_000, 64 << 20}
+	maxAllCopies = treeSize{10_000, 128 << 20}
 )
 
-// A filler puts parts of the work tree at top into the gaps of the tree at dest.
+// A filler copies or links paths from the work tree at top into the tree at dest, where dest lacks them.
 type filler struct {
 	top, dest string
 	in        scratch.Dir
-	left      bulk
+	left      treeSize
 }
 
 func (f *filler) fill(rel string) error {
@@ -103,11 +103,12 @@ func (f *filler) fill(rel string) error {
 		return nil
 	}
 	if size, ok := f.measure(from); ok {
-		f.left = bulk{f.left.entries - size.entries, f.left.bytes - size.bytes}
+		f.left = treeSize{f.left.entries - size.entries, f.left.bytes - size.bytes}
 		if f.copy(rel) == nil {
 			return nil
 		}
-		// What cannot be read, such as a container's volume, is seldom needed to build.
+		// The copy failed, perhaps on a container's unreadable volume. A build seldom needs that, so fall
+		// back on a link.
 		if err := f.in.Remove(to); err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func (f *filler) fill(rel string) error {
 }
 
 // measure reports whether root is small enough to copy, and stops as soon as it is not.
-func (f *filler) measure(root string) (size bulk, ok bool) {
+func (f *filler) measure(root string) (size treeSize, ok bool) {
 	ok = true
 	_ = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.Type().IsRegular() {
@@ -126,7 +127,7 @@ func (f *filler) measure(root string) (size bulk, ok bool) {
 		}
 		size.entries++
 		// A folder that holds dest would be copied into itself without end.
-		if path == f.dest || size.entries > min(oneCopy.entries, f.left.entries) || size.bytes > min(oneCopy.bytes, f.left.bytes) {
+		if path == f.dest || size.entries > min(maxOneCopy.entries, f.left.entries) || size.bytes > min(maxOneCopy.bytes, f.left.bytes) {
 			ok = false
 			return filepath.SkipAll
 		}
@@ -156,7 +157,7 @@ func (f *filler) copy(rel string) error {
 				return err
 			}
 			if !filepath.IsLocal(filepath.Join(filepath.Dir(rel), target)) {
-				target = resolve(filepath.Dir(from), target) // it leaves the tree, and must end where it did
+				target = resolve(filepath.Dir(from), target) // it points out of the tree, so make it absolute
 			}
 			return f.in.Symlink(target, to)
 		}

@@ -13,10 +13,9 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Files returns the absolute path of every file in the whole work tree that
-// git does not ignore, sorted: tracked, even if deleted, or untracked, and
-// inside submodules and nested repositories too. ok is false if Dir is not in
-// a work tree or is itself ignored, or if git cannot list all of them.
+// Files returns the sorted absolute paths of all files in the work tree that git does not ignore. That
+// includes deleted tracked files, untracked files, and the files of submodules and nested repositories. ok
+// is false if Dir is not in a work tree, is itself ignored, or git fails.
 func (c Checkout) Files(ctx context.Context) (paths []string, ok bool) {
 	r, err := c.open(ctx)
 	if err != nil {
@@ -75,21 +74,23 @@ func parseEntries(out string) ([]entry, error) {
 
 func isNUL(r rune) bool { return r == 0 }
 
-// checkVisible refuses a folder in which git would not notice a change.
+// checkVisible returns a usage error if git ignores the checkout's folder, since no change there would
+// show in a diff.
 func (r *repo) checkVisible(ctx context.Context, entries []entry) error {
 	rel, err := filepath.Rel(r.top, r.dir)
 	if err != nil {
 		return err
 	}
 	prefix := strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")
-	// A rule may ignore all that a folder holds without ignoring the folder.
+	// A rule may ignore a folder's contents but not the folder, so first check that git lists some file in
+	// it.
 	if slices.ContainsFunc(entries, func(e entry) bool { return strings.HasPrefix(e.path, prefix) }) {
 		if prefix == "" {
 			return nil
 		}
-		// Without --no-index, one file that was added by force would vouch for the rest.
+		// Without --no-index, a single force-added file would make the folder count as not ignored.
 		_, err := r.run(ctx, "check-ignore", "--quiet", "--no-index", "./"+filepath.ToSlash(rel))
-		if saidNo(err) {
+		if answeredNo(err) {
 			return nil
 		}
 		if err != nil {

@@ -1,5 +1,5 @@
-// Package git is the only door to git. It never writes to the user's
-// repository: where git needs an index or objects, it gets temporary ones.
+// Package git runs git for the rest of naysay. It never writes to the user's repository: where git needs
+// to write an index or objects, it gets temporary ones.
 package git
 
 import (
@@ -20,8 +20,8 @@ type Checkout struct {
 	Procs *proc.Family
 }
 
-// settings override those with which git would overlook an edit, run a
-// program of the user's, or leave files in the repository.
+// settings turn off the user's options that could make git overlook an edit, run a program such as a hook,
+// or leave files in the repository.
 var settings = []string{
 	"--no-optional-locks",
 	"-c", "core.checkStat=default",
@@ -36,7 +36,7 @@ var settings = []string{
 	"-c", "index.sparse=false",
 }
 
-// environment overrides the variables that outrank a command line.
+// environment resets the variables that would take precedence over our command-line flags.
 var environment = []string{
 	"LC_ALL=C", "GIT_DIFF_OPTS=",
 	"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
@@ -55,8 +55,9 @@ func (c Checkout) runWith(ctx context.Context, env []string, args ...string) (st
 	return string(out), err
 }
 
-// location returns the user's variables that say where the repository is, if it takes them to find it.
-// Otherwise the folder decides: a hook's GIT_DIR would make git take Dir for the top of the work tree.
+// location returns the user's GIT_DIR and related variables, but only if git needs them to find the
+// repository. Otherwise they are dropped: inside a hook, GIT_DIR is set, and would make git treat Dir as
+// the top of the work tree.
 func (c Checkout) location() []string {
 	for dir, _ := filepath.Abs(c.Dir); os.Getenv("GIT_WORK_TREE") == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if exists(filepath.Join(dir, ".git")) {
@@ -66,21 +67,20 @@ func (c Checkout) location() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return !proc.LocatesRepository(entry) })
 }
 
-// saidNo reports whether git ran and answered a question with exit status 1,
-// as opposed to failing.
-func saidNo(err error) bool {
+// answeredNo reports whether git exited with status 1, which for a query means "no" and not a failure.
+func answeredNo(err error) bool {
 	exit, ok := errors.AsType[*proc.ExitError](err)
 	return ok && exit.State == "exit status 1"
 }
 
-// State returns the commit checked out, and whether the tree differs from it.
-// Where git cannot vouch for the tree, there is no commit and it is dirty.
+// State returns the commit checked out, and whether the tree differs from it. If git cannot tell, as
+// outside a repository, commit is empty and dirty is true.
 func (c Checkout) State(ctx context.Context) (commit string, dirty bool) {
 	head, err := c.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
 	if err != nil {
 		return "", true
 	}
-	// A folder that the surrounding repository ignores is no part of its commit.
+	// The commit says nothing about a folder that has no tracked files, such as an ignored one.
 	if tracked, err := c.run(ctx, "ls-tree", "HEAD"); err != nil || tracked == "" {
 		return "", true
 	}
@@ -99,7 +99,7 @@ func (c Checkout) Top(ctx context.Context) string {
 
 var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 
-// FileAt returns what a commit has at a path from Dir, or nil.
+// FileAt returns the content of a file in a commit, or nil if it is not there. path is relative to Dir.
 func (c Checkout) FileAt(ctx context.Context, commit, path string) []byte {
 	if !commitID.MatchString(commit) {
 		return nil

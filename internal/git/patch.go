@@ -8,21 +8,23 @@ import (
 	"strings"
 )
 
-// A patch is what git's output says about one file. Its paths are still git's.
+// A patch is the part of git's diff about one file. Its paths are as git prints them, relative to the top
+// of the work tree.
 type patch struct {
 	Change
 	// binary is set if git would not show the lines.
 	binary bool
 }
 
-// parsePatches reads git's patch format, without prefixes and with quoted
-// paths. A line of a file always has a sign before it, so none can pass for a header.
+// parsePatches parses a diff made with --no-prefix and quoted paths. Each line of file content starts with
+// + or -, so it cannot be mistaken for a header.
 func parsePatches(out string) ([]patch, error) {
 	var patches []patch
 	for line := range strings.Lines(out) {
 		line = strings.TrimSuffix(line, "\n")
 		if names, ok := strings.CutPrefix(line, "diff --git "); ok {
-			// Names may hold spaces, but the two are equal unless "rename" lines follow.
+			// Names may contain spaces, so split in the middle. The two are equal except in a rename,
+			// whose later lines give both again.
 			name := unquote(names[:len(names)/2])
 			patches = append(patches, patch{Change: Change{Old: name, New: name}})
 		} else if len(patches) == 0 || !patches[len(patches)-1].read(line) {
@@ -44,11 +46,11 @@ func localOrEmpty(path string) bool { return path == "" || filepath.IsLocal(path
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
 
-// read takes in a line after the first, and reports whether it makes sense.
+// read parses a line after the "diff --git" header, and reports whether it is valid.
 func (p *patch) read(line string) bool {
 	switch word, rest, _ := strings.Cut(line, " "); word {
 	case "":
-		return false // context, with which a hunk would claim lines that did not change
+		return false // a context line: the hunk would include unchanged lines
 	case "new":
 		if strings.HasPrefix(rest, "file ") {
 			p.Old = ""
@@ -74,7 +76,7 @@ func (p *patch) read(line string) bool {
 	return true
 }
 
-// number reads a hunk header's figure; a count of 1 is left out.
+// number parses a number in a hunk header. Git omits a count of 1.
 func number(digits string) int {
 	n, err := strconv.Atoi(digits)
 	if err != nil {
@@ -83,7 +85,7 @@ func number(digits string) int {
 	return n
 }
 
-// unquote undoes git's quoting, whose escapes are all Go's too.
+// unquote undoes git's quoting of a path. Git's escapes are a subset of Go's.
 func unquote(name string) string {
 	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		return plain

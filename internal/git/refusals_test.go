@@ -65,7 +65,8 @@ func TestAShallowCloneIsToldWhatToFetch(t *testing.T) {
 		"ref not fetched": {"clone --depth 1", "origin/main", `shallow clone has no commit "origin/main"`, ">t"},
 		"no parent":       {"clone --depth 1", "HEAD~1", `shallow clone has no commit "HEAD~1"`, ">t"},
 		"base cut off":    {"clone --depth 1 --no-single-branch", "origin/main", "does not reach the merge base", ">t"},
-		// Both tips reach the first commit by a short way, and the true base only by a long one.
+		// Both branches reach the first commit by a short path, and the true merge base only by a long
+		// one.
 		"an older base in reach": {`git checkout -q topic; echo u >u; commit
 			for b in main topic; do git update-ref refs/heads/$b $(git commit-tree -m m -p $b -p base $b^{tree}); done
 			clone --depth 2 --no-single-branch; git -C ../down merge-base origin/main HEAD`, "origin/main", "does not reach the merge base", ">t; >u"},

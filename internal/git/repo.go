@@ -27,7 +27,7 @@ func (r *repo) run(ctx context.Context, args ...string) (string, error) {
 	return Checkout{r.top, r.procs}.runWith(ctx, r.env, args...)
 }
 
-// abs turns one of git's paths into one of the system's.
+// abs makes a path from git's output absolute.
 func (r *repo) abs(path string) string { return filepath.Join(r.top, filepath.FromSlash(path)) }
 
 // open finds the work tree around c.Dir.
@@ -39,12 +39,13 @@ func (c Checkout) open(ctx context.Context) (*repo, error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
-	answers, err := c.ask(ctx, "--show-toplevel", "--git-path index", "--git-path objects", "--is-shallow-repository")
+	answers, err := c.revParse(ctx, "--show-toplevel", "--git-path index", "--git-path objects", "--is-shallow-repository")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, usage.Errorf("--diff needs git, which is not on the PATH").WithHint("install git, or sweep without --diff")
 	}
 	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
-		// Git's own words tell a missing repository from one that it distrusts.
+		// Quote git's message, which distinguishes a missing repository from one that fails
+		// safe.directory.
 		return nil, usage.Errorf("%s is not in a git work tree: %s", dir, strings.TrimPrefix(exit.Stderr, "fatal: ")).
 			WithHint("run naysay in a git checkout, or sweep without --diff")
 	}
@@ -61,8 +62,8 @@ func (c Checkout) open(ctx context.Context) (*repo, error) {
 	}, nil
 }
 
-// ask puts questions to rev-parse, which answers each with a line.
-func (c Checkout) ask(ctx context.Context, questions ...string) ([]string, error) {
+// revParse runs git rev-parse with several queries, and returns one answer for each.
+func (c Checkout) revParse(ctx context.Context, questions ...string) ([]string, error) {
 	out, err := c.run(ctx, strings.Fields("rev-parse "+strings.Join(questions, " "))...)
 	if err != nil {
 		return nil, err
@@ -74,10 +75,10 @@ func (c Checkout) ask(ctx context.Context, questions ...string) ([]string, error
 	if answers := strings.Split(out, "\n"); len(answers) == len(questions) {
 		return answers, nil
 	}
-	// Some path holds a line break, and rev-parse has no other separator.
+	// An answer contains a line break, which is rev-parse's only separator. Ask one at a time.
 	var answers []string
 	for _, question := range questions {
-		answer, err := c.ask(ctx, question)
+		answer, err := c.revParse(ctx, question)
 		if err != nil {
 			return nil, err
 		}
@@ -93,8 +94,8 @@ func resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// nested returns the repository whose work tree is top, for listing its files.
-// Everything is spelled out, since the environment may name the outer one.
+// nested returns the nested repository whose work tree is top, for listing its files. It sets all of git's
+// location variables, since the inherited ones may name the outer repository.
 func (r *repo) nested(ctx context.Context, top string) (*repo, error) {
 	inner := &repo{top: top, procs: r.procs, env: []string{"GIT_DIR=" + filepath.Join(top, ".git"), "GIT_WORK_TREE=" + top}}
 	dir, err := inner.run(ctx, "rev-parse", "--absolute-git-dir")
@@ -105,10 +106,10 @@ func (r *repo) nested(ctx context.Context, top string) (*repo, error) {
 	return inner, nil
 }
 
-// sandbox returns r with an empty index and an object folder of its own below
-// temp. It still reads the user's objects, but adds none to them: a partial
-// clone fetches what it lacks whenever it is read.
-func (r *repo) sandbox(temp string) (*repo, error) {
+// withTempIndex returns a copy of r with an empty index and its own object folder below temp. The copy
+// reads the user's objects but never adds to them, as a partial clone otherwise would by fetching missing
+// objects.
+func (r *repo) withTempIndex(temp string) (*repo, error) {
 	temp, err := filepath.Abs(temp)
 	if err != nil {
 		return nil, err
@@ -116,13 +117,13 @@ func (r *repo) sandbox(temp string) (*repo, error) {
 	if temp, err = os.MkdirTemp(temp, "git"); err != nil {
 		return nil, err
 	}
-	box := *r
-	box.index, box.objects = filepath.Join(temp, "index"), filepath.Join(temp, "objects")
-	box.env = slices.Concat(r.env, []string{"GIT_INDEX_FILE=" + box.index, "GIT_OBJECT_DIRECTORY=" + box.objects})
-	info := filepath.Join(box.objects, "info")
+	private := *r
+	private.index, private.objects = filepath.Join(temp, "index"), filepath.Join(temp, "objects")
+	private.env = slices.Concat(r.env, []string{"GIT_INDEX_FILE=" + private.index, "GIT_OBJECT_DIRECTORY=" + private.objects})
+	info := filepath.Join(private.objects, "info")
 	if err := os.MkdirAll(info, 0o700); err != nil {
 		return nil, err
 	}
 	quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(r.objects) + "\"\n"
-	return &box, os.WriteFile(filepath.Join(info, "alternates"), []byte(quoted), 0o600)
+	return &private, os.WriteFile(filepath.Join(info, "alternates"), []byte(quoted), 0o600)
 }

@@ -13,13 +13,14 @@ import (
 // A WorkTree is the state of a whole checkout. Its paths are absolute.
 type WorkTree struct {
 	Top string
-	// Commit is empty before the first.
+	// Commit is empty if the repository has no commit yet.
 	Commit string
-	// Tracked has the files of submodules too, and Untracked none that git ignores.
+	// Tracked includes the files of submodules. Untracked leaves out ignored files.
 	Tracked, Untracked []string
-	// Changed has the tracked files that differ from Commit, or that git has been told not to look at.
+	// Changed has the tracked files that differ from Commit, or are marked skip-worktree or
+	// assume-unchanged.
 	Changed []string
-	// Origin is the address of the remote of that name, if there is one. It may hold a password.
+	// Origin is the URL of the remote "origin", if there is one. It may contain a password.
 	Origin string
 }
 
@@ -62,10 +63,10 @@ func (c Checkout) WorkTree(ctx context.Context) (*WorkTree, error) {
 	return w, errors.Join(failure, err)
 }
 
-// Name returns the owner and name that end the address of the origin, or "" if it has none.
+// Name returns the "owner/name" at the end of the origin's URL, or "" if there is none.
 func (w *WorkTree) Name() string {
 	address := strings.TrimSuffix(strings.TrimRight(w.Origin, "/"), ".git")
-	// What comes before the path may be a password.
+	// Drop everything before the path, since it may contain a password.
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		_, address, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "/")
 	} else if _, rest, ok := strings.Cut(address, ":"); ok {

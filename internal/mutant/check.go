@@ -7,10 +7,12 @@ import (
 	"slices"
 )
 
-// mostBytes is past any file that a sweep would take. Reports allocate by a mutant's place.
-const mostBytes = 1 << 26
+// maxOffset is larger than any file that a sweep reads. Offsets are bounded because reports allocate
+// memory in proportion to them.
+const maxOffset = 1 << 26
 
-// Check says why a result that was read from a file cannot be one that a sweep wrote, or returns nil.
+// Check validates a result that was read from a file. It returns an error if no sweep could have written
+// it.
 func (r *Result) Check() error {
 	switch {
 	case r.Mutants == nil:
@@ -34,8 +36,8 @@ func (r *Result) Check() error {
 		if m == nil || m.ID == "" || seen[m.ID] {
 			return fmt.Errorf("/mutants/%d has no id of its own", i)
 		}
-		if fault := m.fault(r.Valid); fault != "" {
-			return fmt.Errorf("/mutants/%d %s", i, fault)
+		if inconsistency := m.inconsistency(r.Valid); inconsistency != "" {
+			return fmt.Errorf("/mutants/%d %s", i, inconsistency)
 		}
 		if m.Known && r.Shard != nil && !r.Shard.Asked.Ratchet {
 			return fmt.Errorf("/mutants/%d is marked known, but the shard ran without --ratchet", i)
@@ -60,7 +62,8 @@ func (r *Result) Check() error {
 
 func isFraction(x float64) bool { return 0 <= x && x <= 1 }
 
-// Minimums is the part of a stored result in which an absent number must not be read as 0, which any score would reach.
+// Minimums decodes the min_score fields of a stored result as pointers. In a Result, a missing one would
+// read as 0, which every score reaches.
 type Minimums struct {
 	Gate  *minimums `json:"gate"`
 	Shard *minimums `json:"shard"`
@@ -87,7 +90,8 @@ func (m *minimums) check(pointer string) (err error) {
 	return err
 }
 
-// check holds a gate to the score of all mutants, and to that of those which the ratchet does not know.
+// check verifies that the gate's verdict follows from the scores. score counts all mutants; gated leaves
+// out those that the ratchet knows to be uncaught.
 func (g *Gate) check(score, gated Score) error {
 	for i, floor := range g.Floors {
 		switch {
@@ -110,9 +114,9 @@ func (g *Gate) check(score, gated Score) error {
 	return nil
 }
 
-func (m *Mutant) fault(judged bool) string {
+func (m *Mutant) inconsistency(judged bool) string {
 	switch {
-	case m.File == "" || m.Line < 1 || m.Col < 1 || m.Start < 0 || m.End < m.Start || m.End > mostBytes || max(m.Line, m.Col) > m.Start+1:
+	case m.File == "" || m.Line < 1 || m.Col < 1 || m.Start < 0 || m.End < m.Start || m.End > maxOffset || max(m.Line, m.Col) > m.Start+1:
 		return "has no place in a file"
 	case !slices.Contains(Statuses, m.Status) && (judged || m.Status != ""):
 		return "has no known status"

@@ -6,9 +6,8 @@ import (
 	"fmt"
 )
 
-// IDs hands out mutant ids. An id is a hash of what a site says, not of where
-// it stands, so it survives moved lines; sites that say the very same thing
-// are told apart by their order.
+// IDs hands out mutant ids. An id hashes a site's content and not its position, so it survives moved
+// lines. Sites with identical content are told apart by their order.
 type IDs struct{ seen map[[sha256.Size]byte]int }
 
 // Next returns the id for a site described by parts, which the caller has

@@ -42,7 +42,8 @@ type Invalid struct {
 	Hint string `json:"hint,omitempty" redact:""`
 	// Output is what the failing build or test printed.
 	Output string `json:"output,omitempty" redact:""`
-	// Mutant is the id of the declared mutant that is at fault, if that showed only as it was built.
+	// Mutant is the id of the declared mutant that caused the error, if the error appeared only when it
+	// was built.
 	Mutant string `json:"-"`
 }
 
@@ -57,13 +58,13 @@ func (e *Invalid) WithHint(format string, args ...any) *Invalid {
 	return e
 }
 
-// WithOutput sets the evidence.
+// WithOutput attaches what the failing build or test printed.
 func (e *Invalid) WithOutput(output string) *Invalid {
 	e.Output = output
 	return e
 }
 
-// About names the mutant at fault.
+// About records the mutant that caused the error.
 func (e *Invalid) About(m *Mutant) *Invalid {
 	e.Mutant = m.ID
 	return e
@@ -77,7 +78,8 @@ func HasReason(err error, reasons ...Reason) bool {
 	return ok && slices.Contains(reasons, invalid.Reason)
 }
 
-// AsInvalid returns the Invalid in err. Any other error is a failure of a tool, and nil is nil.
+// AsInvalid returns the Invalid in err. It turns any other error into one with the reason ToolFailed, and
+// returns nil for nil.
 func AsInvalid(err error) *Invalid {
 	if invalid, ok := errors.AsType[*Invalid](err); ok || err == nil {
 		return invalid

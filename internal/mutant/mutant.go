@@ -22,7 +22,7 @@ type Mutant struct {
 	Original    string `json:"original"`
 	Replacement string `json:"replacement"`
 	Operator    string `json:"operator"`
-	// Language is that of the finder. A declared mutant has none.
+	// Language is the language that found the site. It is empty for a declared mutant.
 	Language string `json:"language,omitempty"`
 	// Function is the enclosing declaration, such as "Parser.Parse".
 	Function string `json:"function,omitempty"`
@@ -31,18 +31,19 @@ type Mutant struct {
 	GuardLine int    `json:"guard_line,omitempty"`
 	// GuardEndLine is the line on which the guard's condition ends.
 	GuardEndLine int `json:"-"`
-	// Context tells a check from others with the same text and guard: the
-	// assignment whose result it checks, or the column that it constrains.
+	// Context distinguishes sites that have the same text and guard. It is the assignment whose result the
+	// site checks or, in SQL, the column that it constrains.
 	Context string `json:"-"`
-	// CheckLine is the first line of the check or statement that the mutant is
-	// part of. Mutants that share it show one gap.
+	// CheckLine is the first line of the check or statement that the mutant is part of. Reports group the
+	// uncaught mutants that share it as one gap in the tests.
 	CheckLine int `json:"check_line,omitempty"`
 	// Invariant is what a declared mutant breaks.
 	Invariant string `json:"invariant,omitempty"`
 
 	Verdict
 
-	// Lost is what caught the mutant at the merge base, if the change under --diff has ended that.
+	// Lost is set under --diff if the mutant was caught at the merge base and no longer is. It is the test
+	// that caught it then.
 	Lost *Witness `json:"lost,omitempty"`
 	// Known is set under --ratchet if the lock records the mutant as uncaught.
 	Known bool `json:"known,omitempty"`
@@ -56,7 +57,8 @@ type Verdict struct {
 	// FiredBy names the first few tests that fired a survivor, out of FiredByCount.
 	FiredBy      []string `json:"fired_by,omitempty" redact:""`
 	FiredByCount int      `json:"fired_by_count,omitempty"`
-	// MaskedBy is the later refusal that said no in a survivor's stead.
+	// MaskedBy is set for a survivor if a later refusal rejected the same input, so that the test still
+	// passed.
 	MaskedBy *Ref `json:"masked_by,omitempty"`
 	// Reason says why a mutant is excluded or unviable, or qualifies its status.
 	Reason string `json:"reason,omitempty" redact:""`
@@ -79,7 +81,8 @@ type Witness struct {
 	Test string `json:"test" redact:""`
 	// Top is the top-level test, if that is not Test up to its first slash.
 	Top string `json:"-" redact:""`
-	// Loading is set if Test is a runner's stand-in for a module that it could not load.
+	// Loading is set if Test is not a real test, but the name under which the runner reports a module that
+	// failed to load.
 	Loading bool    `json:"-"`
 	Kind    Failure `json:"kind"`
 	Output  string  `json:"output" redact:""`

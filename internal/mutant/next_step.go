@@ -2,11 +2,11 @@ package mutant
 
 import "cmp"
 
-// nextSteps are for the places that know no better one.
+// nextSteps holds the default hint for each reason. WithHint replaces it with a more specific one.
 var nextSteps = map[Reason]string{
 	BuildFailed:       "make the project build; build tags go after --",
 	BaselineRed:       "make the tests pass, or leave the failing ones out with --skip",
-	BaselineFlaky:     "mend the test, or leave it out with --skip; try -j 1 if tests share a port or a database",
+	BaselineFlaky:     "fix the test, or leave it out with --skip; try -j 1 if tests share a port or a database",
 	NoTests:           "write a test, or give the skipped ones what they need",
 	NoMutants:         "check the patterns and --ops; `naysay list --ops all` shows every site",
 	CodeNotLoaded:     "check that a test imports, builds or loads this copy of the code",

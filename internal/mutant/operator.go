@@ -5,18 +5,19 @@ import "strings"
 // RefusalFamily is the family that a sweep runs by default.
 const RefusalFamily = "refusal"
 
-// PassOperator only hands on what another check found, so reports keep it short.
+// PassOperator marks a site that only passes on the result of another check. Reports show its mutants
+// briefly.
 const PassOperator = "refusal.pass"
 
-// DeclaredOperator stands as the operator of a mutant that the config declares.
+// DeclaredOperator is the operator name given to mutants that the config declares.
 const DeclaredOperator = "declared"
 
 // An Operator is a kind of mutant.
 type Operator struct {
 	// Name is "family.name".
 	Name string `json:"name"`
-	// Revision goes up whenever the operator starts to find other sites, so
-	// that a pin made with an older one is not held against the project.
+	// Revision goes up whenever the set of sites that the operator finds changes. A lock pinned with an
+	// older revision then does not blame the project for the difference.
 	Revision int `json:"revision"`
 	// Language and Doc are the operator's help.
 	Language string `json:"language,omitempty"`

@@ -39,18 +39,20 @@ type Receipt struct {
 	Key string `json:"key,omitempty"`
 }
 
-// A Gate is the judgement of a score.
+// A Gate says whether a sweep's score passed its minimums.
 type Gate struct {
 	Passed   bool    `json:"passed"`
 	MinScore float64 `json:"min_score"`
 	Floors   []Floor `json:"floors,omitempty"`
-	// Ratchet, if set, is the score that was judged: it leaves out the known mutants.
+	// Ratchet is set under --ratchet. It is the score that the gate judged, which leaves out the mutants
+	// that the lock records as uncaught.
 	Ratchet *Score `json:"ratchet,omitempty"`
-	// Unguarded names the invariants that fail the gate whatever the score: a mutant declared for each was not caught.
+	// Unguarded names the invariants that have an uncaught declared mutant. Any of them fails the gate,
+	// whatever the score.
 	Unguarded []string `json:"unguarded,omitempty"`
 }
 
-// A Floor is a least score for one part of the subject.
+// A Floor is a minimum score for one file or folder of the subject.
 type Floor struct {
 	Path     string  `json:"path"`
 	MinScore float64 `json:"min_score"`
@@ -79,7 +81,7 @@ type Scope struct {
 	OwnTests bool `json:"own_tests,omitempty"`
 	// Serial is set if the arguments ask for one test process at a time.
 	Serial bool `json:"-"`
-	// LeftOut says what source the patterns cover, but detection did not take in.
+	// LeftOut describes source that the patterns cover but that was not selected automatically.
 	LeftOut []string `json:"left_out,omitempty"`
 }
 
@@ -91,14 +93,15 @@ type Diff struct {
 	Files int `json:"files"`
 	// Outside names the changed source files that the sweep leaves out.
 	Outside []string `json:"outside,omitempty"`
-	// Rechecked counts the mutants on unchanged lines that were judged because
-	// tests or their data changed. Only those that were lost are in the result.
+	// Rechecked counts the mutants on unchanged lines that were judged because tests or their data
+	// changed. The result lists only those that are no longer caught (see Mutant.Lost).
 	Rechecked int `json:"rechecked"`
-	// Loosened says in what ways the change asks less of the project than the merge base did.
+	// Loosened lists the ways in which the change weakens the project's checks, compared with the merge
+	// base.
 	Loosened []Loosening `json:"loosened,omitempty"`
 }
 
-// A Loosening is one such way.
+// A Loosening is one way in which a change weakens the project's checks.
 type Loosening struct {
 	Kind   LooseningKind `json:"kind"`
 	Detail string        `json:"detail"`
@@ -119,22 +122,23 @@ func Loosenf(kind LooseningKind, format string, args ...any) Loosening {
 	return Loosening{kind, fmt.Sprintf(format, args...)}
 }
 
-// An Invariant is a promise of the subject's, and the declared mutants that break it.
+// An Invariant is a property that the subject promises, with the declared mutants that break it.
 type Invariant struct {
 	Name string `json:"name"`
-	// Guarded is set if every one of them was caught.
+	// Guarded is set if all of Mutants were caught.
 	Guarded bool     `json:"guarded"`
 	Mutants []string `json:"mutants"`
 	// Witnesses names the tests that caught them.
 	Witnesses []string `json:"witnesses" redact:""`
 }
 
-// Lock says how the population compared with naysay.lock.
+// Lock says how the sites found compared with those pinned in naysay.lock.
 type Lock struct {
-	// Compared of the Pinned sites lie in the scope of both runs.
+	// Pinned counts the sites in the lock. Compared counts those of them that are also in this sweep's
+	// scope.
 	Pinned   int `json:"pinned"`
 	Compared int `json:"compared"`
-	// Shrank is what --unpinned let through.
+	// Shrank describes the losses of pinned sites that --unpinned allowed.
 	Shrank []string `json:"shrank,omitempty"`
 }
 
@@ -147,7 +151,7 @@ type Subject struct {
 	Toolchain string `json:"toolchain"`
 }
 
-// Tests is the baseline's census. It counts tests that have no subtests.
+// Tests counts the baseline's tests by result. A test with subtests is counted only through them.
 type Tests struct {
 	Passed  int `json:"passed"`
 	Skipped int `json:"skipped"`
@@ -167,7 +171,8 @@ type Detector struct {
 	Name string `json:"name"`
 	// Caught counts the mutants that it was the first to catch.
 	Caught int `json:"caught"`
-	// CaughtAlone counts all that it catches. It and Fixtures need --each-detector.
+	// CaughtAlone counts the mutants that it catches when run by itself. It and Fixtures are set only
+	// under --each-detector.
 	CaughtAlone *int      `json:"caught_alone,omitempty"`
 	Fixtures    []Fixture `json:"fixtures,omitempty"`
 }
@@ -175,7 +180,7 @@ type Detector struct {
 // A Fixture is one input of a liveness control or a tamper corpus.
 type Fixture struct {
 	Path string `json:"path"`
-	// Flips is set if some mutant changes the answer to it.
+	// Flips is set if some mutant changes the verifier's answer to this fixture.
 	Flips bool `json:"flips"`
 }
 
@@ -203,7 +208,8 @@ type Timing struct {
 	Seconds float64            `json:"seconds"`
 	Phases  map[string]float64 `json:"phases,omitempty"`
 	Workers int                `json:"workers,omitempty"`
-	// Shards has the seconds of each that was merged. Seconds is then the longest, and the rest are sums.
+	// Shards is set in a merged result, and has each shard's seconds. Seconds and PeakMemory are then the
+	// largest of any shard, and the counts are sums.
 	Shards []float64 `json:"shards,omitempty"`
 	// Runs counts the test processes started.
 	Runs int `json:"runs"`
@@ -213,6 +219,7 @@ type Timing struct {
 	PeakMemory int64 `json:"peak_memory,omitempty"`
 	// InPlace names the suites whose trials ran in the subject's own folder.
 	InPlace []string `json:"in_place,omitempty"`
-	// Cold names the suites that could not be forked, so that each trial started afresh.
+	// Cold names the suites that could not be forked from a warm process, so that each trial started a new
+	// one.
 	Cold []string `json:"cold,omitempty" redact:""`
 }

@@ -17,13 +17,13 @@ const (
 // Statuses lists every status in the order that reports use.
 var Statuses = []Status{Caught, Timeout, Survived, Unfired, Flaky, Excluded, Unviable}
 
-// For reports whether s counts for the score.
+// For reports whether s raises the score: the mutant was detected.
 func (s Status) For() bool { return s == Caught || s == Timeout }
 
-// Against reports whether s counts against the score.
+// Against reports whether s lowers the score: the mutant was not reliably detected.
 func (s Status) Against() bool { return s == Survived || s == Unfired || s == Flaky }
 
-// A Score is a fraction, kept whole so that its denominator stays in sight.
+// A Score is a fraction. It keeps both numbers, so that reports can show how many mutants were scored.
 type Score struct {
 	Caught int `json:"caught"`
 	Scored int `json:"scored"`
@@ -39,7 +39,7 @@ func (s *Score) Add(status Status) {
 	}
 }
 
-// Reaches reports whether the score is at least floor. Nothing is missing from 0 of 0.
+// Reaches reports whether the score is at least floor. A score of 0/0 reaches any floor.
 func (s Score) Reaches(floor float64) bool {
 	return s.Scored == 0 || float64(s.Caught)/float64(s.Scored) >= floor
 }

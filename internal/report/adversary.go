@@ -6,7 +6,7 @@ import (
 	"github.com/naysay/naysay/internal/review/adversary"
 )
 
-// Edits shows those that are about to run, whole and numbered.
+// Edits prints the edits that are about to run, numbered and each with its full diff.
 func (t *Terminal) Edits(edits []*adversary.Edit) {
 	for i, e := range edits {
 		t.line("%s  %s", t.paint(bold, fmt.Sprintf("%d. %s", i+1, e.Mutant.Place())), "breaks: "+e.Invariant)
@@ -15,7 +15,7 @@ func (t *Terminal) Edits(edits []*adversary.Edit) {
 	}
 }
 
-// Adversary writes what came of each edit.
+// Adversary prints the outcome of each proposed edit.
 func (t *Terminal) Adversary(r *adversary.Result) {
 	caught, ran := 0, 0
 	for _, e := range r.Edits {

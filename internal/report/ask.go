@@ -13,10 +13,11 @@ type Dialogue struct {
 	answers *bufio.Reader
 }
 
-// Dialogue returns one that asks on t.
+// Dialogue returns a Dialogue that prints its questions on t.
 func (t *Terminal) Dialogue(answers io.Reader) Dialogue { return Dialogue{t, bufio.NewReader(answers)} }
 
-// Ask returns a line, or false at the end of the input or of ctx. After that it may not be asked again.
+// Ask prints a question and returns the line typed in answer. ok is false if the input or ctx has ended,
+// and Ask must not be called again after that.
 func (d Dialogue) Ask(ctx context.Context, question string) (answer string, ok bool) {
 	d.write(string(d.paint(bold, question)) + " ")
 	read := make(chan string, 1)

@@ -8,7 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/clocks"
 )
 
-// Clocks writes the readings of the wall clock and, if the run was valid, the tests that go red.
+// Clocks prints the places that read the wall clock and, if the run was valid, the tests that fail at a
+// later date.
 func (t *Terminal) Clocks(r *clocks.Result) {
 	const longest = 60
 	places, calls := 0, 0
@@ -26,7 +27,7 @@ func (t *Terminal) Clocks(r *clocks.Result) {
 	}
 	for _, f := range r.Red {
 		t.line("%s %s", t.paint(red, "red"), findingOfClocks(f))
-		for _, name := range some(f.Subtests) {
+		for _, name := range firstFew(f.Subtests) {
 			t.line("    %s", name)
 		}
 		t.quote(f.Output)
@@ -41,8 +42,8 @@ func (t *Terminal) Clocks(r *clocks.Result) {
 	for _, f := range r.Unjudged {
 		unjudged = append(unjudged, findingOfClocks(f))
 	}
-	t.rows("unjudged", some(unjudged)...)
-	skipped := some(r.Tests.SkippedNames)
+	t.rows("unjudged", firstFew(unjudged)...)
+	skipped := firstFew(r.Tests.SkippedNames)
 	if r.Scope.Skip != "" {
 		skipped = append(skipped, "by request, the tests that match "+r.Scope.Skip)
 	}

@@ -14,33 +14,38 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// A Document is a result, with what a report needs beyond its JSON. It has one of Sweep, Forge and Certificate.
+// A Document is a result, with the extra data that a report needs. Exactly one of Sweep, Forge and
+// Certificate is set.
 type Document struct {
 	Sweep       *mutant.Result
 	Forge       *forge.Result
 	Certificate *prove.Certificate
 
-	// Sources has a sweep's files by their paths, as they were measured. Those that could not be found so are missing.
+	// Sources maps the paths of a sweep's files to their content. A file is left out if no copy with the
+	// measured hash was found.
 	Sources map[string][]byte
-	// Inputs has forge's inputs by their paths, likewise.
+	// Inputs does the same for forge's inputs.
 	Inputs map[string]*specimen.Specimen
-	// Prefix leads from the top of the repository to where the sweep ran.
+	// Prefix is the folder where the sweep ran, relative to the top of the repository.
 	Prefix string
 	// Project names what was measured, and Version is naysay's own.
 	Project, Version string
 	Operators        []mutant.Operator
 }
 
-// marker stands at the top of each report. By it, a sweep knows that one in the tree is no input.
+// marker is written at the top of each report, so that a sweep can recognise a report saved in the project
+// and leave it out of the cache key.
 const marker = "naysay.report/1"
 
 // A Format is a way to write a Document.
 type Format struct {
 	Name string
-	// Extensions are the usual ones. ToldByExtension is set if a file with the first is taken to be in this format.
+	// Extensions are the format's usual file extensions. If ToldByExtension is set, a file name with the
+	// first of them selects this format.
 	Extensions      []string
 	ToldByExtension bool
-	// ShowsSource is set if a report is the poorer for a missing source, and AnyResult if it is not only for sweeps.
+	// ShowsSource is set if the report includes source code. AnyResult is set if it can show forge's and
+	// prove's results as well as a sweep's.
 	ShowsSource, AnyResult bool
 	Write                  func(*Document) ([]byte, error)
 }
@@ -66,13 +71,14 @@ func FormatNamed(name string) (Format, error) {
 	return Format{}, usage.Errorf("unknown format %q", name).Suggest(name, names)
 }
 
-// fromTop returns a file's path from the top of the repository, by which code hosts know it.
+// fromTop returns a file's path relative to the top of the repository, which is what GitHub and other code
+// hosts expect.
 func (d *Document) fromTop(file string) string { return path.Join(d.Prefix, file) }
 
 // A span is where a mutant lies. Columns count UTF-16 units from 1, as editors and browsers do, and the end is exclusive.
 type span struct{ line, col, endLine, endCol int }
 
-// spanOf takes each byte before the mutant for one column if the source is missing.
+// spanOf returns a mutant's span. If source is nil, it assumes one column for each byte before the mutant.
 func spanOf(m *mutant.Mutant, source []byte) span {
 	width := func(text []byte) int { return len(utf16.Encode(bytes.Runes(text))) }
 	s, original := span{line: m.Line, col: m.Col, endLine: m.LastLine()}, []byte(m.Original)
@@ -87,7 +93,8 @@ func spanOf(m *mutant.Mutant, source []byte) span {
 	return s
 }
 
-// Unshown returns the files with mutants, and forge's inputs, that were not found as they were measured.
+// Unshown returns the paths that a report cannot show, because no copy with the measured hash was found:
+// files with mutants, and forge's inputs.
 func (d *Document) Unshown() (paths []string) {
 	if d.Sweep != nil {
 		for _, m := range d.Sweep.Mutants {

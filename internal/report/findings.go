@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Sweep writes what needs work, and then the sums. Of an invalid run it writes
-// only the verdicts that were reached, if any still stand.
+// Sweep prints the uncaught mutants, and then the summary. For an invalid run it prints the verdicts
+// reached so far, and no score.
 func (t *Terminal) Sweep(r *mutant.Result) {
 	t.loosened(r)
 	var passedOn, crashes, unviable []*mutant.Mutant
@@ -43,7 +43,7 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 		}
 		return brief(m.Original, 60)
 	})
-	t.shortForm("Caught, but the witness merely crashed", crashes, func(m *mutant.Mutant) string { return witnessed(m.Witness) })
+	t.shortForm("Caught, but the witness merely crashed", crashes, func(m *mutant.Mutant) string { return describeWitness(m.Witness) })
 	t.shortForm("Left out of the score because they do not build", unviable, func(m *mutant.Mutant) string { return brief(m.Reason, 100) })
 	if r.Valid {
 		t.summary(r)
@@ -52,8 +52,8 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 	}
 }
 
-// gaps puts together the mutants of one check. The first of each says most: a
-// declared or a lost one, else the refusal, else one that fired.
+// gaps groups uncaught mutants by the check that they belong to. Each group starts with its most
+// informative mutant: a lost one, else the refusal, else one that fired.
 func gaps(uncaught []*mutant.Mutant) [][]*mutant.Mutant {
 	type check struct {
 		file string
@@ -81,7 +81,7 @@ func gaps(uncaught []*mutant.Mutant) [][]*mutant.Mutant {
 	return all
 }
 
-// edit shows a mutant on one line. That a refusal is removed goes without saying.
+// edit describes a mutant on one line. For a refusal it shows only the code that is removed.
 func edit(m *mutant.Mutant, width int) string {
 	if m.IsRefusal() {
 		return brief(m.Original, width)
@@ -122,7 +122,7 @@ func (t *Terminal) finding(m *mutant.Mutant) {
 func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 	say := func(text string) { t.line("%s%s", indent, text) }
 	if m.Lost != nil {
-		say("caught before this change, when " + witnessed(m.Lost))
+		say("caught before this change, when " + describeWitness(m.Lost))
 	}
 	switch m.Status {
 	case mutant.Unfired:
@@ -144,9 +144,9 @@ func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 			say(firedBy(m) + ": assert that the input is refused, and why")
 		}
 	case mutant.Flaky:
-		say(witnessed(m.Witness) + ", but not every time: make that test repeatable")
+		say(describeWitness(m.Witness) + ", but not every time: make that test repeatable")
 	case mutant.Caught, mutant.Timeout:
-		say(witnessed(m.Witness))
+		say(describeWitness(m.Witness))
 	}
 	if m.Reason != "" {
 		say(brief(m.Reason, 400))
@@ -177,9 +177,9 @@ var failures = map[mutant.Failure]string{
 	mutant.Assertion: "an assertion failed", mutant.Crash: "the code crashed", mutant.Hang: "it hung", mutant.Memory: "it ran out of memory",
 }
 
-func witnessed(w *mutant.Witness) string {
+func describeWitness(w *mutant.Witness) string {
 	if w.Suite == w.Detector && w.Kind == mutant.Assertion {
-		// A user's command has no assertions that naysay knows of.
+		// The detector is the user's own command, so "an assertion failed" might not be true.
 		return strings.TrimSuffix(w.Detector+" went red on "+w.Test, " on ")
 	}
 	if w.Test == "" {

@@ -10,10 +10,11 @@ import (
 	"github.com/naysay/naysay/internal/forge"
 )
 
-// Seed says which seed a run has.
+// Seed prints the run's random seed.
 func (t *Terminal) Seed(seed uint64) { t.line("naysay: seed %d", seed) }
 
-// Forge writes the outcome of forge: the forgeries first, then the map, then how far it went.
+// Forge prints the result of forge: the forgeries, then the status of each field, then what the run
+// covered.
 func (t *Terminal) Forge(r *forge.Result) {
 	if !r.Valid {
 		return
@@ -53,9 +54,9 @@ func (t *Terminal) Forge(r *forge.Result) {
 		}
 	}
 	t.rows("fail-open", shapes[forge.FailOpen]...)
-	t.rows("unbound", some(shapes[forge.Unbound])...)
+	t.rows("unbound", firstFew(shapes[forge.Unbound])...)
 	t.rows("warnings", warningRows(r.Warnings, place)...)
-	t.extent(r, place)
+	t.coverage(r, place)
 	t.rows("fields", fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free", counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free]))
 	verdict := t.paint(green, "no forgery was accepted")
 	if n := len(r.Forgeries); n > 0 {
@@ -80,7 +81,8 @@ func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file
 	for _, e := range f.Edits {
 		edits = append(edits, place(f.Input, e.File, e.Pointer)+": "+e.What)
 	}
-	// The last of many is the number that the others make room for.
+	// Shorten a long list, but keep its end: the last edit is the false number, and the others only make
+	// it consistent.
 	if n := len(edits); n > 5 {
 		edits = append(edits[:2], fmt.Sprintf("and %d more, and then", n-4), edits[n-2], edits[n-1])
 	}
@@ -93,7 +95,7 @@ func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file
 	t.line("    %s\n", t.paint(faint, f.Path))
 }
 
-// warningRows has a row for each class, with its first case.
+// warningRows returns one row for each class of warning, showing its first case.
 func warningRows(warnings []forge.Finding, place func(input, file, pointer string) string) (rows []string) {
 	byClass := map[string][]forge.Finding{}
 	for _, w := range warnings {
@@ -110,23 +112,23 @@ func warningRows(warnings []forge.Finding, place func(input, file, pointer strin
 	return rows
 }
 
-func (t *Terminal) extent(r *forge.Result, place func(input, file, pointer string) string) {
-	var sampled, liars, controls []string
+func (t *Terminal) coverage(r *forge.Result, place func(input, file, pointer string) string) {
+	var sampled, attackers, controls []string
 	for _, input := range r.Inputs {
 		for _, s := range input.Sampled {
 			sampled = append(sampled, fmt.Sprintf("%d of the %d in %s", s.Taken, s.Of, place(input.Path, s.File, s.Pointer)))
 		}
-		liars = append(liars, input.Path+": "+liarOf(input))
+		attackers = append(attackers, input.Path+": "+attackerModel(input))
 		for _, note := range input.Notes {
-			liars = append(liars, "  "+note)
+			attackers = append(attackers, "  "+note)
 		}
 	}
 	for _, control := range r.Controls {
 		controls = append(controls, control.Name+": "+control.Detail)
 	}
-	t.rows("sampled", some(sampled)...)
-	t.rows("liar", liars...)
-	t.rows("controls", some(controls)...)
+	t.rows("sampled", firstFew(sampled)...)
+	t.rows("liar", attackers...)
+	t.rows("controls", firstFew(controls)...)
 	if r.Fuzz != nil {
 		t.rows("fuzz", fuzzRow(r.Fuzz))
 	}
@@ -138,17 +140,17 @@ func (t *Terminal) extent(r *forge.Result, place func(input, file, pointer strin
 	}
 }
 
-func liarOf(input *forge.Input) string {
-	liar := fmt.Sprintf("the issuer was modelled, with %s redone", count(input.Seals, "digest"))
+func attackerModel(input *forge.Input) string {
+	model := fmt.Sprintf("the issuer was modelled, with %s redone", count(input.Seals, "digest"))
 	switch {
 	case input.Signer:
-		return liar + " and the command of --reseal"
+		return model + " and the command of --reseal"
 	case input.Model == forge.Issuer && input.Seals == 0:
 		return "no seal stands in a liar's way"
 	case input.Model == forge.Outsider:
 		return "only an outsider was modelled; with --reseal COMMAND, naysay can lie as the issuer"
 	}
-	return liar
+	return model
 }
 
 func fuzzRow(f *forge.Fuzz) string {

@@ -21,7 +21,8 @@ import (
 
 const nasty = "</script>]]>```\n::error::x ##[y] @someone #1 [a](http://b) {0} <b>%0A\x00\x1b[31m\u202e"
 
-// swept returns a sweep with a mutant of each status, on a line of its own. All that is the user's holds text.
+// swept returns a sweep with one mutant of each status, each on its own line. Every field that a user
+// controls contains text.
 func swept(text string, statuses ...mutant.Status) *Document {
 	const name = "src/a:b,c d.go"
 	source := textfile.BOM
@@ -225,7 +226,7 @@ func TestEachAnnotationIsOneLineOfOurOwn(t *testing.T) {
 	})
 }
 
-// outsideCode returns what a renderer would take for markup: all but fenced blocks and code spans.
+// outsideCode returns the Markdown outside fenced blocks and code spans, which a renderer would interpret.
 func outsideCode(markdown string) (rest string) {
 	open := ""
 	for line := range strings.Lines(markdown) {

@@ -11,7 +11,8 @@ var (
 	annotationProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// writeAnnotations writes workflow commands for GitHub Actions. Each is one line, whatever the source holds.
+// writeAnnotations writes workflow commands for GitHub Actions. Text is escaped so that each command is
+// one line, whatever the source contains.
 func writeAnnotations(d *Document) ([]byte, error) {
 	var out bytes.Buffer
 	annotate := func(level, place, title, text string) {

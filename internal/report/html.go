@@ -16,14 +16,14 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// The HTML report is one script that draws a page from blocks of JSON. The
-// user's text is only ever in those blocks, and the script makes text nodes of it.
-// html/model.mjs has the other side of the types below.
+// The HTML report is a single script that draws the page from blocks of JSON. The user's text appears only
+// in those blocks, and the script inserts it only as text nodes, so it can never become markup.
+// html/model.mjs declares the types below for the script.
 
 //go:embed html
 var assets embed.FS
 
-// A page is what the script needs at once.
+// A page is the data that the script parses when the report opens.
 type page struct {
 	Kind     string           `json:"kind"`
 	Project  string           `json:"project"`
@@ -39,7 +39,8 @@ type page struct {
 	Proof    *pageProof       `json:"proof,omitzero"`
 }
 
-// A pageVerdict is worded here, so that the script judges nothing.
+// A pageVerdict is the headline of the report. It is worded in Go, so that the script never decides pass
+// or fail.
 type pageVerdict struct {
 	// Tone is pass, fail, invalid, or open for a shard.
 	Tone     string `json:"tone"`
@@ -49,7 +50,8 @@ type pageVerdict struct {
 	Detail   string `json:"detail"`
 }
 
-// A pageFile has its body in a block of its own, which is parsed only when it is opened.
+// A pageFile is one file of the report. Its body is in a separate JSON block, which is parsed only when
+// the reader opens the file.
 type pageFile struct {
 	Path  string     `json:"path"`
 	Sites []pageSite `json:"sites"`
@@ -87,7 +89,8 @@ func (p *page) fact(name string, rows ...string) {
 	}
 }
 
-// invalidate stands in for every verdict of a run that has none. A damaged result may lack even the reason.
+// invalidate marks the page as an invalid run. lacking is what the run failed to give, such as "score".
+// why may be nil in a damaged result.
 func (p *page) invalidate(lacking string, why *mutant.Invalid) {
 	p.Invalid = cmp.Or(why, mutant.Invalidf("damaged", "the result is not valid, and does not say why").WithHint("run naysay again"))
 	p.Verdict = pageVerdict{Tone: "invalid", Label: "Invalid run", Figure: "No " + lacking, Headline: string(p.Invalid.Reason), Detail: p.Invalid.Detail}
@@ -108,7 +111,7 @@ func writeHTML(d *Document) ([]byte, error) {
 	for i, file := range p.Files {
 		err = cmp.Or(err, writeBlock(&data, fmt.Sprint("body-", i), file.body))
 	}
-	style, script := joined("html/*.css"), pageScript()
+	style, script := joinAssets("html/*.css"), pageScript()
 	escaped := func(text string) string { return html.EscapeString(safe(text)) }
 	return []byte(strings.NewReplacer(
 		"{{marker}}", marker,
@@ -117,18 +120,20 @@ func writeHTML(d *Document) ([]byte, error) {
 		"{{title}}", escaped(strings.TrimSuffix(p.Verdict.Label+" · "+p.Project, " · ")),
 		"{{outcome}}", escaped(p.Verdict.Label+". "+p.Verdict.Figure+": "+p.Verdict.Headline+". "+p.Verdict.Detail),
 		"{{data}}", data.String(),
-	).Replace(joined("html/page.html"))), err
+	).Replace(joinAssets("html/page.html"))), err
 }
 
-// writeBlock escapes each <, so that no text can end the block or open a comment in it. A nil list becomes an empty one.
+// writeBlock writes value as a JSON script element. It escapes each <, so that no text can close the
+// element or open a comment in it. A nil slice is written as [].
 func writeBlock(out *strings.Builder, id string, value any) error {
 	text, err := json.Marshal(value, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	fmt.Fprintf(out, "<script type=\"application/json\" id=\"%s\">%s</script>\n", id, text)
 	return err
 }
 
-// joined has only line feeds, however git checked the files out: a browser hashes them so.
-func joined(pattern string) (text string) {
+// joinAssets concatenates the embedded files that match pattern. It converts CRLF to LF, as a browser does
+// before it checks the hashes of the content security policy.
+func joinAssets(pattern string) (text string) {
 	names, _ := fs.Glob(assets, pattern) // the patterns and the files are our own
 	for _, name := range names {
 		content, _ := assets.ReadFile(name)
@@ -137,11 +142,12 @@ func joined(pattern string) (text string) {
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
-// pageScript makes one module of all. So their top-level names must differ, an
-// import takes one line, and none may use another's names before start is called.
+// pageScript joins all the modules into one, by dropping their import lines and export keywords. For that
+// to work, top-level names must be unique across modules, each import must fit on one line, and no module
+// may use another's names before start is called.
 func pageScript() string {
 	var script strings.Builder
-	for line := range strings.Lines(joined("html/*.mjs")) {
+	for line := range strings.Lines(joinAssets("html/*.mjs")) {
 		if !strings.HasPrefix(line, "import ") {
 			script.WriteString(strings.TrimPrefix(line, "export "))
 		}

@@ -42,7 +42,8 @@ func TestInChromium(t *testing.T) {
 	}
 }
 
-// eachStatus has them on lines 1 to 7. The first masks the survivor, on line 3.
+// eachStatus has one mutant of each status, on lines 1 to 7. The first masks the survivor, which is on
+// line 3.
 func eachStatus() *Document {
 	d := swept("x", mutant.Statuses...)
 	mutants := d.Sweep.Mutants
@@ -265,7 +266,7 @@ func largeResult(t *testing.T, browser context.Context) {
 	b.has(20, ".map .mark")
 }
 
-// BenchmarkThePage gives the time until the next frame is drawn.
+// BenchmarkThePage measures the time from an action until the next frame is drawn.
 func BenchmarkThePage(b *testing.B) {
 	d := large()
 	text := written(b, "html", d)

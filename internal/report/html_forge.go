@@ -33,7 +33,7 @@ type pageFinding struct {
 	Output   string     `json:"output"`
 }
 
-// A pageEdit links to the site whose id is its Place, if there is one.
+// A pageEdit is one edit of a finding. If Place is the id of a site, the page links to it.
 type pageEdit struct {
 	Place string `json:"place"`
 	What  string `json:"what"`
@@ -66,7 +66,7 @@ func (p *page) addForge(d *Document) {
 	}
 	p.Verdict = forgeVerdict(r)
 	p.addInputs(d)
-	p.addExtent(r)
+	p.addCoverage(r)
 }
 
 func forgeVerdict(r *forge.Result) pageVerdict {
@@ -91,7 +91,8 @@ func forgeVerdict(r *forge.Result) pageVerdict {
 	return v
 }
 
-// inputPath names a file of an input. The input is left out where there is only one.
+// inputPath returns the name under which a file of an input is shown. It omits the input's own path if the
+// run has only one input.
 func (d *Document) inputPath(input, file string) string {
 	input = filepath.ToSlash(input)
 	switch {
@@ -107,7 +108,8 @@ func (d *Document) inputPath(input, file string) string {
 
 func fieldID(file, pointer string) string { return strings.TrimSuffix(file+"#"+pointer, "#") }
 
-// addInputs adds each file that has fields, the one with the most open ones first.
+// addInputs adds each input file that has fields. Those with the most fail-open fields come first, then
+// those with the most unbound ones.
 func (p *page) addInputs(d *Document) {
 	var paths []string
 	byPath, open := map[string][]forge.Field{}, map[string]map[forge.Status]int{}
@@ -132,8 +134,9 @@ func (p *page) addInputs(d *Document) {
 	}
 }
 
-// mostOpaque is how much is shown of a file that has no fields within it.
-const mostOpaque = 64 << 10
+// maxUnparsedBytes is the size of the largest file that is shown although it could not be parsed into
+// fields.
+const maxUnparsedBytes = 64 << 10
 
 func forgedFile(name string, fields []forge.Field, entry *specimen.Entry) *pageFile {
 	f := &pageFile{Path: name}
@@ -149,12 +152,12 @@ func forgedFile(name string, fields []forge.Field, entry *specimen.Entry) *pageF
 	}
 	pointer := func(i int) string { return f.Sites[i].Text }
 	if entry == nil {
-		f.standIn("This input was not found as it was measured, so only the names of its fields are shown.", pointer)
+		f.showSitesOnly("This input was not found as it was measured, so only the names of its fields are shown.", pointer)
 		return f
 	}
-	parsed, _ := document.Read(entry.Name, entry.Text) // forge too took what does not parse for plain bytes
-	if parsed.Root == nil && (len(parsed.Text) > mostOpaque || bytes.IndexByte(parsed.Text, 0) >= 0) {
-		f.standIn(fmt.Sprintf("Its %s are not shown: they are no text, or too many.", count(len(parsed.Text), "byte")), pointer)
+	parsed, _ := document.Read(entry.Name, entry.Text) // like forge, treat what does not parse as plain bytes
+	if parsed.Root == nil && (len(parsed.Text) > maxUnparsedBytes || bytes.IndexByte(parsed.Text, 0) >= 0) {
+		f.showSitesOnly(fmt.Sprintf("Its %s are not shown: the file is binary, or too large.", count(len(parsed.Text), "byte")), pointer)
 		return f
 	}
 	shown, nodes := show(parsed.Text), map[string]*document.Node{}
@@ -174,7 +177,8 @@ func forgedFile(name string, fields []forge.Field, entry *specimen.Entry) *pageF
 	return f
 }
 
-// fieldSpan covers only a container's key or its bracket, so that what was never tried within it has no colour.
+// fieldSpan returns the bytes to colour for a field. For an array or an object that is only its key or
+// opening bracket, so that untested fields inside it stay uncoloured.
 func fieldSpan(n *document.Node, text []byte) (from, to int) {
 	switch {
 	case n.Kind < document.Array:
@@ -187,13 +191,13 @@ func fieldSpan(n *document.Node, text []byte) (from, to int) {
 	return n.Start, n.Start
 }
 
-// addExtent says how far forge went.
-func (p *page) addExtent(r *forge.Result) {
+// addCoverage lists the inputs, and how thoroughly forge tested each.
+func (p *page) addCoverage(r *forge.Result) {
 	for _, input := range r.Inputs {
 		if input == nil {
 			continue
 		}
-		rows := []string{input.Path, liarOf(input)}
+		rows := []string{input.Path, attackerModel(input)}
 		for _, s := range input.Sampled {
 			rows = append(rows, fmt.Sprintf("sampled %d of the %d in %s", s.Taken, s.Of, cmp.Or(fieldID(s.File, s.Pointer), input.Path)))
 		}

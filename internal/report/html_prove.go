@@ -9,7 +9,8 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// A pageProof of an invalid run has no counts. Its states are text, since a script would round their numbers.
+// A pageProof is the page's data for a proof. Counts is nil for an invalid run. States are sent as text,
+// because JavaScript would round their large numbers.
 type pageProof struct {
 	Theorem        string                 `json:"theorem"`
 	Reasons        []prove.Reason         `json:"reasons"`

@@ -9,13 +9,14 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A pageSweep of an invalid run has only the exclusions: whatever adds up verdicts would be a score.
+// A pageSweep is the page's data for a sweep. For an invalid run it has no gate, invariants or detectors,
+// since their totals would amount to a score.
 type pageSweep struct {
 	Gate       *mutant.Gate       `json:"gate,omitzero"`
 	Invariants []mutant.Invariant `json:"invariants"`
 	Detectors  []mutant.Detector  `json:"detectors"`
 	Exclusions []mutant.Exclusion `json:"exclusions"`
-	// Operators has the help of those in use, by language and name.
+	// Operators has the help text of each operator in use, keyed by "LANGUAGE NAME".
 	Operators map[string]string `json:"operators"`
 }
 
@@ -87,13 +88,14 @@ func sweepVerdict(r *mutant.Result) pageVerdict {
 	case r.Score.Scored == 0:
 		v.Figure = "0/0"
 	default:
-		// As fraction does, it rounds down.
+		// Round down, so that only a full score reads as 100%.
 		v.Figure = fmt.Sprintf("%g%%", float64(1000*r.Score.Caught/r.Score.Scored)/10)
 	}
 	return v
 }
 
-// worstFirst groups mutants by file. The worst has the most that count against the gate, then against the score, and then the fewest caught.
+// worstFirst groups mutants by file, and sorts the files: by most uncaught mutants that the lock does not
+// record, then by most uncaught mutants, then by fewest caught.
 func worstFirst(mutants []*mutant.Mutant) [][]*mutant.Mutant {
 	type file struct {
 		mutants               []*mutant.Mutant
@@ -148,7 +150,7 @@ func sweptFile(mutants []*mutant.Mutant, source []byte) *pageFile {
 		f.Sites, details, language = append(f.Sites, site), append(details, detail), cmp.Or(language, m.Language)
 	}
 	if source == nil {
-		f.standIn("This file was not found as it was measured, so only its sites are shown. To see it whole, run `naysay report` in the measured tree, or name that with -C.",
+		f.showSitesOnly("This file was not found as it was measured, so only its sites are shown. To see it whole, run `naysay report` in the measured tree, or name that with -C.",
 			func(i int) string { return mutants[i].Original })
 	} else {
 		shown.highlight(f.Path, language)
@@ -158,7 +160,7 @@ func sweptFile(mutants []*mutant.Mutant, source []byte) *pageFile {
 	return f
 }
 
-// addScope says what was measured, and all that narrowed it.
+// addScope lists what was measured, and every setting that narrowed it.
 func (p *page) addScope(r *mutant.Result) {
 	scope := r.Scope
 	var operators []string

@@ -10,8 +10,8 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
-// A syntax is as much of a language as it takes to colour it. Chroma's own lexers
-// come only all together, and importing them parses 279 files as any command starts.
+// A syntax describes just enough of a language to highlight it. Chroma's own lexers are not used: they can
+// only be imported all together, which would parse 279 files at the start of every command.
 type syntax struct {
 	comment, text, keywords string
 	anyCase                 bool
@@ -20,7 +20,8 @@ type syntax struct {
 const (
 	slashComment = `//.*|/\*[\s\S]*?(?:\*/|\z)`
 	quotedLine   = `"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'`
-	// A slash starts a regular expression only where no operand has just ended.
+	// A slash starts a regular expression only after an operator or "return". After an operand it is a
+	// division.
 	regexpLiteral = `(?=/)(?<=(?:[=(,:!&|?;{\[]|return) ?)/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/[a-z]*`
 )
 
@@ -39,7 +40,8 @@ var syntaxes = map[string]syntax{
 		raise references restrict row select set table then trigger unique update values view when where with`},
 }
 
-// syntaxByExtension is for a file that has only declared mutants, which name no language.
+// syntaxByExtension gives the syntax of a file by its name. That also works for a file with only declared
+// mutants, which have no language.
 var syntaxByExtension = map[string]string{
 	".go": "go", ".py": "python", ".sh": "shell", ".bash": "shell", ".sql": "sql", ".json": "javascript",
 	".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".jsx": "javascript",
@@ -64,7 +66,7 @@ var lexers = sync.OnceValue(func() map[string]chroma.Lexer {
 	return all
 })
 
-// untimed lifts chroma's limit on the time of a match, by which a busy machine would write other bytes.
+// untimed removes chroma's time limit on a match. With it, a busy machine could write a different report.
 type untimed struct{}
 
 func (untimed) Mutate(*chroma.LexerState) error { return nil }
@@ -73,7 +75,7 @@ func (untimed) MutateLexer(rules chroma.CompiledRules, state string, own int) er
 	for _, rule := range rules[state] {
 		rule.Regexp.MatchTimeout = math.MaxInt64
 	}
-	// Chroma calls each again until it is gone.
+	// Chroma calls a lexer mutator again and again until it removes itself.
 	rules[state][own].Mutator = nil
 	return nil
 }
@@ -82,15 +84,16 @@ var tokenKinds = map[chroma.TokenType]byte{
 	chroma.Comment: commentKind, chroma.String: stringKind, chroma.Number: numberKind, chroma.Keyword: keywordKind, chroma.NameFunction: functionKind,
 }
 
-// mostHighlighted is past any file that a person wrote. A longer one stays plain.
-const mostHighlighted = 2 << 20
+// maxHighlighted is the size of the largest file that is highlighted. It is far above any hand-written
+// file.
+const maxHighlighted = 2 << 20
 
 func (s *shownText) highlight(name, language string) {
 	lexer := lexers()[syntaxByExtension[strings.ToLower(path.Ext(name))]]
 	if lexer == nil {
 		lexer = lexers()[language]
 	}
-	if lexer == nil || len(s.text) > mostHighlighted {
+	if lexer == nil || len(s.text) > maxHighlighted {
 		return
 	}
 	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, s.text)

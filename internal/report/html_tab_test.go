@@ -19,14 +19,15 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// A tab shows a file in Chromium. Its test fails if the page logs anything, as a breach of its policy does, or asks for another address.
+// A tab shows a report in Chromium. It fails the test if the page logs anything, such as a breach of its
+// content security policy, or requests another URL.
 type tab struct {
 	testing.TB
 	ctx context.Context
 	url string
 }
 
-// newBrowser starts one for all the tabs of a test, since that takes longer than they do.
+// newBrowser starts one browser for all the tabs of a test, since starting it is slow.
 func newBrowser(t testing.TB) context.Context {
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(2 * time.Minute)}
 	for _, flag := range strings.Fields("headless no-sandbox no-first-run disable-gpu disable-dev-shm-usage disable-background-networking disable-component-update disable-sync") {
@@ -92,7 +93,8 @@ func (b *tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-// press sends a key's text along with the key, as a keyboard does. Sent apart, it would be typed although the page took the key.
+// press sends a key and its text as one event, as a keyboard does. Sent separately, the text would be
+// typed even if the page handled the key.
 func (b *tab) press(keys string) {
 	b.Helper()
 	for _, key := range keys {
@@ -115,7 +117,7 @@ func (b *tab) eval(expression string) string {
 	return value
 }
 
-// until waits for an expression's value to hold each of the texts.
+// until waits for an expression's value to contain each of the texts.
 func (b *tab) until(expression string, texts ...string) {
 	b.Helper()
 	for _, text := range texts {

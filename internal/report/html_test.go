@@ -71,7 +71,7 @@ func TestThePageIsTheSameEachTimeAndHoldsNoTextAsMarkup(t *testing.T) {
 }
 
 func TestTheScriptParsesNoMarkup(t *testing.T) {
-	if found := regexp.MustCompile(`innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(|https?:`).FindString(joined("html/*")); found != "" {
+	if found := regexp.MustCompile(`innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(|https?:`).FindString(joinAssets("html/*")); found != "" {
 		t.Error(found)
 	}
 }
@@ -154,7 +154,7 @@ func TestAFieldCoversItsValueAndAContainerItsKey(t *testing.T) {
 	}
 }
 
-// damaged has stored results that naysay would not write, with the tone that each is to have.
+// damaged has stored results that naysay would never write, each with the tone that its page must have.
 var damaged = map[string]string{
 	`{"Forge": {}}`: "invalid",
 	`{"Forge": {"valid": true, "passed": true, "invalid": {}}}`: "invalid",

@@ -13,7 +13,8 @@ import (
 // A pageBody is a file as the page shows it.
 type pageBody struct {
 	Text string `json:"text"`
-	// Kinds colours the text, in runs such as "4k1_": four units of a keyword, and a plain one.
+	// Kinds gives the syntax colours, run-length encoded: "4k1_" is four UTF-16 units of a keyword, then
+	// one plain unit.
 	Kinds string `json:"kinds"`
 	// Numbers has each line's number, if the text is only fragments of the file.
 	Numbers []int  `json:"numbers,omitzero"`
@@ -22,7 +23,7 @@ type pageBody struct {
 	Details []pageDetail `json:"details"`
 }
 
-// The kinds of text, as html/code.css knows them.
+// The kinds of text. html/code.css has a class for each.
 const (
 	plainKind    = '_'
 	keywordKind  = 'k'
@@ -30,16 +31,18 @@ const (
 	numberKind   = 'n'
 	commentKind  = 'c'
 	functionKind = 'f'
-	// spelledKind stands for a byte or a character that would not show, or would reorder its line.
-	spelledKind = 'x'
+	// escapedKind marks the escape sequence shown for a character that is invisible, or would reorder its
+	// line.
+	escapedKind = 'x'
 )
 
-// A shownText is a file without its byte order mark and carriage returns, and with nothing hidden in it.
+// A shownText is a file prepared for display: without its byte order mark, with LF line ends, and with
+// invisible characters escaped.
 type shownText struct {
 	text string
-	// units has the UTF-16 offset in text of each byte of the file, and of its end.
+	// units maps each byte offset in the file, including its end, to a UTF-16 offset in text.
 	units []int32
-	// kinds has one for each unit.
+	// kinds has the kind of each UTF-16 unit of text.
 	kinds []byte
 }
 
@@ -62,19 +65,19 @@ func show(content []byte) *shownText {
 		default:
 			spelled := safe(string(piece))
 			text.WriteString(spelled)
-			s.kinds = append(s.kinds, bytes.Repeat([]byte{spelledKind}, len(spelled))...)
+			s.kinds = append(s.kinds, bytes.Repeat([]byte{escapedKind}, len(spelled))...)
 		}
 	}
 	s.text, s.units[len(content)] = text.String(), int32(len(s.kinds))
 	return s
 }
 
-// unit returns where a byte of the file is shown.
+// unit converts a byte offset in the file to a UTF-16 offset in the shown text.
 func (s *shownText) unit(offset int) int { return int(s.units[max(0, min(offset, len(s.units)-1))]) }
 
 func (s *shownText) paint(from, to int, kind byte) {
 	for i := from; i < min(to, len(s.kinds)); i++ {
-		if s.kinds[i] != spelledKind {
+		if s.kinds[i] != escapedKind {
 			s.kinds[i] = kind
 		}
 	}
@@ -91,8 +94,9 @@ func (s *shownText) body() pageBody {
 	return pageBody{Text: s.text, Kinds: string(runs)}
 }
 
-// standIn gives a file that is gone a body of its sites alone, each on lines of its own.
-func (f *pageFile) standIn(note string, textOf func(site int) string) {
+// showSitesOnly builds a body for a file whose source is missing. It lists the text of each site, on
+// separate lines.
+func (f *pageFile) showSitesOnly(note string, textOf func(site int) string) {
 	var content []byte
 	numbers := []int{}
 	for i := range f.Sites {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 )
 
-// JSON returns a result as its file holds it.
+// JSON encodes a result as --json writes it.
 func JSON(result any) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

@@ -58,11 +58,11 @@ func writeJUnit(d *Document) ([]byte, error) {
 	case r.Shard != nil:
 		all.add(junitCase{Name: fmt.Sprintf("shard %d of %d is not the whole sweep", r.Shard.Index, r.Shard.Count), Class: "naysay", Skipped: &junitNote{Message: outcome(r)}})
 	case r.Score.Scored == 0:
-		// Readers take a report without a case for a broken one.
+		// Many JUnit readers treat a report without test cases as broken.
 		all.add(junitCase{Name: "this change has nothing to mutate", Class: "naysay", Output: outcome(r)})
 	}
 	for _, m := range r.Mutants {
-		// The id alone tells cases apart, so that a dashboard follows one when its line moves.
+		// The name has the id but no line, so that a dashboard keeps a case's history when its line moves.
 		c := junitCase{Name: fmt.Sprintf("%s %s", safe(m.Operator), safe(m.ID)), Class: safe(m.File), File: safe(d.fromTop(m.File)), Line: m.Line}
 		switch {
 		case m.Known:
@@ -72,7 +72,7 @@ func writeJUnit(d *Document) ([]byte, error) {
 		case m.Status == mutant.Excluded, m.Status == mutant.Unviable:
 			c.Skipped = &junitNote{Message: string(m.Status) + ": " + safe(brief(m.Reason, 400))}
 		case !r.Valid:
-			c.Skipped = &junitNote{Message: "the run is invalid, so no control vouches for a verdict"}
+			c.Skipped = &junitNote{Message: "the run is invalid, so this verdict cannot be trusted"}
 		default:
 			c.Output = Advice(m) + "\n" + safeLines(m.Witness.Output)
 		}

@@ -19,12 +19,12 @@ func (t *Terminal) List(r *mutant.Result) {
 	}
 }
 
-// Total says how many mutants there are, after a word on what was done with them.
+// Total prints how many mutants there are. done is the verb that starts the line, such as "pinned".
 func (t *Terminal) Total(done string, r *mutant.Result) {
 	text := fmt.Sprintf("%s %s in %s, %d of them excluded", done, count(len(r.Mutants), "mutant"), count(len(r.Files), "file"),
-		howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded }))
+		countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded }))
 	if r.Tests != nil {
-		text += fmt.Sprintf(" and %d uncaught", howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status.Against() }))
+		text += fmt.Sprintf(" and %d uncaught", countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status.Against() }))
 	}
 	t.line("%s", text)
 }

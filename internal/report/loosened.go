@@ -7,11 +7,12 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Every report of a change starts with what it loosens: no score shows that.
+// Every report of a --diff sweep starts with the ways in which the change weakens the project's checks,
+// since the score does not show those.
 
 const loosenedTitle = "This change loosens the project's checks"
 
-// Loosened returns a line for each way in which it does.
+// Loosened returns one line for each way in which the change weakens the project's checks.
 func Loosened(r *mutant.Result) (lines []string) {
 	if r.Scope.Diff == nil {
 		return nil
@@ -22,15 +23,16 @@ func Loosened(r *mutant.Result) (lines []string) {
 	return lines
 }
 
-// mostLoosened is how many of each kind are listed where room is short. The JSON has them all.
-const mostLoosened = 20
+// maxLoosened is how many of each kind the short reports list. The JSON has them all.
+const maxLoosened = 20
 
-// someLoosened never lets a long list of one kind hide another kind.
+// someLoosened is Loosened with at most maxLoosened lines of each kind, so that many of one kind cannot
+// hide another.
 func someLoosened(r *mutant.Result) (lines []string) {
 	all, seen := Loosened(r), map[mutant.LooseningKind]int{}
 	for i, line := range all {
 		kind := r.Scope.Diff.Loosened[i].Kind
-		if seen[kind]++; seen[kind] <= mostLoosened {
+		if seen[kind]++; seen[kind] <= maxLoosened {
 			lines = append(lines, line)
 		}
 	}

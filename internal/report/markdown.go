@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	// commentLimit is in bytes. GitHub takes 65,536 characters, and a workflow may add a few.
+	// commentLimit is the size limit of a comment, in bytes. GitHub allows 65,536 characters, and a
+	// workflow may add some of its own.
 	commentLimit = 60_000
-	// gapsInSight is how many come before the rest are folded away.
-	gapsInSight = 5
+	// gapsUnfolded is how many gaps are shown before the rest are folded into a <details> element.
+	gapsUnfolded = 5
 )
 
 // writeMarkdown writes a comment for a pull request: the outcome, as many gaps as fit, and the summary.
@@ -43,12 +44,12 @@ func writeMarkdown(d *Document) ([]byte, error) {
 		if out.Len()+len(text)+len(ending) > commentLimit-500 {
 			break
 		}
-		if shown == gapsInSight {
+		if shown == gapsUnfolded {
 			fmt.Fprintf(&out, "<details><summary>%d more</summary>\n\n", len(all)-shown)
 		}
 		out.WriteString(text)
 	}
-	if shown > gapsInSight {
+	if shown > gapsUnfolded {
 		out.WriteString("</details>\n\n")
 	}
 	if shown < len(all) {
@@ -90,11 +91,11 @@ func markdownGap(d *Document, gap []*mutant.Mutant) string {
 var (
 	backticks = regexp.MustCompile("`+")
 	plainWord = regexp.MustCompile(`^\(?([\pL'-]*\pL|[0-9]+([./][0-9]+)?%?)[),.:;]*$`)
-	// No id of a commit is a plain word, but this may be one.
+	// hexWord matches what GitHub might link as a commit id. Some ordinary words do, such as "defaced".
 	hexWord = regexp.MustCompile(`[a-f0-9]{7}`)
 )
 
-// fence returns more backticks than the text has in a row.
+// fence returns at least least backticks, and more than the longest run of them in text.
 func fence(text string, least int) string {
 	for _, run := range backticks.FindAllString(text, -1) {
 		least = max(least, len(run)+1)
@@ -102,7 +103,8 @@ func fence(text string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-// fenced takes text that is safe, and cuts it at so many bytes.
+// fenced returns a fenced code block of text, cut to at most most bytes. The text must have been through
+// safe.
 func fenced(language, text string, most int) string {
 	if len(text) > most {
 		text = strings.ToValidUTF8(text[:most], "") + "…"
@@ -118,7 +120,8 @@ func code(text string) string {
 	return fence(text, 1) + text + fence(text, 1)
 }
 
-// prose sets each word that is not plainly one as code. Only there does GitHub make no link, mention or markup of it.
+// prose formats a sentence that includes the user's text. Anything but an ordinary word is put in a code
+// span, the only place where GitHub makes no link, mention or markup of it.
 func prose(text string) string {
 	words := strings.Fields(text)
 	for i, word := range words {

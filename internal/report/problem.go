@@ -16,7 +16,7 @@ func (t *Terminal) Problem(message, hint string) {
 	t.hint(hint)
 }
 
-// Invalid says why there is no outcome, such as a score.
+// Invalid prints why a run is invalid. outcome is what it failed to give, such as "score".
 func (t *Terminal) Invalid(outcome string, invalid *mutant.Invalid) {
 	t.Problem("no "+outcome+" ("+string(invalid.Reason)+"): "+invalid.Detail, "")
 	t.quote(invalid.Output)

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// A Progress shows how a sweep is getting on: as a bar on a terminal, and
-// elsewhere as an occasional line, so that CI does not take it for dead.
+// A Progress shows how far a sweep has got: as a bar on a terminal, and elsewhere as an occasional line,
+// so that CI does not kill the job for being silent.
 type Progress struct {
 	terminal *Terminal
 	stop     func()
@@ -66,7 +66,7 @@ func (p *Progress) Stop() {
 	}
 }
 
-// Pause keeps the bar away while something else uses the terminal.
+// Pause hides the bar and calls while, which may use the terminal.
 func (p *Progress) Pause(while func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -99,7 +99,7 @@ var phases = map[string]string{
 	"verifying": "asking the model", "proposing": "asking the model",
 }
 
-// PhaseName says a phase in words.
+// PhaseName returns the description of a phase that users see.
 func PhaseName(phase string) string { return phases[phase] }
 
 func (p *Progress) draw(now time.Time) {

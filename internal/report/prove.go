@@ -6,7 +6,7 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// UniverseSize says how much there is to do.
+// UniverseSize prints any warnings, and the number of states that a proof will check.
 func (t *Terminal) UniverseSize(states uint64, warnings []string) {
 	t.Warn(warnings...)
 	t.line("naysay: the universe has %s", count(int(states), "state"))

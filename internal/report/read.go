@@ -43,14 +43,14 @@ func Read(path, name string) (*Document, error) {
 	case into[command+"/1"] != nil:
 		return nil, usage.Errorf("%s has the format %.80q, which this version does not know", name, head.Format).WithHint("upgrade naysay")
 	default:
-		return nil, usage.Errorf("%s has the format %.80q, so it is no result of a sweep, a forge or a proof", name, head.Format).WithHint(hint)
+		return nil, usage.Errorf("%s has the format %.80q, so it is not a result of sweep, forge or prove", name, head.Format).WithHint(hint)
 	}
 	if err := config.DecodeJSON(name, text, into[head.Format]); err != nil {
 		return nil, err.WithHint(hint)
 	}
 	if d.Sweep != nil {
 		var minimums mutant.Minimums
-		_ = config.DecodeJSON(name, text, &minimums) // the whole has been decoded
+		_ = config.DecodeJSON(name, text, &minimums) // cannot fail: the same text was decoded above
 		if err := cmp.Or(minimums.Check(), d.Sweep.Check()); err != nil {
 			return nil, usage.Errorf("%s: %v", name, err).WithHint(hint)
 		}

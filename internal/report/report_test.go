@@ -11,7 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// resultWith has a mutant of every status, and text wherever the user has a say.
+// resultWith has a mutant of every status, and puts text in every field that a user controls.
 func resultWith(text string) *mutant.Result {
 	r := &mutant.Result{
 		Valid: true, Score: &mutant.Score{Caught: 1999, Scored: 2000},

@@ -11,15 +11,15 @@ import (
 
 func shortID(id string) string { return fmt.Sprintf("%.12s", id) }
 
-// severityPath shows a severity beside what it was.
-func severityPath(f *review.Finding) string {
+// severityChange shows a finding's severity, as "old → new" if it has changed.
+func severityChange(f *review.Finding) string {
 	if f.Severity != f.Original {
 		return fmt.Sprintf("%s → %s", f.Original, f.Severity)
 	}
 	return string(f.Severity)
 }
 
-func standing(f *review.Finding) string {
+func statusText(f *review.Finding) string {
 	var words []string
 	if f.Status != review.Governed && f.Status != review.Absorbed {
 		words = append(words, map[review.Status]string{review.Rejected: "a model rejected it", review.NeedsReview: "a model passed it on"}[f.Status])
@@ -49,8 +49,8 @@ func (t *Terminal) Findings(r *review.Result) {
 		}
 		t.line("%s", t.paint(bold, map[bool]string{true: "Waiting for a person", false: "Closed"}[open]))
 		for _, f := range part {
-			t.line("  %s  %-17s %-8s  %s", t.paint(faint, shortID(f.ID)), severityPath(f), string(f.Grade), brief(f.Title, codeWidth))
-			if more := strings.TrimSpace(f.Place() + "  " + standing(f)); more != "" {
+			t.line("  %s  %-17s %-8s  %s", t.paint(faint, shortID(f.ID)), severityChange(f), string(f.Grade), brief(f.Title, codeWidth))
+			if more := strings.TrimSpace(f.Place() + "  " + statusText(f)); more != "" {
 				t.line("  %12s  %s", "", t.paint(faint, more))
 			}
 		}
@@ -59,7 +59,7 @@ func (t *Terminal) Findings(r *review.Result) {
 	t.ReviewSums(r)
 }
 
-// ReviewSums writes what a command did, and how the review stands.
+// ReviewSums prints what a review command did, and the ledger's totals.
 func (t *Terminal) ReviewSums(r *review.Result) {
 	titles := map[string]string{}
 	open := 0
@@ -108,15 +108,15 @@ func verdictText(v review.Verdict) string {
 	return text + ": " + brief(v.Reason, 400)
 }
 
-// Finding writes the one finding of a result, with its capture and its history.
+// Finding prints a result's only finding, with its capture and its history.
 func (t *Terminal) Finding(r *review.Result) {
 	f := r.Findings[0]
 	t.line("%s", t.paint(bold, f.Title))
 	t.rows("id", f.ID)
 	t.rows("about", strings.TrimSpace(f.Kind+"  "+cmp.Or(f.Place(), r.Capture.Action)))
-	evidence := fmt.Sprintf("%s, on %s evidence", severityPath(f), f.Grade)
+	evidence := fmt.Sprintf("%s, on %s evidence", severityChange(f), f.Grade)
 	if f.CeilingEnforced {
-		evidence += ", which cannot hold more"
+		evidence += ", which caps it there"
 	}
 	t.rows("severity", evidence)
 	if f.Mutant == "" && f.Quote != "" {
@@ -132,7 +132,7 @@ func (t *Terminal) Finding(r *review.Result) {
 	for _, d := range f.Decisions {
 		t.rows("decision", decisionText(d))
 	}
-	if text := standing(f); text != "" {
+	if text := statusText(f); text != "" {
 		t.rows("status", text)
 	}
 }
@@ -141,7 +141,7 @@ func decisionText(d review.Decision) string {
 	return fmt.Sprintf("%s: %s: %s", d.Actor, strings.TrimSuffix(string(d.Decision)+" as "+string(d.Class), " as "), d.Reason)
 }
 
-// Decision writes the one that was just made, and the exclusion that it offers.
+// Decision prints the decision that was just made, and the exclusion to add for it, if any.
 func (t *Terminal) Decision(r *review.Result) {
 	f := r.Findings[0]
 	t.rows("decided", shortID(f.ID)+"  "+decisionText(f.Decisions[len(f.Decisions)-1]))

@@ -8,10 +8,11 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// object keeps a foreign format's nesting in sight. Its keys are written in order, so the bytes repeat.
+// object is a JSON object of another tool's format. Nested literals show that format's shape better than
+// structs would. Keys are encoded in sorted order, so the output is reproducible.
 type object = map[string]any
 
-// sarifText keeps a viewer from taking the user's braces for a placeholder, or brackets for a link.
+// sarifText escapes braces and brackets, which a SARIF viewer would read as placeholders and links.
 var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
 const invalidRule, loosenedRule = "invalid-run", "loosened"
@@ -23,13 +24,14 @@ func writeSARIF(d *Document) ([]byte, error) {
 	summary := object{"valid": r.Valid, "outcome": outcome(r)}
 	if r.Valid {
 		summary["score"], summary["gate"] = r.Score, r.Gate
-		// A shard's gate is no pass, and its few results are no clean run.
+		// A shard's report must not look like a passing sweep: drop its gate, and add a warning.
 		if r.Shard != nil {
 			delete(summary, "gate")
 			invocation["toolExecutionNotifications"] = []object{{"level": "warning", "descriptor": object{"id": "shard"}, "message": object{"text": outcome(r)}}}
 		}
 	} else {
-		// Most viewers show only results, and would take none for a clean run.
+		// Report an invalid run as a result too. Most viewers show only results, so an empty list would
+		// look like a pass.
 		message := object{"text": sarifText.Replace(problemText(r))}
 		result := object{"ruleId": invalidRule, "level": "error", "message": message}
 		if len(r.Files) > 0 {
@@ -98,14 +100,14 @@ func (d *Document) sarifResult(m *mutant.Mutant) object {
 	}
 	if mask := m.MaskedBy; mask != nil {
 		related := d.sarifLocations(mask.File, object{"startLine": mask.Line})
-		related[0]["id"], related[0]["message"] = 1, object{"text": "This refusal said no in its stead."}
+		related[0]["id"], related[0]["message"] = 1, object{"text": "This later refusal rejected the same input."}
 		result["relatedLocations"] = related
 	}
 	return result
 }
 
 func (d *Document) sarifLocations(file string, region object) []object {
-	// A colon in the first folder would read as a scheme.
+	// Escape colons: one in the first folder's name would be read as a URI scheme.
 	uri := strings.ReplaceAll((&url.URL{Path: d.fromTop(file)}).EscapedPath(), ":", "%3A")
 	return []object{{"physicalLocation": object{"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}}}
 }

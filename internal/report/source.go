@@ -14,9 +14,10 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-// AddSource adds the source or the inputs that a report shows. It looks in dir, and then in some others. All are absolute.
+// AddSource loads the source files, or forge's inputs, that a report shows. It looks in dir and in others,
+// which are all absolute.
 func (d *Document) AddSource(ctx context.Context, dir string, others ...string) {
-	// The report of a sweep that was interrupted is still to be written.
+	// An interrupted sweep still gets its report, so ignore the cancellation.
 	ctx = context.WithoutCancel(ctx)
 	procs := proc.NewFamily()
 	defer procs.Close()
@@ -34,7 +35,8 @@ func (d *Document) AddSource(ctx context.Context, dir string, others ...string) 
 	}
 }
 
-// whereMeasured returns the first of the folders with most of the files. Any one file may have changed since, or be in another project too.
+// whereMeasured returns the folder that has the most files with their measured hash, or the first on a
+// tie. One file is not enough to tell: it may have changed since, or exist in another project too.
 func whereMeasured(dirs []string, files []mutant.File) string {
 	if dirs = slices.Compact(dirs); len(dirs) == 1 {
 		return dirs[0]
@@ -50,7 +52,8 @@ func whereMeasured(dirs []string, files []mutant.File) string {
 	return slices.MaxFunc(dirs, func(a, b string) int { return found[a] - found[b] })
 }
 
-// findSources takes only what has the measured digest, so a result cannot make a report show any other file.
+// findSources loads the files that have mutants, from the disk or else from the measured commit. It takes
+// only content with the measured hash, so a crafted result cannot make a report reveal another file.
 func findSources(ctx context.Context, checkout git.Checkout, d *Document) {
 	ends := map[string]int{}
 	for _, m := range d.Sweep.Mutants {
@@ -70,7 +73,7 @@ func findSources(ctx context.Context, checkout git.Checkout, d *Document) {
 	}
 }
 
-// findInputs likewise takes only an input that has the measured digest.
+// findInputs loads forge's inputs. Like findSources, it takes only content with the measured hash.
 func findInputs(d *Document, dirs []string) {
 	// A result that was edited by hand may hold nulls.
 	d.Forge.Inputs = slices.DeleteFunc(d.Forge.Inputs, func(input *forge.Input) bool { return input == nil })

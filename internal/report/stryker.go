@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// With these, Stryker's score is ours.
+// strykerStatuses maps statuses so that Stryker's viewers compute the same score as naysay.
 var strykerStatuses = map[mutant.Status]string{
 	mutant.Caught: "Killed", mutant.Timeout: "Timeout", mutant.Survived: "Survived", mutant.Unfired: "NoCoverage",
 	mutant.Flaky: "Survived", mutant.Excluded: "Ignored", mutant.Unviable: "CompileError",
@@ -36,13 +36,13 @@ func writeStryker(d *Document) ([]byte, error) {
 		files[fmt.Sprintf("SHARD %d of %d, not the whole sweep", r.Shard.Index, r.Shard.Count)] = object{"language": "text", "source": outcome(r), "mutants": []object{}}
 	}
 	if lines := Loosened(r); len(lines) > 0 {
-		// The sign sorts it before the source.
+		// The "!" sorts this entry before the source files.
 		files["! "+loosenedTitle] = object{"language": "text", "source": strings.Join(lines, "\n"), "mutants": []object{}}
 	}
 	if r.Valid {
 		least = int(math.Ceil(r.Gate.MinScore*100 - 1e-9))
 	} else {
-		// The format has no word for an invalid run, so a file's name says it.
+		// The format cannot express an invalid run, so add a dummy file whose name says so.
 		files["INVALID RUN, no score ("+string(r.Invalid.Reason)+")"] = object{"language": "text", "source": problemText(r), "mutants": []object{{
 			"id": invalidRule, "mutatorName": invalidRule, "status": "RuntimeError", "statusReason": outcome(r), "location": strykerLocation(span{1, 1, 1, 8}),
 		}}}
@@ -64,7 +64,7 @@ func (d *Document) strykerFile(mutants []*mutant.Mutant, tests *strykerTests) ob
 		row := object{
 			"id": m.ID, "mutatorName": m.Operator, "replacement": m.Replacement, "location": strykerLocation(spanOf(m, source)), "status": "Pending",
 		}
-		// A viewer adds up whatever has a status, and an invalid run must have no score.
+		// In an invalid run every mutant stays "Pending", or a viewer would compute a score.
 		if rows = append(rows, row); !d.Sweep.Valid {
 			continue
 		}
@@ -90,7 +90,8 @@ func strykerLocation(s span) object {
 	return object{"start": object{"line": s.line, "column": s.col}, "end": object{"line": s.endLine, "column": s.endCol}}
 }
 
-// fragments stands in for a file that is gone: its sites in their places, and blanks between.
+// fragments builds a substitute for a missing source file: each site's text at its position, with blanks
+// between.
 func fragments(mutants []*mutant.Mutant) []byte {
 	var lines [][]rune
 	for _, m := range mutants {

@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// listed is how many exclusions or skipped tests are named. The JSON has them all.
-const listed = 10
+// maxListed is how many exclusions or skipped tests the terminal names. The JSON has them all.
+const maxListed = 10
 
 func (t *Terminal) summary(r *mutant.Result) {
 	t.invariants(r)
@@ -29,10 +29,10 @@ func (t *Terminal) summary(r *mutant.Result) {
 	for _, e := range r.Exclusions {
 		exclusions = append(exclusions, fmt.Sprintf("%s by %s: %s", count(len(e.Mutants), "site"), e.Source, e.Reason))
 	}
-	t.rows("excluded", some(exclusions)...)
+	t.rows("excluded", firstFew(exclusions)...)
 	var skipped []string
 	if r.Tests != nil {
-		skipped = some(r.Tests.SkippedNames)
+		skipped = firstFew(r.Tests.SkippedNames)
 	}
 	t.rows("skipped", append(skipped, notRun(r.Scope)...)...)
 	t.rows("lock", lockRows(r.Scope)...)
@@ -68,7 +68,8 @@ func notRun(scope mutant.Scope) (skipped []string) {
 	return skipped
 }
 
-// showArguments adds the file of a mutant that is found only when named.
+// showArguments returns the arguments for `naysay show`. A shell or SQL mutant needs its file as well,
+// since those files are swept only when named.
 func showArguments(m *mutant.Mutant) string {
 	switch {
 	case m.Language != "shell" && m.Language != "sql":
@@ -79,10 +80,11 @@ func showArguments(m *mutant.Mutant) string {
 	return m.ID + " " + m.File
 }
 
-// partial ends the report of a sweep that was stopped. It adds nothing up: that would be a score.
+// partial ends the report of a sweep that was stopped. It prints no totals, since they would amount to a
+// score.
 func (t *Terminal) partial(r *mutant.Result) {
-	if howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != "" && m.Status != mutant.Excluded }) > 0 {
-		left := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == "" })
+	if countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != "" && m.Status != mutant.Excluded }) > 0 {
+		left := countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == "" })
 		t.line("Stopped with %s still to judge, and before the closing controls.", count(left, "mutant"))
 	}
 }
@@ -122,7 +124,8 @@ func (t *Terminal) invariants(r *mutant.Result) {
 	}
 }
 
-// detectorRows says what each detector caught, unless there is only one and nothing more to say of it.
+// detectorRows says what each detector caught. It is empty for a single detector, except under
+// --each-detector.
 func detectorRows(r *mutant.Result) (rows []string) {
 	for _, d := range r.Detectors {
 		switch {
@@ -138,7 +141,7 @@ func detectorRows(r *mutant.Result) (rows []string) {
 			}
 		}
 		if len(idle) > 0 {
-			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), count(len(d.Fixtures), "fixture"), strings.Join(some(idle), ", ")))
+			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), count(len(d.Fixtures), "fixture"), strings.Join(firstFew(idle), ", ")))
 		}
 	}
 	return rows
@@ -151,16 +154,16 @@ func changeRows(r *mutant.Result) []string {
 	}
 	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", count(diff.Files, "file"), diff.Base, diff.Ref)}
 	if len(diff.Outside) > 0 {
-		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(some(diff.Outside), ", "))
+		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(firstFew(diff.Outside), ", "))
 	}
 	if diff.Rechecked > 0 {
-		lost := howMany(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
+		lost := countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
 		rows = append(rows, fmt.Sprintf("tests or their data changed: of the %s that they caught elsewhere, %d no longer caught", count(diff.Rechecked, "mutant"), lost))
 	}
 	return rows
 }
 
-func howMany(mutants []*mutant.Mutant, counts func(*mutant.Mutant) bool) (n int) {
+func countIf(mutants []*mutant.Mutant, counts func(*mutant.Mutant) bool) (n int) {
 	for _, m := range mutants {
 		if counts(m) {
 			n++
@@ -169,11 +172,11 @@ func howMany(mutants []*mutant.Mutant, counts func(*mutant.Mutant) bool) (n int)
 	return n
 }
 
-func some(rows []string) []string {
-	if len(rows) <= listed {
+func firstFew(rows []string) []string {
+	if len(rows) <= maxListed {
 		return rows[:len(rows):len(rows)]
 	}
-	return append(rows[:listed:listed], fmt.Sprintf("and %d more", len(rows)-listed))
+	return append(rows[:maxListed:maxListed], fmt.Sprintf("and %d more", len(rows)-maxListed))
 }
 
 func counts(mutants []*mutant.Mutant) string {
@@ -205,7 +208,7 @@ func lockRows(scope mutant.Scope) []string {
 	if scope.Unpinned {
 		rows[0] += "; --unpinned overrode the lock"
 	}
-	return append(rows, some(scope.Lock.Shrank)...)
+	return append(rows, firstFew(scope.Lock.Shrank)...)
 }
 
 func subject(r *mutant.Result) string {

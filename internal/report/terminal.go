@@ -14,10 +14,10 @@ import (
 	"golang.org/x/term"
 )
 
-// A Terminal takes text. It may well be a file or a pipe.
+// A Terminal prints results as text, to a terminal, a file or a pipe.
 type Terminal struct {
 	out io.Writer
-	// interactive allows a progress bar, and colorful colour.
+	// interactive enables the progress bar, and colorful enables colour.
 	interactive, colorful bool
 	err                   error
 }
@@ -41,7 +41,7 @@ func (t *Terminal) width() int {
 	return 80
 }
 
-// painted is text that has been made safe, and may hold our own colour codes.
+// painted is text that has been through safe, and may contain naysay's own colour codes.
 type painted string
 
 const (
@@ -61,7 +61,7 @@ func (t *Terminal) paint(style color.Attribute, text string) painted {
 	return painted(c.Sprint(safe(text)))
 }
 
-// line writes one line. Strings among args are the user's, and stay text.
+// line prints one line. Arguments of type string may come from the user, and are escaped with safe.
 func (t *Terminal) line(format string, args ...any) {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
@@ -69,11 +69,11 @@ func (t *Terminal) line(format string, args ...any) {
 		}
 	}
 	line := fmt.Sprintf(format+"\n", args...)
-	// GitHub Actions takes such a line for a command, however it is indented.
+	// GitHub Actions runs a line that starts with "::" as a workflow command, even if it is indented.
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, ":", `\x3a`, 1)
 	}
-	// And this, anywhere in a line.
+	// It does the same for "##[" anywhere in a line.
 	t.write(strings.ReplaceAll(line, "##[", `##\x5b`))
 }
 
@@ -90,7 +90,8 @@ func (t *Terminal) quote(output string) {
 	}
 }
 
-// safe spells out whatever could steer a terminal or reorder a line.
+// safe escapes control characters, invalid UTF-8 and bidirectional overrides, which could take over a
+// terminal or reorder a line.
 func safe(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {

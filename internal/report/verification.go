@@ -8,8 +8,9 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// Verification writes the outcome of verify or seal. The FAIL lines and the verdict are the
-// format's own; all other lines that hold an issuer's text start with a label or a space.
+// Verification prints the result of verify or seal. The VAC format specifies the FAIL lines and the
+// verdict line. Any other line with the issuer's text starts with a label or a space, so that it cannot
+// imitate those.
 func (t *Terminal) Verification(r *bundle.Result) {
 	t.sealed(r.Sealed)
 	if !r.Valid {
@@ -36,7 +37,7 @@ func (t *Terminal) Verification(r *bundle.Result) {
 		t.rows("signer", "nobody's signature was checked")
 	}
 	if r.Receipt == nil || len(r.Receipt.Replayed) == 0 {
-		t.rows("replay", "no replay was done, so the rows are the issuer's word. These commands are too; read them before you run them:")
+		t.rows("replay", "no replay was done, so the rows are only the issuer's claim. The issuer also wrote these commands; read them before you run them:")
 		for _, command := range r.Claim.Commands {
 			t.line("%10s$ %s", "", command)
 		}
@@ -50,7 +51,8 @@ func (t *Terminal) failures(reasons []vac.Reason) {
 	}
 }
 
-// boundRows names each number of the summary, and counts those that the checks expect.
+// boundRows returns a row for each verified number of the summary. The numbers that checks expect are only
+// counted, by file.
 func boundRows(bound []vac.Claim) (rows []string) {
 	var files []string
 	expected := map[string]int{}
@@ -104,8 +106,8 @@ func (t *Terminal) sealed(s *bundle.Sealed) {
 	if s.Drafted {
 		t.rows("drafted", vac.ManifestName+": answer each TODO( in it, then seal again")
 	}
-	t.rows("pinned", some(s.Added)...)
-	t.rows("repinned", some(s.Repinned)...)
+	t.rows("pinned", firstFew(s.Added)...)
+	t.rows("repinned", firstFew(s.Repinned)...)
 	t.rows("dropped", s.Dropped...)
 	if s.Key != "" {
 		t.rows("signed", "with the key "+s.Key)

@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// This file has the sentences that all formats share. They are plain text, made safe for a terminal.
+// This file has the sentences that all formats share. They are plain text, already escaped with safe.
 
 func plain(write func(*Terminal)) string {
 	var text strings.Builder
@@ -18,7 +18,8 @@ func plain(write func(*Terminal)) string {
 // Advice says what a mutant's verdict means, and what to do about it.
 func Advice(m *mutant.Mutant) string { return plain(func(t *Terminal) { t.explain("", m) }) }
 
-// gapTitle says what is wrong with an uncaught mutant, in none of the user's words.
+// gapTitle says what is wrong with an uncaught mutant. It contains no text from the user, so needs no
+// escaping.
 func gapTitle(m *mutant.Mutant) string {
 	switch {
 	case m.Lost != nil:
@@ -33,7 +34,7 @@ func gapTitle(m *mutant.Mutant) string {
 	return "No test notices this edit"
 }
 
-// gapDetail has the edit on one line, and the advice.
+// gapDetail returns the edit on one line, followed by the advice.
 func gapDetail(m *mutant.Mutant) string {
 	lines := []string{safe(edit(m, codeWidth)), Advice(m)}
 	if m.Invariant != "" {
@@ -69,7 +70,8 @@ func outcome(r *mutant.Result) string {
 	return text
 }
 
-// shardOutcome passes no gate: one shard can only show that the whole will miss it.
+// shardOutcome sums up a shard. It never says "passed": one shard can prove that the whole sweep fails,
+// but not that it passes.
 func shardOutcome(r *mutant.Result) string {
 	rest := "the merge judges the gate"
 	if !r.Gate.Passed {
@@ -78,12 +80,12 @@ func shardOutcome(r *mutant.Result) string {
 	return fmt.Sprintf("shard %d of %d alone: %d/%d caught; %s", r.Shard.Index, r.Shard.Count, r.Score.Caught, r.Score.Scored, rest)
 }
 
-// problemText is all that is known of why a run is invalid.
+// problemText explains in full why a run is invalid.
 func problemText(r *mutant.Result) string {
 	return plain(func(t *Terminal) { t.Invalid("score", r.Invalid) })
 }
 
-// safeLines is safe for a text of several lines.
+// safeLines applies safe to each line of text.
 func safeLines(text string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	for i, line := range lines {

@@ -18,13 +18,14 @@ import (
 // ledgerFormat is the first entry of a ledger.
 const ledgerFormat = "naysay.ledger/1"
 
-// A line is an entry's JSON object, with one more member at its end. That is the
-// SHA-256 of the hash of the line before, and of all of this line before the member.
+// A line is an entry's JSON object with an extra last member, "hash". Its value is the SHA-256 of the
+// previous line's hash followed by this line's text up to that member. Editing any line therefore breaks
+// the chain.
 const hashKey, hashEnd = `,"hash":"`, `"}`
 
-// A chain is the lines of a ledger that have been read.
+// A chain holds the hashes of the ledger's lines that have been read, and the state that they give.
 type chain struct {
-	*Book
+	*State
 	// name is what messages call the file.
 	name   string
 	hashes []string
@@ -46,7 +47,7 @@ func (c *chain) add(e entry) ([]byte, error) {
 	text, _ := json.Marshal(e, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForJS(true)) // strings and numbers can always be written
 	start := text[:len(text)-1]
 	line := fmt.Appendf(start, "%s%s%s\n", hashKey, c.link(start), hashEnd)
-	// To read it back keeps the book the same as any later reader's.
+	// Apply the entry by reading its line back, so that the state is exactly what a later reader will get.
 	return line, c.readLine(line)
 }
 
@@ -55,7 +56,8 @@ func (c *chain) edited(format string, args ...any) error {
 		WithHint("restore the folder from git. To join two branches' ledgers, keep one folder whole, and `naysay review merge` the other's ledger")
 }
 
-// read takes in whole lines. It returns what a write that was cut short has left after them.
+// read applies the complete lines of text. It returns the partial last line that an interrupted write
+// left, if any.
 func (c *chain) read(text []byte) (torn []byte, err error) {
 	if len(c.hashes) == 0 {
 		text = textfile.SkipBOM(text)

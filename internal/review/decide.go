@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A Choice is what a person makes of a finding.
+// A Choice is a person's decision on a finding.
 type Choice string
 
 // The choices.
@@ -27,7 +27,8 @@ const (
 	DeadCode   Class = "dead_code"
 )
 
-// A Decision is a person's. It stands beside the verdicts, and changes none.
+// A Decision is a person's ruling on a finding. It is stored alongside the models' verdicts, and does not
+// alter them.
 type Decision struct {
 	FindingID string `json:"finding_id"`
 	Decision  Choice `json:"decision"`
@@ -36,7 +37,7 @@ type Decision struct {
 	Reason    string `json:"reason"`
 }
 
-// Words are those for a decision. A class stands for the choice that goes with it.
+// Words lists what a user may give as a decision: a Choice, or a Class, which implies a Choice.
 var Words = []string{string(Accepted), string(Dismissed), string(Undecided), string(TestGap), string(Equivalent), string(DeadCode)}
 
 var meanings = map[string]Decision{
@@ -60,5 +61,5 @@ func (l *Ledger) Decide(f *Finding, word, actor, reason string) (*Decision, erro
 		d.Class = cmp.Or(d.Class, TestGap)
 	}
 	d.FindingID, d.Actor, d.Reason = f.ID, trimmed(actor), trimmed(reason)
-	return &d, l.update(func(p *pen) { p.add(entry{Decision: &d}) })
+	return &d, l.update(func(p *transaction) { p.add(entry{Decision: &d}) })
 }

@@ -9,8 +9,8 @@ import (
 	"unicode/utf16"
 )
 
-// digest returns the published id of some strings and integers: the SHA-256 of
-// their JSON as Python writes it, sorted, indented by two, and all ASCII.
+// digest returns the content id of some string and integer fields. The published ledger format defines it
+// as the SHA-256 of their JSON as Python writes it: sorted keys, an indent of two, and ASCII only.
 func digest(fields map[string]any) string {
 	var members []string
 	for _, key := range slices.Sorted(maps.Keys(fields)) {

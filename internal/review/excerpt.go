@@ -10,10 +10,10 @@ import (
 // contextLines are shown on each side of a place in the source.
 const contextLines = 12
 
-// mostExcerptBytes bounds each part of a capture that naysay makes.
-const mostExcerptBytes = 16 << 10
+// maxExcerptBytes bounds each part of a capture that naysay makes.
+const maxExcerptBytes = 16 << 10
 
-func excerpt(text string) string { return proc.ClipSource(text, mostExcerptBytes/2) }
+func excerpt(text string) string { return proc.ClipSource(text, maxExcerptBytes/2) }
 
 func oneLine(text string) string {
 	return fmt.Sprintf("%.120s", strings.Join(strings.Fields(text), " "))

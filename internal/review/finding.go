@@ -1,7 +1,8 @@
-// Package review takes findings to a person's decision. A model may give a
-// verdict on one, but only the rules here change it, and none of them accepts it.
+// Package review tracks findings, such as uncaught mutants, from their import to a person's decision. A
+// language model may give a verdict on a finding, but its reply takes effect only if it passes the rules
+// here, and no verdict accepts a finding: only a person does.
 //
-// All that happens is an entry in a [Ledger], and a [Book] is what the entries add up to.
+// Every event is appended as an entry to a [Ledger]. Applying the entries in order gives the [State].
 package review
 
 import (
@@ -43,12 +44,14 @@ const (
 	strong   Grade = "strong"
 )
 
-// ceilings has the severity that a finding of each grade may hold, and that to which it may be raised.
+// ceilings gives, for each grade of evidence, the highest severity that a finding may have when imported
+// (hold), and the highest to which a model may raise it (raise).
 var ceilings = map[Grade]struct{ hold, raise Severity }{
 	thin: {medium, medium}, moderate: {critical, high}, strong: {critical, critical},
 }
 
-// grade needs no rule for a long quote: there is no quote without a body.
+// grade rates evidence: thin without a captured body, strong if the request that produced the body is on
+// record too, and otherwise moderate.
 func grade(request bool, body string) Grade {
 	switch {
 	case blank(body):
@@ -59,10 +62,12 @@ func grade(request bool, body string) Grade {
 	return moderate
 }
 
-// A Status says what the rules have made of a finding. None of them is "accepted".
+// A Status is the effect of verdicts and grouping on a finding. There is no status "accepted": that takes
+// a person's Decision.
 type Status string
 
-// The statuses.
+// The statuses. A finding starts as Governed. A model's verdict can make it Rejected or NeedsReview. An
+// Absorbed finding is represented by another in its Group.
 const (
 	Governed    Status = "governed"
 	Rejected    Status = "rejected"
@@ -70,11 +75,12 @@ const (
 	Absorbed    Status = "absorbed"
 )
 
-// A Capture is what was observed. Its id is the digest of the rest.
+// A Capture is the evidence for a finding: what a tool observed. Its id is the digest of its other fields.
 type Capture struct {
 	ID  string `json:"capture_id"`
 	Run string `json:"run_id,omitempty"`
-	// Action is "tool -> URL" if a host was asked, and Status the answer's. Both may be of other kinds for code.
+	// For an HTTP request, Action is "tool -> URL" and Status is the response's status code. For a finding
+	// in code, Action names the tool and Status is 0.
 	Action string `json:"action_id"`
 	Status int    `json:"status"`
 	Body   string `json:"body"`
@@ -93,23 +99,24 @@ type Claim struct {
 	Title     string   `json:"title"`
 	Quote     string   `json:"quote"`
 	Original  Severity `json:"original_severity"`
-	// Severity is Original, or less if the grade cannot hold that.
+	// Severity is Original, lowered to the ceiling for the grade of evidence.
 	Severity Severity `json:"severity"`
 	Grade    Grade    `json:"evidence_grade"`
-	// Tool is what reported it: for forge with the command, and for prove with the theorem.
+	// Tool names what reported the finding. For forge it includes the verifier's command, and for prove
+	// the theorem.
 	Tool string `json:"tool,omitempty"`
-	// It is in a File, whose path starts at the project's root, or on a Host, or neither.
+	// A finding is located in a File (relative to the project's root), or on a Host, or nowhere.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitzero"`
 	Col  int    `json:"col,omitzero"`
 	Host string `json:"host,omitempty"`
-	// Mutant is the id of the uncaught mutant that it is about.
+	// Mutant is the id of the uncaught mutant, if the finding is about one.
 	Mutant string `json:"mutant,omitempty"`
-	// Operator is the mutant's.
+	// Operator is that mutant's operator.
 	Operator string `json:"operator,omitempty"`
 }
 
-// Place returns where it is, as far as that is known.
+// Place returns the finding's location: file:line:col, a file, a host or "".
 func (c Claim) Place() string {
 	if c.Line > 0 {
 		return fmt.Sprintf("%s:%d:%d", c.File, c.Line, c.Col)
@@ -117,10 +124,10 @@ func (c Claim) Place() string {
 	return c.File + c.Host
 }
 
-// A Finding is a claim, and what has become of it.
+// A Finding is a Claim with its current status, verdicts and decisions.
 type Finding struct {
 	Claim
-	// Open is set while it waits for a person. No model's verdict changes that.
+	// Open is set while the finding awaits a person's decision. A model's verdict never closes it.
 	Open            bool   `json:"open"`
 	CeilingEnforced bool   `json:"ceiling_enforced"`
 	Status          Status `json:"status"`
@@ -131,13 +138,13 @@ type Finding struct {
 	Decisions []Decision `json:"decisions"`
 	// Verdicts has those that were applied.
 	Verdicts []Verdict `json:"verdicts"`
-	// Fixed says how a later run of its tool disposed of it.
+	// Fixed says how a later run of the same tool showed the finding to be resolved.
 	Fixed            string   `json:"fixed,omitempty"`
 	AffectedHosts    []string `json:"affected_hosts,omitempty"`
 	ConsolidatedInto string   `json:"consolidated_into,omitempty"`
 }
 
-// isSpace is Python's, as the published rules have it.
+// isSpace matches Python's str.isspace, which the published ledger format uses.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
 func trimmed(text string) string { return strings.TrimFunc(text, isSpace) }

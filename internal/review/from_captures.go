@@ -6,7 +6,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// captures reads captures and findings with the published ids. Any replies and reviews beside them count for nothing.
+// captures reads a file in the published format of captures and findings. It ignores any replies and
+// reviews in the file.
 func (f file) captures(b *Batch) error {
 	var in struct {
 		Run      string `json:"run_id"`
@@ -15,7 +16,8 @@ func (f file) captures(b *Batch) error {
 			Status any    `json:"status"`
 			Body   any    `json:"body"`
 		} `json:"captures"`
-		// A value of the wrong type refuses its own finding, and not the file.
+		// Decoded loosely, so that a value of the wrong type refuses only its own finding, not the whole
+		// file.
 		Findings []map[string]any `json:"findings"`
 	}
 	if err := f.decode(&in); err != nil {

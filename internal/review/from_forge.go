@@ -26,7 +26,7 @@ func (f file) forge(b *Batch) error {
 		file, _ := f.sources(path.Clean(cmp.Or(input, &forge.Input{}).Path))
 		inputs[file] = true
 	}
-	b.fate = func(known *Finding, _ *Capture) string { return when(known.Tool == tool && inputs[known.File], gone) }
+	b.resolution = func(known *Finding, _ *Capture) string { return when(known.Tool == tool && inputs[known.File], gone) }
 	for i, found := range result.Forgeries {
 		if found.ID == "" || len(found.Edits) == 0 {
 			return usage.Errorf("%s: /forgeries/%d has no id, or no edits", f.name, i).WithHint("write it again with `naysay forge --json`")
@@ -37,7 +37,7 @@ func (f file) forge(b *Batch) error {
 		}
 		quote := excerpt(strings.Join(edits, "\n"))
 		input, _ := f.sources(path.Clean(found.Input))
-		id := b.distinct(map[string]any{"kind": forgery, "edits": strings.Join(edits, "\n"), "input": input, "tool": tool})
+		id := b.uniqueID(map[string]any{"kind": forgery, "edits": strings.Join(edits, "\n"), "input": input, "tool": tool})
 		body := fmt.Sprintf("command: %s\ninput: %s\nclasses: %s\nThe command accepted the input, twice, after these edits:\n%s\nIt printed:\n%s",
 			strings.Join(result.Command, " "), found.Input, strings.Join(found.Classes, ", "), quote, excerpt(found.Output))
 		b.candidates = append(b.candidates, candidate{capture: newCapture("", "forge", 0, body), request: len(result.Command) > 0, Claim: Claim{

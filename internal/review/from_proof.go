@@ -8,7 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// proof takes the verifier's counterexample. Those of the controls are meant to be there.
+// proof reads the verifier's counterexample from a certificate. The controls' counterexamples are
+// expected, and so are not findings.
 func (f file) proof(b *Batch) error {
 	var certificate struct {
 		Theorem        string         `json:"theorem"`
@@ -21,7 +22,7 @@ func (f file) proof(b *Batch) error {
 	}
 	tool := "naysay prove: " + certificate.Theorem
 	if certificate.Proved {
-		b.fate = func(known *Finding, _ *Capture) string { return when(known.Tool == tool, "proved") }
+		b.resolution = func(known *Finding, _ *Capture) string { return when(known.Tool == tool, "proved") }
 		return nil
 	}
 	if certificate.Counterexample.Compact() != nil {

@@ -25,8 +25,9 @@ func (f file) sarif(b *Batch) error {
 	if len(log.Runs) == 0 {
 		return mutant.Invalidf(mutant.NoEvidence, "%s records no run of any tool", f.name).WithHint("run the tool again, and import what it writes")
 	}
-	// A tool may have been run on other files. So a finding is gone only if its code has changed too.
-	b.once, b.fate = true, func(known *Finding, c *Capture) string {
+	// The tool may have been run on other files this time. So an unreported finding counts as gone only if
+	// its code has changed too.
+	b.dependsOnSource, b.resolution = true, func(known *Finding, c *Capture) string {
 		if known.Line == 0 || !slices.ContainsFunc(log.Runs, func(run sarifRun) bool { return run.Tool.Driver.Name == known.Tool }) {
 			return ""
 		}
@@ -36,30 +37,32 @@ func (f file) sarif(b *Batch) error {
 	for i, run := range log.Runs {
 		failed := run.Results == nil
 		for _, invocation := range run.Invocations {
-			// Some tools call a run with results a failure. Ours does so only for an invalid run.
+			// Some tools report failure whenever they have results, so that alone is not a failed run.
+			// naysay reports failure only for an invalid run.
 			failed = failed || invocation.Successful != nil && !*invocation.Successful && (len(run.Results) == 0 || run.Tool.Driver.Name == "naysay")
 		}
 		if failed {
 			return mutant.Invalidf(mutant.NoEvidence, "%s: /runs/%d says that %s failed, or has no list of results", f.name, i, cmp.Or(run.Tool.Driver.Name, "its tool")).
-				WithHint("mend what stopped the tool, and run it again")
+				WithHint("fix what stopped the tool, and run it again")
 		}
 		for _, result := range run.Results {
-			if !result.stands() || run.Tool.Driver.Name == "naysay" && result.RuleID == "loosened" {
+			if !result.isActive() || run.Tool.Driver.Name == "naysay" && result.RuleID == "loosened" {
 				continue
 			}
 			c, where := f.fromResult(&run, &result)
-			if c.Line > 0 && c.hearsay {
+			if c.Line > 0 && c.noEvidence {
 				b.unread++
 			}
-			c.ID = b.distinct(map[string]any{"tool": c.Tool, "kind": c.Kind, "title": c.Title, "where": where, "quote": trimmed(c.Quote)})
+			c.ID = b.uniqueID(map[string]any{"tool": c.Tool, "kind": c.Kind, "title": c.Title, "where": where, "quote": trimmed(c.Quote)})
 			b.candidates = append(b.candidates, c)
 		}
 	}
 	return nil
 }
 
-// stands is false for a result that is no problem, has been suppressed, or is gone.
-func (r *sarifResult) stands() bool {
+// isActive reports whether a result is a current problem: not a pass, not suppressed, and not absent since
+// the baseline.
+func (r *sarifResult) isActive() bool {
 	suppressed := len(r.Suppressions) > 0
 	for _, s := range r.Suppressions {
 		suppressed = suppressed && s.Status != "underReview" && s.Status != "rejected"
@@ -67,8 +70,9 @@ func (r *sarifResult) stands() bool {
 	return !suppressed && r.Baseline != "absent" && !slices.Contains([]string{"pass", "notApplicable", "informational"}, r.Kind)
 }
 
-// fromResult also says where the result is: not by its line, which moves, but by the code next to it.
-// Without that, a decision about one place would hide the same fault in another.
+// fromResult converts a SARIF result. where identifies its location by the surrounding code, since line
+// numbers move. It goes into the id, so that a decision about one place does not hide the same fault in
+// another.
 func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where string) {
 	component, rule := run.rule(r)
 	c.Tool = run.Tool.Driver.Name
@@ -96,7 +100,7 @@ func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where stri
 		if c.File, source = f.sources(where); place.Region.StartLine > 0 {
 			c.Line, c.Col = place.Region.StartLine, max(place.Region.StartColumn, 1)
 		}
-		// The file itself outranks the tool's word for what is in it.
+		// Prefer the file's actual content to the tool's snippet.
 		if around := region(source, place.Region, contextLines); around != "" {
 			body, snippet = around, cmp.Or(snippet, trimmed(region(source, place.Region, 0)))
 		}
@@ -106,9 +110,9 @@ func (f file) fromResult(run *sarifRun, r *sarifResult) (c candidate, where stri
 		snippet, _, _ = strings.Cut(trimmed(body), "\n")
 	}
 	c.Quote = fmt.Sprintf("%.2000s", snippet)
-	// A long body is cut around its quote, if it has that.
-	from := max(0, strings.Index(body, c.Quote)-mostExcerptBytes/4)
-	c.capture, c.hearsay = newCapture("", action, status, body[from:min(len(body), from+mostExcerptBytes)]), blank(body)
+	// Cut a long body to the part around the quote.
+	from := max(0, strings.Index(body, c.Quote)-maxExcerptBytes/4)
+	c.capture, c.noEvidence = newCapture("", action, status, body[from:min(len(body), from+maxExcerptBytes)]), blank(body)
 	return c, where
 }
 
@@ -141,7 +145,8 @@ func (run *sarifRun) rule(r *sarifResult) (sarifComponent, sarifRule) {
 	return component, rule
 }
 
-// severity goes by the score that code scanners give, on the scale of CVSS, or else by the level.
+// severity uses the "security-severity" property, a CVSS score, if there is one. Otherwise it uses the
+// result's level.
 func (r *sarifResult) severity(rule sarifRule) Severity {
 	for _, properties := range []map[string]any{r.Properties, rule.Properties} {
 		if score, err := strconv.ParseFloat(fmt.Sprint(properties["security-severity"]), 64); err == nil && score > 0 {
@@ -158,7 +163,8 @@ func (run *sarifRun) resolve(a sarifArtifact) string {
 		a = listed.Location
 	}
 	address := a.URI
-	// The bases may form a cycle. One that is absolute is of the machine where the tool ran, and is left out.
+	// Follow at most 8 bases, since they may form a cycle. Skip an absolute base: it is a path on the
+	// machine where the tool ran.
 	for range 8 {
 		if a = run.Bases[a.Base]; !strings.Contains(a.URI+address, ":") && !path.IsAbs(address) {
 			address = a.URI + address

@@ -21,7 +21,7 @@ func (f file) sweep(b *Batch) error {
 		return usage.Errorf(`%s has no list of "mutants", so it cannot show that any is caught or gone`, f.name).WithHint("write it again with `naysay sweep --json`")
 	}
 	// Each file is hashed once, however many of its mutants are uncaught.
-	measured, inScope, fates := map[string][]byte{}, map[string]bool{}, map[string]string{}
+	measured, inScope, resolutions := map[string][]byte{}, map[string]bool{}, map[string]string{}
 	for _, file := range result.Files {
 		path, content := f.sources(file.Path)
 		if inScope[path] = true; mutant.FileOf(file.Path, content) == file {
@@ -32,8 +32,8 @@ func (f file) sweep(b *Batch) error {
 		if m == nil || m.ID == "" || !slices.Contains(mutant.Statuses, m.Status) {
 			return usage.Errorf("%s: /mutants/%d has no id, or no known status", f.name, i).WithHint("write it again with `naysay sweep --json`")
 		}
-		if fates[m.ID] = string(m.Status); m.Witness != nil {
-			fates[m.ID] = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
+		if resolutions[m.ID] = string(m.Status); m.Witness != nil {
+			resolutions[m.ID] = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
 		}
 		if !m.Status.Against() {
 			continue
@@ -45,12 +45,12 @@ func (f file) sweep(b *Batch) error {
 		}
 		b.candidates = append(b.candidates, fromMutant(m, path, source))
 	}
-	b.fate = func(known *Finding, _ *Capture) string {
+	b.resolution = func(known *Finding, _ *Capture) string {
 		sought := slices.ContainsFunc(result.Scope.Operators, func(op mutant.Operator) bool { return op.Name == known.Operator })
-		if fates[known.Mutant] == "" && sought && inScope[known.File] && result.Scope.Diff == nil && result.Shard == nil {
+		if resolutions[known.Mutant] == "" && sought && inScope[known.File] && result.Scope.Diff == nil && result.Shard == nil {
 			return gone
 		}
-		return fates[known.Mutant]
+		return resolutions[known.Mutant]
 	}
 	return nil
 }
@@ -61,7 +61,8 @@ var statusMeanings = map[mutant.Status]string{
 	mutant.Flaky:    "a test went red with the edit, but not every time",
 }
 
-// fromMutant takes the file that was measured, or nil. With it the trial can be run again, and the evidence is strong.
+// fromMutant turns an uncaught mutant into a candidate. source is the file as it was measured, or nil.
+// With it the trial can be repeated, so the evidence is graded strong.
 func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
 	c := candidate{Claim: Claim{
 		ID: digest(map[string]any{"kind": uncaughtMutant, "mutant": m.ID}), Kind: uncaughtMutant, Original: low,
@@ -91,7 +92,7 @@ func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
 	lines = append(lines, "original: "+excerpt(m.Original), "replacement: "+excerpt(m.Replacement), "")
 	if source != nil {
 		before, after := string(source), string(m.Apply(source))
-		diff, _ := udiff.ToUnified("a/"+m.File, "b/"+m.File, before, udiff.Strings(before, after), contextLines) // the edits are its own
+		diff, _ := udiff.ToUnified("a/"+m.File, "b/"+m.File, before, udiff.Strings(before, after), contextLines) // cannot fail: udiff made the edits
 		lines = append(lines, excerpt(diff))
 	}
 	if c.capture, c.Quote = newCapture("", "sweep", 0, strings.Join(lines, "\n")), excerpt(m.Original); blank(c.Quote) {

@@ -26,7 +26,8 @@ func hostOf(action string) string {
 	return ""
 }
 
-// signature is the published one. It takes "TLS 1.0" and "TLS 1.2" for the same.
+// signature returns the key by which findings are grouped, as the published ledger format defines it. It
+// drops digits, so "TLS 1.0" and "TLS 1.2" are grouped together.
 func signature(f *Finding) [2]string {
 	title := strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
@@ -37,12 +38,12 @@ func signature(f *Finding) [2]string {
 	return [2]string{strings.ToLower(f.Kind), strings.ToLower(strings.Join(strings.FieldsFunc(title, isSpace), " "))}
 }
 
-// Consolidated returns copies of the findings, and their groups. These are worked
-// out afresh each time, so a finding that is rejected later leaves its group.
-func (b *Book) Consolidated() (findings []*Finding, groups []Group) {
+// Consolidated returns copies of the findings, and groups those that were seen on several hosts. Groups
+// are computed on each call, so a finding that is rejected later leaves its group.
+func (s *State) Consolidated() (findings []*Finding, groups []Group) {
 	findings, groups = []*Finding{}, []Group{}
 	alike := map[[2]string][]*Finding{}
-	for _, original := range b.findings {
+	for _, original := range s.findings {
 		f := new(*original)
 		if findings = append(findings, f); f.Host != "" && !f.FalsePositive && (f.Decision == nil || *f.Decision != Dismissed) {
 			alike[signature(f)] = append(alike[signature(f)], f)
@@ -63,7 +64,7 @@ func (b *Book) Consolidated() (findings []*Finding, groups []Group) {
 			if f == primary {
 				continue
 			}
-			// One that a verifier passed to a person goes on saying so.
+			// A finding that a model marked needs_review keeps that status.
 			if f.ConsolidatedInto, group.AbsorbedIDs = primary.ID, append(group.AbsorbedIDs, f.ID); f.Status == Governed {
 				f.Status = Absorbed
 			}

@@ -66,7 +66,7 @@ func imported(t fataler, l *Ledger, text string, sources Sources) Imported {
 
 const proof = "the header is wide open"
 
-// A seen is a finding with a capture of its own.
+// A seen is a test finding with its own capture.
 type seen struct {
 	host, title string
 	severity    Severity
@@ -94,7 +94,7 @@ func single(t *testing.T, severity Severity, request bool) (*Ledger, *Finding) {
 	return l, l.findings[0]
 }
 
-// A model replies as a function says.
+// A model is a fake Verifier whose replies come from a function.
 type model func(packet string) (string, error)
 
 func (model) Name() string { return "model" }

@@ -17,44 +17,47 @@ import (
 // The kinds of finding that naysay's own results give.
 const uncaughtMutant, forgery, counterexample = "uncaught_mutant", "forgery", "counterexample"
 
-// gone is the fate of a finding that its tool looked for again, and did not find.
+// gone is the resolution of a finding that its tool looked for again and did not find.
 const gone = "gone"
 
 // A candidate is a finding that has not been checked. Its severity is in Original.
 type candidate struct {
 	Claim
-	// capture is nil if the file names none that it has.
+	// capture is nil if the finding refers to no valid capture in its file.
 	capture *Capture
-	// request is set if what caused the capture is on record, so that it could be done again.
+	// request is set if the request that produced the capture is on record, so that it could be repeated.
 	request bool
-	// hearsay is set if its tool gave no evidence at all. It then has no quote.
-	hearsay bool
+	// noEvidence is set if the tool gave no evidence at all. The finding then needs no quote.
+	noEvidence bool
 }
 
-// A Batch is what one file offers.
+// A Batch holds the candidate findings of one file.
 type Batch struct {
 	name, sha256 string
 	candidates   []candidate
-	// fate says what the run shows of a known finding that it does not report, or "" if nothing.
-	fate func(f *Finding, c *Capture) string
-	// once is set if the same file could give other findings later, since they depend on the source.
-	once bool
-	// unread counts the findings whose file was not to be had, or was not the one measured.
+	// resolution says how this run shows a known finding, which it does not report, to be resolved. It
+	// returns "" if the run does not show that.
+	resolution func(f *Finding, c *Capture) string
+	// dependsOnSource is set if the findings' ids depend on the project's source, so that importing the
+	// same file after an edit could give new ids.
+	dependsOnSource bool
+	// unread counts the findings whose source file is missing, or differs from the one measured.
 	unread int
 	alike  map[string]int
 }
 
-// distinct returns an id for some fields. Findings that are alike are told apart by their order.
-func (b *Batch) distinct(fields map[string]any) string {
+// uniqueID returns an id for some fields. Findings with equal fields are told apart by their order.
+func (b *Batch) uniqueID(fields map[string]any) string {
 	alike := digest(fields)
 	b.alike[alike]++
 	return digest(map[string]any{"alike": alike, "nth": b.alike[alike]})
 }
 
-// Sources returns a file's path from the project's root, and its content if it is one of the project's.
+// Sources looks up a path named in a report. It returns the path relative to the project's root, and the
+// content if the file belongs to the project.
 type Sources func(path string) (fromRoot string, content []byte)
 
-// A file is one that is being imported.
+// A file is a report that is being imported.
 type file struct {
 	name    string
 	text    []byte
@@ -88,7 +91,7 @@ func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
 	switch {
 	case read != nil && !head.Valid:
 		return nil, mutant.Invalidf(mutant.NoEvidence, "%s records a run that was not valid (%v), so it shows nothing", name, head.Invalid).
-			WithHint("mend what made that run invalid, and run it again")
+			WithHint("fix what made that run invalid, and run it again")
 	case read != nil:
 	case head.Format != "":
 		return nil, usage.Errorf("%s has the format %.80q, from which this naysay reads no findings", name, head.Format).WithHint("give the --json of sweep, forge or prove")
@@ -97,7 +100,7 @@ func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
 	case head.Captures != nil:
 		read = f.captures
 	default:
-		return nil, usage.Errorf(`%s is no result of naysay's, and has neither SARIF's "runs" nor "captures"`, name).
+		return nil, usage.Errorf(`%s is not a naysay result, and has neither SARIF's "runs" nor "captures"`, name).
 			WithHint("give the --json of sweep, forge or prove, or a tool's SARIF")
 	}
 	return b, read(b)
@@ -106,12 +109,12 @@ func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
 // The rules by which a finding is refused.
 const noCapture, unquoted, malformed = "no-capture", "quote-not-in-capture", "malformed-finding"
 
-// govern checks a candidate, and grades it. It may lower the severity, and cannot raise it.
-func (c candidate) govern() (*Claim, *Refusal) {
+// validate checks a candidate, and grades its evidence. It may lower the severity, but never raises it.
+func (c candidate) validate() (*Claim, *Refusal) {
 	switch {
 	case c.capture == nil:
 		return nil, refusal(noCapture, "it names no capture that is in the file and has a body, an action, and a status from 100 to 599")
-	case !c.hearsay && (blank(c.Quote) || !strings.Contains(c.capture.Body, c.Quote)):
+	case !c.noEvidence && (blank(c.Quote) || !strings.Contains(c.capture.Body, c.Quote)):
 		return nil, refusal(unquoted, "its quote %.200q does not occur verbatim in its own capture", c.Quote)
 	case blank(c.Kind) || blank(c.Title):
 		return nil, refusal(malformed, "it has no kind, or no title")
@@ -124,12 +127,13 @@ func (c candidate) govern() (*Claim, *Refusal) {
 	return &claim, nil
 }
 
-// Imported is what came of one file.
+// Imported sums up the import of one file.
 type Imported struct {
 	File  string `json:"file"`
 	Added int    `json:"added"`
 	Known int    `json:"known"`
-	// Unread counts those whose source was not found as it was reported on, which weakens their evidence.
+	// Unread counts the findings whose source file is missing or has changed, which weakens their
+	// evidence.
 	Unread int `json:"unread"`
 	// Fixed and Reopened count the known findings that are now gone, or back.
 	Fixed    int `json:"fixed"`
@@ -144,62 +148,63 @@ type Imported struct {
 // Import adds what is new in a batch. A finding that is known stays as it is, with its verdicts.
 func (l *Ledger) Import(b *Batch) (Imported, error) {
 	done := Imported{File: b.name, Unread: b.unread, Refused: []Refusal{}}
-	err := l.update(func(p *pen) {
-		// A file that comes again must not undo what a later one showed.
-		before, again, reported := len(p.entries), p.imported[b.sha256], map[string]bool{}
+	err := l.update(func(tx *transaction) {
+		// Importing an old file again must not undo what a later file showed.
+		before, again, reported := len(tx.entries), tx.imported[b.sha256], map[string]bool{}
 		for _, c := range b.candidates {
-			claim, refused := c.govern()
+			claim, refused := c.validate()
 			if refused != nil {
 				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
 			}
-			// What was refused before is refused again. What the source has changed under since is not new.
+			// On a repeated import, earlier refusals are reported again. A finding that looks new only
+			// because the source has changed since counts as known.
 			switch reported[c.ID] = true; {
-			case again && (refused == nil || b.once && !slices.Contains(p.refusals, *refused)):
+			case again && (refused == nil || b.dependsOnSource && !slices.Contains(tx.refusals, *refused)):
 				done.Known++
 			case refused != nil:
 				done.Refused = append(done.Refused, *refused)
-				p.addRefusal(refused)
+				tx.addRefusal(refused)
 			default:
-				p.addFinding(claim, c.capture, &done)
-				p.addFix(fix{FindingID: c.ID}, &done)
+				tx.addFinding(claim, c.capture, &done)
+				tx.addFix(fix{FindingID: c.ID}, &done)
 			}
 		}
-		for _, f := range p.findings {
-			if !again && !reported[f.ID] && f.Fixed == "" && b.fate != nil {
-				p.addFix(fix{f.ID, b.fate(f, p.Capture(f))}, &done)
+		for _, f := range tx.findings {
+			if !again && !reported[f.ID] && f.Fixed == "" && b.resolution != nil {
+				tx.addFix(fix{f.ID, b.resolution(f, tx.Capture(f))}, &done)
 			}
 		}
-		if len(p.entries) > before || b.once && !again {
-			p.add(entry{Imported: b.sha256})
+		if len(tx.entries) > before || b.dependsOnSource && !again {
+			tx.add(entry{Imported: b.sha256})
 		}
 	})
 	return done, err
 }
 
-func (p *pen) addRefusal(r *Refusal) (fresh bool) {
-	if fresh = !slices.Contains(p.refusals, *r); fresh {
-		p.add(entry{Refusal: r})
+func (tx *transaction) addRefusal(r *Refusal) (fresh bool) {
+	if fresh = !slices.Contains(tx.refusals, *r); fresh {
+		tx.add(entry{Refusal: r})
 	}
 	return fresh
 }
 
-func (p *pen) addFinding(claim *Claim, capture *Capture, done *Imported) {
-	if p.byID[claim.ID] != nil {
+func (tx *transaction) addFinding(claim *Claim, capture *Capture, done *Imported) {
+	if tx.byID[claim.ID] != nil {
 		done.Known++
 		return
 	}
-	if p.captures[capture.ID] == nil {
-		p.add(entry{Capture: capture})
+	if tx.captures[capture.ID] == nil {
+		tx.add(entry{Capture: capture})
 	}
-	p.add(entry{Finding: claim})
+	tx.add(entry{Finding: claim})
 	done.Added++
 }
 
-func (p *pen) addFix(x fix, done *Imported) {
-	if f := p.byID[x.FindingID]; f == nil || (f.Fixed == "") == (x.How == "") {
+func (tx *transaction) addFix(x fix, done *Imported) {
+	if f := tx.byID[x.FindingID]; f == nil || (f.Fixed == "") == (x.How == "") {
 		return
 	}
-	if p.add(entry{Fix: &x}); x.How == "" {
+	if tx.add(entry{Fix: &x}); x.How == "" {
 		done.Reopened++
 	} else {
 		done.Fixed++

@@ -128,7 +128,8 @@ func TestWhatAToolNoLongerFindsIsClosed(t *testing.T) {
 		{linted, sarifOf(), changed, gone},
 		{linted, sarifOf(), source, ""},
 		{linted, strings.Replace(sarifOf(), "lint", "other", 1), changed, ""},
-		// The same line among other code is another finding, but the same report is not read again.
+		// The same line with other code around it is a new finding, unless it comes from a report that was
+		// already imported.
 		{linted, linted + " ", changed, gone},
 		{linted, linted, changed, ""},
 	} {
@@ -175,11 +176,11 @@ func TestRepliesAndReviewsInAnImportCountForNothing(t *testing.T) {
 func TestTheDeterministicLayerNeverRaisesASeverity(t *testing.T) {
 	for _, severity := range severities {
 		for want, c := range map[Grade]candidate{
-			thin: {capture: &Capture{}, hearsay: true, request: true}, moderate: {capture: &Capture{Body: proof}}, strong: {capture: &Capture{Body: proof}, request: true},
+			thin: {capture: &Capture{}, noEvidence: true, request: true}, moderate: {capture: &Capture{Body: proof}}, strong: {capture: &Capture{Body: proof}, request: true},
 		} {
 			c.Claim = Claim{Kind: "k", Title: "t", Quote: c.capture.Body, Original: severity}
 			capped := want == thin && (severity == high || severity == critical)
-			if claim, _ := c.govern(); claim.Grade != want || capped && claim.Severity != medium || !capped && claim.Severity != severity {
+			if claim, _ := c.validate(); claim.Grade != want || capped && claim.Severity != medium || !capped && claim.Severity != severity {
 				t.Errorf("%s on %s evidence became %+v", severity, want, claim)
 			}
 		}
@@ -291,7 +292,7 @@ func FuzzReadBatch(f *testing.F) {
 			return
 		}
 		for _, c := range batch.candidates {
-			if claim, refused := c.govern(); refused == nil && (!strings.Contains(c.capture.Body, claim.Quote) || claim.Severity.rank() > c.Original.rank()) {
+			if claim, refused := c.validate(); refused == nil && (!strings.Contains(c.capture.Body, claim.Quote) || claim.Severity.rank() > c.Original.rank()) {
 				t.Errorf("%+v got in", claim)
 			}
 		}

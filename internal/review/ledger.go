@@ -19,23 +19,26 @@ import (
 // Folder is where a project keeps its ledger.
 const Folder = ".naysay"
 
-// The head file has the number of entries and the last one's hash, since a chain that is cut short is still a chain.
+// The head file records the number of entries and the last one's hash. The hash chain alone would not
+// reveal that lines were removed from the end.
 const ledgerFile, headFile, headFormat = "review.jsonl", "review.head", ledgerFormat + " %d %s\n"
 
 // A Ledger is an append-only file of entries. Any number of processes may use it at once.
 type Ledger struct {
 	chain
 	dir string
-	// size is the bytes that have been read into the chain. unended is set if they lack a last line end.
-	size    int64
-	unended bool
-	// Warnings say what was found amiss, but does not stop its use.
+	// size is how many bytes of the file have been read. noFinalNewline is set if they do not end in a
+	// newline.
+	size           int64
+	noFinalNewline bool
+	// Warnings describe problems that do not prevent using the ledger.
 	Warnings []string
 }
 
-// Open reads the ledger of the project at root, which need not have one yet. Messages call the root shown.
+// Open reads the ledger of the project at root, which need not have one yet. shown is how messages refer
+// to root.
 func Open(root, shown string) (*Ledger, error) {
-	l := &Ledger{chain: chain{Book: newBook(), name: filepath.ToSlash(filepath.Join(shown, Folder, ledgerFile))}, dir: filepath.Join(root, Folder)}
+	l := &Ledger{chain: chain{State: newState(), name: filepath.ToSlash(filepath.Join(shown, Folder, ledgerFile))}, dir: filepath.Join(root, Folder)}
 	file, err := l.lock(os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return l, l.checkHead(nil)
@@ -47,7 +50,8 @@ func Open(root, shown string) (*Ledger, error) {
 	return l, err
 }
 
-// lock refuses links: a checkout could otherwise have naysay append to any file of the user's.
+// lock opens and locks the ledger file. It refuses links, with which a malicious checkout could make
+// naysay append to any of the user's files.
 func (l *Ledger) lock(mode int) (*lockedfile.File, error) {
 	for _, name := range []string{"", ledgerFile, headFile} {
 		if info, err := os.Lstat(filepath.Join(l.dir, name)); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
@@ -64,7 +68,7 @@ func (l *Ledger) catchUp(file *lockedfile.File) (torn []byte, err error) {
 		torn, err = l.read(text)
 	}
 	if whole := text[:len(text)-len(torn)]; len(whole) > 0 {
-		l.size, l.unended = l.size+int64(len(whole)), len(l.hashes) > 0 && !bytes.HasSuffix(whole, []byte("\n"))
+		l.size, l.noFinalNewline = l.size+int64(len(whole)), len(l.hashes) > 0 && !bytes.HasSuffix(whole, []byte("\n"))
 	}
 	if err == nil {
 		err = l.checkHead(torn)
@@ -72,7 +76,8 @@ func (l *Ledger) catchUp(file *lockedfile.File) (torn []byte, err error) {
 	return torn, err
 }
 
-// checkHead allows a head that is behind, since it is written second.
+// checkHead compares the ledger with the head file. The head may be behind, since it is written after the
+// ledger.
 func (l *Ledger) checkHead(torn []byte) error {
 	l.Warnings = nil
 	if torn != nil {
@@ -94,7 +99,7 @@ func (l *Ledger) checkHead(torn []byte) error {
 	case entries > len(l.hashes)+min(len(torn), 1):
 		return l.edited("the ledger has been cut short: %s says that it had %d entries", headFile, entries)
 	case entries > len(l.hashes):
-		// A disk that loses power may keep the head, and not all of the last entry.
+		// After a power loss, the head may have reached the disk while part of the last entry did not.
 		l.Warnings[0] += "; it had been whole, so restore it from git if you can"
 	case l.hashes[entries-1] != hash:
 		return l.edited("the ledger is not the one that %s names", headFile)
@@ -102,25 +107,26 @@ func (l *Ledger) checkHead(torn []byte) error {
 	return nil
 }
 
-// A pen adds entries to the book, and to what will be written.
-type pen struct {
-	*Book
+// A transaction collects the entries of one update. It applies each to the state at once, and buffers its
+// line for writing.
+type transaction struct {
+	*State
 	chain *chain
 	text  []byte
 	err   error
 }
 
-func (p *pen) add(e entry) {
-	if len(p.chain.hashes) == 0 && e.Format == "" {
-		p.add(entry{Format: ledgerFormat})
+func (tx *transaction) add(e entry) {
+	if len(tx.chain.hashes) == 0 && e.Format == "" {
+		tx.add(entry{Format: ledgerFormat})
 	}
-	line, err := p.chain.add(e)
-	p.text, p.err = append(p.text, line...), cmp.Or(p.err, err)
+	line, err := tx.chain.add(e)
+	tx.text, tx.err = append(tx.text, line...), cmp.Or(tx.err, err)
 }
 
-// update calls write with the latest book, while no other process can change that.
-// After an error from the disk, the ledger must be opened again.
-func (l *Ledger) update(write func(*pen)) error {
+// update locks the ledger, reads any new entries, calls write, and appends what that added. After a disk
+// error, the ledger must be opened again.
+func (l *Ledger) update(write func(*transaction)) error {
 	_ = os.Mkdir(l.dir, 0o755) // if that fails, so does the lock
 	file, err := l.lock(os.O_RDWR | os.O_CREATE)
 	if err != nil {
@@ -131,19 +137,20 @@ func (l *Ledger) update(write func(*pen)) error {
 	if err != nil {
 		return err
 	}
-	p := &pen{Book: l.Book, chain: &l.chain}
-	if l.unended {
-		p.text = []byte("\n")
+	tx := &transaction{State: l.State, chain: &l.chain}
+	if l.noFinalNewline {
+		tx.text = []byte("\n")
 	}
-	// The torn bytes are written over, by an entry that holds them and so is longer.
+	// Overwrite a partial last line with an entry that quotes it. That entry is longer, so nothing of the
+	// partial line remains.
 	if torn != nil {
-		p.add(entry{Torn: string(torn)})
+		tx.add(entry{Torn: string(torn)})
 	}
-	if write(p); p.err != nil || len(p.text) <= 1 {
-		return p.err
+	if write(tx); tx.err != nil || len(tx.text) <= 1 {
+		return tx.err
 	}
-	if _, err = file.WriteAt(p.text, l.size); err == nil {
-		l.size, l.unended, err = l.size+int64(len(p.text)), false, file.Sync()
+	if _, err = file.WriteAt(tx.text, l.size); err == nil {
+		l.size, l.noFinalNewline, err = l.size+int64(len(tx.text)), false, file.Sync()
 	}
 	if err == nil {
 		err = atomicfile.Write(filepath.Join(l.dir, headFile), fmt.Appendf(nil, headFormat, len(l.hashes), l.head()))

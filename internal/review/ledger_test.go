@@ -122,7 +122,7 @@ func TestAWriteThatIsCutAtAnyByteLosesNothingElse(t *testing.T) {
 			t.Fatalf("cut at %d: %v\n%s", cut, mended.Warnings, mended.text())
 		}
 	}
-	// Here the head had been written, so more was lost than a kill could lose.
+	// Here the head was already written, so the loss cannot be explained by a killed process.
 	l.overwrite(t, headFile, string(head))
 	l.overwrite(t, ledgerFile, before[:len(before)-9])
 	if warnings := opened(t, root).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "restore it from git") {
@@ -130,7 +130,7 @@ func TestAWriteThatIsCutAtAnyByteLosesNothingElse(t *testing.T) {
 	}
 }
 
-// TestMain lets a child process be a writer that says what it has written.
+// TestMain lets the test binary act as a child process that writes entries and reports each one.
 func TestMain(m *testing.M) {
 	root := os.Getenv("LEDGER_WRITER")
 	if root == "" {
@@ -193,10 +193,10 @@ func TestALedgerIsNeverWrittenThroughALink(t *testing.T) {
 
 func TestAFailedWriteIsAnError(t *testing.T) {
 	l, _ := decided(t)
-	if err := l.update(func(p *pen) { p.add(entry{Fix: &fix{FindingID: "none"}}) }); err == nil || strings.Contains(l.text(), "none") {
+	if err := l.update(func(p *transaction) { p.add(entry{Fix: &fix{FindingID: "none"}}) }); err == nil || strings.Contains(l.text(), "none") {
 		t.Error(err, l.text())
 	}
-	err := l.update(func(p *pen) {
+	err := l.update(func(p *transaction) {
 		p.add(entry{Imported: "x"})
 		head := filepath.Join(l.dir, headFile)
 		must(t, errors.Join(os.Remove(head), os.Mkdir(head, 0o700)))
@@ -219,7 +219,7 @@ func TestMergeJoinsTwoBranches(t *testing.T) {
 		imported(t, theirs, text, noSources)
 	}
 	_, err := theirs.Decide(theirs.findings[0], "accepted", "them", "why")
-	must(t, errors.Join(err, theirs.update(func(p *pen) {
+	must(t, errors.Join(err, theirs.update(func(p *transaction) {
 		p.add(entry{Finding: &Claim{ID: "planted", CaptureID: theirs.findings[0].CaptureID, Quote: "not there"}})
 		p.add(entry{Decision: &Decision{"planted", Accepted, "", "them", "why"}})
 	})))
@@ -268,7 +268,7 @@ func TestMergeLosesNoDecisionAndSettlesNoConflict(t *testing.T) {
 func FuzzLedger(f *testing.F) {
 	f.Add(`"format":"naysay.ledger/1"` + "\n" + `"capture":{}` + "\n" + `"finding":{"host":"a"}` + "\n" + `"verdict":{"verdict":"reject"},"fix":{}`)
 	f.Fuzz(func(t *testing.T, entries string) {
-		l := &Ledger{chain: chain{Book: newBook()}}
+		l := &Ledger{chain: chain{State: newState()}}
 		for members := range strings.SplitSeq(entries, "\n") {
 			_ = l.readLine([]byte("{" + members + hashKey + l.link([]byte("{"+members)) + hashEnd))
 		}

@@ -6,9 +6,10 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Merge adds what only another branch's ledger has. Its findings and verdicts are held to the rules again, as things stand here.
+// Merge adds the entries that only another branch's ledger has. Its findings and verdicts are checked
+// against the rules again, given this ledger's state.
 func (l *Ledger) Merge(name string, text []byte) (Imported, error) {
-	done, other := Imported{File: name, Refused: []Refusal{}}, chain{Book: newBook(), name: name}
+	done, other := Imported{File: name, Refused: []Refusal{}}, chain{State: newState(), name: name}
 	if _, err := other.read(text); err != nil {
 		return done, err
 	}
@@ -16,14 +17,15 @@ func (l *Ledger) Merge(name string, text []byte) (Imported, error) {
 		return done, mutant.Invalidf(mutant.NoEvidence, "%s has no entries", name).
 			WithHint("save the other branch's ledger with `git show MERGE_HEAD:.naysay/review.jsonl`")
 	}
-	err := l.update(func(p *pen) { p.merge(other.entries, &done) })
+	err := l.update(func(tx *transaction) { tx.merge(other.entries, &done) })
 	return done, err
 }
 
-func (p *pen) merge(theirs []entry, done *Imported) {
-	// onlyOurs counts each fix and decision that has no match in theirs so far. A person may say one thing twice.
+func (tx *transaction) merge(theirs []entry, done *Imported) {
+	// onlyOurs counts how often each fix and decision occurs in our ledger without a match in theirs. It
+	// is a count because a person may make the same decision twice.
 	captures, onlyOurs, contested := map[string]*Capture{}, map[any]int{}, map[string]Decision{}
-	for _, e := range p.entries {
+	for _, e := range tx.entries {
 		if e.Fix != nil {
 			onlyOurs[*e.Fix]++
 		} else if e.Decision != nil {
@@ -31,11 +33,11 @@ func (p *pen) merge(theirs []entry, done *Imported) {
 		}
 	}
 	for _, e := range theirs {
-		id, changes := e.about()
-		switch f := p.byID[id]; {
+		id, changes := e.findingID()
+		switch f := tx.byID[id]; {
 		case changes && f == nil: // its finding was refused
 		case e.Verdict != nil:
-			p.mergeVerdict(f, *e.Verdict, done)
+			tx.mergeVerdict(f, *e.Verdict, done)
 		case e.Decision != nil:
 			if onlyOurs[*e.Decision]--; onlyOurs[*e.Decision] >= 0 {
 				continue
@@ -43,49 +45,50 @@ func (p *pen) merge(theirs []entry, done *Imported) {
 			if _, noted := contested[f.ID]; !noted && f.Decision != nil {
 				contested[f.ID] = f.Decisions[len(f.Decisions)-1]
 			}
-			p.add(entry{Decision: e.Decision})
+			tx.add(entry{Decision: e.Decision})
 			done.Merged++
 		case e.Fix != nil:
 			if onlyOurs[*e.Fix]--; onlyOurs[*e.Fix] < 0 {
-				p.addFix(*e.Fix, done)
+				tx.addFix(*e.Fix, done)
 			}
 		case e.Capture != nil:
 			captures[e.Capture.ID] = newCapture(e.Capture.Run, e.Capture.Action, e.Capture.Status, e.Capture.Body)
 		case e.Finding != nil:
-			c := candidate{Claim: *e.Finding, capture: captures[e.Finding.CaptureID], request: e.Finding.Grade == strong, hearsay: e.Finding.Grade == thin && e.Finding.Quote == ""}
-			if claim, refused := c.govern(); refused == nil {
-				p.addFinding(claim, c.capture, done)
+			c := candidate{Claim: *e.Finding, capture: captures[e.Finding.CaptureID], request: e.Finding.Grade == strong, noEvidence: e.Finding.Grade == thin && e.Finding.Quote == ""}
+			if claim, refused := c.validate(); refused == nil {
+				tx.addFinding(claim, c.capture, done)
 			} else {
 				refused.FindingID, done.Refused = c.ID, append(done.Refused, *refused)
-				p.addRefusal(refused)
+				tx.addRefusal(refused)
 			}
 		case e.Refusal != nil:
-			p.addRefusal(e.Refusal)
-		case e.Imported != "" && !p.imported[e.Imported]:
-			p.add(entry{Imported: e.Imported})
+			tx.addRefusal(e.Refusal)
+		case e.Imported != "" && !tx.imported[e.Imported]:
+			tx.add(entry{Imported: e.Imported})
 		}
 	}
-	// contested has our last decision on each finding to which they added one. If they had not seen it, neither side wins.
-	for _, f := range p.findings {
+	// contested holds our last decision on each finding to which they added one. If their ledger lacks
+	// that decision and theirs differs, the finding is reopened.
+	for _, f := range tx.findings {
 		if ours := contested[f.ID]; onlyOurs[ours] > 0 && (ours.Decision != *f.Decision || ours.Class != f.Class) {
-			p.add(entry{Decision: &Decision{FindingID: f.ID, Decision: Undecided, Actor: "naysay review merge", Reason: "the two ledgers decide it differently"}})
+			tx.add(entry{Decision: &Decision{FindingID: f.ID, Decision: Undecided, Actor: "naysay review merge", Reason: "the two ledgers decide it differently"}})
 			done.Conflicts = append(done.Conflicts, f.ID)
 		}
 	}
 }
 
-func (p *pen) mergeVerdict(f *Finding, v Verdict, done *Imported) {
+func (tx *transaction) mergeVerdict(f *Finding, v Verdict, done *Imported) {
 	if slices.Contains(f.Verdicts, v) {
 		return
 	}
-	again, refused := p.judge(f, v.Before, reply{v.Verdict, v.Reason, v.Quote, v.After})
+	again, refused := tx.judge(f, v.Before, reply{v.Verdict, v.Reason, v.Quote, v.After})
 	if refused != nil {
-		if refused.FindingID, refused.By = f.ID, v.By; p.addRefusal(refused) {
+		if refused.FindingID, refused.By = f.ID, v.By; tx.addRefusal(refused) {
 			done.Refused = append(done.Refused, *refused)
 		}
 		return
 	}
 	again.By = v.By
-	p.add(entry{Verdict: again})
+	tx.add(entry{Verdict: again})
 	done.Merged++
 }

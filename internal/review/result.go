@@ -11,12 +11,14 @@ type Result struct {
 	Format  string          `json:"format"`
 	Valid   bool            `json:"valid"`
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
-	// Imported, Round, Capture and Exclusion come from import, run, show and decide.
+	// Imported, Round, Capture and Exclusion are set by the commands import, run, show and decide,
+	// respectively.
 	Imported  []Imported `json:"imported,omitempty"`
 	Round     *Round     `json:"round,omitempty"`
 	Capture   *Capture   `json:"capture,omitempty"`
 	Exclusion string     `json:"exclusion,omitempty"`
-	// Findings are the gravest first. After show and decide there is just the one, with its own refusals.
+	// Findings are sorted by severity, highest first. After show and decide, Findings and Refusals cover
+	// only the one finding.
 	Findings []*Finding `json:"findings"`
 	Groups   []Group    `json:"groups"`
 	Refusals []Refusal  `json:"refusals"`
@@ -28,12 +30,12 @@ type Summary struct {
 	Path    string `json:"path"`
 	Entries int    `json:"entries"`
 	Head    string `json:"head"`
-	// Torn counts the writes that were ever cut short.
+	// Torn counts the interrupted writes in the ledger's history.
 	Torn     int      `json:"torn,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// NewResult returns one that shows nothing yet.
+// NewResult returns an empty, valid Result.
 func NewResult() *Result {
 	return &Result{Format: mutant.Format("review"), Valid: true, Findings: []*Finding{}, Groups: []Group{}, Refusals: []Refusal{}}
 }

@@ -22,10 +22,10 @@ const instructions = `You verify one finding against its own capture, and see no
 A finding of the kind "uncaught_mutant" says that no test noticed an edit to the code. Accept it if the edit changes behaviour that a test should check. Reject it if the edited code must behave the same, or can never run.
 When in doubt, say needs_review. Reply with one JSON object as verdict_schema describes, and no other text.`
 
-// A Round is what one run of a verifier came to.
+// A Round sums up one `naysay review run`.
 type Round struct {
 	By string `json:"by"`
-	// Due counts the findings that were to be sent, and Calls what the provider was asked.
+	// Due counts the findings that were to be sent, and Calls the calls to the provider.
 	Due      int       `json:"due"`
 	Calls    int       `json:"calls"`
 	Applied  []Verdict `json:"applied"`
@@ -33,16 +33,17 @@ type Round struct {
 	answered bool
 }
 
-// due returns the findings for a verifier, the gravest first. It is spared those that it has judged.
-func (b *Book) due(by string, only []*Finding, again bool) []*Finding {
-	due := slices.DeleteFunc(slices.Clone(b.findings), func(f *Finding) bool {
+// due returns the findings to send to the verifier named by, highest severity first. If only is not empty,
+// just those are sent. Otherwise it skips those that this verifier has judged, unless again is set.
+func (s *State) due(by string, only []*Finding, again bool) []*Finding {
+	due := slices.DeleteFunc(slices.Clone(s.findings), func(f *Finding) bool {
 		named := slices.ContainsFunc(only, func(other *Finding) bool { return other.ID == f.ID })
 		judged := slices.ContainsFunc(f.Verdicts, func(v Verdict) bool { return v.By == by })
 		return !f.takesVerdicts() || !named && (len(only) > 0 || judged && !again)
 	})
-	// Those that it has failed on come last, or they would use up every budget.
+	// Findings on which this verifier failed before go last, or they would use up the budget on every run.
 	failed := map[string]int{}
-	for _, r := range b.refusals {
+	for _, r := range s.refusals {
 		if r.By == by {
 			failed[r.FindingID]++
 		}
@@ -51,8 +52,8 @@ func (b *Book) due(by string, only []*Finding, again bool) []*Finding {
 	return due
 }
 
-// Run sends findings to a verifier, each by itself: those in only, or else all that
-// are due. What comes of each is written before the next is sent.
+// Run sends findings to a verifier one at a time: those in only, or else all that are due. Each outcome is
+// written to the ledger before the next finding is sent.
 func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, again bool, progress trial.Progress) (*Round, error) {
 	round := &Round{By: verifier.Name(), Applied: []Verdict{}, Refused: []Refusal{}}
 	if len(l.findings) == 0 {
@@ -67,7 +68,7 @@ func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, ag
 	progress.Phase("verifying")
 	for i, f := range due {
 		if !f.takesVerdicts() {
-			continue // another process has got there first
+			continue // another process settled it meanwhile
 		}
 		shown := f.Severity
 		text, err := verifier.Ask(ctx, llm.Question{Instructions: instructions, Packet: l.packet(f)})
@@ -81,7 +82,7 @@ func (l *Ledger) Run(ctx context.Context, verifier Verifier, only []*Finding, ag
 		}
 		round.answered = round.answered || refused == nil
 		var verdict *Verdict
-		if err := l.update(func(p *pen) { verdict, refused = p.record(f.ID, round.By, shown, r, refused) }); err != nil {
+		if err := l.update(func(tx *transaction) { verdict, refused = tx.record(f.ID, round.By, shown, r, refused) }); err != nil {
 			return round, err
 		}
 		if refused != nil {

@@ -10,8 +10,9 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 )
 
-// ProjectSources gives out only the files of the project at root, and none that git ignores:
-// a report may name any path, and what is read is committed and sent to a model.
+// ProjectSources returns a Sources that reads only files of the project at root, and none that git
+// ignores. A report may name any path, and what is read goes into the committed ledger and is sent to a
+// model.
 func ProjectSources(root string, resolve func(name string) string, listFiles func() ([]string, bool)) Sources {
 	known := sync.OnceValues(listFiles)
 	var lastPath string

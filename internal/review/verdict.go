@@ -17,26 +17,26 @@ const accept, reject, needsReview, adjustSeverity = "accept", "reject", "needs_r
 
 var verdicts = []string{accept, reject, needsReview, adjustSeverity}
 
-// A Verdict is a verifier's reply that the rules have let through.
+// A Verdict is a verifier's reply that has passed the rules.
 type Verdict struct {
 	FindingID string   `json:"finding_id"`
 	Verdict   string   `json:"verdict"`
 	Reason    string   `json:"reason"`
 	Before    Severity `json:"before"`
 	After     Severity `json:"after"`
-	// Raised is set for a raise, which Quote justifies.
+	// Raised is set if the verdict raised the severity. Quote is the evidence for that.
 	Raised bool   `json:"raised_against_proof,omitzero"`
 	Quote  string `json:"quote,omitempty"`
 	// By names the model.
 	By string `json:"by"`
 }
 
-const mostReplyBytes, shortestQuote = 4096, 16
+const maxReplyBytes, shortestQuote = 4096, 16
 
 // packet returns all that a verifier is shown. The severity is the current one, against which a raise is judged.
-func (b *Book) packet(f *Finding) []byte {
+func (s *State) packet(f *Finding) []byte {
 	type object = map[string]any
-	c := b.Capture(f)
+	c := s.Capture(f)
 	text, _ := json.Marshal(object{
 		"finding": object{"finding_id": f.ID, "kind": f.Kind, "title": f.Title, "severity": f.Severity, "quote": f.Quote},
 		"capture": object{"capture_id": c.ID, "status": c.Status, "body": c.Body},
@@ -58,7 +58,7 @@ type reply struct {
 	Severity Severity `json:"severity"`
 }
 
-// The rules by which a reply is refused. A reply that breaks one of the first two is no answer at all.
+// The rules by which a reply is refused. The first two mean that the model gave no usable answer.
 const (
 	providerError = "provider-error"
 	unusableReply = "unusable-reply"
@@ -72,14 +72,14 @@ func refusal(rule, format string, args ...any) *Refusal {
 }
 
 func parseReply(text []byte) (r reply, refused *Refusal) {
-	if len(text) > mostReplyBytes {
-		return r, refusal(unusableReply, "the reply has %d bytes, and the limit is %d", len(text), mostReplyBytes)
+	if len(text) > maxReplyBytes {
+		return r, refusal(unusableReply, "the reply has %d bytes, and the limit is %d", len(text), maxReplyBytes)
 	}
 	if jsontext.Value(text).Kind() != '{' {
 		return r, refusal(unusableReply, "the reply is not a JSON object: %.80q", text)
 	}
 	if err := json.Unmarshal(text, &r, json.RejectUnknownMembers(true)); err != nil {
-		what, _ := strictjson.Misfit(err)
+		what, _ := strictjson.Describe(err)
 		return r, refusal(unusableReply, "the reply does not fit the schema: %s", what)
 	}
 	switch {
@@ -93,13 +93,15 @@ func parseReply(text []byte) (r reply, refused *Refusal) {
 	return r, nil
 }
 
-// takesVerdicts is false once a model has set a finding aside, a person has spoken, or a sweep has disposed of it.
+// takesVerdicts reports whether a model may still judge a finding. It may not after a verdict of reject or
+// needs_review, a person's decision, or a run that resolved the finding.
 func (f *Finding) takesVerdicts() bool {
 	return f.Status == Governed && f.Decision == nil && f.Fixed == ""
 }
 
-// judge holds a reply to the rules. shown is the severity that the verifier saw.
-func (b *Book) judge(f *Finding, shown Severity, r reply) (*Verdict, *Refusal) {
+// judge checks a reply against the rules, and returns either a verdict or a refusal. shown is the severity
+// that the verifier saw.
+func (s *State) judge(f *Finding, shown Severity, r reply) (*Verdict, *Refusal) {
 	if !f.takesVerdicts() || f.Severity != shown {
 		return nil, refusal(notOpen, "the finding was decided or changed before this reply came")
 	}
@@ -115,7 +117,7 @@ func (b *Book) judge(f *Finding, shown Severity, r reply) (*Verdict, *Refusal) {
 		return v, nil
 	case utf8.RuneCountInString(trimmed(r.Quote)) < shortestQuote:
 		return nil, refusal(unprovenRaise, "a raise needs a quote of %d characters or more", shortestQuote)
-	case !strings.Contains(b.Capture(f).Body, r.Quote):
+	case !strings.Contains(s.Capture(f).Body, r.Quote):
 		return nil, refusal(unprovenRaise, "the quote for the raise does not occur verbatim in the finding's own capture")
 	case v.After.rank() > ceiling.rank():
 		return nil, refusal(aboveCeiling, "the evidence is %s, which caps a raise at %s", f.Grade, ceiling)
@@ -124,16 +126,17 @@ func (b *Book) judge(f *Finding, shown Severity, r reply) (*Verdict, *Refusal) {
 	return v, nil
 }
 
-// record writes what the rules make of a reply, or that there was none to judge.
-func (p *pen) record(id, by string, shown Severity, r reply, refused *Refusal) (v *Verdict, _ *Refusal) {
+// record judges a reply, and adds the verdict or refusal to the ledger. If refused is already set, there
+// was no usable reply, and that refusal is added.
+func (tx *transaction) record(id, by string, shown Severity, r reply, refused *Refusal) (v *Verdict, _ *Refusal) {
 	if refused == nil {
-		v, refused = p.judge(p.byID[id], shown, r)
+		v, refused = tx.judge(tx.byID[id], shown, r)
 	}
 	if refused != nil {
 		refused.FindingID, refused.By = id, by
 	} else {
 		v.By = by
 	}
-	p.add(entry{Verdict: v, Refusal: refused})
+	tx.add(entry{Verdict: v, Refusal: refused})
 	return v, refused
 }

@@ -149,7 +149,7 @@ func TestARaiseMustFitTheGrade(t *testing.T) {
 	changesNothing(t, map[string]string{adjust(critical, proof): "above-ceiling: the evidence is moderate, which caps a raise at high"})
 	l, f := single(t, medium, false)
 	must(t, says(l, f, adjust(high, proof)))
-	// What was lowered needs a quote to come back.
+	// Raising a lowered severity again needs a quote too.
 	must(t, says(l, f, adjust(low, "")))
 	failsWith(t, says(l, f, adjust(medium, "")), unprovenRaise)
 }

@@ -41,7 +41,7 @@ func describe(stamp string, info *debug.BuildInfo) Build {
 		Format: mutant.Format("version"), Version: cmp.Or(stamp, info.Main.Version, "(devel)"),
 		Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH,
 	}
-	// `go install …@main` has no checkout, but the version names the commit.
+	// A build by `go install …@main` has no VCS settings, but its pseudo-version names the commit.
 	b.Commit, _ = module.PseudoVersionRev(info.Main.Version)
 	for _, setting := range info.Settings {
 		switch setting.Key {

@@ -19,11 +19,12 @@ func Create(path string, data []byte) error {
 	if err := Write(draft, data); err != nil {
 		return err
 	}
-	// Unlike a rename, a link never replaces.
+	// A hard link fails if the name exists, whereas a rename would replace it.
 	if err = os.Link(draft, path); err == nil || errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	// Some file systems have no links. There, claim the name first.
+	// Some file systems have no hard links. There, reserve the name with an empty file, then rename over
+	// it.
 	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err

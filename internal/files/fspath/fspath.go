@@ -32,7 +32,7 @@ func spelled(path string) string {
 	entries, _ := os.ReadDir(parent) // in a folder that cannot be listed, the name stays as typed
 	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == name }) {
 		typed, _ := os.Lstat(path)
-		// A disk may also ignore the way in which an accent is encoded.
+		// Compare by identity too, since some file systems treat composed and decomposed accents as equal.
 		if i := slices.IndexFunc(entries, func(e os.DirEntry) bool {
 			info, _ := e.Info()
 			return strings.EqualFold(e.Name(), name) || os.SameFile(info, typed)
@@ -62,12 +62,12 @@ func SameFile(a, b string) bool {
 	return os.SameFile(first, second)
 }
 
-// FilesBelow lists the files of a tree, but for git's own and those in the folders to pass over.
-func FilesBelow(top string, passOver func(dir string) bool) (paths []string, err error) {
+// FilesBelow lists the files below top. It skips .git, and the folders for which skip returns true.
+func FilesBelow(top string, skip func(dir string) bool) (paths []string, err error) {
 	err = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case d.IsDir() && (d.Name() == ".git" || path != top && passOver(path)):
+		case d.IsDir() && (d.Name() == ".git" || path != top && skip(path)):
 			return filepath.SkipDir
 		case d.Name() != ".git" && !d.IsDir():
 			paths = append(paths, path)
@@ -77,7 +77,7 @@ func FilesBelow(top string, passOver func(dir string) bool) (paths []string, err
 	return paths, err
 }
 
-// From returns a path as from a folder, unless it is absolute.
+// From joins path to dir, unless path is absolute.
 func From(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path

@@ -2,8 +2,8 @@ package glob
 
 import "strings"
 
-// alternatives spells out a valid pattern's braces, which may hold slashes and
-// leading dots, and so must go before the pattern is split into names.
+// alternatives expands the braces of a valid pattern: "{a,b}/c" gives "a/c" and "b/c". This must happen
+// before the pattern is split at slashes, since braces may contain slashes and leading dots.
 func alternatives(pattern string) []string {
 	var cuts []int
 	depth := 0
@@ -30,7 +30,7 @@ func alternatives(pattern string) []string {
 	return []string{pattern}
 }
 
-// choices takes the offsets of a pair of braces and of the commas between them.
+// choices expands one pair of braces. cuts holds the offsets of the braces and of the commas between them.
 func choices(pattern string, cuts []int) []string {
 	before, after := pattern[:cuts[0]], pattern[cuts[len(cuts)-1]+1:]
 	var all []string

@@ -6,9 +6,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Covers reports whether pattern may match name, or a folder that holds it.
-// The file need not exist, so this errs towards yes: unlike Find, it lets
-// wildcards match hidden names and other people's folders.
+// Covers reports whether pattern may match name, or a folder that holds it. The file need not exist, so
+// this errs towards yes: unlike Find, it lets wildcards match hidden names, node_modules and virtual
+// environments.
 func Covers(pattern, name string) bool {
 	pattern = path.Clean(pattern)
 	for ; name != "." && name != "/"; name = path.Dir(name) {

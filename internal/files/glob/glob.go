@@ -15,11 +15,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Find returns the files and folders that pattern matches, sorted, relative to
-// root and with forward slashes. As in a shell, a wildcard does not match a
-// leading dot. "**" stands for any folders but links, node_modules and virtual
-// environments. A pattern that is the very name of a file matches that alone,
-// so that "pages/[id].sh" needs no escapes.
+// Find returns the files and folders that pattern matches, sorted, relative to root and with forward
+// slashes. As in a shell, a wildcard does not match a leading dot. "**" matches any depth of folders, but
+// does not enter links, node_modules or virtual environments. If a file has the pattern as its literal
+// name, only that file matches, so "pages/[id].sh" needs no escapes.
 func Find(root, pattern string) ([]string, error) {
 	return find(root, pattern, func(name string) string { return name })
 }
@@ -62,8 +61,8 @@ func segments(pattern string) []string {
 	return strings.Split(pattern, "/")
 }
 
-// A search lists folders itself, even for a plain name, so that letter case
-// counts on every file system.
+// A search matches each part of a pattern against folder listings, even a part without wildcards, so that
+// it is case-sensitive on every file system.
 type search struct {
 	root  string
 	fold  func(string) string
@@ -95,7 +94,7 @@ func (s *search) walk(at string, rest []string) error {
 	return nil
 }
 
-// descend serves a pattern that starts with "**".
+// descend matches a pattern that starts with "**".
 func (s *search) descend(at string, entries []fs.DirEntry, rest []string) error {
 	here := rest[1:]
 	if len(here) == 0 {
@@ -105,7 +104,7 @@ func (s *search) descend(at string, entries []fs.DirEntry, rest []string) error 
 		return err
 	}
 	for _, entry := range entries {
-		if below := path.Join(at, entry.Name()); entry.IsDir() && !foreign(filepath.Join(s.root, below)) {
+		if below := path.Join(at, entry.Name()); entry.IsDir() && !skippedFolder(filepath.Join(s.root, below)) {
 			if err := s.walk(below, rest); err != nil {
 				return err
 			}
@@ -122,8 +121,8 @@ func (s *search) matches(segment, name string) bool {
 	return ok
 }
 
-// foreign reports whether a folder is hidden or holds other people's code.
-func foreign(folder string) bool {
+// skippedFolder reports whether "**" skips a folder: a hidden one, node_modules or a virtual environment.
+func skippedFolder(folder string) bool {
 	if name := filepath.Base(folder); name[0] == '.' || name == "node_modules" {
 		return true
 	}

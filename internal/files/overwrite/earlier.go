@@ -6,8 +6,8 @@ import (
 	"regexp"
 )
 
-// outputStart matches the start of a command's JSON, of a report, or of GitHub's annotations. The other
-// files that naysay writes, such as a receipt's or a registry's, are records and have other formats.
+// outputStart matches the start of a command's JSON, of a report, or of GitHub annotations. It does not
+// match the files of a receipt or a registry, which are evidence and must not be overwritten.
 var outputStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\s*:\s*"naysay\.` +
 	`(sweep|list|show|pin|operators|init|version|clocks|forge|prove|verify|seal|registry|review|adversary|report)/` +
 	`|^(<[!?][^>]*>\s*)?<!-- naysay\.report/|^::(notice|warning|error) title=naysay`)

@@ -1,6 +1,6 @@
-// Package overwrite decides whether an output, such as the file of --json, may
-// replace what is at its path. A slip on the command line must not cost anyone
-// their source, so the answer is no unless the file is known to be expendable.
+// Package overwrite decides whether an output, such as the file of --json, may replace what is at its
+// path. A typo on the command line must not destroy a source file, so the answer is no unless the file is
+// known to be expendable.
 package overwrite
 
 import (
@@ -16,7 +16,7 @@ import (
 
 // An Output is a file that a command is to write.
 type Output struct {
-	// Flag names it, and Name is what the user typed.
+	// Flag is the option that asked for the output, and Name is the file name as the user typed it.
 	Flag, Name string
 	// Path is absolute and free of links.
 	Path string
@@ -28,14 +28,14 @@ type Output struct {
 type Inputs struct {
 	// Dir is where the command runs.
 	Dir string
-	// Files need not exist. Of Folders, the command reads every file.
+	// Files are single inputs, which need not exist. Every file below one of Folders is an input too.
 	Files, Folders []string
 }
 
-// Check returns a usage error unless the output is new, is a device or a pipe, or replaces
-//   - an earlier output of naysay's that this command does not read;
-//   - a file outside any project that is empty or has the format's extension;
-//   - an empty file with that extension.
+// Check returns a usage error unless the output is a new file, a device or a pipe, or replaces an
+// expendable file that this command does not read. Expendable files are an earlier output of naysay's, an
+// empty file with the format's extension, and, outside any project, a file that is empty or has that
+// extension.
 func Check(o Output, in Inputs) error {
 	info, err := os.Stat(o.Path)
 	if err == nil && !info.Mode().IsRegular() {
@@ -57,6 +57,6 @@ func Check(o Output, in Inputs) error {
 	if IsOutput(o.Path) || summary || empty && named || elsewhere && (empty || named) {
 		return nil
 	}
-	return usage.Errorf("%s would replace %s, which is no earlier result or report of naysay's", o.Flag, o.Name).
+	return usage.Errorf("%s would replace %s, which is not a result or report that naysay wrote", o.Flag, o.Name).
 		WithHint("name another file, or delete that one first")
 }

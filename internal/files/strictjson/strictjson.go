@@ -1,5 +1,5 @@
-// Package strictjson words the complaints of a strict JSON decoder. Its own
-// wording names Go's types, and varies on purpose from run to run.
+// Package strictjson describes the errors of encoding/json/v2 for users. The decoder's own messages name
+// Go types, and deliberately vary from run to run.
 package strictjson
 
 import (
@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Misfit says what is wrong with some JSON, and at which byte.
-func Misfit(err error) (what string, offset int) {
+// Describe says what is wrong with some JSON, and at which byte.
+func Describe(err error) (what string, offset int) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Sprintf("it is not valid JSON (%v)", syntax.Err), int(syntax.ByteOffset)
 	}

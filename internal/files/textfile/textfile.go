@@ -21,7 +21,7 @@ import (
 // BOM is the byte order mark of UTF-8.
 const BOM = "\ufeff"
 
-// HasNUL is the complaint about a file with a NUL byte.
+// HasNUL is the error message for a file with a NUL byte.
 const HasNUL = "the file has NUL bytes, so it is UTF-16 or not text"
 
 // Decode returns content as UTF-8 without a byte order mark. Only such a mark makes it read another encoding.
@@ -39,7 +39,7 @@ func Read(path, name string, limit int64) ([]byte, error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fs.ErrNotExist
 	}
-	// From here on, "does not exist" is a broken link, which is not "no file".
+	// Lstat succeeded, so "does not exist" now means a broken link. That is an error, not an absent file.
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, unreadable(name, err)
@@ -65,7 +65,8 @@ func unreadable(name string, err error) error {
 	return usage.Errorf("%s: cannot be read: %v", name, err).WithHint("check its permissions, and that any link leads to a file")
 }
 
-// Clean returns a file's content as UTF-8 with LF line ends, or a *usage.Error that names the place where it is no text.
+// Clean returns a file's content as UTF-8 with LF line ends. If it is not valid text, the error is a
+// *usage.Error with the line and column.
 func Clean(name string, data []byte) ([]byte, error) {
 	data = bytes.ReplaceAll(Decode(data), []byte("\r\n"), []byte("\n"))
 	if i := bytes.IndexByte(data, 0); i >= 0 {

@@ -1,4 +1,4 @@
-// The frame of the card that opens below a site, and the steps from one site to the next.
+// The card that opens below a site, and stepping from one site to the next.
 
 import { button, el, grouped, set } from './dom.mjs';
 import { stops } from './filters.mjs';
@@ -7,7 +7,7 @@ import { badge, tagsOf } from './parts.mjs';
 import { address, at, go, link } from './route.mjs';
 
 /**
- * Opens the next site that needs work, or the one before. From a file, that is its first.
+ * Opens the next uncaught site, or the previous one. If only a file is open, it starts from that file's top.
  * @param {1 | -1} way
  */
 export function step(way) {

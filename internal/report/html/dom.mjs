@@ -1,9 +1,10 @@
-// The only way in which anything gets onto the page. A string always becomes text.
+// Builds DOM nodes. Everything on the page goes through here, and a string always becomes text, never
+// markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
 /**
- * Spells out whatever would not show, or would reorder a line.
+ * Escapes characters that are invisible, or that would reorder a line.
  * @param {string} text
  */
 export function visible(text) {
@@ -72,7 +73,7 @@ export function whenNear(node, act) {
 }
 
 /**
- * Appends items a batch at a time: as the reader scrolls, or with `asked`, only at a press.
+ * Appends items a batch at a time: as the reader scrolls, or, if `asked` is set, when a button is pressed.
  * @template T
  * @param {HTMLElement} node
  * @param {T[]} items

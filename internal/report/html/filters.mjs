@@ -1,4 +1,4 @@
-// Which sites are shown, and the bar that chooses them.
+// The filter bar, and which sites pass its filters.
 
 import { button, counted, el, fill, grouped, set } from './dom.mjs';
 import { allSites, familyOf, isGap, page, placeOf, siteNoun, statuses, tally } from './model.mjs';
@@ -10,7 +10,7 @@ import { address, at, filterKeys, go, refine } from './route.mjs';
 /** @param {string} key */
 const chosen = (key) => address().get(key)?.split(',').filter(Boolean) ?? [];
 
-/** It is empty if nothing is filtered. */
+/** Returns the filters' values as one string, which is empty if nothing is filtered. */
 export const filterState = () => (filterKeys.some((key) => address().get(key)) ? JSON.stringify(filterKeys.map((key) => address().get(key))) : '');
 
 /** @param {Site} site */
@@ -59,7 +59,7 @@ export function filterBar() {
    */
   const chip = (key, value, n) => {
     const toggle = () => refine({ [key]: (chosen(key).includes(value) ? chosen(key).filter((other) => other !== value) : [...chosen(key), value]).join(',') });
-    // The counts of an invalid run would add up to a score.
+    // Show no counts for an invalid run: a reader could work out a score from them.
     const node = button('button.chip', toggle, key === 'status' && glyph(value), value, !page.invalid && el('span.count', grouped(n ?? 0)));
     updates.push(() => set(node, { 'aria-pressed': String(chosen(key).includes(value)) }));
     return set(node, { [`data-${key}`]: value, title: key === 'status' ? statuses[value].means : `Only the ${value} operators` });

@@ -1,4 +1,5 @@
-// Forge's views: the input by its bindings, and what got past the verifier.
+// The views of a forge result: the input with each field's status, and the tampers that the verifier
+// accepted.
 
 import { cardFor, entry } from './card.mjs';
 import { counted, el, grouped, inBatches } from './dom.mjs';

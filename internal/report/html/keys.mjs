@@ -1,4 +1,4 @@
-// The keyboard, and the help on it.
+// Keyboard shortcuts, and their help dialog.
 
 import { step } from './card.mjs';
 import { button, el, fill, set } from './dom.mjs';
@@ -40,7 +40,7 @@ function startSearch() {
 }
 
 /**
- * Moves the focus along a row's links, or to the same in another row. It returns whether it did.
+ * Moves the focus along a row's links, or to another row. It returns whether it did.
  * @param {HTMLElement} from
  * @param {string} key
  */

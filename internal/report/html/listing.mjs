@@ -8,7 +8,7 @@ import { at, go } from './route.mjs';
 /** @typedef {import('./model.mjs').Site} Site */
 
 const chunkLines = 80;
-/** A file of so few chunks is drawn whole, so that the browser can search and print it. */
+/** A file of up to this many chunks is drawn at once, so that the browser can search and print it. */
 const eagerChunks = 8;
 
 export class Listing {
@@ -34,7 +34,8 @@ export class Listing {
     let from = 0;
     for (const [, length, kind] of this.body.kinds.matchAll(/(\d+)(\D)/g)) this.kinds.fill(kind.charCodeAt(0), from, (from += Number(length)));
 
-    // Where sites overlap, the shortest shows, and of equals the worst. The gutter has them all.
+    // Where sites overlap, colour the text for the shortest, or at equal length the worst. The
+    // gutter has a mark for each.
     this.owners = new Int32Array(text.length).fill(-1);
     for (const site of sites.toSorted((a, b) => b.to - b.from - (a.to - a.from) || rankOf(b) - rankOf(a))) this.owners.fill(site.index, site.from, site.to);
     this.gutter = Map.groupBy(sites, (site) => this.lineAt(site.from));
@@ -78,7 +79,7 @@ export class Listing {
     const { text, numbers } = this.body;
     const { from: first = -1, to: last = -1, index: selected = -1 } = this.selected?.site ?? {};
     const [start, end] = [this.starts[line], this.starts[line + 1] - 1];
-    // A site of several lines is not marked in their indentation.
+    // Do not colour the indentation of a site that spans several lines.
     const inked = start + Math.max(0, text.slice(start, end).search(/\S/));
     const ownerAt = (/** @type {number} */ i) => (i < inked ? -1 : first <= i && i < last ? selected : this.owners[i]);
     const code = el('code');
@@ -111,7 +112,8 @@ export class Listing {
     this.selected = site && card && { site, card, line: last - first < 10 ? last : first };
     const stale = new Set();
     for (const { from, to } of sites) {
-      // The chunk before is drawn too, or its true height would later move the site.
+      // Draw the previous chunk too. Otherwise its placeholder's height would change
+      // later, and shift the site.
       for (let i = Math.max(0, Math.floor(this.lineAt(from) / chunkLines - 0.5)); i <= this.lineAt(to) / chunkLines; i++) stale.add(i);
     }
     stale.forEach((i) => this.draw(i));

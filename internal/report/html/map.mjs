@@ -1,4 +1,4 @@
-// The picture of a project, and the list of its sites.
+// The overview, with one mark for each site of each file, and the list of all sites.
 
 import { counted, el, grouped, inBatches } from './dom.mjs';
 import { matching, nothingMatches } from './filters.mjs';
@@ -23,14 +23,14 @@ export function projectMap() {
     inBatches(el(`div.marks${sites.length > 120 ? '.dense' : ''}`), sites, mark, { size: 300, asked: true }),
     !page.invalid && el(`span.fraction${file.sites.some(isGap) ? '' : '.full'}`, fractionOf(scoreOf(file.sites)))), { size: 25 });
   const picture = page.invalid
-    ? panel('What the run reached', 'These verdicts add up to nothing', rows)
+    ? panel('What the run reached', 'The run is invalid, so these verdicts give no score', rows)
     : panel(`${counted(files.length, 'file')}, worst first`, 'One mark for each mutant', rows);
   const gaps = page.invalid ? [] : files.flatMap(({ sites }) => sites.filter(isGap));
   return gaps.length ? el('div.columns', picture, firstGaps(gaps)) : picture;
 }
 
 /**
- * What a change has lost comes first, then broken promises. An error that is only passed on says least.
+ * Mutants that a change stopped catching come first, then broken invariants. Passed-on errors and known mutants come last.
  * @param {Site} site
  */
 const urgencyOf = (site) => (site.known ? 4 : site.lost ? 0 : site.invariant ? 1 : site.operator === 'refusal.pass' ? 3 : 2);

@@ -1,4 +1,4 @@
-// The data of the page, as html.go and its neighbours write it.
+// The page's data, as written by html.go and the html_*.go files.
 
 /**
  * @typedef {object} Page

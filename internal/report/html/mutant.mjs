@@ -1,4 +1,4 @@
-// A mutant's card: its diff, what became of it, and what to do.
+// A mutant's card: its diff, its verdict, and what to do about it.
 
 import { cardFor, entry } from './card.mjs';
 import { el, grouped, inBatches } from './dom.mjs';
@@ -8,7 +8,7 @@ import { at, link } from './route.mjs';
 
 /** @typedef {import('./model.mjs').Site} Site */
 
-/** So much of a long line is shown on each side of an edit. */
+/** How many characters of a long line are shown on each side of an edit. */
 const diffContext = 160;
 
 /**

@@ -30,7 +30,7 @@ function meter() {
   const gate = page.sweep?.gate;
   if (!scoreOf(allSites).scored || (page.sweep && !gate)) return null;
   const node = el('div.meter', shares(tally(allSites, (site) => site.status)));
-  // Under a ratchet, the minimum is not measured against this bar.
+  // Under --ratchet the minimum applies to another score than this bar shows, so draw no tick.
   if (gate && !gate.ratchet) {
     const tick = el(`span.tick${gate.min_score < 0.2 ? '.early' : ''}`, el('span', `minimum ${gate.min_score}`));
     tick.style.left = `${100 * gate.min_score}%`;

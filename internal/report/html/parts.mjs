@@ -1,4 +1,4 @@
-// Small things that several views draw.
+// Small elements that several views share.
 
 import { button, el, fill, grouped, inBatches, set } from './dom.mjs';
 import { placeOf, siteById, statuses } from './model.mjs';
@@ -8,7 +8,7 @@ import { at, link } from './route.mjs';
 /** @typedef {import('./model.mjs').Site} Site */
 
 /**
- * Each status has a sign of its own, so that none is told by its colour alone.
+ * Each status has its own symbol, so that a reader need not tell colours apart.
  * @param {string} status
  */
 export const glyph = (status) => set(el(`span.mark.${status}`), { 'aria-hidden': 'true' });
@@ -20,7 +20,7 @@ export const glyph = (status) => set(el(`span.mark.${status}`), { 'aria-hidden':
 export const badge = (status, label = status) => el(`span.badge.${status}`, glyph(status), label);
 
 /**
- * Marks are no stops for Tab, since there may be thousands. The arrow keys reach them.
+ * The Tab key skips marks, since there may be thousands. The arrow keys reach them.
  * @param {Site} site
  */
 export function mark(site) {
@@ -83,7 +83,7 @@ export const output = (text) => set(el('pre.output', text.trimEnd()), { tabindex
 export function command(text) {
   const code = el('code', text);
   const copy = button('button.plain', () => {
-    // Where the clipboard is not to be had, the text is at least selected.
+    // Select the text too, in case the clipboard is unavailable.
     getSelection()?.selectAllChildren(code);
     navigator.clipboard?.writeText(text).then(() => fill(copy, 'Copied'), () => {});
   }, 'Copy');

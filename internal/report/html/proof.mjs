@@ -35,7 +35,7 @@ export function proofView(proof) {
     el('div.columns',
       el('div.stack',
         proof.counterexample && panel([badge('survived', 'counterexample'), 'Dishonest, and accepted'], 'The smallest', output(proof.counterexample)),
-        proof.bounds.length && panel('Bounds', 'Nothing is said of a state beyond them', el('div.tree', proof.bounds.map(boundsTree))),
+        proof.bounds.length && panel('Bounds', 'The proof covers only the states within them', el('div.tree', proof.bounds.map(boundsTree))),
         universes.length > 1 && panel('Universes', '', table(['Name', '>States', '>Dishonest', '>Accepted', '>Both'],
           universes.map((one) => [el('b', one.name), ...[one.states.enumerated, one.dishonest, one.accepted, one.accepted_dishonest].map(grouped)]))),
         proof.bridgeBounds.length && panel('Bounds of the bridge', '', el('div.tree', proof.bridgeBounds.map(boundsTree)))),

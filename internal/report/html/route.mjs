@@ -1,4 +1,5 @@
-// All the state of the page is in its address, such as #mutant=ID&status=survived,unfired&q=text.
+// Navigation. The page keeps all its state in the URL's fragment, such as
+// #mutant=ID&status=survived,unfired&q=text.
 
 import { el, set } from './dom.mjs';
 import { siteNoun } from './model.mjs';
@@ -31,7 +32,7 @@ export const link = (name, place, ...children) => set(el(name, ...children), { h
 export const at = (site) => ({ [siteNoun]: site.id });
 
 /**
- * Draws the place at once, so that a key which follows finds it there.
+ * Goes to a place, and draws it synchronously, so that the next key press acts on the new view.
  * @param {Record<string, string>} place
  */
 export function go(place) {
@@ -40,7 +41,7 @@ export function go(place) {
 }
 
 /**
- * Changes filters, with no step in the history.
+ * Changes filters without adding an entry to the browser's history.
  * @param {Record<string, string>} changes
  */
 export function refine(changes) {

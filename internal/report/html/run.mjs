@@ -1,4 +1,4 @@
-// The views of how a run went, which sweep and forge share.
+// The Controls and Scope views, for both sweep and forge.
 
 import { entry } from './card.mjs';
 import { el, inBatches } from './dom.mjs';
@@ -14,7 +14,7 @@ export function controlsView() {
 
 export function scopeView() {
   return el('div.stack',
-    heading('Scope', 'What was measured, and all that narrowed it. The result says nothing of the rest.'),
+    heading('Scope', 'What was measured, and every setting that narrowed it. The result covers nothing else.'),
     el('section.panel', el('dl.facts',
       page.facts.map(({ name, rows }) => entry(name, inBatches(el('div'), rows, (row) => el('p', row), { size: 20, asked: true }))),
       page.version && entry('Report by', `naysay ${page.version}`))));

@@ -1,4 +1,4 @@
-// The view of one file, beside the list of all.
+// The view of one source file, beside the list of all files.
 
 import { button, el, grouped, inBatches, set } from './dom.mjs';
 import { clearFilters, matching } from './filters.mjs';
@@ -16,7 +16,7 @@ function fileList(current) {
   const list = inBatches(el('nav.files'), files, ({ file, sites }) => {
     const gaps = page.invalid ? 0 : sites.filter(isGap).length;
     const node = link('a', { file: file.path }, el('span.path', pathLabel(file.path)), gaps && set(el('span.gaps', grouped(gaps)), { title: `${gaps} to look at` }));
-    // Tab passes the list in one step, and the arrow keys move within it.
+    // The list is a single stop for the Tab key. The arrow keys move within it.
     return set(node, file === current ? { 'aria-current': 'page' } : { tabindex: '-1' });
   }, { size: Math.max(100, files.findIndex(({ file }) => file === current) + 20), asked: true });
   return set(list, { 'aria-label': 'Files' });
@@ -28,7 +28,7 @@ export function sourceView(file) {
   const listing = new Listing(file, file.sites.filter((site) => shown.has(site)));
   const sum = !page.invalid && [shares(tally(file.sites, (site) => site.status)), `${fractionOf(scoreOf(file.sites))} ${page.forge ? 'bound' : 'caught'}`];
   const { note } = listing.body;
-  // The filters scroll out of sight, and what they hide must not pass for code without a site.
+  // The filter bar may have scrolled out of sight, so say here that it hides some sites.
   const hiding = file.sites.some((site) => !shown.has(site)) && button('button.plain', clearFilters, 'Filters hide some sites: clear them');
   return {
     node: el('div.source', fileList(file), panel(pathLabel(file.path), [hiding, ...(sum || [])], note && el('p.note', note), listing.node)),

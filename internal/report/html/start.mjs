@@ -1,4 +1,4 @@
-// The frame of the page, which draws whatever the address names.
+// The page's frame. It draws the view that the URL's fragment names.
 
 import { button, el, fill, focusOn, grouped, set } from './dom.mjs';
 import { filterBar, filterState } from './filters.mjs';
@@ -69,7 +69,7 @@ export function start() {
     drawn.source?.select(site);
     content.dataset.site = site?.id ?? '';
     if (filtering) {
-      // Whoever types or toggles keeps their place.
+      // While the reader changes a filter, keep the scroll position and the focus.
       scrollTo(0, top);
       focusOn(held);
     } else if (moved && !site && !first) {

@@ -8,7 +8,7 @@ import { link } from './route.mjs';
 /** @typedef {import('./model.mjs').Sweep} Sweep */
 
 /** @param {string} text */
-const unlessInvalid = (text) => el('p.empty', page.invalid ? 'An invalid run says nothing of them.' : text);
+const unlessInvalid = (text) => el('p.empty', page.invalid ? 'The run is invalid, so there is nothing to show here.' : text);
 
 /** @param {Sweep} sweep */
 export function invariantsView({ invariants }) {
@@ -37,11 +37,11 @@ export function detectorsView({ detectors }) {
     return el('span.amount', el('span.bar', part), grouped(n));
   };
   return el('div.stack',
-    heading('Detectors', 'What can catch a mutant. They take turns, and the first that goes red has the credit.'),
+    heading('Detectors', 'What can catch a mutant. They run in order, and a mutant is credited to the first that fails.'),
     !detectors.length ? unlessInvalid('None ran.') : panel(counted(detectors.length, 'detector'), alone ? `Of ${grouped(scored)} scored` : '--each-detector also tries each alone',
       table(['Detector', '>Caught in its turn', ...(alone ? ['>Caught alone'] : [])],
         detectors.map((one) => [el('b', one.name), bar(one.caught, scored), ...(alone ? [one.caught_alone === undefined ? '' : bar(one.caught_alone, scored)] : [])]))),
-    detectors.map(({ name, fixtures = [] }) => fixtures.length && panel(`Fixtures of ${name}`, 'One that no mutant flips shows nothing',
+    detectors.map(({ name, fixtures = [] }) => fixtures.length && panel(`Fixtures of ${name}`, 'A fixture is useful only if some mutant changes the answer to it',
       table(['Fixture', 'Answer'], fixtures.toSorted((a, b) => Number(a.flips) - Number(b.flips))
         .map(({ path, flips }) => [el('code', path), badge(flips ? 'caught' : 'unfired', flips ? 'a mutant flips it' : 'no mutant flips it')])))),
     witnesses.length && panel('The busiest witnesses', 'A mutant has one witness, though others might catch it too',

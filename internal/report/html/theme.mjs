@@ -6,7 +6,7 @@ export function restoreTheme() {
   try {
     document.documentElement.dataset.theme = localStorage.getItem(themeKey) ?? '';
   } catch {
-    // The system's choice stands.
+    // No storage: follow the system's theme.
   }
 }
 
@@ -17,6 +17,6 @@ export function switchTheme() {
   try {
     localStorage.setItem(themeKey, dataset.theme);
   } catch {
-    // The choice lasts as long as the page.
+    // No storage: the choice lasts until the page is closed.
   }
 }

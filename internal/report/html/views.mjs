@@ -35,7 +35,7 @@ export function viewsOfPage() {
     /** @type {[string, string, import('./model.mjs').Finding[]][]} */
     const kinds = [
       ['Forgeries', 'Tampered inputs that the verifier accepted. To see one again, give it the saved input.', forge.forgeries],
-      ['Crashes', 'Inputs that the verifier neither accepted nor refused, and what the fuzzer found. A crash is no refusal.', forge.crashes],
+      ['Crashes', 'Inputs that the verifier neither accepted nor refused, and what the fuzzer found. A crash does not count as a refusal.', forge.crashes],
       ['Warnings', 'Tampered inputs that the verifier accepted, but that may be harmless.', forge.warnings],
     ];
     for (const [label, text, findings] of kinds) {

@@ -1,5 +1,5 @@
-// Package adversary asks a model for edits that break a project's invariants,
-// and holds what it says to the host's rules. It runs nothing.
+// Package adversary asks a language model for edits that break a project's invariants, and checks each
+// edit against naysay's rules before it may run. It runs nothing itself; package edits does.
 package adversary
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/review/llm"
 )
 
-// A Source is a file that the model may see and edit. Its path starts at the config's folder.
+// A Source is a file that the model may see and edit. Its path is relative to the config's folder.
 type Source struct {
 	Path string `json:"path"`
 	// Changed has the first and last line of each part that a diff touches.
@@ -24,15 +24,15 @@ type Source struct {
 	Text    string   `json:"text"`
 }
 
-// An Edit is one that was proposed, and what came of it.
+// An Edit is a proposal, with its outcome.
 type Edit struct {
 	Proposal
-	// Refused is the rule that it broke, if any, and Reason how.
+	// Refused names the rule that the edit broke, if any. Reason gives the details.
 	Refused string `json:"refused,omitempty"`
 	Reason  string `json:"reason,omitempty" redact:""`
-	// Mutant is set once the edit has been placed in its file. It has a status if it was run.
+	// Mutant is set once Find has been located in the file. It has a status if it was run.
 	Mutant *mutant.Mutant `json:"mutant,omitempty"`
-	// Source is the file that it edits.
+	// Source is the content of the file before the edit.
 	Source []byte `json:"-"`
 }
 
@@ -58,7 +58,8 @@ type Result struct {
 	By         string   `json:"by,omitempty"`
 	Calls      int      `json:"calls"`
 	Invariants []string `json:"invariants"`
-	// Shown has the files that the model was sent, and Notes what could not be sent or used.
+	// Shown lists the files that were sent to the model. Notes says which files or replies had to be
+	// skipped.
 	Shown    []string         `json:"shown"`
 	Notes    []string         `json:"notes"`
 	Edits    []*Edit          `json:"edits"`
@@ -67,23 +68,24 @@ type Result struct {
 	Saved string `json:"saved,omitempty"`
 }
 
-// NewResult returns one with nothing in it.
+// NewResult returns an empty Result.
 func NewResult() *Result {
 	return &Result{Format: mutant.Format("adversary"), Invariants: []string{}, Shown: []string{}, Notes: []string{}, Edits: []*Edit{}, Controls: []mutant.Control{}}
 }
 
-// Standing returns the edits that have not been refused.
-func (r *Result) Standing() []*Edit {
+// Remaining returns the edits that have not been refused.
+func (r *Result) Remaining() []*Edit {
 	return slices.DeleteFunc(slices.Clone(r.Edits), func(e *Edit) bool { return e.Refused != "" })
 }
 
 // Passed reports whether some edit ran, and every one that did was caught.
 func (r *Result) Passed() bool {
-	return r.Valid && len(r.Standing()) > 0 && !slices.ContainsFunc(r.Standing(), func(e *Edit) bool { return !e.Mutant.Status.For() })
+	return r.Valid && len(r.Remaining()) > 0 && !slices.ContainsFunc(r.Remaining(), func(e *Edit) bool { return !e.Mutant.Status.For() })
 }
 
-// A request holds files up to requestBytes, or one larger file. A reply may hold mostEdits.
-const requestBytes, mostFileBytes, mostEdits = 48 << 10, 256 << 10, 10
+// A request holds files of up to requestBytes in total, or a single larger file of up to maxFileBytes. A
+// reply may have up to maxEdits edits.
+const requestBytes, maxFileBytes, maxEdits = 48 << 10, 256 << 10, 10
 
 const instructions = `You test a test suite that you cannot see. Propose small edits to the source, each of which breaks one of the invariants as a careless change might: ` +
 	`above all in who is authorised, in time and expiry, and in whose identity is used. Each must still compile, change behaviour, and add no import. In Go, leave every import and variable in use, as "false && (condition)" does. ` +
@@ -97,8 +99,8 @@ func packet(invariants []string, files []Source) []byte {
 		Schema     map[string][]Proposal `json:"reply_schema"`
 	}{instructions, invariants, files, map[string][]Proposal{"edits": {{
 		Invariant: "one of the invariants, copied exactly", File: "the path of one of the files",
-		Find: "text that occurs exactly once in that file, copied exactly", Replace: fmt.Sprintf("what takes its place. Give at most %d edits", mostEdits),
-	}}}}) // only UTF-8 is sent
+		Find: "text that occurs exactly once in that file, copied exactly", Replace: fmt.Sprintf("what takes its place. Give at most %d edits", maxEdits),
+	}}}}) // cannot fail: the sources are valid UTF-8
 	return append(text, '\n')
 }
 
@@ -107,12 +109,13 @@ type Model interface {
 	Ask(context.Context, llm.Question) ([]byte, error)
 }
 
-// Batches shares files out over requests.
+// Batches splits files into groups that each fit in one request. notes names the files that are too large
+// to send.
 func Batches(files []Source) (batches [][]Source, notes []string) {
 	size := requestBytes
 	for _, file := range files {
-		if len(file.Text) > mostFileBytes {
-			notes = append(notes, fmt.Sprintf("%s was not sent: it has over %d KiB", file.Path, mostFileBytes>>10))
+		if len(file.Text) > maxFileBytes {
+			notes = append(notes, fmt.Sprintf("%s was not sent: it has over %d KiB", file.Path, maxFileBytes>>10))
 			continue
 		}
 		if size += len(file.Text); size > requestBytes || len(batches) == 0 {
@@ -137,7 +140,7 @@ func (r *Result) Ask(ctx context.Context, model Model, files []Source) error {
 		proposals, err = parseReply(text)
 	}
 	if err != nil {
-		r.Notes = append(r.Notes, fmt.Sprintf("no use was made of the reply about %s: %v", files[0].Path, err))
+		r.Notes = append(r.Notes, fmt.Sprintf("the reply about %s could not be used: %v", files[0].Path, err))
 	}
 	for _, p := range proposals {
 		r.Edits = append(r.Edits, &Edit{Proposal: p})
@@ -150,11 +153,11 @@ func parseReply(text []byte) ([]Proposal, error) {
 		Edits []Proposal `json:"edits"`
 	}
 	if err := json.Unmarshal(text, &reply, json.RejectUnknownMembers(true)); err != nil {
-		what, _ := strictjson.Misfit(err)
+		what, _ := strictjson.Describe(err)
 		return nil, errors.New(what)
 	}
-	if len(reply.Edits) == 0 || len(reply.Edits) > mostEdits {
-		return nil, fmt.Errorf("it has %d edits, and should have 1 to %d", len(reply.Edits), mostEdits)
+	if len(reply.Edits) == 0 || len(reply.Edits) > maxEdits {
+		return nil, fmt.Errorf("it has %d edits, and should have 1 to %d", len(reply.Edits), maxEdits)
 	}
 	return reply.Edits, nil
 }

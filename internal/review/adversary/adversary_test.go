@@ -45,7 +45,8 @@ func vetted(t *testing.T, proposals ...Proposal) []*Edit {
 	return edits
 }
 
-// refuses takes a file, find, replace, and what the reason must say.
+// refuses checks that an edit is refused. Each case is a file, the text to find, its replacement, and part
+// of the expected reason.
 func refuses(t *testing.T, rule string, cases ...[4]string) {
 	t.Helper()
 	for _, c := range cases {

@@ -1,4 +1,5 @@
-// Package edits asks a model for edits that break an invariant, and tries them in a session. Package adversary has the rules that they must pass.
+// Package edits asks a language model for edits that break an invariant, and runs them as mutants. Package
+// adversary has the rules that they must pass first.
 package edits
 
 import (
@@ -20,67 +21,69 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Options say whom to ask, and what to do with the answer.
+// Options choose the model, and say what to do with its edits.
 type Options struct {
 	Model      llm.Settings
 	Invariants []string
-	// Confirm is shown the edits that passed the host's checks, and returns those that may run.
+	// Confirm is given the edits that passed the checks, and returns those that may run.
 	Confirm func([]*adversary.Edit) []*adversary.Edit
 	NoSave  bool
 }
 
-// Ask has a model propose edits, runs those that pass the host's checks, and saves them.
+// Ask has a model propose edits, runs those that pass the checks, and saves them in naysay.toml.
 func Ask(ctx context.Context, request session.Request, o Options) (*adversary.Result, error) {
 	r := adversary.NewResult()
-	return r, runEdits(ctx, request, r, func(ctx context.Context, j *session.Session) error {
-		r.Invariants = append(append(r.Invariants, o.Invariants...), j.Config.Invariants...)
-		for _, declared := range j.Config.Mutants {
+	return r, runEdits(ctx, request, r, func(ctx context.Context, s *session.Session) error {
+		r.Invariants = append(append(r.Invariants, o.Invariants...), s.Config.Invariants...)
+		for _, declared := range s.Config.Mutants {
 			r.Invariants = append(r.Invariants, declared.Invariant)
 		}
 		if r.Invariants = slices.Compact(slices.Sorted(slices.Values(r.Invariants))); len(r.Invariants) == 0 {
 			return usage.Errorf("there is no invariant to break").WithHint(`give --invariant, or list some in naysay.toml: [adversary] invariants = ["only admins approve"]`)
 		}
-		client, err := llm.New(o.Model.Over(j.Config.Model), j.Dir, j.Procs)
+		client, err := llm.New(o.Model.Over(s.Config.Model), s.Dir, s.Procs)
 		if err != nil {
 			return err
 		}
-		host, err := newHost(ctx, j)
+		host, err := newHost(ctx, s)
 		if err == nil {
 			host.Invariants, r.By = r.Invariants, client.Name()
-			err = askForEdits(ctx, j, client, host.Sources, r)
+			err = askForEdits(ctx, s, client, host.Sources, r)
 		}
 		if r.Calls = client.Calls; err != nil {
 			return err
 		}
-		// The model's code is about to run, and what it prints goes into the result.
+		// Remove the API keys from the environment: code that the model wrote is about to run, and its
+		// output goes into the result.
 		for _, variable := range client.KeyVariables() {
 			_ = os.Unsetenv(variable)
 		}
-		if err := tryEdits(ctx, j, host, r, o.Confirm); err != nil || o.NoSave {
+		if err := tryEdits(ctx, s, host, r, o.Confirm); err != nil || o.NoSave {
 			return err
 		}
 		var tables []config.Declared
-		for _, e := range r.Standing() {
+		for _, e := range r.Remaining() {
 			tables = append(tables, e.Declared())
 		}
-		if err = config.AddMutants(j.Config.Root, "Proposed by a model: "+r.By, tables); err == nil {
-			r.Saved = fspath.Relative(j.Dir, filepath.Join(j.Config.Root, config.FileName))
+		if err = config.AddMutants(s.Config.Root, "Proposed by a model: "+r.By, tables); err == nil {
+			r.Saved = fspath.Relative(s.Dir, filepath.Join(s.Config.Root, config.FileName))
 		}
 		return err
 	})
 }
 
-// Try holds one edit to the same checks, and runs it. It saves nothing. The file's path starts at the request's folder.
+// Try checks and runs a single edit, as Ask would, but saves nothing. The file's path is relative to the
+// request's folder.
 func Try(ctx context.Context, request session.Request, proposal adversary.Proposal) (*adversary.Result, error) {
 	r := adversary.NewResult()
-	return r, runEdits(ctx, request, r, func(ctx context.Context, j *session.Session) error {
-		proposal.File = fspath.Relative(j.Config.Root, j.Named(proposal.File))
+	return r, runEdits(ctx, request, r, func(ctx context.Context, s *session.Session) error {
+		proposal.File = fspath.Relative(s.Config.Root, s.Named(proposal.File))
 		r.Edits = []*adversary.Edit{{Proposal: proposal}}
-		host, err := newHost(ctx, j)
+		host, err := newHost(ctx, s)
 		if err != nil {
 			return err
 		}
-		return tryEdits(ctx, j, host, r, func(all []*adversary.Edit) []*adversary.Edit { return all })
+		return tryEdits(ctx, s, host, r, func(all []*adversary.Edit) []*adversary.Edit { return all })
 	})
 }
 
@@ -94,28 +97,28 @@ func runEdits(ctx context.Context, request session.Request, r *adversary.Result,
 }
 
 // newHost finds the source in scope: under --diff, the files that changed.
-func newHost(ctx context.Context, j *session.Session) (h adversary.Host, err error) {
-	if err := j.Find(ctx); err != nil {
+func newHost(ctx context.Context, s *session.Session) (h adversary.Host, err error) {
+	if err := s.Find(ctx); err != nil {
 		return h, err
 	}
-	h = adversary.Host{Population: j.Population, Declared: j.Config.Mutants, IsTest: func(file string) bool {
-		path := filepath.Join(j.Config.Root, file)
-		return adversary.LooksLikeTest(file) || j.Project.Role(path) == lang.Test || j.Config.IsFixture(path) || slices.Contains(j.Config.Commands(path), config.Tests)
+	h = adversary.Host{Population: s.Population, Declared: s.Config.Mutants, IsTest: func(file string) bool {
+		path := filepath.Join(s.Config.Root, file)
+		return adversary.LooksLikeTest(file) || s.Project.Role(path) == lang.Test || s.Config.IsFixture(path) || slices.Contains(s.Config.Commands(path), config.Tests)
 	}}
 	var changes map[string]git.Change
-	if j.Diff != "" {
-		diff, err := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Diff(ctx, j.Diff, j.NewFolder())
+	if s.Diff != "" {
+		diff, err := git.Checkout{Dir: s.Dir, Procs: s.Procs}.Diff(ctx, s.Diff, s.NewFolder())
 		if err != nil {
 			return h, err
 		}
-		changes = session.ChangesByFile(diff, j.Result.Mutants, j.Dir)
+		changes = session.ChangesByFile(diff, s.Result.Mutants, s.Dir)
 	}
-	for _, file := range j.Result.Files {
-		path := filepath.Join(j.Dir, file.Path)
-		source := adversary.Source{Path: fspath.Relative(j.Config.Root, path)}
+	for _, file := range s.Result.Files {
+		path := filepath.Join(s.Dir, file.Path)
+		source := adversary.Source{Path: fspath.Relative(s.Config.Root, path)}
 		change, changed := changes[path]
 		text, err := os.ReadFile(path)
-		if err != nil || !utf8.Valid(text) || h.IsTest(source.Path) || !filepath.IsLocal(source.Path) || !changed && j.Diff != "" || !j.Project.Covers(path) {
+		if err != nil || !utf8.Valid(text) || h.IsTest(source.Path) || !filepath.IsLocal(source.Path) || !changed && s.Diff != "" || !s.Project.Covers(path) {
 			continue
 		}
 		for _, hunk := range change.Hunks {
@@ -129,19 +132,19 @@ func newHost(ctx context.Context, j *session.Session) (h adversary.Host, err err
 	return h, nil
 }
 
-func askForEdits(ctx context.Context, j *session.Session, client *llm.Client, sources []adversary.Source, r *adversary.Result) error {
+func askForEdits(ctx context.Context, s *session.Session, client *llm.Client, sources []adversary.Source, r *adversary.Result) error {
 	batches, notes := adversary.Batches(sources)
 	if r.Notes = append(r.Notes, notes...); len(batches) == 0 {
 		return mutant.Invalidf(mutant.NoMutants, "there is no source in scope to show the model").
 			WithHint("name source files as patterns; with --diff, only those that changed are shown")
 	}
-	if len(batches) > client.MostCalls {
-		return usage.Errorf("the source in scope takes %d calls, and the budget is %d", len(batches), client.MostCalls).WithHint("name fewer files, use --diff, or raise --max-calls")
+	if len(batches) > client.MaxCalls {
+		return usage.Errorf("the source in scope takes %d calls, and the budget is %d", len(batches), client.MaxCalls).WithHint("name fewer files, use --diff, or raise --max-calls")
 	}
-	j.Stopwatch.Phase("proposing")
+	s.Stopwatch.Phase("proposing")
 	for i, batch := range batches {
 		err := r.Ask(ctx, client, batch)
-		// What has been paid for is still tried.
+		// If the model fails partway, still try the edits that it has already proposed.
 		if mutant.HasReason(err, mutant.BudgetSpent, mutant.ProviderFailed) && len(r.Edits) > 0 {
 			r.Notes = append(r.Notes, "the files from "+batch[0].Path+" on were not sent: "+err.Error())
 			break
@@ -149,7 +152,7 @@ func askForEdits(ctx context.Context, j *session.Session, client *llm.Client, so
 		if err != nil {
 			return err
 		}
-		j.Stopwatch.Advance(float64(i+1)/float64(len(batches)), i+1, len(batches))
+		s.Stopwatch.Advance(float64(i+1)/float64(len(batches)), i+1, len(batches))
 	}
 	if len(r.Edits) == 0 {
 		return mutant.Invalidf(mutant.ProviderFailed, "none of the model's replies could be used").

@@ -13,15 +13,15 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// tryEdits runs no edit before it has been vetted, built and confirmed.
-func tryEdits(ctx context.Context, j *session.Session, host adversary.Host, r *adversary.Result, confirm func([]*adversary.Edit) []*adversary.Edit) error {
+// tryEdits vets the edits, builds them, asks for confirmation, and only then runs them.
+func tryEdits(ctx context.Context, s *session.Session, host adversary.Host, r *adversary.Result, confirm func([]*adversary.Edit) []*adversary.Edit) error {
 	host.Vet(r.Edits)
-	if err := buildEdits(ctx, j, r.Standing()); err != nil {
+	if err := buildEdits(ctx, s, r.Remaining()); err != nil {
 		return err
 	}
-	if standing := r.Standing(); len(standing) > 0 {
-		approved := confirm(standing)
-		for _, e := range standing {
+	if remaining := r.Remaining(); len(remaining) > 0 {
+		approved := confirm(remaining)
+		for _, e := range remaining {
 			if !slices.Contains(approved, e) {
 				e.Refuse(adversary.Declined, "it was not approved")
 			}
@@ -30,17 +30,17 @@ func tryEdits(ctx context.Context, j *session.Session, host adversary.Host, r *a
 			return mutant.Invalidf(mutant.Declined, "no edit was approved, so none was run or saved").WithHint("--yes runs them without asking")
 		}
 	}
-	for len(r.Standing()) > 0 {
-		j.Result.Mutants = mutantsOf(r.Standing())
-		if err := j.JudgeSome(ctx, j.Result.Mutants, lang.Narrowing{ToMutants: true}, nil); refuseCulprit(err, r.Standing()) {
-			for _, m := range j.Result.Mutants {
+	for len(r.Remaining()) > 0 {
+		s.Result.Mutants = mutantsOf(r.Remaining())
+		if err := s.JudgeSome(ctx, s.Result.Mutants, lang.Narrowing{ToMutants: true}, nil); refuseCulprit(err, r.Remaining()) {
+			for _, m := range s.Result.Mutants {
 				m.Verdict = mutant.Verdict{}
 			}
-		} else if refuseUnloadable(r.Standing()); err != nil || len(r.Standing()) > 0 {
+		} else if refuseUnloadable(r.Remaining()); err != nil || len(r.Remaining()) > 0 {
 			return err
 		}
 	}
-	return mutant.Invalidf(mutant.NoMutants, "no edit passed the host's checks, so there is nothing to run").
+	return mutant.Invalidf(mutant.NoMutants, "no edit passed naysay's checks, so there is nothing to run").
 		WithHint("run it again, with a narrower --invariant or another model")
 }
 
@@ -51,13 +51,14 @@ func mutantsOf(edits []*adversary.Edit) (mutants []*mutant.Mutant) {
 	return mutants
 }
 
-// buildEdits refuses those that do not build. That another package's tests do not build with one shows only in its trial.
-func buildEdits(ctx context.Context, j *session.Session, edits []*adversary.Edit) error {
+// buildEdits refuses the edits that do not build. An edit that only breaks the build of another package's
+// tests is found later, in its trial.
+func buildEdits(ctx context.Context, s *session.Session, edits []*adversary.Edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	j.Stopwatch.Phase("build")
-	stage := j.Project.Stage(mutantsOf(edits), lang.Narrowing{ToMutants: true})
+	s.Stopwatch.Phase("build")
+	stage := s.Project.Stage(mutantsOf(edits), lang.Narrowing{ToMutants: true})
 	if _, err := stage.Build(ctx); err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func buildEdits(ctx context.Context, j *session.Session, edits []*adversary.Edit
 	return nil
 }
 
-// refuseCulprit reports whether err is one edit's fault, and if so refuses that.
+// refuseCulprit reports whether err was caused by one of the edits, and if so refuses that edit.
 func refuseCulprit(err error, edits []*adversary.Edit) bool {
 	invalid, ok := errors.AsType[*mutant.Invalid](err)
 	i := slices.IndexFunc(edits, func(e *adversary.Edit) bool { return ok && e.Mutant.ID == invalid.Mutant })
@@ -84,7 +85,8 @@ func refuseCulprit(err error, edits []*adversary.Edit) bool {
 	return i >= 0
 }
 
-// refuseUnloadable refuses the edits with which the code crashed before any test ran. To catch those is no merit.
+// refuseUnloadable refuses the edits that made the code crash before any test ran. Counting them as caught
+// would say nothing about the tests.
 func refuseUnloadable(edits []*adversary.Edit) {
 	for _, e := range edits {
 		if w := e.Mutant.Witness; w != nil && w.Kind == mutant.Crash && (w.Test == "" || w.Loading) {

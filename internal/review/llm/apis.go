@@ -10,7 +10,7 @@ import (
 
 // An api is one vendor's form of request and response.
 type api struct {
-	// path follows the base URL, less any part of it that the user has written already.
+	// path is appended to the base URL, less any part of it that the user already wrote.
 	path, keyVariable string
 	authorize         func(h http.Header, key string)
 	body              func(e *endpoint, q Question) map[string]any
@@ -27,7 +27,7 @@ var apis = map[string]api{
 		},
 		body: func(e *endpoint, q Question) map[string]any {
 			return map[string]any{
-				"model": e.Model, e.tokensKey: e.MostTokens, "response_format": map[string]string{"type": "json_object"},
+				"model": e.Model, e.tokensKey: e.MaxTokens, "response_format": map[string]string{"type": "json_object"},
 				"messages": []message{{"system", q.Instructions}, {"user", string(q.Packet)}},
 			}
 		},
@@ -40,7 +40,7 @@ var apis = map[string]api{
 			}
 		},
 		body: func(e *endpoint, q Question) map[string]any {
-			return map[string]any{"model": e.Model, "max_tokens": e.MostTokens, "system": q.Instructions, "messages": []message{{"user", string(q.Packet)}}}
+			return map[string]any{"model": e.Model, "max_tokens": e.MaxTokens, "system": q.Instructions, "messages": []message{{"user", string(q.Packet)}}}
 		},
 	},
 }
@@ -50,7 +50,8 @@ type message struct {
 	Content string `json:"content"`
 }
 
-// unfinished is for a reply that stopped for any reason but its end. It is never used, even if it parses.
+// unfinished returns the error for a reply that the model did not complete. Such a reply is never used,
+// even if it parses.
 func unfinished(reason string) error {
 	if reason == "length" || reason == "max_tokens" {
 		return errors.New("the reply was cut short at the limit of tokens; raise --max-tokens, or the model's context")
@@ -66,7 +67,7 @@ func completionText(response []byte) (string, error) {
 		}
 	}
 	if json.Unmarshal(response, &completion) != nil || len(completion.Choices) == 0 {
-		return "", fmt.Errorf("the response is no chat completion: %s", response)
+		return "", fmt.Errorf("the response is not a chat completion: %s", response)
 	}
 	choice := completion.Choices[0]
 	if choice.Message.Refusal != "" {
@@ -85,7 +86,7 @@ func messageText(response []byte) (string, error) {
 		Reason  string `json:"stop_reason"`
 	}
 	if json.Unmarshal(response, &m) != nil || m.Type != "message" {
-		return "", fmt.Errorf("the response is no message: %s", response)
+		return "", fmt.Errorf("the response is not a message: %s", response)
 	}
 	if m.Reason != "end_turn" {
 		return "", unfinished(m.Reason)
@@ -99,14 +100,14 @@ func messageText(response []byte) (string, error) {
 	return text.String(), nil
 }
 
-// A complaint is the body of an error, in the form of either vendor, Ollama or llama.cpp.
-type complaint struct {
+// An apiError is the body of an error response from OpenAI, Anthropic, Ollama or llama.cpp.
+type apiError struct {
 	message string
-	// marks has its type and codes, and param the parameter at fault.
-	marks, param string
+	// codes joins the error's type, code and details. param is the request parameter at fault.
+	codes, param string
 }
 
-func readComplaint(body []byte) complaint {
+func readAPIError(body []byte) apiError {
 	var nested struct {
 		Error struct {
 			Message, Type, Param string
@@ -114,16 +115,17 @@ func readComplaint(body []byte) complaint {
 		}
 	}
 	if _ = json.Unmarshal(body, &nested); nested.Error.Message == "" {
-		return complaint{message: strings.TrimSpace(string(body))}
+		return apiError{message: strings.TrimSpace(string(body))}
 	}
 	e := nested.Error
-	return complaint{e.Message, e.Type + string(e.Code) + string(e.Details), e.Param}
+	return apiError{e.Message, e.Type + string(e.Code) + string(e.Details), e.Param}
 }
 
-// aboutMoney tells a spent quota from a rate limit. Both may be status 429, and Anthropic says it only in words.
-func (c complaint) aboutMoney() bool {
+// quotaSpent reports whether the account is out of credit, as opposed to rate-limited. Both may have
+// status 429, and Anthropic tells them apart only in the message.
+func (c apiError) quotaSpent() bool {
 	for _, mark := range []string{"insufficient_quota", "credit_balance", "spend_limit", "usage_limit"} {
-		if strings.Contains(c.marks+strings.ReplaceAll(c.message, " ", "_"), mark) {
+		if strings.Contains(c.codes+strings.ReplaceAll(c.message, " ", "_"), mark) {
 			return true
 		}
 	}

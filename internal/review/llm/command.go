@@ -24,19 +24,19 @@ type capped struct {
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	if c.over = c.over || len(c.text)+len(p) > mostReplyBytes; !c.over {
+	if c.over = c.over || len(c.text)+len(p) > maxReplyBytes; !c.over {
 		c.text = append(c.text, p...)
 	}
 	return len(p), nil
 }
 
-var errTooLong = fmt.Errorf("the reply has more than %d MiB", mostReplyBytes>>20)
+var errTooLong = fmt.Errorf("the reply has more than %d MiB", maxReplyBytes>>20)
 
 func (c command) send(ctx context.Context, q Question) ([]byte, error) {
 	if err := c.spend(ctx); err != nil {
 		return nil, err
 	}
-	var reply, complaints capped
+	var reply, stderr capped
 	var result proc.Result
 	timed, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -45,18 +45,18 @@ func (c command) send(ctx context.Context, q Question) ([]byte, error) {
 		defer input.Close()
 		defer feed.Close()
 		go func() {
-			_, _ = feed.Write(q.Packet) // it need not read
+			_, _ = feed.Write(q.Packet) // the command is free to ignore its input
 			feed.Close()
 		}()
-		result, err = c.procs.Run(timed, proc.Command{Args: c.Command, Dir: c.dir, Pipe: input, Output: &reply, Errors: &complaints, Limits: proc.Limits{Unmeasured: true}})
+		result, err = c.procs.Run(timed, proc.Command{Args: c.Command, Dir: c.dir, Pipe: input, Output: &reply, Errors: &stderr, Limits: proc.Limits{Unmeasured: true}})
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("the command gave no reply within %s", c.Timeout)
 	case err != nil:
-		return nil, hopeless("the model's command cannot be run: %v", err).WithHint("install it, or correct the command")
+		return nil, fatalf("the model's command cannot be run: %v", err).WithHint("install it, or correct the command")
 	case result.Code != 0:
-		return nil, fmt.Errorf("the command failed (%s): %s", result.State, strings.TrimSpace(string(complaints.text)))
+		return nil, fmt.Errorf("the command failed (%s): %s", result.State, strings.TrimSpace(string(stderr.text)))
 	case reply.over:
 		return nil, errTooLong
 	}

@@ -26,7 +26,8 @@ type endpoint struct {
 	*Client
 	api
 	address, key string
-	// tokensKey names the limit of tokens. Ollama knows only the old name, and OpenAI's reasoning models only the new.
+	// tokensKey is the request field for the token limit. Ollama accepts only "max_tokens", and OpenAI's
+	// reasoning models only "max_completion_tokens".
 	tokensKey string
 }
 
@@ -42,14 +43,15 @@ func newEndpoint(c *Client) (*endpoint, error) {
 		return nil, usage.Errorf("the model's URL may hold neither a password nor a query").WithHint("a key comes from the environment: see --key-env")
 	}
 	if e.key = strings.TrimSpace(os.Getenv(cmp.Or(c.KeyVariable, e.keyVariable))); e.key == "" && c.KeyVariable != "" {
-		// What was given for a name may be the key itself, so it is not repeated.
+		// Do not print the name: the user may have given the key itself by mistake.
 		return nil, usage.Errorf("the variable that is named for the model's key is not set").WithHint("give the name of an environment variable, and export it")
 	}
-	// A vendor's key that happens to be set does not cross a network in the clear.
+	// Do not send a key from a default variable over plain HTTP, except to this machine.
 	if ip, _ := netip.ParseAddr(base.Hostname()); base.Scheme == "http" && c.KeyVariable == "" && !ip.IsLoopback() && base.Hostname() != "localhost" {
 		e.key = ""
 	}
-	// OpenAI's base ends in its version, which other hosts name otherwise. Anthropic's has none.
+	// An OpenAI-style base URL includes its version, which is not "/v1" on every host. Anthropic's base
+	// URL does not include it.
 	operation := strings.TrimPrefix(e.path, "/v1")
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), operation)
 	if base.Path == "" || c.Provider == Anthropic && !strings.HasSuffix(base.Path, "/v1") {
@@ -59,14 +61,15 @@ func newEndpoint(c *Client) (*endpoint, error) {
 	return e, nil
 }
 
-// As in both vendors' clients, a call is tried again twice, and a server may ask for a wait of up to a minute.
+// As in both vendors' own clients, a call is retried twice, and a server may ask for a wait of up to a
+// minute.
 const (
 	retries     = 2
 	firstWait   = 500 * time.Millisecond
 	longestWait = time.Minute
 )
 
-// sleep is a variable so that tests need not.
+// sleep is a variable so that tests can replace it.
 var sleep = func(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
@@ -83,29 +86,29 @@ func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
 			return nil, err
 		}
 		r := e.post(ctx, q)
-		c := readComplaint(r.body)
+		c := readAPIError(r.body)
 		failure := fmt.Sprintf("%s answered %d: %s", e.address, r.status, c.message)
 		if r.status == 0 {
 			failure = c.message
 		}
 		wait, asked := r.wait()
 		switch {
-		case len(r.body) > mostReplyBytes:
+		case len(r.body) > maxReplyBytes:
 			return nil, errTooLong
 		case r.status == http.StatusOK:
 			text, err := e.text(r.body)
 			return []byte(fenced.ReplaceAllString(text, "$1")), err
-		case r.status == http.StatusBadRequest && c.param == "max_tokens" && strings.Contains(c.marks, "unsupported_parameter") && e.tokensKey == c.param:
+		case r.status == http.StatusBadRequest && c.param == "max_tokens" && strings.Contains(c.codes, "unsupported_parameter") && e.tokensKey == c.param:
 			e.tokensKey, attempt = "max_completion_tokens", attempt-1
 			continue
-		case !r.passing() && slices.Contains([]int{400, 413, 422}, r.status) && !c.aboutMoney():
-			return nil, fmt.Errorf("%s", failure) // the fault is this question's: it may be too long
-		case !r.passing() || c.aboutMoney():
-			return nil, hopeless("%s", failure).WithHint("check the URL, the model's name, the key in %s, and the account", cmp.Or(e.KeyVariable, e.keyVariable))
+		case !r.retryable() && slices.Contains([]int{400, 413, 422}, r.status) && !c.quotaSpent():
+			return nil, fmt.Errorf("%s", failure) // only this question failed, perhaps for being too long
+		case !r.retryable() || c.quotaSpent():
+			return nil, fatalf("%s", failure).WithHint("check the URL, the model's name, the key in %s, and the account", cmp.Or(e.KeyVariable, e.keyVariable))
 		case wait > longestWait:
-			return nil, hopeless("%s", failure).WithHint("it asks for a wait of %s; run this again then", wait.Round(time.Second))
+			return nil, fatalf("%s", failure).WithHint("it asks for a wait of %s; run this again then", wait.Round(time.Second))
 		case attempt == retries:
-			return nil, hopeless("%s (after %d tries)", failure, retries+1).WithHint("run this again later")
+			return nil, fatalf("%s (after %d tries)", failure, retries+1).WithHint("run this again later")
 		case !asked:
 			wait = firstWait << attempt
 			wait -= rand.N(wait / 4)
@@ -114,14 +117,15 @@ func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
 	}
 }
 
-// A response with status 0 is none, and its body says why.
+// A response is an HTTP response. Status 0 means that none arrived, and body then holds the error.
 type response struct {
 	status int
 	header http.Header
 	body   []byte
 }
 
-// web follows no redirect, which would take the key and the source to an address that nobody named.
+// web follows no redirects, which would send the key and the source to an address that the user did not
+// choose.
 var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 func (e *endpoint) post(ctx context.Context, q Question) response {
@@ -134,7 +138,7 @@ func (e *endpoint) post(ctx context.Context, q Question) response {
 	answer, err := web.Do(request)
 	if err == nil {
 		defer answer.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(answer.Body, mostReplyBytes+1))
+		body, err = io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes+1))
 	}
 	if err != nil {
 		return response{body: []byte(err.Error())}
@@ -142,15 +146,15 @@ func (e *endpoint) post(ctx context.Context, q Question) response {
 	return response{answer.StatusCode, answer.Header, body}
 }
 
-// passing reports whether the same call may succeed later.
-func (r response) passing() bool {
+// retryable reports whether the same call may succeed later.
+func (r response) retryable() bool {
 	if advice := r.header.Get("X-Should-Retry"); advice != "" {
 		return advice == "true"
 	}
 	return r.status >= 500 || slices.Contains([]int{0, 408, 409, 429}, r.status)
 }
 
-// wait returns how long the server asks for, if it does.
+// wait returns the delay that the server asks for before a retry, if any.
 func (r response) wait() (d time.Duration, asked bool) {
 	seconds, err := strconv.ParseFloat(r.header.Get("Retry-After-Ms"), 64)
 	if seconds /= 1000; err != nil {

@@ -1,5 +1,5 @@
-// Package llm is the only door to language models. It returns what one said,
-// and vouches for none of it. No key is in anything that it returns.
+// Package llm talks to language models for the rest of naysay. It returns a model's reply unchecked,
+// except that API keys are redacted from everything that it returns.
 package llm
 
 import (
@@ -40,12 +40,13 @@ type Settings struct {
 	Command  []string
 	// URL is an API's base, and KeyVariable the name of the variable that holds its key.
 	URL, Model, KeyVariable string
-	// MostCalls counts each retry as a call.
-	MostCalls, MostTokens int
-	Timeout               time.Duration
+	// MaxCalls limits the calls to the model, retries included. MaxTokens limits each reply.
+	MaxCalls, MaxTokens int
+	Timeout             time.Duration
 }
 
-// Over returns s, with what it leaves open taken from base. Another provider or address gets nothing of base but its limits.
+// Over returns s, with its unset fields taken from base. If s names another provider, it inherits only
+// base's limits. If it names another URL, it does not inherit base's key.
 func (s Settings) Over(base Settings) Settings {
 	if s.Command != nil {
 		s.Provider = cmp.Or(s.Provider, Command)
@@ -56,11 +57,11 @@ func (s Settings) Over(base Settings) Settings {
 		}
 		s.Provider, s.Command, s.Model = base.Provider, base.Command, cmp.Or(s.Model, base.Model)
 	}
-	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, base.MostCalls), cmp.Or(s.MostTokens, base.MostTokens), cmp.Or(s.Timeout, base.Timeout)
+	s.MaxCalls, s.MaxTokens, s.Timeout = cmp.Or(s.MaxCalls, base.MaxCalls), cmp.Or(s.MaxTokens, base.MaxTokens), cmp.Or(s.Timeout, base.Timeout)
 	return s
 }
 
-// A Question is one request. A command gets the packet alone, so that must say what is wanted.
+// A Question is one request. A command receives only Packet, so Packet must also say what is wanted.
 type Question struct {
 	Instructions string
 	// Packet is a JSON object.
@@ -70,17 +71,17 @@ type Question struct {
 // A Client asks one model, one question at a time.
 type Client struct {
 	Settings
-	// Calls counts those made.
+	// Calls counts the calls made so far.
 	Calls int
 	send  func(context.Context, Question) ([]byte, error)
 }
 
-// mostReplyBytes bounds what is read of any reply.
-const mostReplyBytes = 4 << 20
+// maxReplyBytes bounds what is read of any reply.
+const maxReplyBytes = 4 << 20
 
-// New returns a client, and contacts nothing. A command runs in dir.
+// New returns a client without contacting the model. A command runs in dir.
 func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
-	s.MostCalls, s.MostTokens, s.Timeout = cmp.Or(s.MostCalls, DefaultCalls), cmp.Or(s.MostTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
+	s.MaxCalls, s.MaxTokens, s.Timeout = cmp.Or(s.MaxCalls, DefaultCalls), cmp.Or(s.MaxTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
 	redact.Variables(s.KeyVariables()...)
 	c := &Client{Settings: s}
 	switch {
@@ -101,7 +102,8 @@ func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
 	return c, nil
 }
 
-// Name tells this model from others. A command's arguments may hold a key, so they are only hashed.
+// Name identifies the model in results. A command's arguments may contain a key, so only their hash
+// appears.
 func (c *Client) Name() string {
 	if c.Provider == Command {
 		return redact.Code(fmt.Sprintf("%s #%.4x", filepath.Base(c.Command[0]), sha256.Sum256(fmt.Appendf(nil, "%q", c.Command))))
@@ -109,7 +111,8 @@ func (c *Client) Name() string {
 	return redact.Code(c.Provider + ":" + c.Model)
 }
 
-// Ask returns the model's reply. If the error is a [*mutant.Invalid], no further question would fare better.
+// Ask returns the model's reply. An error of type [*mutant.Invalid] means that further questions would
+// fail too.
 func (c *Client) Ask(ctx context.Context, q Question) ([]byte, error) {
 	reply, err := c.send(ctx, q)
 	if ctx.Err() != nil {
@@ -125,18 +128,18 @@ func (c *Client) Ask(ctx context.Context, q Question) ([]byte, error) {
 	return redactReply(reply), nil
 }
 
-// spend comes before each call.
+// spend counts one call against the budget. It must be called before each request.
 func (c *Client) spend(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if c.Calls >= c.MostCalls {
-		return mutant.Invalidf(mutant.BudgetSpent, "the budget of %d calls to the model is spent", c.MostCalls).WithHint("raise --max-calls")
+	if c.Calls >= c.MaxCalls {
+		return mutant.Invalidf(mutant.BudgetSpent, "the budget of %d calls to the model is spent", c.MaxCalls).WithHint("raise --max-calls")
 	}
 	c.Calls++
 	return nil
 }
 
-func hopeless(format string, args ...any) *mutant.Invalid {
+func fatalf(format string, args ...any) *mutant.Invalid {
 	return mutant.Invalidf(mutant.ProviderFailed, format, args...)
 }

@@ -23,7 +23,8 @@ const key = "sk-test-0123456789"
 
 var question = Question{Instructions: "be brief", Packet: []byte(`{"a":1}`)}
 
-// A turn is one answer of a server: a status, headers in pairs, and a body. Status 0 never comes.
+// A turn is one response of the test server: a status, headers in pairs, and a body. With status 0 it
+// never responds.
 type turn struct {
 	status  int
 	headers []string
@@ -73,8 +74,8 @@ func serve(t *testing.T, turns ...turn) *server {
 func client(t *testing.T, s Settings) *Client {
 	procs := proc.NewFamily()
 	t.Cleanup(procs.Close)
-	// No test may loop for long, even with a guard removed.
-	s.MostCalls = cmp.Or(s.MostCalls, 6)
+	// Bound the retries, so that the test ends even under a mutant that removes a guard.
+	s.MaxCalls = cmp.Or(s.MaxCalls, 6)
 	c, err := New(s, t.TempDir(), procs)
 	if err != nil {
 		t.Fatal(err)
@@ -103,7 +104,7 @@ func anthropicError(status int, kind string, headers ...string) turn {
 	return turn{status, headers, fmt.Sprintf(`{"type":"error","error":{"type":%q,"message":"it went wrong"},"request_id":"req_1"}`, kind)}
 }
 
-// outcome is the reply, or the error. A final one starts with its reason.
+// outcome returns the reply or the error. A fatal error starts with its reason.
 func outcome(text []byte, err error) string {
 	if err == nil {
 		return string(text)
@@ -142,14 +143,14 @@ func TestErrorsRetriesAndCutReplies(t *testing.T) {
 		turns    []turn
 		want     string
 		calls    int
-		// wait is the first one, or if negative, the most that it may be.
+		// wait is the expected first wait or, if negative, its upper bound.
 		wait time.Duration
 	}{
 		{OpenAI, []turn{completion("```json\n{}\n```", "stop")}, "{}\n", 1, 0},
 		{OpenAI, []turn{completion("{}", "length")}, "this question: the reply was cut short", 1, 0},
 		{OpenAI, []turn{completion("{}", "content_filter")}, `this question: the model did not finish its reply: it stopped for the reason "content_filter"`, 1, 0},
 		{OpenAI, []turn{{200, nil, `{"choices":[{"message":{"content":null,"refusal":"no"},"finish_reason":"stop"}]}`}}, "this question: the model refused: no", 1, 0},
-		{OpenAI, []turn{{200, nil, `<html>`}}, "this question: the response is no chat completion: <html>", 1, 0},
+		{OpenAI, []turn{{200, nil, `<html>`}}, "this question: the response is not a chat completion: <html>", 1, 0},
 		{OpenAI, []turn{{200, nil, strings.Repeat(" ", 5<<20)}}, "this question: the reply has more than 4 MiB", 1, 0},
 		{OpenAI, []turn{limited, fine}, "{}", 2, -firstWait},
 		{OpenAI, []turn{openAIError(429, "tokens", "rate_limit_exceeded", "", "Retry-After-Ms", "1500", "Retry-After", "2"), fine}, "{}", 2, 1500 * time.Millisecond},
@@ -165,7 +166,7 @@ func TestErrorsRetriesAndCutReplies(t *testing.T) {
 		{OpenAI, []turn{{307, []string{"Location", "/elsewhere"}, ""}, fine}, "answered 307", 1, 0},
 		{Anthropic, []turn{reply("{}", "max_tokens")}, "this question: the reply was cut short", 1, 0},
 		{Anthropic, []turn{reply("{}", "refusal")}, `for the reason "refusal"`, 1, 0},
-		{Anthropic, []turn{fine}, "this question: the response is no message", 1, 0},
+		{Anthropic, []turn{fine}, "this question: the response is not a message", 1, 0},
 		{Anthropic, []turn{anthropicError(529, "overloaded_error"), anthropicError(500, "api_error"), reply("{}", "end_turn")}, "{}", 3, -firstWait},
 		{Anthropic, []turn{anthropicError(429, "rate_limit_error", "Retry-After", "7"), reply("{}", "end_turn")}, "{}", 2, 7 * time.Second},
 		{Anthropic, []turn{anthropicError(429, "rate_limit_error", "Retry-After", "3600")}, "provider-failed", 1, 0},
@@ -203,7 +204,7 @@ func TestAServerThatIsSilentOrGone(t *testing.T) {
 func TestTheBudgetCapsTheCalls(t *testing.T) {
 	s := serve(t, anthropicError(529, "overloaded_error"))
 	for _, settings := range []Settings{{Provider: Anthropic, URL: s.URL, Model: "m"}, {Provider: Command, Command: []string{"false"}}} {
-		settings.MostCalls = 2
+		settings.MaxCalls = 2
 		c, got := client(t, settings), ""
 		for range 3 {
 			got = outcome(c.Ask(t.Context(), question))
@@ -278,10 +279,10 @@ func TestThereIsNoDefaultAddress(t *testing.T) {
 }
 
 func TestFlagsOverTheConfig(t *testing.T) {
-	base := Settings{Provider: OpenAI, URL: "u", Model: "m", KeyVariable: "K", MostCalls: 3}
+	base := Settings{Provider: OpenAI, URL: "u", Model: "m", KeyVariable: "K", MaxCalls: 3}
 	for want, s := range map[string]Settings{
 		"{openai [] u m K 3 0 0s}":    {},
-		"{openai [] u n K 4 0 0s}":    {Model: "n", MostCalls: 4},
+		"{openai [] u n K 4 0 0s}":    {Model: "n", MaxCalls: 4},
 		"{openai [] other m  3 0 0s}": {URL: "other"},
 		"{anthropic []    3 0 0s}":    {Provider: Anthropic},
 		"{command [x]    3 0 0s}":     {Command: []string{"x"}},

@@ -11,7 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/redact"
 )
 
-// An Entry is what one sweep learned.
+// An Entry holds the verdicts of one sweep, and what its tests read.
 type Entry struct {
 	// Verdicts is keyed by mutant id.
 	Verdicts map[string]mutant.Verdict
@@ -23,17 +23,19 @@ type Entry struct {
 	Seen      Seen
 }
 
-// An entry's file is this line, a checksum, and a record in gob. JSON would
-// replace the bytes of a test's name or a path that are not UTF-8.
+// An entry's file consists of this header line, a checksum, and a gob-encoded record. Gob is used because
+// JSON would corrupt test names and paths that are not UTF-8.
 const header = "naysay verdicts 1\n"
 
 type record struct {
 	Entry Entry
-	// Gob makes an empty list nil, and a result's JSON tells the two apart.
+	// Gob decodes an empty slice as nil, but a result's JSON distinguishes [] from null. These record
+	// which it was.
 	HasControls, HasDetectors bool
 }
 
-// checksum covers the key too, so that an entry under another's name is damaged.
+// checksum covers the key as well as the body, so that an entry stored under the wrong key counts as
+// damaged.
 func checksum(key string, body []byte) []byte {
 	h := sha256.New()
 	write(h, key)
@@ -42,7 +44,7 @@ func checksum(key string, body []byte) []byte {
 }
 
 func encode(key string, e *Entry) ([]byte, error) {
-	// The sweep still uses the entry, so a copy is redacted.
+	// Redact a deep copy, made by encoding and decoding, since the sweep still uses the entry.
 	var first, body bytes.Buffer
 	var copied record
 	err := cmp.Or(gob.NewEncoder(&first).Encode(record{*e, e.Controls != nil, e.Detectors != nil}), gob.NewDecoder(&first).Decode(&copied))

@@ -13,7 +13,7 @@ import (
 	"syscall"
 )
 
-// Inputs past either limit get no key.
+// Inputs that exceed either limit are not cached.
 const (
 	MaxEntries = 200_000
 	MaxBytes   = 1 << 30
@@ -24,12 +24,12 @@ var ErrTooLarge = errors.New("the subject is too large to cache")
 
 const bufferSize = 64 << 10
 
-// A file is one path's part in a key.
+// A file holds what one path contributes to a key.
 type file struct {
 	path, kind string
-	// target is a link's.
+	// target is where the path points, if it is a link.
 	target string
-	// regular is set if the path leads to a regular file, which the rest describe.
+	// regular is set if the path leads to a regular file. The fields below are set only then.
 	regular    bool
 	size       int64
 	executable bool
@@ -37,7 +37,7 @@ type file struct {
 	ownResult  bool
 }
 
-// gather describes each path of the inputs once, in order, and reads no content.
+// gather returns the metadata of each input path, sorted and without repeats. It reads no content.
 func gather(in Inputs, maxEntries int, maxBytes int64) ([]file, error) {
 	files := map[string]file{}
 	var size int64
@@ -75,7 +75,7 @@ func gather(in Inputs, maxEntries int, maxBytes int64) ([]file, error) {
 	return sorted, nil
 }
 
-// walk visits all below dir, less .git. It follows no link but dir itself.
+// walk visits everything below dir except .git. It follows a link only if that is dir itself.
 func walk(dir string, visit func(path string) error) error {
 	children, err := os.ReadDir(dir)
 	if err != nil && !absent(err) {
@@ -127,7 +127,7 @@ func describe(path string) (file, error) {
 	return f, nil
 }
 
-// read digests a regular file's content, and passes it through words.
+// read hashes a regular file's content, and scans it for the names of environment variables.
 func (f *file) read(buffer []byte, words *scanner) error {
 	if !f.regular {
 		return nil
@@ -141,7 +141,8 @@ func (f *file) read(buffer []byte, words *scanner) error {
 	for first := true; err == nil; first = false {
 		var n int
 		n, err = io.ReadFull(source, buffer)
-		// A result kept in the tree would otherwise spoil the key of the next sweep.
+		// Leave out naysay's own results. Otherwise saving one in the project would change the next
+		// sweep's key.
 		if first && f.target == "" && startsResult(f.path, buffer[:n]) {
 			f.ownResult = true
 			return nil

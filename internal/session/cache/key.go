@@ -1,10 +1,3 @@
-// Package cache keeps the verdicts of sweeps, so that an unchanged subject is
-// not swept twice and an interrupted sweep resumes.
-//
-// An entry is found by its Key, a digest of all that is known before the tests
-// run. It is used only if what they were Seen to read is unchanged as well.
-// Neither covers the network, the clock, or an ignored file that only a child
-// process reads. Whatever is wrong with an entry, the answer is a miss.
 package cache
 
 import (
@@ -23,21 +16,22 @@ import (
 
 // Inputs is what a sweep's verdicts depend on, as far as is known beforehand.
 type Inputs struct {
-	// Settings are opaque, and their order counts: toolchain, arguments, mutants.
+	// Settings are other strings that affect the verdicts, such as the toolchain, the arguments and the
+	// mutants. Their order matters.
 	Settings []string
-	// Files are absolute. One that is missing counts as such.
+	// Files are absolute paths. If one is missing, its absence goes into the key.
 	Files []string
-	// Trees are absolute folders to take whole, less .git.
+	// Trees are absolute folders, all of whose contents are inputs, except .git.
 	Trees []string
 	// Environ holds NAME=value.
 	Environ []string
 }
 
-// Key digests naysay's own build, the settings, the files, and the variables
-// that set up a toolchain or a locale or that any of the files names. Results
-// that naysay wrote are left out, except below a testdata folder.
+// Key returns a hash of naysay's own build, the settings, the files, and some environment variables: those
+// that set up a toolchain or a locale, and those whose name occurs in any of the files. Results that
+// naysay wrote are left out, except below a testdata folder.
 //
-// It fails if a file cannot be read, and with ErrTooLarge before reading any.
+// It fails if a file cannot be read. It returns ErrTooLarge before reading any content.
 func Key(in Inputs) (string, error) {
 	self, err := ownIdentity()
 	if err != nil {
@@ -65,21 +59,21 @@ func Key(in Inputs) (string, error) {
 		}
 	}
 	for _, name := range names {
-		if !volatile(name) && (configures(name) || mentioned.has(name)) {
+		if !volatile(name) && (configuresToolchain(name) || mentioned.has(name)) {
 			write(h, "variable", name, environ[name])
 		}
 	}
 	return hex.EncodeToString(h.Sum(nil)), nil
 }
 
-// write gives each field its length, so that no two lists have the same bytes.
+// write prefixes each field with its length, so that different lists never give the same bytes.
 func write(h io.Writer, fields ...string) {
 	for _, field := range fields {
 		_, _ = fmt.Fprintf(h, "%d:%s", len(field), field)
 	}
 }
 
-// readAll digests the files' contents, and finds the dictionary's words in them.
+// readAll hashes the files in parallel, and returns a scanner that knows which of d's words occur in them.
 func readAll(files []file, d *dictionary) (*scanner, error) {
 	scanners := make([]*scanner, runtime.GOMAXPROCS(0))
 	var next atomic.Int64

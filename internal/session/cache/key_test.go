@@ -75,7 +75,7 @@ func TestWhatChangesTheKeyOfATree(t *testing.T) {
 
 func TestWhichVariablesCount(t *testing.T) {
 	dir := t.TempDir()
-	// SPLIT straddles two reads, and LAST ends its file.
+	// The word SPLIT is split between two reads, and LAST is the very end of its file.
 	text := strings.Repeat(" ", bufferSize-2) + `SPLIT os.Getenv("NAMED") xINSIDE INSIDE_x a.b _ PWD OLDPWD SHLVL NAYSAY_CACHE LAST`
 	must(t, os.WriteFile(filepath.Join(dir, "a"), []byte(text), 0o644))
 	shell(t, dir, `printf HA >b; printf LF >c; echo '{"format": "naysay.sweep/1", "x": "RESULT"}' >r`)

@@ -11,15 +11,15 @@ import (
 	"time"
 )
 
-// ownName matches the store's entries and temporary files. The user chooses
-// the folder, so it may hold anything else.
+// ownName matches the store's entries and temporary files. Nothing else is ever deleted, since the user
+// chooses the folder and may keep other files there.
 var ownName = regexp.MustCompile(`^[0-9a-f]{64}\.verdicts(\.\d+\.tmp)?$`)
 
-// staleAfter is the age at which a temporary file's writer is taken for dead.
+// staleAfter is the age at which a temporary file is assumed to be abandoned.
 const staleAfter = time.Hour
 
-// prune brings the store down to its limit. It spares the entry named keep,
-// whatever times a wrong clock has given the others.
+// prune removes the least recently used entries until the store is within its limit. It never removes the
+// entry named keep, even if a wrong clock makes it look the oldest.
 func (s Store) prune(keep string) error {
 	children, err := os.ReadDir(s.Dir)
 	if err != nil {

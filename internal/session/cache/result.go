@@ -14,7 +14,8 @@ var resultStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\
 // resultHead is how much of a file tells whether it is a result.
 const resultHead = 256
 
-// IsResult reports whether the file at path is one of naysay's own results, and so no input.
+// IsResult reports whether the file at path is one of naysay's own results, which are not inputs of a
+// sweep.
 func IsResult(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return false

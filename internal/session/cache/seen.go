@@ -11,15 +11,15 @@ import (
 	"strings"
 )
 
-// Seen is what tests were seen to read, each with a digest of what they found.
-// The zero value has seen nothing. Only Observe should fill it in.
+// Seen records the variables and paths that the tests read while they ran, each with a hash of its value.
+// The zero value is empty. Only Observe should fill it in.
 type Seen struct {
 	Variables, Paths map[string][sha256.Size]byte
 }
 
-// Observe records the present state of variables, by name, and of absolute
-// paths: a file's content, a folder's listing, or that there is nothing. It
-// passes over /proc, /sys, /dev, and all that is neither file nor folder.
+// Observe records the present state of the named variables and of the absolute paths: a file's content, a
+// folder's listing, or the path's absence. It skips /proc, /sys, /dev, and anything that is neither a file
+// nor a folder.
 func Observe(names, paths, environ []string) Seen {
 	s := Seen{map[string][sha256.Size]byte{}, map[string][sha256.Size]byte{}}
 	values := variables(environ)
@@ -37,8 +37,8 @@ func Observe(names, paths, environ []string) Seen {
 	return s
 }
 
-// holds reports whether all that was seen is still so.
-func (s Seen) holds(environ []string) bool {
+// unchanged reports whether every recorded variable and path still has the same hash.
+func (s Seen) unchanged(environ []string) bool {
 	values := variables(environ)
 	for name, then := range s.Variables {
 		if digestVariable(name, values) != then {
@@ -64,13 +64,13 @@ func digestVariable(name string, values map[string]string) [sha256.Size]byte {
 	return [sha256.Size]byte(h.Sum(nil))
 }
 
-// maxSeenFile is the largest file that is read. A test may only have asked for
-// its size, so a larger one goes by size and time, as in go's own cache.
+// maxSeenFile is the largest file whose content is hashed. A larger one is identified by its size and
+// modification time, as in go's test cache: the test may only have called stat.
 const maxSeenFile = 256 << 20
 
-// digestPath returns false, and zeros, for a path that is passed over.
+// digestPath hashes the state of a path. ok is false for a path that Observe skips.
 func digestPath(path string) (digest [sha256.Size]byte, ok bool) {
-	if real, _ := filepath.EvalSymlinks(path); ofTheSystem(path) || ofTheSystem(real) {
+	if real, _ := filepath.EvalSymlinks(path); isSystemPath(path) || isSystemPath(real) {
 		return digest, false
 	}
 	h := sha256.New()
@@ -95,12 +95,12 @@ func digestPath(path string) (digest [sha256.Size]byte, ok bool) {
 		err = copyFrom(h, path)
 	}
 	if err != nil {
-		write(h, "error", err.Error()) // absence, or whatever else the tests met too
+		write(h, "error", err.Error()) // the tests got the same error, usually "not found"
 	}
 	return [sha256.Size]byte(h.Sum(nil)), true
 }
 
-func ofTheSystem(path string) bool {
+func isSystemPath(path string) bool {
 	path = filepath.Clean(path) + "/"
 	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/") || strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/")
 }

@@ -9,10 +9,10 @@ import (
 	"sync"
 )
 
-// ownIdentity tells this build of naysay from any other, which might judge otherwise.
+// ownIdentity identifies this build of naysay, since another build might give other verdicts.
 var ownIdentity = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "linux" {
-		// This is still the running program after an upgrade has replaced its file.
+		// /proc/self/exe is the running program even after an upgrade has replaced its file.
 		if id, err := identify("/proc/self/exe"); err == nil {
 			return id, nil
 		}
@@ -27,7 +27,8 @@ var ownIdentity = sync.OnceValues(func() (string, error) {
 // The linker puts the build id near the start, in every format of executable.
 var buildID = regexp.MustCompile(`(?:Go\x00\x00|Go build ID: ")((?:[\w-]{20}/){3}[\w-]{20})`)
 
-// identify prefers the build id, which stays the same when CI installs naysay anew.
+// identify returns an executable's Go build id, which stays the same when CI reinstalls naysay. Without
+// one, it uses the path, size and modification time.
 func identify(executable string) (string, error) {
 	f, err := os.Open(executable)
 	if err != nil {

@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-// DefaultLimit is the size of a Store that names none.
+// DefaultLimit is the size limit of a Store whose Limit is zero.
 const DefaultLimit = 256 << 20
 
-// A Store is a folder with a file for each key. Any number of sweeps may share
-// it without locks: a file appears whole, and a lost race costs only time.
+// A Store is a folder with one file for each key. Sweeps may share it without locks: each file is replaced
+// atomically, and losing a race only costs a cache miss.
 type Store struct {
 	Dir string
 	// Limit bounds the bytes of all entries. Zero means DefaultLimit.
@@ -25,19 +25,19 @@ var errNoDir = errors.New("the cache has no folder")
 
 func (s Store) limit() int64 { return cmp.Or(s.Limit, DefaultLimit) }
 
-// path hashes the key again, so that no key can name a file that is not ours.
+// path returns the file for key. The key is hashed, so that no key can name a path outside the store.
 func (s Store) path(key string) string {
 	return filepath.Join(s.Dir, fmt.Sprintf("%x.verdicts", sha256.Sum256([]byte(key))))
 }
 
-// Get returns the entry for key, unless it is absent, damaged, of another
-// format, or anything that it has Seen now differs.
+// Get returns the entry for key. It reports a miss if the entry is absent, damaged or in another format,
+// or if anything that its tests read has changed since.
 func (s Store) Get(key string, environ []string) (*Entry, bool) {
 	e, ok := s.load(key)
-	if !ok || !e.Seen.holds(environ) {
+	if !ok || !e.Seen.unchanged(environ) {
 		return nil, false
 	}
-	// Pruning goes by this time. A cache that is read-only still serves.
+	// Mark the entry as recently used, for prune. Failure is ignored, so that a read-only cache works.
 	now := time.Now()
 	_ = os.Chtimes(s.path(key), now, now)
 	return e, true
@@ -55,8 +55,8 @@ func (s Store) load(key string) (*Entry, bool) {
 	return decode(key, data)
 }
 
-// Put stores e, unless e is incomplete and a complete entry has Seen the same.
-// It then removes the entries longest unused, down to the limit.
+// Put stores e, and then prunes the store. An incomplete entry does not replace a complete one whose tests
+// read the same things.
 func (s Store) Put(key string, e *Entry) error {
 	if s.Dir == "" {
 		return errNoDir
@@ -71,7 +71,7 @@ func (s Store) Put(key string, e *Entry) error {
 		return err
 	}
 	if int64(len(data)) > s.limit() {
-		s.Drop(key) // what it holds is out of date
+		s.Drop(key) // the old entry is out of date
 		return fmt.Errorf("the verdicts take %d bytes, and the cache holds only %d", len(data), s.limit())
 	}
 	if err := replace(s.path(key), data); err != nil {
@@ -80,9 +80,9 @@ func (s Store) Put(key string, e *Entry) error {
 	return s.prune(filepath.Base(s.path(key)))
 }
 
-// replace differs from atomicfile.Write: the file is private, since a test's
-// output may hold secrets; a link is not followed; and nothing waits for the
-// disk, since the checksum shows what a crash has torn.
+// replace writes a file atomically. Unlike atomicfile.Write, it makes the file private, since test output
+// may hold secrets; it does not follow a link; and it skips fsync, since the checksum detects a file that
+// a crash left incomplete.
 func replace(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -96,7 +96,7 @@ func replace(path string, data []byte) error {
 	if err := errors.Join(err, temp.Close()); err != nil {
 		return err
 	}
-	// A folder in the entry's place would be in the way for good.
+	// A folder at the entry's path would make every rename fail.
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
 		_ = os.Remove(path)
 	}

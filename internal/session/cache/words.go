@@ -7,7 +7,7 @@ import (
 
 const wordBytes = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 
-// classes numbers the bytes of words from 1. Any other byte is 0, and ends a word.
+// classes maps each byte of wordBytes to a number from 1 up. Any other byte maps to 0, and ends a word.
 var classes = func() (table [256]uint8) {
 	for i := range len(wordBytes) {
 		table[wordBytes[i]] = uint8(i + 1)
@@ -19,26 +19,26 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return !strings.ContainsRune(wordBytes, r) })
 }
 
-// A dictionary is an automaton that finds whole words. It costs one look-up
-// for each byte however many words it has, and needs no text to be kept.
+// A dictionary is a finite automaton that finds whole words in a text. Key uses it to find the names of
+// environment variables. It costs one table look-up per byte, however many words it has.
 type dictionary struct {
 	// next has a row for each state, and in it a column for each class.
 	next []uint32
-	// found maps a word to the state that only the end of that word leads to.
+	// found maps each word to the state that is reached only just after that whole word.
 	found map[string]uint32
 }
 
-// A state is the index at which its row starts.
+// A state is represented by the index in next at which its row starts.
 const (
-	rowSize  = uint32(len(wordBytes) + 1)
-	between  = 0 * rowSize // not in a word
-	stranger = 1 * rowSize // in a word that is none of the dictionary's
+	rowSize   = uint32(len(wordBytes) + 1)
+	between   = 0 * rowSize // not in a word
+	otherWord = 1 * rowSize // in a word that is not in the dictionary
 )
 
-// newDictionary holds the words of which the names consist.
+// newDictionary returns a dictionary of the words that occur in names.
 func newDictionary(names []string) *dictionary {
 	d := &dictionary{found: map[string]uint32{}}
-	blank := slices.Repeat([]uint32{stranger}, int(rowSize))
+	blank := slices.Repeat([]uint32{otherWord}, int(rowSize))
 	blank[0] = between
 	d.add(blank)
 	d.add(blank)
@@ -48,7 +48,7 @@ func newDictionary(names []string) *dictionary {
 			state := between
 			for i := range len(word) {
 				edge := state + uint32(classes[word[i]])
-				if d.next[edge] == stranger {
+				if d.next[edge] == otherWord {
 					added := d.add(blank)
 					d.next[edge] = added
 				}
@@ -99,8 +99,8 @@ func (s *scanner) merge(other *scanner) {
 	}
 }
 
-// has reports whether name occurred. For a name such as "a.b" it errs on the
-// safe side: it is enough that each of its words did.
+// has reports whether name occurred. For a name of several words, such as "a.b", it is enough that each
+// word occurred somewhere: a false yes only costs a cache miss.
 func (s *scanner) has(name string) bool {
 	return !slices.ContainsFunc(wordsOf(name), func(word string) bool { return !s.visited[s.found[word]/rowSize] })
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A Part is one shard's result, and what messages call it.
+// A Part is one shard's result. Name identifies it in messages.
 type Part struct {
 	Name string
 	*mutant.Result
@@ -21,8 +21,9 @@ func (p Part) isIdle() bool {
 		!slices.ContainsFunc(p.Mutants, func(m *mutant.Mutant) bool { return m.Status != mutant.Excluded })
 }
 
-// complete refuses parts that are not each shard of one sweep, once. They are sorted by their index.
-func complete(parts []Part) error {
+// checkComplete returns an error unless parts has each shard of one sweep exactly once, and each is valid
+// or idle. parts is sorted by index.
+func checkComplete(parts []Part) error {
 	first := parts[0]
 	for i, p := range parts {
 		switch s := p.Shard; {
@@ -51,7 +52,8 @@ func complete(parts []Part) error {
 	return nil
 }
 
-// aspects are what shards must share, the likeliest cause of the rest first.
+// aspects lists what all shards must have in common. Causes come before their effects, so that the first
+// difference found is the most useful one to report.
 var aspects = []struct {
 	name string
 	of   func(Part) any
@@ -67,7 +69,8 @@ var aspects = []struct {
 	{"the gate", func(p Part) any { return gateOf(p.Shard) }},
 	{"the scope", func(p Part) any {
 		scope := p.Scope
-		// The others count what an earlier shard may have left in the tree.
+		// Compare only the diff's base. Its other fields may count files that an earlier shard left in the
+		// tree.
 		if scope.Diff != nil {
 			scope.Diff = &mutant.Diff{Base: scope.Diff.Base}
 		}
@@ -77,8 +80,8 @@ var aspects = []struct {
 	{"the mutants", func(p Part) any { return []any{p.Shard.Population, p.Shard.Declared} }},
 }
 
-// agree refuses parts that did not measure the same thing in the same way.
-func agree(parts []Part) error {
+// checkAgreement returns an error unless all parts measured the same thing in the same way.
+func checkAgreement(parts []Part) error {
 	for _, aspect := range aspects {
 		want, _ := json.Marshal(aspect.of(parts[0]))
 		for _, p := range parts[1:] {
@@ -87,7 +90,9 @@ func agree(parts []Part) error {
 			}
 		}
 	}
-	// Where a machine lacks a service, its tests skip, and its mutants survive. Under --diff, each shard runs only the tests that it needs.
+	// All shards must have passed and skipped the same number of tests. On a machine that lacks a service,
+	// tests skip and mutants wrongly survive. Under --diff this is not checked, since each shard runs only
+	// the tests that it needs.
 	ran := slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return p.Tests == nil || p.Scope.Diff != nil })
 	for _, p := range ran {
 		if want := ran[0].Tests; p.Tests.Passed != want.Passed || p.Tests.Skipped != want.Skipped {
@@ -97,7 +102,7 @@ func agree(parts []Part) error {
 	return nil
 }
 
-// contrast shows two values from just before where they part.
+// contrast shows two values, starting just before their first difference.
 func contrast(a, b string) string {
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
@@ -108,6 +113,6 @@ func contrast(a, b string) string {
 }
 
 func differ(a, b Part, what string) error {
-	return mutant.Invalidf(mutant.ShardsDiffer, "%s and %s are not of one sweep; they differ in %s", a.Name, b.Name, what).
+	return mutant.Invalidf(mutant.ShardsDiffer, "%s and %s are not from the same sweep; they differ in %s", a.Name, b.Name, what).
 		WithHint("run every shard on the same tree and kind of machine, with the same arguments but --shard")
 }

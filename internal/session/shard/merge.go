@@ -9,7 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Merge fills in r with what a single run would have given. Each part has passed [mutant.Result.Check].
+// Merge combines the shards' results into r, as a single run would have given it. Each part must have
+// passed [mutant.Result.Check].
 func Merge(r *mutant.Result, parts []Part) error {
 	for _, p := range parts {
 		if s := p.Shard; s == nil || s.Index < 1 || s.Index > s.Count {
@@ -17,10 +18,10 @@ func Merge(r *mutant.Result, parts []Part) error {
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(a.Shard.Index, b.Shard.Index) })
-	if err := complete(parts); err != nil {
+	if err := checkComplete(parts); err != nil {
 		return err
 	}
-	if err := agree(parts); err != nil {
+	if err := checkAgreement(parts); err != nil {
 		return err
 	}
 	first := parts[0]
@@ -34,17 +35,18 @@ func Merge(r *mutant.Result, parts []Part) error {
 		addTiming(&r.Timing, p.Timing)
 	}
 	r.Controls = sweep.JoinControls(r.Controls)
-	if slices.SortStableFunc(r.Mutants, mutant.Compare); Population(r.Mutants) != first.Shard.Population || repeats(r.Mutants) {
+	if slices.SortStableFunc(r.Mutants, mutant.Compare); Population(r.Mutants) != first.Shard.Population || hasDuplicates(r.Mutants) {
 		found := len(r.Mutants)
 		r.Mutants = []*mutant.Mutant{} // a result with a repeated mutant could not be read back
-		return mutant.Invalidf(mutant.ShardsIncomplete, "the shards' %d mutants are not those that were dealt out, so a result has been edited", found).
+		return mutant.Invalidf(mutant.ShardsIncomplete, "the shards' %d mutants are not those that were assigned to them, so a result has been edited", found).
 			WithHint("merge the files as the sweeps wrote them")
 	}
 	return sweep.Sum(r, gateOf(first.Shard), first.Shard.Declared)
 }
 
-// repeats also sees the lost mutants, which are in no population.
-func repeats(all []*mutant.Mutant) bool {
+// hasDuplicates reports whether an id occurs twice. Comparing populations is not enough, since Population
+// leaves out lost mutants.
+func hasDuplicates(all []*mutant.Mutant) bool {
 	ids := map[string]bool{}
 	for _, m := range all {
 		ids[m.ID] = true
@@ -54,7 +56,8 @@ func repeats(all []*mutant.Mutant) bool {
 
 func add(r, part *mutant.Result) {
 	r.Mutants, r.Controls = append(r.Mutants, part.Mutants...), append(r.Controls, part.Controls...)
-	// The trees are the same. One is dirty only by what an earlier shard left there, unless all are.
+	// The shards' trees are known to be equal. So unless all are dirty, a dirty one only has files that an
+	// earlier shard left behind.
 	r.Subject.Dirty = r.Subject.Dirty && part.Subject.Dirty
 	if diff := r.Scope.Diff; diff != nil {
 		diff.Rechecked, diff.Files = diff.Rechecked+part.Scope.Diff.Rechecked, min(diff.Files, part.Scope.Diff.Files)

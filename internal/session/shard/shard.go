@@ -10,10 +10,11 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// Share deals out mutants in their order, like cards, and returns one shard's and the rest.
-// So each gets its part of every file, and neighbours cost much the same.
+// Share assigns the mutants to shards round-robin, and returns those of shard s and the rest. Neighbouring
+// mutants cost about the same, so the shards take about the same time.
 func Share(all []*mutant.Mutant, s *mutant.Shard) (own, others []*mutant.Mutant) {
-	// Excluded ones cost nothing, so they are dealt last.
+	// Excluded mutants cost nothing, so they are assigned after all the others. next[excluded] is the
+	// position of the next mutant of that kind.
 	next := map[bool]int{}
 	for _, m := range all {
 		if m.Status != mutant.Excluded {
@@ -32,7 +33,8 @@ func Share(all []*mutant.Mutant, s *mutant.Shard) (own, others []*mutant.Mutant)
 	return own, others
 }
 
-// Population returns the digest of some mutants, less any that a change has lost, since only trials find those.
+// Population returns a hash of the mutants' ids. It leaves out lost mutants (see mutant.Mutant.Lost),
+// since those are known only after the trials.
 func Population(all []*mutant.Mutant) string {
 	var ids []string
 	for _, m := range all {
@@ -48,8 +50,8 @@ func gateOf(s *mutant.Shard) sweep.Gate {
 	return sweep.Gate{MinScore: s.MinScore, Floors: s.Floors, FromRoot: s.FromRoot}
 }
 
-// Sum gives a shard the score of its own mutants. Its gate fails only if
-// the whole sweep's must, though every mutant of the others were caught.
+// Sum sets a shard's score, from its own mutants only. Its gate fails only if the whole sweep would fail
+// even with every mutant of the other shards caught.
 func Sum(r *mutant.Result, others []*mutant.Mutant) error {
 	if r.Scope.Diff == nil && !slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != mutant.Excluded }) {
 		return mutant.Invalidf(mutant.NoMutants, "shard %d of %d has no mutant to judge", r.Shard.Index, r.Shard.Count).

@@ -6,17 +6,17 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A spot is where a key or an element of a list is written. Spots form a tree
-// of the document's shape; go-toml's decoder keeps no positions.
-type spot struct {
+// A position is where a key or an element of a list is written. Positions form a tree with the same shape
+// as the document. They are collected separately because go-toml's decoder discards them.
+type position struct {
 	offset int
-	keys   map[string]*spot
-	items  []*spot
+	keys   map[string]*position
+	items  []*position
 }
 
-// locate returns the spots of a document that is known to be valid TOML.
-func locate(text []byte) *spot {
-	top := &spot{}
+// locate returns the positions of a document that is known to be valid TOML.
+func locate(text []byte) *position {
+	top := &position{}
 	current := top
 	var parser unstable.Parser
 	parser.Reset(text)
@@ -30,7 +30,7 @@ func locate(text []byte) *spot {
 		if node.Kind == unstable.ArrayTable {
 			current = current.add(0)
 		}
-		// A table is where its header opens.
+		// A table's position is the opening bracket of its header.
 		key := node.Key()
 		key.Next()
 		before := bytes.TrimRight(text[:key.Node().Raw.Offset], " \t")
@@ -39,39 +39,39 @@ func locate(text []byte) *spot {
 	return top
 }
 
-// descend follows node's dotted key. As in TOML, a list of tables on the way
-// stands for its latest table.
-func (s *spot) descend(node *unstable.Node) *spot {
+// descend returns the position for node's dotted key, creating it if need be. As in TOML, a key that
+// passes through an array of tables refers to the array's last table.
+func (s *position) descend(node *unstable.Node) *position {
 	for key := node.Key(); key.Next(); {
 		if len(s.items) > 0 {
 			s = s.items[len(s.items)-1]
 		}
 		name := string(key.Node().Data)
 		if s.keys == nil {
-			s.keys = map[string]*spot{}
+			s.keys = map[string]*position{}
 		}
 		if s.keys[name] == nil {
-			s.keys[name] = &spot{offset: int(key.Node().Raw.Offset)}
+			s.keys[name] = &position{offset: int(key.Node().Raw.Offset)}
 		}
 		s = s.keys[name]
 	}
 	return s
 }
 
-func (s *spot) add(offset int) *spot {
-	item := &spot{offset: offset}
+func (s *position) add(offset int) *position {
+	item := &position{offset: offset}
 	s.items = append(s.items, item)
 	return item
 }
 
-// fill records what an inline table or a list holds.
-func (s *spot) fill(value *unstable.Node) {
+// fill records the positions inside an inline table or a list.
+func (s *position) fill(value *unstable.Node) {
 	for children := value.Children(); children.Next(); {
 		child := children.Node()
 		if value.Kind == unstable.InlineTable {
 			s.descend(child).fill(child.Value())
 		} else {
-			// A list within a list has no position of its own.
+			// go-toml gives a nested list no offset, so it takes its parent's.
 			s.add(max(s.offset, int(child.Raw.Offset))).fill(child)
 		}
 	}

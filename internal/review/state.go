@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// An entry is one line of a ledger, and has one of these. It records an
-// outcome, and is never judged again, so that later rules cannot change the past.
+// An entry is one line of a ledger. Exactly one of its fields is set. It records an outcome that is never
+// checked against the rules again, so that a change of rules cannot rewrite history.
 type entry struct {
 	Format   string    `json:"format,omitempty"`
 	Capture  *Capture  `json:"capture,omitempty"`
@@ -18,37 +18,38 @@ type entry struct {
 	Verdict  *Verdict  `json:"verdict,omitempty"`
 	Decision *Decision `json:"decision,omitempty"`
 	Fix      *fix      `json:"fix,omitempty"`
-	// Imported is the SHA-256 of a file whose entries are all above.
+	// Imported is the SHA-256 of an imported file. It follows that file's entries.
 	Imported string `json:"imported,omitempty"`
-	// Torn is what a write that was cut short had left.
+	// Torn preserves the partial line that an interrupted write left behind.
 	Torn string `json:"torn,omitempty"`
 }
 
-// A Refusal is of a finding that was not imported, or of a reply that was not applied.
+// A Refusal records why a finding was not imported, or why a model's reply was not applied.
 type Refusal struct {
 	FindingID string `json:"finding_id"`
-	// Rule is a stable name.
+	// Rule is the stable name of the rule that was broken.
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
-	// Title is that of a finding which was not imported, and By the model that replied.
+	// Title is set for a finding that was not imported. By is set for a reply, and names the model.
 	Title string `json:"title,omitempty"`
 	By    string `json:"by,omitempty"`
 }
 
-// Error makes a refusal one way to fail.
+// Error implements error.
 func (r *Refusal) Error() string { return r.Rule + ": " + r.Reason }
 
-// A fix says that a later run disposed of a finding, or with no How, that it is back.
+// A fix records that a later run showed a finding to be resolved, and how. If How is empty, the finding
+// has come back.
 type fix struct {
 	FindingID string `json:"finding_id"`
 	How       string `json:"how"`
 }
 
-// A Book is the state that a ledger's entries add up to.
-type Book struct {
+// A State is the current state of a review: the result of applying a ledger's entries in order.
+type State struct {
 	captures map[string]*Capture
 	byID     map[string]*Finding
-	// findings are in the order of import, and not consolidated.
+	// findings are in the order of import. They are not grouped; see Consolidated.
 	findings []*Finding
 	refusals []Refusal
 	imported map[string]bool
@@ -56,14 +57,14 @@ type Book struct {
 	torn     int
 }
 
-func newBook() *Book {
-	return &Book{captures: map[string]*Capture{}, byID: map[string]*Finding{}, imported: map[string]bool{}, refusals: []Refusal{}}
+func newState() *State {
+	return &State{captures: map[string]*Capture{}, byID: map[string]*Finding{}, imported: map[string]bool{}, refusals: []Refusal{}}
 }
 
 var errDangling = errors.New("it is about a capture or a finding that no earlier entry has, or repeats a finding")
 
-// about returns the id of the finding that an entry changes, if any.
-func (e entry) about() (id string, any bool) {
+// findingID returns the id of the finding that an entry changes. ok is false if it changes none.
+func (e entry) findingID() (id string, ok bool) {
 	switch {
 	case e.Verdict != nil:
 		return e.Verdict.FindingID, true
@@ -75,16 +76,16 @@ func (e entry) about() (id string, any bool) {
 	return "", false
 }
 
-func (b *Book) apply(e entry) error {
-	id, changes := e.about()
-	f := b.byID[id]
-	if changes && f == nil || e.Finding != nil && (b.captures[e.Finding.CaptureID] == nil || b.byID[e.Finding.ID] != nil) {
+func (s *State) apply(e entry) error {
+	id, changes := e.findingID()
+	f := s.byID[id]
+	if changes && f == nil || e.Finding != nil && (s.captures[e.Finding.CaptureID] == nil || s.byID[e.Finding.ID] != nil) {
 		return errDangling
 	}
 	if e.Decision != nil && (blank(e.Decision.Actor) || blank(e.Decision.Reason)) {
 		return errors.New("it is a decision with no actor, or no reason")
 	}
-	switch b.entries = append(b.entries, e); {
+	switch s.entries = append(s.entries, e); {
 	case e.Verdict != nil:
 		f.Severity, f.Verdicts = e.Verdict.After, append(f.Verdicts, *e.Verdict)
 		switch e.Verdict.Verdict {
@@ -98,16 +99,16 @@ func (b *Book) apply(e entry) error {
 	case e.Fix != nil:
 		f.Fixed = e.Fix.How
 	case e.Capture != nil:
-		b.captures[e.Capture.ID] = e.Capture
+		s.captures[e.Capture.ID] = e.Capture
 	case e.Finding != nil:
 		f = &Finding{Claim: *e.Finding, CeilingEnforced: e.Finding.Severity != e.Finding.Original, Status: Governed, Decisions: []Decision{}, Verdicts: []Verdict{}}
-		b.byID[f.ID], b.findings = f, append(b.findings, f)
+		s.byID[f.ID], s.findings = f, append(s.findings, f)
 	case e.Refusal != nil:
-		b.refusals = append(b.refusals, *e.Refusal)
+		s.refusals = append(s.refusals, *e.Refusal)
 	case e.Imported != "":
-		b.imported[e.Imported] = true
+		s.imported[e.Imported] = true
 	case e.Torn != "":
-		b.torn++
+		s.torn++
 	}
 	if f != nil {
 		f.Open = f.Fixed == "" && (f.Decision == nil || *f.Decision == Undecided)
@@ -115,13 +116,13 @@ func (b *Book) apply(e entry) error {
 	return nil
 }
 
-// Capture returns a finding's.
-func (b *Book) Capture(f *Finding) *Capture { return b.captures[f.CaptureID] }
+// Capture returns the evidence for a finding.
+func (s *State) Capture(f *Finding) *Capture { return s.captures[f.CaptureID] }
 
-// Find returns the finding whose id starts so, or whose mutant's does.
-func (b *Book) Find(id string) (*Finding, error) {
+// Find returns the finding whose id, or whose mutant's id, has the given prefix.
+func (s *State) Find(id string) (*Finding, error) {
 	prefix := strings.ToLower(id)
-	all, _ := b.Consolidated()
+	all, _ := s.Consolidated()
 	found := slices.DeleteFunc(all, func(f *Finding) bool {
 		return id == "" || !strings.HasPrefix(f.ID, prefix) && !strings.HasPrefix(f.Mutant, prefix)
 	})

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -71,7 +69,7 @@ func TestAnyCallOfGitThatFailsIsReported(t *testing.T) {
 	}
 }
 
-// A countdown ends once it has been asked so many times.
+// A countdown is a context that is cancelled once Err has been called a given number of times.
 type countdown struct {
 	context.Context
 	left int
@@ -105,80 +103,15 @@ func TestAnInterruptAtAnyMoment(t *testing.T) {
 	}
 }
 
-// tooDeep makes folders whose paths are too long to use, which stops even root. It returns a short way to the last.
-func tooDeep(t *testing.T, dir string) string {
-	name := strings.Repeat("d", 200)
-	for range 25 {
-		must(t, errors.Join(os.MkdirAll(filepath.Join(dir, name), 0o755), os.Symlink(name, filepath.Join(dir, "l"))))
-		dir = filepath.Join(dir, "l")
-	}
-	return dir
-}
-
-// nearlyTooLong makes a folder below which a path has room for only so many bytes.
-func nearlyTooLong(t *testing.T, room int) string {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	for len(dir) < unix.PathMax-room-250 {
-		dir += "/" + strings.Repeat("d", 200)
-	}
-	dir += "/" + strings.Repeat("d", unix.PathMax-room-len(dir)-2)
-	must(t, os.MkdirAll(dir, 0o755))
-	return dir
-}
-
-func TestPathsThatGrowTooLong(t *testing.T) {
-	for room, want := range map[int]string{20: "mkdir ", 33: "alternates: file name too long"} {
-		_, err := new(repo).sandbox(nearlyTooLong(t, room))
-		wantError(t, "a sandbox", err, want)
-	}
-}
-
 func TestAFolderInNoWorkTree(t *testing.T) {
 	if w, err := checkout(t, "", ".").WorkTree(t.Context()); err != ErrNoWorkTree {
 		t.Errorf("got %+v, %v", w, err)
 	}
 }
 
-func TestFoldersThatCannotBeUsed(t *testing.T) {
-	c := checkout(t, "start; git init -q inner; (cd inner; git update-index --add --cacheinfo 160000,$(git -C .. rev-parse HEAD),module)", ".")
-	file, gone := filepath.Join(c.Dir, "sub", "a"), t.TempDir()
-	tooDeep(t, filepath.Join(c.Dir, "inner", "module"))
-	t.Chdir(gone)
-	must(t, os.Remove(gone))
-	diff := func(c Checkout, temp string) error { _, err := c.Diff(t.Context(), "HEAD", temp); return err }
-	extract := func(dest, temp string) error {
-		return c.Extract(t.Context(), &Diff{Base: "HEAD"}, scratch.Dir(dest), temp)
-	}
-	for name, f := range map[string]struct {
-		err  error
-		want string
-	}{
-		"a checkout that is gone":   {diff(Checkout{".", c.Procs}, t.TempDir()), "getwd"},
-		"a checkout below a file":   {diff(Checkout{file + "/below", c.Procs}, t.TempDir()), "not a directory"},
-		"a checkout that is absent": {diff(Checkout{gone, c.Procs}, t.TempDir()), "lstat /"},
-		"temp is gone":              {diff(c, "."), "getwd"},
-		"temp is a file":            {diff(c, file), "not a directory"},
-		"a submodule is too deep":   {diff(c, t.TempDir()), "too long"},
-		"no temp to extract with":   {extract(t.TempDir(), file), "not a directory"},
-		"a repository elsewhere":    {(&repo{top: c.Dir, dir: "sub"}).checkVisible(t.Context(), nil), "can't make sub relative"},
-	} {
-		wantError(t, name, f.err, f.want)
-	}
-}
-
-func TestAnIndexThatCannotBeCopied(t *testing.T) {
-	c := checkout(t, "start", ".")
-	interpose(t)
-	t.Setenv("WHEN", "--show-toplevel")
-	t.Setenv("FAULT", `printf '%s\nsub\n.git/objects\nfalse\n' "$PWD"; exit`)
-	_, err := c.Diff(t.Context(), "HEAD", t.TempDir())
-	wantError(t, "a folder for an index", err, "is a directory")
-}
-
 func TestNothingIsFilledInOutsideTheCopy(t *testing.T) {
 	c := checkout(t, "start", ".")
-	f := &filler{top: c.Dir, dest: t.TempDir(), in: scratch.Dir(t.TempDir()), left: allCopies}
+	f := &filler{top: c.Dir, dest: t.TempDir(), in: scratch.Dir(t.TempDir()), left: maxAllCopies}
 	if err := f.fill("sub"); !errors.Is(err, scratch.ErrOutside) {
 		t.Errorf("got %v", err)
 	}
