@@ -30,8 +30,7 @@ added to naysay.toml, so later sweeps need no model.
   naysay adversary --diff origin/main --provider openai --url http://localhost:11434/v1 --model qwen3`,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.request.Patterns = takeModel(command, args, &o.Model)
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			o.Confirm = func(edits []*adversary.Edit) []*adversary.Edit {
 				if !yes {
 					progress.Pause(func() { edits = in.confirm(command.Context(), edits) })

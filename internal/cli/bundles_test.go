@@ -16,7 +16,7 @@ import (
 	"testing"
 )
 
-// The bundles are other people's, and lie outside the repository.
+// The bundles are third-party data, and are kept outside the repository.
 const realBundles = "../../../shared/data/bundles"
 
 func TestRealBundles(t *testing.T) {
@@ -45,7 +45,7 @@ func TestRealBundles(t *testing.T) {
 			for _, reason := range slices.Sorted(maps.Keys(counts)) {
 				got = append(got, fmt.Sprintf("%s:%d", reason, counts[reason]))
 			}
-			if code != map[string]int{"pass": holds, "refuse": fails}[verdict] || strings.Join(got, ",") != want {
+			if code != map[string]int{"pass": exitPassed, "refuse": exitFailed}[verdict] || strings.Join(got, ",") != want {
 				t.Errorf("%s as %s: want %s %s, got exit %d:\n%s", name, filepath.Base(path), verdict, want, code, &out)
 			}
 		}

@@ -15,7 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// TestProjects sweeps each project in testdata/cases, whose README says how they are marked.
+// TestProjects sweeps each project in testdata/cases. The README there explains how expected results are
+// marked.
 func TestProjects(t *testing.T) {
 	wants, _ := filepath.Glob("../../testdata/cases/*/*/WANT")
 	if len(wants) == 0 {
@@ -31,7 +32,8 @@ func TestProjects(t *testing.T) {
 				}
 			}
 			before := contents(t, dir)
-			// A shorter limit than the default keeps the cases that hang brief. It holds for the baseline too, and a compiler in Node may need longer.
+			// A timeout below the default keeps the hanging cases short. It applies to the baseline too,
+			// and compiling under Node may need longer.
 			limit := "--timeout=4s"
 			if before["package.json"] != "" && !strings.Contains(want, "hang") {
 				limit = "--timeout=60s"

@@ -26,10 +26,10 @@ import (
 
 // The exit codes of every command.
 const (
-	holds      = 0
-	fails      = 1
-	wrongUsage = 2
-	invalid    = 3
+	exitPassed  = 0
+	exitFailed  = 1
+	exitUsage   = 2
+	exitInvalid = 3
 )
 
 // An invocation is one run of the program.
@@ -40,11 +40,12 @@ type invocation struct {
 	request  session.Request
 	jsonPath string
 	reports  []wantedReport
-	// inputs are what no output may replace.
+	// inputs are the files that the command reads, which no output may replace.
 	inputs overwrite.Inputs
-	// document is what they show.
+	// document is what the reports show.
 	document *report.Document
-	// outcome is what the command gives, if that is not a score.
+	// outcome names what the command produces, for the message "no OUTCOME" of an invalid run. It defaults
+	// to "score".
 	outcome string
 	code    int
 }
@@ -67,7 +68,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		mistake = usage.Errorf("%s", strings.TrimSpace(err.Error()))
 	}
 	in.err.Problem(redact.Text(mistake.Message), cmp.Or(redact.Text(mistake.Hint), "see `"+command.CommandPath()+" --help`"))
-	return wrongUsage
+	return exitUsage
 }
 
 func (in *invocation) root() *cobra.Command {
@@ -85,18 +86,19 @@ or config; 3 the measurement is invalid, and there is no score.`,
 		Version:       in.request.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		// A script that loses its command must not pass.
+		// With no command, print the help and fail, so that a script with a missing argument does not
+		// pass.
 		RunE: func(command *cobra.Command, _ []string) error {
 			command.SetOut(command.ErrOrStderr())
-			in.code = wrongUsage
+			in.code = exitUsage
 			return command.Help()
 		},
 		PersistentPreRunE: in.check,
 	}
-	root.SetOut(in.stdout) // before the completion command takes note of it
+	root.SetOut(in.stdout) // must come before addCompletion, which captures the writer
 	flags := root.PersistentFlags()
 	flags.StringVarP(&in.request.Dir, "dir", "C", ".", "run as if started in `DIR`")
-	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", workers(&in.request.Workers))
+	flags.FuncP("jobs", "j", "run `N` trials at once (default: one per processor)", upTo(maxWorkers, &in.request.Workers))
 	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
 	root.SetVersionTemplate("{{" + strconv.Quote(version.Running().String()) + "}}\n")
 	root.SetFlagErrorFunc(suggestFlag)
@@ -104,6 +106,13 @@ or config; 3 the measurement is invalid, and there is no score.`,
 	addHelp(root)
 	addCompletion(root)
 	return root
+}
+
+// startProgress shows the request's progress on standard error, until the caller stops it.
+func (in *invocation) startProgress() *report.Progress {
+	progress := in.err.StartProgress()
+	in.request.Progress = progress
+	return progress
 }
 
 func suggestFlag(command *cobra.Command, err error) error {
@@ -122,8 +131,8 @@ func suggestFlag(command *cobra.Command, err error) error {
 	return usage.Errorf("%v", err).Suggest("--"+unknown.GetSpecifiedName(), known)
 }
 
-// untilInterrupted returns a context that a signal ends. Later signals are
-// swallowed, so that cleaning up is not itself cut short.
+// untilInterrupted returns a context that is cancelled by a signal. Later signals are ignored, so that
+// they cannot interrupt the clean-up.
 func untilInterrupted() (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)

@@ -17,8 +17,7 @@ tests and dependencies all see the same clock. It exits 1 if a test goes red.`,
   naysay clocks ./auth/... --json clocks.json`,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.request.Patterns = in.takeArgs(command, args)
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			result, err := app.Clocks(command.Context(), in.request)
 			progress.Stop()
 			if err == nil {

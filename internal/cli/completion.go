@@ -22,12 +22,13 @@ var completionExamples = map[string]string{
 	"powershell": "  naysay completion powershell | Out-String | Invoke-Expression",
 }
 
-// addCompletion adds cobra's command, and says what every flag and argument may be.
+// addCompletion adds cobra's completion command, and registers completions for every flag and argument.
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	command, _, _ := root.Find([]string{"completion"})
 	command.Example = completionExamples["bash"]
-	// Help on standard output, with exit status 0, would be taken for the script.
+	// By default cobra prints help and exits 0 if no shell is named, and the caller would source that as
+	// the script.
 	command.RunE = func(*cobra.Command, []string) error {
 		return errors.New("completion takes bash, zsh, fish or powershell")
 	}
@@ -39,7 +40,7 @@ func addCompletion(root *cobra.Command) {
 
 func completeTree(command *cobra.Command) {
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		_ = command.RegisterFlagCompletionFunc(flag.Name, valuesOf(flag)) // each flag is visited once
+		_ = command.RegisterFlagCompletionFunc(flag.Name, valuesOf(flag)) // fails only for a flag registered twice
 	})
 	if command.ValidArgsFunction == nil {
 		command.ValidArgsFunction = argumentsOf(command)
@@ -62,7 +63,8 @@ func endingIn(extension string) cobra.CompletionFunc {
 	return cobra.FixedCompletions([]string{extension}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
-// valuesOf goes by a flag's name, or else by what its help calls the value.
+// valuesOf returns a flag's completion, chosen by its name, or else by the placeholder in its help, such
+// as DIR.
 func valuesOf(flag *pflag.Flag) cobra.CompletionFunc {
 	switch flag.Name {
 	case "ops":
@@ -91,7 +93,7 @@ func valuesOf(flag *pflag.Flag) cobra.CompletionFunc {
 	return cobra.NoFileCompletions
 }
 
-// argumentsOf goes by the line of usage.
+// argumentsOf returns the completion for a command's arguments, chosen by its usage line.
 func argumentsOf(command *cobra.Command) cobra.CompletionFunc {
 	_, arguments, _ := strings.Cut(command.Use, " ")
 	switch first, _, _ := strings.Cut(arguments, " "); strings.Trim(first, "[].") {
@@ -114,7 +116,7 @@ func argumentsOf(command *cobra.Command) cobra.CompletionFunc {
 	return anyFile
 }
 
-// completeOperators completes the last item of a list.
+// completeOperators completes the last item of a comma-separated list of operators.
 func completeOperators(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	start := strings.LastIndexByte(typed, ',') + 1
 	if strings.HasPrefix(typed[start:], "-") {

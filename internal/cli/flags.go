@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func (in *invocation) methodFlags(command *cobra.Command) {
 	flags.BoolVar(&r.NoCache, "no-cache", false, "neither use nor store cached verdicts")
 }
 
-// takeArgs sorts the arguments into those before -- and the tests'.
+// takeArgs returns the arguments before --, and stores those after it as the test arguments.
 func (in *invocation) takeArgs(command *cobra.Command, args []string) []string {
 	if dash := command.ArgsLenAtDash(); dash >= 0 {
 		args, in.request.TestArgs = args[:dash], args[dash:]
@@ -60,7 +61,8 @@ func (in *invocation) takeArgs(command *cobra.Command, args []string) []string {
 	return args
 }
 
-// path refuses an empty one: an unset variable in a script must not turn a check off.
+// path parses a path flag. It refuses an empty value, so that an unset shell variable cannot turn a check
+// off.
 func path(into *string) func(string) error {
 	return func(text string) error {
 		if *into = text; text == "" {
@@ -70,7 +72,8 @@ func path(into *string) func(string) error {
 	}
 }
 
-// gitRef refuses an empty one: an unset variable in a CI script must not turn into a full sweep, or into none.
+// gitRef parses a git ref flag. It refuses an empty value, so that an unset shell variable cannot silently
+// change what is swept.
 func gitRef(into *string) func(string) error {
 	return func(ref string) error {
 		if *into = ref; ref == "" {
@@ -115,12 +118,12 @@ func fraction(into **float64) func(string) error {
 	}
 }
 
-const mostWorkers = 1024
+const maxWorkers = 1024
 
-func workers(into *int) func(string) error {
-	return func(text string) (err error) {
-		if *into, err = strconv.Atoi(text); err != nil || *into < 1 || *into > mostWorkers {
-			return errors.New("want a whole number from 1 to " + strconv.Itoa(mostWorkers))
+func upTo(limit int, into *int) func(string) error {
+	return func(text string) error {
+		if positive(into)(text) != nil || *into > limit {
+			return fmt.Errorf("want a whole number from 1 to %d", limit)
 		}
 		return nil
 	}

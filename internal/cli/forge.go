@@ -52,10 +52,9 @@ The liar may be the issuer, so digests of one file in another are redone.`,
 				return errors.New("--sweep needs --corpus")
 			}
 			if command.Flags().Changed("seed") {
-				in.err.Seed(o.Seed) // at once, in case the run is stopped
+				in.err.Seed(o.Seed) // print it now, in case the run is interrupted
 			}
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			result, err := app.Forge(command.Context(), in.request, o)
 			progress.Stop()
 			if in.outcome = "verdict"; err == nil {
@@ -113,7 +112,8 @@ func hasInputMark(command []string) bool {
 
 // words splits a command as a shell would. No shell runs it.
 func words(text string) ([]string, error) {
-	// shell.Fields would panic at a process substitution. It reports any other fault.
+	// Refuse a process substitution here, since shell.Fields would panic on it. It reports other syntax
+	// errors itself.
 	for word := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
 		if word == nil {
 			break

@@ -14,7 +14,8 @@ import (
 	"github.com/naysay/naysay/internal/forge"
 )
 
-// Two published holes, each against the release that has it and one that does not. The modules are fetched.
+// Two published vulnerabilities, each tested against a release that has it and one that does not. This
+// downloads the modules.
 func TestForgeFindsTheHolesOfJWTLibraries(t *testing.T) {
 	source, err := os.ReadFile("testdata/jwt/main.go")
 	if err != nil {

@@ -16,7 +16,7 @@ func forged(t *testing.T, dir string, args ...string) *forge.Result {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	code, r := Main(append([]string{"forge", "-C", dir, "--out", t.TempDir(), "--json", "-"}, args...), &stdout, &stderr), &forge.Result{}
-	if err := json.Unmarshal(stdout.Bytes(), r); err != nil || !r.Valid || (code == holds) != r.Passed {
+	if err := json.Unmarshal(stdout.Bytes(), r); err != nil || !r.Valid || (code == exitPassed) != r.Passed {
 		t.Fatalf("exit %d: %v\n%s", code, err, &stderr)
 	}
 	return r
@@ -24,7 +24,7 @@ func forged(t *testing.T, dir string, args ...string) *forge.Result {
 
 func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
 	t.Parallel()
-	// Without site, Python starts in a third of the time.
+	// Without the site module, Python starts in a third of the time.
 	python := []string{"bundle", "--", filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin", "python"), "-S"}
 	r := forged(t, "../../examples/forge", append(python, "weak.py", "{}")...)
 	var found []string

@@ -8,7 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// addHelp adds cobra's command, which by itself has no example, and passes for a command that does not exist.
+// addHelp adds cobra's help command, with an example. It also makes help fail for an unknown command,
+// which cobra's does not.
 func addHelp(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	command, _, _ := root.Find([]string{"help"})

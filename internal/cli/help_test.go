@@ -29,7 +29,7 @@ func eachCommand(command *cobra.Command, visit func(command *cobra.Command, path
 func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 	eachCommand(commandTree(), func(command *cobra.Command, path []string) {
 		code, help, _ := callMain(append(path, "--help")...)
-		if _, example, _ := strings.Cut(help, "\nExamples:\n"); code != holds || !strings.Contains(example, command.CommandPath()) || !strings.HasPrefix(example, command.Example) {
+		if _, example, _ := strings.Cut(help, "\nExamples:\n"); code != exitPassed || !strings.Contains(example, command.CommandPath()) || !strings.HasPrefix(example, command.Example) {
 			t.Errorf("%s: exit %d, and no example of it in\n%s", command.CommandPath(), code, help)
 		}
 		for line := range strings.Lines(command.Example) {
@@ -50,7 +50,7 @@ func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 
 func TestEveryMistakeHasANextStep(t *testing.T) {
 	eachCommand(commandTree(), func(command *cobra.Command, path []string) {
-		if code, _, stderr := callMain(append(path, "--jobs")...); code != wrongUsage || !strings.HasSuffix(stderr, "hint: see `"+command.CommandPath()+" --help`\n") {
+		if code, _, stderr := callMain(append(path, "--jobs")...); code != exitUsage || !strings.HasSuffix(stderr, "hint: see `"+command.CommandPath()+" --help`\n") {
 			t.Errorf("%s: exit %d, and %s", command.CommandPath(), code, stderr)
 		}
 	})
@@ -68,7 +68,7 @@ func TestEveryMistakeHasANextStep(t *testing.T) {
 		"init --shards 0":     "want a whole number from 1 to 256\nhint: ",
 		"init --shards 257":   "want a whole number from 1 to 256\nhint: ",
 	} {
-		if code, stdout, stderr := callMain(append(strings.Fields(line), "-C", t.TempDir())...); code != wrongUsage || stdout != "" || !strings.Contains(stderr, want) {
+		if code, stdout, stderr := callMain(append(strings.Fields(line), "-C", t.TempDir())...); code != exitUsage || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%s: exit %d, and %s%s", line, code, stdout, stderr)
 		}
 	}
@@ -78,7 +78,7 @@ func TestVersionInEachForm(t *testing.T) {
 	_, text, _ := callMain("version")
 	_, flag, _ := callMain("--version")
 	code, json, _ := callMain("version", "--json", "-")
-	if code != holds || text != flag || !strings.HasPrefix(json, "{\n  \"format\": \"naysay.version/1\",\n  \"version\": \""+strings.Fields(text)[1]+`"`) {
+	if code != exitPassed || text != flag || !strings.HasPrefix(json, "{\n  \"format\": \"naysay.version/1\",\n  \"version\": \""+strings.Fields(text)[1]+`"`) {
 		t.Errorf("exit %d, and %s%s%s", code, text, flag, json)
 	}
 }
@@ -111,7 +111,7 @@ func TestCompletions(t *testing.T) {
 		}
 	}
 	for name := range completionExamples {
-		if code, script, _ := callMain("completion", name); code != holds || !strings.Contains(script, "__complete") {
+		if code, script, _ := callMain("completion", name); code != exitPassed || !strings.Contains(script, "__complete") {
 			t.Errorf("%s: exit %d, and %s", name, code, script)
 		}
 	}

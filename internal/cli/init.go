@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/naysay/naysay/internal/starter"
@@ -44,12 +42,7 @@ A config that exists is then kept, even with --force.`,
 		return nil
 	})
 	flags.Lookup("ci").NoOptDefVal = "github"
-	flags.Func("shards", "split the workflow's sweep into `N` jobs", func(text string) error {
-		if positive(&o.Shards)(text) != nil || o.Shards > starter.MostShards {
-			return fmt.Errorf("want a whole number from 1 to %d", starter.MostShards)
-		}
-		return nil
-	})
+	flags.Func("shards", "split the workflow's sweep into `N` jobs", upTo(starter.MaxShards, &o.Shards))
 	flags.BoolVar(&o.Force, "force", false, "replace the config or, with --ci, the workflow")
 	return command
 }

@@ -25,7 +25,7 @@ accept a finding, exclude a site, pin or sign, nor name a path outside the folde
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := mcp.Serve(command.Context(), in.request, without, in.stdin, in.stdout); err != nil {
 				in.err.Problem("the connection failed: "+err.Error(), "have an agent start naysay; `naysay mcp --help` shows the settings")
-				in.code = invalid
+				in.code = exitInvalid
 			}
 			return nil
 		},

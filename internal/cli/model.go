@@ -32,10 +32,10 @@ func modelFlags(command *cobra.Command, s *llm.Settings) {
 	flags.Func("call-timeout", "wait `D` for each reply (default 10m)", duration(&s.Timeout))
 }
 
-// takeModel sorts the arguments into those before -- and the model's command.
+// takeModel returns the arguments before --, and stores those after it as the model's command.
 func takeModel(command *cobra.Command, args []string, s *llm.Settings) []string {
 	if dash := command.ArgsLenAtDash(); dash >= 0 {
-		// An empty command is not nil, so it is refused and does not fall back on the config.
+		// Keep an empty command non-nil, so that it is refused and does not fall back on the config.
 		args, s.Command = args[:dash], append([]string{}, args[dash:]...)
 	}
 	return args

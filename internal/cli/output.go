@@ -22,13 +22,14 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A wantedReport goes to a file, or to standard output if its path is -.
+// A wantedReport is a report that the user asked for. A path of "-" means standard output.
 type wantedReport struct {
 	report.Format
 	path string
 }
 
-// joinsText reports whether it goes to standard output beside the text, as annotations must.
+// joinsText reports whether the report goes to standard output along with the normal text, as GitHub
+// annotations must.
 func (w wantedReport) joinsText() bool { return w.path == "-" && w.Name == "github" }
 
 func (w wantedReport) replacesText() bool { return w.path == "-" && !w.joinsText() }
@@ -57,7 +58,8 @@ func (in *invocation) reportFlag(command *cobra.Command, sweeps bool) {
 // readsFolders is the annotation of a command that reads every file in the folders that its arguments name.
 const readsFolders = "reads folders"
 
-// check refuses at the start what would otherwise fail only after a long run.
+// check validates the folder and the output paths before a command starts, so that a mistake does not
+// surface only after a long run.
 func (in *invocation) check(command *cobra.Command, args []string) (err error) {
 	if !isDir(in.request.Dir) {
 		return usage.Errorf("-C: %s is not a folder", in.request.Dir).WithHint("name the project's folder")
@@ -104,7 +106,8 @@ func (in *invocation) checkReports(flag string) error {
 	return nil
 }
 
-// checkOutput makes a path start at the request's folder, and also returns it whole.
+// checkOutput checks that an output may be written. It rewrites *path to start at the -C folder, and
+// returns the absolute path.
 func (in *invocation) checkOutput(flag string, path *string, extensions ...string) (string, error) {
 	name := *path
 	if !filepath.IsAbs(*path) {
@@ -117,7 +120,7 @@ func (in *invocation) checkOutput(flag string, path *string, extensions ...strin
 		return "", usage.Errorf("%s: the folder %s does not exist", flag, dir).WithHint("make it first")
 	}
 	whole, err := filepath.Abs(*path)
-	// Standard output is the shell's to open, even where it is a file.
+	// /dev/stdout and the like are always allowed: the user's shell chose where they lead.
 	if err != nil || strings.HasPrefix(whole, "/dev/std") || strings.HasPrefix(whole, "/dev/fd/") {
 		return whole, err
 	}
@@ -134,7 +137,8 @@ func isDir(path string) bool {
 func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, text func()) {
 	redact.Fields(result)
 	redact.Fields(problem)
-	// The files come first: a closed pipe would end the process.
+	// Write the files before the text: if standard output is a closed pipe, writing to it kills the
+	// process.
 	err := in.writeJSON(result)
 	if len(in.reports) > 0 {
 		app.Complete(context.Background(), in.request, in.document)
@@ -146,11 +150,11 @@ func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, t
 	switch {
 	case problem != nil:
 		in.err.Invalid(cmp.Or(in.outcome, "score"), problem)
-		in.code = invalid
+		in.code = exitInvalid
 	case !passed:
-		in.code = fails
+		in.code = exitFailed
 	default:
-		in.code = holds
+		in.code = exitPassed
 	}
 	in.noteUnwritten(errors.Join(err, in.out.Err()))
 }
@@ -158,7 +162,7 @@ func (in *invocation) finish(result any, problem *mutant.Invalid, passed bool, t
 func (in *invocation) noteUnwritten(err error) {
 	if err != nil {
 		in.err.Problem("the result was not written: "+err.Error(), "check the path, its permissions and the free space")
-		in.code = invalid
+		in.code = exitInvalid
 	}
 }
 
@@ -175,7 +179,8 @@ func (in *invocation) writeJSON(result any) error {
 
 func (in *invocation) writeReports(d *report.Document) (failures error) {
 	if missing := d.Unshown(); len(missing) > 0 {
-		// Only the source shows where in the repository a sweep ran, and how wide its characters are.
+		// Even a report that shows no source needs it, to work out paths within the repository and
+		// columns.
 		harm := "may have wrong paths and columns for"
 		if slices.ContainsFunc(in.reports, func(w wantedReport) bool { return w.ShowsSource }) {
 			harm = "lacks the text of"

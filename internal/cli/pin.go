@@ -10,7 +10,7 @@ func (in *invocation) pin() *cobra.Command {
 	var uncaught bool
 	command := &cobra.Command{
 		Use:   "pin [PATTERN...] [-- TEST ARGS]",
-		Short: "Record the sites in naysay.lock, so that none can go quietly",
+		Short: "Record the sites in naysay.lock, so that removing one is noticed",
 		Long: `Pin writes every site to naysay.lock; commit it. From then on a pinned check that
 is gone, or a new exclusion, stops the sweep. Deleting an untested check would
 otherwise raise the score.`,
@@ -18,8 +18,7 @@ otherwise raise the score.`,
   naysay pin --ops all --uncaught`,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.request.Patterns = in.takeArgs(command, args)
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			result, lock, err := app.Pin(command.Context(), in.request, uncaught)
 			progress.Stop()
 			if err == nil {

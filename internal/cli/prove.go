@@ -37,8 +37,8 @@ A counterexample is exit status 1. A run that could not have found one is 3.`,
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("prove takes one model")
 			}
-			progress := in.err.StartProgress()
-			o.Model, in.request.Progress = args[0], progress
+			o.Model = args[0]
+			progress := in.startProgress()
 			proof, err := app.Prove(command.Context(), in.request, o)
 			if progress.Stop(); err != nil {
 				return err

@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-// TestPythonVerifier holds the transcripts in examples/python-verifier's README to what naysay prints.
+// TestPythonVerifier checks the transcripts in examples/python-verifier's README against what naysay
+// prints.
 func TestPythonVerifier(t *testing.T) {
 	t.Parallel()
 	const example = "../../examples/python-verifier"
@@ -29,7 +30,7 @@ func TestPythonVerifier(t *testing.T) {
 			t.Errorf("naysay %s prints\n%s%s\nthe README shows\n%s", command, &stdout, &stderr, shown)
 		}
 	}
-	if want := []int{fails, holds}; !slices.Equal(codes, want) {
+	if want := []int{exitFailed, exitPassed}; !slices.Equal(codes, want) {
 		t.Errorf("the README's commands exit with %v, want %v", codes, want)
 	}
 }

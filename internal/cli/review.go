@@ -16,8 +16,8 @@ func (in *invocation) review() *cobra.Command {
 	var actor string
 	command := &cobra.Command{
 		Use:   "review",
-		Short: "Take findings to a person's decision",
-		Long: `Review keeps findings in a ledger under .naysay, which is fit to commit. A model
+		Short: "Track findings until a person decides on each",
+		Long: `Review keeps findings in a ledger under .naysay, which is meant to be committed. A model
 may give verdicts on them, but naysay checks each, and only a person accepts one.
 
 By itself in a terminal, it walks through the open findings. Elsewhere it lists them.`,
@@ -27,30 +27,31 @@ By itself in a terminal, it walks through the open findings. Elsewhere it lists 
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if in.jsonPath == "" && term.IsTerminal(int(in.stdin.Fd())) {
-				return in.walk(command.Context(), actor)
+				return in.decideInteractively(command.Context(), actor)
 			}
-			return in.reviewed(in.out.Findings)(app.ListFindings(command.Context(), in.request))
+			return in.finishReview(in.out.Findings)(app.ListFindings(command.Context(), in.request))
 		},
 	}
 	command.Flags().StringVar(&actor, "actor", "", "decide under this `NAME`")
 	command.AddCommand(in.reviewImport(), in.reviewRun(), in.reviewDecide(), in.reviewList(), &cobra.Command{
 		Use: "show ID", Short: "Show one finding, with its capture and its history", Example: "  naysay review show 80f27dde", Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return in.reviewed(in.out.Finding)(app.ShowFinding(command.Context(), in.request, args[0]))
+			return in.finishReview(in.out.Finding)(app.ShowFinding(command.Context(), in.request, args[0]))
 		},
 	}, &cobra.Command{
 		Use: "merge LEDGER", Short: "Add what only another branch's ledger has", Args: cobra.ExactArgs(1),
 		Example: `  git show MERGE_HEAD:.naysay/review.jsonl > theirs.jsonl
   git checkout --ours .naysay && naysay review merge theirs.jsonl`,
 		RunE: func(command *cobra.Command, args []string) error {
-			return in.reviewed(in.out.ReviewSums)(app.MergeLedger(command.Context(), in.request, args[0]))
+			return in.finishReview(in.out.ReviewSums)(app.MergeLedger(command.Context(), in.request, args[0]))
 		},
 	})
 	return command
 }
 
-// reviewed finishes any of review's commands. It fails only for what an import or a merge could not take in.
-func (in *invocation) reviewed(text func(*review.Result)) func(*review.Result, error) error {
+// finishReview returns a function that finishes any review command, printing with text. The exit status is
+// 1 only if an import or a merge refused something or had a conflict.
+func (in *invocation) finishReview(text func(*review.Result)) func(*review.Result, error) error {
 	return func(r *review.Result, err error) error {
 		if err != nil {
 			return err
@@ -82,7 +83,7 @@ Run it where the tool ran. A later run of that tool closes what is gone.`,
 		Example: "  naysay review import sweep.json semgrep.sarif",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return in.reviewed(in.out.ReviewSums)(app.ImportFindings(command.Context(), in.request, args))
+			return in.finishReview(in.out.ReviewSums)(app.ImportFindings(command.Context(), in.request, args))
 		},
 	}
 }
@@ -101,11 +102,10 @@ verdicts that pass the rules. It leaves out those which this model has judged.
   naysay review run --provider openai --url http://localhost:11434/v1 --model qwen3`,
 		RunE: func(command *cobra.Command, args []string) error {
 			ids := takeModel(command, args, &model)
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			r, err := app.VerifyFindings(command.Context(), in.request, model, ids, again)
 			progress.Stop()
-			return in.reviewed(in.out.ReviewSums)(r, err)
+			return in.finishReview(in.out.ReviewSums)(r, err)
 		},
 	}
 	modelFlags(command, &model)
@@ -126,7 +126,7 @@ print the exclusion to add. The first few characters of an id will do.`,
 			if len(args) != 2 {
 				return errors.New("decide takes an id and a decision")
 			}
-			return in.reviewed(in.out.Decision)(app.Decide(command.Context(), in.request, args[0], args[1], actor, reason))
+			return in.finishReview(in.out.Decision)(app.Decide(command.Context(), in.request, args[0], args[1], actor, reason))
 		},
 	}
 	command.Flags().StringVar(&actor, "actor", "", "the `NAME` of who decides")
@@ -137,13 +137,13 @@ print the exclusion to add. The first few characters of an id will do.`,
 func (in *invocation) reviewList() *cobra.Command {
 	var open bool
 	command := &cobra.Command{
-		Use: "list", Short: "List every finding, with what it was and what it is", Example: "  naysay review list --open", Args: cobra.NoArgs,
+		Use: "list", Short: "List every finding, with its severity and its status", Example: "  naysay review list --open", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			r, err := app.ListFindings(command.Context(), in.request)
 			if err == nil && open {
 				r.Findings = slices.DeleteFunc(r.Findings, func(f *review.Finding) bool { return !f.Open })
 			}
-			return in.reviewed(in.out.Findings)(r, err)
+			return in.finishReview(in.out.Findings)(r, err)
 		},
 	}
 	command.Flags().BoolVar(&open, "open", false, "list only those that wait for a person")

@@ -17,7 +17,7 @@ func (in *invocation) seal() *cobra.Command {
 		Long: `Seal lists every file of a folder in its vac.json, with its SHA-256, and then
 verifies the bundle. It changes nothing else in the manifest.
 
-If there is no manifest it drafts one, with TODO( wherever a person must speak.
+If there is no manifest it drafts one, with TODO( wherever you must fill something in.
 A draft does not verify: answer each, and seal again.`,
 		Example: `  naysay seal results
   naysay seal receipt --key gate_key`,

@@ -4,8 +4,9 @@ package cli
 
 import "testing"
 
-// A sweep chooses among top-level tests, and needs them one at a time to tell whose child process fired a site.
-// So for .ci/sweep, which skips TestScripts, the quicker transcripts are tests of their own.
+// For naysay's sweep of itself, the quicker transcripts are also top-level tests; .ci/sweep skips
+// TestScripts. A sweep selects only top-level tests, and must run them one at a time to tell whose child
+// process fired a site.
 
 func runScript(t *testing.T, name string) { runScripts(t, "testdata/script/"+name+".txtar") }
 

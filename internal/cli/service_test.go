@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// TestServiceIncidents holds examples/service to its README.
+// TestServiceIncidents checks examples/service against its README.
 func TestServiceIncidents(t *testing.T) {
 	t.Parallel()
 	type edit struct{ operator, replacement string }
@@ -30,7 +30,7 @@ func TestServiceIncidents(t *testing.T) {
 	}
 
 	missed := map[edit]mutant.Status{}
-	for e, m := range sweep(fails) {
+	for e, m := range sweep(exitFailed) {
 		if m.Status != mutant.Caught {
 			missed[e] = m.Status
 		}
@@ -39,7 +39,7 @@ func TestServiceIncidents(t *testing.T) {
 		t.Errorf("the weak tests miss %v, want %v", missed, want)
 	}
 
-	good := sweep(holds, "-tags", "good")
+	good := sweep(exitPassed, "-tags", "good")
 	for e, test := range map[edit]string{granted: "TestViewerCannotRetire", future: "TestFutureHeartbeatIsNotLive", collapsed: "TestTeamsShareASlug"} {
 		if m := good[e]; m == nil || m.Status != mutant.Caught || m.Witness.Test != test {
 			t.Errorf("%v is not caught by %s: %+v", e, test, m)

@@ -28,7 +28,7 @@ func copyOfJWT(t *testing.T) string {
 	return copyOf(t, module.Dir)
 }
 
-// equalsOneRun compares all that the contract says must repeat.
+// equalsOneRun compares every part of the result that must be reproducible.
 func equalsOneRun(t *testing.T, dir, mergedPath string) {
 	t.Helper()
 	var merged mutant.Result
@@ -58,7 +58,7 @@ func TestThreeShardsOfJWTEqualOneRun(t *testing.T) {
 		merge = append(merge, filepath.Join(out, fmt.Sprint(i, ".json")))
 		Main([]string{"sweep", "-C", copyOfJWT(t), "--shard", fmt.Sprint(i, "/3"), "--json", merge[len(merge)-1]}, io.Discard, t.Output())
 	}
-	if code := Main(merge, io.Discard, t.Output()); code != fails {
+	if code := Main(merge, io.Discard, t.Output()); code != exitFailed {
 		t.Fatalf("exit %d", code)
 	}
 	equalsOneRun(t, copyOfJWT(t), merge[2])

@@ -22,8 +22,7 @@ config does not include needs a pattern that names it, as for sweep.`,
 				return usage.Errorf("show takes one id, not %d", len(args)).WithHint("`naysay list` gives the ids")
 			}
 			in.request.Patterns = args[1:]
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			shown, err := app.Show(command.Context(), in.request, args[0], true)
 			progress.Stop()
 			if err == nil {

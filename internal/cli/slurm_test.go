@@ -23,7 +23,7 @@ func TestSlurmRetriesAKilledTaskAndEqualsOneRun(t *testing.T) {
 	command.Dir = dir
 	said, _ := command.CombinedOutput()
 	log, _ := os.ReadFile(filepath.Join(out, "shard-2.1.log"))
-	if command.ProcessState.ExitCode() != fails || !strings.Contains(string(said), "attempt 2: shards 2 of 3") || !strings.Contains(string(log), "CANCELLED") {
+	if command.ProcessState.ExitCode() != exitFailed || !strings.Contains(string(said), "attempt 2: shards 2 of 3") || !strings.Contains(string(log), "CANCELLED") {
 		t.Fatalf("%v:\n%s\n%s", command.ProcessState, said, log)
 	}
 	equalsOneRun(t, dir, filepath.Join(out, "result.json"))

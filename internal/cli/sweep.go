@@ -24,7 +24,7 @@ scripts and SQL files are swept when a pattern or the config names them. Any
 test of the project may catch a mutant. Arguments after -- go to its runner.
 
 A mutant is your own code running with a guard removed. Sweep only where the
-tests can reach nothing that you would miss.`,
+tests cannot reach anything that you need to keep.`,
 		Example: `  naysay sweep
   naysay sweep ./auth/... --min-score 0.9 --report html=report.html
   naysay sweep migrations ci/gate.sh
@@ -36,8 +36,7 @@ tests can reach nothing that you would miss.`,
 			if err := in.checkReceipt(); err != nil {
 				return err
 			}
-			progress := in.err.StartProgress()
-			in.request.Progress = progress
+			progress := in.startProgress()
 			result, err := app.Sweep(command.Context(), in.request)
 			progress.Stop()
 			return in.finishSweep(result, err)

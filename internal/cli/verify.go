@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +34,8 @@ whether it is true. A replay runs the tests of the source, as a sweep does.`,
 			case v.Replay == 0 && len(in.request.TestArgs) > 0:
 				return errors.New("arguments after -- are for the tests of a --replay")
 			}
-			progress := in.err.StartProgress()
-			v.Path, in.request.Progress = args[0], progress
+			v.Path = args[0]
+			progress := in.startProgress()
 			result, err := evidence.Verify(command.Context(), in.request, v)
 			progress.Stop()
 			return in.finishBundle(result, err)
@@ -47,12 +46,7 @@ whether it is true. A replay runs the tests of the source, as a sweep does.`,
 	flags.Func("signers", "require a receipt signed by a key in `FILE`, in OpenSSH's allowed-signers format", path(&v.Signers))
 	flags.BoolVar(&v.RequireGate, "require-gate", false, "require a receipt whose sweep passed its gate")
 	flags.Func("source", "require a receipt about the checkout in `DIR`", path(&v.Source))
-	flags.Func("replay", "find the mutants again in the source, and rerun `N` of them", func(text string) (err error) {
-		if v.Replay, err = strconv.Atoi(text); err != nil || v.Replay < 1 {
-			return errors.New("want a whole number from 1")
-		}
-		return nil
-	})
+	flags.Func("replay", "find the mutants again in the source, and rerun `N` of them", positive(&v.Replay))
 	in.limitFlags(command)
 	return command
 }

@@ -23,7 +23,7 @@ func (in *invocation) version() *cobra.Command {
 	}
 }
 
-// finishWithText is finish for a command that has no gate, and whose text is ready.
+// finishWithText is finish for a command that has no gate and has already formatted its text.
 func (in *invocation) finishWithText(result any, problem *mutant.Invalid, text string) {
 	var err error
 	in.finish(result, problem, true, func() { _, err = io.WriteString(in.stdout, text) })

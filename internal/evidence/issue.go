@@ -21,7 +21,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A Plan is a receipt that a sweep is to write.
+// A Plan holds what is needed to write a sweep's receipt. It is made before the sweep starts.
 type Plan struct {
 	dir    string
 	key    *receipt.Key
@@ -33,7 +33,8 @@ type Plan struct {
 	naysay string
 }
 
-// PlanReceipt refuses, before any test runs, a sweep that could get no receipt.
+// PlanReceipt prepares a sweep's receipt. It fails before any test runs if the sweep could not get one, as
+// with a dirty tree.
 func PlanReceipt(ctx context.Context, j *session.Session) (_ *Plan, err error) {
 	if j.Quick {
 		return nil, usage.Errorf("a --quick sweep gets no receipt, since its survivors are unconfirmed").WithHint("leave out --quick")
@@ -43,51 +44,52 @@ func PlanReceipt(ctx context.Context, j *session.Session) (_ *Plan, err error) {
 			WithHint("write them relative to the project's folder")
 	}
 	j.NoCache = true
-	i := &Plan{dir: j.Resolve(j.Receipt), asked: j.AskedFor(), naysay: j.Version}
-	if err := receipt.CheckFolder(i.dir); err != nil {
+	p := &Plan{dir: j.Resolve(j.Receipt), asked: j.AskedFor(), naysay: j.Version}
+	if err := receipt.CheckFolder(p.dir); err != nil {
 		return nil, err
 	}
 	if j.Key != "" {
-		if i.key, err = receipt.LoadKey(j.Resolve(j.Key), j.Passphrase); err != nil {
+		if p.key, err = receipt.LoadKey(j.Resolve(j.Key), j.Passphrase); err != nil {
 			return nil, err
 		}
 	}
-	i.tree, err = git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
-	if errors.Is(err, git.ErrNoWorkTree) || err == nil && i.tree.Commit == "" {
-		return nil, usage.Errorf("a receipt names a commit, and %s is in none", j.Dir).WithHint("commit the project to git, or sweep without --receipt")
+	p.tree, err = git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
+	if errors.Is(err, git.ErrNoWorkTree) || err == nil && p.tree.Commit == "" {
+		return nil, usage.Errorf("a receipt names a commit, and %s is not part of one", j.Dir).WithHint("commit the project to git, or sweep without --receipt")
 	}
 	if err != nil {
 		return nil, err
 	}
-	top := i.tree.Top
-	i.source = receipt.Source{Commit: i.tree.Commit, Dir: fspath.Relative(top, j.Dir), Config: fspath.Relative(top, j.Config.Root)}
-	if fspath.Within(top, i.dir) {
-		i.source.Receipt = fspath.Relative(top, i.dir)
+	top := p.tree.Top
+	p.source = receipt.Source{Commit: p.tree.Commit, Dir: fspath.Relative(top, j.Dir), Config: fspath.Relative(top, j.Config.Root)}
+	if fspath.Within(top, p.dir) {
+		p.source.Receipt = fspath.Relative(top, p.dir)
 	}
-	if dirt := dirt(&j.Request, i.tree, i.dir); len(dirt) > 0 {
-		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(dirt, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
+	if changes := uncommitted(&j.Request, p.tree, p.dir); len(changes) > 0 {
+		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(changes, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
 	}
-	if i.files, err = i.read(); err != nil {
+	if p.files, err = p.read(); err != nil {
 		return nil, err
 	}
-	i.source.Root = i.files.Root()
-	return i, nil
+	p.source.Root = p.files.Root()
+	return p, nil
 }
 
-func (i *Plan) read() (receipt.Tree, error) {
-	files, err := receipt.ReadTree(i.tree.Top, i.tree.Tracked)
-	files.Omit(i.source.Receipt)
+func (p *Plan) read() (receipt.Tree, error) {
+	files, err := receipt.ReadTree(p.tree.Top, p.tree.Tracked)
+	files.Omit(p.source.Receipt)
 	return files, err
 }
 
-// ours reports whether a file is one that this command reads or writes, and so no part of the source.
-func ours(r *session.Request, path, bundle string, others ...string) bool {
+// isCommandFile reports whether path is a file that this command itself reads or writes, such as the
+// receipt or a report. Those are not part of the source.
+func isCommandFile(r *session.Request, path, bundle string, others ...string) bool {
 	return path == bundle || filepath.Dir(path) == bundle && slices.Contains(receipt.Files, filepath.Base(path)) ||
 		slices.ContainsFunc(slices.Concat(others, r.Reports, r.Spared, []string{r.Output}), func(other string) bool { return other != "" && r.Resolve(other) == path })
 }
 
-// dirt names the first few ways in which a work tree differs from its commit.
-func dirt(r *session.Request, w *git.WorkTree, bundle string, others ...string) (lines []string) {
+// uncommitted describes the first few ways in which a work tree differs from its commit.
+func uncommitted(r *session.Request, w *git.WorkTree, bundle string, others ...string) (lines []string) {
 	const most = 5
 	for _, path := range w.Changed {
 		if filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path)) {
@@ -95,7 +97,7 @@ func dirt(r *session.Request, w *git.WorkTree, bundle string, others ...string) 
 		}
 	}
 	for _, path := range w.Untracked {
-		if !ours(r, path, bundle, others...) {
+		if !isCommandFile(r, path, bundle, others...) {
 			lines = append(lines, fspath.Relative(w.Top, path)+" is untracked")
 		}
 	}
@@ -105,30 +107,31 @@ func dirt(r *session.Request, w *git.WorkTree, bundle string, others ...string) 
 	return lines
 }
 
-// CheckTracked refuses a sweep of a file that no checkout of the commit would have.
-func (i *Plan) CheckTracked(r *mutant.Result) error {
-	if name := (&receipt.Sweep{Source: i.source, Files: r.Files}).Differs(i.files); name != "" {
-		return usage.Errorf("a receipt is about a commit, and %s is in scope but not in that", name).WithHint("commit the file, or leave it out of the patterns")
+// CheckTracked refuses a sweep whose scope includes a file that is not in the commit.
+func (p *Plan) CheckTracked(r *mutant.Result) error {
+	if name := (&receipt.Sweep{Source: p.source, Files: r.Files}).Differs(p.files); name != "" {
+		return usage.Errorf("a receipt is about a commit, and %s is in scope but is not committed", name).WithHint("commit the file, or leave it out of the patterns")
 	}
 	return nil
 }
 
-// Issue writes the receipt of a sweep that has its score.
-func (i *Plan) Issue(ctx context.Context, j *session.Session) error {
+// Issue writes the receipt of a finished, valid sweep.
+func (p *Plan) Issue(ctx context.Context, j *session.Session) error {
 	r := j.Result
 	if r.Score.Scored == 0 {
 		return mutant.Invalidf(mutant.NoMutants, "this change has nothing to mutate, so a receipt would record no measurement").
 			WithHint("without --receipt, such a change passes")
 	}
-	if now, err := i.read(); err != nil || now.Root() != i.source.Root {
-		return mutant.Invalidf(mutant.SourceChanged, "a tracked file changed during the sweep, so no one tree was measured").
+	if now, err := p.read(); err != nil || now.Root() != p.source.Root {
+		return mutant.Invalidf(mutant.SourceChanged, "a tracked file changed during the sweep, so no single tree was measured").
 			WithHint("`git status` shows which; if a test writes it, leave the test out with --skip")
 	}
 	redact.Fields(r)
-	record, issuer := receipt.Record(r, i.source, i.asked, i.naysay), cmp.Or(i.tree.Name(), filepath.Base(i.tree.Top))
-	// A trial copy comes first, so that an earlier receipt is replaced only by one that verifies.
-	trial, verdict := j.NewFolder(), bundle.NewResult("verify")
-	err := cmp.Or(receipt.Write(trial, record, issuer, i.key), verdict.Verify(ctx, trial, bundle.Options{}, nil))
+	record, issuer := receipt.Record(r, p.source, p.asked, p.naysay), cmp.Or(p.tree.Name(), filepath.Base(p.tree.Top))
+	// Write and verify a temporary copy first, so that an earlier receipt is replaced only by one that
+	// verifies.
+	staging, verdict := j.NewFolder(), bundle.NewResult("verify")
+	err := cmp.Or(receipt.Write(staging, record, issuer, p.key), verdict.Verify(ctx, staging, bundle.Options{}, nil))
 	switch {
 	case err != nil:
 	case !verdict.Valid:
@@ -136,14 +139,14 @@ func (i *Plan) Issue(ctx context.Context, j *session.Session) error {
 	case !verdict.OK:
 		err = verdict.Reasons[0]
 	default:
-		err = receipt.Write(i.dir, record, issuer, i.key)
+		err = receipt.Write(p.dir, record, issuer, p.key)
 	}
 	if err != nil {
 		return fmt.Errorf("the receipt was not written: %w", err)
 	}
-	r.Receipt = &mutant.Receipt{Path: j.Receipt, Root: i.source.Root}
-	if i.key != nil {
-		r.Receipt.Key = i.key.Fingerprint()
+	r.Receipt = &mutant.Receipt{Path: j.Receipt, Root: p.source.Root}
+	if p.key != nil {
+		r.Receipt.Key = p.key.Fingerprint()
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/session"
 )
 
-// IssueMerged writes the receipt of shards that measured this very checkout.
+// IssueMerged writes the receipt for merged shards. It fails unless they measured exactly this checkout.
 func IssueMerged(ctx context.Context, j *session.Session, s *mutant.Shard) error {
 	r := j.Result
 	j.Quick, j.Asked.Patterns = r.Scope.Quick, s.Asked.Patterns

@@ -15,8 +15,8 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// replay finds a receipt's mutants again in the source at top, and runs n of them. Of the receipt
-// it takes only names: the edits, the commands and the limits all come from the source.
+// replay finds a receipt's mutants again in the source at top, and runs n of them. The receipt is
+// untrusted, so it supplies only the scope. The edits, commands and limits all come from the source.
 func replay(ctx context.Context, user session.Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
 	request := session.Request{
 		Dir: user.Resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
@@ -47,7 +47,7 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 		return err
 	})
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
-		// It was the receipt that asked, and not the user.
+		// The bad option came from the receipt, so this is not the user's usage error.
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the receipt's sweep cannot be made again: %s", mistake.Message).WithHint("%s", mistake.Hint)
 	}
 	if refusal == nil && !result.Valid {
@@ -61,7 +61,7 @@ func rerunSome(ctx context.Context, j *session.Session, top string, r *receipt.R
 	if err != nil {
 		return nil, err
 	}
-	// Which mutants a change has lost is known only by running it all.
+	// A --diff sweep must be rerun in full, since only trials show which mutants the change has lost.
 	if j.Diff != "" {
 		if err := j.SweepChange(ctx); err != nil {
 			return nil, err

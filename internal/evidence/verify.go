@@ -18,18 +18,18 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// A Verification is what the user asked of verify.
+// A Verification holds the options of `naysay verify`.
 type Verification struct {
 	Path   string
 	Strict bool
-	// These need a receipt.
+	// These options require the bundle to be a receipt.
 	RequireGate     bool
 	Signers, Source string
 	Replay          int
 }
 
-// Verify verifies a bundle. A receipt's checks come in the order of their cost,
-// so nothing is run for a receipt that the wrong key has signed.
+// Verify verifies a bundle. A receipt's checks run cheapest first, so no test is run for a receipt that
+// the wrong key has signed.
 func Verify(ctx context.Context, request session.Request, v Verification) (_ *bundle.Result, err error) {
 	var signers *receipt.Signers
 	if v.Signers != "" {
@@ -69,7 +69,7 @@ func Verify(ctx context.Context, request session.Request, v Verification) (_ *bu
 	})
 }
 
-// checkSource compares a receipt with a checkout or a plain folder, and returns the top of that.
+// checkSource compares a receipt with a git checkout or a plain folder, and returns the top of that tree.
 func checkSource(ctx context.Context, request *session.Request, v Verification, r *receipt.Receipt, found *bundle.Receipt) (top string, err error) {
 	procs := proc.NewFamily()
 	defer procs.Close()
@@ -77,7 +77,7 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 	var tracked, others, clues []string
 	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
 	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):
-		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, dirt(request, w, own, v.Signers), w.Commit
+		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, uncommitted(request, w, own, v.Signers), w.Commit
 		if w.Commit != r.Source.Commit {
 			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit)
 		} else if len(clues) == 0 {
@@ -91,7 +91,7 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 			return "", err
 		}
 	}
-	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return ours(request, path, own, v.Signers) })...))
+	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return isCommandFile(request, path, own, v.Signers) })...))
 	if err != nil {
 		return "", err
 	}

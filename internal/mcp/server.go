@@ -26,13 +26,14 @@ Call sweep, with diff if you are working on a change. Read what was not caught w
 If a mutant cannot be caught, tell the user why: only a person may exclude it.`
 
 type server struct {
-	// request has what is the same for every call. Its folder is absolute, and free of links.
+	// request holds the settings common to all calls. Its folder is absolute, and free of links.
 	request session.Request
-	// turn is held by the one call that is working. Two sweeps at once would collide, and neither be faster.
-	turn chan struct{}
-	// stopping ends every call.
+	// busy is a lock, held by the call that is running. Two sweeps at once would interfere, and be no
+	// faster.
+	busy chan struct{}
+	// stopping is cancelled at shutdown, which cancels every call.
 	stopping context.Context
-	// last is the latest sweep, if that was valid. It belongs to whoever has the turn.
+	// last is the latest sweep, or nil if that was invalid. It is guarded by busy.
 	last *mutant.Result
 }
 
@@ -40,25 +41,25 @@ type writer struct{ io.Writer }
 
 func (writer) Close() error { return nil }
 
-// Serve answers until the input or ctx ends. It offers all [Tools] but some.
+// Serve answers requests until the input or ctx ends. It offers all [Tools] except those in without.
 func Serve(ctx context.Context, request session.Request, without []string, in io.ReadCloser, out io.Writer) error {
 	request.Dir, request.Confined, request.Passphrase, request.Output = request.Resolve("."), true, nil, ""
 	stopping, stop := context.WithCancel(ctx)
-	s := &server{request: request, turn: make(chan struct{}, 1), stopping: stopping}
+	s := &server{request: request, busy: make(chan struct{}, 1), stopping: stopping}
 	all := sdk.NewServer(&sdk.Implementation{Name: "naysay", Version: request.Version}, &sdk.ServerOptions{Instructions: instructions})
 	s.addTools(all)
 	all.RemoveTools(without...)
 	err := all.Run(ctx, &sdk.IOTransport{Reader: in, Writer: writer{out}})
-	// A call that is under way has processes to end, and folders to remove.
+	// Cancel any running call, and wait for it to stop its processes and remove its folders.
 	stop()
-	s.turn <- struct{}{}
+	s.busy <- struct{}{}
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-// addTool adds one that waits for its turn, reports its progress, and can be cancelled.
+// addTool registers a tool. Its calls run one at a time, report progress, and can be cancelled.
 func addTool[In, Out any](all *sdk.Server, s *server, name, description string, work func(context.Context, session.Request, In) (Out, error)) {
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)}}
 	sdk.AddTool(all, tool, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
@@ -66,8 +67,8 @@ func addTool[In, Out any](all *sdk.Server, s *server, name, description string, 
 		defer cancel()
 		defer context.AfterFunc(s.stopping, cancel)()
 		select {
-		case s.turn <- struct{}{}:
-			defer func() { <-s.turn }()
+		case s.busy <- struct{}{}:
+			defer func() { <-s.busy }()
 			request := s.request
 			if token := call.Params.GetProgressToken(); token != nil {
 				request.Progress = &progress{ctx: ctx, session: call.Session, token: token}
@@ -83,7 +84,7 @@ func addTool[In, Out any](all *sdk.Server, s *server, name, description string, 
 	})
 }
 
-// failure makes a run that measured nothing a tool's error, so that it cannot be taken for a pass.
+// failure turns an invalid run into a tool error, so that an agent cannot mistake it for a pass.
 func failure(invalid *mutant.Invalid) error {
 	text := fmt.Sprintf("nothing was measured (%s): %s\n%s", invalid.Reason, invalid.Detail, invalid.Output)
 	if invalid.Hint != "" {
@@ -92,21 +93,23 @@ func failure(invalid *mutant.Invalid) error {
 	return errors.New(strings.TrimSpace(text))
 }
 
-var climbs = regexp.MustCompile(`(^|[/\\{,])\.\.($|[/\\},])`)
+var dotDot = regexp.MustCompile(`(^|[/\\{,])\.\.($|[/\\},])`)
 
-// inside refuses any path, or pattern, that leads out of the project's folder: also by a link.
+// inside refuses any path or pattern that leads outside the project's folder, even through a link.
 func (s *server) inside(paths ...string) error {
 	for _, path := range paths {
 		relative, err := filepath.Rel(s.request.Dir, s.request.Resolve(path))
-		// In a glob, .. could hide between braces; after a link, it leads elsewhere than it seems to.
-		if err != nil || !filepath.IsLocal(relative) || climbs.MatchString(path) {
+		// Refuse every "..": in a glob it can hide between braces, and after a link it leads somewhere
+		// unexpected.
+		if err != nil || !filepath.IsLocal(relative) || dotDot.MatchString(path) {
 			return fmt.Errorf("%q is outside the project's folder, or has .. in it", path)
 		}
 	}
 	return nil
 }
 
-// A progress sends notifications. Their number must rise, so each phase counts for 1.
+// A progress sends MCP progress notifications. The protocol requires a rising value, so each phase adds 1,
+// and progress within a phase is the fraction.
 type progress struct {
 	ctx     context.Context
 	session *sdk.ServerSession
@@ -135,5 +138,5 @@ func (p *progress) Advance(share float64, judged, total int) {
 
 func (p *progress) send(value float64, message string) {
 	p.value, p.sent = value, time.Now()
-	_ = p.session.NotifyProgress(p.ctx, &sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: value, Message: message}) // the work goes on without
+	_ = p.session.NotifyProgress(p.ctx, &sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: value, Message: message}) // progress is optional
 }

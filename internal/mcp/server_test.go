@@ -20,7 +20,7 @@ import (
 	"github.com/naysay/naysay/internal/session"
 )
 
-// An agent is the SDK's client, talking to a server for a copy of an example.
+// An agent is the SDK's client, connected to a server that runs in a copy of an example project.
 type agent struct {
 	*testing.T
 	*sdk.ClientSession
@@ -200,7 +200,7 @@ func TestItOffersNoWayToAcceptExcludePinOrSign(t *testing.T) {
 			offered = append(offered, tool.Name+"."+name)
 		}
 	}
-	// None of these is a command, a flag, a key or a file to write.
+	// No tool's parameter may be a command, a flag, a key or a file to write.
 	want := "forge.budget_seconds forge.inputs forge.verifier propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace survivors.file survivors.limit survivors.offset " +
 		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.path verify.require_gate verify.signers verify.source verify.strict"
 	if slices.Sort(offered); strings.Join(offered, " ") != want {
@@ -250,7 +250,7 @@ func TestACallCanBeCancelled(t *testing.T) {
 	if _, err := a.CallTool(ctx, &sdk.CallToolParams{Name: "sweep"}); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	// This gets its turn only once the sweep has ended.
+	// This call can start only once the cancelled sweep has ended.
 	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/review/adversary"
 )
 
-// A survivor is an uncaught mutant, with enough around it to write the test.
+// A survivor is an uncaught mutant, with enough context to write a test for it.
 type survivor struct {
 	ID        string        `json:"id"`
 	File      string        `json:"file"`
@@ -30,12 +30,12 @@ type survivor struct {
 	Tests     []string      `json:"test_files,omitempty" jsonschema:"those beside the file"`
 }
 
-const linesAround, mostTextBytes = 15, 4 << 10
+const linesAround, maxTextBytes = 15, 4 << 10
 
 func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 	out := survivor{
 		ID: m.ID, File: m.File, Line: m.Line, Status: m.Status, Operator: m.Operator, Function: m.Function, Guard: m.Guard, Invariant: m.Invariant,
-		Original: proc.ClipSource(m.Original, mostTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
+		Original: proc.ClipSource(m.Original, maxTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
 	}
 	source, _ := os.ReadFile(s.request.Resolve(m.File))
 	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.FileOf(m.File, source)) {
@@ -47,10 +47,10 @@ func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 			fmt.Fprintf(&around, "%d\t%s", i+1, line)
 		}
 	}
-	out.Source, out.Diff = proc.ClipSource(around.String(), mostTextBytes), proc.ClipSource(report.Diff(m, source), mostTextBytes/2)
+	out.Source, out.Diff = proc.ClipSource(around.String(), maxTextBytes), proc.ClipSource(report.Diff(m, source), maxTextBytes/2)
 	beside, _ := os.ReadDir(s.request.Resolve(path.Dir(m.File)))
 	for _, entry := range beside {
-		if len(out.Tests) < listed && (adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/")) {
+		if len(out.Tests) < maxListed && (adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/")) {
 			out.Tests = append(out.Tests, path.Join(path.Dir(m.File), entry.Name()))
 		}
 	}

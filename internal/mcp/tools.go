@@ -23,7 +23,7 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// Tools are the names of all.
+// Tools lists the names of all tools.
 var Tools = []string{"sweep", "survivors", "try_mutant", "propose_mutant", "forge", "verify"}
 
 func (s *server) addTools(all *sdk.Server) {
@@ -36,8 +36,8 @@ func (s *server) addTools(all *sdk.Server) {
 	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", s.verify)
 }
 
-// listed bounds each list in an answer, since an agent's context is small.
-const listed = 20
+// maxListed bounds each list in an answer, since an agent's context is small.
+const maxListed = 20
 
 func first[T any](all []T, n int) []T { return append([]T{}, all[:min(len(all), n)]...) }
 
@@ -70,7 +70,7 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 	if len(in.Ops) > 0 {
 		request.Ops = in.Ops
 	}
-	// The survivors of an earlier sweep must not pass for this one's.
+	// Forget the last sweep first, so that its survivors are not shown if this one fails.
 	s.last = nil
 	result, err := app.Sweep(ctx, request)
 	if err != nil {
@@ -81,7 +81,7 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 	}
 	s.last = result
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
-	return sweepOutput{first(report.Loosened(result), listed), result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
+	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
 }
 
 type survivorsInput struct {
@@ -107,7 +107,7 @@ func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInp
 	}
 	uncaught := slices.DeleteFunc(slices.Clone(s.last.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || !wanted(m.File) })
 	out = survivorsOutput{Total: len(uncaught), Survivors: []survivor{}}
-	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), listed)) {
+	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), maxListed)) {
 		out.Survivors = append(out.Survivors, s.describe(m, s.last.Files))
 	}
 	return out, nil
@@ -117,7 +117,7 @@ type tryInput struct {
 	ID string `json:"id" jsonschema:"a mutant's id, from sweep or survivors"`
 }
 
-// A trial is what came of one mutant.
+// A trial is the outcome of running one mutant.
 type trial struct {
 	Caught  bool            `json:"caught"`
 	Status  mutant.Status   `json:"status"`
@@ -202,11 +202,11 @@ func (s *server) forge(ctx context.Context, request session.Request, in forgeInp
 	if !result.Valid {
 		return out, failure(result.Invalid)
 	}
-	out = forgeOutput{Passed: result.Passed, Fields: map[forge.Status]int{}, Total: len(result.Forgeries), Forgeries: first(result.Forgeries, listed)}
+	out = forgeOutput{Passed: result.Passed, Fields: map[forge.Status]int{}, Total: len(result.Forgeries), Forgeries: first(result.Forgeries, maxListed)}
 	for _, field := range result.Fields {
 		out.Fields[field.Status]++
 	}
-	out.FailOpen = first(slices.DeleteFunc(result.Fields, func(f forge.Field) bool { return f.Status != forge.FailOpen }), listed)
+	out.FailOpen = first(slices.DeleteFunc(result.Fields, func(f forge.Field) bool { return f.Status != forge.FailOpen }), maxListed)
 	return out, nil
 }
 
@@ -242,5 +242,5 @@ func (s *server) verify(ctx context.Context, request session.Request, in verifyI
 	if !result.Valid {
 		return out, failure(result.Invalid)
 	}
-	return verifyOutput{result.OK, first(result.Reasons, 5*listed), first(result.Bound, 5*listed), first(result.Unbound, 5*listed), result.Claim, result.Receipt}, nil
+	return verifyOutput{result.OK, first(result.Reasons, 5*maxListed), first(result.Bound, 5*maxListed), first(result.Unbound, 5*maxListed), result.Claim, result.Receipt}, nil
 }

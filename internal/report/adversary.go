@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/internal/review/adversary"
 )
 
@@ -34,10 +35,10 @@ func (t *Terminal) Adversary(r *adversary.Result) {
 	}
 	t.rows("note", r.Notes...)
 	if r.Calls > 0 {
-		t.rows("model", fmt.Sprintf("%s saw %s in %s, and proposed %s", r.By, count(len(r.Shown), "file"), count(r.Calls, "call"), count(len(r.Edits), "edit")))
+		t.rows("model", fmt.Sprintf("%s saw %s in %s, and proposed %s", r.By, plural.Count(len(r.Shown), "file"), plural.Count(r.Calls, "call"), plural.Count(len(r.Edits), "edit")))
 	}
 	if r.Saved != "" {
-		t.rows("saved", fmt.Sprintf("%s in %s; later sweeps run them with no model", count(ran, "mutant"), r.Saved))
+		t.rows("saved", fmt.Sprintf("%s in %s; later sweeps run them with no model", plural.Count(ran, "mutant"), r.Saved))
 	}
 	if r.Valid {
 		t.rows("edits", fmt.Sprintf("%d of the %d that ran were caught", caught, ran))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/clocks"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // Clocks prints the places that read the wall clock and, if the run was valid, the tests that fail at a
@@ -50,7 +51,7 @@ func (t *Terminal) Clocks(r *clocks.Result) {
 	t.rows("skipped", skipped...)
 	verdict := t.paint(green, "no test is red "+ahead(r.Offsets))
 	if !r.Passed {
-		verdict = t.paint(red, count(len(r.Red), "test")+" will go red")
+		verdict = t.paint(red, plural.Count(len(r.Red), "test")+" will go red")
 	}
 	t.line("%s %s", t.paint(faint, "clocks   "), verdict)
 }

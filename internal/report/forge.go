@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // Seed prints the run's random seed.
@@ -65,7 +66,7 @@ func (t *Terminal) Forge(r *forge.Result) {
 	if !r.Passed && len(r.Forgeries) == 0 {
 		verdict = t.paint(red, "none, but the findings above fail the run")
 	}
-	t.line("%s %s, in %s of the verifier and %.1fs", t.paint(bold, "forgeries"), verdict, count(r.Timing.Runs, "run"), r.Timing.Seconds)
+	t.line("%s %s, in %s of the verifier and %.1fs", t.paint(bold, "forgeries"), verdict, plural.Count(r.Timing.Runs, "run"), r.Timing.Seconds)
 	if c := r.Corpus; c != nil {
 		t.line("\nTo use the corpus, put this in naysay.toml:\n")
 		for line := range strings.Lines(c.Detector) {
@@ -136,12 +137,12 @@ func (t *Terminal) coverage(r *forge.Result, place func(input, file, pointer str
 		t.rows("corpus", corpusRows(r.Corpus)...)
 	}
 	if r.Corpus != nil && len(r.Corpus.Removed) > 0 {
-		t.rows("", "it replaces an earlier corpus there, of which it removed "+count(len(r.Corpus.Removed), "fixture"))
+		t.rows("", "it replaces an earlier corpus there, of which it removed "+plural.Count(len(r.Corpus.Removed), "fixture"))
 	}
 }
 
 func attackerModel(input *forge.Input) string {
-	model := fmt.Sprintf("the issuer was modelled, with %s redone", count(input.Seals, "digest"))
+	model := fmt.Sprintf("the issuer was modelled, with %s redone", plural.Count(input.Seals, "digest"))
 	switch {
 	case input.Signer:
 		return model + " and the command of --reseal"
@@ -154,11 +155,11 @@ func attackerModel(input *forge.Input) string {
 }
 
 func fuzzRow(f *forge.Fuzz) string {
-	return fmt.Sprintf("%s in %s; seed %d, %d accepted, %d more from earlier runs", count(len(f.Failures), "failure"), count(f.Runs, "input"), f.Seed, f.Accepted, f.Retried)
+	return fmt.Sprintf("%s in %s; seed %d, %d accepted, %d more from earlier runs", plural.Count(len(f.Failures), "failure"), plural.Count(f.Runs, "input"), f.Seed, f.Accepted, f.Retried)
 }
 
 func corpusRows(c *forge.Corpus) []string {
-	fixtures := count(len(c.Fixtures), "fixture") + " in " + c.Dir
+	fixtures := plural.Count(len(c.Fixtures), "fixture") + " in " + c.Dir
 	if c.Score != nil && c.Score.Scored > 0 {
 		return []string{fixtures + "; of the verifier's sites, by these alone, " + fraction(*c.Score)}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/forge/specimen"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 type pageForge struct {
@@ -77,7 +78,7 @@ func forgeVerdict(r *forge.Result) pageVerdict {
 	v := pageVerdict{
 		Tone: "fail", Label: "Failed", Figure: fmt.Sprint(len(r.Forgeries), " forgeries"), Headline: "The verifier accepts inputs that it should refuse",
 		Detail: fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free; %s of the verifier",
-			counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free], count(r.Timing.Runs, "run")),
+			counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free], plural.Count(r.Timing.Runs, "run")),
 	}
 	switch n := len(r.Forgeries); {
 	case n == 1:
@@ -157,7 +158,7 @@ func forgedFile(name string, fields []forge.Field, entry *specimen.Entry) *pageF
 	}
 	parsed, _ := document.Read(entry.Name, entry.Text) // like forge, treat what does not parse as plain bytes
 	if parsed.Root == nil && (len(parsed.Text) > maxUnparsedBytes || bytes.IndexByte(parsed.Text, 0) >= 0) {
-		f.showSitesOnly(fmt.Sprintf("Its %s are not shown: the file is binary, or too large.", count(len(parsed.Text), "byte")), pointer)
+		f.showSitesOnly(fmt.Sprintf("Its %s are not shown: the file is binary, or too large.", plural.Count(len(parsed.Text), "byte")), pointer)
 		return f
 	}
 	shown, nodes := show(parsed.Text), map[string]*document.Node{}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // A pageSweep is the page's data for a sweep. For an invalid run it has no gate, invariants or detectors,
@@ -71,9 +72,9 @@ func sweepVerdict(r *mutant.Result) pageVerdict {
 	case r.Score.Scored == 0:
 		v.Headline = "There is nothing to mutate"
 	case gaps > 0 && known > 0:
-		v.Headline = fmt.Sprintf("%s can be %s unnoticed, besides the %d that the lock knows", count(gaps, noun), verb, known)
+		v.Headline = fmt.Sprintf("%s can be %s unnoticed, besides the %d that the lock knows", plural.Count(gaps, noun), verb, known)
 	case gaps > 0:
-		v.Headline = fmt.Sprintf("%s can be %s, and no test notices", count(gaps, noun), verb)
+		v.Headline = fmt.Sprintf("%s can be %s, and no test notices", plural.Count(gaps, noun), verb)
 	case known > 0:
 		v.Headline = fmt.Sprintf("Nothing is uncaught but the %d that the lock knows", known)
 	default:

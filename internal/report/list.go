@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // List writes one line for each mutant.
@@ -21,7 +22,7 @@ func (t *Terminal) List(r *mutant.Result) {
 
 // Total prints how many mutants there are. done is the verb that starts the line, such as "pinned".
 func (t *Terminal) Total(done string, r *mutant.Result) {
-	text := fmt.Sprintf("%s %s in %s, %d of them excluded", done, count(len(r.Mutants), "mutant"), count(len(r.Files), "file"),
+	text := fmt.Sprintf("%s %s in %s, %d of them excluded", done, plural.Count(len(r.Mutants), "mutant"), plural.Count(len(r.Files), "file"),
 		countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded }))
 	if r.Tests != nil {
 		text += fmt.Sprintf(" and %d uncaught", countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status.Against() }))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 const (
@@ -83,7 +84,7 @@ func markdownGap(d *Document, gap []*mutant.Mutant) string {
 		text += "- " + prose(brief(line, 400)) + "\n"
 	}
 	if len(gap) > 1 {
-		text += fmt.Sprintf("- the same check has %s more\n", count(len(gap)-1, "uncaught mutant"))
+		text += fmt.Sprintf("- the same check has %s more\n", plural.Count(len(gap)-1, "uncaught mutant"))
 	}
 	return text + "\n"
 }

@@ -3,13 +3,14 @@ package report
 import (
 	"strings"
 
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/prove"
 )
 
 // UniverseSize prints any warnings, and the number of states that a proof will check.
 func (t *Terminal) UniverseSize(states uint64, warnings []string) {
 	t.Warn(warnings...)
-	t.line("naysay: the universe has %s", count(int(states), "state"))
+	t.line("naysay: the universe has %s", plural.Count(int(states), "state"))
 }
 
 // Certificate writes a proof, or why there is none.

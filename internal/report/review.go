@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/internal/review"
 )
 
@@ -93,10 +94,10 @@ func (t *Terminal) ReviewSums(r *review.Result) {
 		for _, refusal := range round.Refused {
 			t.rows("refused", fmt.Sprintf("%s  %s: %s", shortID(refusal.FindingID), titles[refusal.FindingID], brief(refusal.Reason, 300)))
 		}
-		t.rows("model", fmt.Sprintf("%s: %d due, %s, %d applied, %d refused", round.By, round.Due, count(round.Calls, "call"), len(round.Applied), len(round.Refused)))
+		t.rows("model", fmt.Sprintf("%s: %d due, %s, %d applied, %d refused", round.By, round.Due, plural.Count(round.Calls, "call"), len(round.Applied), len(round.Refused)))
 	}
 	if r.Ledger != nil {
-		t.rows("findings", fmt.Sprintf("%d, of which %d wait for a person; %s and %s in %s", len(r.Findings), open, count(len(r.Groups), "group"), count(len(r.Refusals), "refusal"), r.Ledger.Path))
+		t.rows("findings", fmt.Sprintf("%d, of which %d wait for a person; %s and %s in %s", len(r.Findings), open, plural.Count(len(r.Groups), "group"), plural.Count(len(r.Refusals), "refusal"), r.Ledger.Path))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // maxListed is how many exclusions or skipped tests the terminal names. The JSON has them all.
@@ -27,7 +28,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 	t.rows("controls", controls...)
 	var exclusions []string
 	for _, e := range r.Exclusions {
-		exclusions = append(exclusions, fmt.Sprintf("%s by %s: %s", count(len(e.Mutants), "site"), e.Source, e.Reason))
+		exclusions = append(exclusions, fmt.Sprintf("%s by %s: %s", plural.Count(len(e.Mutants), "site"), e.Source, e.Reason))
 	}
 	t.rows("excluded", firstFew(exclusions)...)
 	var skipped []string
@@ -45,7 +46,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 	}
 	t.score(r)
 	if n := len(r.Gate.Unguarded); n > 0 {
-		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+count(n, "invariant")+" that no test guards"))
+		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+plural.Count(n, "invariant")+" that no test guards"))
 	}
 	for _, m := range r.Mutants {
 		if m.Status.Against() && !m.Known {
@@ -85,7 +86,7 @@ func showArguments(m *mutant.Mutant) string {
 func (t *Terminal) partial(r *mutant.Result) {
 	if countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status != "" && m.Status != mutant.Excluded }) > 0 {
 		left := countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Status == "" })
-		t.line("Stopped with %s still to judge, and before the closing controls.", count(left, "mutant"))
+		t.line("Stopped with %s still to judge, and before the closing controls.", plural.Count(left, "mutant"))
 	}
 }
 
@@ -120,7 +121,7 @@ func (t *Terminal) invariants(r *mutant.Result) {
 		if len(invariant.Witnesses) > 0 {
 			witnesses = "witnessed by " + strings.Join(invariant.Witnesses, ", ")
 		}
-		t.line("%s %s: %s; %s, %s", t.paint(faint, "invariant"), invariant.Name, state, count(len(invariant.Mutants), "mutant"), witnesses)
+		t.line("%s %s: %s; %s, %s", t.paint(faint, "invariant"), invariant.Name, state, plural.Count(len(invariant.Mutants), "mutant"), witnesses)
 	}
 }
 
@@ -141,7 +142,7 @@ func detectorRows(r *mutant.Result) (rows []string) {
 			}
 		}
 		if len(idle) > 0 {
-			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), count(len(d.Fixtures), "fixture"), strings.Join(firstFew(idle), ", ")))
+			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), plural.Count(len(d.Fixtures), "fixture"), strings.Join(firstFew(idle), ", ")))
 		}
 	}
 	return rows
@@ -152,13 +153,13 @@ func changeRows(r *mutant.Result) []string {
 	if diff == nil {
 		return nil
 	}
-	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", count(diff.Files, "file"), diff.Base, diff.Ref)}
+	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", plural.Count(diff.Files, "file"), diff.Base, diff.Ref)}
 	if len(diff.Outside) > 0 {
 		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(firstFew(diff.Outside), ", "))
 	}
 	if diff.Rechecked > 0 {
 		lost := countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
-		rows = append(rows, fmt.Sprintf("tests or their data changed: of the %s that they caught elsewhere, %d no longer caught", count(diff.Rechecked, "mutant"), lost))
+		rows = append(rows, fmt.Sprintf("tests or their data changed: of the %s that they caught elsewhere, %d no longer caught", plural.Count(diff.Rechecked, "mutant"), lost))
 	}
 	return rows
 }
@@ -204,7 +205,7 @@ func lockRows(scope mutant.Scope) []string {
 	if scope.Lock == nil {
 		return nil
 	}
-	rows := []string{fmt.Sprintf("compared %d of the %s", scope.Lock.Compared, count(scope.Lock.Pinned, "pinned site"))}
+	rows := []string{fmt.Sprintf("compared %d of the %s", scope.Lock.Compared, plural.Count(scope.Lock.Pinned, "pinned site"))}
 	if scope.Unpinned {
 		rows[0] += "; --unpinned overrode the lock"
 	}
@@ -219,12 +220,12 @@ func subject(r *mutant.Result) string {
 			tree += " with changes"
 		}
 	}
-	work := count(r.Timing.Runs, "test run")
+	work := plural.Count(r.Timing.Runs, "test run")
 	if n := len(r.Timing.Shards); n > 0 {
-		work += " over " + count(n, "shard")
+		work += " over " + plural.Count(n, "shard")
 	}
 	if r.Timing.Cached > 0 {
-		work = count(r.Timing.Cached, "cached verdict") + " and " + work
+		work = plural.Count(r.Timing.Cached, "cached verdict") + " and " + work
 	}
 	return fmt.Sprintf("%s, %s/%s; %s in %.1fs", strings.TrimSuffix(tree+", "+r.Subject.Toolchain, ", "), r.Scope.OS, r.Scope.Arch, work, r.Timing.Seconds)
 }

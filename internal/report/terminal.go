@@ -115,13 +115,6 @@ func brief(code string, limit int) string {
 	return string(runes)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Heading starts a part of the output.
 func (t *Terminal) Heading(text string) { t.line("\n%s", t.paint(faint, text)) }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/vac"
 )
 
@@ -18,7 +19,7 @@ func (t *Terminal) Verification(r *bundle.Result) {
 	}
 	t.failures(r.Reasons)
 	if !r.OK {
-		t.line("structural verification: %s (%s)", t.paint(red, "FAIL"), count(len(r.Reasons), "reason"))
+		t.line("structural verification: %s (%s)", t.paint(red, "FAIL"), plural.Count(len(r.Reasons), "reason"))
 		return
 	}
 	t.line("structural verification: %s", t.paint(green, "PASS"))
@@ -64,7 +65,7 @@ func boundRows(bound []vac.Claim) (rows []string) {
 		}
 	}
 	for _, file := range files {
-		rows = append(rows, fmt.Sprintf("%s under expect, from %s", count(expected[file], "number"), file))
+		rows = append(rows, fmt.Sprintf("%s under expect, from %s", plural.Count(expected[file], "number"), file))
 	}
 	return rows
 }
@@ -95,7 +96,7 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 		t.rows("source", "the files and the commit are those of the receipt: "+r.Commit)
 	}
 	if len(r.Replayed) > 0 {
-		t.rows("replay", fmt.Sprintf("the source has the same %s; %d ran again, with the same outcome", count(r.Mutants, "mutant"), len(r.Replayed)))
+		t.rows("replay", fmt.Sprintf("the source has the same %s; %d ran again, with the same outcome", plural.Count(r.Mutants, "mutant"), len(r.Replayed)))
 	}
 }
 

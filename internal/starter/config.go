@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/naysay/naysay/internal/plural"
 )
 
-// mostIncludes keeps the config short.
-const mostIncludes = 8
+// maxIncludes is how many paths the suggested "include" line may have.
+const maxIncludes = 8
 
-// Config returns a naysay.toml. Each line that starts "# key = " is a setting that can be turned on as it stands.
+// Config returns a naysay.toml for a project. Each line that starts "# key = " is a valid setting once it
+// is uncommented.
 func Config(s Survey) []byte {
 	var out strings.Builder
 	refusals, sites := s.totals()
@@ -28,14 +31,14 @@ min_score = 1
 
 # Tests to leave out, such as slow ones, as a regular expression.
 # skip = "slow|network"
-`, count(refusals, "site"), sites)
+`, plural.Count(refusals, "site"), sites)
 	if names := includes(s.Optional); len(names) > 0 {
 		fmt.Fprintf(&out, `
 # Shell scripts and SQL files are swept only when named. Name those that tests use.
 # include = %s
 `, list(names))
 	}
-	// The key holds for every Python project, so it is offered only where they agree.
+	// [python] applies to every Python project, so suggest a runner only if they all use the same.
 	if runners := runnersOf(s.in("python")); len(runners) == 1 && runners[0] != "" {
 		fmt.Fprintf(&out, `
 [python]
@@ -44,7 +47,7 @@ min_score = 1
 # test_args = ["-k", %s]
 `, quote(runners[0]), map[bool]string{true: `"not slow"`, false: `"test"`}[runners[0] == "pytest"])
 	}
-	if p, ok := builder(s); ok {
+	if p, ok := projectToBuild(s); ok {
 		why, off := "The tests import built code, so naysay must build it from the mutated source.", ""
 		if !p.NeedsBuild || len(s.in("javascript")) > 1 {
 			why, off = "Turn this on if the tests import built code; a sweep then says code-not-loaded.", "# "
@@ -61,8 +64,8 @@ func runnersOf(projects []Project) (runners []string) {
 	return slices.Compact(runners)
 }
 
-// builder returns the project that is likeliest to need its build.
-func builder(s Survey) (best Project, ok bool) {
+// projectToBuild returns the project that is likeliest to need its build command, if any has one.
+func projectToBuild(s Survey) (best Project, ok bool) {
 	for _, p := range s.Projects {
 		if len(p.Build) > 0 && canQuote(strings.Join(p.Build, " ")) && (!ok || p.NeedsBuild && !best.NeedsBuild) {
 			best, ok = p, true
@@ -71,20 +74,21 @@ func builder(s Survey) (best Project, ok bool) {
 	return best, ok
 }
 
-// includes names the files or, if they are many, their folders.
+// includes returns the paths for the "include" line: the files or, if there are too many, their folders.
 func includes(files []Optional) (names []string) {
 	for _, f := range files {
 		name := f.Path
-		if dir := path.Dir(name); len(files) > mostIncludes && dir != "." {
+		if dir := path.Dir(name); len(files) > maxIncludes && dir != "." {
 			name = dir
 		}
-		// The config refuses control characters in a path, and to it a backslash separates folders.
+		// Skip a path that the config could not hold: it refuses control characters, and reads a backslash
+		// as a slash.
 		if canQuote(name) && !strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 			names = append(names, name)
 		}
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	return names[:min(len(names), mostIncludes)]
+	return names[:min(len(names), maxIncludes)]
 }
 
 func list(items []string) string {

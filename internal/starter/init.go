@@ -12,7 +12,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// InitOptions say what to write. With CI, Force is for the workflow alone, and a config that exists is kept.
+// InitOptions say what to write. If CI is set, Force applies only to the workflow, and an existing config
+// is kept.
 type InitOptions struct {
 	CI, Force bool
 	Shards    int
@@ -21,7 +22,7 @@ type InitOptions struct {
 // Init looks at the project, and writes its config and, on request, a workflow.
 func Init(ctx context.Context, request session.Request, o InitOptions) (*Result, error) {
 	result := NewResult()
-	request.NoConfig = true // --force may be there to replace a broken one
+	request.NoConfig = true // the config may be broken, and --force meant to replace it
 	outcome, err := session.Perform(ctx, "init", request, func(ctx context.Context, j *session.Session) error { return initialise(ctx, j, o, result) })
 	if err != nil {
 		return nil, err
@@ -47,7 +48,7 @@ func initialise(ctx context.Context, j *session.Session, o InitOptions, result *
 	if err := survey(ctx, j, &result.Survey); err != nil {
 		return err
 	}
-	// Nothing is written until all of it can be.
+	// Render every file before writing any, so that an error leaves nothing half done.
 	contents := make([][]byte, len(drafts))
 	for i, d := range drafts {
 		if contents[i], err = d.render(result.Survey); err != nil {
@@ -64,7 +65,7 @@ func initialise(ctx context.Context, j *session.Session, o InitOptions, result *
 	return nil
 }
 
-// planFiles settles what becomes of each file, and loads a config that is kept.
+// planFiles decides whether each file is created, replaced or kept. It loads the config if that is kept.
 func planFiles(ctx context.Context, j *session.Session, from string, o InitOptions) (drafts []draft, workflow *Workflow, err error) {
 	drafts = []draft{{path: filepath.Join(j.Dir, config.FileName), render: func(s Survey) ([]byte, error) { return Config(s), nil }}}
 	if o.CI {
@@ -96,7 +97,7 @@ func planFiles(ctx context.Context, j *session.Session, from string, o InitOptio
 	return drafts, workflow, nil
 }
 
-// writesOver reports whether the result is to go to a file, which need not exist yet.
+// writesOver reports whether --json names the file at path, which need not exist yet.
 func writesOver(j *session.Session, path string) bool {
 	return fspath.SameFile(j.Output, path) || filepath.Base(j.Output) == filepath.Base(path) && fspath.SameFile(filepath.Dir(j.Output), filepath.Dir(path))
 }

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// canQuote reports whether TOML and YAML can hold a text at all.
+// canQuote reports whether text can be written in TOML and YAML, which must be UTF-8.
 func canQuote(text string) bool { return utf8.ValidString(text) }
 
 // quote returns a string on one line, with only the escapes that TOML and YAML share.
@@ -27,7 +27,7 @@ func quote(text string) string {
 	return `"` + out.String() + `"`
 }
 
-// literal quotes a value for a workflow, in which GitHub would evaluate whatever follows ${{.
+// literal quotes a value for a workflow. It escapes ${{, which GitHub would evaluate as an expression.
 func literal(text string) string { return quote(strings.ReplaceAll(text, "${{", "${{ '${{' }}")) }
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)

@@ -16,14 +16,14 @@ import (
 	"github.com/naysay/naysay/internal/files/textfile"
 )
 
-// A step of a workflow either uses an action, with at most one input, or runs a
-// command in a folder. The project's own text is only ever a Value or a Dir.
+// A step of a workflow either uses an action, with at most one input, or runs a command in a folder. Text
+// from the project goes only in Value or Dir, which are quoted, and never in Run.
 type step struct {
 	Uses, With, Value string
 	Run, Dir          string
 }
 
-// A repository is the folder at its top. Paths start there.
+// A repository is the path of a repository's top folder. Its methods take paths relative to that.
 type repository string
 
 func (r repository) read(dir, name string) []byte {
@@ -78,12 +78,13 @@ func (r repository) setUp(s Survey) (steps []step) {
 }
 
 var (
-	// series is 3.12 of Python's version, and 22 of Node's.
+	// series matches the part of a version that the setup actions take: 3.12 for Python, 22 for Node.
 	series = regexp.MustCompile(`3\.\d+|\d+`)
 	goLine = regexp.MustCompile(`(?m)^\s*go\s+(\S+)`)
 )
 
-// recentGo is the oldest go line that is taken for the version in use. Libraries keep older ones as a mere minimum.
+// recentGo is the oldest "go" line of a go.mod that is taken as the version to install. An older one is
+// usually just a library's minimum, so the workflow installs the stable release.
 const recentGo = "go1.24"
 
 func (r repository) goToolchain(modules []Project) step {
@@ -98,7 +99,8 @@ func (r repository) goToolchain(modules []Project) step {
 	return chosen
 }
 
-// installPython leaves the packages where naysay looks: in the project's .venv, or else in the job's Python.
+// installPython returns the steps that install a project's packages where naysay will look for them: in
+// the project's .venv, or else in the job's Python.
 func (r repository) installPython(p Project) []step {
 	var manifest struct {
 		Project struct {
@@ -108,7 +110,7 @@ func (r repository) installPython(p Project) []step {
 		Groups map[string]any `toml:"dependency-groups"`
 		Build  map[string]any `toml:"build-system"`
 	}
-	_ = toml.Unmarshal(r.read(p.Dir, "pyproject.toml"), &manifest) // the installer will say what is wrong with it
+	_ = toml.Unmarshal(r.read(p.Dir, "pyproject.toml"), &manifest) // if it is invalid, the installer will report that
 	extra, group := forTests(manifest.Project.Extras), forTests(manifest.Groups)
 	option := func(flag, value string) string {
 		if value == "" {
@@ -131,7 +133,7 @@ func (r repository) installPython(p Project) []step {
 	}
 	wanted, steps := option("--group", group), []step(nil)
 	if group != "" {
-		steps = []step{{Run: "python -m pip install --upgrade pip", Dir: "."}} // --group came with 25.1
+		steps = []step{{Run: "python -m pip install --upgrade pip", Dir: "."}} // --group needs pip 25.1
 	}
 	if extra != "" {
 		wanted += " -e '.[" + extra + "]'"
@@ -169,12 +171,12 @@ func forTests(table map[string]any) (best string) {
 
 func (r repository) installNode(p Project) []step {
 	var manifest struct{ PackageManager string }
-	_ = json.Unmarshal(r.read(p.Dir, "package.json"), &manifest) // the survey has read it already
+	_ = json.Unmarshal(r.read(p.Dir, "package.json"), &manifest) // if it is invalid, the installer will report that
 	manager, _, pinned := strings.Cut(manifest.PackageManager, "@")
 	with := func(tool, command string) []step {
 		return []step{{Run: tool, Dir: "."}, {Run: command, Dir: p.Dir}}
 	}
-	// Node no longer ships corepack, and its commands take the place of the runner's yarn.
+	// Node no longer ships corepack. --force lets it replace the yarn that the runner has installed.
 	const corepack = "npm install --global --force corepack && corepack enable"
 	switch {
 	case !r.has(p.Dir, "package.json"):
@@ -192,6 +194,6 @@ func (r repository) installNode(p Project) []step {
 	case r.has(p.Dir, "bun.lock"), r.has(p.Dir, "bun.lockb"):
 		return with("npm install --global bun", "bun install --frozen-lockfile")
 	}
-	// A new lock file would be part of the diff.
+	// Do not write a lock file, which would show up in --diff.
 	return []step{{Run: "npm install --no-package-lock", Dir: p.Dir}}
 }

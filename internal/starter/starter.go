@@ -14,13 +14,15 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A Survey is what a project holds. Its paths start at the config's root, and have forward slashes.
+// A Survey lists what naysay found in a project. Its paths are relative to the config's root, with forward
+// slashes.
 type Survey struct {
-	// Projects are what a sweep takes in.
+	// Projects are what a default sweep covers.
 	Projects []Project `json:"projects"`
-	// Optional has the shell scripts and SQL files with a refusal that it leaves alone.
+	// Optional has the shell scripts and SQL files that have a refusal, but that a default sweep does not
+	// cover.
 	Optional []Optional `json:"optional"`
-	// LeftOut says what other source was passed over, and why.
+	// LeftOut says what other source was skipped, and why.
 	LeftOut []string `json:"left_out"`
 }
 
@@ -32,10 +34,11 @@ type Project struct {
 	// Runner is empty if no tests were found.
 	Runner string `json:"runner,omitempty"`
 	Files  int    `json:"files"`
-	// Refusals are among the Sites of all operators.
+	// Sites counts the sites of all operators, and Refusals those among them that are refusals.
 	Refusals int `json:"refusals"`
 	Sites    int `json:"sites"`
-	// Build is a step that the tests may need, and NeedsBuild is set if they are seen to.
+	// Build is a command that the tests may need first. NeedsBuild is set if they are known to import its
+	// output.
 	Build      []string `json:"build,omitempty"`
 	NeedsBuild bool     `json:"needs_build,omitempty"`
 }
@@ -63,14 +66,14 @@ type Result struct {
 	Format  string          `json:"format"`
 	Valid   bool            `json:"valid"`
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
-	// Root is the config's. Like the Files, it is as seen from where naysay runs.
+	// Root is the config's root. Like the paths in Files, it is relative to where naysay runs.
 	Root string `json:"root"`
 	Survey
 	Files []File `json:"files"`
 	Next  []Step `json:"next"`
 }
 
-// NewResult returns one in which nothing has been found or written.
+// NewResult returns an empty Result.
 func NewResult() *Result {
 	return &Result{
 		Format: mutant.Format("init"), Files: []File{}, Next: []Step{},
@@ -78,7 +81,7 @@ func NewResult() *Result {
 	}
 }
 
-// A File is the config or the workflow, and what became of it.
+// A File is the config or the workflow, with what init did to it.
 type File struct {
 	Path   string `json:"path"`
 	Action Action `json:"action"`
@@ -94,7 +97,7 @@ const (
 	Kept     Action = "kept"
 )
 
-// Save does to the file at path what f says.
+// Save creates, replaces or keeps the file at path, according to f.Action.
 func (f File) Save(path string, content []byte) error {
 	if f.Action == Kept {
 		return nil
@@ -115,7 +118,7 @@ func (f File) Save(path string, content []byte) error {
 	return nil
 }
 
-// Taken is the refusal to replace a file unasked.
+// Taken returns the error for a file that exists and may not be replaced without --force.
 func (f File) Taken() error {
 	return usage.Errorf("%s exists already", f.Path).WithHint("edit it, or replace it with --force")
 }

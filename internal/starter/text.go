@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // A Step is something to do next. Some have no command.
@@ -14,7 +16,7 @@ type Step struct {
 	Why     string `json:"why"`
 }
 
-// NextSteps says how to go on. workflow is nil if none was written.
+// NextSteps lists what the user should do after init. workflow is nil if none was written.
 func NextSteps(s Survey, workflow *Workflow) (steps []Step) {
 	for _, p := range s.Projects {
 		if p.Runner == "" && p.Toolchain != "" {
@@ -26,13 +28,13 @@ func NextSteps(s Survey, workflow *Workflow) (steps []Step) {
 	} else {
 		steps = append(steps, Step{"naysay sweep --ops all", "no refusal was found; name your own in helpers, under [sweep]"})
 	}
-	steps = append(steps, Step{"naysay pin", "record the sites, so that none can go quietly"})
+	steps = append(steps, Step{"naysay pin", "record the sites, so that removing one is noticed"})
 	if workflow == nil {
 		return append(steps, Step{"naysay init --ci", "gate pull requests with GitHub Actions"})
 	}
 	steps = append(steps, Step{Why: "add to the workflow whatever else the tests need, such as a database"})
 	if workflow.ref() == branch {
-		steps = append(steps, Step{Why: "this naysay is no release, so the workflow follows @" + branch + "; pin it to a tag or a commit"})
+		steps = append(steps, Step{Why: "this naysay is not a release, so the workflow follows @" + branch + "; pin it to a tag or a commit"})
 	}
 	return append(steps, Step{Why: "commit the files, and make naysay a required check"})
 }
@@ -48,7 +50,7 @@ func (r *Result) Text() string {
 		} else if p.Toolchain != "" {
 			tests = ", and no tests"
 		}
-		fmt.Fprintf(table, "found\t%s in %s: %s among %s, in %s%s\n", p.Language, shown(p.Dir), count(p.Refusals, "refusal"), count(p.Sites, "site"), count(p.Files, "file"), tests)
+		fmt.Fprintf(table, "found\t%s in %s: %s among %s, in %s%s\n", p.Language, shown(p.Dir), plural.Count(p.Refusals, "refusal"), plural.Count(p.Sites, "site"), plural.Count(p.Files, "file"), tests)
 	}
 	for _, language := range []string{"shell", "sql"} {
 		files := slices.DeleteFunc(slices.Clone(r.Optional), func(f Optional) bool { return f.Language != language })
@@ -57,7 +59,7 @@ func (r *Result) Text() string {
 			refusals += f.Refusals
 		}
 		if len(files) > 0 {
-			fmt.Fprintf(table, "optional\t%s: %s in %s, such as %s; see include, under [sweep]\n", language, count(refusals, "refusal"), count(len(files), "file"), shown(files[0].Path))
+			fmt.Fprintf(table, "optional\t%s: %s in %s, such as %s; see include, under [sweep]\n", language, plural.Count(refusals, "refusal"), plural.Count(len(files), "file"), shown(files[0].Path))
 		}
 	}
 	for _, note := range r.LeftOut {
@@ -69,7 +71,7 @@ func (r *Result) Text() string {
 	for _, f := range r.Files {
 		fmt.Fprintf(table, "%s\t%s\n", f.Action, shown(f.Path))
 	}
-	_ = table.Flush() // a Builder takes everything
+	_ = table.Flush() // writing to a strings.Builder cannot fail
 	if len(r.Next) > 0 {
 		out.WriteString("\nNext:\n")
 	}
@@ -81,11 +83,4 @@ func (r *Result) Text() string {
 		}
 	}
 	return out.String()
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// WorkflowPath starts at the top of the repository.
+// WorkflowPath is relative to the top of the repository.
 const WorkflowPath = ".github/workflows/naysay.yml"
 
-// MostShards is the size of the largest matrix that GitHub runs.
-const MostShards = 256
+// MaxShards is the size of the largest matrix that GitHub runs.
+const MaxShards = 256
 
 const action, branch = "naysay/naysay", "main"
 
@@ -29,7 +29,7 @@ var workflowTemplate = template.Must(template.New("").Delims("<<", ">>").Funcs(t
 
 // A Workflow gates pull requests with GitHub Actions.
 type Workflow struct {
-	// Top is the repository's folder, and Dir the config's root as seen from there.
+	// Top is the repository's top folder, and Dir is the config's root relative to it.
 	Top, Dir string
 	// Shards below 2 give a single job.
 	Shards int
@@ -37,7 +37,8 @@ type Workflow struct {
 	Version string
 }
 
-// ref is the action's: this very release, if it is one.
+// ref returns the git ref of the action to use: this naysay's version if it is a release, or else the main
+// branch.
 func (w Workflow) ref() string {
 	if w.Version != "" && semver.Canonical(w.Version) == w.Version && semver.Prerelease(w.Version) == "" {
 		return w.Version

@@ -20,7 +20,8 @@ import (
 type Result struct {
 	Format string `json:"format"`
 	OK     bool   `json:"ok"`
-	// Invalid says why there is no verdict.
+	// Valid is false if verification could not be carried out, so that there is no verdict. Invalid then
+	// says why.
 	Valid   bool            `json:"valid"`
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
 	Reasons []vac.Reason    `json:"reasons"`
@@ -29,11 +30,11 @@ type Result struct {
 	// Claim and Receipt are present only on a pass.
 	Claim   *Claim   `json:"claim,omitempty"`
 	Receipt *Receipt `json:"receipt,omitempty"`
-	// Sealed is what seal did first.
+	// Sealed is set by `naysay seal`, and says what it changed before verifying.
 	Sealed *Sealed `json:"sealed,omitempty"`
 }
 
-// A Claim is what the manifest says in words.
+// A Claim holds the manifest's statements in prose, which nothing can recompute.
 type Claim struct {
 	Version     string   `json:"vac_version"`
 	Capability  string   `json:"capability"`
@@ -54,22 +55,23 @@ type Receipt struct {
 	// Signed is set if it has a signature by anyone. Signer is set only if that was checked.
 	Signed bool            `json:"signed"`
 	Signer *receipt.Signer `json:"signer,omitempty"`
-	// SourceCommit is where the checkout stands, which may differ from Commit although the files do not.
+	// SourceChecked is set if a checkout's files matched the receipt. SourceCommit is that checkout's
+	// commit, which may differ from Commit even so.
 	SourceChecked bool   `json:"source_checked"`
 	SourceCommit  string `json:"source_commit,omitempty"`
-	// Mutants counts the rows, and Replayed has the ids of those that were run again.
+	// Mutants counts the receipt's mutants, and Replayed has the ids of those that were run again.
 	Mutants  int      `json:"mutants"`
 	Replayed []string `json:"replayed"`
 }
 
-// Verified is a bundle that has passed.
+// Verified is a bundle that has passed verification.
 type Verified struct {
 	*vac.Bundle
-	// Receipt is nil for any other bundle.
+	// Receipt is nil if the bundle is not a receipt.
 	Receipt *receipt.Receipt
 }
 
-// NewResult returns the result of a command that has not yet passed anything.
+// NewResult returns an empty Result for a command. It is not OK until a verification succeeds.
 func NewResult(command string) *Result {
 	return &Result{Format: mutant.Format(command), Valid: true, Reasons: []vac.Reason{}, Bound: []vac.Claim{}, Unbound: []vac.Claim{}}
 }
@@ -77,12 +79,13 @@ func NewResult(command string) *Result {
 // Options say how to verify.
 type Options struct {
 	vac.Options
-	// ToSign passes over a receipt's envelope, which is to be replaced.
+	// ToSign skips checking a receipt's signature envelope, because it is about to be replaced.
 	ToSign bool
 }
 
-// Verify verifies the folder or archive at path, as a receipt too if it is one, and gives it to
-// further for more checks, whose refusals are [vac.Reason]s. It returns an error only for wrong usage.
+// Verify verifies the folder or archive at path, and checks it as a receipt if it is one. If that passes,
+// it calls further, which may refuse the bundle by returning a [vac.Reason]. The outcome goes into r.
+// Verify itself returns an error only for wrong usage.
 func (r *Result) Verify(ctx context.Context, path string, options Options, further func(Verified) error) error {
 	r.OK, r.Claim, r.Receipt = false, nil, nil
 	err := r.verify(ctx, path, options, further)
@@ -96,7 +99,8 @@ func (r *Result) Verify(ctx context.Context, path string, options Options, furth
 	return nil
 }
 
-// Fail records a refusal, or else that there is no verdict. A nil error changes nothing.
+// Fail records an error: a [vac.Reason] as a refusal, and any other as an invalid run. A nil error changes
+// nothing.
 func (r *Result) Fail(err error) {
 	if err == nil {
 		return
@@ -106,11 +110,7 @@ func (r *Result) Fail(err error) {
 		r.Reasons = append(r.Reasons, reason)
 		return
 	}
-	var known bool
-	if r.Invalid, known = errors.AsType[*mutant.Invalid](err); !known {
-		r.Invalid = mutant.Invalidf(mutant.ToolFailed, "%v", err)
-	}
-	r.Valid = false
+	r.Valid, r.Invalid = false, mutant.AsInvalid(err)
 }
 
 func (r *Result) verify(ctx context.Context, path string, options Options, further func(Verified) error) error {
@@ -119,12 +119,12 @@ func (r *Result) verify(ctx context.Context, path string, options Options, furth
 		return err
 	}
 	defer fsys.Close()
-	// To close its source is the way to interrupt a verification.
+	// vac.Verify takes no context, so interrupt it by closing the files that it reads.
 	defer context.AfterFunc(ctx, func() { _ = fsys.Close() })()
 	return r.VerifyFS(fsys, options, further)
 }
 
-// VerifyFS is the part of Verify that follows opening the bundle. Its error is for [Result.Fail].
+// VerifyFS is [Result.Verify] for a bundle that is already open. Pass its error to [Result.Fail].
 func (r *Result) VerifyFS(fsys fs.FS, options Options, further func(Verified) error) error {
 	report, err := vac.Verify(fsys, options.Options)
 	r.Reasons, r.Bound, r.Unbound = append(r.Reasons, report.Reasons...), append(r.Bound[:0], report.Bound...), append(r.Unbound[:0], report.Unbound...)
@@ -155,7 +155,7 @@ func (r *Result) VerifyFS(fsys fs.FS, options Options, further func(Verified) er
 	return err
 }
 
-// NeedReceipt refuses any other bundle, for a flag that needs one.
+// NeedReceipt refuses a bundle that is not a receipt. flag names the option that needs one.
 func (b Verified) NeedReceipt(flag string) error {
 	if b.Receipt == nil {
 		return vac.Reason{Name: receipt.NotAReceipt, Path: vac.ManifestName, Detail: "it is a valid bundle, but " + flag + " needs a receipt of naysay's"}
@@ -165,7 +165,7 @@ func (b Verified) NeedReceipt(flag string) error {
 
 var archiveSuffixes = []string{".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"}
 
-// ArchiveStem returns the path of an archive less its suffix, and whether it is named as one.
+// ArchiveStem returns path without its archive suffix, such as ".tar.gz", and whether it had one.
 func ArchiveStem(path string) (stem string, ok bool) {
 	i := slices.IndexFunc(archiveSuffixes, func(suffix string) bool { return strings.EqualFold(path[max(0, len(path)-len(suffix)):], suffix) })
 	if i < 0 {
@@ -179,7 +179,8 @@ type source interface {
 	Close() error
 }
 
-// A folder cannot be left by a link, even one that is made meanwhile.
+// A folder reads a bundle through os.Root, so that no link can lead outside it, even one created during
+// verification.
 type folder struct {
 	fs.FS
 	root *os.Root

@@ -33,7 +33,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// sealed returns the folder of a valid bundle. An archive of it lies beside that.
+// sealed returns the folder of a valid bundle. An archive of the same bundle is next to it.
 func sealed(t *testing.T, manifest string) string {
 	dir := testtree.Write(t, map[string]string{"sweep.json": "[{}]", vac.ManifestName: manifest})
 	_, err := Seal(dir, nil)
@@ -92,7 +92,8 @@ func TestHowAVerificationEnds(t *testing.T) {
 	}
 }
 
-// withFiles runs work while no more than n further files can be open. Permissions would not stop root.
+// withFiles runs work with a limit of n more open files. File permissions would not do, since tests may
+// run as root.
 func withFiles(t *testing.T, n int, work func()) {
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
@@ -123,7 +124,7 @@ func TestWhatCannotBeOpenedHasNoVerdict(t *testing.T) {
 
 var errDisk = errors.New("the disk has failed")
 
-// A failing file system fails one call, after so many that are left.
+// A failing is a file system on which one call fails, after a given number have succeeded.
 type failing struct {
 	fs.FS
 	left *int
@@ -172,7 +173,7 @@ func (e failingEntry) Info() (fs.FileInfo, error) {
 	return info, e.fsys.next(err)
 }
 
-// eachFault fails each call that work makes in turn, and wants that very error of it.
+// eachFault makes each file system call of work fail in turn, and checks that work returns that error.
 func eachFault(t *testing.T, dir string, work func(fs.FS) error) {
 	t.Helper()
 	for n := 0; ; n++ {

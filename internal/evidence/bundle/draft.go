@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// An object is keys and values in turn, written in that order.
+// An object is a JSON object that keeps its order. It holds alternating keys and values.
 type object []any
 
 func (o object) MarshalJSONTo(encoder *jsontext.Encoder) error {
@@ -25,7 +25,8 @@ func (o object) MarshalJSONTo(encoder *jsontext.Encoder) error {
 
 func todo(question string) string { return "TODO(" + question + ")" }
 
-// draft writes what the files and git can say, and a question wherever a person must speak.
+// draft returns a first manifest. It fills in what the files and git can tell, and leaves a TODO(question)
+// wherever the author must write something.
 func draft(fsys fs.FS, pins map[string]string, issuer Issuer) ([]byte, error) {
 	commit := cmp.Or(issuer.Commit, todo("the commit of the code that made the evidence; the same in protocol and replay"))
 	text, err := json.Marshal(object{
@@ -54,14 +55,15 @@ func draft(fsys fs.FS, pins map[string]string, issuer Issuer) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-// A shape is the keys by which a profile's primary file is known, and the further keys of its check.
-type shape struct {
+// A profileShape recognises a profile's main file by its top-level keys. primary is the key under which a
+// check names that file, and others are the check's further required keys.
+type profileShape struct {
 	profile, primary string
 	keys             []string
 	others           []string
 }
 
-var shapes = []shape{
+var profileShapes = []profileShape{
 	{"certlab-bundle-v1", "artifact", []string{"verdicts", "harness_commit"}, nil},
 	{"evalmut-run-v1", "artifact", []string{"results", "tally", "holes"}, nil},
 	{"crashkit-battery-v1", "artifact", []string{"cases", "metrics", "per_kind"}, []string{"battery_hash_key"}},
@@ -70,33 +72,34 @@ var shapes = []shape{
 	{"modeldrift-board-v1", "metrics", []string{"series"}, []string{"registry", "standings", "flips", "narrative", "results_md", "fingerprint", "rel_floor"}},
 }
 
-// largestGuess bounds a file that is read to guess its profile.
-const largestGuess = 64 << 20
+// maxGuessBytes is the size of the largest file that is read to guess its profile.
+const maxGuessBytes = 64 << 20
 
 func draftChecks(fsys fs.FS, names []string) (checks []any) {
 	var plain, unknown []string
 	documents := map[string]any{}
 	for _, name := range names {
 		var document any
-		if info, err := fs.Stat(fsys, name); err == nil && info.Size() <= largestGuess && strings.EqualFold(path.Ext(name), ".json") {
+		if info, err := fs.Stat(fsys, name); err == nil && info.Size() <= maxGuessBytes && strings.EqualFold(path.Ext(name), ".json") {
 			content, _ := fs.ReadFile(fsys, name)
-			_ = json.Unmarshal(content, &document) // what is not JSON has no shape
+			_ = json.Unmarshal(content, &document) // a file that is not JSON matches no profile
 		}
 		top, _ := document.(map[string]any)
-		i := slices.IndexFunc(shapes, func(s shape) bool {
+		i := slices.IndexFunc(profileShapes, func(s profileShape) bool {
 			return !slices.ContainsFunc(s.keys, func(key string) bool { return top[key] == nil })
 		})
 		if i < 0 {
 			plain, documents[name] = append(plain, name), document
 			continue
 		}
-		check := object{"profile", shapes[i].profile, shapes[i].primary, name}
-		for _, key := range shapes[i].others {
+		check := object{"profile", profileShapes[i].profile, profileShapes[i].primary, name}
+		for _, key := range profileShapes[i].others {
 			check = append(check, key, todo("this profile needs its "+key))
 		}
 		checks = append(checks, append(check, "expect", expectQuestion))
 	}
-	// Beside a known profile, other rows are more likely its catalog or its registry than a claim of their own.
+	// If some file matched a known profile, propose no check for the other files with rows. They are
+	// probably that profile's supporting data.
 	known := len(checks) > 0
 	for _, name := range plain {
 		if check := draftRows(name, documents[name]); check != nil && !known {
@@ -113,7 +116,8 @@ func draftChecks(fsys fs.FS, names []string) (checks []any) {
 
 var expectQuestion = todo("the numbers that you expect, by field; with {} here, seal lists what the evidence gives")
 
-// draftRows proposes a recipe for each boolean and each number that all rows have.
+// draftRows proposes a rows-aggregate check for a file of rows: a rate for each boolean field and a mean
+// for each numeric field that all rows have. It returns nil if there are no rows.
 func draftRows(name string, document any) object {
 	check := object{"profile", "rows-aggregate-v1", "artifact", name}
 	rows := rowsOf(document)

@@ -23,23 +23,24 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// Sealed says how the pins changed.
+// Sealed says how sealing changed the manifest's list of files and their hashes (the pins).
 type Sealed struct {
 	// Drafted is set if there was no manifest.
 	Drafted  bool     `json:"drafted"`
 	Added    []string `json:"added"`
 	Repinned []string `json:"repinned"`
-	// Dropped were listed, and are gone.
+	// Dropped names files that the manifest listed but that no longer exist.
 	Dropped []string `json:"dropped"`
 	// Key is the fingerprint of the key that signed.
 	Key string `json:"key,omitempty"`
 }
 
-// An Issuer is what git says of a folder, for a draft. Its fields may be empty.
+// An Issuer is a folder's repository name and commit, for a draft manifest. Either may be empty.
 type Issuer struct{ Name, Commit string }
 
-// Seal pins every file in a folder, and changes nothing else in its manifest. If there is none, it drafts one.
-// It leaves alone a bundle that cannot be read safely, for the verification that follows to refuse.
+// Seal records the hash of every file of a folder in its manifest, and changes nothing else there. If
+// there is no manifest, it drafts one. If the bundle cannot be read safely, Seal does nothing and returns
+// nil, so that the verification that follows reports the problem.
 func Seal(dir string, issuer func() Issuer) (*Sealed, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, usage.Errorf("%s is not a folder", dir).WithHint("name the folder that holds the evidence")
@@ -76,8 +77,9 @@ func Seal(dir string, issuer func() Issuer) (*Sealed, error) {
 	return sealed, err
 }
 
-// These are the verifier's own limits, met before a folder that was named by mistake is read.
-const mostFiles, mostBytes = 20_000, 4 << 30
+// These are the verifier's own limits. Seal checks them before hashing, so that naming a huge folder by
+// mistake fails quickly.
+const maxFiles, maxBytes = 20_000, 4 << 30
 
 func pinAll(fsys fs.FS) (map[string]string, error) {
 	pins := map[string]string{}
@@ -97,8 +99,8 @@ func pinAll(fsys fs.FS) (map[string]string, error) {
 		if err != nil {
 			return err
 		}
-		if pins[name], total = "", total+info.Size(); len(pins) > mostFiles || total > mostBytes {
-			return usage.Errorf("the folder holds more than a bundle may: %d files, and %d GiB", mostFiles, mostBytes>>30).
+		if pins[name], total = "", total+info.Size(); len(pins) > maxFiles || total > maxBytes {
+			return usage.Errorf("the folder holds more than a bundle may: %d files, and %d GiB", maxFiles, maxBytes>>30).
 				WithHint("keep only the evidence in it, or split it into several bundles")
 		}
 		return nil
@@ -125,17 +127,18 @@ func digest(fsys fs.FS, name string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// repin returns a manifest whose evidence has the pins. Entries keep their order and their other keys.
+// repin returns the manifest with its evidence list updated to pins. Existing entries keep their order and
+// their other keys.
 func (s *Sealed) repin(manifest []byte, pins map[string]string) []byte {
 	var listed []jsontext.Value
 	start, end := member(manifest, "evidence")
-	_ = json.Unmarshal(manifest[start:end], &listed) // whatever else stands there lists nothing
+	_ = json.Unmarshal(manifest[start:end], &listed) // anything but an array counts as an empty list
 	entries, left := []jsontext.Value{}, maps.Clone(pins)
 	for _, entry := range listed {
 		var old vac.Artifact
 		from, to := member(entry, "path")
 		if json.Unmarshal(entry[from:to], &old.Path) != nil {
-			entries = append(entries, entry) // for the verifier to refuse, and its author to mend
+			entries = append(entries, entry) // malformed: keep it, for the verifier to report
 			continue
 		}
 		pin, exists := left[old.Path]
@@ -168,7 +171,7 @@ func (s *Sealed) repin(manifest []byte, pins map[string]string) []byte {
 
 var firstIndent = regexp.MustCompile(`^\s*\{[ \t]*(\r?\n)([ \t]+)"`)
 
-// member returns where the value of an object's key stands in its text, or an empty span.
+// member returns the byte range of a key's value in the text of a JSON object, or an empty range.
 func member(object []byte, key string) (start, end int) {
 	decoder := jsontext.NewDecoder(bytes.NewReader(object))
 	if first, err := decoder.ReadToken(); err != nil || first.Kind() != '{' {
@@ -184,7 +187,7 @@ func member(object []byte, key string) (start, end int) {
 	return 0, 0
 }
 
-// withMember returns the text of an object with a key set, and all else as it was.
+// withMember sets a key in the text of a JSON object, and leaves every other byte unchanged.
 func withMember(object []byte, key string, value []byte) []byte {
 	if start, end := member(object, key); start < end {
 		return slices.Concat(object[:start], value, object[end:])

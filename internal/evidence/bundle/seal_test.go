@@ -66,13 +66,13 @@ func noIssuer() Issuer { return Issuer{} }
 
 func TestAFolderPastTheLimitsIsNotRead(t *testing.T) {
 	dir := testtree.Write(t, map[string]string{"large": ""})
-	must(t, os.Truncate(filepath.Join(dir, "large"), mostBytes+1))
+	must(t, os.Truncate(filepath.Join(dir, "large"), maxBytes+1))
 	if _, err := pinAll(unopened{os.DirFS(dir).(fs.ReadDirFS)}); err == nil || !strings.Contains(err.Error(), "more than a bundle may") {
 		t.Error(err)
 	}
 }
 
-// An unopened file system can only be listed.
+// An unopened is a file system whose files can be listed but not opened.
 type unopened struct{ fs.ReadDirFS }
 
 func (u unopened) Open(name string) (fs.File, error) {

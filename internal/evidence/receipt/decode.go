@@ -15,21 +15,21 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// decode reads JSON into a struct. It first refuses what that would take for a
-// zero value, a null and a missing field, so that a hollow text takes no memory.
+// decode reads JSON into a struct, and refuses null and missing fields, which would otherwise become zero
+// values. It checks for those first, so that a huge list of empty objects allocates nothing.
 func decode(content []byte, into any) error {
-	if err := complete(jsontext.NewDecoder(bytes.NewReader(content)), reflect.TypeOf(into), layouts{}); err != nil {
+	if err := checkComplete(jsontext.NewDecoder(bytes.NewReader(content)), reflect.TypeOf(into), layouts{}); err != nil {
 		return err
 	}
 	return json.Unmarshal(content, into)
 }
 
-func generic(content []byte) (value any) {
-	_ = json.Unmarshal(content, &value) // what is not JSON is nil, which equals nothing of ours
+func decodeAny(content []byte) (value any) {
+	_ = json.Unmarshal(content, &value) // invalid JSON gives nil, which differs from any expected value
 	return value
 }
 
-// A layout has a struct's types by their keys, and the keys that are always written.
+// A layout describes a struct's JSON: the type of each key, and the keys that are required.
 type layout struct {
 	types    map[string]reflect.Type
 	required []string
@@ -44,7 +44,7 @@ func (all layouts) of(t reflect.Type) *layout {
 	l := &layout{types: map[string]reflect.Type{}}
 	for _, field := range reflect.VisibleFields(t) {
 		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-		// The kind only qualifies a witness.
+		// A witness's kind is optional: no verdict depends on it.
 		if l.types[key] = field.Type; key != "" && key != "-" && option == "" && field.Type != reflect.TypeFor[mutant.Failure]() {
 			l.required = append(l.required, key)
 		}
@@ -53,8 +53,8 @@ func (all layouts) of(t reflect.Type) *layout {
 	return l
 }
 
-// complete reads one value, and checks that it has all that a value of type t would be written with.
-func complete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
+// checkComplete reads one JSON value, and checks that it has no null, and every key that type t requires.
+func checkComplete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
 	for t != nil && t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -64,7 +64,7 @@ func complete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
 		return fmt.Errorf("%s is missing or null", d.StackPointer())
 	case t != nil && kind == '[' && t.Kind() == reflect.Slice:
 		for _, err := d.ReadToken(); d.PeekKind() != ']'; {
-			if err = cmp.Or(err, complete(d, t.Elem(), known)); err != nil {
+			if err = cmp.Or(err, checkComplete(d, t.Elem(), known)); err != nil {
 				return err
 			}
 		}
@@ -72,10 +72,10 @@ func complete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
 		l := known.of(t)
 		lacking := slices.Clone(l.required)
 		for _, _ = d.ReadToken(); d.PeekKind() == '"'; {
-			token, _ := d.ReadToken() // the next read fails too
+			token, _ := d.ReadToken() // on an error, the next read fails too
 			key := token.String()
 			lacking = slices.DeleteFunc(lacking, func(other string) bool { return other == key })
-			if err := complete(d, l.types[key], known); err != nil {
+			if err := checkComplete(d, l.types[key], known); err != nil {
 				return err
 			}
 		}
@@ -90,7 +90,8 @@ func complete(d *jsontext.Decoder, t reflect.Type, known layouts) error {
 	return err
 }
 
-// difference returns the first place at which two JSON values differ, and whether there is one.
+// difference returns the JSON Pointer of the first difference between two decoded values, and whether
+// there is one.
 func difference(a, b any) (pointer string, differ bool) {
 	if reflect.DeepEqual(a, b) {
 		return "", false
@@ -106,14 +107,15 @@ func difference(a, b any) (pointer string, differ bool) {
 	return "", true
 }
 
-// marked reports whether the string at some keys of a JSON text names any version of the receipt format.
-func marked(content []byte, keys ...string) bool {
+// namesFormat reports whether the string at a path of keys in a JSON text names the receipt format, in any
+// version.
+func namesFormat(content []byte, keys ...string) bool {
 	for _, key := range keys {
 		var object map[string]jsontext.Value
 		_ = json.Unmarshal(content, &object)
 		content = object[key]
 	}
-	text, _ := generic(content).(string)
+	text, _ := decodeAny(content).(string)
 	family, _, _ := strings.Cut(Format, "/")
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(text)), family)
 }

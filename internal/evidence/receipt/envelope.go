@@ -18,7 +18,7 @@ const (
 	PredicateType = "urn:naysay:receipt:1"
 )
 
-// A statement is in-toto's: it says that the predicate is about the subjects.
+// A statement is an in-toto statement, which binds a predicate to the files listed as its subjects.
 type statement struct {
 	Type          string    `json:"_type"`
 	Subject       []subject `json:"subject"`
@@ -31,7 +31,8 @@ type subject struct {
 	Digest map[string]string `json:"digest"`
 }
 
-// statementOf returns what is signed. The manifest pins the envelope, so the envelope cannot hold that one entry.
+// statementOf returns the statement to sign: the manifest without its entry for the envelope. That entry
+// holds the envelope's hash, so it cannot be inside the envelope.
 func statementOf(m *manifest) []byte {
 	s := statement{Type: statementType, PredicateType: PredicateType, Predicate: *m}
 	s.Predicate.Evidence = slices.DeleteFunc(slices.Clone(m.Evidence), func(a vac.Artifact) bool { return a.Path == EnvelopeFile })
@@ -50,7 +51,8 @@ func seal(m *manifest, key *Key) (*dsse.Envelope, error) {
 	}, err
 }
 
-// An envelope is about the manifest. Who signed it is still unknown.
+// An envelope is a signature whose statement is known to match the manifest. The signature itself has not
+// been verified yet.
 type envelope struct {
 	message, signature []byte
 	keyID              string
@@ -59,16 +61,16 @@ type envelope struct {
 func openEnvelope(content []byte, m *manifest) (*envelope, error) {
 	var e dsse.Envelope
 	if err := decode(content, &e); err != nil {
-		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "it is no DSSE envelope: %v", err)
+		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "it is not a DSSE envelope: %v", err)
 	}
 	payload, err := e.DecodeB64Payload()
 	if err != nil || e.PayloadType != payloadType {
 		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "its payload is not an in-toto statement in base64")
 	}
-	if place, differ := difference(generic(statementOf(m)), generic(payload)); differ {
+	if place, differ := difference(decodeAny(statementOf(m)), decodeAny(payload)); differ {
 		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "it is about another receipt, or this one has changed since it was signed: the statement differs at %s", place)
 	}
-	// The manifest's check has counted exactly one.
+	// The manifest's envelopeCheck has established that there is exactly one signature.
 	signature, err := base64.StdEncoding.DecodeString(e.Signatures[0].Sig)
 	if err != nil || len(signature) == 0 {
 		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "its signature is not base64")
@@ -92,14 +94,14 @@ func (r *Receipt) SignedBy(signers *Signers, now time.Time) (*Signer, error) {
 	if r.envelope == nil {
 		return nil, refusal(Unsigned, vac.ManifestName, "the receipt has no %s", EnvelopeFile)
 	}
-	// The key's id is not signed, so it only words the refusal.
+	// The envelope's key id is not signed, so it is used only in this message. Every listed key is tried.
 	refused := refusal(SignerNotAllowed, EnvelopeFile, "no key in %s made its signature; it says that the key was %.60q", signers.path, r.envelope.keyID)
 	for _, line := range signers.lines {
 		if !verifies(line.key, r.envelope.message, r.envelope.signature) {
 			continue
 		}
-		if bar := line.bar(now); bar != "" {
-			refused = refusal(SignerNotAllowed, EnvelopeFile, "it is signed by the key at %s, which %s", line.place, bar)
+		if whyNotAllowed := line.whyNotAllowed(now); whyNotAllowed != "" {
+			refused = refusal(SignerNotAllowed, EnvelopeFile, "it is signed by the key at %s, which %s", line.place, whyNotAllowed)
 			continue
 		}
 		return &Signer{line.principals, ssh.FingerprintSHA256(line.key), pemOf(line.key)}, nil

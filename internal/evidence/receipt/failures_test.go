@@ -67,12 +67,12 @@ func TestDecodeNamesTheFirstFault(t *testing.T) {
 		{`{"items": ["1"]}`, "JSON string"},
 		{`{"items": [] 1`, "invalid character '1'"},
 	} {
-		// A decoder that passes over one fault would never get past some of the others.
+		// A decoder that ignored one of these errors would loop forever on some of the inputs.
 		if fails(t, decode([]byte(c[0]), &list{}), c[1]); t.Failed() {
 			return
 		}
 	}
-	// What follows a broken object must not be taken for its neighbour's fault.
+	// An error must be reported at the broken object, and not at the one after it.
 	fails(t, decode([]byte(`{"list": {"items": [] ]`), &struct {
 		List  list `json:"list"`
 		Count int  `json:"count"`
@@ -81,7 +81,7 @@ func TestDecodeNamesTheFirstFault(t *testing.T) {
 
 func TestAFileThatCannotBeOpenedGivesNoTree(t *testing.T) {
 	top := testtree.Write(t, map[string]string{"a": "1"})
-	// Permissions would not stop root.
+	// Use a limit on open files, since permissions would not stop root.
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}))

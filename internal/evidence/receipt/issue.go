@@ -35,7 +35,7 @@ func Record(r *mutant.Result, source Source, asked mutant.Asked, version string)
 	return s
 }
 
-// CheckFolder refuses a place where a receipt would replace, or lie among, anything but another receipt.
+// CheckFolder refuses a folder for a receipt unless it is new, is empty, or holds only an earlier receipt.
 func CheckFolder(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -46,8 +46,8 @@ func CheckFolder(dir string) error {
 	}
 	manifest, _ := os.ReadFile(filepath.Join(dir, vac.ManifestName))
 	for _, entry := range entries {
-		if !slices.Contains(Files, entry.Name()) || !entry.Type().IsRegular() || !marked(manifest, "protocol", "task") {
-			return usage.Errorf("--receipt: %s holds %s, which is no part of a receipt", dir, entry.Name()).
+		if !slices.Contains(Files, entry.Name()) || !entry.Type().IsRegular() || !namesFormat(manifest, "protocol", "task") {
+			return usage.Errorf("--receipt: %s holds %s, which is not part of a receipt", dir, entry.Name()).
 				WithHint("name a new folder, an empty one, or that of an earlier receipt")
 		}
 	}
@@ -61,7 +61,7 @@ func Write(dir string, s *Sweep, issuer string, key *Key) error {
 	return write(dir, m, rows, key)
 }
 
-// Sign signs the receipt, which is in dir, in place of whoever had.
+// Sign signs the receipt, which is in dir, replacing any earlier signature.
 func (r *Receipt) Sign(dir string, key *Key) error {
 	return write(dir, r.manifest.unsigned(), nil, key)
 }
@@ -73,7 +73,8 @@ func (m manifest) unsigned() *manifest {
 	return &m
 }
 
-// write puts the manifest first, since it marks the folder as a receipt's. Until the rest is there, its pins fail.
+// write writes a receipt's files. The manifest goes first, since it is what marks the folder as a receipt
+// that may be replaced. If writing stops halfway, its hashes do not match, and verification fails.
 func write(dir string, m *manifest, rows []byte, key *Key) error {
 	var sealed []byte
 	if key != nil {

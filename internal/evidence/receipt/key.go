@@ -24,7 +24,7 @@ type Key struct {
 	hash   crypto.Hash
 }
 
-// LoadKey reads a private key. If it has a passphrase, ask is called for that.
+// LoadKey reads a private key. It calls ask if the key needs a passphrase.
 func LoadKey(path string, ask func() ([]byte, error)) (*Key, error) {
 	content, err := readText(path)
 	if err != nil {
@@ -49,25 +49,25 @@ func LoadKey(path string, ask func() ([]byte, error)) (*Key, error) {
 		key.hash, ok = hashFor(signer.Public())
 	}
 	if !ok {
-		return nil, usage.Errorf("--key: %s is not an Ed25519 key, an ECDSA key, or an RSA key of at least %d bits", path, leastRSA).
+		return nil, usage.Errorf("--key: %s is not an Ed25519 key, an ECDSA key, or an RSA key of at least %d bits", path, minRSABits).
 			WithHint("`ssh-keygen -t ed25519 -f gate_key` makes one")
 	}
-	key.public, _ = ssh.NewPublicKey(signer.Public()) // it has just read a key of this type
+	key.public, _ = ssh.NewPublicKey(signer.Public()) // cannot fail for a key that ssh has just parsed
 	return key, nil
 }
 
 // Fingerprint is as ssh-keygen -l prints it.
 func (k *Key) Fingerprint() string { return ssh.FingerprintSHA256(k.public) }
 
-const leastRSA = 2048
+const minRSABits = 2048
 
-// hashFor returns the hash that goes with a key, and whether the key is fit for use.
+// hashFor returns the hash to sign with for a key, and whether the key's type and size are acceptable.
 func hashFor(public crypto.PublicKey) (hash crypto.Hash, ok bool) {
 	switch public := public.(type) {
 	case ed25519.PublicKey:
 		return 0, true
 	case *rsa.PublicKey:
-		return crypto.SHA256, public.N.BitLen() >= leastRSA
+		return crypto.SHA256, public.N.BitLen() >= minRSABits
 	case *ecdsa.PublicKey:
 		return crypto.SHA256, true // on every curve, as cosign expects
 	}
@@ -87,8 +87,9 @@ func (k *Key) sign(message []byte) ([]byte, error) {
 	return k.signer.Sign(rand.Reader, digest(k.hash, message), k.hash)
 }
 
-// plain returns the key behind SSH's framing. A certificate or a hardware key has none that would serve.
-func plain(key ssh.PublicKey) crypto.PublicKey {
+// cryptoKey returns the raw key inside an SSH public key. It returns nil for a certificate or a hardware
+// key, whose signatures need SSH's framing.
+func cryptoKey(key ssh.PublicKey) crypto.PublicKey {
 	if k, ok := key.(ssh.CryptoPublicKey); ok && !strings.HasPrefix(key.Type(), "sk-") {
 		return k.CryptoPublicKey()
 	}
@@ -96,8 +97,8 @@ func plain(key ssh.PublicKey) crypto.PublicKey {
 }
 
 func verifies(key ssh.PublicKey, message, signature []byte) bool {
-	hash, fit := hashFor(plain(key))
-	switch public := plain(key).(type) {
+	hash, fit := hashFor(cryptoKey(key))
+	switch public := cryptoKey(key).(type) {
 	case ed25519.PublicKey:
 		return ed25519.Verify(public, message, signature)
 	case *rsa.PublicKey:
@@ -109,6 +110,6 @@ func verifies(key ssh.PublicKey, message, signature []byte) bool {
 }
 
 func pemOf(key ssh.PublicKey) string {
-	der, _ := x509.MarshalPKIXPublicKey(plain(key)) // it has just verified a signature
+	der, _ := x509.MarshalPKIXPublicKey(cryptoKey(key)) // cannot fail for a key that has verified a signature
 	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der}))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// A manifest is a receipt's vac.json. It follows from sweep.json, and a verifier
-// derives it again, so its wording is part of the format.
+// A manifest is a receipt's vac.json. It is derived from sweep.json, and a verifier derives it again to
+// compare. Its wording is therefore part of the format, and must not change.
 type manifest struct {
 	Version string `json:"vac_version"`
 	Claim   struct {
@@ -61,7 +61,7 @@ var envelopeCheck = check{
 	Recompute: map[string]map[string]string{"signatures": {"op": "count"}}, Expect: map[string]float64{"signatures": 1},
 }
 
-// describe returns the manifest of an unsigned receipt, less its evidence.
+// describe derives the manifest of an unsigned receipt, except for its evidence list.
 func describe(s *Sweep, issuer string) *manifest {
 	m := &manifest{Version: "0.2"}
 	m.Claim.Capability = "The tests caught the stated number of the scored mutants, which passes the stated gate."
@@ -103,7 +103,7 @@ func (s *Sweep) Extent() string {
 	if s.Scope.Diff != nil {
 		text += ", as far as they have changed since " + s.Scope.Diff.Base
 	}
-	// A build tag can take files out of scope.
+	// Mention the test arguments, since a build tag among them changes which files are in scope.
 	if len(s.Scope.TestArgs) > 0 {
 		text += ", built and tested with " + Quote(s.Scope.TestArgs)
 	}
@@ -165,7 +165,7 @@ func commands(s *Sweep) []string {
 
 var plainWord = regexp.MustCompile(`^[\w./,:=+@-]+$`)
 
-// Quote writes words as a shell would read them back.
+// Quote joins words into a command line, quoted for a shell.
 func Quote(words []string) string {
 	var quoted []string
 	for _, word := range words {
@@ -177,7 +177,7 @@ func Quote(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// encode returns a file's content. None of this package's types can fail to encode.
+// encode returns value as the JSON of a receipt's file. None of this package's types can fail to encode.
 func encode(value any) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

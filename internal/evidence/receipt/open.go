@@ -17,16 +17,16 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// Is reports whether a bundle presents itself as a receipt, in either of its two markers.
+// Is reports whether a bundle claims to be a receipt, in either its manifest or its sweep.json.
 func Is(bundle *vac.Bundle) (bool, error) {
-	if marked(bundle.Manifest, "protocol", "task") {
+	if namesFormat(bundle.Manifest, "protocol", "task") {
 		return true, nil
 	}
 	rows, err := bundle.ReadFile(SweepFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return marked(rows, "format"), err
+	return namesFormat(rows, "format"), err
 }
 
 // Open checks a verified bundle as a receipt. A refusal is a [vac.Reason].
@@ -105,7 +105,8 @@ func (r *Receipt) checkRows() error {
 	}
 	edits := map[edit]bool{}
 	for _, row := range r.Mutants {
-		// JSON cannot hold a byte that is not UTF-8, so the length of such a text is lost.
+		// JSON replaces bytes that are not UTF-8 with U+FFFD, so the length of such a text cannot be
+		// checked.
 		spans := row.End-row.Start == len(row.Original) || strings.Contains(row.Original, "\ufffd")
 		switch w := row.Witness; {
 		case row.ID == "" || ids[row.ID] || edits[editOf(&row.Mutant)]:
@@ -121,7 +122,7 @@ func (r *Receipt) checkRows() error {
 		case row.Known && (!r.Asked.Ratchet || !row.Status.Against()):
 			return refusal(ScoreMismatch, SweepFile, "the mutant %s is kept out of the gate, which only --ratchet does, for one that is uncaught", row.ID)
 		case row.Status == mutant.Unviable && strings.TrimSpace(row.Reason) == "":
-			return refusal(ScoreMismatch, SweepFile, "the mutant %s is unviable, with no word of why", row.ID)
+			return refusal(ScoreMismatch, SweepFile, "the mutant %s is unviable, but no reason is given", row.ID)
 		}
 		ids[row.ID], edits[editOf(&row.Mutant)] = true, true
 	}
@@ -129,30 +130,30 @@ func (r *Receipt) checkRows() error {
 }
 
 func (r *Receipt) checkExclusions() error {
-	excused := map[string]bool{}
+	hasReason := map[string]bool{}
 	for _, exclusion := range r.Exclusions {
 		for _, id := range exclusion.Mutants {
-			excused[id] = strings.TrimSpace(exclusion.Reason) != ""
+			hasReason[id] = strings.TrimSpace(exclusion.Reason) != ""
 		}
 	}
 	for _, row := range r.Mutants {
-		if excused[row.ID] != (row.Status == mutant.Excluded) {
+		if hasReason[row.ID] != (row.Status == mutant.Excluded) {
 			return refusal(ScoreMismatch, SweepFile, "the mutant %s is %s, which does not agree with the reasons in /exclusions", row.ID, row.Status)
 		}
 	}
 	return nil
 }
 
-// mostFloors bounds the passes over the rows.
-const mostFloors = 1000
+// maxFloors bounds the work of checking a gate, which passes over all rows for each floor.
+const maxFloors = 1000
 
 func (r *Receipt) checkScore() error {
 	var mutants []*mutant.Mutant
 	for i := range r.Mutants {
 		mutants = append(mutants, &r.Mutants[i].Mutant)
 	}
-	if len(r.Gate.Floors) > mostFloors {
-		return refusal(Malformed, SweepFile, "past a limit: a gate may have %d floors", mostFloors)
+	if len(r.Gate.Floors) > maxFloors {
+		return refusal(Malformed, SweepFile, "past a limit: a gate may have %d floors", maxFloors)
 	}
 	least, most := r.Gate.MinScore, r.Gate.MinScore
 	for _, floor := range r.Gate.Floors {
@@ -168,12 +169,13 @@ func (r *Receipt) checkScore() error {
 	if *score != r.Score {
 		return refusal(ScoreMismatch, SweepFile, "/score is %d of %d, but the rows give %d of %d", r.Score.Caught, r.Score.Scored, score.Caught, score.Scored)
 	}
-	// The format lets a gate name no invariant, and go by its minimums alone. RequireGate goes by the rows.
+	// The format allows a gate that leaves out its unguarded invariants, and is judged on its minimums
+	// alone. RequireGate still uses the full verdict, computed from the rows.
 	if r.passes = gate.Passed; r.Gate.Unguarded == nil && gate.Unguarded != nil {
 		gate.Unguarded = nil
 		gate.Passed = cmp.Or(gate.Ratchet, score).Reaches(gate.MinScore) && !slices.ContainsFunc(gate.Floors, func(f mutant.Floor) bool { return !f.Passed })
 	}
-	if place, differ := difference(generic(encode(gate)), generic(encode(r.Gate))); differ {
+	if place, differ := difference(decodeAny(encode(gate)), decodeAny(encode(r.Gate))); differ {
 		return refusal(ScoreMismatch, SweepFile, "/gate%s does not follow from the rows", place)
 	}
 	return nil
@@ -200,7 +202,8 @@ func (r *Receipt) checkControls() error {
 	return nil
 }
 
-// checkManifest derives the manifest again. The issuer may add limitations, and give other commands.
+// checkManifest derives the manifest from sweep.json, and compares it with the bundle's. The issuer may
+// add limitations and change the replay commands, but nothing else.
 func (r *Receipt) checkManifest(bundle *vac.Bundle) error {
 	m := describe(&r.Sweep, bundle.Issuer)
 	for _, limitation := range m.Claim.Limitations {
@@ -213,7 +216,7 @@ func (r *Receipt) checkManifest(bundle *vac.Bundle) error {
 	if len(m.Evidence) > 1 {
 		m.Results.Checks = append(m.Results.Checks, envelopeCheck)
 	}
-	if place, differ := difference(generic(encode(m)), generic(bundle.Manifest)); differ {
+	if place, differ := difference(decodeAny(encode(m)), decodeAny(bundle.Manifest)); differ {
 		return refusal(ManifestMismatch, vac.ManifestName, "%s is not what %s gives", place, SweepFile)
 	}
 	r.manifest = m

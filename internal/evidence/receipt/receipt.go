@@ -31,7 +31,7 @@ const (
 // Files are all that a receipt's folder can hold.
 var Files = []string{vac.ManifestName, SweepFile, EnvelopeFile}
 
-// The names of the reasons for which a valid bundle is refused as a receipt. docs/formats/receipt.md has them all.
+// The reasons for which a valid bundle is refused as a receipt. docs/formats/receipt.md explains each.
 const (
 	NotAReceipt        = "not-a-receipt"
 	Malformed          = "receipt-malformed"
@@ -52,8 +52,8 @@ func refusal(name, path, format string, args ...any) vac.Reason {
 	return vac.Reason{Name: name, Path: path, Detail: fmt.Sprintf("%.1000s", fmt.Sprintf(format, args...))}
 }
 
-// A Sweep is the content of sweep.json. Every field without omitempty must be
-// there, so one that is added to it, or to a type within it, needs that option.
+// A Sweep is the content of sweep.json. Decoding requires every field that lacks omitempty. A new field,
+// here or in a nested type, must therefore have that option, or old receipts will not open.
 type Sweep struct {
 	Format string       `json:"format"`
 	Score  mutant.Score `json:"score"`
@@ -71,26 +71,29 @@ type Sweep struct {
 	Mutants    []Row              `json:"mutants"`
 }
 
-// A Source is the tree that was measured. Its paths are relative to the top of that.
+// A Source identifies the tree that was measured. Its paths are relative to the top of that tree.
 type Source struct {
 	Commit string `json:"commit"`
 	// Root is the Merkle root of its files.
 	Root string `json:"merkle_root"`
-	// Dir is where naysay ran, and Config the folder at which the config's paths start.
+	// Dir is the folder where naysay ran, and Config is the config's root.
 	Dir    string `json:"dir"`
 	Config string `json:"config_dir"`
-	// Receipt is the receipt's own folder, if that is in the tree. Its Files are no part of the Root.
+	// Receipt is the receipt's own folder, if that is inside the tree. The receipt's files are left out of
+	// Root.
 	Receipt string `json:"receipt_dir,omitempty"`
 }
 
-// A Control is one of the sweep's. All are listed, so that none can be left out unseen.
+// A Control is a control of the sweep. A receipt lists every control, even one that did not run, so that
+// an omission is visible.
 type Control struct {
 	mutant.Control
-	// Ran is false where the sweep gave it nothing to check.
+	// Ran is false if the control had nothing to check in this sweep.
 	Ran bool `json:"ran"`
 }
 
-// controls are those of this format. Each says which status cannot be given without it.
+// controls lists the controls that a receipt must have. neededBy reports whether a mutant with that status
+// requires the control to have run.
 var controls = []struct {
 	name     string
 	neededBy func(mutant.Status) bool
@@ -103,7 +106,7 @@ var controls = []struct {
 	{"still-green", mutant.Status.For},
 }
 
-// A Row is a mutant, with its part in the score as numbers that any verifier can add up.
+// A Row is a mutant, with its contribution to the score as 0 or 1, so that any VAC verifier can sum it.
 type Row struct {
 	mutant.Mutant
 	Caught int `json:"caught"`
@@ -116,11 +119,11 @@ func rowOf(m *mutant.Mutant) Row {
 	return Row{*m, score.Caught, score.Scored}
 }
 
-// A Receipt is one that has been found consistent.
+// A Receipt is a receipt that has been checked for consistency.
 type Receipt struct {
 	Sweep
 	manifest *manifest
 	envelope *envelope
-	// passes is the verdict of its gate on its rows.
+	// passes is the gate's verdict, recomputed from the rows.
 	passes bool
 }

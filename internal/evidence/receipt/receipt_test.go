@@ -59,7 +59,7 @@ func issued(t *testing.T, s *Sweep, key *Key) string {
 	return dir
 }
 
-// opened needs the receipt to be a valid bundle, as a careful liar's is.
+// opened opens a receipt that must be a valid bundle, as a careful forger's would be.
 func opened(t *testing.T, dir string) (*Receipt, error) {
 	t.Helper()
 	report, err := vac.Verify(os.DirFS(dir), vac.Options{})
@@ -72,7 +72,7 @@ func opened(t *testing.T, dir string) (*Receipt, error) {
 	return Open(report.Bundle)
 }
 
-// edited changes a file, and its pin.
+// edited changes a file, and updates its hash in the manifest.
 func edited(t *testing.T, dir, name, old, replacement string) {
 	t.Helper()
 	before, err := os.ReadFile(filepath.Join(dir, name))
@@ -86,7 +86,7 @@ func edited(t *testing.T, dir, name, old, replacement string) {
 	}
 }
 
-// refused checks an error's reason, which is the first word of want, and that it holds the rest.
+// refused checks that an error's reason is the first word of want, and that its detail contains the rest.
 func refused(t *testing.T, err error, want string) {
 	t.Helper()
 	name, part, _ := strings.Cut(want, " ")
@@ -257,8 +257,8 @@ func TestUnreadableSignersAndKeys(t *testing.T) {
 		"gate no-pty " + public:             `the option "no-pty" is unknown`,
 		`gate valid-after="soon" ` + public: "must be YYYYMMDD",
 		`gate namespaces="a",namespaces="*" ` + public: "namespaces is repeated",
-		"g\x00a\x00":                       "UTF-16",
-		strings.Repeat("#", largestText+1): "more than 16 MiB",
+		"g\x00a\x00":                        "UTF-16",
+		strings.Repeat("#", maxTextBytes+1): "more than 16 MiB",
 	} {
 		must(t, os.WriteFile(path, []byte(list), 0o600))
 		_, err := LoadSigners(path)
@@ -289,7 +289,7 @@ func FuzzSigners(f *testing.F) {
 	})
 }
 
-// A receipt that has been issued must open in every later version. Never write this one anew.
+// A receipt that has been issued must open in every later version. Never regenerate this fixture.
 func TestAReceiptOfFormatOneStillOpens(t *testing.T) {
 	r, err := opened(t, "testdata/format1")
 	signers, failure := LoadSigners("testdata/format1.signers")

@@ -13,27 +13,28 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// An edit is what a mutant does, whatever it is called.
+// An edit is the change that a mutant makes, without its id.
 type edit struct {
 	file, original, replacement, operator string
 	start, end                            int
 }
 
 func editOf(m *mutant.Mutant) edit {
-	// As JSON would give them back.
+	// Replace invalid UTF-8, as a round trip through JSON does.
 	stored := func(text string) string { return string([]rune(text)) }
 	return edit{stored(m.File), stored(m.Original), stored(m.Replacement), m.Operator, m.Start, m.End}
 }
 
-// harmless matches the test arguments that can only choose among the source's own tests.
+// harmless matches test arguments that only select or configure the source's own tests, and cannot name a
+// program to run.
 var harmless = regexp.MustCompile(`^(?: (?:-short|-race|-v|-q|-x|-(?:count|p|parallel)[= ]\d+|-tags[= ]\w[\w,.]*))*$`)
 
-// TestArgs returns the arguments for a replay's tests. Those of a receipt could name a program to
-// run, so unless they are harmless, the user must have given the same.
+// TestArgs returns the test arguments for a replay. A receipt's arguments could name a program to run,
+// such as -exec. Unless they are harmless, the user must confirm them by giving the same ones.
 func (r *Receipt) TestArgs(given []string) ([]string, error) {
 	args := r.Asked.TestArgs
 	spaced := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") })
-	// A receipt holds no secret, so one among the arguments comes from the user.
+	// Compare after redaction: secrets were removed from the receipt, and the user supplies them again.
 	if slices.Equal(redact.List(args), redact.List(given)) {
 		return given, nil
 	}
@@ -43,11 +44,11 @@ func (r *Receipt) TestArgs(given []string) ([]string, error) {
 	if len(args) == 0 {
 		return nil, usage.Errorf("the receipt's sweep gave its tests no arguments, so a replay can give none").WithHint("leave out what follows --")
 	}
-	return nil, usage.Errorf("the receipt's sweep gave its tests arguments, and a replay runs nothing on a receipt's word").
+	return nil, usage.Errorf("the receipt's sweep gave its tests arguments, and a replay uses those only if you confirm them").
 		WithHint("if you have read and trust them, end the command with: -- %s", Quote(args))
 }
 
-// CheckPatterns refuses a pattern that would take a replay out of the source, or pass for a flag.
+// CheckPatterns refuses a pattern that leads outside the source, or that could be read as a flag.
 func (r *Receipt) CheckPatterns() error {
 	for _, pattern := range r.Asked.Patterns {
 		if from := path.Join(r.Source.Dir, pattern); strings.HasPrefix(pattern, "-") || path.IsAbs(pattern) || from == ".." || strings.HasPrefix(from, "../") {
@@ -57,8 +58,9 @@ func (r *Receipt) CheckPatterns() error {
 	return nil
 }
 
-// CheckPopulation refuses a receipt whose mutants, exclusions, scope or floors are not those that were found again.
-// The mutants of found need no verdicts, but for those that are excluded.
+// CheckPopulation refuses a receipt whose mutants, exclusions, scope or floors differ from those found in
+// the source. The mutants in found need no status, except for the excluded ones. known reports whether the
+// lock records a mutant as uncaught.
 func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bool, floors []mutant.Floor, configDir string) error {
 	if len(floors) > 0 && configDir != r.Source.Config {
 		return refusal(PopulationMismatch, SweepFile, "its floors start at %s, but the source's config is in %s", r.Source.Config, configDir)
@@ -91,7 +93,7 @@ func (r *Receipt) CheckPopulation(found *mutant.Result, known func(id string) bo
 		for _, floor := range floors {
 			gate[floor.Path] = floor.MinScore
 		}
-		return generic(encode(map[string]any{
+		return decodeAny(encode(map[string]any{
 			"scope": map[string]any{"patterns": s.Patterns, "test_args": redact.List(s.TestArgs), "skip": s.Skip},
 			"files": files, "exclusions": exclusions, "gate": map[string]any{"floors": gate},
 		}))
@@ -110,8 +112,8 @@ func (r *Receipt) byID() map[string]*Row {
 	return rows
 }
 
-// Choose returns up to n of the receipt's mutants, by a draw that its issuer cannot foresee.
-// Those whose status raises the score come first, since that is where a lie pays.
+// Choose picks up to n mutants to replay, at random so that the issuer cannot predict them. It prefers
+// those that the receipt does not count against the score, since a forger gains only by lying about those.
 func (r *Receipt) Choose(found []*mutant.Mutant, n int) []*mutant.Mutant {
 	var seed [32]byte
 	rand.Read(seed[:])
@@ -123,7 +125,7 @@ func (r *Receipt) Choose(found []*mutant.Mutant, n int) []*mutant.Mutant {
 	return slices.SortedStableFunc(slices.Values(chosen[:min(n, len(chosen))]), mutant.Compare)
 }
 
-// CheckVerdicts refuses a receipt that gives a mutant another part in the score than its rerun does.
+// CheckVerdicts refuses a receipt if a rerun mutant now counts differently in the score.
 func (r *Receipt) CheckVerdicts(rerun []*mutant.Mutant) error {
 	rows := r.byID()
 	for _, m := range rerun {

@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Namespace is what a signer's namespaces option must admit.
+// Namespace is the name that a signer's "namespaces" option, if present, must match.
 const Namespace = "naysay"
 
 // Signers is a file in OpenSSH's allowed-signers format.
@@ -34,19 +34,19 @@ type signerLine struct {
 	after, before     time.Time
 }
 
-const largestText = 16 << 20
+const maxTextBytes = 16 << 20
 
-// readText reads a key or a list of keys, as an editor may have saved it.
+// readText reads a key or a list of keys, and normalises its encoding and line ends.
 func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, largestText+1))
+	content, err := io.ReadAll(io.LimitReader(file, maxTextBytes+1))
 	switch {
-	case len(content) > largestText:
-		return nil, fmt.Errorf("%s has more than %d MiB", path, largestText>>20)
+	case len(content) > maxTextBytes:
+		return nil, fmt.Errorf("%s has more than %d MiB", path, maxTextBytes>>20)
 	case bytes.IndexByte(textfile.Decode(content), 0) >= 0:
 		return nil, fmt.Errorf("%s: %s; save it as UTF-8", path, textfile.HasNUL)
 	}
@@ -130,8 +130,8 @@ func parseTime(text string) (time.Time, error) {
 	return time.ParseInLocation(cmp.Or(layout, "20060102"), text, zone)
 }
 
-// bar says why the line's key may not sign a receipt, if it may not.
-func (l *signerLine) bar(now time.Time) string {
+// whyNotAllowed says why the line's key may not sign a receipt, or returns "" if it may.
+func (l *signerLine) whyNotAllowed(now time.Time) string {
 	switch {
 	case l.authority:
 		return "is listed only to sign certificates"
@@ -145,7 +145,8 @@ func (l *signerLine) bar(now time.Time) string {
 	return ""
 }
 
-// matchesList applies one of OpenSSH's lists of patterns, in which one that starts with ! overrules the rest.
+// matchesList matches name against an OpenSSH pattern list. A matching pattern that starts with !
+// overrides all others.
 func matchesList(list, name string) (matched bool) {
 	for pattern := range strings.SplitSeq(list, ",") {
 		pattern, negated := strings.CutPrefix(pattern, "!")

@@ -17,13 +17,13 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 )
 
-// A Tree is the files of a source, by their paths from its top.
+// A Tree maps the paths of a source's files, relative to its top, to their hashes.
 type Tree map[string]leaf
 
-// A leaf is a file, or a link with the digest of its target's name.
+// A leaf is one file of a Tree. For a link, the hash is that of the target's name.
 type leaf struct{ kind, sha256 string }
 
-// ReadTree hashes the files at some absolute paths below top. It passes over any that are gone.
+// ReadTree hashes the files at the given absolute paths below top. It skips any that do not exist.
 func ReadTree(top string, paths []string) (Tree, error) {
 	tree := Tree{}
 	for _, path := range paths {
@@ -64,7 +64,7 @@ func readLeaf(path string) (leaf, error) {
 	return leaf{kind, hex.EncodeToString(sum.Sum(nil))}, err
 }
 
-// Omit takes out the files of the receipt in a folder, if one is named.
+// Omit removes the files of the receipt in the given folder. It does nothing if that is "".
 func (t Tree) Omit(receipt string) {
 	if receipt != "" {
 		for _, name := range Files {
@@ -102,7 +102,8 @@ func (s *Sweep) Differs(t Tree) string {
 	return ""
 }
 
-// CheckSource refuses a receipt that is not about a tree. The clues say how that differs from its own commit.
+// CheckSource refuses a receipt whose Merkle root or files do not match t. clues are likely causes of a
+// mismatch, for the message.
 func (r *Receipt) CheckSource(t Tree, clues []string) error {
 	t.Omit(r.Source.Receipt)
 	name := r.Differs(t)
@@ -113,7 +114,7 @@ func (r *Receipt) CheckSource(t Tree, clues []string) error {
 		return refusal(SourceMismatch, SweepFile, "the source has the Merkle root %s, and the receipt %s%s", root, r.Source.Root, strings.Join(append([]string{""}, clues...), "; "))
 	}
 	if name != "" {
-		return refusal(SourceMismatch, SweepFile, "it has the source's Merkle root, but /files has another %s", name)
+		return refusal(SourceMismatch, SweepFile, "it has the source's Merkle root, but /files has a different hash for %s", name)
 	}
 	return nil
 }

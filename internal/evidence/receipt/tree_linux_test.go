@@ -10,12 +10,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Only /proc has files that can be listed and yet not read, even by root.
+// Only /proc has files that even root can list but not read.
 func TestAFileOrALinkThatCannotBeReadHasNoDigest(t *testing.T) {
 	child := exec.Command("true")
 	must(t, child.Start())
 	defer child.Wait()
-	// Until it is reaped, an ended process has links that lead nowhere.
+	// The /proc links of a process that has exited but not been reaped cannot be read.
 	for unix.Waitid(unix.P_PID, child.Process.Pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil) == unix.EINTR {
 	}
 	for op, path := range map[string]string{"readlink": fmt.Sprintf("/proc/%d/exe", child.Process.Pid), "read": "/proc/self/mem"} {

@@ -23,7 +23,7 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// The names of the format's reasons that only a registry gives.
+// The refusal reasons that the VAC format defines for registries.
 const (
 	IssuerMismatch = "issuer-mismatch"
 	MutableRef     = "mutable-ref"
@@ -32,7 +32,7 @@ const (
 	RegistryDrift  = "registry-drift"
 )
 
-// A Place is where a registry is.
+// A Place is the folder of a registry.
 type Place struct {
 	// Dir is absolute and free of links, as all sources must be.
 	Dir   string
@@ -46,7 +46,8 @@ type builder struct {
 	refused []vac.Reason
 }
 
-// assemble verifies all bundles. old may be nil.
+// assemble verifies all the bundles in sources, and builds a registry of them in memory. It keeps the
+// challenges of old, which may be nil.
 func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*builder, error) {
 	b := &builder{Place: p, clones: map[string]*git.WorkTree{}, Registry: &Registry{
 		Version: version, Protocol: "A bundle is admitted if it passes structural verification. That shows its numbers to follow from its rows, and not that the rows are true.",
@@ -66,7 +67,7 @@ func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*
 		if j := old.index(b.Entries[i]); j >= 0 {
 			b.Entries[i].Challenges = old.Entries[j].Challenges
 			for k := range b.Entries[i].Challenges {
-				// The page shows it, and must not depend on how the file was laid out.
+				// Normalise the JSON, so that the page does not depend on how the file was laid out.
 				_ = b.Entries[i].Challenges[k].Format()
 			}
 		}
@@ -74,13 +75,14 @@ func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*
 	return b, err
 }
 
-// index finds the entry for the same bundle, or returns -1. A name alone would not do: it can pass to a newcomer.
+// index returns the index of the entry for the same bundle as other, or -1. It compares issuer and path,
+// since a name can be taken over by a newly added bundle.
 func (r *Registry) index(other Entry) int {
 	if r == nil {
 		return -1
 	}
 	same := func(e Entry) bool { return e.Issuer == other.Issuer && e.Path == other.Path }
-	// Two clones of one repository differ in nothing but their names.
+	// Bundles in two clones of one repository differ only by name, so prefer a match that includes it.
 	if i := slices.IndexFunc(r.Entries, func(e Entry) bool { return same(e) && e.Name == other.Name }); i >= 0 {
 		return i
 	}
@@ -110,7 +112,7 @@ func (b *builder) consider(ctx context.Context, at string) error {
 			reason.Path = path.Join(local, reason.Path)
 			names, b.refused = append(names, reason.Name), append(b.refused, reason)
 		}
-		// Only the names are stable, and the file must not change with a new wording.
+		// Store only the reasons' names. Their details may be reworded, which must not change the file.
 		b.Pending = append(b.Pending, Pending{Name: local, Path: local, Reason: strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")})
 	}
 	return nil
@@ -149,7 +151,8 @@ func escape(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 
 var onGitHub = regexp.MustCompile(`^(https://([^/]*@)?|ssh://git@|git@)github\.com[:/]`)
 
-// locate returns the address of a bundle. One in a clone of another repository is pinned to that clone's commit.
+// locate returns the URL of a bundle. If the bundle is in a clone of another repository, it also pins e to
+// that clone's commit.
 func (b *builder) locate(ctx context.Context, e *Entry, at string, v bundle.Verified) (address string, err error) {
 	address = (&url.URL{Path: e.Path}).String()
 	w, err := b.cloneAround(ctx, at)
@@ -179,7 +182,8 @@ func (b *builder) locate(ctx context.Context, e *Entry, at string, v bundle.Veri
 	return address, nil
 }
 
-// cloneAround returns the checkout with an origin that holds a path but not the registry, or nil.
+// cloneAround returns the git checkout that contains at, provided that it has an origin and does not
+// contain the registry. Otherwise it returns nil.
 func (b *builder) cloneAround(ctx context.Context, at string) (w *git.WorkTree, err error) {
 	for dir := at; !fspath.Within(dir, b.Dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {

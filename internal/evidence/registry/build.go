@@ -24,12 +24,13 @@ type Result struct {
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
 	// Reasons are why bundles were not admitted, or for a check, how the registry has drifted.
 	Reasons []vac.Reason `json:"reasons"`
-	// Admitted and Pending have names.
+	// Admitted and Pending name the bundles that passed verification, and those that did not.
 	Admitted []string `json:"admitted"`
 	Pending  []string `json:"pending"`
 }
 
-// conclude returns the result, or an error for wrong usage. b may be nil if err is not.
+// conclude turns the outcome of a build or a check into a Result. It returns an error only for wrong
+// usage. b may be nil.
 func conclude(b *builder, reasons []vac.Reason, err error) (*Result, error) {
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
 		return nil, mistake
@@ -39,13 +40,8 @@ func conclude(b *builder, reasons []vac.Reason, err error) (*Result, error) {
 		Reasons: append([]vac.Reason{}, reasons...), Admitted: []string{}, Pending: []string{},
 	}
 	if err != nil {
-		var known bool
-		if r.Invalid, known = errors.AsType[*mutant.Invalid](err); !known {
-			r.Invalid = mutant.Invalidf(mutant.ToolFailed, "%v", err)
-		}
-		return r, nil
-	}
-	if b != nil {
+		r.Invalid = mutant.AsInvalid(err)
+	} else if b != nil {
 		for _, e := range b.Entries {
 			r.Admitted = append(r.Admitted, e.Name)
 		}
@@ -63,18 +59,19 @@ func (p Place) recorded(r *Registry) (sources []string) {
 	return sources
 }
 
-// Build writes the registry of the bundles in sources. With none, it takes those of the last build, or else fallback.
+// Build writes the registry of the bundles in sources. If sources is empty it uses those of the last
+// build, or else fallback.
 func (p Place) Build(ctx context.Context, sources []string, fallback string) (*Result, error) {
 	old, err := load(p.Dir)
 	if err != nil {
-		return nil, usage.Errorf("%s cannot be read, and may hold challenges: %v", filepath.Join(p.Dir, FileName), err).WithHint("mend it, or remove it")
+		return nil, usage.Errorf("%s cannot be read, and may hold challenges: %v", filepath.Join(p.Dir, FileName), err).WithHint("fix it, or remove it")
 	}
 	if page, err := os.ReadFile(filepath.Join(p.Dir, PageName)); err == nil && !bytes.Contains(page, []byte(generator)) {
 		return nil, usage.Errorf("%s is not a registry's page, and would be lost", filepath.Join(p.Dir, PageName)).WithHint("name another folder with --out")
 	}
 	for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if hasManifest(dir) {
-			return nil, usage.Errorf("%s is a bundle, which a registry inside it would spoil", dir).WithHint("name another folder with --out")
+			return nil, usage.Errorf("%s is a bundle, and a registry inside it would make it invalid", dir).WithHint("name another folder with --out")
 		}
 	}
 	if len(sources) == 0 && old != nil {
@@ -131,7 +128,8 @@ func (b *builder) write() error {
 	return err
 }
 
-// Check builds the registry again, from sources or else from its own, and refuses any difference.
+// Check rebuilds the registry in memory, and reports any difference from the stored one. If sources is
+// empty it uses those of the last build.
 func (p Place) Check(ctx context.Context, sources []string) (*Result, error) {
 	old, err := load(p.Dir)
 	if old == nil {

@@ -22,7 +22,8 @@ const manifest = `{"vac_version": "0.1", "claim": {"capability": "x", "scope": "
 	"results": {"summary": {"n": 1}, "checks": [{"profile": "rows-aggregate-v1", "artifact": "rows.json", "recompute": {"n": {"op": "count"}}, "expect": {"n": 1}}]},
 	"replay": {"issuer_commit": "x", "commands": ["x"], "expected": "x"}}`
 
-// prelude has the functions of a test's script. "clone" commits the bundle, in a clone of some repository.
+// prelude defines the shell functions for a test's script. "clone" commits the bundle in a clone of some
+// repository.
 const prelude = `
 	edit() { sed "$2" "$1" >edited; mv edited "$1"; }
 	clone() { git -C in init -q; git -C in remote add origin "https://example.com/$1"; git -C in add .; git -C in -c user.name=n -c user.email=n@example.com commit -qm m; }
@@ -35,7 +36,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// built returns the registry out of the bundle in/b, after a script has run beside them.
+// built builds a registry in "out" from the bundle "in/b", after running a script next to them.
 func built(t *testing.T, script string) Place {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -73,7 +74,7 @@ func outcome(r *Result, err error) string {
 	return text
 }
 
-// expect takes * in want for any text.
+// expect compares with want, in which * matches any text.
 func expect(t *testing.T, got, want string) {
 	t.Helper()
 	start, rest, _ := strings.Cut(want, "*")
@@ -93,7 +94,7 @@ func TestACheckAndABuildAfterAChange(t *testing.T) {
 		{"rm out/index.html; mkdir out/index.html", "refused: registry-drift", "tool-failed: *is a directory"},
 		{`awk '{ printf "%s\r\n", $0 }' out/index.html >crlf; mv crlf out/index.html`, "refused: registry-drift *converted to CRLF", "ok"},
 		{`printf '\357\273\277' | cat - out/registry.json >marked; mv marked out/registry.json`, "refused: registry-drift *byte-order mark", "ok"},
-		{"touch vac.json", "ok", "usage: *is a bundle, which a registry inside it would spoil"},
+		{"touch vac.json", "ok", "usage: *is a bundle, and a registry inside it would make it invalid"},
 		{"rm -r in", "refused: fetch-failed *no such file", "usage: *no such file"},
 		{"rm -r in/b", "refused: fetch-failed its bundle is gone", "no-evidence: no folder there has"},
 		{"echo >>in/b/vac.json", "refused: sha256-drift vac.json is not the file", "ok"},

@@ -38,7 +38,8 @@ func find(sources []string) (bundles []string, err error) {
 	return slices.Compact(slices.Sorted(slices.Values(bundles))), nil
 }
 
-// hasManifest takes one in any letter case, so that its bundle is refused and not passed over.
+// hasManifest ignores letter case, so that a misnamed manifest gets its bundle refused and not silently
+// skipped.
 func hasManifest(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), vac.ManifestName) })

@@ -20,7 +20,7 @@ const generator = `<meta name="generator" content="naysay registry">`
 
 var pageTemplate = template.Must(template.New("").Funcs(template.FuncMap{"text": visible}).Parse(pageText))
 
-// visible spells out the characters that could hide or reorder an issuer's words.
+// visible escapes the characters that could hide or reorder an issuer's text.
 func visible(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -39,7 +39,8 @@ type card struct {
 	Numbers []number
 }
 
-// A number is a row of the table. The verifier's own words stay off the page, which would otherwise drift as they change.
+// A number is a row of a bundle's table on the page. The verifier's messages are kept off the page, since
+// rewording one would make every stored page differ from a rebuild.
 type number struct {
 	Name  string
 	Claim vac.Claim

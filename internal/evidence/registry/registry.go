@@ -33,7 +33,7 @@ type Registry struct {
 	Protocol string    `json:"protocol"`
 	Entries  []Entry   `json:"entries"`
 	Pending  []Pending `json:"pending"`
-	// Sources are where the bundles were looked for, as seen from the file.
+	// Sources are the folders that were searched for bundles, relative to the registry's file.
 	Sources []string `json:"sources"`
 }
 

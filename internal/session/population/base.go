@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // A Base is the project at the merge base of a change.
@@ -138,12 +139,12 @@ func (p *Population) lockLoosened() (all []mutant.Loosening) {
 	everything := func(string, site) bool { return true }
 	m := p.pairUp(before.sites(everything), now.sites(everything))
 	if len(m.gone) > 0 {
-		lowered("no longer pins %s", count(len(m.gone), "site"))
+		lowered("no longer pins %s", plural.Count(len(m.gone), "site"))
 	}
 	added := len(filter(m.new, func(s *placed) bool { return s.uncaught })) +
 		len(filter(m.pairs, func(p pair) bool { return p.now.uncaught && (p.edited || !p.then.uncaught) }))
 	if added > 0 && before.ratchet {
-		lowered("marks %s more as uncaught; for this change, only the merge base's marks count", count(added, "mutant"))
+		lowered("marks %s more as uncaught; for this change, only the merge base's marks count", plural.Count(added, "mutant"))
 	}
 	return all
 }

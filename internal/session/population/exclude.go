@@ -11,6 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 )
 
 // A claim is an exclusion or an ignore comment, with what it matched.
@@ -88,7 +89,7 @@ func checkClaims(claims []claim) error {
 
 func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.Mutant) claim {
 	c := claim{place: e.Place, reason: e.Reason}
-	expected := fmt.Sprintf("expected %q to match %s in %s", squeeze(e.Fragment), count(e.Matches, strings.TrimSpace(e.Operator+" site")), p.fromDir(e.File))
+	expected := fmt.Sprintf("expected %q to match %s in %s", squeeze(e.Fragment), plural.Count(e.Matches, strings.TrimSpace(e.Operator+" site")), p.fromDir(e.File))
 	mutants, swept := files[e.File]
 	if !swept {
 		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
@@ -117,11 +118,4 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 
 func filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -57,7 +58,7 @@ func (p *Population) operatorHint(mutants []*mutant.Mutant, e config.Exclude) st
 	}
 	switch {
 	case len(fitting) > 0:
-		return fmt.Sprintf(`operator = "%s" would match %s`, strings.Join(fitting, `" or "`), count(e.Matches, "site"))
+		return fmt.Sprintf(`operator = "%s" would match %s`, strings.Join(fitting, `" or "`), plural.Count(e.Matches, "site"))
 	case len(families) > 1 || len(families) == 1 && e.Operator != "" && families[0] != mutant.Family(e.Operator):
 		return "the key operator chooses among the families that have the fragment: " + strings.Join(families, ", ")
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -79,7 +80,7 @@ func (r *lockReader) line(line string) error {
 	case !known:
 		return fmt.Errorf("unknown keyword %q", short(keyword))
 	case len(args) < want || len(args) > want && keyword != "site":
-		return fmt.Errorf("%q takes %s, not %d", keyword, count(want, "word"), len(args))
+		return fmt.Errorf("%q takes %s, not %d", keyword, plural.Count(want, "word"), len(args))
 	case r.seen[keyword] && (keyword == "version" || keyword == "os" || keyword == "arch"):
 		return fmt.Errorf("%q appears twice", keyword)
 	}

@@ -11,16 +11,16 @@ import (
 	"github.com/naysay/naysay/internal/review"
 )
 
-// walk shows each open finding, and records what the person at the terminal says of it.
-func (in *invocation) walk(ctx context.Context, actor string) error {
+// decideInteractively shows each open finding, and records the decision of the person at the terminal.
+func (in *invocation) decideInteractively(ctx context.Context, actor string) error {
 	all, err := app.ListFindings(ctx, in.request)
 	if err != nil || !all.Valid {
-		return in.reviewed(nil)(all, err)
+		return in.finishReview(nil)(all, err)
 	}
 	open, dialogue := slices.DeleteFunc(all.Findings, func(f *review.Finding) bool { return !f.Open }), in.out.Dialogue(in.stdin)
 	for i, f := range open {
 		in.out.Heading(fmt.Sprintf("Finding %d of %d", i+1, len(open)))
-		if err := in.reviewed(in.out.Finding)(app.ShowFinding(ctx, in.request, f.ID)); err != nil || in.code != holds {
+		if err := in.finishReview(in.out.Finding)(app.ShowFinding(ctx, in.request, f.ID)); err != nil || in.code != exitPassed {
 			return err
 		}
 		word, more := askDecision(ctx, dialogue, f)
@@ -37,15 +37,16 @@ func (in *invocation) walk(ctx context.Context, actor string) error {
 		if !more {
 			break
 		}
-		if err := in.reviewed(in.out.Decision)(app.Decide(ctx, in.request, f.ID, word, actor, reason)); err != nil || in.code != holds {
+		if err := in.finishReview(in.out.Decision)(app.Decide(ctx, in.request, f.ID, word, actor, reason)); err != nil || in.code != exitPassed {
 			return err
 		}
 	}
 	in.out.Heading("")
-	return in.reviewed(in.out.ReviewSums)(app.ListFindings(context.WithoutCancel(ctx), in.request))
+	return in.finishReview(in.out.ReviewSums)(app.ListFindings(context.WithoutCancel(ctx), in.request))
 }
 
-// askDecision returns no word for a finding that is passed over.
+// askDecision asks for a decision. word is empty if the finding is skipped, and more is false if the user
+// quits.
 func askDecision(ctx context.Context, dialogue report.Dialogue, f *review.Finding) (word string, more bool) {
 	question, words := "[a]ccept, [r]eject", []string{"accept", "reject"}
 	if f.Mutant != "" {
