@@ -97,7 +97,7 @@ func TestAMergedReceiptIsOfWhatTheShardsMeasured(t *testing.T) {
 	refuses(t, "measured another commit", merge, shellProject, committed, shard, sh("touch new"), committed, receipted)
 	refuses(t, "other content in the tracked files", merge, shellProject, committed, sh("echo >>check.sh"), shard, sh("git checkout -q ."), receipted)
 	refuses(t, "that are not in the commit", merge, shellProject, committed, sh("mkdir tests; touch tests/a"), shard, sh("rm -r tests"), receipted)
-	refuses(t, "in scope but not in that", merge, shellProject, with(files{".gitignore": "gate.sh"}), committed, shard, receipted)
+	refuses(t, "in scope but is not committed", merge, shellProject, with(files{".gitignore": "gate.sh"}), committed, shard, receipted)
 	refuses(t, injected, sweeping, shellProject, committed, asking(func(r *session.Request) { r.Shard, r.Shards = 1, 1 }), failing("git", "*status*"))
 	refuses(t, "has no mutant to judge", sweeping, shellProject, asking(func(r *session.Request) { r.Shard, r.Shards = 2, 2 }))
 }
@@ -111,7 +111,7 @@ func TestOnlyASoundResultIsReported(t *testing.T) {
 		"{":                            "it is not valid JSON",
 		"{\x00":                        "UTF-16",
 		`{"format": "naysay.sweep/9"}`: "which this version does not know",
-		`{"format": "naysay.list/1"}`:  "no result of a sweep",
+		`{"format": "naysay.list/1"}`:  "not a result of sweep",
 		`{"format": "naysay.sweep/1", "valid": 1}`:   `"/valid" has the wrong type`,
 		bom + "{\r\n\"format\": \"naysay.sweep/1\"}": `no list of "mutants"`,
 	} {

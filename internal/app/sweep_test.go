@@ -121,12 +121,12 @@ var receipted = asking(func(r *session.Request) { r.Receipt = "../receipt" })
 func TestASweepThatCouldGetNoReceiptDoesNotStart(t *testing.T) {
 	refuses(t, "a --quick sweep gets no receipt", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Quick = true }))
 	refuses(t, "none can be an absolute path", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Patterns = []string{r.Dir} }))
-	refuses(t, "no part of a receipt", sweeping, shellProject, committed, receipted, sh("mkdir -p ../receipt/other"))
+	refuses(t, "not part of a receipt", sweeping, shellProject, committed, receipted, sh("mkdir -p ../receipt/other"))
 	refuses(t, "gone", sweeping, shellProject, committed, receipted, asking(func(r *session.Request) { r.Key = "gone" }))
 	refuses(t, "a receipt names a commit", sweeping, shellProject, receipted)
 	refuses(t, injected, sweeping, shellProject, committed, receipted, failing("git", "*status*"))
 	refuses(t, "a dirty tree gets no receipt: new is untracked", sweeping, shellProject, committed, receipted, sh("touch new"))
-	refuses(t, "in scope but not in that", sweeping, shellProject, with(files{".gitignore": "gate.sh"}), committed, receipted)
+	refuses(t, "in scope but is not committed", sweeping, shellProject, with(files{".gitignore": "gate.sh"}), committed, receipted)
 }
 
 func TestAReceiptIsOfOneMeasuredTree(t *testing.T) {

@@ -28,7 +28,7 @@ func TestModels(t *testing.T) {
 		head + "bridge = 'python3 b.py'":    "must be a list of arguments",
 		head + "bridge = ['v']":             "m.toml:4:1: bridge is the same command as verifier",
 		head + "controls = [['c']]":         "controls must be a table",
-		head + "[controls]\nbridge = ['b']": "m.toml:5:1: bridge stands under [controls]",
+		head + "[controls]\nbridge = ['b']": "m.toml:5:1: bridge is written under [controls]",
 		head + "[controls]\na = ['c']\nb = ['c']":                   `m.toml:6:1: "b" is the same command as "a"`,
 		strings.Replace(head, "'h'", "'v'", 1):                      "m.toml:3:1: honest is the same command as verifier",
 		strings.Replace(head, `'schemas\s.json'`, `"a\ts.json"`, 1): "holds a control character",

@@ -177,7 +177,7 @@ func TestForgeAndVerify(t *testing.T) {
 	a.expect("forge", `{"inputs":["small.json"],"verifier":"naysay pin"}`, `error: "naysay pin" is neither`)
 	a.expect("forge", `{"inputs":[],"verifier":"own"}`, "error: forge needs")
 
-	a.must(os.CopyFS(filepath.Join(a.dir, "receipt"), os.DirFS("../receipt/testdata/format1")))
+	a.must(os.CopyFS(filepath.Join(a.dir, "receipt"), os.DirFS("../evidence/receipt/testdata/format1")))
 	a.expect("verify", `{"path":"receipt"}`, `"passed":true`)
 	a.expect("verify", `{"path":"receipt","require_gate":true}`, `"passed":false`, "gate-missed")
 	a.expect("verify", `{"path":"receipt","source":true}`, `"passed":false`, "source-mismatch")

@@ -243,7 +243,7 @@ var badFiles = map[string]string{
 	``:                             "in.json:1:1: it is not valid JSON",
 	"{\n\"runs\": [}":              "in.json:2:10: it is not valid JSON",
 	`{"runs":[],"runs":[]}`:        "duplicate",
-	`{}`:                           "is no result of naysay's",
+	`{}`:                           "is not a naysay result",
 	`{"format":"naysay.sweep/2"}`:  `the format "naysay.sweep/2"`,
 	`{"format":"naysay.ledger/1"}`: "an import brings no verdicts or decisions",
 	`{"format":"naysay.sweep/1","invalid":{"reason":"baseline-red","detail":"d"}}`: "no-evidence: in.json records a run that was not valid (baseline-red: d)",

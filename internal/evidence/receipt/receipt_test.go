@@ -118,7 +118,7 @@ func TestLiesInTheRows(t *testing.T) {
 		"kill-without-witness timeout":                     func(s *Sweep) { row(s, mutant.Timeout).Witness = &mutant.Witness{Detector: "tests", Test: " "} },
 		"score-mismatch is survived, but counts":           func(s *Sweep) { row(s, mutant.Survived).Caught, s.Score.Caught = 1, 3 },
 		"score-mismatch only --ratchet":                    func(s *Sweep) { row(s, mutant.Survived).Known = true },
-		"score-mismatch no word of why":                    func(s *Sweep) { row(s, mutant.Unviable).Reason = "" },
+		"score-mismatch no reason is given":                func(s *Sweep) { row(s, mutant.Unviable).Reason = "" },
 		"score-mismatch /exclusions":                       func(s *Sweep) { s.Exclusions[0].Reason = "" },
 		"score-mismatch no mutant is scored":               func(s *Sweep) { s.Mutants, s.Score = s.Mutants[5:], mutant.Score{} },
 		"score-mismatch /gate/passed":                      func(s *Sweep) { s.Gate.MinScore = 1 },
@@ -308,6 +308,6 @@ func TestOnlyAReceiptIsReplaced(t *testing.T) {
 	}
 	fails(t, CheckFolder(filepath.Join(dir, SweepFile)), "not a directory")
 	edited(t, dir, vac.ManifestName, Format, "another task")
-	fails(t, CheckFolder(dir), "no part of a receipt")
+	fails(t, CheckFolder(dir), "not part of a receipt")
 	fails(t, Write(filepath.Join(dir, SweepFile, "x"), recorded(), "", nil), "not a directory")
 }

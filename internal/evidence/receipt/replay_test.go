@@ -34,7 +34,7 @@ func TestTheRootIsRFC6962s(t *testing.T) {
 	r.Files = []mutant.File{{Path: "c", SHA256: fmt.Sprintf("%x", hash("2"))}}
 	refused(t, r.CheckSource(tree, nil), "")
 	r.Files[0].SHA256 = someHash
-	refused(t, r.CheckSource(tree, nil), "source-mismatch /files has another b/c")
+	refused(t, r.CheckSource(tree, nil), "source-mismatch /files has a different hash for b/c")
 	delete(tree, "a")
 	refused(t, r.CheckSource(tree, []string{"a clue"}), "source-mismatch ; b/c is missing or differs; a clue")
 	_, err = ReadTree(top, []string{filepath.Join(top, strings.Repeat("n", 300))})
@@ -88,8 +88,8 @@ func TestTheDrawFallsWhereALiePays(t *testing.T) {
 func TestAReplayTakesNoOrders(t *testing.T) {
 	for _, c := range []struct{ asked, given, want string }{
 		{"", "", ""}, {"-short|-tags|a,b|-count=1", "", ""}, {"-exec|x", "-exec|x", ""},
-		{"-exec|x", "", "on a receipt's word"}, {"-short|-toolexec=x", "", "word"}, {"-p|plugin", "", "word"}, {"-tags|-exec=x", "", "word"},
-		{"-short -v", "", "word"}, {"-short", "-race", "word"}, {"", "-short", "can give none"},
+		{"-exec|x", "", "only if you confirm them"}, {"-short|-toolexec=x", "", "confirm"}, {"-p|plugin", "", "confirm"}, {"-tags|-exec=x", "", "confirm"},
+		{"-short -v", "", "confirm"}, {"-short", "-race", "confirm"}, {"", "-short", "can give none"},
 	} {
 		split := func(text string) []string { return strings.FieldsFunc(text, func(r rune) bool { return r == '|' }) }
 		r := &Receipt{Sweep: Sweep{Asked: mutant.Asked{TestArgs: split(c.asked)}}}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestWhatAnOutputMayReplace(t *testing.T) {
-	const result, foreign, input = `{"format": "naysay.sweep/1"}`, "no earlier result", "which this run reads"
+	const result, foreign, input = `{"format": "naysay.sweep/1"}`, "not a result or report", "which this run reads"
 	top := testtree.Write(t, map[string]string{
 		"here/a.json": "{}", "here/empty.json": "", "here/empty.py": "", "here/result": result, "here/shard": result, "here/bundle/r.json": result,
 		"here/receipt.json": `{"format": "naysay.receipt/1"}`, "here/page": "<!doctype html>\n<!-- naysay.report/1 -->", "here/log": "::notice title=naysay::",

@@ -77,7 +77,7 @@ func TestTheHostRefusesAnEditThatTouchesATest(t *testing.T) {
 		refuses(t, touchesTest, [4]string{file, "a", "b", "is a test"})
 	}
 	for _, file := range []string{"../a.go", "/a.go", "naysay.toml", "go.mod", "contest.go", "spec/pod_spec.go"} {
-		refuses(t, notShown, [4]string{file, "a", "b", "none of the source files"})
+		refuses(t, notShown, [4]string{file, "a", "b", "not one of the source files"})
 	}
 }
 

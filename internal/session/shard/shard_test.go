@@ -24,8 +24,8 @@ func population(statuses ...mutant.Status) (all []*mutant.Mutant) {
 	return all
 }
 
-// dealt returns the results of n shards.
-func dealt(all []*mutant.Mutant, n int, gate sweep.Gate) (parts []Part) {
+// sharded returns the results of n shards.
+func sharded(all []*mutant.Mutant, n int, gate sweep.Gate) (parts []Part) {
 	for i := range n {
 		s := &mutant.Shard{Index: i + 1, Count: n, Population: Population(all), MinScore: gate.MinScore, Floors: gate.Floors, Declared: []string{"m1", "m0"}}
 		r := &mutant.Result{Shard: s, Tests: &mutant.Tests{Passed: 3}}
@@ -44,7 +44,7 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 		share := rapid.SampledFrom([]float64{0, 0.4, 1})
 		gate := sweep.Gate{MinScore: share.Draw(t, "least"), Floors: []mutant.Floor{{Path: "dir1", MinScore: share.Draw(t, "floor")}}}
 		one, merged := &mutant.Result{Mutants: all}, &mutant.Result{}
-		parts := rapid.Permutation(dealt(all, rapid.IntRange(1, 9).Draw(t, "shards"), gate)).Draw(t, "order")
+		parts := rapid.Permutation(sharded(all, rapid.IntRange(1, 9).Draw(t, "shards"), gate)).Draw(t, "order")
 		if err := sweep.Sum(one, gate, []string{"m1", "m0"}); err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +68,7 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 
 func TestAShardWithNothingToJudgeHasNoScore(t *testing.T) {
 	for i, statuses := range [][]mutant.Status{{mutant.Caught, mutant.Excluded}, {mutant.Unviable}} {
-		p := dealt(population(statuses...), len(statuses), sweep.Gate{})[len(statuses)-1]
+		p := sharded(population(statuses...), len(statuses), sweep.Gate{})[len(statuses)-1]
 		if p.Valid || p.Score != nil || !strings.Contains(p.Invalid.Error(), []string{"no-mutants: shard 2 of 2 has no mutant", "no-mutants: all 1 mutants"}[i]) {
 			t.Errorf("%+v", p.Result)
 		}
@@ -96,20 +96,20 @@ func TestMergeRefuses(t *testing.T) {
 		"in the mutants":                                               func(p *Part) { p.Shard.Population = "a" },
 		"in the tests that ran: 3 passed and 0 skipped, against 2":     func(p *Part) { p.Tests = &mutant.Tests{Passed: 2, Skipped: 1} },
 	} {
-		parts, r := dealt(population(mutant.Caught, mutant.Survived, mutant.Caught, mutant.Caught), 3, sweep.Gate{}), &mutant.Result{}
+		parts, r := sharded(population(mutant.Caught, mutant.Survived, mutant.Caught, mutant.Caught), 3, sweep.Gate{}), &mutant.Result{}
 		spoil(&parts[1])
 		if err := Merge(r, parts); err == nil || !strings.Contains(err.Error(), want) || r.Score != nil {
 			t.Errorf("%s: %v", want, err)
 		}
 	}
-	parts := dealt(population(mutant.Caught), 4, sweep.Gate{})
+	parts := sharded(population(mutant.Caught), 4, sweep.Gate{})
 	if err := Merge(&mutant.Result{}, []Part{parts[2], parts[0]}); fmt.Sprint(err) != "shards-incomplete: only 2 of the 4 shards are here; missing: 2/4, 4/4" {
 		t.Error(err)
 	}
 }
 
 func TestDetectorsAndControlsAddUp(t *testing.T) {
-	parts, r := dealt(population(mutant.Caught, mutant.Survived), 2, sweep.Gate{}), &mutant.Result{}
+	parts, r := sharded(population(mutant.Caught, mutant.Survived), 2, sweep.Gate{}), &mutant.Result{}
 	for i, p := range parts {
 		p.Detectors = []mutant.Detector{{Name: "corpus", Caught: 1, CaughtAlone: new(2), Fixtures: []mutant.Fixture{{Flips: i == 1}, {}}}}
 		p.Timing = mutant.Timing{Seconds: float64(3 - i), Runs: 5}
@@ -126,11 +126,11 @@ func TestDetectorsAndControlsAddUp(t *testing.T) {
 
 func TestARepeatedMutantIsRefusedAndLeftOutOfTheResult(t *testing.T) {
 	for _, lost := range []*mutant.Witness{nil, {}} {
-		parts, r := dealt(population(mutant.Caught, mutant.Survived), 2, sweep.Gate{}), &mutant.Result{}
+		parts, r := sharded(population(mutant.Caught, mutant.Survived), 2, sweep.Gate{}), &mutant.Result{}
 		again := *parts[1].Mutants[0]
 		again.Lost = lost
 		parts[0].Mutants = append(parts[0].Mutants, &again)
-		if err := Merge(r, parts); err == nil || !strings.Contains(err.Error(), "3 mutants are not those that were dealt") || r.Mutants == nil || len(r.Mutants) > 0 {
+		if err := Merge(r, parts); err == nil || !strings.Contains(err.Error(), "3 mutants are not those that were assigned") || r.Mutants == nil || len(r.Mutants) > 0 {
 			t.Errorf("%v, with the mutants %v", err, r.Mutants)
 		}
 	}
