@@ -13,17 +13,18 @@ import (
 
 const format = "naysay.prove/1"
 
-// A Certificate is the outcome of a run. It holds no time and nothing of the machine.
+// A Certificate is the outcome of a run. It is reproducible: it holds no time and nothing about the
+// machine.
 //
-// Each example in it is the smallest of its kind: the one with the fewest
-// elements and members, and of those the first in the universes' order.
+// Each example in it is the smallest of its kind: the one with the fewest elements and members, and of
+// those the first in the universes' order.
 type Certificate struct {
 	Format string `json:"format"`
 	Proved bool   `json:"proved"`
 	// Valid is set if the run proved the theorem or refuted it. Otherwise Invalid is the first of Reasons.
 	Valid   bool    `json:"valid"`
 	Invalid *Reason `json:"invalid,omitempty"`
-	// Reasons has every one for which the theorem is not proved.
+	// Reasons lists every reason why the theorem is not proved.
 	Reasons []Reason `json:"reasons"`
 	Theorem string   `json:"theorem"`
 	Counts
@@ -39,7 +40,7 @@ type Certificate struct {
 	Bounds []Bounds `json:"bounds"`
 }
 
-// Counts are numbers of states. Accepted and refused mean by the verifier.
+// Counts are numbers of states. "Accepted" and "refused" refer to the verifier's answers.
 type Counts struct {
 	States            States `json:"states"`
 	Accepted          uint64 `json:"accepted"`
@@ -48,7 +49,8 @@ type Counts struct {
 	HonestRefused     uint64 `json:"honest_refused"`
 }
 
-// States is the size of a universe, found in two ways. A walk stops at one more than the formula.
+// States is the size of a universe, both computed by formula and counted by enumeration. Enumeration stops
+// at one more than the formula.
 type States struct {
 	Formula    uint64 `json:"formula"`
 	Enumerated uint64 `json:"enumerated"`
@@ -61,7 +63,7 @@ type UniverseResult struct {
 	Controls map[string]uint64 `json:"controls"`
 }
 
-// A Control is what became of an unsound verifier.
+// A Control is the result for one deliberately unsound verifier.
 type Control struct {
 	Name              string          `json:"name"`
 	Refuted           bool            `json:"refuted"`
@@ -70,7 +72,7 @@ type Control struct {
 	Counterexample    json.RawMessage `json:"counterexample"`
 }
 
-// A BridgeResult is what a [Bridge] found. Accepted means by the real code.
+// A BridgeResult is what a [Bridge] found. Accepted counts the states that the real code accepts.
 type BridgeResult struct {
 	States         uint64          `json:"states"`
 	Accepted       uint64          `json:"accepted"`
@@ -91,7 +93,7 @@ func (c *Certificate) JSON() []byte {
 	return out.Bytes()
 }
 
-// ErrDrift is in the error of a [Certificate.Check] that found another certificate.
+// ErrDrift is wrapped by the error of [Certificate.Check] if the file holds a different certificate.
 var ErrDrift = errors.New("the certificate has drifted")
 
 // Check returns an error unless the file holds this certificate. White space, the order of keys and a byte order mark do not count.
@@ -111,12 +113,13 @@ func (c *Certificate) Check(file string) error {
 	if head.Format != format {
 		return fmt.Errorf("%s is no certificate that this version reads: its format is %q, not %s", file, head.Format, format)
 	}
-	if reflect.DeepEqual(generic(stored), generic(c.JSON())) {
+	if reflect.DeepEqual(decodeAny(stored), decodeAny(c.JSON())) {
 		return nil
 	}
 	var indented bytes.Buffer
-	_ = json.Indent(&indented, stored, "", "  ") // it has been parsed
-	// Both end with the only line that is a brace alone, so neither is the start of the other.
+	_ = json.Indent(&indented, stored, "", "  ") // cannot fail: it was parsed above
+	// The loop ends: each text's last line is its only unindented "}", so neither is a prefix of the
+	// other.
 	was, is := strings.Split(indented.String(), "\n"), strings.Split(string(c.JSON()), "\n")
 	i := 0
 	for was[i] == is[i] {
@@ -125,10 +128,10 @@ func (c *Certificate) Check(file string) error {
 	return fmt.Errorf("%s:%d: %w: the file has %.200s, and this run gives %.200s", file, i+1, ErrDrift, strings.Trim(was[i], " ,"), strings.Trim(is[i], " ,"))
 }
 
-func generic(text []byte) (value any) {
+func decodeAny(text []byte) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	_ = decoder.Decode(&value) // it has been parsed
+	_ = decoder.Decode(&value) // the caller passes valid JSON
 	return value
 }
 

@@ -31,21 +31,21 @@ func Union[T any](universes ...Universe[T]) Universe[T] {
 	u.present = func() Universe[T] {
 		parts := slices.Clone(universes)
 		for i, part := range parts {
-			parts[i] = part.lessAbsent()
+			parts[i] = part.withoutAbsent()
 		}
 		return Union(parts...)
 	}
 	return u
 }
 
-func (u Universe[T]) lessAbsent() Universe[T] {
+func (u Universe[T]) withoutAbsent() Universe[T] {
 	if u.present == nil {
 		return u
 	}
 	return u.present().Named(u.bounds.Name)
 }
 
-// appendBounds joins neighbours that both list their values.
+// appendBounds appends b, merging it with the previous entry if both are plain lists of values.
 func appendBounds(all []Bounds, b Bounds) []Bounds {
 	lists := func(b Bounds) bool { return b.Name == "" && b.Parts == nil && strings.HasPrefix(b.Is, oneOf) }
 	if last := len(all) - 1; last >= 0 && lists(all[last]) && lists(b) {
@@ -104,24 +104,24 @@ type converted[A, T any] struct {
 func (c *converted[A, T]) write(how extent) {
 	c.cursor.write(how)
 	source := &c.source
-	if how == apart {
+	if how == unshared {
 		source = new(c.source)
 	}
 	*c.target = c.f(source)
 }
 
-// tail hides that of the source, which is not the target.
+// tail returns nil: writing only the source's tail would not update the target.
 func (c *converted[A, T]) tail() cursor { return nil }
 
-// The formula of a dependent universe is a sum with a term for each earlier
-// choice. The bounds spell out the first few cases, and give a digest of the rest.
-const mostCases, mostCasesShown = 1 << 20, 16
+// A dependent universe's size is a sum with one term for each choice, so the choices are limited. Its
+// bounds list the first few cases, and give a hash of the rest.
+const maxCases, maxCasesShown = 1 << 20, 16
 
-// Depend holds, for each choice in turn, the states of the universe that then
-// makes for it. It calls then again in each walk, and needs the same answer.
+// Depend holds, for each choice in turn, the states of the universe then(choice). It calls then again in
+// each walk, so then must be deterministic.
 func Depend[A, T any](choices Universe[A], then func(A) Universe[T]) Universe[T] {
-	if choices.Size() > mostCases {
-		return broken[T]("a universe may depend on at most %d choices, and this one has %d", mostCases, choices.Size())
+	if choices.Size() > maxCases {
+		return broken[T]("a universe may depend on at most %d choices, and this one has %d", maxCases, choices.Size())
 	}
 	u := Universe[T]{bounds: Bounds{Is: "by an earlier choice", Parts: []Bounds{choices.Named(cmp.Or(choices.bounds.Name, "the choice")).bounds}}, fault: choices.flaw()}
 	cases, rest, digest := uint64(0), uint64(0), sha256.New()
@@ -131,7 +131,7 @@ func Depend[A, T any](choices Universe[A], then func(A) Universe[T]) Universe[T]
 		}
 		name := "if " + describe(&choice)
 		part := then(choice).Named(name)
-		if u.bounds.States, u.fault = plus(u.Size(), part.Size()), cmp.Or(u.fault, part.flaw()); cases <= mostCasesShown {
+		if u.bounds.States, u.fault = plus(u.Size(), part.Size()), cmp.Or(u.fault, part.flaw()); cases <= maxCasesShown {
 			u.bounds.Parts = append(u.bounds.Parts, part.bounds)
 		} else {
 			rest = plus(rest, part.Size())
@@ -141,8 +141,8 @@ func Depend[A, T any](choices Universe[A], then func(A) Universe[T]) Universe[T]
 	if cases != choices.Size() {
 		u.fault = cmp.Or(u.fault, miscounted("the choices of a dependent universe", States{choices.Size(), cases}))
 	}
-	if cases > mostCasesShown {
-		u.bounds.Parts = append(u.bounds.Parts, Bounds{Name: "otherwise", Is: fmt.Sprintf("%d more cases, whose bounds have the SHA-256 %x", cases-mostCasesShown, digest.Sum(nil)), States: rest})
+	if cases > maxCasesShown {
+		u.bounds.Parts = append(u.bounds.Parts, Bounds{Name: "otherwise", Is: fmt.Sprintf("%d more cases, whose bounds have the SHA-256 %x", cases-maxCasesShown, digest.Sum(nil)), States: rest})
 	}
 	u.open = func(target *T) cursor {
 		d := &dependent[A, T]{cursor: &counter{}, then: then, target: target}
@@ -152,7 +152,7 @@ func Depend[A, T any](choices Universe[A], then func(A) Universe[T]) Universe[T]
 	return u
 }
 
-// A dependent's own cursor is that of the current case.
+// A dependent is the cursor of [Depend]. The embedded cursor steps through the current choice's universe.
 type dependent[A, T any] struct {
 	cursor
 	choices cursor
@@ -167,7 +167,7 @@ func (d *dependent[A, T]) next() bool  { return d.cursor.next() || d.start(d.cho
 func (d *dependent[A, T]) start(more bool) bool {
 	for ; more; more = d.choices.next() {
 		d.cursor.close()
-		d.choices.write(apart)
+		d.choices.write(unshared)
 		if d.cursor = d.then(d.choice).cursor(d.target); d.cursor.first() {
 			return true
 		}

@@ -28,7 +28,7 @@ func describe[T any](state *T) string {
 	return string(encode(state))
 }
 
-// appendValue needs v to be addressable.
+// appendValue appends v as JSON. v must be addressable.
 func (t *trail) appendValue(out []byte, v reflect.Value) []byte {
 	if !v.CanInterface() {
 		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // now readable, although it is unexported
@@ -79,13 +79,14 @@ func (t *trail) appendValue(out []byte, v reflect.Value) []byte {
 	return quote(out, "("+v.Type().String()+")")
 }
 
-// ownForm returns the JSON that a value gives of itself. A number with a name is shown by that.
+// ownForm returns the JSON from a value's own marshalling method or, for an integer, its String method.
 func ownForm(v reflect.Value) (text []byte, ok bool) {
-	// A struct may have its method from an embedded field, which knows nothing of the others.
+	// Do not trust a struct's method if it has exported fields: the method may come from an embedded
+	// field, and omit the rest.
 	if v.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(v.Type()), reflect.StructField.IsExported) {
 		return nil, false
 	}
-	defer func() { _ = recover() }() // a liar's value may be one that the method never expected
+	defer func() { _ = recover() }() // the method may panic on a state that it never expected
 	switch own := v.Addr().Interface().(type) {
 	case *JSON:
 		if *own == Absent {

@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// A trail keeps a descent into a state from going round a cycle, or on without end.
+// A trail limits the traversal of a state, so that it ends even for a cyclic or huge one.
 type trail struct {
 	above []uintptr
 	steps int
 }
 
-const mostDepth, mostSteps = 64, 1 << 20
+const maxDepth, maxSteps = 64, 1 << 20
 
 // enter reports whether to descend into a pointer, a map, a slice or an interface. If so, leave must follow.
 func (t *trail) enter(v reflect.Value) bool {
@@ -21,7 +21,7 @@ func (t *trail) enter(v reflect.Value) bool {
 	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Map {
 		address = v.Pointer()
 	}
-	if t.steps++; t.steps > mostSteps || len(t.above) == mostDepth || address != 0 && slices.Contains(t.above, address) {
+	if t.steps++; t.steps > maxSteps || len(t.above) == maxDepth || address != 0 && slices.Contains(t.above, address) {
 		return false
 	}
 	t.above = append(t.above, address)
@@ -133,7 +133,7 @@ func (t *trail) digest(v reflect.Value) (sum uint64) {
 	return sum
 }
 
-// digestMap adds, since the order is not fixed.
+// digestMap sums the entries' hashes, so that the result does not depend on iteration order.
 func (t *trail) digestMap(v reflect.Value) (sum uint64) {
 	for entries := v.MapRange(); entries.Next(); {
 		sum += mix(mix(1, t.digest(entries.Key())), t.digest(entries.Value()))

@@ -9,8 +9,8 @@ import (
 	"unsafe"
 )
 
-// JSON is the text of one JSON value, on one line, or [Absent]. Unlike a Go
-// value it can be missing, null or of the wrong type, and that is where forgeries live.
+// JSON is the text of one JSON value, on one line, or [Absent]. Unlike a Go value it can be missing, null
+// or of the wrong type, which is how many forgeries work.
 type JSON string
 
 // Absent is no value. An [Object] or an [Array] leaves it out.
@@ -45,7 +45,7 @@ func Encoded[T any](u Universe[T]) Universe[JSON] {
 
 // Array holds every JSON array of least to most elements, shortest first.
 func Array(least, most int, element Universe[JSON]) Universe[JSON] {
-	return Map(List(least, most, element.lessAbsent()), func(elements []JSON) JSON { return join('[', nil, elements, ']') })
+	return Map(List(least, most, element.withoutAbsent()), func(elements []JSON) JSON { return join('[', nil, elements, ']') })
 }
 
 // Object holds every JSON object that its members' values combine to. Each
@@ -87,11 +87,11 @@ func join(opening byte, keys []string, values []JSON, closing byte) JSON {
 	return JSON(append(text, closing))
 }
 
-// Loose holds the states of u, and then what a liar might put in their place:
-// nothing, null, the empty value of each type, true, and the first value of u
-// inside a string and inside an array.
+// Loose holds the states of u, and then what a forger might put in their place: nothing, null, the empty
+// value of each type, true, and the first value of u inside a string and inside an array.
 func Loose(u Universe[JSON]) Universe[JSON] {
-	// It adds none that u has. They are small, so in a large universe they come early.
+	// Leave out the extra values that u already has. Search only the start of u: they are small, so they
+	// would come early.
 	const searched = 1 << 16
 	others, seen, first := []JSON{Absent, `null`, `""`, `[]`, `{}`, `0`, `false`, `true`}, 0, Absent
 	for state := range u.All() {

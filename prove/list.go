@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// mostElements bounds a list and a subset.
-const mostElements = 4096
+// maxElements bounds a list and a subset.
+const maxElements = 4096
 
 func lengths(least, most int) string {
 	if least == most {
@@ -19,8 +19,8 @@ func lengths(least, most int) string {
 
 // List holds every list of least to most elements, shortest first. An element may repeat.
 func List[T any](least, most int, element Universe[T]) Universe[[]T] {
-	if least < 0 || most < least || most > mostElements {
-		return broken[[]T]("a list cannot have %s elements: the lengths must rise, from 0 to at most %d", lengths(least, most), mostElements)
+	if least < 0 || most < least || most > maxElements {
+		return broken[[]T]("a list cannot have %s elements: the lengths must rise, from 0 to at most %d", lengths(least, most), maxElements)
 	}
 	u := Universe[[]T]{bounds: Bounds{Is: "a list of " + lengths(least, most), Parts: []Bounds{element.Named("each").bounds}}, fault: element.flaw()}
 	for n, lists := 0, uint64(1); n <= most; n, lists = n+1, times(lists, element.Size()) {
@@ -43,7 +43,7 @@ type list[T any] struct {
 	// opened has a cursor for each item that has been needed so far.
 	opened []cursor
 	target *[]T
-	// ended is set if there is no element to make a longer list of.
+	// ended is set if the element universe is empty, so that no longer list exists.
 	ended bool
 }
 
@@ -64,11 +64,11 @@ func (l *list[T]) start(length int) bool {
 
 func (l *list[T]) write(how extent) {
 	l.product.write(how)
-	*l.target = lend(l.items[:len(l.parts)], how)
+	*l.target = sliceFor(l.items[:len(l.parts)], how)
 }
 
-func lend[T any](items []T, how extent) []T {
-	if how == apart {
+func sliceFor[T any](items []T, how extent) []T {
+	if how == unshared {
 		items = slices.Clone(items)
 	}
 	return slices.Clip(items)
@@ -79,14 +79,14 @@ func (l *list[T]) close()       { (&product{parts: l.opened}).close() }
 
 // Subset holds every choice of least to most of the items: the smallest first, and each in the items' order.
 func Subset[T any](least, most int, items ...T) Universe[[]T] {
-	if least < 0 || most < least || len(items) > mostElements {
-		return broken[[]T]("a subset cannot have %s of %d items: the sizes must rise from 0, and the items be at most %d", lengths(least, most), len(items), mostElements)
+	if least < 0 || most < least || len(items) > maxElements {
+		return broken[[]T]("a subset cannot have %s of %d items: the sizes must rise from 0, and the items be at most %d", lengths(least, most), len(items), maxElements)
 	}
 	items = slices.Clone(items)
 	u := Universe[[]T]{bounds: Bounds{Is: "a subset of " + lengths(least, most), Parts: []Bounds{OneOf(items...).Named("each").bounds}}}
 	most = min(most, len(items))
-	for k := least; k <= most && u.Size() <= mostStates; k++ {
-		if ways := new(big.Int).Binomial(int64(len(items)), int64(k)); ways.IsUint64() && ways.Uint64() <= mostStates-u.Size() {
+	for k := least; k <= most && u.Size() <= maxStates; k++ {
+		if ways := new(big.Int).Binomial(int64(len(items)), int64(k)); ways.IsUint64() && ways.Uint64() <= maxStates-u.Size() {
 			u.bounds.States += ways.Uint64()
 		} else {
 			u.bounds.States = math.MaxUint64
@@ -135,7 +135,7 @@ func (s *subset[T]) write(how extent) {
 	for i, at := range s.chosen {
 		s.items[i] = s.from[at]
 	}
-	*s.target = lend(s.items[:len(s.chosen)], how)
+	*s.target = sliceFor(s.items[:len(s.chosen)], how)
 }
 
 func (s *subset[T]) tail() cursor { return nil }

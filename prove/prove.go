@@ -30,12 +30,12 @@ import (
 	"unsafe"
 )
 
-// A Model is what is to be proved of states of type T.
+// A Model describes what is to be proved about states of type T.
 //
-// Each predicate is asked once about each state: from several goroutines at
-// once, or with one worker in the universe's order. It must neither change a
-// state nor keep it, since the next is built in the same memory. A change ends the
-// run if it is seen: each state is checked for one, or past 20,000 states one in 64.
+// Each predicate is called once for each state: from several goroutines at once or, with one worker, in
+// the universe's order. It must neither change a state nor keep it, since the next is built in the same
+// memory. The run fails if it detects a change. It checks every state for that, or one in 64 if there are
+// over 20,000.
 type Model[T any] struct {
 	// Theorem says in words what is claimed. It may be empty.
 	Theorem string
@@ -55,9 +55,9 @@ type Model[T any] struct {
 
 // A Bridge ties a verifier that is only a model to the real code.
 type Bridge struct {
-	fault *Reason
-	size  uint64
-	cross func(context.Context, *pace) (*BridgeResult, *Reason)
+	fault   *Reason
+	size    uint64
+	compare func(context.Context, *schedule) (*BridgeResult, *Reason)
 }
 
 // NewBridge returns a bridge on which model and real must agree about every state.
@@ -71,13 +71,14 @@ func NewBridge[T any](model, real func(T) bool, universes ...Universe[T]) *Bridg
 	case same(model, real):
 		b.fault = reasonf(badModel, "both ends of the bridge are one function, which cannot disagree with itself")
 	}
-	b.cross = func(ctx context.Context, p *pace) (*BridgeResult, *Reason) {
-		return cross(ctx, p, question[T]{oracle: predicate[T]{"the bridge's model", model}, judges: []predicate[T]{{"the real code", real}}}, universes)
+	b.compare = func(ctx context.Context, p *schedule) (*BridgeResult, *Reason) {
+		return compare(ctx, p, question[T]{oracle: predicate[T]{"the bridge's model", model}, judges: []predicate[T]{{"the real code", real}}}, universes)
 	}
 	return b
 }
 
-// same compares closures. Package reflect would give their code, which all from one literal share.
+// same reports whether two funcs are the same closure. Package reflect compares only their code, which all
+// closures from one literal share.
 func same[T any](a, b func(T) bool) bool {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
 }

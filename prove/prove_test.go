@@ -84,7 +84,7 @@ func Example() {
 func TestEachWayOfNotProving(t *testing.T) {
 	type universes = []prove.Universe[payment]
 	sequence := func(keep func(index int) bool, extra int) universes {
-		// It goes wrong only once it has been counted by itself.
+		// The sequence misbehaves only after Sequence has counted it.
 		counted := false
 		defer func() { counted = true }()
 		return universes{prove.Sequence("by hand", payments.Size(), func(yield func(payment) bool) {
@@ -162,7 +162,7 @@ func TestEachWayOfNotProving(t *testing.T) {
 		}, change: func(m *prove.Model[payment]) {
 			m.Verifier = func(p payment) bool { slices.Sort(p.Items); return approve(p) }
 		}},
-		// The change is made to a state that is not audited, and is still there at one that is.
+		// The predicate changes a state that is not audited, and the change persists into one that is.
 		{want: "predicate-failed: a predicate writes to what it is given", change: func(m *prove.Model[payment]) {
 			m.Verifier = func(p payment) bool {
 				if p.Balance == 0 && len(p.Items) == 4 && slices.Equal(p.Items[1:], []int{4, 3, -2}) {

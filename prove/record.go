@@ -72,7 +72,8 @@ type record[T any] struct {
 	product
 	target *T
 	size   uint64
-	// fresh is set until the first write, before which the target may hold another universe's state.
+	// fresh is set until the first write. Until then the target may still hold another universe's state,
+	// and must be cleared.
 	fresh bool
 }
 

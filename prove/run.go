@@ -9,14 +9,14 @@ import (
 	"slices"
 )
 
-// leastControls is two, since one control shows only that one way of cheating can be seen.
-const leastControls = 2
+// minControls is two, since a single control shows only that one kind of flaw can be detected.
+const minControls = 2
 
-// Run walks the universes, and returns the certificate. That is the same on every run.
+// Run walks the universes, and returns the certificate, which is the same on every run.
 func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Certificate {
 	c := m.certificate(universes)
 	q, fault := m.question()
-	p := &pace{workers: m.Workers, progress: m.Progress}
+	p := &schedule{workers: m.Workers, progress: m.Progress}
 	if p.workers < 1 {
 		p.workers = runtime.GOMAXPROCS(0)
 	}
@@ -43,28 +43,28 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 		walks = append(walks, w)
 	}
 	if m.Bridge != nil {
-		if c.Bridge, fault = m.Bridge.crossing(ctx, p); fault != nil {
+		if c.Bridge, fault = m.Bridge.run(ctx, p); fault != nil {
 			return c.abandon(fault)
 		}
 	}
 	c.Counts, c.Universes = sum.counts(c.States.Formula), append(c.Universes, walks...)
-	c.Counterexample, c.RefusedExample = sum.judges[0].lax.state, sum.judges[0].harsh.state
+	c.Counterexample, c.RefusedExample = sum.judges[0].falseAccepts.state, sum.judges[0].falseRefusals.state
 	for i, name := range names {
 		t := sum.judges[1+i]
-		c.Controls = append(c.Controls, Control{name, t.lax.count > 0, t.accepted, t.lax.count, t.lax.state})
+		c.Controls = append(c.Controls, Control{name, t.falseAccepts.count > 0, t.accepted, t.falseAccepts.count, t.falseAccepts.state})
 	}
 	c.conclude()
 	return c
 }
 
-func (b *Bridge) crossing(ctx context.Context, p *pace) (*BridgeResult, *Reason) {
-	if b.cross == nil {
+func (b *Bridge) run(ctx context.Context, p *schedule) (*BridgeResult, *Reason) {
+	if b.compare == nil {
 		return &BridgeResult{Bounds: []Bounds{}}, nil
 	}
-	return b.cross(ctx, p)
+	return b.compare(ctx, p)
 }
 
-func cross[T any](ctx context.Context, p *pace, q question[T], universes []Universe[T]) (*BridgeResult, *Reason) {
+func compare[T any](ctx context.Context, p *schedule, q question[T], universes []Universe[T]) (*BridgeResult, *Reason) {
 	c, sum := &BridgeResult{Bounds: named(universes)}, q.blank()
 	for i, u := range universes {
 		a, failure := q.walk(ctx, p, u)
@@ -77,17 +77,18 @@ func cross[T any](ctx context.Context, p *pace, q question[T], universes []Unive
 		sum.add(a, sum.walked)
 	}
 	real := sum.judges[0]
-	real.lax.add(real.harsh, 0)
-	c.States, c.Accepted, c.Disagreements, c.Counterexample = sum.walked, real.accepted, real.lax.count, real.lax.state
+	real.falseAccepts.add(real.falseRefusals, 0)
+	c.States, c.Accepted, c.Disagreements, c.Counterexample = sum.walked, real.accepted, real.falseAccepts.count, real.falseAccepts.state
 	return c, nil
 }
 
 func (a answer) counts(formula uint64) Counts {
 	t := a.judges[0]
-	return Counts{States{formula, a.walked}, t.accepted, a.denied, t.lax.count, t.harsh.count}
+	return Counts{States{formula, a.walked}, t.accepted, a.denied, t.falseAccepts.count, t.falseRefusals.count}
 }
 
-// question has the verifier first, and then the controls by name.
+// question returns the predicates to run. Its judges are the verifier, and then the controls sorted by
+// name.
 func (m Model[T]) question() (q question[T], fault *Reason) {
 	q = question[T]{predicate[T]{"the oracle", m.Honest}, []predicate[T]{{"the verifier", m.Verifier}}}
 	for _, name := range slices.Sorted(maps.Keys(m.Controls)) {

@@ -2,7 +2,8 @@ package prove
 
 import "cmp"
 
-// A stepper moves a cursor, and for most steps goes straight to its tail.
+// A stepper drives a cursor. As an optimisation, most steps move only the cursor's tail, its
+// fastest-changing part.
 type stepper struct {
 	root, tail cursor
 	// moved is set if more than the tail has changed since the last write.

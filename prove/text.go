@@ -38,7 +38,8 @@ func (c *Certificate) String() string {
 	var out strings.Builder
 	for _, line := range lines {
 		for _, r := range line {
-			// A state or a name must not steer a terminal, or start a line of its own.
+			// Escape control characters, so that a state or a name cannot take over a terminal or fake a
+			// line.
 			if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 				fmt.Fprintf(&out, `\u%04x`, r)
 			} else {

@@ -9,10 +9,10 @@ import (
 	"reflect"
 )
 
-// A Universe is a finite sequence of states, which knows its size without
-// being walked. A state that occurs in it twice is counted twice.
+// A Universe is a finite sequence of states, which knows its size without being walked. A state that
+// occurs in it twice is counted twice.
 //
-// A mistake in building one passes to all that is built on it, and [Run] reports it.
+// A mistake in building one carries over to every universe built from it, and [Run] reports it.
 type Universe[T any] struct {
 	bounds Bounds
 	fault  *Reason
@@ -31,15 +31,16 @@ type Bounds struct {
 	Parts  []Bounds `json:"parts,omitempty"`
 }
 
-// A cursor steps through a universe. To step is cheap, since a state is built only when it is asked for.
+// A cursor steps through a universe. Stepping is cheap, since a state is built only when write is called.
 type cursor interface {
-	// first and next report whether there is such a state. Once next has said no, it says so until first.
+	// first and next move to the first or next state, and report whether there is one. Once next has
+	// returned false, it keeps doing so until first is called.
 	first() bool
 	next() bool
-	// write brings the target up to date.
+	// write stores the current state in the target.
 	write(extent)
-	// tail returns the part that changes fastest, if to step and write it alone is worthwhile, and the same
-	// as doing so to the whole. That holds until it has no next state. Otherwise tail returns nil.
+	// tail returns the cursor of the fastest-changing part, or nil. Until that runs out of states,
+	// stepping and writing it alone has the same effect as stepping and writing the whole, and is faster.
 	tail() cursor
 	close()
 }
@@ -48,15 +49,15 @@ type cursor interface {
 type extent int
 
 const (
-	// changes are those since the last write.
+	// changes writes only what has changed since the last write.
 	changes extent = iota
 	whole
-	// apart is the whole, in memory that no later state will use.
-	apart
+	// unshared writes the whole state, in memory that no later state will reuse.
+	unshared
 )
 
-// leastTail is the size from which a part is worth stepping alone.
-const leastTail = 8
+// minTail is the smallest part that is worth stepping on its own.
+const minTail = 8
 
 // Size returns the number of states by formula, or [math.MaxUint64] if that is too large to say.
 func (u Universe[T]) Size() uint64 { return u.bounds.States }
@@ -75,13 +76,13 @@ func (u Universe[T]) Named(name string) Universe[T] {
 	return u
 }
 
-// All yields the states in order. They may be kept.
+// All yields the states in order. The caller may keep them.
 func (u Universe[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		var state T
 		c := u.cursor(&state)
 		defer c.close()
-		how := apart
+		how := unshared
 		if reflect.TypeFor[T]().Kind() == reflect.String {
 			how = changes
 		}
@@ -111,20 +112,20 @@ func broken[T any](format string, args ...any) Universe[T] {
 	return Universe[T]{bounds: Bounds{Is: "a mistake"}, fault: reasonf(badModel, format, args...)}
 }
 
-// mostStates keeps every count exact for a reader whose numbers are floats.
-const mostStates = 1 << 53
+// maxStates keeps every count exact for a JSON reader that parses numbers as floats.
+const maxStates = 1 << 53
 
 func total[T any](universes []Universe[T]) (size uint64, fault *Reason) {
 	for _, u := range universes {
 		size, fault = plus(size, u.Size()), cmp.Or(fault, u.flaw())
 	}
-	if size > mostStates {
+	if size > maxStates {
 		fault = cmp.Or(fault, reasonf(badModel, "there are more than 2^53 states, and no walk would end"))
 	}
 	return size, fault
 }
 
-// plus and times stop at the largest number.
+// plus and times saturate at math.MaxUint64.
 func plus(a, b uint64) uint64 {
 	if sum, carry := bits.Add64(a, b, 0); carry == 0 {
 		return sum
@@ -139,7 +140,7 @@ func times(a, b uint64) uint64 {
 	return math.MaxUint64
 }
 
-// A counter is a cursor over nothing but positions.
+// A counter is a cursor that only counts positions, and writes nothing. The zero value is an empty cursor.
 type counter struct{ at, size uint64 }
 
 func (c *counter) first() bool  { c.at = 0; return c.size > 0 }
@@ -170,7 +171,8 @@ func (p *product) next() bool {
 	return false
 }
 
-// restart fails only if a part is empty, or is a sequence that cannot start again. The count will show that.
+// restart moves each part to its first state. It fails if a part is empty, or is a sequence that cannot
+// start again; the latter then shows as a miscount.
 func restart(parts []cursor) bool {
 	for _, part := range parts {
 		if !part.first() {
@@ -187,9 +189,10 @@ func (p *product) tail() cursor {
 	return p.parts[len(p.parts)-1].tail()
 }
 
-// tailOr returns the tail of the last part, or else the cursor that the product belongs to, if that is large enough.
+// tailOr returns the tail of the last part if it has one. Otherwise it returns owner, if size is at least
+// minTail.
 func (p *product) tailOr(owner cursor, size uint64) cursor {
-	if t := p.tail(); t != nil || size < leastTail {
+	if t := p.tail(); t != nil || size < minTail {
 		return t
 	}
 	return owner

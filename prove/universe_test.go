@@ -248,12 +248,12 @@ func TestAnyUniverseIsWalkedWhole(t *testing.T) {
 		}
 		note := func(state tree) bool { got = append(got, string(encode(&state))); return false }
 		q := question[tree]{predicate[tree]{"oracle", note}, []predicate[tree]{{"judge", func(state tree) bool { return len(fmt.Sprint(state))%3 == 0 }}}}
-		alone, failure := q.walk(t.Context(), &pace{workers: 1}, s.Universe)
+		alone, failure := q.walk(t.Context(), &schedule{workers: 1}, s.Universe)
 		if failure != nil || !slices.Equal(got, want) || s.Size() != uint64(len(want)) {
 			t.Fatalf("%v; by formula %d\ngot  %v\nwant %v", failure, s.Size(), got, want)
 		}
 		q.oracle.accept = func(tree) bool { return false }
-		if shared, _ := q.walk(t.Context(), &pace{workers: 4}, s.Universe); fmt.Sprint(shared) != fmt.Sprint(alone) {
+		if shared, _ := q.walk(t.Context(), &schedule{workers: 4}, s.Universe); fmt.Sprint(shared) != fmt.Sprint(alone) {
 			t.Fatalf("one worker found %v, and four %v", alone, shared)
 		}
 	})

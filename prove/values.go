@@ -60,13 +60,14 @@ type span[T integer] struct {
 
 func (s *span[T]) write(extent) { *s.target = s.least + T(s.at) }
 
-// Sequence holds what states yields, which it must do alike each time. The
-// size is the caller's formula, and a walk that finds another is no proof.
+// Sequence holds the values that states yields, which must be the same each time. size is the caller's
+// formula for their number. If a walk counts another, the proof fails.
 func Sequence[T any](is string, size uint64, states iter.Seq[T]) Universe[T] {
 	u := Universe[T]{bounds: Bounds{Is: is, States: size}, open: func(target *T) cursor {
 		return &sequence[T]{states: states, target: target, stop: func() {}}
 	}}
-	// It is counted by itself too, or one that is short could make up for one that is long.
+	// Count it on its own too. In a union, a sequence that is too short could otherwise offset one that is
+	// too long.
 	found := uint64(0)
 	for range states {
 		if found++; found > size {

@@ -2,7 +2,7 @@ package prove
 
 import "fmt"
 
-// A Reason is one for which a model is not proved.
+// A Reason says why a model is not proved.
 type Reason struct {
 	// Name is stable, and one of: counterexample, bad-model, predicate-failed, interrupted, miscount,
 	// bridge-disagrees, bridge-empty, nothing-accepted, nothing-dishonest, too-few-controls, control-failed.
@@ -46,9 +46,10 @@ func (c *Certificate) abandon(r *Reason) *Certificate {
 
 func (c *Certificate) refuse(r *Reason) { c.Reasons = append(c.Reasons, *r) }
 
-// conclude gives the verdict. The first reason decides whether it is valid.
+// conclude sets the verdict. A run is valid if it is proved, or if its first reason is a counterexample.
 func (c *Certificate) conclude() {
-	// These put even a counterexample in doubt: it may not be the smallest, or not the real code's.
+	// These come first because they cast doubt even on a counterexample: it may not be the smallest, or
+	// may not apply to the real code.
 	for _, u := range c.Universes {
 		if u.States.Enumerated != u.States.Formula {
 			c.refuse(miscounted(u.Name, u.States))
@@ -67,7 +68,8 @@ func (c *Certificate) conclude() {
 	}
 }
 
-// refuseVacuity looks for the ways of finding no counterexample by looking for none.
+// refuseVacuity refuses a run that could not have found a counterexample, such as one whose verifier
+// accepts nothing.
 func (c *Certificate) refuseVacuity() {
 	if len(c.Universes) == 0 {
 		c.refuse(reasonf(nothingAccepted, "there is no universe"))
@@ -80,8 +82,8 @@ func (c *Certificate) refuseVacuity() {
 			c.refuse(reasonf(nothingDishonest, "no state of %s is dishonest, so there was nothing to refuse", u.Name))
 		}
 	}
-	if len(c.Controls) < leastControls {
-		c.refuse(reasonf(tooFewControls, "it takes %d unsound verifiers to show that this proof can fail, and the model has %d", leastControls, len(c.Controls)))
+	if len(c.Controls) < minControls {
+		c.refuse(reasonf(tooFewControls, "it takes %d unsound verifiers to show that this proof can fail, and the model has %d", minControls, len(c.Controls)))
 	}
 	for _, control := range c.Controls {
 		if !control.Refuted {

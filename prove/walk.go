@@ -14,7 +14,7 @@ type predicate[T any] struct {
 	accept func(T) bool
 }
 
-// A question holds some judges to an oracle.
+// A question is a set of predicates, the judges, to be compared with an oracle on each state.
 type question[T any] struct {
 	oracle predicate[T]
 	judges []predicate[T]
@@ -27,13 +27,15 @@ type answer struct {
 	judges         []tally
 }
 
-// A tally is one judge's. It is lax where it accepts against the oracle, and harsh where it refuses against it.
+// A tally counts one judge's answers. falseAccepts are the states that it accepts and the oracle refuses,
+// and falseRefusals the reverse.
 type tally struct {
-	accepted   uint64
-	lax, harsh examples
+	accepted                    uint64
+	falseAccepts, falseRefusals examples
 }
 
-// examples counts some states, and keeps the smallest: the lightest, and of those the first.
+// examples counts some states, and keeps the smallest: the one with the lowest weight, and of those the
+// first.
 type examples struct {
 	count, index uint64
 	weight       int
@@ -48,20 +50,20 @@ func (e *examples) add(other examples, offset uint64) {
 	e.count = other.count
 }
 
-// add takes in an answer whose states are numbered from offset.
+// add merges in an answer whose states are numbered from offset.
 func (a *answer) add(other answer, offset uint64) {
 	a.walked, a.denied = a.walked+other.walked, a.denied+other.denied
 	for i, t := range other.judges {
 		a.judges[i].accepted += t.accepted
-		a.judges[i].lax.add(t.lax, offset)
-		a.judges[i].harsh.add(t.harsh, offset)
+		a.judges[i].falseAccepts.add(t.falseAccepts, offset)
+		a.judges[i].falseRefusals.add(t.falseRefusals, offset)
 	}
 }
 
 func (q question[T]) blank() answer { return answer{judges: make([]tally, len(q.judges))} }
 
-// A pace is what all walks of a run share.
-type pace struct {
+// A schedule holds what all walks of a run share: the number of workers, and the progress.
+type schedule struct {
 	workers  int
 	progress func(walked, total uint64)
 
@@ -69,7 +71,7 @@ type pace struct {
 	walked, total uint64
 }
 
-func (p *pace) advance(states uint64) {
+func (p *schedule) advance(states uint64) {
 	if p.progress != nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -78,20 +80,21 @@ func (p *pace) advance(states uint64) {
 	}
 }
 
-// A walk shares out one universe. Every worker steps through all of it, and judges the blocks that
-// it claims. None jumps ahead by arithmetic, so the count owes nothing to the formula that it checks.
+// A walk divides one universe among workers. Each steps through all of it, but judges only the blocks that
+// it claims. None skips ahead by arithmetic, so the count is independent of the size formula that it
+// checks.
 type walk[T any] struct {
 	question[T]
 	universe Universe[T]
-	pace     *pace
+	schedule *schedule
 	block    uint64
 	// claimed is the first state that no worker has taken.
 	claimed         atomic.Uint64
 	failed, stopped atomic.Bool
 }
 
-func (q question[T]) walk(ctx context.Context, p *pace, u Universe[T]) (answer, *Reason) {
-	w := &walk[T]{question: q, universe: u, pace: p, block: min(max(u.Size()/256, 1), 4096)}
+func (q question[T]) walk(ctx context.Context, p *schedule, u Universe[T]) (answer, *Reason) {
+	w := &walk[T]{question: q, universe: u, schedule: p, block: min(max(u.Size()/256, 1), 4096)}
 	w.stopped.Store(ctx.Err() != nil)
 	defer context.AfterFunc(ctx, func() { w.stopped.Store(true) })()
 	workers := make([]*worker[T], min(uint64(p.workers), u.Size()+1))
@@ -106,7 +109,8 @@ func (q question[T]) walk(ctx context.Context, p *pace, u Universe[T]) (answer, 
 	if ctx.Err() != nil {
 		return answer{}, reasonf(interrupted, "%v", context.Cause(ctx))
 	}
-	// Blocks are claimed in order, and finished, so the first failure is the same at any number of workers.
+	// Blocks are claimed in order and always finished, so the earliest failure is the same for any number
+	// of workers.
 	sum, first := q.blank(), workers[0]
 	for _, other := range workers {
 		if sum.add(other.answer, 0); other.failure != nil && (first.failure == nil || other.index < first.index) {
@@ -121,7 +125,7 @@ type worker[T any] struct {
 	answer answer
 	state  T
 	index  uint64
-	// value is the state, to be inspected.
+	// value is state, for reflection.
 	value reflect.Value
 	trail trail
 	// asking is the predicate that is running, if any.
@@ -157,7 +161,7 @@ func (w *worker[T]) run() {
 			}
 			w.index++
 		}
-		w.pace.advance(max(w.index, start) - start)
+		w.schedule.advance(max(w.index, start) - start)
 	}
 	ended = true
 }
@@ -187,9 +191,9 @@ func (w *worker[T]) judge() {
 	for i := range w.judges {
 		w.asking = &w.judges[i]
 		t, accepted := &w.answer.judges[i], w.asking.accept(w.state)
-		wrong := &t.harsh
+		wrong := &t.falseRefusals
 		if accepted {
-			t.accepted, wrong = t.accepted+1, &t.lax
+			t.accepted, wrong = t.accepted+1, &t.falseAccepts
 		}
 		if accepted != right {
 			w.note(wrong)
@@ -208,15 +212,18 @@ func (w *worker[T]) note(e *examples) {
 	}
 }
 
-// mostAuditedWhole is the size up to which each state is checked for changes. That costs as much as judging several.
-const mostAuditedWhole = 20_000
+// maxFullyAudited is the size of universe up to which every state is checked for changes by a predicate.
+// Such a check costs as much as judging several states.
+const maxFullyAudited = 20_000
 
-// audited picks one state in 64 of a larger universe, and keeps no time with it.
+// audited reports whether to check the current state for changes. In a large universe it picks one in 64
+// by a hash of the index, so that the choice does not line up with the universe's own periods.
 func (w *worker[T]) audited() bool {
-	return w.index*0x9e3779b97f4a7c15>>58 == 0 || w.universe.bounds.States <= mostAuditedWhole
+	return w.index*0x9e3779b97f4a7c15>>58 == 0 || w.universe.bounds.States <= maxFullyAudited
 }
 
-// audit is judge, and reports whether the state was right before and after.
+// audit judges the current state, and reports whether it equalled a freshly written one both before and
+// after.
 func (w *worker[T]) audit(c *stepper) bool {
 	digest := func() uint64 {
 		w.trail.steps = 0

@@ -16,11 +16,11 @@ import (
 	"github.com/mikelolasagasti/xz"
 )
 
-// An Archive is the bundle in a tar archive, as a file system for [Verify].
-// The contents wait in one temporary file, so no name from the archive reaches the disk.
+// An Archive presents the bundle in a tar archive as a file system for [Verify]. All contents are stored
+// in one temporary file, so no name from the archive is ever used as a path on disk.
 type Archive struct {
 	spool *os.File
-	// members has the files and folders by their paths in the archive, and root is the bundle's.
+	// members maps each path in the archive to its file or folder. root is the path of the bundle.
 	members map[string]*member
 	root    string
 }
@@ -35,12 +35,12 @@ func openArchive(r io.Reader, limits bounds) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(spool.Name()) // where an open file can go, it does not outlive a killed process
+	_ = os.Remove(spool.Name()) // unlink it now, so that it is gone even if the process is killed
 	a := &Archive{spool: spool, members: map[string]*member{".": {name: ".", folder: true}}, root: "."}
 	u := &unpacker{Archive: a, bounds: limits, source: r}
 	if err := u.unpack(); err != nil {
 		_ = a.Close()
-		return nil, u.blame(err)
+		return nil, u.explain(err)
 	}
 	return a, nil
 }
@@ -55,15 +55,16 @@ type unpacker struct {
 	*Archive
 	bounds
 	source io.Reader
-	// packed counts the bytes read, and spooled those written.
+	// packed counts the bytes read from the archive, and spooled those written to the temporary file.
 	packed, spooled int64
-	// trouble is a failure of this machine's, which says nothing about the archive.
-	trouble error
+	// ioErr is a failure to read the source or write the temporary file. It is no reason to refuse the
+	// archive.
+	ioErr error
 }
 
-func (u *unpacker) blame(err error) error {
-	if u.trouble != nil {
-		return u.trouble
+func (u *unpacker) explain(err error) error {
+	if u.ioErr != nil {
+		return u.ioErr
 	}
 	if reason, ok := errors.AsType[Reason](err); ok {
 		return reason
@@ -75,22 +76,23 @@ func unsafeArchive(member, format string, args ...any) error {
 	return Reason{Name: UnsafeArchive, Path: fmt.Sprintf("%.300s", member), Detail: fmt.Sprintf(format, args...)}
 }
 
-// Read is the source, counted.
+// Read reads from the source, and counts the bytes.
 func (u *unpacker) Read(into []byte) (n int, err error) {
 	n, err = u.source.Read(into)
 	if u.packed += int64(n); err != nil && err != io.EOF {
-		u.trouble = err
+		u.ioErr = err
 	}
 	return n, err
 }
 
-// Write is the spool, counted. A sparse member grows only here.
+// Write writes to the temporary file, and enforces the limit on expansion. This is the only place where a
+// sparse member's full size shows.
 func (u *unpacker) Write(content []byte) (n int, err error) {
 	if u.spooled += int64(len(content)); u.expanded(u.spooled) {
 		return 0, u.bomb()
 	}
-	n, u.trouble = u.spool.Write(content)
-	return n, u.trouble
+	n, u.ioErr = u.spool.Write(content)
+	return n, u.ioErr
 }
 
 func (u *unpacker) expanded(bytes int64) bool {
@@ -101,7 +103,8 @@ func (u *unpacker) bomb() error {
 	return unsafeArchive("", "past a limit: beyond %s, an archive may expand to %d times its size, and never to more than %s", size(u.freeBytes), u.expansion, size(2*u.totalBytes))
 }
 
-// A meter is the tar stream, counted: headers and padding can be made to expand as well.
+// A meter enforces the limit on expansion for the decompressed tar stream, since headers and padding can
+// be a decompression bomb too.
 type meter struct {
 	u     *unpacker
 	from  io.Reader
@@ -151,7 +154,8 @@ func (u *unpacker) unpack() error {
 		if err != nil {
 			return err
 		}
-		// Beside the bundle's own entries, there may be its folder, the top level and git's comment.
+		// Allow three more than the bundle's own entries: its folder, the top level, and git's global
+		// header.
 		if max(headers, len(u.members)) > u.entries+3 {
 			return unsafeArchive("", "past a limit: a bundle may hold %d files and folders", u.entries)
 		}
@@ -161,14 +165,15 @@ func (u *unpacker) unpack() error {
 			}
 		}
 	}
-	// To read on also checks the compression's checksum.
+	// Read to the end, which also verifies the compression's checksum.
 	if _, err := io.CopyBuffer(padding{}, stream, buffer); err != nil {
 		return err
 	}
 	return u.findRoot()
 }
 
-// padding takes what follows an archive's end. Some readers would find more members there.
+// padding accepts only zeros. It receives whatever follows an archive's end marker, where some tar readers
+// would find more members.
 type padding struct{}
 
 func (padding) Write(content []byte) (int, error) {
@@ -178,10 +183,11 @@ func (padding) Write(content []byte) (int, error) {
 	return len(content), nil
 }
 
-// admit adds a member. It returns nil for a header that stands for none.
+// admit checks a header and adds its member. It returns nil for a global header, which has none.
 func (u *unpacker) admit(h *tar.Header) (*member, error) {
 	if h.Typeflag == tar.TypeXGlobalHeader {
-		// git archive names the commit in one. Readers differ on whether other records apply.
+		// git archive records the commit in a global header, which is harmless. Refuse records that would
+		// change members, since readers disagree on whether to apply them.
 		for key := range h.PAXRecords {
 			if key == "path" || key == "linkpath" || key == "size" || strings.HasPrefix(key, "GNU.sparse.") {
 				return nil, unsafeArchive("", "a global header sets the name or the size of its members")
@@ -216,7 +222,8 @@ func (u *unpacker) admit(h *tar.Header) (*member, error) {
 	return m, nil
 }
 
-// place returns the member at name, adding it and its folders as needed, or nil if one of those is of the other kind.
+// place returns the member at name, creating it and its parent folders as needed. It returns nil if one of
+// those already exists as a file where a folder is needed, or the reverse.
 func (u *unpacker) place(name string, folder bool) *member {
 	m := u.members[name]
 	if m == nil {

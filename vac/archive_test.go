@@ -17,7 +17,8 @@ import (
 	"testing/iotest"
 )
 
-// packed returns the control under a prefix, and then more members, whose content is zeros.
+// packed returns an archive of the control bundle under a prefix, followed by more members that are filled
+// with zeros.
 func packed(t testing.TB, prefix string, more ...tar.Header) []byte {
 	valid, _, _ := control(t, "manifest")
 	var out bytes.Buffer
@@ -160,7 +161,7 @@ func TestUnsafeArchives(t *testing.T) {
 	refusedFor(t, report, err)
 }
 
-func TestTroubleWithThisMachineIsNoRefusal(t *testing.T) {
+func TestAnIOErrorIsNoRefusal(t *testing.T) {
 	content := packed(t, "")
 	if _, err := OpenArchive(io.MultiReader(bytes.NewReader(content[:700]), iotest.ErrReader(errDisk))); err != errDisk {
 		t.Errorf("a failed read: %v", err)
@@ -168,7 +169,7 @@ func TestTroubleWithThisMachineIsNoRefusal(t *testing.T) {
 	full, _ := os.Open(os.DevNull)
 	defer full.Close()
 	u := &unpacker{Archive: &Archive{spool: full}, bounds: limits}
-	if _, err := u.Write(content); err == nil || u.blame(err) != err {
+	if _, err := u.Write(content); err == nil || u.explain(err) != err {
 		t.Errorf("a failed write: %v", err)
 	}
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "none"))

@@ -11,7 +11,8 @@ import (
 type member struct {
 	name   string
 	folder bool
-	// declared is set once a header has named it; a folder may be implied by what it holds.
+	// declared is set once a header has named the member. A folder may exist without one, implied by its
+	// contents.
 	declared     bool
 	offset, size int64
 	children     []*member

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A Bundle is what a manifest that passed says. All of its text is the issuer's:
-// escape it before it reaches a terminal or a page.
+// A Bundle holds the statements of a manifest that passed verification. All its text was written by the
+// issuer: escape it before it reaches a terminal or a page.
 type Bundle struct {
 	// Manifest is vac.json, as it was verified.
 	Manifest []byte
@@ -24,20 +24,21 @@ type Bundle struct {
 	// Profiles are those of the checks, in their order.
 	Profiles []string
 
-	// Commands are how the issuer says to replay the claim, and Expected what should come of it.
+	// Commands are the issuer's instructions for reproducing the claim, and Expected is their stated
+	// result.
 	Commands []string
 	Expected string
 
 	fsys fs.FS
 }
 
-// An Artifact is a file of evidence, and its pin.
+// An Artifact is a file of evidence, with the SHA-256 that the manifest records for it (its pin).
 type Artifact struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256"`
 }
 
-// ReadFile returns the content of an artifact, which is still the one that was verified.
+// ReadFile returns the content of an artifact. It fails if the file has changed since it was verified.
 func (b *Bundle) ReadFile(path string) ([]byte, error) {
 	i := slices.IndexFunc(b.Evidence, func(a Artifact) bool { return a.Path == path })
 	if i < 0 {

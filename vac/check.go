@@ -13,21 +13,24 @@ import (
 // A profile is one way of recomputing numbers from evidence.
 type profile struct {
 	name string
-	// required and optional are the keys by which a check names its files. The first is the primary one.
+	// required and optional are the keys under which a check names its files. The first required one is
+	// the main file.
 	required, optional []string
-	// recompute refuses what does not follow from the rows, and gives the check its fields.
+	// recompute reads the files, refuses any statement that does not follow from their rows, and adds the
+	// recomputed numbers to the check.
 	recompute func(*check)
 }
 
 var profiles = []*profile{&certlab, &fleet, &evalmut, &crashkitBattery, &crashkitVariance, &rowsAggregate, &modeldrift}
 
-// A check is one element of results.checks, being run.
+// A check holds the state of one element of results.checks while it runs.
 type check struct {
 	*verifier
 	spec operand
-	// rows is the file from which the facts come, and scope the name that the summary knows the check by.
+	// rows is the file from which the facts come. scope is that file's name up to the first dot, under
+	// which the summary lists the check's numbers.
 	rows, scope string
-	// fields are what expect may name, and pool what the summary may.
+	// fields are the facts that the check's "expect" may name. pool has those that the summary may name.
 	fields map[string]fact
 	pool   []fact
 }
@@ -36,20 +39,21 @@ type check struct {
 type fact struct {
 	name  string
 	value float64
-	// basis says how it was recomputed, if its name is the issuer's choice.
+	// basis describes how it was recomputed. It is set if the issuer chose the name, which then proves
+	// nothing.
 	basis string
-	// owners are the groups of rows that it is about, the narrowest last.
+	// owners name the groups of rows that it is about, such as a suite and a model, narrowest last.
 	owners []string
 	check  *check
 	// shared is set if other files give the same number under the same name.
 	shared bool
 }
 
-// runChecks returns the checks that got to their end, and whether those are all.
+// runChecks runs every check, and returns those that finished. complete is set if all did.
 func (v *verifier) runChecks() (finished []*check, complete bool) {
 	all := v.checkList()
 	if all.value.Kind() != jsondoc.Array {
-		return nil, false // refused with the schema
+		return nil, false // checkSchema has reported it
 	}
 	if all.len() > v.checks {
 		v.overLimit(ManifestName, "a manifest may have %d checks", v.checks)
@@ -72,7 +76,7 @@ func (v *verifier) runChecks() (finished []*check, complete bool) {
 
 var scopePattern = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
-// run reports whether the check could be run. It cannot on a file that has been refused.
+// run runs the check, and reports whether it could. It cannot if one of its files has been refused.
 func (c *check) run() (ran bool) {
 	p := c.profile()
 	c.bundle.Profiles = append(c.bundle.Profiles, p.name)
@@ -107,7 +111,8 @@ func (c *check) profile() *profile {
 			return p
 		}
 	}
-	// Nothing says which keys name its files, and one reason is enough.
+	// With an unknown profile, any key might name a file. Count all as covered, so that they are not also
+	// refused as unchecked.
 	for _, member := range c.spec.members() {
 		if listing := c.listed[member.value.Text()]; listing != nil {
 			listing.covered = true
@@ -117,7 +122,8 @@ func (c *check) profile() *profile {
 	return nil
 }
 
-// checkCoverage refuses evidence that no profile reads. To be named under some other key is not enough.
+// checkCoverage refuses evidence that no check reads. Naming a file under a key that the profile does not
+// know does not count.
 func (v *verifier) checkCoverage() {
 	var unread []string
 	for _, name := range slices.Sorted(maps.Keys(v.listed)) {
@@ -167,7 +173,8 @@ func (c *check) expect() {
 	}
 }
 
-// stamp refuses an artifact's stamp unless protocol.hashes pins the same under key.
+// stamp refuses a hash that an artifact states, unless the manifest has the same under that key of
+// protocol.hashes.
 func (c *check) stamp(stated operand, key string) {
 	c.attempt(func() {
 		pin := c.hashes().get(key).as(StampMismatch).text()
@@ -175,21 +182,22 @@ func (c *check) stamp(stated operand, key string) {
 	})
 }
 
-// stampCommit refuses an artifact that names another commit than the manifest, if that has not been refused for naming none.
+// stampCommit refuses an artifact whose commit differs from the manifest's. A manifest without a commit
+// has been refused already.
 func (c *check) stampCommit(stated operand) {
 	if c.bundle.IssuerCommit != "" {
 		stated.as(StampMismatch).must(c.bundle.IssuerCommit, "the manifest's issuer_commit is")
 	}
 }
 
-// knownSchema refuses an artifact that says it has another layout than the profile's.
+// knownSchema refuses an artifact whose "schema" is not the version that the profile reads.
 func knownSchema(artifact operand) {
 	if artifact.has("schema") {
 		artifact.get("schema").as(UnknownProfile).must(1, "the only one known is")
 	}
 }
 
-// tally is 1 for true, so that conditions can be counted.
+// tally returns 1 for true and 0 for false.
 func tally(condition bool) int {
 	if condition {
 		return 1

@@ -18,7 +18,7 @@ func (v *verifier) bind(stated operand, f fact) {
 	v.report.Bound = append(v.report.Bound, v.claim(stated, f.check.rows, detail))
 }
 
-// unbound records something that the manifest states, and that the evidence does not settle.
+// unbound records a statement of the manifest that the evidence neither confirms nor refutes.
 func (v *verifier) unbound(stated operand, format string, args ...any) {
 	v.report.Unbound = append(v.report.Unbound, v.claim(stated, "", fmt.Sprintf(format, args...)))
 }
@@ -33,7 +33,7 @@ func (v *verifier) claim(stated operand, evidence, detail string) Claim {
 // numeralInProse finds numbers, but not the digits of a name such as gpt4, v3 or score_3.
 var numeralInProse = regexp.MustCompile(`(?:^|[^\pL\pN_.-])(-?\.?\pN(?:[\pN.,/-]*\pN)?%?)`)
 
-// numerals lists the numbers in a text, or is empty.
+// numerals returns the numbers in a text, separated by commas, or "".
 func numerals(text string) string {
 	var found []string
 	for _, match := range numeralInProse.FindAllStringSubmatch(text, 8) {
@@ -42,12 +42,12 @@ func numerals(text string) string {
 	return fmt.Sprintf("%.100s", strings.Join(found, ", "))
 }
 
-// noteLooseNumbers reports the numbers that stand where no rule of the format looks.
+// noteLooseNumbers records as unbound every number in the manifest that no rule of the format checks.
 func (v *verifier) noteLooseNumbers() {
 	if found := numerals(v.bundle.Capability); found != "" {
 		v.unbound(v.manifest.get("claim").get("capability"), "nothing recomputes the numbers in this text: %s", found)
 	}
-	// A version identifies the subject, and claims nothing.
+	// Numbers in the subject's version are identifiers, not claims.
 	v.accounted[v.manifest.get("subject").get("version").value] = true
 	v.leaves(v.manifest, 0, func(leaf operand) {
 		if leaf.value.Kind() == jsondoc.Number {

@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// conversion says whether a checkout or an editor would explain why a file fails its pin.
+// conversion returns a hint if a file's hash mismatch is explained by converted line ends or an added
+// byte-order mark, and otherwise "".
 func (v *verifier) conversion(name, pin string) string {
 	c := &converter{lf: sha256.New(), crlf: sha256.New(), unmarked: sha256.New()}
 	v.stream(name, c)
@@ -26,7 +27,7 @@ func (v *verifier) conversion(name, pin string) string {
 	return ""
 }
 
-// attributePattern matches a bundle's file in .gitattributes, wherever the bundle is.
+// attributePattern returns a .gitattributes pattern for a bundle's file, wherever the bundle is.
 func attributePattern(name string) string {
 	pattern := "**/" + strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
 	if strings.ContainsAny(pattern, ` "`) {

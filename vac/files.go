@@ -22,14 +22,14 @@ type entry struct {
 
 // A listing is what is known of a path that the manifest lists.
 type listing struct {
-	// pin is empty unless the file has been found to match it.
+	// pin is the file's SHA-256. It is empty until the file has been found to match it.
 	pin     string
 	covered bool
 }
 
 var clean = path.Clean
 
-// walk lists the bundle. It opens no file, so a limit is met before any is read.
+// walk lists the bundle's files. It opens none, so limits are enforced before any content is read.
 func (v *verifier) walk() {
 	v.tree = map[string]entry{}
 	var total int64
@@ -61,7 +61,7 @@ func (v *verifier) walk() {
 }
 
 func (v *verifier) checkFiles() {
-	// What has been hashed, by file, so that listing one a thousand times costs nothing.
+	// Hash each file once, even if the manifest lists it many times.
 	digests := map[string]string{}
 	for _, artifact := range v.bundle.Evidence {
 		name := clean(artifact.Path)
@@ -70,7 +70,7 @@ func (v *verifier) checkFiles() {
 		case v.linked(name): // refused below
 		case !exists || !e.mode.IsRegular():
 			v.refuse(MissingArtifact, artifact.Path, "it is listed, but there is no such file%s", v.nearMiss(name))
-		case artifact.SHA256 == "": // refused as malformed
+		case artifact.SHA256 == "": // readEvidence has refused its pin
 		default:
 			hint := ""
 			if digests[name] == "" {
@@ -100,7 +100,7 @@ func (v *verifier) checkFiles() {
 	}
 }
 
-// linked reports whether name is a link, or lies behind one.
+// linked reports whether name, or a folder above it, is a link.
 func (v *verifier) linked(name string) bool {
 	for ; name != "."; name = path.Dir(name) {
 		if v.tree[name].mode&fs.ModeSymlink != 0 {
@@ -121,7 +121,8 @@ func (v *verifier) nearMiss(name string) (hint string) {
 
 func hexOf(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)) }
 
-// stream copies a file. One that has grown is cut just past its old size, and so fails its pin.
+// stream copies a file. If the file has grown since it was listed, only one extra byte is read, which is
+// enough to fail its hash.
 func (v *verifier) stream(name string, to io.Writer) {
 	f, err := v.fsys.Open(name)
 	v.require(err)
@@ -151,7 +152,8 @@ func readFile(fsys fs.FS, name string, most int64) ([]byte, error) {
 	return content.Bytes(), nil
 }
 
-// readPinned hashes what it reads, so that no other bytes are judged than those that were pinned.
+// readPinned reads an artifact and checks its hash again, so that the bytes being judged are the ones that
+// were pinned.
 func readPinned(fsys fs.FS, artifact Artifact, most int64) ([]byte, error) {
 	content, err := readFile(fsys, clean(artifact.Path), most)
 	if err != nil {

@@ -70,7 +70,7 @@ func TestEvidenceBehindALinkedFolderIsNotRead(t *testing.T) {
 
 func TestAConversionIsNamed(t *testing.T) {
 	valid, _, _ := control(t, "manifest")
-	// A line end falls across the end of the first buffer.
+	// A CRLF is split between the first buffer and the second.
 	lf := strings.Repeat(" ", 128<<10-1) + "\n" + valid["rows.json"]
 	crlf := strings.ReplaceAll(lf, "\n", "\r\n")
 	for _, c := range []struct{ pinned, found, want string }{
@@ -107,7 +107,7 @@ func TestLimits(t *testing.T) {
 	deep["a/b/rows.json"] = valid["rows.json"]
 	large := twice.with("rows.json = " + valid["rows.json"] + strings.Repeat(" ", 5000))
 	manifest, rows := int64(len(valid.sealed()[ManifestName].Data)), int64(len(valid["rows.json"]))
-	// Each is set to the most that the bundle needs, and then to one less.
+	// Each limit is set to exactly what the bundle needs, and then to one less.
 	for want, c := range map[string]struct {
 		bundle forgery
 		set    func(b *bounds, less int)
@@ -149,7 +149,7 @@ func TestLimits(t *testing.T) {
 
 var errDisk = errors.New("the disk has failed")
 
-// A failing file system fails the nth operation that could, and counts down to that.
+// A failing is a file system whose nth operation fails.
 type failing struct {
 	fs.FS
 	n *int
@@ -214,7 +214,7 @@ func TestAFailureToReadIsNoVerdict(t *testing.T) {
 	}
 }
 
-// A changing file system calls change before each open.
+// A changing is a file system that calls change before each open.
 type changing struct {
 	fs.FS
 	change func(name string)

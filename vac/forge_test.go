@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/vac/internal/drift"
 )
 
-// The controls have paragraphs of their own, since the real ones are another author's.
+// The test bundles have their own paragraphs, since the real ones belong to another author.
 func init() {
 	for i, text := range []string{"Origin.", "Least change.", ": runs below it are not scored."} {
 		drift.Paragraphs[i] = drift.Prose(sha256Of(text))
@@ -92,7 +92,7 @@ func (t *tree) walk(pointer string, visit func(pointer string, t *tree)) {
 	}
 }
 
-// A forgery is a bundle's files, as the issuer has them before pinning.
+// A forgery is a bundle's files before they are hashed into the manifest.
 type forgery map[string]string
 
 func (f forgery) tree(name string) *tree {
@@ -103,7 +103,8 @@ func (f forgery) tree(name string) *tree {
 	return parseTree(jsontext.NewDecoder(strings.NewReader(text)))
 }
 
-// control returns a valid bundle of testdata, with the cases and the free places that its file gives.
+// control returns a valid bundle from testdata, with the cases and the unchecked places that its file
+// lists.
 func control(t testing.TB, name string) (f forgery, cases, free string) {
 	archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
 	if err != nil {
@@ -171,7 +172,7 @@ func (f forgery) with(edits ...string) forgery {
 	return f
 }
 
-// sealed pins every file, as an issuer who lies would.
+// sealed updates every file's hash in the manifest, as a dishonest issuer would.
 func (f forgery) sealed() fstest.MapFS {
 	fsys, manifest := fstest.MapFS{}, f[ManifestName]
 	var pins []string

@@ -7,8 +7,8 @@ import (
 	"io"
 )
 
-// A gunzip reads gzip streams, one after another. Unlike package gzip alone,
-// it lets zeros follow them, as a tar that writes to a pipe may add.
+// A gunzip reads concatenated gzip streams. Unlike gzip.Reader, it allows trailing zeros, which tar may
+// add when it writes to a pipe.
 type gunzip struct {
 	source *bufio.Reader
 	stream gzip.Reader

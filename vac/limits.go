@@ -6,15 +6,15 @@ import "fmt"
 type bounds struct {
 	// entries counts files and folders, and folderDepth the segments of a path.
 	entries, folderDepth int
-	// totalBytes bounds the files together, and also all that the checks read.
+	// totalBytes bounds the size of all files together, and separately the bytes that the checks read.
 	manifestBytes, artifactBytes, totalBytes int64
 	jsonDepth, jsonValues                    int
-	// placeBytes bounds the keys on the way to any value of the manifest, together.
+	// placeBytes bounds the total length of the keys that lead to any value of the manifest.
 	placeBytes     int
 	checks, claims int
 	// An archive may expand to freeBytes, and beyond that to expansion times its size.
 	freeBytes, expansion int64
-	// reasons is the number after which verification ends.
+	// reasons is how many refusals are collected before verification stops.
 	reasons int
 }
 

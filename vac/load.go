@@ -12,8 +12,8 @@ func (v *verifier) jsonLimits() jsondoc.Limits {
 	return jsondoc.Limits{Depth: v.jsonDepth, Values: v.jsonValues}
 }
 
-// parsed ends the attempt if a file's JSON could not be read.
-func (v *verifier) parsed(err error, reason, path string) {
+// requireParsed refuses a file and ends the attempt if err, from parsing it, is not nil.
+func (v *verifier) requireParsed(err error, reason, path string) {
 	switch {
 	case errors.Is(err, jsondoc.ErrTooDeep):
 		v.stop(InvalidJSON, path, "it has more than %d levels of arrays and objects", v.jsonDepth)
@@ -42,7 +42,7 @@ func (c *check) read(key string) (path string, content []byte) {
 func (c *check) load(key string) operand {
 	path, content := c.read(key)
 	root, err := jsondoc.Parse(content, c.jsonLimits())
-	c.parsed(err, ArtifactUnparsable, path)
+	c.requireParsed(err, ArtifactUnparsable, path)
 	return operand{root, &file{c.verifier, path}, ArtifactUnparsable}
 }
 
@@ -50,7 +50,7 @@ func (c *check) load(key string) operand {
 func (c *check) loadLines(key string) iter.Seq[operand] {
 	path, content := c.read(key)
 	records, err := jsondoc.ParseLines(content, c.jsonLimits())
-	if c.parsed(err, ArtifactUnparsable, path); records.Len() == 0 {
+	if c.requireParsed(err, ArtifactUnparsable, path); records.Len() == 0 {
 		c.stop(ArtifactUnparsable, path, "it has no lines, so there is nothing to examine")
 	}
 	source := &file{c.verifier, path}

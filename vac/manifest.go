@@ -35,11 +35,12 @@ func (v *verifier) readManifest() {
 	v.bundle.Manifest, err = readFile(v.fsys, ManifestName, v.manifestBytes)
 	v.require(err)
 	root, err := jsondoc.Parse(v.bundle.Manifest, v.jsonLimits())
-	v.parsed(err, InvalidJSON, ManifestName)
+	v.requireParsed(err, InvalidJSON, ManifestName)
 	v.manifest = operand{root, &file{v, ManifestName}, InvalidJSON}.object().as(SchemaViolation)
 }
 
-// leaves visits every scalar below o. It leaves out what has been accounted for.
+// leaves visits every scalar below o, except inside the values in v.accounted. place is the total length
+// of the keys that lead to o.
 func (v *verifier) leaves(o operand, place int, visit func(operand)) {
 	if place > v.placeBytes {
 		v.overLimit(ManifestName, "the keys on the way to a value may have %s together", size(int64(v.placeBytes)))
@@ -77,13 +78,13 @@ func (v *verifier) checkSchema() {
 		func() { b.Capability = claim.get("capability").text() },
 		func() { b.Scope = claim.get("scope").text() },
 		func() {
-			b.Limitations = list(claim.get("limitations").as(EmptyLimitations).array().some(), operand.text)
+			b.Limitations = list(claim.get("limitations").as(EmptyLimitations).array().nonEmpty(), operand.text)
 		},
 
 		func() { subject.object() },
 		func() { b.SubjectKind = subject.get("kind").oneOf("agent", "suite-archetype") },
 		func() { b.SubjectID = subject.get("id").text() },
-		func() { subject.get("version").object().some() },
+		func() { subject.get("version").object().nonEmpty() },
 
 		func() { protocol.object() },
 		func() { b.Issuer = protocol.get("issuer").text() },
@@ -92,7 +93,7 @@ func (v *verifier) checkSchema() {
 		func() { protocol.get("grading").text() },
 		func() { protocol.get("control_policy").text() },
 		func() {
-			for _, hash := range v.hashes().object().some().members() {
+			for _, hash := range v.hashes().object().nonEmpty().members() {
 				hash.text()
 			}
 		},
@@ -101,7 +102,7 @@ func (v *verifier) checkSchema() {
 
 		func() { results.object() },
 		func() { results.get("summary").object() },
-		func() { v.checkList().array().some() },
+		func() { v.checkList().array().nonEmpty() },
 
 		func() { replay.object() },
 		func() {
@@ -110,7 +111,7 @@ func (v *verifier) checkSchema() {
 				commit.as(IssuerCommitMismatch).must(b.IssuerCommit, "/protocol/issuer_commit is")
 			}
 		},
-		func() { b.Commands = list(replay.get("commands").array().some(), operand.text) },
+		func() { b.Commands = list(replay.get("commands").array().nonEmpty(), operand.text) },
 		func() { b.Expected = replay.get("expected").text() },
 	)
 }
@@ -124,7 +125,7 @@ func (v *verifier) scoped() bool { return v.bundle.Version == "0.2" }
 var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func (v *verifier) readEvidence() {
-	evidence := v.manifest.get("evidence").array().some()
+	evidence := v.manifest.get("evidence").array().nonEmpty()
 	if evidence.len() > v.entries {
 		v.overLimit(ManifestName, "a manifest may list %d files", v.entries)
 	}
@@ -149,7 +150,7 @@ func (v *verifier) readEvidence() {
 	}
 }
 
-// pathFault says what makes a path unfit to name evidence, if anything does.
+// pathFault says why a path may not name evidence, or returns "".
 func pathFault(path string) string {
 	switch {
 	case strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || r < ' ' || r == unicode.MaxASCII }):

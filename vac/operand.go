@@ -11,14 +11,14 @@ import (
 	"github.com/naysay/naysay/vac/internal/jsondoc"
 )
 
-// An operand is a place in the manifest or in an artifact. What stands there
-// can be had only by asking for a type, and a value that is missing, null or
-// of another type is then refused, and the attempt ends. So no comparison can
-// be skipped for want of an operand, unless the code asks has or given.
+// An operand is a position in the manifest or in an artifact. Its value can be read only through a method
+// that demands a type, such as number or text. If the value is missing, null or of another type, the
+// method refuses the bundle and ends the attempt (see verifier.attempt). So a forger cannot switch a
+// comparison off by removing its operand, unless the code opts in with has or given.
 type operand struct {
 	value jsondoc.Value
 	file  *file
-	// reason is the name under which a fault here is refused.
+	// reason is the name under which a fault at this position is reported.
 	reason string
 }
 
@@ -30,7 +30,7 @@ type file struct {
 
 func (o operand) at(value jsondoc.Value) operand { return operand{value, o.file, o.reason} }
 
-// as returns the same place, with faults there and below refused under another name.
+// as returns the same position, with faults at or below it reported under another reason.
 func (o operand) as(reason string) operand { return operand{o.value, o.file, reason} }
 
 func (o operand) get(key string) operand { return o.at(o.value.Get(key)) }
@@ -38,7 +38,7 @@ func (o operand) get(key string) operand { return o.at(o.value.Get(key)) }
 // has reports whether an optional key exists, even as null.
 func (o operand) has(key string) bool { return o.value.Get(key).Kind() != jsondoc.Absent }
 
-// given reports whether a value that may be null is neither that nor absent.
+// given reports whether an optional value is present and not null.
 func (o operand) given() bool { return o.value.Kind() > jsondoc.Null }
 
 func (o operand) refuse(format string, args ...any) {
@@ -49,22 +49,22 @@ func (o operand) stop(format string, args ...any) {
 	o.file.v.stop(o.reason, o.file.path, "%s %s", o.value.Place(), fmt.Sprintf(format, args...))
 }
 
-// need ends the attempt unless the value is what is wanted.
+// need refuses the value and ends the attempt unless holds is true. wanted describes what it should be.
 func (o operand) need(holds bool, wanted string) {
 	if !holds {
 		o.stop("is %s, but must be %s", o.value, wanted)
 	}
 }
 
-// must refuses a value other than want, which is as for [jsondoc.Value.Is], and goes on.
-// The source is what gave want, with its verb.
+// must refuses the value unless it equals want, as [jsondoc.Value.Is] compares them. It does not end the
+// attempt. source says where want came from, with a verb, as in "the rows give".
 func (o operand) must(want any, source string) {
 	if !o.value.Is(want) {
 		o.refuse("is %s, but %s %s", o.value, source, show(want))
 	}
 }
 
-// follows refuses an artifact's statement that does not follow from its rows.
+// follows refuses an artifact's stated value unless it equals want, which was recomputed from its rows.
 func (o operand) follows(want any) { o.as(RawAggregateMismatch).must(want, "the rows give") }
 
 func show(value any) string {
@@ -72,7 +72,7 @@ func show(value any) string {
 	case string:
 		return fmt.Sprintf("%.80q", value)
 	case []any:
-		// Written out, a list could be far larger than the evidence that it follows from.
+		// Show only the first entry: the whole list could be far larger than the evidence.
 		if len(value) > 1 {
 			return fmt.Sprintf("%d entries, the first being %s", len(value), show(value[0]))
 		}
@@ -99,8 +99,8 @@ func (o operand) between(least, most float64) float64 {
 	return n
 }
 
-// mostCount is the greatest count that a float64 holds along with all below it.
-const mostCount = 1<<53 - 1
+// maxCount is the limit up to which a float64 holds every integer exactly.
+const maxCount = 1<<53 - 1
 
 func (o operand) integer(least, most float64) float64 {
 	o.need(o.value.Integral(), "a whole number")
@@ -162,7 +162,7 @@ func (o operand) array() operand {
 	return o
 }
 
-// objects asks for an array of objects.
+// objects requires an array of objects.
 func (o operand) objects() operand {
 	for element := range o.elements() {
 		element.object()
@@ -170,8 +170,8 @@ func (o operand) objects() operand {
 	return o
 }
 
-// some refuses an empty array or object: a claim about no cases holds whatever it says.
-func (o operand) some() operand {
+// nonEmpty refuses an empty array or object, since any claim about no cases is vacuously true.
+func (o operand) nonEmpty() operand {
 	if o.len() == 0 {
 		o.stop("is %s, so there is nothing to examine", o.value)
 	}
@@ -202,7 +202,7 @@ func (o operand) members() iter.Seq2[string, operand] {
 	}
 }
 
-// list returns the elements of an array, each as read asks for it.
+// list applies read to each element of an array, and returns the results.
 func list[T any](o operand, read func(operand) T) []T {
 	all := make([]T, 0, o.len())
 	for element := range o.elements() {

@@ -12,7 +12,8 @@ var crashkitBattery = profile{name: "crashkit-battery-v1", required: []string{"a
 
 var severityWeights = map[string]int{"none": 0, "low": 1, "med": 2, "high": 4, "critical": 8}
 
-// weightOf returns a row's weight. A failure may not weigh nothing, or it could be labelled out of the score.
+// weightOf returns a row's weight by severity. A failed row may not have the weight 0, or an issuer could
+// hide it from the score by relabelling it.
 func weightOf(row operand, failed bool) int {
 	weight := severityWeights[row.get("severity").oneOf("none", "low", "med", "high", "critical")]
 	if failed && weight == 0 {
@@ -23,7 +24,7 @@ func weightOf(row operand, failed bool) int {
 
 func recomputeBattery(c *check) {
 	artifact := c.load("artifact").object()
-	cases, metrics, perKind := artifact.get("cases").objects().some(), artifact.get("metrics").object(), artifact.get("per_kind").object()
+	cases, metrics, perKind := artifact.get("cases").objects().nonEmpty(), artifact.get("metrics").object(), artifact.get("per_kind").object()
 	var graded, passes, flags, errors, weight, failedWeight int
 	kindTotal, kindPasses := map[string]int{}, map[string]int{}
 	for row := range cases.elements() {

@@ -13,7 +13,7 @@ var certlabHeadline = regexp.MustCompile(`\*\*` + digits + `/` + digits + ` seed
 
 func recomputeCertlab(c *check) {
 	artifact := c.load("artifact").object()
-	verdicts := artifact.get("verdicts").objects().some()
+	verdicts := artifact.get("verdicts").objects().nonEmpty()
 	knownSchema(artifact)
 	var fixed, policyOK, testsOK int
 	modes := map[string]int{}
@@ -34,7 +34,8 @@ func recomputeCertlab(c *check) {
 	c.count("policy_ok", policyOK)
 	c.count("tests_ok", testsOK)
 	for _, mode := range slices.Sorted(maps.Keys(modes)) {
-		// A mode called "fixed" would otherwise be a second value for that field.
+		// Skip a failure mode that has the name of a field, such as "fixed". It would give that field a
+		// second value.
 		if _, taken := c.fields[mode]; !taken {
 			c.offer(mode, float64(modes[mode]))
 		}

@@ -7,13 +7,14 @@ import (
 	"github.com/naysay/naysay/vac/internal/pymath"
 )
 
-// evalmut recomputes the mutation score of an evaluation suite, and its holes.
+// evalmut recomputes the mutation score of an evaluation suite, and its lists of holes: the mutations that
+// it judged wrongly.
 var evalmut = profile{name: "evalmut-run-v1", required: []string{"artifact"}, optional: []string{"catalog", "fixtures", "render"}, recompute: recomputeEvalmut}
 
 var (
 	outcomes    = []string{"caught", "missed", "flagged", "error", "na"}
 	holeClasses = []string{"vacuous", "blind", "coverage_gap", "brittle", "error"}
-	// holeOfMiss has the class of hole that a miss shows, by the type of its operator.
+	// holeOfMiss maps an operator's type to the class of hole that a missed mutation belongs to.
 	holeOfMiss = map[string]string{"sanity": "vacuous", "kill": "blind", "diagnostic": "coverage_gap"}
 
 	evalmutHeadline = regexp.MustCompile(`mutation score` + spaces + `([\p{Nd}.]+)%` + spaces + `\(` + digits + ` caught / ` + digits + ` applied; ` + digits + ` n/a\)`)

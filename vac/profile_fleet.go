@@ -19,7 +19,8 @@ func (p pair) String() string { return show(p.suite.String()) + " on " + show(p.
 // detections sums up some lines.
 type detections struct {
 	n, detected, falseAlarms, members int
-	// serials has the values of i, and highest is the greatest.
+	// serials has the run numbers (the key "i") seen so far, and highest is the greatest. stated is set
+	// once the board's row has been found.
 	serials map[float64]bool
 	highest float64
 	stated  bool
@@ -43,7 +44,7 @@ func recomputeFleet(c *check) {
 	var aggregate, rows operand
 	var lines iter.Seq[operand]
 	c.together(func() { aggregate = c.load("aggregate").object() }, func() { lines = c.loadLines("raw") })
-	rows = aggregate.get("rows").objects().some()
+	rows = aggregate.get("rows").objects().nonEmpty()
 	knownSchema(aggregate)
 	order, groups := groupLines(c, lines)
 	for row := range rows.elements() {
@@ -94,7 +95,7 @@ func groupLines(c *check, lines iter.Seq[operand]) (order []pair, groups map[pai
 		detected.as(RawAggregateMismatch).must(defectiveFailed && cleanPassed, "its two runs give")
 		group.n, group.detected, group.falseAlarms = group.n+1, group.detected+tally(detected.value.True()), group.falseAlarms+tally(!cleanPassed)
 		if line.has("i") {
-			i := line.get("i").integer(0, mostCount)
+			i := line.get("i").integer(0, maxCount)
 			if group.serials[i] {
 				line.as(RawAggregateMismatch).refuse("repeats the run %v of %s", i, p)
 			}
@@ -111,7 +112,8 @@ func groupLines(c *check, lines iter.Seq[operand]) (order []pair, groups map[pai
 	return order, groups
 }
 
-// offerFleet pools the figures of each pair, of each suite and of the board.
+// offerFleet makes the figures of each pair, of each suite and of the whole board available to the
+// summary.
 func offerFleet(c *check, order []pair, groups map[pair]*detections) {
 	offer := func(level string, facts []fact, owners ...string) {
 		if !c.scoped() {

@@ -13,8 +13,8 @@ import (
 	"github.com/naysay/naysay/vac/internal/pymath"
 )
 
-// modeldrift holds a board's standings, table, flips and narrative to its stored runs.
-// Package drift derives what they should be.
+// modeldrift checks a board's standings, table, flips and narrative against its stored runs. Package drift
+// computes what they should be.
 var modeldrift = profile{
 	name:      "modeldrift-board-v1",
 	required:  []string{"metrics", "registry", "standings", "flips", "narrative", "results_md", "fingerprint"},
@@ -29,8 +29,8 @@ type driftCheck struct {
 	board drift.Board
 	tasks map[string]bool
 	hash  string
-	// untied counts the points whose accuracy does not follow from their failures.
-	untied int
+	// incoherent counts the runs whose accuracy does not follow from their list of failures.
+	incoherent int
 }
 
 func recomputeDrift(c *check) {
@@ -71,7 +71,7 @@ func (d *driftCheck) readShapes() {
 	if points == 0 {
 		series.stop("has no points, so there is nothing to examine")
 	}
-	index(d.registry.objects().some(), "id")
+	index(d.registry.objects().nonEmpty(), "id")
 	for entry := range d.registry.elements() {
 		model := drift.Model{ID: entry.get("id").text()}
 		if label := entry.get("label"); label.given() && !label.value.Is(false) && !label.value.Is(0) {
@@ -79,7 +79,7 @@ func (d *driftCheck) readShapes() {
 		}
 		d.board.Models = append(d.board.Models, model)
 	}
-	ids := d.fingerprint.get("task_ids").array().some()
+	ids := d.fingerprint.get("task_ids").array().nonEmpty()
 	d.tasks, d.board.Tasks = map[string]bool{}, ids.len()
 	for _, task := range list(ids, operand.text) {
 		d.tasks[task] = true
@@ -105,8 +105,8 @@ func (d *driftCheck) readSeries() {
 		}
 		d.board.Series = append(d.board.Series, series)
 	}
-	if d.untied > 0 {
-		d.unbound(d.spec.get("metrics"), "the acc of %d of its points does not follow from their fails, and the standings take it on trust", d.untied)
+	if d.incoherent > 0 {
+		d.unbound(d.spec.get("metrics"), "the acc of %d of its points does not follow from their fails, and the standings take it on trust", d.incoherent)
 	}
 }
 
@@ -154,7 +154,7 @@ func (d *driftCheck) readPoint(o operand, series drift.Series) (p drift.Point) {
 	if series.Mock() && (p.Accuracy != 1 || len(p.Fails) > 0) {
 		o.refuse("is a mock's, so it must have an acc of 1 and no fails")
 	}
-	d.untied += tally(fails.given() && !p.Coherent(d.board.Tasks))
+	d.incoherent += tally(fails.given() && !p.Coherent(d.board.Tasks))
 	return p
 }
 

@@ -34,10 +34,10 @@ func recomputeRows(c *check) {
 		key := c.spec.get("rows_key").as(ArtifactUnparsable)
 		rows = rows.object().get(key.text())
 	}
-	rows.objects().some()
+	rows.objects().nonEmpty()
 	var recipes []recipe
 	columns := map[string]*column{}
-	for name, spec := range c.spec.get("recompute").object().some().members() {
+	for name, spec := range c.spec.get("recompute").object().nonEmpty().members() {
 		recipes = append(recipes, recipe{spec: spec, name: name})
 	}
 	slices.SortFunc(recipes, func(a, b recipe) int { return strings.Compare(a.name, b.name) })
@@ -79,15 +79,16 @@ func (c *column) add(value jsondoc.Value) {
 	}
 }
 
-// mostRounding is the share by which rounding may move a number that is still called bound.
-const mostRounding = 0.01
+// maxRounding is the largest relative change that rounding may make. Beyond it, the rounding is reported
+// as unbound.
+const maxRounding = 0.01
 
 func (r recipe) apply(c *check, rows operand, column *column) fact {
 	n := rows.len()
 	if r.op == "count" {
 		return fact{name: r.name, value: float64(n), basis: fmt.Sprintf("count of %d rows", n)}
 	}
-	// Where a column is short, the rows are asked one by one, and the first at fault is refused.
+	// If some rows lack a value of the right type, go through them again to refuse the first such row.
 	if r.op == "rate_true" && column.booleans < n {
 		list(rows.as(RawAggregateMismatch), func(row operand) bool { return row.get(r.field).boolean() })
 	}
@@ -107,7 +108,7 @@ func (r recipe) apply(c *check, rows operand, column *column) fact {
 	case f.value == exact:
 	case r.op == "rate_true" && *r.places <= 0:
 		places.stop("is %s, which turns a rate of %s into %s", places.value, show(exact), show(f.value))
-	case math.Abs(f.value-exact) > mostRounding*math.Abs(exact):
+	case math.Abs(f.value-exact) > maxRounding*math.Abs(exact):
 		c.unbound(places, "it turns %s into %s", show(exact), show(f.value))
 	}
 	return f

@@ -11,12 +11,12 @@ var crashkitVariance = profile{name: "crashkit-variance-v1", required: []string{
 
 func recomputeVariance(c *check) {
 	artifact := c.load("artifact").object()
-	tasks := artifact.get("per_task").objects().some()
+	tasks := artifact.get("per_task").objects().nonEmpty()
 	var flaky, weight, failedWeight int
 	var risk pymath.Sum
 	fewest, most := math.Inf(1), 0.0
 	for task := range tasks.elements() {
-		runs := task.get("runs").integer(1, mostCount)
+		runs := task.get("runs").integer(1, maxCount)
 		passes := task.get("passes").integer(0, runs)
 		w := weightOf(task, passes < runs)
 		rate := task.get("pass_rate").as(RawAggregateMismatch)

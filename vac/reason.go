@@ -1,6 +1,6 @@
 package vac
 
-// A Reason is one ground for refusing a bundle. Only its Name is stable.
+// A Reason is one ground for refusing a bundle. Its Name is stable, but the wording of Detail may change.
 type Reason struct {
 	Name string `json:"reason"`
 	// Path is the file at fault, if there is one.
@@ -42,5 +42,5 @@ const (
 	UnscopableCheck        = "unscopable-check"
 )
 
-// UnboundClaim is the name of the one further reason, which only [Options.Strict] gives.
+// UnboundClaim is not one of the format's reasons. Only [Options.Strict] gives it.
 const UnboundClaim = "unbound-claim"

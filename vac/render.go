@@ -7,7 +7,8 @@ import (
 	"github.com/naysay/naysay/vac/internal/pymath"
 )
 
-// The format's digits and white space are Unicode's, so that a headline cannot hide behind others.
+// Match Unicode's digits and white space, so that a false headline cannot escape the check by using
+// look-alikes.
 const (
 	digits = `(\p{Nd}+)`
 	spaces = `[\s\v\x1c-\x1f\x85\p{Z}]+`
@@ -21,7 +22,8 @@ type figure struct {
 	percent bool
 }
 
-// render holds every headline of the check's optional report to the figures, one for each group of the pattern.
+// render checks every headline in the check's optional rendered report. figures has the expected number
+// for each group of the pattern.
 func (c *check) render(pattern *regexp.Regexp, example string, figures ...figure) {
 	if !c.spec.has("render") {
 		return
@@ -43,7 +45,8 @@ func (c *check) render(pattern *regexp.Regexp, example string, figures ...figure
 					c.refuse(RawAggregateMismatch, path, "the headline %.100q has %.30s for %s, but the rows give %s", text[at[0]:at[1]], written, f.name, show(f.want))
 				}
 			}
-			// The marks that close one headline may open the next.
+			// Resume just after the last number, since the "**" that closes one headline may open the
+			// next.
 			text = text[at[len(at)-1]:]
 		}
 	})

@@ -10,23 +10,24 @@ import (
 	"github.com/naysay/naysay/vac/internal/jsondoc"
 )
 
-// A shelf has the facts that one name can mean, by their values.
-type shelf map[float64]fact
+// A factSet holds the facts that one name can refer to, keyed by value.
+type factSet map[float64]fact
 
-// A label finds a shelf. An empty owner stands for any.
-type label struct {
+// A factKey identifies a factSet. An empty owner matches any.
+type factKey struct {
 	owner, name string
-	// own is set for the facts about the owner as a whole, and not about its parts.
+	// own selects the facts about the owner as a whole, and not about its parts.
 	own bool
 }
 
-// A binder holds the summary to the facts of all checks.
+// A binder matches each number in the manifest's summary with a fact that a check recomputed.
 type binder struct {
 	*verifier
-	shelves map[label]shelf
-	// everything serves version 0.1, in which a number under an unknown name may be any fact.
-	everything shelf
-	// owners has the names that come from the evidence, whose digits claim nothing.
+	sets map[factKey]factSet
+	// everything holds all facts. It is for version 0.1, in which a number with an unknown name may match
+	// any of them.
+	everything factSet
+	// owners has the names that come from the evidence, such as a model's. Digits in those are not claims.
 	owners  map[string]bool
 	numbers int
 }
@@ -34,13 +35,13 @@ type binder struct {
 func (v *verifier) bindSummary(checks []*check) {
 	summary := v.manifest.get("results").get("summary").as(SummaryOutrunsChecks)
 	if summary.value.Kind() != jsondoc.Object {
-		return // refused with the schema
+		return // checkSchema has reported it
 	}
-	b := &binder{verifier: v, shelves: map[label]shelf{}, everything: shelf{}, owners: map[string]bool{}}
+	b := &binder{verifier: v, sets: map[factKey]factSet{}, everything: factSet{}, owners: map[string]bool{}}
 	for _, c := range checks {
 		b.owners[c.scope] = true
 		for _, f := range c.pool {
-			b.shelve(f)
+			b.addFact(f)
 		}
 	}
 	b.visit(summary, nil, "")
@@ -49,28 +50,29 @@ func (v *verifier) bindSummary(checks []*check) {
 	}
 }
 
-func (b *binder) shelve(f fact) {
-	labels := []label{{name: f.check.scope + "." + f.name}}
+func (b *binder) addFact(f fact) {
+	keys := []factKey{{name: f.check.scope + "." + f.name}}
 	if !b.scoped() {
-		// The scoped name stays, or a liar could turn the version back and have it pass as any number.
-		labels = append(labels, label{name: f.name}, label{owner: f.check.scope, name: f.name})
+		// Keep the 0.2 name in 0.1 too. Otherwise a forger could relabel a bundle as 0.1, where an unknown
+		// name may match any fact.
+		keys = append(keys, factKey{name: f.name}, factKey{owner: f.check.scope, name: f.name})
 		for _, owner := range f.owners {
-			b.owners[owner], labels = true, append(labels, label{owner: owner, name: f.name})
+			b.owners[owner], keys = true, append(keys, factKey{owner: owner, name: f.name})
 		}
 		if len(f.owners) == 1 {
-			labels = append(labels, label{owner: f.owners[0], name: f.name, own: true})
+			keys = append(keys, factKey{owner: f.owners[0], name: f.name, own: true})
 		}
 		b.everything.add(f)
 	}
-	for _, l := range labels {
-		if b.shelves[l] == nil {
-			b.shelves[l] = shelf{}
+	for _, l := range keys {
+		if b.sets[l] == nil {
+			b.sets[l] = factSet{}
 		}
-		b.shelves[l].add(f)
+		b.sets[l].add(f)
 	}
 }
 
-func (s shelf) add(f fact) {
+func (s factSet) add(f fact) {
 	first, ok := s[f.value]
 	if !ok {
 		first = f
@@ -79,12 +81,12 @@ func (s shelf) add(f fact) {
 	s[f.value] = first
 }
 
-func (s shelf) find(number operand) (fact, bool) {
+func (s factSet) find(number operand) (fact, bool) {
 	f, ok := s[number.value.Float()]
 	return f, ok && number.value.Exact()
 }
 
-func (s shelf) String() string {
+func (s factSet) String() string {
 	if len(s) > 1 {
 		return fmt.Sprintf("%d other values", len(s))
 	}
@@ -95,7 +97,8 @@ func (s shelf) String() string {
 	return only
 }
 
-// visit binds the leaves below o. keys lead to it, and dotted is their form in version 0.2.
+// visit binds the leaves below o. keys is the path to o, and dotted is the same path as a version 0.2
+// name.
 func (b *binder) visit(o operand, keys []string, dotted string) {
 	switch o.value.Kind() {
 	case jsondoc.Object:
@@ -105,7 +108,7 @@ func (b *binder) visit(o operand, keys []string, dotted string) {
 			}
 		}
 		for key, member := range o.members() {
-			if found := numerals(key); found != "" && b.shelves[label{name: b.name(key, dotted+key)}] == nil && !b.owners[key] {
+			if found := numerals(key); found != "" && b.sets[factKey{name: b.name(key, dotted+key)}] == nil && !b.owners[key] {
 				b.unbound(member, "nothing recomputes the numbers in this key: %s", found)
 			}
 			b.visit(member, append(keys, key), dotted+key)
@@ -122,7 +125,7 @@ func (b *binder) visit(o operand, keys []string, dotted string) {
 	}
 }
 
-// name returns what a leaf must be called among the facts.
+// name returns the name under which a leaf is looked up among the facts.
 func (b *binder) name(key, dotted string) string {
 	if b.scoped() {
 		return dotted
@@ -134,7 +137,7 @@ var numeral = regexp.MustCompile(`^[+-]?(?:\p{Nd}+\.?\p{Nd}*|\.\p{Nd}+)(?:[eE][+
 
 func (b *binder) leaf(o operand, keys []string, dotted string) {
 	name := b.name(keys[len(keys)-1], dotted)
-	named, kind := b.shelves[label{name: name}], o.value.Kind()
+	named, kind := b.sets[factKey{name: name}], o.value.Kind()
 	switch text := o.value.Text(); {
 	case kind == jsondoc.Number:
 		b.numbers++
@@ -150,7 +153,7 @@ func (b *binder) leaf(o operand, keys []string, dotted string) {
 	}
 }
 
-func (b *binder) number(o operand, keys []string, name string, named shelf) {
+func (b *binder) number(o operand, keys []string, name string, named factSet) {
 	if named == nil {
 		if f, ok := b.everything.find(o); ok {
 			b.unbound(o, "no check recomputes a number of this name; it equals %s of %s, which may be chance", f.name, f.check.rows)
@@ -159,11 +162,12 @@ func (b *binder) number(o operand, keys []string, name string, named shelf) {
 		}
 		return
 	}
-	// In version 0.1 the keys may say whose number it is, and then it may not be another's.
+	// In version 0.1 an enclosing key may name an owner. The number must then be one of that owner's
+	// facts.
 	for i, key := range slices.Backward(keys[:len(keys)-1]) {
-		if owned := b.shelves[label{owner: key, name: name}]; owned != nil && !b.scoped() {
+		if owned := b.sets[factKey{owner: key, name: name}]; owned != nil && !b.scoped() {
 			named = owned
-			if own := b.shelves[label{owner: key, name: name, own: true}]; own != nil && i == len(keys)-2 {
+			if own := b.sets[factKey{owner: key, name: name, own: true}]; own != nil && i == len(keys)-2 {
 				named = own
 			}
 			break

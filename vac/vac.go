@@ -36,8 +36,8 @@ type Report struct {
 	Bundle *Bundle
 	// Reasons say why it did not.
 	Reasons []Reason
-	// Bound has the manifest's numbers that were recomputed, and Unbound what
-	// the format lets pass unchecked. A bundle with other faults has neither.
+	// Bound lists the manifest's numbers that were recomputed, and Unbound the statements that the format
+	// leaves unchecked. Both are empty if the bundle is refused for any reason but [UnboundClaim].
 	Bound, Unbound []Claim
 }
 
@@ -45,7 +45,7 @@ type Report struct {
 type Claim struct {
 	// Pointer is its place in the manifest, as a JSON Pointer.
 	Pointer string `json:"pointer"`
-	// Value is what stands there, shortened if it is long.
+	// Value is the stated value, shortened if it is long.
 	Value string `json:"value"`
 	// Evidence is the file from whose rows it was recomputed.
 	Evidence string `json:"evidence,omitempty"`

@@ -10,11 +10,11 @@ import (
 
 var controls = []string{"manifest", "summary", "certlab", "fleet", "evalmut", "battery", "variance", "rows", "drift"}
 
-// Each control passes, strictly. Each of its cases is a name, some edits, and what must come of them once resealed:
+// Each valid test bundle must pass strictly. Each of its cases has a name, some edits, and the expected
+// outcome once the hashes are updated, one per line.
 //
-//	> REASON TEXT     a refusal; there must be no others
-//	? TEXT            a pass with an unbound claim, which Strict refuses; there must be no others
-//	+ TEXT            a pass with this among the bound claims
+// "> REASON TEXT" is a refusal, and there must be no others. "? TEXT" is a pass with an unbound claim,
+// which Strict refuses, and there must be no others. "+ TEXT" is a pass with this among the bound claims.
 func TestCases(t *testing.T) {
 	for _, name := range controls {
 		valid, cases, _ := control(t, name)
@@ -63,7 +63,8 @@ func runCase(t *testing.T, f forgery, lines []string) {
 	refusedFor(t, report, err, strict...)
 }
 
-// No value of a control can be deleted, made null or retyped, but for those that its file lists as free.
+// Deleting, nulling or retyping any value of a valid bundle must be refused, except for the values that
+// its file lists as free.
 func TestNoOperandCanBeTakenAway(t *testing.T) {
 	for _, name := range controls {
 		valid, _, list := control(t, name)
@@ -77,7 +78,7 @@ func TestNoOperandCanBeTakenAway(t *testing.T) {
 				continue
 			}
 			valid.tree(file).walk(file, func(pointer string, old *tree) {
-				// One control answers for the parts of the manifest that all share.
+				// The parts of the manifest that all bundles share are tested in only one of them.
 				if file == ManifestName && name != "manifest" && !strings.Contains(pointer, "/checks") && !strings.Contains(pointer, "/hashes") {
 					return
 				}

@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/vac/internal/jsondoc"
 )
 
-// A verifier is one verification under way.
+// A verifier holds the state of one verification.
 type verifier struct {
 	bounds
 	fsys   fs.FS
@@ -15,20 +15,21 @@ type verifier struct {
 	// bundle is filled in as the manifest is read, and handed out only on a pass.
 	bundle   Bundle
 	manifest operand
-	// tree has all that is in the bundle, and listed the evidence that the manifest names.
+	// tree has everything in the bundle, by path. listed has the evidence that the manifest names.
 	tree   map[string]entry
 	listed map[string]*listing
 	// loaded counts the bytes that checks have read.
 	loaded int64
-	// accounted has the values of the manifest whose numbers have been seen to.
+	// accounted marks the manifest's values whose numbers some rule has already dealt with.
 	accounted map[jsondoc.Value]bool
 }
 
-// Work that cannot go on unwinds, so that no caller can forget to look at a result.
+// A rule that cannot continue panics with one of these, so that no caller can forget to check an error.
+// attempt and verify recover them.
 type (
 	// A halt ends the innermost attempt. Its reason is already in the report.
 	halt struct{}
-	// An end ends the verification: refused, or with no verdict if there is an err.
+	// An end ends the whole verification: as a refusal, or with no verdict if err is set.
 	end struct{ err error }
 )
 
@@ -76,7 +77,7 @@ func verify(fsys fs.FS, options Options, limits bounds) (report Report, err erro
 
 func (v *verifier) refused() bool { return len(v.report.Reasons) > 0 }
 
-// refuse records a reason, and goes on.
+// refuse records a reason, and lets the current attempt continue.
 func (v *verifier) refuse(name, path, format string, args ...any) {
 	v.report.Reasons = append(v.report.Reasons, Reason{Name: name, Path: path, Detail: fmt.Sprintf(format, args...)})
 	if n := len(v.report.Reasons); n == v.reasons {
@@ -91,20 +92,21 @@ func (v *verifier) stop(name, path, format string, args ...any) {
 	panic(halt{})
 }
 
-// overLimit records a limit that has been passed, and ends the verification.
+// overLimit records that a limit was exceeded, and ends the verification.
 func (v *verifier) overLimit(path, format string, args ...any) {
 	v.refuse(UnsafeBundle, path, "past a limit: "+format, args...)
 	panic(end{})
 }
 
-// require ends the verification without a verdict, if the files cannot be read.
+// require ends the verification without a verdict if err, from reading a file, is not nil.
 func (v *verifier) require(err error) {
 	if err != nil {
 		panic(end{err})
 	}
 }
 
-// attempt runs work, and reports whether it got to its end.
+// attempt runs work, and reports whether it finished. A call of stop ends only the innermost attempt, so
+// that the other rules still run and report their own faults.
 func (v *verifier) attempt(work func()) (finished bool) {
 	defer func() {
 		if signal := recover(); signal != nil && signal != (halt{}) {
@@ -115,7 +117,7 @@ func (v *verifier) attempt(work func()) (finished bool) {
 	return true
 }
 
-// each attempts every rule, whatever becomes of the others, and reports whether all held.
+// each attempts every rule, even if earlier ones fail, and reports whether all passed.
 func (v *verifier) each(rules ...func()) bool {
 	before := len(v.report.Reasons)
 	for _, rule := range rules {
@@ -124,7 +126,7 @@ func (v *verifier) each(rules ...func()) bool {
 	return len(v.report.Reasons) == before
 }
 
-// together attempts every rule, and then stops if any has not held.
+// together attempts every rule, and then ends the current attempt if any failed.
 func (v *verifier) together(rules ...func()) {
 	if !v.each(rules...) {
 		panic(halt{})

@@ -1,5 +1,5 @@
-// Package drift derives what a model-drift board publishes from its stored runs.
-// It judges nothing: its input has been checked, and its output is to be compared.
+// Package drift computes what a model-drift board should publish, from its stored runs. It refuses
+// nothing: the caller validates the input, and compares the output with the bundle.
 package drift
 
 import (
@@ -15,7 +15,7 @@ type Board struct {
 	Tasks  int
 	Models []Model
 	Series []Series
-	// Floor is the least reliability of a run that the standings count. Version 0.1 has none.
+	// Floor is the minimum reliability for a run to count in the standings. It is nil in version 0.1.
 	Floor *float64
 }
 
@@ -28,7 +28,7 @@ type Series struct {
 	Points []Point
 }
 
-// Mock reports whether the series is the board's own control.
+// Mock reports whether the series is the board's control: a mock model that must pass every task.
 func (s Series) Mock() bool { return strings.HasPrefix(s.ID, "mock:") }
 
 // A Point is one run.

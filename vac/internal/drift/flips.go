@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// Flips say which tasks have changed their outcome. The lists are as the board's file must have them.
+// Flips list the tasks whose outcome changed between runs, in the form and order that the board's file
+// must have.
 type Flips struct {
 	RepeatOffenders, OneOffs, ProbeAlarms []any
-	// WithHistory counts the series in which a flip could be seen.
+	// WithHistory counts the series that have at least two runs with lists of failures.
 	WithHistory int
 }
 
@@ -22,10 +23,11 @@ type flip struct {
 // A failure is a task that failed on some day.
 type failure struct{ day, task string }
 
-// alarming is the number of providers under which a failure points at the probe, and not at a model.
+// alarming is how many providers must fail a task on one day for the task, and not the models, to be
+// suspect.
 const alarming = 3
 
-// Flips examines every series, registered or not.
+// Flips examines every series, even one whose model is not in the registry.
 func (b *Board) Flips() (all Flips) {
 	var repeated []flip
 	providers := map[failure]map[string]bool{}
@@ -65,7 +67,7 @@ func (b *Board) Flips() (all Flips) {
 	return all
 }
 
-// flipsOf returns the tasks that joined or left the failures between neighbouring points, in order.
+// flipsOf returns the tasks that started or stopped failing between consecutive runs, sorted by name.
 func flipsOf(model string, points []Point) []flip {
 	flips := map[string]flip{}
 	var before map[string]bool

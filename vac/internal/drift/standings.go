@@ -8,18 +8,19 @@ import (
 	"github.com/naysay/naysay/vac/internal/pymath"
 )
 
-// Verdicts are all that a Row can have.
+// Verdicts lists the values of Row.Verdict.
 var Verdicts = []string{"regressed", "improved", "unchanged", "baseline", "no-data"}
 
 // A Row is one model's standing.
 type Row struct {
 	ID, Label, Verdict string
-	// last is the newest point that qualifies, and newest the newest of all. delta is the change that last made.
+	// last is the newest run that meets the reliability floor, and newest the newest of all. delta is
+	// last's change in accuracy from the qualifying run before it.
 	last, newest *Point
 	delta        *float64
 }
 
-// noise is the least change that counts as one.
+// noise is the size below which a change counts as none.
 const noise = 1e-9
 
 // Standings returns a row for each model of the registry.
@@ -54,7 +55,7 @@ func (b *Board) Standings() (rows []Row) {
 
 func (r Row) graded() bool { return r.last != nil && r.last.Graded > 0 }
 
-// belowFloor reports whether the change is less than one task could make.
+// belowFloor reports whether the change is smaller than a single task's share of the accuracy.
 func (r Row) belowFloor() bool {
 	if r.delta == nil || !r.graded() {
 		return false
@@ -63,7 +64,7 @@ func (r Row) belowFloor() bool {
 	return noise < points && points < 100/r.last.Graded
 }
 
-// Fields returns a row as the standings must have it.
+// Fields returns the JSON members that the standings must have for a row.
 func (b *Board) Fields(r Row) map[string]any {
 	fields := map[string]any{
 		"id": r.ID, "label": r.Label, "verdict": r.Verdict, "delta": orNull(r.delta), "below_floor": r.belowFloor(),

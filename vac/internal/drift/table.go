@@ -12,7 +12,8 @@ import (
 // Prose is a fixed paragraph of the page. It is the issuer's wording, so only its SHA-256 is kept here.
 type Prose string
 
-// Paragraphs are the page's note of origin, its note on the least detectable change, and the end of its note on the floor.
+// Paragraphs are the page's three fixed texts: where it comes from, what the smallest detectable change
+// means, and the end of the note on the reliability floor.
 var Paragraphs = [3]Prose{
 	"c9287fd5d9a266989a9f8dc10ca02e6151ac67a2641c1fcba1fbbd022a35ea33",
 	"f9fce5fe726704fa770cd51fd729a57f09718f2c44034f587f6a8e1457087126",
@@ -21,7 +22,8 @@ var Paragraphs = [3]Prose{
 
 var icons = map[string]string{"regressed": "🔴", "improved": "🟢", "unchanged": "⚪", "baseline": "🔵"}
 
-// FirstDifference returns the first line in which page is not the standings' page, or 0 if there is none.
+// FirstDifference compares page with the Markdown that the standings should give. It returns the first
+// line that differs, or 0.
 func (b *Board) FirstDifference(page []byte, rows []Row) (line int) {
 	parts := []any{"# Latest standings — suite `" + b.Suite + "`\n\n", Paragraphs[0], "\n\n", Paragraphs[1], "\n\n"}
 	if b.Floor != nil {

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Is reports whether the value equals want: nil, a bool, an int, a float64, a
-// string, or an []any or a map[string]any of those. 8 is 8.0, but true is not 1,
-// and an absent value is nothing at all. A want of any other type equals nothing.
+// Is reports whether the value equals want: nil, a bool, an int, a float64, a string, or an []any or a
+// map[string]any of those. 8 equals 8.0, but true does not equal 1. An absent value equals nothing, and
+// neither does a want of any other type.
 func (v Value) Is(want any) bool {
 	switch want := want.(type) {
 	case nil:

@@ -22,7 +22,7 @@ func ParseLines(text []byte, limits Limits) (Records, error) {
 		if len(bytes.TrimLeftFunc(text[start:end], IsSpace)) > 0 {
 			if err := p.record(start, end); err != nil {
 				for line := range bytes.Lines(text) {
-					err = p.worst(err, line)
+					err = p.preferredError(err, line)
 				}
 				return Records{}, err
 			}

@@ -1,6 +1,6 @@
-// Package jsondoc reads JSON that two readers cannot take in two ways, into
-// values that know their place. It refuses repeated keys, bad UTF-8, lone
-// surrogates and numbers that no float64 can hold.
+// Package jsondoc parses JSON into values that know their position. It refuses anything that two parsers
+// might read differently: repeated keys, invalid UTF-8, lone surrogates and numbers too large for a
+// float64.
 package jsondoc
 
 import (
@@ -14,11 +14,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Limits bound the work that a text can ask for.
+// Limits bound the time and memory that parsing a text can take.
 type Limits struct {
 	// Depth counts nested arrays and objects, the outermost as 1.
 	Depth int
-	// Values counts keys too.
+	// Values bounds the number of values and keys together.
 	Values int
 }
 
@@ -31,7 +31,8 @@ var (
 // A node is a value or a key. The children of a container are adjacent, and in the order of the text.
 type node struct {
 	start uint32
-	// from and to bound a container's children. A scalar ends at to, and has from set if it is a string with escapes.
+	// For a container, nodes[from:to] are its children. For a scalar, to is its end in the text, and from
+	// is 1 if it is a string with escapes.
 	from, to uint32
 }
 
@@ -60,12 +61,13 @@ func newParser(text []byte, limits Limits, lines bool) (*parser, error) {
 	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) {
 		return nil, errors.New("it is in UTF-16; save it as UTF-8")
 	}
-	// Every value but the first follows one of these, so the slice never has to be copied.
-	room := 1
+	// Every value but the first follows one of these bytes. Counting them bounds the nodes, so the slice
+	// never grows.
+	capacity := 1
 	for _, mark := range []byte(",:[{\n") {
-		room += bytes.Count(text, []byte{mark})
+		capacity += bytes.Count(text, []byte{mark})
 	}
-	return &parser{document: &document{text: text, nodes: make([]node, 0, min(room, limits.Values)), lines: lines}, Limits: limits}, nil
+	return &parser{document: &document{text: text, nodes: make([]node, 0, min(capacity, limits.Values)), lines: lines}, Limits: limits}, nil
 }
 
 // Parse reads one JSON value. The result refers to text, which must not change, and must be under 4 GiB.
@@ -75,13 +77,14 @@ func Parse(text []byte, limits Limits) (Value, error) {
 		return Value{}, err
 	}
 	if err := p.record(0, len(text)); err != nil {
-		return Value{}, p.worst(err, text)
+		return Value{}, p.preferredError(err, text)
 	}
 	return Value{doc: p.document, at: p.roots[0]}, nil
 }
 
-// worst returns the error to report: too much depth outranks bad syntax, wherever each is.
-func (p *parser) worst(err error, text []byte) error {
+// preferredError returns the error to report. Excessive depth takes precedence over a syntax error,
+// wherever each is in the text.
+func (p *parser) preferredError(err error, text []byte) error {
 	if depth(text) > p.Depth {
 		return ErrTooDeep
 	}

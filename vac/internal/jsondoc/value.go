@@ -12,7 +12,7 @@ import (
 // A Kind is a JSON type, or the lack of a value.
 type Kind uint8
 
-// Absent is not Null: nothing here takes the one for the other.
+// The kinds. Absent, a missing member, is always distinct from Null.
 const (
 	Absent Kind = iota
 	Null
@@ -23,12 +23,12 @@ const (
 	Object
 )
 
-// A Value is a place in a document, and what stands there. Values are comparable.
-// Each method that reads one Kind gives a zero result for the others, so ask for the Kind first.
+// A Value is a position in a document, and the JSON value there, if any. Values are comparable. A method
+// for one Kind returns a zero result for the others, so check the Kind first.
 type Value struct {
 	doc *document
 	at  uint32
-	// below is set for an absent value: the rest of its pointer, from the last value that exists.
+	// below is set for an absent value. It is the rest of its pointer, after the last value that exists.
 	below string
 }
 
@@ -105,7 +105,7 @@ func (v Value) Integral() bool {
 	return v.Kind() == Number && !bytes.ContainsAny(v.literal(Number), ".eE")
 }
 
-// shortInteger is the length up to which a float64 holds every integer.
+// shortInteger is the number of digits up to which a float64 holds every integer exactly.
 const shortInteger = 15
 
 // Integer sets into to an Integral value, and returns it.
@@ -147,7 +147,7 @@ func (v Value) Get(key string) Value {
 	return v.Lacking(key)
 }
 
-// Lacking returns the place of a member that is known to be absent.
+// Lacking returns the absent Value for a member that the caller knows to be missing.
 func (v Value) Lacking(key string) Value {
 	return Value{doc: v.doc, at: v.at, below: v.below + "/" + escape(key)}
 }

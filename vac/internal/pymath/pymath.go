@@ -1,5 +1,6 @@
-// Package pymath is the format's arithmetic, which is Python's. Where a product
-// feeds a sum, convert it with float64(…): Go may otherwise fuse the two, and round once.
+// Package pymath reproduces Python's arithmetic, by which the VAC format defines its numbers. Where a
+// product is added to something, wrap it in float64(…): Go may otherwise fuse the two operations, and
+// round differently.
 package pymath
 
 import (
@@ -34,7 +35,7 @@ func Round(x, places float64) float64 {
 	return math.Copysign(rounded, x)
 }
 
-// Ratio is a rounded share, and 0 of nothing.
+// Ratio returns part/whole, rounded to some places, or 0 if whole is 0.
 func Ratio[N int | float64](part, whole N, places float64) float64 {
 	if whole == 0 {
 		return 0
@@ -49,7 +50,7 @@ type Sum struct {
 	total, lost    float64
 }
 
-// Add adds a number as it is written.
+// Add adds a JSON number: as an integer or as a float, according to how it is written.
 func (s *Sum) Add(number jsondoc.Value) {
 	switch {
 	case !number.Integral():
