@@ -119,8 +119,9 @@ func Parse(format Format, text []byte) (_ *Document, err error) {
 	if parse == nil {
 		return d, nil
 	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New(textfile.HasNUL)
+	// Tampers are edits to the bytes as they are.
+	if !bytes.Equal(textfile.Decode(text), text[start:]) {
+		return nil, errors.New("it is in UTF-16")
 	}
 	if d.Root, err = parse(start); err != nil {
 		return nil, err
