@@ -65,11 +65,11 @@ func (e *engine) findNeeds(ctx context.Context, s *suite, test int) (selection, 
 	if passes(selection{test}) {
 		// It passes by itself. So another test breaks it, and a third normally cleans up in between:
 		// keep all that come before it.
-		return upTo(test, test), err
+		return firstTests(test + 1), err
 	}
 	low, high := 1, test+1
 	for low < high {
-		if middle := (low + high) / 2; passes(upTo(middle, test)) {
+		if middle := (low + high) / 2; passes(append(firstTests(middle), test)) {
 			high = middle
 		} else {
 			low = middle + 1
@@ -81,5 +81,5 @@ func (e *engine) findNeeds(ctx context.Context, s *suite, test int) (selection, 
 	if pair := (selection{low - 1, test}); passes(pair) {
 		return pair, err
 	}
-	return upTo(low, test), err
+	return append(firstTests(low), test), err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -100,15 +98,11 @@ func (e *engine) measureDetector(ctx context.Context, d detector, judged []*cand
 		return nil
 	}
 	record.Fixtures = make([]mutant.Fixture, len(s.tests))
-	checks, ctx := errgroup.WithContext(ctx)
-	for i, test := range s.tests {
-		record.Fixtures[i].Path = test.Name
-		checks.Go(func() (err error) {
-			record.Fixtures[i].Flips, err = e.fixtureCatches(ctx, s, i, kills)
-			return err
-		})
-	}
-	return checks.Wait()
+	return forAll(ctx, firstTests(len(s.tests)), func(ctx context.Context, i int) (err error) {
+		record.Fixtures[i].Path = s.tests[i].Name
+		record.Fixtures[i].Flips, err = e.fixtureCatches(ctx, s, i, kills)
+		return err
+	})
 }
 
 // fixtureCatches reports whether a fixture catches any of the killed mutants. The search for a kill
@@ -118,7 +112,7 @@ func (e *engine) fixtureCatches(ctx context.Context, s *suite, fixture int, kill
 		return true, nil
 	}
 	for _, c := range kills {
-		search := c.kill.suiteSearch
+		search := c.kill.search
 		if search.edit == trial.Woven && !s.firing[c.index].has(fixture) {
 			continue
 		}

@@ -45,7 +45,7 @@ func (e *engine) reds() (all []red) {
 		}
 		for _, c := range e.byMutant[i] {
 			if c.kill != nil && c.Witness == m.Witness {
-				r.edit, r.outcome = c.kill.suiteSearch.edit, &trial.Outcome{TestFailed: c.kill.testFailed}
+				r.edit, r.outcome = c.kill.search.edit, &trial.Outcome{TestFailed: c.kill.testFailed}
 			}
 		}
 		all = append(all, r)

@@ -95,7 +95,7 @@ func (e *engine) recordKill(search *suiteSearch, tests selection, run result) {
 		e.caught.Store(search.Detector(), true)
 	}
 	search.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
-	search.candidate.kill = &kill{suiteSearch: search, tests: tests, testFailed: run.TestFailed}
+	search.candidate.kill = &kill{search: search, tests: tests, testFailed: run.TestFailed}
 }
 
 // widen handles a selection that is red even without the mutant. It queues the step again, with the

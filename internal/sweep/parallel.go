@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -37,14 +35,10 @@ func (e *engine) safeInParallel(ctx context.Context, s *suite) (bool, error) {
 			return false, nil
 		}
 		var runs [2]result
-		var both errgroup.Group
-		for i := range runs {
-			both.Go(func() (err error) {
-				runs[i], err = e.try(ctx, s, s.controlRequest(nil, false))
-				return err
-			})
-		}
-		err := both.Wait()
+		err := forAll(ctx, []int{0, 1}, func(ctx context.Context, i int) (err error) {
+			runs[i], err = e.try(ctx, s, s.controlRequest(nil, false))
+			return err
+		})
 		return err == nil && !runs[0].Red() && !runs[1].Red() && !runs[0].alone && !runs[1].alone, err
 	})
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -26,7 +24,7 @@ const (
 
 // before returns the tests that precede the witness in the whole suite, but were left out of the kill's selection.
 func (k *kill) before(witness int) selection {
-	return slices.DeleteFunc(upTo(witness, witness), k.tests.has)
+	return slices.DeleteFunc(firstTests(witness+1), k.tests.has)
 }
 
 // A partialKill is a kill whose selection left out some of the tests that precede its witness.
@@ -40,16 +38,16 @@ type partialKill struct {
 
 func partialKills(all []*candidate) (partial []partialKill) {
 	for _, c := range all {
-		if c.kill == nil || c.kill.tests == nil || c.kill.suiteSearch.failedWhole {
+		if c.kill == nil || c.kill.tests == nil || c.kill.search.failedWhole {
 			continue
 		}
-		s := c.kill.suiteSearch.suite
+		s := c.kill.search.suite
 		witness, named := s.testOf(c.Witness)
 		if !named {
 			witness = len(s.tests) - 1
 		}
 		if left := c.kill.before(witness); len(left) > 0 {
-			p := partialKill{c, s.cost(upTo(witness, witness)), 1}
+			p := partialKill{c, s.cost(firstTests(witness + 1)), 1}
 			if s.firing[c.index].overlaps(left) {
 				p.rank = 0
 			}
@@ -70,19 +68,18 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 	allowance = max(allowance, leastAllowance)
 	for {
 		partial := partialKills(all)
-		runs, runCtx := errgroup.WithContext(ctx)
+		var chosen []*candidate
 		for _, p := range partial {
-			if search := p.kill.suiteSearch; e.NoGroups || search.hidKill || len(partial) <= fewKills || p.cost <= allowance {
-				allowance -= p.cost
-				runs.Go(func() error { return e.runWhole(runCtx, p.candidate) })
+			if search := p.kill.search; e.NoGroups || search.hidKill || len(partial) <= fewKills || p.cost <= allowance {
+				allowance, chosen = allowance-p.cost, append(chosen, p.candidate)
 			}
 		}
-		if err := runs.Wait(); err != nil {
+		if err := forAll(ctx, chosen, e.runWhole); err != nil {
 			return err
 		}
 		var reopened []*candidate
 		for _, p := range partial {
-			if search := p.kill.suiteSearch; search.passedWhole {
+			if search := p.kill.search; search.passedWhole {
 				search.hidKill, reopened = true, append(reopened, p.candidate)
 				e.reopen(p.candidate)
 			}
@@ -99,7 +96,7 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 // runWhole runs the whole suite with a killed mutant, and sets failedWhole or passedWhole on the search that killed it.
 func (e *engine) runWhole(ctx context.Context, c *candidate) error {
 	defer e.renewTempFolder(c)
-	search := c.kill.suiteSearch
+	search := c.kill.search
 	run, err := e.tryMutant(ctx, search, request{shortLimit: c.Witness.Kind == mutant.Hang})
 	if err == nil {
 		search.failedWhole, search.passedWhole = run.Red(), !run.Red()

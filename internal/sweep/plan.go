@@ -131,7 +131,7 @@ func (s *suite) steps(firing selection) []selection {
 	}
 	cheapFirst := slices.Clone(firing)
 	if firing == nil && len(s.tests) > 0 {
-		cheapFirst = upTo(len(s.tests)-1, len(s.tests)-1)
+		cheapFirst = firstTests(len(s.tests))
 	}
 	slices.SortStableFunc(cheapFirst, func(a, b int) int { return cmp.Compare(s.tests[a].Elapsed, s.tests[b].Elapsed) })
 	var steps []selection

@@ -3,8 +3,6 @@ package sweep
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -12,18 +10,7 @@ import (
 // judge gives each candidate of a batch its verdict. Each searches for a kill in a goroutine of its
 // own, and the executor decides whose trial runs when.
 func (e *engine) judge(ctx context.Context, batch []*candidate) error {
-	running, searchCtx := errgroup.WithContext(ctx)
-	for _, c := range batch {
-		running.Go(func() error {
-			if err := e.searchForKill(searchCtx, c); err != nil {
-				return err
-			}
-			e.noteTried(c)
-			e.conclude(c)
-			return nil
-		})
-	}
-	if err := running.Wait(); err != nil {
+	if err := forAll(ctx, batch, e.searchForKill); err != nil {
 		return err
 	}
 	if err := e.confirmSurvivors(ctx, batch); err != nil {
@@ -57,6 +44,8 @@ func (e *engine) searchForKill(ctx context.Context, c *candidate) error {
 			return err
 		}
 	}
+	e.noteTried(c)
+	e.conclude(c)
 	return nil
 }
 

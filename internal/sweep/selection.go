@@ -16,13 +16,13 @@ func (a selection) union(b selection) selection {
 
 func (a selection) equal(b selection) bool { return (a == nil) == (b == nil) && slices.Equal(a, b) }
 
-// upTo returns the first n tests, followed by last.
-func upTo(n, last int) selection {
-	tests := make(selection, n, n+1)
+// firstTests returns a selection of the first n tests.
+func firstTests(n int) selection {
+	tests := make(selection, n)
 	for i := range tests {
 		tests[i] = i
 	}
-	return append(tests, last)
+	return tests
 }
 
 func (a selection) has(test int) bool {

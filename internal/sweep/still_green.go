@@ -42,7 +42,7 @@ func (e *engine) controlStillGreen(ctx context.Context) error {
 	witnesses := map[*suite][]selection{}
 	for _, c := range e.candidates {
 		if c.kill != nil {
-			witnesses[c.kill.suiteSearch.suite] = append(witnesses[c.kill.suiteSearch.suite], c.kill.tests)
+			witnesses[c.kill.search.suite] = append(witnesses[c.kill.search.suite], c.kill.tests)
 		}
 	}
 	if len(witnesses) == 0 && !e.resumed {

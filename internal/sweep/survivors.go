@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -20,19 +18,24 @@ const (
 
 // confirmSurvivors makes the whole-suite runs that a batch's uncaught mutants still need.
 func (e *engine) confirmSurvivors(ctx context.Context, batch []*candidate) error {
-	pending := make([][]*suiteSearch, len(e.suites))
-	for _, c := range batch {
-		for _, search := range c.searches {
-			if c.Status == "" && !search.passedWhole {
-				pending[search.index] = append(pending[search.index], search)
-			}
-		}
-	}
 	var all [][]*suiteSearch
-	for _, searches := range pending {
+	for _, searches := range e.unfinished(batch, func(c *candidate) []*suiteSearch { return c.searches }) {
 		all = append(all, e.groups(searches)...)
 	}
 	return e.confirmGroups(ctx, all...)
+}
+
+// unfinished returns, by suite, the searches of one kind that keep a batch's candidates from having a verdict.
+func (e *engine) unfinished(batch []*candidate, searchesOf func(*candidate) []*suiteSearch) [][]*suiteSearch {
+	bySuite := make([][]*suiteSearch, len(e.suites))
+	for _, c := range batch {
+		for _, search := range searchesOf(c) {
+			if c.Status == "" && !search.passedWhole {
+				bySuite[search.index] = append(bySuite[search.index], search)
+			}
+		}
+	}
+	return bySuite
 }
 
 // groups divides one suite's survivors into as few groups as will keep all workers busy. Mutants that
@@ -68,15 +71,7 @@ func (search *suiteSearch) interferes(other *suiteSearch) bool {
 }
 
 func (e *engine) confirmGroups(ctx context.Context, groups ...[]*suiteSearch) error {
-	runs, ctx := errgroup.WithContext(ctx)
-	for _, group := range groups {
-		if len(group) == 1 {
-			runs.Go(func() error { return e.confirmSolo(ctx, group[0]) })
-		} else if len(group) > 1 {
-			runs.Go(func() error { return e.confirmGroup(ctx, group) })
-		}
-	}
-	return runs.Wait()
+	return forAll(ctx, groups, e.confirmGroup)
 }
 
 // confirmSolo finishes one search with only its own mutant on.
@@ -102,6 +97,9 @@ func (e *engine) confirmSolo(ctx context.Context, search *suiteSearch) error {
 // them caused it, so the group is split and tried again. A green confirms a mutant only if the probes
 // show no sign that the others interfered with it.
 func (e *engine) confirmGroup(ctx context.Context, group []*suiteSearch) error {
+	if len(group) <= 1 {
+		return forAll(ctx, group, e.confirmSolo)
+	}
 	s := group[0].suite
 	tests, err := e.testsToPass(ctx, group)
 	if err != nil {
@@ -164,7 +162,7 @@ func (e *engine) testsToPass(ctx context.Context, group []*suiteSearch) (selecti
 	}) {
 		return nil, nil
 	}
-	rest := s.complete(slices.DeleteFunc(upTo(len(s.tests)-1, len(s.tests)-1), slow.has))
+	rest := s.complete(slices.DeleteFunc(firstTests(len(s.tests)), slow.has))
 	if len(rest) == 0 || 2*s.cost(rest) > s.elapsed {
 		return nil, nil
 	}

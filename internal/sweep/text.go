@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -48,28 +46,16 @@ func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Ou
 
 // confirmText tries the plain edits of a batch's uncaught mutants.
 func (e *engine) confirmText(ctx context.Context, batch []*candidate) error {
-	pending := make([][]*suiteSearch, len(e.suites))
-	for _, c := range batch {
-		for _, search := range c.textSearches {
-			if c.Status == "" && !search.passedWhole {
-				pending[search.index] = append(pending[search.index], search)
-			}
-		}
-	}
 	bisection := &textBisection{engine: e}
 	var groups [][]*suiteSearch
-	for _, searches := range pending {
+	for _, searches := range e.unfinished(batch, func(c *candidate) []*suiteSearch { return c.textSearches }) {
 		groups = append(groups, textGroups(searches)...)
 	}
-	if err := bisection.bisect(ctx, groups); err != nil {
+	if err := forAll(ctx, groups, bisection.tryGroup); err != nil {
 		return err
 	}
 	// Giving a verdict releases the mutant's build, so wait with that until all groups have run.
-	trials, trialCtx := errgroup.WithContext(ctx)
-	for _, search := range bisection.suspects {
-		trials.Go(func() error { return e.confirmSolo(trialCtx, search) })
-	}
-	if err := trials.Wait(); err != nil {
+	if err := forAll(ctx, bisection.suspects, e.confirmSolo); err != nil {
 		return err
 	}
 	for _, c := range batch {
@@ -114,14 +100,6 @@ type textBisection struct {
 	suspects []*suiteSearch
 }
 
-func (t *textBisection) bisect(ctx context.Context, groups [][]*suiteSearch) error {
-	runs, ctx := errgroup.WithContext(ctx)
-	for _, group := range groups {
-		runs.Go(func() error { return t.tryGroup(ctx, group) })
-	}
-	return runs.Wait()
-}
-
 // tryGroup runs a suite with a group's plain edits, and then clears them all, splits them or adds a suspect.
 func (t *textBisection) tryGroup(ctx context.Context, group []*suiteSearch) error {
 	r := request{Trial: trial.Trial{Edit: trial.Plain, FailFast: true}}
@@ -149,7 +127,7 @@ func (t *textBisection) tryGroup(ctx context.Context, group []*suiteSearch) erro
 			search.passedWhole = true
 		}
 	case len(group) > 1:
-		return t.bisect(ctx, [][]*suiteSearch{group[:len(group)/2], group[len(group)/2:]})
+		return forAll(ctx, [][]*suiteSearch{group[:len(group)/2], group[len(group)/2:]}, t.tryGroup)
 	default:
 		t.mu.Lock()
 		defer t.mu.Unlock()

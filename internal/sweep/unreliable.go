@@ -2,8 +2,7 @@ package sweep
 
 import (
 	"context"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -20,8 +19,8 @@ const (
 
 // A kill records which search and which selection caught a candidate.
 type kill struct {
-	suiteSearch *suiteSearch
-	tests       selection
+	search *suiteSearch
+	tests  selection
 	// rechecked is set once it has had the extra runs that an unreliable witness calls for.
 	rechecked bool
 	// testFailed is the TestFailed of the confirming run's outcome.
@@ -88,32 +87,12 @@ func (e *engine) isStable(ctx context.Context, s *suite, tests selection) (bool,
 func (e *engine) recheck(ctx context.Context, all []*candidate) error {
 	var stable memo[bool] // by suite and selection
 	for {
-		checks, checkCtx := errgroup.WithContext(ctx)
-		for _, c := range all {
-			if c.kill == nil || c.kill.rechecked || c.Status != mutant.Caught || !c.kill.suiteSearch.isUnreliable(c.Witness) {
-				continue
-			}
-			search, tests := c.kill.suiteSearch, c.kill.tests
-			check := func() (bool, error) { return e.isStable(ctx, search.suite, tests) }
-			checks.Go(func() error {
-				confirmed, err := stable.do(search.tempName()+search.key(tests), check)
-				if err != nil {
-					return err
-				}
-				return e.recheckKill(checkCtx, c, confirmed)
-			})
-		}
-		if err := checks.Wait(); err != nil {
+		err := forAll(ctx, slices.DeleteFunc(slices.Clone(all), (*candidate).needsNoRecheck), func(ctx context.Context, c *candidate) error {
+			return e.recheckKill(ctx, c, &stable)
+		})
+		reopened := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status != "" })
+		if err != nil || len(reopened) == 0 {
 			return err
-		}
-		var reopened []*candidate
-		for _, c := range all {
-			if c.Status == "" {
-				reopened = append(reopened, c)
-			}
-		}
-		if len(reopened) == 0 {
-			return nil
 		}
 		if err := e.judge(ctx, reopened); err != nil {
 			return err
@@ -121,11 +100,16 @@ func (e *engine) recheck(ctx context.Context, all []*candidate) error {
 	}
 }
 
-// recheckKill takes a kill back unless its selection is stable, which the caller says, and it repeats
-// extraReds more times.
-func (e *engine) recheckKill(ctx context.Context, c *candidate, confirmed bool) (err error) {
-	search, tests := c.kill.suiteSearch, c.kill.tests
+func (c *candidate) needsNoRecheck() bool {
+	return c.kill == nil || c.kill.rechecked || c.Status != mutant.Caught || !c.kill.search.isUnreliable(c.Witness)
+}
+
+// recheckKill takes a kill back unless its selection is stable and it repeats extraReds more times.
+// stable remembers the selections that have been checked.
+func (e *engine) recheckKill(ctx context.Context, c *candidate, stable *memo[bool]) error {
+	search, tests := c.kill.search, c.kill.tests
 	c.kill.rechecked = true
+	confirmed, err := stable.do(search.tempName()+search.key(tests), func() (bool, error) { return e.isStable(ctx, search.suite, tests) })
 	for i := 0; i < extraReds && confirmed && err == nil; i++ {
 		var run result
 		if run, err = e.tryMutant(ctx, search, request{selection: tests, exclusive: true}); err == nil && !run.Red() {
@@ -142,7 +126,7 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, confirmed bool) 
 
 // reopen takes a kill back. From then on, only a red of the whole suite counts in that search.
 func (e *engine) reopen(c *candidate) {
-	search := c.kill.suiteSearch
+	search := c.kill.search
 	c.Verdict, c.verdict, c.kill = mutant.Verdict{}, mutant.Verdict{}, nil
 	e.mutants[c.index].Verdict = mutant.Verdict{}
 	search.steps, search.passedWhole, search.wholeOnly = []selection{nil}, false, true

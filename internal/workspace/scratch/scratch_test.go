@@ -67,7 +67,7 @@ func mirror(t *testing.T, root string, replace map[string]string, omit ...string
 	snapshot, err := Snap(root, replace, omit...)
 	must(t, err)
 	in := plant(t, nil)
-	m, err := Dir(in).Mirror(snapshot, in+"/room")
+	m, err := Dir(in).Mirror(snapshot, in+"/mirror")
 	must(t, err)
 	must(t, m.Restore())
 	return m
