@@ -14,8 +14,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Families are all the families. Each sees the sites of those before it, and
-// does not repeat them.
+// Families are all the families, in the order in which they run. Each can see the sites of those
+// before it, and avoids making the same edit again.
 var Families = []site.Family{
 	refusal.Family, auth.Family, clock.Family, cardinality.Family,
 	compare.Family, logic.Family, arith.Family, flow.Family,

@@ -8,10 +8,10 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
-// SteersLoop reports whether n is the condition or the step of a counted loop
-// that would run for ever if n were turned round. Such a mutant takes seconds
-// to catch and tells nothing. A loop that indexes by its counter panics instead.
-func (n Node) SteersLoop() bool {
+// ControlsLoop reports whether n is the condition or the step of a counted loop that would never end
+// if n were reversed. Such a mutant is only caught by a timeout, which is slow and says nothing about
+// the tests. A loop that indexes a slice by its counter does not count: it would panic.
+func (n Node) ControlsLoop() bool {
 	n = n.Outermost()
 	if n.Edge() != edge.ForStmt_Cond && n.Edge() != edge.ForStmt_Post {
 		return false

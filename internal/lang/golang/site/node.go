@@ -43,8 +43,8 @@ func (n Node) Edge() edge.Kind {
 	return kind
 }
 
-// InList reports whether n is a statement that stands on its own, where any
-// number of others could stand in its place.
+// InList reports whether n is a statement of a block or a case, and so can be replaced by several
+// statements. The init statement of an if, for example, cannot.
 func (n Node) InList() bool {
 	switch n.Edge() {
 	case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt:
@@ -66,8 +66,8 @@ func (n Node) Next() (Node, bool) {
 	return Node{}, false
 }
 
-// Terminates reports whether the compiler needs the statement n to be a
-// terminating one: it ends a function that has results.
+// Terminates reports whether the statement n is the last on some path through a function that has
+// results. If n is skipped, the compiler demands a return in its place.
 func (n Node) Terminates() bool {
 	for ; ; n = n.Up() {
 		switch n.Node().(type) {
@@ -89,7 +89,8 @@ type Function struct {
 	Node
 	// Name is the declared name, or that of the variable or field that a literal is given to.
 	Name string
-	// Object is what a call names: the function, or a literal's variable. It may be nil.
+	// Object is what a call of the function refers to: the declared function, or the variable that a
+	// literal is assigned to. It may be nil.
 	Object    types.Object
 	Type      *ast.FuncType
 	Body      *ast.BlockStmt
@@ -114,7 +115,7 @@ func (n Node) Function() Function {
 			}
 		}
 		if f.Signature == nil {
-			f.Signature = new(types.Signature) // it is part of a call of C, whose types we do not know
+			f.Signature = new(types.Signature) // the literal is an argument of a cgo call, so it has no type information
 		}
 		return f
 	}
@@ -182,7 +183,8 @@ func (n Node) Guard() Guard {
 // Guarded reports whether n has a Guard.
 func (n Node) Guarded() bool { return n.Guard().Text != "" }
 
-// statement returns the innermost statement or case that holds n and stands on its own.
+// statement returns the innermost statement, case or declaration that holds n. The init statement of
+// an if or a for counts as part of that if or for.
 func (n Node) statement() Node {
 	for !n.InList() && n.Edge() != edge.File_Decls && n.Edge() != edge.GenDecl_Specs && n.Edge() != edge.IfStmt_Else {
 		n = n.Up()
@@ -190,7 +192,8 @@ func (n Node) statement() Node {
 	return n
 }
 
-// checkedAssignment returns the statement before the if statement n, if that assigns what n tests.
+// checkedAssignment returns the text of the statement before the if statement n, if it assigns a
+// variable that n tests: the "err := f()" before "if err != nil".
 func (n Node) checkedAssignment() string {
 	check, isIf := n.Node().(*ast.IfStmt)
 	if !isIf || check.Init != nil || !n.InList() {

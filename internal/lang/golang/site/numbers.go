@@ -11,8 +11,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// This file converts operands to the few types that package woven computes
-// with, and results back. Woven code can use no generics.
+// Package woven computes with only a few types, such as int64 and float64. It cannot be generic,
+// because the subject's go.mod may name a Go without generics. This file writes the conversions to
+// those types and back.
 
 // terms returns the underlying type of t, or all those that a type parameter allows.
 func terms(t types.Type) (all []types.Type) {
@@ -51,7 +52,8 @@ func IsScalar(t types.Type) bool {
 	return Only(t, types.IsConstType)
 }
 
-// Wide returns the type in which package woven handles values of t.
+// Wide returns the type that values of t are converted to for package woven: int64 for any signed
+// integer, uint64 for any unsigned one, and otherwise the underlying float or string type.
 func Wide(t types.Type) (wide *types.Basic, ok bool) {
 	for _, term := range terms(t) {
 		var kind types.BasicKind
@@ -79,8 +81,10 @@ func Alias(t *types.Basic) string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
-// A Namer writes types into one mutant's woven form.
+// A Namer writes the names of types for one mutant's woven form, and collects the imports that they
+// need.
 type Namer struct {
+	// At is where the names must be valid.
 	At Node
 	// Imports are patches that the names need.
 	Imports []weave.Patch
@@ -88,7 +92,7 @@ type Namer struct {
 	Failed bool
 }
 
-// Name writes t.
+// Name returns the text that names t. If there is none, it sets Failed.
 func (w *Namer) Name(t types.Type) string {
 	if alias, ok := t.(*types.Alias); ok && alias.TypeArgs().Len() == 0 && w.At.Visible(alias.Obj()) {
 		return alias.Obj().Name()
@@ -125,7 +129,8 @@ func (w *Namer) declared(name *types.TypeName) string {
 	return local + "." + name.Name()
 }
 
-// mayImport is false for a module that go.mod might not list.
+// mayImport reports whether p can safely import other. It cannot if other is vendored, is internal to
+// some other package, or is in a module that go.mod might not list.
 func (p *Package) mayImport(other *types.Package) bool {
 	path := other.Path() + "/"
 	if slices.Contains(p.Types.Imports(), other) {

@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// This file edits expressions. Several mutants may wrap the same one, in any
-// order, so each wrap is a whole operand that has the type of what it wraps.
+// This file has the helpers for mutating expressions. Several mutants may wrap the same expression, in
+// any order. So each wrap must be a complete operand, with the same type as the expression inside it.
 
 // IsLogical reports whether expr is a && or a ||.
 func IsLogical(expr ast.Expr) bool {
@@ -18,7 +18,7 @@ func IsLogical(expr ast.Expr) bool {
 	return ok && (e.Op == token.LAND || e.Op == token.LOR)
 }
 
-// IsComparison reports whether expr is one.
+// IsComparison reports whether expr is a ==, !=, <, <=, > or >=.
 func IsComparison(expr ast.Expr) bool {
 	e, ok := ast.Unparen(expr).(*ast.BinaryExpr)
 	return ok && e.Op.Precedence() == token.EQL.Precedence()
@@ -29,7 +29,7 @@ func (f *File) Same(a, b ast.Expr) bool {
 	return types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
 }
 
-// Replace makes a mutant that replaces all of n.
+// Replace adds a mutant that replaces all of n. The patches are its woven form.
 func (n Node) Replace(replacement string, patches ...weave.Patch) {
 	start, end := n.Span(n.Node())
 	n.Add(Edit{Start: start, End: end, Replacement: replacement, Patches: patches})
@@ -44,8 +44,9 @@ func (f *File) Around(node ast.Node, before, after string) weave.Patch {
 // FlatText returns node on one line, for a patch.
 func (f *File) FlatText(node ast.Node) string { return f.Flat(node.Pos(), node.End()) }
 
-// Split returns the patches that put text before n, in place of its operator,
-// and after it. Neither wrap spans all of n, so they lie inside all that do.
+// Split returns the patches that turn "x op y" into "before x between y after", such as a call f(x,
+// y). Each patch covers less than the whole of n, so they end up inside the wraps that other mutants
+// put around n.
 func (n Node) Split(pos token.Pos, op token.Token, before, between, after string) []weave.Patch {
 	start, end := n.Span(n.Node())
 	from := n.Offset(pos)
@@ -77,7 +78,9 @@ func (n Node) WithOperator(op token.Token) string {
 	return text
 }
 
-// Probe writes a condition that fires the mutant if differs holds. An empty differs always does.
+// Probe returns a condition that fires the mutant, but only if the condition differs is true. differs
+// says whether the edit would change anything; if it is empty, the mutant fires whenever it is
+// reached.
 func Probe(differs string) string {
 	if differs == "" {
 		return weave.Fire
@@ -91,8 +94,9 @@ func (n Node) namedBool() bool {
 	return !basic
 }
 
-// Flag makes a bool fit to be combined with the boolean expression n, whatever its type.
-func (n Node) Flag(condition string) string {
+// Untyped returns a bool condition in a form that can be combined with the boolean expression n. If n
+// has a named type, the result is a comparison, which is untyped.
+func (n Node) Untyped(condition string) string {
 	if n.namedBool() {
 		return "(" + condition + " == (0 == 0))"
 	}
@@ -105,15 +109,15 @@ func (n Node) Flip(when string) []weave.Patch {
 	if n.namedBool() && !IsComparison(expr) {
 		typ = names.Name(n.TypeOf(expr)) // the != below is untyped
 	}
-	return names.Patches(n.Around(expr, typ+"((", ") != "+n.Flag(when)+")"))
+	return names.Patches(n.Around(expr, typ+"((", ") != "+n.Untyped(when)+")"))
 }
 
-// Either returns the patches that evaluate both n and mutated, and choose
-// between them. It serves where n cannot be woven as a call.
+// Either returns the patches that evaluate both n and the mutated expression, and let the switch
+// choose the result. It is for expressions that cannot be woven as a call. differs is as for Probe.
 func (n Node) Either(mutated, differs string) []weave.Patch {
 	expr, names := n.Node().(ast.Expr), Namer{At: n}
-	if n.Overtaken() {
-		differs = "" // the probe would see the values too early
+	if n.OrderSensitive() {
+		differs = "" // the probe would read its operands before a later call has changed them
 	}
 	t, untype := n.TypeOf(expr), ""
 	if IsComparison(expr) {

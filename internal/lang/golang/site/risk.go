@@ -11,16 +11,16 @@ import (
 	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
-// A Risk is what evaluating an expression can do. It decides what a probe may
-// evaluate, and what an edit may drop unnoticed.
+// A Risk is the worst that evaluating an expression can do. A probe evaluates some expressions a
+// second time, or earlier than the program would, and may do so only if their risk is low.
 type Risk int
 
 // Each risk includes the ones before it.
 const (
 	// Private reads only variables that no other code can reach.
 	Private Risk = iota
-	// Shared reads memory that a call or another goroutine could write. It
-	// panics only if one of its Pointers is nil.
+	// Shared reads memory that a call or another goroutine could write. It panics only if one of the
+	// Assessment's Pointers is nil.
 	Shared
 	// Panics may panic.
 	Panics
@@ -28,15 +28,16 @@ const (
 	Effects
 )
 
-// A Weight is the risk of some expressions.
-type Weight struct {
+// An Assessment is the risk of evaluating some expressions.
+type Assessment struct {
 	Risk Risk
 	// Pointers are the variables that they dereference.
 	Pointers []string
 }
 
-// NilOr writes the start of a condition that holds if evaluation could panic.
-func (w Weight) NilOr() string {
+// NilOr returns "p == nil || " for each of the Pointers. Put in front of a probe's condition, it keeps
+// the probe from dereferencing nil.
+func (w Assessment) NilOr() string {
 	var text strings.Builder
 	for _, name := range w.Pointers {
 		text.WriteString(name + " == nil || ")
@@ -44,23 +45,23 @@ func (w Weight) NilOr() string {
 	return text.String()
 }
 
-// Weigh returns the weight of expressions that stand in or beside n.
-func (n Node) Weigh(exprs ...ast.Expr) Weight {
-	w := &weigher{Node: n}
+// Assess returns the risk of evaluating some expressions of n's file.
+func (n Node) Assess(exprs ...ast.Expr) Assessment {
+	w := &assessor{Node: n}
 	for _, expr := range exprs {
 		ast.Inspect(expr, w.visit)
 	}
-	return w.Weight
+	return w.Assessment
 }
 
-type weigher struct {
+type assessor struct {
 	Node
-	Weight
+	Assessment
 }
 
-func (w *weigher) raise(to Risk) { w.Risk = max(w.Risk, to) }
+func (w *assessor) raise(to Risk) { w.Risk = max(w.Risk, to) }
 
-func (w *weigher) visit(node ast.Node) bool {
+func (w *assessor) visit(node ast.Node) bool {
 	expr, ok := node.(ast.Expr)
 	if !ok || w.Constant(expr) != nil || w.Package.Info.Types[expr].IsType() {
 		return false
@@ -80,9 +81,9 @@ func (w *weigher) visit(node ast.Node) bool {
 			w.raise(Effects)
 		}
 	case *ast.BinaryExpr:
-		w.raise(w.operate(e))
+		w.raise(w.operatorRisk(e))
 	case *ast.CallExpr:
-		w.raise(w.call(e))
+		w.raise(w.callRisk(e))
 	case *ast.IndexExpr, *ast.SliceExpr, *ast.TypeAssertExpr:
 		w.raise(Panics)
 	default:
@@ -91,7 +92,7 @@ func (w *weigher) visit(node ast.Node) bool {
 	return w.Risk < Effects
 }
 
-func (w *weigher) selector(e *ast.SelectorExpr) {
+func (w *assessor) selector(e *ast.SelectorExpr) {
 	switch s := w.Package.Info.Selections[e]; {
 	case s == nil && w.ObjectOf(e) != nil: // a name in another package
 	case s == nil, s.Kind() != types.FieldVal:
@@ -103,9 +104,9 @@ func (w *weigher) selector(e *ast.SelectorExpr) {
 	}
 }
 
-func (w *weigher) dereference(pointer ast.Expr) {
+func (w *assessor) dereference(pointer ast.Expr) {
 	name, ok := ast.Unparen(pointer).(*ast.Ident)
-	if !ok || !w.Predeclared("nil") || w.Weigh(name).Risk != Private {
+	if !ok || !w.Predeclared("nil") || w.Assess(name).Risk != Private {
 		w.raise(Panics)
 		return
 	}
@@ -114,7 +115,8 @@ func (w *weigher) dereference(pointer ast.Expr) {
 	}
 }
 
-func (f *File) operate(e *ast.BinaryExpr) Risk {
+// operatorRisk returns the risk of e's operator, apart from that of its operands.
+func (f *File) operatorRisk(e *ast.BinaryExpr) Risk {
 	right, t := f.Constant(e.Y), f.TypeOf(e.Y)
 	switch e.Op {
 	case token.ADD:
@@ -143,7 +145,8 @@ var (
 	textQueries  = catalog.Go("text.queries")
 )
 
-func (f *File) call(e *ast.CallExpr) Risk {
+// callRisk returns the risk of the call e, apart from that of its arguments.
+func (f *File) callRisk(e *ast.CallExpr) Risk {
 	callee := f.Callee(e)
 	switch {
 	case f.IsConversion(e):
@@ -167,15 +170,16 @@ func (f *File) call(e *ast.CallExpr) Risk {
 	return Effects
 }
 
-// Repeatable reports whether a copy of exprs can be evaluated along with them.
-// A copy holds no mutants, so it must not panic where a mutant inside them,
-// while on, would keep them from it.
+// Repeatable reports whether it is safe to evaluate a second copy of exprs. The copy has no mutants
+// woven into it. So an expression that may panic is repeatable only if it holds no mutants: otherwise
+// the copy could panic where the mutated original does not.
 func (n Node) Repeatable(exprs ...ast.Expr) bool {
-	risk := n.Weigh(exprs...).Risk
+	risk := n.Assess(exprs...).Risk
 	return risk < Panics || risk == Panics && !slices.ContainsFunc(exprs, HasOperator)
 }
 
-// HasOperator reports whether there may be mutants inside an expression without effects.
+// HasOperator reports whether expr holds a binary operator or a "!". An expression without side
+// effects can hold mutants only if it does.
 func HasOperator(expr ast.Expr) (has bool) {
 	ast.Inspect(expr, func(node ast.Node) bool {
 		_, binary := node.(*ast.BinaryExpr)

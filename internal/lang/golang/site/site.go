@@ -1,5 +1,6 @@
-// Package site is what operators are written against: a typed syntax node,
-// the questions that can be asked of it, and the edit that makes it a mutant.
+// Package site is the toolkit that the operators for Go are written with. An [Operator] is given a
+// [Node] of the typed syntax tree, asks questions about it, and adds an [Edit] for each mutant that it
+// finds there. Package weave explains the two forms of an edit.
 package site
 
 import (
@@ -19,21 +20,23 @@ import (
 // An Operator finds one kind of mutant.
 type Operator struct {
 	mutant.Operator
-	// Find is called on each node that has the type of one of Nodes, and that
-	// no operator of the family has claimed.
+	// Find is called on each node that has the type of one of Nodes, unless an earlier operator of the
+	// family has marked the node as handled.
 	Nodes []ast.Node
 	Find  func(Node)
 }
 
-// A Family is operators that share their knowledge of the subject.
+// A Family is a group of related operators, such as all of refusal.*.
 type Family struct {
 	// Operators are in the order in which they run.
 	Operators []*Operator
 	// First names the operators that must run before the others, in order. It
 	// matters only where one marks a node as handled that another would mutate.
 	First []string
-	// Study, if set, sees each package after its imports, in scope or not.
-	Study func(*Package)
+	// Analyze, if set, is called on each package before the operators are, so that it can store Facts.
+	// It sees every package of the subject, also those that are not mutated, each after the packages
+	// that it imports.
+	Analyze func(*Package)
 }
 
 // Add puts an operator in the family, and returns it. An operator's file calls
@@ -46,15 +49,16 @@ func (f *Family) Add(op *Operator) *Operator {
 	return op
 }
 
-// A Subject is what all packages have in common.
+// A Subject is the state that is shared by the searches of all packages.
 type Subject struct {
 	// Owns reports whether a package is part of the module or workspace.
 	Owns func(importPath string) bool
-	// Helpers are the refusal helpers that the config names, and Named those
-	// of them that were seen.
+	// Helpers are the refusal helpers that the config names. Named collects those of them that the
+	// search came across.
 	Helpers []string
 	Named   sync.Map
-	// Facts is the families' memory. Each uses key types of its own.
+	// Facts holds what a family has learned in one package and needs in others. Each family uses key
+	// types of its own.
 	Facts sync.Map
 }
 
@@ -64,13 +68,13 @@ type Package struct {
 	Subject *Subject
 	// Files has each file's root node.
 	Files   []Node
-	claimed map[ast.Node]bool
+	handled map[ast.Node]bool
 	memos   map[any]any
 }
 
-// NewPackage prepares p.
+// NewPackage indexes the syntax of p for searching.
 func NewPackage(subject *Subject, p *source.Package) *Package {
-	pkg := &Package{Package: p, Subject: subject, claimed: map[ast.Node]bool{}, memos: map[any]any{}}
+	pkg := &Package{Package: p, Subject: subject, handled: map[ast.Node]bool{}, memos: map[any]any{}}
 	for _, f := range p.Files {
 		root, _ := inspector.New([]*ast.File{f.Syntax}).Root().FirstChild()
 		pkg.Files = append(pkg.Files, Node{root, &File{File: f, Package: pkg}})
@@ -86,11 +90,12 @@ type File struct {
 	operator *Operator
 }
 
-// An Edit is a mutant in both its forms, which must behave alike.
+// An Edit is one mutant in two forms, which must behave alike. The plain form replaces the bytes from
+// Start to End by Replacement.
 type Edit struct {
 	Start, End  int
 	Replacement string
-	// Patches weave it in. Without any, the mutant gets a build of its own.
+	// Patches are the woven form. A mutant without any is built on its own, which is slower.
 	Patches []weave.Patch
 }
 
@@ -102,15 +107,15 @@ type Site struct {
 	Guard    Guard
 	// CheckPos is the start of the check or the statement that the site is part of.
 	CheckPos token.Pos
-	// Context is the assignment whose result is checked there, if it stands
-	// just before. It tells one "if err != nil" from the next.
+	// Context is the assignment just before the check, if the check tests its result. It goes into the
+	// mutant's id, to tell one "if err != nil" from the next.
 	Context string
 }
 
-// Search runs a family over the package's files, less those that skip names.
+// Search runs a family over the package's files, except those for which skip returns true.
 func (p *Package) Search(family Family, skip func(*File) bool) {
-	if family.Study != nil {
-		family.Study(p)
+	if family.Analyze != nil {
+		family.Analyze(p)
 	}
 	for _, root := range p.Files {
 		if skip(root.File) {
@@ -119,13 +124,13 @@ func (p *Package) Search(family Family, skip func(*File) bool) {
 		for _, op := range family.Operators {
 			root.operator = op
 			for n := range root.All(op.Nodes...) {
-				if !n.Claimed() {
+				if !n.Handled() {
 					op.Find(n)
 				}
 			}
 		}
 	}
-	clear(p.claimed)
+	clear(p.handled)
 }
 
 // Add records a mutant at n.
@@ -141,13 +146,13 @@ func (n Node) Add(edit Edit) {
 	n.Sites = append(n.Sites, s)
 }
 
-// Claim keeps the family's other operators off n, so that one check is one mutant.
-func (n Node) Claim() { n.Package.claimed[n.Node()] = true }
+// MarkHandled keeps the family's later operators from visiting n, so that one check yields one mutant.
+func (n Node) MarkHandled() { n.Package.handled[n.Node()] = true }
 
-// Claimed reports whether n was claimed.
-func (n Node) Claimed() bool { return n.Package.claimed[n.Node()] }
+// Handled reports whether MarkHandled was called on n.
+func (n Node) Handled() bool { return n.Package.handled[n.Node()] }
 
-// Memo computes the value for a key once, until Forget.
+// Memo returns the value that is cached for key, and computes it on first use.
 func Memo[T any](p *Package, key any, compute func() T) T {
 	if _, ok := p.memos[key]; !ok {
 		p.memos[key] = compute()
@@ -155,5 +160,5 @@ func Memo[T any](p *Package, key any, compute func() T) T {
 	return p.memos[key].(T)
 }
 
-// Forget drops the memos, after a new fact has made them stale.
-func (p *Package) Forget() { clear(p.memos) }
+// ClearMemos empties the cache of Memo. Call it when a new fact may have changed the answers.
+func (p *Package) ClearMemos() { clear(p.memos) }

@@ -49,7 +49,8 @@ func Flatten(code []byte) string {
 	return flat.String()
 }
 
-// Normalize returns what no formatter would change about code.
+// Normalize returns the tokens of code, without comments, parentheses, commas and semicolons. Mutant
+// ids are made from it, so that reformatting does not change them.
 func Normalize(code string) string {
 	var words []string
 	for t := range tokens([]byte(code)) {
@@ -82,7 +83,7 @@ func tokens(code []byte) iter.Seq[lexeme] {
 	}
 }
 
-// LastName returns the name that an expression comes down to: c for *a.b.c[i].
+// LastName returns the last name in an expression, which is c for *a.b.c[i], or nil.
 func LastName(expr ast.Expr) *ast.Ident {
 	switch e := ast.Unparen(expr).(type) {
 	case *ast.Ident:

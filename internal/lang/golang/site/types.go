@@ -11,7 +11,8 @@ import (
 // ErrorType is the predeclared type error.
 var ErrorType = types.Universe.Lookup("error").Type()
 
-// TypeOf returns the type of expr. It is invalid, never nil, where cgo hides it.
+// TypeOf returns the type of expr. Where that is unknown, as with cgo, it returns the invalid type,
+// never nil.
 func (f *File) TypeOf(expr ast.Expr) types.Type {
 	if t := f.Package.Info.TypeOf(expr); t != nil {
 		return t

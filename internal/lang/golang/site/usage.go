@@ -12,7 +12,8 @@ import (
 type usage struct {
 	// reads are the places that the compiler counts as uses.
 	reads []token.Pos
-	// shared is set once its address is taken or a closure holds it.
+	// shared is set if the variable's address is taken or a closure captures it. written is set if it
+	// is assigned to after its declaration.
 	shared, written bool
 }
 
@@ -41,7 +42,7 @@ func (u usage) with(name Node, object types.Object) usage {
 	if fn := name.Function(); fn.Body != nil && object.Pos() < fn.Node.Node().Pos() {
 		u.shared = true
 	}
-	// The variable is written and shared through its fields and elements too.
+	// Writing a field or an element, or taking its address, counts as doing so to the variable.
 	whole := name
 	for whole.Edge() == edge.ParenExpr_X || isPart(whole) {
 		whole = whole.Up()
@@ -74,7 +75,7 @@ func isPart(n Node) bool {
 func mayBeArray(n Node) bool {
 	t := n.TypeOf(n.Node().(ast.Expr))
 	_, array := t.Underlying().(*types.Array)
-	return array || types.IsInterface(t) // then it is a type parameter
+	return array || types.IsInterface(t) // an interface here is a type parameter's constraint
 }
 
 // takesAddress reports whether slicing n, or selecting from it, takes its address.
@@ -98,8 +99,8 @@ func (n Node) IsPrivate(v *types.Var) bool { return isLocal(v) && !n.usage(v).sh
 // NeverSet reports whether v keeps the value that it was declared with.
 func (n Node) NeverSet(v *types.Var) bool { return n.IsPrivate(v) && !n.usage(v).written }
 
-// Removable reports whether expr can be deleted with no line moved, and no
-// variable or import left unused.
+// Removable reports whether expr can be deleted without changing line numbers, and without leaving a
+// variable or an import unused.
 func (n Node) Removable(expr ast.Expr) bool {
 	first, _ := n.Position(n.Offset(expr.Pos()))
 	last, _ := n.Position(n.Offset(expr.End()))

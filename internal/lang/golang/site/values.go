@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
-// This file writes values that mean the right thing at a given node, whatever
-// names the subject has shadowed there.
+// This file writes constants, zero values and type names that are valid at a given node, even if the
+// subject has shadowed a name such as true, nil or error there.
 
 func (n Node) lookup(name string) types.Object {
 	pos := n.Node().Pos()
@@ -21,7 +21,7 @@ func (n Node) lookup(name string) types.Object {
 // Predeclared reports whether name has its usual meaning at n.
 func (n Node) Predeclared(name string) bool { return n.lookup(name) == types.Universe.Lookup(name) }
 
-// Bool writes a boolean constant.
+// Bool returns the text of a boolean constant: its name, or a comparison if the name is shadowed.
 func (n Node) Bool(value bool) string {
 	switch name := strconv.FormatBool(value); {
 	case n.Predeclared(name):
@@ -32,7 +32,7 @@ func (n Node) Bool(value bool) string {
 	return "0 != 0"
 }
 
-// ErrorName writes the type error.
+// ErrorName returns the text of the type error, spelt out if its name is shadowed.
 func (n Node) ErrorName() string {
 	if n.Predeclared("error") {
 		return "error"
@@ -86,14 +86,15 @@ func (n Node) ReturnZeros() string {
 	for i := range zeros {
 		var ok bool
 		if zeros[i], ok = n.Zero(i); !ok {
-			// A variable hides the type's name. This returns without naming it.
+			// A variable shadows the type's name. A recovered panic returns zero values without naming
+			// their types.
 			return "defer func() { recover() }(); panic(0)"
 		}
 	}
 	return "return " + strings.Join(zeros, ", ")
 }
 
-// Fresh returns a variable name that hides nothing which n uses.
+// Fresh returns name, with underscores added until it shadows nothing that n uses.
 func (n Node) Fresh(name string) string {
 	for text := n.Text(n.Node()); strings.Contains(text, name); {
 		name += "_"

@@ -66,7 +66,7 @@ func (n Node) Local() *ast.Ident {
 	return nil
 }
 
-// Visible reports whether an object's name refers to it at n.
+// Visible reports whether object can be referred to by its name at n, and is not shadowed.
 func (n Node) Visible(object types.Object) bool { return n.lookup(object.Name()) == object }
 
 // ImportName returns the name by which a package is known at n, or "".

@@ -11,15 +11,15 @@ import (
 	"unicode/utf8"
 )
 
-// Markers numbers the top-level tests of one suite, and marks where each
-// starts, so that probes can say which test fired what.
+// Markers numbers the top-level tests of one suite, and inserts a call at the start of each, so that
+// the probe can record under which test a mutant fired.
 type Markers struct {
-	// Names has each test's name at its number. The two test packages of a
-	// folder may both use a name, which then is one test to us.
+	// Names has the name of each test, indexed by its number. If packages p and p_test both have a
+	// test of some name, the two count as one.
 	Names []string
 }
 
-// Weave returns a test file with its markers.
+// Weave returns the source of a test file with the calls inserted.
 func (m *Markers) Weave(path string, source []byte, runtimePath string) ([]byte, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
@@ -34,7 +34,7 @@ func (m *Markers) Weave(path string, source []byte, runtimePath string) ([]byte,
 	}
 	name := Runtime
 	if len(w.patches) == 0 {
-		name = "_" // the binary must find the switch even if it holds no test
+		name = "_" // a test binary with no tests must still attach to the switch
 	}
 	return apply(source, []Mutant{importing(w.offset(file.Name.End()), name, runtimePath), {Patches: w.patches}}), nil
 }

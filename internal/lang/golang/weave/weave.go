@@ -1,5 +1,3 @@
-// Package weave rewrites Go source so that one build holds every mutant, each
-// behind the switch. It keeps every line where it was.
 package weave
 
 import (
@@ -11,13 +9,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/patch"
 )
 
-// Runtime is the name under which woven files import package woven.
+// Runtime is the name under which woven files import package woven, which holds the switch.
 const Runtime = "_naysay0"
 
 // ID stands for the mutant's number in a patch's text.
 const ID = patch.ID
 
-// The parts of a woven form. In Go, a patch's text holds no line break.
+// A Mutant's woven form is made of Patches. For Go, a patch's text must hold no line break.
 type (
 	Patch  = patch.Patch
 	Mutant = patch.Mutant
@@ -25,19 +23,23 @@ type (
 
 func apply(source []byte, mutants []Mutant) []byte { return patch.Apply(source, mutants, withBreaks) }
 
-// Call returns a call of a function of package woven, for the patch's own mutant.
+// Call returns the text of a call of a function in package woven. Its first argument is the mutant's
+// number.
 func Call(function string, args ...string) string {
 	return Open(function) + strings.Join(args, ", ") + ")"
 }
 
-// Open returns the start of such a call, up to the arguments after the first.
+// Open returns the start of a call like Call's, up to and including the comma after the mutant's
+// number.
 func Open(function string) string { return Runtime + "." + function + "(" + ID + ", " }
 
-// Fire is the condition under which a mutant's edit is made.
+// Fire is the text of a call that records that the mutant fired, and is true if the mutant is switched
+// on.
 const Fire = Runtime + ".Fire(" + ID + ")"
 
-// withBreaks puts n line breaks into text, at the last place where they do not
-// end a statement. If there is none, they follow it.
+// withBreaks puts n line breaks into text, so that a patch which replaces several lines leaves line
+// numbers as they were. They go after the last operator, where Go inserts no semicolon, or else at the
+// end.
 func withBreaks(text string, n int) string {
 	if n == 0 {
 		return text

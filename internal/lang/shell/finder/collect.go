@@ -17,12 +17,14 @@ var (
 	settingName = catalog.Shell("collect.setting_variables")
 )
 
-// collects reports whether a statement is a guarded note that something failed.
+// collects reports whether a statement is under a condition, and records a failure for later, as in
+// failed=1.
 func collects(s statement) bool {
 	return recordsFailure(s.Cmd, s.followsFailure()) && s.guard().check != nil && !s.parsesOption()
 }
 
-// recordsFailure is told whether $? is known to be a failure.
+// recordsFailure reports whether cmd sets or increments a variable that records failures. afterFailure
+// says that $? is known to be a failure there.
 func recordsFailure(cmd syntax.Command, afterFailure bool) bool {
 	switch c := cmd.(type) {
 	case *syntax.ArithmCmd:
@@ -70,7 +72,8 @@ func grows(a *syntax.Assign) bool {
 		}
 		return true
 	})
-	// One mention is the assignment's own left side; a lone expansion is a default or a trim.
+	// The first mention is the assignment's own left side. A value that is a single expansion, such as
+	// ${x:-0}, sets a default or trims, and adds nothing.
 	return mentions > 1 && !shrinks && parameter(a.Value) == nil
 }
 
@@ -90,7 +93,7 @@ func countsFailure(expr syntax.ArithmExpr) bool {
 	return ok && failureName.Has(word.Lit()) && !settingName.Has(word.Lit())
 }
 
-// parsesOption reports whether a statement is what a flag does, as in "--fail) fail=1".
+// parsesOption reports whether a statement handles a command-line option, as in "--fail) fail=1".
 func (s statement) parsesOption() bool {
 	item, ok := s.parent().(*syntax.CaseItem)
 	if !ok {

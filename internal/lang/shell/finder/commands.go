@@ -9,9 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Commands reads a script that runs commands one after another, such as a
-// package's test script. Each is its assignments and then its words, as a shell
-// in dir would expand them. plain is false if the script does anything more.
+// Commands returns the commands of a script that only joins simple commands with &&, such as the test
+// script in a package.json. Each command is its assignments followed by its words, expanded as a shell
+// in dir would. plain is false if the script does anything more.
 func Commands(script, dir string) (commands [][]string, plain bool) {
 	tree, err := parseAnyDialect([]byte(script))
 	if err != nil {
@@ -36,12 +36,13 @@ func Commands(script, dir string) (commands [][]string, plain bool) {
 		}
 		return false
 	}
-	// These two name the user's own folder, or are set only by npm.
+	// $PWD would expand to the project's folder and not the mirror's, and only npm sets the npm_
+	// variables.
 	plain = !strings.Contains(script, "PWD") && !strings.Contains(script, "npm_")
 	for _, statement := range tree.Stmts {
 		plain = add(statement) && plain
 	}
-	// After a semicolon, the first command's status is lost.
+	// Commands joined by a semicolon are not plain: the first one's exit status is ignored.
 	return commands, plain && len(tree.Stmts) <= 1
 }
 

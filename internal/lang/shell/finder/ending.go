@@ -14,13 +14,14 @@ var refusingName = catalog.Shell("exit.helpers")
 func (h *helpers) aborts(f *function) bool {
 	if _, known := h.aborting[f]; !known {
 		h.aborting[f] = false
-		// A program that ends in "exit 1" still has checks of its own.
+		// main is never a helper: even if it ends in "exit 1", the checks inside it are sites.
 		h.aborting[f] = f.name != "main" && !h.escapes(f) && h.stmtAborts(f, f.body)
 	}
 	return h.aborting[f]
 }
 
-// escapes reports whether a function has a way out that is no failure, other than reaching its end.
+// escapes reports whether a function can leave early without failing: by a return, or by an exit that
+// may be 0.
 func (h *helpers) escapes(f *function) bool {
 	return h.maySucceed(f) || contains(f.body, func(node syntax.Node) bool {
 		call, _ := node.(syntax.Command)
@@ -108,7 +109,7 @@ func prints(stmt *syntax.Stmt) bool {
 func onlyRecords(f *function) bool {
 	block, ok := f.body.Cmd.(*syntax.Block)
 	records := func(stmt *syntax.Stmt) bool {
-		// "((errors++)) || true" is how a counter gets past set -e.
+		// Look through "|| true", which keeps ((errors++)) from tripping set -e.
 		if or, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt {
 			stmt = or.X
 		}

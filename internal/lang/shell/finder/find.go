@@ -34,7 +34,7 @@ func Find(files, context []File, helpers []string) (sources []lang.Source, seenH
 	for _, s := range scripts[:len(files)] {
 		source := lang.Source{Path: s.Path, Bytes: s.Bytes, Comments: s.comments, Sites: shebangSites(s.Bytes)}
 		for _, stmt := range s.statements {
-			// The escapes in nested backquotes leave no range that could be edited safely.
+			// Inside nested backquotes the text is escaped, and cannot be edited safely.
 			if stmt.Cmd != nil && stmt.backquotes < 2 && !known.covered[stmt.function] {
 				for _, e := range edits(stmt, known) {
 					source.Sites = append(source.Sites, stmt.site(e))

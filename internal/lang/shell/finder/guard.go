@@ -82,7 +82,8 @@ func (s statement) followsFailure() bool {
 	return ok && or.Op == syntax.OrStmt && or.Y == stmt
 }
 
-// isTested reports whether the statement only steers others, as in "if false" or "false | cat".
+// isTested reports whether the statement's exit status is used by other commands or dropped, as in "if
+// false" or "false | cat", and so cannot fail the script.
 func (s statement) isTested() bool {
 	switch p := s.parent().(type) {
 	case *syntax.BinaryCmd:

@@ -11,15 +11,19 @@ import (
 
 var usualHelpers = catalog.Shell("exit.aborts")
 
-// helpers is what the scripts tell of the commands that only refuse.
+// helpers holds what is known about refusal helpers: functions such as die, whose only job is to
+// refuse.
 type helpers struct {
 	named   []string
 	defined map[string][]*function
-	// called has every command's name, and givenZero those that some call passes a 0.
+	// called has the name of every command that is called. givenZero has those that some call passes a
+	// 0, which might be an exit status.
 	called, givenZero map[string]bool
-	// aborting and escaping remember answers, and end recursion.
+	// aborting and escaping cache the answers of aborts and maySucceed, which also ends their
+	// recursion.
 	aborting, escaping map[*function]bool
-	// covered has the helpers whose calls are all sites.
+	// covered has the helpers whose calls are all sites. The statements inside them are no sites, as
+	// they would repeat those.
 	covered map[*function]bool
 }
 
@@ -46,7 +50,8 @@ func learn(scripts []*script, named []string) *helpers {
 
 var commandName = regexp.MustCompile(`[\w:.-]+`)
 
-// cover finds the helpers that are called in scope, and never from a string, where a call is no site.
+// cover fills in covered, with the helpers that a script being mutated calls. It leaves out those that
+// are also called from a string, as by trap or eval, since such a call is no site.
 func (h *helpers) cover(scripts []*script) {
 	var indirect []*function
 	for _, s := range scripts {
@@ -72,8 +77,8 @@ func (h *helpers) cover(scripts []*script) {
 	}
 }
 
-// resolve returns the definitions that a name may have in a script. Paths are
-// computed at run time, so it goes by the last part of what is sourced.
+// resolve returns the definitions that a name may have in a script. The path of a sourced file is
+// often computed at run time, so only its base name is compared.
 func (h *helpers) resolve(s *script, name string) []*function {
 	if own := s.functions[name]; own != nil {
 		return own
@@ -102,7 +107,8 @@ func (h *helpers) refuses(s *script, name string) bool {
 	return name != "" && slices.Contains(h.named, name) || h.each(s, name, func(f *function) bool { return h.aborts(f) || onlyRecords(f) })
 }
 
-// each reports whether every definition of a name is a helper of some kind.
+// each reports whether the test holds for every definition of a name. A name with no definition passes
+// if it is a usual one, such as die.
 func (h *helpers) each(s *script, name string, is func(*function) bool) bool {
 	functions := h.resolve(s, name)
 	if len(functions) == 0 {

@@ -6,7 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// An option is a shell option that makes failures count.
+// An option is a shell option that makes the script stop when a command fails.
 type option struct {
 	operator, name string
 	letter         rune

@@ -25,7 +25,8 @@ func parse(file File) (*syntax.File, error) {
 		line, col := lang.LinesOf(file.Bytes).Position(min(offset, len(file.Bytes)))
 		return &lang.SyntaxError{Path: file.Path, Line: line, Col: col, Message: message}
 	}
-	// Such a file may happen to parse, but then its "exit 1\r" would silently be no site.
+	// A file with CRLF endings may parse, but "exit 1\r" would not be seen as a site. Refuse it, so
+	// that no site is missed silently.
 	firstCRLF := bytes.Index(file.Bytes, []byte("\r\n"))
 	if firstCRLF >= 0 && bytes.Count(file.Bytes, []byte("\r\n")) == bytes.Count(file.Bytes, []byte("\n")) {
 		return nil, refuse(firstCRLF, crlfMessage)
@@ -56,7 +57,8 @@ func parses(content []byte) bool {
 	return err == nil
 }
 
-// parseAnyDialect does not go by the #! line, which sourced files lack and /bin/sh scripts outgrow.
+// parseAnyDialect tries bash, POSIX sh and mksh in turn. It ignores the #! line: sourced files have
+// none, and many /bin/sh scripts use features of bash.
 func parseAnyDialect(content []byte) (*syntax.File, error) {
 	var first error
 	content = masked(content)
@@ -85,8 +87,8 @@ func parseAs(dialect syntax.LangVariant, content []byte) (*syntax.File, error) {
 	}
 }
 
-// masked hides the bytes that are ordinary letters to a shell but not to the
-// parser, which takes CR for a space and refuses what is not UTF-8.
+// masked replaces each CR, and each byte that is not UTF-8, by a harmless byte. A shell takes them for
+// parts of a word, but the parser takes CR for a space and refuses invalid UTF-8.
 func masked(content []byte) []byte {
 	content = slices.Clone(content)
 	for at := 0; at < len(content); {
@@ -101,8 +103,8 @@ func masked(content []byte) []byte {
 
 var ignoreComment = regexp.MustCompile(`(?i)^#\s*naysay:ignore\b([^\r\n]*)`)
 
-// takeComments returns the ignore comments, and rids the tree of all comments,
-// so that none gets into a guard or an essence.
+// takeComments returns the naysay:ignore comments. It removes all comments from the tree, so that none
+// ends up in the text of a guard or in a mutant's id.
 func takeComments(tree *syntax.File, content []byte) (ignores []lang.Comment) {
 	var holders []*[]syntax.Comment
 	syntax.Walk(tree, func(node syntax.Node) bool {

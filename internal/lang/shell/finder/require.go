@@ -26,7 +26,7 @@ func requireEdits(s statement) (edits []edit) {
 			})
 		}
 	}
-	// The copy of the command would repeat a redirection that stands among its words.
+	// The edit copies the command's text, so a redirection among its words would appear twice.
 	for _, r := range s.Redirs {
 		if start(s.Cmd) < start(r) && start(r) < end(s.Cmd) {
 			return nil

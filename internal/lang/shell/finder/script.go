@@ -24,7 +24,7 @@ type function struct {
 	body   *syntax.Stmt
 }
 
-// A statement is a command in its setting.
+// A statement is a command, with what surrounds it.
 type statement struct {
 	*syntax.Stmt
 	script *script
@@ -50,37 +50,38 @@ func load(file File) (*script, error) {
 	return s, nil
 }
 
-// visit records the statements in a node, given the node's setting.
-func (s *script) visit(node syntax.Node, setting statement) {
+// visit records the statements in a node. context says what surrounds the node.
+func (s *script) visit(node syntax.Node, context statement) {
 	switch n := node.(type) {
 	case *syntax.Stmt:
-		setting.Stmt = n
-		s.statements = append(s.statements, setting)
+		context.Stmt = n
+		s.statements = append(s.statements, context)
 		if name, _ := called(n.Cmd); name == "." || name == "source" {
 			s.sourced = append(s.sourced, s.text(n.Cmd))
 		}
 	case *syntax.FuncDecl:
 		if n.Name != nil {
-			setting.function = &function{name: n.Name.Value, script: s, body: n.Body}
-			s.functions[n.Name.Value] = append(s.functions[n.Name.Value], setting.function)
+			context.function = &function{name: n.Name.Value, script: s, body: n.Body}
+			s.functions[n.Name.Value] = append(s.functions[n.Name.Value], context.function)
 		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
-			setting.backquotes++
+			context.backquotes++
 		}
 	case *syntax.Redirect:
 		if isHeredoc(n) {
-			// Its text holds no sites, and is no part of a guard.
+			// Drop the here-document's body: it holds no sites, and must not appear in the text of a
+			// guard.
 			n.Hdoc = nil
 			return
 		}
 	case *syntax.Lit:
 		return
 	}
-	setting.parents = append(setting.parents[:len(setting.parents):len(setting.parents)], node)
+	context.parents = append(context.parents[:len(context.parents):len(context.parents)], node)
 	syntax.Walk(node, func(child syntax.Node) bool {
 		if child != nil && child != node {
-			s.visit(child, setting)
+			s.visit(child, context)
 		}
 		return child == node
 	})

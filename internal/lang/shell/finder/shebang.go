@@ -19,7 +19,8 @@ func IsScript(path string, head []byte) bool {
 		shebang.Match(textfile.SkipBOM(head))
 }
 
-// shebangSites has no patches to give: the kernel reads this line before any switch can run.
+// shebangSites returns the sites of the options on the #! line. They have no woven form, since the
+// kernel reads that line before the script can ask the switch.
 func shebangSites(content []byte) (sites []lang.Site) {
 	at := shebang.FindSubmatchIndex(content)
 	if at == nil {

@@ -11,10 +11,11 @@ type edit struct {
 	operator, command string
 	// removes is set if the command's redirections go with it.
 	removes bool
-	// status, if set, is words for the probe. The edit makes no difference when
-	// they expand to 0, or to nothing while $? is 0.
+	// status, if set, is shell words that expand to the exit status that the edit would change. The
+	// mutant does not fire if they expand to 0, or to nothing while $? is 0.
 	status string
-	// unprobed is set if a probe could not tell that without effects.
+	// unprobed is set if the status cannot be expanded a second time without side effects. Such a
+	// mutant is not woven.
 	unprobed bool
 	// detail tells apart the edits of one operator in one statement.
 	detail string
@@ -27,13 +28,14 @@ func removal(operator string) []edit {
 func (s statement) site(e edit) lang.Site {
 	site := lang.Site{Operator: e.operator, Start: start(s.Cmd), End: end(s.Cmd), Replacement: e.command}
 	switchedOn := e.command
-	// A redirection may stand anywhere among a command's words, so the range takes them all in.
+	// A redirection may stand anywhere among a command's words, so the site's range includes them all.
 	for _, r := range s.Redirs {
 		site.Start, site.End = min(site.Start, start(r)), max(site.End, end(r.Word))
 		text := " " + string(s.script.Bytes[start(r):end(r.Word)])
 		switch {
 		case isHeredoc(r):
-			// Its text lies outside the range, and would be run as commands.
+			// Keep a here-document's redirection. Its body lies outside the range, and would otherwise
+			// be run as commands.
 			site.Replacement += text
 		case !e.removes:
 			site.Replacement += text
@@ -48,7 +50,7 @@ func (s statement) site(e edit) lang.Site {
 		site.Guard, site.GuardStart, site.GuardEnd, site.Check = g.text, g.start, g.end, start(g.check)
 		site.Fingerprint += " if " + g.text
 	}
-	// A second copy of a line break would move the lines below.
+	// The woven form repeats this text, so a line break in it would change the line numbers below.
 	if !e.unprobed && !strings.Contains(switchedOn+e.status, "\n") {
 		site.Patches = gate(site.Start, site.End, switchedOn, e.status, s.backquotes > 0)
 	}

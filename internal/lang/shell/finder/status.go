@@ -17,7 +17,8 @@ func statusEdits(s statement, operator string, args []*syntax.Word) []edit {
 	if _, constant := literal(status); constant {
 		return nil
 	}
-	// A computed status may be 0, and then the command is how the script ends: it must still leave.
+	// A computed status may be 0, in which case the command is the normal way out. So the mutant still
+	// exits or returns, but with 0.
 	leave := string(s.script.Bytes[start(s.Cmd):start(status)]) + "0"
 	if len(s.Redirs) > 0 || !onOneLine(s.Cmd) {
 		name, _ := called(s.Cmd)

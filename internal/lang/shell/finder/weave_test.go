@@ -17,7 +17,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/patch"
 )
 
-const beacon = 99
+const loaded = 99
 
 type failer interface {
 	Fatal(...any)
@@ -73,7 +73,7 @@ func (b bench) weave(t failer, source lang.Source) []byte {
 	if len(patch.Compatible(mutants)) != len(mutants) {
 		t.Fatal("mutants clash in\n", string(source.Bytes))
 	}
-	woven := Weave(source, mutants, b.home, beacon)
+	woven := Weave(source, mutants, b.home, loaded)
 	if bytes.Count(woven, []byte("\n")) != bytes.Count(source.Bytes, []byte("\n")) {
 		t.Errorf("lines moved in\n%s", woven)
 	}
@@ -86,7 +86,7 @@ func (b bench) compare(t failer, script string) (fired string) {
 	woven := b.weave(t, source)
 	original, _ := b.run(t, source.Bytes)
 	off, hits := b.run(t, woven)
-	if off != original || slices.Index(hits, strconv.Itoa(beacon)) != 0 {
+	if off != original || slices.Index(hits, strconv.Itoa(loaded)) != 0 {
 		t.Errorf("%s: off gives %+v and hits %v, want %+v\n%s", b.shell, off, hits, original, script)
 	}
 	for i, site := range source.Sites {

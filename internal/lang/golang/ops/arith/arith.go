@@ -13,7 +13,8 @@ import (
 // Family holds the operators. Each adds itself, in its own file.
 var Family site.Family
 
-// An operator has one replacement: more would be caught by the same tests.
+// Each arithmetic operator has only one replacement. The tests that catch it would catch any other
+// too.
 var (
 	mathSwaps = map[token.Token]token.Token{
 		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.QUO,
@@ -23,13 +24,13 @@ var (
 	}
 )
 
-// worthSwapping reports whether replacing op in "x op y" builds, and could change a number.
+// worthSwapping reports whether replacing op in "x op y" would compile, and could change the result.
 func worthSwapping(n site.Node, x ast.Expr, op token.Token, y ast.Expr) bool {
 	is := func(expr ast.Expr, number int64) bool {
 		value := n.Constant(expr)
 		return value != nil && constant.Compare(value, token.EQL, constant.MakeInt64(number))
 	}
-	if !site.Only(n.TypeOf(x), types.IsNumeric) || !site.Only(n.TypeOf(y), types.IsNumeric) || n.Inert() {
+	if !site.Only(n.TypeOf(x), types.IsNumeric) || !site.Only(n.TypeOf(y), types.IsNumeric) || n.Unimportant() {
 		return false
 	}
 	switch op {

@@ -6,5 +6,5 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/ops/opstest"
 )
 
-// The fixture's go line is old, since edits must build under any.
+// The fixture's go.mod names an old version of Go, since edits must build under any.
 func TestFixture(t *testing.T) { opstest.Run(t, "testdata", "arith") }

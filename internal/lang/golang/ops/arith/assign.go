@@ -19,7 +19,7 @@ arith.bits do. The step of a loop is left out where that could only hang.`},
 			return
 		}
 		x, op, y := stmt.Lhs[0], stmt.Tok-token.ADD_ASSIGN+token.ADD, stmt.Rhs[0]
-		if !worthSwapping(n, x, op, y) || n.SteersLoop() {
+		if !worthSwapping(n, x, op, y) || n.ControlsLoop() {
 			return
 		}
 		other := cmp.Or(mathSwaps[op], bitSwaps[op])
@@ -27,8 +27,9 @@ arith.bits do. The step of a loop is left out where that could only hang.`},
 		names := site.Namer{At: n}
 		before, between, after := compute(&names, x, op, other, y)
 		patches := names.Patches(n.Split(stmt.TokPos, stmt.Tok, "", "= "+before+n.FlatText(x)+between, after)...)
-		// Those patches hold a copy of x, which must do nothing and have no mutants of its own.
-		if patches == nil || n.Weigh(x).Risk == site.Effects || site.HasOperator(x) {
+		// Those patches evaluate x twice. That is safe only if x has no side effects and holds no
+		// mutants.
+		if patches == nil || n.Assess(x).Risk == site.Effects || site.HasOperator(x) {
 			patches = branch(n, plain)
 		}
 		n.Replace(plain, patches...)

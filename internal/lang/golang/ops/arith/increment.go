@@ -15,7 +15,7 @@ var _ = Family.Add(&site.Operator{
 	Nodes:    []ast.Node{(*ast.IncDecStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.IncDecStmt)
-		if !site.Only(n.TypeOf(stmt.X), types.IsNumeric) || n.Inert() || n.SteersLoop() {
+		if !site.Only(n.TypeOf(stmt.X), types.IsNumeric) || n.Unimportant() || n.ControlsLoop() {
 			return
 		}
 		other, assign := "--", "+="

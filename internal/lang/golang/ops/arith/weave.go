@@ -23,10 +23,11 @@ func swapBinary(n site.Node, swaps map[token.Token]token.Token) {
 func weaveBinary(n site.Node, e *ast.BinaryExpr, other token.Token) []weave.Patch {
 	names := site.Namer{At: n}
 	before, between, after := compute(&names, e.X, e.Op, other, e.Y)
-	// One of the two operators may panic, and a call would make that happen too soon.
+	// A division may panic. Woven as a call, it would do so before the calls that follow it, where the
+	// original does so after them.
 	divides := (other == token.QUO || e.Op == token.QUO) && n.Constant(e.Y) == nil && site.Maybe(n.TypeOf(e), types.IsInteger)
 	switch {
-	case !names.Failed && !n.Overtaken() && (!divides || !n.CallFollows()):
+	case !names.Failed && !n.OrderSensitive() && (!divides || !n.CallFollows()):
 		return names.Patches(n.Split(e.OpPos, e.Op, before, between, after)...)
 	case !divides && n.Repeatable(e.X, e.Y):
 		return n.Either(n.WithOperator(other), "")
@@ -34,8 +35,8 @@ func weaveBinary(n site.Node, e *ast.BinaryExpr, other token.Token) []weave.Patc
 	return nil
 }
 
-// compute returns the text around x and y that has package woven compute
-// "x op y", or "x other y". If there is none, names fails.
+// compute returns the text to put around and between x and y so that package woven computes "x op y",
+// or "x other y" if the mutant is on. If the types do not allow that, it sets names.Failed.
 func compute(names *site.Namer, x ast.Expr, op, other token.Token, y ast.Expr) (before, between, after string) {
 	t := names.At.TypeOf(x)
 	wide, ok := site.Wide(t)
@@ -55,7 +56,8 @@ func compute(names *site.Namer, x ast.Expr, op, other token.Token, y ast.Expr) (
 	return before, afterX + ", " + beforeY, after
 }
 
-// code writes package woven's name for an operator, given whether its right operand is signed.
+// code returns the constant by which package woven knows an operator. signed says whether the right
+// operand is signed.
 func code(op token.Token, signed bool) string {
 	switch {
 	case op == token.AND_NOT:
@@ -75,7 +77,8 @@ func withToken(n site.Node, pos token.Pos, old token.Token, replacement string) 
 	return string(n.Bytes[start:at]) + replacement + string(n.Bytes[at+len(old.String()):end])
 }
 
-// branch runs either the statement n or its plain edit. It fires whenever it is reached.
+// branch returns a woven form that runs either the statement n or its plain edit. It is the fallback,
+// since it fires whenever it is reached, even if the result is the same.
 func branch(n site.Node, plain string) []weave.Patch {
 	if !n.InList() {
 		return nil

@@ -1,6 +1,6 @@
-// Package auth makes the checks of permission, role, ownership and signature
-// say yes. Each operator has a file; names.go holds how such checks are told
-// from other code.
+// Package auth makes checks of permissions, roles, ownership and signatures let every caller in. Such
+// checks are recognised by the words in their names: see names.go, and the lists auth.* in package
+// catalog.
 package auth
 
 import "github.com/naysay/naysay/internal/lang/golang/site"

@@ -21,10 +21,10 @@ kin. The call is still made.`},
 		v, ok := checkMadeBy(n, n.Node().(*ast.CallExpr))
 		switch {
 		case !ok || n.Discarded():
-		case !v.fails:
-			n.Overrule(v.yes)
+		case !v.hasError:
+			n.Force(v.yes)
 		case !n.Predeclared("nil"):
-		case !v.answers:
+		case !v.hasBool:
 			name := n.ErrorName()
 			n.Enclose("func("+name+") "+name+" { return nil }(", ")", weave.Patch{Before: weave.Open("Swallow"), After: ")"})
 		case n.Predeclared("bool") && n.Unpack(n.Node().(ast.Expr))[0] == types.Typ[types.Bool]:
@@ -44,7 +44,8 @@ var (
 	searches    = catalog.Go("auth.searches")
 )
 
-// checkMadeBy reports whether call is a check, and how it says yes.
+// checkMadeBy reports whether call is a check of access, and returns the results by which it lets the
+// caller in.
 func checkMadeBy(n site.Node, call *ast.CallExpr) (verdict, bool) {
 	signature, ok := n.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if !ok || n.IsConversion(call) {
@@ -53,11 +54,11 @@ func checkMadeBy(n site.Node, call *ast.CallExpr) (verdict, bool) {
 	callee, name := n.Callee(call), nameOf(n, call.Fun)
 	switch full := site.FullName(callee); {
 	case secretComparisons.Has(full):
-		return verdict{answers: true, yes: true}, true
+		return verdict{hasBool: true, yes: true}, true
 	case searches.Has(full) || name == "contains" && site.Is(n.TypeOf(call), types.IsBoolean):
 		found := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isRight(n, arg) || isSecret(n, arg) || isMembership(n, arg) })
 		banned := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return denies(labelOf(n, arg)) })
-		return verdict{answers: true, yes: !banned}, found
+		return verdict{hasBool: true, yes: !banned}, found
 	case cryptoPath.Has(site.PackagePath(callee)) && cryptoCheck.Has(name):
 		name = "VerifySignature"
 	}

@@ -20,9 +20,9 @@ A switch on a role that refuses all others takes its first case that lets in.`},
 	Nodes: []ast.Node{(*ast.BinaryExpr)(nil), (*ast.SwitchStmt)(nil)},
 	Find: func(n site.Node) {
 		if stmt, ok := n.Node().(*ast.SwitchStmt); ok {
-			admitAll(n, stmt)
-		} else if yes, ok := favour(n, n.Node().(*ast.BinaryExpr)); ok {
-			n.Overrule(yes)
+			allowAll(n, stmt)
+		} else if yes, ok := grantingValue(n, n.Node().(*ast.BinaryExpr)); ok {
+			n.Force(yes)
 		}
 	},
 })
@@ -31,12 +31,13 @@ var mirrored = map[token.Token]token.Token{
 	token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ,
 }
 
-// favour reports whether e is a check, and which value of it lets the caller in.
-func favour(n site.Node, e *ast.BinaryExpr) (yes, ok bool) {
+// grantingValue reports whether the comparison e is a check of access, and returns the value of e that
+// lets the caller in.
+func grantingValue(n site.Node, e *ast.BinaryExpr) (yes, ok bool) {
 	if _, compares := mirrored[e.Op]; !compares || n.IsNil(e.X) || n.IsNil(e.Y) {
 		return false, false
 	}
-	// x is what the caller has, and y what it needs.
+	// Order the operands so that x is what the caller has, and y is what it needs.
 	x, op, y := ast.Unparen(e.X), e.Op, ast.Unparen(e.Y)
 	if n.Constant(x) != nil || thresholds.In(nameOf(n, x)) {
 		x, op, y = y, mirrored[op], x
@@ -52,7 +53,7 @@ func favour(n site.Node, e *ast.BinaryExpr) (yes, ok bool) {
 		return has != (denies(nameOf(n, bits.X)) || denies(nameOf(n, bits.Y))), bits.Op == token.AND && !isMode(n, bits.Y) && (isRight(n, bits.X) || isRight(n, bits.Y))
 	}
 	if blank || site.Is(n.TypeOf(x), types.IsBoolean) {
-		return false, false // it asks whether there is one at all
+		return false, false // comparing with 0 or "" only asks whether a value is set
 	}
 	right := isRight(n, x) || isRight(n, y)
 	if op == token.EQL || op == token.NEQ {
@@ -80,7 +81,8 @@ func labelOf(n site.Node, expr ast.Expr) string {
 	return nameOf(n, expr)
 }
 
-// sameUser recognises ownership without the word: doc.UserID against user.ID.
+// sameUser reports whether x and y are the ids of two users, as in doc.UserID == user.ID. That checks
+// ownership, though neither name says "owner".
 func sameUser(n site.Node, x, y ast.Expr) bool {
 	identifies := func(e ast.Expr) bool {
 		name := nameOf(n, e)

@@ -14,13 +14,13 @@ user.IsAdmin and permissions[action] are always true, user.Banned never.`},
 	Nodes: []ast.Node{(*ast.SelectorExpr)(nil), (*ast.IndexExpr)(nil)},
 	Find: func(n site.Node) {
 		expr := n.Node().(ast.Expr)
-		if !site.Is(n.TypeOf(expr), types.IsBoolean) || !n.Decides() {
+		if !site.Is(n.TypeOf(expr), types.IsBoolean) || !n.IsCondition() {
 			return
 		}
 		if yes, ok := meaning(nameOf(n, expr), ownerOf(n, expr)...); ok {
-			n.Overrule(yes)
+			n.Force(yes)
 		} else if entry, ok := expr.(*ast.IndexExpr); ok && isMembership(n, entry.X) {
-			n.Overrule(!denies(nameOf(n, entry.X)) && !denies(labelOf(n, entry.Index)))
+			n.Force(!denies(nameOf(n, entry.X)) && !denies(labelOf(n, entry.Index)))
 		}
 	},
 })

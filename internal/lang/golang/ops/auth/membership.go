@@ -14,9 +14,9 @@ var (
 	bearers     = catalog.Go("auth.bearers")
 )
 
-// isMembership reports whether expr is a caller's scopes, groups or claims, or
-// one of them. Compilers have scopes and patterns have groups, so some name
-// nearby must speak of a caller or of access.
+// isMembership reports whether expr is a caller's scopes, groups or claims, or one of them. Those
+// words have other meanings, in compilers and regular expressions, so a name nearby must also refer to
+// a caller or to access.
 func isMembership(n site.Node, expr ast.Expr) bool {
 	name := nameOf(n, expr)
 	if !memberships.Ends(name) || site.Is(n.TypeOf(expr), types.IsNumeric) {
@@ -26,8 +26,8 @@ func isMembership(n site.Node, expr ast.Expr) bool {
 		expr = call.Fun
 	}
 	return slices.ContainsFunc(append(ownerOf(n, expr), name, n.Function().Name), func(s string) bool {
-		return parties.In(s) || bearers.In(s) || rights.In(s) || grants.In(s) || bans.In(s) || mayBan.In(s) || admits.In(s)
+		return parties.In(s) || bearers.In(s) || rights.In(s) || grants.In(s) || bans.In(s) || mayBan.In(s) || allowances.In(s)
 	})
 }
 
-var admits = catalog.Go("auth.allowances")
+var allowances = catalog.Go("auth.allowances")

@@ -18,7 +18,7 @@ interceptor that could have turned it away.`},
 	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
 	Find: func(n site.Node) {
 		fn := n.Function()
-		if fn.Body == nil || !slices.ContainsFunc(slices.Collect(fn.Signature.Params().Variables()), isExchange) {
+		if fn.Body == nil || !slices.ContainsFunc(slices.Collect(fn.Signature.Params().Variables()), isRequest) {
 			return
 		}
 		call := soleForward(fn)
@@ -39,14 +39,15 @@ interceptor that could have turned it away.`},
 })
 
 var (
-	exchanges = catalog.Go("auth.request_types")
-	nextNames = catalog.Go("auth.next_handlers")
+	requestTypes = catalog.Go("auth.request_types")
+	nextNames    = catalog.Go("auth.next_handlers")
 )
 
-func isExchange(param *types.Var) bool { return exchanges.Ends(site.NameOfType(param.Type())) }
+func isRequest(param *types.Var) bool { return requestTypes.Ends(site.NameOfType(param.Type())) }
 
-// soleForward writes the call by which fn hands its request on. It returns ""
-// if fn always gets there, as a logger does, or has a choice, as a router has.
+// soleForward returns the text of the call by which fn passes its request to the next handler. It
+// returns "" if fn is no guard: if it always makes that call, as a logger does, or chooses between
+// handlers, as a router does.
 func soleForward(fn site.Function) (forward string) {
 	returned, optional := false, false
 	for n := range fn.At(fn.Body).All((*ast.ReturnStmt)(nil), (*ast.CallExpr)(nil)) {
@@ -71,7 +72,8 @@ func soleForward(fn site.Function) (forward string) {
 	return forward
 }
 
-// forwardOf writes expr with fn's own parameters, if it calls a next handler that fn knows from its start.
+// forwardOf returns "" unless expr calls a next handler that is already available when fn starts. Then
+// it returns that call with fn's own parameters as arguments, so that it can be made at the top of fn.
 func forwardOf(fn site.Function, expr ast.Expr) string {
 	call, ok := expr.(*ast.CallExpr)
 	if !ok {
@@ -92,10 +94,10 @@ func forwardOf(fn site.Function, expr ast.Expr) string {
 	}
 	_, variable := fn.Callee(call).(*types.Var)
 	name := site.LastName(call.Fun).Name
-	hands := name == "ServeHTTP" ||
+	forwards := name == "ServeHTTP" ||
 		variable && len(args) > 0 && (nextNames.In(name) || site.NameOfType(signature.Params().At(0).Type()) == "ResponseWriter") ||
-		name == "Next" && len(args) == 0 && slices.ContainsFunc(ownerOf(fn.Node, call.Fun), exchanges.Ends)
-	if !hands || len(args) != signature.Params().Len() {
+		name == "Next" && len(args) == 0 && slices.ContainsFunc(ownerOf(fn.Node, call.Fun), requestTypes.Ends)
+	if !forwards || len(args) != signature.Params().Len() {
 		return ""
 	}
 	return fn.Flat(call.Fun.Pos(), call.Fun.End()) + "(" + strings.Join(args, ", ") + ")"

@@ -22,28 +22,30 @@ var (
 
 	negations = catalog.Go("auth.negations")
 	checks    = catalog.Go("auth.checks")
-	chores    = catalog.Go("auth.actions")
+	actions   = catalog.Go("auth.actions")
 )
 
-// A verdict is the way in which a check says yes.
+// A verdict describes the results by which a check lets a caller in.
 type verdict struct {
-	// yes is its boolean's value, if it has one.
-	answers, yes bool
-	// fails says that it has an error, which comes last.
-	fails bool
+	// hasBool says that the first result is a boolean, and yes is the value of it that lets the caller
+	// in.
+	hasBool, yes bool
+	// hasError says that the last result is an error, which is nil to let the caller in.
+	hasError bool
 }
 
-// verdictOf reads a function as a check, by its name and its type.
+// verdictOf reports whether a function with this name and signature is a check of access, and returns
+// its verdict. context has names near the call, such as the receiver's.
 func verdictOf(name string, signature *types.Signature, context ...string) (v verdict, ok bool) {
 	results := signature.Results()
 	count := 0
-	if v.answers = results.Len() > 0 && site.Is(results.At(0).Type(), types.IsBoolean); v.answers {
+	if v.hasBool = results.Len() > 0 && site.Is(results.At(0).Type(), types.IsBoolean); v.hasBool {
 		count++
 	}
-	if v.fails = results.Len() > count && types.Identical(results.At(count).Type(), site.ErrorType); v.fails {
+	if v.hasError = results.Len() > count && types.Identical(results.At(count).Type(), site.ErrorType); v.hasError {
 		count++
 	}
-	if count == 0 || count != results.Len() || !v.answers && !checks.In(name) {
+	if count == 0 || count != results.Len() || !v.hasBool && !checks.In(name) {
 		return v, false
 	}
 	for _, party := range append(slices.Collect(signature.Params().Variables()), signature.Recv()) {
@@ -65,15 +67,16 @@ func verdictOf(name string, signature *types.Signature, context ...string) (v ve
 
 func signs(name string) bool { return secrets.In(name) || signers.In(name) }
 
-// meaning reports whether a boolean of that name is about access, and which of
-// its values grants it. The context is the names of what it is asked about.
+// meaning reports whether a boolean of that name is about access, and which of its values grants
+// access. context has the names near it, such as the "user" of user.CanEdit.
 func meaning(name string, context ...string) (yes, ok bool) {
 	words := catalog.Words(name)
-	// What follows "can" is the deed in question, whatever it is called.
+	// In canDeleteUser, the words after "can" name the action asked about. Drop them, or "delete"
+	// would make the name look like an action itself.
 	if at := slices.IndexFunc(words, modals.Has); at >= 0 {
 		context, name = append(context, name), strings.Join(words[:at+1], "_")
 	}
-	if chores.In(name) {
+	if actions.In(name) {
 		return false, false
 	}
 	personal := slices.ContainsFunc(append(context, name), func(s string) bool { return parties.In(s) || rights.In(s) || grants.In(s) })
@@ -85,7 +88,7 @@ func meaning(name string, context ...string) (yes, ok bool) {
 
 var proofs = catalog.Go("auth.proofs")
 
-// denies reports whether a name stands for the lack of access.
+// denies reports whether a name means that access is denied, as banned and notAuthorized do.
 func denies(name string) bool { return (bans.In(name) || mayBan.In(name)) != negations.In(name) }
 
 // nameOf returns the name of a value, also through a getter, a conversion or a slice.
@@ -119,10 +122,10 @@ func ownerOf(n site.Node, expr ast.Expr) []string {
 // isRight reports whether expr is a role, an owner or a permission, or several.
 func isRight(n site.Node, expr ast.Expr) bool {
 	kind, name := site.NameOfType(n.TypeOf(expr)), nameOf(n, expr)
-	return kind != "FileMode" && !site.IsError(n.TypeOf(expr)) && !measures.In(name) && (rights.In(name) || rights.In(kind))
+	return kind != "FileMode" && !site.IsError(n.TypeOf(expr)) && !properties.In(name) && (rights.In(name) || rights.In(kind))
 }
 
-var measures = catalog.Go("auth.properties")
+var properties = catalog.Go("auth.properties")
 
 // isSecret reports whether expr is the text or bytes of a signature or a password.
 func isSecret(n site.Node, expr ast.Expr) bool {
@@ -131,7 +134,7 @@ func isSecret(n site.Node, expr ast.Expr) bool {
 		t = list.Elem()
 	}
 	name := nameOf(n, expr)
-	return (site.Is(t, types.IsString) || types.Identical(t, types.Typ[types.Byte])) && secrets.In(name) && !measures.In(name)
+	return (site.Is(t, types.IsString) || types.Identical(t, types.Typ[types.Byte])) && secrets.In(name) && !properties.In(name)
 }
 
 var modals = catalog.Go("auth.modals")

@@ -21,31 +21,32 @@ signature say yes to all of its callers. Its body still runs.`},
 		}
 		if only, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) > 0 {
 			answer := n.At(ast.Unparen(only.Results[0]))
-			answer.Claim()
-			if !v.fails {
-				answer.Overrule(v.yes)
+			answer.MarkHandled()
+			if !v.hasError {
+				answer.Force(v.yes)
 				return
 			}
-			if n.IsNil(only.Results[len(only.Results)-1]) && !v.answers {
-				return // it says yes already
+			if n.IsNil(only.Results[len(only.Results)-1]) && !v.hasBool {
+				return // it always returns nil, so there is nothing to mutate
 			}
 		}
-		overruleResults(fn, v)
+		forceResults(fn, v)
 	},
 })
 
-// overruleResults sets the results in a deferred call, which reaches every return at once.
-func overruleResults(fn site.Function, v verdict) {
+// forceResults adds a mutant that overwrites fn's results in a deferred call, which covers all of its
+// return statements at once.
+func forceResults(fn site.Function, v verdict) {
 	body := fn.At(fn.Body)
-	if v.fails && !body.Predeclared("nil") {
+	if v.hasError && !body.Predeclared("nil") {
 		return
 	}
 	names, patches := nameResults(fn)
 	var values, differs []string
-	if v.answers {
+	if v.hasBool {
 		values, differs = append(values, body.Bool(v.yes)), append(differs, names[0]+" != ("+body.Bool(v.yes)+")")
 	}
-	if v.fails {
+	if v.hasError {
 		values, differs = append(values, "nil"), append(differs, names[len(names)-1]+" != nil")
 	}
 	set := strings.Join(names, ", ") + " = " + strings.Join(values, ", ")
@@ -68,7 +69,7 @@ func overruleResults(fn site.Function, v verdict) {
 	})
 }
 
-// nameResults returns the names of fn's results, and the patches that give them those which they lack.
+// nameResults returns the names of fn's results, and patches that name the unnamed ones.
 func nameResults(fn site.Function) (names []string, patches []weave.Patch) {
 	results := fn.Type.Results
 	for i, field := range results.List {

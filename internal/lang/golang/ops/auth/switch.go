@@ -12,22 +12,22 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-var translations = catalog.Go("auth.conversions")
+var conversions = catalog.Go("auth.conversions")
 
-// admitAll sends every caller to the first case that lets one in, if the switch
-// n turns away those that it does not list.
-func admitAll(n site.Node, stmt *ast.SwitchStmt) {
-	if stmt.Tag == nil || n.Constant(stmt.Tag) != nil || !isRight(n, stmt.Tag) && !isMembership(n, stmt.Tag) || translations.In(n.Function().Name) {
+// allowAll adds a mutant of a switch on a role, if the switch refuses the roles that it does not list.
+// The mutant sends every caller to the first case that does not refuse.
+func allowAll(n site.Node, stmt *ast.SwitchStmt) {
+	if stmt.Tag == nil || n.Constant(stmt.Tag) != nil || !isRight(n, stmt.Tag) && !isMembership(n, stmt.Tag) || conversions.In(n.Function().Name) {
 		return
 	}
 	var admitted []ast.Expr
 	closed := false
 	if next, ok := n.Next(); ok {
-		closed = turnsAway(next)
+		closed = refusesCaller(next)
 	}
 	for _, s := range stmt.Body.List {
 		clause := s.(*ast.CaseClause)
-		refuses := slices.ContainsFunc(clause.Body, func(s ast.Stmt) bool { return turnsAway(n.At(s)) })
+		refuses := slices.ContainsFunc(clause.Body, func(s ast.Stmt) bool { return refusesCaller(n.At(s)) })
 		unfit := func(value ast.Expr) bool { return n.Constant(value) == nil || denies(labelOf(n, value)) }
 		if clause.List == nil {
 			closed = refuses
@@ -52,8 +52,9 @@ func admitAll(n site.Node, stmt *ast.SwitchStmt) {
 	})
 }
 
-// turnsAway reports whether the statement n says no. A panic only says that a case is missing.
-func turnsAway(n site.Node) bool {
+// refusesCaller reports whether the statement n refuses. A panic does not count: in a switch it
+// usually means that a case was forgotten.
+func refusesCaller(n site.Node) bool {
 	if call := n.StatementCall(); call != nil && n.CallsBuiltin(call, "panic") {
 		return false
 	}
@@ -65,7 +66,8 @@ func turnsAway(n site.Node) bool {
 	return n.Refuses()
 }
 
-// writeTagType names the type of n with the file's own imports, as a plain edit must, or returns "".
+// writeTagType returns the name of n's type, or "" if the file's imports cannot name it. A plain edit
+// cannot add an import.
 func writeTagType(n site.Node) string {
 	t := types.Unalias(n.TypeOf(n.Node().(ast.Expr)))
 	if !site.Is(t, types.IsString|types.IsInteger) {

@@ -8,11 +8,11 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// A trail holds the functions whose results were followed, since they may call each other.
-type trail map[types.Object]bool
+// A visitedSet holds the functions whose results have been followed, so that recursion ends.
+type visitedSet map[types.Object]bool
 
 // makesKeys reports whether the package uses a result of fn as a key.
-func (t trail) makesKeys(fn site.Function) bool {
+func (t visitedSet) makesKeys(fn site.Function) bool {
 	if fn.Object == nil || t[fn.Object] {
 		return false
 	}

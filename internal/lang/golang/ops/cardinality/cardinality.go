@@ -1,4 +1,5 @@
-// Package cardinality makes code take several things for one. Each operator has a file.
+// Package cardinality makes edits that only a test with two of something can catch: it stops a loop
+// after one element, lets a duplicate through, or makes two keys equal.
 package cardinality
 
 import "github.com/naysay/naysay/internal/lang/golang/site"

@@ -11,7 +11,7 @@ func TestSites(t *testing.T) {
 	opstest.Run(t, "testdata/sites", "cardinality")
 }
 
-// This fixture's go line is old, since edits must build under any.
+// The fixture's go.mod names an old version of Go, since edits must build under any.
 func TestBehaviour(t *testing.T) {
 	t.Parallel()
 	opstest.Run(t, "testdata/behaviour", "cardinality")

@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// counterOf returns the variable with which a loop counts through a list, or
-// nil. A loop that retries or computes has no elements.
+// counterOf returns the counter of a loop that goes through a list by index. It returns nil for other
+// loops, such as one that counts retries.
 func counterOf(n site.Node, loop *ast.ForStmt) *ast.Ident {
 	var counter *ast.Ident
 	switch post := loop.Post.(type) {
@@ -37,7 +37,8 @@ func counterOf(n site.Node, loop *ast.ForStmt) *ast.Ident {
 	return nil
 }
 
-// countsRounds returns the counter's name if it goes 0, 1, 2 and only the header sets it, or "".
+// countsRounds returns the counter's name if it starts at 0, goes up by 1, and is changed only in the
+// loop's header. Otherwise it returns "".
 func countsRounds(n site.Node, loop *ast.ForStmt, counter *ast.Ident) string {
 	start, declares := loop.Init.(*ast.AssignStmt)
 	step, steps := loop.Post.(*ast.IncDecStmt)

@@ -19,12 +19,12 @@ Caches are left alone.`},
 	Find: func(n site.Node) {
 		switch e := n.Node().(type) {
 		case *ast.IndexExpr:
-			if isMap(n, e.X) && !caches.In(site.LastName(e.X).String()) && (n.Decides() || commaOK(n) != nil) && addedLater(n, e.X, e.Index) {
+			if isMap(n, e.X) && !caches.In(site.LastName(e.X).String()) && (n.IsCondition() || commaOK(n) != nil) && addedLater(n, e.X, e.Index) {
 				notFound(n)
 			}
 		case *ast.IfStmt:
 			if match := scanMatch(n, e); match != nil {
-				n.At(match).Overrule(false)
+				n.At(match).Force(false)
 			}
 		case *ast.CallExpr:
 			name := site.FullName(n.Callee(e))
@@ -37,10 +37,10 @@ Caches are left alone.`},
 })
 
 var (
-	caches     = catalog.Go("cardinality.caches")
-	duplicates = catalog.Go("cardinality.duplicates")
-	questions  = catalog.Go("cardinality.questions")
-	complaint  = regexp.MustCompile(`(?i)dup|already|twice|exists|conflict|redeclared|redefined|repeated|multiple`)
+	caches            = catalog.Go("cardinality.caches")
+	duplicates        = catalog.Go("cardinality.duplicates")
+	questions         = catalog.Go("cardinality.questions")
+	mentionsDuplicate = regexp.MustCompile(`(?i)dup|already|twice|exists|conflict|redeclared|redefined|repeated|multiple`)
 )
 
 func isMap(n site.Node, expr ast.Expr) bool {
@@ -62,12 +62,13 @@ func commaOK(n site.Node) *ast.AssignStmt {
 	return nil
 }
 
-// notFound makes the search n fail: in itself, or in the condition that reads its ok.
+// notFound adds a mutant in which the lookup n finds nothing. For "_, ok := m[k]" it forces the ok
+// that the next if statement tests.
 func notFound(n site.Node) {
 	assign := commaOK(n)
 	if assign == nil {
 		if site.Is(n.TypeOf(n.Node().(ast.Expr)), types.IsBoolean) {
-			n.Overrule(false)
+			n.Force(false)
 		}
 		return
 	}
@@ -76,13 +77,14 @@ func notFound(n site.Node) {
 		check = next
 	}
 	stmt, ok := check.Node().(*ast.IfStmt)
-	// Code that wants the value, and does not complain of it, is fetching and not checking.
-	if !ok || n.Text(assign.Lhs[0]) != "_" && !complaint.MatchString(n.Flat(stmt.Body.Pos(), stmt.Body.End())) {
+	// If the code keeps the value and does not mention a duplicate, it is fetching an entry, not
+	// checking for one.
+	if !ok || n.Text(assign.Lhs[0]) != "_" && !mentionsDuplicate.MatchString(n.Flat(stmt.Body.Pos(), stmt.Body.End())) {
 		return
 	}
 	for _, read := range n.Reads(assign.Lhs[1]) {
-		if at := read.Node().Pos(); stmt.Cond.Pos() <= at && at < stmt.Cond.End() && read.Decides() {
-			read.Overrule(false)
+		if at := read.Node().Pos(); stmt.Cond.Pos() <= at && at < stmt.Cond.End() && read.IsCondition() {
+			read.Force(false)
 			return
 		}
 	}

@@ -35,11 +35,12 @@ so would the verdict be.`},
 	},
 })
 
-// stopEarly ends the loop n as its second round starts. If index is not empty,
-// header declares it, and it is positive from that round on.
+// stopEarly adds a mutant that ends the loop n at the start of its second iteration. If index is not
+// empty, it is a variable that is 0 only in the first iteration, and header is the loop's header that
+// declares it. Otherwise the mutant adds a flag.
 func stopEarly(n site.Node, body *ast.BlockStmt, header, index string) {
 	whole, movable := withLabels(n)
-	if !movable || !repeats(n, body) || n.Inert() {
+	if !movable || !repeats(n, body) || n.Unimportant() {
 		return
 	}
 	start, end := n.Span(whole.Node())
@@ -60,7 +61,8 @@ func stopEarly(n site.Node, body *ast.BlockStmt, header, index string) {
 	n.Add(edit)
 }
 
-// withLabels returns the loop n with its labels, and whether a block can be put around that.
+// withLabels returns the loop n with its labels. movable is false if a goto names one of them, since a
+// goto cannot jump into the block that the mutant puts around the loop.
 func withLabels(n site.Node) (whole site.Node, movable bool) {
 	for n.Edge() == edge.LabeledStmt_Stmt {
 		n = n.Up()
@@ -74,7 +76,7 @@ func withLabels(n site.Node) (whole site.Node, movable bool) {
 	return n, true
 }
 
-// ordered reports whether x can have several elements, and always the same one first.
+// ordered reports whether x can have several elements, and has them in a fixed order.
 func ordered(n site.Node, x ast.Expr) bool {
 	switch t := n.TypeOf(x).Underlying().(type) {
 	case *types.Map:
@@ -91,9 +93,9 @@ func ordered(n site.Node, x ast.Expr) bool {
 	return true
 }
 
-// repeats reports whether the loop does something, and can come round again.
+// repeats reports whether the loop does more than log, and can have a second iteration.
 func repeats(n site.Node, body *ast.BlockStmt) bool {
-	if n.OnlyReports(body) {
+	if n.OnlyLogs(body) {
 		return false
 	}
 	for jump := range n.All((*ast.BranchStmt)(nil)) {
@@ -108,7 +110,8 @@ func repeats(n site.Node, body *ast.BlockStmt) bool {
 	return true
 }
 
-// indexed returns the loop's header with a variable that counts from zero, and that variable, if it can have one.
+// indexed returns the header of a range loop, rewritten to declare an index, and the name of that
+// index. Both are "" if the loop cannot have one.
 func indexed(n site.Node, loop *ast.RangeStmt) (header, index string) {
 	t := n.TypeOf(loop.X).Underlying()
 	switch t.(type) {

@@ -23,7 +23,7 @@ does so in the same package, or whose name ends in Key.`},
 	Nodes: []ast.Node{(*ast.CompositeLit)(nil), (*ast.BinaryExpr)(nil), (*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
 		parts := slices.DeleteFunc(partsOf(n, n.Node().(ast.Expr)), func(part ast.Expr) bool { return n.Constant(part) != nil || n.IsNil(part) })
-		if len(parts) > 1 && isKey(n, true, trail{}) {
+		if len(parts) > 1 && isKey(n, true, visitedSet{}) {
 			for _, part := range parts {
 				blank(n.At(part))
 			}
@@ -33,8 +33,9 @@ does so in the same package, or whose name ends in Key.`},
 
 var keyNames = catalog.Go("cardinality.keys")
 
-// isKey reports whether the expression n is used as a key, at once or, if indirect, by way of a variable.
-func isKey(n site.Node, indirect bool, followed trail) bool {
+// isKey reports whether the expression n is used as a key. If indirect is set, it also follows a local
+// variable that n is assigned to.
+func isKey(n site.Node, indirect bool, followed visitedSet) bool {
 	n = n.Outermost()
 	switch kind, i := n.ParentEdge(); kind {
 	case edge.IndexExpr_Index:
@@ -53,7 +54,8 @@ func isKey(n site.Node, indirect bool, followed trail) bool {
 	return indirect && name != nil && slices.ContainsFunc(n.Reads(name), func(read site.Node) bool { return isKey(read, false, followed) })
 }
 
-// isKeyType tells a key that identifies from one that encrypts, which holds bytes or big numbers.
+// isKeyType reports whether n's type could be a map key. This rules out cryptographic keys, which
+// functions named "…Key" also return.
 func isKeyType(n site.Node) bool {
 	t := n.TypeOf(n.Node().(ast.Expr))
 	name := site.NameOfType(t)
@@ -96,11 +98,12 @@ func partsOf(n site.Node, expr ast.Expr) (parts []ast.Expr) {
 	return parts
 }
 
-// blank evaluates the expression n, and yields the zero value of its type.
+// blank adds a mutant in which the expression n is still evaluated, but yields the zero value of its
+// type.
 func blank(n site.Node) {
 	t := n.TypeOf(n.Node().(ast.Expr))
 	if site.Is(t, types.IsBoolean) {
-		n.Overrule(false)
+		n.Force(false)
 		return
 	}
 	if t == types.Typ[types.String] {
@@ -108,7 +111,8 @@ func blank(n site.Node) {
 		return
 	}
 	name := writeType(n, t)
-	// A float has two zeros, which are equal and print differently. A literal may have left its type out.
+	// Skip floats: 0 and -0 are equal but print differently, so the probe could miss a change. Skip a
+	// literal whose type is elided, which cannot be an argument.
 	if literal, ok := n.Node().(*ast.CompositeLit); name == "" || !types.Comparable(t) || site.Is(t, types.IsFloat|types.IsComplex) || ok && literal.Type == nil {
 		return
 	}

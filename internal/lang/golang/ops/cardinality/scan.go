@@ -10,12 +10,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// This file finds the duplicate checks that go through a list before appending to it.
+// This file finds duplicate checks that search a list for a candidate, and then append the candidate
+// to that list.
 
-// scanMatch returns the part of an if's condition that finds a newcomer among
-// the elements of the loop around it, or nil.
+// scanMatch returns the condition of an if statement, if it compares the current element of the loop
+// around it with a candidate that is appended to the same list later. Otherwise it returns nil.
 func scanMatch(n site.Node, stmt *ast.IfStmt) ast.Expr {
-	if !n.InList() || !stopsNewcomer(n, stmt.Body) {
+	if !n.InList() || !rejectsCandidate(n, stmt.Body) {
 		return nil
 	}
 	loop := n.Up().Up()
@@ -37,7 +38,8 @@ func scanMatch(n site.Node, stmt *ast.IfStmt) ast.Expr {
 	if element == nil || !matches(loop, stmt.Cond, n.ObjectOf(element), list) {
 		return nil
 	}
-	// Code that hands back what it found, and does not complain of it, is fetching and not checking.
+	// If the code returns the element that it found, and no error, it is fetching the element, not
+	// checking for a duplicate.
 	if exit, ok := stmt.Body.List[len(stmt.Body.List)-1].(*ast.ReturnStmt); ok && len(exit.Results) > 0 &&
 		mentions(n, exit.Results[0], n.ObjectOf(element)) && !slices.ContainsFunc(exit.Results, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) }) {
 		return nil
@@ -45,8 +47,8 @@ func scanMatch(n site.Node, stmt *ast.IfStmt) ast.Expr {
 	return stmt.Cond
 }
 
-// stopsNewcomer reports whether a block leaves its loop, or sets a flag for the code after it.
-func stopsNewcomer(n site.Node, block *ast.BlockStmt) bool {
+// rejectsCandidate reports whether a block leaves its loop, or sets a flag for the code after it.
+func rejectsCandidate(n site.Node, block *ast.BlockStmt) bool {
 	return slices.ContainsFunc(block.List, func(stmt ast.Stmt) bool {
 		switch s := stmt.(type) {
 		case *ast.ReturnStmt:
@@ -60,7 +62,8 @@ func stopsNewcomer(n site.Node, block *ast.BlockStmt) bool {
 	})
 }
 
-// searchesBeforeAppend is scanMatch for a loop that slices.ContainsFunc makes.
+// searchesBeforeAppend reports whether call is such a duplicate check, written with
+// slices.ContainsFunc or slices.IndexFunc.
 func searchesBeforeAppend(n site.Node, call *ast.CallExpr) bool {
 	if !searches(n, call) {
 		return false
@@ -75,7 +78,8 @@ func searchesBeforeAppend(n site.Node, call *ast.CallExpr) bool {
 
 var equalities = catalog.Go("cardinality.equalities")
 
-// matches reports whether cond asks if element equals something that is appended to list after scan.
+// matches reports whether cond compares element for equality with a value that is appended to list
+// after the node scan.
 func matches(scan site.Node, cond ast.Expr, element types.Object, list ast.Expr) bool {
 	var sides []ast.Expr
 	switch e := ast.Unparen(cond).(type) {
@@ -97,15 +101,16 @@ func matches(scan site.Node, cond ast.Expr, element types.Object, list ast.Expr)
 	if len(sides) != 2 || mentions(scan, sides[0], element) == mentions(scan, sides[1], element) || caches.In(site.LastName(list).String()) {
 		return false
 	}
-	newcomer := sides[0]
-	if mentions(scan, newcomer, element) {
-		newcomer = sides[1]
+	candidate := sides[0]
+	if mentions(scan, candidate, element) {
+		candidate = sides[1]
 	}
-	return appendedAfter(scan, list, newcomer)
+	return appendedAfter(scan, list, candidate)
 }
 
-// appendedAfter reports whether, after n, list gets a value made from a variable of newcomer.
-func appendedAfter(n site.Node, list, newcomer ast.Expr) bool {
+// appendedAfter reports whether, after n, the function appends to list a value that uses one of the
+// variables in candidate.
+func appendedAfter(n site.Node, list, candidate ast.Expr) bool {
 	fn := n.Function()
 	if fn.Body == nil {
 		return false
@@ -115,7 +120,7 @@ func appendedAfter(n site.Node, list, newcomer ast.Expr) bool {
 		if call.Pos() < n.Node().End() || !n.CallsBuiltin(call, "append") || len(call.Args) != 2 || !n.Same(call.Args[0], list) {
 			continue
 		}
-		for name := range n.At(newcomer).All((*ast.Ident)(nil)) {
+		for name := range n.At(candidate).All((*ast.Ident)(nil)) {
 			if v, ok := n.ObjectOf(name.Node().(*ast.Ident)).(*types.Var); ok && !v.IsField() &&
 				(mentions(n, call.Args[1], v) || mentions(n, n.FirstValue(call.Args[1]), v)) {
 				return true

@@ -19,7 +19,8 @@ func searches(n site.Node, call *ast.CallExpr) bool {
 	return name == "Contains" || name == "Index"
 }
 
-// searchFirst cuts the list that a search is given down to its first element.
+// searchFirst adds a mutant that passes only the first element of the list to a search such as
+// slices.Contains.
 func searchFirst(n site.Node, call *ast.CallExpr) {
 	if !searches(n, call) || n.Discarded() || !n.Predeclared("len") {
 		return
@@ -28,7 +29,8 @@ func searchFirst(n site.Node, call *ast.CallExpr) {
 	if collect, ok := list.(*ast.CallExpr); ok && site.FullName(n.Callee(collect)) == "slices.Collect" && !ordered(n, collect.Args[0]) {
 		return
 	}
-	// A function literal evaluates the list once, and needs no min, which an old go line forbids.
+	// A function literal evaluates the list only once. It also avoids the builtin min, which the
+	// subject's version of Go may lack.
 	if kind := writeListType(n, n.TypeOf(list)); kind != "" && ordered(n, list) {
 		head, tail := "func(all "+kind+") "+kind+" { if len(all) > 1", " { return all[:1] }; return all }("
 		n.At(list).Enclose(head+tail, ")", weave.Patch{Before: head + " && " + weave.Fire + tail, After: ")"})

@@ -1,6 +1,5 @@
-// Package clock breaks what code believes about the time. Each operator has a
-// file; reading.go finds where the clock is read, and limit.go what it is
-// compared with.
+// Package clock mutates readings of the clock, and comparisons with them. reading.go finds the
+// readings, and limit.go works out whether a comparison checks an expiry or a start time.
 package clock
 
 import (

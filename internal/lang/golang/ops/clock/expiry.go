@@ -16,11 +16,11 @@ now.Before(deadline) always is.`},
 	Nodes: []ast.Node{callExpr, binaryExpr},
 	Find: func(n site.Node) {
 		if l, ok := limitOf(n); ok && l.ends {
-			n.Overrule(!l.late)
+			n.Force(!l.late)
 		}
 		if call, ok := n.Node().(*ast.CallExpr); ok && site.Is(n.TypeOf(call), types.IsBoolean) && !n.IsConversion(call) {
-			if name := site.LastName(call.Fun).String(); expired.Ends(name) && !chores.In(name) {
-				n.Overrule(negations.In(name))
+			if name := site.LastName(call.Fun).String(); expired.Ends(name) && !actions.In(name) {
+				n.Force(negations.In(name))
 			}
 		}
 	},
@@ -29,5 +29,5 @@ now.Before(deadline) always is.`},
 var (
 	expired   = catalog.Go("clock.expired")
 	negations = catalog.Go("clock.negations")
-	chores    = catalog.Go("clock.actions")
+	actions   = catalog.Go("clock.actions")
 )

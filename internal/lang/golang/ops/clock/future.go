@@ -14,7 +14,7 @@ never true.`},
 	Nodes: []ast.Node{callExpr, binaryExpr},
 	Find: func(n site.Node) {
 		if l, ok := limitOf(n); ok && l.starts {
-			n.Overrule(l.late)
+			n.Force(l.late)
 		}
 	},
 })

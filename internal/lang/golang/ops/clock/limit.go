@@ -12,9 +12,10 @@ import (
 
 // A limit is a comparison of the present with some other time.
 type limit struct {
-	// late is its value once enough time has gone by.
+	// late is the value that the comparison has once enough time has passed.
 	late bool
-	// The other time ends a span, or starts one. Where the code does not say which, both are set.
+	// ends says that the other time is the end of a period, such as an expiry, and starts that it is
+	// the start of one. If the names do not say which, both are set.
 	ends, starts bool
 }
 
@@ -25,9 +26,10 @@ var (
 	ageNames   = catalog.Go("clock.ages")
 )
 
-// limitOf reads the expression n as a limit.
+// limitOf reports whether the expression n compares the present with another time, and describes that
+// comparison.
 func limitOf(n site.Node) (l limit, ok bool) {
-	// The expression is true if later is the greater.
+	// Bring the comparison into the form "later > earlier".
 	var later, earlier ast.Expr
 	var s sum
 	switch e := n.Node().(type) {
@@ -56,7 +58,7 @@ func limitOf(n site.Node) (l limit, ok bool) {
 	s.add(n, earlier, -1, 0)
 	direction := s.present
 	if direction == 0 {
-		direction = -s.bound // whatever is set against a deadline stands for the present
+		direction = -s.bound // what is compared with a deadline is taken to be the present
 	}
 	l.late = direction > 0
 	switch {
@@ -72,17 +74,20 @@ func limitOf(n site.Node) (l limit, ok bool) {
 	return l, direction != 0 && !unobserved(n, 0)
 }
 
-// A sum is one side of a comparison less the other.
+// A sum describes "later - earlier" for a comparison, term by term. For "now > issued + ttl" its terms
+// are +now, -issued and -ttl.
 type sum struct {
-	// These count, with their signs, the terms that are the present, a time
-	// named as the end or start of a span, and some length of time.
+	// These add up the signs of three kinds of term: the present time, a time that is named as the
+	// start or end of a period, and a duration.
 	present, bound, margin int
-	// ends and starts say what the terms' names speak of.
+	// ends and starts say whether some term is named like the end or the start of a period.
 	ends, starts bool
-	// ofTimes says that every term is a time or a duration, whatever type holds it.
+	// ofTimes says that the comparison is between times, so every term is a time or a duration,
+	// whatever its type.
 	ofTimes bool
 }
 
+// add adds the terms of expr with the given sign. depth counts the variables followed so far.
 func (s *sum) add(n site.Node, expr ast.Expr, sign, depth int) {
 	switch e := ast.Unparen(expr).(type) {
 	case *ast.UnaryExpr:
@@ -103,16 +108,17 @@ func (s *sum) add(n site.Node, expr ast.Expr, sign, depth int) {
 			return
 		}
 		if _, method := e.Fun.(*ast.SelectorExpr); method && len(e.Args) == 0 {
-			s.add(n, e.Fun, sign, depth) // a getter is as good as a field
+			s.add(n, e.Fun, sign, depth) // treat x.Expiry() like x.Expiry
 			return
 		}
 	case *ast.SelectorExpr:
-		if e.Sel.Name == "Time" { // of a value with a better name
+		if e.Sel.Name == "Time" { // in claims.ExpiresAt.Time, the telling name is ExpiresAt
 			s.add(n, e.X, sign, depth)
 			return
 		}
 	case *ast.Ident:
-		// A variable stands for its value, unless that was the present only once.
+		// Follow a variable to its value, unless its name says that it is a fixed time, as in start :=
+		// time.Now().
 		if value := n.FirstValue(e); value != nil && depth < furthest && !pastNames.In(e.Name) && !endNames.In(e.Name) {
 			defined := *s
 			if defined.add(n, value, sign, depth+1); defined.present != s.present || defined.bound != s.bound {
@@ -151,7 +157,7 @@ func (s *sum) addCall(n site.Node, call *ast.CallExpr, sign, depth int) bool {
 	case name == "Sub":
 		s.add(n, call.Args[0], -sign, depth)
 	case !isTime(n.TypeOf(call)) && !isDuration(n.TypeOf(method.X)) && catalog.Words(name)[0] != "unix":
-		return false // the hour of the day does not grow for ever
+		return false // a part such as Hour() does not keep growing as time passes
 	}
 	s.add(n, method.X, sign, depth)
 	return true

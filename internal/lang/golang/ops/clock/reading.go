@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// A reading is a way to ask for the time.
+// A reading is a kind of call that reads the clock: time.Now, time.Since or time.Until.
 type reading int
 
 const (
@@ -27,7 +27,8 @@ var clockNames = catalog.Go("clock.clocks")
 func isTime(t types.Type) bool     { return types.TypeString(types.Unalias(t), nil) == "time.Time" }
 func isDuration(t types.Type) bool { return types.TypeString(types.Unalias(t), nil) == "time.Duration" }
 
-// readingOf goes by name and type, so that an injected clock counts as package time does.
+// readingOf returns the kind of reading that call is. It goes by name and type, not by package, so
+// that it also finds injected clocks.
 func readingOf(n site.Node, call *ast.CallExpr) reading {
 	name := site.LastName(call.Fun).String()
 	switch lower := strings.ToLower(name); {
@@ -44,7 +45,7 @@ func readingOf(n site.Node, call *ast.CallExpr) reading {
 	return noReading
 }
 
-// shift moves the reading n by a century, ahead if sign is positive.
+// shift adds a mutant that moves the reading n by a century: ahead if sign is positive, else back.
 func shift(n site.Node, sign int) {
 	call := n.Node().(*ast.CallExpr)
 	kind := readingOf(n, call)
@@ -52,7 +53,8 @@ func shift(n site.Node, sign int) {
 		return
 	}
 	if kind != now {
-		// Moving the other end cannot overflow, as adding to Since(time.Time{}) would.
+		// Shift the argument the other way. Shifting the result could overflow, as for
+		// Since(time.Time{}).
 		n, sign = n.At(call.Args[0]), -sign
 	}
 	century, hour := "100 * 365 * 24", "3600e9"
@@ -71,10 +73,10 @@ func shift(n site.Node, sign int) {
 // furthest is how many variables a reading is followed through.
 const furthest = 4
 
-// unobserved reports whether the value of n ends only where no test looks: in
-// a log, a metric or the seed of a random generator.
+// unobserved reports whether the value of n is used only where tests do not look: in a log, a metric
+// or the seed of a random generator.
 func unobserved(n site.Node, depth int) bool {
-	for ; !n.Discarded() && !n.Inert(); n = n.Up() {
+	for ; !n.Discarded() && !n.Unimportant(); n = n.Up() {
 		if name := n.Local(); name != nil && depth < furthest {
 			for _, read := range n.Reads(name) {
 				if !unobserved(read, depth+1) {

@@ -30,8 +30,9 @@ they differ.`},
 		from, to := n.Span(method.Sel)
 		edit := site.Edit{Start: start, End: end, Replacement: string(n.Bytes[start:from]) + other + string(n.Bytes[to:end])}
 		if inherits(n, method.X, "Compare") {
-			// No expression has the span of either wrap, so what other mutants put
-			// around the call is outside them, and still gets a boolean.
+			// Turn a.Before(b) into Ordered(id, -1, a.Compare(b)). Each patch covers less than the
+			// whole call, so they end up inside the wraps that other mutants put around it, and those
+			// still get a boolean.
 			edit.Patches = []weave.Patch{
 				{Start: start, End: n.Offset(call.Lparen) + 1, Before: weave.Open("Ordered") + want + ", "},
 				{Start: from, End: to, Before: "Compare", Swap: true},
@@ -52,7 +53,8 @@ func ordering(n site.Node, call *ast.CallExpr) *ast.SelectorExpr {
 	return nil
 }
 
-// inherits reports whether x's method of that name is time.Time's. A type that embeds a time may hide it.
+// inherits reports whether x's method of that name is the one of time.Time. A type that embeds a
+// time.Time may override it.
 func inherits(n site.Node, x ast.Expr, name string) bool {
 	method, _, _ := types.LookupFieldOrMethod(n.TypeOf(x), true, nil, name)
 	return site.FullName(method) == "(time.Time)."+name

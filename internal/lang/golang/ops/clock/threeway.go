@@ -7,9 +7,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// threeWay reads a test of what Compare returns, such as a.Compare(b) > 0 or
-// -1 == cmp.Compare(b, a). It is true if later is the greater. For anything
-// else, a test of equality included, both are nil.
+// threeWay turns a test of a Compare result, such as a.Compare(b) > 0 or -1 == cmp.Compare(b, a), into
+// two operands such that e is true when later is greater than earlier. For any other expression, and
+// for a test of equality, both are nil.
 func threeWay(n site.Node, e *ast.BinaryExpr) (later, earlier ast.Expr) {
 	result, bound := ast.Unparen(e.X), n.Constant(e.Y)
 	mirrored := bound == nil

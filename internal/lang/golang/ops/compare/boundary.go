@@ -18,8 +18,8 @@ cannot matter, and where the result would be constant, as in len(s) >= 0.`},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.BinaryExpr)
 		op, ok := shifted[e.Op]
-		// Only cgo knows whether a name in C is a constant.
-		if !ok || !site.Only(n.TypeOf(e.X), types.IsOrdered) || !site.Only(n.TypeOf(e.Y), types.IsOrdered) || n.Inert() || tieIsMoot(n, e) {
+		// Both operands must have a known type. A name from cgo has none, and might be a constant.
+		if !ok || !site.Only(n.TypeOf(e.X), types.IsOrdered) || !site.Only(n.TypeOf(e.Y), types.IsOrdered) || n.Unimportant() || tieCannotMatter(n, e) {
 			return
 		}
 		n.Replace(n.WithOperator(op), weaveBoundary(n, e, op)...)
@@ -29,7 +29,7 @@ cannot matter, and where the result would be constant, as in len(s) >= 0.`},
 var shifted = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 
 func weaveBoundary(n site.Node, e *ast.BinaryExpr, op token.Token) []weave.Patch {
-	if wide, ok := site.Wide(n.TypeOf(e.X)); ok && !n.Overtaken() {
+	if wide, ok := site.Wide(n.TypeOf(e.X)); ok && !n.OrderSensitive() {
 		tie := "1, "
 		if e.Op == token.LSS || e.Op == token.GEQ {
 			tie = "-1, "

@@ -17,11 +17,11 @@ For floats, a < b becomes !(a < b), since NaN is neither less nor more.`},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.BinaryExpr)
 		opposite, ok := opposites[e.Op]
-		if !ok || n.Inert() || n.SteersLoop() {
+		if !ok || n.Unimportant() || n.ControlsLoop() {
 			return
 		}
 		if outer, ok := n.Outermost().Up().Node().(ast.Expr); ok && site.IsComparison(outer) {
-			return // negating that one is the same edit
+			return // negating the outer comparison has the same effect
 		}
 		plain := n.WithOperator(opposite)
 		if _, ordered := shifted[e.Op]; ordered && (!site.Only(n.TypeOf(e.X), types.IsInteger|types.IsString) || !site.Only(n.TypeOf(e.Y), types.IsInteger|types.IsString)) {

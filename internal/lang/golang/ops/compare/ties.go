@@ -11,12 +11,14 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// tieIsMoot reports whether moving the boundary of e, which is n, shows nothing.
-func tieIsMoot(n site.Node, e *ast.BinaryExpr) bool {
+// tieCannotMatter reports whether the comparison e, which is n's node, is one for which moving the
+// boundary would be an equivalent or a trivial mutant.
+func tieCannotMatter(n site.Node, e *ast.BinaryExpr) bool {
 	return atFloor(n, e.X, e.Y) || atFloor(n, e.Y, e.X) || picksExtreme(n.Outermost(), e) || knownUnequal(n, e)
 }
 
-// atFloor reports whether value is never below limit. One side of that boundary is a constant answer.
+// atFloor reports whether value can never be less than limit, as in len(s) > 0. Moving that boundary
+// makes the comparison constant.
 func atFloor(n site.Node, value, limit ast.Expr) bool {
 	bound := n.Constant(limit)
 	if bound == nil || bound.Kind() != constant.Int || constant.Sign(bound) > 0 {
@@ -26,7 +28,8 @@ func atFloor(n site.Node, value, limit ast.Expr) bool {
 	return site.Only(n.TypeOf(value), types.IsUnsigned) || ok && (n.CallsBuiltin(call, "len") || n.CallsBuiltin(call, "cap"))
 }
 
-// picksExtreme recognises "if a > b { b = a }" and "if a > b { return a }; return b".
+// picksExtreme reports whether e only picks a minimum or a maximum, where a tie gives the same result
+// either way: "if a > b { b = a }" or "if a > b { return a }; return b".
 func picksExtreme(n site.Node, e *ast.BinaryExpr) bool {
 	if n.Edge() != edge.IfStmt_Cond {
 		return false
@@ -36,7 +39,7 @@ func picksExtreme(n site.Node, e *ast.BinaryExpr) bool {
 	}
 	stmt := n.Up().Node().(*ast.IfStmt)
 	work := n.Work(stmt.Body)
-	if len(work) != 1 || stmt.Else != nil || n.Weigh(e).Risk == site.Effects {
+	if len(work) != 1 || stmt.Else != nil || n.Assess(e).Risk == site.Effects {
 		return false
 	}
 	switch then := work[0].(type) {
@@ -51,7 +54,7 @@ func picksExtreme(n site.Node, e *ast.BinaryExpr) bool {
 	return false
 }
 
-// knownUnequal recognises "if a != b { return a < b }".
+// knownUnequal reports whether the operands of e cannot be equal, as in "if a != b { return a < b }".
 func knownUnequal(n site.Node, e *ast.BinaryExpr) bool {
 	if n.Edge() != edge.ReturnStmt_Results {
 		return false
@@ -60,5 +63,5 @@ func knownUnequal(n site.Node, e *ast.BinaryExpr) bool {
 		return false
 	}
 	guard, ok := n.Up().Up().Up().Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr)
-	return ok && guard.Op == token.NEQ && n.Same(guard.X, e.X) && n.Same(guard.Y, e.Y) && n.Weigh(e).Risk < site.Effects
+	return ok && guard.Op == token.NEQ && n.Same(guard.X, e.X) && n.Same(guard.Y, e.Y) && n.Assess(e).Risk < site.Effects
 }

@@ -16,7 +16,7 @@ no loop, a continue that ends its loop's body, and the only way out of a loop.`}
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.BranchStmt)
 		loop, ok := loopOf(n)
-		if !ok || n.Inert() {
+		if !ok || n.Unimportant() {
 			return
 		}
 		other := token.BREAK
@@ -27,7 +27,7 @@ no loop, a continue that ends its loop's body, and the only way out of a loop.`}
 		if !followed && n.Up().Up() == loop && stmt.Tok == token.CONTINUE {
 			return
 		}
-		if header, ok := loop.Node().(*ast.ForStmt); ok && header.Cond == nil && !mayTurn(n, loop) {
+		if header, ok := loop.Node().(*ast.ForStmt); ok && header.Cond == nil && !maySwap(n, loop) {
 			return
 		}
 		plain := other.String() + n.Text(stmt)[len(stmt.Tok.String()):]
@@ -35,7 +35,8 @@ no loop, a continue that ends its loop's body, and the only way out of a loop.`}
 	},
 })
 
-// loopOf returns the loop that both a break and a continue in n's place would mean.
+// loopOf returns the loop that the break or continue n refers to. ok is false if n refers to a switch
+// or a select.
 func loopOf(n site.Node) (loop site.Node, ok bool) {
 	stmt := n.Node().(*ast.BranchStmt)
 	if stmt.Tok != token.BREAK && stmt.Tok != token.CONTINUE {
@@ -54,9 +55,9 @@ func loopOf(n site.Node) (loop site.Node, ok bool) {
 	return loop, false
 }
 
-// mayTurn reports whether n can be swapped in a loop with no condition: the
-// function must not lose its end, nor the loop its last way out.
-func mayTurn(n, loop site.Node) bool {
+// maySwap reports whether n can be swapped inside a loop that has no condition. A new break must not
+// let the function end without a return, and a new continue must not remove the loop's only exit.
+func maySwap(n, loop site.Node) bool {
 	if n.Node().(*ast.BranchStmt).Tok == token.CONTINUE {
 		_, followed := loop.Next()
 		return followed || !loop.Up().Terminates()

@@ -41,18 +41,20 @@ func allBlank(targets []ast.Expr) bool {
 	})
 }
 
+// matters reports whether dropping call could change something that a test would check.
 func matters(n site.Node, call *ast.CallExpr) bool {
 	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
 		work := slices.DeleteFunc(n.Work(literal.Body), func(stmt ast.Stmt) bool {
 			return discarded(stmt) != nil && !matters(n, discarded(stmt))
 		})
-		// One statement has mutants of its own, but none of them undoes a recover.
+		// A literal of one statement is covered by that statement's own mutants, unless it calls
+		// recover.
 		return len(work) > 1 || recovers(n.At(literal))
 	}
-	if n.IsConversion(call) || n.Weigh(call).Risk < site.Effects {
+	if n.IsConversion(call) || n.Assess(call).Risk < site.Effects {
 		return false
 	}
-	return !n.Housekeeping(call) && !n.Reports(call) && !n.Grows(call)
+	return !n.IsCleanup(call) && !n.IsLogging(call) && !n.ReservesCapacity(call)
 }
 
 // recovers reports whether a function literal uses the result of recover.

@@ -12,10 +12,10 @@ import (
 // Family holds the operators. flow.zero runs first, since flow.swallow marks a return as handled.
 var Family = site.Family{First: []string{"flow.zero"}}
 
-// drop skips the statement n. It fires if differs holds, or always if that is
-// empty. The text stays, so that variables and imports are still used.
+// drop adds a mutant that skips the statement n. differs is as for site.Probe. The statement stays in
+// the source, inside "if false", so that its variables and imports are still used.
 func drop(n site.Node, differs string) {
-	if !n.InList() || n.Inert() || n.Refuses() || drivesLoop(n) {
+	if !n.InList() || n.Unimportant() || n.Refuses() || drivesLoop(n) {
 		return
 	}
 	if guard, ok := soleWorkOf(n); ok && n.Found("logic.false", guard.Node().(*ast.IfStmt).Cond) {
@@ -31,10 +31,11 @@ func drivesLoop(n site.Node) bool {
 		return false
 	}
 	loop := n.Up().Up().Node().(*ast.ForStmt)
-	return loop.Cond != nil && loop.Post == nil && len(n.Work(loop.Body)) == 1 && n.Weigh(loop.Cond).Risk < site.Effects
+	return loop.Cond != nil && loop.Post == nil && len(n.Work(loop.Body)) == 1 && n.Assess(loop.Cond).Risk < site.Effects
 }
 
-// soleWorkOf returns the if statement that does nothing but n.
+// soleWorkOf returns the if statement around n, if that has no else and does nothing but n, logging
+// aside.
 func soleWorkOf(n site.Node) (guard site.Node, ok bool) {
 	if n.Up().Edge() != edge.IfStmt_Body {
 		return guard, false

@@ -14,7 +14,7 @@ and the site fires when its error is not nil. Other calls are refusal.delegate's
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
 	Find: func(n site.Node) {
 		operands, results := n.Node().(*ast.ReturnStmt).Results, n.Function().Signature.Results()
-		if len(operands) == 0 || n.Refuses() || n.Inert() {
+		if len(operands) == 0 || n.Refuses() || n.Unimportant() {
 			return
 		}
 		last := operands[len(operands)-1]
@@ -23,7 +23,7 @@ and the site fires when its error is not nil. Other calls are refusal.delegate's
 			return
 		}
 		if fn, ok := n.Callee(call).(*types.Func); ok && n.Package.Subject.Owns(site.PackagePath(fn)) {
-			n.Swallow(results.Len()-1, last, false)
+			n.DropError(results.Len()-1, last, false)
 		}
 	},
 })

@@ -19,7 +19,7 @@ Errors are left to refusal and flow.swallow, as is all that a refusal returns.`}
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt, results := n.Node().(*ast.ReturnStmt), n.Function().Signature.Results()
-		if len(stmt.Results) != results.Len() || n.Inert() || n.Refuses() {
+		if len(stmt.Results) != results.Len() || n.Unimportant() || n.Refuses() {
 			return
 		}
 		for i, operand := range stmt.Results {
@@ -79,23 +79,25 @@ func isZero(n site.Node, expr ast.Expr, t types.Type) bool {
 	return false
 }
 
-// nonzero writes a test of whether operand differs from zero, or "" if only evaluating it can tell.
+// nonzero returns a condition that is true if operand is not the zero value, or "" if it is not safe
+// to evaluate operand a second time.
 func nonzero(n site.Node, operand ast.Expr, t types.Type, zero string) string {
-	weight := n.Weigh(operand)
+	assessed := n.Assess(operand)
 	_, function := n.ObjectOf(operand).(*types.Func)
 	switch {
-	case n.Constant(operand) != nil, function, weight.Risk >= site.Panics:
-	case weight.Risk == site.Shared && n.Weigh(n.Node().(*ast.ReturnStmt).Results...).Risk == site.Effects: // a call may yet change it
+	case n.Constant(operand) != nil, function, assessed.Risk >= site.Panics:
+	// a call in another result may still change it
+	case assessed.Risk == site.Shared && n.Assess(n.Node().(*ast.ReturnStmt).Results...).Risk == site.Effects:
 	case types.Identical(t, types.Default(n.TypeOf(operand))) && (zero == "nil" || site.Is(t, types.IsBoolean|types.IsString)):
-		return weight.NilOr() + "(" + n.FlatText(operand) + ") != (" + zero + ")"
+		return assessed.NilOr() + "(" + n.FlatText(operand) + ") != (" + zero + ")"
 	case types.Identical(t, n.TypeOf(operand)) && site.Is(t, types.IsInteger) && !n.TakesType(operand):
-		return weight.NilOr() + "(" + n.FlatText(operand) + ") != 0"
+		return assessed.NilOr() + "(" + n.FlatText(operand) + ") != 0"
 	}
 	return ""
 }
 
-// forcedAlready reports whether n is one arm of "if c { return a }; return b",
-// and the edit makes it the other. Forcing c does the same.
+// forcedAlready reports whether n is one of the returns in "if c { return a }; return b", and the edit
+// would make it the same as the other. A mutant that forces c already has that effect.
 func forcedAlready(n site.Node, edited string) bool {
 	if guard, ok := soleWorkOf(n); ok {
 		next, ok := guard.Next()

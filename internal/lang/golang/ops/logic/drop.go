@@ -32,14 +32,15 @@ or have an effect.`},
 	},
 })
 
-// without writes e less one operand. If the build needs that text, a constant short-circuits it.
+// without returns the text of e with one operand dropped. If deleting the operand would not compile,
+// or would move lines, it is short-circuited by a constant instead: (true || x).
 func without(n site.Node, e *ast.BinaryExpr, operand ast.Expr) string {
 	kept := e.X
 	if operand == e.X {
 		kept = e.Y
 	}
 	_, basic := n.TypeOf(e).(*types.Basic)
-	if basic && n.Removable(operand) && strings.Count(n.Text(kept), "\n") == strings.Count(n.Text(e), "\n") && !n.Overtaken() {
+	if basic && n.Removable(operand) && strings.Count(n.Text(kept), "\n") == strings.Count(n.Text(e), "\n") && !n.OrderSensitive() {
 		return n.Text(kept)
 	}
 	bypass := n.Bool(true) + " || "
@@ -52,34 +53,35 @@ func without(n site.Node, e *ast.BinaryExpr, operand ast.Expr) string {
 }
 
 func weaveDrop(n site.Node, e *ast.BinaryExpr, operand ast.Expr) weave.Patch {
-	// neutral appends a switch that gives the operand the value which decides nothing.
+	// neutral returns a probe that, when the mutant is on, has the value that leaves the result to the
+	// other operands: true for &&, false for ||.
 	not, join := "", " || "
 	if e.Op == token.LOR {
 		not, join = "!", " && "
 	}
-	neutral := func(differs string) string { return not + n.Flag(site.Probe(differs)) }
-	weight := n.Weigh(operand)
-	if weight.Risk >= site.Panics {
+	neutral := func(differs string) string { return not + n.Untyped(site.Probe(differs)) }
+	assessed := n.Assess(operand)
+	if assessed.Risk >= site.Panics {
 		return n.Around(operand, "("+neutral("")+join+"(", "))")
 	}
 	before := "(("
-	if len(weight.Pointers) > 0 {
-		before = "(" + neutral(strings.TrimSuffix(weight.NilOr(), " || ")) + join + "("
+	if len(assessed.Pointers) > 0 {
+		before = "(" + neutral(strings.TrimSuffix(assessed.NilOr(), " || ")) + join + "("
 	}
 	return n.Around(operand, before, ")"+join+neutral(undecided(n.At(operand), e.Op, not))+")")
 }
 
-// undecided writes a test that the operands after n would not give the same
-// result anyway, as far as they can be evaluated ahead of their turn.
+// undecided returns a condition that is true unless the operands after n would decide the result
+// anyway. It includes only those that are safe to evaluate early.
 func undecided(n site.Node, op token.Token, not string) string {
 	var tests []string
 	for ; ; n = n.Up() {
 		parent, ok := n.Up().Node().(*ast.BinaryExpr)
-		if !ok || parent.Op != op || n.Edge() == edge.BinaryExpr_X && n.Weigh(parent.Y).Risk != site.Private {
+		if !ok || parent.Op != op || n.Edge() == edge.BinaryExpr_X && n.Assess(parent.Y).Risk != site.Private {
 			return strings.Join(tests, " && ")
 		}
 		if n.Edge() == edge.BinaryExpr_X {
-			tests = append(tests, not+n.Flag("("+n.FlatText(parent.Y)+")"))
+			tests = append(tests, not+n.Untyped("("+n.FlatText(parent.Y)+")"))
 		}
 	}
 }

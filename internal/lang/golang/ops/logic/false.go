@@ -18,7 +18,7 @@ guards is a refusal site, since that is the same edit.`},
 			return
 		}
 		for _, cond := range conditions(n) {
-			force(cond, " && "+cond.Bool(false), " && !"+cond.Flag(weave.Fire))
+			force(cond, " && "+cond.Bool(false), " && !"+cond.Untyped(weave.Fire))
 		}
 	},
 })

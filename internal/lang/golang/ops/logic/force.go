@@ -26,10 +26,11 @@ func conditions(n site.Node) []site.Node {
 	for _, expr := range exprs {
 		all = append(all, n.At(expr))
 	}
-	return slices.DeleteFunc(all, site.Node.Inert)
+	return slices.DeleteFunc(all, site.Node.Unimportant)
 }
 
-// force appends an operand to cond: a constant, or when woven the switch.
+// force adds a mutant that appends an operand to cond. plain is the text to append in the plain form,
+// such as " || true", and woven the text in the woven form.
 func force(cond site.Node, plain, woven string) {
 	text := cond.Text(cond.Node())
 	if _, binary := cond.Node().(*ast.BinaryExpr); binary {

@@ -12,9 +12,9 @@ var Family site.Family
 
 var binaryExpr = (*ast.BinaryExpr)(nil)
 
-// logical returns n if it is a && or a || that is worth mutating. A constant
-// operand is a switch, like "debug" or a test of runtime.GOOS.
+// logical returns n's expression, and whether it is a && or a || that is worth mutating. One with a
+// constant operand is not: that is a build setting, such as "debug" or a test of runtime.GOOS.
 func logical(n site.Node) (*ast.BinaryExpr, bool) {
 	e := n.Node().(*ast.BinaryExpr)
-	return e, site.IsLogical(e) && n.Constant(e.X) == nil && n.Constant(e.Y) == nil && !n.Inert()
+	return e, site.IsLogical(e) && n.Constant(e.X) == nil && n.Constant(e.Y) == nil && !n.Unimportant()
 }

@@ -14,7 +14,7 @@ var _ = Family.Add(&site.Operator{
 	Nodes:    []ast.Node{(*ast.UnaryExpr)(nil)},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.UnaryExpr)
-		if e.Op != token.NOT || site.IsComparison(e.X) || n.Inert() {
+		if e.Op != token.NOT || site.IsComparison(e.X) || n.Unimportant() {
 			return
 		}
 		outer, _ := n.Outermost().Up().Node().(ast.Expr)

@@ -27,12 +27,14 @@ whenever it is reached if the right one cannot safely be tried.`},
 })
 
 func weaveSwap(n site.Node, e *ast.BinaryExpr) []weave.Patch {
-	// The probe must not panic on an operand that another mutant has dropped,
-	// and each link of a chain would copy all those before it.
-	if left := n.Weigh(e.X); left.Risk < site.Panics && len(left.Pointers) == 0 && !site.IsLogical(e.X) && n.Weigh(e.Y).Risk == site.Private {
+	// The two operators differ only when their operands do, so test for that where it is safe. It is
+	// not if the left operand may panic, since another mutant may have dropped it. In a chain, each
+	// operator would copy all operands before it.
+	if left := n.Assess(e.X); left.Risk < site.Panics && len(left.Pointers) == 0 && !site.IsLogical(e.X) && n.Assess(e.Y).Risk == site.Private {
 		return n.Flip(site.Probe("(" + n.FlatText(e.X) + ") != (" + n.FlatText(e.Y) + ")"))
 	}
-	// De Morgan's law keeps the short circuit: a || b is !(!a && !b).
+	// Otherwise negate both operands and the result: a || b is !(!a && !b), and short-circuits the
+	// same way.
 	const on = weave.Runtime + ".IsOn(" + weave.ID + ")"
 	var all []weave.Patch
 	for _, patches := range [][]weave.Patch{n.At(e.X).Flip(weave.Fire), n.At(e.Y).Flip(on), n.Flip(on)} {

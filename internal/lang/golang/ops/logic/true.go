@@ -14,7 +14,7 @@ evaluated, and fires when it is false. A loop's is left out: it would hang.`},
 	Nodes: []ast.Node{(*ast.IfStmt)(nil), (*ast.CaseClause)(nil)},
 	Find: func(n site.Node) {
 		for _, cond := range conditions(n) {
-			force(cond, " || "+cond.Bool(true), " || "+cond.Flag(weave.Fire))
+			force(cond, " || "+cond.Bool(true), " || "+cond.Untyped(weave.Fire))
 		}
 	},
 })

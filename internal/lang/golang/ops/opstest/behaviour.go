@@ -114,7 +114,7 @@ func (d *driver) run(form string, on *found) (transcript string, fired bool) {
 	return out.String() + result.State, on != nil && reading.Hits[on.number] > 0
 }
 
-// difference shows the first line on which two transcripts part.
+// difference shows the first line on which two outputs differ.
 func difference(got, want string) string {
 	a, b := strings.Split(got, "\n"), strings.Split(want, "\n")
 	i := 0

@@ -68,7 +68,7 @@ func (all imports) Import(path string) (*types.Package, error) {
 
 const switchVariable = "NAYSAY_OPSTEST_SWITCH"
 
-// checkWeave builds the module with every mutant woven in, and returns the files that took.
+// checkWeave builds the module with every mutant woven in, and returns the woven files.
 func (f *fixture) checkWeave() overlay {
 	byFile := map[*site.File][]weave.Mutant{}
 	for _, m := range f.mutants {
@@ -96,7 +96,7 @@ func (f *fixture) checkWeave() overlay {
 	return files
 }
 
-// An overlay has files for the compiler to read, by the path that it will look at.
+// An overlay maps the paths of source files to the files that the compiler is to read instead.
 type overlay map[string][]byte
 
 func (f *fixture) build(files overlay, args ...string) error {

@@ -104,7 +104,7 @@ func (g *generator) expr(t string, depth int) string {
 	return left + g.pick(" "+op+" ", " "+op+"\n") + g.right(t, op, depth-1)
 }
 
-// right returns a second operand, which may be a constant or take its type from the first.
+// right returns a right operand, which may be a constant or take its type from the left one.
 func (g *generator) right(t, op string, depth int) string {
 	switch choice := g.IntN(8); {
 	case op == "<<" || op == ">>":

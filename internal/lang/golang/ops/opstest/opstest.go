@@ -138,7 +138,7 @@ func (f *fixture) must(err error) {
 	}
 }
 
-// complaint prefers the compiler's own words.
+// complaint returns the message of an error, or the compiler's output if it has that.
 func complaint(err error) string {
 	if text, ok := gotool.Complaint(err); ok {
 		return text

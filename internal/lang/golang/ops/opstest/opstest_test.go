@@ -16,8 +16,9 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// The operator fake.edit does as a fixture's call says: it replaces
-// edit(code, plain, woven) by plain, and swaps in woven, where FIRE is the switch.
+// The operator fake.edit makes the edits that a fixture asks for. At a call edit(code, plain, woven),
+// the plain form is plain and the woven form is woven, in which FIRE stands for the call of the
+// switch.
 func init() {
 	ops.Families = append(ops.Families, site.Family{Operators: []*site.Operator{{
 		Operator: mutant.Operator{Name: "fake.edit"},

@@ -25,7 +25,7 @@ var (
 )
 
 func (w want) fits(m *found) bool {
-	// A replacement of several lines quotes the very comment that describes it.
+	// A replacement of several lines includes the want comment, whose fragments would always match.
 	replacement := wantComment.ReplaceAllString(m.Replacement, "")
 	return w.file == m.File && w.line == m.Line && w.operator == m.Operator &&
 		!slices.ContainsFunc(w.fragments, func(fragment string) bool { return !strings.Contains(replacement, fragment) })
@@ -33,7 +33,7 @@ func (w want) fits(m *found) bool {
 
 func (f *fixture) checkWants() {
 	wants := f.readWants()
-	// The more exacting choose first.
+	// Match the wants with the most fragments first, so that a vaguer one does not take their mutant.
 	slices.SortStableFunc(wants, func(a, b want) int { return len(b.fragments) - len(a.fragments) })
 	left := slices.Clone(f.mutants)
 	for _, w := range wants {
@@ -48,7 +48,8 @@ func (f *fixture) checkWants() {
 	}
 }
 
-// readWants reads the files itself, so that one which the loader misses still counts.
+// readWants reads the want comments from disk, so that those in a file which the loader skipped still
+// count.
 func (f *fixture) readWants() (wants []want) {
 	f.must(filepath.WalkDir(f.tool.Dir, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" {

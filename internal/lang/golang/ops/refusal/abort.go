@@ -35,7 +35,7 @@ var (
 	loggerPath = catalog.Go("exit.logger_packages")
 )
 
-// aborts reports whether the statement n ends the program or its goroutine, to say no.
+// aborts reports whether the statement n panics, or ends the program with a failure.
 func aborts(n site.Node) bool {
 	call := n.StatementCall()
 	if call == nil {
@@ -61,8 +61,8 @@ func isFatal(function types.Object) bool {
 	return function != nil && fatalName.Has(function.Name()) && loggerPath.Has(site.PackagePath(function))
 }
 
-// workIn returns the argument that must still be evaluated, as in
-// os.Exit(run()) and log.Fatal(server.ListenAndServe()), or nil.
+// workIn returns the argument of the aborting call n that does the program's real work, as in
+// os.Exit(run()) and log.Fatal(server.ListenAndServe()), or nil. The mutant must still evaluate it.
 func workIn(n site.Node) ast.Expr {
 	call := n.StatementCall()
 	for _, arg := range call.Args {
@@ -79,8 +79,8 @@ func workIn(n site.Node) ast.Expr {
 	return nil
 }
 
-// withDeadEnd returns the return or panic that follows an abort only to say
-// that it does not come back, or else n itself.
+// withDeadEnd returns the statement after the abort n if it is a return or another abort, or else n.
+// Such a statement is unreachable, and must be skipped with n for the code to carry on.
 func withDeadEnd(n site.Node) site.Node {
 	next, ok := n.Next()
 	if !ok {

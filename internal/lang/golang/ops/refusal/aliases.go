@@ -8,14 +8,14 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// aliasKey holds the function behind a variable such as "var osExit = os.Exit".
-// Programs abort through one so that their tests can replace it.
+// aliasKey is the key of a fact: the function that a variable such as "var osExit = os.Exit" holds.
+// Programs exit through such a variable so that their tests can replace it.
 type aliasKey struct{ variable types.Object }
 
-func studyAliases(p *site.Package) {
+func findAliases(p *site.Package) {
 	for _, root := range p.Files {
 		for n := range root.All((*ast.Ident)(nil)) {
-			// Only a declaration says what a variable is for.
+			// Look only at declarations. A later assignment may be a temporary replacement.
 			variable := p.Info.Defs[n.Node().(*ast.Ident)]
 			if variable == nil {
 				continue
@@ -29,7 +29,7 @@ func studyAliases(p *site.Package) {
 	}
 }
 
-// resolved returns the function that callee stands for, or else callee.
+// resolved returns the function that callee is an alias of, or else callee.
 func resolved(n site.Node, callee types.Object) types.Object {
 	if function, ok := n.Package.Subject.Facts.Load(aliasKey{callee}); ok {
 		return function.(types.Object)
@@ -39,7 +39,8 @@ func resolved(n site.Node, callee types.Object) types.Object {
 
 var exitFieldName = catalog.Go("exit.fields")
 
-// isExitField goes by name and type, since a field gets its value out of sight.
+// isExitField reports whether callee is a field that stands in for os.Exit. It goes by name and type,
+// since the field may be set anywhere.
 func isExitField(callee types.Object) bool {
 	field, ok := callee.(*types.Var)
 	if !ok || !field.IsField() || !exitFieldName.Has(field.Name()) {

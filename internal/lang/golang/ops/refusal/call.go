@@ -15,7 +15,8 @@ var _ = Family.Add(&site.Operator{
 v.fail("…") or return v.fail("…"), so that refusals merged into one helper stay
 separate sites. A denial that follows, such as "return false", goes with it. A
 helper that checks its argument, such as require(ok, "…"), must(err) or
-errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
+errorUnless(ok, ErrExpired), is given one that passes.
+The config's "helpers" names more.`},
 	Nodes: []ast.Node{exprStmt, returnStmt},
 	Find: func(n site.Node) {
 		if stmt, returns := n.Node().(*ast.ReturnStmt); returns {
@@ -24,7 +25,7 @@ errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 			} else if _, at := helperReturnedBy(n); at >= 0 {
 				skipThen(n, n, acceptWithout(n, at))
 			} else if r := returnedBy(n); r.origin == offered {
-				swallow(n, r)
+				dropError(n, r)
 			}
 			return
 		}
@@ -34,7 +35,7 @@ errorUnless(ok, ErrExpired), is overruled. The config's "helpers" names more.`},
 		}
 		switch {
 		case h.checks >= 0:
-			appease(n, h, n.StatementCall().Args[h.checks])
+			forceArgument(n, h, n.StatementCall().Args[h.checks])
 		case h.kind == rejecting:
 			skip(n, withReturn(n))
 		case h.kind == aborting:
@@ -50,7 +51,8 @@ func callsNamedHelper(n site.Node, expr ast.Expr) bool {
 	return ok && isNamed(n, n.Callee(call))
 }
 
-// acceptInstead ends a function in place of "return helper(…)", without the call.
+// acceptInstead returns a return statement that accepts, to replace "return helper(…)" at the end of a
+// function.
 func acceptInstead(n site.Node) string {
 	if results := n.Function().Signature.Results(); results.Len() == 1 && site.Is(results.At(0).Type(), types.IsBoolean) {
 		return "return " + n.Bool(true)
@@ -58,22 +60,24 @@ func acceptInstead(n site.Node) string {
 	return n.ReturnZeros()
 }
 
-// acceptWithout ends a function in place of n, whose operand at index calls a helper.
+// acceptWithout is acceptInstead for a return whose operand at index calls a helper. It keeps the
+// other operands where it can.
 func acceptWithout(n site.Node, index int) string {
 	switch t := n.Function().Signature.Results().At(index).Type(); {
 	case site.Is(t, types.IsBoolean):
 		return accept(n, index)
-	case carries(t):
+	case holdsError(t):
 		return accept(n, -1)
 	}
 	return n.ReturnZeros()
 }
 
-// appease evaluates the argument that a helper checks, and hands it a good one.
-func appease(n site.Node, h helper, arg ast.Expr) {
+// forceArgument adds a mutant of a call such as require(ok) or must(err). The argument is still
+// evaluated, but the helper gets a value that it accepts.
+func forceArgument(n site.Node, h helper, arg ast.Expr) {
 	switch {
 	case h.checksError:
-		n.SwallowValue(n.Node(), arg)
+		n.DropErrorValue(n.Node(), arg)
 	case h.wants:
 		n.Wrap(n.Node(), arg, "(", ") || "+n.Bool(true), weave.Open("Force")+"0 == 0, ")
 	default:

@@ -60,7 +60,8 @@ func joins(n site.Node, call *ast.CallExpr) bool {
 	return joinName.Has(site.FullName(n.Callee(call)))
 }
 
-// collected returns the reasons that the statement n adds, and whether they are a list themselves.
+// collected returns the reasons that the statement n adds to a collection of failures. spread says
+// that the one reason is itself a list, as in append(errs, more...).
 func collected(n site.Node) (reasons []ast.Expr, spread bool) {
 	assign, ok := n.Node().(*ast.AssignStmt)
 	if !ok || !n.InList() || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
@@ -68,7 +69,7 @@ func collected(n site.Node) (reasons []ast.Expr, spread bool) {
 	}
 	list := assign.Lhs[0]
 	if isStore(n) {
-		// Where it holds an error already, this only rewords it.
+		// If the target is known to hold an error already, the assignment only rewords that error.
 		if keepsReasons(n, list) && !n.IsNil(assign.Rhs[0]) && trace(n, n.Text(list)) != passed {
 			return assign.Rhs, false
 		}
@@ -99,8 +100,8 @@ func accumulates(n site.Node) bool {
 	return len(reasons) > 0
 }
 
-// withReturnOf returns the return statement that hands on what n has just
-// stored, since the two are one refusal, or else n itself.
+// withReturnOf returns the following return statement if it returns the error that n has just stored,
+// since the two are one refusal. Otherwise it returns n.
 func withReturnOf(n site.Node) site.Node {
 	if last := withReturn(n); last != n {
 		if r := returnedBy(last); r.expr != nil && n.Text(r.expr) == n.Text(n.Node().(*ast.AssignStmt).Lhs[0]) {
@@ -114,10 +115,10 @@ func withReturnOf(n site.Node) site.Node {
 func keepsReasons(n site.Node, target ast.Expr) bool {
 	switch e := ast.Unparen(target).(type) {
 	case *ast.SelectorExpr:
-		// The field of an error is part of its wording.
-		return carries(n.TypeOf(e)) && !listsErrors(n.TypeOf(e)) && !site.IsError(n.TypeOf(e.X)) && !site.IsError(types.NewPointer(n.TypeOf(e.X)))
+		// An error stored in a field of another error is only part of that error's message.
+		return holdsError(n.TypeOf(e)) && !listsErrors(n.TypeOf(e)) && !site.IsError(n.TypeOf(e.X)) && !site.IsError(types.NewPointer(n.TypeOf(e.X)))
 	case *ast.StarExpr:
-		return site.IsError(n.TypeOf(e)) && carries(n.TypeOf(e))
+		return site.IsError(n.TypeOf(e)) && holdsError(n.TypeOf(e))
 	case *ast.IndexExpr:
 		return site.IsError(n.TypeOf(e)) || namesFailures(e) && site.Is(n.TypeOf(e), types.IsString)
 	}
@@ -126,10 +127,10 @@ func keepsReasons(n site.Node, target ast.Expr) bool {
 
 func mayBeNil(n site.Node, reason ast.Expr) bool {
 	found := originOf(n, reason, 0, n.TypeOf(reason))
-	return carries(n.TypeOf(reason)) && found != made && found != passed
+	return holdsError(n.TypeOf(reason)) && found != made && found != passed
 }
 
-// removeFromReturn deals with "return errors.Join(…)" and "return append(failures, …)".
+// removeFromReturn adds the mutants of "return errors.Join(…)" and "return append(failures, …)".
 func removeFromReturn(n site.Node) {
 	for _, operand := range n.Node().(*ast.ReturnStmt).Results {
 		call, ok := ast.Unparen(operand).(*ast.CallExpr)
@@ -144,7 +145,8 @@ func removeFromReturn(n site.Node) {
 	}
 }
 
-// removeJoined gives a site to each verdict that a returned join brings in, or else one to the whole.
+// removeJoined adds a mutant for each argument of a returned errors.Join that is no site elsewhere. If
+// that adds none, it adds one for the whole result.
 func removeJoined(n site.Node, call *ast.CallExpr) {
 	r := returnedBy(n)
 	if r.origin != opaque || ast.Unparen(r.expr) != call {
@@ -152,10 +154,10 @@ func removeJoined(n site.Node, call *ast.CallExpr) {
 	}
 	for _, arg := range call.Args {
 		if found := originOf(n, arg, 0, site.ErrorType); !call.Ellipsis.IsValid() && len(call.Args) > 1 && found != elsewhere {
-			n.SwallowValue(arg, arg)
+			n.DropErrorValue(arg, arg)
 		}
 	}
-	if !n.Claimed() {
-		swallow(n, r)
+	if !n.Handled() {
+		dropError(n, r)
 	}
 }

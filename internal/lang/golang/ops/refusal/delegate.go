@@ -14,7 +14,7 @@ The call is still made. The site fires when its error is not nil.`},
 	Nodes: []ast.Node{returnStmt},
 	Find: func(n site.Node) {
 		if r := returnedBy(n); r.origin == opaque {
-			swallow(n, r)
+			dropError(n, r)
 		}
 	},
 })

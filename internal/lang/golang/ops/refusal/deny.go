@@ -18,8 +18,8 @@ A guarded "ok = false" counts too where ok is returned, and so does a guarded
 bare return while the named result is false.`},
 	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
-		// Before a return that is a site, "ok = false" is part of that refusal.
-		if denies(n) && !withReturn(n).Claimed() {
+		// If the return that follows is a site already, an "ok = false" is part of that refusal.
+		if denies(n) && !withReturn(n).Handled() {
 			skipWithDenial(n)
 		}
 	},
@@ -34,7 +34,8 @@ func decides(name string) bool {
 	return (questions.Starts(name) || decisions.In(name)) && name != "HasNext" && name != "hasNext"
 }
 
-// verdictIndex returns the place of the result by which fn decides, or -1.
+// verdictIndex returns the index of fn's boolean result, if fn's name says that it decides, as IsValid
+// does. Otherwise it returns -1.
 func verdictIndex(fn site.Function) int {
 	results := fn.Signature.Results()
 	for i := results.Len() - 1; i >= 0 && decides(fn.Name); i-- {
@@ -45,7 +46,8 @@ func verdictIndex(fn site.Function) int {
 	return -1
 }
 
-// denies reports whether the statement n, behind a guard, makes its function's verdict false.
+// denies reports whether the statement n is under a condition, and makes the result of a deciding
+// function false.
 func denies(n site.Node) bool {
 	fn := n.Function()
 	i := verdictIndex(fn)
@@ -69,7 +71,8 @@ func isFalse(n site.Node, expr ast.Expr) bool {
 	return value != nil && value.Kind() == constant.Bool && !constant.BoolVal(value)
 }
 
-// isVerdict reports whether some return of fn yields false at index if variable is false.
+// isVerdict reports whether variable being false makes fn's result at index false, in some return
+// statement.
 func isVerdict(fn site.Function, index int, variable *types.Var) bool {
 	var needs func(ast.Expr) bool
 	needs = func(expr ast.Expr) bool {
@@ -87,19 +90,19 @@ func isVerdict(fn site.Function, index int, variable *types.Var) bool {
 	return false
 }
 
-// skipWithDenial skips the refusal n and the denial that goes with it. Apart,
-// each would cover for the other, and one check would be two mutants.
+// skipWithDenial adds a mutant that skips the refusal n together with an "ok = false" or "return
+// false" next to it. If they were two mutants, each would survive because the other still refuses.
 func skipWithDenial(n site.Node) {
 	first, last := n, n
-	free := func(stmt site.Node) bool { return !stmt.Claimed() && denies(stmt) }
+	free := func(stmt site.Node) bool { return !stmt.Handled() && denies(stmt) }
 	if c, ok := n.PrevSibling(); ok && free(site.Node{Cursor: c, File: n.File}) {
 		first.Cursor = c
 	}
 	if next, ok := n.Next(); ok && free(next) {
 		last = next
 	}
-	// After "ok = false", a plain "return ok" is the rest of the denial.
-	if end := withReturn(last); free(end) || !end.Claimed() && (denies(first) || denies(last)) && returnsNoError(end) {
+	// A "return ok" that follows "ok = false" belongs to the same refusal.
+	if end := withReturn(last); free(end) || !end.Handled() && (denies(first) || denies(last)) && returnsNoError(end) {
 		last = end
 	}
 	skipThen(first, last, accept(last, verdictIndex(n.Function())))

@@ -14,14 +14,16 @@ import (
 // A helper is a function whose only job is to refuse.
 type helper struct {
 	kind refusing
-	// checks is the parameter that decides whether it refuses, or -1 if it
-	// always does. For a boolean, wants is the value that it accepts.
+	// checks is the index of the parameter that decides whether it refuses, or -1 if it always does.
+	// That parameter is an error if checksError is set. Otherwise it is a boolean, and wants is the
+	// value that passes.
 	checks      int
 	checksError bool
 	wants       bool
 }
 
-// refusing is the way in which a statement says no.
+// refusing is the way in which a statement refuses: it records a reason, answers a request with a
+// failure, or ends the program.
 type refusing int
 
 const (
@@ -33,7 +35,9 @@ const (
 
 type helperKey struct{ function any }
 
-func studyHelpers(p *site.Package) {
+// findHelpers stores a fact for each helper of the package. If every call of a helper is a site, the
+// statements inside it are marked as handled: they would only repeat those sites.
+func findHelpers(p *site.Package) {
 	helpers := untilSettled(p, func(fn site.Function) bool {
 		h, ok := helperOf(fn)
 		if ok {
@@ -52,7 +56,7 @@ func studyHelpers(p *site.Package) {
 			continue
 		}
 		for n := range inside(fn, assignStmt, exprStmt, returnStmt) {
-			n.Claim()
+			n.MarkHandled()
 		}
 	}
 }
@@ -114,8 +118,8 @@ func isNamed(n site.Node, function types.Object) (named bool) {
 	return named
 }
 
-// helperOf reads fn as a helper: a refusal, perhaps behind a check of one
-// parameter, and nothing else but the wording of it.
+// helperOf reports whether fn is a helper. Its body must be a refusal, perhaps under a test of one
+// parameter, with nothing else but statements that build or log the message.
 func helperOf(fn site.Function) (helper, bool) {
 	h, body := helper{checks: -1}, fn.Body.List
 	results := fn.Signature.Results().Len()
@@ -131,12 +135,12 @@ func helperOf(fn site.Function) (helper, bool) {
 	}
 	h.checksError = h.checks >= 0 && site.IsError(fn.Signature.Params().At(h.checks).Type())
 	if h.checksError && !h.wants {
-		return h, false // it refuses nil
+		return h, false // it refuses when the error is nil, as an assertion of failure does
 	}
 	for _, stmt := range body {
 		n := fn.At(stmt)
 		kind := refusingOf(n)
-		if kind == notRefusing && !isWording(n, helperWords.In(fn.Name)) {
+		if kind == notRefusing && !onlyPreparesMessage(n, helperWords.In(fn.Name)) {
 			return h, false
 		}
 		h.kind = max(h.kind, kind)
@@ -144,8 +148,8 @@ func helperOf(fn site.Function) (helper, bool) {
 	return h, h.kind != notRefusing
 }
 
-// returnsFixed reports whether the statement n returns one value that is always
-// the same, and so only lets a caller refuse and return in one line.
+// returnsFixed reports whether the statement n returns a single fixed value, such as false or nil. A
+// helper has such a result only so that callers can write "return v.fail(…)".
 func returnsFixed(n site.Node) bool {
 	stmt, ok := n.Node().(*ast.ReturnStmt)
 	if !ok || len(stmt.Results) != 1 {
@@ -156,7 +160,8 @@ func returnsFixed(n site.Node) bool {
 	if site.Is(n.TypeOf(value), types.IsBoolean) {
 		return at >= 0 || isFalse(n, value)
 	}
-	// A constant may be an error, as a syscall.Errno is. That makes a maker.
+	// A constant may be an error, as a syscall.Errno is. Then the function is an error factory, not a
+	// helper.
 	return at >= 0 || n.IsNil(value) || n.Constant(value) != nil && !site.IsError(n.TypeOf(value))
 }
 
@@ -168,8 +173,8 @@ func isBareReturn(block *ast.BlockStmt) bool {
 	return returns
 }
 
-// checkedParameter reads cond as a test of one parameter, or returns -1. wants
-// is the value for which cond is false; for an error, true stands for nil.
+// checkedParameter returns the index of the parameter that cond tests, or -1. wants is the value of
+// the parameter for which cond is false; for an error, true stands for nil.
 func checkedParameter(fn site.Function, cond ast.Expr) (index int, wants bool) {
 	var want types.Type = types.Typ[types.Bool]
 	switch e := ast.Unparen(cond).(type) {
@@ -188,7 +193,7 @@ func checkedParameter(fn site.Function, cond ast.Expr) (index int, wants bool) {
 	return -1, false
 }
 
-// refusingOf says how the statement n refuses each time that it runs.
+// refusingOf returns the way in which the statement n refuses, if it does so every time it runs.
 func refusingOf(n site.Node) refusing {
 	if h, ok := helperCalledBy(n); ok && h.checks < 0 {
 		return h.kind
@@ -211,7 +216,7 @@ func refusingOf(n site.Node) refusing {
 	return notRefusing
 }
 
-// keepsFirst finds "if v.err == nil { v.err = err }".
+// keepsFirst reports whether check records only the first error: "if v.err == nil { v.err = err }".
 func keepsFirst(n site.Node, check *ast.IfStmt) bool {
 	if check.Else != nil || len(check.Body.List) != 1 {
 		return false
@@ -231,12 +236,13 @@ func keepsFirst(n site.Node, check *ast.IfStmt) bool {
 
 var (
 	helperWords     = catalog.Go("refusal.helpers")
-	wordingPackages = catalog.Go("error.message_packages")
+	messagePackages = catalog.Go("error.message_packages")
 )
 
-// isWording reports whether a statement only prepares or accompanies a
-// refusal. A helper whose name says what it is for is trusted with more.
-func isWording(n site.Node, trusted bool) bool {
+// onlyPreparesMessage reports whether the statement n only builds or logs the message of a refusal.
+// trusted says that the function is named like a helper; then n may call any function and assign to
+// any variable.
+func onlyPreparesMessage(n site.Node, trusted bool) bool {
 	for inner := range n.All(returnStmt, assignStmt, exprStmt, (*ast.CallExpr)(nil), (*ast.GoStmt)(nil), sendStmt) {
 		switch node := inner.Node().(type) {
 		case *ast.ReturnStmt:
@@ -245,7 +251,7 @@ func isWording(n site.Node, trusted bool) bool {
 			}
 		case *ast.CallExpr:
 			callee := n.Callee(node)
-			if _, builtin := callee.(*types.Builtin); !trusted && !builtin && !n.IsConversion(node) && !wordingPackages.Has(site.PackagePath(callee)) {
+			if _, builtin := callee.(*types.Builtin); !trusted && !builtin && !n.IsConversion(node) && !messagePackages.Has(site.PackagePath(callee)) {
 				return false
 			}
 		case *ast.AssignStmt:
@@ -255,7 +261,7 @@ func isWording(n site.Node, trusted bool) bool {
 			}
 		case *ast.ExprStmt:
 			if _, helps := helperCalledBy(inner); helps || refusingOf(inner) != notRefusing {
-				return false // a check of its own, which needs a site of its own
+				return false // this is a separate refusal, which needs its own site
 			}
 		default:
 			return false

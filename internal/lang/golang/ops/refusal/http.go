@@ -43,7 +43,9 @@ func rejects(n site.Node) bool {
 
 var handlerNames = catalog.Go("http.error_handlers")
 
-// callsFailureHandler finds a guarded "m.ErrorHandler.ServeHTTP(w, r); return". Such a handler is often the caller's, with no status in sight.
+// callsFailureHandler reports whether call is like "m.ErrorHandler.ServeHTTP(w, r)", under a condition
+// and followed by a return. Such a handler is often supplied from outside, so there is no status to go
+// by.
 func callsFailureHandler(n site.Node, call *ast.CallExpr) bool {
 	handler := ast.Unparen(call.Fun)
 	if method, ok := handler.(*ast.SelectorExpr); ok && method.Sel.Name == "ServeHTTP" {
@@ -55,24 +57,26 @@ func callsFailureHandler(n site.Node, call *ast.CallExpr) bool {
 	return handlerNames.In(site.LastName(handler).String()) && takes("net/http.ResponseWriter") && takes("*net/http.Request") && n.Guarded() && withReturn(n) != n
 }
 
-// returnsStatus finds a framework's "return c.JSON(403, …)", and a guarded "return http.StatusForbidden".
+// returnsStatus reports whether n is like "return c.JSON(403, …)", or like "return
+// http.StatusForbidden" under a condition.
 func returnsStatus(n site.Node) bool {
 	stmt, ok := n.Node().(*ast.ReturnStmt)
 	return ok && slices.ContainsFunc(stmt.Results, func(operand ast.Expr) bool {
 		if call, ok := ast.Unparen(operand).(*ast.CallExpr); ok {
-			return carries(n.TypeOf(call)) && sendsFailure(n, call) && returnedBy(n).origin != made
+			return holdsError(n.TypeOf(call)) && sendsFailure(n, call) && returnedBy(n).origin != made
 		}
 		return isNamedFailure(n, operand) && n.Guarded() && !n.Terminates() && returnedBy(n).origin == elsewhere
 	})
 }
 
-// setsStatus finds a guarded "status = http.StatusForbidden" ahead of w.WriteHeader(status).
+// setsStatus reports whether n is like "status = http.StatusForbidden", under a condition and before a
+// w.WriteHeader(status).
 func setsStatus(n site.Node) bool {
 	variable, value := guardedAssignment(n)
 	if variable == nil || !isFailure(n, value) {
 		return false
 	}
-	// Where the answer is a failure either way, this only chooses which.
+	// If the variable starts as a failure too, n only chooses between two failures.
 	for w, initial := range writes(n.Function(), variable) {
 		if initial != nil && isFailure(n, initial) && !w.Guarded() {
 			return false
@@ -88,8 +92,8 @@ func setsStatus(n site.Node) bool {
 }
 
 var (
-	statusNames   = catalog.Go("http.status_parameters")
-	exchangeNames = catalog.Go("http.responses")
+	statusNames  = catalog.Go("http.status_parameters")
+	contextTypes = catalog.Go("http.responses")
 )
 
 // sendsFailure reports whether call hands a failure status to something that answers requests.
@@ -97,20 +101,20 @@ func sendsFailure(n site.Node, call *ast.CallExpr) bool {
 	return sendsStatus(n, call, func(status ast.Expr) bool { return isFailure(n, status) })
 }
 
-// sendsStatus reports whether call answers a request with a status that fits.
+// sendsStatus reports whether call answers a request with a status for which fits returns true.
 func sendsStatus(n site.Node, call *ast.CallExpr, fits func(ast.Expr) bool) bool {
 	signature, ok := n.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if !ok || n.IsConversion(call) {
 		return false
 	}
-	parties := slices.Clone(call.Args)
+	operands := slices.Clone(call.Args)
 	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
 		if inner, ok := method.X.(*ast.CallExpr); ok && sendsStatus(n, inner, fits) {
 			return true // c.Status(403).Send(…)
 		}
-		parties = append(parties, method.X)
+		operands = append(operands, method.X)
 	}
-	if !slices.ContainsFunc(parties, func(e ast.Expr) bool { return answers(n.TypeOf(e)) }) {
+	if !slices.ContainsFunc(operands, func(e ast.Expr) bool { return isResponseWriter(n.TypeOf(e)) }) {
 		return false
 	}
 	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
@@ -123,8 +127,8 @@ func sendsStatus(n site.Node, call *ast.CallExpr, fits func(ast.Expr) bool) bool
 	return false
 }
 
-// answers reports whether t is a response writer, or a web framework's stand-in for one.
-func answers(t types.Type) bool {
+// isResponseWriter reports whether t is an http.ResponseWriter, or a web framework's context.
+func isResponseWriter(t types.Type) bool {
 	if method, _, _ := types.LookupFieldOrMethod(t, true, nil, "WriteHeader"); method != nil {
 		return true
 	}
@@ -132,7 +136,7 @@ func answers(t types.Type) bool {
 		t = pointer.Elem()
 	}
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && site.PackagePath(named.Obj()) != "context" && exchangeNames.Ends(named.Obj().Name())
+	return ok && site.PackagePath(named.Obj()) != "context" && contextTypes.Ends(named.Obj().Name())
 }
 
 func isFailure(n site.Node, status ast.Expr) bool {

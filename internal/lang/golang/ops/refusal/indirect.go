@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// An error need not be a result to reach the caller. Only a guarded one counts
-// here: without a check, it is more likely data than a refusal.
+// This file finds errors that reach the caller on a channel or in a field of the result. They count
+// only under a condition: otherwise they are more likely data than refusals.
 
 // removeSend makes a site of "errc <- ErrX", with the return that follows.
 func removeSend(n site.Node, send *ast.SendStmt, of origin) {
@@ -17,12 +17,12 @@ func removeSend(n site.Node, send *ast.SendStmt, of origin) {
 	if !ok || !n.InList() || !n.Guarded() {
 		return
 	}
-	direct := carries(channel.Elem()) && originOf(n, send.Value, 0, channel.Elem()) == of
+	direct := holdsError(channel.Elem()) && originOf(n, send.Value, 0, channel.Elem()) == of
 	if !direct && errorField(n, send.Value, of) == nil {
 		return
 	}
 	last := withReturn(n)
-	if last.Claimed() || !returnsNoError(last) {
+	if last.Handled() || !returnsNoError(last) {
 		last = n // that return is a site of its own
 	}
 	skipThen(n, last, accept(last, verdictIndex(n.Function())))
@@ -38,7 +38,7 @@ func removeWrapped(n site.Node, of origin) {
 		case err == nil:
 			continue
 		case n.Terminates():
-			n.SwallowValue(n.Node(), err) // a zero result could be a nil pointer, which only crashes
+			n.DropErrorValue(n.Node(), err) // a zero result could be a nil pointer, which only crashes
 		default:
 			skip(n, n)
 		}

@@ -14,32 +14,34 @@ import (
 type origin int
 
 const (
-	// elsewhere is nil, or an error whose refusal is a site somewhere else in the subject.
+	// elsewhere: the error is nil, or comes from a refusal that is a site somewhere else in the
+	// subject.
 	elsewhere origin = iota
-	made             // here, and never nil
-	passed           // holds an error that was just checked
-	opaque           // the verdict of a call that we cannot see into
-	offered          // made here, for a function of the subject to return if it sees fit
+	made             // it is made here, and is never nil
+	passed           // it is, or wraps, an error that was just checked
+	opaque           // it is the result of a call whose body is not in the subject
+	offered          // it is made here and given to a function of the subject, which may return it
 )
 
-// uncertain reports whether only the run can tell if there is an error.
+// uncertain reports whether an error of this origin may be nil at run time.
 func (o origin) uncertain() bool { return o == opaque || o == offered }
 
-// carries reports whether a value of t says yes by being nil and no by being an error.
-func carries(t types.Type) bool { return site.Nillable(t) && site.IsError(t) || listsErrors(t) }
+// holdsError reports whether t is an error type that can be nil, or a slice of errors.
+func holdsError(t types.Type) bool { return site.Nillable(t) && site.IsError(t) || listsErrors(t) }
 
 func listsErrors(t types.Type) bool {
 	list, ok := t.Underlying().(*types.Slice)
 	return ok && site.IsError(list.Elem())
 }
 
-// originOf classifies the i'th value of expr, which the statement at uses as a want.
+// originOf returns the origin of the i'th value of expr. at is the statement that uses the value, and
+// want is the type that it is assigned to there.
 func originOf(at site.Node, expr ast.Expr, i int, want types.Type) origin {
 	values := at.Unpack(expr)
 	if at.IsNil(expr) {
 		return elsewhere
 	}
-	value := values[min(i, len(values)-1)] // a call of C has one type, and that invalid
+	value := values[min(i, len(values)-1)] // a cgo call has a single, invalid type, however many results it has
 	found := bareOrigin(at, ast.Unparen(expr))
 	switch {
 	case found == passed || holdsChecked(at, expr):
@@ -50,6 +52,8 @@ func originOf(at site.Node, expr ast.Expr, i int, want types.Type) origin {
 	return found
 }
 
+// bareOrigin returns the origin of expr by its form alone, without originOf's cases of wrapping and of
+// conversion to an interface.
 func bareOrigin(at site.Node, expr ast.Expr) origin {
 	switch e := expr.(type) {
 	case *ast.CompositeLit:
@@ -91,7 +95,7 @@ func callOrigin(at site.Node, call *ast.CallExpr) origin {
 	switch {
 	case at.IsConversion(call) && site.Nillable(at.TypeOf(call)):
 		return originOf(at, call.Args[0], 0, at.TypeOf(call))
-	case at.IsConversion(call), at.CallsBuiltin(call, "new"), isMaker(at, callee):
+	case at.IsConversion(call), at.CallsBuiltin(call, "new"), isFactory(at, callee):
 		return made
 	case at.CallsBuiltin(call, "append"):
 		if len(call.Args) > 1 && !call.Ellipsis.IsValid() && originOf(at, call.Args[1], 0, site.ErrorType) == made {
@@ -116,7 +120,7 @@ func callOrigin(at site.Node, call *ast.CallExpr) origin {
 			return offered
 		}
 		return elsewhere
-	case site.FullName(fn) == "os.NewSyscallError": // despite its name, it hands on a nil
+	case site.FullName(fn) == "os.NewSyscallError": // despite its name, it returns nil for a nil error
 	case site.IsGlobal(fn) && fn.Signature().Results().Len() == 1 && constructorName.Has(fn.Name()):
 		return made
 	}
@@ -138,7 +142,7 @@ func holdsChecked(at site.Node, expr ast.Expr) (holds bool) {
 			return false
 		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr, *ast.CallExpr:
 			value := e.(ast.Expr)
-			if object := at.ObjectOf(value); carries(at.TypeOf(value)) && !isSentinel(at, object) && at.Package.Info.Types[value].IsValue() {
+			if object := at.ObjectOf(value); holdsError(at.TypeOf(value)) && !isSentinel(at, object) && at.Package.Info.Types[value].IsValue() {
 				holds = holds || trace(at, at.Text(value)) == passed
 			}
 		}
@@ -147,7 +151,7 @@ func holdsChecked(at site.Node, expr ast.Expr) (holds bool) {
 	return holds
 }
 
-// A returned error is the result of a return statement that says no.
+// A returned describes the error that a return statement returns.
 type returned struct {
 	origin origin
 	// index is its place among the function's results.
@@ -158,14 +162,15 @@ type returned struct {
 
 var accessors = catalog.Go("error.accessors")
 
-// returnedBy classifies the return statement n.
+// returnedBy describes the error that the return statement n returns. Its origin is elsewhere if n
+// refuses nothing.
 func returnedBy(n site.Node) returned {
 	fn, operands := n.Function(), n.Node().(*ast.ReturnStmt).Results
 	results := fn.Signature.Results()
 	for i := results.Len() - 1; i >= 0 && !accessors.Has(fn.Name); i-- {
 		r, want := returned{index: i}, results.At(i).Type()
 		switch {
-		case !carries(want), len(operands) == 0 && results.At(i).Name() == "_":
+		case !holdsError(want), len(operands) == 0 && results.At(i).Name() == "_":
 		case len(operands) == 0:
 			r.origin = trace(n, results.At(i).Name())
 		case len(operands) == results.Len():

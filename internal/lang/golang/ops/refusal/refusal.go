@@ -1,6 +1,7 @@
-// Package refusal finds the statements by which Go code says no. Each
-// operator has a file; origin.go, trace.go and helpers.go hold what they know
-// of errors and helpers, and remove.go the edits that they share.
+// Package refusal finds the statements by which Go code refuses an input, and removes each. Every
+// operator has a file. origin.go and trace.go work out where a returned error comes from, factories.go
+// and helpers.go find the functions that only build errors or only refuse, and remove.go has the
+// edits.
 package refusal
 
 import (
@@ -16,10 +17,10 @@ var Family = site.Family{
 		"refusal.http", "refusal.call", "refusal.abort", "refusal.collect",
 		"refusal.pass", "refusal.return", "refusal.delegate", "refusal.deny",
 	},
-	Study: func(p *site.Package) {
-		studyAliases(p)
-		studyMakers(p)
-		studyHelpers(p)
+	Analyze: func(p *site.Package) {
+		findAliases(p)
+		findFactories(p)
+		findHelpers(p)
 	},
 }
 

@@ -12,7 +12,7 @@ func TestSites(t *testing.T) {
 		"note", "Report.Flag", "named.Box.Spoil", "example.com/sites/named.no", "denied", "rest", "os.Unsetenv")
 }
 
-// This fixture's go line is old, since edits must build under any.
+// The fixture's go.mod names an old version of Go, since edits must build under any.
 func TestBehaviour(t *testing.T) {
 	t.Parallel()
 	opstest.Run(t, "testdata/behaviour", "refusal")

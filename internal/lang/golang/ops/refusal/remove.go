@@ -10,13 +10,14 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// Every edit here keeps the text that it takes out of play, so that variables
-// and imports stay used and no line moves.
+// The edits in this file never delete code. They put it inside "if false", so that variables and
+// imports stay used and line numbers stay the same.
 
-// skip lets control continue as though the statements from first to last were
-// absent. Where the function would then lack an end, it returns with no error.
+// skip adds a mutant that skips the statements from first to last. If the function would then lack a
+// final return, the mutant adds one that returns no error.
 func skip(first, last site.Node) { skipThen(first, last, accept(last, -1)) }
 
+// skipThen is skip with the final return given as ending.
 func skipThen(first, last site.Node, ending string) {
 	start, _ := first.Span(first.Node())
 	_, end := last.Span(last.Node())
@@ -30,13 +31,13 @@ func skipThen(first, last site.Node, ending string) {
 		Patches:     []weave.Patch{{Start: start, End: end, Before: "if !" + weave.Fire + " { ", After: after}},
 	})
 	for n := first; n != last; n, _ = n.Next() {
-		n.Claim()
+		n.MarkHandled()
 	}
-	last.Claim()
+	last.MarkHandled()
 }
 
-// accept writes the statement that ends a function in n's stead: the same
-// return with no error, and with true for the result at index yes.
+// accept returns the statement that must follow n when n is skipped, or "" if none is needed. It is
+// n's return with nil for each error, and true for the result at index yes.
 func accept(n site.Node, yes int) string {
 	if !n.Terminates() {
 		return ""
@@ -50,14 +51,14 @@ func accept(n site.Node, yes int) string {
 	var operands []string
 	for i := range results.Len() {
 		zero, _ := n.Zero(i)
-		switch carrier := carries(results.At(i).Type()); {
+		switch isError := holdsError(results.At(i).Type()); {
 		case len(stmt.Results) == 0:
-			if carrier && results.At(i).Name() != "_" {
+			if isError && results.At(i).Name() != "_" {
 				resets += results.At(i).Name() + " = " + zero + "; "
 			} else if i == yes && results.At(i).Name() != "_" {
 				resets += results.At(i).Name() + " = " + n.Bool(true) + "; "
 			}
-		case carrier:
+		case isError:
 			operands = append(operands, zero)
 		case i == yes:
 			operands = append(operands, n.Bool(true))
@@ -68,8 +69,8 @@ func accept(n site.Node, yes int) string {
 	return strings.TrimSpace(resets + "return " + strings.Join(operands, ", "))
 }
 
-// withReturn returns the return statement that follows n, with only plain
-// statements between them, or else n itself.
+// withReturn returns the return statement that follows n, if only calls and assignments come between
+// them. Otherwise it returns n.
 func withReturn(n site.Node) site.Node {
 	for next, ok := n.Next(); ok; next, ok = next.Next() {
 		switch stmt := next.Node().(type) {
@@ -87,13 +88,15 @@ func withReturn(n site.Node) site.Node {
 	return n
 }
 
-// skipUnless still evaluates one operand of the statement n, and skips the
-// rest unless its value is harmless. The format harmless gets the value's name.
+// skipUnless adds a mutant that evaluates one operand of the statement n, and runs the rest of n only
+// if the value is harmless. harmless is that condition, with %s for the value. So os.Exit(run())
+// becomes "if verdict := (run()); verdict == 0 { os.Exit(verdict) }".
 func skipUnless(n site.Node, operand ast.Expr, harmless string) {
 	start, end := n.Span(n.Node())
 	from, to := n.Span(operand)
 	name := n.Fresh("verdict")
-	// What ran before the operand must still do so.
+	// Calls that came before the operand must still run before it, so they move to the header of the
+	// if too.
 	var names, values, head string
 	done := start
 	for i, call := range callsBefore(n, operand) {
@@ -115,7 +118,7 @@ func skipUnless(n site.Node, operand ast.Expr, harmless string) {
 			{Start: to, End: end, Before: closing(" || !" + weave.Fire), Swap: true},
 		},
 	})
-	n.Claim()
+	n.MarkHandled()
 }
 
 // callsBefore returns the outermost calls and receives of the statement n that precede operand.
@@ -134,7 +137,7 @@ func callsBefore(n site.Node, operand ast.Expr) (calls []ast.Expr) {
 		case *ast.UnaryExpr:
 			runs = e.Op == token.ARROW
 		case *ast.BinaryExpr:
-			runs = e.Op == token.LAND || e.Op == token.LOR // its right side may not
+			runs = e.Op == token.LAND || e.Op == token.LOR // keep it whole, since its right side may not run
 		}
 		if runs && n.Constant(expr) == nil {
 			calls = append(calls, expr)
@@ -144,9 +147,10 @@ func callsBefore(n site.Node, operand ast.Expr) (calls []ast.Expr) {
 	return calls
 }
 
-// swallow lets the return statement n do all that it does, and return nil for its error.
-func swallow(n site.Node, r returned) {
-	if !n.Swallow(r.index, r.expr, r.origin == made) {
+// dropError adds a mutant in which the return statement n evaluates its operands, but returns nil for
+// its error. If that cannot be written, the mutant skips n.
+func dropError(n site.Node, r returned) {
+	if !n.DropError(r.index, r.expr, r.origin == made) {
 		skip(n, n)
 	}
 }

@@ -35,7 +35,7 @@ func removeError(n site.Node, of origin) {
 		removeWrapped(n, of)
 	case r.origin != of, of == made && r.expr == nil: // then the assignment is the site
 	case n.Terminates() && len(operands) == 1 && len(n.Unpack(operands[0])) > 1:
-		swallow(n, r)
+		dropError(n, r)
 	default:
 		skip(n, n)
 	}
@@ -47,21 +47,22 @@ func removeAssignment(n site.Node, assign *ast.AssignStmt, of origin) {
 	}
 	for i, target := range assign.Lhs {
 		name, plain := target.(*ast.Ident)
-		if !plain || !carries(n.TypeOf(name)) || originOf(n, assign.Rhs[i], 0, n.TypeOf(name)) != of || !isReturned(n, name) {
+		if !plain || !holdsError(n.TypeOf(name)) || originOf(n, assign.Rhs[i], 0, n.TypeOf(name)) != of || !isReturned(n, name) {
 			continue
 		}
 		if last := withReturn(n); last != n && returnedBy(last).origin == of {
 			skip(n, last)
 		} else if trace(n, name.Name) != passed && !returnsSoon(n, name) {
-			// Had it held an error already, this would only reword it.
+			// If the variable was known to hold an error already, the assignment would only reword
+			// that error.
 			skip(n, n)
 		}
 		return
 	}
 }
 
-// returnsSoon reports whether a later statement of n's list returns name
-// outright, and so is the site.
+// returnsSoon reports whether a later statement of n's block always returns the error in name. Then
+// that return is the site, and n is not.
 func returnsSoon(n site.Node, name *ast.Ident) bool {
 	for next, ok := n.Next(); ok; next, ok = next.Next() {
 		if _, returns := next.Node().(*ast.ReturnStmt); returns {

@@ -11,15 +11,14 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// trace walks back from a statement to the nearest thing that tells what the
-// error written as name holds there: a check of it, or an assignment to it.
-// It knows nothing of loops and aliases. A wrong guess changes which operator
-// reports a site, never the verdict on its edit.
+// trace returns the origin of the error that is written as name at the statement from. It walks
+// backwards to the nearest test of that error or assignment to it, and ignores loops and aliases. A
+// wrong guess changes only which operator reports a site, not whether its mutant is caught.
 func trace(from site.Node, name string) origin {
 	t := tracer{name: name}
 	for n := from; n.Edge() != edge.FuncDecl_Body && n.Edge() != edge.FuncLit_Body && n.Edge() != edge.File_Decls; n = n.Up() {
 		if found, ok := t.before(n); ok {
-			if found == made && t.blurred {
+			if found == made && t.ambiguous {
 				return elsewhere
 			}
 			return found
@@ -30,11 +29,12 @@ func trace(from site.Node, name string) origin {
 
 type tracer struct {
 	name string
-	// blurred is set once a branch on the way may have assigned something else.
-	blurred bool
+	// ambiguous is set once the walk has passed a branch that may have assigned another value.
+	ambiguous bool
 }
 
-// before looks at what leads up to n within its parent.
+// before looks for the origin in the code that runs before n within its parent. It reports whether it
+// found one.
 func (t *tracer) before(n site.Node) (origin, bool) {
 	parent := n.Up()
 	switch n.Edge() {
@@ -112,7 +112,7 @@ func (t *tracer) inTaglessCase(clause site.Node, stmt *ast.SwitchStmt) (origin, 
 	return elsewhere, false
 }
 
-// after says what is known once stmt, a child of parent, has run to its end.
+// after returns the origin that is known once stmt, a child of parent, has run without jumping away.
 func (t *tracer) after(parent site.Node, stmt ast.Stmt) (origin, bool) {
 	if stmt == nil {
 		return elsewhere, false
@@ -134,12 +134,12 @@ func (t *tracer) after(parent site.Node, stmt ast.Stmt) (origin, bool) {
 		}
 		found, assigns := t.assigned(inner)
 		if assigns && found == opaque && accumulates(inner) {
-			continue // what it adds is a site already; what it adds to may not be
+			continue // the added error is a site already, so keep tracing the list that it is added to
 		}
 		if assigns && (direct || found.uncertain()) {
 			return found, true
 		}
-		t.blurred = t.blurred || assigns && found == elsewhere
+		t.ambiguous = t.ambiguous || assigns && found == elsewhere
 	}
 	return elsewhere, false
 }
@@ -149,7 +149,8 @@ func (t *tracer) declares(n site.Node, init ast.Stmt) bool {
 	return ok && assign.Tok == token.DEFINE && slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return t.is(n, e) })
 }
 
-// originKey remembers an assignment, lest a chain of them cost exponential time.
+// originKey caches the origin of an assignment. Without that, a chain of assignments takes exponential
+// time.
 type originKey struct{ target ast.Expr }
 
 // assigned returns the origin of what an assignment or a declaration puts in the error.
@@ -176,7 +177,7 @@ func (t *tracer) assigned(n site.Node) (found origin, assigns bool) {
 	}), true
 }
 
-// given says what is known where cond has the given value.
+// given returns the origin that is known in a branch where cond has the given value.
 func (t *tracer) given(n site.Node, cond ast.Expr, value bool) (origin, bool) {
 	if cond == nil || !t.mentioned(n, cond) {
 		return elsewhere, false

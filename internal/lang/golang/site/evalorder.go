@@ -5,17 +5,18 @@ import (
 	"go/token"
 )
 
-// Overtaken reports whether the expression n may be evaluated after a call
-// that is written after it, and be the worse for it. In "x+1, f()" the compiler
-// reads x once f has returned; were x+1 woven as a call, it would read x first.
-func (n Node) Overtaken() bool {
-	return n.Weigh(lazyParts(n, n.Node().(ast.Expr))...).Risk > Private && n.CallFollows()
+// OrderSensitive reports whether turning the expression n into a call could change its value. Go makes
+// calls from left to right, but may read variables at any time: in "x+1, f()" the compiler reads x
+// after f has returned. If x+1 were woven as a call, x would be read first, which differs if f changes
+// x.
+func (n Node) OrderSensitive() bool {
+	return n.Assess(lazyParts(n, n.Node().(ast.Expr))...).Risk > Private && n.CallFollows()
 }
 
-// CallFollows reports whether the compiler may make a later call before it evaluates n.
+// CallFollows reports whether a call that is written after n may be made before n is evaluated.
 func (n Node) CallFollows() bool {
 	later, end := false, n.Node().End()
-	ast.Inspect(n.batch().Node(), func(node ast.Node) bool {
+	ast.Inspect(n.evaluationUnit().Node(), func(node ast.Node) bool {
 		if _, literal := node.(*ast.FuncLit); literal || node == nil || node.End() <= end {
 			return false
 		}
@@ -25,8 +26,9 @@ func (n Node) CallFollows() bool {
 	return later
 }
 
-// batch returns the code whose calls the compiler makes before it evaluates the rest, n included.
-func (n Node) batch() Node {
+// evaluationUnit returns the expression or statement around n within which the compiler makes all
+// calls first, and evaluates the other operands afterwards.
+func (n Node) evaluationUnit() Node {
 	for ; ; n = n.Up() {
 		switch parent := n.Up().Node().(type) {
 		case *ast.BinaryExpr:
@@ -50,14 +52,14 @@ func (n Node) batch() Node {
 func runsCode(n Node, node ast.Node) bool {
 	switch e := node.(type) {
 	case *ast.CallExpr:
-		return !n.IsConversion(e) && n.call(e) == Effects && !n.CallsBuiltin(e, "make") && !n.CallsBuiltin(e, "new")
+		return !n.IsConversion(e) && n.callRisk(e) == Effects && !n.CallsBuiltin(e, "make") && !n.CallsBuiltin(e, "new")
 	case *ast.UnaryExpr:
 		return e.Op == token.ARROW
 	}
 	return false
 }
 
-// lazyParts returns the parts of expr that the compiler may evaluate late.
+// lazyParts returns the parts of expr that the compiler may evaluate after later calls: all but calls.
 func lazyParts(n Node, expr ast.Expr) []ast.Expr {
 	switch e := ast.Unparen(expr).(type) {
 	case *ast.CallExpr:
@@ -65,7 +67,7 @@ func lazyParts(n Node, expr ast.Expr) []ast.Expr {
 			return nil
 		}
 	case *ast.BinaryExpr:
-		if n.operate(e) == Private {
+		if n.operatorRisk(e) == Private {
 			return append(lazyParts(n, e.X), lazyParts(n, e.Y)...)
 		}
 	}

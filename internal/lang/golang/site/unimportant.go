@@ -13,29 +13,30 @@ import (
 	"github.com/naysay/naysay/internal/lang/catalog"
 )
 
-// This file knows the code that nobody would write a test for.
+// This file recognises code that nobody would write a test for, such as logging. Mutants of it would
+// survive and teach nothing.
 
-// Inert reports whether mutants of n are not worth having: it is constant or
-// switched off by a constant, or it only serves logging, metrics or a capacity hint.
-func (n Node) Inert() bool {
+// Unimportant reports whether n is not worth mutating: it is a constant, it is in a branch that a
+// constant disables, or it only serves logging, metrics or a capacity hint.
+func (n Node) Unimportant() bool {
 	for own := true; n.Edge() != edge.File_Decls; n = n.Up() {
 		switch node := n.Node().(type) {
 		case *ast.FuncLit:
-			own = false // the code in it runs for reasons of its own
+			own = false // a closure's body matters even if the closure is passed to a logger
 		case *ast.GenDecl:
 			if node.Tok != token.VAR {
 				return true
 			}
 		case *ast.CallExpr:
-			if own && (n.Reports(node) || n.Grows(node)) {
+			if own && (n.IsLogging(node) || n.ReservesCapacity(node)) {
 				return true
 			}
 		case ast.Stmt:
-			if own && n.tallies(node) {
+			if own && n.updatesMetric(node) {
 				return true
 			}
 		}
-		if expr, ok := n.Node().(ast.Expr); ok && n.compileTime(expr) || n.switchedOff() || own && (n.hintsCapacity() || n.guardsReport()) {
+		if expr, ok := n.Node().(ast.Expr); ok && n.compileTime(expr) || n.switchedOff() || own && (n.hintsCapacity() || n.guardsOnlyLogging()) {
 			return true
 		}
 	}
@@ -47,6 +48,7 @@ func (f *File) compileTime(expr ast.Expr) bool {
 	return f.Constant(expr) != nil || f.Package.Info.Types[expr].IsType()
 }
 
+// switchedOff reports whether n is the body of an if whose condition starts with a false constant.
 func (n Node) switchedOff() bool {
 	if n.Edge() != edge.IfStmt_Body {
 		return false
@@ -59,6 +61,7 @@ func (n Node) switchedOff() bool {
 	return value != nil && !constant.BoolVal(value)
 }
 
+// hintsCapacity reports whether n is the capacity argument of a call of make.
 func (n Node) hintsCapacity() bool {
 	kind, i := n.ParentEdge()
 	if kind != edge.CallExpr_Args || !n.CallsBuiltin(n.Up().Node().(*ast.CallExpr), "make") {
@@ -68,45 +71,45 @@ func (n Node) hintsCapacity() bool {
 	return i == 2 || i == 1 && isMap
 }
 
-// Grows reports whether call reserves capacity.
-func (f *File) Grows(call *ast.CallExpr) bool {
+// ReservesCapacity reports whether call is like buffer.Grow(n) or slices.Grow(s, n).
+func (f *File) ReservesCapacity(call *ast.CallExpr) bool {
 	callee := f.Callee(call)
 	return callee != nil && callee.Name() == "Grow" && (len(call.Args) == 1 || PackagePath(callee) == "slices")
 }
 
-func (n Node) guardsReport() bool {
-	return n.Edge() == edge.IfStmt_Cond && n.OnlyReports(n.Up().Node().(ast.Stmt))
+func (n Node) guardsOnlyLogging() bool {
+	return n.Edge() == edge.IfStmt_Cond && n.OnlyLogs(n.Up().Node().(ast.Stmt))
 }
 
-// OnlyReports reports whether all that stmt does is to log or to count, if anything.
-func (f *File) OnlyReports(stmt ast.Stmt) bool {
+// OnlyLogs reports whether stmt does nothing but log or update metrics. An empty statement counts.
+func (f *File) OnlyLogs(stmt ast.Stmt) bool {
 	switch s := stmt.(type) {
 	case nil, *ast.EmptyStmt:
 		return true
 	case *ast.BlockStmt:
-		return !slices.ContainsFunc(s.List, func(s ast.Stmt) bool { return !f.OnlyReports(s) })
+		return !slices.ContainsFunc(s.List, func(s ast.Stmt) bool { return !f.OnlyLogs(s) })
 	case *ast.IfStmt:
-		return f.OnlyReports(s.Body) && f.OnlyReports(s.Else)
+		return f.OnlyLogs(s.Body) && f.OnlyLogs(s.Else)
 	case *ast.ExprStmt:
 		call, ok := ast.Unparen(s.X).(*ast.CallExpr)
-		if ok && f.Reports(call) {
+		if ok && f.IsLogging(call) {
 			return !f.fatal(call)
 		}
 	}
-	return f.tallies(stmt)
+	return f.updatesMetric(stmt)
 }
 
-var tallyNames = catalog.Go("logging.metrics")
+var metricNames = catalog.Go("logging.metrics")
 
-// tallies reports whether stmt only updates a metric that is kept under a name
-// such as metrics. A result that is used, or an error, makes it more than that.
-func (f *File) tallies(stmt ast.Stmt) bool {
+// updatesMetric reports whether stmt only updates a metric, as in s.metrics.hits++. A call that
+// returns an error does not count.
+func (f *File) updatesMetric(stmt ast.Stmt) bool {
 	var call *ast.CallExpr
 	switch s := stmt.(type) {
 	case *ast.IncDecStmt:
-		return f.inTally(s.X)
+		return f.inMetric(s.X)
 	case *ast.AssignStmt:
-		return len(s.Lhs) == 1 && Is(f.TypeOf(s.Lhs[0]), types.IsNumeric) && f.inTally(s.Lhs[0])
+		return len(s.Lhs) == 1 && Is(f.TypeOf(s.Lhs[0]), types.IsNumeric) && f.inMetric(s.Lhs[0])
 	case *ast.ExprStmt:
 		call, _ = ast.Unparen(s.X).(*ast.CallExpr)
 	case *ast.DeferStmt:
@@ -116,15 +119,15 @@ func (f *File) tallies(stmt ast.Stmt) bool {
 		return false
 	}
 	if PackagePath(f.Callee(call)) == "sync/atomic" && len(call.Args) > 0 {
-		if address, ok := call.Args[0].(*ast.UnaryExpr); ok && address.Op == token.AND && f.inTally(address.X) {
+		if address, ok := call.Args[0].(*ast.UnaryExpr); ok && address.Op == token.AND && f.inMetric(address.X) {
 			return true
 		}
 	}
-	return f.inTally(call.Fun)
+	return f.inMetric(call.Fun)
 }
 
-// inTally reports whether expr is reached through a field or a variable with one of tallyNames.
-func (f *File) inTally(expr ast.Expr) bool {
+// inMetric reports whether expr is reached through a field or a variable named like "metrics".
+func (f *File) inMetric(expr ast.Expr) bool {
 	switch e := ast.Unparen(expr).(type) {
 	case *ast.SelectorExpr:
 		expr = e.X
@@ -138,23 +141,24 @@ func (f *File) inTally(expr ast.Expr) bool {
 		return false
 	}
 	holder, ok := f.ObjectOf(expr).(*types.Var)
-	return ok && tallyNames.Ends(holder.Name()) || f.inTally(expr)
+	return ok && metricNames.Ends(holder.Name()) || f.inMetric(expr)
 }
 
 var (
 	logPackage     = catalog.Go("logging.packages")
 	metricsPackage = catalog.Go("logging.metrics_packages")
-	signsIn        = catalog.Go("logging.logins")
+	logins         = catalog.Go("logging.logins")
 
-	loggers     = catalog.Go("logging.loggers")
-	logLevels   = catalog.Go("logging.levels")
-	fatalLevels = catalog.Go("logging.fatal_levels")
-	logHelpers  = catalog.Go("logging.helpers")
-	measures    = catalog.Go("logging.metric_updates")
+	loggers       = catalog.Go("logging.loggers")
+	logLevels     = catalog.Go("logging.levels")
+	fatalLevels   = catalog.Go("logging.fatal_levels")
+	logHelpers    = catalog.Go("logging.helpers")
+	metricUpdates = catalog.Go("logging.metric_updates")
 )
 
-// Reports reports whether call, or one that it is chained to, logs or updates a metric.
-func (f *File) Reports(call *ast.CallExpr) bool {
+// IsLogging reports whether call logs or updates a metric. In a chain such as log.Info().Msg("…"), one
+// such call is enough.
+func (f *File) IsLogging(call *ast.CallExpr) bool {
 	return f.inChain(call, func(call *ast.CallExpr, callee types.Object) bool {
 		name, path := callee.Name(), PackagePath(callee)
 		foreign, results := callee.Pkg() != f.Package.Types, f.Unpack(call)
@@ -163,10 +167,10 @@ func (f *File) Reports(call *ast.CallExpr) bool {
 			return true
 		case path == "fmt":
 			return strings.HasPrefix(name, "Fprint") && PackagePath(f.ObjectOf(call.Args[0])) == "os" && f.ObjectOf(call.Args[0]).Name() == "Stderr"
-		case len(results) == 0 && logHelpers.Starts(name) && !signsIn.Has(name):
+		case len(results) == 0 && logHelpers.Starts(name) && !logins.Has(name):
 			return true
 		case foreign && metricsPackage.Has(path):
-			return len(results) == 0 && measures.Starts(name)
+			return len(results) == 0 && metricUpdates.Starts(name)
 		}
 		return (logLevels.Starts(name) || fatalLevels.Starts(name)) && (foreign && logPackage.Has(path) || f.onLogger(call)) &&
 			(len(results) != 1 || !IsError(results[0]) && !Is(results[0], types.IsConstType))
@@ -183,7 +187,7 @@ func (f *File) onLogger(call *ast.CallExpr) bool {
 	return ok && (loggers.Ends(LastName(method.X).String()) || strings.HasSuffix(f.TypeOf(method.X).String(), "Logger"))
 }
 
-// inChain asks about each call of a().b().c().
+// inChain reports whether test holds for any call in a chain such as a().b().c().
 func (f *File) inChain(call *ast.CallExpr, test func(*ast.CallExpr, types.Object) bool) bool {
 	for call != nil {
 		if callee := f.Callee(call); callee != nil && test(call, callee) {
@@ -198,11 +202,11 @@ func (f *File) inChain(call *ast.CallExpr, test func(*ast.CallExpr, types.Object
 	return false
 }
 
-var chores = catalog.Go("flow.cleanups")
+var cleanups = catalog.Go("flow.cleanups")
 
-// Housekeeping reports whether call locks, or releases something. Without it
-// there is a leak, a race or a hang, and no wrong answer for a test to check.
-func (f *File) Housekeeping(call *ast.CallExpr) bool {
+// IsCleanup reports whether call only locks, unlocks or releases something. Dropping it causes a leak,
+// a race or a hang, but no wrong answer that a test could check.
+func (f *File) IsCleanup(call *ast.CallExpr) bool {
 	callee := f.Callee(call)
 	if callee == nil {
 		return false
@@ -213,5 +217,5 @@ func (f *File) Housekeeping(call *ast.CallExpr) bool {
 		f.CallsBuiltin(call, "close"):
 		return true
 	}
-	return len(call.Args) == 0 && chores.Has(strings.ToLower(callee.Name()))
+	return len(call.Args) == 0 && cleanups.Has(strings.ToLower(callee.Name()))
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// SwallowValue turns the error that expr yields into nil. The site is the part of n that shown spans.
-func (n Node) SwallowValue(shown ast.Node, expr ast.Expr) {
+// DropErrorValue adds a mutant in which expr is still evaluated, but its error becomes nil. shown is
+// the node that reports show as the site; it holds expr.
+func (n Node) DropErrorValue(shown ast.Node, expr ast.Expr) {
 	name := n.ErrorName()
 	plain := "func(" + name + ") (_ " + name + ") { return }("
 	if n.Predeclared("nil") {
@@ -19,7 +20,9 @@ func (n Node) SwallowValue(shown ast.Node, expr ast.Expr) {
 	n.Wrap(shown, expr, plain, ")", weave.Open("Swallow"))
 }
 
-// Wrap puts expr between before and after, or, when woven, in a call that opens with woven.
+// Wrap adds a mutant that puts expr between before and after, and marks n as handled. In the woven
+// form, expr is the last argument of a call whose text up to there is woven. shown is the node that
+// reports show as the site.
 func (n Node) Wrap(shown ast.Node, expr ast.Expr, before, after, woven string) {
 	start, end := n.Span(shown)
 	from, to := n.Span(expr)
@@ -28,13 +31,13 @@ func (n Node) Wrap(shown ast.Node, expr ast.Expr, before, after, woven string) {
 		Replacement: string(n.Bytes[start:from]) + before + n.Text(expr) + after + string(n.Bytes[to:end]),
 		Patches:     []weave.Patch{{Start: from, End: to, Before: woven, After: ")"}},
 	})
-	n.Claim()
+	n.MarkHandled()
 }
 
-// Swallow lets the return statement n do all that it does, and return nil for
-// the error at index. expr yields that error, and is nil in a bare return; certain
-// says that it is never nil. Swallow reports whether the edit could be written.
-func (n Node) Swallow(index int, expr ast.Expr, certain bool) bool {
+// DropError adds a mutant in which the return statement n evaluates its operands, but returns nil for
+// the error at index. expr is the operand that yields that error, or nil in a bare return. certain
+// says that the error is never nil. DropError reports whether the edit could be written.
+func (n Node) DropError(index int, expr ast.Expr, certain bool) bool {
 	results := n.Function().Signature.Results()
 	operands := n.Node().(*ast.ReturnStmt).Results
 	start, end := n.Span(n.Node())
@@ -46,11 +49,11 @@ func (n Node) Swallow(index int, expr ast.Expr, certain bool) bool {
 		n.Add(Edit{Start: start, End: end, Replacement: reset + "; return", Patches: []weave.Patch{
 			{Start: start, End: end, Before: "if " + name + " != " + zero + " && " + weave.Fire + " { " + reset + " }; "},
 		}})
-		n.Claim()
+		n.MarkHandled()
 	case len(operands) == 1:
-		n.swallowCall(index, zero, certain)
+		n.dropErrorOfCall(index, zero, certain)
 	case types.Identical(results.At(index).Type(), ErrorType):
-		n.SwallowValue(n.Node(), expr)
+		n.DropErrorValue(n.Node(), expr)
 	default:
 		name, ok := n.ResultType(index)
 		if !ok {
@@ -62,8 +65,8 @@ func (n Node) Swallow(index int, expr ast.Expr, certain bool) bool {
 	return true
 }
 
-// swallowCall deals with a return whose one operand yields all of the results.
-func (n Node) swallowCall(index int, zero string, certain bool) {
+// dropErrorOfCall is DropError for "return f()", where one call yields all of the results.
+func (n Node) dropErrorOfCall(index int, zero string, certain bool) {
 	start, end := n.Span(n.Node())
 	list := func(err string) string {
 		var names []string
@@ -86,5 +89,5 @@ func (n Node) swallowCall(index int, zero string, certain bool) {
 		{Start: start, End: end, Before: "{ ", After: "; if " + fires + " { return " + list(zero) + " }; return " + list("err") + " }"},
 		{Start: start, End: start + len("return"), Before: list("err") + " :=", Swap: true},
 	}})
-	n.Claim()
+	n.MarkHandled()
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
-// Overrule adds a mutant in which the boolean expression n is evaluated, and
-// then has the given value. Both forms keep its type, be it named or untyped.
-func (n Node) Overrule(value bool) {
+// Force adds a mutant in which the boolean expression n is still evaluated, but always has the given
+// value. The plain and woven forms both keep n's type, named or untyped.
+func (n Node) Force(value bool) {
 	expr := n.Node().(ast.Expr)
 	if n.Constant(expr) != nil || n.Discarded() {
 		return
@@ -32,26 +32,28 @@ func (n Node) Overrule(value bool) {
 	n.addWrap(text, weave.Patch{Before: "((", After: woven})
 }
 
-// Enclose adds a mutant that puts the expression n between before and after.
-// The patch gives the text that does so in the weave.
+// Enclose adds a mutant that puts the expression n between before and after. woven has the text to put
+// around n in the woven form; its range is filled in here.
 func (n Node) Enclose(before, after string, woven weave.Patch) {
 	n.addWrap(before+n.Text(n.Node())+after, woven)
 }
 
-// addWrap gives the mutant a build of its own where a wrap would change the order of evaluation.
+// addWrap adds a mutant that wraps n. If wrapping would change the order of evaluation, the mutant is
+// not woven, and is built on its own.
 func (n Node) addWrap(replacement string, woven weave.Patch) {
-	if n.Inert() {
+	if n.Unimportant() {
 		return
 	}
 	woven.Start, woven.End = n.Span(n.Node())
 	edit := Edit{Start: woven.Start, End: woven.End, Replacement: replacement}
-	if !n.Overtaken() {
+	if !n.OrderSensitive() {
 		edit.Patches = []weave.Patch{woven}
 	}
 	n.Add(edit)
 }
 
-// Suffix is Enclose for text that binds tightly, such as a selector or an index.
+// Suffix is like Enclose, for text that follows n, such as a selector or an index. It puts n in
+// parentheses where needed.
 func (n Node) Suffix(after string, woven weave.Patch) {
 	switch n.Node().(type) {
 	case *ast.BinaryExpr, *ast.UnaryExpr, *ast.StarExpr:
@@ -69,7 +71,7 @@ func (n Node) Outermost() Node {
 	return n
 }
 
-// Discarded reports whether the value of the expression n goes nowhere.
+// Discarded reports whether the value of the expression n is unused, or assigned to _.
 func (n Node) Discarded() bool {
 	switch kind, i := n.Outermost().ParentEdge(); kind {
 	case edge.ExprStmt_X, edge.DeferStmt_Call, edge.GoStmt_Call:
@@ -82,8 +84,8 @@ func (n Node) Discarded() bool {
 	return false
 }
 
-// Decides reports whether the boolean expression n is a condition, or part of one.
-func (n Node) Decides() bool {
+// IsCondition reports whether the boolean expression n is a condition, or part of one.
+func (n Node) IsCondition() bool {
 	n = n.Outermost()
 	switch parent := n.Up().Node().(type) {
 	case *ast.IfStmt, *ast.ForStmt:

@@ -12,17 +12,20 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// A maker is a function of the subject that always returns an error. The
-// refusal is then its caller's, and its own return is only how that is worded.
+// An error factory is a function of the subject that always returns an error, such as errBadToken().
+// The refusal is the "return errBadToken()" in its caller, not the return inside it.
 
 type (
-	// makerKey holds a declared function's full name, or a closure's variable.
-	makerKey struct{ function any }
-	// unsetKey marks a global error that may be nil after init, and so is no sentinel.
+	// factoryKey is the key of the fact that a function is an error factory. function is a result of
+	// identity.
+	factoryKey struct{ function any }
+	// unsetKey is the key of the fact that a global error variable may be nil after initialisation,
+	// and so is not a sentinel like io.EOF.
 	unsetKey struct{ variable types.Object }
 )
 
-// identity names a function in a way that holds across packages and instances.
+// identity returns a key for a function that is the same in every package, and for every instance of a
+// generic function.
 func identity(function types.Object) any {
 	if name := site.FullName(function); name != "" {
 		return name
@@ -30,35 +33,38 @@ func identity(function types.Object) any {
 	return function
 }
 
-func isMaker(n site.Node, callee types.Object) bool {
-	_, ok := n.Package.Subject.Facts.Load(makerKey{identity(callee)})
+func isFactory(n site.Node, callee types.Object) bool {
+	_, ok := n.Package.Subject.Facts.Load(factoryKey{identity(callee)})
 	return ok
 }
 
 var constructorWords = catalog.Go("refusal.constructors")
 
-func studyMakers(p *site.Package) {
+// findFactories stores a fact for each error factory of the package. The returns inside one are marked
+// as handled if it is plainly a constructor, or if all of its uses are calls in this package.
+func findFactories(p *site.Package) {
 	learn := func(fn site.Function) bool {
 		if !alwaysFails(fn) {
 			return false
 		}
-		p.Subject.Facts.Store(makerKey{identity(fn.Object)}, true)
+		p.Subject.Facts.Store(factoryKey{identity(fn.Object)}, true)
 		return true
 	}
 	markUnset(p)
-	makers := untilSettled(p, learn)
-	// An init may make a sentinel with a maker, and another maker return it.
+	factories := untilSettled(p, learn)
+	// An init function may set a sentinel by calling a factory, and another factory may return that
+	// sentinel.
 	if markSetByInit(p) {
-		makers = untilSettled(p, learn)
+		factories = untilSettled(p, learn)
 	}
-	for _, fn := range makers {
+	for _, fn := range factories {
 		results := fn.Signature.Results()
 		constructs := results.Len() == 1 && (constructorWords.In(fn.Name) || !types.IsInterface(results.At(0).Type()))
 		if !constructs && !onlyCalled(fn, func(site.Node) bool { return true }) {
 			continue
 		}
 		for n := range inside(fn, assignStmt, returnStmt) {
-			n.Claim()
+			n.MarkHandled()
 		}
 	}
 }
@@ -68,7 +74,7 @@ func markUnset(p *site.Package) {
 		for n := range root.All((*ast.ValueSpec)(nil)) {
 			spec := n.Node().(*ast.ValueSpec)
 			for _, name := range spec.Names {
-				if variable := n.ObjectOf(name); len(spec.Values) < len(spec.Names) && site.IsGlobal(variable) && carries(variable.Type()) {
+				if variable := n.ObjectOf(name); len(spec.Values) < len(spec.Names) && site.IsGlobal(variable) && holdsError(variable.Type()) {
 					p.Subject.Facts.Store(unsetKey{variable}, true)
 				}
 			}
@@ -92,7 +98,7 @@ func markSetByInit(p *site.Package) (some bool) {
 			}
 		}
 	}
-	p.Forget()
+	p.ClearMemos()
 	return some
 }
 
@@ -100,7 +106,7 @@ func alwaysFails(fn site.Function) (fails bool) {
 	for n := range inside(fn, returnStmt, (*ast.ForStmt)(nil)) {
 		if loop, ok := n.Node().(*ast.ForStmt); ok {
 			if loop.Cond == nil {
-				return false // it serves until something goes wrong, and its checks are its own
+				return false // it loops until an error occurs, so its returns are real checks
 			}
 		} else if fails = neverNil(n); !fails {
 			return false
@@ -109,8 +115,8 @@ func alwaysFails(fn site.Function) (fails bool) {
 	return fails
 }
 
-// neverNil reports whether the return statement n surely yields an error. One
-// that was checked may not be: if n > 0 || err != nil { return n, err }.
+// neverNil reports whether the return statement n is sure to return an error. An error that was tested
+// may still be nil: if n > 0 || err != nil { return n, err }.
 func neverNil(n site.Node) bool {
 	r := returnedBy(n)
 	if r.origin != passed || r.expr == nil {
@@ -125,8 +131,8 @@ func neverNil(n site.Node) bool {
 	return site.IsError(n.TypeOf(r.expr)) && !types.IsInterface(n.TypeOf(r.expr)) || bareOrigin(n, ast.Unparen(r.expr)) == made
 }
 
-// untilSettled offers learn each function with a name until it accepts no
-// more, since one may build on another. It returns those accepted.
+// untilSettled calls learn on each named function, and repeats that until learn accepts no more, since
+// accepting one function may make another acceptable. It returns those accepted.
 func untilSettled(p *site.Package, learn func(site.Function) bool) (accepted []site.Function) {
 	var open []site.Function
 	for _, root := range p.Files {
@@ -136,7 +142,7 @@ func untilSettled(p *site.Package, learn func(site.Function) bool) (accepted []s
 			}
 		}
 	}
-	for before := -1; len(accepted) > before; p.Forget() {
+	for before := -1; len(accepted) > before; p.ClearMemos() {
 		before = len(accepted)
 		open = slices.DeleteFunc(open, func(fn site.Function) bool {
 			if !learn(fn) {
@@ -151,8 +157,8 @@ func untilSettled(p *site.Package, learn func(site.Function) bool) (accepted []s
 
 type usesKey struct{}
 
-// onlyCalled reports whether every use of fn, and there is one, is a call in
-// this package that fits. Only then do its callers' sites cover for its own.
+// onlyCalled reports whether fn is unexported and used, and every use is a call for which fits returns
+// true.
 func onlyCalled(fn site.Function, fits func(call site.Node) bool) bool {
 	p := fn.Package
 	uses := site.Memo(p, usesKey{}, func() map[any][]site.Node {
@@ -176,7 +182,7 @@ func onlyCalled(fn site.Function, fits func(call site.Node) bool) bool {
 	})
 }
 
-// inside yields the nodes of fn that have the given types, less those of its closures.
+// inside yields the nodes of fn that have the given types, except those in its closures.
 func inside(fn site.Function, types ...ast.Node) iter.Seq[site.Node] {
 	return func(yield func(site.Node) bool) {
 		for n := range fn.All(types...) {

@@ -14,7 +14,8 @@ func (f *File) Found(operator string, node ast.Node) bool {
 	return slices.ContainsFunc(f.Sites, func(s Site) bool { return s.Start == start && s.End == end && s.Operator == operator })
 }
 
-// refusals returns the file's refusal sites, which are the first to be found.
+// refusals returns the file's refusal sites. That family runs first, so they are at the start of
+// Sites.
 func (f *File) refusals() []Site {
 	count := slices.IndexFunc(f.Sites, func(s Site) bool { return !strings.HasPrefix(s.Operator, "refusal.") })
 	if count < 0 {
@@ -23,19 +24,21 @@ func (f *File) refusals() []Site {
 	return f.Sites[:count]
 }
 
-// Refuses reports whether the statement n is a refusal site, or one of the statements of one.
+// Refuses reports whether the statement n is a refusal site, or part of a refusal site that spans
+// several statements.
 func (n Node) Refuses() bool {
 	start, end := n.Span(n.Node())
 	body := n.Offset(n.Function().Body.Pos())
 	return slices.ContainsFunc(n.refusals(), func(s Site) bool { return body < s.Start && s.Start <= start && end <= s.End })
 }
 
-// Work returns the statements of a block that do more than log.
+// Work returns the statements of a block, without those that only log or update metrics.
 func (f *File) Work(block *ast.BlockStmt) []ast.Stmt {
-	return slices.DeleteFunc(slices.Clone(block.List), f.OnlyReports)
+	return slices.DeleteFunc(slices.Clone(block.List), f.OnlyLogs)
 }
 
-// Skipped reports whether a refusal site already skips all that a block in n does.
+// Skipped reports whether the mutant of some refusal site already skips every statement of block that
+// does more than log. block is a descendant of n.
 func (n Node) Skipped(block *ast.BlockStmt) bool {
 	work := n.Work(block)
 	return len(work) > 0 && slices.ContainsFunc(n.refusals(), func(s Site) bool {

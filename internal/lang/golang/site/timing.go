@@ -9,8 +9,8 @@ import (
 
 var fineReadings = catalog.Go("clock.fine_readers")
 
-// FineClockReaders names the file's declarations that read a time to the
-// microsecond or better. What they do can depend on how fast they run.
+// FineClockReaders returns the names of the file's declarations that read a time to the microsecond or
+// better. They are timing-sensitive: what they do can depend on how fast they run.
 func (f *File) FineClockReaders() map[string]bool {
 	readers := map[string]bool{}
 	root := f.Package.Files[slices.IndexFunc(f.Package.Files, func(n Node) bool { return n.File == f })]
