@@ -81,7 +81,7 @@ func TestNormalize(t *testing.T) {
 		`return fa("b c")`:                              false,
 	} {
 		if got := site.Normalize(other) == site.Normalize(code); got != same {
-			t.Errorf("%q has the essence of %q: %t, want %t", other, code, got, same)
+			t.Errorf("%q normalizes like %q: %t, want %t", other, code, got, same)
 		}
 	}
 }

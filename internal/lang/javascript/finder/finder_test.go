@@ -159,15 +159,15 @@ const (
 
 func TestFingerprintSurvivesReformatting(t *testing.T) {
 	t.Parallel()
-	var essences [2][]string
+	var fingerprints [2][]string
 	for i, f := range find(t, write(t, "a.js", cramped), write(t, "a.js", roomy)) {
 		for _, s := range f.Sites {
-			essences[i] = append(essences[i], s.Function+" "+s.Operator+" "+s.Fingerprint)
+			fingerprints[i] = append(fingerprints[i], s.Function+" "+s.Operator+" "+s.Fingerprint)
 		}
-		slices.Sort(essences[i])
+		slices.Sort(fingerprints[i])
 	}
-	if len(essences[0]) == 0 || !slices.Equal(essences[0], slices.Compact(essences[1])) {
-		t.Errorf("essences changed, or are not distinct:\n%q\n%q", essences[0], essences[1])
+	if len(fingerprints[0]) == 0 || !slices.Equal(fingerprints[0], slices.Compact(fingerprints[1])) {
+		t.Errorf("fingerprints changed, or are not distinct:\n%q\n%q", fingerprints[0], fingerprints[1])
 	}
 }
 
@@ -177,7 +177,7 @@ func TestCheck(t *testing.T) {
 	got := check(t, text("a.js", cramped), text("a.js", roomy), text("a.js", strings.Replace(roomy, "<", "<=", 1)),
 		text("a.ts", "<T>a"), text("a.tsx", "<T>a"), text("a.js", "export @a class B {}"), text("a", ""))
 	if got[0] != got[1] || got[1] == got[2] {
-		t.Errorf("only the operator should change the essence: %v", got[:3])
+		t.Errorf("only the operator should change the fingerprint: %v", got[:3])
 	}
 	for i, c := range got {
 		if (c.Complaint != "") != (i == 4) || (c.Complaint == "") == (c.Fingerprint == "") {

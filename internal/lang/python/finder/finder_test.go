@@ -144,15 +144,15 @@ func TestFingerprintSurvivesReformatting(t *testing.T) {
 	files := find(t,
 		write(t, "a.py", "def f(a):\n  if a<0 and a: raise E('it\\'s bad', f'{a}')\n"),
 		write(t, "a.py", "\n\ndef f(a):\n    if (\n        a < 0  # why\n        and a\n    ):\n        raise E(\n\"it's \"\n\"bad\",\nf\"{a}\",\n)\n"))
-	var essences [2][]string
+	var fingerprints [2][]string
 	for i, f := range files {
 		for _, s := range f.Sites {
-			essences[i] = append(essences[i], s.Operator+" "+s.Fingerprint)
+			fingerprints[i] = append(fingerprints[i], s.Operator+" "+s.Fingerprint)
 		}
-		slices.Sort(essences[i])
+		slices.Sort(fingerprints[i])
 	}
-	if !slices.Equal(essences[0], slices.Compact(essences[1])) {
-		t.Errorf("essences changed, or are not distinct:\n%q\n%q", essences[0], essences[1])
+	if !slices.Equal(fingerprints[0], slices.Compact(fingerprints[1])) {
+		t.Errorf("fingerprints changed, or are not distinct:\n%q\n%q", fingerprints[0], fingerprints[1])
 	}
 }
 

@@ -165,13 +165,13 @@ func TestGuards(t *testing.T) {
 }
 
 func TestFingerprintIgnoresLayoutOnly(t *testing.T) {
-	essence := func(script string) string { return find(t, script).Sites[0].Fingerprint }
-	plain := essence("if a && b; then die x; fi")
-	if spread := essence("\nif  a && # why\n b\nthen\n # so\n die \\\n x\nfi"); spread != plain {
+	fingerprint := func(script string) string { return find(t, script).Sites[0].Fingerprint }
+	plain := fingerprint("if a && b; then die x; fi")
+	if spread := fingerprint("\nif  a && # why\n b\nthen\n # so\n die \\\n x\nfi"); spread != plain {
 		t.Errorf("%q became %q", plain, spread)
 	}
-	if essence("if a && c; then die x; fi") == plain || essence("if a && b; then die y; fi") == plain {
-		t.Error("other checks have the same essence")
+	if fingerprint("if a && c; then die x; fi") == plain || fingerprint("if a && b; then die y; fi") == plain {
+		t.Error("other checks have the same fingerprint")
 	}
 }
 

@@ -120,7 +120,7 @@ func TestDoBlocksHoldSites(t *testing.T) {
 		"DO LANGUAGE plperl $$ s/'//; $$; CREATE TABLE u (b NOT NULL)":                                                                 {"u: B NOT NULL"},
 		"-- +goose Down\nDO $$ BEGIN ALTER TABLE t ADD UNIQUE (a); END $$":                                                             nil,
 	} {
-		if got := essences(find(t, schema)); !slices.Equal(got, want) {
+		if got := fingerprints(find(t, schema)); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", schema, got, want)
 		}
 	}
@@ -144,7 +144,7 @@ func TestIgnoreComments(t *testing.T) {
 	}
 }
 
-func essences(source lang.Source) (all []string) {
+func fingerprints(source lang.Source) (all []string) {
 	for _, site := range source.Sites {
 		all = append(all, strings.ToLower(site.Function)+": "+site.Fingerprint)
 	}
@@ -166,13 +166,13 @@ func TestAnyTable(t *testing.T) {
 			spread += rapid.SampledFrom([]string{word, strings.ToLower(word)}).Draw(t, "word") + gaps.Draw(t, "gap")
 		}
 		source := find(t, spread)
-		want := essences(find(t, plain))
+		want := fingerprints(find(t, plain))
 		distinct := slices.Compact(slices.Sorted(slices.Values(want)))
-		if got := essences(source); !slices.Equal(got, want) || len(distinct) != len(a)+len(b)+len(rest) {
+		if got := fingerprints(source); !slices.Equal(got, want) || len(distinct) != len(a)+len(b)+len(rest) {
 			t.Fatalf("got %q, want %q, all distinct", got, want)
 		}
 		for i, site := range source.Sites {
-			if got := essences(find(t, edited(source, site))); !slices.Equal(got, slices.Delete(slices.Clone(want), i, i+1)) {
+			if got := fingerprints(find(t, edited(source, site))); !slices.Equal(got, slices.Delete(slices.Clone(want), i, i+1)) {
 				t.Fatalf("without %s: got %q", want[i], got)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.swallow", Revision: 1, Doc: `Swallows the error of a tail call into the module. The call is still made,
+	Operator: mutant.Operator{Name: "flow.swallow", Revision: 1, Doc: `Ignores the error of a tail call into the module. The call is still made,
 and the site fires when its error is not nil. Other calls are refusal.delegate's.`},
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
 	Find: func(n site.Node) {

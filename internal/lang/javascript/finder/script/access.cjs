@@ -1,13 +1,17 @@
-// Tells from names what is about access, and which answer grants it.
+// Decides from names whether something is a check of access, and which of its results lets the caller in.
 "use strict";
 
 const { CATALOG, words } = require("./catalog.cjs");
 
-/** @param {string} name */
+/** Whether a name means that access is denied, as banned and notAuthorized do. @param {string} name */
 const denies = (name) =>
   (CATALOG["auth.bans"].within(name) || CATALOG["auth.may_ban"].within(name)) !== CATALOG["auth.negations"].within(name);
 
-/** Returns the value by which a boolean of that name grants access, if it is about access. @param {string} name @param {string[]} context */
+/**
+ * Returns which value of a boolean of that name grants access, or undefined if the name is not about access. context
+ * has the names near it, such as the "user" of user.canEdit.
+ * @param {string} name @param {string[]} context
+ */
 function meaning(name, context) {
   const parts = words(name);
   if (
@@ -16,7 +20,8 @@ function meaning(name, context) {
     (CATALOG["auth.secrets"].within(name, ...context) || CATALOG["auth.signers"].within(...context))
   )
     return !CATALOG["auth.negations"].within(name);
-  // What follows "can" is the deed in question, whatever it is called.
+  // In canDeleteUser, the words after "can" name the action asked about. Drop them, or "delete" would make the name
+  // look like an action itself.
   const modal = parts.findIndex((word) => CATALOG["auth.modals"].has(word));
   if (modal >= 0) [context, name] = [[...context, name], parts.slice(0, modal + 1).join("_")];
   if (CATALOG["auth.actions"].within(name)) return undefined;
@@ -32,21 +37,27 @@ function meaning(name, context) {
 
 /** @param {string} name @param {string[]} context */
 function flagMeaning(name, context) {
-  // user.roles asks whether there are any, and verifySignature and onAuth are settings.
+  // `if (user.roles)` only asks whether there are any. Properties like verifySignature and onAuth are settings.
   const isPresence = CATALOG["auth.objects"].ends(name);
   return (isPresence && !CATALOG["auth.questions"].begins(name)) || CATALOG["auth.checks"].begins(name) || words(name)[0] === "on"
     ? undefined
     : meaning(name, context);
 }
 
-/** Whether it is in the caller's favour that two values match. @param {string[]} names @param {string[]} literals */
-function matchFavour(names, literals) {
+/**
+ * Whether two values being equal lets the caller in, or undefined if comparing them is no check of access.
+ * @param {string[]} names @param {string[]} literals
+ */
+function matchGrants(names, literals) {
   const about = CATALOG["auth.rights"].within(...names) || (CATALOG["auth.secrets"].within(...names) && !literals.some(Boolean));
   return about && !CATALOG["auth.properties"].within(...names) ? ![...names, ...literals].some(denies) : undefined;
 }
 
-/** Whether it is in the caller's favour that a list holds an item. @param {string} list @param {string} item @param {string} literal @param {string[]} context */
-function searchFavour(list, item, literal, context) {
+/**
+ * Whether a list holding an item lets the caller in, or undefined if the search is no check of access.
+ * @param {string} list @param {string} item @param {string} literal @param {string[]} context
+ */
+function searchGrants(list, item, literal, context) {
   const personal = CATALOG["auth.memberships"].ends(list) && CATALOG["auth.parties"].within(...context);
   const about =
     CATALOG["auth.rights"].within(list, item) ||
@@ -57,7 +68,7 @@ function searchFavour(list, item, literal, context) {
 }
 
 /** Whether a middleware or a decorator of that name keeps callers out. @param {string} name */
-function isGate(name) {
+function isGuard(name) {
   if (CATALOG["auth.middleware"].has(name.toLowerCase())) return true;
   return (
     CATALOG["auth.requirements"].within(name) &&
@@ -67,4 +78,4 @@ function isGate(name) {
   );
 }
 
-module.exports = { flagMeaning, isGate, matchFavour, meaning, searchFavour };
+module.exports = { flagMeaning, isGuard, matchGrants, meaning, searchGrants };

@@ -2,7 +2,7 @@
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
-const { isInert, steersLoop } = require("./incidental.cjs");
+const { isUnimportant, controlsLoop } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -10,7 +10,11 @@ const weave = require("./weave.cjs");
 /** @import { Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
-/** With the right operand `idle`, both operations give the same, or the first only converts. @type {Record<string, {operator: string, sign: string, idle?: number}>} */
+/**
+ * idle is the right operand for which there is no mutant: both operations give the same (x + 0), or the original is
+ * only a conversion (x | 0).
+ * @type {Record<string, {operator: string, sign: string, idle?: number}>}
+ */
 const SWAPS = {
   "+": { operator: "arith.math", sign: "-", idle: 0 },
   "-": { operator: "arith.math", sign: "+", idle: 0 },
@@ -24,7 +28,7 @@ const SWAPS = {
   ">>": { operator: "arith.bits", sign: "<<", idle: 0 },
   ">>>": { operator: "arith.bits", sign: "<<", idle: 0 },
 };
-/** Which sums are strings. Each term of a long one would otherwise go over all the others. @type {WeakMap<t.Node, boolean>} */
+/** Caches whether each sum is a string. Without it, a long sum would take quadratic time. @type {WeakMap<t.Node, boolean>} */
 const sums = new WeakMap();
 
 // Operator arith.math, revision 1.
@@ -47,10 +51,10 @@ function find(sites) {
   const m = sites.module;
   for (const node of m.all("BinaryExpression")) {
     const swap = swapFor(sites, node, node.operator);
-    if (!swap || isFixed(node)) continue;
+    if (!swap || isConstantExpression(node)) continue;
     const woven = weave.binary(m, node, swap.sign);
     if ("&|".includes(swap.sign) && [node.left, node.right, m.parent(node)].some((near) => near.type === "BinaryExpression")) {
-      // These differ in precedence.
+      // & and | differ in precedence, so parentheses must keep the grouping.
       sites.add(swap.operator, node, `((${m.code(node.left)}) ${swap.sign} (${m.code(node.right)}))`, woven);
     } else {
       sites.add(swap.operator, node, swap.sign, woven, { span: m.operator(node) });
@@ -60,14 +64,14 @@ function find(sites) {
     const swap = swapFor(sites, node, node.operator.slice(0, -1));
     if (!swap) continue;
     const span = m.operator(node);
-    // A longer path would run its getters twice.
+    // The woven form reads the target twice, so use it only for a or a.b. A longer path would run getters twice.
     if (/^[^.]+(\.[^.]+)?$/.test(n.dotted(node.left)))
       sites.add("arith.assign", node, `${swap.sign}=`, weave.update(m, node, swap.sign), { span });
     else sites.edit("arith.assign", node, [...span, `${swap.sign}=`]);
   }
   for (const node of m.all("UpdateExpression")) {
     const at = node.prefix ? n.start(node) : n.end(node) - 2;
-    if (!isInert(sites, node) && !steersLoop(m, node))
+    if (!isUnimportant(sites, node) && !controlsLoop(m, node))
       sites.edit("arith.increment", node, [at, at + 2, node.operator === "++" ? "--" : "++"]);
   }
 }
@@ -76,12 +80,20 @@ function find(sites) {
 function swapFor(sites, node, sign) {
   const m = sites.module;
   const swap = SWAPS[sign];
-  if (!swap || (swap.idle !== undefined && n.number(node.right) === swap.idle) || isInert(sites, node) || steersLoop(m, node))
+  if (
+    !swap ||
+    (swap.idle !== undefined && n.number(node.right) === swap.idle) ||
+    isUnimportant(sites, node) ||
+    controlsLoop(m, node)
+  )
     return undefined;
   return sign === "+" && (isString(m, node.left) || isString(m, node.right)) ? undefined : swap;
 }
 
-/** Whether node is a string, from which the other operator could only make NaN. @param {Module} m @param {n.Maybe} node @returns {boolean} */
+/**
+ * Whether node is a string. Turning its + into - could only give NaN.
+ * @param {Module} m @param {n.Maybe} node @returns {boolean}
+ */
 function isString(m, node) {
   if (node?.type === "BinaryExpression") {
     if (!sums.has(node)) sums.set(node, node.operator === "+" && (isString(m, node.right) || isString(m, node.left)));
@@ -98,10 +110,10 @@ function isString(m, node) {
   );
 }
 
-/** @param {t.Node} node @returns {boolean} */
-function isFixed(node) {
-  if (node.type === "BinaryExpression") return isFixed(node.right) && isFixed(node.left);
-  return node.type === "UnaryExpression" ? isFixed(node.argument) : n.isLiteral(node);
+/** Whether node is made of literals only. @param {t.Node} node @returns {boolean} */
+function isConstantExpression(node) {
+  if (node.type === "BinaryExpression") return isConstantExpression(node.right) && isConstantExpression(node.left);
+  return node.type === "UnaryExpression" ? isConstantExpression(node.argument) : n.isLiteral(node);
 }
 
 module.exports = { find };

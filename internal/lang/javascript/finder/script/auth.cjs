@@ -3,7 +3,7 @@
 
 const { CATALOG } = require("./catalog.cjs");
 const access = require("./access.cjs");
-const { inLoopHead, isInert } = require("./incidental.cjs");
+const { inLoopHead, isUnimportant } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -11,7 +11,8 @@ const weave = require("./weave.cjs");
 /** @import { Edit, Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
-// Hono and Koa pass next second, Express and Fastify third.
+// A middleware that only calls next. It searches for it, since Hono and Koa pass next second, and Express and
+// Fastify third.
 const PASS = '(...args) => args.find((arg) => typeof arg === "function")()';
 
 // Operator auth.flag, revision 1.
@@ -20,19 +21,19 @@ const PASS = '(...args) => args.find((arg) => typeof arg === "function")()';
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;
-  for (const call of m.calls) overruleCall(sites, call);
-  for (const node of m.all("BinaryExpression")) overrule(sites, "auth.compare", node, favour(node));
+  for (const call of m.calls) forceCall(sites, call);
+  for (const node of m.all("BinaryExpression")) forceCheck(sites, "auth.compare", node, grantingValue(node));
   for (const flag of m.nodes.filter(n.isMember)) {
-    if (m.isTested(flag)) overrule(sites, "auth.flag", flag, access.flagMeaning(n.lastName(flag), n.namesIn(flag)));
+    if (m.isTested(flag)) forceCheck(sites, "auth.flag", flag, access.flagMeaning(n.lastName(flag), n.namesIn(flag)));
   }
-  for (const fn of m.functions) admitAll(sites, fn);
+  for (const fn of m.functions) allowAll(sites, fn);
   for (const decorator of m.all("Decorator")) undecorate(sites, decorator);
-  for (const node of m.nodes) if (isListed(m, node) && access.isGate(n.lastName(node))) bypass(sites, node);
+  for (const node of m.nodes) if (isInMiddlewareList(m, node) && access.isGuard(n.lastName(node))) bypass(sites, node);
 }
 
 /** @param {Sites} sites @param {string} operator @param {t.Node} node @param {boolean | undefined} yes */
-function overrule(sites, operator, node, yes) {
-  if (yes !== undefined && !isInert(sites, node) && !inLoopHead(sites.module, node)) sites.force(operator, node, yes);
+function forceCheck(sites, operator, node, yes) {
+  if (yes !== undefined && !isUnimportant(sites, node) && !inLoopHead(sites.module, node)) sites.force(operator, node, yes);
 }
 
 // Operator auth.call, revision 1.
@@ -40,7 +41,7 @@ function overrule(sites, operator, node, yes) {
 // user.can…, isBanned or verifySignature, or timingSafeEqual. The call is still
 // made. A check that says no by throwing is skipped.
 /** @param {Sites} sites @param {n.Call} call */
-function overruleCall(sites, call) {
+function forceCall(sites, call) {
   const m = sites.module;
   const name = n.lastName(call);
   const owner = n.receiver(call);
@@ -50,38 +51,44 @@ function overruleCall(sites, call) {
     const throws = CATALOG["auth.checks"].begins(name) && access.meaning(name, n.namesIn(call));
     if (throws && !sites.refusals.has(stmt)) sites.drop("auth.call", stmt);
   } else if (CATALOG["auth.secret_comparisons"].has(name) || CATALOG["auth.verifiers"].has(m.fullName(call.callee))) {
-    overrule(sites, "auth.call", node, true);
+    forceCheck(sites, "auth.call", node, true);
   } else if (CATALOG["auth.async_verifiers"].has(m.fullName(call.callee)) || n.dotted(call.callee).endsWith("subtle.verify")) {
-    // A promise is true already.
-    overrule(sites, "auth.call", node, node.type === "AwaitExpression" || undefined);
+    // Without await the result is a promise, which is truthy already.
+    forceCheck(sites, "auth.call", node, node.type === "AwaitExpression" || undefined);
   } else if (owner && CATALOG["auth.searches"].has(name) && call.arguments.length === 1) {
-    overrule(
+    forceCheck(
       sites,
       "auth.compare",
       node,
-      access.searchFavour(subject(owner), subject(call.arguments[0]), n.string(call.arguments[0]), n.namesIn(owner)),
+      access.searchGrants(valueName(owner), valueName(call.arguments[0]), n.string(call.arguments[0]), n.namesIn(owner)),
     );
-  } else if (m.isTested(node) || (CATALOG["auth.questions"].begins(name) && !isListed(m, node))) {
-    overrule(sites, "auth.call", node, access.meaning(name, n.namesIn(call)));
+  } else if (m.isTested(node) || (CATALOG["auth.questions"].begins(name) && !isInMiddlewareList(m, node))) {
+    forceCheck(sites, "auth.call", node, access.meaning(name, n.namesIn(call)));
   }
 }
 
-/** Returns the name of a value, also through a conversion, and with the owner of an id. @param {n.Maybe} node @returns {string} */
-function subject(node) {
+/**
+ * Returns the name to judge a value by: "role" for role.trim(), and "owner" for owner.id.
+ * @param {n.Maybe} node @returns {string}
+ */
+function valueName(node) {
   node = n.bare(node);
   if (n.isCall(node) && CATALOG["auth.conversion_calls"].has(n.lastName(node)))
-    return subject(n.receiver(node) ?? node.arguments[0]);
-  return n.isMember(node) && /^_?id$/.test(n.lastName(node)) ? subject(node.object) : n.lastName(node);
+    return valueName(n.receiver(node) ?? node.arguments[0]);
+  return n.isMember(node) && /^_?id$/.test(n.lastName(node)) ? valueName(node.object) : n.lastName(node);
 }
 
 // Operator auth.compare, revision 1.
 // Makes a comparison of roles, owners, passwords or signatures, or a search
 // of a caller's roles, scopes or groups, come out in the caller's favour.
-/** Returns the outcome of a comparison that is in the caller's favour. @param {t.BinaryExpression} node */
-function favour({ left, operator, right }) {
+/**
+ * Returns the value of a comparison that lets the caller in, or undefined if it is no check of access.
+ * @param {t.BinaryExpression} node
+ */
+function grantingValue({ left, operator, right }) {
   if (!n.EQUALITIES.includes(operator) || n.isEmpty(left) || n.isEmpty(right) || left.type === "UnaryExpression")
     return undefined;
-  const matches = access.matchFavour([subject(left), subject(right)], [n.string(left), n.string(right)]);
+  const matches = access.matchGrants([valueName(left), valueName(right)], [n.string(left), n.string(right)]);
   return matches === undefined ? undefined : matches === (operator[0] === "=");
 }
 
@@ -89,7 +96,7 @@ function favour({ left, operator, right }) {
 // Makes a function that checks a permission, a role, ownership or a
 // signature say yes to all of its callers. Its body still runs.
 /** @param {Sites} sites @param {t.Function} fn */
-function admitAll(sites, fn) {
+function allowAll(sites, fn) {
   const m = sites.module;
   const name = m.nameOf(fn);
   const results = m.results(fn);
@@ -98,7 +105,7 @@ function admitAll(sites, fn) {
   const yes =
     CATALOG["auth.guard_methods"].has(name) ||
     (isTruth && !fn.generator ? access.meaning(name, [m.declaration(fn), ...n.parameters(fn)]) : undefined);
-  // What a middleware or its maker returns is no verdict.
+  // Skip a middleware, and a function that returns one: their results do not grant or deny.
   if (yes === undefined || n.parameters(fn).includes("next") || results.some(n.isFunction)) return;
   const open = results.filter((r) => !n.isBoolean(r, yes));
   if (open.length === 1) {
@@ -112,9 +119,9 @@ function admitAll(sites, fn) {
 }
 
 /** Whether node is in a list of middleware, before the handler. @param {Module} m @param {t.Node} node @returns {boolean} */
-function isListed(m, node) {
+function isInMiddlewareList(m, node) {
   const parent = m.parent(node);
-  if (parent.type === "ArrayExpression") return isListed(m, parent);
+  if (parent.type === "ArrayExpression") return isInMiddlewareList(m, parent);
   if (parent.type === "ObjectProperty")
     return parent.value === node && !parent.shorthand && CATALOG["auth.route_hooks"].has(n.keyOf(parent));
   if (!n.isCall(parent) || parent.callee === node || !n.receiver(parent)) return false;
@@ -131,7 +138,7 @@ function isListed(m, node) {
 function bypass(sites, node) {
   const m = sites.module;
   const pass = m.typed ? `(${PASS.replace("...args", "...args: any[]")}) as never` : PASS;
-  // In TypeScript the middleware keeps its type, from which the handlers after it take theirs.
+  // In TypeScript the original stays in a dead branch, because the types of later handlers are inferred from it.
   sites.add("auth.middleware", node, m.typed ? `false as true ? ${m.code(node)} : ${pass}` : pass, weave.either(m, node, PASS));
 }
 
@@ -139,8 +146,8 @@ function bypass(sites, node) {
 function undecorate(sites, decorator) {
   const m = sites.module;
   const { expression } = decorator;
-  if (!access.isGate(n.lastName(expression)) && !CATALOG["auth.decorators"].has(n.lastName(expression))) return;
-  // A decorator such as @a.b is called on its a, which parentheses around a choice would lose.
+  if (!access.isGuard(n.lastName(expression)) && !CATALOG["auth.decorators"].has(n.lastName(expression))) return;
+  // @a.b is called with a as `this`, which the woven form would lose. So that one is not woven.
   sites.add("auth.middleware", decorator, "", n.isMember(expression) ? [] : weave.either(m, expression, "() => {}"));
 }
 

@@ -2,8 +2,8 @@
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
-const { same } = require("./essence.cjs");
-const { inLoopHead, isInert } = require("./incidental.cjs");
+const { same } = require("./fingerprint.cjs");
+const { inLoopHead, isUnimportant } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -15,20 +15,21 @@ const weave = require("./weave.cjs");
 function find(sites) {
   const m = sites.module;
   for (const loop of m.all("ForOfStatement", "ForStatement")) {
-    if (m.function(loop) && goesRound(loop) && !isInert(sites, loop)) firstRound(sites, loop);
+    if (m.function(loop) && canRepeat(loop) && !isUnimportant(sites, loop)) firstIteration(sites, loop);
   }
   for (const call of m.calls) {
-    if (m.function(call) && !isInert(sites, call) && !inLoopHead(m, call)) firstElement(sites, call);
+    if (m.function(call) && !isUnimportant(sites, call) && !inLoopHead(m, call)) firstElement(sites, call);
   }
   for (const node of m.nodes) {
     const passes = withoutDuplicate(m, node);
-    if (passes !== undefined && !isInert(sites, node) && !inLoopHead(m, node)) sites.force("cardinality.duplicate", node, passes);
+    if (passes !== undefined && !isUnimportant(sites, node) && !inLoopHead(m, node))
+      sites.force("cardinality.duplicate", node, passes);
   }
   shortenKeys(sites);
 }
 
-/** @param {t.Loop} loop */
-function goesRound(loop) {
+/** Whether a loop can have a second iteration. @param {t.Loop} loop */
+function canRepeat(loop) {
   const leaves = /^(Break|Return|Throw)Statement$/.test(n.steps(loop.body).at(-1)?.type ?? "");
   return !leaves || n.walk(loop.body, n.isFunction).some((stmt) => stmt.type === "ContinueStatement");
 }
@@ -41,7 +42,7 @@ const isSingle = (node) =>
 // Examines only the first element: in for…of, a loop that counts through a
 // list, or every, some, find, filter, map and their kin.
 /** @param {Sites} sites @param {t.ForOfStatement | t.ForStatement} loop */
-function firstRound(sites, loop) {
+function firstIteration(sites, loop) {
   const m = sites.module;
   if (loop.type === "ForOfStatement") {
     const items = loop.right;
@@ -70,7 +71,8 @@ function firstElement(sites, call) {
   if (callee.type !== "MemberExpression" || callee.computed || callee.object.type === "Super" || isSingle(callee.object)) return;
   const name = n.lastName(call);
   const items = callee.object;
-  // Sets and maps have forEach, and iterators and streams the others, but none has slice.
+  // The edit inserts slice(0, 1), so it needs an array. Sets and maps have forEach too, and iterators and streams
+  // have the other methods, but none of them has slice.
   const isIterator = n.isCall(items) && !items.arguments.length && /^(keys|values|entries)$/.test(n.lastName(items));
   const visits =
     /^(every|some)$/.test(name) || (/^(find|findIndex|filter|map|flatMap)$/.test(name) && n.isFunction(call.arguments[0]));
@@ -81,7 +83,7 @@ function firstElement(sites, call) {
     !(visits || (name === "forEach" && isArray(m, items)))
   )
     return;
-  // After a map, the edit would repeat the map's own.
+  // In xs.map(f).filter(g), the mutant of the map already has this effect.
   if (n.isCall(items) && n.lastName(items) === "map") return;
   const at = m.after(items);
   sites.add("cardinality.first", call, ".slice(0, 1).", weave.through(m, items, "head"), { span: [at, at + 1] });
@@ -130,7 +132,7 @@ function isInsertedLater(m, lookup, holder, item) {
     const parent = m.parent(node);
     return parent.type === "AssignmentExpression" && parent.left === node;
   };
-  // The entry of a cache or a default is read back.
+  // If the entry is read back, this fills a cache or a default, and is no check for duplicates.
   if (nodes.some((node) => method(node) === "get" || (isEntry(node) && !isStored(node)))) return false;
   return nodes.some((node) => n.start(node) >= n.end(lookup) && (/^(add|push|set)$/.test(method(node)) || isEntry(node)));
 }
@@ -158,7 +160,11 @@ function partsOf(node) {
 // Operator cardinality.key, revision 1.
 // Takes one part out of a composite key, such as `${a}:${b}` or
 // [a, b].join(), wherever its function uses that key.
-/** A key written out in several places must lose its part in all, or it would only never match. @param {Sites} sites */
+/**
+ * Blanks each part of each composite key. If a function writes the key in several places, one mutant blanks the part
+ * in all of them: otherwise the keys would simply never match.
+ * @param {Sites} sites
+ */
 function shortenKeys(sites) {
   const m = sites.module;
   /** @type {Map<string, t.Node[]>} */
@@ -166,7 +172,7 @@ function shortenKeys(sites) {
   for (const key of m.all("TemplateLiteral", "BinaryExpression", "CallExpression")) {
     const fn = m.function(key);
     const holder = fn && holderOf(m, key);
-    if (!holder || partsOf(key).length < 2 || isInert(sites, key)) continue;
+    if (!holder || partsOf(key).length < 2 || isUnimportant(sites, key)) continue;
     const group = `${n.start(fn)} ${holder} ${partsOf(key).length}`;
     groups.set(group, [...(groups.get(group) ?? []), key]);
   }
@@ -188,19 +194,22 @@ function shortenKeys(sites) {
   }
 }
 
-/** Returns the name of what key is a key of, or "" if it is none. @param {Module} m @param {t.Node} key @returns {string} */
+/**
+ * Returns the name of the collection in which the expression is used as a key, or "" if it is no key.
+ * @param {Module} m @param {t.Node} key @returns {string}
+ */
 function holderOf(m, key, follow = true) {
   const parent = m.parent(key);
   if (n.isMember(parent)) return parent.computed && parent.property === key ? n.dotted(parent.object) : "";
   if (n.isCall(parent)) {
-    // A path that an HTTP client gets is no key.
+    // In client.get(`/users/${id}`), the argument is a URL and not a key.
     const isPath = /^[`"'](\/|https?:)|^`\$\{[^}]*\}\//.test(m.code(key));
     return parent.arguments[0] === key && CATALOG["cardinality.keyed_methods"].has(n.lastName(parent)) && !isPath
       ? n.dotted(n.receiver(parent))
       : "";
   }
   const fn = m.function(key);
-  // The results of one function never have to match each other.
+  // Keys that one function returns need not match each other, so each is a group of its own.
   if (fn && CATALOG["cardinality.keys"].ends(m.nameOf(fn)) && m.results(fn).includes(key)) return `result ${n.start(key)}`;
   const isNamed = follow && parent.type === "VariableDeclarator" && parent.id.type === "Identifier" && partsOf(key).length > 1;
   return (

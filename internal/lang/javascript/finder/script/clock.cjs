@@ -1,8 +1,8 @@
-// Moves the clock, and keeps limits in time from applying.
+// Shifts readings of the clock, and disables checks of expiry and start times.
 "use strict";
 
 const { CATALOG, words } = require("./catalog.cjs");
-const { inLoopHead, isInert } = require("./incidental.cjs");
+const { inLoopHead, isUnimportant } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const { readsWall } = require("./readings.cjs");
 const weave = require("./weave.cjs");
@@ -26,24 +26,27 @@ function find(sites) {
     ]) {
       if (sign === "-" && inLoopHead(m, node)) continue;
       const text = shifted(m, node, `${sign} ${CENTURY}`);
-      sites.add(operator, node, text, m.folds(node) ? weave.either(m, node, text) : []);
+      sites.add(operator, node, text, m.fitsOneLine(node) ? weave.either(m, node, text) : []);
     }
   }
   for (const node of m.all("BinaryExpression")) {
-    if (MIRRORED[node.operator] && !isInert(sites, node) && !inLoopHead(m, node)) liftLimit(sites, node);
+    if (MIRRORED[node.operator] && !isUnimportant(sites, node) && !inLoopHead(m, node)) disableLimit(sites, node);
   }
   for (const node of m.nodes) {
     const name = n.isCall(node) || n.isMember(node) ? n.lastName(node) : "";
     if (!CATALOG["clock.expired"].ends(name) || CATALOG["clock.actions"].within(name)) continue;
     const flag = m.whole(node);
-    if (m.isTested(flag) && !isInert(sites, flag) && !inLoopHead(m, flag)) sites.force("clock.expiry", flag, false);
+    if (m.isTested(flag) && !isUnimportant(sites, flag) && !inLoopHead(m, flag)) sites.force("clock.expiry", flag, false);
   }
 }
 
-/** Whether node reads the wall clock, the steady one, or one like this.clock() or now(). @param {Module} m @param {t.Node} node */
+/**
+ * Whether node reads the wall clock, performance.now(), or an injected clock such as this.clock() or now().
+ * @param {Module} m @param {t.Node} node
+ */
 function isReader(m, node) {
   if (readsWall(m, node)) return true;
-  // An object from a library of dates, or an SQL function, is neither a number nor a Date.
+  // The now() of a date library or an SQL builder returns neither a number nor a Date, so it cannot be shifted.
   const isForeign = n.isCall(node) && CATALOG["clock.foreign"].has(n.lastName(n.receiver(node)));
   return n.isCall(node) && !node.arguments.length && CATALOG["clock.injected"].has(n.lastName(node)) && !isForeign;
 }
@@ -63,34 +66,37 @@ function shifted(m, node, shift) {
   return `((t${m.typed ? ": any" : ""}) => (typeof t === "number" ? t ${shift} : new Date(+t ${shift}))${m.typed ? " as any" : ""})(${code})`;
 }
 
-/** Whether a value goes nowhere but into logs. @param {Sites} sites @param {t.Node} node @returns {boolean} */
+/** Whether a value is only used in logging. @param {Sites} sites @param {t.Node} node @returns {boolean} */
 function isUnobserved(sites, node, depth = 0) {
   const m = sites.module;
-  if (isInert(sites, node)) return true;
+  if (isUnimportant(sites, node)) return true;
   const holder = m.above(node, (p) => p.type === "VariableDeclarator" || n.isStatement(p) || n.isFunction(p));
   if (holder.type !== "VariableDeclarator" || holder.id.type !== "Identifier" || !m.function(node) || depth > 2) return false;
   const uses = m.uses(holder.id);
   return uses.length > 0 && uses.every((use) => isUnobserved(sites, use, depth + 1));
 }
 
-/** Returns 1 if node grows as time passes, -1 if it shrinks, and otherwise 0. @param {Module} m @param {n.Maybe} node @returns {number} */
-function presence(m, node, depth = 0) {
+/**
+ * Returns 1 if node's value grows as time passes, as now - start does, -1 if it shrinks, and otherwise 0.
+ * @param {Module} m @param {n.Maybe} node @returns {number}
+ */
+function timeDirection(m, node, depth = 0) {
   node = n.bare(node);
   if (!node) return 0;
   if (isReader(m, node)) return 1;
   if (node.type === "BinaryExpression")
-    return presence(m, node.left, depth) || presence(m, node.right, depth) * (node.operator === "-" ? -1 : 1);
-  if (node.type === "LogicalExpression") return presence(m, node.right, depth);
-  if (node.type === "UnaryExpression" && node.operator === "+") return presence(m, node.argument, depth);
+    return timeDirection(m, node.left, depth) || timeDirection(m, node.right, depth) * (node.operator === "-" ? -1 : 1);
+  if (node.type === "LogicalExpression") return timeDirection(m, node.right, depth);
+  if (node.type === "UnaryExpression" && node.operator === "+") return timeDirection(m, node.argument, depth);
   const name = n.lastName(node);
   if (n.isCall(node)) {
-    if (CATALOG["clock.converting_functions"].has(name)) return presence(m, node.arguments[0], depth);
-    if (CATALOG["clock.converting_methods"].has(name)) return presence(m, n.receiver(node), depth);
+    if (CATALOG["clock.converting_functions"].has(name)) return timeDirection(m, node.arguments[0], depth);
+    if (CATALOG["clock.converting_methods"].has(name)) return timeDirection(m, n.receiver(node), depth);
   }
-  // A deadline is made from an earlier reading, and stays where it is.
+  // Follow a variable to its value, but not to a sum: deadline = now() + ttl is fixed once it is computed.
   const value =
     depth < 3 && !CATALOG["clock.starts"].within(name) && !CATALOG["clock.ends"].within(name) ? m.initial(node) : undefined;
-  const moving = value?.type === "BinaryExpression" && value.operator === "+" ? 0 : presence(m, value, depth + 1);
+  const moving = value?.type === "BinaryExpression" && value.operator === "+" ? 0 : timeDirection(m, value, depth + 1);
   return moving || Number(CATALOG["clock.now"].within(name) || /current time(stamp)?$|^elapsed/.test(words(name).join(" ")));
 }
 
@@ -105,19 +111,22 @@ function presence(m, node, depth = 0) {
 // Lets a time that is still to come pass as one that has been:
 // now < notBefore, issued > now + skew and age < 0 are never true.
 /** @param {Sites} sites @param {t.BinaryExpression} node */
-function liftLimit(sites, node) {
+function disableLimit(sites, node) {
   const m = sites.module;
-  const [moving, fixed] = presence(m, node.left) ? [node.left, node.right] : [node.right, node.left];
-  const direction = presence(m, moving);
-  if (!direction || presence(m, fixed)) return;
-  // What the comparison is once enough time has passed.
+  const [moving, fixed] = timeDirection(m, node.left) ? [node.left, node.right] : [node.right, node.left];
+  const direction = timeDirection(m, moving);
+  if (!direction || timeDirection(m, fixed)) return;
+  // late is the comparison's value once enough time has passed.
   const late = ((node.operator[0] === ">") === (moving === node.left)) === direction > 0;
   const starts = isStart(n.namesIn(node), moving, fixed, direction);
   sites.force(starts ? "clock.future" : "clock.expiry", node, late === starts);
   sites.edit("clock.swap", node, [...m.operator(node), MIRRORED[node.operator]]);
 }
 
-/** Whether a limit is one that opens, not one that ends. @param {string[]} names @param {t.Node} moving @param {t.Node} fixed @param {number} direction */
+/**
+ * Whether a comparison checks the start of a period, as opposed to its end.
+ * @param {string[]} names @param {t.Node} moving @param {t.Node} fixed @param {number} direction
+ */
 function isStart(names, moving, fixed, direction) {
   if (n.number(fixed) === 0 || fixed.type === "UnaryExpression") return direction > 0 && !CATALOG["clock.ends"].within(...names);
   if (CATALOG["clock.ends"].within(...names) || CATALOG["clock.ages"].within(...names)) return false;

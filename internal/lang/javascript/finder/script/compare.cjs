@@ -1,8 +1,8 @@
 // Negates comparisons, and moves their boundaries.
 "use strict";
 
-const { same } = require("./essence.cjs");
-const { inLoopHead, isInert } = require("./incidental.cjs");
+const { same } = require("./fingerprint.cjs");
+const { inLoopHead, isUnimportant } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -27,7 +27,7 @@ const SHIFTED = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 function find(sites) {
   const m = sites.module;
   for (const node of m.all("BinaryExpression")) {
-    if (!n.isComparison(node) || isInert(sites, node)) continue;
+    if (!n.isComparison(node) || isUnimportant(sites, node)) continue;
     const span = m.operator(node);
     if (!inLoopHead(m, node)) {
       const woven = weave.through(m, node, "not");
@@ -35,12 +35,15 @@ function find(sites) {
       else sites.add("compare.negate", node, `!(${m.code(node)})`, woven);
     }
     const sign = SHIFTED[node.operator];
-    if (sign && !tieIsMoot(m, node)) sites.add("compare.boundary", node, sign, weave.binary(m, node, sign), { span });
+    if (sign && !tieCannotMatter(m, node)) sites.add("compare.boundary", node, sign, weave.binary(m, node, sign), { span });
   }
 }
 
-/** @param {Module} m @param {t.BinaryExpression} node */
-function tieIsMoot(m, node) {
+/**
+ * Whether moving the boundary would be an equivalent or a trivial mutant.
+ * @param {Module} m @param {t.BinaryExpression} node
+ */
+function tieCannotMatter(m, node) {
   const { left, right, operator } = node;
   const [low, high] = operator[0] === "<" ? [left, right] : [right, left];
   if (operator.length === 1 ? n.number(low) === 0 && n.isSize(high) : n.number(high) === 0 && n.isSize(low)) return true;

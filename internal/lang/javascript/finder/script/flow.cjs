@@ -2,7 +2,7 @@
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
-const { isEndless, isInert, steersLoop } = require("./incidental.cjs");
+const { isEndless, isUnimportant, controlsLoop } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -31,10 +31,10 @@ function find(sites) {
   const m = sites.module;
   for (const stmt of m.all("ExpressionStatement", "BreakStatement", "ContinueStatement")) {
     const fn = m.function(stmt);
-    if (!fn || sites.refusals.has(stmt) || sites.skipped.has(stmt) || isInert(sites, stmt)) continue;
+    if (!fn || sites.refusals.has(stmt) || sites.skipped.has(stmt) || isUnimportant(sites, stmt)) continue;
     if (stmt.type !== "ExpressionStatement") {
       swapJump(sites, stmt);
-    } else if (!steersLoop(m, stmt)) {
+    } else if (!controlsLoop(m, stmt)) {
       const value = n.core(stmt.expression);
       if (n.isCall(value) && value.callee.type !== "Super" && !CATALOG["flow.cleanups"].has(n.lastName(value)))
         sites.drop("flow.call", stmt);
@@ -44,7 +44,10 @@ function find(sites) {
   for (const fn of m.functions) for (const value of m.results(fn)) zero(sites, fn, value);
 }
 
-/** Whether the target has a value to keep, so that dropping the assignment leaves more than undefined. @param {Module} m @param {t.Function} fn @param {t.AssignmentExpression} node */
+/**
+ * Whether the target already has a value before this assignment. If not, dropping it would only leave undefined.
+ * @param {Module} m @param {t.Function} fn @param {t.AssignmentExpression} node
+ */
 function hasValue(m, fn, node) {
   const target = n.dotted(node.left);
   if (node.operator !== "=") return true;
@@ -85,13 +88,14 @@ function swapJump(sites, stmt) {
 function zero(sites, fn, value) {
   const m = sites.module;
   const isBody = value === fn.body;
-  // A short callback's result is too often dropped by its caller.
+  // Skip the body of an anonymous arrow function: its caller often ignores the result, so the mutant would be
+  // equivalent.
   if (isBody && !m.nameOf(fn)) return;
   if (
     sites.refusals.has(isBody ? value : m.parent(value)) ||
     sites.isForced(value, false) ||
     n.isEmpty(value) ||
-    isInert(sites, value)
+    isUnimportant(sites, value)
   )
     return;
   const declared = fn.returnType ? m.flat(fn.returnType).replace(/^:\s*/, "") : "";

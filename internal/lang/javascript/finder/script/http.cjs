@@ -1,8 +1,8 @@
-// Tells a 4xx or 5xx answer, in whichever framework.
+// Recognises responses with a 4xx or 5xx status. The names that frameworks use are in the catalogue.
 "use strict";
 
 const { CATALOG, words } = require("./catalog.cjs");
-const { isLogging } = require("./incidental.cjs");
+const { isLogging } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -28,7 +28,7 @@ function isBadStatus(node) {
 /** @param {n.Maybe} node */
 const hasBadStatus = (node) => isBadStatus(n.property(node, "status", "statusCode"));
 
-/** Whether evaluating node sets such a status on a response, or sends it. @param {n.Maybe} node @returns {boolean} */
+/** Whether evaluating node sets a 4xx or 5xx status on a response, or sends one. @param {n.Maybe} node @returns {boolean} */
 function sends(node) {
   node = n.core(node);
   if (node?.type === "AssignmentExpression") {
@@ -51,7 +51,7 @@ function sends(node) {
   return n.isCall(n.bare(owner)) && sends(owner);
 }
 
-/** Whether node is such a response, which refuses once it is returned. @param {n.Maybe} node */
+/** Whether node builds a 4xx or 5xx response. That refuses only if it is returned. @param {n.Maybe} node */
 function isRejection(node) {
   node = n.core(node);
   if (node?.type === "ObjectExpression")

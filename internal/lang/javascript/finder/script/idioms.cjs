@@ -1,4 +1,4 @@
-// The ways in which JavaScript code says no.
+// Recognises the ways in which JavaScript code refuses. The names of functions are in the catalogue.
 "use strict";
 
 const { CATALOG, words } = require("./catalog.cjs");
@@ -10,7 +10,7 @@ const n = require("./nodes.cjs");
 
 const STUB = /not (yet )?(been )?implemented|unimplemented|NotImplemented|abstract method|must (be )?(implement|overrid)/i;
 
-/** @param {Module} m @param {t.Node} stmt */
+/** Whether stmt is a throw, other than the "not implemented" of a stub. @param {Module} m @param {t.Node} stmt */
 function throws(m, stmt) {
   if (stmt.type !== "ThrowStatement") return false;
   const body = n.steps(m.function(stmt)?.body);
@@ -35,10 +35,10 @@ function isError(m, node) {
   return id ? m.parent(id).type === "CatchClause" || makesError(m.initial(node)) : makesError(node);
 }
 
-/** @param {Module} m @param {n.Call} call */
+/** Whether call rejects a promise. @param {Module} m @param {n.Call} call */
 function rejects(m, call) {
   if (n.lastName(call) === "reject") {
-    // A library's reject(list, test) filters, and a domain's order.reject() is a deed.
+    // Not every reject is a promise's: lodash's reject(list, test) filters, and order.reject() is business logic.
     const owner = n.receiver(call);
     return owner
       ? /promise|deferred|resolvers|pending|^this$/i.test(n.lastName(owner) || n.dotted(owner)) || isReason(m, call.arguments[0])
@@ -67,7 +67,7 @@ function passesError(m, call) {
     CATALOG["refusal.callbacks"].ends(name) &&
     (n.receiver(call) ? name !== "next" : !n.isFunction(m.initial(call.callee)) || words(name).length === 1);
   if (!isCallback || n.isNullish(first)) return false;
-  // Unless err has been looked at, callback(err) passes on success just as well.
+  // callback(err) refuses only if err is known to be an error. If nothing has tested it, it may be null.
   const looksAt = (/** @type {t.Node} */ p) => "test" in p && !!p.test && n.namesIn(p.test).includes(n.lastName(first));
   if (isReason(m, first)) return isError(m, first) || m.above(call, looksAt) !== m.program || inCatchHandler(m, call);
   const id = m.binding(call.callee);
@@ -84,7 +84,7 @@ function inCatchHandler(m, node) {
   return n.isCall(call) && (n.lastName(call) === "catch" || n.string(call.arguments[0]) === "error");
 }
 
-/** @param {string} name */
+/** Whether a name is like that of a collection of reasons to refuse, such as errors or errorList. @param {string} name */
 function namesReasons(name) {
   return CATALOG["refusal.containers"].ends(name)
     ? CATALOG["refusal.reason_lists"].within(name) || CATALOG["refusal.reason"].within(name)
@@ -98,7 +98,7 @@ function holdsReasons(node) {
   return namesReasons(n.lastName(node)) || (n.isMember(node) && !n.isSize(node) && namesReasons(n.lastName(node.object)));
 }
 
-/** @param {Module} m @param {n.Maybe} node */
+/** Whether node records a reason to refuse, as errors.push("…") does. @param {Module} m @param {n.Maybe} node */
 function collects(m, node) {
   if (node?.type === "AssignmentExpression") {
     const { left, right } = node;
@@ -136,7 +136,10 @@ function isFailure(status) {
   return /^[A-Z]/.test(name) ? !CATALOG["refusal.successes"].within(name) : undefined;
 }
 
-/** Returns the operator for an expression that refuses by being evaluated, or "". @param {Module} m @param {n.Maybe} node */
+/**
+ * If evaluating node refuses, returns the name of the operator that mutates it. Otherwise returns "".
+ * @param {Module} m @param {n.Maybe} node
+ */
 function refusalBy(m, node) {
   node = n.core(node);
   const status = exitStatus(m, node);
@@ -152,7 +155,10 @@ function refusalBy(m, node) {
   return collects(m, node) ? "refusal.collect" : "";
 }
 
-/** Tells a call that asserts its first argument from one that compares, as assert.equal does. @param {Module} m @param {n.Call} call */
+/**
+ * Returns "truth" for a call like assert(x), "comparison" for one like assert.equal(a, b), and otherwise undefined.
+ * @param {Module} m @param {n.Call} call
+ */
 function assertion(m, call) {
   const name = m.fullName(call.callee).replace(/^assert\.strict\b/, "assert");
   if (CATALOG["assert.conditions"].has(name) || /^(assert|invariant)$/.test(n.dotted(call.callee))) return "truth";

@@ -1,4 +1,5 @@
-// Finds the tests that a source file holds. Their assertions are not refusals of the product.
+// Finds tests that are written inside a source file. Their assertions are not refusals of the product, so they get
+// no mutants.
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
@@ -7,7 +8,10 @@ const n = require("./nodes.cjs");
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 
-/** Returns what an expression is taken from, through properties and variables. @param {Module} m @param {n.Maybe} node @returns {n.Maybe} */
+/**
+ * Follows an expression back through properties and variables to the import, call or value that it comes from.
+ * @param {Module} m @param {n.Maybe} node @returns {n.Maybe}
+ */
 function sourceOf(m, node) {
   node = n.core(node);
   if (n.isMember(node)) return n.bare(node.object)?.type === "MetaProperty" ? node : sourceOf(m, node.object);
@@ -60,7 +64,7 @@ function declaresTest(m, call) {
   const hasTitle = n.string(call.arguments[0]) !== "";
   if (isRunner(m, root))
     return hasTitle || names.some((name) => CATALOG["tests.declarations"].has(name) || CATALOG["tests.hooks"].has(name));
-  // A runner's globals are known only by their names, and by the title that comes first.
+  // Without an import, a runner's global is recognised only by its name, and by a title as its first argument.
   return hasTitle && root?.type === "Identifier" && !m.binding(root) && CATALOG["tests.declarations"].has(root.name);
 }
 
@@ -70,7 +74,7 @@ function inlineTests(m) {
   const found = m.calls.filter((call) => declaresTest(m, call));
   for (const node of m.all("IfStatement", "ConditionalExpression")) {
     if (meansTesting(m, node.test, true)) found.push(...(node.alternate ? [node.test, node.consequent] : [node]));
-    // With no other branch, this may be a refusal to run outside the tests.
+    // An `if (!testing)` with no else is product code: it may refuse to run outside the tests.
     if (node.alternate && meansTesting(m, node.test, false)) found.push(node.test, node.alternate);
   }
   found.push(...m.all("LogicalExpression").filter((node) => node.operator === "&&" && meansTesting(m, node.left, true)));

@@ -1,8 +1,8 @@
-// Forces conditions, and takes &&, ||, ??, ?. and ! apart.
+// Forces conditions, and mutates &&, ||, ??, ?. and !.
 "use strict";
 
-const { same } = require("./essence.cjs");
-const { inLoopHead, isInert, isOnlyExit, onlyLogs } = require("./incidental.cjs");
+const { same } = require("./fingerprint.cjs");
+const { inLoopHead, isUnimportant, isOnlyExit, onlyLogs } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -10,20 +10,20 @@ const weave = require("./weave.cjs");
 /** @import { Edit, Module } from "./module.cjs" */
 /** @import { Sites } from "./sites.cjs" */
 
-/** The left operand after which the right one decides. */
+/** For each operator, a left operand that makes the result that of the right operand. */
 const NEUTRAL = { "&&": "true", "||": "false", "??": "null" };
 
 /** @param {Sites} sites */
 function find(sites) {
   const m = sites.module;
   for (const node of m.all("IfStatement", "ConditionalExpression", "WhileStatement", "DoWhileStatement", "ForStatement")) {
-    if (!node.test || n.isLiteral(node.test) || isInert(sites, node.test)) continue;
+    if (!node.test || n.isLiteral(node.test) || isUnimportant(sites, node.test)) continue;
     for (const value of [true, false]) {
       if (isWorthForcing(sites, node, value)) sites.force(`logic.${value}`, node.test, value);
     }
   }
   for (const node of m.all("LogicalExpression")) {
-    if (isInert(sites, node) || m.isReference(node) || onlyLogs(node.right)) continue;
+    if (isUnimportant(sites, node) || m.isReference(node) || onlyLogs(node.right)) continue;
     dropOperands(sites, node);
     swap(sites, node);
   }
@@ -39,7 +39,10 @@ function find(sites) {
 // Operator logic.false, revision 1.
 // Forces a condition to be false, a loop's too. It is still evaluated, and
 // fires when it is true.
-/** @param {Sites} sites @param {t.Node} node @param {boolean} value */
+/**
+ * Whether forcing node's condition neither hangs a loop nor has the same effect as a refusal's mutant.
+ * @param {Sites} sites @param {t.Node} node @param {boolean} value
+ */
 function isWorthForcing(sites, node, value) {
   if (node.type !== "IfStatement") return node.type === "ConditionalExpression" ? !inLoopHead(sites.module, node) : !value;
   const [taken, lost] = value ? [node.consequent, node.alternate] : [node.alternate, node.consequent];
@@ -71,7 +74,7 @@ function continuesChain(m, node) {
 /** Returns one side of node with its parentheses, in a form that can take node's place. @param {Module} m @param {t.LogicalExpression} node @param {t.Node} side */
 function alone(m, node, side) {
   const code = m.code(side);
-  // A function that is assigned directly takes the name of its variable.
+  // In `const f = a || (() => {})`, keep the operator: assigned directly, the function would get the name f.
   if (n.isFunction(n.bare(side)) || side.type === "ClassExpression")
     return `${NEUTRAL[node.operator]} ${node.operator} (${code})`;
   return side.extra?.parenthesized || /^(\{|(function|class|async)\b)/.test(code) ? `(${code})` : code;
@@ -97,7 +100,10 @@ function dropOperands(sites, node) {
   sites.add("logic.drop", node, alone(m, node, left), woven, { variant: "right" });
 }
 
-/** Weaves the value of the left operand in for the right. @param {Module} m @param {t.LogicalExpression} node */
+/**
+ * Weaves the dropping of the right operand, by putting the left operand's value in its place.
+ * @param {Module} m @param {t.LogicalExpression} node
+ */
 function repeatLeft(m, { left, right }) {
   return [...weave.through(m, left, "keep"), ...weave.either(m, right, "_naysay().kept()")];
 }
@@ -120,7 +126,7 @@ function swap(sites, node) {
   const text = m.spliced([n.start(node), n.end(node)], ...edits);
   const [old, other] = [m.flat(node), m.flat(node, ...edits)];
   const differs = m.isTested(node) ? `!(${old}) !== !(${other})` : `(${old}) !== (${other})`;
-  const woven = m.folds(node)
+  const woven = m.fitsOneLine(node)
     ? weave.either(m, node, other, isHarmless(m, node) ? `${differs} && ${weave.FIRE}` : weave.FIRE)
     : [];
   sites.add("logic.swap", node, m.parent(node).type === "LogicalExpression" ? `(${text})` : text, woven);
@@ -129,9 +135,9 @@ function swap(sites, node) {
 /** Turns a?.b into a.b. @param {Sites} sites @param {t.OptionalMemberExpression} node */
 function dropCheck(sites, node) {
   const m = sites.module;
-  if (!node.optional || node.computed || m.isReference(node.object) || isInert(sites, node)) return;
+  if (!node.optional || node.computed || m.isReference(node.object) || isUnimportant(sites, node)) return;
   const at = m.after(node.object);
-  // TypeScript's ! may not start a line.
+  // In TypeScript, a!.b keeps the type checker quiet. But the ! may not start a line.
   const text = m.typed && !/\s/.test(m.text[at - 1]) ? "!." : ".";
   sites.add("logic.drop", node, text, weave.through(m, node.object, "present", `(v) => v.${m.code(node.property)}`), {
     span: [at, at + 2],
@@ -143,7 +149,13 @@ function swapQuantifier(sites, call) {
   const m = sites.module;
   const { callee } = call;
   const name = n.lastName(callee);
-  if (!n.isMember(callee) || callee.computed || !["every", "some"].includes(name) || isInert(sites, call) || inLoopHead(m, call))
+  if (
+    !n.isMember(callee) ||
+    callee.computed ||
+    !["every", "some"].includes(name) ||
+    isUnimportant(sites, call) ||
+    inLoopHead(m, call)
+  )
     return;
   const other = name === "every" ? "some" : "every";
   const [start, end] = [m.after(callee.object), n.end(callee)];
@@ -160,7 +172,7 @@ function dropNot(sites, node) {
   const parent = m.parent(node);
   if (node.operator !== "!" || (parent.type === "UnaryExpression" && parent.operator === "!")) return;
   const [inner] = n.withoutNot(node, true);
-  if (n.isComparison(inner) || n.isLiteral(inner) || isInert(sites, node) || inLoopHead(m, node)) return;
+  if (n.isComparison(inner) || n.isLiteral(inner) || isUnimportant(sites, node) || inLoopHead(m, node)) return;
   const operand = node.argument.extra?.parenthesized ? `(${m.code(node.argument)})` : sites.operand(node.argument);
   sites.add("logic.not", node, m.isTested(node) ? operand : `!!${operand}`, weave.through(m, node, "not"));
 }

@@ -1,4 +1,4 @@
-// One parsed file: where each node stands, and what each name refers to.
+// A parsed file, with each node's parent and each name's declaration.
 "use strict";
 
 const { basename, dirname } = require("node:path");
@@ -13,8 +13,8 @@ const { isTypeScript } = require("./parse.cjs");
 const BLANK = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
 const LINE_BREAK = /[\n\r\u2028\u2029]/;
 const SCOPES = /^(Program|BlockStatement|StaticBlock|TSModuleBlock|SwitchStatement|CatchClause|For(In|Of)?Statement)$/;
-// In these a line break is content, or may stand for a semicolon.
-const UNFOLDABLE = /^(TemplateElement|StringLiteral|JSXText|BlockStatement|ClassBody)$/;
+// Nodes that cannot be put on one line: in them, a line break is content or stands for a semicolon.
+const MULTILINE = /^(TemplateElement|StringLiteral|JSXText|BlockStatement|ClassBody)$/;
 
 class Module {
   /** @param {string} path @param {Source} source @param {t.File} file */
@@ -52,17 +52,23 @@ class Module {
     );
   }
 
-  /** The program is its own parent. @param {t.Node} node */
+  /** Returns node's parent. The program is its own parent. @param {t.Node} node */
   parent(node) {
     return this.parents.get(node) ?? this.program;
   }
 
-  /** Yields each step from node up to the program. @param {t.Node} node @returns {Generator<[child: t.Node, parent: t.Node]>} */
+  /**
+   * Yields each child and its parent, from node up to the program.
+   * @param {t.Node} node @returns {Generator<[child: t.Node, parent: t.Node]>}
+   */
   *ancestry(node) {
     for (; node !== this.program; node = this.parent(node)) yield [node, this.parent(node)];
   }
 
-  /** @param {t.Node} node @param {(node: t.Node) => boolean} accepts */
+  /**
+   * Returns the nearest ancestor that `accepts` is true for, or else the program.
+   * @param {t.Node} node @param {(node: t.Node) => boolean} accepts
+   */
   above(node, accepts) {
     do node = this.parent(node);
     while (node !== this.program && !accepts(node));
@@ -86,7 +92,7 @@ class Module {
     return n.core(parent) === n.core(node) && parent !== node ? this.whole(parent) : node;
   }
 
-  /** Returns the statements from stmt to the end of its block, or nothing if it is a branch by itself. @param {t.Node} stmt */
+  /** Returns the statements from stmt to the end of its block, or undefined if stmt is not in a block. @param {t.Node} stmt */
   rest(stmt) {
     const parent = this.parent(stmt);
     const list = parent.type === "SwitchCase" ? parent.consequent : "body" in parent ? parent.body : undefined;
@@ -95,7 +101,11 @@ class Module {
     return all.slice(all.indexOf(stmt));
   }
 
-  /** Returns what would run after stmt: a statement, its loop, or nothing where the function ends. @param {t.Node} stmt */
+  /**
+   * Returns what runs after stmt: the next statement, the loop that it ends an iteration of, or undefined if the
+   * function ends.
+   * @param {t.Node} stmt
+   */
   successor(stmt) {
     for (const [child, parent] of this.ancestry(stmt)) {
       if (n.isFunction(parent)) break;
@@ -127,7 +137,11 @@ class Module {
     return parent.type !== "SwitchCase" && "test" in parent && parent.test === node;
   }
 
-  /** Whether node must stay as it is written for `this`, `?.`, `delete` or an assignment to work. @param {t.Node} node @returns {boolean} */
+  /**
+   * Whether wrapping node would change its meaning: it is a callee, a tag, part of a ?. chain or the operand of
+   * delete.
+   * @param {t.Node} node @returns {boolean}
+   */
   isReference(node) {
     const parent = this.parent(node);
     if (n.isCast(parent)) return this.isReference(parent);
@@ -168,7 +182,11 @@ class Module {
       .join(".");
   }
 
-  /** Whether node is a top-level variable whose value holds functions without being one. @param {t.Node} node */
+  /**
+   * Whether node declares a top-level variable that is no function or class, such as an object of handlers. The
+   * functions in it are named after it.
+   * @param {t.Node} node
+   */
   #isHolder(node) {
     return (
       node.type === "VariableDeclarator" &&
@@ -240,7 +258,11 @@ class Module {
       .filter((use) => use.type === "Identifier" && use.name === name && use !== id && !isKey(use) && this.binding(use) === id);
   }
 
-  /** Tells where an imported or required variable comes from; the name is "" for a whole module. @param {n.Maybe} node */
+  /**
+   * Returns the module and the name that an imported or required variable comes from. The name is "" for a whole
+   * module.
+   * @param {n.Maybe} node
+   */
   origin(node) {
     const id = this.binding(node);
     if (!id) return undefined;
@@ -255,7 +277,10 @@ class Module {
     return { from: n.string(call.arguments[0]), name: n.isMember(value) ? n.lastName(value) : n.keyOf(parent) };
   }
 
-  /** Returns "process.exit" also for an `exit` imported from node:process. @param {n.Maybe} node @returns {string} */
+  /**
+   * Returns a dotted name with imports resolved: "process.exit" for an `exit` that is imported from node:process.
+   * @param {n.Maybe} node @returns {string}
+   */
   fullName(node) {
     node = n.bare(node);
     if (n.isMember(node))
@@ -271,14 +296,14 @@ class Module {
     return this.text.slice(n.start(node), n.end(node));
   }
 
-  /** Returns the place of the first token from at on. @param {number} at */
+  /** Returns the offset of the first token at or after the offset `at`. @param {number} at */
   next(at) {
     BLANK.lastIndex = at;
     BLANK.test(this.text);
     return BLANK.lastIndex;
   }
 
-  /** Returns the place of the token after node and its parentheses. @param {t.Node} node */
+  /** Returns the offset of the token after node and its closing parentheses. @param {t.Node} node */
   after(node) {
     let at = this.next(n.end(node));
     while (this.text[at] === ")") at = this.next(at + 1);
@@ -308,12 +333,12 @@ class Module {
     return this.spliced([n.start(node), n.end(node)], ...edits, ...blanks).replace(/\s*[\n\r\u2028\u2029]\s*/g, " ");
   }
 
-  /** Whether flat(node) means what node does. @param {t.Node} node */
-  folds(node) {
+  /** Whether node can be put on one line, by flat, without changing its meaning. @param {t.Node} node */
+  fitsOneLine(node) {
     if (!LINE_BREAK.test(this.code(node))) return true;
     // A type literal's members may be parted by line breaks alone.
     const hasTypeLiteral = this.typed && /(\bas|\bsatisfies|[:<])\s*\{\s*[\r\n]/.test(this.code(node));
-    return !hasTypeLiteral && !n.walk(node).some((part) => UNFOLDABLE.test(part.type) && LINE_BREAK.test(this.code(part)));
+    return !hasTypeLiteral && !n.walk(node).some((part) => MULTILINE.test(part.type) && LINE_BREAK.test(this.code(part)));
   }
 }
 

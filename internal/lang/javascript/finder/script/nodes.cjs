@@ -1,4 +1,4 @@
-// Questions about one node, which need nothing around it.
+// Queries about a single syntax node, which need no knowledge of its parents or its file.
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
@@ -138,7 +138,11 @@ function property(node, ...keys) {
 /** Returns the statements of a branch or a body. @param {Maybe} node @returns {t.Node[]} */
 const steps = (node) => (node?.type === "BlockStatement" ? node.body : node ? [node] : []);
 
-/** Returns what a statement evaluates or returns; an arrow's body stands for itself. @param {t.Node} node @returns {Maybe} */
+/**
+ * Returns the expression that a statement evaluates or returns. Given an expression, such as an arrow's body, it
+ * returns that.
+ * @param {t.Node} node @returns {Maybe}
+ */
 function valueOf(node) {
   if (node.type === "ExpressionStatement") return node.expression;
   return node.type === "ReturnStatement" ? node.argument : isStatement(node) ? undefined : node;
@@ -168,7 +172,7 @@ function isTypeOnly(node) {
   return /^(Declare|Type(Annotation|Alias|Parameter)|Interface|OpaqueType)/.test(node.type);
 }
 
-/** Returns the parts of node that run. @param {t.Node} node */
+/** Returns node's children, without those that are only types. @param {t.Node} node */
 function children(node) {
   /** @type {t.Node[]} */
   const found = [];
@@ -181,7 +185,10 @@ function children(node) {
   return found;
 }
 
-/** Returns node and all below it, but nothing inside of what `closed` accepts. @param {t.Node} node @param {(node: t.Node) => boolean} [closed] */
+/**
+ * Returns node and its descendants. It does not descend into those for which `closed` is true.
+ * @param {t.Node} node @param {(node: t.Node) => boolean} [closed]
+ */
 function walk(node, closed) {
   const found = [node];
   for (const next of found) {

@@ -17,7 +17,7 @@ class Unreadable extends Error {
 
 /** @type {ParserPlugin[]} */
 const EVERYWHERE = ["decoratorAutoAccessors", "explicitResourceManagement", "deprecatedImportAssert", "exportDefaultFrom"];
-// No one plugin reads both a parameter's decorator and a decorator after `export`.
+// Both are tried, since neither plugin reads both a parameter's decorator and a decorator after `export`.
 /** @type {ParserPlugin[]} */
 const DECORATORS = ["decorators-legacy", "decorators"];
 
@@ -45,7 +45,7 @@ function dialects(path) {
 }
 
 /**
- * Throws the complaint of the dialect that got furthest.
+ * Parses a file in each dialect until one works. If none does, it throws the error of the one that got furthest.
  * @param {Parser} parser @param {string} path @param {Source} source
  */
 function parse(parser, path, source) {
@@ -62,7 +62,7 @@ function parse(parser, path, source) {
       if (at > furthest.at) furthest = new Unreadable(message, at);
     }
   }
-  // Only in a file that does not parse is a NUL byte sure to be outside a string.
+  // A NUL byte is valid inside a string, so it is blamed only once parsing has failed.
   throw source.bytes.includes(0) ? new Unreadable("the file has NUL bytes, so it is UTF-16 or not text", 0) : furthest;
 }
 

@@ -1,23 +1,26 @@
-// What takes all of a project's files to tell: its refusal helpers, and which results are exit statuses.
+// Facts that need all of a project's files: which functions are refusal helpers, and which return an exit status.
 "use strict";
 
 const { isBuiltin } = require("node:module");
 const { CATALOG } = require("./catalog.cjs");
 const http = require("./http.cjs");
 const idioms = require("./idioms.cjs");
-const { onlyLogs } = require("./incidental.cjs");
+const { onlyLogs } = require("./unimportant.cjs");
 const n = require("./nodes.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "./module.cjs" */
 /** @typedef {{m: Module, fn: t.Function}} Definition */
 /**
- * A helper refuses always, or else when the truth of one argument is other than `passes`.
- * One that only makes a response or a rejected promise refuses where that is `returned`.
+ * A helper is a function whose only job is to refuse. Without a position it always refuses, as fail("…") does. With
+ * one, it refuses unless that argument's truth equals `passes`, as ensure(ok) does. `returned` marks one that only
+ * builds a response or a rejected promise, and refuses only if its result is returned. `collects` marks one that
+ * records a reason and lets its caller carry on.
  * @typedef {{position?: number, passes?: boolean, returned?: boolean, collects?: boolean}} Helper
  */
 
-// On an object of unknown type, these are more likely the platform's than the project's.
+// The methods of built-in types. On an object of unknown type, a call of one is not taken for a call into the
+// project.
 const COMMON = new Set(
   [Array, Map, Set, String, Promise, Object, Function].flatMap((kind) => Object.getOwnPropertyNames(kind.prototype)),
 );
@@ -137,7 +140,7 @@ class Project {
 
   /** @param {Definition} d @param {t.Node[]} block @returns {Helper | undefined} */
   #onlyRefuses({ m, fn }, block) {
-    const work = block.filter((stmt) => !onlyLogs(stmt) && !prepares(stmt));
+    const work = block.filter((stmt) => !onlyLogs(stmt) && !preparesMessage(stmt));
     if (work.length === 2 && work[1].type === "ReturnStatement" && !n.isCall(n.core(work[1].argument))) work.pop();
     if (work.length !== 1) return undefined;
     const [stmt] = work;
@@ -145,14 +148,18 @@ class Project {
     if (idioms.throws(m, stmt) || (idioms.exitStatus(m, value) && CATALOG["refusal.helpers"].within(m.nameOf(fn)))) return {};
     if (http.isRejection(value) || (n.isCall(value) && n.dotted(value.callee) === "Promise.reject")) return { returned: true };
     const operator = idioms.refusalBy(m, value);
-    // errors.push(...check(x)) runs a check, which may well find nothing.
+    // errors.push(...check(x)) may add nothing, so it does not always refuse.
     if (operator === "refusal.collect")
       return n.isCall(value) && value.arguments.some((a) => a.type === "SpreadElement") ? undefined : { collects: true };
     const inner = operator ? {} : this.helperCalled(m, value);
     return inner?.position === undefined ? inner : undefined;
   }
 
-  /** Returns the calls of a helper that no other file can name, if it is used in no other way. @param {Definition} d */
+  /**
+   * Returns the calls of a helper, if it is private to its file and is used only by being called. Otherwise returns
+   * none.
+   * @param {Definition} d
+   */
   privateCalls(d) {
     const { m, fn } = d;
     const holder = fn.type === "FunctionDeclaration" ? fn : m.parent(fn);
@@ -179,7 +186,10 @@ class Project {
     return mains;
   }
 
-  /** Returns the functions of the project that an exit status comes straight from. @param {Module} m @param {n.Maybe} status */
+  /**
+   * Returns the functions of the project whose result is the exit status, as main's is in process.exit(main()).
+   * @param {Module} m @param {n.Maybe} status
+   */
   delegates(m, status) {
     const id = m.binding(status);
     // As in main().then((code) => process.exit(code)).
@@ -195,8 +205,8 @@ function isMethod({ m, fn }) {
   return "key" in fn || "key" in parent || (parent.type === "AssignmentExpression" && n.isMember(parent.left));
 }
 
-/** Whether stmt only puts a message or an error together, or notes that something failed. @param {t.Node} stmt */
-function prepares(stmt) {
+/** Whether stmt only builds a message or an error, or sets a flag. @param {t.Node} stmt */
+function preparesMessage(stmt) {
   if (stmt.type === "VariableDeclaration") return !n.walk(stmt).some((part) => part.type === "AwaitExpression");
   const value = stmt.type === "ExpressionStatement" ? stmt.expression : undefined;
   if (value?.type !== "AssignmentExpression" || http.sends(value) || n.lastName(value.left) === "exitCode") return false;

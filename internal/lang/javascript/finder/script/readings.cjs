@@ -1,4 +1,4 @@
-// Finds the readings of the wall clock that no test can stand in for.
+// Finds the readings of the wall clock that a test cannot replace by injecting a clock.
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
@@ -31,7 +31,10 @@ function converted(m, node) {
   return converts ? converted(m, parent) : node;
 }
 
-/** Whether value is the result of a clock that another can stand in for. @param {Module} m @param {t.Node} value */
+/**
+ * Whether value is the result of a clock function or method, which a test could replace.
+ * @param {Module} m @param {t.Node} value
+ */
 function implementsClock(m, value) {
   const fn = m.function(value);
   if (!fn || !m.results(fn).includes(value) || fn.params.length) return false;
@@ -43,7 +46,7 @@ function implementsClock(m, value) {
   return !m.nameOf(fn) || CATALOG["clock.clocks"].ends(m.nameOf(fn));
 }
 
-/** Whether value is used only for want of an injected clock or time. @param {Module} m @param {t.Node} value */
+/** Whether value is only a default, used when no clock or time was passed in. @param {Module} m @param {t.Node} value */
 function isFallback(m, value) {
   const parent = m.parent(value);
   if (parent.type === "AssignmentPattern") return true;
@@ -64,7 +67,7 @@ function lacksClock(m, test) {
   return isGiven(m, given) ? !present : undefined;
 }
 
-/** @param {Module} m @param {t.Node} node */
+/** Whether node could be a clock or a time that was passed in. @param {Module} m @param {t.Node} node */
 function isGiven(m, node) {
   const id = m.binding(node);
   const isOptional = id?.type === "Identifier" && !!id.optional;

@@ -1,4 +1,4 @@
-// One mutant for each statement, or branch of an expression, that says no.
+// Finds the statements, and the branches of expressions, that refuse, and makes one mutant of each.
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
@@ -18,7 +18,8 @@ function find(sites, project) {
   for (const node of m.nodes) {
     if (!sites.skipped.has(node) && isCandidate(sites, node) && refuse(sites, project, node)) sites.refusals.add(node);
   }
-  // A helper's own refusal would repeat those of its calls. It stays among the refusals, so that other families leave it alone.
+  // If every call of a private helper is a site, the refusal inside it would only repeat them, so drop its mutant.
+  // It stays in sites.refusals, so that the other families leave it alone.
   const isSite = (/** @type {t.Node} */ call) => sites.refusals.has(m.whole(call)) || sites.refusals.has(m.parent(m.whole(call)));
   for (const fn of new Set(sites.found.map((site) => m.function(site.node)))) {
     const calls = fn ? project.privateCalls({ m, fn }) : [];
@@ -82,8 +83,8 @@ function isReturned(m, node) {
 // Operator refusal.call, revision 1.
 // Skips a call to a helper whose only job is to refuse, such as
 // this.fail("…"), so that refusals merged into one helper stay separate sites. A
-// helper that checks its argument, such as ensure(ok, "…"), is overruled. The
-// config's "helpers" names more.
+// helper that checks its argument, such as ensure(ok, "…"), is given one that
+// passes. The config's "helpers" names more.
 /** @param {Sites} sites @param {Project} project @param {t.Node} node */
 function refuse(sites, project, node) {
   const m = sites.module;
@@ -94,14 +95,14 @@ function refuse(sites, project, node) {
   const operator = idioms.refusalBy(m, value) || (returned && http.isRejection(value) ? "refusal.http" : "");
   if (operator) return remove(sites, operator, node, operator !== "refusal.collect");
   const status = idioms.exitStatus(m, value);
-  if (status) return swallowStatus(sites, project, node, status);
+  if (status) return zeroStatus(sites, project, node, status);
   if (n.isCall(value)) {
     const kind = idioms.assertion(m, value);
     if (kind === "comparison") return node.type === "ExpressionStatement" && silence(sites, node);
-    if (kind) return overrule(sites, "refusal.assert", node, value.arguments[0], true);
+    if (kind) return forceCheck(sites, "refusal.assert", node, value.arguments[0], true);
     const helper = project.helperCalled(m, value);
     if (helper?.position !== undefined)
-      return overrule(sites, "refusal.call", node, value.arguments[helper.position], !!helper.passes);
+      return forceCheck(sites, "refusal.call", node, value.arguments[helper.position], !!helper.passes);
     if (helper && (returned || !helper.returned)) return remove(sites, "refusal.call", node, !helper.collects);
   }
   const fn = m.function(node);
@@ -118,7 +119,11 @@ function remove(sites, operator, node, withReturn = false) {
   return true;
 }
 
-/** Returns the return that ends a refusal, past whatever finishes the response; or else stmt. @param {Module} m @param {string} operator @param {t.Node} stmt */
+/**
+ * Returns the last statement of a refusal: the return that follows stmt, past any calls that finish the same
+ * response, or else stmt.
+ * @param {Module} m @param {string} operator @param {t.Node} stmt
+ */
 function lastOfRefusal(m, operator, stmt) {
   if (stmt.type !== "ExpressionStatement") return stmt;
   const response = operator === "refusal.http" && http.responseOf(stmt.expression);
@@ -138,7 +143,11 @@ function edited(sites, node, part, text) {
   );
 }
 
-/** Follows an assertion's stand-in with a copy that never runs, from which TypeScript still narrows. @param {Module} m @param {t.Node} node @param {string} text */
+/**
+ * In TypeScript, adds a copy of an assertion that never runs after its replacement, so that the types it narrows
+ * stay narrowed.
+ * @param {Module} m @param {t.Node} node @param {string} text
+ */
 function keepNarrowing(m, node, text) {
   if (!m.typed || node.type !== "ExpressionStatement") return text;
   const [before, after] = weave.conditional(m, node, "false");
@@ -146,7 +155,7 @@ function keepNarrowing(m, node, text) {
 }
 
 /** @param {Sites} sites @param {string} operator @param {t.Node} node @param {t.Node | undefined} test @param {boolean} value */
-function overrule(sites, operator, node, test, value) {
+function forceCheck(sites, operator, node, test, value) {
   const m = sites.module;
   if (!test || test.type === "SpreadElement" || n.isBoolean(test, value)) return false;
   if (n.isLiteral(test)) return remove(sites, operator, node);
@@ -160,7 +169,7 @@ function overrule(sites, operator, node, test, value) {
   return true;
 }
 
-/** Lets an assertion run, and drops what it throws. @param {Sites} sites @param {t.Node} stmt */
+/** Adds a mutant in which an assertion still runs, but what it throws is caught. @param {Sites} sites @param {t.Node} stmt */
 function silence(sites, stmt) {
   const m = sites.module;
   const woven = weave.around(m, [n.start(stmt), n.end(stmt)], "try { ", ` } catch (error) { if (!${weave.FIRE}) throw error; }`);
@@ -170,7 +179,7 @@ function silence(sites, stmt) {
 }
 
 /** @param {Sites} sites @param {Project} project @param {t.Node} node @param {t.Node} status */
-function swallowStatus(sites, project, node, status) {
+function zeroStatus(sites, project, node, status) {
   const m = sites.module;
   if (idioms.isFailure(status) === false || project.delegates(m, status).length) return false;
   const text = `${sites.operand(status)} && ${m.typed ? "(0 as never)" : "0"}`;
@@ -178,7 +187,11 @@ function swallowStatus(sites, project, node, status) {
   return true;
 }
 
-/** Turns a verdict round, where to skip it would only lead to another no. @param {Sites} sites @param {string} operator @param {t.Node} node @param {t.Node} verdict @param {string} text */
+/**
+ * Adds a mutant that turns a returned no into a yes. It is used where skipping the return would only reach another
+ * refusal.
+ * @param {Sites} sites @param {string} operator @param {t.Node} node @param {t.Node} verdict @param {string} text
+ */
 function reverse(sites, operator, node, verdict, text) {
   const m = sites.module;
   const typed =
@@ -216,7 +229,7 @@ function refuseByResult(sites, project, fn, node, value) {
   }
   if (project.mains.has(fn) && isStatement) {
     if (!idioms.isFailure(value))
-      return swallowStatus(sites, project, node, node.type === "ReturnStatement" && node.argument ? node.argument : value);
+      return zeroStatus(sites, project, node, node.type === "ReturnStatement" && node.argument ? node.argument : value);
     return endsIn(idioms.isFailure) ? reverse(sites, "refusal.abort", node, value, "0") : remove(sites, "refusal.abort", node);
   }
   const verdict = failedVerdict(value);
@@ -224,7 +237,7 @@ function refuseByResult(sites, project, fn, node, value) {
     return endsIn(failedVerdict)
       ? reverse(sites, "refusal.return", node, verdict, "true")
       : remove(sites, "refusal.return", node);
-  // A function that is named or declared to make errors refuses nothing.
+  // If the name or the return type says that the function builds errors, its callers refuse and it does not.
   const makes =
     CATALOG["refusal.constructors"].ends(name) ||
     (!!fn.returnType && CATALOG["error.classes"].has(m.code(fn.returnType).replace(/^:\s*/, "")));
@@ -249,7 +262,7 @@ function carriesError(value) {
   return idioms.makesError(value) || (n.isCall(value) && CATALOG["error.results"].has(n.dotted(value.callee)));
 }
 
-/** @param {string} name */
+/** Whether a function's name says that its false is a refusal, as isValid does. @param {string} name */
 function decides(name) {
   return (
     (CATALOG["refusal.questions"].begins(name) || CATALOG["refusal.deciders"].within(name)) &&

@@ -1,7 +1,7 @@
 // The sites of one file, and the edits that several operators share.
 "use strict";
 
-const { essence } = require("./essence.cjs");
+const { fingerprint } = require("./fingerprint.cjs");
 const n = require("./nodes.cjs");
 const weave = require("./weave.cjs");
 
@@ -13,7 +13,10 @@ const weave = require("./weave.cjs");
 const LOOSE =
   /^((Logical|Conditional|Assignment|Sequence|Yield|ArrowFunction|Function|Class|Object|TSAs|TSSatisfies)Expression)$/;
 
-/** Each family sees the sites of those before it, and does not repeat them. */
+/**
+ * Collects the mutants of one file. The families run in turn, and each uses refusals, skipped and isForced to avoid
+ * repeating an earlier one's edit.
+ */
 class Sites {
   /** @type {Set<string>} */
   #edits = new Set();
@@ -27,12 +30,14 @@ class Sites {
     this.found = [];
     /** The statements and expressions that refuse. @type {Set<t.Node>} */
     this.refusals = new Set();
-    /** What some mutant takes away whole. @type {Set<t.Node>} */
+    /** The nodes that some mutant removes entirely. @type {Set<t.Node>} */
     this.skipped = new Set();
   }
 
   /**
-   * Records a mutant that replaces node, or a span. The variant tells it from others of its operator and node.
+   * Adds a mutant that replaces node, or a span, by text. patches are its woven form; without any, the mutant is
+   * run from its plain form, which is slower. variant goes into the id, to tell apart mutants of one operator at
+   * one node.
    * @param {string} operator @param {t.Node} node @param {string} text @param {Patch[]} patches @param {{span?: Span, variant?: string}} [options]
    */
   add(operator, node, text, patches, { span = [n.start(node), n.end(node)], variant = "" } = {}) {
@@ -50,15 +55,21 @@ class Sites {
     this.found.push({ operator, node, start, end, replacement, patches, variant });
   }
 
-  /** Edits parts of an expression. Its woven form holds a copy, which must fit on one line. @param {string} operator @param {t.Node} node @param {Edit} edit */
+  /**
+   * Adds a mutant that replaces a range within an expression. It is woven only if the expression fits on one line.
+   * @param {string} operator @param {t.Node} node @param {Edit} edit
+   */
   edit(operator, node, [start, end, text]) {
     const m = this.module;
-    this.add(operator, node, text, m.folds(node) ? weave.either(m, node, m.flat(node, [start, end, ` ${text} `])) : [], {
+    this.add(operator, node, text, m.fitsOneLine(node) ? weave.either(m, node, m.flat(node, [start, end, ` ${text} `])) : [], {
       span: [start, end],
     });
   }
 
-  /** Skips a statement, and those after it up to last. @param {string} operator @param {t.Node} stmt @param {t.Node} [last] */
+  /**
+   * Adds a mutant that skips a statement, and those after it up to last.
+   * @param {string} operator @param {t.Node} stmt @param {t.Node} [last]
+   */
   skip(operator, stmt, last = stmt) {
     const m = this.module;
     if (this.skipped.has(stmt)) return;
@@ -70,8 +81,9 @@ class Sites {
   }
 
   /**
-   * Skips a statement that holds other sites. It weaves the expression: without a
-   * semicolon the two have one range, and their wraps could nest either way.
+   * Adds a mutant that skips an expression statement which may hold other sites. The woven form wraps the
+   * expression, not the statement: without a semicolon both have the same range, and a statement could end up
+   * inside the wrap of an expression.
    * @param {string} operator @param {t.ExpressionStatement} stmt
    */
   drop(operator, stmt) {
@@ -81,7 +93,11 @@ class Sites {
     this.add(operator, stmt, before + m.code(stmt) + after, woven);
   }
 
-  /** Makes an expression undefined. In TypeScript it keeps its type, and its imports their use. @param {string} operator @param {t.Node} node */
+  /**
+   * Adds a mutant that makes an expression undefined. In TypeScript the original stays in a dead branch, to keep its
+   * type and keep its imports used.
+   * @param {string} operator @param {t.Node} node
+   */
   omit(operator, node) {
     const m = this.module;
     this.skipped.add(node);
@@ -89,7 +105,10 @@ class Sites {
     this.add(operator, node, text, weave.either(m, node, "undefined"));
   }
 
-  /** Makes a condition true or false. It is still evaluated. @param {string} operator @param {t.Node} node @param {boolean} value */
+  /**
+   * Adds a mutant in which a condition is still evaluated, but always has the given value.
+   * @param {string} operator @param {t.Node} node @param {boolean} value
+   */
   force(operator, node, value) {
     const m = this.module;
     if (this.isForced(node, value) || m.isReference(node)) return;
@@ -120,7 +139,7 @@ class Sites {
     return LOOSE.test(node.type) || /^(\{|(function|class|async)\b)/.test(code) ? `(${code})` : code;
   }
 
-  /** Returns the innermost condition under which node runs. @param {t.Node} node @returns {{text: string, span: Span, essence: string} | undefined} */
+  /** Returns the innermost condition under which node runs. @param {t.Node} node @returns {{text: string, span: Span, fingerprint: string} | undefined} */
   guard(node) {
     const m = this.module;
     for (const [child, parent] of m.ancestry(node)) {
@@ -142,7 +161,7 @@ class Sites {
   /** @param {t.Node} test @param {string} form */
   #condition(test, form) {
     const span = /** @type {Span} */ ([n.start(test), n.end(test)]);
-    return { text: form.replace("_", () => this.module.flat(test)), span, essence: form + essence(test) };
+    return { text: form.replace("_", () => this.module.flat(test)), span, fingerprint: form + fingerprint(test) };
   }
 
   /** Returns the start of the check or the statement that a site is part of. @param {Site} site */
@@ -157,7 +176,7 @@ class Sites {
 
 /** @param {t.Node} node @param {string} text */
 function keyword(node, text) {
-  return { text, span: /** @type {Span} */ ([n.start(node), n.start(node) + text.length]), essence: text };
+  return { text, span: /** @type {Span} */ ([n.start(node), n.start(node) + text.length]), fingerprint: text };
 }
 
 /** @param {t.Node} node @param {boolean} value */

@@ -1,4 +1,4 @@
-// Goes between a file's bytes and the UTF-16 text that the parser counts in.
+// Decodes a file into the UTF-16 text that the parser counts offsets in, and maps those offsets back to bytes.
 "use strict";
 
 const { isUtf8 } = require("node:buffer");
@@ -56,7 +56,11 @@ function offsetsOf(text) {
   return offsets;
 }
 
-/** Returns code as the file would hold it, one character for each byte. @param {string} text */
+/**
+ * Returns code as UTF-8, with escaped bytes restored. Each byte is one character of the result, so that JSON can
+ * carry it.
+ * @param {string} text
+ */
 function encode(text) {
   return text
     .split(ESCAPED)

@@ -1,4 +1,5 @@
-// The woven forms of edits. Wraps of one range may nest in any order, and none adds a line.
+// Builds woven forms: patches that put a mutant into the file behind a run-time switch. A patch wraps a range of the
+// source in text before and after it, and adds no line. Several mutants may wrap the same range, in any order.
 "use strict";
 
 const n = require("./nodes.cjs");
@@ -7,16 +8,24 @@ const n = require("./nodes.cjs");
 /** @import { Module, Span } from "./module.cjs" */
 /** @typedef {{start: number, end: number, before: string, after: string, swap?: boolean}} Patch */
 
+// ID stands for the mutant's number. FIRE records that the mutant fired, and is true if it is switched on.
 const ID = "\0";
 const FIRE = `_naysay().fire(${ID})`;
 
-/** Whether an expression statement starts here, where a bracket would continue the line before. @param {Module} m @param {t.Node} node */
+/**
+ * Whether node starts a statement. If the line before has no semicolon, a bracket put here would continue it.
+ * @param {Module} m @param {t.Node} node
+ */
 function opensStatement(m, node) {
   const stmt = m.statement(node);
   return stmt.type === "ExpressionStatement" && n.start(stmt) === n.start(node);
 }
 
-/** Whether only node's last token keeps the next line from continuing it, as in `a++` before `(b)`. @param {Module} m @param {t.Node} node */
+/**
+ * Whether node ends a statement that has no semicolon, before a line that starts with a bracket or an operator. In
+ * `a++` followed by `(b)`, wrapping a++ in parentheses would make the two lines one call.
+ * @param {Module} m @param {t.Node} node
+ */
 function closesStatement(m, node) {
   const holder = m.above(node, (p) => n.isStatement(p) || /^Class\w*Property$/.test(p.type));
   return n.end(holder) === n.end(node) && /[([`+\-/*<]/.test(m.text[m.next(n.end(node))] ?? "");
@@ -34,7 +43,10 @@ function wrap(m, node, before, after) {
   return [around(m, [n.start(node), n.end(node)], lead + before + open, close + after)];
 }
 
-/** Passes node's value through a helper, and keeps its type. @param {Module} m @param {t.Node} node @param {string} helper @param {string[]} more */
+/**
+ * Passes node's value through a function of expressions.cjs, and keeps its type.
+ * @param {Module} m @param {t.Node} node @param {string} helper @param {string[]} more
+ */
 function through(m, node, helper, ...more) {
   const plain = `_naysay().${helper}`;
   const callee =
@@ -47,14 +59,17 @@ function through(m, node, helper, ...more) {
 /** @param {Module} m @param {t.Node} node @param {boolean} value */
 const force = (m, node, value) => (value ? through(m, node, "or") : through(m, node, "and", "false"));
 
-/** Evaluates other, which is on one line, in place of node. @param {Module} m @param {t.Node} node @param {string} other @param {string} [when] */
+/**
+ * Evaluates the one-line code `other` in place of node, if the condition `when` is true.
+ * @param {Module} m @param {t.Node} node @param {string} other @param {string} [when]
+ */
 function either(m, node, other, when = FIRE) {
   return wrap(m, node, `(${when} ? ${m.typed ? `(${other}) as never` : other} : `, ")");
 }
 
 /**
- * Returns what goes around statements so that they run only if test holds.
- * TypeScript takes the switch for exhaustive, so what they narrow stays narrowed.
+ * Returns the text to put around statements so that they run only if test is true. In TypeScript it is a switch
+ * that the type checker takes for exhaustive, so the types that the statements narrow stay narrowed.
  * @param {Module} m @param {t.Node} stmt @param {string} test
  */
 function conditional(m, stmt, test) {
@@ -73,7 +88,8 @@ function skip(m, stmt, span) {
 const operation = (sign) => `(a, b) => (a ${sign} b)`;
 
 /**
- * Turns `a + b` into a call. Its two ends are wraps of less than node, which puts them inside node's other wraps.
+ * Weaves a change of operator, by turning `a + b` into a call. Each patch covers less than the whole of node, so
+ * they end up inside the wraps that other mutants put around it.
  * @param {Module} m @param {t.BinaryExpression} node @param {string} sign @returns {Patch[]}
  */
 function binary(m, node, sign) {

@@ -1,1 +1,5 @@
-"""Finds mutants. Offsets count the characters of Source.text until search.py reports them."""
+"""Finds the mutants of Python files.
+
+search.py is the entry point, and each family of operators has a file. Offsets count the characters of
+Source.text, until search.py turns them into offsets of bytes.
+"""

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from . import weave
 from .catalog import CATALOG
-from .incidental import is_inert, steers_loop
 from .module import Module
 from .names import is_text, last_name
 from .sites import Sites
+from .unimportant import controls_loop, is_unimportant
 
 
 class _Swap(NamedTuple):
@@ -18,7 +18,7 @@ class _Swap(NamedTuple):
     old: str
     new: str
     sign: str
-    # With this right operand, both operations give the same.
+    # The right operand for which both operations give the same result, as 0 does for + and -.
     idle: int | None
 
 
@@ -53,13 +53,13 @@ _TYPES = ("int", "float", "complex", "bool", "str", "bytes", "list", "dict", "se
 def find(sites: Sites) -> None:
     m = sites.module
     for node in m.all(ast.BinOp):
-        if (swap := _swap_for(m, node, node.left, node.right)) and not _is_fixed(node):
+        if (swap := _swap_for(m, node, node.left, node.right)) and not _is_constant_expression(node):
             span = m.between(node.left, node.right)
             patches = weave.left_operand(m.start(node), span, swap.old, swap.new)
             if swap.sign in ("&", "|") and any(
                 isinstance(n, ast.BinOp) for n in (node.left, node.right, m.parents[node])
             ):
-                # These differ in precedence.
+                # & and | differ in precedence, so parentheses must keep the grouping.
                 new = f"(({m.code(node.left)}) {swap.sign} ({m.code(node.right)}))"
                 sites.add(swap.operator, node, new, patches)
             else:
@@ -83,22 +83,22 @@ def _swap_for(m: Module, node: ast.BinOp | ast.AugAssign, left: ast.expr, right:
     swap = _SWAPS.get(type(node.op))
     if not swap or (isinstance(right, ast.Constant) and right.value == swap.idle):
         return None
-    if _is_no_number(m, left) or _is_no_number(m, right) or is_inert(m, node) or steers_loop(m, node):
+    if _is_not_number(m, left) or _is_not_number(m, right) or is_unimportant(m, node) or controls_loop(m, node):
         return None
     return None if swap.old == "or" and (_is_type(left) or _is_type(right)) else swap
 
 
-def _is_no_number(m: Module, node: ast.expr, follow: bool = True) -> bool:
+def _is_not_number(m: Module, node: ast.expr, follow: bool = True) -> bool:
     """Whether node is a string, a path or a list, for which the other operator could only be a TypeError."""
     if isinstance(node, ast.BinOp):
-        return _is_no_number(m, node.left, follow) or _is_no_number(m, node.right, follow)
+        return _is_not_number(m, node.left, follow) or _is_not_number(m, node.right, follow)
     if is_text(node) or isinstance(node, _SEQUENCES) or CATALOG["text.variables"].ends(last_name(node)):
         return True
     if isinstance(node, ast.Subscript):
         return isinstance(node.slice, ast.Slice)
     if isinstance(node, ast.Call):
         return last_name(node) in ("list", "tuple", "sorted")
-    return follow and isinstance(node, ast.Name) and any(_is_no_number(m, v, False) for v in m.values(node))
+    return follow and isinstance(node, ast.Name) and any(_is_not_number(m, v, False) for v in m.values(node))
 
 
 def _is_type(node: ast.expr) -> bool:
@@ -114,7 +114,8 @@ def _is_type(node: ast.expr) -> bool:
     )
 
 
-def _is_fixed(node: ast.expr) -> bool:
+def _is_constant_expression(node: ast.expr) -> bool:
+    """Whether node is made of constants only."""
     if isinstance(node, ast.BinOp):
-        return _is_fixed(node.right) and _is_fixed(node.left)
-    return _is_fixed(node.operand) if isinstance(node, ast.UnaryOp) else isinstance(node, ast.Constant)
+        return _is_constant_expression(node.right) and _is_constant_expression(node.left)
+    return _is_constant_expression(node.operand) if isinstance(node, ast.UnaryOp) else isinstance(node, ast.Constant)

@@ -6,35 +6,38 @@ import ast
 
 from . import weave
 from .catalog import CATALOG, words
-from .incidental import in_loop_test, is_inert
 from .module import Function, parameters, receiver
 from .names import is_constant, last_name, names_in, string
 from .sites import Sites
+from .unimportant import in_loop_test, is_unimportant
 
 
 def find(sites: Sites) -> None:
     m = sites.module
     for call in m.all(ast.Call):
-        _overrule_call(sites, call)
+        _force_call(sites, call)
     for comparison in m.all(ast.Compare):
-        _overrule(sites, "auth.compare", comparison, _favour(comparison))
+        _force_check(sites, "auth.compare", comparison, _granting_value(comparison))
     for flag in m.all(ast.Attribute, ast.Subscript):
         if m.is_tested(flag):
-            _overrule(sites, "auth.flag", flag, _flag_meaning(flag))
+            _force_check(sites, "auth.flag", flag, _flag_meaning(flag))
     for function in m.functions():
-        _admit_all(sites, function)
+        _allow_all(sites, function)
         for decorator in function.decorator_list:
-            if _is_gate(last_name(decorator)):
+            if _is_guard(last_name(decorator)):
                 _undecorate(sites, decorator)
 
 
-def _overrule(sites: Sites, operator: str, node: ast.expr, yes: bool | None) -> None:
-    if yes is not None and not is_inert(sites.module, node) and not in_loop_test(sites.module, node):
+def _force_check(sites: Sites, operator: str, node: ast.expr, yes: bool | None) -> None:
+    if yes is not None and not is_unimportant(sites.module, node) and not in_loop_test(sites.module, node):
         sites.force(operator, node, yes)
 
 
 def _meaning(name: str, *context: str) -> bool | None:
-    """Returns the value by which a boolean of that name grants access, if it is about access."""
+    """Returns which value of a boolean of that name grants access, or None if the name is not about access.
+
+    context has the names near it, such as the "user" of user.can_edit.
+    """
     parts = words(name)
     if (
         "verify" in parts
@@ -42,7 +45,8 @@ def _meaning(name: str, *context: str) -> bool | None:
         and (CATALOG["auth.secrets"].within(name, *context) or CATALOG["auth.signers"].within(*context))
     ):
         return not CATALOG["auth.negations"].within(name)
-    # What follows "can" is the deed in question, whatever it is called.
+    # In can_delete_user, the words after "can" name the action asked about. Drop them, or "delete" would make the
+    # name look like an action itself.
     if modal := next((word for word in parts if word in CATALOG["auth.modals"]), None):
         context, name = (*context, name), "_".join(parts[: parts.index(modal) + 1])
     if CATALOG["auth.actions"].within(name):
@@ -64,6 +68,7 @@ def _meaning(name: str, *context: str) -> bool | None:
 
 
 def _denies(name: str) -> bool:
+    """Whether a name means that access is denied, as banned and not_authorized do."""
     return (CATALOG["auth.bans"].within(name) or CATALOG["auth.may_ban"].within(name)) != CATALOG[
         "auth.negations"
     ].within(name)
@@ -75,55 +80,55 @@ def _denies(name: str) -> bool:
 def _flag_meaning(node: ast.expr) -> bool | None:
     name = last_name(node)
     if isinstance(node, ast.Attribute) and CATALOG["auth.objects"].ends(name):
-        return None  # whether there is one, not whether it lets in
+        return None  # `if user.roles` only asks whether there are any
     return (
         None if CATALOG["auth.checks"].begins(name) else _meaning(name, *names_in(node))
-    )  # verify_signature is a setting
+    )  # a field like verify_signature is a setting
 
 
 # Operator auth.call, revision 1.
 # Makes one call of a check say yes: a function named like has_role,
 # user.can…, is_banned or verify_signature, or hmac.compare_digest. The call is
 # still made. A check that says no by raising is skipped.
-def _overrule_call(sites: Sites, call: ast.Call) -> None:
+def _force_call(sites: Sites, call: ast.Call) -> None:
     m = sites.module
     name = last_name(call.func)
     node = parent if isinstance(parent := m.parents[call], ast.Await) else call
     stmt = m.parents[node]
     if name in CATALOG["auth.secret_comparisons"]:
-        _overrule(sites, "auth.call", node, None if isinstance(stmt, ast.Expr) else True)
+        _force_check(sites, "auth.call", node, None if isinstance(stmt, ast.Expr) else True)
     elif name == "get" and m.is_tested(node):
-        _overrule(sites, "auth.flag", node, _flag_meaning(call) if call.args else None)
+        _force_check(sites, "auth.flag", node, _flag_meaning(call) if call.args else None)
     elif isinstance(stmt, ast.Expr) and CATALOG["auth.checks"].begins(name):
         if stmt not in sites.refusals and _meaning(name, *names_in(call)):
             sites.skip("auth.call", stmt)
     elif m.is_tested(node) or (CATALOG["auth.questions"].begins(name) and not isinstance(stmt, ast.Expr)):
-        _overrule(sites, "auth.call", node, _meaning(name, *names_in(call)))
+        _force_check(sites, "auth.call", node, _meaning(name, *names_in(call)))
 
 
-def _subject(node: ast.expr) -> str:
-    """Returns the name of a value, also through a conversion, and with the owner of an id."""
+def _value_name(node: ast.expr) -> str:
+    """Returns the name to judge a value by: "role" for role.lower(), and "owner" for owner.id."""
     if isinstance(node, ast.Call) and last_name(node) in CATALOG["auth.conversion_calls"]:
         inner = receiver(node) or next(iter(node.args), None)
-        return _subject(inner) if inner else ""
+        return _value_name(inner) if inner else ""
     if isinstance(node, ast.Attribute) and node.attr in ("id", "pk"):
-        return _subject(node.value)
+        return _value_name(node.value)
     return last_name(node)
 
 
 # Operator auth.compare, revision 1.
 # Makes a comparison of roles, owners, passwords or signatures, or a search
 # of a caller's roles, scopes or groups, come out in the caller's favour.
-def _favour(node: ast.Compare) -> bool | None:
-    """Returns the outcome of a comparison that is in the caller's favour."""
+def _granting_value(node: ast.Compare) -> bool | None:
+    """Returns the value of a comparison that lets the caller in, or None if it is no check of access."""
     op, left, right = node.ops[0], node.left, node.comparators[0]
-    names = [_subject(left), _subject(right)]
+    names = [_value_name(left), _value_name(right)]
     blank = any(isinstance(side, ast.Constant) and not side.value for side in (left, right))
     if len(node.ops) > 1 or blank or CATALOG["auth.properties"].within(*names):
         return None
     literals = [string(side) for side in (left, right)]
     if isinstance(op, (ast.In, ast.NotIn)):
-        # "role" in record asks whether there is one.
+        # `"sub" in claims` only asks whether the key is there, so claims does not count as a list of permissions.
         personal = (
             CATALOG["auth.memberships"].ends(names[1])
             and CATALOG["auth.parties"].within(*names_in(right))
@@ -147,7 +152,7 @@ def _favour(node: ast.Compare) -> bool | None:
 # Operator auth.predicate, revision 1.
 # Makes a function that checks a permission, a role, ownership or a
 # signature say yes to all of its callers. Its body still runs.
-def _admit_all(sites: Sites, function: Function) -> None:
+def _allow_all(sites: Sites, function: Function) -> None:
     m = sites.module
     results = [r.value for r in m.own(function, ast.Return) if r.value]
     if not results or m.own(function, ast.Yield, ast.YieldFrom) or any(isinstance(r, ast.Tuple) for r in results):
@@ -170,7 +175,7 @@ def _admit_all(sites: Sites, function: Function) -> None:
         sites.add("auth.predicate", function, m.spliced(*span, *edits), patches, span)
 
 
-def _is_gate(name: str) -> bool:
+def _is_guard(name: str) -> bool:
     if name in CATALOG["auth.decorators"]:
         return True
     return CATALOG["auth.requirements"].within(name) and any(
@@ -185,7 +190,8 @@ def _undecorate(sites: Sites, decorator: ast.expr) -> None:
     m = sites.module
     at = m.text.rindex("@", 0, m.start(decorator))
     if m.text[at + 1 : m.start(decorator)].strip():
-        return  # in parentheses
-    # Before Python 3.9 a decorator is a dotted name and at most one call.
+        return  # the decorator is in parentheses
+    # The woven form is a single call, since before Python 3.9 a decorator must be a dotted name and at most one
+    # call.
     woven = weave.wrap(m, decorator, f"_naysay.decorator(None if {weave.FIRE} else ", ")")
     sites.add("auth.middleware", decorator, "", woven, (at, m.end(decorator)))

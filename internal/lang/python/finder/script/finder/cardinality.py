@@ -6,10 +6,10 @@ import ast
 
 from . import weave
 from .catalog import CATALOG
-from .incidental import in_loop_test, is_inert
-from .module import Module, receiver, shapes_scope
+from .module import Module, affects_scope, receiver
 from .names import dotted, index, is_size, last_name, same
 from .sites import Sites
+from .unimportant import in_loop_test, is_unimportant
 
 
 def find(sites: Sites) -> None:
@@ -28,7 +28,7 @@ def find(sites: Sites) -> None:
         if searches and not isinstance(call.args[0], (ast.GeneratorExp, ast.ListComp, ast.Starred)):
             _first(sites, call.args[0])
     for node in m.all(ast.Compare):
-        if len(node.ops) == 1 and not is_inert(m, node) and not in_loop_test(m, node):
+        if len(node.ops) == 1 and not is_unimportant(m, node) and not in_loop_test(m, node):
             _pass_duplicate(sites, node)
     _shorten_keys(sites)
 
@@ -43,7 +43,7 @@ def _continues(loop: ast.For) -> bool:
 def _first(sites: Sites, items: ast.expr) -> None:
     m = sites.module
     single = isinstance(items, (ast.List, ast.Tuple)) and len(items.elts) < 2
-    if single or not m.function(m.statement(items)) or _is_set(m, items) or is_inert(m, items):
+    if single or not m.function(m.statement(items)) or _is_set(m, items) or is_unimportant(m, items):
         return
     code = m.code(items)
     bare = isinstance(items, (ast.Tuple, ast.NamedExpr, ast.Yield, ast.YieldFrom))
@@ -88,28 +88,35 @@ def _is_inserted_later(m: Module, node: ast.Compare, item: ast.expr, holder: ast
             return True
     for entry in m.own(scope, ast.Subscript):
         stores = isinstance(entry.ctx, ast.Store) and dotted(entry.value) == dotted(holder)
-        if stores and m.start(entry) > after and same(index(entry), item) and not _fills_in(m, node, entry):
+        if stores and m.start(entry) > after and same(index(entry), item) and not _is_read_back(m, node, entry):
             return True
     return False
 
 
-def _fills_in(m: Module, node: ast.Compare, entry: ast.Subscript) -> bool:
-    """Whether the lookup is a cache's or a default's: its entry is read back."""
+def _is_read_back(m: Module, node: ast.Compare, entry: ast.Subscript) -> bool:
+    """Whether the function reads the entry back.
+
+    Then the lookup fills a cache or a default, and is no check for duplicates.
+    """
     reads = (n for n in m.own(m.scope(node), ast.Subscript) if isinstance(n.ctx, ast.Load))
-    return any(same(n, entry) and not is_inert(m, n) for n in reads)
+    return any(same(n, entry) and not is_unimportant(m, n) for n in reads)
 
 
 # Operator cardinality.key, revision 1.
 # Takes one part out of a composite key, a tuple, wherever its function uses
 # that key.
 def _shorten_keys(sites: Sites) -> None:
-    """A key written out in several places must lose its part in all, or it would only never match."""
+    """Blanks each part of each tuple that is used as a key.
+
+    If a function writes the key in several places, one mutant blanks the part in all of them: otherwise the keys
+    would simply never match.
+    """
     m = sites.module
     groups: dict[tuple[ast.AST, str, int], list[ast.Tuple]] = {}
     for key in m.all(ast.Tuple):
-        plain = not any(isinstance(part, (ast.Starred, ast.Slice)) for part in key.elts) and not shapes_scope(key)
+        plain = not any(isinstance(part, (ast.Starred, ast.Slice)) for part in key.elts) and not affects_scope(key)
         composite = plain and len(key.elts) > 1 and isinstance(key.ctx, ast.Load)
-        if composite and m.function(key) and (holder := _holder(m, key)) and not is_inert(m, key):
+        if composite and m.function(key) and (holder := _holder(m, key)) and not is_unimportant(m, key):
             groups.setdefault((m.scope(key), holder, len(key.elts)), []).append(key)
     for (_, _, length), keys in groups.items():
         keys.sort(key=m.start)
@@ -129,7 +136,7 @@ def _blank(sites: Sites, keys: list[ast.Tuple], parts: list[ast.expr]) -> None:
 
 
 def _holder(m: Module, key: ast.expr) -> str:
-    """Returns the name of what key is a key of, or "" if it is none."""
+    """Returns the name of the dict or set in which the expression is used as a key, or "" if it is no key."""
     parent = m.parents[key]
     if type(parent).__name__ == "Index":
         parent = m.parents[parent]

@@ -1,4 +1,4 @@
-"""Moves the clock, and keeps limits in time from applying."""
+"""Shifts readings of the clock, and disables checks of expiry and start times."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import ast
 from typing import Iterator
 
 from .catalog import CATALOG, words
-from .incidental import in_loop_test, is_inert
 from .module import Function, Module, parameters, receiver, targets
 from .names import dotted, integer, is_constant, last_name, names_in
 from .sites import Sites, without_not
+from .unimportant import in_loop_test, is_unimportant
 
 _DAYS = 36525
 _SECONDS = str(_DAYS * 86400)
@@ -26,8 +26,8 @@ def find(sites: Sites) -> None:
                 if not (in_loop_test(m, call) and sign == "-"):
                     sites.replace(operator, call, _shifted(m, call, sign))
     for node in m.all(ast.Compare):
-        if len(node.ops) == 1 and type(node.ops[0]) in _MIRRORED and not is_inert(m, node):
-            _lift_limit(sites, node)
+        if len(node.ops) == 1 and type(node.ops[0]) in _MIRRORED and not is_unimportant(m, node):
+            _disable_limit(sites, node)
     for flag in m.all(ast.Call, ast.Attribute):
         name = last_name(flag)
         asks = (
@@ -35,7 +35,7 @@ def find(sites: Sites) -> None:
             and not CATALOG["clock.actions"].within(name)
             and "not" not in words(name)
         )
-        if asks and m.is_tested(flag) and not is_inert(m, flag) and not in_loop_test(m, flag):
+        if asks and m.is_tested(flag) and not is_unimportant(m, flag) and not in_loop_test(m, flag):
             sites.force("clock.expiry", flag, False)
 
 
@@ -85,9 +85,9 @@ def _shifted(m: Module, call: ast.Call, sign: str) -> str:
 
 
 def _is_unobserved(m: Module, node: ast.expr, depth: int = 0) -> bool:
-    """Whether a value goes nowhere but into logs."""
+    """Whether a value is only used in logging."""
     stmt, function = m.statement(node), m.function(node)
-    if is_inert(m, node):
+    if is_unimportant(m, node):
         return True
     if not function or not isinstance(stmt, ast.Assign) or not isinstance(stmt.targets[0], ast.Name) or depth > 2:
         return False
@@ -101,27 +101,27 @@ def _is_unobserved(m: Module, node: ast.expr, depth: int = 0) -> bool:
     return bool(uses) and all(_is_unobserved(m, use, depth + 1) for use in uses)
 
 
-def _presence(m: Module, node: ast.expr, depth: int = 0) -> int:
-    """Returns 1 if node grows as time passes, -1 if it shrinks, and otherwise 0."""
+def _time_direction(m: Module, node: ast.expr, depth: int = 0) -> int:
+    """Returns 1 if node's value grows as time passes, as now - start does, -1 if it shrinks, and otherwise 0."""
     if isinstance(node, ast.BinOp):
-        right = _presence(m, node.right, depth)
-        return _presence(m, node.left, depth) or (-right if isinstance(node.op, ast.Sub) else right)
+        right = _time_direction(m, node.right, depth)
+        return _time_direction(m, node.left, depth) or (-right if isinstance(node.op, ast.Sub) else right)
     if isinstance(node, ast.Call):
         if _is_reader(m, node) or _is_injected(m, node):
             return 1
         name = last_name(node.func)
         if name in CATALOG["clock.converting_functions"] and node.args:
-            return _presence(m, node.args[0], depth)
+            return _time_direction(m, node.args[0], depth)
         if name in CATALOG["clock.converting_methods"]:
             inner = receiver(node)
-            return _presence(m, inner, depth) if inner else 0
+            return _time_direction(m, inner, depth) if inner else 0
         return int(not node.args and words(name) in (("get", "timestamp"), ("get", "time"), ("current", "time")))
     if isinstance(node, ast.Attribute) and node.attr in ("days", "seconds"):
-        return _presence(m, node.value, depth)
+        return _time_direction(m, node.value, depth)
     if isinstance(node, ast.Name) and depth < 3:
-        # A deadline is made from an earlier reading, and stays where it is.
+        # Follow a variable to its values, but not to a sum: deadline = now() + ttl is fixed once it is computed.
         values = [v for v in m.values(node) if not (isinstance(v, ast.BinOp) and isinstance(v.op, ast.Add))]
-        moving = next(filter(None, (_presence(m, value, depth + 1) for value in values)), 0)
+        moving = next(filter(None, (_time_direction(m, value, depth + 1) for value in values)), 0)
         if moving and not CATALOG["clock.starts"].within(node.id) and not CATALOG["clock.ends"].within(node.id):
             return moving
     name = last_name(node)
@@ -140,14 +140,15 @@ def _presence(m: Module, node: ast.expr, depth: int = 0) -> int:
 # Operator clock.future, revision 1.
 # Lets a time that is still to come pass as one that has been:
 # now < not_before, issued > now + skew and age < 0 are never true.
-def _lift_limit(sites: Sites, node: ast.Compare) -> None:
+def _disable_limit(sites: Sites, node: ast.Compare) -> None:
     m = sites.module
     left, right = node.left, node.comparators[0]
-    moving, fixed = (left, right) if _presence(m, left) else (right, left)
-    direction = _presence(m, moving)
-    if not direction or _presence(m, fixed):
+    moving, fixed = (left, right) if _time_direction(m, left) else (right, left)
+    direction = _time_direction(m, moving)
+    if not direction or _time_direction(m, fixed):
         return
-    # What the comparison is once enough time has passed.
+    # late is the comparison's value once enough time has passed. starts says whether it checks the start of a
+    # period, as opposed to its end.
     late = (isinstance(node.ops[0], (ast.Gt, ast.GtE)) == (moving is left)) == (direction > 0)
     names = names_in(node)
     if integer(fixed) == 0 or isinstance(fixed, ast.UnaryOp):
@@ -172,7 +173,7 @@ def readings(m: Module) -> Iterator[ast.Call]:
 
 
 def _implements_clock(m: Module, call: ast.Call) -> bool:
-    """Whether call's function is a clock that another can stand in for."""
+    """Whether call is the body of a clock function or method, which a test could replace."""
     scope, function = m.scope(call), m.function(call)
     if isinstance(scope, ast.Lambda):
         return not scope.args.args and _whole(m, call) is scope.body
@@ -200,7 +201,7 @@ def _whole(m: Module, node: ast.expr) -> ast.expr:
 
 
 def _is_fallback(m: Module, call: ast.Call) -> bool:
-    """Whether call is used only for want of an injected clock or time."""
+    """Whether call is only a default, used when no clock or time was passed in."""
     value = _whole(m, call)
     parent = m.parents[value]
     if isinstance(parent, ast.BoolOp):
@@ -212,7 +213,7 @@ def _is_fallback(m: Module, call: ast.Call) -> bool:
     around = m.parents[parent]
     if isinstance(around, ast.If) and _lacks_clock(m, around.test) == (parent in around.body):
         return True
-    # Or a branch beside it takes its place when there is a clock.
+    # It is a default too if an `if clock is not None:` beside it returns or assigns in its place.
     for other in m.place(parent)[0]:
         if isinstance(other, ast.If) and _lacks_clock(m, other.test) is False:
             goal = [dotted(target) for target in targets(parent)]
@@ -230,6 +231,7 @@ def _lacks_clock(m: Module, test: ast.expr) -> bool | None:
 
 
 def _is_given(m: Module, node: ast.expr) -> bool:
+    """Whether node could be a clock or a time that was passed in."""
     name = last_name(node)
     return bool(dotted(node)) and (
         CATALOG["clock.clocks"].within(name) or (name in _parameters_at(m, node) and _is_optional(m, node))

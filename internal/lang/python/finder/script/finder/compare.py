@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 
 from . import weave
-from .incidental import in_loop_test, is_inert
 from .module import Module, targets
 from .names import dotted, integer, is_size, same
 from .sites import Sites
+from .unimportant import in_loop_test, is_unimportant
 
 _OPPOSITES = {
     ast.Eq: "!=",
@@ -33,12 +33,12 @@ _SHIFTED = {
 def find(sites: Sites) -> None:
     m = sites.module
     for node in m.all(ast.Compare):
-        if is_inert(m, node):
+        if is_unimportant(m, node):
             continue
         if not in_loop_test(m, node):
             _negate(sites, node)
         for at, op in enumerate(node.ops):
-            if type(op) in _SHIFTED and not _tie_is_moot(m, node, at):
+            if type(op) in _SHIFTED and not _tie_cannot_matter(m, node, at):
                 _shift(sites, node, at)
 
 
@@ -66,7 +66,7 @@ def _shift(sites: Sites, node: ast.Compare, at: int) -> None:
     if at == 0:
         sites.add("compare.boundary", node, sign, weave.left_operand(m.start(node), span, old, new), span)
     elif isinstance(left, ast.Name) and m.is_bound(left.id, node):
-        # a < b < c is a < b and b < c, where b can be read twice.
+        # Weave a < b < c as a < b and b < c. That reads b twice, which is safe for a local variable.
         again = f" and _naysay.operand({weave.ID}, {old!r}, {new!r}, {left.id}) "
         patches = [*weave.wrap(m, node, "(", ")"), weave.insert(span[0], again)]
         sites.add("compare.boundary", node, sign, patches, span)
@@ -74,7 +74,8 @@ def _shift(sites: Sites, node: ast.Compare, at: int) -> None:
         sites.replace_part("compare.boundary", node, span, sign)
 
 
-def _tie_is_moot(m: Module, node: ast.Compare, at: int) -> bool:
+def _tie_cannot_matter(m: Module, node: ast.Compare, at: int) -> bool:
+    """Whether moving the boundary of the at'th operator would be an equivalent or a trivial mutant."""
     left, right = [node.left, *node.comparators][at : at + 2]
     less = isinstance(node.ops[at], (ast.Lt, ast.LtE))
     strict = isinstance(node.ops[at], (ast.Lt, ast.Gt))

@@ -6,10 +6,10 @@ import ast
 
 from . import idioms, weave
 from .catalog import CATALOG
-from .incidental import is_endless, is_inert, is_only_exit, steers_loop
-from .module import LOOPS, Function, Module, call_of, receiver, shapes_scope, targets
+from .module import LOOPS, Function, Module, affects_scope, call_of, receiver, targets
 from .names import dotted, is_constant, last_name
 from .sites import Sites
+from .unimportant import controls_loop, is_endless, is_only_exit, is_unimportant
 
 _ZEROS = {"bool": "False", "int": "0", "float": "0.0", "str": '""', "bytes": 'b""', "list": "[]", "dict": "{}"}
 
@@ -18,18 +18,18 @@ def find(sites: Sites) -> None:
     m = sites.module
     for stmt in m.all(ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Break, ast.Continue):
         function = m.function(stmt)
-        if not function or stmt in sites.refusals or stmt in sites.skipped or is_inert(m, stmt):
+        if not function or stmt in sites.refusals or stmt in sites.skipped or is_unimportant(m, stmt):
             continue
         if isinstance(stmt, (ast.Break, ast.Continue)):
             _swap_jump(sites, stmt)
         elif isinstance(stmt, ast.Return):
             _zero(sites, function, stmt)
-        elif shapes_scope(stmt) or steers_loop(m, stmt):
+        elif affects_scope(stmt) or controls_loop(m, stmt):
             continue
         elif call := call_of(stmt):
             if _matters(m, stmt, call):
                 sites.skip("flow.call", stmt)
-        elif targets(stmt) and all(_can_stay(m, function, stmt, target) for target in targets(stmt)):
+        elif targets(stmt) and all(_has_value(m, function, stmt, target) for target in targets(stmt)):
             sites.skip("flow.assign", stmt)
 
 
@@ -46,10 +46,10 @@ def _matters(m: Module, stmt: ast.stmt, call: ast.Call) -> bool:
 # Operator flow.assign, revision 1.
 # Drops an assignment to an item, an attribute or a variable that has a value
 # already. The first assignments in __init__ stay.
-def _can_stay(m: Module, function: Function, stmt: ast.stmt, target: ast.expr) -> bool:
-    """Whether target has a value to keep, so that dropping stmt is more than a NameError."""
+def _has_value(m: Module, function: Function, stmt: ast.stmt, target: ast.expr) -> bool:
+    """Whether target already has a value before stmt. If not, dropping stmt would only raise a NameError."""
     if isinstance(target, (ast.Tuple, ast.List)):
-        return all(_can_stay(m, function, stmt, part) for part in target.elts)
+        return all(_has_value(m, function, stmt, part) for part in target.elts)
     if isinstance(target, ast.Name):
         shared = [name for d in m.own(function, ast.Global) for name in d.names]
         shared += [name for d in m.own(function, ast.Nonlocal) for name in d.names]
@@ -75,7 +75,7 @@ def _swap_jump(sites: Sites, stmt: ast.Break | ast.Continue) -> None:
     else:
         other, worth = "continue", not (loop and is_endless(loop)) and not is_only_exit(m, [stmt])
     if loop and worth:
-        # Where the loop would go round anyway, to continue is to skip the break.
+        # If the loop's next iteration comes right after this break, skipping the break is the same as continue.
         woven = weave.skip(m, stmt) if m.successor(stmt) is loop else weave.jump(m, stmt, other)
         sites.add("flow.branch", stmt, other, woven)
 
@@ -85,7 +85,7 @@ def _swap_jump(sites: Sites, stmt: ast.Break | ast.Continue) -> None:
 # an empty value, where the function is declared to return such a type.
 def _zero(sites: Sites, function: Function, stmt: ast.Return) -> None:
     m, value = sites.module, stmt.value
-    if not value or shapes_scope(value) or dotted(value) == "NotImplemented" or sites.is_forced(value, False):
+    if not value or affects_scope(value) or dotted(value) == "NotImplemented" or sites.is_forced(value, False):
         return
     declared = function.returns.value if isinstance(function.returns, ast.Subscript) else function.returns
     if is_constant(declared, None) or _is_zero(value):

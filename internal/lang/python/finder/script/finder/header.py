@@ -1,4 +1,4 @@
-"""Finds room for the statement that binds _naysay, without moving any line."""
+"""Finds a place for the header, the statement that binds _naysay, without changing line numbers."""
 
 from __future__ import annotations
 
@@ -11,6 +11,12 @@ from .weave import SKIP, Patch
 
 
 def place(m: Module, sites: list[Site]) -> Patch:
+    """Returns an empty patch, with the separators that the header needs there.
+
+    The header must run before any woven code, but after the docstring and imports from __future__. It goes on a
+    blank or comment line, or shares a line with a simple statement. Only if there is neither does it get a new
+    line.
+    """
     statements = m.tree.body
     prologue = [s for s in statements if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
     if not prologue and ast.get_docstring(m.tree, clean=False) is not None:
@@ -38,7 +44,7 @@ def _at(offset: int, before: str, after: str) -> Patch:
 
 
 def _reserved_lines(m: Module) -> int:
-    """Counts the lines at the top that must stay comments."""
+    """Counts the lines at the top that must stay as they are: the #! line and the declaration of an encoding."""
     codings = [row + 1 for row, line in enumerate(m.raw_lines[:2]) if CODING.match(line)]
     return max([int(m.text.startswith("#!")), *codings])
 
@@ -52,7 +58,7 @@ def _first_row(m: Module, stmt: ast.stmt) -> int:
 
 
 def _only_defines(stmt: ast.stmt, first: bool) -> bool:
-    """Whether running stmt cannot reach woven code."""
+    """Whether stmt only defines a function or a class, and runs no code that could hold a mutant."""
     if isinstance(stmt, FUNCTIONS):
         evaluated: list[ast.AST] = [stmt.args, *filter(None, [stmt.returns])]
     elif isinstance(stmt, ast.ClassDef) and (first or not (stmt.bases or stmt.keywords)):

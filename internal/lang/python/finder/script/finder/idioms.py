@@ -1,4 +1,4 @@
-"""The statements by which Python code says no."""
+"""Recognises the statements by which Python code refuses. The names of functions are in the catalogue."""
 
 from __future__ import annotations
 
@@ -38,6 +38,7 @@ def raises(m: Module, stmt: ast.stmt) -> bool:
 
 
 def holds_reasons(node: ast.AST | None) -> bool:
+    """Whether node is named like a collection of reasons to refuse, such as errors or error_list."""
     while isinstance(node, ast.Call) and last_name(node.func) == "setdefault":
         node = receiver(node)
     if isinstance(node, ast.Subscript) and holds_reasons(node.value):
@@ -49,6 +50,7 @@ def holds_reasons(node: ast.AST | None) -> bool:
 
 
 def collects(m: Module, stmt: ast.stmt) -> bool:
+    """Whether stmt records a reason to refuse, as errors.append("…") does."""
     if isinstance(stmt, ast.AugAssign):
         return isinstance(stmt.op, (ast.Add, ast.BitOr)) and holds_reasons(stmt.target)
     if isinstance(stmt, ast.Assign):

@@ -1,4 +1,4 @@
-"""Forces conditions, and takes `and`, `or` and `not` apart."""
+"""Forces conditions, and mutates `and`, `or` and `not`."""
 
 from __future__ import annotations
 
@@ -6,30 +6,35 @@ import ast
 from typing import Iterator
 
 from . import weave
-from .incidental import in_loop_test, is_inert, is_only_exit, only_logs
-from .module import Module, shapes_scope
+from .module import Module, affects_scope
 from .names import dotted, same
 from .sites import Sites, without_not
 from .tokens import flat
+from .unimportant import in_loop_test, is_only_exit, is_unimportant, only_logs
 
 
 def find(sites: Sites) -> None:
     m = sites.module
     for test in _conditions(m):
-        if test in m.parents and not isinstance(test, ast.Constant) and not is_inert(m, test):
+        if test in m.parents and not isinstance(test, ast.Constant) and not is_unimportant(m, test):
             for value in (True, False):
                 if _is_worth_forcing(sites, test, value):
                     sites.force("logic.true" if value else "logic.false", test, value)
     for node in m.all(ast.BoolOp):
-        if not is_inert(m, node):
+        if not is_unimportant(m, node):
             _drop_operands(sites, node)
             _swap(sites, node)
     for call in m.all(ast.Call):
         name = dotted(call.func)
-        if name in ("any", "all") and not m.is_defined(name) and not is_inert(m, call) and not in_loop_test(m, call):
+        if (
+            name in ("any", "all")
+            and not m.is_defined(name)
+            and not is_unimportant(m, call)
+            and not in_loop_test(m, call)
+        ):
             sites.replace("logic.swap", call.func, "all" if name == "any" else "any")
     for negation in m.all(ast.UnaryOp):
-        if isinstance(negation.op, ast.Not) and not is_inert(m, negation) and not in_loop_test(m, negation):
+        if isinstance(negation.op, ast.Not) and not is_unimportant(m, negation) and not in_loop_test(m, negation):
             _drop_not(sites, negation)
 
 
@@ -51,6 +56,7 @@ def _conditions(m: Module) -> Iterator[ast.expr]:
 # Forces a condition to be false, a loop's too. It is still evaluated, and
 # fires when it is true.
 def _is_worth_forcing(sites: Sites, test: ast.expr, value: bool) -> bool:
+    """Whether forcing test neither hangs a loop nor has the same effect as a refusal's mutant."""
     m = sites.module
     parent = m.parents[test]
     if isinstance(parent, ast.While):
@@ -73,7 +79,7 @@ def _drop_operands(sites: Sites, node: ast.BoolOp) -> None:
     m = sites.module
     neutral = isinstance(node.op, ast.And)
     for at, operand in enumerate(node.values):
-        if sites.is_forced(operand, neutral) or shapes_scope(operand) or (neutral and in_loop_test(m, node)):
+        if sites.is_forced(operand, neutral) or affects_scope(operand) or (neutral and in_loop_test(m, node)):
             continue
         if any(same(operand, earlier) for earlier in node.values[:at]):
             continue
@@ -109,7 +115,9 @@ def _drop_not(sites: Sites, node: ast.UnaryOp) -> None:
 
 
 def _difference(m: Module, node: ast.BoolOp, new: str) -> str:
-    """Returns a test of whether new has another value than node, or "" if trying both is not safe."""
+    """Returns a condition that is true if the code `new` has another value than node, or "" if it is not safe to
+    evaluate both.
+    """
     needs: dict[str, list[str]] = {"testable": [], "scalars": [], "numbers": []}
     if not _is_harmless(m, node, needs):
         return ""
@@ -119,7 +127,10 @@ def _difference(m: Module, node: ast.BoolOp, new: str) -> str:
 
 
 def _is_harmless(m: Module, node: ast.expr, needs: dict[str, list[str]], kind: str = "testable") -> bool:
-    """Whether evaluating node has no effect, if its variables are of the kinds that this adds to needs."""
+    """Whether evaluating node has no side effects, provided that its variables hold built-in values.
+
+    It adds each variable to needs, under the name of the function in expressions.py that checks this at run time.
+    """
     if isinstance(node, ast.Name):
         needs.get(kind, []).append(node.id)
         return m.is_bound(node.id, node)

@@ -1,4 +1,4 @@
-"""A parsed file, and the questions about its syntax that all operators ask."""
+"""A parsed file, with the queries about its syntax that all operators use."""
 
 from __future__ import annotations
 
@@ -65,11 +65,13 @@ class Module(Source):
             yield from ((alias.asname or alias.name, prefix + alias.name) for alias in node.names)
 
     def all(self, *kinds: type[N]) -> list[N]:
-        """Returns the nodes of those kinds, less those in f-strings, annotations and the like."""
+        """Returns the nodes of those kinds, except those inside f-strings, annotations and other code that is never
+        mutated.
+        """
         return [node for kind in kinds for node in self._by_type[kind]]  # type: ignore[misc]
 
     def own(self, scope: ast.AST, *kinds: type[N]) -> list[N]:
-        """Is like all, for one function without those nested in it."""
+        """Returns the nodes of those kinds in one function, without those in its nested functions."""
         return [node for node in self._by_scope[scope] if isinstance(node, kinds)]
 
     def functions(self) -> list[Function]:
@@ -100,7 +102,9 @@ class Module(Source):
         return self._blocks[stmt]
 
     def successor(self, stmt: ast.stmt) -> ast.stmt | None:
-        """Returns what runs once stmt has ended: a statement, a loop again, or nothing."""
+        """Returns what runs after stmt: the next statement, the loop that it ends an iteration of, or None if the
+        function ends.
+        """
         for child, parent in self.ancestry(stmt):
             if isinstance(child, ast.stmt):
                 block, at = self.place(child)
@@ -138,7 +142,7 @@ class Module(Source):
         return isinstance(self.scope(function), ast.ClassDef)
 
     def is_tested(self, node: ast.AST) -> bool:
-        """Whether nothing but the truth of an expression is used."""
+        """Whether only the truth of an expression is used, as in the condition of an if."""
         parent = self.parents[node]
         if isinstance(parent, ast.BoolOp):
             return self.is_tested(parent)
@@ -223,6 +227,9 @@ def receiver(call: ast.Call) -> ast.expr | None:
     return call.func.value if isinstance(call.func, ast.Attribute) else None
 
 
-def shapes_scope(node: ast.AST) -> bool:
-    """Whether deleting node could unmake a generator or a local variable."""
+def affects_scope(node: ast.AST) -> bool:
+    """Whether node holds a yield or a :=.
+
+    Deleting it could turn a generator into a plain function, or a local variable into a global one.
+    """
     return any(isinstance(inner, (ast.Yield, ast.YieldFrom, ast.NamedExpr)) for inner in ast.walk(node))

@@ -1,4 +1,4 @@
-"""Python has no types to go by, so much is told by the words in names."""
+"""Queries about a single expression. Python has no static types to go by, so most are about names."""
 
 from __future__ import annotations
 
@@ -69,5 +69,5 @@ def is_size(node: ast.AST) -> bool:
 
 
 def same(a: ast.AST, b: ast.AST) -> bool:
-    """Whether two expressions are written alike, be they read or assigned."""
+    """Whether two expressions are written alike. It does not matter whether they are read or assigned to."""
     return type(a) is type(b) and ast.dump(a).replace("Store()", "Load()") == ast.dump(b).replace("Store()", "Load()")

@@ -1,4 +1,4 @@
-"""What takes all of a project's files to tell: its refusal helpers, and which results are exit statuses."""
+"""Facts that need all of a project's files: which functions are refusal helpers, and which return an exit status."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from . import idioms
 from .catalog import CATALOG
-from .incidental import only_logs
 from .module import Function, Module, body, call_of, parameters, receiver
 from .names import dotted, is_constant, last_name
 from .sites import without_not
+from .unimportant import only_logs
 
-# On an object of unknown type, these are more likely the standard library's than the project's.
+# The methods of built-in types. On an object of unknown type, a call of one is not taken for a call into the
+# project.
 _COMMON = {name for kind in (list, dict, set, str) for name in dir(kind)}
 
 
@@ -27,7 +28,11 @@ class Definition(NamedTuple):
 
 
 class Helper(NamedTuple):
-    """Refuses always, or else when the truth of one parameter is other than `passes`."""
+    """A function whose only job is to refuse.
+
+    If parameter is empty, it always refuses, as fail("…") does. Otherwise it refuses unless that parameter's
+    truth equals passes, as require(ok) does.
+    """
 
     parameter: str = ""
     position: int = 0
@@ -131,14 +136,14 @@ class Project:
 
     def _only_refuses(self, d: Definition, block: list[ast.stmt]) -> bool:
         m = d.module
-        work = [stmt for stmt in block if not only_logs(m, stmt) and not _prepares(stmt)]
+        work = [stmt for stmt in block if not only_logs(m, stmt) and not _prepares_message(stmt)]
         if len(work) == 2 and isinstance(work[1], ast.Return) and not call_of(work[1]):
             work.pop()
         if len(work) != 1:
             return False
         stmt = work[0]
         if idioms.collects(m, stmt):
-            # errors.extend(check(x)) runs a check, which may well find nothing.
+            # errors.extend(check(x)) may add nothing, so it does not always refuse.
             return isinstance(stmt, ast.Assign) or last_name(call_of(stmt)) not in ("", "extend", "update")
         if idioms.exit_status(m, stmt) and CATALOG["refusal.helpers"].within(d.node.name):
             return True
@@ -148,7 +153,10 @@ class Project:
         return (isinstance(stmt, ast.Expr) and idioms.rejects(stmt)) or self.helper_called(m, stmt) == Helper()
 
     def is_covered(self, d: Definition) -> bool:
-        """Whether d is a private helper, and each use of it is a site."""
+        """Whether d is a private helper whose every use is a site.
+
+        The refusal inside it would only repeat those sites.
+        """
         name = d.node.name
         if not (name.startswith("_") or d.module.function(d.node)) or not self.helper(d) or not self._infer(d):
             return False
@@ -178,7 +186,7 @@ class Project:
         return mains
 
     def delegates(self, m: Module, status: ast.expr | None) -> list[Definition]:
-        """Returns the functions of the project that an exit status comes straight from."""
+        """Returns the functions of the project whose result is the exit status, as main's is in sys.exit(main())."""
         if isinstance(status, ast.Await):
             status = status.value
         if isinstance(status, ast.Call) and m.full_name(status.func) == "asyncio.run" and status.args:
@@ -190,8 +198,8 @@ def _is_common(name: str) -> bool:
     return name in _COMMON or name in CATALOG["calls.builtin_methods"]
 
 
-def _prepares(stmt: ast.stmt) -> bool:
-    """Whether stmt only puts a message together, or notes that something failed."""
+def _prepares_message(stmt: ast.stmt) -> bool:
+    """Whether stmt only builds a message, or sets a flag."""
     if not isinstance(stmt, ast.Assign):
         return False
     target = stmt.targets[0]

@@ -1,4 +1,4 @@
-"""One mutant for each statement that says no. It spans the whole statement."""
+"""Finds the statements that refuse, and makes one mutant of each."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ def find(sites: Sites, project: Project) -> None:
     m = sites.module
     covered = {f for f in m.functions() if project.is_covered(Definition(m, f))}
     for stmt in m.all(ast.Raise, ast.Assert, ast.Expr, ast.Return, ast.Assign, ast.AugAssign):
-        # A covered helper's refusal is still found, so that other families leave it alone too.
+        # The refusal inside a covered helper gets no mutant. It is still added to sites.refusals, so that the other
+        # families leave it alone.
         count = len(sites.found)
         if _refuse(sites, project, stmt):
             sites.refusals.add(stmt)
@@ -44,8 +45,8 @@ def find(sites: Sites, project: Project) -> None:
 # Operator refusal.call, revision 1.
 # Skips a call to a helper whose only job is to refuse, such as
 # self.fail("…"), so that refusals merged into one helper stay separate sites. A
-# helper that checks its argument, such as require(ok, "…"), is overruled. The
-# config's "helpers" names more.
+# helper that checks its argument, such as require(ok, "…"), is given one that
+# passes. The config's "helpers" names more.
 #
 # Operator refusal.collect, revision 1.
 # Skips adding a reason to a collection named like "failures" or "errors",
@@ -56,21 +57,21 @@ def _refuse(sites: Sites, project: Project, stmt: ast.stmt) -> bool:
     if isinstance(stmt, ast.Assert):
         if isinstance(stmt.test, ast.Constant) and stmt.test.value:
             return False
-        _overrule(sites, "refusal.assert", stmt, stmt.test, True)
+        _force_check(sites, "refusal.assert", stmt, stmt.test, True)
     elif idioms.raises(m, stmt):
         sites.skip("refusal.raise", stmt)
     elif idioms.aborts(m, stmt):
         sites.skip("refusal.raise" if isinstance(stmt, ast.Raise) else "refusal.abort", stmt)
     elif status:
-        return _swallow_status(sites, project, stmt, status)
+        return _zero_status(sites, project, stmt, status)
     elif guard := _guards_abort(m, stmt):
-        _overrule(sites, "refusal.abort", stmt, guard.values[0], isinstance(guard.op, ast.Or))
+        _force_check(sites, "refusal.abort", stmt, guard.values[0], isinstance(guard.op, ast.Or))
     elif idioms.rejects(stmt):
         sites.skip("refusal.http", stmt)
     elif helper := project.helper_called(m, stmt):
         call = call_of(stmt)
         if call and helper.parameter and (checked := helper.argument(call)):
-            _overrule(sites, "refusal.call", stmt, checked, helper.passes)
+            _force_check(sites, "refusal.call", stmt, checked, helper.passes)
         else:
             sites.skip("refusal.call", stmt)
     elif idioms.collects(m, stmt):
@@ -96,15 +97,15 @@ def _rewrite(sites: Sites, operator: str, stmt: ast.stmt, part: ast.expr, new: s
     sites.add(operator, stmt, m.edited(stmt, (m.start(part), m.end(part), new)), woven)
 
 
-def _overrule(sites: Sites, operator: str, stmt: ast.stmt, test: ast.expr, value: bool) -> None:
-    if isinstance(test, ast.GeneratorExp):  # its parentheses may be the call's
+def _force_check(sites: Sites, operator: str, stmt: ast.stmt, test: ast.expr, value: bool) -> None:
+    if isinstance(test, ast.GeneratorExp):  # it may share its parentheses with the call, so it cannot be wrapped
         sites.skip(operator, stmt)
         return
     sites.mark_forced(test, value)
     _rewrite(sites, operator, stmt, test, sites.forced(test, value), weave.force(sites.module, test, value))
 
 
-def _swallow_status(sites: Sites, project: Project, stmt: ast.stmt, status: ast.expr) -> bool:
+def _zero_status(sites: Sites, project: Project, stmt: ast.stmt, status: ast.expr) -> bool:
     m = sites.module
     if idioms.is_failure(status) is False or isinstance(status, ast.GeneratorExp) or project.delegates(m, status):
         return False
@@ -133,7 +134,7 @@ def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: 
             sites.skip("refusal.deny", stmt)
     elif function in project.mains and _may_be_status(value):
         if not idioms.is_failure(value):
-            return _swallow_status(sites, project, stmt, value)
+            return _zero_status(sites, project, stmt, value)
         if after is None or (isinstance(after, ast.Return) and after.value and idioms.is_failure(after.value)):
             _rewrite(sites, "refusal.abort", stmt, value, "0", weave.either(m, value, "0"))
         else:
@@ -146,6 +147,7 @@ def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: 
 
 
 def decides(function: Function) -> bool:
+    """Whether a function's name says that its False is a refusal, as is_valid does."""
     name = function.name
     return (CATALOG["refusal.questions"].begins(name) or CATALOG["refusal.deciders"].within(name)) and not CATALOG[
         "refusal.inverted"
@@ -167,7 +169,7 @@ def _may_be_status(value: ast.expr) -> bool:
 
 
 def _returns_exception(function: Function, value: ast.expr) -> bool:
-    # A function that is declared or named to make errors refuses nothing.
+    # If the return type or the name says that the function builds errors, its callers refuse and it does not.
     if idioms.names_exception(last_name(function.returns)) or CATALOG["refusal.inverted"].ends(function.name):
         return False
     return any(map(idioms.makes_exception, getattr(value, "elts", [value])))

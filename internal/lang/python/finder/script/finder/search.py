@@ -1,4 +1,4 @@
-"""Answers a request, in the shape of the Go side's types."""
+"""Answers a request from the Go side. The keys of the answer are the fields of its Go types."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def _read(path: str) -> bytes:
 
 
 def _is_generated(raw: bytes) -> bool:
-    """Looks at the comments before any code, and at the first lines of a docstring."""
+    """Whether a file says that it is generated, in the comments before any code or at the start of its docstring."""
     for token in tokens(raw[:4000].decode("utf-8-sig", "replace").replace("\r", "\n")):
         if token.kind in ("comment", "string") and _GENERATED.search(token.text[:200]):
             return True
@@ -79,7 +79,10 @@ def _search(m: Module, project: Project) -> dict[str, Any]:
 
 
 def _limit_nesting(found: list[Site]) -> None:
-    """Takes the woven form from sites that would nest deeper than Python parses, as in a sum of 100 terms."""
+    """Removes the woven form of sites that would nest too deeply for Python's parser, as in a sum of 100 terms.
+
+    Those mutants are run from their plain form instead.
+    """
     wraps = sorted(((p, site) for site in found for p in site.patches), key=lambda w: (w[0].start, -w[0].end))
     around: list[tuple[int, int]] = []
     for patch, site in wraps:
@@ -105,7 +108,7 @@ def _site(sites: Sites, site: Site) -> dict[str, Any]:
         "GuardStart": guard.end and m.on_disk(guard.start),
         "GuardEnd": guard.end and m.on_disk(guard.end),
         "Check": m.on_disk(sites.check(site)),
-        "Fingerprint": sites.essence(site, guard),
+        "Fingerprint": sites.fingerprint(site, guard),
         "Patches": [_patch(m, patch) for patch in site.patches] or None,
     }
 
@@ -122,7 +125,7 @@ def _patch(m: Module, patch: Patch) -> dict[str, Any]:
 
 def _comments(m: Module) -> list[dict[str, Any]]:
     comments = (token for token in tokens(m.text) if token.kind == "comment") if _IGNORE.search(m.text) else ()
-    # It may follow another tool's comment on the same line.
+    # naysay:ignore may follow another tool's directive in the same comment.
     return [
         {"Start": m.on_disk(token.start + mark.start()), "Text": token.text[mark.end() :].strip()}
         for token in comments

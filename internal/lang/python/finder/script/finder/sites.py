@@ -6,8 +6,8 @@ import ast
 from typing import NamedTuple
 
 from . import weave
-from .module import Module, shapes_scope
-from .tokens import essence, flat
+from .module import Module, affects_scope
+from .tokens import flat, normalize
 from .weave import Patch
 
 _PRIMARIES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.Constant)
@@ -29,7 +29,11 @@ class Guard(NamedTuple):
 
 
 class Sites:
-    """Each family sees the sites of those before it, and does not repeat them."""
+    """Collects the mutants of one file.
+
+    The families run in turn, and each uses refusals, skipped and is_forced to avoid repeating an earlier one's
+    edit.
+    """
 
     def __init__(self, module: Module) -> None:
         self.module = module
@@ -42,7 +46,10 @@ class Sites:
     def add(
         self, operator: str, node: ast.AST, new: str, patches: list[Patch], span: tuple[int, int] | None = None
     ) -> None:
-        """Records a mutant that replaces node, or a span within it."""
+        """Adds a mutant that replaces node, or a span within it, by the code `new`.
+
+        patches are its woven form; without any, the mutant is run from its plain form, which is slower.
+        """
         m = self.module
         start, end = span or (m.start(node), m.end(node))
         edit = start, end, m.padded(start, end, new)
@@ -51,20 +58,27 @@ class Sites:
             self.found.append(Site(operator, node, *edit, patches))
 
     def replace(self, operator: str, node: ast.expr, new: str, when: str = "") -> None:
+        """Adds a mutant that replaces an expression by the code `new`. For `when`, see weave.either."""
         self.add(operator, node, new, weave.either(self.module, node, new, when))
 
     def replace_part(self, operator: str, node: ast.expr, span: tuple[int, int], new: str) -> None:
+        """Adds a mutant that replaces a span within an expression, such as its operator."""
         m = self.module
         self.add(operator, node, new, weave.either(m, node, m.edited(node, (*span, new))), span)
 
     def skip(self, operator: str, stmt: ast.stmt) -> None:
+        """Adds a mutant that skips a statement."""
         if stmt not in self.skipped:
             self.skipped.add(stmt)
             self.add(operator, stmt, self._nothing(stmt), weave.skip(self.module, stmt))
 
     def _nothing(self, stmt: ast.stmt) -> str:
-        """Returns a statement that does nothing, but leaves generators and local variables what they are."""
-        if not shapes_scope(stmt):
+        """Returns a statement that does nothing, to replace stmt.
+
+        It keeps any yield or := of stmt, unevaluated, so that a generator stays a generator and a local variable
+        stays local.
+        """
+        if not affects_scope(stmt):
             return "pass"
         kept = [f"({n.target.id} := None)" for n in ast.walk(stmt) if isinstance(n, ast.NamedExpr)]
         if any(isinstance(n, (ast.Yield, ast.YieldFrom)) for n in ast.walk(stmt)):
@@ -74,7 +88,7 @@ class Sites:
         return " and ".join(["False", *kept])
 
     def force(self, operator: str, node: ast.expr, value: bool) -> None:
-        """Makes a condition true or false. It is still evaluated."""
+        """Adds a mutant in which a condition is still evaluated, but always has the given value."""
         if self.is_forced(node, value):
             return
         m = self.module
@@ -124,12 +138,13 @@ class Sites:
         parent = m.parents[stmt]
         return m.start(parent if stmt in self.refusals and isinstance(parent, ast.If) and stmt in parent.body else stmt)
 
-    def essence(self, site: Site, guard: Guard) -> str:
+    def fingerprint(self, site: Site, guard: Guard) -> str:
+        """Returns the text that a mutant's id is made from: its code and its guard, without their layout."""
         m = self.module
         parts = [m.text[site.start : site.end], guard.text]
         if not isinstance(site.node, ast.stmt):
             parts += [site.replacement, m.code(site.node)]
-        return " | ".join(map(essence, parts))
+        return " | ".join(map(normalize, parts))
 
 
 def without_not(node: ast.expr, value: bool) -> tuple[ast.expr, bool]:

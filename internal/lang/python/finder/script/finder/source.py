@@ -1,4 +1,4 @@
-"""A file's text, and the way back from it to the bytes on disk."""
+"""A file's decoded text, and the mapping from offsets in it to offsets in the file's bytes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def _encoding(lines: list[bytes]) -> str:
 
 
 class Source:
-    """In text, every line ends in a line feed and there is no byte order mark."""
+    """A decoded file. In its text, every line ends in a line feed and there is no byte order mark."""
 
     def __init__(self, path: str, raw: bytes) -> None:
         self.path, self.raw = path, raw
@@ -65,7 +65,7 @@ class Source:
         return code + self.text[done:limit]
 
     def padded(self, start: int, end: int, new: str) -> str:
-        """Keeps a replacement from running into the words beside it."""
+        """Returns a replacement, with spaces added where it would otherwise join a neighbouring word."""
         before = " " if re.fullmatch(r"\w[\w'\"]", self.text[start - 1 : start] + new[:1]) else ""
         after = " " if re.fullmatch(r"\w[\w'\"]", new[-1:] + self.text[end : end + 1]) else ""
         return before + new + after
@@ -89,9 +89,13 @@ class Source:
         return stmt.lineno == 1 or not re.fullmatch(r"[^#]*\\", self.lines[stmt.lineno - 2])
 
     def on_disk(self, offset: int) -> int:
+        """Turns an offset in the text into an offset in the file's bytes."""
         row = bisect.bisect_right(self.starts, offset) - 1
         return self._raw_starts[row] + len(self.text[self.starts[row] : offset].encode(self.encoding))
 
     def encoded(self, code: str) -> str:
-        """Returns code as the file would hold it, one character for each byte."""
+        """Returns code in the file's encoding and line endings.
+
+        Each byte is one character of the result, so that JSON can carry it.
+        """
         return code.replace("\n", self._newline).encode(self.encoding).decode("latin-1")

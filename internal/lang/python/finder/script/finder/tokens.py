@@ -1,4 +1,7 @@
-"""Splits code that is known to parse. Unlike tokenize, it does so alike in every Python."""
+"""A tokenizer for code that is known to parse.
+
+Unlike the module tokenize, it gives the same tokens in every version of Python.
+"""
 
 from __future__ import annotations
 
@@ -71,8 +74,8 @@ def flat(code: str) -> str:
     return "".join(parts)
 
 
-def essence(code: str) -> str:
-    """Returns what no formatter would change about code."""
+def normalize(code: str) -> str:
+    """Returns code without what a formatter may change: layout, comments, parentheses, commas and kinds of quotes."""
     parts: list[str] = []
     joins = False
     for token in tokens(code):

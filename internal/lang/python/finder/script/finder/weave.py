@@ -1,7 +1,8 @@
-"""Woven forms.
+"""Builds woven forms: patches that put a mutant into the file behind a run-time switch.
 
-Wraps of one range nest in any order, so each passes on what it wraps while its mutant is off.
-Each starts with a parenthesis, which may follow a keyword as well as begin a line.
+A patch wraps a range of the source in text before and after it. Several mutants may wrap the same range, in any
+order, so while its mutant is off each wrap must yield the value of what it wraps. A wrap of an expression starts
+with a parenthesis, which is valid both right after a keyword and at the start of a line.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from .module import Module
 from .tokens import flat
 
+# ID stands for the mutant's number. FIRE records that the mutant fired, and is true if it is switched on.
 ID = "\0"
 FIRE = f"_naysay.fire({ID})"
 SKIP = f"if not {FIRE}: "
@@ -39,13 +41,16 @@ def through(m: Module, node: ast.expr, helper: str, *more: str) -> list[Patch]:
 
 
 def either(m: Module, node: ast.expr, new: str, when: str = "") -> list[Patch]:
-    """Evaluates new in place of node. It fires when reached, unless `when` says that it makes no difference."""
+    """Evaluates the code `new` in place of node when the mutant is on.
+
+    The mutant fires whenever it is reached, or, if the condition `when` is given, only if that is true.
+    """
     condition = f"_naysay.live({ID}) and ({when}) and {FIRE}" if when else FIRE
     return wrap(m, node, f"(({flat(new).strip()}) if {condition} else (", "))")
 
 
 def force(m: Module, node: ast.expr, value: bool) -> list[Patch]:
-    """Is `node or True`, or `node and False`."""
+    """Weaves `node or True`, or `node and False`. The mutant fires only if that changes the value."""
     if not m.is_tested(node):
         return through(m, node, "otherwise" if value else "unless", str(value))
     if value:
@@ -54,14 +59,21 @@ def force(m: Module, node: ast.expr, value: bool) -> list[Patch]:
 
 
 def left_operand(start: int, operator: tuple[int, int], old: str, new: str, helper: str = "operand") -> list[Patch]:
-    """Has the left operand, which begins at start, choose between two operations."""
-    # Reaching into the operator puts this outside all wraps of the operand, and inside those of the whole.
+    """Weaves a change of operator.
+
+    The left operand, which begins at start, is wrapped in an object that applies the old or the new operation.
+    """
+    # The range includes the operator. That puts this patch outside every wrap of the left operand alone, and inside
+    # every wrap of the whole expression.
     opening = Patch(start, operator[1], f"(_naysay.{helper}({ID}, {old!r}, {new!r}, ")
     return [opening, insert(operator[0], "))")]
 
 
 def skip(m: Module, stmt: ast.stmt) -> list[Patch]:
-    """Skips a simple statement. Only a return, a jump or an assignment that shares its line may add lines."""
+    """Weaves the skipping of a simple statement.
+
+    That adds no line, unless the statement is a return, a jump or an assignment that shares its line.
+    """
     if isinstance(stmt, ast.Expr):
         return wrap(m, stmt, f"({FIRE} or (", "))")
     block, at = m.place(stmt)
@@ -76,20 +88,23 @@ def skip(m: Module, stmt: ast.stmt) -> list[Patch]:
 
 
 def jump(m: Module, stmt: ast.stmt, other: str) -> list[Patch]:
-    """Takes the other of break and continue. No expression can, so this may add a line."""
+    """Weaves a swap of break and continue. That needs a second statement, so it may add a line."""
     parent = m.parents[stmt]
     if isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse and m.starts_line(stmt):
         return _jump_in_if(m, parent, stmt, other)
     line = f"if {FIRE}: {other}\n{_indentation(m, stmt)}"
     patches = _break_line(m, stmt) + wrap(m, stmt, line, "")
-    # A blank line after it in the function makes up for the new one.
+    # If a blank line follows in the function, remove it to keep the later line numbers.
     if stmt.lineno < getattr(m.scope(stmt), "end_lineno", 0) and not m.lines[stmt.lineno].strip():
         patches.append(Patch(m.starts[stmt.lineno], m.starts[stmt.lineno + 1], "", swap=True))
     return patches
 
 
 def _jump_in_if(m: Module, check: ast.If, stmt: ast.stmt, other: str) -> list[Patch]:
-    """Turns the two lines of an if into one for each jump. A variable carries the decision."""
+    """Weaves a swap of the jump in `if c: break` without adding a line.
+
+    It becomes `if c and the mutant is on: continue` and `elif c: break`, with c kept in a variable.
+    """
     keyword, colon = m.tokens(m.start(check), m.start(check.test))[0], m.tokens(m.end(check.test), m.start(stmt))[-1]
     return [
         Patch(keyword.end, colon.end, f" (_naysay_jump := 1 + {FIRE} if (", f" {other}"),

@@ -1,4 +1,5 @@
-// Describes code by its syntax tree, in which a formatter changes next to nothing.
+// Writes a syntax tree as text that does not depend on the code's layout. Mutant ids are made from it, so that
+// reformatting does not change them.
 "use strict";
 
 const { createHash } = require("node:crypto");
@@ -6,7 +7,7 @@ const { keyOf } = require("./nodes.cjs");
 
 /** @import * as t from "@babel/types" */
 
-// Only these plain fields count, so that what a later parser adds does not change ids.
+// Of the fields that are not nodes, only these are written. So a field that a later parser adds changes no ids.
 const FIELDS = new Set(
   "name value operator kind computed optional prefix async generator await delegate static pattern flags importKind exportKind".split(
     " ",
@@ -22,7 +23,7 @@ const known = new WeakMap();
 const digest = (text) => createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
 
 /** @param {t.Node} node @returns {string} */
-function essence(node) {
+function fingerprint(node) {
   let text = known.get(node);
   if (text === undefined) {
     text = describe(node);
@@ -46,10 +47,10 @@ function describe(node) {
     else if (field === "flags") text = [...value].sort().join("");
     else if (Array.isArray(value) && !LAYOUT.has(field))
       text = value
-        .map((part) => (part ? essence(part) : "hole"))
+        .map((part) => (part ? fingerprint(part) : "hole"))
         .filter(Boolean)
         .join();
-    else if (value?.type && !LAYOUT.has(field)) text = essence(value);
+    else if (value?.type && !LAYOUT.has(field)) text = fingerprint(value);
     else if (FIELDS.has(field) && value) text = JSON.stringify(String(value));
     if (text) parts.push(`${field}:${text}`);
   }
@@ -57,6 +58,6 @@ function describe(node) {
 }
 
 /** Whether two expressions are written alike. @param {t.Node | null | undefined} a @param {t.Node | null | undefined} b */
-const same = (a, b) => !!a && !!b && essence(a) === essence(b);
+const same = (a, b) => !!a && !!b && fingerprint(a) === fingerprint(b);
 
-module.exports = { digest, essence, same };
+module.exports = { digest, fingerprint, same };

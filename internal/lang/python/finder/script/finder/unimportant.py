@@ -1,4 +1,4 @@
-"""Code that nobody would test, and edits that could only hang."""
+"""Recognises code that is not worth mutating: logging, and places where an edit could only hang a loop."""
 
 from __future__ import annotations
 
@@ -34,8 +34,8 @@ def only_logs(m: Module, stmt: ast.stmt) -> bool:
     return is_logging(m, call) if call else isinstance(stmt, ast.Pass)
 
 
-def is_inert(m: Module, node: ast.AST) -> bool:
-    """Whether node only shapes a log line or a message, or asks which Python this is."""
+def is_unimportant(m: Module, node: ast.AST) -> bool:
+    """Whether node only serves logging, a __repr__ or an error's message, or tests the Python version or platform."""
     function = m.function(node)
     if function and function.name == "__repr__":
         return True
@@ -60,8 +60,8 @@ def is_endless(loop: ast.AST) -> bool:
     return isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and not is_constant(loop.test, False)
 
 
-def steers_loop(m: Module, node: ast.AST) -> bool:
-    """Whether node's statement changes what the test of a while loop around it reads."""
+def controls_loop(m: Module, node: ast.AST) -> bool:
+    """Whether node's statement changes a variable that the condition of a while loop around it reads."""
     stmt = m.statement(node)
     call = call_of(stmt)
     changed = {dotted(part) for target in targets(stmt) for part in getattr(target, "elts", [target])}

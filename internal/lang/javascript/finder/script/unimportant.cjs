@@ -1,4 +1,4 @@
-// Code that nobody would test, and edits that could only hang.
+// Recognises code that is not worth mutating: logging, and places where an edit could only hang a loop.
 "use strict";
 
 const { CATALOG } = require("./catalog.cjs");
@@ -36,8 +36,11 @@ function onlyLogs(stmt) {
   return n.isMember(counted) ? CATALOG["logging.metrics"].ends(n.lastName(counted.object)) : isLogging(value);
 }
 
-/** Whether node only shapes a log line or a refusal's message, or asks how and where the code runs. @param {Sites} sites @param {t.Node} node */
-function isInert(sites, node) {
+/**
+ * Whether node only serves logging or a refusal's message, or tests the platform or whether this is the main module.
+ * @param {Sites} sites @param {t.Node} node
+ */
+function isUnimportant(sites, node) {
   const m = sites.module;
   for (const [child, parent] of m.ancestry(node)) {
     if (isLogging(child) || child.type === "ThrowStatement" || (sites.refusals.has(child) && sites.skipped.has(child)))
@@ -69,8 +72,12 @@ function isEndless(loop) {
   return (loop.type === "ForStatement" && !loop.test) || n.isBoolean(testOf(loop), true) || !!n.number(testOf(loop));
 }
 
-/** Whether node's statement changes what the test of a loop around it reads. @param {Module} m @param {t.Node} node */
-function steersLoop(m, node) {
+/**
+ * Whether node is in a loop's header, or its statement changes a variable that the condition of a loop around it
+ * reads.
+ * @param {Module} m @param {t.Node} node
+ */
+function controlsLoop(m, node) {
   if (inLoopHead(m, node)) return true;
   const value = node.type === "UpdateExpression" ? node : n.core(n.valueOf(m.statement(node)));
   const shrinks = n.isCall(value) && /^(pop|shift|splice|delete)$/.test(n.lastName(value));
@@ -98,4 +105,4 @@ function isOnlyExit(m, branch) {
   return exits.length > 0 && exits.every((s) => n.start(s) >= n.start(branch) && n.end(s) <= n.end(branch));
 }
 
-module.exports = { inLoopHead, isEndless, isInert, isLogging, isOnlyExit, onlyLogs, steersLoop };
+module.exports = { inLoopHead, isEndless, isUnimportant, isLogging, isOnlyExit, onlyLogs, controlsLoop };
