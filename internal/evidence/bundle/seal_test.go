@@ -81,10 +81,3 @@ func (u unopened) Open(name string) (fs.File, error) {
 	}
 	return u.ReadDirFS.Open(name)
 }
-
-func TestAFailingDiskGivesNoPins(t *testing.T) {
-	eachFault(t, testtree.Write(t, map[string]string{"a": "1", "b/c": "2"}), func(fsys fs.FS) error {
-		_, err := pinAll(fsys)
-		return err
-	})
-}

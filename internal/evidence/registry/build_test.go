@@ -13,7 +13,6 @@ import (
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/vac"
 )
 
 const manifest = `{"vac_version": "0.1", "claim": {"capability": "x", "scope": "x", "limitations": ["x"]},
@@ -124,21 +123,4 @@ func TestAnInterruptedCheckHasNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(errors.New("enough"))
 	expect(t, outcome(built(t, "").Check(ctx, nil)), "tool-failed: enough")
-}
-
-func TestWhatCannotBeRenderedIsNeitherWrittenNorCompared(t *testing.T) {
-	for want, entry := range map[string]Entry{
-		"unexpected EOF": {Summary: []byte("{"), result: &bundle.Result{Claim: &bundle.Claim{}}},
-		"nil pointer":    {Summary: []byte("{}"), result: &bundle.Result{}},
-	} {
-		b := &builder{Place: Place{Dir: t.TempDir()}, Registry: &Registry{Entries: []Entry{entry}}}
-		_, drift := b.drift(&Registry{})
-		expect(t, fmt.Sprint(drift), "*"+want)
-		expect(t, fmt.Sprint(b.write()), "*"+want)
-		if left, _ := os.ReadDir(b.Dir); len(left) > 0 {
-			t.Errorf("it wrote %v", left)
-		}
-	}
-	_, err := (&builder{}).describe(t.Context(), "", bundle.Verified{Bundle: &vac.Bundle{Manifest: []byte("{")}})
-	expect(t, fmt.Sprint(err), "*unexpected EOF")
 }

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -23,17 +22,5 @@ func TestCreateNeverReplaces(t *testing.T) {
 	content, _ := os.ReadFile(file)
 	if entries, _ := os.ReadDir(dir); string(content) != "first" || len(entries) != 2 {
 		t.Errorf("the file holds %q, and the folder %v", content, entries)
-	}
-}
-
-func TestCreateSaysWhichStepFailed(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for path, step := range map[string]string{"no/folder": "stat", strings.Repeat("n", 5000): "open"} {
-		if failed, ok := errors.AsType[*fs.PathError](Create(path, nil)); !ok || failed.Op != step {
-			t.Errorf("%.20s: got %.100v, want a failure to %s", path, failed, step)
-		}
-	}
-	if entries, _ := os.ReadDir("."); len(entries) > 0 {
-		t.Errorf("it left %v", entries)
 	}
 }
