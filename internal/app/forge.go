@@ -51,8 +51,8 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		if err := o.CheckOutputs(j.Resolve); err != nil {
 			return err
 		}
-		o.MustSteer = len(request.Patterns) > 0
-		o.Steering = own.NewSweeper(request, j, *v)
+		o.MustProbe = len(request.Patterns) > 0
+		o.CorpusBuilder = own.NewSweeper(request, j, *v)
 		return forge.Run(ctx, o, result)
 	})
 	if err != nil {

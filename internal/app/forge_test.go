@@ -37,10 +37,10 @@ func TestForgeRefusesToWriteWhereItReads(t *testing.T) {
 }
 
 func TestACorpusThatMustBeSteeredNeedsSites(t *testing.T) {
-	steered := forging(func(o *forge.Options) { o.Inputs, o.Corpus = []string{"in/a.json"}, "corpus" })
+	probed := forging(func(o *forge.Options) { o.Inputs, o.Corpus = []string{"in/a.json"}, "corpus" })
 	by := func(pattern string) step { return asking(func(r *session.Request) { r.Patterns = []string{pattern} }) }
-	refuses(t, "hold no site", steered, verifierProject, with(files{"other.sh": "true"}), by("other.sh"))
-	refuses(t, `the pattern "gone" matches no`, steered, verifierProject, by("gone"))
+	refuses(t, "hold no site", probed, verifierProject, with(files{"other.sh": "true"}), by("other.sh"))
+	refuses(t, `the pattern "gone" matches no`, probed, verifierProject, by("gone"))
 }
 
 func TestAnAgentForgesOnlyTheProjectsOwnVerifier(t *testing.T) {

@@ -9,21 +9,21 @@ import (
 
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge/document"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
-	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 )
 
-func (c *examination) passed(control, format string, args ...any) {
+func (c *inputCase) passed(control, format string, args ...any) {
 	if c.err() == nil {
 		c.result.Controls = append(c.result.Controls, mutant.Control{Name: control, Passed: true, Detail: c.input.Path + " " + fmt.Sprintf(format, args...)})
 	}
 }
 
-// failed ends the run, unless something else already has.
-func (c *examination) failed(control string, reason mutant.Reason, answer detector.Answer, what, hint string) {
+// failed records a failed control and ends the run, unless it has already ended.
+func (c *inputCase) failed(control string, reason mutant.Reason, answer detector.Answer, what, hint string) {
 	if c.err() != nil {
 		return
 	}
@@ -42,43 +42,46 @@ func outcome(answer detector.Answer) string {
 	return "is " + string(answer.Verdict)
 }
 
-func (c *examination) askAbout(s *specimen.Specimen) (answer detector.Answer) {
-	c.withWorker(func(r *worker) { answer = c.judgeSpecimen(r, s) })
+func (c *inputCase) askAbout(s *fileset.FileSet) (answer detector.Answer) {
+	c.withWorker(func(w *worker) { answer = c.judgeFiles(w, s) })
 	return answer
 }
 
-// A run may take the floor, plus so many times what the valid input took.
+// Default limits for one run of the verifier. The first run, on the valid input, gets firstTime. Later
+// runs get timeFloor plus timeFactor times its duration, and the larger of memoryFloor and memoryFactor
+// times its peak memory.
 const (
 	firstTime, timeFloor, timeFactor = 5 * time.Minute, 5 * time.Second, 10
 	memoryFloor, memoryFactor        = 2 << 30, 4
 )
 
-func (c *examination) openingControls() {
+func (c *inputCase) openingControls() {
 	c.Progress.Phase("baseline")
 	c.limits = proc.Limits{Time: cmp.Or(c.Limits.Time, firstTime), Memory: c.Limits.Memory}
-	answer := c.askAbout(c.subject.Specimen)
+	answer := c.askAbout(c.original.FileSet)
 	if answer.Verdict != detector.Accepted {
 		c.failed("valid", mutant.BaselineRed, answer, "as it stands", "forge needs an input that the verifier accepts, also as a copy in another folder")
 		return
 	}
-	c.welcome = answer.Output
+	c.validOutput = answer.Output
 	c.limits = proc.Limits{Time: cmp.Or(c.Limits.Time, timeFloor+timeFactor*answer.Ended.Elapsed), Memory: cmp.Or(c.Limits.Memory, max(memoryFloor, memoryFactor*answer.Ended.PeakMemory))}
 	c.controlGarbage()
 	c.controlResealing()
 }
 
-// controlGarbage shows that the verifier reads the copy, and can say no.
-func (c *examination) controlGarbage() {
+// controlGarbage checks that the verifier refuses garbage, which shows that it reads the copy and is able
+// to refuse.
+func (c *inputCase) controlGarbage() {
 	var answers []detector.Answer
 	for _, garbage := range []string{"}{ this is: [garbage, \"and no more\n", "\x00\xff\x01garbage\x80"} {
-		s := c.subject.Clone()
+		s := c.original.Clone()
 		for i := range s.Entries {
 			s.Entries[i].Text = []byte(garbage)
 		}
 		answers = append(answers, c.askAbout(s))
 	}
-	for line := range strings.Lines(c.welcome + "\n" + answers[0].Output) {
-		c.boilerplate = append(c.boilerplate, gist(line))
+	for line := range strings.Lines(c.validOutput + "\n" + answers[0].Output) {
+		c.boilerplate = append(c.boilerplate, messagePattern(line))
 	}
 	if !slices.ContainsFunc(answers, func(a detector.Answer) bool { return a.Verdict == detector.Refused }) {
 		hint := "the command must read the path that takes the place of {}, and exit 1 to refuse; --refuse-codes names other statuses"
@@ -87,13 +90,14 @@ func (c *examination) controlGarbage() {
 	c.passed("garbage", "with garbage for content is refused")
 }
 
-// controlResealing shows that a refusal is about what a tamper says, and not about a seal that is stale.
-func (c *examination) controlResealing() {
+// controlResealing checks that a file is still accepted after it is reformatted and resealed. If not,
+// every tamper would be refused for its stale seal, whatever it says.
+func (c *inputCase) controlResealing() {
 	if c.NoReseal {
 		c.input.Model = Outsider
 		return
 	}
-	c.input.Seals, c.input.Signer = len(c.subject.Seals), c.Resealer != nil
+	c.input.Seals, c.input.Signer = len(c.original.Seals), c.Resealer != nil
 	files := slices.DeleteFunc(c.sampleFiles(), func(f *tamper.File) bool { return f.Format == document.Opaque })
 	answers := make([]detector.Answer, len(files))
 	c.each("baseline", len(files), func(i int) { answers[i] = c.reformat(files[i]) })
@@ -103,33 +107,34 @@ func (c *examination) controlResealing() {
 		case c.Resealer != nil:
 			c.failed("resealed", mutant.ControlFailed, answers[i], "with "+f.Name+" reformatted and resealed", "the command of --reseal must make any such copy valid again, in place")
 		default:
-			c.closed[f.Name], c.input.Model = true, Outsider
+			c.unsealable[f.Name], c.input.Model = true, Outsider
 			c.note("%s is not accepted when merely reformatted, so it has a seal that naysay cannot redo", f.Name)
 		}
 	}
-	if len(files) > len(c.closed) {
-		c.passed("resealed", "is accepted when reformatted and resealed, in %d of its files", len(files)-len(c.closed))
-	} else if len(files) == 0 && len(c.subject.Seals) == 0 {
+	if len(files) > len(c.unsealable) {
+		c.passed("resealed", "is accepted when reformatted and resealed, in %d of its files", len(files)-len(c.unsealable))
+	} else if len(files) == 0 && len(c.original.Seals) == 0 {
 		c.input.Model = Outsider
 		c.note("no file has a syntax that naysay knows, so nothing shows that a change could be resealed")
 	}
 }
 
-// reformat returns the best answer to a file that says the same in other bytes.
-func (c *examination) reformat(f *tamper.File) (answer detector.Answer) {
+// reformat changes a file's bytes but not its meaning, reseals it, and returns the verifier's answer. If
+// there are several ways to reformat it, one that is accepted is enough.
+func (c *inputCase) reformat(f *tamper.File) (answer detector.Answer) {
 	for _, splice := range f.Reformats() {
-		s := c.subject.Apply(f.Edit(nil, nil, "", splice))
-		seal.Redo(c.subject.Seals, c.subject.Specimen, s)
-		c.withWorker(func(r *worker) {
+		s := c.original.Apply(f.Edit(nil, nil, "", splice))
+		seal.Redo(c.original.Seals, c.original.FileSet, s)
+		c.withWorker(func(w *worker) {
 			var err error
 			if c.Resealer != nil {
-				s, err = c.reseal(r, s)
+				s, err = c.reseal(w, s)
 			}
 			if err != nil {
 				c.check(mutant.Invalidf(mutant.ControlFailed, "the command of --reseal fails on %s with %s reformatted: %v", c.input.Path, f.Name, err).
 					WithHint("make the command sign {} whatever its layout, or use --reseal none"))
 			} else {
-				answer = c.judgeSpecimen(r, s)
+				answer = c.judgeFiles(w, s)
 			}
 		})
 		if answer.Verdict == detector.Accepted {
@@ -139,9 +144,10 @@ func (c *examination) reformat(f *tamper.File) (answer detector.Answer) {
 	return answer
 }
 
-// closingControl shows that no tamper has spoiled something that all runs share.
-func (c *examination) closingControl() {
-	if answer := c.askAbout(c.subject.Specimen); answer.Verdict != detector.Accepted {
+// closingControl checks that the valid input is still accepted, so that no tamper has damaged state that
+// the runs share.
+func (c *inputCase) closingControl() {
+	if answer := c.askAbout(c.original.FileSet); answer.Verdict != detector.Accepted {
 		c.failed("valid", mutant.ControlFailed, answer, "was accepted before the tampers, but now", "the verifier keeps state from run to run, or depends on the time")
 	}
 	c.passed("valid", "is accepted before and after the tampers, none of which equals it")

@@ -13,25 +13,28 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/files/atomicfile"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// Steering is a sweep of the verifier, with fixtures in a folder as its only detector.
-type Steering interface {
+// A CorpusBuilder helps to choose a corpus. It sweeps the verifier's own source, with a folder of fixtures
+// as the only detector.
+type CorpusBuilder interface {
 	// Probe returns the sites that each fixture fires, and the number of sites that are scored.
 	Probe(ctx context.Context, fixtures Fixtures) (fired map[string][]string, sites int, err error)
-	// Catch tries some sites, and returns the fixture that catches each, if any does.
+	// Catch runs the mutants of some sites. It maps each site that was caught to the fixture that caught
+	// it.
 	Catch(ctx context.Context, fixtures Fixtures, sites []string) (map[string]string, error)
-	// Detector returns the table for naysay.toml that uses a corpus. Its paths are absolute.
+	// Detector returns the [[detector]] table that uses a corpus, for naysay.toml. inputs and valid are
+	// absolute paths.
 	Detector(inputs string, valid []string) string
-	// Holds reports whether a detector can name a path.
+	// Holds reports whether path is inside the project, so that a detector can name it.
 	Holds(path string) bool
 }
 
-// Fixtures are some names in a folder.
+// Fixtures names the tampered and the valid inputs in a folder.
 type Fixtures struct {
 	Dir            string
 	Refused, Valid []string
@@ -41,29 +44,29 @@ const fixturePrefix = "forged-"
 
 var (
 	extension = regexp.MustCompile(`(?i)(\.tar)?\.\w+$`)
-	// ours matches the names that a corpus gives its fixtures and their reasons.
-	ours = regexp.MustCompile(`^` + fixturePrefix + `[a-z-]+-[0-9a-f]{12}(\.|$)`)
+	// corpusFileName matches the names of a corpus's fixtures and reason files.
+	corpusFileName = regexp.MustCompile(`^` + fixturePrefix + `[a-z-]+-[0-9a-f]{12}(\.|$)`)
 )
 
-func extensionOf(s *specimen.Specimen) string {
-	if s.Form == specimen.Folder {
+func extensionOf(s *fileset.FileSet) string {
+	if s.Form == fileset.Folder {
 		return ""
 	}
 	return extension.FindString(s.Name)
 }
 
-func (l *lab) writeCorpus(cases []*examination) {
-	// A megabyte of nesting is no fixture to commit.
-	candidates := slices.DeleteFunc(l.pool.ranked(), func(c *candidate) bool {
+func (r *runner) writeCorpus(cases []*inputCase) {
+	// Leave out huge tampers: fixtures are meant to be committed.
+	candidates := slices.DeleteFunc(r.pool.ranked(), func(c *candidate) bool {
 		return slices.ContainsFunc(c.tampers, func(t *tamper.Tamper) bool { return t.Class == tamper.Inflate || t.Size() > 64<<10 })
 	})
-	all := Fixtures{Dir: filepath.Join(string(l.Scratch), "pool")}
+	all := Fixtures{Dir: filepath.Join(string(r.Scratch), "pool")}
 	refused := make([]bool, len(candidates))
-	l.each("corpus", len(candidates), func(i int) {
+	r.each("corpus", len(candidates), func(i int) {
 		c := candidates[i]
-		c.name = fixturePrefix + c.tampers[0].Class.Name + "-" + c.id + extensionOf(c.subject.Specimen)
-		l.withWorker(func(r *worker) {
-			refused[i] = c.settle(r, &specimen.Place{In: l.Scratch, Path: filepath.Join(all.Dir, c.name)}) && l.check(c.writeReasons(all.Dir))
+		c.name = fixturePrefix + c.tampers[0].Class.Name + "-" + c.id + extensionOf(c.original.FileSet)
+		r.withWorker(func(w *worker) {
+			refused[i] = c.recheck(w, &fileset.Place{In: r.Scratch, Path: filepath.Join(all.Dir, c.name)}) && r.check(c.writeReasons(all.Dir))
 		})
 	})
 	byName := map[string]*candidate{}
@@ -72,57 +75,57 @@ func (l *lab) writeCorpus(cases []*examination) {
 			all.Refused, byName[c.name] = append(all.Refused, c.name), c
 		}
 	}
-	if all.Valid = l.layValid(cases, all.Dir); len(all.Refused) == 0 {
-		l.check(mutant.Invalidf(mutant.NoEvidence, "the verifier refused no tamper, so there is none for a corpus").
+	if all.Valid = r.putValid(cases, all.Dir); len(all.Refused) == 0 {
+		r.check(mutant.Invalidf(mutant.NoEvidence, "the verifier refused no tamper, so there is none for a corpus").
 			WithHint("give the verifier its checks first; without --corpus, forge shows what it accepts"))
 	}
-	if l.err() != nil {
+	if r.err() != nil {
 		return
 	}
-	corpus := &Corpus{Dir: l.Corpus}
+	corpus := &Corpus{Dir: r.Corpus}
 	var err error
-	if corpus.Fixtures, corpus.Score, err = l.steer(all, plainLies(all.Refused, byName)); err != nil {
-		if l.MustSteer {
-			l.check(err)
+	if corpus.Fixtures, corpus.Score, err = r.chooseByProbes(all, plainLies(all.Refused, byName)); err != nil {
+		if r.MustProbe {
+			r.check(err)
 		}
-		corpus.Fixtures, corpus.Unsteered = oneOfEachGist(all.Refused, byName), err.Error()
+		corpus.Fixtures, corpus.NoProbes = chooseByMessage(all.Refused, byName), err.Error()
 	}
-	if slices.Sort(corpus.Fixtures); l.err() != nil {
+	if slices.Sort(corpus.Fixtures); r.err() != nil {
 		return
 	}
-	dir := l.abs(l.Corpus)
+	dir := r.abs(r.Corpus)
 	in := scratch.Dir(dir)
-	if !l.check(os.MkdirAll(dir, 0o755)) {
+	if !r.check(os.MkdirAll(dir, 0o755)) {
 		return
 	}
 	earlier, _ := os.ReadDir(dir)
 	for _, entry := range earlier {
-		if name := entry.Name(); ours.MatchString(name) {
+		if name := entry.Name(); corpusFileName.MatchString(name) {
 			if !strings.HasSuffix(name, ".reason") && !slices.Contains(corpus.Fixtures, name) {
 				corpus.Removed = append(corpus.Removed, name)
 			}
-			l.check(in.Remove(filepath.Join(dir, entry.Name())))
+			r.check(in.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
 	for _, name := range corpus.Fixtures {
-		l.check(errors.Join((&specimen.Place{In: in, Path: filepath.Join(dir, name)}).Lay(byName[name].specimen), byName[name].writeReasons(dir)))
+		r.check(errors.Join((&fileset.Place{In: in, Path: filepath.Join(dir, name)}).Put(byName[name].files), byName[name].writeReasons(dir)))
 	}
 	var valid []string
 	for i, c := range cases {
-		path := l.abs(c.input.Path)
-		if !l.Steering.Holds(path) {
+		path := r.abs(c.input.Path)
+		if !r.CorpusBuilder.Holds(path) {
 			path = filepath.Join(dir, ".valid", all.Valid[i])
-			l.check((&specimen.Place{In: in, Path: path}).Lay(c.subject.Specimen))
+			r.check((&fileset.Place{In: in, Path: path}).Put(c.original.FileSet))
 		}
 		valid = append(valid, path)
 	}
-	corpus.Detector, l.result.Corpus = l.Steering.Detector(filepath.Join(dir, fixturePrefix), valid), corpus
+	corpus.Detector, r.result.Corpus = r.CorpusBuilder.Detector(filepath.Join(dir, fixturePrefix), valid), corpus
 }
 
-func (l *lab) layValid(cases []*examination, dir string) (names []string) {
+func (r *runner) putValid(cases []*inputCase, dir string) (names []string) {
 	for i, c := range cases {
-		names = append(names, fmt.Sprint("valid-", i+1, extensionOf(c.subject.Specimen)))
-		l.check((&specimen.Place{In: l.Scratch, Path: filepath.Join(dir, names[i])}).Lay(c.subject.Specimen))
+		names = append(names, fmt.Sprint("valid-", i+1, extensionOf(c.original.FileSet)))
+		r.check((&fileset.Place{In: r.Scratch, Path: filepath.Join(dir, names[i])}).Put(c.original.FileSet))
 	}
 	return names
 }
@@ -134,10 +137,11 @@ func (c *candidate) writeReasons(dir string) error {
 	return atomicfile.Write(filepath.Join(dir, c.name+".reason"), []byte(strings.Join(c.reasons, "\n")+"\n"))
 }
 
-// oneOfEachGist is the choice without probes: by what the verifier says, or if that is always the same, by class.
-func oneOfEachGist(names []string, byName map[string]*candidate) (chosen []string) {
+// chooseByMessage chooses fixtures without probes: one for each distinct message of the verifier or, if
+// its message is always the same, one for each shape of tamper.
+func chooseByMessage(names []string, byName map[string]*candidate) (chosen []string) {
 	const most = 100
-	for _, key := range []func(*candidate) string{func(c *candidate) string { return c.gist }, func(c *candidate) string { return c.tampers[0].Shape() }} {
+	for _, key := range []func(*candidate) string{func(c *candidate) string { return c.pattern }, func(c *candidate) string { return c.tampers[0].Shape() }} {
 		seen := map[string]bool{}
 		chosen = slices.DeleteFunc(slices.Clone(names), func(name string) (repeated bool) {
 			repeated, seen[key(byName[name])] = seen[key(byName[name])], true
@@ -150,7 +154,7 @@ func oneOfEachGist(names []string, byName map[string]*candidate) (chosen []strin
 	return chosen[:min(len(chosen), most)]
 }
 
-// plainLies returns one fixture for each plain shape.
+// plainLies returns one fixture for each value of candidate.plainShape.
 func plainLies(names []string, byName map[string]*candidate) (lies []string) {
 	const most = 800
 	seen := map[string]bool{}
@@ -162,11 +166,14 @@ func plainLies(names []string, byName map[string]*candidate) (lies []string) {
 	return lies
 }
 
-// steer chooses fixtures by the sites that they fire, and keeps those that a sweep shows to catch one.
-// A site that another masks gets further tries, with the fixtures that fire the least beside it.
-// The last try adds the plain lies: a helper that compares fires for every input, so its probe cannot steer.
-func (l *lab) steer(all Fixtures, lies []string) (chosen []string, score *mutant.Score, err error) {
-	fired, sites, err := l.Steering.Probe(l.ctx, all)
+// chooseByProbes chooses fixtures by the sites that they fire, and keeps those that catch a mutant.
+//
+// The first round sweeps with a small set that fires every site. A site may stay uncaught because a later
+// check masks it. It gets two more rounds, with the fixtures that fire it and the fewest other sites. The
+// last round also adds the plain lies, for a site such as a comparing helper, which fires for every input
+// and so gives no clue to which fixture would catch it.
+func (r *runner) chooseByProbes(all Fixtures, lies []string) (chosen []string, score *mutant.Score, err error) {
+	fired, sites, err := r.CorpusBuilder.Probe(r.ctx, all)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -180,7 +187,7 @@ func (l *lab) steer(all Fixtures, lies []string) (chosen []string, score *mutant
 	next := cover(all.Refused, fired)
 	for tries := 4; len(next) > 0; tries *= 4 {
 		some := Fixtures{Dir: all.Dir, Refused: next, Valid: all.Valid[:1]}
-		caught, err := l.Steering.Catch(l.ctx, some, slices.Sorted(maps.Keys(open)))
+		caught, err := r.CorpusBuilder.Catch(r.ctx, some, slices.Sorted(maps.Keys(open)))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -208,7 +215,7 @@ func (l *lab) steer(all Fixtures, lies []string) (chosen []string, score *mutant
 	return slices.Collect(maps.Keys(kept)), score, nil
 }
 
-// cover returns few fixtures that between them fire every site which any does.
+// cover greedily chooses a small set of fixtures that fires every site which any fixture fires.
 func cover(names []string, fired map[string][]string) (chosen []string) {
 	covered := map[string]bool{}
 	for {

@@ -9,30 +9,30 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A steering has one fixture, which fires one site.
-type steering struct {
-	Steering
+// A fakeBuilder is a CorpusBuilder with one fixture, which fires one site.
+type fakeBuilder struct {
+	CorpusBuilder
 	probing, catching error
 	caught            map[string]string
 }
 
-func (s steering) Probe(context.Context, Fixtures) (map[string][]string, int, error) {
+func (s fakeBuilder) Probe(context.Context, Fixtures) (map[string][]string, int, error) {
 	return map[string][]string{"fixture": {"site"}}, 2, s.probing
 }
 
-func (s steering) Catch(context.Context, Fixtures, []string) (map[string]string, error) {
+func (s fakeBuilder) Catch(context.Context, Fixtures, []string) (map[string]string, error) {
 	return s.caught, s.catching
 }
 
 func TestACorpusHasAScoreOnlyIfASweepGaveOne(t *testing.T) {
 	caught := map[string]string{"site": "fixture"}
-	for want, s := range map[string]steering{
+	for want, s := range map[string]fakeBuilder{
 		"[fixture] 1 of 2": {caught: caught},
 		"no probes":        {caught: caught, probing: errors.New("no probes")},
 		"a red control":    {caught: caught, catching: errors.New("a red control")},
 		"no tamper catches any of the sites in scope": {},
 	} {
-		chosen, score, err := newLab(t.Context(), Options{Steering: s, Scratch: scratch.Dir(t.TempDir())}, NewResult(nil)).steer(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
+		chosen, score, err := newRunner(t.Context(), Options{CorpusBuilder: s, Scratch: scratch.Dir(t.TempDir())}, NewResult(nil)).chooseByProbes(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
 		got := fmt.Sprint(err)
 		if score != nil {
 			got = fmt.Sprint(chosen, score.Caught, " of ", score.Scored)

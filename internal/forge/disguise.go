@@ -13,67 +13,71 @@ import (
 	"github.com/naysay/naysay/internal/forge/tamper"
 )
 
-// A costume puts one guise on some cells of a column. Each still seems to say what it did.
-type costume struct {
+// A disguise respells some cells of one column in the same way, such as "failed" as "Failed". To a person,
+// each cell still says the same.
+type disguise struct {
 	field   *field
 	tampers []*tamper.Tamper
 }
 
-// A claim is a number, in all the places that state it.
+// A claim is one number, as the list of fields that state it.
 type claim []*field
 
-// These bound the search: the claims that are varied, and the runs for all costumes together.
-const mostClaims, mostCostumeRuns = 24, 6000
+// Limits of the search: the claims that are varied for one disguise, and the runs for all disguises
+// together.
+const maxClaims, maxDisguiseRuns = 24, 6000
 
-// disguise looks for a costume that takes rows out of a count, so that another number passes:
-// re-case every failed label, and the score becomes 0. Each half is refused alone.
-func (c *examination) disguise() {
-	costumes := c.costumes()
-	outputs := make([]string, len(costumes))
-	worn := make([]bool, len(costumes))
+// tryDisguises looks for a disguise that makes the verifier skip some rows, so that a false number passes:
+// write every "failed" as "Failed", and claim that there are 0 failures. The verifier refuses either edit
+// alone.
+func (c *inputCase) tryDisguises() {
+	disguises := c.disguises()
+	outputs := make([]string, len(disguises))
+	promising := make([]bool, len(disguises))
 	aboutNumbers := map[string]bool{}
 	for _, f := range c.fields {
 		for _, lie := range f.refused {
-			if f.node != nil && f.node.Kind == document.Number && len(costumes) > 0 {
-				for _, complaint := range c.complaints(c.ask(together(lie)).Output) {
+			if f.node != nil && f.node.Kind == document.Number && len(disguises) > 0 {
+				for _, complaint := range c.errorPatterns(c.ask(together(lie)).Output) {
 					aboutNumbers[complaint] = true
 				}
 			}
 		}
 	}
-	c.each("disguises", len(costumes), func(i int) {
-		answer := c.ask(together(costumes[i].tampers...))
-		// If the verifier says why, and never says that of a false number, no number will cure it.
-		said := c.complaints(answer.Output)
-		curable := len(said) == 0 || slices.ContainsFunc(said, func(complaint string) bool { return aboutNumbers[complaint] })
-		outputs[i], worn[i] = answer.Output, answer.Verdict == detector.Refused && curable
+	c.each("disguises", len(disguises), func(i int) {
+		answer := c.ask(together(disguises[i].tampers...))
+		// Changing a number can help only if the verifier refused the disguise without a message, or with
+		// one that it also gives for a false number.
+		said := c.errorPatterns(answer.Output)
+		numberMayHelp := len(said) == 0 || slices.ContainsFunc(said, func(complaint string) bool { return aboutNumbers[complaint] })
+		outputs[i], promising[i] = answer.Output, answer.Verdict == detector.Refused && numberMayHelp
 	})
 	type search struct {
-		costume
+		disguise
 		claims  []claim
 		guesses [][]*tamper.Tamper
 	}
 	var searches []search
 	runs, left := 0, 0
-	for i, costume := range costumes {
-		if !worn[i] {
+	for i, disguise := range disguises {
+		if !promising[i] {
 			continue
 		}
-		claims := c.claims(costume)
-		guesses := guess(claims, len(costume.tampers), outputs[i])
-		if runs += len(guesses); runs > mostCostumeRuns {
+		claims := c.claims(disguise)
+		guesses := guess(claims, len(disguise.tampers), outputs[i])
+		if runs += len(guesses); runs > maxDisguiseRuns {
 			left++
 		} else {
-			searches = append(searches, search{costume, claims, guesses})
+			searches = append(searches, search{disguise, claims, guesses})
 		}
 	}
 	if left > 0 {
-		c.note("%d of %d disguises were not paired with other numbers, at a limit of %d runs", left, left+len(searches), mostCostumeRuns)
+		c.note("%d of %d disguises were not paired with other numbers, at a limit of %d runs", left, left+len(searches), maxDisguiseRuns)
 	}
 	found := make([][]*tamper.Tamper, len(searches))
 	c.each("disguises", len(searches), func(i int) {
 		s := searches[i]
-		numbers := c.followRefusals(s.costume, s.claims)
+		numbers := c.followRefusals(s.disguise, s.claims)
 		for _, guess := range s.guesses {
 			if numbers == nil && c.forges(s.tampers, guess) {
 				numbers = guess
@@ -84,53 +88,56 @@ func (c *examination) disguise() {
 			found[i] = append(minimal(s.tampers, func(fewer []*tamper.Tamper) bool { return c.forges(fewer, numbers) }), numbers...)
 		}
 	})
-	// One is enough for each field and guise. A score of 0 says the most.
+	// Report one forgery for each field and spelling. Prefer one that sets a number to 0, which is the
+	// most striking.
 	shown := map[string]bool{}
 	for _, zero := range []bool{true, false} {
 		for i, tampers := range found {
 			if tampers != nil && !shown[tampers[0].Shape()] && zero == (number(tampers[len(tampers)-1].Literal) == 0) {
 				shown[tampers[0].Shape()] = true
-				c.expose(searches[i].field, tampers[0].Class, tampers...)
+				c.recordFailOpen(searches[i].field, tampers[0].Class, tampers...)
 			}
 		}
 	}
 }
 
-// complaints returns the gist of each line of a refusal, but for those that the verifier prints whatever the fault.
-func (c *examination) complaints(output string) (gists []string) {
+// errorPatterns returns the messagePattern of each line of a refusal, except for the lines that the
+// verifier prints whatever the fault.
+func (c *inputCase) errorPatterns(output string) (patterns []string) {
 	for line := range strings.Lines(output) {
-		if g := gist(line); g != "" && !slices.Contains(c.boilerplate, g) {
-			gists = append(gists, g)
+		if g := messagePattern(line); g != "" && !slices.Contains(c.boilerplate, g) {
+			patterns = append(patterns, g)
 		}
 	}
-	return gists
+	return patterns
 }
 
-// forges reports whether some numbers, false by themselves, pass beside a costume.
-func (c *examination) forges(costume, numbers []*tamper.Tamper) bool {
-	return c.accepts(slices.Concat(costume, numbers)...) && c.verdict(numbers...) == detector.Refused
+// forges reports whether the false numbers are refused alone, but accepted together with the disguise.
+func (c *inputCase) forges(disguise, numbers []*tamper.Tamper) bool {
+	return c.accepts(slices.Concat(disguise, numbers)...) && c.verdict(numbers...) == detector.Refused
 }
 
-// costumes returns those for each bound column of labels or booleans, the likeliest guise first.
-func (c *examination) costumes() (all []costume) {
-	for _, guise := range tamper.Guises[:3] {
+// disguises returns the disguises to try for each bound column of labels or booleans, the likeliest
+// spelling first.
+func (c *inputCase) disguises() (all []disguise) {
+	for _, spelling := range tamper.Spellings[:3] {
 		seen := map[string]bool{}
 		for _, f := range c.fields {
 			shape := f.file.Name + "#" + f.node.Shape()
-			if len(f.refused) == 0 || f.node == nil || f.free != "" || c.closed[f.file.Name] || seen[shape] || !strings.Contains(f.node.Shape(), "*") ||
-				f.node.Kind != document.Bool && (!tamper.IsLabel(f.node) || guise.Class == tamper.Retype) {
+			if len(f.refused) == 0 || f.node == nil || f.free != "" || c.unsealable[f.file.Name] || seen[shape] || !strings.Contains(f.node.Shape(), "*") ||
+				f.node.Kind != document.Bool && (!tamper.IsLabel(f.node) || spelling.Class == tamper.Retype) {
 				continue
 			}
 			seen[shape] = true
 			for _, cells := range subsets(f) {
 				var tampers []*tamper.Tamper
 				for _, cell := range cells {
-					if t := f.file.Disguised(cell, guise, cell.Literal()); t != nil {
+					if t := f.file.Disguised(cell, spelling, cell.Literal()); t != nil {
 						tampers = append(tampers, t)
 					}
 				}
 				if len(tampers) > 0 {
-					all = append(all, costume{f, tampers})
+					all = append(all, disguise{f, tampers})
 				}
 			}
 		}
@@ -138,7 +145,8 @@ func (c *examination) costumes() (all []costume) {
 	return all
 }
 
-// subsets divides a column by each label or boolean of its rows, its own among them. The whole comes last.
+// subsets returns the sets of cells of a column that are worth disguising together: those whose rows share
+// a label or a boolean, in this column or another. The last set is the whole column.
 func subsets(f *field) (all [][]*document.Node) {
 	column := f.file.Column(f.node)
 	if f.file.Labels(f.node) == nil {
@@ -171,13 +179,14 @@ func subsets(f *field) (all [][]*document.Node) {
 	return all
 }
 
-// claims groups the bound numbers outside a costume's own rows: by name and value, and then by value alone.
-func (c *examination) claims(costume costume) (all []claim) {
-	table := costume.field.node.Shape()
+// claims returns the bound numbers outside the table that a disguise edits. Fields count as one claim if
+// they have the same name and value or, as a second choice, just the same value.
+func (c *inputCase) claims(disguise disguise) (all []claim) {
+	table := disguise.field.node.Shape()
 	table = table[:strings.LastIndexByte(table, '*')]
 	groups, order := map[string]claim{}, map[string]int{}
 	for i, f := range c.fields {
-		if len(f.refused) == 0 || f.node == nil || f.node.Kind != document.Number || f.file == costume.field.file && strings.HasPrefix(f.node.Shape(), table+"*") {
+		if len(f.refused) == 0 || f.node == nil || f.node.Kind != document.Number || f.file == disguise.field.file && strings.HasPrefix(f.node.Shape(), table+"*") {
 			continue
 		}
 		value := strconv.FormatFloat(number(f.node.Value), 'g', -1, 64)
@@ -189,7 +198,7 @@ func (c *examination) claims(costume costume) (all []claim) {
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Compare(order[a], order[b]) }) {
-		if len(all) < mostClaims && !slices.ContainsFunc(all, func(other claim) bool { return slices.Equal(other, groups[key]) }) {
+		if len(all) < maxClaims && !slices.ContainsFunc(all, func(other claim) bool { return slices.Equal(other, groups[key]) }) {
 			all = append(all, groups[key])
 		}
 	}
@@ -203,7 +212,8 @@ func number(literal string) float64 {
 
 func (c claim) value() float64 { return number(c[0].node.Value) }
 
-// become returns the tampers that give a claim another value, each place keeping its way of writing numbers.
+// become returns the tampers that set every field of a claim to x. A field written with a decimal point
+// keeps one.
 func (c claim) become(x float64) (tampers []*tamper.Tamper) {
 	for _, f := range c {
 		literal := strconv.FormatFloat(x, 'f', -1, 64)
@@ -233,7 +243,8 @@ func compatible(a, b []*tamper.Tamper) bool {
 	return !slices.ContainsFunc(a, func(t *tamper.Tamper) bool { return slices.ContainsFunc(b, t.Conflicts) })
 }
 
-// guess returns what the claims might become once some rows count for nothing: each alone, and then several at 0.
+// guess returns the values that the claims might take once the verifier skips some rows: first for each
+// claim alone, and then for two or three claims set to 0 together.
 func guess(claims []claim, rows int, output string) (guesses [][]*tamper.Tamper) {
 	var zeros [][]*tamper.Tamper
 	for _, claim := range claims {
@@ -272,13 +283,14 @@ func guess(claims []claim, rows int, output string) (guesses [][]*tamper.Tamper)
 	return guesses
 }
 
-// followRefusals lets the verifier do the sums. Where a line of its refusal has a claim's number
-// and one other, the claim becomes that other, until it has no more to complain of.
-func (c *examination) followRefusals(costume costume, claims []claim) (numbers []*tamper.Tamper) {
+// followRefusals reads the right numbers from the verifier's messages, such as "expected 0, got 3". If a
+// line has a claim's value and one other number, it sets the claim to that other number, and repeats until
+// the input is accepted. It returns nil if that never happens.
+func (c *inputCase) followRefusals(disguise disguise, claims []claim) (numbers []*tamper.Tamper) {
 	const steps = 6
 	for range steps {
 		var next []*tamper.Tamper
-		for line := range strings.Lines(c.ask(together(slices.Concat(costume.tampers, numbers)...)).Output) {
+		for line := range strings.Lines(c.ask(together(slices.Concat(disguise.tampers, numbers)...)).Output) {
 			said := numbersIn(line)
 			for _, claim := range claims {
 				if i := slices.Index(said, claim.value()); next == nil && i >= 0 && len(said) == 2 && compatible(numbers, claim.become(said[1-i])) {
@@ -289,7 +301,7 @@ func (c *examination) followRefusals(costume costume, claims []claim) (numbers [
 		if numbers = append(numbers, next...); next == nil {
 			break
 		}
-		if c.forges(costume.tampers, numbers) {
+		if c.forges(disguise.tampers, numbers) {
 			return numbers
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// freedom returns the config's reason why a field may be anything, or "".
-func (c *examination) freedom(f *tamper.File, n *document.Node) string {
+// freeReason returns the reason that the config gives for a field being free, or "" if it is not.
+func (c *inputCase) freeReason(f *tamper.File, n *document.Node) string {
 	for _, free := range c.Free {
 		if free.Covers(f.Name, n.Pointer()) {
 			return free.Reason
@@ -19,8 +19,9 @@ func (c *examination) freedom(f *tamper.File, n *document.Node) string {
 	return ""
 }
 
-// mapFields writes the binding map. A container that holds nothing bound adds nothing to its fields, and is left out.
-func (c *examination) mapFields() {
+// mapFields gives each field its status in the result. A container with nothing bound in it is left out,
+// since its fields already say that.
+func (c *inputCase) mapFields() {
 	for _, f := range c.fields {
 		field := Field{Input: c.input.Path, File: f.file.Name, Pointer: f.node.Pointer(), Shape: f.node.Shape(), Status: Unbound}
 		switch {
@@ -33,7 +34,7 @@ func (c *examination) mapFields() {
 		case !f.scalar():
 			continue
 		case f.crashed:
-			field.Reason = "a false value crashes the verifier, which is no refusal"
+			field.Reason = "a false value crashes the verifier, which does not count as a refusal"
 		}
 		c.result.Fields = append(c.result.Fields, field)
 		if c.input.Model == Issuer && c.Resealer == nil && c.isUnknownSeal(f) {
@@ -42,24 +43,26 @@ func (c *examination) mapFields() {
 		}
 	}
 	some := func(holds func(*field) bool) bool { return slices.ContainsFunc(c.fields, holds) }
-	// To the fuzzer, a crash is a finding. To the map it is none.
+	// A run in which no false value is refused is invalid if some crashed the verifier, or if none was
+	// accepted either. Under --fuzz crashes are findings, so they do not make it invalid.
 	if !some((*field).bound) && (c.Fuzz == 0 && some(func(f *field) bool { return f.crashed }) || !some(func(f *field) bool { return len(f.accepted) > 0 })) {
 		c.check(mutant.Invalidf(mutant.ControlFailed, "no false value in %s is refused: it holds none, or they crash the verifier", c.input.Path).
-			WithHint("a crash is no refusal; if an exit status other than 1 is one, name it with --refuse-codes"))
+			WithHint("a crash does not count as a refusal; if the verifier refuses with an exit status other than 1, name it with --refuse-codes"))
 	}
-	if slices.Sort(c.stale); len(c.stale) > 0 {
-		c.stale = slices.Compact(c.stale)
-		c.note("the command of --reseal fails on %d tampers, which were thus tried only as an outsider's, such as %s", len(c.stale), c.stale[0])
+	if slices.Sort(c.resealFailures); len(c.resealFailures) > 0 {
+		c.resealFailures = slices.Compact(c.resealFailures)
+		c.note("the command of --reseal fails on %d tampers, so they were tried without resealing, such as %s", len(c.resealFailures), c.resealFailures[0])
 	}
 }
 
-// isUnknownSeal reports whether a field is checked, and is a signature, or a digest that is no file's and no copy of another.
-func (c *examination) isUnknownSeal(f *field) bool {
+// isUnknownSeal reports whether a field is a seal that the verifier checks and naysay cannot recompute: a
+// signature, or a digest that is neither a file's nor a copy of another field.
+func (c *inputCase) isUnknownSeal(f *field) bool {
 	if len(f.refused) == 0 || f.node == nil || f.node.Kind != document.String || !f.file.IsSeal(f.node) {
 		return false
 	}
 	copies := 0
-	for _, file := range c.subject.Files {
+	for _, file := range c.original.Files {
 		copies += strings.Count(string(file.Text), f.node.Value)
 	}
 	return tamper.IsSignature(f.node) || copies == 1 && !f.file.IsDigestOfFile(f.node)

@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/detector"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// describe returns a variant as a finding, less what the verifier made of it.
-func (c *examination) describe(v variant) Finding {
+// describe returns the Finding for a variant, without the verifier's answer.
+func (c *inputCase) describe(v variant) Finding {
 	f := Finding{Input: c.input.Path, Classes: []string{}, Edits: []Edit{}, Sources: []string{}}
 	for _, t := range v.tampers {
 		file, pointer := t.Place()
@@ -31,13 +31,13 @@ func (c *examination) describe(v variant) Finding {
 	return f
 }
 
-// distinct orders variants as their input does, and keeps the first of those with one key.
-func (c *examination) distinct(variants []variant, key func(variant) string) []variant {
+// distinct sorts variants by their position in the input, and keeps the first for each key.
+func (c *inputCase) distinct(variants []variant, key func(variant) string) []variant {
 	place := func(v variant) (file, offset int) {
 		if t := v.tampers[0]; t.Node != nil {
 			offset = t.Node.Outer + 1
 		}
-		return slices.Index(c.subject.Files, v.tampers[0].File), offset
+		return slices.Index(c.original.Files, v.tampers[0].File), offset
 	}
 	slices.SortFunc(variants, func(a, b variant) int {
 		fileA, offsetA := place(a)
@@ -54,30 +54,31 @@ func (c *examination) distinct(variants []variant, key func(variant) string) []v
 	})
 }
 
-// sameTrick is the key of variants that differ only in their rows and their values.
-func sameTrick(v variant) string { return fmt.Sprint(v.tampers[0].Shape(), len(v.tampers) > 1) }
+// variantShape returns a key that is equal for variants that differ only in their rows and values.
+func variantShape(v variant) string { return fmt.Sprint(v.tampers[0].Shape(), len(v.tampers) > 1) }
 
-// publish confirms the findings, and writes them out.
-func (l *lab) publish(cases []*examination) {
-	if !l.check(clearOut(l.abs(l.Out))) {
+// publish confirms the findings, and writes them to the output folder and the result.
+func (r *runner) publish(cases []*inputCase) {
+	if !r.check(clearOut(r.abs(r.Out))) {
 		return
 	}
 	for _, c := range cases {
-		for _, v := range c.distinct(c.warnings, sameTrick) {
-			l.result.Warnings = append(l.result.Warnings, c.describe(v))
+		for _, v := range c.distinct(c.warnings, variantShape) {
+			r.result.Warnings = append(r.result.Warnings, c.describe(v))
 		}
-		l.result.Forgeries = append(l.result.Forgeries, c.confirm(c.distinct(c.forgeries, sameTrick), detector.Accepted)...)
-		l.result.Crashes = append(l.result.Crashes, c.confirm(c.distinct(c.crashes, func(v variant) string { return symptom(c.ask(v)) }), detector.Crashed)...)
+		r.result.Forgeries = append(r.result.Forgeries, c.confirm(c.distinct(c.forgeries, variantShape), detector.Accepted)...)
+		r.result.Crashes = append(r.result.Crashes, c.confirm(c.distinct(c.crashes, func(v variant) string { return symptom(c.ask(v)) }), detector.Crashed)...)
 	}
 }
 
 // confirm saves each variant, and runs the verifier again on what was saved.
-func (c *examination) confirm(variants []variant, verdict detector.Verdict) []Finding {
+func (c *inputCase) confirm(variants []variant, verdict detector.Verdict) []Finding {
 	findings := make([]Finding, len(variants))
 	c.each("confirming", len(variants), func(i int) {
 		v, by := variants[i], Outsider
 		if _, resealed := c.draft(v); resealed || c.Resealer != nil && !c.isRaw(v) {
-			// It is the smaller, and the worse, if it needs no resealing.
+			// Prefer the variant without resealing if that is accepted too: it is smaller, and anyone can
+			// forge it.
 			if raw := (variant{v.tampers, true}); verdict == detector.Accepted && c.ask(raw).Verdict == verdict {
 				v = raw
 			} else {
@@ -85,31 +86,31 @@ func (c *examination) confirm(variants []variant, verdict detector.Verdict) []Fi
 			}
 		}
 		f := c.describe(variants[i])
-		c.withWorker(func(r *worker) {
-			s := c.build(r, v)
+		c.withWorker(func(w *worker) {
+			s := c.build(w, v)
 			if f.By, f.Path = by, c.savedAt(c.Out, f.ID, s); !c.check(c.save(f, s)) {
 				return
 			}
-			answer := c.judge(r, detector.Fixture{Path: c.abs(f.Path)}, c.limits, nil)
+			answer := c.judge(w, detector.Fixture{Path: c.abs(f.Path)}, c.limits, nil)
 			if f.Why, f.Output = answer.Why, answer.Output; answer.Verdict != verdict {
 				c.check(mutant.Invalidf(mutant.BaselineFlaky, "the verifier gave two answers to %s: first %s, and then %s", f.Path, verdict, answer.Verdict).
 					WithHint("its answer must depend on the input alone; if runs collide, pass -j 1").WithOutput(answer.Output))
 			}
-			c.check(c.save(f, s)) // again, in case the verifier has changed it
+			c.check(c.save(f, s)) // again, in case the verifier changed the files
 		})
 		findings[i] = f
 	})
 	return findings
 }
 
-func (c *examination) build(r *worker, v variant) *specimen.Specimen {
+func (c *inputCase) build(w *worker, v variant) *fileset.FileSet {
 	draft, _ := c.draft(v)
-	return c.finish(r, v, draft)
+	return c.finish(w, v, draft)
 }
 
-// symptom is the same for crashes that look alike.
+// symptom returns a key that is equal for crashes that look alike.
 func symptom(answer detector.Answer) string {
-	return answer.Why + " " + gist(Headline(answer.Output))
+	return answer.Why + " " + messagePattern(Headline(answer.Output))
 }
 
 // Headline returns the line of a crash's output that says what went wrong. Python has it last, and most others first.

@@ -11,7 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// CheckOutputs refuses a folder for results in which forge would change an input, or could not write.
+// CheckOutputs refuses an --out or --corpus that is not a folder, or whose use would change an input.
 func (o Options) CheckOutputs(resolve func(path string) string) error {
 	for flag, dir := range map[string]string{"--out": o.Out, "--corpus": o.Corpus} {
 		if dir == "" {
@@ -24,7 +24,7 @@ func (o Options) CheckOutputs(resolve func(path string) string) error {
 			if fspath.Within(resolve(input), resolve(dir)) {
 				return usage.Errorf("%s: %s lies in the input %s, which is never changed", flag, dir, input).WithHint("name a folder outside the inputs")
 			}
-			// The findings of an earlier run are cleared away.
+			// A run deletes the findings of the last one, so none of them can be an input.
 			if flag == "--out" && isFinding(resolve(dir), resolve(input)) {
 				return usage.Errorf("the input %s is one of the findings in %s, which a new run replaces", input, dir).WithHint("copy it elsewhere first")
 			}
@@ -33,7 +33,8 @@ func (o Options) CheckOutputs(resolve func(path string) string) error {
 	return nil
 }
 
-// DefaultOut returns a folder in the cache that is the same for each run of one verifier on the same inputs.
+// DefaultOut returns the default --out: a folder in the cache, which is the same for each run of one
+// verifier on the same inputs.
 func (o Options) DefaultOut(cache, dir string) string {
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", dir, o.Inputs, o.Verifier.Command))
 	return filepath.Join(cmp.Or(cache, filepath.Join(os.TempDir(), "naysay-findings")), "forge", fmt.Sprintf("%.6x", key))

@@ -1,9 +1,3 @@
-// Package forge lies to a verifier, and sees whether it notices. docs/commands/forge.md explains it to users.
-//
-// Without a specification, an accepted edit is not yet a forgery: the field may
-// be free text. So every finding rests on a contrast. A false value is refused,
-// which shows that the verifier cares; and then the same field, taken away or
-// disguised, gets through.
 package forge
 
 import (
@@ -14,8 +8,8 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
-	"github.com/naysay/naysay/internal/forge/specimen"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -25,17 +19,19 @@ import (
 
 // Options say what to forge.
 type Options struct {
-	// Inputs are valid, and named as the user did. Dir is what they start from, and where commands run.
+	// Inputs are the valid inputs, as the user named them. Dir is the folder that they are relative to,
+	// and in which commands run.
 	Inputs   []string
 	Dir      string
 	Verifier detector.Verifier
-	// NoReseal leaves all seals stale. Resealer is a command that redoes those which are no plain digests.
+	// NoReseal turns resealing off. Resealer is a command that recomputes the seals that are not plain
+	// digests, such as signatures.
 	NoReseal bool
 	Resealer []string
 	Free     []config.Free
 	// Strict also fails on unbound fields and on crashes.
 	Strict bool
-	// Out takes the findings, and Scratch is an empty folder.
+	// Out is the folder for the findings. Scratch is an empty temporary folder.
 	Out     string
 	Scratch scratch.Dir
 
@@ -43,65 +39,66 @@ type Options struct {
 	Seed       uint64
 	Invariants []config.Invariant
 
-	// Corpus, if set, is the folder for one.
-	Corpus   string
-	Steering Steering
-	// MustSteer is set if the user has named the sites, so that a corpus chosen without them will not do.
-	MustSteer bool
+	// Corpus, if set, is the folder in which to write a corpus of refused tampers.
+	Corpus        string
+	CorpusBuilder CorpusBuilder
+	// MustProbe makes it an error if the corpus cannot be chosen by probes. It is set if the user named
+	// the sites, with --sweep.
+	MustProbe bool
 
 	Workers int
-	// A zero limit follows from the valid input's run.
+	// Limits apply to each run of the verifier. A zero limit is derived from its run on the valid input.
 	Limits   proc.Limits
 	Procs    *proc.Family
 	Progress Progress
 }
 
-// Progress hears how far each stage has got.
+// Progress is told how far each stage has got.
 type Progress interface {
 	Phase(name string)
 	Advance(share float64, done, total int)
 }
 
-// Run fills in a result. If it returns an error, there is none to be trusted.
+// Run runs forge and fills in result. After an error, result must not be trusted.
 func Run(ctx context.Context, options Options, result *Result) error {
 	started := time.Now()
-	l := newLab(ctx, options, result)
+	r := newRunner(ctx, options, result)
 	defer func() {
-		l.cancel(nil)
-		result.Timing = Timing{time.Since(started).Seconds(), l.Workers, int(l.runs.Load()), time.Duration(l.spent.Load()).Seconds()}
+		r.cancel(nil)
+		result.Timing = Timing{time.Since(started).Seconds(), r.Workers, int(r.runs.Load()), time.Duration(r.spent.Load()).Seconds()}
 	}()
-	cases, err := l.load()
+	cases, err := r.load()
 	if err != nil {
 		return err
 	}
 	for _, c := range cases {
-		for _, stage := range []func(){c.openingControls, c.survey, c.pairUp, c.disguise, c.mapFields, c.closingControl} {
-			if stage(); l.err() != nil {
-				return l.err()
+		for _, stage := range []func(){c.openingControls, c.trySingles, c.tryPairs, c.tryDisguises, c.mapFields, c.closingControl} {
+			if stage(); r.err() != nil {
+				return r.err()
 			}
 		}
 	}
-	stages := []func([]*examination){l.publish}
-	if l.Fuzz > 0 {
-		stages = append(stages, l.fuzz)
+	stages := []func([]*inputCase){r.publish}
+	if r.Fuzz > 0 {
+		stages = append(stages, r.fuzz)
 	}
-	if l.Corpus != "" {
-		stages = append(stages, l.writeCorpus)
+	if r.Corpus != "" {
+		stages = append(stages, r.writeCorpus)
 	}
 	for _, stage := range stages {
-		if stage(cases); l.err() != nil {
-			return l.err()
+		if stage(cases); r.err() != nil {
+			return r.err()
 		}
 	}
 	has := func(status Status) bool {
 		return slices.ContainsFunc(result.Fields, func(f Field) bool { return f.Status == status })
 	}
 	result.Passed = len(result.Forgeries) == 0 && !has(FailOpen) && (result.Fuzz == nil || len(result.Fuzz.Failures) == 0) &&
-		!(l.Strict && (has(Unbound) || len(result.Crashes) > 0))
+		!(r.Strict && (has(Unbound) || len(result.Crashes) > 0))
 	return nil
 }
 
-// NewResult returns one that is not yet valid.
+// NewResult returns an empty Result, which is not yet marked valid.
 func NewResult(command []string) *Result {
 	return &Result{
 		Format: mutant.Format("forge"), Command: command, Inputs: []*Input{}, Controls: []mutant.Control{},
@@ -109,28 +106,28 @@ func NewResult(command []string) *Result {
 	}
 }
 
-func (l *lab) load() (cases []*examination, err error) {
-	for _, name := range l.Inputs {
-		s, err := specimen.Load(l.abs(name))
+func (r *runner) load() (cases []*inputCase, err error) {
+	for _, name := range r.Inputs {
+		s, err := fileset.Load(r.abs(name))
 		if err != nil {
 			return nil, usage.Errorf("%s: %v", name, err).WithHint("name a file, a folder or a tar archive that the verifier accepts")
 		}
 		input := &Input{Path: name, SHA256: s.Digest(), Model: Issuer, Sampled: []Sample{}, Notes: []string{}}
-		c := &examination{lab: l, subject: tamper.Read(s), input: input, closed: map[string]bool{}}
-		c.subject.Seals, c.original = seal.Find(s), s.Key(s)
-		for _, f := range c.subject.Files {
+		c := &inputCase{runner: r, original: tamper.Read(s), input: input, unsealable: map[string]bool{}}
+		c.original.Seals, c.originalKey = seal.Find(s), s.Key(s)
+		for _, f := range c.original.Files {
 			if f.Fault != nil {
-				c.note("%s is taken for plain bytes: %v", f.Name, f.Fault)
+				c.note("%s is treated as plain bytes: %v", f.Name, f.Fault)
 			}
 		}
 		for _, earlier := range cases {
-			earlier.subject.Others, c.subject.Others = append(earlier.subject.Others, c.subject), append(c.subject.Others, earlier.subject)
+			earlier.original.Others, c.original.Others = append(earlier.original.Others, c.original), append(c.original.Others, earlier.original)
 		}
-		cases, l.result.Inputs = append(cases, c), append(l.result.Inputs, c.input)
+		cases, r.result.Inputs = append(cases, c), append(r.result.Inputs, c.input)
 	}
 	return cases, nil
 }
 
-func (c *examination) note(format string, args ...any) {
+func (c *inputCase) note(format string, args ...any) {
 	c.input.Notes = append(c.input.Notes, fmt.Sprintf(format, args...))
 }

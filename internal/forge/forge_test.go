@@ -45,7 +45,7 @@ func try(t *testing.T, o Options) (*Result, error) {
 	return r, Run(t.Context(), o, r)
 }
 
-// run also checks that each forgery is accepted where it was saved, and has its diff.
+// run runs forge. It also checks that each saved forgery is accepted, and has a diff.
 func run(t *testing.T, o Options) *Result {
 	t.Helper()
 	r, err := try(t, o)
@@ -199,7 +199,7 @@ func TestASignatureNeedsACommand(t *testing.T) {
 		t.Errorf("%+v %+v", r.Inputs[0], r.Forgeries)
 	}
 	o.Resealer = as("picky")
-	if notes := fmt.Sprint(run(t, o).Inputs[0].Notes); !strings.Contains(notes, "tried only as an outsider's, such as s.json#/n") {
+	if notes := fmt.Sprint(run(t, o).Inputs[0].Notes); !strings.Contains(notes, "tried without resealing, such as s.json#/n") {
 		t.Error(notes)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/detector"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -27,62 +27,62 @@ const (
 	breach = "breach"
 )
 
-// A trouble is what went wrong with one input. The zero kind is none.
-type trouble struct {
+// A problem is a crash, hang or broken invariant that one input caused. kind is empty if there was none.
+type problem struct {
 	kind, why, output string
-	// symptom is the same for troubles that are probably one bug.
+	// symptom is equal for problems that are probably the same bug.
 	symptom string
 	verdict detector.Verdict
 }
 
 // examine runs the verifier on a path, and then the invariants on what it printed.
-func (c *examination) examine(r *worker, path string) trouble {
-	stdout := &proc.Capture{Keep: specimen.MaxBytes}
-	answer := c.judge(r, detector.Fixture{Path: path}, c.limits, stdout)
+func (c *inputCase) examine(w *worker, path string) problem {
+	stdout := &proc.Capture{Keep: fileset.MaxBytes}
+	answer := c.judge(w, detector.Fixture{Path: path}, c.limits, stdout)
 	if answer.Verdict == detector.Crashed {
 		if answer.Ended.Stopped == proc.OutOfTime {
-			return trouble{hang, answer.Why, answer.Output, hang, answer.Verdict}
+			return problem{hang, answer.Why, answer.Output, hang, answer.Verdict}
 		}
-		return trouble{crash, answer.Why, answer.Output, symptom(answer), answer.Verdict}
+		return problem{crash, answer.Why, answer.Output, symptom(answer), answer.Verdict}
 	}
-	printed := filepath.Join(filepath.Dir(r.dir), "output")
+	printed := filepath.Join(filepath.Dir(w.dir), "output")
 	for i, invariant := range c.Invariants {
 		if i == 0 && !c.check(c.Scratch.WriteFile(printed, []byte(stdout.Verbatim()), 0o600)) {
 			break
 		}
 		said := &proc.Capture{Keep: 1 << 10}
-		ended, err := c.run(r, invariant.Command, strings.NewReplacer("{}", path, "{output}", printed),
+		ended, err := c.run(w, invariant.Command, strings.NewReplacer("{}", path, "{output}", printed),
 			proc.Command{Env: []string{"NAYSAY_VERDICT=" + string(answer.Verdict)}, Input: printed, Output: said})
 		if err != nil || ended.Code != 0 && ended.Code != 1 {
 			c.check(mutant.Invalidf(mutant.ControlFailed, "the invariant %q gave no answer: %v", invariant.Name, cmp.Or[any](err, ended.State)).
 				WithHint("it must exit 0 if it holds and 1 if not, whatever the input").WithOutput(said.String()))
 		} else if ended.Code == 1 {
-			return trouble{breach, invariant.Name, answer.Output + said.String(), breach + invariant.Name, answer.Verdict}
+			return problem{breach, invariant.Name, answer.Output + said.String(), breach + invariant.Name, answer.Verdict}
 		}
 	}
-	return trouble{verdict: answer.Verdict}
+	return problem{verdict: answer.Verdict}
 }
 
-func (c *examination) examineSpecimen(v variant, draft *specimen.Specimen) (t trouble) {
-	c.withWorker(func(r *worker) { t = c.examine(r, c.lay(r, c.finish(r, v, draft))) })
+func (c *inputCase) examineFiles(v variant, draft *fileset.FileSet) (t problem) {
+	c.withWorker(func(w *worker) { t = c.examine(w, c.put(w, c.finish(w, v, draft))) })
 	return t
 }
 
-func (c *examination) examineVariant(v variant) trouble {
+func (c *inputCase) examineVariant(v variant) problem {
 	draft, _ := c.draft(v)
-	return c.examineSpecimen(v, draft)
+	return c.examineFiles(v, draft)
 }
 
-// mostHangs is the number after which fuzzing ends, since each takes a whole time limit.
-const mostHangs = 3
+// maxHangs is how many hangs end the fuzzing, since each takes a whole time limit.
+const maxHangs = 3
 
-func (l *lab) fuzz(cases []*examination) {
-	fuzz := &Fuzz{Seed: l.Seed, Failures: []Failure{}}
-	l.result.Fuzz = fuzz
+func (r *runner) fuzz(cases []*inputCase) {
+	fuzz := &Fuzz{Seed: r.Seed, Failures: []Failure{}}
+	r.result.Fuzz = fuzz
 	generators := make([]*tamper.Generator, len(cases))
 	for i, c := range cases {
-		generators[i] = tamper.NewGenerator(c.subject)
-		if t := c.examineSpecimen(variant{raw: true}, c.subject.Specimen); t.kind != "" {
+		generators[i] = tamper.NewGenerator(c.original)
+		if t := c.examineFiles(variant{raw: true}, c.original.FileSet); t.kind != "" {
 			c.failed("invariants", mutant.ControlFailed, detector.Answer{Output: t.output}, "as it stands fails by "+t.why, "an invariant must hold for the valid input")
 		}
 	}
@@ -90,19 +90,19 @@ func (l *lab) fuzz(cases []*examination) {
 	for _, c := range cases {
 		c.retry(fuzz, known)
 	}
-	// Each input has a seed of its own, so that none depends on how the work was shared out.
-	variantOf := func(i int) (*examination, variant) {
-		return cases[i%len(cases)], together(generators[i%len(cases)].Next(rand.New(rand.NewPCG(l.Seed, uint64(i))))...)
+	// Each random input has its own seed, so that it does not depend on which worker makes it.
+	variantOf := func(i int) (*inputCase, variant) {
+		return cases[i%len(cases)], together(generators[i%len(cases)].Next(rand.New(rand.NewPCG(r.Seed, uint64(i))))...)
 	}
-	// Batches grow, so that a verifier which often hangs is not waited for on each of thousands.
-	for hangs := 0; fuzz.Runs < l.Fuzz && hangs < mostHangs && l.err() == nil; {
+	// Start with small batches, so that a verifier which often hangs reaches maxHangs early.
+	for hangs := 0; fuzz.Runs < r.Fuzz && hangs < maxHangs && r.err() == nil; {
 		start := fuzz.Runs
-		troubles := make([]trouble, min(l.Fuzz-start, max(16, min(start, 4096))))
-		l.eachOf("fuzzing", start, len(troubles), l.Fuzz, func(i int) {
+		problems := make([]problem, min(r.Fuzz-start, max(16, min(start, 4096))))
+		r.eachOf("fuzzing", start, len(problems), r.Fuzz, func(i int) {
 			c, v := variantOf(start + i)
-			troubles[i] = c.examineVariant(v)
+			problems[i] = c.examineVariant(v)
 		})
-		for i, t := range troubles {
+		for i, t := range problems {
 			if fuzz.Runs++; t.verdict == detector.Accepted {
 				fuzz.Accepted++
 			}
@@ -117,17 +117,17 @@ func (l *lab) fuzz(cases []*examination) {
 		}
 	}
 	for _, c := range cases {
-		if t := c.examineSpecimen(variant{raw: true}, c.subject.Specimen); t.verdict != detector.Accepted {
+		if t := c.examineFiles(variant{raw: true}, c.original.FileSet); t.verdict != detector.Accepted {
 			c.failed("valid", mutant.ControlFailed, detector.Answer{Verdict: t.verdict, Why: t.why, Output: t.output}, "was accepted before the fuzzing, but now", "the verifier keeps state from run to run")
 		}
 	}
 }
 
-func (l *lab) fuzzFolder() string { return filepath.Join(l.abs(l.Out), "fuzz") }
+func (r *runner) fuzzFolder() string { return filepath.Join(r.abs(r.Out), "fuzz") }
 
-// retry runs the failures that earlier runs saved for this input, and adds the symptoms of those that still fail.
-// One that has been mended stays, so that it cannot come back unseen.
-func (c *examination) retry(fuzz *Fuzz, symptoms map[string]bool) {
+// retry reruns the failures that earlier runs saved for this input, and adds the symptoms of those that
+// still fail. A fixed one is kept on disk, as a regression test.
+func (c *inputCase) retry(fuzz *Fuzz, symptoms map[string]bool) {
 	earlier, err := readSaved(c.fuzzFolder())
 	c.check(err)
 	for _, folder := range slices.Sorted(maps.Keys(earlier)) {
@@ -136,13 +136,13 @@ func (c *examination) retry(fuzz *Fuzz, symptoms map[string]bool) {
 			continue
 		}
 		f.Path = filepath.Join(folder, inputFolder, filepath.Base(f.Path))
-		c.withWorker(func(r *worker) {
+		c.withWorker(func(w *worker) {
 			// A copy, since the verifier may change what it is given.
-			copied := filepath.Join(filepath.Dir(r.dir), "saved", strconv.Itoa(fuzz.Retried))
+			copied := filepath.Join(filepath.Dir(w.dir), "saved", strconv.Itoa(fuzz.Retried))
 			if !c.check(os.CopyFS(copied, os.DirFS(filepath.Dir(f.Path)))) {
 				return
 			}
-			if t := c.examine(r, filepath.Join(copied, filepath.Base(f.Path))); t.kind != "" {
+			if t := c.examine(w, filepath.Join(copied, filepath.Base(f.Path))); t.kind != "" {
 				f.Why, f.Output, symptoms[t.symptom] = t.why, t.output, true
 				fuzz.Failures = append(fuzz.Failures, Failure{f, t.kind, true})
 			}
@@ -151,13 +151,13 @@ func (c *examination) retry(fuzz *Fuzz, symptoms map[string]bool) {
 	}
 }
 
-func (c *examination) shrinkAndSave(v variant, t trouble) Failure {
+func (c *inputCase) shrinkAndSave(v variant, t problem) Failure {
 	v.tampers = minimal(v.tampers, func(fewer []*tamper.Tamper) bool { return c.examineVariant(together(fewer...)).symptom == t.symptom })
 	draft := c.shrink(v, t)
 	f := c.describe(v)
-	c.withWorker(func(r *worker) {
-		s := c.finish(r, v, draft)
-		again := c.examine(r, c.lay(r, s))
+	c.withWorker(func(w *worker) {
+		s := c.finish(w, v, draft)
+		again := c.examine(w, c.put(w, s))
 		if again.symptom != t.symptom {
 			t.why += ", but not when run again"
 			again.output = t.output

@@ -17,20 +17,21 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge/document"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A finding's folder has its input in a folder of its own, so that no name can clash with these.
+// The contents of a finding's folder. The input has a subfolder, so that its name cannot clash with the
+// other two.
 const (
 	findingFile = "finding.json"
 	diffFile    = "change.diff"
 	inputFolder = "input"
 )
 
-// A saved finding is the content of findingFile.
+// saved is the content of findingFile.
 type saved struct {
 	Format string `json:"format"`
 	Finding
@@ -39,7 +40,8 @@ type saved struct {
 
 var findingFormat = mutant.Format("finding")
 
-// readSaved returns the findings in the folders of dir, by their folders. Whatever else is there, a renamed one too, is the user's.
+// readSaved returns the findings saved below dir, keyed by folder. Anything else there, including a
+// finding whose folder was renamed, belongs to the user and is ignored.
 func readSaved(dir string) (map[string]saved, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -67,7 +69,7 @@ func isFinding(out, path string) bool {
 	return false
 }
 
-// clearOut removes the forgeries and crashes of an earlier run, which may since have been mended.
+// clearOut removes the forgeries and crashes of an earlier run, which may since have been fixed.
 func clearOut(dir string) error {
 	earlier, err := readSaved(dir)
 	for folder := range earlier {
@@ -76,31 +78,31 @@ func clearOut(dir string) error {
 	return err
 }
 
-func (c *examination) savedAt(dir, id string, s *specimen.Specimen) string {
+func (c *inputCase) savedAt(dir, id string, s *fileset.FileSet) string {
 	return filepath.Join(c.abs(dir), id, inputFolder, s.Name)
 }
 
-// save writes a finding's input at its Path, and beside that its description and its diff.
-func (c *examination) save(f Finding, s *specimen.Specimen) error {
+// save writes a finding's input at its Path, with its description and its diff next to it.
+func (c *inputCase) save(f Finding, s *fileset.FileSet) error {
 	folder := filepath.Dir(filepath.Dir(f.Path))
 	text, _ := json.MarshalIndent(saved{findingFormat, f, redact.List(c.Verifier.Command)}, "", "  ")
-	// The description comes first, since it marks the folder as one that a later run may clear.
+	// Write the description first: it marks the folder as one that a later run may delete.
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
 		return err
 	}
 	return errors.Join(
 		atomicfile.Write(filepath.Join(folder, findingFile), append(text, '\n')),
-		atomicfile.Write(filepath.Join(folder, diffFile), []byte(diff(c.subject.Specimen, s))),
-		(&specimen.Place{In: scratch.Dir(filepath.Dir(folder)), Path: f.Path}).Lay(s),
+		atomicfile.Write(filepath.Join(folder, diffFile), []byte(diff(c.original.FileSet, s))),
+		(&fileset.Place{In: scratch.Dir(filepath.Dir(folder)), Path: f.Path}).Put(s),
 	)
 }
 
-// largestDiffed is the size past which a file's change is only named.
-const largestDiffed = 4 << 20
+// maxDiffBytes is the size of the largest file for which a diff is shown.
+const maxDiffBytes = 4 << 20
 
-// diff shows how a specimen differs from the original. A JWT is shown decoded.
-func diff(original, s *specimen.Specimen) string {
-	text := func(e *specimen.Entry) string {
+// diff shows how a tampered input differs from the original. A JWT is shown decoded.
+func diff(original, s *fileset.FileSet) string {
+	text := func(e *fileset.Entry) string {
 		if e == nil {
 			return ""
 		}
@@ -110,7 +112,7 @@ func diff(original, s *specimen.Specimen) string {
 		return string(e.Text)
 	}
 	var out strings.Builder
-	if s.Damage != specimen.Whole {
+	if s.Damage != fileset.Whole {
 		out.WriteString("the archive is damaged once it is packed\n")
 	}
 	for _, e := range original.Entries {
@@ -121,12 +123,12 @@ func diff(original, s *specimen.Specimen) string {
 	for _, e := range s.Entries {
 		was := original.Entry(e.Name)
 		switch name, before, after := strings.TrimPrefix(e.Name, "\x00"), text(was), text(&e); {
-		case e.Kind == specimen.Outside:
+		case e.Kind == fileset.Outside:
 		case was != nil && was.Kind != e.Kind:
-			fmt.Fprintf(&out, "%q becomes %s\n", name, map[specimen.Kind]string{specimen.Directory: "a folder", specimen.Link: "a link"}[e.Kind])
+			fmt.Fprintf(&out, "%q becomes %s\n", name, map[fileset.Kind]string{fileset.Directory: "a folder", fileset.Link: "a link"}[e.Kind])
 		case before == after && was != nil:
 		case slices.ContainsFunc([]string{before, after}, func(t string) bool {
-			return len(t) > largestDiffed || !utf8.ValidString(t) || strings.Contains(t, "\x00")
+			return len(t) > maxDiffBytes || !utf8.ValidString(t) || strings.Contains(t, "\x00")
 		}):
 			fmt.Fprintf(&out, "%q goes from %d bytes to %d others\n", name, len(before), len(after))
 		default:

@@ -22,19 +22,20 @@ type Result struct {
 	Timing    Timing    `json:"timing"`
 }
 
-// Who was modelled: one who can redo every seal, or one who cannot.
+// The attackers that forge can model: one who can recompute every seal, and one who cannot.
 const (
 	Issuer   = "issuer"
 	Outsider = "outsider"
 )
 
-// An Input says how far one was examined.
+// An Input says how thoroughly one valid input was tested.
 type Input struct {
 	Path string `json:"path"`
-	// SHA256 is the specimen's digest, by which a report knows the input again.
+	// SHA256 is the input's digest, by which a report can find it again.
 	SHA256 string `json:"sha256"`
 	Model  string `json:"model"`
-	// Signer is set if the user's command resealed, and Seals counts the digests that were found and redone.
+	// Signer is set if a --reseal command was used. Seals counts the digests that were found and
+	// recomputed.
 	Signer  bool     `json:"reseal_command,omitempty"`
 	Seals   int      `json:"seals"`
 	Sampled []Sample `json:"sampled"`
@@ -69,20 +70,21 @@ type Field struct {
 	// Shape is the Pointer with * for each row.
 	Shape  string `json:"shape"`
 	Status Status `json:"status"`
-	// Through has the classes of tamper by which a field fails open, and Reason why one is free, or unbound although it is looked at.
+	// Through lists the classes of tamper by which a field fails open. Reason says why a field is free, or
+	// why it is unbound although the verifier reads it.
 	Through []string `json:"through,omitempty"`
 	Reason  string   `json:"reason,omitempty"`
 }
 
-// A Finding is a tampered input, and what became of it.
+// A Finding is a tampered input, with the verifier's answer to it.
 type Finding struct {
 	ID      string   `json:"id"`
 	Classes []string `json:"classes"`
-	// Path is what takes the place of {} to see it again. A warning has none.
+	// Path is the saved input: pass it as {} to reproduce the finding. A warning has none.
 	Path  string `json:"path,omitempty"`
 	Input string `json:"input"`
 	Edits []Edit `json:"edits"`
-	// By is Issuer if it took resealing.
+	// By is Issuer if the input had to be resealed, and otherwise Outsider.
 	By      string   `json:"by,omitempty"`
 	Sources []string `json:"sources"`
 	// Why says how the verifier crashed, or which invariant was broken, and Output what was printed.
@@ -109,24 +111,25 @@ type Fuzz struct {
 	Failures []Failure `json:"failures"`
 }
 
-// A Failure is an input that a verifier does not handle.
+// A Failure is a random input that made the verifier crash or hang, or broke an invariant.
 type Failure struct {
 	Finding
 	// Kind is "crash", "hang" or "breach".
 	Kind string `json:"kind"`
-	// Saved is set for one from an earlier run.
+	// Saved is set if it was found by an earlier run.
 	Saved bool `json:"saved,omitempty"`
 }
 
-// A Corpus is the refused tampers that were written.
+// A Corpus describes the refused tampers that were written as fixtures.
 type Corpus struct {
 	Dir      string   `json:"dir"`
 	Fixtures []string `json:"fixtures"`
 	// Removed has the fixtures of an earlier corpus in Dir that this one does not.
 	Removed []string `json:"removed,omitempty"`
-	// Score is of the verifier's sites, by these fixtures alone. Without it, Unsteered says why there were no probes.
-	Score     *mutant.Score `json:"score,omitempty"`
-	Unsteered string        `json:"unsteered,omitempty"`
+	// Score is the verifier's mutation score with only these fixtures. If it is nil, NoProbes says why
+	// probes could not be used.
+	Score    *mutant.Score `json:"score,omitempty"`
+	NoProbes string        `json:"unsteered,omitempty"`
 	// Detector is the table for naysay.toml.
 	Detector string `json:"detector"`
 }

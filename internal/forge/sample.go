@@ -9,19 +9,21 @@ import (
 	"github.com/naysay/naysay/internal/forge/tamper"
 )
 
-// A table of up to allRows is taken whole. Of a larger one, or of one within another's row, at most so many rows are.
+// Every row of a table of up to allRows is tampered with. A larger table is sampled down to someRows, and
+// a table nested in another's row to innerRows.
 const allRows, someRows, innerRows = 8, 6, 3
 
-// sampleFiles takes a few of each folder's files of one extension, if there are many.
-func (c *examination) sampleFiles() (files []*tamper.File) {
+// sampleFiles returns the files to tamper with. Where a folder has many with one extension, it takes only
+// a few.
+func (c *inputCase) sampleFiles() (files []*tamper.File) {
 	const many = 24
 	sort := func(f *tamper.File) string { return path.Join(path.Dir(f.Name), "*"+path.Ext(f.Name)) }
 	total, seen := map[string]int{}, map[string]int{}
-	for _, f := range c.subject.Files {
+	for _, f := range c.original.Files {
 		total[sort(f)]++
 	}
-	for _, f := range c.subject.Files {
-		seals := slices.ContainsFunc(c.subject.Seals, func(s seal.Seal) bool { return s.File == f.Name })
+	for _, f := range c.original.Files {
+		seals := slices.ContainsFunc(c.original.Seals, func(s seal.Seal) bool { return s.File == f.Name })
 		if seen[sort(f)]++; total[sort(f)] <= many || seen[sort(f)] < someRows || seen[sort(f)] == total[sort(f)] || seals {
 			files = append(files, f)
 		}
@@ -29,9 +31,10 @@ func (c *examination) sampleFiles() (files []*tamper.File) {
 	return files
 }
 
-// sample adds a field for a node, and for those below it that stand for the rest.
-func (c *examination) sample(f *tamper.File, n *document.Node, parent *field, nested bool) {
-	own := &field{file: f, node: n, parent: parent, free: c.freedom(f, n)}
+// sample adds a field for a node and, recursively, for its children. Of a large table it takes only some
+// rows.
+func (c *inputCase) sample(f *tamper.File, n *document.Node, parent *field, nested bool) {
+	own := &field{file: f, node: n, parent: parent, free: c.freeReason(f, n)}
 	if c.fields = append(c.fields, own); n == nil {
 		return
 	}
@@ -47,7 +50,7 @@ func (c *examination) sample(f *tamper.File, n *document.Node, parent *field, ne
 	}
 }
 
-func (c *examination) noteSample(file, shape string, taken, of int) {
+func (c *inputCase) noteSample(file, shape string, taken, of int) {
 	i := slices.IndexFunc(c.input.Sampled, func(s Sample) bool { return s.File == file && s.Pointer == shape })
 	if i < 0 {
 		i, c.input.Sampled = len(c.input.Sampled), append(c.input.Sampled, Sample{File: file, Pointer: shape})
@@ -56,7 +59,8 @@ func (c *examination) noteSample(file, shape string, taken, of int) {
 	c.input.Sampled[i].Of += of
 }
 
-// chooseRows takes the first row and the last, and then those that show the most which no chosen row does.
+// chooseRows samples a table: the first row, the last, and then greedily those with the most traits that
+// no chosen row has.
 func chooseRows(rows []*document.Node, nested bool) []*document.Node {
 	most := someRows
 	if nested {
@@ -85,7 +89,7 @@ func chooseRows(rows []*document.Node, nested bool) []*document.Node {
 	return chosen
 }
 
-// A trait is a member's type or, where few values occur, its value.
+// A trait is a feature of a row: a member's type and, if its column has few distinct values, its value.
 type trait struct {
 	key, value string
 	kind       document.Kind

@@ -4,36 +4,37 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/forge/document"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
-	"github.com/naysay/naysay/internal/forge/specimen"
 )
 
-// shrink takes out of a failing variant's files whatever the failure does not need, and returns its draft.
-func (c *examination) shrink(v variant, t trouble) *specimen.Specimen {
+// shrink removes from a failing variant's files whatever the failure does not need, and returns the
+// result, with its digests recomputed.
+func (c *inputCase) shrink(v variant, t problem) *fileset.FileSet {
 	runs := 300
 	if t.kind == hang {
 		runs = 6 // each that still hangs takes a whole time limit
 	}
-	s := c.subject.Apply(v.tampers...)
-	sealed := func(s *specimen.Specimen) *specimen.Specimen {
+	s := c.original.Apply(v.tampers...)
+	sealed := func(s *fileset.FileSet) *fileset.FileSet {
 		if s = s.Clone(); !c.isRaw(v) {
-			seal.Redo(c.subject.Seals, c.subject.Specimen, s)
+			seal.Redo(c.original.Seals, c.original.FileSet, s)
 		}
 		return s
 	}
 	for i := range s.Entries {
 		e := &s.Entries[i]
-		if was := c.subject.Entry(e.Name); was != nil && specimen.Same(was.Text, e.Text) {
+		if was := c.original.Entry(e.Name); was != nil && fileset.Same(was.Text, e.Text) {
 			continue
 		}
-		// A pass goes from the end, so that what it has yet to try stays in its place.
+		// Cut from the end, so that the offsets of the remaining cuts stay valid.
 		for shrunk := true; shrunk && runs > 0; {
 			shrunk = false
 			limit := len(e.Text)
 			for _, cut := range cuts(e) {
 				if before := e.Text; runs > 0 && cut.End <= limit {
 					runs--
-					if e.Text = document.Apply(before, cut); c.examineSpecimen(v, sealed(s)).symptom == t.symptom {
+					if e.Text = document.Apply(before, cut); c.examineFiles(v, sealed(s)).symptom == t.symptom {
 						shrunk, limit = true, cut.Start
 					} else {
 						e.Text = before
@@ -45,8 +46,9 @@ func (c *examination) shrink(v variant, t trouble) *specimen.Specimen {
 	return sealed(s)
 }
 
-// cuts returns ways of making a file smaller, from its end to its start, and each before those within it.
-func cuts(e *specimen.Entry) (all []document.Splice) {
+// cuts returns ways of making a file smaller, ordered from its end to its start, with larger cuts before
+// those inside them.
+func cuts(e *fileset.Entry) (all []document.Splice) {
 	d, err := document.Parse(e.Format, e.Text)
 	if err != nil || d.Root == nil {
 		for size := len(e.Text) / 2; size > 0 && len(all) < 64; size /= 2 {

@@ -45,7 +45,7 @@ func parsed(content []byte) (o object) {
 
 func sum(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
-// policy has a field of each status, and one whose disguise is seen through.
+// policy has a field of each status, and one whose disguised value the verifier reads correctly.
 func policy(o object) bool {
 	limit, limited := o["limit"].(float64)
 	mode, _ := o["mode"].(string)
@@ -124,7 +124,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		return o["signature"] == signature(o) && (!given || n == 1.0)
 	},
 	"sign": sign,
-	// Two of its signatures must be good, but it does not see that they are two people's.
+	// It needs two good signatures, but does not check that they are from different signers.
 	"quorum": func(_ string, content []byte) bool {
 		good := 0
 		list, _ := parsed(content)["signatures"].([]any)
@@ -141,7 +141,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		_, isNumber := o["n"].(float64)
 		return isBool && isNumber && (o["strict"] == false || o["n"] == 1.0)
 	},
-	// It says the number that it expected, which no guess would hit.
+	// It prints the number that it expected, which no guess would find.
 	"talkative": func(_ string, content []byte) bool {
 		o, total := parsed(content), 0.0
 		rows, _ := o["rows"].([]any)
@@ -164,7 +164,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		}
 		return o != nil && (!hasBits || bits >= 2048) && (!hasQuorum || quorum >= 1)
 	},
-	// It wants distinct pairs of strings, and a share below 1. Nothing gets past it.
+	// It wants distinct pairs of strings, and a share below 1. It accepts no forgery.
 	"sound": func(_ string, content []byte) bool {
 		o, seen := parsed(content), map[string]bool{}
 		rows, _ := o["rows"].([]any)
@@ -199,7 +199,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		return parsed(content) != nil
 	},
 	"crashes": func(_ string, content []byte) bool { return parsed(content)["n"].(float64) == 1 },
-	// These keep count in the folder where they run.
+	// These verifiers count their runs in a file in their folder.
 	"tires": func(_ string, content []byte) bool {
 		_, err := os.Stat("tired")
 		if parsed(content)["n"] == 1000.0+1000 {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/usage"
 	"github.com/naysay/naysay/prove"
@@ -25,7 +25,7 @@ type Document struct {
 	// measured hash was found.
 	Sources map[string][]byte
 	// Inputs does the same for forge's inputs.
-	Inputs map[string]*specimen.Specimen
+	Inputs map[string]*fileset.FileSet
 	// Prefix is the folder where the sweep ran, relative to the top of the repository.
 	Prefix string
 	// Project names what was measured, and Version is naysay's own.

@@ -128,7 +128,7 @@ func (t *Terminal) coverage(r *forge.Result, place func(input, file, pointer str
 		controls = append(controls, control.Name+": "+control.Detail)
 	}
 	t.rows("sampled", firstFew(sampled)...)
-	t.rows("liar", attackers...)
+	t.rows("attacker", attackers...)
 	t.rows("controls", firstFew(controls)...)
 	if r.Fuzz != nil {
 		t.rows("fuzz", fuzzRow(r.Fuzz))
@@ -147,7 +147,7 @@ func attackerModel(input *forge.Input) string {
 	case input.Signer:
 		return model + " and the command of --reseal"
 	case input.Model == forge.Issuer && input.Seals == 0:
-		return "no seal stands in a liar's way"
+		return "the input has no seal, so anyone can edit it"
 	case input.Model == forge.Outsider:
 		return "only an outsider was modelled; with --reseal COMMAND, naysay can lie as the issuer"
 	}
@@ -163,5 +163,5 @@ func corpusRows(c *forge.Corpus) []string {
 	if c.Score != nil && c.Score.Scored > 0 {
 		return []string{fixtures + "; of the verifier's sites, by these alone, " + fraction(*c.Score)}
 	}
-	return []string{fixtures + ", chosen by their messages alone", "no probes could steer: " + c.Unsteered}
+	return []string{fixtures + ", chosen by their messages alone", "probes could not be used: " + c.NoProbes}
 }

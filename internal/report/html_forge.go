@@ -11,7 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/forge/document"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/plural"
 )
 
@@ -127,7 +127,7 @@ func (p *page) addInputs(d *Document) {
 	})
 	for _, name := range paths {
 		fields := byPath[name]
-		var entry *specimen.Entry
+		var entry *fileset.Entry
 		if input := d.Inputs[fields[0].Input]; input != nil {
 			entry = input.Entry(fields[0].File)
 		}
@@ -139,7 +139,7 @@ func (p *page) addInputs(d *Document) {
 // fields.
 const maxUnparsedBytes = 64 << 10
 
-func forgedFile(name string, fields []forge.Field, entry *specimen.Entry) *pageFile {
+func forgedFile(name string, fields []forge.Field, entry *fileset.Entry) *pageFile {
 	f := &pageFile{Path: name}
 	for _, field := range fields {
 		site := pageSite{ID: fieldID(name, field.Pointer), Status: string(field.Status), Text: cmp.Or(field.Pointer, "the whole file"), Note: field.Reason}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/prove"
 )
@@ -42,7 +42,7 @@ func forged(text string) *Document {
 		status := []forge.Status{forge.Unbound, forge.Bound, forge.FailOpen, forge.Free}[i]
 		r.Fields = append(r.Fields, forge.Field{Input: "in.json", File: "in.json", Pointer: pointer, Status: status})
 	}
-	return &Document{Forge: r, Inputs: map[string]*specimen.Specimen{"in.json": {Entries: []specimen.Entry{{Name: "in.json", Text: []byte(content)}}}}}
+	return &Document{Forge: r, Inputs: map[string]*fileset.FileSet{"in.json": {Entries: []fileset.Entry{{Name: "in.json", Text: []byte(content)}}}}}
 }
 
 func certified(text string) *Document {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -21,7 +21,7 @@ func (d *Document) AddSource(ctx context.Context, dir string, others ...string) 
 	ctx = context.WithoutCancel(ctx)
 	procs := proc.NewFamily()
 	defer procs.Close()
-	d.Sources, d.Inputs = map[string][]byte{}, map[string]*specimen.Specimen{}
+	d.Sources, d.Inputs = map[string][]byte{}, map[string]*fileset.FileSet{}
 	if d.Sweep != nil && len(d.Sweep.Files) > 0 {
 		dir = whereMeasured(append([]string{dir}, others...), d.Sweep.Files)
 		findSources(ctx, git.Checkout{Dir: dir, Procs: procs}, d)
@@ -79,7 +79,7 @@ func findInputs(d *Document, dirs []string) {
 	d.Forge.Inputs = slices.DeleteFunc(d.Forge.Inputs, func(input *forge.Input) bool { return input == nil })
 	for _, input := range d.Forge.Inputs {
 		for _, dir := range dirs {
-			if found, err := specimen.Load(fspath.From(dir, input.Path)); err == nil && found.Digest() == input.SHA256 {
+			if found, err := fileset.Load(fspath.From(dir, input.Path)); err == nil && found.Digest() == input.SHA256 {
 				d.Inputs[input.Path] = found
 				break
 			}

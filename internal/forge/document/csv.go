@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// parseCSV takes the first row for the header, and the others for objects with its keys.
+// parseCSV reads the first row as the header, and each other row as an object with the header's keys.
 func (d *Document) parseCSV(start int) (*Node, error) {
-	// Package csv knows no lone CR, and this changes no offset.
+	// Package csv does not end lines at a lone CR. Replacing it with LF keeps every offset.
 	text := d.Text[start:]
 	if d.Newline == "\r" {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))

@@ -1,5 +1,5 @@
-// Package document reads JSON, JSON Lines, YAML, CSV and JWTs into one kind of
-// tree, whose nodes know their bytes. So an edit changes nothing but its own.
+// Package document parses JSON, JSON Lines, YAML, CSV and JWTs into one kind of tree. Each node records
+// its byte range, so that an edit to it leaves the rest of the file unchanged.
 package document
 
 import (
@@ -42,7 +42,7 @@ const (
 	Object
 )
 
-// A Node is a value.
+// A Node is one value of a document.
 type Node struct {
 	Kind Kind
 	// Key is the member's name, or the element's index.
@@ -52,21 +52,23 @@ type Node struct {
 	Children []*Node
 	// Value is a string's content, or else a scalar as JSON would write it.
 	Value string
-	// Start and End bound the value, Outer is where its key or its dash starts, and KeyEnd where the key ends.
+	// Start and End are the value's byte range. Outer is where its key or its YAML dash starts, and KeyEnd
+	// where the key ends.
 	Start, End, Outer, KeyEnd int
 	// Separator goes between two of a container's children.
 	Separator string
-	// Fixed is set for a node that is only structure: it cannot be given another value.
+	// Fixed is set for a node that cannot be replaced by another value, such as a CSV row or the root of a
+	// JWT.
 	Fixed bool
-	// padded is set where a value must be set off by a space, block for YAML's indented
-	// containers, and bare for a string without quotes.
+	// padded is set if a new value needs a space before it, block for a YAML container in indented style,
+	// and bare for a string without quotes.
 	padded, block, bare bool
 }
 
 // A Document is a file's text and its tree.
 type Document struct {
 	Format Format
-	// Text is the file's content, but for a JWT, whose parts it has decoded.
+	// Text is the file's content. For a JWT it is the decoded parts; see Unwrap.
 	Text []byte
 	Root *Node
 	// Newline is the file's own line end.
@@ -75,13 +77,13 @@ type Document struct {
 	Header *Node
 }
 
-// maxDepth is far beyond any real document, and keeps recursion short.
+// maxDepth limits recursion. It is far deeper than any real document.
 const maxDepth = 500
 
 var byExtension = map[string]Format{".json": JSON, ".jsonl": Lines, ".ndjson": Lines, ".yaml": YAML, ".yml": YAML, ".csv": CSV, ".tsv": CSV}
 
-// Read parses a file as what its name says, or else as whatever its content is.
-// If it is not what its name says, it is Opaque, and the error says why.
+// Read parses a file in the format that its extension names, or else in whichever format fits its content.
+// If it does not parse as its extension says, the Document is Opaque, and the error says why.
 func Read(name string, content []byte) (*Document, error) {
 	if text, ok := Unwrap(content); ok {
 		if d, err := Parse(JWT, text); err == nil {
@@ -159,7 +161,7 @@ func (n *Node) Child(key string) *Node {
 	return nil
 }
 
-// In returns the node at the same place in another document, or nil.
+// In returns the node with the same path in another document, or nil.
 func (n *Node) In(other *Document) *Node {
 	if n.Parent == nil {
 		return other.Root
@@ -189,10 +191,12 @@ func (n *Node) Pointer() string {
 	return n.Parent.Pointer() + "/" + pointerEscapes.Replace(n.Key)
 }
 
-// Past so many members an object is taken for a table, and its keys for data.
+// An object with more than wide members, or more than wideIfAlike that all have the same structure, is
+// treated as a table: its keys are data, like row ids.
 const wide, wideIfAlike = 40, 12
 
-// IsTable reports whether the node's children are rows: things of one sort, whose keys do not say what they are.
+// IsTable reports whether the node's children are rows: the elements of an array, or the members of an
+// object that is used as a map.
 func (n *Node) IsTable() bool {
 	unlike := func(c *Node) bool {
 		first := n.Children[0]
@@ -201,7 +205,7 @@ func (n *Node) IsTable() bool {
 	return n.Kind == Array || len(n.Children) > wide || len(n.Children) > wideIfAlike && n.Parent != nil && !slices.ContainsFunc(n.Children, unlike)
 }
 
-// Shape returns the pointer with * for each row.
+// Shape returns the node's pointer with * for each row, such as "/cases/*/severity".
 func (n *Node) Shape() string {
 	switch {
 	case n == nil || n.Parent == nil:
@@ -212,7 +216,7 @@ func (n *Node) Shape() string {
 	return n.Parent.Shape() + "/" + pointerEscapes.Replace(n.Key)
 }
 
-// Name returns the nearest key that is not a row's.
+// Name returns the node's key or, for a row, the nearest key above it that is not a row's.
 func (n *Node) Name() string {
 	for ; n != nil && n.Parent != nil; n = n.Parent {
 		if !n.Parent.IsTable() {

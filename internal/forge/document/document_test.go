@@ -43,7 +43,7 @@ last: {}
 	"b.yml": "---\na: 1\n---\n- x\n-\n",
 }
 
-// tree writes what a node says, with one node replaced, or with "" left out.
+// tree prints a node's content with one node replaced, or left out if the replacement is "".
 func tree(n, edited *Node, literal string) string {
 	if n == edited {
 		return literal
@@ -89,13 +89,13 @@ func TestTrees(t *testing.T) {
 	}
 }
 
-// Each edit, in each file as people save it, changes the one node and no other.
+// For each kind of file, however an editor saved it, each edit changes one node and no other.
 func TestAnEditChangesOneNode(t *testing.T) {
 	for name, plain := range samples {
 		for _, text := range []string{plain, "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n")} {
 			d, err := Read(name, []byte(text))
 			if name == "token" && text != plain {
-				continue // with a byte-order mark it is no token
+				continue // with a byte-order mark it is not a valid JWT
 			}
 			if err != nil {
 				t.Fatal(name, err)

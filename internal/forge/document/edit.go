@@ -36,7 +36,8 @@ var (
 	yamlWord  = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
 )
 
-// Set gives a node another value, which is written as JSON.
+// Set returns the splice that gives a node another value. literal is JSON, and is converted to the
+// document's format.
 func (d *Document) Set(n *Node, literal string) Splice {
 	text, isString := Unquote(literal)
 	switch {
@@ -52,7 +53,7 @@ func (d *Document) Set(n *Node, literal string) Splice {
 	return d.SetRaw(n, literal)
 }
 
-// SetRaw gives a node another text, as it is to stand in the file.
+// SetRaw is like Set, but text is written to the file as it is.
 func (d *Document) SetRaw(n *Node, text string) Splice {
 	if n.padded {
 		text = " " + text
@@ -83,7 +84,7 @@ func (d *Document) Remove(n *Node) Splice {
 	return Splice{n.Outer, n.End, ""}
 }
 
-// Entry returns a node's text with its key or its dash, and with some splices within that made.
+// Entry returns a node's text, including its key or its dash, after applying splices within it.
 func (d *Document) Entry(n *Node, splices ...Splice) string {
 	splices = slices.Clone(splices)
 	for i := range splices {
@@ -105,7 +106,7 @@ func (d *Document) After(n *Node, entry string) Splice {
 // Rename gives a member another key. It does not apply to a CSV cell.
 func (d *Document) Rename(n *Node, key string) Splice { return Splice{n.Outer, n.KeyEnd, Quote(key)} }
 
-// Reformats returns some edits that change the file's bytes, and not what it says.
+// Reformats returns alternative edits that each change the file's bytes but not its meaning.
 func (d *Document) Reformats() (all []Splice) {
 	end := len(d.Text)
 	switch d.Format {

@@ -15,7 +15,8 @@ var (
 
 func (d *Document) parseJSON(start int) (*Node, error) { return d.oneValue(start, len(d.Text)) }
 
-// oneValue parses the JSON between two offsets. It takes what a lenient verifier would: repeated keys, and bad UTF-8.
+// oneValue parses the JSON between two offsets. Like a lenient verifier, it allows repeated keys and
+// invalid UTF-8.
 func (d *Document) oneValue(start, end int) (*Node, error) {
 	r := jsonReader{d.Text[:end], start, jsontext.NewDecoder(bytes.NewBuffer(d.Text[start:end:end]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
 	n, err := r.value(0)

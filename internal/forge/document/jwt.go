@@ -7,12 +7,13 @@ import (
 	"regexp"
 )
 
-// partition stands between the decoded parts of a JWT. No JSON has such a line.
+// partition separates the decoded parts of a JWT in its Text. Valid JSON never contains it.
 const partition = "\n.\n"
 
 var token = regexp.MustCompile(`^(e[\w-]+)\.([\w-]+)\.([\w-]*\s*)$`)
 
-// Unwrap returns the Text of a JWT, and whether content is one.
+// Unwrap decodes a JWT's header and payload, and returns the result as a Document's Text. ok is false if
+// content is not a JWT.
 func Unwrap(content []byte) (text []byte, ok bool) {
 	parts := token.FindSubmatch(content)
 	if parts == nil {
@@ -23,7 +24,7 @@ func Unwrap(content []byte) (text []byte, ok bool) {
 	return bytes.Join([][]byte{header, payload, parts[3]}, []byte(partition)), err == nil && failure == nil
 }
 
-// Wrap returns the JWT for a Text. What is no such Text stays as it is.
+// Wrap is the inverse of Unwrap. Text that lacks the three parts is returned unchanged.
 func Wrap(text []byte) []byte {
 	parts := bytes.SplitN(text, []byte(partition), 3)
 	if len(parts) < 3 {

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A yamlReader finds where nodes end. The library says only where they start.
+// A yamlReader works out where each node ends, since the YAML library reports only where nodes start.
 type yamlReader struct {
 	*Document
 	lines []int
@@ -23,7 +23,7 @@ type yamlReader struct {
 
 var yamlBreak = regexp.MustCompile("\r\n|[\r\n\u0085\u2028\u2029]")
 
-// parseYAML takes several documents for an array of them.
+// parseYAML parses YAML. A file of several documents becomes an array of them.
 func (d *Document) parseYAML(start int) (*Node, error) {
 	r := &yamlReader{Document: d, lines: []int{start}, done: start}
 	for _, at := range yamlBreak.FindAllIndex(d.Text, -1) {
@@ -66,7 +66,7 @@ func (r *yamlReader) offset(y *yaml.Node) int {
 }
 
 var (
-	// gap is what may stand between two tokens, and properties are a node's anchor and tag.
+	// gap matches the white space and comments between two tokens, and properties a node's anchor and tag.
 	gap        = regexp.MustCompile(`^(?:\s|#[^\r\n]*)*`)
 	properties = regexp.MustCompile(`^(?:[&!][^\s,\[\]{}]*(?:\s|#[^\r\n]*)*)*`)
 	quoted     = regexp.MustCompile(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
@@ -74,7 +74,7 @@ var (
 	errLayout = errors.New("its layout is beyond what can be edited in place")
 )
 
-// expect passes over a mark, such as the colon after a key, and returns where that was.
+// expect skips a punctuation mark, such as the colon after a key, and returns its offset.
 func (r *yamlReader) expect(mark byte) (int, error) {
 	at := r.done + len(gap.Find(r.Text[r.done:]))
 	if (mark == ']' || mark == '}') && at < len(r.Text) && r.Text[at] == ',' {
@@ -91,7 +91,7 @@ func (r *yamlReader) beyond(at int) error {
 	return fmt.Errorf("line %d: %w", 1+bytes.Count(r.Text[:at], []byte("\n")), errLayout)
 }
 
-// node reads a node whose key or dash has an indent.
+// node reads a node. indent is the indentation of its key or dash.
 func (r *yamlReader) node(y *yaml.Node, indent, depth int) (*Node, error) {
 	if depth > maxDepth {
 		return nil, errTooDeep
@@ -103,7 +103,7 @@ func (r *yamlReader) node(y *yaml.Node, indent, depth int) (*Node, error) {
 	if n.Outer < r.done {
 		return nil, r.beyond(n.Outer)
 	}
-	// Where a mapping's first key has properties, they are not the mapping's.
+	// An anchor or tag at the start of a mapping may belong to its first key, and then is not skipped.
 	if n.Start = n.Outer; y.Kind != yaml.MappingNode || len(y.Content) == 0 || r.offset(y.Content[0]) != n.Outer {
 		n.Start += len(properties.Find(r.Text[n.Outer:]))
 	}
@@ -132,7 +132,7 @@ func (r *yamlReader) scalar(n *Node, y *yaml.Node, indent int) error {
 		return r.beyond(n.Start)
 	case y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 && bytes.HasPrefix(rest, []byte(y.Value)):
 		r.done += len(y.Value)
-	default: // it goes on for as long as its lines are indented
+	default: // a multi-line scalar continues while its lines are indented
 		at := n.Start
 		for line := range bytes.Lines(rest) {
 			content := bytes.TrimRight(line, " \t\r\n")
@@ -205,7 +205,8 @@ func (r *yamlReader) entry(parent *Node, ys []*yaml.Node, indent, depth int) (n 
 	if n, err = r.node(ys[len(ys)-1], indent, depth+1); err != nil {
 		return nil, err
 	}
-	// A list may stand level with its key, where no other value can.
+	// A list may be indented level with its key, but no other value may. So a replacement must start right
+	// after the colon.
 	if n.block && parent.Kind == Object && n.Outer == n.Start {
 		n.Start, n.padded = afterMark, true
 	}

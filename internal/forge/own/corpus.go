@@ -1,5 +1,5 @@
-// Package own is for verifiers that are part of the project in which forge runs: it finds and builds
-// one by its name, and sweeps one to choose the fixtures of a corpus.
+// Package own handles verifiers that are part of the project in which forge runs. It finds and builds one
+// by name, and sweeps one to choose the fixtures of a corpus.
 package own
 
 import (
@@ -25,20 +25,22 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A Sweeper sweeps the project in which forge runs, with the verifier and some fixtures as its one detector.
+// A Sweeper is a [forge.CorpusBuilder]. It sweeps the project in which forge runs, with the verifier and
+// some fixtures as the only detector.
 type Sweeper struct {
 	request session.Request
-	// root is the config's folder, where a detector runs, and dir where forge's command does.
+	// root is the config's folder, where a detector runs. dir is where forge runs the verifier.
 	root, dir string
 	verifier  detector.Verifier
 }
 
-// NewSweeper returns one for the verifier of a session, which request started.
+// NewSweeper returns a Sweeper for a verifier. request is the one that started the session.
 func NewSweeper(request session.Request, j *session.Session, verifier detector.Verifier) *Sweeper {
 	return &Sweeper{request, j.Config.Root, j.Dir, verifier}
 }
 
-// detector returns the verifier as it must be run in a mirror.
+// detector returns the verifier as a detector, with paths relative to the root so that it can run in a
+// mirror.
 func (s *Sweeper) detector() config.Detector {
 	d := config.Detector{Name: "forged", Kind: config.Refuses, AcceptCodes: s.verifier.AcceptCodes, RefuseCodes: s.verifier.RefuseCodes, Place: "--corpus"}
 	for i, arg := range s.verifier.Command {
@@ -117,7 +119,8 @@ func (s *Sweeper) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map
 func (s *Sweeper) Catch(ctx context.Context, fixtures forge.Fixtures, sites []string) (map[string]string, error) {
 	caught := map[string]string{}
 	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
-		// The others are woven all the same, so that the build is the one in the cache.
+		// Exclude the other mutants and do not remove them, so that the woven source is the same and its
+		// build is cached.
 		for _, m := range j.Result.Mutants {
 			if _, wanted := slices.BinarySearch(sites, m.ID); !wanted {
 				m.Status = mutant.Excluded

@@ -17,7 +17,8 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// Options readies a verifier of the project's own to run in a mirror: a detector, by its name, or a script or a Go command, by its path.
+// Options prepares one of the project's verifiers to run in a mirror. verifier is a detector's name, or
+// the path of a script or of a Go command.
 func Options(ctx context.Context, j *session.Session, inputs []string, verifier string) (o forge.Options, err error) {
 	o = forge.Options{Inputs: inputs, Resealer: []string{}}
 	d, err := ownVerifier(j, verifier)

@@ -1,5 +1,5 @@
-// Package seal finds the digests of one file in another, and redoes them, as
-// an issuer who lies would.
+// Package seal finds where one file of an input holds the digest of another, and recomputes those digests
+// after a tamper, as a dishonest issuer would.
 package seal
 
 import (
@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge/document"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 )
 
 // A Seal is a digest of the file Of, as it is written in File.
@@ -26,12 +26,13 @@ type Seal struct {
 	File      string `json:"file"`
 	Of        string `json:"of"`
 	Algorithm string `json:"algorithm"`
-	// Token is that text, which may be only the digest's start.
+	// Token is the digest as it is written, which may be only a prefix.
 	Token string `json:"-"`
 
 	hash   crypto.Hash
 	encode func([]byte) string
-	// sized is set if the file's length stands beside it, and twins has the other files with the same digest.
+	// sized is set if the file's length is written next to the digest. twins are the other files with the
+	// same digest.
 	sized bool
 	twins []string
 }
@@ -44,7 +45,7 @@ var (
 	}
 )
 
-// shortest is the least of a digest that is taken for one.
+// shortest is the shortest prefix of a digest that is recognised.
 const shortest = 12
 
 func sumOf(hash crypto.Hash, content []byte) []byte {
@@ -53,15 +54,15 @@ func sumOf(hash crypto.Hash, content []byte) []byte {
 	return sum.Sum(nil)
 }
 
-// Find returns the seals among a specimen's files, the longest tokens first.
-func Find(s *specimen.Specimen) (found []Seal) {
+// Find returns the seals among an input's files, the longest tokens first.
+func Find(s *fileset.FileSet) (found []Seal) {
 	if len(s.Entries) < 2 {
 		return nil
 	}
 	byStart := map[string][]Seal{}
 	for _, e := range s.Entries {
 		for _, hash := range hashes {
-			if e.Kind != specimen.Regular {
+			if e.Kind != fileset.Regular {
 				break
 			}
 			sum := sumOf(hash, e.Content())
@@ -78,7 +79,7 @@ func Find(s *specimen.Specimen) (found []Seal) {
 	return found
 }
 
-func findIn(s *specimen.Specimen, holder *specimen.Entry, byStart map[string][]Seal) (found []Seal) {
+func findIn(s *fileset.FileSet, holder *fileset.Entry, byStart map[string][]Seal) (found []Seal) {
 	seen := map[[2]string]bool{}
 	var d *document.Document
 	for at := 0; at+shortest <= len(holder.Text); at++ {
@@ -109,12 +110,14 @@ func findIn(s *specimen.Specimen, holder *specimen.Entry, byStart map[string][]S
 	return found
 }
 
-// owns reports whether the token at an offset is this file's and not its twin's, by which name stands nearest.
+// owns reports whether the token at an offset refers to this seal's file, and not to a twin with the same
+// digest. The file whose name is nearest wins.
 func (s *Seal) owns(text []byte, at int) bool {
 	if len(s.twins) == 0 {
 		return true
 	}
-	// On a line of its own, or in the same object, a name is nearer than one in the next.
+	// Line breaks and closing braces add to the distance, so that a name on the same line or in the same
+	// object wins.
 	distance := func(name string) int {
 		least := 4 * len(text)
 		for _, span := range regexp.MustCompile(`\b`+regexp.QuoteMeta(path.Base(name))+`\b`).FindAllIndex(text, -1) {
@@ -127,7 +130,8 @@ func (s *Seal) owns(text []byte, at int) bool {
 	return !slices.ContainsFunc(s.twins, func(twin string) bool { return distance(twin) < own })
 }
 
-// sizeBeside returns the member that gives a length, in the object that holds an offset or the one around that.
+// sizeBeside returns the member whose value is length, in the object that contains offset at or in its
+// parent.
 func sizeBeside(d *document.Document, at, length int) *document.Node {
 	if d == nil {
 		return nil
@@ -145,21 +149,21 @@ func sizeBeside(d *document.Document, at, length int) *document.Node {
 	return nil
 }
 
-// Redo brings the seals of a changed copy of original up to date, and reports whether that changed it.
-// A seal that was itself tampered with is not found again, and stays as it is.
-func Redo(seals []Seal, original, copied *specimen.Specimen) (changed bool) {
+// Redo recomputes the seals in a changed copy of original, and reports whether it changed anything. A seal
+// that was itself tampered with is no longer found, and so stays as it is.
+func Redo(seals []Seal, original, copied *fileset.FileSet) (changed bool) {
 	seals = slices.Clone(seals)
-	// sealed has the state of its file that each seal is about.
-	sealed := make([]specimen.Entry, len(seals))
+	// sealed[i] is the content that seals[i] currently describes.
+	sealed := make([]fileset.Entry, len(seals))
 	for i, seal := range seals {
 		sealed[i] = *original.Entry(seal.Of)
 	}
-	// Each pass settles one more layer, from the innermost out.
+	// Updating a seal changes its file, which may be sealed in turn. Repeat until nothing changes.
 	for range len(original.Entries) {
 		settled := true
 		for i := range seals {
 			target := copied.Entry(seals[i].Of)
-			if target == nil || target.Kind == specimen.Directory || specimen.Same(target.Text, sealed[i].Text) {
+			if target == nil || target.Kind == fileset.Directory || fileset.Same(target.Text, sealed[i].Text) {
 				continue
 			}
 			if holder := copied.Entry(seals[i].File); holder != nil && seals[i].redo(holder, sealed[i].Content(), target.Content()) {
@@ -174,7 +178,7 @@ func Redo(seals []Seal, original, copied *specimen.Specimen) (changed bool) {
 	return changed
 }
 
-func (s *Seal) redo(holder *specimen.Entry, before, after []byte) bool {
+func (s *Seal) redo(holder *fileset.Entry, before, after []byte) bool {
 	token := s.encode(sumOf(s.hash, after))[:len(s.Token)]
 	var splices []document.Splice
 	var d *document.Document

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/forge/document"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 )
 
 func TestEachSpellingOfADigestIsRedoneForItsOwnFile(t *testing.T) {
@@ -19,7 +19,7 @@ func TestEachSpellingOfADigestIsRedoneForItsOwnFile(t *testing.T) {
 			{"path": "a", "short": "%.8X", "integrity": "sha512-%s"}]`,
 			sha256.Sum256([]byte(a)), len(a), sha256.Sum256([]byte(b)), len(b), sha256.Sum256([]byte(a)), base64.StdEncoding.EncodeToString(long[:]))
 	}
-	original := &specimen.Specimen{Form: specimen.Folder}
+	original := &fileset.FileSet{Form: fileset.Folder}
 	original.Add("a", []byte("twin"))
 	original.Add("b", []byte("twin"))
 	original.Add("m", []byte(manifest("twin", "twin")))

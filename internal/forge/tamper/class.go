@@ -4,7 +4,7 @@ package tamper
 type Class struct {
 	Name string
 	Role Role
-	// Source names the weakness, or a published case of it. docs/commands/forge.md has the keys.
+	// Source cites the weakness, or a published case of it. docs/commands/forge.md explains the citations.
 	Source string
 }
 
@@ -13,21 +13,24 @@ type Role int
 
 // The roles.
 const (
-	// A Lie is a false value of the right type. One that is refused shows its field to be bound.
+	// A Lie is a false value of the right type. If one is refused, its field is bound.
 	Lie Role = iota
-	// A Weakening takes a value away. On a bound field, it is a forgery.
+	// A Weakening takes a value away. If accepted on a bound field, it is a forgery.
 	Weakening
-	// A Disguise keeps a value's apparent meaning. It is a forgery if a lie gets through in it too.
+	// A Disguise writes a value in another form. It is a forgery if a lie is accepted in that form too.
 	Disguise
-	// A Stretch is a false value of an odd sort. It is a forgery if every ordinary lie is refused.
+	// A Stretch is an unusual false value. If accepted, it is a forgery, provided that every plain lie is
+	// refused.
 	Stretch
-	// An Ambiguity is what two readers may take in two ways, or what a format may allow. It is a warning.
+	// An Ambiguity is something that two parsers may read differently, or that the format may allow. If
+	// accepted, it is a warning.
 	Ambiguity
-	// A Load must only fail cleanly.
+	// A Load is very large or deeply nested. The verifier may accept or refuse it, but must not crash or
+	// hang.
 	Load
 )
 
-// Classes lists them all.
+// Classes lists every class.
 var Classes []*Class
 
 func class(name string, role Role, source string) *Class {

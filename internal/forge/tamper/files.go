@@ -7,29 +7,29 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge/document"
-	"github.com/naysay/naysay/internal/forge/specimen"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 )
 
 // top returns the folder within an archive that holds all its files, with a slash, or "".
-func (s *Subject) top() string {
+func (s *Original) top() string {
 	top := s.Files[0].Name[:strings.LastIndexByte(s.Files[0].Name, '/')+1]
-	for slices.ContainsFunc(s.Files, func(f *File) bool { return !strings.HasPrefix(f.Name, top) }) || s.Form != specimen.Archive && top != "" {
+	for slices.ContainsFunc(s.Files, func(f *File) bool { return !strings.HasPrefix(f.Name, top) }) || s.Form != fileset.Archive && top != "" {
 		top = top[:strings.LastIndexByte(top[:len(top)-1], '/')+1]
 	}
 	return top
 }
 
 // named returns the file that a string is the path of, or nil.
-func (s *Subject) named(text string) *File {
+func (s *Original) named(text string) *File {
 	for _, f := range s.Files {
-		if s.Form != specimen.File && text != "" && (f.Name == text || strings.HasSuffix(f.Name, "/"+text)) {
+		if s.Form != fileset.File && text != "" && (f.Name == text || strings.HasSuffix(f.Name, "/"+text)) {
 			return f
 		}
 	}
 	return nil
 }
 
-func (f *File) changes(class *Class, what string, change func(*specimen.Specimen)) *Tamper {
+func (f *File) changes(class *Class, what string, change func(*fileset.FileSet)) *Tamper {
 	return &Tamper{Class: class, File: f, What: what, change: change, touches: []string{f.Name}}
 }
 
@@ -45,7 +45,7 @@ func (f *File) fileWeakenings() (all []*Tamper) {
 			}
 		}
 	}
-	// Cut YAML or CSV may be whole and valid, with less in it.
+	// Only JSON is truncated: truncated YAML or CSV may still be valid, with fewer entries.
 	if f.Format == document.JSON || f.Format == document.Lines {
 		last := f.Root
 		if f.Format == document.Lines {
@@ -55,13 +55,13 @@ func (f *File) fileWeakenings() (all []*Tamper) {
 			all = append(all, f.Edit(Truncate, nil, "it is cut short", document.Splice{Start: (last.Start + last.End + 1) / 2, End: len(f.Text)}))
 		}
 	}
-	if f.Subject.Form == specimen.File {
+	if f.Original.Form == fileset.File {
 		return all
 	}
-	remove := func(s *specimen.Specimen) { s.Remove(f.Name) }
-	all = append(all, f.changes(Remove, "it is removed", remove), f.changes(WrongKind, "a folder takes its place", func(s *specimen.Specimen) {
+	remove := func(s *fileset.FileSet) { s.Remove(f.Name) }
+	all = append(all, f.changes(Remove, "it is removed", remove), f.changes(WrongKind, "a folder takes its place", func(s *fileset.FileSet) {
 		e := s.Entry(f.Name)
-		e.Kind, e.Text = specimen.Directory, nil
+		e.Kind, e.Text = fileset.Directory, nil
 		s.Add(f.Name+"/forged", nil)
 	}))
 	if rows := f.rows(); len(rows) > 0 {
@@ -71,10 +71,11 @@ func (f *File) fileWeakenings() (all []*Tamper) {
 	return all
 }
 
-// rows returns the splices that take out the entries which pin a file, one for each file that has any.
+// rows returns the splices that remove the entries holding this file's digest, one for each file that has
+// such an entry.
 func (f *File) rows() (rows []splice) {
-	for _, holder := range f.Subject.Files {
-		for _, s := range f.Subject.Seals {
+	for _, holder := range f.Original.Files {
+		for _, s := range f.Original.Seals {
 			if s.Of != f.Name || s.File != holder.Name {
 				continue
 			}
@@ -96,13 +97,14 @@ func (f *File) rows() (rows []splice) {
 	return rows
 }
 
-// Displacements returns the ways of having other bytes, or bytes from elsewhere, stand for a file.
+// Displacements returns the tampers that substitute something for a file: a link, another file, or a
+// second archive member of the same name.
 func (f *File) Displacements() (all []*Tamper) {
-	s := f.Subject
-	if s.Form == specimen.File {
+	s := f.Original
+	if s.Form == fileset.File {
 		return nil
 	}
-	all = append(all, f.changes(Link, "it is a link to the same bytes, outside", func(s *specimen.Specimen) { s.Entry(f.Name).Kind = specimen.Link }))
+	all = append(all, f.changes(Link, "it is a link to the same bytes, outside", func(s *fileset.FileSet) { s.Entry(f.Name).Kind = fileset.Link }))
 	if i := slices.IndexFunc(s.Files, func(other *File) bool { return other.Format == f.Format && !bytes.Equal(other.Text, f.Text) }); i >= 0 {
 		t := f.Replace(Exchange, "it changes places with "+s.Files[i].Name, string(s.Files[i].Text))
 		t.splices, all = append(t.splices, s.Files[i].Replace(Exchange, "", string(f.Text)).splices...), append(all, t)
@@ -113,13 +115,13 @@ func (f *File) Displacements() (all []*Tamper) {
 			break
 		}
 	}
-	if s.Form != specimen.Archive {
+	if s.Form != fileset.Archive {
 		return all
 	}
-	// The true one comes last, so that only a reader which takes the first is misled.
+	// Put the false member first, so that only a reader which takes the first match is misled.
 	before := func(class *Class, what, name string) {
-		all = append(all, f.changes(class, what, func(s *specimen.Specimen) {
-			s.Entries = slices.Insert(s.Entries, 0, specimen.Entry{Name: name, Text: []byte("forged\n")})
+		all = append(all, f.changes(class, what, func(s *fileset.FileSet) {
+			s.Entries = slices.Insert(s.Entries, 0, fileset.Entry{Name: name, Text: []byte("forged\n")})
 		}))
 	}
 	before(RepeatEntry, "a false member of the same name comes first", f.Name)
@@ -128,38 +130,40 @@ func (f *File) Displacements() (all []*Tamper) {
 	return all
 }
 
-// Misdirections returns other spellings of a string that names a file.
+// Misdirections returns the tampers that respell a string which is the path of one of the input's files,
+// or point it outside.
 func (f *File) Misdirections(n *document.Node) (all []*Tamper) {
-	target := f.Subject.named(n.Value)
+	target := f.Original.named(n.Value)
 	if n.Kind != document.String || target == nil {
 		return nil
 	}
 	for _, alias := range []string{"./" + n.Value, "x/../" + n.Value, ".//" + n.Value, `.\` + n.Value} {
 		all = append(all, f.Set(PathAlias, n, document.Quote(alias)))
 	}
-	if outside := *f.Subject.Specimen.Entry(target.Name); f.Subject.Form == specimen.Folder {
-		outside.Kind, outside.Name = specimen.Outside, "\x00outside"
+	if outside := *f.Original.FileSet.Entry(target.Name); f.Original.Form == fileset.Folder {
+		outside.Kind, outside.Name = fileset.Outside, "\x00outside"
 		t := f.Set(Escape, n, document.Quote("../"+outside.OutsidePath()))
-		t.change, all = func(s *specimen.Specimen) { s.Entries = append(s.Entries, outside) }, append(all, t)
+		t.change, all = func(s *fileset.FileSet) { s.Entries = append(s.Entries, outside) }, append(all, t)
 	}
 	return all
 }
 
-// PlainSmuggle is the What of the most obvious unlisted file.
+// PlainSmuggle is the What of the tamper that adds an ordinary unlisted file.
 const PlainSmuggle = "forged.txt is added"
 
 // inflated is the size of a member that is all zeros.
 const inflated = 64 << 20
 
 // Additions returns the ways of adding a file that nothing lists, and of damaging an archive as a whole.
-func (s *Subject) Additions() (all []*Tamper) {
+func (s *Original) Additions() (all []*Tamper) {
 	add := func(class *Class, what, name string, content func() []byte) {
-		if s.Form != specimen.File && s.Entry(name) == nil {
-			all = append(all, &Tamper{Class: class, What: what, touches: []string{name}, change: func(s *specimen.Specimen) { s.Add(name, content()) }})
+		if s.Form != fileset.File && s.Entry(name) == nil {
+			all = append(all, &Tamper{Class: class, What: what, touches: []string{name}, change: func(s *fileset.FileSet) { s.Add(name, content()) }})
 		}
 	}
 	forged, top := func() []byte { return []byte("forged\n") }, s.top()
-	// The file that seals the others is the one that a careless walk passes over by its name.
+	// Also add a nested file with the manifest's name: a careless verifier skips that name in every
+	// folder.
 	manifest := s.Files[0].Name
 	if len(s.Seals) > 0 {
 		manifest = s.Seals[0].File
@@ -167,21 +171,21 @@ func (s *Subject) Additions() (all []*Tamper) {
 	for _, name := range []string{"forged.txt", ".forged", "forged/forged.txt", "forged/" + path.Base(manifest)} {
 		add(Smuggle, name+" is added", top+name, forged)
 	}
-	if s.Form == specimen.Archive {
+	if s.Form == fileset.Archive {
 		if top != "" && top != "./" {
 			add(Smuggle, "a file is added beside the top folder", "forged.txt", forged)
 		}
 		add(PathAlias, "a member's name has a backslash", top+`forged\forged.txt`, forged)
-		add(Escape, "a member climbs out with ../", specimen.Escaping+"escaped", forged)
-		add(Escape, "a member has an absolute path", specimen.Rooted+"escaped", forged)
-		damage := func(class *Class, what string, damage specimen.Damage) {
-			all = append(all, &Tamper{Class: class, What: what, touches: []string{""}, change: func(s *specimen.Specimen) { s.Damage = damage }})
+		add(Escape, "a member climbs out with ../", fileset.Escaping+"escaped", forged)
+		add(Escape, "a member has an absolute path", fileset.Rooted+"escaped", forged)
+		damage := func(class *Class, what string, damage fileset.Damage) {
+			all = append(all, &Tamper{Class: class, What: what, touches: []string{""}, change: func(s *fileset.FileSet) { s.Damage = damage }})
 		}
-		damage(Hollow, "the archive has no bytes", specimen.Emptied)
-		damage(Truncate, "the archive is cut short", specimen.Cut)
-		damage(Trailing, "a second archive follows its end", specimen.Doubled)
-		all = append(all, &Tamper{Class: WrongKind, What: "a member is a named pipe", change: func(s *specimen.Specimen) {
-			s.Entries = append(s.Entries, specimen.Entry{Name: top + "pipe", Kind: specimen.Pipe})
+		damage(Hollow, "the archive has no bytes", fileset.Emptied)
+		damage(Truncate, "the archive is cut short", fileset.Cut)
+		damage(Trailing, "a second archive follows its end", fileset.Doubled)
+		all = append(all, &Tamper{Class: WrongKind, What: "a member is a named pipe", change: func(s *fileset.FileSet) {
+			s.Entries = append(s.Entries, fileset.Entry{Name: top + "pipe", Kind: fileset.Pipe})
 		}})
 		add(Inflate, "a member of 64 MiB of zeros is added", top+"zeros", func() []byte { return make([]byte, inflated) })
 	}

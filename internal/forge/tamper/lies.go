@@ -38,7 +38,8 @@ func (f *File) Lies(n *document.Node) (lies []*Tamper) {
 		add(Change, strconv.FormatBool(n.Value != "true"))
 	case document.Number:
 		add(Change, Neighbours(n.Value)...)
-		// Seconds or milliseconds since 1970, give or take some decades.
+		// The number looks like a Unix time, in seconds or milliseconds, so try a past and a future one
+		// first.
 		if x, _ := strconv.ParseFloat(n.Value, 64); 1e9 < x && x < 1e10 || 1e12 < x && x < 1e13 {
 			unit := strings.Repeat("000", int(math.Log10(x)-9)/3)
 			lies = slices.Insert(lies, 0, f.Set(Time, n, "946684800"+unit), f.Set(Time, n, "9999999999"+unit))
@@ -60,7 +61,7 @@ func Neighbours(literal string) []string {
 	if n, ok := new(big.Int).SetString(literal, 10); ok {
 		plus := func(n *big.Int, more int64) string { return new(big.Int).Add(n, big.NewInt(more)).String() }
 		if n.Sign() == 0 {
-			return []string{"1", "1000"} // a negative one would be refused for another reason than that it is false
+			return []string{"1", "1000"} // not -1, which might be refused merely for being negative
 		}
 		literals := []string{plus(n, 1), plus(n, -1), plus(new(big.Int).Mul(new(big.Int).Abs(n), big.NewInt(1000)), 1000)}
 		if n.Cmp(big.NewInt(2)) > 0 {
@@ -72,7 +73,7 @@ func Neighbours(literal string) []string {
 	var literals []string
 	values := []float64{x + 1, x - math.Min(1, math.Abs(x)/2), 1000 * (math.Abs(x) + 1), x / 100}
 	if 0 <= x && x <= 1 {
-		values = []float64{(x + 1) / 2, x / 2, x / 100} // a rate stays one
+		values = []float64{(x + 1) / 2, x / 2, x / 100} // keep a rate between 0 and 1
 	}
 	for _, value := range values {
 		if text := strconv.FormatFloat(value, 'g', 6, 64); value != x && document.IsNumeral(text) {
@@ -90,14 +91,14 @@ func IsLabel(n *document.Node) bool {
 	return n.Kind == document.String && len(n.Value) <= 40 && labelLike.MatchString(n.Value) && !digest.MatchString(n.Value)
 }
 
-// mostLabels is the number of distinct values past which a column holds names, and not labels.
-const mostLabels = 8
+// maxLabels is how many distinct values a column of labels may have. With more, it holds names or ids.
+const maxLabels = 8
 
 // Labels returns the distinct values of a node's column, if they are few.
 func (f *File) Labels(n *document.Node) (labels []string) {
 	for _, other := range f.Column(n) {
 		if !slices.Contains(labels, other.Value) {
-			if labels = append(labels, other.Value); len(labels) > mostLabels {
+			if labels = append(labels, other.Value); len(labels) > maxLabels {
 				return nil
 			}
 		}
@@ -105,7 +106,8 @@ func (f *File) Labels(n *document.Node) (labels []string) {
 	return labels
 }
 
-// otherLabels returns up to two. Where no value repeats they may be ids, and another row's would be refused as a duplicate.
+// otherLabels returns up to two other labels from a node's column. It returns none if no value repeats:
+// they may then be ids, and another row's id would be refused as a duplicate.
 func (f *File) otherLabels(n *document.Node) []string {
 	labels := f.Labels(n)
 	if !IsLabel(n) || len(labels) == len(f.Column(n)) {
@@ -115,7 +117,8 @@ func (f *File) otherLabels(n *document.Node) []string {
 	return labels[:min(2, len(labels))]
 }
 
-// wouldRepeat reports whether a label would give a row the same strings as another, in a table where no two have.
+// wouldRepeat reports whether a label would make a row's strings equal to another row's, in a table where
+// all rows are distinct.
 func (f *File) wouldRepeat(n *document.Node, label string) bool {
 	stringsOf := func(cell *document.Node, value string) string {
 		key := []string{value}
@@ -147,7 +150,7 @@ func (f *File) falseStrings(n *document.Node) (*Class, []string) {
 		return Change, Neighbours(value)
 	case strings.EqualFold(value, "true"), strings.EqualFold(value, "false"):
 		return Change, []string{map[string]string{"True": "False", "False": "True", "TRUE": "FALSE", "FALSE": "TRUE", "true": "false", "false": "true"}[value]}
-	case f.Subject.named(value) != nil || len(f.Subject.holders[value]) > 1 && len(f.otherLabels(n)) == 0:
+	case f.Original.named(value) != nil || len(f.Original.holders[value]) > 1 && len(f.otherLabels(n)) == 0:
 		return Dangle, []string{nudge(value, 0)}
 	case IsLabel(n) && !digits.MatchString(value):
 		return UnknownLabel, []string{"forged"}
@@ -155,7 +158,8 @@ func (f *File) falseStrings(n *document.Node) (*Class, []string) {
 	return Change, []string{nudge(n.Value, len(n.Value)-1), nudge(n.Value, 0)}
 }
 
-// nudge changes the letter or digit at or before an offset into another of its sort, so that hex stays hex.
+// nudge changes the letter or digit at or before an offset to a neighbouring one, so that hexadecimal
+// stays hexadecimal.
 func nudge(text string, at int) string {
 	for at = min(max(at, 0), len(text)-1); at >= 0; at-- {
 		switch c := text[at]; {
@@ -176,7 +180,7 @@ func (f *File) opaqueLies() (lies []*Tamper) {
 		at := len(f.Text) / 2
 		return []*Tamper{f.Edit(Change, nil, "a bit is flipped", document.Splice{Start: at, End: at + 1, Text: string([]byte{f.Text[at] ^ 1})})}
 	}
-	// A word is changed at each of its first few numbers, and at both ends.
+	// Change each of the first few words with a digit, the first word, and the last character.
 	spans := slices.Concat(regexp.MustCompile(`\w*\d\w*`).FindAllIndex(f.Text, 8), regexp.MustCompile(`\w+`).FindAllIndex(f.Text, 1))
 	if end := len(bytes.TrimSpace(f.Text)); end > 0 {
 		spans = append(spans, []int{end - 1, end})

@@ -19,12 +19,12 @@ var awkward = []string{
 
 // A Generator makes random tampers.
 type Generator struct {
-	*Subject
+	*Original
 	nodes map[*File][]*document.Node
 }
 
-// NewGenerator returns one for a subject.
-func NewGenerator(s *Subject) *Generator {
+// NewGenerator returns a Generator for an input.
+func NewGenerator(s *Original) *Generator {
 	g := &Generator{s, map[*File][]*document.Node{}}
 	for _, f := range s.Files {
 		g.nodes[f] = slices.Collect(f.Root.All())
@@ -32,7 +32,8 @@ func NewGenerator(s *Subject) *Generator {
 	return g
 }
 
-// Next returns a few tampers that go together: most keep the syntax, some are from the catalogue, and some go for the bytes.
+// Next returns a few random tampers that do not conflict. Most change a value and keep the syntax valid;
+// some change raw bytes.
 func (g *Generator) Next(random *rand.Rand) (tampers []*Tamper) {
 	for want := 1 + random.IntN(1+random.IntN(6)); len(tampers) < want; {
 		made := effective(g.one(random))
@@ -75,7 +76,7 @@ func (g *Generator) one(random *rand.Rand) []*Tamper {
 		x := random.NormFloat64() * math.Pow10(random.IntN(7))
 		return []*Tamper{f.Set(Random, n, strconv.FormatFloat(x, 'f', 3*random.IntN(2), 64))}
 	case roll < 55 && n.Kind < document.Array:
-		if t := f.Disguised(n, pick(random, Guises), n.Literal()); t != nil {
+		if t := f.Disguised(n, pick(random, Spellings), n.Literal()); t != nil {
 			return []*Tamper{t}
 		}
 	}

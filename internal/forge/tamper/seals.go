@@ -30,9 +30,9 @@ func (f *File) IsSeal(n *document.Node) bool {
 	return f.IsDigestOfFile(n) || IsSignature(n) || digestName.MatchString(n.Name()) && digest.MatchString(n.Value)
 }
 
-// IsDigestOfFile reports whether a node holds one of the subject's Seals.
+// IsDigestOfFile reports whether a node holds one of the input's Seals.
 func (f *File) IsDigestOfFile(n *document.Node) bool {
-	for _, s := range f.Subject.Seals {
+	for _, s := range f.Original.Seals {
 		if s.File == f.Name && strings.Contains(n.Value, s.Token) {
 			return true
 		}
@@ -47,7 +47,7 @@ func (f *File) sealWeakenings(n *document.Node) (all []*Tamper) {
 	case n.Kind == document.String && algorithmName.MatchString(n.Key) && f.Format != document.JWT:
 		return []*Tamper{f.Set(Algorithm, n, `"none"`)}
 	case n.Parent != nil && n.Index > 0 && f.IsSeal(n.Parent):
-		// One signer stands in for another, under its own id and under a second.
+		// Replace this signature with a copy of the first: once as it is, and once under this signer's id.
 		first := n.Parent.Children[0]
 		all = append(all, f.Edit(RepeatSigner, n, "it becomes a copy of the first", document.Splice{Start: n.Outer, End: n.End, Text: f.Entry(first)}))
 		var renames []document.Splice
@@ -61,7 +61,7 @@ func (f *File) sealWeakenings(n *document.Node) (all []*Tamper) {
 	return all
 }
 
-// tokenWeakenings gives a JWT a header of the liar's choosing, and signs it to suit.
+// tokenWeakenings returns the tampers that replace a JWT's header, and sign the token as that header says.
 func (f *File) tokenWeakenings(signature *document.Node) (all []*Tamper) {
 	encode := base64.RawURLEncoding.EncodeToString
 	header, payload := f.Root.Child("header"), f.Root.Child("payload")

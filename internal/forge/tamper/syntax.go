@@ -10,7 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 )
 
-// These cap what a load asks of a verifier.
+// The sizes of the Load tampers.
 const (
 	nestDepth = 20_000
 	longValue = 1 << 20
@@ -20,7 +20,8 @@ func insert(at int, text string) document.Splice {
 	return document.Splice{Start: at, End: at, Text: text}
 }
 
-// Ambiguities returns the ways of writing a member so that one reader sees its true value, and another a lie.
+// Ambiguities returns the ways of writing a member so that one parser sees its true value, and another a
+// lie.
 func (f *File) Ambiguities(lie *Tamper) (all []*Tamper) {
 	n := lie.Node
 	if f.Format == document.CSV {
@@ -99,7 +100,7 @@ func (f *File) columnAmbiguities(lie *Tamper) []*Tamper {
 	})
 }
 
-// Malformations returns the tampers with a file's syntax as a whole.
+// Malformations returns the tampers that affect the syntax or encoding of a whole file.
 func (f *File) Malformations() (all []*Tamper) {
 	add := func(class *Class, what string, splices ...document.Splice) {
 		all = append(all, f.Edit(class, nil, what, splices...))
@@ -140,7 +141,7 @@ func (f *File) Malformations() (all []*Tamper) {
 		add(BadLine, "a line of 1 MiB comes first", insert(top.Start, strings.Repeat(" ", longValue)+f.Newline))
 	case document.YAML:
 		add(YAMLMerge, "a second document follows", insert(top.End, f.Newline+"---"+f.Newline+"forged: 1"))
-		// Half a million values, if each alias is expanded.
+		// A small "billion laughs": half a million values, if each alias is expanded.
 		laughs := "[&a0 [x]"
 		for i := range 6 {
 			laughs += fmt.Sprintf(", &a%d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))

@@ -7,75 +7,77 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge/document"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
-	"github.com/naysay/naysay/internal/forge/specimen"
 )
 
-// A Subject is a valid input, read.
-type Subject struct {
-	*specimen.Specimen
+// An Original is a valid input, parsed.
+type Original struct {
+	*fileset.FileSet
 	Files []*File
 	Seals []seal.Seal
-	// Others are further valid inputs, from which to borrow.
-	Others []*Subject
-	// holders has, for each string, the names of the keys under which it stands.
+	// Others are the other valid inputs, from which some tampers take values.
+	Others []*Original
+	// holders maps each string value to the names of up to two keys that have it. A string under two keys
+	// is probably a reference.
 	holders map[string][]string
 }
 
-// A File is one of a subject's.
+// A File is one parsed file of an Original.
 type File struct {
 	Name string
 	*document.Document
-	// Fault says why a file is not what its name says.
-	Fault   error
-	Subject *Subject
-	columns map[string][]*document.Node
+	// Fault says why the file does not parse in the format that its extension names.
+	Fault    error
+	Original *Original
+	columns  map[string][]*document.Node
 }
 
-// Read parses a specimen's files, and gives its entries their formats.
-func Read(s *specimen.Specimen) *Subject {
-	subject := &Subject{Specimen: s, holders: map[string][]string{}}
+// Read parses an input's files, and sets the Format of its entries.
+func Read(s *fileset.FileSet) *Original {
+	original := &Original{FileSet: s, holders: map[string][]string{}}
 	for i := range s.Entries {
 		e := &s.Entries[i]
-		if e.Kind != specimen.Regular {
+		if e.Kind != fileset.Regular {
 			continue
 		}
-		f := &File{Name: e.Name, Subject: subject, columns: map[string][]*document.Node{}}
+		f := &File{Name: e.Name, Original: original, columns: map[string][]*document.Node{}}
 		f.Document, f.Fault = document.Read(e.Name, e.Text)
-		e.Text, e.Format, subject.Files = f.Text, f.Format, append(subject.Files, f)
+		e.Text, e.Format, original.Files = f.Text, f.Format, append(original.Files, f)
 		for n := range f.Root.All() {
 			if n.Kind < document.Array {
 				shape := n.Shape()
 				f.columns[shape] = append(f.columns[shape], n)
 			}
-			if names := subject.holders[n.Value]; n.Kind == document.String && len(names) < 2 && !slices.Contains(names, n.Name()) {
-				subject.holders[n.Value] = append(names, n.Name())
+			if names := original.holders[n.Value]; n.Kind == document.String && len(names) < 2 && !slices.Contains(names, n.Name()) {
+				original.holders[n.Value] = append(names, n.Name())
 			}
 		}
 	}
-	return subject
+	return original
 }
 
-// Column returns all the scalars of a node's shape.
+// Column returns all the scalars that have the same shape as n, such as every "/cases/*/severity".
 func (f *File) Column(n *document.Node) []*document.Node { return f.columns[n.Shape()] }
 
 // A Tamper is one edit.
 type Tamper struct {
 	Class *Class
-	// Also is the class of the lie that a disguise holds, if it holds one.
+	// Also is set for a disguised lie, and is the class of that lie.
 	Also *Class
-	// File and Node are what it is about. Either may be nil: for the whole input, or the whole file.
+	// File and Node are what it edits. File is nil for a tamper with the whole input, and Node is nil for
+	// one with a whole file.
 	File *File
 	Node *document.Node
 	What string
 	// Literal is the value that the node is given, if that is all it does.
 	Literal string
-	// Raw is set for one that must not be resealed.
+	// Raw is set if the tampered input must not be resealed.
 	Raw bool
 
 	splices []splice
-	// change is done after all splices. It may touch the entries that are named.
-	change  func(*specimen.Specimen)
+	// change runs after all splices. touches names the entries that it may modify.
+	change  func(*fileset.FileSet)
 	touches []string
 }
 
@@ -116,7 +118,7 @@ func brief(text string) string {
 	return strings.ReplaceAll(text, "\n", " ")
 }
 
-// Place names what the tamper is about.
+// Place returns the file and the JSON Pointer that the tamper edits.
 func (t *Tamper) Place() (file, pointer string) {
 	if t.File == nil {
 		return "", ""
@@ -124,7 +126,7 @@ func (t *Tamper) Place() (file, pointer string) {
 	return t.File.Name, t.Node.Pointer()
 }
 
-// Shape is the same for tampers that do the same to different rows.
+// Shape returns a key that is equal for tampers that do the same to different rows.
 func (t *Tamper) Shape() string {
 	file, _ := t.Place()
 	return file + "#" + t.Node.Shape() + " " + t.Class.Name
@@ -152,8 +154,8 @@ func (t *Tamper) Conflicts(other *Tamper) bool {
 	})
 }
 
-// Apply returns a copy of the subject with some tampers made, none of which may conflict.
-func (s *Subject) Apply(tampers ...*Tamper) *specimen.Specimen {
+// Apply returns a copy of the input with the tampers applied. They must not conflict.
+func (s *Original) Apply(tampers ...*Tamper) *fileset.FileSet {
 	copied, byFile := s.Clone(), map[string][]document.Splice{}
 	for _, t := range tampers {
 		for _, s := range t.splices {

@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/forge/document"
+	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
-	"github.com/naysay/naysay/internal/forge/specimen"
 )
 
-func subject(form specimen.Form, salt string) *Subject {
-	s, data := &specimen.Specimen{Form: form}, "id,level,n\na,low,1\nb,low,0.5\nc,high,-3\n"+salt
+func original(form fileset.Form, salt string) *Original {
+	s, data := &fileset.FileSet{Form: form}, "id,level,n\na,low,1\nb,low,0.5\nc,high,-3\n"+salt
 	s.Add("d.csv", []byte(data))
 	s.Add("m.json", fmt.Appendf(nil, `{"file": "d.csv", "sha256": "%x", "alg": "x1", "exp": 1900000000, "on": true, "day": "2026-01-01", "v": "1.2", "no": null,
 		"signatures": [{"keyid": "a", "sig": "one"}, {"keyid": "b", "sig": "two"}], "a": 1, "text": "é", "empty": ""}`, sha256.Sum256([]byte(data))))
@@ -30,12 +30,13 @@ func subject(form specimen.Form, salt string) *Subject {
 	return read
 }
 
-// The catalogue makes every class, each tamper changes something, and those about a value keep the syntax.
+// Every class is produced, each tamper changes something, and a tamper with a value keeps the syntax
+// valid.
 func TestTheCatalogue(t *testing.T) {
 	made := map[*Class]bool{Random: true}
-	for _, form := range []specimen.Form{specimen.Folder, specimen.Archive} {
-		s := subject(form, "")
-		s.Others = []*Subject{subject(form, "d,low,2\n")}
+	for _, form := range []fileset.Form{fileset.Folder, fileset.Archive} {
+		s := original(form, "")
+		s.Others = []*Original{original(form, "d,low,2\n")}
 		all := s.Additions()
 		for _, f := range s.Files {
 			all = slices.Concat(all, f.Weakenings(nil), f.Malformations(), f.Displacements())
@@ -44,9 +45,9 @@ func TestTheCatalogue(t *testing.T) {
 			}
 			for n := range f.Root.All() {
 				values := slices.Concat(f.Lies(n), f.Weakenings(n), f.Stretches(n), f.Rearrangements(n), f.Misdirections(n))
-				for _, guise := range Guises {
+				for _, spelling := range Spellings {
 					if n.Kind < document.Array {
-						values = append(values, f.Disguised(n, guise, n.Literal()))
+						values = append(values, f.Disguised(n, spelling, n.Literal()))
 					}
 				}
 				for _, lie := range f.Lies(n) {
@@ -61,7 +62,7 @@ func TestTheCatalogue(t *testing.T) {
 			}
 		}
 		for _, tamper := range all {
-			if made[tamper.Class] = true; s.Apply(tamper).Key(s.Specimen) == s.Key(s.Specimen) {
+			if made[tamper.Class] = true; s.Apply(tamper).Key(s.FileSet) == s.Key(s.FileSet) {
 				t.Errorf("%s: %s changes nothing", tamper.Shape(), tamper.What)
 			}
 		}
@@ -75,10 +76,10 @@ func TestTheCatalogue(t *testing.T) {
 }
 
 func TestRandomTampersGoTogetherAndRepeat(t *testing.T) {
-	s := subject(specimen.Archive, "")
-	g, keys := NewGenerator(s), map[specimen.Key]bool{}
+	s := original(fileset.Archive, "")
+	g, keys := NewGenerator(s), map[fileset.Key]bool{}
 	for seed := range uint64(400) {
-		next := func() specimen.Key { return s.Apply(g.Next(rand.New(rand.NewPCG(seed, 0)))...).Key(s.Specimen) }
+		next := func() fileset.Key { return s.Apply(g.Next(rand.New(rand.NewPCG(seed, 0)))...).Key(s.FileSet) }
 		if keys[next()] = true; !keys[next()] {
 			t.Fatalf("seed %d gives two inputs", seed)
 		}

@@ -38,8 +38,9 @@ func (f *File) Weakenings(n *document.Node) (all []*Tamper) {
 	return effective(append(all, f.sealWeakenings(n)...))
 }
 
-// A Guise turns a value, written as JSON, into another that seems to say the same. It gives "" where it does not apply.
-type Guise struct {
+// A Spelling rewrites a JSON value as another that seems to say the same, such as 3 as "3". Of returns ""
+// for a value to which it does not apply.
+type Spelling struct {
 	Class *Class
 	Of    func(literal string) string
 }
@@ -53,8 +54,8 @@ func onText(change func(string) string) func(string) string {
 	}
 }
 
-// Guises lists them, the likeliest first.
-var Guises = []Guise{
+// Spellings lists them all, the likeliest to fool a verifier first.
+var Spellings = []Spelling{
 	{Recase, onText(title)},
 	{Retype, func(literal string) string {
 		if text, ok := document.Unquote(literal); !ok {
@@ -72,7 +73,7 @@ var Guises = []Guise{
 	{Lookalike, onText(homoglyph)},
 }
 
-// title changes the case of the first letter; a word in capitals loses them all.
+// title flips the case of the first letter. A word in all capitals becomes all lower case.
 func title(text string) string {
 	i := strings.IndexFunc(text, unicode.IsLetter)
 	if i < 0 || text[i] >= 0x80 || text == strings.ToUpper(text) {
@@ -89,21 +90,22 @@ func homoglyph(text string) string {
 	return text
 }
 
-// Disguised returns the node with a value in a guise, or nil if that does not apply.
-func (f *File) Disguised(n *document.Node, g Guise, literal string) *Tamper {
-	guised := g.Of(literal)
-	// In CSV, "3" is 3.
-	if guised == "" || n.Kind == document.Null || f.Document.Set(n, guised) == f.Document.Set(n, literal) {
+// Disguised returns the tamper that sets n to literal in the given spelling, or nil if that does not
+// apply.
+func (f *File) Disguised(n *document.Node, g Spelling, literal string) *Tamper {
+	respelled := g.Of(literal)
+	// Skip a spelling that gives the same bytes, as "3" and 3 do in CSV.
+	if respelled == "" || n.Kind == document.Null || f.Document.Set(n, respelled) == f.Document.Set(n, literal) {
 		return nil
 	}
-	t := f.Set(g.Class, n, guised)
+	t := f.Set(g.Class, n, respelled)
 	if len(effective([]*Tamper{t})) == 0 {
 		return nil
 	}
 	return t
 }
 
-// Stretches returns false values of an odd sort, and for a container, another type.
+// Stretches returns unusual false values for a scalar, or a value of another type for a container.
 func (f *File) Stretches(n *document.Node) (all []*Tamper) {
 	add := func(class *Class, literals ...string) {
 		for _, literal := range literals {
@@ -118,7 +120,7 @@ func (f *File) Stretches(n *document.Node) (all []*Tamper) {
 		}
 	case n.Kind == document.String && len(runes) > 1:
 		add(Partial, document.Quote(string(runes[:len(runes)/2])), document.Quote(n.Value+string(runes[len(runes)-1])))
-		for _, other := range f.Subject.Others {
+		for _, other := range f.Original.Others {
 			if twin := other.file(f); twin != nil && f.IsSeal(n) && n.In(twin.Document) != nil && n.In(twin.Document).Kind == document.String {
 				add(Transplant, n.In(twin.Document).Literal())
 				break
@@ -130,8 +132,8 @@ func (f *File) Stretches(n *document.Node) (all []*Tamper) {
 	return effective(all)
 }
 
-// file returns the counterpart of another subject's file, or nil.
-func (s *Subject) file(other *File) *File {
+// file returns the file that corresponds to one of another input, or nil.
+func (s *Original) file(other *File) *File {
 	i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Format == other.Format && (f.Name == other.Name || len(s.Files) == 1) })
 	if i < 0 {
 		return nil
@@ -170,7 +172,8 @@ func (f *File) Rearrangements(n *document.Node) (all []*Tamper) {
 
 var switchName = regexp.MustCompile(`(?i)enable|strict|requir|enforc|verif|check|skip|optional|mode|profile|polic|kind|type|version|alg|scheme`)
 
-// AsDowngrade returns a lie as the choice of a weaker mode, or nil if its field does not look like such a choice.
+// AsDowngrade reclassifies a lie as a Downgrade if its field's name suggests a mode or a switch. Otherwise
+// it returns nil.
 func (t *Tamper) AsDowngrade() *Tamper {
 	if t.Node == nil || !switchName.MatchString(t.Node.Name()) {
 		return nil

@@ -1,4 +1,4 @@
-package specimen
+package fileset
 
 import (
 	"archive/tar"
@@ -14,42 +14,42 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A Place is a path at which one specimen after another is laid out. It
-// writes only what differs from the last, or what a verifier has touched.
+// A Place is a path to which one FileSet after another is written. To save time, it rewrites only the
+// files that differ from the last, or that a verifier has modified.
 type Place struct {
-	// In holds Path.
+	// In is the scratch folder that contains Path.
 	In   scratch.Dir
 	Path string
-	// laid has what is there, by its path.
-	laid map[string]laid
-	zip  *gzip.Writer
+	// written records the files that are there, by path.
+	written map[string]written
+	zip     *gzip.Writer
 }
 
-type laid struct {
+type written struct {
 	text []byte
 	size int64
 	mode fs.FileMode
 }
 
-// settled is the time of every file that is laid out, so that any write to it shows.
-var settled = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+// fixedTime is the modification time given to every file, so that any later write to it can be detected.
+var fixedTime = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// Lay makes the place hold a specimen. What its links lead to goes beside it.
-func (p *Place) Lay(s *Specimen) error {
+// Put makes the place hold exactly s. The targets of its links are written next to it.
+func (p *Place) Put(s *FileSet) error {
 	wanted, err := p.wanted(s)
 	if err != nil {
 		return err
 	}
-	intact := map[string]laid{}
+	intact := map[string]written{}
 	err = filepath.WalkDir(p.Path, func(at string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return nil // it is not there, or writing will say what is wrong
 		}
-		e, was := wanted[at], p.laid[at]
+		e, was := wanted[at], p.written[at]
 		switch info, err := d.Info(); {
 		case e == nil || err != nil:
 		case e.Kind == Directory && d.IsDir(),
-			e.Kind == Regular && info.Mode() == was.mode && info.Size() == was.size && info.ModTime().Equal(settled) && Same(e.Text, was.text):
+			e.Kind == Regular && info.Mode() == was.mode && info.Size() == was.size && info.ModTime().Equal(fixedTime) && Same(e.Text, was.text):
 			intact[at] = was
 			return nil
 		}
@@ -58,7 +58,7 @@ func (p *Place) Lay(s *Specimen) error {
 		}
 		return filepath.SkipDir
 	})
-	p.laid = intact
+	p.written = intact
 	for at, e := range wanted {
 		if _, there := intact[at]; !there && err == nil {
 			err = p.write(at, e)
@@ -67,8 +67,8 @@ func (p *Place) Lay(s *Specimen) error {
 	return err
 }
 
-// wanted returns the entries by their paths on the disk, with the folders above them.
-func (p *Place) wanted(s *Specimen) (map[string]*Entry, error) {
+// wanted maps each path on disk to its entry, including the folders above them.
+func (p *Place) wanted(s *FileSet) (map[string]*Entry, error) {
 	wanted := map[string]*Entry{}
 	for i := range s.Entries {
 		e := &s.Entries[i]
@@ -114,15 +114,16 @@ func (p *Place) write(at string, e *Entry) error {
 		return p.In.Symlink(target, at)
 	}
 	content, mode := e.Content(), e.Mode&0o755|0o600
-	p.laid[at] = laid{e.Text, int64(len(content)), mode}
-	return cmp.Or(p.In.WriteFile(at, content, mode), p.In.Touch(at, mode, settled))
+	p.written[at] = written{e.Text, int64(len(content)), mode}
+	return cmp.Or(p.In.WriteFile(at, content, mode), p.In.Touch(at, mode, fixedTime))
 }
 
-// Escaping starts the name of an archive's member that is to climb out of wherever it is unpacked,
-// and Rooted that of one with an absolute path. Both then lead to the folder that holds the archive.
+// Escaping and Rooted are prefixes for the name of an archive's member. Packing turns the first into a
+// path that climbs out with "../", and the second into an absolute path. Both lead to the folder that
+// holds the archive, so a verifier that follows them writes only inside the scratch folder.
 const Escaping, Rooted = "\x00escaping/", "\x00rooted/"
 
-func (p *Place) pack(s *Specimen) ([]byte, error) {
+func (p *Place) pack(s *FileSet) ([]byte, error) {
 	var out bytes.Buffer
 	members, beside := tar.NewWriter(&out), filepath.ToSlash(filepath.Dir(p.Path))+"/"
 	if s.gzipped {
@@ -135,7 +136,7 @@ func (p *Place) pack(s *Specimen) ([]byte, error) {
 	names := strings.NewReplacer(Escaping, strings.Repeat("../", 40)+beside[1:], Rooted, beside)
 	var err error
 	for _, e := range s.Entries {
-		h, content := tar.Header{Mode: 0o644, ModTime: settled}, e.Content()
+		h, content := tar.Header{Mode: 0o644, ModTime: fixedTime}, e.Content()
 		if e.header != nil {
 			h = tar.Header{Mode: e.header.Mode, ModTime: e.header.ModTime, Uid: e.header.Uid, Gid: e.header.Gid}
 		}

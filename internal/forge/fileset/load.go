@@ -1,4 +1,4 @@
-package specimen
+package fileset
 
 import (
 	"archive/tar"
@@ -16,7 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 )
 
-// Each tamper is a whole copy on a disk, so an input must be small.
+// Each tamper needs a whole copy on disk, so an input must be small.
 const (
 	MaxBytes   = 32 << 20
 	MaxEntries = 2000
@@ -29,12 +29,12 @@ var (
 )
 
 // Load reads the file, the folder or the archive at path.
-func Load(path string) (*Specimen, error) {
+func Load(path string) (*FileSet, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	l := &loader{Specimen: &Specimen{Name: filepath.Base(path)}, room: MaxBytes}
+	l := &loader{FileSet: &FileSet{Name: filepath.Base(path)}, room: MaxBytes}
 	switch {
 	case info.IsDir():
 		l.Form, err = Folder, l.folder(os.DirFS(path))
@@ -50,11 +50,11 @@ func Load(path string) (*Specimen, error) {
 	if err == nil && l.files == 0 {
 		err = errors.New("it holds no file")
 	}
-	return l.Specimen, err
+	return l.FileSet, err
 }
 
 type loader struct {
-	*Specimen
+	*FileSet
 	room  int64
 	files int
 }
@@ -115,14 +115,14 @@ func (l *loader) archive(path string) error {
 		}
 		l.gzipped = true
 	}
-	// Headers take room too.
+	// Allow extra room for the tar headers.
 	for members := tar.NewReader(io.LimitReader(stream, 2*MaxBytes)); ; {
 		h, err := members.Next()
 		switch {
 		case err == io.EOF:
 			return nil
 		case err != nil:
-			return fmt.Errorf("it is no tar archive: %w", err)
+			return fmt.Errorf("it is not a tar archive: %w", err)
 		case h.Typeflag == tar.TypeXGlobalHeader:
 		case h.Typeflag == tar.TypeDir:
 			err = l.add(Entry{Name: h.Name, Kind: Directory, header: h}, nil)

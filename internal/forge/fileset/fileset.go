@@ -1,6 +1,6 @@
-// Package specimen holds an input in memory: a file, a folder or a tar archive.
-// It can be copied cheaply, changed, and laid out on a disk for a verifier.
-package specimen
+// Package fileset holds an input in memory: a file, a folder or a tar archive. It can be copied cheaply,
+// changed, and written to disk for a verifier.
+package fileset
 
 import (
 	"archive/tar"
@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 )
 
-// A Form is how a specimen lies on a disk.
+// A Form is how a FileSet is stored on disk.
 type Form int
 
 // The forms.
@@ -29,11 +29,11 @@ type Kind int
 const (
 	Regular Kind = iota
 	Directory
-	// A Link leads to a file with the entry's content, beside the specimen.
+	// A Link is a symbolic link to a file outside the input, which has the entry's content.
 	Link
-	// An Outside entry is that file alone.
+	// An Outside entry is such an outside file, with no link to it.
 	Outside
-	// A Pipe is a named one, and only an archive can hold it.
+	// A Pipe is a named pipe. Only an archive can hold one.
 	Pipe
 )
 
@@ -42,7 +42,7 @@ type Entry struct {
 	Name string
 	Kind Kind
 	Mode fs.FileMode
-	// Text is what edits apply to. For a JWT, that is not the Content.
+	// Text is what edits apply to. It is the file's content, except that a JWT is decoded.
 	Text   []byte
 	Format document.Format
 	// header is the archive's own, if the entry came from one.
@@ -57,17 +57,19 @@ func (e *Entry) Content() []byte {
 	return e.Text
 }
 
-// Same reports whether two texts are one and the same, without reading them.
+// Same reports whether two slices share the same memory, which shows without reading them that neither was
+// edited.
 func Same(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
-// OutsidePath is where the content of a Link or an Outside entry lies, from the folder that holds the specimen.
+// OutsidePath is where the content of a Link or an Outside entry is written, relative to the folder that
+// holds the input.
 func (e *Entry) OutsidePath() string {
 	sum := sha256.Sum256(e.Content())
 	return fmt.Sprintf(".outside/%x", sum[:6])
 }
 
-// A Specimen is an input, or a tampered copy of one.
-type Specimen struct {
+// A FileSet is an input, or a tampered copy of one.
+type FileSet struct {
 	// Name is the base name of the file or the folder.
 	Name    string
 	Form    Form
@@ -91,14 +93,14 @@ const (
 )
 
 // Clone returns a copy whose entries can be changed.
-func (s *Specimen) Clone() *Specimen {
+func (s *FileSet) Clone() *FileSet {
 	clone := *s
 	clone.Entries = slices.Clone(s.Entries)
 	return &clone
 }
 
 // Entry returns the first entry of a name, or nil.
-func (s *Specimen) Entry(name string) *Entry {
+func (s *FileSet) Entry(name string) *Entry {
 	if i := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.Name == name }); i >= 0 {
 		return &s.Entries[i]
 	}
@@ -106,17 +108,18 @@ func (s *Specimen) Entry(name string) *Entry {
 }
 
 // Remove takes out an entry.
-func (s *Specimen) Remove(name string) {
+func (s *FileSet) Remove(name string) {
 	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return e.Name == name })
 }
 
 // Add adds a regular file.
-func (s *Specimen) Add(name string, content []byte) {
+func (s *FileSet) Add(name string, content []byte) {
 	s.Entries = append(s.Entries, Entry{Name: name, Mode: 0o644, Text: content, Format: document.Opaque})
 }
 
-// Digest is the SHA-256 of a file, or else of the entries' names, kinds and digests. It is to be taken of a specimen as it was loaded.
-func (s *Specimen) Digest() string {
+// Digest is the SHA-256 of a single file, or else of the entries' names, kinds and digests. Call it only
+// on a FileSet as it was loaded.
+func (s *FileSet) Digest() string {
 	if s.Form == File {
 		return fmt.Sprintf("%x", sha256.Sum256(s.Entries[0].Text))
 	}
@@ -127,11 +130,12 @@ func (s *Specimen) Digest() string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-// A Key is the same for two copies of a specimen only if they are alike.
+// A Key identifies the content of a tampered copy.
 type Key [sha256.Size]byte
 
-// Key identifies a copy of original. It reads only what has been changed, and is the original's own if nothing has.
-func (s *Specimen) Key(original *Specimen) Key {
+// Key returns the key of a copy of original. It hashes only the files that differ, and equals the
+// original's key if none does.
+func (s *FileSet) Key(original *FileSet) Key {
 	sum := sha256.New()
 	fmt.Fprint(sum, s.Damage)
 	for i, e := range s.Entries {

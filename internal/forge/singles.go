@@ -9,21 +9,23 @@ import (
 	"github.com/naysay/naysay/internal/forge/tamper"
 )
 
-// A field is a sampled value. A file's is its root, or has no node if it is opaque.
+// A field is a value that was chosen for tampering. The field for a whole file has the root node, or no
+// node if the file is opaque.
 type field struct {
 	file   *tamper.File
 	node   *document.Node
 	parent *field
-	// free is the config's reason, if it has one.
+	// free is the config's reason, if the config declares the field free.
 	free string
-	// refused and accepted are the lies about it. lie is the first that was refused, here or below.
+	// refused and accepted are the lies about this field, by the verifier's answer. lie is the first
+	// refused one about it or any field below it.
 	refused, accepted []*tamper.Tamper
 	lie               *tamper.Tamper
 	// crashed is set if some lie crashed the verifier.
 	crashed bool
-	// thorough is set for the first bound field of its shape, or of its label. The rarer tampers are for those alone.
+	// thorough is set for the first bound field of each shape and label. Only those get the rarer tampers.
 	thorough bool
-	// weak has its accepted weakenings, and through the classes by which it fails open.
+	// weak has its accepted weakenings, and through the classes of tamper by which it fails open.
 	weak    []*tamper.Tamper
 	through []string
 }
@@ -31,16 +33,17 @@ type field struct {
 func (f *field) scalar() bool { return f.node == nil || f.node.Kind < document.Array }
 func (f *field) bound() bool  { return f.lie != nil }
 
-// survey tries each tamper alone: first the lies, which show what is bound, and then the rest.
-func (c *examination) survey() {
+// trySingles tries each tamper on its own: first the lies, which show which fields are bound, and then the
+// rest.
+func (c *inputCase) trySingles() {
 	files := c.sampleFiles()
-	if len(files) < len(c.subject.Files) {
-		c.noteSample("", "", len(files), len(c.subject.Files))
+	if len(files) < len(c.original.Files) {
+		c.noteSample("", "", len(files), len(c.original.Files))
 	}
 	for _, f := range files {
 		c.sample(f, f.Root, nil, false)
 	}
-	c.each("lies", len(c.fields), func(i int) { c.tell(c.fields[i]) })
+	c.each("lies", len(c.fields), func(i int) { c.tryLies(c.fields[i]) })
 	seen := map[string]bool{}
 	for _, f := range c.fields {
 		sort := f.file.Name + "#" + f.node.Shape()
@@ -54,14 +57,14 @@ func (c *examination) survey() {
 			above.lie = f.refused[0]
 		}
 	}
-	c.each("weakenings", len(c.fields), func(i int) { c.weaken(c.fields[i]) })
+	c.each("weakenings", len(c.fields), func(i int) { c.tryWeakenings(c.fields[i]) })
 	for _, f := range c.fields {
 		c.weakenings = append(c.weakenings, f.weak...)
 	}
 	c.tryOddities()
 }
 
-func (c *examination) tell(f *field) {
+func (c *inputCase) tryLies(f *field) {
 	if !f.scalar() {
 		return
 	}
@@ -75,7 +78,7 @@ func (c *examination) tell(f *field) {
 			f.crashed = true
 		}
 	}
-	// With a least value of 1, no other number is false.
+	// A verifier may only require the number to be positive, so try 0 as a last lie.
 	if len(f.refused) == 0 && f.node != nil && f.node.Kind == document.Number && number(f.node.Value) != 0 {
 		if zero := f.file.Set(tamper.Change, f.node, "0"); c.verdict(zero) == detector.Refused {
 			f.refused = append(f.refused, zero)
@@ -83,21 +86,21 @@ func (c *examination) tell(f *field) {
 	}
 }
 
-// expose records a forgery, by which a field fails open.
-func (c *examination) expose(f *field, class *tamper.Class, tampers ...*tamper.Tamper) {
+// recordFailOpen records a forgery that makes a field fail open, unless the field is free.
+func (c *inputCase) recordFailOpen(f *field, class *tamper.Class, tampers ...*tamper.Tamper) {
 	if f.free == "" {
 		f.through = append(f.through, class.Name)
 		c.record(&c.forgeries, together(tampers...))
 	}
 }
 
-func (c *examination) warn(f *field, t *tamper.Tamper) {
+func (c *inputCase) warn(f *field, t *tamper.Tamper) {
 	if f == nil || f.free == "" {
 		c.record(&c.warnings, together(t))
 	}
 }
 
-func (c *examination) weaken(f *field) {
+func (c *inputCase) tryWeakenings(f *field) {
 	var weakenings []*tamper.Tamper
 	if f.node != nil {
 		weakenings = f.file.Weakenings(f.node)
@@ -113,7 +116,7 @@ func (c *examination) weaken(f *field) {
 			f.weak = append(f.weak, t)
 		}
 		if f.bound() && !f.merelyLower(t) {
-			c.expose(f, t.Class, t)
+			c.recordFailOpen(f, t.Class, t)
 		}
 	}
 	for _, lie := range f.accepted {
@@ -122,25 +125,27 @@ func (c *examination) weaken(f *field) {
 		}
 	}
 	if f.bound() && f.node != nil {
-		c.stretch(f)
+		c.tryStretches(f)
 		if f.scalar() {
-			c.dress(f)
+			c.trySpellings(f)
 		}
 	}
 }
 
-// merelyLower reports whether a weakening is a 0 where no lower number is refused. That is a value like any other.
+// merelyLower reports whether a weakening sets a number to 0 although the verifier accepts lower numbers
+// anyway. Then 0 is just another valid value, and no forgery.
 func (f *field) merelyLower(t *tamper.Tamper) bool {
 	return t.Literal == "0" && !slices.ContainsFunc(f.refused, func(lie *tamper.Tamper) bool {
 		return (number(lie.Literal) < number(f.node.Value)) == (number(f.node.Value) > 0)
 	})
 }
 
-// stretch tries the false values that a verifier which refuses all ordinary ones should refuse too.
-func (c *examination) stretch(f *field) {
+// tryStretches tries unusual false values, such as a truncated string. A verifier that refuses every plain
+// lie about a field should refuse these too.
+func (c *inputCase) tryStretches(f *field) {
 	unknown := func(t *tamper.Tamper) bool { return t.Class == tamper.UnknownLabel }
 	if len(f.accepted) > 0 && !slices.ContainsFunc(f.accepted, func(t *tamper.Tamper) bool { return !unknown(t) }) {
-		c.expose(f, tamper.UnknownLabel, f.accepted[0])
+		c.recordFailOpen(f, tamper.UnknownLabel, f.accepted[0])
 	}
 	if !f.thorough {
 		return
@@ -149,27 +154,29 @@ func (c *examination) stretch(f *field) {
 		switch accepted := c.accepts(t); {
 		case accepted && t.Class == tamper.Retype:
 			f.weak = append(f.weak, t)
-			c.expose(f, t.Class, t)
+			c.recordFailOpen(f, t.Class, t)
 		case accepted && len(f.accepted) == 0:
-			c.expose(f, t.Class, t)
+			c.recordFailOpen(f, t.Class, t)
 		}
 	}
 }
 
-// dress tries each guise. If the true value passes in one and no lie does, the verifier merely sees through it.
-func (c *examination) dress(f *field) {
-	guises := tamper.Guises
+// trySpellings tries the field's true value in each other spelling, such as "3" for 3. If that is
+// accepted, it tries the refused lies in the same spelling. An accepted lie is a forgery. Otherwise the
+// verifier merely understands the spelling, which is a warning.
+func (c *inputCase) trySpellings(f *field) {
+	spellings := tamper.Spellings
 	if !f.thorough {
-		guises = guises[:2]
+		spellings = spellings[:2]
 	}
-	for _, guise := range guises {
-		honest := f.file.Disguised(f.node, guise, f.node.Literal())
+	for _, spelling := range spellings {
+		honest := f.file.Disguised(f.node, spelling, f.node.Literal())
 		if honest == nil || !c.accepts(honest) {
 			continue
 		}
 		var lying *tamper.Tamper
 		for _, lie := range f.refused {
-			if t := f.file.Disguised(f.node, guise, lie.Literal); lying == nil && t != nil && c.accepts(t) {
+			if t := f.file.Disguised(f.node, spelling, lie.Literal); lying == nil && t != nil && c.accepts(t) {
 				lying, t.Also = t, lie.Class
 			}
 		}
@@ -177,26 +184,29 @@ func (c *examination) dress(f *field) {
 			c.warn(f, honest)
 			continue
 		}
-		// A label that is not understood may turn a check off.
-		if c.expose(f, guise.Class, lying); f.free == "" && f.node.Kind == document.String {
+		// A label that the verifier does not recognise may turn a check off, so also pair this with other
+		// lies.
+		if c.recordFailOpen(f, spelling.Class, lying); f.free == "" && f.node.Kind == document.String {
 			f.weak = append(f.weak, honest)
 		}
 	}
 }
 
-// An oddity is a tamper that is at most a warning by itself.
+// An oddity is a tamper with syntax or files: an ambiguity or a load. If accepted, it is usually only a
+// warning.
 type oddity struct {
 	*tamper.Tamper
 	field *field
 }
 
-func (c *examination) oddities() (all []oddity) {
+func (c *inputCase) oddities() (all []oddity) {
 	add := func(f *field, tampers []*tamper.Tamper) {
 		for _, t := range tampers {
 			all = append(all, oddity{t, f})
 		}
 	}
-	// How keys are read is the parser's doing, so one field of each type stands for its file.
+	// How keys are read depends on the parser and not the field, so one field of each type is enough for
+	// each file.
 	seen := map[string]bool{}
 	first := func(f *field, what string) (is bool) {
 		is, seen[f.file.Name+"#"+what] = !seen[f.file.Name+"#"+what], true
@@ -217,15 +227,16 @@ func (c *examination) oddities() (all []oddity) {
 			add(f, f.file.Ambiguities(f.lie))
 		}
 	}
-	add(nil, c.subject.Additions())
+	add(nil, c.original.Additions())
 	return all
 }
 
-func (c *examination) tryOddities() {
+func (c *inputCase) tryOddities() {
 	all := c.oddities()
 	verdicts := make([]detector.Verdict, len(all))
 	c.each("oddities", len(all), func(i int) { verdicts[i] = c.verdict(all[i].Tamper) })
-	// A verifier that refuses one unlisted file means to refuse them all.
+	// If the verifier refuses a plain unlisted file, it means to refuse them all, so accepting a hidden
+	// one is a forgery.
 	closes := false
 	for i, o := range all {
 		closes = closes || o.Class == tamper.Smuggle && verdicts[i] == detector.Refused && o.What == tamper.PlainSmuggle
@@ -241,7 +252,8 @@ func (c *examination) tryOddities() {
 			}
 		}
 	}
-	// A stale seal is refused for a reason of its own, which a corpus should have.
+	// For a corpus, also try a lie without resealing, to get a fixture for the verifier's check of the
+	// seal.
 	for _, f := range c.fields {
 		if f.parent == nil && f.bound() && c.Corpus != "" {
 			c.ask(variant{tampers: []*tamper.Tamper{f.lie}, raw: true})

@@ -1,4 +1,4 @@
-package specimen
+package fileset
 
 import (
 	"archive/tar"
@@ -24,7 +24,7 @@ func TestWhatCannotBeAnInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
-		"none": "no such file", "linked": "a is a link", "text.tar": "no tar archive", "a.tar.xz": "repack it", "bad.tgz": "gzip: invalid header",
+		"none": "no such file", "linked": "a is a link", "text.tar": "not a tar archive", "a.tar.xz": "repack it", "bad.tgz": "gzip: invalid header",
 		"empty": "holds no file", "pipe": "neither a file nor a folder", "link.tar": "linked/a is a link", "twice.tar": "holds one twice", "large": "more than 32 MiB",
 	} {
 		if _, err := Load(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
@@ -33,16 +33,16 @@ func TestWhatCannotBeAnInput(t *testing.T) {
 	}
 }
 
-func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
+func TestAPlaceHoldsItsFilesAndNothingElse(t *testing.T) {
 	s, err := Load(testtree.Write(t, map[string]string{"a": "1", "d/b": "2"}))
 	if err != nil {
 		t.Fatal(err)
 	}
 	place := &Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "in")}
-	holds := func(s *Specimen, want string) {
+	holds := func(s *FileSet, want string) {
 		t.Helper()
 		got := ""
-		err := errors.Join(place.Lay(s), filepath.WalkDir(place.Path, func(path string, d fs.DirEntry, err error) error {
+		err := errors.Join(place.Put(s), filepath.WalkDir(place.Path, func(path string, d fs.DirEntry, err error) error {
 			content, _ := os.ReadFile(path)
 			got += d.Type().String()[:1] + d.Name() + string(content) + " "
 			return err
@@ -58,7 +58,7 @@ func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
 	changed.Add("a/x", []byte("3"))
 	holds(changed, "din da -x3 dd Lb2 ")
 	holds(s, "din -a1 dd -b2 ")
-	// A verifier has been at it.
+	// Modify the files, as a verifier might.
 	if err := errors.Join(os.WriteFile(filepath.Join(place.Path, "a"), []byte("9"), 0o600), os.WriteFile(filepath.Join(place.Path, "d", "stray"), nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
@@ -69,10 +69,10 @@ func TestAPlaceHoldsTheSpecimenAndNothingElse(t *testing.T) {
 }
 
 func TestAnEscapingMemberLandsBesideItsArchive(t *testing.T) {
-	s, place := &Specimen{Form: Archive}, &Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}
+	s, place := &FileSet{Form: Archive}, &Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}
 	s.Add(Escaping+"x", nil)
 	s.Add(Rooted+"x", nil)
-	err := place.Lay(s)
+	err := place.Put(s)
 	file, failure := os.Open(place.Path)
 	if err != nil || failure != nil {
 		t.Fatal(err, failure)
@@ -91,15 +91,15 @@ func TestAPlaceThatCannotBeWrittenIsAnError(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, s := range []*Specimen{
+	for _, s := range []*FileSet{
 		{Form: File, Entries: []Entry{{Name: "a"}}}, {Form: Folder}, {Form: Folder, Entries: []Entry{{Name: "a", Kind: Link}}}, {Form: Archive, Entries: []Entry{{Name: "a"}}},
 	} {
-		if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(file, "below")}).Lay(s); err == nil || !strings.Contains(err.Error(), "not a directory") {
+		if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(file, "below")}).Put(s); err == nil || !strings.Contains(err.Error(), "not a directory") {
 			t.Errorf("%+v: %v", s, err)
 		}
 	}
-	unpackable := &Specimen{Form: Archive, Entries: []Entry{{Name: "a\x00b"}}}
-	if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}).Lay(unpackable); err == nil || !strings.Contains(err.Error(), "cannot encode header") {
+	unpackable := &FileSet{Form: Archive, Entries: []Entry{{Name: "a\x00b"}}}
+	if err := (&Place{In: scratch.Dir(os.TempDir()), Path: filepath.Join(t.TempDir(), "a.tar")}).Put(unpackable); err == nil || !strings.Contains(err.Error(), "cannot encode header") {
 		t.Error(err)
 	}
 }
