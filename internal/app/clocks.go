@@ -29,15 +29,11 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		stage.Tests = "tests" // whatever the detectors, since only a runner that naysay knows can be given a clock
 		var suites []trial.Suite
 		for _, subject := range p.Subjects {
-			clocked, ok := subject.(lang.Clocked)
-			if !ok {
+			if subject.Clocks == nil {
 				continue
 			}
-			readings, err := clocked.Readings(ctx)
-			if result.Readings = append(result.Readings, readings...); err != nil {
-				return err
-			}
-			own, err := clocked.ClockSuites(ctx, stage)
+			readings, own, err := subject.Clocks(ctx, stage)
+			result.Readings = append(result.Readings, readings...)
 			if suites = append(suites, own...); err != nil {
 				return err
 			}

@@ -31,7 +31,7 @@ func (s *Stage) Edited(m int, edit trial.Edit) ([]byte, error) {
 
 // EditedFiles returns, by path, what a trial's edits make of the files that its mirror has a copy of.
 func (s *Stage) EditedFiles(tr trial.Trial) (files map[string][]byte, err error) {
-	if !IsPlain(tr) {
+	if !tr.Edit.IsPlain() {
 		return nil, nil
 	}
 	files = map[string][]byte{}
@@ -49,18 +49,18 @@ func (s *Stage) EditedFiles(tr trial.Trial) (files map[string][]byte, err error)
 		}
 	}
 	if tr.Edit == trial.Padded && !slices.ContainsFunc(tr.Mutants, s.isInCode) {
-		s.padHost(tr, files)
+		s.padProject(tr, files)
 	}
 	return files, nil
 }
 
 func (s *Stage) isInCode(m int) bool { return filetype.IsCode(s.PathOf(m), Head(s.PathOf(m))) }
 
-// mostPadded is the number of files over which padHost spreads its lines.
+// mostPadded is the number of files over which padProject spreads its lines.
 const mostPadded = 100
 
-// padHost pads the project's code. A mutant in a schema or in settings may leave some of that unreached.
-func (s *Stage) padHost(tr trial.Trial, files map[string][]byte) {
+// padProject pads the project's code. A mutant in a schema or in settings may leave some of that unreached.
+func (s *Stage) padProject(tr trial.Trial, files map[string][]byte) {
 	paths := slices.DeleteFunc(slices.Clone(s.Walk(s.Root)), func(path string) bool {
 		return IsTestPath(fspath.Relative(s.Root, path)) || s.Config.IsFixture(path) || !filetype.IsCode(path, nil) || !tr.HasCopy(path)
 	})
@@ -94,15 +94,15 @@ func (s *Stage) apply(content []byte, m int, edit trial.Edit, leastPadding int) 
 }
 
 // isUsers reports whether the user wrote an edit, so that no finder vouches for its syntax.
-func isUsers(m *mutant.Mutant) bool {
-	return m.Operator == mutant.DeclaredOperator || m.Language == "rule"
+func (s *Stage) isUserEdit(m *mutant.Mutant) bool {
+	return m.Operator == mutant.DeclaredOperator || slices.ContainsFunc(s.Languages, func(l Language) bool { return l.UserEdits && l.Name == m.Language })
 }
 
 // classify tells a build which of the user's edits are to files in a language that naysay does not know.
 func (s *Stage) classify(build *sweep.Build) {
 	build.Unparsed, build.Unpadded = map[int]bool{}, map[int]bool{}
 	for i, m := range s.Mutants {
-		if !isUsers(m) {
+		if !s.isUserEdit(m) {
 			continue
 		}
 		content, _ := os.ReadFile(s.PathOf(i))
@@ -113,7 +113,7 @@ func (s *Stage) classify(build *sweep.Build) {
 
 // breaksData returns a complaint if the user's edit breaks the syntax of a data file.
 func (s *Stage) breaksData(m int, edit trial.Edit) (string, error) {
-	if edit != trial.Plain || !isUsers(s.Mutants[m]) {
+	if edit != trial.Plain || !s.isUserEdit(s.Mutants[m]) {
 		return "", nil
 	}
 	before, _ := os.ReadFile(s.PathOf(m))

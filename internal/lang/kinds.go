@@ -46,3 +46,15 @@ func Mentions(files []string, words *regexp.Regexp) bool {
 		return words.Match(content)
 	})
 }
+
+// MarksProject reports whether some of the files are source in a language whose projects need no manifest.
+func (o Options) MarksProject(files []string) bool {
+	return slices.ContainsFunc(o.Languages, func(l Language) bool {
+		return l.NoManifest && slices.ContainsFunc(files, func(path string) bool { return slices.Contains(l.Extensions, filepath.Ext(path)) })
+	})
+}
+
+// IsInterpreted reports whether some language says that a file is read at run time, and never compiled.
+func (o Options) IsInterpreted(path string) bool {
+	return slices.ContainsFunc(o.Languages, func(l Language) bool { return slices.Contains(l.Interpreted, filepath.Ext(path)) })
+}

@@ -41,6 +41,9 @@ func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
 		return nil, err
 	}
 	for _, part := range s.parts {
+		if part.Prepare == nil {
+			continue
+		}
 		if err := part.Prepare(r); err != nil {
 			return nil, err
 		}
@@ -87,12 +90,9 @@ func (s *Stage) settings(tr trial.Trial, markers int) probe.Settings {
 			settings.Modes[m] = woven.Crash
 		}
 	}
-	settings.Modes = append(settings.Modes, slices.Repeat([]byte{woven.Watch}, len(s.beacons))...)
+	settings.Modes = append(settings.Modes, slices.Repeat([]byte{woven.Watch}, len(s.loadedMarkers))...)
 	return settings
 }
-
-// IsPlain reports whether a trial runs source that is not woven.
-func IsPlain(tr trial.Trial) bool { return tr.Edit.IsPlain() }
 
 // EditMirror makes a trial's plain edits, if it has any.
 func (s *Stage) EditMirror(tr trial.Trial) error {
@@ -146,11 +146,11 @@ func (r *Run) Drain() (map[int]int, error) {
 	if err == nil && r.log != nil {
 		maps.Copy(hits, r.log.Drain())
 	}
-	return r.OfMutants(hits), err
+	return r.WithoutLoadedMarkers(hits), err
 }
 
-// OfMutants takes the beacons out of some hits.
-func (r *Run) OfMutants(hits map[int]int) map[int]int {
+// OfMutants takes the loadedMarkers out of some hits.
+func (r *Run) WithoutLoadedMarkers(hits map[int]int) map[int]int {
 	maps.DeleteFunc(hits, func(m, _ int) bool { return m >= len(r.stage.Mutants) })
 	return hits
 }
@@ -168,17 +168,17 @@ func (r *Run) Read() (*trial.Outcome, *probe.Reading, error) {
 	}
 	outcome := &trial.Outcome{Attached: reading.Attached}
 	if reading.CodeLoaded {
-		outcome.Loaded = []string{"go"}
+		outcome.Loaded = []string{r.stage.CompiledIn}
 	}
-	for i, language := range r.stage.beacons {
+	for i, language := range r.stage.loadedMarkers {
 		if reading.Hits[len(r.stage.Mutants)+i] > 0 {
 			outcome.Loaded = append(outcome.Loaded, language)
 		}
 	}
 	for _, test := range reading.Tests {
-		r.OfMutants(test.Hits)
+		r.WithoutLoadedMarkers(test.Hits)
 	}
-	outcome.Hits, outcome.Outside = r.OfMutants(reading.Hits), r.OfMutants(reading.Outside)
+	outcome.Hits, outcome.Outside = r.WithoutLoadedMarkers(reading.Hits), r.WithoutLoadedMarkers(reading.Outside)
 	outcome.Followers = slices.SortedFunc(maps.Keys(reading.Follows), func(a, b int) int { return cmp.Or(reading.Follows[a]-reading.Follows[b], a-b) })
 	return outcome, reading, nil
 }
@@ -201,4 +201,9 @@ func searchPath(root string) []string {
 		}
 	}
 	return dirs
+}
+
+// WithUserPaths rewrites the mirror's paths in some output as the project's own.
+func (r *Run) WithUserPaths(text string) string {
+	return strings.ReplaceAll(text, r.Mirror, r.stage.Root)
 }

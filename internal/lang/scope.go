@@ -15,54 +15,22 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A Scope is what the user chose to mutate. Languages are opened in turn, and leave notes in it for the next.
+// A Scope is what the user chose to mutate.
 type Scope struct {
+	// Patterns come from the command line.
 	Patterns []*Pattern
-	// Include has the config's names for files that are swept only when named.
+	// Include has the config's patterns for files of opt-in languages, such as shell and SQL.
 	Include []*Pattern
-	// Only is the one language to mutate, or empty.
+	// Only is the language given to --lang, or empty.
 	Only string
-	// OnlyItsTests is set if that language has tests of its own.
-	OnlyItsTests bool
-	// TestArgs are for the first language that takes them.
-	TestArgs []string
 	// Ignored reports whether version control ignores a file.
 	Ignored func(path string) bool
-	// HasCode is set once a language that needs no naming has found a subject.
-	HasCode bool
-	// LeftOut says what source was passed over, and why.
-	LeftOut []string
 
-	walks sync.Map
+	walks sync.Map // of func() []string, by path
 }
 
 // Wants reports whether a language is to be mutated.
 func (s *Scope) Wants(language string) bool { return s.Only == "" || s.Only == language }
-
-// Runs reports whether a language's tests may run. To choose one language with
-// tests of its own is to leave out the others'.
-func (s *Scope) Runs(language string) bool { return s.Only == language || !s.OnlyItsTests }
-
-// Concerns reports whether the patterns may take in code below dir with that
-// extension. They do unless each is seen to stand for other code alone.
-func (s *Scope) Concerns(dir, extension string) bool {
-	return slices.ContainsFunc(s.Patterns, func(p *Pattern) bool {
-		if p.Default && fspath.Within(dir, p.Path) {
-			return true
-		}
-		files := s.Files(p)
-		has := func(extension string) bool {
-			return slices.ContainsFunc(files, func(path string) bool { return filepath.Ext(path) == extension })
-		}
-		return has(extension) || !has(".py")
-	})
-}
-
-// TakeTestArgs returns the arguments for the tests, once.
-func (s *Scope) TakeTestArgs() (args []string) {
-	args, s.TestArgs = s.TestArgs, nil
-	return args
-}
 
 // A Pattern names a file, a folder with all below it, or the matches of a glob.
 // Go reads the same text by rules of its own.
@@ -74,8 +42,6 @@ type Pattern struct {
 	Default bool
 	// Required is set if naysay added it, to keep source in a change's sweep. It takes in a file even if that says it is generated.
 	Required bool
-	// Matched is set once a language has a file for it, and Code if that is one that needs no naming.
-	Matched, Code bool
 	// glob is the pattern below Path, if it has wildcards.
 	glob string
 }
@@ -87,17 +53,18 @@ func ParsePattern(dir, text string) *Pattern {
 		path = "."
 	}
 	p := &Pattern{Text: text}
-	if _, err := os.Lstat(absolute(dir, path)); err != nil && strings.ContainsAny(path, "*?[{") {
+	if _, err := os.Lstat(Absolute(dir, path)); err != nil && strings.ContainsAny(path, "*?[{") {
 		path, p.glob = doublestar.SplitPattern(path)
 	}
-	p.Path = absolute(dir, path)
+	p.Path = Absolute(dir, path)
 	if real, err := fspath.RealPath(p.Path); err == nil {
 		p.Path = real
 	}
 	return p
 }
 
-func absolute(dir, path string) string {
+// Absolute resolves a path that may be relative to dir.
+func Absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -114,14 +81,14 @@ func (p *Pattern) Names(path string) bool {
 }
 
 // Covers reports whether the pattern takes in a file, which need not exist.
-func (p *Pattern) Covers(path string) bool { return p.covers(path, passedOver) }
+func (p *Pattern) Covers(path string) bool { return p.covers(path, isSkipped) }
 
-func (p *Pattern) covers(path string, passedOver func(dir string) bool) bool {
+func (p *Pattern) covers(path string, isSkipped func(dir string) bool) bool {
 	for dir := filepath.Dir(path); !p.Names(path) && fspath.Within(p.Path, dir); dir = filepath.Dir(dir) {
 		if p.Names(dir) {
 			return true
 		}
-		if passedOver(dir) || dir == filepath.Dir(dir) {
+		if isSkipped(dir) || dir == filepath.Dir(dir) {
 			return false
 		}
 	}
@@ -158,7 +125,7 @@ func (s *Scope) Walk(path string) []string {
 		_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
-			case entry.IsDir() && name != path && passedOver(name):
+			case entry.IsDir() && name != path && isSkipped(name):
 				return fs.SkipDir
 			case entry.Type().IsRegular():
 				files = append(files, name)
@@ -170,8 +137,8 @@ func (s *Scope) Walk(path string) []string {
 	return once.(func() []string)()
 }
 
-// passedOver reports whether a folder holds no source, or holds a project of its own.
-func passedOver(dir string) bool {
+// isSkipped reports whether a folder holds no source, or holds a project of its own.
+func isSkipped(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, config.FileName))
 	return err == nil || holdsNoSource(dir)
 }

@@ -20,8 +20,8 @@ import (
 type Narrowing struct {
 	// ToMutants takes only the code that holds a mutant to be in scope.
 	ToMutants bool
-	// Besides has changed files, whose tests are to run although they hold no mutant.
-	Besides []string
+	// Changed has changed files, whose tests are to run although they hold no mutant.
+	Changed []string
 	// ToTests, if set, chooses the suites by their folders.
 	ToTests func(dir string) bool
 }
@@ -36,8 +36,9 @@ type Stage struct {
 	// Template is what the workspaces of trials are made from. Parts add their woven files to it in Build.
 	Template *workspace.Template
 	// Tests is the name of the detector that runs the subjects' own tests, or empty if there is none.
-	Tests     string
-	Languages []Language
+	Tests string
+	// CompiledIn names the language that links package woven. Its code sets the switch's CodeLoaded word, and needs no loaded marker.
+	CompiledIn string
 	// Embedded has the files that a build takes in as data, where no mirror's weave reaches. Parts add to it in Build.
 	Embedded map[string]bool
 	// Command makes the suite of a detector that has a command.
@@ -47,8 +48,8 @@ type Stage struct {
 	whole bool
 	temp  string
 	path  []string
-	// beacons has the language of each probe that follows the mutants'.
-	beacons []string
+	// loadedMarkers has the language of each probe that follows the mutants'.
+	loadedMarkers []string
 	// logs is set if some woven code needs a log for its switch.
 	logs bool
 	// keepsText has the languages whose files are corrupted by a syntax error alone.
@@ -57,7 +58,7 @@ type Stage struct {
 }
 
 // NewStage returns the stage for mutants that the subjects found or the config declares.
-func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
+func NewStage(options Options, subjects []*Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
 	s := &Stage{
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
 		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, Embedded: map[string]bool{},
@@ -70,19 +71,21 @@ func NewStage(options Options, subjects []Subject, mutants []*mutant.Mutant, nar
 		}
 	}
 	for _, subject := range subjects {
-		s.parts, s.whole = append(s.parts, subject.Part(s)), s.whole && subject.Whole()
+		if s.whole = s.whole && subject.Whole; subject.Part != nil {
+			s.parts = append(s.parts, subject.Part(s))
+		}
 	}
 	return s
 }
 
 // RootOf returns the least folder that holds the subjects, and whatever the config has naysay run or edit.
-func RootOf(c *config.Config, subjects []Subject) string {
+func RootOf(c *config.Config, subjects []*Subject) string {
 	root := c.Root
 	if len(subjects) > 0 && len(c.Detectors)+len(c.Mutants)+len(c.JavaScript.Build) == 0 {
-		root = subjects[0].Root()
+		root = subjects[0].Root
 	}
 	for _, subject := range subjects {
-		for !fspath.Within(root, subject.Root()) && root != filepath.Dir(root) {
+		for !fspath.Within(root, subject.Root) && root != filepath.Dir(root) {
 			root = filepath.Dir(root)
 		}
 	}
@@ -102,6 +105,9 @@ func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 	s.classify(build)
 	var own []trial.Suite
 	for _, part := range s.parts {
+		if part.Build == nil {
+			continue
+		}
 		suites, err := part.Build(ctx, build)
 		if err != nil {
 			return nil, err
@@ -128,7 +134,7 @@ func (s *Stage) noTests(d config.Detector) error {
 	if d.Place != "" {
 		err.Detail = d.Place + ": " + err.Detail
 	}
-	if slices.ContainsFunc(s.Mutants, func(m *mutant.Mutant) bool { return m.Language != "go" }) {
+	if slices.ContainsFunc(s.Mutants, func(m *mutant.Mutant) bool { return m.Language != s.CompiledIn }) {
 		err.Hint += `. Tests that naysay does not find by itself need a [[detector]] with kind = "tests" and their command`
 	}
 	return err
@@ -136,8 +142,8 @@ func (s *Stage) noTests(d config.Detector) error {
 
 func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]trial.Suite, error) {
 	for _, part := range s.parts {
-		if adopter, ok := part.(Adopter); ok && d.Kind == config.Tests && d.Build == "" {
-			if suites, err := adopter.Adopt(ctx, d); suites != nil || err != nil {
+		if part.Adopt != nil && d.Kind == config.Tests && d.Build == "" {
+			if suites, err := part.Adopt(ctx, d); suites != nil || err != nil {
 				return suites, err
 			}
 		}
@@ -149,8 +155,8 @@ func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]trial.S
 // Program returns the path of what a detector's build key names, as a trial needs it.
 func (s *Stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
 	for _, part := range s.parts {
-		if builder, ok := part.(Builder); ok {
-			if path, err := builder.Program(ctx, d, tr); path != "" || err != nil {
+		if part.Program != nil {
+			if path, err := part.Program(ctx, d, tr); path != "" || err != nil {
 				return path, err
 			}
 		}
@@ -171,6 +177,9 @@ func (s *Stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, err
 		}
 	}
 	for _, part := range s.parts {
+		if part.Viable == nil {
+			continue
+		}
 		if complaint, err := part.Viable(ctx, m, edit); complaint != "" || err != nil {
 			return complaint, err
 		}
@@ -180,15 +189,17 @@ func (s *Stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, err
 
 func (s *Stage) Release(m int) {
 	for _, part := range s.parts {
-		part.Release(m)
+		if part.Release != nil {
+			part.Release(m)
+		}
 	}
 }
 
 // Beacon returns the number of a probe that woven code fires to say that it was
 // loaded. With logs, that code cannot map memory. Call it from Build.
-func (s *Stage) Beacon(language string, logs bool) int {
-	s.beacons, s.logs = append(s.beacons, language), s.logs || logs
-	return len(s.Mutants) + len(s.beacons) - 1
+func (s *Stage) NewLoadedMarker(language string, logs bool) int {
+	s.loadedMarkers, s.logs = append(s.loadedMarkers, language), s.logs || logs
+	return len(s.Mutants) + len(s.loadedMarkers) - 1
 }
 
 // PathOf returns the absolute path of a mutant's file.
@@ -207,11 +218,3 @@ const (
 	// as it starts, and ")" if it ends with no uncaught exception.
 	EndingsVariable = "NAYSAY_ENDINGS"
 )
-
-// Inert is a Part that does nothing, for others to embed. Its mutants are plain edits.
-type Inert struct{}
-
-func (Inert) Build(context.Context, *sweep.Build) ([]trial.Suite, error) { return nil, nil }
-func (Inert) Viable(context.Context, int, trial.Edit) (string, error)    { return "", nil }
-func (Inert) Release(int)                                                {}
-func (Inert) Prepare(*Run) error                                         { return nil }

@@ -82,7 +82,7 @@ func (p *Project) helped(path string, c git.Change) (dirs []string) {
 		dirs = append(dirs, filepath.Dir(file))
 		for _, s := range p.Subjects {
 			if s.Role(file) != lang.Foreign && filepath.Ext(file) != ".go" {
-				dirs = append(dirs, s.Root())
+				dirs = append(dirs, s.Root)
 			}
 		}
 	}
@@ -122,7 +122,7 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	// A project within another is swept only when named, too.
 	var roots []string
 	for _, subject := range j.Project.Subjects {
-		if root := subject.Root(); base.InCopy(root) != dir {
+		if root := subject.Root; base.InCopy(root) != dir {
 			roots = append(roots, root)
 		}
 	}

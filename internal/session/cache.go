@@ -40,7 +40,7 @@ func (j *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	}
 	settings := []string{
 		fmt.Sprintf("%q %q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip, j.Language),
-		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Besides),
+		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Changed),
 	}
 	for _, m := range r.Mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
@@ -135,6 +135,9 @@ func (m *cacheEntry) save() {
 	if !m.observed {
 		var variables, paths []string
 		for _, subject := range m.round.Project.Subjects {
+			if subject.Reads == nil {
+				continue
+			}
 			names, files := subject.Reads()
 			variables, paths = append(variables, names...), append(paths, files...)
 		}

@@ -73,7 +73,7 @@ func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bo
 	for _, change := range diff.Changes {
 		for _, path := range slices.Compact([]string{change.Old, change.New}) {
 			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) && !j.Project.dormant(path) {
-				narrowing.Besides = append(narrowing.Besides, path)
+				narrowing.Changed = append(narrowing.Changed, path)
 			} else if role == lang.Code && path == change.New {
 				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, fspath.Relative(j.Dir, path))
 			}
@@ -82,7 +82,7 @@ func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bo
 	if slices.ContainsFunc(some, (*mutant.Mutant).Unjudged) {
 		return j.JudgeSome(ctx, some, narrowing, nil)
 	}
-	if !everywhere && len(narrowing.Besides) == 0 {
+	if !everywhere && len(narrowing.Changed) == 0 {
 		return nil
 	}
 	if err := j.judge(ctx, Round{Project: j.Project, narrowing: narrowing}); !untested(err) {

@@ -78,7 +78,7 @@ func (p *Project) populate(found *lang.Found, scope mutant.Scope) *population.Po
 		all.Files = append(all.Files, file.Path)
 	}
 	for _, subject := range p.Subjects {
-		for _, path := range subject.Paths() {
+		for _, path := range subject.Paths {
 			if path = fspath.Relative(root, path); path == "..." {
 				path = everything
 			}

@@ -17,6 +17,9 @@ func (p *Project) inputs(known []string) (all cache.Inputs, ok bool) {
 	all = cache.Inputs{Files: append(slices.Clip(known), filepath.Join(p.Config.Root, config.FileName)), Environ: os.Environ()}
 	mirror := false
 	for _, subject := range p.Subjects {
+		if subject.Inputs == nil {
+			continue
+		}
 		own := subject.Inputs(func(path string) bool {
 			_, found := slices.BinarySearch(known, path)
 			return found

@@ -24,7 +24,7 @@ import (
 // A Project is the subjects of all languages, taken as one.
 type Project struct {
 	lang.Options
-	Subjects []lang.Subject
+	lang.Opened
 	// helpers has one for each language that a change touches, by its place in the list of all.
 	helpers map[int]*change.Helpers
 }
@@ -56,14 +56,14 @@ func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
 	}
 	for _, pattern := range p.Include {
 		// What only the merge base's config includes may be gone.
-		if !pattern.Matched && (j.change == nil || slices.Contains(j.own.Sweep.Include, pattern.Text)) {
+		if !slices.Contains(p.Matched, pattern) && (j.change == nil || slices.Contains(j.own.Sweep.Include, pattern.Text)) {
 			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.Config.Sweep.IncludePlace, pattern.Text).
 				WithHint("paths start at the folder of %s; other languages need a [[rule]]", config.FileName)
 		}
 	}
 	for _, pattern := range p.Patterns {
 		switch {
-		case pattern.Matched, pattern.Default && len(j.Config.Mutants) > 0:
+		case pattern.Required, slices.Contains(p.Matched, pattern), pattern.Default && len(j.Config.Mutants) > 0:
 		case pattern.Default && len(p.Subjects) == 0:
 			return p, usage.Errorf("%s is not in a project of Go, Python or JavaScript, and nothing else is named", j.Dir).
 				WithHint("run naysay in the project, or name its folder with -C; shell scripts and SQL files are swept when a pattern names them")
@@ -72,7 +72,7 @@ func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
 				WithHint("name a file, a folder, a tree (./auth/...), a glob or an import path of this project; tests and files behind a build tag hold no mutants")
 		}
 	}
-	if len(p.TestArgs) > 0 && len(j.Asked.TestArgs) > 0 {
+	if !p.TookTestArgs && len(j.Asked.TestArgs) > 0 {
 		return p, usage.Errorf("no test runner here takes the arguments after --").WithHint("put them in the command of the [[detector]]")
 	}
 	return p, nil
@@ -82,7 +82,6 @@ func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
 func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 	dir, c, patterns := o.dir, o.config, o.patterns
 	scope := &lang.Scope{Only: j.Language, Ignored: o.ignored}
-	scope.OnlyItsTests = slices.ContainsFunc(languages.All, func(l lang.Language) bool { return l.Name == j.Language && l.Tested })
 	for _, text := range patterns {
 		scope.Patterns = append(scope.Patterns, lang.ParsePattern(dir, text))
 	}
@@ -90,7 +89,7 @@ func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		scope.Patterns = []*lang.Pattern{{Text: everything, Path: dir, Default: true}}
 	}
 	for _, path := range o.also {
-		pattern := &lang.Pattern{Text: path, Path: path, Matched: true, Required: true}
+		pattern := &lang.Pattern{Text: path, Path: path, Required: true}
 		pattern.Text = pattern.Root()
 		scope.Patterns = append(scope.Patterns, pattern)
 	}
@@ -98,7 +97,7 @@ func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
 	p := &Project{helpers: map[int]*change.Helpers{}, Options: lang.Options{
-		Dir: dir, Config: c, Scope: scope, Scratch: j.Temp, NewFolder: j.NewFolder, Cache: CacheDir(), Procs: j.Procs, WorkTree: o.workTree,
+		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: j.Temp, NewFolder: j.NewFolder, Cache: CacheDir(), Procs: j.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if j.Notice != nil {
 				j.Notice(text)
@@ -106,14 +105,10 @@ func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		},
 	}}
 	p.TestArgs, p.Skip = j.testSettings(c)
-	for _, language := range languages.All {
-		subjects, err := language.Open(ctx, p.Options)
-		p.Subjects, j.opened = append(p.Subjects, subjects...), append(j.opened, subjects...)
-		if err != nil {
-			return p, err
-		}
-	}
-	return p, nil
+	var err error
+	p.Opened, err = languages.Open(ctx, p.Options)
+	j.opened = append(j.opened, p.Subjects...)
+	return p, err
 }
 
 // Everything is the default pattern.
@@ -124,8 +119,11 @@ func (p *Project) Describe(scope *mutant.Scope) string {
 	scope.OS, scope.Arch, scope.LeftOut = runtime.GOOS, runtime.GOARCH, p.LeftOut
 	var toolchains []string
 	for _, s := range p.Subjects {
-		if name := s.Describe(scope); name != "" && !slices.Contains(toolchains, name) {
-			toolchains = append(toolchains, name)
+		if t := s.Target; t != nil {
+			scope.OS, scope.Arch, scope.Tags, scope.Serial = t.OS, t.Arch, append([]string{}, t.Tags...), t.Serial
+		}
+		if s.Toolchain != "" && !slices.Contains(toolchains, s.Toolchain) {
+			toolchains = append(toolchains, s.Toolchain)
 		}
 	}
 	return strings.Join(toolchains, ", ")
@@ -143,7 +141,7 @@ func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 		all.Ignores, all.SeenHelpers = append(all.Ignores, found.Ignores...), append(all.SeenHelpers, found.SeenHelpers...)
 		maps.Copy(all.IDAs, found.IDAs)
 		if len(found.Files) > 0 {
-			names = append(names, s.Language())
+			names = append(names, s.Language)
 		}
 	}
 	// A rule may match in a file that its own language has searched too.
@@ -155,18 +153,18 @@ func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 	return all, slices.Compact(names), nil
 }
 
-func (p *Project) any(holds func(lang.Subject) bool) bool {
+func (p *Project) any(holds func(*lang.Subject) bool) bool {
 	return slices.ContainsFunc(p.Subjects, holds)
 }
 
 func (p *Project) whole() bool {
-	return p.Only == "" && !p.any(func(s lang.Subject) bool { return !s.Whole() })
+	return p.Only == "" && !p.any(func(s *lang.Subject) bool { return !s.Whole })
 }
 
 // Covers reports whether the patterns take in a file. Of one that is gone, and
 // whose language may have gone with it, only the patterns can tell.
 func (p *Project) Covers(path string) bool {
-	return p.any(func(s lang.Subject) bool { return s.Covers(path) }) ||
+	return p.any(func(s *lang.Subject) bool { return s.Covers(path) }) ||
 		p.Only == "" && filepath.Ext(path) != ".go" && slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
 			_, gone := os.Lstat(path)
 			return gone != nil && pattern.Covers(path)
@@ -186,7 +184,7 @@ func (p *Project) under(path string) bool {
 }
 
 func (p *Project) dormant(path string) bool {
-	return p.any(func(s lang.Subject) bool { return s.Dormant(path) })
+	return p.any(func(s *lang.Subject) bool { return s.Unbuilt != nil && s.Unbuilt(path) })
 }
 
 // Role says what a file, which may be gone, is to the project.
@@ -208,7 +206,7 @@ func (p *Project) weakens(path string) (dirs []string, all bool) {
 		return nil, true // a command may read anything
 	}
 	for _, s := range p.Subjects {
-		if s.Role(path) == role {
+		if s.Weakens != nil && s.Role(path) == role {
 			some, everywhere := s.Weakens(path)
 			dirs, all = append(dirs, some...), all || everywhere
 		}
@@ -219,6 +217,6 @@ func (p *Project) weakens(path string) (dirs []string, all bool) {
 // Stage returns the stage that applies some mutants.
 func (p *Project) Stage(mutants []*mutant.Mutant, narrowing lang.Narrowing) *lang.Stage {
 	stage := lang.NewStage(p.Options, p.Subjects, mutants, narrowing)
-	stage.Languages, stage.Command = languages.All, command.Suite
+	stage.Command = command.Suite
 	return stage
 }

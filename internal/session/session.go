@@ -45,7 +45,7 @@ type Session struct {
 	// dealtAway has the mutants of other shards.
 	dealtAway []*mutant.Mutant
 	// opened has all subjects, to be closed, and folders counts the folders made in Temp.
-	opened  []lang.Subject
+	opened  []*lang.Subject
 	folders atomic.Int64
 }
 
@@ -71,7 +71,9 @@ func Perform(ctx context.Context, command string, request Request, work func(con
 		if j.Temp, err = scratch.NewDir(); err == nil {
 			err = work(ctx, j)
 			for _, subject := range j.opened {
-				subject.Close()
+				if subject.Close != nil {
+					subject.Close()
+				}
 			}
 			j.Procs.Close()
 			j.Temp.Discard()

@@ -65,7 +65,7 @@ func (j *Session) FindPinned(ctx context.Context) (known func(id string) bool, e
 // checkFloors refuses a floor that no score could miss, where the sweep takes in all that the floor could be about.
 func (j *Session) checkFloors() error {
 	// A Go module may be named whole by its import path.
-	module := j.Project.whole() && len(j.Project.Subjects) == 1 && j.Project.Subjects[0].Root() == j.Config.Root && strings.HasSuffix(j.Patterns[0], "/...")
+	module := j.Project.whole() && len(j.Project.Subjects) == 1 && j.Project.Subjects[0].Root == j.Config.Root && strings.HasSuffix(j.Patterns[0], "/...")
 	if j.Language != "" || !slices.Equal(j.Patterns, []string{everything}) && !module {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
 
@@ -24,7 +23,7 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 			return err
 		}
 		project := Project{
-			Language: subject.Language(), Dir: fspath.Relative(j.Dir, subject.Root()), Toolchain: subject.Describe(&mutant.Scope{}),
+			Language: subject.Language, Dir: fspath.Relative(j.Dir, subject.Root), Toolchain: subject.Toolchain,
 			Files: len(found.Files), Sites: len(found.Mutants),
 		}
 		for _, m := range found.Mutants {
@@ -32,15 +31,15 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 				project.Refusals++
 			}
 		}
-		if tested, ok := subject.(lang.Tested); ok {
-			setup := tested.Setup()
+		if subject.Setup != nil {
+			setup := subject.Setup()
 			project.Runner, project.Build, project.NeedsBuild = setup.Runner, setup.Build, setup.NeedsBuild
 		}
 		s.Projects = append(s.Projects, project)
 	}
 	s.LeftOut = append(s.LeftOut, p.LeftOut...)
 	for _, language := range languages.All {
-		if language.Tested {
+		if !language.IsOptIn() {
 			continue
 		}
 		files, err := optional(ctx, j, p.Options, language)
@@ -61,14 +60,11 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 func optional(ctx context.Context, j *session.Session, o lang.Options, language lang.Language) (files []Optional, err error) {
 	o.Config = &config.Config{Root: j.Dir}
 	o.Scope = &lang.Scope{Only: language.Name, Ignored: o.Ignored, Patterns: []*lang.Pattern{{Text: "./...", Path: j.Dir, Default: true}}}
-	subjects, err := language.Open(ctx, o)
-	for _, subject := range subjects {
-		defer subject.Close()
-	}
-	if err != nil || len(subjects) == 0 {
+	opened, err := language.Open(ctx, o)
+	if err != nil || len(opened.Subjects) == 0 {
 		return nil, err
 	}
-	found, err := subjects[0].Find(ctx, nil)
+	found, err := opened.Subjects[0].Find(ctx, nil)
 	if err != nil {
 		return nil, err
 	}

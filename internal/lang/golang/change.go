@@ -13,13 +13,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 )
 
-// Weakens says whose tests could catch less after a change to the file at
+// weakens says whose tests could catch less after a change to the file at
 // path, which may be gone: those in some folders, or all. A change to the code
 // under test weakens none; its own lines are judged.
-func (s *Subject) Weakens(path string) (dirs []string, all bool) {
+func (s *subject) weakens(path string) (dirs []string, all bool) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	own := slices.IndexFunc(s.packages, func(p *gotool.Package) bool { return p.Dir == dir })
-	folders := strings.Split(filepath.ToSlash(strings.TrimPrefix(dir, s.Tool.Root())), "/")
+	folders := strings.Split(filepath.ToSlash(strings.TrimPrefix(dir, s.tool.Root())), "/")
 	switch {
 	case slices.Contains(folders, "testdata") || slices.Contains(folders, "vendor"):
 		return nil, true
@@ -31,7 +31,7 @@ func (s *Subject) Weakens(path string) (dirs []string, all bool) {
 		return nil, true
 	case filepath.Ext(name) == ".go":
 		return nil, false // its package is gone, or not part of this build
-	case lang.IsProse(path) || !fspath.Within(s.Tool.Root(), path):
+	case lang.IsProse(path) || !fspath.Within(s.tool.Root(), path):
 		return nil, s.mentions(path)
 	}
 	return nil, true
@@ -40,7 +40,7 @@ func (s *Subject) Weakens(path string) (dirs []string, all bool) {
 // supported returns the folders whose tests use p though their code does not,
 // so that p may hold their assertions or their fixtures. What a command is
 // built from is taken for code under test.
-func (s *Subject) supported(p *gotool.Package) (dirs []string) {
+func (s *subject) supported(p *gotool.Package) (dirs []string) {
 	for _, other := range s.packages {
 		used := s.imported([]string{other.ImportPath})[p.ImportPath]
 		if used && other.Name == "main" && !slices.Contains(p.Imports, "testing") {
@@ -53,7 +53,7 @@ func (s *Subject) supported(p *gotool.Package) (dirs []string) {
 	return dirs
 }
 
-func (s *Subject) inReplacement(path string) bool {
+func (s *subject) inReplacement(path string) bool {
 	own := s.manifests()
 	return slices.ContainsFunc(own, func(manifest string) bool {
 		return slices.ContainsFunc(replacements(manifest), func(other string) bool {
@@ -65,10 +65,10 @@ func (s *Subject) inReplacement(path string) bool {
 var importPaths = regexp.MustCompile(`"\w+(\.\w+)+/[^"\n]*"`)
 
 // mentions reports whether the subject embeds a file, or any of its strings names it or its folder.
-func (s *Subject) mentions(path string) bool {
+func (s *subject) mentions(path string) bool {
 	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
 	words := []string{name + `"`, name + "`", "*" + filepath.Ext(name) + `"`}
-	if !fspath.Within(filepath.Dir(path), s.Tool.Root()) {
+	if !fspath.Within(filepath.Dir(path), s.tool.Root()) {
 		words = append(words, `"`+folder+`"`, `"`+folder+"/", "/"+folder+`"`, "/"+folder+"/")
 	}
 	for _, p := range s.packages {

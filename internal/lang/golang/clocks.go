@@ -22,14 +22,24 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// Readings lists where the code in scope reads the wall clock with no way to inject one.
-func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
+// clocks implements [lang.Subject.Clocks].
+func (s *subject) clocks(ctx context.Context, stage *lang.Stage) ([]clocks.Reading, []trial.Suite, error) {
+	readings, err := s.readings(ctx)
+	if err != nil {
+		return readings, nil, err
+	}
+	suites, err := s.clockSuites(ctx, stage)
+	return readings, suites, err
+}
+
+// readings lists where the code in scope reads the wall clock with no way to inject one.
+func (s *subject) readings(ctx context.Context) ([]clocks.Reading, error) {
 	var readings []clocks.Reading
 	if len(s.scope) == 0 {
 		return nil, nil
 	}
 	var mu sync.Mutex
-	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
+	err := source.Load(ctx, s.tool, s.packages, s.scope, func(p *source.Package) error {
 		mu.Lock()
 		defer mu.Unlock()
 		for _, file := range site.NewPackage(&site.Subject{}, p).Files {
@@ -49,9 +59,9 @@ func (s *Subject) Readings(ctx context.Context) ([]clocks.Reading, error) {
 	return readings, err
 }
 
-// ClockSuites builds the tests that reach the code in scope, with a clock that can be set.
-func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]trial.Suite, error) {
-	st := &stage{Subject: s, shared: shared}
+// clockSuites builds the tests that reach the code in scope, with a clock that can be set.
+func (s *subject) clockSuites(ctx context.Context, stage *lang.Stage) ([]trial.Suite, error) {
+	st := &part{subject: s, stage: stage}
 	for _, p := range s.packages {
 		// A package with nothing but tests has no mutant, but it can go red.
 		if slices.Contains(s.scope, p) || slices.ContainsFunc(p.Tests(), func(name string) bool { return s.matches(filepath.Join(p.Dir, name)) }) {
@@ -62,14 +72,14 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]trial.
 		return nil, err
 	}
 	// A downloaded toolchain lies in the module cache, where the go command allows no overlay.
-	if env := s.Tool.Env; env.GOMODCACHE != "" && fspath.Within(env.GOMODCACHE, env.GOROOT) {
+	if env := s.tool.Env; env.GOMODCACHE != "" && fspath.Within(env.GOMODCACHE, env.GOROOT) {
 		link := st.newPath("goroot")
 		if err := os.Symlink(env.GOROOT, link); err != nil {
 			return nil, err
 		}
-		s.Tool = s.Tool.At(link)
+		s.tool = s.tool.At(link)
 	}
-	files, err := wallclock.Files(s.Tool.Env.GOROOT)
+	files, err := wallclock.Files(s.tool.Env.GOROOT)
 	if err != nil {
 		return nil, err
 	}
@@ -94,19 +104,19 @@ func (s *Subject) ClockSuites(ctx context.Context, shared *lang.Stage) ([]trial.
 type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	s := t.stage
+	s := t.part
 	seen := s.newPath("seen")
 	if err := os.Mkdir(seen, 0o700); err != nil {
 		return nil, err
 	}
 	asSweep := trial.Trial{PerTestResults: true, Workspace: tr.Workspace}
-	run := s.shared.NewRun(trial.Trial{Workspace: tr.Workspace}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
+	run := s.stage.NewRun(trial.Trial{Workspace: tr.Workspace}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
 	s.addToolchain(run, s.overlay)
-	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newRollCall()
+	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newFailureLog()
 	ended, err := tr.Exec(ctx, proc.Command{
-		Args:   slices.Concat(s.Tool.Args.Exec, []string{t.binary}, t.without(tr.Without).flags(asSweep)),
+		Args:   slices.Concat(s.tool.Args.Exec, []string{t.binary}, t.without(tr.Without).flags(asSweep)),
 		Dir:    tr.InMirror(t.pkg.Dir),
-		Env:    slices.Concat(run.Environ(), s.Tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
+		Env:    slices.Concat(run.Environ(), s.tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
 		Output: io.MultiWriter(output, said, tests),
 		Limits: tr.Limits,
 	})
@@ -114,12 +124,12 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 		return nil, err
 	}
 	outcome := &trial.Outcome{Clocks: wallclock.Seen(seen), Elapsed: ended.Elapsed}
-	outcome.Passed, outcome.Skipped = said.census()
+	outcome.Passed, outcome.Skipped = said.results()
 	if ended.Code == 0 && ended.Stopped == proc.NotStopped {
 		return outcome, nil
 	}
 	ending := map[proc.Stop]string{proc.NotStopped: ended.State, proc.OutOfTime: "ran out of time", proc.OutOfMemory: "ran out of memory"}[ended.Stopped]
-	outcome.CutShort = !tests.ended || slices.Contains(s.Tool.Args.Test, "-test.failfast=true")
+	outcome.CutShort = !tests.ended || slices.Contains(s.tool.Args.Test, "-test.failfast=true")
 	if outcome.Failures = tests.failures(ending); len(outcome.Failures) == 0 {
 		outcome.Failures = []trial.Failure{{Output: strings.ReplaceAll(output.String(), frame, "") + ending}}
 	}
@@ -128,9 +138,9 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 
 // without returns a suite whose flags skip some more top-level tests.
 func (t clockSuite) without(tests []string) *suite {
-	subject := &Subject{Options: t.stage.Options, Tool: t.stage.Tool}
+	s := &subject{Options: t.part.Options, tool: t.part.tool}
 	if len(tests) > 0 {
-		subject.Skip = strings.TrimPrefix(subject.Skip+"|^("+strings.Join(tests, "|")+")$", "|")
+		s.Skip = strings.TrimPrefix(s.Skip+"|^("+strings.Join(tests, "|")+")$", "|")
 	}
-	return &suite{stage: &stage{Subject: subject}, pkg: t.pkg}
+	return &suite{part: &part{subject: s}, pkg: t.pkg}
 }

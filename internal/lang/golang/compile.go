@@ -11,7 +11,7 @@ import (
 )
 
 // compile builds the packages' test binaries below dir, and says where each is.
-func (s *stage) compile(ctx context.Context, overlay, dir string, packages []*gotool.Package) (map[*gotool.Package]string, error) {
+func (s *part) compile(ctx context.Context, overlay, dir string, packages []*gotool.Package) (map[*gotool.Package]string, error) {
 	// One go command cannot write two binaries of one name.
 	var rounds [][]string
 	binaries, taken := map[*gotool.Package]string{}, map[string]int{}
@@ -26,10 +26,10 @@ func (s *stage) compile(ctx context.Context, overlay, dir string, packages []*go
 	}
 	for round, importPaths := range rounds {
 		args := []string{"-c", "-vet=off", "-overlay=" + overlay, "-o", filepath.Join(dir, strconv.Itoa(round)) + string(filepath.Separator)}
-		if !s.Tool.Args.OwnLinkFlags {
+		if !s.tool.Args.OwnLinkFlags {
 			args = append(args, "-ldflags=-s -w") // as go test links a binary that it does not keep
 		}
-		if _, err := s.Tool.Build(ctx, "test", append(args, importPaths...)...); err != nil {
+		if _, err := s.tool.Build(ctx, "test", append(args, importPaths...)...); err != nil {
 			return nil, err
 		}
 	}

@@ -19,13 +19,13 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Find runs every operator over the files in scope.
-func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, error) {
+// find runs every operator over the files in scope.
+func (s *subject) find(ctx context.Context, helpers []string) (*lang.Found, error) {
 	own := map[string]bool{}
 	for _, p := range s.packages {
 		own[p.ImportPath] = true
 	}
-	subject := &site.Subject{Owns: func(path string) bool { return own[path] }, Helpers: helpers}
+	searched := &site.Subject{Owns: func(path string) bool { return own[path] }, Helpers: helpers}
 	skip := func(f *site.File) bool {
 		return !s.matches(f.Path) || ast.IsGenerated(f.Syntax) && !slices.ContainsFunc(s.Patterns, func(p *lang.Pattern) bool { return p.Required && p.Path == f.Path })
 	}
@@ -34,8 +34,8 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, erro
 		return found, nil
 	}
 	var mu sync.Mutex
-	err := source.Load(ctx, s.Tool, s.packages, s.scope, func(p *source.Package) error {
-		pkg := site.NewPackage(subject, p)
+	err := source.Load(ctx, s.tool, s.packages, s.scope, func(p *source.Package) error {
+		pkg := site.NewPackage(searched, p)
 		for _, family := range ops.Families {
 			pkg.Search(family, skip)
 		}
@@ -49,31 +49,31 @@ func (s *Subject) Find(ctx context.Context, helpers []string) (*lang.Found, erro
 		return nil
 	})
 	for _, name := range helpers {
-		if _, seen := subject.Named.Load(name); seen {
+		if _, seen := searched.Named.Load(name); seen {
 			found.SeenHelpers = append(found.SeenHelpers, name)
 		}
 	}
 	return found, err
 }
 
-func (s *Subject) record(found *lang.Found, f *site.File) {
-	name := fspath.Relative(s.Dir, f.Path)
-	found.Files = append(found.Files, mutant.FileOf(name, f.Bytes))
-	found.Ignores = append(found.Ignores, ignoresIn(f, name)...)
+func (s *subject) record(found *lang.Found, f *site.File) {
+	relative := fspath.Relative(s.Dir, f.Path)
+	found.Files = append(found.Files, mutant.FileOf(relative, f.Bytes))
+	found.Ignores = append(found.Ignores, ignoresIn(f, relative)...)
 
 	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
 	// An id must not depend on where naysay runs.
 	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
-	if s.namesake {
+	if s.sharesImportPath {
 		lastingName = fspath.Relative(s.Config.Root, f.Path)
 	}
 	var ids mutant.IDs
-	delicate := f.FineClockReaders()
+	timingSensitive := f.FineClockReaders()
 	slices.SortStableFunc(f.Sites, func(a, b site.Site) int { return a.Start - b.Start })
 	for _, at := range f.Sites {
 		m := &mutant.Mutant{
-			File: name, Start: at.Start, End: at.End, Original: string(f.Bytes[at.Start:at.End]),
-			Replacement: at.Replacement, Operator: at.Operator, Language: s.Language(), Function: at.Function, Guard: at.Guard.Text,
+			File: relative, Start: at.Start, End: at.End, Original: string(f.Bytes[at.Start:at.End]),
+			Replacement: at.Replacement, Operator: at.Operator, Language: name, Function: at.Function, Guard: at.Guard.Text,
 		}
 		m.Line, m.Col = f.Position(m.Start)
 		m.CheckLine, _ = f.Position(f.Offset(at.CheckPos))
@@ -90,7 +90,7 @@ func (s *Subject) record(found *lang.Found, f *site.File) {
 			}
 		}
 		found.Mutants = append(found.Mutants, m)
-		s.forms[m.ID] = form{file, at.Patches, delicate[m.Function] && !m.IsRefusal()}
+		s.forms[m.ID] = form{file, at.Patches, timingSensitive[m.Function] && !m.IsRefusal()}
 	}
 }
 

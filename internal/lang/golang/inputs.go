@@ -15,10 +15,10 @@ import (
 
 // This file says what a verdict depends on, for the cache.
 
-// Inputs returns what the build reads, whether or not git knows of it.
-func (s *Subject) Inputs(known func(path string) bool) lang.Inputs {
+// inputs returns what the build reads, whether or not git knows of it.
+func (s *subject) inputs(known func(path string) bool) lang.Inputs {
 	var files, trees []string
-	files = []string{s.Tool.Env.GOENV}
+	files = []string{s.tool.Env.GOENV}
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.Sources(), p.Tests(), p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
 			files = append(files, filepath.Join(p.Dir, name))
@@ -42,7 +42,7 @@ func (s *Subject) Inputs(known func(path string) bool) lang.Inputs {
 			trees = append(trees, dir)
 		}
 	}
-	env := s.Tool.Env
+	env := s.tool.Env
 	return lang.Inputs{
 		Settings: []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK},
 		Files:    slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), Trees: trees,
@@ -50,9 +50,9 @@ func (s *Subject) Inputs(known func(path string) bool) lang.Inputs {
 }
 
 // manifests returns the go.work, if any, and each module's go.mod.
-func (s *Subject) manifests() (paths []string) {
-	if filepath.IsAbs(s.Tool.Env.GOWORK) {
-		paths = append(paths, s.Tool.Env.GOWORK)
+func (s *subject) manifests() (paths []string) {
+	if filepath.IsAbs(s.tool.Env.GOWORK) {
+		paths = append(paths, s.tool.Env.GOWORK)
 	}
 	for _, p := range s.packages {
 		if p.Module != nil && !slices.Contains(paths, filepath.Join(p.Module.Dir, "go.mod")) {
@@ -67,7 +67,7 @@ var pathLiteral = regexp.MustCompile(`"([\w./-]{2,200}?)(/[\w.-]*[*%][^"/]*)?"`)
 
 // namedByTests returns the files, and the subject's folders, that strings in a
 // package's tests name relative to it.
-func (s *Subject) namedByTests(p *gotool.Package) (files, folders []string) {
+func (s *subject) namedByTests(p *gotool.Package) (files, folders []string) {
 	names := map[string]bool{"testdata": true}
 	for _, test := range p.Tests() {
 		content, _ := os.ReadFile(filepath.Join(p.Dir, test))
@@ -81,7 +81,7 @@ func (s *Subject) namedByTests(p *gotool.Package) (files, folders []string) {
 		case err != nil:
 		case info.Mode().IsRegular():
 			files = append(files, path)
-		case info.IsDir() && fspath.Within(s.Tool.Root(), path) && !fspath.Within(path, p.Dir) && filepath.Base(path) != ".git":
+		case info.IsDir() && fspath.Within(s.tool.Root(), path) && !fspath.Within(path, p.Dir) && filepath.Base(path) != ".git":
 			folders = append(folders, path)
 		}
 	}
@@ -100,15 +100,8 @@ func replacements(manifest string) []string {
 	var found []string
 	for _, r := range replaced {
 		if r.New.Version == "" {
-			found = append(found, filepath.Join(absolute(filepath.Dir(manifest), r.New.Path), "go.mod"))
+			found = append(found, filepath.Join(lang.Absolute(filepath.Dir(manifest), r.New.Path), "go.mod"))
 		}
 	}
 	return found
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

@@ -17,9 +17,9 @@ const longestArgument = 100 << 10
 
 // flags returns what go test would give the binary, and the trial's selection.
 func (t *suite) flags(tr trial.Trial) []string {
-	args := t.stage.Tool.Args
+	args := t.part.tool.Args
 	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
-	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.stage.Skip, "|")
+	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.part.Skip, "|")
 	// The selection holds only tests that the user's own filters let run, so
 	// those are needed only for what they say of subtests.
 	if chosen := selecting(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
@@ -45,28 +45,28 @@ func (t *suite) flags(tr trial.Trial) []string {
 }
 
 // addToolchain gives a run go test's environment, and an overlay for any go command that a test starts.
-func (s *stage) addToolchain(run *lang.Run, overlay string) {
+func (s *part) addToolchain(run *lang.Run, overlay string) {
 	var goflags []string
-	for _, flag := range append(gotool.SplitQuoted(s.Tool.Env.GOFLAGS), "-overlay="+overlay) {
+	for _, flag := range append(gotool.SplitQuoted(s.tool.Env.GOFLAGS), "-overlay="+overlay) {
 		if strings.ContainsAny(flag, " \t") {
 			flag = "'" + flag + "'"
 		}
 		goflags = append(goflags, flag)
 	}
 	run.Env = append(run.Env, "GOFLAGS="+strings.Join(goflags, " "))
-	run.Path = slices.Insert(run.Path, 0, s.shim(overlay), filepath.Join(s.Tool.Env.GOROOT, "bin"))
+	run.Path = slices.Insert(run.Path, 0, s.shim(overlay), filepath.Join(s.tool.Env.GOROOT, "bin"))
 }
 
 // shim returns a folder for PATH, whose go command uses the overlay even if a
 // test gives it an environment of its own.
-func (s *stage) shim(overlay string) string {
+func (s *part) shim(overlay string) string {
 	once, _ := s.shims.LoadOrStore(overlay, sync.OnceValue(func() string {
 		quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 		path := filepath.Join(s.newPath("g"), "go")
 		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",
-			quote(s.Tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.Tool.Env.GOROOT, "bin", "go")))
+			quote(s.tool.Env.GOFLAGS), quote(`"-overlay=`+overlay+`"`), quote(filepath.Join(s.tool.Env.GOROOT, "bin", "go")))
 		if s.Scratch.WriteFile(path, []byte(script), 0o700) != nil {
-			return filepath.Join(s.Tool.Env.GOROOT, "bin")
+			return filepath.Join(s.tool.Env.GOROOT, "bin")
 		}
 		return filepath.Dir(path)
 	}))

@@ -23,7 +23,7 @@ type overlay struct {
 	err     error
 }
 
-func (s *Subject) newOverlay(dir string) *overlay {
+func (s *subject) newOverlay(dir string) *overlay {
 	return &overlay{Replace: map[string]string{}, in: s.Scratch, dir: dir}
 }
 
@@ -51,7 +51,7 @@ const runtimeFolder = "_naysay"
 func runtimePath(p *gotool.Package) string { return p.Module.Path + "/" + runtimeFolder }
 
 // weave writes the overlay of the one build.
-func (s *stage) weave() (err error) {
+func (s *part) weave() (err error) {
 	o := s.newOverlay(s.newPath("o"))
 	modules := map[string]bool{}
 	for file, mutants := range s.wovenByFile() {
@@ -77,8 +77,8 @@ func (s *stage) weave() (err error) {
 }
 
 // wovenByFile sorts out the mutants that are to be woven, and takes out those that cannot be.
-func (s *stage) wovenByFile() map[*original][]weave.Mutant {
-	embedded := s.shared.Embedded
+func (s *part) wovenByFile() map[*original][]weave.Mutant {
+	embedded := s.stage.Embedded
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
 			embedded[filepath.Join(p.Dir, name)] = true

@@ -17,7 +17,7 @@ type pattern struct {
 	regexp *regexp.Regexp
 }
 
-func (s *Subject) parsePattern(text string) pattern {
+func (s *subject) parsePattern(text string) pattern {
 	path := filepath.Join(s.Dir, text)
 	if filepath.IsAbs(text) {
 		path = filepath.Clean(text)
@@ -37,7 +37,7 @@ func (s *Subject) parsePattern(text string) pattern {
 }
 
 // moduleOf returns the module with the longest path that an import path starts with.
-func (s *Subject) moduleOf(importPath string) (found *gotool.Module) {
+func (s *subject) moduleOf(importPath string) (found *gotool.Module) {
 	for _, p := range s.packages {
 		if m := p.Module; m != nil && strings.HasPrefix(importPath+"/", m.Path+"/") && (found == nil || len(m.Path) > len(found.Path)) {
 			found = m
@@ -50,12 +50,12 @@ func (p pattern) matches(file string) bool {
 	return p.path == filepath.ToSlash(file) || p.regexp.MatchString(filepath.ToSlash(filepath.Dir(file)))
 }
 
-func (s *Subject) matches(file string) bool {
+func (s *subject) matches(file string) bool {
 	return slices.ContainsFunc(s.patterns, func(p pattern) bool { return p.matches(file) })
 }
 
-// Paths returns the patterns as absolute paths.
-func (s *Subject) Paths() []string {
+// paths returns the patterns as absolute paths.
+func (s *subject) paths() []string {
 	var paths []string
 	for _, p := range s.patterns {
 		paths = append(paths, filepath.FromSlash(p.path))
@@ -64,17 +64,20 @@ func (s *Subject) Paths() []string {
 }
 
 // applyPatterns sets the scope.
-func (s *Subject) applyPatterns() error {
+func (s *subject) applyPatterns() error {
 	inScope := map[*gotool.Package]bool{}
-	for _, shared := range s.Patterns {
+	for _, given := range s.Patterns {
 		if !s.Wants(name) {
 			break
 		}
-		p := s.parsePattern(shared.Text)
+		p, matched := s.parsePattern(given.Text), false
 		for path, pkg := range s.built {
 			if p.matches(path) {
-				shared.Matched, shared.Code, inScope[pkg] = true, true, true
+				matched, inScope[pkg] = true, true
 			}
+		}
+		if matched {
+			s.matched = append(s.matched, given)
 		}
 		for _, pkg := range s.packages {
 			// A package that cannot even be listed must not drop out quietly.

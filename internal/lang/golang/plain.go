@@ -36,7 +36,7 @@ type plainKey struct {
 // unedited stands for no mutant.
 const unedited = -1
 
-func (s *stage) plainBuildOf(m int, edit trial.Edit) *plainBuild {
+func (s *part) plainBuildOf(m int, edit trial.Edit) *plainBuild {
 	if m == unedited || !s.compiles(s.formOf(m).file) {
 		m, edit = unedited, trial.Plain
 	}
@@ -45,7 +45,7 @@ func (s *stage) plainBuildOf(m int, edit trial.Edit) *plainBuild {
 		o := s.newOverlay(b.dir)
 		if m != unedited {
 			b.file = s.formOf(m).file
-			content, err := s.shared.Edited(m, edit)
+			content, err := s.stage.Edited(m, edit)
 			o.err = err
 			o.put(b.file.path, content)
 			b.edited = o.Replace[b.file.path]
@@ -57,15 +57,15 @@ func (s *stage) plainBuildOf(m int, edit trial.Edit) *plainBuild {
 }
 
 // compiles reports whether a file goes into any binary. Other files are edited in the mirror alone.
-func (s *stage) compiles(file *original) bool {
+func (s *part) compiles(file *original) bool {
 	return file.pkg != nil || slices.ContainsFunc(s.packages, func(p *gotool.Package) bool {
 		rel, _ := filepath.Rel(p.Dir, file.path)
-		return filepath.Dir(file.path) == p.Dir && !slices.Contains([]string{".sql", ".sh", ".py"}, filepath.Ext(rel)) ||
+		return filepath.Dir(file.path) == p.Dir && !s.IsInterpreted(rel) ||
 			slices.Contains(slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles), filepath.ToSlash(rel))
 	}) || slices.Contains([]string{".go", ".c", ".h", ".s"}, filepath.Ext(file.path))
 }
 
-func (s *stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, error) {
+func (s *part) Viable(ctx context.Context, m int, edit trial.Edit) (string, error) {
 	b := s.plainBuildOf(m, edit)
 	err := b.err
 	if b.file == nil {
@@ -79,7 +79,7 @@ func (s *stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, err
 				packages = append(packages, p.ImportPath)
 			}
 		}
-		_, err = s.Tool.Build(ctx, "build", append([]string{"-overlay=" + b.overlay, "-o", os.DevNull}, packages...)...)
+		_, err = s.tool.Build(ctx, "build", append([]string{"-overlay=" + b.overlay, "-o", os.DevNull}, packages...)...)
 	}
 	for _, t := range s.suites {
 		if err == nil && t.pkg.Dir == filepath.Dir(b.file.path) && s.mutants[m].Language != name {
@@ -94,7 +94,7 @@ func (s *stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, err
 	return "", err
 }
 
-func (s *stage) Release(m int) {
+func (s *part) Release(m int) {
 	if stored, ok := s.plain.LoadAndDelete(plainKey{m, trial.Plain}); ok {
 		_ = s.Scratch.Remove(stored.(func() *plainBuild)().dir) // whatever stays goes with the sweep's folder
 	}
@@ -104,7 +104,7 @@ func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.binaries[t.pkg] == "" && b.err == nil {
-		built, err := t.stage.compile(ctx, b.overlay, t.stage.newPathIn(b.dir, "b"), []*gotool.Package{t.pkg})
+		built, err := t.part.compile(ctx, b.overlay, t.part.newPathIn(b.dir, "b"), []*gotool.Package{t.pkg})
 		if err != nil {
 			return "", err
 		}
@@ -116,7 +116,7 @@ func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) 
 // plainRun readies a plain trial. It returns the binary, and the overlay for
 // any go command that the tests start.
 func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay string, err error) {
-	s, m := t.stage, unedited
+	s, m := t.part, unedited
 	if len(tr.Mutants) > 0 {
 		m = tr.Mutants[0]
 	}
@@ -136,10 +136,10 @@ func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay s
 
 func (t *suite) plainFailure(err error, m int) error {
 	complaint, ok := gotool.Complaint(err)
-	if !ok || m == unedited || t.stage.mutants[m].Operator != mutant.DeclaredOperator {
+	if !ok || m == unedited || t.part.mutants[m].Operator != mutant.DeclaredOperator {
 		return gotool.Failure(err, "the tests of "+t.Name()+" do not build with a plain edit")
 	}
-	declared := t.stage.mutants[m]
+	declared := t.part.mutants[m]
 	return mutant.Invalidf(mutant.DeclaredMismatch, "%s: with the mutant declared for %q, the tests of %s do not build", declared.Place(), declared.Invariant, t.Name()).
 		WithHint("change its replace so that the tests still build").
 		WithOutput(proc.Clip(complaint, 1<<10)).About(declared)

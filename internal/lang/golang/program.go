@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
@@ -21,7 +20,7 @@ type programKey struct {
 }
 
 // Program builds a detector's command: once with the weave, and once for each plain edit.
-func (s *stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
+func (s *part) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
 	i := slices.IndexFunc(s.packages, func(p *gotool.Package) bool {
 		return p.ImportPath == d.Build || p.Dir == filepath.Join(s.Config.Root, d.Build)
 	})
@@ -33,7 +32,7 @@ func (s *stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) 
 		return "", mutant.Invalidf(mutant.BuildFailed, "%s: build = %q is the package %s, and not a command", d.Place, d.Build, p.Name).
 			WithHint("name the folder of a main package")
 	}
-	if lang.IsPlain(tr) {
+	if tr.Edit.IsPlain() {
 		b := s.plainBuildOf(append(slices.Clip(tr.Mutants), unedited)[0], tr.Edit)
 		if dir, overlay = b.dir, b.overlay; b.err != nil {
 			return "", b.err
@@ -41,7 +40,7 @@ func (s *stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) 
 	}
 	build, _ := s.programs.LoadOrStore(programKey{p, overlay}, sync.OnceValues(func() (string, error) {
 		path := filepath.Join(s.newPathIn(dir, "c"), strings.TrimSuffix(binaryName(p.ImportPath), ".test"))
-		_, err := s.Tool.Build(ctx, "build", "-overlay="+overlay, "-buildvcs=false", "-o", path, p.ImportPath)
+		_, err := s.tool.Build(ctx, "build", "-overlay="+overlay, "-buildvcs=false", "-o", path, p.ImportPath)
 		return path, gotool.Failure(err, "the command of the detector "+strconv.Quote(d.Name)+" does not build")
 	}))
 	return build.(func() (string, error))()

@@ -3,12 +3,10 @@ package golang
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
@@ -16,12 +14,12 @@ import (
 )
 
 // chooseTargets also takes note of the mutants that others found, which may lie anywhere.
-func (s *stage) chooseTargets() {
-	if !s.shared.ToMutants {
+func (s *part) chooseTargets() {
+	if !s.stage.ToMutants {
 		s.targets = slices.Clone(s.scope)
 	}
 	for _, p := range s.packages {
-		if slices.ContainsFunc(s.shared.Besides, func(path string) bool { return filepath.Ext(path) == ".go" && filepath.Dir(path) == p.Dir }) && !slices.Contains(s.targets, p) && len(p.Sources())+len(p.Tests()) > 0 {
+		if slices.ContainsFunc(s.stage.Changed, func(path string) bool { return filepath.Ext(path) == ".go" && filepath.Dir(path) == p.Dir }) && !slices.Contains(s.targets, p) && len(p.Sources())+len(p.Tests()) > 0 {
 			s.targets = append(s.targets, p)
 		}
 	}
@@ -37,8 +35,8 @@ func (s *stage) chooseTargets() {
 }
 
 // chooseSuites takes the tests of every package that is in scope or could run code that is.
-func (s *stage) chooseSuites(ctx context.Context) error {
-	if s.shared.Tests == "" {
+func (s *part) chooseSuites(ctx context.Context) error {
+	if s.stage.Tests == "" {
 		return nil
 	}
 	imports, err := s.importGraph(ctx)
@@ -46,21 +44,21 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 		return err
 	}
 	for _, p := range s.packages {
-		if len(p.Tests()) == 0 || s.shared.ToTests != nil && !s.shared.ToTests(p.Dir) {
+		if len(p.Tests()) == 0 || s.stage.ToTests != nil && !s.stage.ToTests(p.Dir) {
 			continue
 		}
 		covered := func(pattern *lang.Pattern) bool { return pattern.Covers(filepath.Join(p.Dir, p.Tests()[0])) }
 		if s.Config.Sweep.OwnTests && !slices.Contains(s.scope, p) && !slices.ContainsFunc(s.Patterns, covered) {
 			continue
 		}
-		t := &suite{stage: s, pkg: p, links: map[string]bool{}}
+		t := &suite{part: s, pkg: p, links: map[string]bool{}}
 		for queue := slices.Concat([]string{p.ImportPath}, p.TestImports, p.XTestImports); len(queue) > 0; queue = queue[1:] {
 			if path := queue[0]; !t.links[path] {
 				t.links[path] = true
 				queue = append(queue, imports[path]...)
 			}
 		}
-		t.startsPython = sync.OnceValue(t.mentionsPython)
+		t.mayLaunch = s.MayLaunch(func(sign *regexp.Regexp) bool { return t.links["os/exec"] && t.mentions(sign) })
 		if slices.ContainsFunc(s.targets, t.reaches) || slices.ContainsFunc(s.mutants, t.reachesMutant) {
 			s.suites = append(s.suites, t)
 		}
@@ -69,7 +67,7 @@ func (s *stage) chooseSuites(ctx context.Context) error {
 }
 
 // imported returns the subject's own packages among paths, and those that they import in turn.
-func (s *Subject) imported(paths []string) map[string]bool {
+func (s *subject) imported(paths []string) map[string]bool {
 	found := map[string]bool{}
 	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
 		i, own := slices.BinarySearchFunc(s.packages, queue[0], func(p *gotool.Package, path string) int { return strings.Compare(p.ImportPath, path) })
@@ -82,7 +80,7 @@ func (s *Subject) imported(paths []string) map[string]bool {
 }
 
 // importGraph has the imports of every package that the subject uses, less the standard library's.
-func (s *stage) importGraph(ctx context.Context) (map[string][]string, error) {
+func (s *part) importGraph(ctx context.Context) (map[string][]string, error) {
 	imports := map[string][]string{}
 	for _, p := range s.packages {
 		imports[p.ImportPath] = p.Imports
@@ -96,7 +94,7 @@ func (s *stage) importGraph(ctx context.Context) (map[string][]string, error) {
 			}
 		}
 	}
-	closure, err := s.Tool.Closure(ctx, slices.Sorted(maps.Keys(foreign)))
+	closure, err := s.tool.Closure(ctx, slices.Sorted(maps.Keys(foreign)))
 	for _, p := range closure {
 		if !p.Standard {
 			imports[p.ImportPath] = p.Imports
@@ -110,38 +108,31 @@ func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] |
 
 // reachesMutant goes by this: any suite can read a file, but it takes a process to run code.
 func (t *suite) reachesMutant(m *mutant.Mutant) bool {
-	switch p := t.stage.forms[m.ID].file.pkg; {
+	switch p := t.part.forms[m.ID].file.pkg; {
 	case p != nil:
 		return t.reaches(p)
 	case m.Language == name:
 		return false // another module's
-	case m.Language == "python":
-		return t.links["os/exec"] && t.startsPython()
 	}
-	return true
+	return t.mayLaunch(m)
 }
 
-func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.stage.mutants[m]) }
+func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.part.mutants[m]) }
 
 // MayRead goes by the files that the baseline opened. A child process is taken to read only other languages' files.
 func (t *suite) MayRead(m int) bool {
-	file := t.stage.formOf(m).file
-	return t.stage.reads.opened(t.pkg.Dir, file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
+	file := t.part.formOf(m).file
+	return t.part.reads.opened(t.pkg.Dir, file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
 }
 
-var pythonWords = regexp.MustCompile(`\.py["\x60]|["\x60/]python[\d.]*["\x60 ]`)
-
-// mentionsPython reports whether the suite's own code has a string that could start a Python program.
-func (t *suite) mentionsPython() bool {
-	for _, p := range t.stage.packages {
+// mentions reports whether sign matches in the suite's tests, or in a package of the subject that they link.
+func (t *suite) mentions(sign *regexp.Regexp) bool {
+	for _, p := range t.part.packages {
 		names := p.Sources()
 		if p == t.pkg {
 			names = slices.Concat(names, p.Tests())
 		}
-		if t.links[p.ImportPath] && slices.ContainsFunc(names, func(name string) bool {
-			content, _ := os.ReadFile(filepath.Join(p.Dir, name))
-			return pythonWords.Match(content)
-		}) {
+		if t.links[p.ImportPath] && slices.ContainsFunc(names, func(name string) bool { return lang.Mentions([]string{filepath.Join(p.Dir, name)}, sign) }) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/lang"
 )
 
 // reads is what the baseline's tests were seen to read, by go test's own log.
@@ -38,9 +39,9 @@ func (r *reads) take(log, suiteDir string) {
 		case "getenv":
 			r.variables[name] = true
 		case "chdir":
-			dir = absolute(dir, name)
+			dir = lang.Absolute(dir, name)
 		case "open", "stat":
-			if path := absolute(dir, name); !slices.Contains(r.paths[path], suiteDir) {
+			if path := lang.Absolute(dir, name); !slices.Contains(r.paths[path], suiteDir) {
 				r.paths[path] = append(r.paths[path], suiteDir)
 			}
 		}
@@ -53,12 +54,12 @@ func (r *reads) opened(suiteDir, path string) bool {
 	return slices.Contains(r.paths[path], suiteDir)
 }
 
-// Reads returns the variables and paths that the baseline read. It leaves out
+// baselineReads returns the variables and paths that the baseline read. It leaves out
 // temporary paths, and those of the toolchain, which its version stands for.
-func (s *Subject) Reads() (variables, paths []string) {
+func (s *subject) baselineReads() (variables, paths []string) {
 	s.reads.mu.Lock()
 	defer s.reads.mu.Unlock()
-	env := s.Tool.Env
+	env := s.tool.Env
 	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
 		within := func(dir string) bool { return dir != "" && fspath.Within(dir, path) }
 		// The folders above are only passed through, and others write to them.

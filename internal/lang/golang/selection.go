@@ -19,13 +19,13 @@ func selecting(chosen, all []string) string {
 	for i, name := range chosen {
 		// Of sorted names, the neighbours have most in common with it.
 		at, _ := slices.BinarySearch(others, name)
-		shared := 0
+		stage := 0
 		for _, other := range others[max(at-1, 0):min(at+1, len(others))] {
-			for shared < len(name) && strings.HasPrefix(other, name[:shared+1]) {
-				shared++
+			for stage < len(name) && strings.HasPrefix(other, name[:stage+1]) {
+				stage++
 			}
 		}
-		end := shared + 1
+		end := stage + 1
 		for end < len(name) && !utf8.RuneStart(name[end]) {
 			end++
 		}

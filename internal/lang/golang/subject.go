@@ -12,26 +12,27 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A Subject is a Go module or workspace, and the part of it that is in scope.
-type Subject struct {
+// A subject is a Go module or workspace, and the part of it that is in scope.
+type subject struct {
 	lang.Options
 	// temp is the subject's own folder for this run.
 	temp     string
-	Tool     *gotool.Tool
+	tool     *gotool.Tool
 	packages []*gotool.Package
 	patterns []pattern
+	// matched has the user's patterns that select a source file.
+	matched []*lang.Pattern
 	// built has the package of each source file of the build, by path.
 	built map[string]*gotool.Package
 	// scope has the packages with a file in scope.
 	scope []*gotool.Package
 
-	// namesake is set if a subject that was opened earlier has a package with the import path of one of these.
-	namesake bool
+	// sharesImportPath is set if a subject that was opened earlier has a package with the import path of one of these.
+	sharesImportPath bool
 
-	// Find sets these: what it takes to weave each mutant, by its id.
+	// find sets these: what it takes to weave each mutant, by its id.
 	forms map[string]form
 
 	reads reads
@@ -41,8 +42,8 @@ type Subject struct {
 type form struct {
 	file    *original
 	patches []weave.Patch
-	// delicate is set in a function that reads the clock finely enough to notice the weave.
-	delicate bool
+	// timingSensitive is set in a function that reads the clock finely enough to notice the weave.
+	timingSensitive bool
 }
 
 // An original is a source file as it was searched.
@@ -55,13 +56,13 @@ type original struct {
 }
 
 // open lists the packages of the module or workspace around dir, and applies the patterns.
-func open(ctx context.Context, options lang.Options, dir string, testArgs, environ []string) (*Subject, error) {
-	s := &Subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, forms: map[string]form{}}
+func open(ctx context.Context, options lang.Options, dir string, testArgs, environ []string) (*subject, error) {
+	s := &subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, forms: map[string]form{}}
 	var err error
-	if s.Tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs, environ...); err != nil {
+	if s.tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs, environ...); err != nil {
 		return nil, err
 	}
-	if s.packages, err = s.Tool.Packages(ctx); err != nil {
+	if s.packages, err = s.tool.Packages(ctx); err != nil {
 		return s, err
 	}
 	for _, p := range s.packages {
@@ -72,12 +73,26 @@ func open(ctx context.Context, options lang.Options, dir string, testArgs, envir
 	return s, s.applyPatterns()
 }
 
-func (s *Subject) Language() string { return name }
-func (s *Subject) Root() string     { return s.Tool.Root() }
-func (s *Subject) Close()           {}
+// export fills in the struct through which the rest of naysay uses the subject.
+func (s *subject) export() *lang.Subject {
+	env, args := s.tool.Env, s.tool.Args
+	return &lang.Subject{
+		Language: name, Root: s.tool.Root(), Toolchain: env.GOVERSION, Whole: s.isWhole(), Paths: s.paths(),
+		Target: &lang.Target{OS: env.GOOS, Arch: env.GOARCH, Tags: args.Tags, Serial: args.Serial},
+		Role:   s.role, Covers: s.covers, Find: s.find, Part: s.newPart,
+		Unbuilt: s.isUnbuilt, Weakens: s.weakens, Inputs: s.inputs, Reads: s.baselineReads, Setup: s.setup, Clocks: s.clocks,
+	}
+}
 
-// Whole reports whether every package is in scope.
-func (s *Subject) Whole() bool {
+func (s *subject) setup() lang.Setup {
+	if slices.ContainsFunc(s.Walk(s.tool.Root()), func(path string) bool { return s.role(path) == lang.Test }) {
+		return lang.Setup{Runner: "go test"}
+	}
+	return lang.Setup{}
+}
+
+// isWhole reports whether every source file of the build is in scope.
+func (s *subject) isWhole() bool {
 	for path := range s.built {
 		if !s.matches(path) {
 			return false
@@ -86,8 +101,8 @@ func (s *Subject) Whole() bool {
 	return true
 }
 
-// Covers reports whether the patterns take in the file at path, which need not exist.
-func (s *Subject) Covers(path string) bool {
+// covers reports whether the patterns take in the file at path, which need not exist.
+func (s *subject) covers(path string) bool {
 	for dir := filepath.Dir(path); filepath.Ext(path) == ".go" && s.matches(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if s.hasModule(dir) {
 			return true
@@ -100,24 +115,18 @@ func (s *Subject) Covers(path string) bool {
 	return false
 }
 
-func (s *Subject) hasModule(dir string) bool {
+func (s *subject) hasModule(dir string) bool {
 	return slices.ContainsFunc(s.packages, func(p *gotool.Package) bool { return p.Module != nil && p.Module.Dir == dir })
 }
 
-// Dormant reports whether path is a Go file that this build leaves out.
-func (s *Subject) Dormant(path string) bool {
+// isUnbuilt reports whether path is a Go file that this build leaves out.
+func (s *subject) isUnbuilt(path string) bool {
 	return filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go") && s.built[path] == nil && fspath.Exists(path)
 }
 
-func (s *Subject) Describe(scope *mutant.Scope) string {
-	scope.OS, scope.Arch = s.Tool.Env.GOOS, s.Tool.Env.GOARCH
-	scope.Tags, scope.Serial = append([]string{}, s.Tool.Args.Tags...), s.Tool.Args.Serial
-	return s.Tool.Env.GOVERSION
-}
-
-func (s *Subject) Role(path string) lang.Role {
+func (s *subject) role(path string) lang.Role {
 	switch {
-	case filepath.Ext(path) != ".go" || strings.Contains(strings.TrimPrefix(filepath.ToSlash(path), s.Root()), "/testdata/"):
+	case filepath.Ext(path) != ".go" || strings.Contains(strings.TrimPrefix(filepath.ToSlash(path), s.tool.Root()), "/testdata/"):
 		return lang.Foreign
 	case strings.HasSuffix(path, "_test.go"):
 		return lang.Test

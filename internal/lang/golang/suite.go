@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/lang/probe/woven"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/usage"
@@ -19,30 +20,31 @@ import (
 
 // A suite is one package's tests.
 type suite struct {
-	stage  *stage
+	part   *part
 	pkg    *gotool.Package
 	binary string
 	// tests has the top-level tests' names, by their markers' numbers.
 	tests []string
 	// links has the packages in the binary.
-	links        map[string]bool
-	startsPython func() bool
+	links map[string]bool
+	// mayLaunch reports whether the tests could run a mutant in another language.
+	mayLaunch func(*mutant.Mutant) bool
 }
 
-func (t *suite) Detector() string     { return t.stage.shared.Tests }
+func (t *suite) Detector() string     { return t.part.stage.Tests }
 func (t *suite) Traits() trial.Traits { return trial.Traits{} }
 func (t *suite) Name() string         { return t.pkg.ImportPath }
 
 func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	s := t.stage
+	s := t.part
 	binary, overlay := t.binary, s.overlay
-	if lang.IsPlain(tr) {
+	if tr.Edit.IsPlain() {
 		var err error
 		if binary, overlay, err = t.plainRun(ctx, tr); err != nil {
 			return nil, err
 		}
 	}
-	run, err := s.shared.Begin(tr, len(t.tests))
+	run, err := s.stage.Begin(tr, len(t.tests))
 	if err != nil {
 		return nil, err
 	}
@@ -57,9 +59,9 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	}
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
 	ended, err := tr.Exec(ctx, proc.Command{
-		Args:   slices.Concat(s.Tool.Args.Exec, []string{binary}, flags),
+		Args:   slices.Concat(s.tool.Args.Exec, []string{binary}, flags),
 		Dir:    tr.InMirror(t.pkg.Dir),
-		Env:    slices.Concat(run.Environ(), t.stage.Tool.Environ),
+		Env:    slices.Concat(run.Environ(), t.part.tool.Environ),
 		Output: io.MultiWriter(output, transcript),
 		Limits: tr.Limits,
 	})
@@ -79,7 +81,7 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	}
 	outcome.Tests = t.testsOf(reading)
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), frame, ""), ended.Elapsed, ended.PeakMemory
-	outcome.Passed, outcome.Skipped = transcript.census()
+	outcome.Passed, outcome.Skipped = transcript.results()
 	if ended.Code != 0 || ended.Stopped != proc.NotStopped {
 		if complaint := badFlag.FindString(outcome.Output); complaint != "" && len(tr.Mutants)+len(outcome.Tests) == 0 {
 			return nil, usage.Errorf("the tests of %s do not take their arguments: %s", t.Name(), complaint).

@@ -66,9 +66,9 @@ func (t *transcript) read(line []byte) {
 	}
 }
 
-// census counts the tests that have no subtests, so that a parent whose
+// results counts the tests that have no subtests, so that a parent whose
 // subtests all skipped has not passed.
-func (t *transcript) census() (passed int, skipped []string) {
+func (t *transcript) results() (passed int, skipped []string) {
 	parents := map[string]bool{}
 	for name := range t.skipped {
 		for at := strings.LastIndex(name, "/"); at >= 0; at = strings.LastIndex(name, "/") {

@@ -30,7 +30,7 @@ func read(chunks ...string) *transcript {
 
 func TestTranscript(t *testing.T) {
 	said := read(sampleTranscript)
-	if passed, skipped := said.census(); passed != 2 || !slices.Equal(skipped, []string{"TestB/only"}) {
+	if passed, skipped := said.results(); passed != 2 || !slices.Equal(skipped, []string{"TestB/only"}) {
 		t.Errorf("%d passed and %v skipped; want TestA and TestC/x/y, and TestB/only", passed, skipped)
 	}
 	if first := said.firstFailure(func(top string) bool { return top == "TestD" }); first != "TestD/first" {

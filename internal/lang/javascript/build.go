@@ -16,6 +16,7 @@ import (
 
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
@@ -87,7 +88,7 @@ func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, 
 		env, words := unwrap(step.words)
 		output := &proc.Capture{Keep: lang.Kept}
 		command := proc.Command{
-			Args: slices.Clone(words), Dir: tr.InMirror(step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: longestLoad},
+			Args: slices.Clone(words), Dir: tr.InMirror(step.dir), Env: p.environIn(run, step.dir, env), Output: output, Limits: proc.Limits{Time: hosted.LongestLoad},
 		}
 		var ended proc.Result
 		if len(words) == 0 {
@@ -95,13 +96,13 @@ func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, 
 		} else if command.Args[0], err = detector.Resolve(words[0], command.Dir, command.Env); err == nil {
 			ended, err = tr.Exec(ctx, command)
 		}
-		switch said := strings.Join(step.words, " "); {
+		switch line := strings.Join(step.words, " "); {
 		case ctx.Err() != nil:
 			return "", context.Cause(ctx)
 		case err != nil:
-			return "", mutant.Invalidf(mutant.ToolFailed, "the build step `%s` cannot run: %v", said, err).WithHint("install the project's dependencies, or correct build under [javascript]")
+			return "", mutant.Invalidf(mutant.ToolFailed, "the build step `%s` cannot run: %v", line, err).WithHint("install the project's dependencies, or correct build under [javascript]")
 		case ended.Code != 0:
-			return fmt.Sprintf("`%s` ends with %s\n%s", said, ended.State, strings.ReplaceAll(output.String(), tr.Mirror, p.stage.Root)), nil
+			return fmt.Sprintf("`%s` ends with %s\n%s", line, ended.State, strings.ReplaceAll(output.String(), tr.Mirror, p.stage.Root)), nil
 		}
 	}
 	return "", nil
@@ -233,7 +234,7 @@ func (p *part) putBuild(tr trial.Trial) error {
 // edited returns the files of a trial's mirror that a kept runner must not remember.
 func (p *part) edited(tr trial.Trial) []string {
 	paths := []string{}
-	if !lang.IsPlain(tr) {
+	if !tr.Edit.IsPlain() {
 		return paths
 	}
 	for _, m := range tr.Mutants {

@@ -5,10 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 
-	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
@@ -18,25 +16,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-func (s *subject) Readings(ctx context.Context) (readings []clocks.Reading, err error) {
-	_, err = s.Find(ctx, nil)
-	for _, path := range s.inScope {
-		f := s.files[path]
-		lines := lang.LinesOf(f.Bytes)
-		for _, found := range f.Readings {
-			r := clocks.Reading{File: fspath.Relative(s.Dir, path), Function: found.Function, Call: found.Call}
-			r.Line, r.Col = lines.Position(found.Start)
-			readings = append(readings, r)
-		}
-	}
-	return readings, err
-}
-
-func (s *subject) ClockSuites(ctx context.Context, stage *lang.Stage) (all []trial.Suite, err error) {
-	if len(s.inScope) == 0 {
-		return nil, nil
-	}
-	p := s.Part(stage).(*part)
+func (s *subject) clockSuites(ctx context.Context, stage *lang.Stage) (all []trial.Suite, err error) {
+	p := s.newPart(stage)
 	if err := p.buildWoven(ctx, &sweep.Build{}); err != nil {
 		return nil, err
 	}
@@ -71,23 +52,11 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 		return nil, err
 	}
 	run.Env = append(run.Env, preload(run.Env, t.script(tr.Home, "clock")))
-	o, output := t.orderFor(run), &proc.Capture{Keep: lang.WitnessKept}
+	o, output := t.requestFor(run), &proc.Capture{Keep: lang.WitnessKept}
 	o.Journal, o.Without, o.Edited = journal, append(o.Without, tr.Without...), []string{}
-	ended, said, err := t.carryOut(ctx, run, o, output, true)
+	ended, report, err := t.carryOut(ctx, run, o, output, true)
 	if err != nil {
 		return nil, err
 	}
-	outcome := &trial.Outcome{Passed: said.passed, Skipped: said.skipped, Elapsed: ended.Elapsed, Clocks: trial.ReadClocks(seen)}
-	if ended.Stopped == proc.NotStopped && ended.Code == 0 {
-		return outcome, nil
-	}
-	for _, f := range said.failures {
-		if !slices.ContainsFunc(outcome.Failures, func(other trial.Failure) bool { return other.Test == f.test }) {
-			outcome.Failures = append(outcome.Failures, trial.Failure{Test: f.test, Output: f.text})
-		}
-	}
-	if outcome.CutShort = said.unfinished() != "" || len(outcome.Failures) == 0; outcome.CutShort {
-		outcome.Failures = append(outcome.Failures, trial.Failure{Test: said.unfinished(), Output: output.String() + "\n" + ended.State})
-	}
-	return outcome, nil
+	return report.ClockOutcome(ended, output.String(), seen), nil
 }

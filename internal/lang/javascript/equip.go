@@ -30,7 +30,7 @@ type settings struct {
 	Woven                       bool
 	// Switch is an expression for the switch.
 	Switch string
-	// Order is the file that holds a trial's order, and Loaded the one that lists what was loaded.
+	// Order is the file that holds a trial's request, and Loaded the one that lists what was loaded.
 	Order, Loaded string
 	Beacon        int
 }
@@ -40,7 +40,7 @@ func (p *part) script(home, name string) string {
 	return filepath.Join(home, p.key, nodeModules, "naysay", name+".cjs")
 }
 
-func (p *part) orderPath(home string) string { return filepath.Join(home, p.key, "order") }
+func (p *part) requestPath(home string) string { return filepath.Join(home, p.key, "order") }
 
 // A task runner's cache goes by the files, which are the same in every woven trial.
 var noTaskCache = []string{"TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false", "WIREIT_CACHE=none"}
@@ -54,8 +54,8 @@ func (p *part) equip(run *lang.Run) error {
 		dir := filepath.Dir(p.script(run.Home, "any"))
 		own, _ := fs.Sub(scripts, "script")
 		given, _ := json.Marshal(settings{
-			Key: p.key, Home: run.Home, Mirror: run.Mirror, Tree: p.WorkTree(p.stage.Root), Scratch: string(p.Scratch), Woven: !lang.IsPlain(run.Trial),
-			Switch: p.theSwitch(run.Home), Order: p.orderPath(run.Home), Loaded: p.loadedPath(), Beacon: p.beacon,
+			Key: p.key, Home: run.Home, Mirror: run.Mirror, Tree: p.WorkTree(p.stage.Root), Scratch: string(p.Scratch), Woven: !run.Edit.IsPlain(),
+			Switch: p.theSwitch(run.Home), Order: p.requestPath(run.Home), Loaded: p.loadedPath(), Beacon: p.marker,
 		})
 		unchecked, _ := json.Marshal(p.unchecked(run))
 		err := errors.Join(
@@ -78,9 +78,9 @@ func (p *part) equip(run *lang.Run) error {
 // plain mirror, which is where such a test runs once it has failed in a woven one.
 func (p *part) unchecked(run *lang.Run) []string {
 	paths := []string{}
-	for _, path := range slices.Concat(p.sources, p.tests) {
+	for _, path := range slices.Concat(p.Sources, p.Tests) {
 		isHelper := p.kindOf(path) == test && !specFile.MatchString(path)
-		if !strings.Contains(fspath.Relative(p.root, path), "fixtures") && (!isHelper || !lang.IsPlain(run.Trial)) {
+		if !strings.Contains(fspath.Relative(p.Root, path), "fixtures") && (!isHelper || !run.Edit.IsPlain()) {
 			paths = append(paths, run.InMirror(path))
 		}
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 const name = "javascript"
@@ -23,60 +23,72 @@ const name = "javascript"
 // Language is what Node 20.16 and later runs, under node:test, Vitest or Jest.
 var Language = lang.Language{
 	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
-	Tested: true, Open: openAll, Parses: parses,
+	Open: openAll, Parses: parses,
 }
 
 // A subject is one package, or a workspace with its members.
 type subject struct {
-	lang.Options
+	hosted.Project
 	*layout
-	testArgs []string
-	// inScope has the sources to mutate.
-	inScope []string
-	node    *node
-
-	// Find sets these.
-	lang.Texts
-	files map[string]finder.File
+	node *node
 
 	mu    sync.Mutex // guards what follows
 	parts []*part
 }
 
-func (s *subject) Language() string                   { return name }
-func (s *subject) Root() string                       { return s.root }
-func (s *subject) Dormant(string) bool                { return false }
-func (s *subject) Whole() bool                        { return len(s.inScope) == len(s.sources) }
-func (s *subject) Describe(*mutant.Scope) string      { return "node" + s.node.version }
-func (s *subject) Reads() (variables, paths []string) { return nil, nil }
+var nodeProgram = regexp.MustCompile(`^(node|npm|npx|pnpm|yarn|tsx|vitest|jest|mocha)$|\.[cm]?js$`)
 
-func (s *subject) Covers(path string) bool {
-	return s.Wants(name) && s.Role(path) == lang.Code && slices.ContainsFunc(s.Patterns, func(p *lang.Pattern) bool { return p.Covers(path) })
-}
-
-func (s *subject) Paths() (paths []string) {
-	for _, p := range s.Patterns {
-		if slices.ContainsFunc(s.inScope, p.Covers) {
-			paths = append(paths, p.Root())
-		}
+func openAll(ctx context.Context, options lang.Options) (lang.Opened, error) {
+	all, err := layouts(options)
+	if err != nil {
+		return lang.Opened{}, err
 	}
-	return paths
+	var candidates []hosted.Candidate
+	for _, l := range all {
+		s := &subject{layout: l, Project: hosted.Project{Layout: &l.Layout, TestFiles: func() []string { return l.Tests }}}
+		candidates = append(candidates, hosted.Candidate{Project: &s.Project, HasTests: l.hasTests(), Nested: l.nested, Selects: s.selects, Start: s.start})
+	}
+	return hosted.Open(ctx, options, hosted.Host{Name: name, Title: "JavaScript", Program: nodeProgram, ConfigArgs: options.Config.JavaScript.TestArgs}, candidates)
 }
 
-func (s *subject) Role(path string) lang.Role {
-	if _, in := slices.BinarySearch(s.inScope, path); in {
+func (s *subject) selects(p *lang.Pattern, path string) bool {
+	if p.Path == path {
+		return s.holds(path) && (isJavaScript(path) || isScript(path))
+	}
+	return s.kindOf(path) == source && !s.Config.IsFixture(path) && (!s.Ignored(path) || p.Names(path)) && !isCompiled(path)
+}
+
+func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
+	if s.node, err = findNode(ctx, s.Options, s.Root); err != nil {
+		return nil, err
+	}
+	return s.Export(lang.Subject{
+		Toolchain: "node" + s.node.version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Setup: s.setup, Close: s.close,
+		Part: func(stage *lang.Stage) lang.Part {
+			p := s.newPart(stage)
+			return lang.Part{Build: p.Build, Viable: p.Viable, Release: p.Release, Prepare: p.Prepare, Adopt: p.Adopt}
+		},
+	}, s.newFinder, s.clockSuites), nil
+}
+
+func (s *subject) newFinder(ctx context.Context) (hosted.Finder, error) {
+	return s.node.newFinder(ctx, s.Options, s.Root)
+}
+
+func (s *subject) role(path string) lang.Role {
+	if s.IsInScope(path) {
 		return lang.Code
 	}
 	return map[kind]lang.Role{source: lang.Code, test: lang.Test}[s.kindOf(path)]
 }
 
-// Weakens takes any file but prose and the code under test for something that the tests may read.
+// weakens takes any file but prose and the code under test for something that the tests may read.
 // Where sources hold tests, a change to one may have deleted them.
-func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	if s.Role(path) == lang.Code && !s.keepsTestsInSource() || lang.IsProse(path) {
+func (s *subject) weakens(path string) (dirs []string, all bool) {
+	if s.role(path) == lang.Code && !s.keepsTestsInSource() || lang.IsProse(path) {
 		return nil, false
 	}
-	return []string{s.root}, false
+	return []string{s.Root}, false
 }
 
 var inSourceOption = regexp.MustCompile(`\bincludeSource\b`)
@@ -87,38 +99,9 @@ func (s *subject) keepsTestsInSource() bool {
 	})
 }
 
-func (s *subject) Find(ctx context.Context, helpers []string) (*lang.Found, error) {
-	if len(s.inScope) == 0 {
-		return &lang.Found{}, nil
-	}
-	request, err := s.node.request(ctx, s.Options, s.root)
-	if err != nil {
-		return nil, err
-	}
-	request.Files, request.Helpers = s.inScope, helpers
-	request.Context = slices.DeleteFunc(slices.Clone(s.sources), func(path string) bool {
-		_, in := slices.BinarySearch(s.inScope, path)
-		return in
-	})
-	searched, err := finder.Find(ctx, request)
-	if err != nil {
-		return s.Record(s.Options, name, nil, err)
-	}
-	var sources []lang.Source
-	s.files = map[string]finder.File{}
-	for _, f := range searched.Sources {
-		sources, s.files[f.Path] = append(sources, f.Source), f
-	}
-	found, err := s.Record(s.Options, name, sources, nil)
-	if err == nil {
-		found.SeenHelpers = searched.SeenHelpers
-	}
-	return found, err
-}
-
-// Inputs lets each installed package's manifest, and the installer's own record, stand for what is installed.
-func (s *subject) Inputs(func(string) bool) lang.Inputs {
-	inputs := lang.Inputs{Settings: slices.Concat([]string{s.node.path, s.node.version}, s.testArgs), Mirror: true}
+// inputs lets each installed package's manifest, and the installer's own record, stand for what is installed.
+func (s *subject) inputs(func(string) bool) lang.Inputs {
+	inputs := lang.Inputs{Settings: slices.Concat([]string{s.node.path, s.node.version}, s.RunnerArgs), Mirror: true}
 	for _, pkg := range s.packages {
 		for dir := range upwards(s.WorkTree(pkg.dir)) {
 			modules := filepath.Join(dir, nodeModules)
@@ -132,7 +115,7 @@ func (s *subject) Inputs(func(string) bool) lang.Inputs {
 	return inputs
 }
 
-func (s *subject) Close() {
+func (s *subject) close() {
 	for _, p := range s.parts {
 		p.servers.closeAll()
 	}

@@ -2,134 +2,74 @@ package javascript
 
 import (
 	"bytes"
-	"encoding/json"
-	"maps"
 	"os"
 	"slices"
 	"strconv"
-	"time"
 
-	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A journal is what the scripts said of a trial. It shares the trial's log, so
-// the hits of all processes lie between the lines of the tests that caused them.
+// A journal is what the run-time scripts reported of a trial. They write it into the switch's hit log,
+// where a hit is a line with a mutant's number. So each hit lies between the begin and end of its test.
 type journal struct {
-	tests []trial.Test
-	// running has the tests that began and did not end, by their places in tests.
-	running  []int
-	passed   int
-	skipped  []string
-	failures []failure
-	outside  map[int]int
+	hosted.Journal
+	// running has the indexes in Tests of those that began and did not end.
+	running []int
 	// texts has the files and folders of the mirror that the tests may have read as text.
 	texts []string
-	// attached says that the switch was read, and harness that node:test was loaded.
+	// attached is set if the switch was read, and harness if node:test was loaded.
 	attached, harness bool
-	// reused says that the process had run other trials. It will run no more if
-	// it is spent, and if retire is set, nor may the server.
+	// reused is set if the runner's worker process had run earlier trials, and spent if it will run no more.
+	// retire is set if the whole server must be closed.
 	reused, spent, retire bool
 }
 
-type failure struct {
-	test, text, place string
-	assertion         bool
-}
-
-// readJournal reads as far as it can: a run may be killed before it writes, or in the middle of a line.
 func readJournal(path string) *journal {
-	content, _ := os.ReadFile(path)
+	content, _ := os.ReadFile(path) // a run may be killed before it writes
 	return parseJournal(content)
 }
 
 func parseJournal(content []byte) *journal {
-	j := &journal{outside: map[int]int{}}
+	j, indexes := &journal{}, map[string]int{}
 	flags := map[string]*bool{"attached": &j.attached, "harness": &j.harness, "reused": &j.reused, "spent": &j.spent, "retire": &j.retire}
-	places := map[string]int{}
-	for line := range bytes.Lines(content) {
-		if m, err := strconv.Atoi(string(bytes.TrimSpace(line))); err == nil && m >= 0 {
+	j.Parse(content, func(e hosted.Event) {
+		if m, err := strconv.Atoi(string(bytes.TrimSpace(e))); err == nil && m >= 0 {
 			j.hit(m)
-			continue
+			return
 		}
-		var event, name string
-		read := func(fields ...any) bool { return json.Unmarshal(line, new(append([]any{&event}, fields...))) == nil }
-		switch kind, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`["`)), []byte(`"`)); string(kind) {
-		case "begin":
-			if !read(&name) {
-				continue
+		var name, result string
+		var seconds float64
+		switch kind := e.Kind(); {
+		case kind == "begin" && e.Read(&name):
+			// A name can come again: a test may be retried, or run by several of a runner's projects.
+			if _, known := indexes[name]; !known {
+				indexes[name], j.Tests = len(j.Tests), append(j.Tests, trial.Test{Name: name, Hits: map[int]int{}})
 			}
-			// A test may be retried, or run by several of a runner's projects.
-			if _, known := places[name]; !known {
-				places[name], j.tests = len(j.tests), append(j.tests, trial.Test{Name: name, Hits: map[int]int{}})
+			j.running = append(j.running, indexes[name])
+		case kind == "end" && e.Read(&name, &result, &seconds):
+			if at := slices.IndexFunc(j.running, func(i int) bool { return j.Tests[i].Name == name }); at >= 0 {
+				j.End(&j.Tests[j.running[at]], result, seconds)
+				j.running = slices.Delete(j.running, at, at+1)
 			}
-			j.running = append(j.running, places[name])
-		case "end":
-			var fate string
-			var seconds float64
-			if read(&name, &fate, &seconds) {
-				j.end(name, fate, time.Duration(seconds*float64(time.Second)))
-			}
-		case "fail":
-			var f failure
-			if read(&f.test, &f.assertion, &f.text, &f.place) {
-				j.failures = append(j.failures, f)
-			}
-		case "skipped":
-			if read(&name) {
-				j.skipped = append(j.skipped, name)
-			}
-		case "text":
-			if read(&name) {
-				j.texts = append(j.texts, name)
-			}
-		default:
-			if flag := flags[string(kind)]; flag != nil {
-				*flag = true
-			}
+		case kind == "text" && e.Read(&name):
+			j.texts = append(j.texts, name)
+		case flags[kind] != nil:
+			*flags[kind] = true
 		}
+	})
+	if len(j.running) > 0 {
+		j.Unfinished = j.Tests[j.running[0]].Name
 	}
 	return j
 }
 
-// hit is put down to all tests that are under way, since tests may run side by side.
+// hit credits a hit to every test that is running, since tests may run concurrently.
 func (j *journal) hit(m int) {
 	for _, i := range j.running {
-		j.tests[i].Hits[m]++
+		j.Tests[i].Hits[m]++
 	}
 	if len(j.running) == 0 {
-		j.outside[m]++
+		j.Outside[m]++
 	}
-}
-
-func (j *journal) end(name, fate string, elapsed time.Duration) {
-	at := slices.IndexFunc(j.running, func(i int) bool { return j.tests[i].Name == name })
-	if at < 0 {
-		return
-	}
-	test := &j.tests[j.running[at]]
-	j.running = slices.Delete(j.running, at, at+1)
-	if test.Elapsed, test.Skipped = test.Elapsed+elapsed, fate == "skipped"; test.Skipped {
-		j.skipped = append(j.skipped, name)
-	} else if fate == "passed" {
-		j.passed++
-	}
-}
-
-// unfinished returns the test that was under way at the end, or "".
-func (j *journal) unfinished() string {
-	if len(j.running) == 0 {
-		return ""
-	}
-	return j.tests[j.running[0]].Name
-}
-
-// fill adds the tests to an outcome, whose hits outside them are so far those of other languages.
-func (j *journal) fill(outcome *trial.Outcome, run *lang.Run) {
-	for _, test := range j.tests {
-		run.OfMutants(test.Hits)
-	}
-	maps.Copy(j.outside, outcome.Outside)
-	outcome.Tests, outcome.Outside, outcome.Passed, outcome.Skipped = j.tests, run.OfMutants(j.outside), j.passed, j.skipped
-	outcome.Attached = j.attached
 }

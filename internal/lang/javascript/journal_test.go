@@ -23,10 +23,10 @@ const sample = `["attached"]
 
 func TestJournal(t *testing.T) {
 	j := parseJournal([]byte(sample))
-	if len(j.tests) != 2 || !maps.Equal(j.tests[0].Hits, map[int]int{4: 2, 5: 1}) || !maps.Equal(j.tests[1].Hits, map[int]int{5: 2}) || !maps.Equal(j.outside, map[int]int{3: 1}) {
-		t.Errorf("the hits are %+v, and %v outside", j.tests, j.outside)
+	if len(j.Tests) != 2 || !maps.Equal(j.Tests[0].Hits, map[int]int{4: 2, 5: 1}) || !maps.Equal(j.Tests[1].Hits, map[int]int{5: 2}) || !maps.Equal(j.Outside, map[int]int{3: 1}) {
+		t.Errorf("the hits are %+v, and %v outside", j.Tests, j.Outside)
 	}
-	if !j.attached || j.reused || j.passed != 1 || !slices.Equal(j.skipped, []string{"b", "c"}) || j.unfinished() != "a" || len(j.failures) != 1 || !j.failures[0].assertion {
+	if !j.attached || j.reused || j.Passed != 1 || !slices.Equal(j.Skipped, []string{"b", "c"}) || j.Unfinished != "a" || len(j.Failures) != 1 || !j.Failures[0].Assertion {
 		t.Errorf("got %+v", j)
 	}
 }
@@ -35,8 +35,8 @@ func FuzzJournal(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		j := parseJournal(content)
-		if name := j.unfinished(); j.passed > 0 && len(j.tests) == 0 {
-			t.Errorf("%d passed, and %q is running, but none began", j.passed, name)
+		if name := j.Unfinished; j.Passed > 0 && len(j.Tests) == 0 {
+			t.Errorf("%d passed, and %q is running, but none began", j.Passed, name)
 		}
 	})
 }

@@ -9,11 +9,12 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
 // A layout is which of a project's files are what. Paths are absolute and sorted.
 type layout struct {
-	root string
+	hosted.Layout
 	// packages has the top one first, and then its members: a workspace's, and those that are linked.
 	packages []*pkg
 	// apart has the folders below root that are projects of their own.
@@ -21,7 +22,8 @@ type layout struct {
 	// nested is set for a project within another that does not count it as a member, such as an example.
 	nested bool
 
-	sources, tests, built []string
+	// built has the output of a compiler or a bundler.
+	built []string
 	// selfTesting has the sources that hold tests.
 	selfTesting []string
 }
@@ -32,7 +34,7 @@ func layouts(o lang.Options) ([]*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, files := []*layout{{root: top.dir, packages: []*pkg{top}}}, o.Walk(top.dir)
+	all, files := []*layout{{Layout: hosted.Layout{Root: top.dir}, packages: []*pkg{top}}}, o.Walk(top.dir)
 	var dirs []string
 	for _, file := range files {
 		if dir := filepath.Dir(file); filepath.Base(file) == manifestName && dir != top.dir && !o.Ignored(file) {
@@ -57,7 +59,7 @@ func layouts(o lang.Options) ([]*layout, error) {
 		// One that only says which kind of module its files are makes no package.
 		case p.name != "" || len(p.scripts)+len(p.needs)+len(p.members) > 0:
 			around.apart = append(around.apart, dir)
-			all = append(all, &layout{root: dir, packages: []*pkg{p}, nested: fspath.Exists(filepath.Join(around.root, manifestName))})
+			all = append(all, &layout{Layout: hosted.Layout{Root: dir}, packages: []*pkg{p}, nested: fspath.Exists(filepath.Join(around.Root, manifestName))})
 		}
 	}
 	for _, file := range files {
@@ -92,7 +94,7 @@ func topPackage(o lang.Options) (*pkg, error) {
 
 var inlineTests = regexp.MustCompile(`\bimport\.meta\.vitest\b|\b(from|import|require)[\s(]*["']node:test["']`)
 
-func (l *layout) hasTests() bool { return len(l.tests)+len(l.selfTesting) > 0 }
+func (l *layout) hasTests() bool { return len(l.Tests)+len(l.selfTesting) > 0 }
 
 func (l *layout) add(file string, ignored bool) {
 	switch kind := l.kindOf(file); {
@@ -100,12 +102,12 @@ func (l *layout) add(file string, ignored bool) {
 		l.built = append(l.built, file)
 		return
 	case kind == source:
-		l.sources = append(l.sources, file)
+		l.Sources = append(l.Sources, file)
 		if lang.Mentions([]string{file}, inlineTests) {
 			l.selfTesting = append(l.selfTesting, file)
 		}
 	case kind == test:
-		l.tests = append(l.tests, file)
+		l.Tests = append(l.Tests, file)
 	}
 	p := l.packageOf(file)
 	p.files = append(p.files, file)
@@ -114,7 +116,7 @@ func (l *layout) add(file string, ignored bool) {
 func (l *layout) holds(path string) bool {
 	// A linked package may lie within a folder that is apart.
 	cutsOff := func(dir string) bool { return fspath.Within(dir, path) && !fspath.Within(dir, l.packageOf(path).dir) }
-	return fspath.Within(l.root, path) && !slices.ContainsFunc(l.apart, cutsOff)
+	return fspath.Within(l.Root, path) && !slices.ContainsFunc(l.apart, cutsOff)
 }
 
 // packageOf returns the innermost package that holds a path, or else the top one.

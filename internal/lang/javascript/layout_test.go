@@ -44,7 +44,7 @@ func TestWhichFilesAreSource(t *testing.T) {
 	if err != nil || len(all) != 2 || all[0].nested || !all[1].nested {
 		t.Fatalf("got %d projects and %v; want the top one and a nested one", len(all), err)
 	}
-	for kind, paths := range map[string][]string{"source": all[0].sources, "test": all[0].tests, "built": all[0].built} {
+	for kind, paths := range map[string][]string{"source": all[0].Sources, "test": all[0].Tests, "built": all[0].built} {
 		var got []string
 		for _, path := range paths {
 			got = append(got, fspath.Relative(root, path))
@@ -63,7 +63,7 @@ func TestAMemberIsSweptWithItsWorkspace(t *testing.T) {
 		"libs/c/package.json": `{"name": "c"}`, "libs/c/c.js": `import "b/deep"`,
 		"libs/d/package.json": `{"name": "d"}`,
 	}, "libs/a")
-	if err != nil || len(all) != 1 || all[0].root != root {
+	if err != nil || len(all) != 1 || all[0].Root != root {
 		t.Fatalf("got %d projects and %v", len(all), err)
 	}
 	var reached []string
@@ -103,7 +103,7 @@ func TestAChangeToASourceMayWeakenTheTestsInIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := &subject{layout: all[0]}
-		if dirs, _ := s.Weakens(filepath.Join(root, "a.js")); (len(dirs) > 0) != want {
+		if dirs, _ := s.weakens(filepath.Join(root, "a.js")); (len(dirs) > 0) != want {
 			t.Errorf("with the config %q, it weakens %q", text, dirs)
 		}
 	}

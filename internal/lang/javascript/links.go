@@ -18,12 +18,12 @@ import (
 // and has each project before those within it.
 func joinLinked(all []*layout, o lang.Options) []*layout {
 	top := all[0]
-	isWrapper := !fspath.Exists(filepath.Join(top.root, manifestName)) || len(top.sources)+len(top.tests) == 0
+	isWrapper := !fspath.Exists(filepath.Join(top.Root, manifestName)) || len(top.Sources)+len(top.Tests) == 0
 	// The top folder stands for the workspace that two projects side by side lack, if it has no code of its own or the user asks.
 	mayMeetAtTop := func(user, used *layout) bool {
-		around := func(l *layout) bool { return l != top && l != user && fspath.Within(l.root, user.root) }
-		names := func(p *lang.Pattern) bool { return !p.Default && fspath.Within(used.root, p.Path) }
-		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(fspath.Relative(top.root, user.root))
+		around := func(l *layout) bool { return l != top && l != user && fspath.Within(l.Root, user.Root) }
+		names := func(p *lang.Pattern) bool { return !p.Default && fspath.Within(used.Root, p.Path) }
+		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(fspath.Relative(top.Root, user.Root))
 		return isApp && (isWrapper || slices.ContainsFunc(o.Patterns, names))
 	}
 	for queue := slices.Clone(all); len(queue) > 0 && len(all) > 1; queue = queue[1:] {
@@ -33,7 +33,7 @@ func joinLinked(all []*layout, o lang.Options) []*layout {
 		}
 		for _, used := range user.uses(all, o.WorkTree) {
 			into := user
-			if !fspath.Within(user.root, used.root) {
+			if !fspath.Within(user.Root, used.Root) {
 				if into = top; !mayMeetAtTop(user, used) {
 					continue
 				}
@@ -53,11 +53,11 @@ func joinLinked(all []*layout, o lang.Options) []*layout {
 
 // absorb makes the packages of a project within this one its members.
 func (l *layout) absorb(other *layout) {
-	l.apart = append(slices.DeleteFunc(l.apart, func(dir string) bool { return dir == other.root }), other.apart...)
+	l.apart = append(slices.DeleteFunc(l.apart, func(dir string) bool { return dir == other.Root }), other.apart...)
 	l.packages = append(l.packages, other.packages...)
 	slices.SortFunc(l.packages, func(a, b *pkg) int { return strings.Compare(a.dir, b.dir) })
 	merge := func(a, b []string) []string { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
-	l.sources, l.tests, l.built = merge(l.sources, other.sources), merge(l.tests, other.tests), merge(l.built, other.built)
+	l.Sources, l.Tests, l.built = merge(l.Sources, other.Sources), merge(l.Tests, other.Tests), merge(l.built, other.built)
 	l.selfTesting = merge(l.selfTesting, other.selfTesting)
 }
 
@@ -73,7 +73,7 @@ func (l *layout) uses(all []*layout, workTree func(string) string) (used []*layo
 		imports := l.importsOf(p)
 		for _, other := range all[1:] {
 			for _, target := range other.packages {
-				if other != l && !fspath.Within(other.root, l.root) && p.isLinkedTo(target, other, imports, workTree) {
+				if other != l && !fspath.Within(other.Root, l.Root) && p.isLinkedTo(target, other, imports, workTree) {
 					p.linked, used = append(p.linked, target), append(used, other)
 				}
 			}
@@ -92,7 +92,7 @@ func (l *layout) importsOf(p *pkg) (imports []string) {
 				name = filepath.Join(filepath.Dir(file), name)
 			}
 			// A test that runs an example does not make that part of the product.
-			if !filepath.IsAbs(name) || l.kindOf(file) == source || !showcase.MatchString(fspath.Relative(l.root, name)) {
+			if !filepath.IsAbs(name) || l.kindOf(file) == source || !showcase.MatchString(fspath.Relative(l.Root, name)) {
 				imports = append(imports, name)
 			}
 		}

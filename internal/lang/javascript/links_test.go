@@ -14,15 +14,15 @@ import (
 
 // projects lists the packages of each project, with a space between projects.
 func projects(all []*layout, root string) string {
-	var said []string
+	var report []string
 	for _, l := range all {
 		var dirs []string
 		for _, p := range l.packages {
 			dirs = append(dirs, fspath.Relative(root, p.dir))
 		}
-		said = append(said, strings.Join(dirs, "+"))
+		report = append(report, strings.Join(dirs, "+"))
 	}
-	return strings.Join(said, " ")
+	return strings.Join(report, " ")
 }
 
 func TestLinkedPackagesAreOneProject(t *testing.T) {
@@ -55,8 +55,8 @@ func TestLinkedPackagesAreOneProject(t *testing.T) {
 			t.Errorf("%s: got %q and %v, want %q", name, got, err, c.want)
 		}
 		for _, l := range all {
-			if at := slices.IndexFunc(l.sources, func(path string) bool { return !l.holds(path) }); at >= 0 {
-				t.Errorf("%s: the project in %s does not hold its source %s", name, l.root, l.sources[at])
+			if at := slices.IndexFunc(l.Sources, func(path string) bool { return !l.holds(path) }); at >= 0 {
+				t.Errorf("%s: the project in %s does not hold its source %s", name, l.Root, l.Sources[at])
 			}
 		}
 	}

@@ -44,13 +44,13 @@ func (p *part) wovenIn(in *pkg) (files []int) {
 // woven file. Its mutants would all look unfired.
 func (p *part) checkLoaded() error {
 	content, _ := os.ReadFile(p.loadedPath())
-	said := map[string]bool{}
+	events := map[string]bool{}
 	for line := range strings.Lines(string(content)) {
-		said[strings.TrimSpace(line)] = true
+		events[strings.TrimSpace(line)] = true
 	}
-	loaded := func(file int) bool { return said["woven "+strconv.Itoa(file)] }
+	loaded := func(file int) bool { return events["woven "+strconv.Itoa(file)] }
 	for i, built := range p.stale {
-		if !said["stale "+strconv.Itoa(i)] {
+		if !events["stale "+strconv.Itoa(i)] {
 			continue
 		}
 		woven := p.wovenIn(p.packageOf(built))
@@ -62,7 +62,7 @@ func (p *part) checkLoaded() error {
 		}
 	}
 	// A program that exits as it loads never gets to say so.
-	if len(said) == 0 && len(p.stale) > 0 {
+	if len(events) == 0 && len(p.stale) > 0 {
 		return p.notLoaded("the tests ran, but loaded none of the JavaScript in scope; they may run a built copy, such as %s", fspath.Relative(p.Dir, p.stale[0]))
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -50,12 +51,12 @@ func findNode(ctx context.Context, o lang.Options, dir string) (*node, error) {
 	return &node{path: said[2], version: said[0]}, nil
 }
 
-// request returns what the finder needs for the project in dir.
-func (n *node) request(ctx context.Context, o lang.Options, dir string) (finder.Request, error) {
+// newFinder returns the finder for the project in dir.
+func (n *node) newFinder(ctx context.Context, o lang.Options, dir string) (hosted.Finder, error) {
 	n.find.Do(func() {
 		n.parser, n.parserErr = finder.Parser(ctx, o.Procs, n.path, []string{o.WorkTree(dir)}, cmp.Or(o.Cache, o.NewFolder()), o.Notice)
 	})
-	return finder.Request{Node: n.path, Parser: n.parser, Temp: o.NewFolder(), Procs: o.Procs}, n.parserErr
+	return finder.New(n.path, n.parser, o.NewFolder(), o.Procs), n.parserErr
 }
 
 // parses checks the user's own edits to JavaScript files. The finder vouches for its own.
@@ -72,12 +73,12 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	request, err := n.request(ctx, stage.Options, filepath.Dir(path))
+	f, err := n.newFinder(ctx, stage.Options, filepath.Dir(path))
 	if err != nil {
 		return "", err
 	}
 	before, _ := os.ReadFile(path)
-	checked, err := finder.Check(ctx, request, []finder.Text{{Path: path, Bytes: before}, {Path: path, Bytes: after}})
+	checked, err := finder.Check(ctx, f, []finder.Text{{Path: path, Bytes: before}, {Path: path, Bytes: after}})
 	switch {
 	case err != nil, checked[0].Complaint != "": // it may be a template
 		return "", err

@@ -15,7 +15,6 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/workspace/scratch"
@@ -31,7 +30,7 @@ type part struct {
 	closures  map[*pkg][]*pkg
 	// copies is the result of findCopies.
 	copies map[string]*pkg
-	beacon int
+	marker int
 	// woven has the files with a probe, and stale the build output that says when it is loaded.
 	woven, stale []string
 	// tailored is what a woven mirror has in place of the user's files.
@@ -46,14 +45,14 @@ type part struct {
 	servers  servers
 }
 
-func (s *subject) Part(stage *lang.Stage) lang.Part {
+func (s *subject) newPart(stage *lang.Stage) *part {
 	p := &part{subject: s, stage: stage, temp: s.NewFolder(), plans: map[*pkg]plan{}, closures: map[*pkg][]*pkg{}, tailored: map[string]scratch.Generated{}}
 	p.key, p.workshop = fmt.Sprintf("js%.3x", sha256.Sum256([]byte(p.temp))), &workshop{part: p}
 	for _, in := range s.packages {
 		p.plans[in], p.closures[in] = s.planOf(in), s.closure(in)
 		p.tailored[filepath.Join(in.dir, nodeModules)] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.shadowOf(in, home)) }}
 	}
-	p.importsText = sync.OnceValue(func() bool { return lang.Mentions(slices.Concat(s.tests, s.sources), rawImport) })
+	p.importsText = sync.OnceValue(func() bool { return lang.Mentions(slices.Concat(s.Tests, s.Sources), rawImport) })
 	p.copies = s.findCopies()
 	p.builds.steps = p.buildSteps()
 	s.mu.Lock()
@@ -66,7 +65,7 @@ func (s *subject) Part(stage *lang.Stage) lang.Part {
 }
 
 func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Suite, err error) {
-	p.beacon = p.stage.Beacon(name, true)
+	p.marker = p.stage.NewLoadedMarker(name, true)
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
@@ -85,7 +84,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Su
 			suites = append(suites, r.suites()...)
 			continue
 		}
-		script := slices.Concat([]string{"npm", "test", "--"}, p.testArgs)
+		script := slices.Concat([]string{"npm", "test", "--"}, p.RunnerArgs)
 		if r.packageOf(r.dir).scripts["test"] == "" {
 			script = slices.Concat([]string{"npx", "--no", "--", r.runner}, r.args)
 		}
@@ -110,13 +109,13 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 		// A module that neither Vite nor require has loaded stays loaded for good.
 		loaded := fmt.Sprintf(`_naysay().loaded(%d, typeof __vite_ssr_import__ + typeof require === "undefinedundefined");`, i)
 		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.theSwitch(anyHome) + "); } " + loaded
-		texts = append(texts, finder.Text{Path: source.Path, Bytes: finder.Weave(p.files[source.Path], byFile[source], header)})
+		texts = append(texts, finder.Text{Path: source.Path, Bytes: p.Searched[source.Path].Weave(byFile[source], header)})
 	}
-	request, err := p.node.request(ctx, p.Options, p.root)
+	f, err := p.newFinder(ctx)
 	if err != nil {
 		return err
 	}
-	checked, err := finder.Check(ctx, request, texts)
+	checked, err := finder.Check(ctx, f, texts)
 	p.woven = make([]string, len(checked))
 	for i, result := range checked {
 		if result.Complaint == "" {
@@ -152,28 +151,17 @@ func inString(text string) []byte {
 
 // isWanted reports whether a package's tests have any part in the stage.
 func (p *part) isWanted(in *pkg) bool {
-	if p.stage.ToTests != nil && !p.stage.ToTests(p.root) {
+	if p.stage.ToTests != nil && !p.stage.ToTests(p.Root) {
 		return false
 	}
-	near := func(path string) bool { return p.holds(path) && slices.Contains(p.closures[in], p.packageOf(path)) }
-	return !p.stage.ToMutants && slices.ContainsFunc(p.inScope, near) || slices.ContainsFunc(p.stage.Mutants, p.reaches(in)) ||
-		slices.ContainsFunc(p.stage.Besides, func(path string) bool { return near(path) && !isOtherCode(path) })
+	near := p.canImport(in)
+	return !p.stage.ToMutants && slices.ContainsFunc(p.InScope, near) || slices.ContainsFunc(p.stage.Mutants, p.Reach(near)) ||
+		slices.ContainsFunc(p.stage.Changed, func(path string) bool { return near(path) && !p.NeedsLaunch(path) })
 }
 
-func isOtherCode(path string) bool { return filepath.Ext(path) == ".go" || filepath.Ext(path) == ".py" }
-
-// reaches returns the test for whether a package's tests could run a mutant.
-func (p *part) reaches(in *pkg) func(*mutant.Mutant) bool {
-	startsOthers := sync.OnceValue(p.startsOthers)
-	return func(m *mutant.Mutant) bool {
-		switch path := filepath.Join(p.Dir, m.File); {
-		case m.Language == name:
-			return p.holds(path) && slices.Contains(p.closures[in], p.packageOf(path))
-		case isOtherCode(path):
-			return startsOthers()
-		}
-		return true
-	}
+// canImport returns a function that reports whether a package's tests could import a file.
+func (p *part) canImport(in *pkg) func(path string) bool {
+	return func(path string) bool { return p.holds(path) && slices.Contains(p.closures[in], p.packageOf(path)) }
 }
 
 // Prepare gives a mirror its scripts and its node_modules, and a plain edit its build.
@@ -181,7 +169,7 @@ func (p *part) Prepare(run *lang.Run) error {
 	if run.Home == "" {
 		return nil
 	}
-	if err := p.equip(run); err != nil || !lang.IsPlain(run.Trial) {
+	if err := p.equip(run); err != nil || !run.Edit.IsPlain() {
 		return err
 	}
 	return p.putBuild(run.Trial)

@@ -11,11 +11,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
@@ -70,7 +70,7 @@ func (p *part) runners(ctx context.Context) (all []*runner, err error) {
 		if err != nil {
 			return nil, err
 		}
-		r.reach = p.reaches(job.in)
+		r.reach = p.Reach(p.canImport(job.in))
 		r.Files = slices.DeleteFunc(r.Files, func(file string) bool {
 			first, known := taken[file]
 			if !known {
@@ -94,7 +94,7 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need %s, which is not installed", fspath.Relative(p.Dir, dir), run.runner).
 			WithHint("install the project's dependencies, as with `npm ci`; --lang leaves JavaScript out")
 	}
-	r.args = slices.Concat(r.args, p.testArgs)
+	r.args = slices.Concat(r.args, p.RunnerArgs)
 	tr, err := p.workshop.enter(true)
 	if err != nil {
 		return nil, err
@@ -111,23 +111,20 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 	return r, nil
 }
 
-// longestLoad bounds the start of a runner.
-const longestLoad = 10 * time.Minute
-
 func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 	run, output := r.stage.NewRun(tr), &proc.Capture{Keep: lang.Kept}
 	if err := r.equip(run); err != nil {
 		return err
 	}
-	answer := r.orderPath(tr.Home)
+	answer := r.requestPath(tr.Home)
 	_ = os.Remove(answer) // there may be none
 	command := r.commandFor(run, "list", output)
-	if r.runner == vitest && slices.ContainsFunc(r.testArgs, isOption) {
+	if r.runner == vitest && slices.ContainsFunc(r.RunnerArgs, isOption) {
 		// Only its command line refuses an unknown option. With no config to be found, it goes no further.
-		check, said := command, &proc.Capture{Keep: lang.Kept}
-		check.Output, check.Args = said, slices.Concat([]string{r.node.path, filepath.Join(installed(r.WorkTree(r.dir), vitest), "vitest.mjs"), "run", "--config", answer}, r.testArgs)
-		if _, err := tr.Exec(ctx, check); err == nil && badArgument.MatchString(said.String()) {
-			return r.unlisted(said.String(), nil)
+		check, report := command, &proc.Capture{Keep: lang.Kept}
+		check.Output, check.Args = report, slices.Concat([]string{r.node.path, filepath.Join(installed(r.WorkTree(r.dir), vitest), "vitest.mjs"), "run", "--config", answer}, r.RunnerArgs)
+		if _, err := tr.Exec(ctx, check); err == nil && badArgument.MatchString(report.String()) {
+			return r.unlisted(report.String(), nil)
 		}
 	}
 	if r.runner == nodeTest {
@@ -137,20 +134,20 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 			command.Args[0] = program
 		}
 	}
-	command.Limits.Time = longestLoad
+	command.Limits.Time = hosted.LongestLoad
 	ended, err := tr.Exec(ctx, command)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	said, _ := os.ReadFile(answer)
+	report, _ := os.ReadFile(answer)
 	if err != nil || ended.Code != 0 && !nothingFound.MatchString(output.String()) {
 		return r.unlisted(strings.ReplaceAll(output.String(), tr.Mirror, r.stage.Root), err)
 	}
 	if r.runner != nodeTest {
-		return json.Unmarshal(said, &r.listing)
+		return json.Unmarshal(report, &r.listing)
 	}
 	r.Serial = slices.Contains(command.Args, "--test-concurrency=1")
-	for line := range bytes.Lines(said) {
+	for line := range bytes.Lines(report) {
 		var child struct {
 			File    string
 			Options []string
@@ -183,7 +180,7 @@ var (
 )
 
 func (r *runner) unlisted(output string, err error) error {
-	if complaint := badArgument.FindString(output); complaint != "" && len(r.testArgs) > 0 {
+	if complaint := badArgument.FindString(output); complaint != "" && len(r.RunnerArgs) > 0 {
 		return usage.Errorf("%s does not take its arguments: %s", r.runner, complaint).
 			WithHint("correct what follows --, or test_args under [javascript] in naysay.toml")
 	}

@@ -8,23 +8,24 @@ import (
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
 func (p plan) String() string {
 	if p.opaque || len(p.unknown) > 0 {
 		return "opaque"
 	}
-	var said []string
+	var report []string
 	for _, words := range p.builds {
-		said = append(said, fmt.Sprint("build", words))
+		report = append(report, fmt.Sprint("build", words))
 	}
 	for _, r := range p.runs {
-		said = append(said, strings.ReplaceAll(fmt.Sprint(r.env, r.options, r.runner, r.args, r.command), "[]", ""))
+		report = append(report, strings.ReplaceAll(fmt.Sprint(r.env, r.options, r.runner, r.args, r.command), "[]", ""))
 	}
 	if p.delegates {
-		said = append(said, "delegates")
+		report = append(report, "delegates")
 	}
-	return strings.Join(strings.Fields(strings.Join(append(said, p.linters...), " ; ")), " ")
+	return strings.Join(strings.Fields(strings.Join(append(report, p.linters...), " ; ")), " ")
 }
 
 func TestTestScripts(t *testing.T) {
@@ -103,7 +104,7 @@ func TestAToolThatOnlyWrapsVitestIsPassedOver(t *testing.T) {
 	} {
 		dir := testtree.Write(t, map[string]string{"node_modules/.bin/kit": "", "a.spec.ts": "import 'vitest'", "b.test.ts": c[1]})
 		p := &pkg{dir: dir, manifest: manifest{scripts: map[string]string{"test": c[0]}}, files: []string{dir + "/a.spec.ts", dir + "/b.test.ts"}}
-		s := &subject{Options: lang.Options{Config: &config.Config{}, WorkTree: func(path string) string { return path }}, layout: &layout{root: dir, packages: []*pkg{p}}}
+		s := &subject{Project: hosted.Project{Options: lang.Options{Config: &config.Config{}, WorkTree: func(path string) string { return path }}}, layout: &layout{Layout: hosted.Layout{Root: dir}, packages: []*pkg{p}}}
 		got := s.planOf(p)
 		if got.unknown = nil; got.String() != c[2] {
 			t.Errorf("%q: got %q", c, got)

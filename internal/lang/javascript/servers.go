@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/proc"
 )
 
@@ -63,7 +64,7 @@ func (all *servers) closeAll() {
 // serve starts a server, whose temporary folder outlives any trial's.
 func (r *runner) serve(ctx context.Context, run *lang.Run, output *proc.Capture) (*server, error) {
 	command := r.commandFor(run, "serve", output)
-	command.Env, command.Limits = append(command.Env, "TMPDIR="+r.NewFolder()), proc.Limits{Time: longestLoad}
+	command.Env, command.Limits = append(command.Env, "TMPDIR="+r.NewFolder()), proc.Limits{Time: hosted.LongestLoad}
 	started, err := run.Serve(ctx, command)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
 		return nil, r.unlisted(output.String(), nil)
@@ -72,7 +73,7 @@ func (r *runner) serve(ctx context.Context, run *lang.Run, output *proc.Capture)
 }
 
 // ask has the mirror's server carry out an order.
-func (t *suite) ask(ctx context.Context, run *lang.Run, o *order, output *proc.Capture) (proc.Result, *journal, error) {
+func (t *suite) ask(ctx context.Context, run *lang.Run, o *request, output *proc.Capture) (proc.Result, *journal, error) {
 	s := t.servers.take(t.runner, run.Home)
 	if s != nil && o.Afresh && !t.Reuses {
 		s.Close()
@@ -89,16 +90,16 @@ func (t *suite) ask(ctx context.Context, run *lang.Run, o *order, output *proc.C
 		limits = t.allow(limits, !known || len(o.Edited) > 0)
 	}
 	ended, err := s.Ask(ctx, "run", output, limits)
-	said := readJournal(o.Journal)
-	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; said.spent || o.Afresh {
+	report := readJournal(o.Journal)
+	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; report.spent || o.Afresh {
 		for other := range s.warm {
 			s.warm[other] = false
 		}
 	}
-	if err != nil || said.retire || s.Ended() {
+	if err != nil || report.retire || s.Ended() {
 		s.Close()
 	} else {
 		t.servers.put(s)
 	}
-	return ended, said, err
+	return ended, report, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-func (s *subject) Setup() (setup lang.Setup) {
+func (s *subject) setup() (setup lang.Setup) {
 	var runners []string
 	builds := len(s.Config.JavaScript.Build) > 0
 	for _, p := range s.packages {
@@ -30,12 +30,12 @@ func (s *subject) Setup() (setup lang.Setup) {
 	setup.Build, setup.NeedsBuild = []string{"npm", "run", "build"}, slices.ContainsFunc(s.packages, s.testsLoadOutput)
 	if !hasBuildScript(s.packages[0]) {
 		setup.Build = append(setup.Build, "--workspaces", "--if-present")
-		if fspath.Exists(filepath.Join(s.root, "pnpm-workspace.yaml")) {
+		if fspath.Exists(filepath.Join(s.Root, "pnpm-workspace.yaml")) {
 			setup.Build = []string{"pnpm", "--recursive", "run", "build"}
 		}
 	}
-	if s.root != s.Config.Root {
-		setup.Build = slices.Insert(setup.Build, 1, "--prefix="+fspath.Relative(s.Config.Root, s.root))
+	if s.Root != s.Config.Root {
+		setup.Build = slices.Insert(setup.Build, 1, "--prefix="+fspath.Relative(s.Config.Root, s.Root))
 	}
 	return setup
 }
@@ -57,5 +57,5 @@ func (s *subject) testsLoadOutput(p *pkg) bool {
 		}
 	}
 	imports, err := regexp.Compile(`\b(from|import|require)[\s(]*["'](` + targets + `)`) // a folder's name may not be UTF-8
-	return err == nil && hasBuildScript(p) && lang.Mentions(s.tests, imports)
+	return err == nil && hasBuildScript(p) && lang.Mentions(s.Tests, imports)
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
@@ -51,7 +52,7 @@ func (t *suite) Traits() trial.Traits {
 }
 
 // An order tells the scripts what to do.
-type order struct {
+type request struct {
 	Journal string
 	Files   []string
 	// Tests is nil for all. Without and Skip take some away.
@@ -66,17 +67,13 @@ type order struct {
 	Env    map[string]string
 }
 
-func (t *suite) orderFor(run *lang.Run) *order {
-	o := &order{
+func (t *suite) requestFor(run *lang.Run) *request {
+	o := &request{
 		Journal: run.LogPath(), Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Whole: t.together,
-		Cold: run.Cold || t.together || lang.IsPlain(run.Trial) || t.misled.Load() >= mostMisled, Edited: t.edited(run.Trial), Env: map[string]string{},
+		Cold: run.Cold || t.together || run.Edit.IsPlain() || t.misled.Load() >= mostMisled, Edited: t.edited(run.Trial), Env: hosted.Variables(t.environ(run)),
 	}
 	for _, file := range t.files {
 		o.Files = append(o.Files, run.InMirror(file))
-	}
-	for _, variable := range t.environ(run) {
-		key, value, _ := strings.Cut(variable, "=")
-		o.Env[key] = value
 	}
 	return o
 }
@@ -103,10 +100,10 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, afresh bool) (*tria
 		return nil, nil, err
 	}
 	defer run.End()
-	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
+	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
 	o.Afresh, o.Cold = afresh, o.Cold || afresh
 	began := time.Now()
-	ended, said, err := t.carryOut(ctx, run, o, output, t.together || t.editsSettings(tr))
+	ended, report, err := t.carryOut(ctx, run, o, output, t.together || t.editsSettings(tr))
 	run.Tidy(ended)
 	if err != nil {
 		return nil, nil, err
@@ -114,33 +111,32 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, afresh bool) (*tria
 	if len(tr.Mutants) == 0 && tr.Tests == nil && ended.Code == 0 {
 		t.note(time.Since(began))
 	}
-	outcome, _, err := run.Read()
+	outcome, err := report.Outcome(run, ended, output.String())
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome.Output, outcome.Elapsed, outcome.PeakMemory = output.String(), ended.Elapsed, ended.PeakMemory
-	said.fill(outcome, run)
-	t.noteTexts(said.texts, tr.Mirror)
-	if t.runner.runner == nodeTest && !said.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
+	outcome.Attached = report.attached
+	t.noteTexts(report.texts, tr.Mirror)
+	if t.runner.runner == nodeTest && !report.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
 		outcome.Passed = 1 // to Node, a plain script is one test
 	}
-	t.judge(outcome, ended, said, tr)
-	return outcome, said, nil
+	t.judge(outcome, ended, report, run)
+	return outcome, report, nil
 }
 
 // editsSettings reports whether a plain edit is to a file that a runner reads only as it starts.
 func (t *suite) editsSettings(tr trial.Trial) bool {
-	if !lang.IsPlain(tr) || len(tr.Mutants) == 0 {
+	if !tr.Edit.IsPlain() || len(tr.Mutants) == 0 {
 		return false
 	}
 	path := t.stage.PathOf(tr.Mutants[0])
 	return t.kindOf(path) == tooling || filepath.Ext(path) == ".json" || strings.HasPrefix(filepath.Base(path), ".")
 }
 
-// carryOut runs an order, with alone in a process that is started for it.
-func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *order, output *proc.Capture, alone bool) (proc.Result, *journal, error) {
+// carryOut runs an request, with alone in a process that is started for it.
+func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *request, output *proc.Capture, alone bool) (proc.Result, *journal, error) {
 	text, _ := json.Marshal(o)
-	if err := os.WriteFile(t.orderPath(run.Home), text, 0o600); err != nil {
+	if err := os.WriteFile(t.requestPath(run.Home), text, 0o600); err != nil {
 		return proc.Result{}, nil, err
 	}
 	command := t.commandFor(run, "once", output)
@@ -162,30 +158,18 @@ func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *order, output *p
 var missingPackage = regexp.MustCompile(`Cannot find (?:module|package) '([^./'][^']*)'`)
 
 // judge gives an outcome its witness, if the run was red.
-func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, said *journal, tr trial.Trial) {
-	home := strings.NewReplacer(tr.Mirror, t.stage.Root)
-	outcome.Output = home.Replace(outcome.Output)
-	kind, stopped := lang.Stopped(ended)
+func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal, run *lang.Run) {
+	_, stopped := lang.Stopped(ended)
 	// `node --test` goes by what a file reports, as well as by its status.
-	if !stopped && ended.Code == 0 && (t.runner.runner != nodeTest || len(said.failures) == 0) {
+	if !stopped && ended.Code == 0 && (t.runner.runner != nodeTest || len(report.Failures) == 0) {
 		return
 	}
-	w := &mutant.Witness{Detector: t.detector, Suite: t.name, Test: said.unfinished(), Kind: cmp.Or(kind, mutant.Crash), Output: outcome.Output + "\n" + ended.State}
-	if !stopped && len(said.failures) > 0 {
-		first := said.failures[0]
-		w.Test, w.Output = cmp.Or(first.test, w.Test), home.Replace(first.text)
-		if first.assertion {
-			w.Kind = mutant.Assertion
-		}
-		if first.place != "" && first.test != "" {
-			outcome.Symptom = first.test + " " + first.place
-		}
-		if t.runner.runner != nodeTest {
+	report.SetWitness(outcome, run, t, ended, func(w *mutant.Witness) {
+		if w.Test = cmp.Or(w.Test, report.Unfinished); t.runner.runner != nodeTest {
 			outcome.Output += w.Output + "\n"
 		}
-	}
-	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(w.Output), lang.WitnessKept)
-	outcome.Witness = w
+	})
+	w := outcome.Witness
 	if missing := missingPackage.FindStringSubmatch(w.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("the package %s is missing: install the project's dependencies, as with `npm ci`", missing[1])
 	} else if w.Test == "" && !t.together {

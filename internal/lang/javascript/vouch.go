@@ -10,17 +10,17 @@ import (
 // runVouched takes the answer of a process that has run other trials only if nothing
 // points to what they left behind. Otherwise a new process has the last word.
 func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	outcome, said, err := t.runOnce(ctx, tr, false)
+	outcome, report, err := t.runOnce(ctx, tr, false)
 	if err == nil && tr.PerTestResults && outcome.Witness == nil && t.Traits().Forks && !tr.Cold && isMostlyLoading(outcome) {
 		// Limits and selections go by this run's times, which must be those of a loaded worker.
 		if err = tr.Reset(); err == nil {
-			outcome, said, err = t.runOnce(ctx, tr, false)
+			outcome, report, err = t.runOnce(ctx, tr, false)
 		}
 	}
-	if err != nil || !said.reused {
+	if err != nil || !report.reused {
 		return outcome, err
 	}
-	sound, err := t.isSound(ctx, tr, outcome, said)
+	sound, err := t.isSound(ctx, tr, outcome, report)
 	if sound || err != nil {
 		return outcome, err
 	}
@@ -35,7 +35,7 @@ func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome,
 }
 
 // isSound reports whether a green run fired its mutant, or the tests of a red one pass straight afterwards with none.
-func (t *suite) isSound(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, said *journal) (bool, error) {
+func (t *suite) isSound(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, report *journal) (bool, error) {
 	switch w := outcome.Witness; {
 	case w == nil:
 		// If a selection does not fire it, the whole file is run next.
@@ -46,15 +46,15 @@ func (t *suite) isSound(ctx context.Context, tr trial.Trial, outcome *trial.Outc
 	case len(tr.Mutants) == 0:
 		return false, nil
 	}
-	if _, vouched := t.vouched.LoadOrStore(tr.Mutants[0], true); vouched || said.spent || said.retire {
+	if _, vouched := t.vouched.LoadOrStore(tr.Mutants[0], true); vouched || report.spent || report.retire {
 		return vouched, nil
 	}
 	control := tr
 	control.Mutants, control.TempDir = nil, t.NewFolder()
 	defer t.Scratch.Remove(control.TempDir)
-	if len(said.tests) > 0 && outcome.Witness.Test != "" {
+	if len(report.Tests) > 0 && outcome.Witness.Test != "" {
 		control.Tests = nil
-		for _, test := range said.tests {
+		for _, test := range report.Tests {
 			control.Tests = append(control.Tests, test.Name)
 		}
 	}

@@ -40,7 +40,7 @@ func (s *subject) isOurs(info string, names []string) bool {
 	content, _ := os.ReadFile(filepath.Join(info, "direct_url.json"))
 	_ = json.Unmarshal(content, &origin) // there may be none
 	if from, err := url.Parse(origin.URL); err == nil && from.Scheme == "file" {
-		if real, err := filepath.EvalSymlinks(from.Path); err == nil && real == s.WorkTree(s.root) {
+		if real, err := filepath.EvalSymlinks(from.Path); err == nil && real == s.WorkTree(s.Root) {
 			return true
 		}
 	}
@@ -55,7 +55,7 @@ var nameSetting = regexp.MustCompile(`\bname\s*=\s*["']?([\w.-]+)`)
 // projectNames returns the first name that each of the project's packaging files sets.
 func (l *layout) projectNames() (names []string) {
 	for _, file := range []string{"pyproject.toml", "setup.cfg", "setup.py"} {
-		content, _ := os.ReadFile(filepath.Join(l.root, file))
+		content, _ := os.ReadFile(filepath.Join(l.Root, file))
 		if _, project, found := strings.Cut(string(content), "[project]"); found {
 			content = []byte(project)
 		}
@@ -93,8 +93,8 @@ func moveBetween(source, installed string) move {
 func (s *subject) addInstalled(modules map[string]string, site string, files []string) {
 	var all []string
 	byName := map[string][]string{}
-	for _, source := range s.sources {
-		source = fspath.Relative(s.root, source)
+	for _, source := range s.Sources {
+		source = fspath.Relative(s.Root, source)
 		all, byName[path.Base(source)] = append(all, source), append(byName[path.Base(source)], source)
 	}
 	// Only a module outside any package can be given another name.
@@ -110,7 +110,7 @@ func (s *subject) addInstalled(modules map[string]string, site string, files []s
 		lines := linesOf(filepath.Join(site, file))
 		for _, source := range candidates(file) {
 			if sourceLines[source] == nil {
-				sourceLines[source] = linesOf(filepath.Join(s.root, source))
+				sourceLines[source] = linesOf(filepath.Join(s.Root, source))
 			}
 			shared := 0
 			for line := range lines {
@@ -127,7 +127,7 @@ func (s *subject) addInstalled(modules map[string]string, site string, files []s
 		best := 0
 		for _, source := range candidates(file) {
 			if weight := weights[moveBetween(source, file)]; weight > best {
-				best, modules[moduleName(file)] = weight, filepath.Join(s.root, source)
+				best, modules[moduleName(file)] = weight, filepath.Join(s.Root, source)
 			}
 		}
 	}

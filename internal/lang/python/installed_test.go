@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
 func TestInstalledCopiesAreTracedToTheirSources(t *testing.T) {
@@ -27,8 +28,8 @@ func TestInstalledCopiesAreTracedToTheirSources(t *testing.T) {
 	})
 	in := func(path string) string { return filepath.Join(top, "p", path) }
 	s := &subject{
-		Options: lang.Options{WorkTree: func(path string) string { return path }},
-		layout:  layout{root: in(""), sources: []string{in("code/__init__.py"), in("code/height.py"), in("extra/__init__.py"), in("extra/height.py"), in("tools/entry.py")}},
+		Project: hosted.Project{Options: lang.Options{WorkTree: func(path string) string { return path }}},
+		layout:  layout{Layout: hosted.Layout{Root: in(""), Sources: []string{in("code/__init__.py"), in("code/height.py"), in("extra/__init__.py"), in("extra/height.py"), in("tools/entry.py")}}},
 		python:  &interpreter{Sites: []string{filepath.Join(top, "site")}},
 	}
 	want := s.modules()

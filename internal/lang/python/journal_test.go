@@ -17,7 +17,7 @@ const sampleJournal = `["outside", [[3, 2]]]
 
 func TestAJournalIsReadAsFarAsItGoes(t *testing.T) {
 	j := parseJournal([]byte(sampleJournal))
-	got := fmt.Sprint(j.tests, j.passed, j.skipped, j.failures, j.outside, j.running)
+	got := fmt.Sprint(j.Tests, j.Passed, j.Skipped, j.Failures, j.Outside, j.Unfinished)
 	if want := "[{a false 500ms map[1:2]} {b false 250ms map[]}] 1 [test_db.py] [{b no t.py:3 true}] map[3:2]c"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -26,8 +26,8 @@ func TestAJournalIsReadAsFarAsItGoes(t *testing.T) {
 func FuzzJournal(f *testing.F) {
 	f.Add([]byte(sampleJournal))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if j := parseJournal(content); j.passed > len(j.tests) {
-			t.Errorf("%d of %d tests passed", j.passed, len(j.tests))
+		if j := parseJournal(content); j.Passed > len(j.Tests) {
+			t.Errorf("%d of %d tests passed", j.Passed, len(j.Tests))
 		}
 	})
 }

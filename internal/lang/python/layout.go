@@ -10,23 +10,21 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
 // A layout is which of a project's Python files are what. Paths are absolute and sorted.
 type layout struct {
-	root string
+	hosted.Layout
 	// apart has the folders below root that are projects of their own.
-	apart   []string
-	sources []string
-	// tests has the files that a runner would collect.
-	tests []string
+	apart []string
 	// testNames are the globs of pytest's python_files.
 	testNames []string
 }
 
 func (l *layout) holds(path string) bool {
 	within := func(dir string) bool { return fspath.Within(dir, path) }
-	return within(l.root) && !slices.ContainsFunc(l.apart, within)
+	return within(l.Root) && !slices.ContainsFunc(l.apart, within)
 }
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
@@ -57,7 +55,7 @@ var testContent = regexp.MustCompile(`(?m)^\s*((async )?def test|class Test)|\b(
 // isTest reports whether a file is a test or supports them. Outside the tests' folders, a
 // name such as ab_test.py is not enough.
 func (l *layout) isTest(path string) bool {
-	rel := fspath.Relative(l.root, path)
+	rel := fspath.Relative(l.Root, path)
 	if !isCollected(rel) || isTest(filepath.ToSlash(filepath.Join(filepath.Dir(rel), "any.py"))) {
 		return isTest(rel) || l.namedAsTest(rel)
 	}
@@ -111,7 +109,7 @@ func layouts(o lang.Options) []layout {
 			top = dir
 		}
 	}
-	all := []layout{{root: top}}
+	all := []layout{{Layout: hosted.Layout{Root: top}}}
 	files := o.Walk(top)
 	for _, file := range files {
 		if slices.Contains(markers, filepath.Base(file)) && isMarked(filepath.Dir(file)) && !isMarked(top) && !isTest(fspath.Relative(top, file)) && !o.Ignored(file) {
@@ -121,7 +119,7 @@ func layouts(o lang.Options) []layout {
 	slices.Sort(all[0].apart)
 	for _, dir := range all[0].apart {
 		if !slices.ContainsFunc(all[1:], func(l layout) bool { return l.holds(dir) }) {
-			all = append(all, layout{root: dir})
+			all = append(all, layout{Layout: hosted.Layout{Root: dir}})
 		}
 	}
 	for i := range all {
@@ -129,12 +127,12 @@ func layouts(o lang.Options) []layout {
 	}
 	for _, file := range files {
 		i := slices.IndexFunc(all, func(l layout) bool { return l.holds(file) })
-		switch l, rel := &all[i], fspath.Relative(all[i].root, file); {
+		switch l, rel := &all[i], fspath.Relative(all[i].Root, file); {
 		case !isPython(file) || isTooling(rel):
 		case l.namedAsTest(rel), isCollected(rel) && l.isTest(file):
-			l.tests = append(l.tests, file)
+			l.Tests = append(l.Tests, file)
 		case !l.isTest(file) && !o.Ignored(file):
-			l.sources = append(l.sources, file)
+			l.Sources = append(l.Sources, file)
 		}
 	}
 	return all
@@ -146,28 +144,28 @@ func hasTests(o lang.Options, dir string) bool {
 
 // sourceRoots returns the folders from which a project's packages are installed.
 func (l *layout) sourceRoots() (roots []string) {
-	for _, file := range l.sources {
-		for dir := filepath.Dir(file); dir != l.root && fspath.Within(l.root, dir); dir = filepath.Dir(dir) {
-			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.root || isMarked(filepath.Dir(dir)))
+	for _, file := range l.Sources {
+		for dir := filepath.Dir(file); dir != l.Root && fspath.Within(l.Root, dir); dir = filepath.Dir(dir) {
+			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.Root || isMarked(filepath.Dir(dir)))
 			if !slices.Contains(roots, dir) && (conventional || isMarked(dir)) && !fspath.Exists(filepath.Join(dir, "__init__.py")) {
 				roots = append(roots, dir)
 			}
 		}
 	}
-	return append(roots, l.root)
+	return append(roots, l.Root)
 }
 
 // importsAsPackage reports whether the tests go through a folder's own name, as in `from src import django`.
 // What it holds is then not installed under its bare name, which may well be another package's.
 func (l *layout) importsAsPackage(dir string) bool {
-	return dir != l.root && lang.Mentions(l.tests, regexp.MustCompile(`(?m)^\s*(from|import) `+regexp.QuoteMeta(filepath.Base(dir))+`\b`))
+	return dir != l.Root && lang.Mentions(l.Tests, regexp.MustCompile(`(?m)^\s*(from|import) `+regexp.QuoteMeta(filepath.Base(dir))+`\b`))
 }
 
 // modules returns the sources by the names under which they would be installed.
 func (l *layout) modules() map[string]string {
 	modules := map[string]string{}
 	roots := slices.DeleteFunc(l.sourceRoots(), func(dir string) bool { return !isMarked(dir) && l.importsAsPackage(dir) })
-	for _, file := range l.sources {
+	for _, file := range l.Sources {
 		nearest := ""
 		for _, root := range roots {
 			if fspath.Within(root, file) && len(root) > len(nearest) {
@@ -181,7 +179,7 @@ func (l *layout) modules() map[string]string {
 
 func (l *layout) settingsFiles() (paths []string) {
 	for _, marker := range append([]string{".pytest.ini", "pytest.toml"}, markers...) {
-		paths = append(paths, filepath.Join(l.root, marker))
+		paths = append(paths, filepath.Join(l.Root, marker))
 	}
 	return paths
 }
@@ -189,3 +187,11 @@ func (l *layout) settingsFiles() (paths []string) {
 var doctestOption = regexp.MustCompile(`--doctest-`)
 
 func (l *layout) hasDoctests() bool { return lang.Mentions(l.settingsFiles(), doctestOption) }
+
+func (l *layout) conftests() []string {
+	paths := []string{filepath.Join(l.Root, "conftest.py")}
+	for _, test := range l.Tests {
+		paths = append(paths, filepath.Join(filepath.Dir(test), "conftest.py"))
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool { return !fspath.Exists(path) })
+}

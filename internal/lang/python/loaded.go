@@ -13,26 +13,26 @@ import (
 
 // checkLoaded stops the sweep if the tests imported the original of a file in
 // scope, or a copy of it. Its mutants would all look unfired.
-func (t *suite) checkLoaded(said *journal, tr trial.Trial) error {
+func (t *suite) checkLoaded(report *journal, tr trial.Trial) error {
 	t.mu.Lock()
-	t.read = slices.Concat(t.read, said.modules, said.read)
+	t.read = slices.Concat(t.read, report.modules, report.read)
 	t.mu.Unlock()
 	if tr.Edit != trial.Woven {
 		return nil
 	}
 	byName := map[string][]string{}
-	for _, module := range said.modules {
+	for _, module := range report.modules {
 		byName[filepath.Base(module)] = append(byName[filepath.Base(module)], module)
 	}
 	for _, path := range slices.Sorted(slices.Values(t.woven)) {
 		modules := byName[filepath.Base(path)]
 		for _, module := range modules {
 			content, _ := os.ReadFile(module)
-			if module == t.WorkTree(path) || bytes.Equal(content, t.files[path].Bytes) && !slices.Contains(modules, tr.InMirror(path)) {
+			if module == t.WorkTree(path) || bytes.Equal(content, t.Searched[path].Bytes) && !slices.Contains(modules, tr.InMirror(path)) {
 				if rel, err := filepath.Rel(tr.Mirror, module); err == nil && filepath.IsLocal(rel) {
 					module = filepath.Join(t.stage.Root, rel)
 				}
-				if slices.Contains(t.sources, module) && module != path {
+				if slices.Contains(t.Sources, module) && module != path {
 					continue // its twin is source in its own right
 				}
 				return mutant.Invalidf(mutant.CodeNotLoaded, "the tests import %s, and not naysay's woven copy of %s", module, fspath.Relative(t.Dir, path)).

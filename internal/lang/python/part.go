@@ -12,8 +12,6 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/lang/python/finder"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/workspace/scratch"
@@ -21,24 +19,23 @@ import (
 
 // A part weaves a subject's files for each mirror, and runs its tests there.
 type part struct {
-	lang.Inert
 	*subject
 	stage *lang.Stage
 	// key tells this part's switch and shadows from those of another project, or of a sweep around this one.
 	key    string
-	beacon int
+	marker int
 	// woven has the files with a probe.
 	woven   []string
 	ready   func() error
 	shadows sync.Map // of func() error, by home
 }
 
-func (s *subject) Part(stage *lang.Stage) lang.Part {
+func (s *subject) newPart(stage *lang.Stage) *part {
 	return &part{subject: s, stage: stage, key: fmt.Sprintf("%x", sha256.Sum256([]byte(s.temp)))[:6], ready: sync.OnceValue(s.setUp)}
 }
 
 func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
-	p.beacon = p.stage.Beacon(name, false)
+	p.marker = p.stage.NewLoadedMarker(name, false)
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
@@ -61,14 +58,14 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	sources := slices.Collect(maps.Keys(byFile))
 	var texts [][]byte
 	for _, source := range sources {
-		texts = append(texts, finder.Weave(p.files[source.Path], byFile[source], p.header("")))
+		texts = append(texts, p.Searched[source.Path].Weave(byFile[source], p.header("")))
 	}
 	complaints, err := p.python.compile(ctx, p.stage, texts)
 	for i, source := range sources {
 		if complaints[i] == "" {
 			lang.MarkWoven(build, byFile[source])
 			p.woven = append(p.woven, source.Path)
-			p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return finder.Weave(p.files[source.Path], byFile[source], p.header(home)) }}
+			p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return p.Searched[source.Path].Weave(byFile[source], p.header(home)) }}
 		}
 	}
 	return err
@@ -82,34 +79,18 @@ func (p *part) switchAt(home string) string {
 	key := quote("_naysay_" + p.key)
 	return fmt.Sprintf(`(getattr(__import__("sys"), %s, 0) or exec(__import__("_frozen_importlib_external").SourceFileLoader("_", %s).get_code("_"), `+
 		`{"HOME": %s, "KEY": %[1]s, "BEACON": %[4]d, "EXPRESSIONS": %[5]s}) or getattr(__import__("sys"), %[1]s))`,
-		key, quote(filepath.Join(p.temp, "_naysay_switch.py")), quote(home), p.beacon, quote(filepath.Join(p.temp, "_naysay_expressions.py")))
+		key, quote(filepath.Join(p.temp, "_naysay_switch.py")), quote(home), p.marker, quote(filepath.Join(p.temp, "_naysay_expressions.py")))
 }
 
 // isWanted reports whether the tests have any part in the stage.
 func (p *part) isWanted() bool {
-	if p.stage.ToTests != nil && !p.stage.ToTests(p.root) {
+	if p.stage.ToTests != nil && !p.stage.ToTests(p.Root) {
 		return false
 	}
-	return !p.stage.ToMutants && len(p.inScope) > 0 || slices.ContainsFunc(p.stage.Mutants, p.reaches()) ||
-		slices.ContainsFunc(p.stage.Besides, func(path string) bool {
-			return p.Role(path) != lang.Foreign || !isPython(path) && filepath.Ext(path) != ".go"
+	return !p.stage.ToMutants && len(p.InScope) > 0 || slices.ContainsFunc(p.stage.Mutants, p.Reach(p.holds)) ||
+		slices.ContainsFunc(p.stage.Changed, func(path string) bool {
+			return p.role(path) != lang.Foreign || !isPython(path) && !p.NeedsLaunch(path)
 		})
-}
-
-// reaches returns the test for whether the project's tests could run a mutant.
-func (p *part) reaches() func(*mutant.Mutant) bool {
-	startsGo, startsNode := sync.OnceValue(p.startsGo), sync.OnceValue(func() bool { return p.testsMention(nodeProgram) })
-	return func(m *mutant.Mutant) bool {
-		switch path := filepath.Join(p.Dir, m.File); {
-		case m.Language == name:
-			return p.holds(path)
-		case filepath.Ext(path) == ".go":
-			return startsGo()
-		case m.Language == "javascript":
-			return startsNode()
-		}
-		return true
-	}
 }
 
 // Prepare puts the mirror's shadow first on PATH.

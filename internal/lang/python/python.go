@@ -8,112 +8,96 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/python/finder"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 const name = "python"
 
 // Language is Python 3.8 and later, under pytest or unittest.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Extensions: []string{".py"}, Tested: true, Open: openAll, Parses: parses}
+var Language = lang.Language{
+	Name: name, Operators: finder.Operators, Open: openAll, Parses: parses,
+	Extensions: []string{".py"}, Interpreted: []string{".py"}, NoManifest: true,
+}
 
 // A subject is one Python project: a folder in which its tests are run.
 type subject struct {
-	lang.Options
+	hosted.Project
 	layout
-	testArgs []string
-	// inScope has the sources to mutate.
-	inScope []string
-	python  *interpreter
+	python *interpreter
 	// temp is the subject's own folder for this run, and bytecode the place of its compiled files.
 	temp, bytecode string
-
-	// Find sets these.
-	lang.Texts
-	files map[string]finder.File
 
 	mu      sync.Mutex // guards what follows
 	read    []string
 	servers []*server
 }
 
-func (s *subject) Language() string    { return name }
-func (s *subject) Root() string        { return s.root }
-func (s *subject) Dormant(string) bool { return false }
-func (s *subject) Whole() bool         { return len(s.inScope) == len(s.sources) }
+var pythonProgram = regexp.MustCompile(`^(python[\d.]*|pytest|tox|nox)$|\.py$`)
 
-func (s *subject) Describe(*mutant.Scope) string { return "python" + s.python.Version }
-
-func (s *subject) Covers(path string) bool {
-	return s.Wants(name) && slices.ContainsFunc(s.Patterns, func(p *lang.Pattern) bool {
-		return p.Covers(path) && (s.Role(path) == lang.Code || slices.Contains(s.inScope, path))
-	})
-}
-
-func (s *subject) Paths() (paths []string) {
-	for _, p := range s.Patterns {
-		if slices.ContainsFunc(s.inScope, p.Covers) {
-			paths = append(paths, p.Root())
-		}
+func openAll(ctx context.Context, options lang.Options) (lang.Opened, error) {
+	var candidates []hosted.Candidate
+	for _, l := range layouts(options) {
+		s := &subject{layout: l}
+		s.Project = hosted.Project{Layout: &s.layout.Layout, TestFiles: func() []string { return slices.Concat(s.Tests, s.conftests()) }}
+		candidates = append(candidates, hosted.Candidate{Project: &s.Project, HasTests: len(l.Tests) > 0, Selects: s.selects, Start: s.start})
 	}
-	return paths
+	host := hosted.Host{Name: name, Title: "Python", Program: pythonProgram, ConfigArgs: options.Config.Python.TestArgs, ReportsFixtures: true}
+	return hosted.Open(ctx, options, host, candidates)
 }
 
-func (s *subject) Role(path string) lang.Role {
+func (s *subject) selects(p *lang.Pattern, path string) bool {
+	explicit := p.Path == path && (isPython(path) || isScript(path))
+	return s.holds(path) && (explicit || s.role(path) == lang.Code && !s.IsFixture(path) && (!s.Ignored(path) || p.Names(path)))
+}
+
+func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
+	if s.python, err = findInterpreter(ctx, s.Options, s.Root); err != nil {
+		return nil, err
+	}
+	s.temp = s.NewFolder()
+	return s.Export(lang.Subject{
+		Toolchain: "python" + s.python.Version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Reads: s.reads, Close: s.close,
+		Setup: func() lang.Setup { return lang.Setup{Runner: s.runner()} },
+		Part: func(stage *lang.Stage) lang.Part {
+			p := s.newPart(stage)
+			return lang.Part{Build: p.Build, Prepare: p.Prepare, Adopt: p.Adopt}
+		},
+	}, func(context.Context) (hosted.Finder, error) {
+		return finder.New(s.python.Executable, s.NewFolder(), s.Procs), nil
+	}, s.clockSuites), nil
+}
+
+func (s *subject) role(path string) lang.Role {
 	switch {
-	case slices.Contains(s.inScope, path):
+	case s.IsInScope(path):
 		return lang.Code
 	case !s.holds(path) || !isPython(path):
 		return lang.Foreign
 	case s.isTest(path):
 		return lang.Test
-	case isTooling(fspath.Relative(s.root, path)):
+	case isTooling(fspath.Relative(s.Root, path)):
 		return lang.Foreign
 	}
 	return lang.Code
 }
 
-// Weakens takes any file but prose and the code under test for something that the tests may read.
-func (s *subject) Weakens(path string) (dirs []string, all bool) {
-	if (s.Role(path) == lang.Code || lang.IsProse(path)) && !s.hasDoctests() {
+// weakens takes any file but prose and the code under test for something that the tests may read.
+func (s *subject) weakens(path string) (dirs []string, all bool) {
+	if (s.role(path) == lang.Code || lang.IsProse(path)) && !s.hasDoctests() {
 		return nil, false
 	}
-	return []string{s.root}, false
+	return []string{s.Root}, false
 }
 
-func (s *subject) Find(ctx context.Context, helpers []string) (*lang.Found, error) {
-	if len(s.inScope) == 0 {
-		return &lang.Found{}, nil
-	}
-	others := slices.DeleteFunc(slices.Clone(s.sources), func(path string) bool {
-		_, in := slices.BinarySearch(s.inScope, path)
-		return in
-	})
-	searched, err := finder.Find(ctx, finder.Request{
-		Python: s.python.Executable, Temp: s.NewFolder(), Procs: s.Procs, Files: s.inScope, Context: others, Helpers: helpers,
-	})
-	if err != nil {
-		return s.Record(s.Options, name, nil, err)
-	}
-	var sources []lang.Source
-	s.files = map[string]finder.File{}
-	for _, f := range searched.Sources {
-		sources, s.files[f.Path] = append(sources, f.Source), f
-	}
-	found, err := s.Record(s.Options, name, sources, nil)
-	if err == nil {
-		found.SeenHelpers = searched.SeenHelpers
-	}
-	return found, err
-}
-
-func (s *subject) Inputs(func(string) bool) lang.Inputs {
-	settings := slices.Concat([]string{s.python.Version, s.python.Executable, s.python.Base}, s.testArgs)
+func (s *subject) inputs(func(string) bool) lang.Inputs {
+	settings := slices.Concat([]string{s.python.Version, s.python.Executable, s.python.Base}, s.RunnerArgs)
 	// A package that comes or goes can be a plugin, or end a skip.
 	for _, site := range s.python.Sites {
 		entries, _ := os.ReadDir(site)
@@ -126,8 +110,8 @@ func (s *subject) Inputs(func(string) bool) lang.Inputs {
 	return lang.Inputs{Settings: settings, Mirror: true}
 }
 
-// Reads leaves out the standard library, which the interpreter's version stands for.
-func (s *subject) Reads() (variables, paths []string) {
+// reads leaves out the standard library, which the interpreter's version stands for.
+func (s *subject) reads() (variables, paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, path := range s.read {
@@ -140,7 +124,7 @@ func (s *subject) Reads() (variables, paths []string) {
 	return nil, slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
-func (s *subject) Close() {
+func (s *subject) close() {
 	for _, server := range s.servers {
 		server.Close()
 	}

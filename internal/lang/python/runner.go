@@ -34,13 +34,13 @@ func (s *subject) runner() string {
 	switch {
 	case s.Config.Python.Runner != "":
 		return s.Config.Python.Runner
-	case fspath.Exists(filepath.Join(s.root, "pytest.ini")), lang.Mentions(s.settingsFiles(), pytestSettings):
+	case fspath.Exists(filepath.Join(s.Root, "pytest.ini")), lang.Mentions(s.settingsFiles(), pytestSettings):
 		return pytest
-	case len(s.tests) == 0:
+	case len(s.Tests) == 0:
 		return ""
-	case len(s.conftests()) > 0, lang.Mentions(s.tests, pytestStyle), !lang.Mentions(s.tests, unittestStyle):
+	case len(s.conftests()) > 0, lang.Mentions(s.Tests, pytestStyle), !lang.Mentions(s.Tests, unittestStyle):
 		return pytest
-	case s.python.Pytest && !lang.Mentions(s.tests, loadTests) && slices.ContainsFunc(s.tests, hasDoubtfulClass):
+	case s.python.Pytest && !lang.Mentions(s.Tests, loadTests) && slices.ContainsFunc(s.Tests, hasDoubtfulClass):
 		return pytest
 	}
 	return unittest
@@ -59,11 +59,11 @@ func (p *part) suites() (suites []trial.Suite, err error) {
 	case runner == "":
 		return nil, nil
 	case runner == pytest, p.namesTests():
-		t, err := p.newSuite(p.stage.Tests, runner, p.root, p.testArgs)
+		t, err := p.newSuite(p.stage.Tests, runner, p.Root, p.RunnerArgs)
 		return []trial.Suite{t}, err
 	}
 	for i, args := range p.discoveries() {
-		t, _ := p.newSuite(p.stage.Tests, unittest, p.root, slices.Concat(args, p.testArgs))
+		t, _ := p.newSuite(p.stage.Tests, unittest, p.Root, slices.Concat(args, p.RunnerArgs))
 		if suites = append(suites, t); i > 0 {
 			t.name += " " + strings.Join(args[:min(len(args), 5)], " ")
 		}
@@ -73,8 +73,8 @@ func (p *part) suites() (suites []trial.Suite, err error) {
 
 // namesTests reports whether the arguments tell unittest what to run, and not only how.
 func (p *part) namesTests() bool {
-	for i, arg := range p.testArgs {
-		if !strings.HasPrefix(arg, "-") && (i == 0 || p.testArgs[i-1] != "-k") {
+	for i, arg := range p.RunnerArgs {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || p.RunnerArgs[i-1] != "-k") {
 			return true
 		}
 	}
@@ -85,12 +85,12 @@ func (p *part) namesTests() bool {
 // It looks only into packages, and only for one pattern.
 func (l *layout) discoveries() (all [][]string) {
 	namespaces := map[string][]string{}
-	for _, test := range l.tests {
+	for _, test := range l.Tests {
 		top := filepath.Dir(test)
-		for top != l.root && fspath.Exists(filepath.Join(top, "__init__.py")) {
+		for top != l.Root && fspath.Exists(filepath.Join(top, "__init__.py")) {
 			top = filepath.Dir(top)
 		}
-		args := []string{"discover", "-s", fspath.Relative(l.root, top)}
+		args := []string{"discover", "-s", fspath.Relative(l.Root, top)}
 		if !strings.HasPrefix(filepath.Base(test), "test") {
 			args = append(args, "-p", "*_test.py")
 		}
@@ -110,13 +110,13 @@ func (l *layout) discoveries() (all [][]string) {
 // namespaceModules names the tests in a folder that is a package without an __init__.py,
 // as their relative imports show. Discovery would load them as lone modules.
 func (l *layout) namespaceModules(dir string) (modules []string) {
-	tests := slices.DeleteFunc(slices.Clone(l.tests), func(test string) bool { return filepath.Dir(test) != dir })
-	if dir == l.root || !lang.Mentions(tests, relativeImport) {
+	tests := slices.DeleteFunc(slices.Clone(l.Tests), func(test string) bool { return filepath.Dir(test) != dir })
+	if dir == l.Root || !lang.Mentions(tests, relativeImport) {
 		return nil
 	}
-	for _, test := range l.tests {
+	for _, test := range l.Tests {
 		if fspath.Within(dir, test) {
-			modules = append(modules, strings.ReplaceAll(strings.TrimSuffix(fspath.Relative(l.root, test), ".py"), "/", "."))
+			modules = append(modules, strings.ReplaceAll(strings.TrimSuffix(fspath.Relative(l.Root, test), ".py"), "/", "."))
 		}
 	}
 	return modules
@@ -127,7 +127,7 @@ func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, er
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", fspath.Relative(p.Dir, dir), p.python.Executable).
 			WithHint("install it with `%s -m pip install pytest`, or activate the project's virtual environment", p.python.Executable)
 	}
-	t := &suite{part: p, detector: detector, runner: runner, name: runner, dir: dir, args: args, reach: p.reaches()}
+	t := &suite{part: p, detector: detector, runner: runner, name: runner, dir: dir, args: args, reach: p.Reach(p.holds)}
 	if dir != p.Config.Root {
 		t.name += " in " + fspath.Relative(p.Config.Root, dir)
 	}
@@ -150,7 +150,7 @@ func (p *part) Adopt(_ context.Context, d config.Detector) ([]trial.Suite, error
 	}
 	for _, n := range []int{1, 3} {
 		if match := runnerCommand.FindStringSubmatch(strings.Join(words[:min(n, len(words))], " ")); match != nil && words[0] != unittest {
-			t, err := p.newSuite(d.Name, match[1], p.Config.Root, slices.Concat(words[n:], p.testArgs))
+			t, err := p.newSuite(d.Name, match[1], p.Config.Root, slices.Concat(words[n:], p.RunnerArgs))
 			if err != nil {
 				return nil, err
 			}

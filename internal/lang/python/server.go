@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/workspace/scratch"
@@ -30,7 +30,7 @@ type server struct {
 
 // serverFor returns the server that can fork a trial, or nil if it needs a process of its own.
 func (t *suite) serverFor(ctx context.Context, tr trial.Trial) (*server, error) {
-	if tr.Cold || lang.IsPlain(tr) || t.obstacle.Load() != nil {
+	if tr.Cold || tr.Edit.IsPlain() || t.obstacle.Load() != nil {
 		return nil, nil
 	}
 	stored, running := t.warm.Load(tr.Home)
@@ -52,12 +52,9 @@ func (t *suite) serverFor(ctx context.Context, tr trial.Trial) (*server, error) 
 	return s, nil
 }
 
-// longestLoad bounds the start of a server. A cold run has shown by then that the tests load at all.
-const longestLoad = 10 * time.Minute
-
 // serve returns no server if the suite has an obstacle to forks.
 func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
-	tr := trial.Trial{Record: true, Workspace: in.Workspace, Limits: proc.Limits{Time: longestLoad}}
+	tr := trial.Trial{Record: true, Workspace: in.Workspace, Limits: proc.Limits{Time: hosted.LongestLoad}}
 	tr.TempDir = t.stage.NewPath("t")
 	if err := os.Mkdir(tr.TempDir, 0o700); err != nil {
 		return nil, err
@@ -67,7 +64,7 @@ func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 		return nil, err
 	}
 	defer run.End()
-	o := t.orderFor(run)
+	o := t.requestFor(run)
 	o.Serve = true
 	command, err := t.command(run, o, &proc.Capture{})
 	if err != nil {
@@ -96,12 +93,12 @@ func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	if err := in.Restore(); err != nil {
 		return nil, err
 	}
-	s.skipped = readJournal(o.Journal).skipped
+	s.skipped = readJournal(o.Journal).Skipped
 	s.loading, _, err = run.Read()
 	return s, err
 }
 
-func (s *server) fork(ctx context.Context, o *order, output io.Writer, limits proc.Limits) (proc.Result, error) {
+func (s *server) fork(ctx context.Context, o *request, output io.Writer, limits proc.Limits) (proc.Result, error) {
 	var failure error
 	ended, err := s.Fork(ctx, func(variable string) (path string) {
 		key, value, _ := strings.Cut(variable, "=")

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
@@ -60,7 +61,7 @@ func (t *suite) MayRead(m int) bool {
 }
 
 // An order tells the runner's script what to do.
-type order struct {
+type request struct {
 	// Journal is the file to report in, Switch the expression for the switch, and Log the path of its log.
 	Journal, Switch, Log string
 	// Tests is nil for all. Without and Skip take some away.
@@ -76,21 +77,16 @@ type order struct {
 	Env   map[string]string
 }
 
-func (t *suite) orderFor(run *lang.Run) *order {
-	o := &order{
+func (t *suite) requestFor(run *lang.Run) *request {
+	return &request{
 		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
 		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, Brief: len(run.Mutants) > 0,
-		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Workers: t.workers.Load(), Env: map[string]string{},
+		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Workers: t.workers.Load(), Env: hosted.Variables(run.Env),
 	}
-	for _, variable := range run.Env {
-		key, value, _ := strings.Cut(variable, "=")
-		o.Env[key] = value
-	}
-	return o
 }
 
 // write returns the order's path, and clears the last one's journal.
-func (o *order) write() (string, error) {
+func (o *request) write() (string, error) {
 	_ = os.Remove(o.Journal) // there may be none
 	text, _ := json.Marshal(o)
 	path := filepath.Join(filepath.Dir(o.Journal), "order")
@@ -98,7 +94,7 @@ func (o *order) write() (string, error) {
 }
 
 // command starts the runner as its user would, with naysay's script inside.
-func (t *suite) command(run *lang.Run, o *order, output *proc.Capture) (proc.Command, error) {
+func (t *suite) command(run *lang.Run, o *request, output *proc.Capture) (proc.Command, error) {
 	bin := filepath.Join(t.shadowIn(run.Home), "bin")
 	args := []string{filepath.Join(bin, "python"), "-m", "_naysay_unittest"}
 	if t.runner == pytest {
@@ -122,7 +118,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *j
 		return nil, nil, err
 	}
 	defer run.End()
-	o, output := t.orderFor(run), &proc.Capture{Keep: lang.Kept}
+	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
 	var ended proc.Result
 	if warm != nil {
 		ended, err = warm.fork(ctx, o, output, tr.Limits)
@@ -143,26 +139,24 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *j
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome, _, err := run.Read()
+	report := readJournal(o.Journal)
+	outcome, err := report.Outcome(run, ended, output.String())
 	if err != nil {
 		return nil, nil, err
 	}
-	said := readJournal(o.Journal)
-	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), tr.Mirror, t.stage.Root), ended.Elapsed, ended.PeakMemory
-	said.fill(outcome, run)
 	if warm != nil {
 		warm.addLoading(outcome)
 	}
-	if err := t.judge(outcome, ended, said, tr); err != nil || !o.Watch {
-		return outcome, said, err
+	if err := t.judge(outcome, ended, report, run); err != nil || !o.Watch {
+		return outcome, report, err
 	}
-	for _, text := range said.texts {
+	for _, text := range report.texts {
 		t.texts.Store(text, true)
 	}
-	return outcome, said, t.checkLoaded(said, tr)
+	return outcome, report, t.checkLoaded(report, tr)
 }
 
-func (t *suite) runCold(ctx context.Context, run *lang.Run, o *order, output *proc.Capture) (proc.Result, error) {
+func (t *suite) runCold(ctx context.Context, run *lang.Run, o *request, output *proc.Capture) (proc.Result, error) {
 	command, err := t.command(run, o, output)
 	if err != nil {
 		return proc.Result{}, err
@@ -183,34 +177,25 @@ var (
 )
 
 // judge gives an outcome its witness, if the run was red.
-func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, said *journal, tr trial.Trial) error {
-	kind, stopped := lang.Stopped(ended)
-	if !stopped && (ended.Code == 0 || ended.Code == noneCollected && len(said.tests) == 0 && len(tr.Mutants) == 0) {
-		if len(said.failures) > 0 {
-			return mutant.Invalidf(mutant.ControlFailed, "%s exits with 0 although %s failed, so it cannot go red", t.name, cmp.Or(said.failures[0].test, "a test")).
-				WithHint("something drops the exit status: look at conftest.py and the plugins").WithOutput(said.failures[0].text)
+func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal, run *lang.Run) error {
+	_, stopped := lang.Stopped(ended)
+	if !stopped && (ended.Code == 0 || ended.Code == noneCollected && len(report.Tests) == 0 && len(run.Mutants) == 0) {
+		if len(report.Failures) > 0 {
+			return mutant.Invalidf(mutant.ControlFailed, "%s exits with 0 although %s failed, so it cannot go red", t.name, cmp.Or(report.Failures[0].Test, "a test")).
+				WithHint("something drops the exit status: look at conftest.py and the plugins").WithOutput(report.Failures[0].Text)
 		}
 		return nil
 	}
-	if complaint := badArgument.FindString(outcome.Output); complaint != "" && len(tr.Mutants)+len(said.tests) == 0 && len(t.testArgs) > 0 {
+	if complaint := badArgument.FindString(outcome.Output); complaint != "" && len(run.Mutants)+len(report.Tests) == 0 && len(t.RunnerArgs) > 0 {
 		return usage.Errorf("%s does not take its arguments: %s", t.runner, complaint).WithHint("correct what follows --, or test_args under [python] in naysay.toml")
 	}
-	w := &mutant.Witness{Detector: t.detector, Suite: t.name, Test: said.running, Kind: cmp.Or(kind, mutant.Crash), Output: outcome.Output + "\n" + ended.State}
-	if !stopped && len(said.failures) > 0 {
-		first := said.failures[0]
-		w.Test, w.Output = first.test, first.text
-		if last := said.failures[len(said.failures)-1]; last.test != first.test {
-			w.Output += fmt.Sprintf("\nThere were %d failures in all, the last in %s.", len(said.failures), last.test)
+	report.SetWitness(outcome, run, t, ended, func(w *mutant.Witness) {
+		if last := report.Failures[len(report.Failures)-1]; last.Test != w.Test {
+			w.Output += run.WithUserPaths(fmt.Sprintf("\nThere were %d failures in all, the last in %s.", len(report.Failures), last.Test))
 		}
-		if first.assertion {
-			w.Kind = mutant.Assertion
-		}
-		if first.place != "" && first.test != "" {
-			outcome.Symptom = first.test + " " + first.place
-		}
-	}
-	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(strings.ReplaceAll(w.Output, tr.Mirror, t.stage.Root)), lang.WitnessKept)
-	outcome.Witness, w.Loading = w, strings.HasPrefix(w.Test, "unittest.loader._FailedTest")
+	})
+	w := outcome.Witness
+	w.Loading = strings.HasPrefix(w.Test, "unittest.loader._FailedTest")
 	if missing := missingModule.FindStringSubmatch(w.Output + outcome.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("%s lacks the module %s: install it there, or activate the project's virtual environment",
 			t.python.Executable, missing[1])

@@ -8,8 +8,8 @@ import (
 
 // Run makes a trial. The first also decides whether the tests can do without pytest-xdist's workers.
 func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	outcome, said, err := t.runOnce(ctx, tr)
-	if err == nil && said.workers && !t.passed.Load() && (outcome.Witness != nil || len(outcome.Skipped) > 0) {
+	outcome, report, err := t.runOnce(ctx, tr)
+	if err == nil && report.workers && !t.passed.Load() && (outcome.Witness != nil || len(outcome.Skipped) > 0) {
 		outcome, err = t.tryWorkers(ctx, tr, outcome)
 	}
 	if err == nil && outcome.Witness == nil {

@@ -13,45 +13,32 @@ import (
 const name = "rule"
 
 // Language is whatever the [[rule]] tables describe.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, UserEdits: true}
 
-type subject struct {
-	lang.Named
-	sources []lang.Source
-}
-
-func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
-	if len(options.Config.Rules) == 0 || !options.Wants(name) {
-		return nil, nil
+func open(_ context.Context, o lang.Options) (lang.Opened, error) {
+	if len(o.Config.Rules) == 0 || !o.Wants(name) {
+		return lang.Opened{}, nil
 	}
-	// Every rule must still match, whatever the patterns.
-	sources, err := finder.Find(options.Config.Root, options.Config.Rules)
+	// All files are searched, whatever the patterns, because a rule that matches nowhere is an error.
+	sources, err := finder.Find(o.Config.Root, o.Config.Rules)
 	if err != nil {
-		return nil, err
+		return lang.Opened{}, err
 	}
-	s := &subject{Named: lang.Named{Options: options, Name: name}}
-	s.sources = slices.DeleteFunc(sources, func(source lang.Source) bool { return !s.Covers(source.Path) })
-	for _, source := range s.sources {
-		s.InScope = append(s.InScope, source.Path)
+	covers := func(path string) bool {
+		return slices.ContainsFunc(o.Patterns, func(p *lang.Pattern) bool { return p.Admits(path) }) &&
+			slices.ContainsFunc(o.Config.Rules, func(rule config.Rule) bool {
+				return slices.ContainsFunc(rule.Files, func(glob string) bool { return lang.ParsePattern(o.Config.Root, glob).Names(path) })
+			})
 	}
-	for _, p := range options.Patterns {
-		p.Matched = p.Matched || slices.ContainsFunc(s.InScope, func(path string) bool { return s.Takes(p, path) })
+	files := &lang.OptIn{Options: o, Name: name}
+	sources = slices.DeleteFunc(sources, func(source lang.Source) bool { return !covers(source.Path) })
+	for _, source := range sources {
+		files.InScope = append(files.InScope, source.Path)
 	}
-	return []lang.Subject{s}, nil
+	return files.Opened(lang.Subject{
+		Covers: covers,
+		// A file that a rule mutates does not count as code, since it may also be data for the tests.
+		Role: func(string) lang.Role { return lang.Foreign },
+		Find: func(context.Context, []string) (*lang.Found, error) { return files.Record(o, name, sources, nil, nil) },
+	}), nil
 }
-
-func (s *subject) Covers(path string) bool {
-	return slices.ContainsFunc(s.Patterns, func(p *lang.Pattern) bool { return s.Takes(p, path) }) &&
-		slices.ContainsFunc(s.Config.Rules, func(rule config.Rule) bool {
-			return slices.ContainsFunc(rule.Files, func(glob string) bool { return lang.ParsePattern(s.Config.Root, glob).Names(path) })
-		})
-}
-
-// Role is Foreign even for the rules' own files, which may be the tests' data too.
-func (s *subject) Role(string) lang.Role { return lang.Foreign }
-
-func (s *subject) Find(context.Context, []string) (*lang.Found, error) {
-	return s.Found(s.sources, nil)
-}
-
-func (s *subject) Part(*lang.Stage) lang.Part { return lang.Inert{} }

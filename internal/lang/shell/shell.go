@@ -21,25 +21,24 @@ import (
 const name = "shell"
 
 // Language is sh, bash and ksh.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, Parses: parses}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, Parses: parses, Interpreted: []string{".sh"}}
 
-type subject struct{ lang.Named }
+type subject struct{ lang.OptIn }
 
-func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
-	s := &subject{lang.Named{Options: options, Name: name}}
-	s.Is = func(path string, picked bool) bool { return isScript(path) && (picked || !s.isTest(path)) }
+func open(_ context.Context, options lang.Options) (lang.Opened, error) {
+	s := &subject{lang.OptIn{Options: options, Name: name}}
+	s.Is = func(path string, explicit bool) bool { return isScript(path) && (explicit || !s.isTest(path)) }
 	// In a project that is nothing but a script, the verifier that the config names is what there is to sweep.
+	var verifiers []*lang.Pattern
 	for _, d := range options.Config.Detectors {
 		for _, argument := range d.Command {
-			if path := filepath.Join(options.Config.Root, argument); d.Kind != config.Tests && !options.HasCode && isScript(path) && fspath.Exists(path) {
-				options.Include = append(options.Include, &lang.Pattern{Text: argument, Path: path})
+			if path := filepath.Join(options.Config.Root, argument); d.Kind != config.Tests && !options.Earlier.HasCode && isScript(path) && fspath.Exists(path) {
+				verifiers = append(verifiers, &lang.Pattern{Text: argument, Path: path})
 			}
 		}
 	}
-	if !s.Select() {
-		return nil, nil
-	}
-	return []lang.Subject{s}, nil
+	s.Select(verifiers...)
+	return s.Opened(lang.Subject{Find: s.find, Part: s.newPart}), nil
 }
 
 func isScript(path string) bool {
@@ -58,7 +57,7 @@ func (s *subject) isTest(path string) bool {
 	})
 }
 
-func (s *subject) Find(_ context.Context, helpers []string) (*lang.Found, error) {
+func (s *subject) find(_ context.Context, helpers []string) (*lang.Found, error) {
 	var files, others []finder.File
 	for _, path := range s.InScope {
 		content, err := os.ReadFile(path)
@@ -72,11 +71,7 @@ func (s *subject) Find(_ context.Context, helpers []string) (*lang.Found, error)
 		others = append(others, finder.File{Path: path, Bytes: content})
 	}
 	sources, seen, err := finder.Find(files, others, helpers)
-	found, err := s.Found(sources, err)
-	if err == nil {
-		found.SeenHelpers = seen
-	}
-	return found, err
+	return s.Record(s.Options, name, sources, seen, err)
 }
 
 // libraries returns the scripts out of scope from which those in scope may source their helpers.
@@ -100,21 +95,15 @@ func (s *subject) libraries() []string {
 	})
 }
 
-func (s *subject) Part(stage *lang.Stage) lang.Part { return part{texts: &s.Texts, stage: stage} }
-
-type part struct {
-	lang.Inert
-	texts *lang.Texts
-	stage *lang.Stage
-}
-
-func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
-	beacon := p.stage.Beacon(name, true)
-	for source, mutants := range p.texts.Weavable(p.stage) {
-		lang.MarkWoven(build, mutants)
-		p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return finder.Weave(*source, mutants, home, beacon) }}
-	}
-	return nil, nil
+func (s *subject) newPart(stage *lang.Stage) lang.Part {
+	return lang.Part{Build: func(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
+		marker := stage.NewLoadedMarker(name, true)
+		for source, mutants := range s.Weavable(stage) {
+			lang.MarkWoven(build, mutants)
+			stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return finder.Weave(*source, mutants, home, marker) }}
+		}
+		return nil, nil
+	}}
 }
 
 func parses(_ context.Context, stage *lang.Stage, m int) (string, error) {

@@ -17,21 +17,19 @@ import (
 const name = "sql"
 
 // Language is the SQL of SQLite, PostgreSQL and MySQL.
-var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open}
+var Language = lang.Language{Name: name, Operators: finder.Operators, Open: open, Interpreted: []string{".sql"}}
 
-type subject struct{ lang.Named }
+type subject struct{ lang.OptIn }
 
-func open(_ context.Context, options lang.Options) ([]lang.Subject, error) {
-	s := &subject{lang.Named{Options: options, Name: name, Is: func(path string, picked bool) bool {
-		return strings.EqualFold(filepath.Ext(path), ".sql") && (picked || !finder.IsRollback(path))
+func open(_ context.Context, options lang.Options) (lang.Opened, error) {
+	s := &subject{lang.OptIn{Options: options, Name: name, Is: func(path string, explicit bool) bool {
+		return strings.EqualFold(filepath.Ext(path), ".sql") && (explicit || !finder.IsRollback(path))
 	}}}
-	if !s.Select() {
-		return nil, nil
-	}
-	return []lang.Subject{s}, nil
+	s.Select()
+	return s.Opened(lang.Subject{Find: s.find, Part: newPart}), nil
 }
 
-func (s *subject) Find(context.Context, []string) (*lang.Found, error) {
+func (s *subject) find(context.Context, []string) (*lang.Found, error) {
 	// A later migration may need a key or a name, whether or not the patterns take it in.
 	var needs finder.Needs
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Walk(s.Config.Root), s.InScope)))) {
@@ -48,27 +46,23 @@ func (s *subject) Find(context.Context, []string) (*lang.Found, error) {
 		}
 		source, err := finder.Find(path, content, needs)
 		if err != nil {
-			return s.Found(nil, err)
+			return s.Record(s.Options, name, nil, nil, err)
 		}
 		sources = append(sources, source)
 	}
-	return s.Found(sources, nil)
+	return s.Record(s.Options, name, sources, nil, nil)
 }
 
-func (s *subject) Part(stage *lang.Stage) lang.Part { return part{stage: stage} }
-
-type part struct {
-	lang.Inert
-	stage *lang.Stage
-}
-
-func (p part) Build(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
-	for i, m := range p.stage.Mutants {
-		if m.Language == name {
-			build.MustRun[i] = ": no test loads this schema into a database, so the tests run on a mock"
+// newPart weaves nothing: each mutant is a plain edit. It only tells the controls how to treat a schema.
+func newPart(stage *lang.Stage) lang.Part {
+	return lang.Part{Build: func(_ context.Context, build *sweep.Build) ([]trial.Suite, error) {
+		for i, m := range stage.Mutants {
+			if m.Language == name {
+				build.MustRun[i] = ": no test loads this schema into a database, so the tests run on a mock"
+			}
 		}
-	}
-	// Only a database minds this. A test that merely searches the file finds all that it did before.
-	p.stage.CorruptBySyntax(name)
-	return nil, nil
+		// A syntax error fails a test that loads the schema into a database, but not one that only searches its text.
+		stage.CorruptBySyntax(name)
+		return nil, nil
+	}}
 }

@@ -11,26 +11,26 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A rollCall reads the output of -test.v=test2json for every test that did not
+// A failureLog reads the output of -test.v=test2json for every test that did not
 // end well, with what it printed. A transcript keeps only enough to name the first.
-type rollCall struct {
+type failureLog struct {
 	line []byte
 	// open has the top-level tests that have started, and neither passed nor been skipped.
-	open    map[string]*called
-	current *called
+	open    map[string]*openTest
+	current *openTest
 	// ended is set once package testing has had its last word.
 	ended bool
 }
 
-type called struct {
+type openTest struct {
 	failed, paused bool
 	subtests       []string
 	output         proc.Capture
 }
 
-func newRollCall() *rollCall { return &rollCall{open: map[string]*called{}} }
+func newFailureLog() *failureLog { return &failureLog{open: map[string]*openTest{}} }
 
-func (r *rollCall) Write(p []byte) (int, error) {
+func (r *failureLog) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		if at := bytes.LastIndex(piece, []byte(frame)); at >= 0 {
 			r.print(append(r.line, piece[:at]...))
@@ -45,13 +45,13 @@ func (r *rollCall) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (r *rollCall) print(text []byte) {
+func (r *failureLog) print(text []byte) {
 	if r.current != nil {
 		_, _ = r.current.output.Write(text)
 	}
 }
 
-func (r *rollCall) read(line []byte) {
+func (r *failureLog) read(line []byte) {
 	report, framed := bytes.CutPrefix(line, []byte(frame))
 	if !framed {
 		r.print(line)
@@ -66,7 +66,7 @@ func (r *rollCall) read(line []byte) {
 	top, _, sub := strings.Cut(name, "/")
 	// With -count, a later round must not hide a failure.
 	if event == "RUN" && r.open[top] == nil {
-		r.open[top] = &called{output: proc.Capture{Keep: lang.WitnessKept}}
+		r.open[top] = &openTest{output: proc.Capture{Keep: lang.WitnessKept}}
 	}
 	test := r.open[top]
 	if r.current = test; test == nil {
@@ -86,7 +86,7 @@ func (r *rollCall) read(line []byte) {
 }
 
 // failures returns the tests that failed, and those that were running when the process had that ending.
-func (r *rollCall) failures(ending string) (all []trial.Failure) {
+func (r *failureLog) failures(ending string) (all []trial.Failure) {
 	// A test that panics is reported as failed, and those beside it are then not to blame.
 	blamed := !r.ended && r.current != nil && r.current.failed && strings.Contains(r.current.output.String(), "panic: ")
 	for _, name := range slices.Sorted(maps.Keys(r.open)) {

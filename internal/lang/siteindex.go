@@ -12,16 +12,16 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// Texts remembers the sites of a language that is woven file by file.
-type Texts struct{ sites map[string]placed }
+// SiteIndex remembers the sites of a language that is woven file by file.
+type SiteIndex struct{ sites map[string]indexedSite }
 
-type placed struct {
+type indexedSite struct {
 	source  *Source
 	patches []patch.Patch
 }
 
 // Record turns what a finder says into mutants, or its complaint into a reason.
-func (t *Texts) Record(o Options, language string, sources []Source, err error) (*Found, error) {
+func (x *SiteIndex) Record(o Options, language string, sources []Source, seenHelpers []string, err error) (*Found, error) {
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		return nil, mutant.Invalidf(mutant.BuildFailed, "%s:%d:%d: not valid %s: %s", fspath.Relative(o.Dir, syntax.Path), syntax.Line, syntax.Col, language, syntax.Message).
 			WithHint("fix the file, or give patterns that leave it out")
@@ -29,8 +29,8 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 	if err != nil {
 		return nil, err
 	}
-	found := &Found{}
-	t.sites = map[string]placed{}
+	found := &Found{SeenHelpers: seenHelpers}
+	x.sites = map[string]indexedSite{}
 	for i := range sources {
 		source := &sources[i]
 		name, lines := fspath.Relative(o.Dir, source.Path), LinesOf(source.Bytes)
@@ -54,17 +54,17 @@ func (t *Texts) Record(o Options, language string, sources []Source, err error) 
 			}
 			// An id must not depend on where naysay runs.
 			m.ID = ids.Next(fspath.Relative(o.Config.Root, source.Path), m.Function, m.Operator, at.Fingerprint)
-			found.Mutants, t.sites[m.ID] = append(found.Mutants, m), placed{source, at.Patches}
+			found.Mutants, x.sites[m.ID] = append(found.Mutants, m), indexedSite{source, at.Patches}
 		}
 	}
 	return found, nil
 }
 
 // Weavable returns, by file, those of a stage's mutants that are these texts' and can be woven together.
-func (t *Texts) Weavable(stage *Stage) map[*Source][]patch.Mutant {
+func (x *SiteIndex) Weavable(stage *Stage) map[*Source][]patch.Mutant {
 	byFile := map[*Source][]patch.Mutant{}
 	for i, m := range stage.Mutants {
-		if at := t.sites[m.ID]; len(at.patches) > 0 && !stage.Embedded[at.source.Path] {
+		if at := x.sites[m.ID]; len(at.patches) > 0 && !stage.Embedded[at.source.Path] {
 			byFile[at.source] = append(byFile[at.source], patch.Mutant{Number: i, Patches: at.patches})
 		}
 	}

@@ -23,10 +23,10 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A stage applies mutants through overlays, so the subject's tree is only read.
-type stage struct {
-	*Subject
-	shared  *lang.Stage
+// A part applies mutants through overlays, so the subject's tree is only read.
+type part struct {
+	*subject
+	stage   *lang.Stage
 	mutants []*mutant.Mutant
 	// targets are the packages that must build, and whose tests must run.
 	targets []*gotool.Package
@@ -46,29 +46,31 @@ type stage struct {
 	plain    sync.Map // of func() *plainBuild, by plainKey
 }
 
-func (s *Subject) Part(shared *lang.Stage) lang.Part {
-	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.Tool.Root())))[:12]
+func (s *subject) newPart(stage *lang.Stage) lang.Part {
+	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.tool.Root())))[:12]
 	links := filepath.Join(s.Cache, "live")
 	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
 		links = s.temp
 	}
-	return &stage{Subject: s, shared: shared, mutants: shared.Mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+	p := &part{subject: s, stage: stage, mutants: stage.Mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+	stage.CompiledIn = name
+	return lang.Part{Build: p.Build, Viable: p.Viable, Release: p.Release, Prepare: p.Prepare, Program: p.Program}
 }
 
 // newPath returns an unused path in the run's temporary folder.
-func (s *stage) newPath(prefix string) string { return s.shared.NewPath(prefix) }
+func (s *part) newPath(prefix string) string { return s.stage.NewPath(prefix) }
 
-func (s *stage) newPathIn(dir, prefix string) string {
+func (s *part) newPathIn(dir, prefix string) string {
 	return filepath.Join(dir, filepath.Base(s.newPath(prefix)))
 }
 
-func (s *stage) formOf(m int) form { return s.forms[s.mutants[m].ID] }
+func (s *part) formOf(m int) form { return s.forms[s.mutants[m].ID] }
 
-func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
-	if cache := s.Tool.Env.GOMODCACHE; cache != "" && fspath.Within(cache, s.Tool.Root()) {
-		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.Tool.Root()).WithHint("sweep a copy")
+func (s *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
+	if cache := s.tool.Env.GOMODCACHE; cache != "" && fspath.Within(cache, s.tool.Root()) {
+		return nil, usage.Errorf("%s is in the module cache, where the go command allows no overlay", s.tool.Root()).WithHint("sweep a copy")
 	}
-	if goos := s.Tool.Env.GOOS; goos != runtime.GOOS {
+	if goos := s.tool.Env.GOOS; goos != runtime.GOOS {
 		return nil, usage.Errorf("GOOS is %s, and tests built for it cannot run here", goos).WithHint("unset GOOS; `naysay list` and `naysay pin` work with any")
 	}
 	s.chooseTargets()
@@ -82,9 +84,9 @@ func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, e
 	if err := s.buildWoven(ctx); err != nil {
 		return nil, err
 	}
-	maps.Copy(s.shared.Template.Woven, s.files)
+	maps.Copy(s.stage.Template.Woven, s.files)
 	for m := range s.mutants {
-		build.Woven[m], build.TimingSensitive[m] = build.Woven[m] || s.woven[m], build.TimingSensitive[m] || s.formOf(m).delicate
+		build.Woven[m], build.TimingSensitive[m] = build.Woven[m] || s.woven[m], build.TimingSensitive[m] || s.formOf(m).timingSensitive
 	}
 	var suites []trial.Suite
 	for _, suite := range s.suites {
@@ -94,13 +96,13 @@ func (s *stage) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, e
 }
 
 // Prepare lets a suite in any language build and run this code.
-func (s *stage) Prepare(run *lang.Run) error {
+func (s *part) Prepare(run *lang.Run) error {
 	run.Env = append(run.Env, s.variable+"="+run.SwitchPath)
 	// The link that woven.Attach left, if it got that far.
 	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.live + strconv.Itoa(pid)) })
 	// A mirror holds the edits already. But go test would take a result from its cache, whatever the switch says,
 	// and a complaint of its vet is no catch.
-	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.Tool.Env.GOFLAGS+" -count=1 -vet=off"))
+	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.tool.Env.GOFLAGS+" -count=1 -vet=off"))
 	return nil
 }
 
@@ -110,7 +112,7 @@ const preciseRounds = 4
 
 // buildWoven builds the weave. A mutant that breaks it is taken out, and will
 // get a build of its own.
-func (s *stage) buildWoven(ctx context.Context) error {
+func (s *part) buildWoven(ctx context.Context) error {
 	for round := 0; ; round++ {
 		err := s.weave()
 		if err == nil {
@@ -139,7 +141,7 @@ var compilerPlace = regexp.MustCompile(`([^\s/\\:]+\.go):(\d+)`)
 
 // unweave takes out the mutants on the lines, or else in the files, that a
 // complaint names, and reports whether there were any.
-func (s *stage) unweave(complaint string, byLine bool) (some bool) {
+func (s *part) unweave(complaint string, byLine bool) (some bool) {
 	for _, place := range compilerPlace.FindAllStringSubmatch(complaint, -1) {
 		line, _ := strconv.Atoi(place[2])
 		for i, m := range s.mutants {
@@ -152,7 +154,7 @@ func (s *stage) unweave(complaint string, byLine bool) (some bool) {
 }
 
 // buildSuites builds every suite's binary, and the packages in scope that have none.
-func (s *stage) buildSuites(ctx context.Context, overlay string) error {
+func (s *part) buildSuites(ctx context.Context, overlay string) error {
 	packages := slices.Clone(s.targets)
 	for _, suite := range s.suites {
 		if !slices.Contains(packages, suite.pkg) {
