@@ -12,7 +12,6 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/patch"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 )
 
@@ -123,9 +122,4 @@ func (f File) Weave(mutants []patch.Mutant, header string) []byte {
 	first := f.Header
 	first.Before += header
 	return patch.Apply(f.Bytes, append([]patch.Mutant{{Patches: []patch.Patch{first}}}, mutants...), nil)
-}
-
-// Operator describes an operator at its first revision.
-func Operator(name, doc string) mutant.Operator {
-	return mutant.Operator{Name: name, Revision: 1, Doc: doc}
 }

@@ -1,6 +1,7 @@
 package finder_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/lang/hosted/findertest"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -28,7 +30,7 @@ func TestParserOfTheSubject(t *testing.T) {
 		"new/node_modules/@babel/parser/package.json":     `{"version": "8.30.0"}`,
 		"new/old/node_modules/@babel/parser/package.json": `{"version": "7.9.0"}`,
 	})
-	got, err := finder.Parser(t.Context(), family(t), nodeWith(t, "exit 1"), []string{filepath.Join(dir, "new", "old")}, t.TempDir(), func(notice string) { t.Error(notice) })
+	got, err := finder.Parser(t.Context(), findertest.Family(t), nodeWith(t, "exit 1"), []string{filepath.Join(dir, "new", "old")}, t.TempDir(), func(notice string) { t.Error(notice) })
 	if want := filepath.Join(dir, "node_modules", "@babel", "parser"); err != nil || got != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
@@ -36,7 +38,7 @@ func TestParserOfTheSubject(t *testing.T) {
 
 func TestParserIsInstalledOnce(t *testing.T) {
 	t.Parallel()
-	node, cache, procs := nodeWith(t, workingNPM), t.TempDir(), family(t)
+	node, cache, procs := nodeWith(t, workingNPM), t.TempDir(), findertest.Family(t)
 	notices := make(chan string, 4)
 	get := func(say func(string)) {
 		path, err := finder.Parser(t.Context(), procs, node, nil, cache, say)
@@ -58,7 +60,7 @@ func TestParserIsInstalledOnce(t *testing.T) {
 func TestParserCannotBeInstalled(t *testing.T) {
 	fails := func(node, cache, want string) {
 		t.Helper()
-		_, err := finder.Parser(t.Context(), family(t), node, nil, cache, func(string) {})
+		_, err := finder.Parser(t.Context(), findertest.Family(t), node, nil, cache, func(string) {})
 		invalid, ok := errors.AsType[*mutant.Invalid](err)
 		if !ok || invalid.Reason != mutant.ToolFailed || !strings.Contains(invalid.Detail, want) || invalid.Hint == "" {
 			t.Errorf("got %#v, want %q and a hint", err, want)
@@ -68,7 +70,7 @@ func TestParserCannotBeInstalled(t *testing.T) {
 	fails(nodeWith(t, "true"), t.TempDir(), "installed no parser")
 
 	node, cache := nodeWith(t, workingNPM), t.TempDir()
-	path, err := finder.Parser(t.Context(), family(t), node, nil, cache, func(string) {})
+	path, err := finder.Parser(t.Context(), findertest.Family(t), node, nil, cache, func(string) {})
 	if err := errors.Join(err, os.Remove(filepath.Join(path, "package.json"))); err != nil {
 		t.Fatal(err)
 	}
@@ -76,4 +78,22 @@ func TestParserCannotBeInstalled(t *testing.T) {
 
 	t.Setenv("PATH", t.TempDir())
 	fails("node", t.TempDir(), `"npm": executable file not found`)
+}
+
+func TestAnInterruptedInstallIsNoFaultOfNPM(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := finder.Parser(ctx, findertest.Family(t), nodeWith(t, workingNPM), nil, t.TempDir(), func(string) { cancel() }); err != context.Canceled {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAParserWithADamagedManifestIsPassedOver(t *testing.T) {
+	dir := testtree.Write(t, map[string]string{
+		"node_modules/@babel/parser/package.json":   `{"version": "7.26.0"}`,
+		"a/node_modules/@babel/parser/package.json": `{"version": "7.26.0", "version": 8}`,
+	})
+	got, err := finder.Parser(t.Context(), findertest.Family(t), nodeWith(t, "exit 1"), []string{filepath.Join(dir, "a")}, t.TempDir(), func(notice string) { t.Error(notice) })
+	if want := filepath.Join(dir, "node_modules", "@babel", "parser"); err != nil || got != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
 }
