@@ -26,7 +26,7 @@ func All() []mutant.Operator {
 	var all []mutant.Operator
 	for _, family := range Families {
 		for _, op := range family.Operators {
-			all = append(all, op.Operator)
+			all = append(all, mutant.Operator{Name: op.Name, Revision: op.Revision, Doc: op.Doc})
 		}
 	}
 	return all

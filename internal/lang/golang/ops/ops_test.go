@@ -10,9 +10,8 @@ import (
 
 func TestOperatorsAreDescribed(t *testing.T) {
 	name := regexp.MustCompile(`^[a-z]+\.[a-z-]+$`)
-	all, listed := ops.All(), 0
 	seen := map[string]bool{}
-	for _, op := range all {
+	for _, op := range ops.All() {
 		if !name.MatchString(op.Name) || seen[op.Name] || op.Revision < 1 || op.Doc == "" {
 			t.Errorf("%+v needs a family.name of its own, a revision and a Doc", op)
 		}
@@ -20,13 +19,12 @@ func TestOperatorsAreDescribed(t *testing.T) {
 	}
 	for _, family := range ops.Families {
 		for _, op := range family.Operators {
-			listed++
 			if first := family.Operators[0].Name; mutant.Family(op.Name) != mutant.Family(first) {
 				t.Errorf("%s is listed in the family of %s", op.Name, first)
 			}
 		}
 	}
-	if len(all) != listed || !seen[mutant.PassOperator] {
-		t.Errorf("All has %d of %d operators: %v", len(all), listed, seen)
+	if !seen[mutant.PassOperator] {
+		t.Error("there is no " + mutant.PassOperator)
 	}
 }

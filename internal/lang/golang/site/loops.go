@@ -17,15 +17,7 @@ func (n Node) ControlsLoop() bool {
 		return false
 	}
 	loop := n.Up().Node().(*ast.ForStmt)
-	var counter ast.Expr
-	switch post := loop.Post.(type) {
-	case *ast.IncDecStmt:
-		counter = post.X
-	case *ast.AssignStmt:
-		if post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN {
-			counter = post.Lhs[0]
-		}
-	}
+	counter := Counter(loop)
 	bound, ok := ast.Unparen(loop.Cond).(*ast.BinaryExpr)
 	if counter == nil || !ok || !IsComparison(bound) || !n.Same(bound.X, counter) && !n.Same(bound.Y, counter) {
 		return false
@@ -37,4 +29,15 @@ func (n Node) ControlsLoop() bool {
 		}
 	}
 	return true
+}
+
+// Counter returns what a loop's post statement steps with ++, --, += or -=, or nil.
+func Counter(loop *ast.ForStmt) ast.Expr {
+	if post, ok := loop.Post.(*ast.IncDecStmt); ok {
+		return post.X
+	}
+	if post, ok := loop.Post.(*ast.AssignStmt); ok && (post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN) {
+		return post.Lhs[0]
+	}
+	return nil
 }

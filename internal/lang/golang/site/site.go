@@ -19,7 +19,10 @@ import (
 
 // An Operator finds one kind of mutant.
 type Operator struct {
-	mutant.Operator
+	// Name is "family.name", and Doc is the operator's help.
+	Name, Doc string
+	// Revision starts at 1. Raise it when the operator starts to find fewer sites.
+	Revision int
 	// Find is called on each node that has the type of one of Nodes, unless an earlier operator of the
 	// family has marked the node as handled.
 	Nodes []ast.Node

@@ -101,3 +101,27 @@ func (n Node) Fresh(name string) string {
 	}
 	return name
 }
+
+// TypeText returns the text that names t at n, or "" if the file's own imports cannot name it.
+// Use it in a plain form, which cannot add an import as a [Namer] does.
+func (n Node) TypeText(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		if types.Universe.Lookup(t.Name()) != nil && n.Predeclared(t.Name()) {
+			return t.Name()
+		}
+	case *types.Pointer:
+		if name := n.TypeText(t.Elem()); name != "" {
+			return "*" + name
+		}
+	case *types.Named:
+		switch imported := n.ImportName(PackagePath(t.Obj())); {
+		case t.TypeArgs().Len() > 0:
+		case n.Visible(t.Obj()):
+			return t.Obj().Name()
+		case imported != "" && t.Obj().Exported():
+			return imported + "." + t.Obj().Name()
+		}
+	}
+	return ""
+}

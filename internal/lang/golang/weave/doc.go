@@ -44,7 +44,7 @@
 //
 //   - It holds no line break, so line numbers in test output stay right.
 //   - It writes [ID] for the mutant's number, which is not known until all
-//     mutants have been found. [Fire], [Call] and [Open] do that.
+//     mutants have been found. [Fire] and [Open] do that.
 //   - Patches may nest in any order, so one that wraps an expression must yield
 //     an operand of the same type.
 //   - A patch with Swap set replaces its range, which then cannot hold other

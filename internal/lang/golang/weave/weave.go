@@ -23,14 +23,8 @@ type (
 
 func apply(source []byte, mutants []Mutant) []byte { return patch.Apply(source, mutants, withBreaks) }
 
-// Call returns the text of a call of a function in package woven. Its first argument is the mutant's
-// number.
-func Call(function string, args ...string) string {
-	return Open(function) + strings.Join(args, ", ") + ")"
-}
-
-// Open returns the start of a call like Call's, up to and including the comma after the mutant's
-// number.
+// Open returns the start of a call of a function in package woven, up to and including the comma
+// after its first argument, which is the mutant's number.
 func Open(function string) string { return Runtime + "." + function + "(" + ID + ", " }
 
 // Fire is the text of a call that records that the mutant fired, and is true if the mutant is switched

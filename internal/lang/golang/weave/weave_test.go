@@ -120,7 +120,7 @@ func TestSubject(t *testing.T) {
 	const source = "package p // import \"p\"\nvar x = y // no line break"
 	at := strings.Index(source, "y //")
 	got := Subject([]byte(source), len("package p"), "m/woven", []Mutant{{Number: 7, Patches: []Patch{
-		{Start: at, End: at + 1, Before: Fire + " || " + Call("Force", "true", "z") + " || " + Open("Swallow"), After: ")"},
+		{Start: at, End: at + 1, Before: Fire + " || " + Open("Force") + "true, z) || " + Open("Swallow"), After: ")"},
 	}}})
 	want := fmt.Sprintf(`package p; import %s "m/woven" // import "p"
 var x = %[1]s.Fire(7) || %[1]s.Force(7, true, z) || %[1]s.Swallow(7, y) // no line break

@@ -10,7 +10,21 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family holds the operators. Each adds itself, in its own file.
+var _ = Family.Add(&site.Operator{
+	Name: "arith.math", Revision: 1, Doc: `Swaps + and -, swaps * and /, and turns % into /. It fires when the result
+differs. Strings are left out, as are x + 0 and x * 1.`,
+	Nodes: []ast.Node{(*ast.BinaryExpr)(nil)},
+	Find:  func(n site.Node) { swapBinary(n, mathSwaps) },
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "arith.bits", Revision: 1, Doc: `Swaps & and |, swaps << and >>, and turns ^ and &^ into &. It fires when
+the result differs.`,
+	Nodes: []ast.Node{(*ast.BinaryExpr)(nil)},
+	Find:  func(n site.Node) { swapBinary(n, bitSwaps) },
+})
+
+// Family holds the operators. Each adds itself where it is declared.
 var Family site.Family
 
 // Each arithmetic operator has only one replacement. The tests that catch it would catch any other

@@ -6,12 +6,11 @@ import (
 	"go/token"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "arith.assign", Revision: 1, Doc: `Swaps the operator of an assignment such as x += y, as arith.math and
-arith.bits do. The step of a loop is left out where that could only hang.`},
+	Name: "arith.assign", Revision: 1, Doc: `Swaps the operator of an assignment such as x += y, as arith.math and
+arith.bits do. The step of a loop is left out where that could only hang.`,
 	Nodes: []ast.Node{(*ast.AssignStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.AssignStmt)

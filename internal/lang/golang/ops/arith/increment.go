@@ -7,12 +7,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "arith.increment", Revision: 1, Doc: `Swaps ++ and --. The step of a loop is left out where that could only hang.`},
-	Nodes:    []ast.Node{(*ast.IncDecStmt)(nil)},
+	Name: "arith.increment", Revision: 1, Doc: `Swaps ++ and --. The step of a loop is left out where that could only hang.`,
+	Nodes: []ast.Node{(*ast.IncDecStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.IncDecStmt)
 		if !site.Only(n.TypeOf(stmt.X), types.IsNumeric) || n.Unimportant() || n.ControlsLoop() {

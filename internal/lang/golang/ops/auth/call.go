@@ -8,14 +8,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "auth.call", Revision: 1, Doc: `Makes one call of a check say yes: a function named like HasRole,
+	Name: "auth.call", Revision: 1, Doc: `Makes one call of a check say yes: a function named like HasRole,
 user.Can…, IsBanned, Authorize or VerifySignature, a search of a list of roles or
 of a caller's scopes or groups, hmac.Equal, ed25519.Verify, bcrypt and their
-kin. The call is still made.`},
+kin. The call is still made.`,
 	Nodes: []ast.Node{(*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
 		v, ok := checkMadeBy(n, n.Node().(*ast.CallExpr))

@@ -9,14 +9,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "auth.compare", Revision: 1, Doc: `Makes a comparison of roles, owners, permission bits, passwords or
+	Name: "auth.compare", Revision: 1, Doc: `Makes a comparison of roles, owners, permission bits, passwords or
 signatures come out in the caller's favour, subtle.ConstantTimeCompare's too:
 role == Admin is always true, doc.Owner != user.ID and role == Guest never.
-A switch on a role that refuses all others takes its first case that lets in.`},
+A switch on a role that refuses all others takes its first case that lets in.`,
 	Nodes: []ast.Node{(*ast.BinaryExpr)(nil), (*ast.SwitchStmt)(nil)},
 	Find: func(n site.Node) {
 		if stmt, ok := n.Node().(*ast.SwitchStmt); ok {

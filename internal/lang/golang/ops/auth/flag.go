@@ -5,12 +5,11 @@ import (
 	"go/types"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "auth.flag", Revision: 1, Doc: `Makes a field or a table entry that a condition reads say yes:
-user.IsAdmin and permissions[action] are always true, user.Banned never.`},
+	Name: "auth.flag", Revision: 1, Doc: `Makes a field or a table entry that a condition reads say yes:
+user.IsAdmin and permissions[action] are always true, user.Banned never.`,
 	Nodes: []ast.Node{(*ast.SelectorExpr)(nil), (*ast.IndexExpr)(nil)},
 	Find: func(n site.Node) {
 		expr := n.Node().(ast.Expr)

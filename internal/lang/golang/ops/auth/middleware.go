@@ -9,12 +9,11 @@ import (
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "auth.middleware", Revision: 1, Doc: `Sends a request straight to the next handler, in a middleware or an
-interceptor that could have turned it away.`},
+	Name: "auth.middleware", Revision: 1, Doc: `Sends a request straight to the next handler, in a middleware or an
+interceptor that could have turned it away.`,
 	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
 	Find: func(n site.Node) {
 		fn := n.Function()

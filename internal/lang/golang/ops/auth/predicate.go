@@ -6,12 +6,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "auth.predicate", Revision: 1, Doc: `Makes a function that checks a permission, a role, ownership or a
-signature say yes to all of its callers. Its body still runs.`},
+	Name: "auth.predicate", Revision: 1, Doc: `Makes a function that checks a permission, a role, ownership or a
+signature say yes to all of its callers. Its body still runs.`,
 	Nodes: []ast.Node{(*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)},
 	Find: func(n site.Node) {
 		fn := n.Function()

@@ -36,8 +36,8 @@ func allowAll(n site.Node, stmt *ast.SwitchStmt) {
 		}
 	}
 	tag := n.At(stmt.Tag)
-	kind := writeTagType(tag)
-	if !closed || admitted == nil || kind == "" {
+	kind := tag.TypeText(n.TypeOf(stmt.Tag))
+	if !closed || admitted == nil || kind == "" || !site.Is(n.TypeOf(stmt.Tag), types.IsString|types.IsInteger) {
 		return
 	}
 	var outside []string
@@ -64,25 +64,4 @@ func refusesCaller(n site.Node) bool {
 		}
 	}
 	return n.Refuses()
-}
-
-// writeTagType returns the name of n's type, or "" if the file's imports cannot name it. A plain edit
-// cannot add an import.
-func writeTagType(n site.Node) string {
-	t := types.Unalias(n.TypeOf(n.Node().(ast.Expr)))
-	if !site.Is(t, types.IsString|types.IsInteger) {
-		return ""
-	}
-	if basic, ok := t.(*types.Basic); ok && n.Predeclared(basic.Name()) {
-		return basic.Name()
-	}
-	if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() == 0 {
-		if n.Visible(named.Obj()) {
-			return named.Obj().Name()
-		}
-		if imported := n.ImportName(site.PackagePath(named.Obj())); imported != "" && named.Obj().Exported() {
-			return imported + "." + named.Obj().Name()
-		}
-	}
-	return ""
 }

@@ -12,15 +12,7 @@ import (
 // counterOf returns the counter of a loop that goes through a list by index. It returns nil for other
 // loops, such as one that counts retries.
 func counterOf(n site.Node, loop *ast.ForStmt) *ast.Ident {
-	var counter *ast.Ident
-	switch post := loop.Post.(type) {
-	case *ast.IncDecStmt:
-		counter, _ = post.X.(*ast.Ident)
-	case *ast.AssignStmt:
-		if post.Tok == token.ADD_ASSIGN || post.Tok == token.SUB_ASSIGN {
-			counter, _ = post.Lhs[0].(*ast.Ident)
-		}
-	}
+	counter, _ := site.Counter(loop).(*ast.Ident)
 	if counter == nil || loop.Cond == nil {
 		return nil
 	}

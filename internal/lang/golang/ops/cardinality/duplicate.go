@@ -8,13 +8,12 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.duplicate", Revision: 1, Doc: `Lets a duplicate through: a lookup, a slices.Contains or a loop never
+	Name: "cardinality.duplicate", Revision: 1, Doc: `Lets a duplicate through: a lookup, a slices.Contains or a loop never
 finds what the same function goes on to add, and isDuplicate(…) is never true.
-Caches are left alone.`},
+Caches are left alone.`,
 	Nodes: []ast.Node{(*ast.IndexExpr)(nil), (*ast.CallExpr)(nil), (*ast.IfStmt)(nil)},
 	Find: func(n site.Node) {
 		switch e := n.Node().(type) {

@@ -9,14 +9,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element: of a range, of a loop that counts
+	Name: "cardinality.first", Revision: 1, Doc: `Examines only the first element: of a range, of a loop that counts
 through a list, or of a search such as slices.Contains or IndexFunc. It fires
 when there is a second. Maps are left alone: their first element is random, and
-so would the verdict be.`},
+so would the verdict be.`,
 	Nodes: []ast.Node{(*ast.RangeStmt)(nil), (*ast.ForStmt)(nil), (*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
 		switch e := n.Node().(type) {

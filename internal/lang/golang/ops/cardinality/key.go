@@ -12,14 +12,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "cardinality.key", Revision: 1, Doc: `Blanks one part of a composite key, so that things which differ only
+	Name: "cardinality.key", Revision: 1, Doc: `Blanks one part of a composite key, so that things which differ only
 there collapse into one. A key is a struct or array literal, a concatenation, a
 Sprintf or a Join that indexes a map, or that a function returns whose result
-does so in the same package, or whose name ends in Key.`},
+does so in the same package, or whose name ends in Key.`,
 	Nodes: []ast.Node{(*ast.CompositeLit)(nil), (*ast.BinaryExpr)(nil), (*ast.CallExpr)(nil)},
 	Find: func(n site.Node) {
 		parts := slices.DeleteFunc(partsOf(n, n.Node().(ast.Expr)), func(part ast.Expr) bool { return n.Constant(part) != nil || n.IsNil(part) })
@@ -110,7 +109,7 @@ func blank(n site.Node) {
 		n.Suffix("[:0]", weave.Patch{Before: weave.Open("Blank"), After: ")"})
 		return
 	}
-	name := writeType(n, t)
+	name := n.TypeText(t)
 	// Skip floats: 0 and -0 are equal but print differently, so the probe could miss a change. Skip a
 	// literal whose type is elided, which cannot be an argument.
 	if literal, ok := n.Node().(*ast.CompositeLit); name == "" || !types.Comparable(t) || site.Is(t, types.IsFloat|types.IsComplex) || ok && literal.Type == nil {
@@ -124,27 +123,4 @@ func blank(n site.Node) {
 	} else {
 		n.Enclose("func("+name+") (_ "+name+") { return }(", ")", woven)
 	}
-}
-
-// writeType returns the text that names t at n, or "".
-func writeType(n site.Node, t types.Type) string {
-	switch t := types.Unalias(t).(type) {
-	case *types.Basic:
-		if types.Universe.Lookup(t.Name()) != nil && n.Predeclared(t.Name()) {
-			return t.Name()
-		}
-	case *types.Pointer:
-		if name := writeType(n, t.Elem()); name != "" {
-			return "*" + name
-		}
-	case *types.Named:
-		switch imported := n.ImportName(site.PackagePath(t.Obj())); {
-		case t.TypeArgs().Len() > 0:
-		case n.Visible(t.Obj()):
-			return t.Obj().Name()
-		case imported != "" && t.Obj().Exported():
-			return imported + "." + t.Obj().Name()
-		}
-	}
-	return ""
 }

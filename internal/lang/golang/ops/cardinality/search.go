@@ -37,7 +37,7 @@ func searchFirst(n site.Node, call *ast.CallExpr) {
 	}
 }
 
-// writeListType is writeType for a slice, whose elements may be generic.
+// writeListType is TypeText for a slice, whose elements may be generic.
 func writeListType(n site.Node, t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Slice:
@@ -49,5 +49,5 @@ func writeListType(n site.Node, t types.Type) string {
 			return t.Obj().Name()
 		}
 	}
-	return writeType(n, t)
+	return n.TypeText(t)
 }

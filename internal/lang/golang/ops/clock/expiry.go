@@ -6,13 +6,24 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "clock.expiry", Revision: 1, Doc: `Keeps an expiry from ever coming: now.After(deadline),
+	Name: "clock.future", Revision: 1, Doc: `Lets a time that is still to come pass as one that has been:
+now.Before(notBefore), stamp.After(now.Add(skew)) and time.Since(stamp) < 0 are
+never true.`,
+	Nodes: []ast.Node{callExpr, binaryExpr},
+	Find: func(n site.Node) {
+		if l, ok := limitOf(n); ok && l.starts {
+			n.Force(l.late)
+		}
+	},
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "clock.expiry", Revision: 1, Doc: `Keeps an expiry from ever coming: now.After(deadline),
 time.Since(seen) > ttl and token.Expired() are never true, and
-now.Before(deadline) always is.`},
+now.Before(deadline) always is.`,
 	Nodes: []ast.Node{callExpr, binaryExpr},
 	Find: func(n site.Node) {
 		if l, ok := limitOf(n); ok && l.ends {

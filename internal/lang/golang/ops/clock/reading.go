@@ -12,6 +12,20 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
+var _ = Family.Add(&site.Operator{
+	Name: "clock.ahead", Revision: 1, Doc: `Runs one reading of the clock a century ahead: time.Now, Since or Until,
+or an injected now() or clock.Now(). Not one that only times something for a log.`,
+	Nodes: []ast.Node{callExpr},
+	Find:  func(n site.Node) { shift(n, +1) },
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "clock.behind", Revision: 1, Doc: `Runs one reading of the clock a century behind: time.Now, Since or Until,
+or an injected now() or clock.Now(). Not one that only times something for a log.`,
+	Nodes: []ast.Node{callExpr},
+	Find:  func(n site.Node) { shift(n, -1) },
+})
+
 // A reading is a kind of call that reads the clock: time.Now, time.Since or time.Until.
 type reading int
 

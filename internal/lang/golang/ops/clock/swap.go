@@ -6,12 +6,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "clock.swap", Revision: 1, Doc: `Swaps Before and After in a comparison of two times. It fires when
-they differ.`},
+	Name: "clock.swap", Revision: 1, Doc: `Swaps Before and After in a comparison of two times. It fires when
+they differ.`,
 	Nodes: []ast.Node{callExpr},
 	Find: func(n site.Node) {
 		call := n.Node().(*ast.CallExpr)

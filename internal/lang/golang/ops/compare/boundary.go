@@ -7,13 +7,12 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "compare.boundary", Revision: 1, Doc: `Moves the boundary of a comparison: < and <= trade places, as do > and >=.
+	Name: "compare.boundary", Revision: 1, Doc: `Moves the boundary of a comparison: < and <= trade places, as do > and >=.
 It fires when the operands are equal. Left out where a tie cannot happen or
-cannot matter, and where the result would be constant, as in len(s) >= 0.`},
+cannot matter, and where the result would be constant, as in len(s) >= 0.`,
 	Nodes: []ast.Node{binaryExpr},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.BinaryExpr)

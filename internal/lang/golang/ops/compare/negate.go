@@ -7,12 +7,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "compare.negate", Revision: 1, Doc: `Negates a comparison: == and != trade places, as do < and >=, and > and <=.
-For floats, a < b becomes !(a < b), since NaN is neither less nor more.`},
+	Name: "compare.negate", Revision: 1, Doc: `Negates a comparison: == and != trade places, as do < and >=, and > and <=.
+For floats, a < b becomes !(a < b), since NaN is neither less nor more.`,
 	Nodes: []ast.Node{binaryExpr},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.BinaryExpr)

@@ -6,13 +6,12 @@ import (
 	"go/types"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.assign", Revision: 1, Doc: `Drops an assignment or an increment, and the calls in it. Where that is safe
+	Name: "flow.assign", Revision: 1, Doc: `Drops an assignment or an increment, and the calls in it. Where that is safe
 to tell, it fires only if the value would have changed. Declarations stay, as
-do the statements in the header of an if, a for or a switch.`},
+do the statements in the header of an if, a for or a switch.`,
 	Nodes: []ast.Node{(*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt, ok := n.Node().(*ast.AssignStmt)

@@ -6,12 +6,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.branch", Revision: 1, Doc: `Swaps break and continue. Left out: those in a switch or a select that name
-no loop, a continue that ends its loop's body, and the only way out of a loop.`},
+	Name: "flow.branch", Revision: 1, Doc: `Swaps break and continue. Left out: those in a switch or a select that name
+no loop, a continue that ends its loop's body, and the only way out of a loop.`,
 	Nodes: []ast.Node{(*ast.BranchStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt := n.Node().(*ast.BranchStmt)

@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.call", Revision: 1, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
-logging, metrics, locks, and Close, cancel, Done and their kin.`},
+	Name: "flow.call", Revision: 1, Doc: `Drops a call whose results nobody keeps, also a deferred one. Left out:
+logging, metrics, locks, and Close, cancel, Done and their kin.`,
 	Nodes: []ast.Node{(*ast.ExprStmt)(nil), (*ast.DeferStmt)(nil), (*ast.AssignStmt)(nil)},
 	Find: func(n site.Node) {
 		if call := discarded(n.Node().(ast.Stmt)); call != nil && matters(n, call) && !n.CallsBuiltin(call, "panic") {

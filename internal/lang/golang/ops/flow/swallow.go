@@ -5,12 +5,11 @@ import (
 	"go/types"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.swallow", Revision: 1, Doc: `Ignores the error of a tail call into the module. The call is still made,
-and the site fires when its error is not nil. Other calls are refusal.delegate's.`},
+	Name: "flow.swallow", Revision: 1, Doc: `Ignores the error of a tail call into the module. The call is still made,
+and the site fires when its error is not nil. Other calls are refusal.delegate's.`,
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
 	Find: func(n site.Node) {
 		operands, results := n.Node().(*ast.ReturnStmt).Results, n.Function().Signature.Results()

@@ -9,13 +9,12 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "flow.zero", Revision: 1, Doc: `Returns the zero value in place of one result, which is not evaluated.
+	Name: "flow.zero", Revision: 1, Doc: `Returns the zero value in place of one result, which is not evaluated.
 Where that is safe to tell, it fires only if the result is not zero anyway.
-Errors are left to refusal and flow.swallow, as is all that a refusal returns.`},
+Errors are left to refusal and flow.swallow, as is all that a refusal returns.`,
 	Nodes: []ast.Node{(*ast.ReturnStmt)(nil)},
 	Find: func(n site.Node) {
 		stmt, results := n.Node().(*ast.ReturnStmt), n.Function().Signature.Results()

@@ -10,13 +10,12 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "logic.drop", Revision: 1, Doc: `Drops one operand of && or ||, so that it is not evaluated. It fires when
+	Name: "logic.drop", Revision: 1, Doc: `Drops one operand of && or ||, so that it is not evaluated. It fires when
 that operand decides the result, or whenever it is reached if it could panic
-or have an effect.`},
+or have an effect.`,
 	Nodes: []ast.Node{binaryExpr},
 	Find: func(n site.Node) {
 		e, ok := logical(n)

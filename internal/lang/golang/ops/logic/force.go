@@ -5,7 +5,34 @@ import (
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
+
+var _ = Family.Add(&site.Operator{
+	Name: "logic.true", Revision: 1, Doc: `Forces the condition of an if or a case to be true. The condition is still
+evaluated, and fires when it is false. A loop's is left out: it would hang.`,
+	Nodes: []ast.Node{(*ast.IfStmt)(nil), (*ast.CaseClause)(nil)},
+	Find: func(n site.Node) {
+		for _, cond := range conditions(n) {
+			force(cond, " || "+cond.Bool(true), " || "+cond.Untyped(weave.Fire))
+		}
+	},
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "logic.false", Revision: 1, Doc: `Forces the condition of an if, a case or a loop to be false. The condition
+is still evaluated, and fires when it is true. Left out where all that it
+guards is a refusal site, since that is the same edit.`,
+	Nodes: []ast.Node{(*ast.IfStmt)(nil), (*ast.CaseClause)(nil), (*ast.ForStmt)(nil)},
+	Find: func(n site.Node) {
+		if stmt, ok := n.Node().(*ast.IfStmt); ok && stmt.Else == nil && n.Skipped(stmt.Body) {
+			return
+		}
+		for _, cond := range conditions(n) {
+			force(cond, " && "+cond.Bool(false), " && !"+cond.Untyped(weave.Fire))
+		}
+	},
+})
 
 // conditions returns the conditions of an if, a for or a case that are worth forcing.
 func conditions(n site.Node) []site.Node {

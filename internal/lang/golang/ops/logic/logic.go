@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// Family holds the operators. Each adds itself, in its own file.
+// Family holds the operators. Each adds itself where it is declared.
 var Family site.Family
 
 var binaryExpr = (*ast.BinaryExpr)(nil)

@@ -6,12 +6,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "logic.not", Revision: 1, Doc: `Drops a !. Left out beside a comparison, which compare.negate turns round.`},
-	Nodes:    []ast.Node{(*ast.UnaryExpr)(nil)},
+	Name: "logic.not", Revision: 1, Doc: `Drops a !. Left out beside a comparison, which compare.negate turns round.`,
+	Nodes: []ast.Node{(*ast.UnaryExpr)(nil)},
 	Find: func(n site.Node) {
 		e := n.Node().(*ast.UnaryExpr)
 		if e.Op != token.NOT || site.IsComparison(e.X) || n.Unimportant() {

@@ -6,12 +6,11 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "logic.swap", Revision: 1, Doc: `Turns && into ||, and || into &&. It fires when the operands differ, or
-whenever it is reached if the right one cannot safely be tried.`},
+	Name: "logic.swap", Revision: 1, Doc: `Turns && into ||, and || into &&. It fires when the operands differ, or
+whenever it is reached if the right one cannot safely be tried.`,
 	Nodes: []ast.Node{binaryExpr},
 	Find: func(n site.Node) {
 		e, ok := logical(n)

@@ -13,7 +13,6 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/ops/opstest"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 // The operator fake.edit makes the edits that a fixture asks for. At a call edit(code, plain, woven),
@@ -21,8 +20,8 @@ import (
 // switch.
 func init() {
 	ops.Families = append(ops.Families, site.Family{Operators: []*site.Operator{{
-		Operator: mutant.Operator{Name: "fake.edit"},
-		Nodes:    []ast.Node{(*ast.ExprStmt)(nil)},
+		Name:  "fake.edit",
+		Nodes: []ast.Node{(*ast.ExprStmt)(nil)},
 		Find: func(n site.Node) {
 			call := n.StatementCall()
 			if call == nil || n.Text(call.Fun) != "edit" {

@@ -7,13 +7,12 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.abort", Revision: 1, Doc: `Skips a panic, an os.Exit with a status other than 0, or a logger's
+	Name: "refusal.abort", Revision: 1, Doc: `Skips a panic, an os.Exit with a status other than 0, or a logger's
 Fatal or Panic, also through a variable (var osExit = os.Exit) or a func(int)
-field named exit.`},
+field named exit.`,
 	Nodes: []ast.Node{exprStmt},
 	Find: func(n site.Node) {
 		if !aborts(n) {

@@ -7,16 +7,15 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.call", Revision: 1, Doc: `Skips a call to a helper whose only job is to refuse, such as
+	Name: "refusal.call", Revision: 1, Doc: `Skips a call to a helper whose only job is to refuse, such as
 v.fail("…") or return v.fail("…"), so that refusals merged into one helper stay
 separate sites. A denial that follows, such as "return false", goes with it. A
 helper that checks its argument, such as require(ok, "…"), must(err) or
 errorUnless(ok, ErrExpired), is given one that passes.
-The config's "helpers" names more.`},
+The config's "helpers" names more.`,
 	Nodes: []ast.Node{exprStmt, returnStmt},
 	Find: func(n site.Node) {
 		if stmt, returns := n.Node().(*ast.ReturnStmt); returns {

@@ -8,14 +8,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.collect", Revision: 1, Doc: `Skips adding a reason to a list: an append to a list of errors or to
+	Name: "refusal.collect", Revision: 1, Doc: `Skips adding a reason to a list: an append to a list of errors or to
 one named like "failures", errors.Join and its kin, an entry in such a map,
 or an error kept in a field for later. A denial that follows, such as
-"return false", goes with a reason that is certain.`},
+"return false", goes with a reason that is certain.`,
 	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
 		if _, returns := n.Node().(*ast.ReturnStmt); returns {

@@ -8,14 +8,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.deny", Revision: 1, Doc: `Skips a guarded "return false" in a function whose name says that it
+	Name: "refusal.deny", Revision: 1, Doc: `Skips a guarded "return false" in a function whose name says that it
 decides: Valid…, Verify…, Allow…, Can…, Is… and their kin, but not Less or Next.
 A guarded "ok = false" counts too where ok is returned, and so does a guarded
-bare return while the named result is false.`},
+bare return while the named result is false.`,
 	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
 		// If the return that follows is a site already, an "ok = false" is part of that refusal.

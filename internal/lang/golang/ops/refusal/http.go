@@ -8,14 +8,13 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
-	"github.com/naysay/naysay/internal/mutant"
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.http", Revision: 1, Doc: `Skips http.Error, or any other answer with a 4xx or 5xx status,
+	Name: "refusal.http", Revision: 1, Doc: `Skips http.Error, or any other answer with a 4xx or 5xx status,
 together with the return that follows it; a guarded call of a handler named for
 errors or denials, likewise; or a guarded assignment of such a status to a
-variable that is then sent.`},
+variable that is then sent.`,
 	Nodes: []ast.Node{assignStmt, exprStmt, returnStmt},
 	Find: func(n site.Node) {
 		if rejects(n) {

@@ -1,7 +1,6 @@
-// Package refusal finds the statements by which Go code refuses an input, and removes each. Every
-// operator has a file. origin.go and trace.go work out where a returned error comes from, factories.go
-// and helpers.go find the functions that only build errors or only refuse, and remove.go has the
-// edits.
+// Package refusal finds the statements by which Go code refuses an input, and removes each. origin.go
+// and trace.go work out where a returned error comes from, factories.go and helpers.go find the
+// functions that only build errors or only refuse, and remove.go has the edits.
 package refusal
 
 import (

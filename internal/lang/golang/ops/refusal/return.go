@@ -10,11 +10,31 @@ import (
 )
 
 var _ = Family.Add(&site.Operator{
-	Operator: mutant.Operator{Name: "refusal.return", Revision: 1, Doc: `Skips the return of an error made here: one that is constructed
+	Name: mutant.PassOperator, Revision: 1, Doc: `Skips a return that passes on an error just checked, wrapped or
+bare: if err != nil { return …err… }. One that is sent on a channel, or
+returned in a field of a struct, counts too.`,
+	Nodes: []ast.Node{assignStmt, returnStmt, sendStmt},
+	Find:  func(n site.Node) { removeError(n, passed) },
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "refusal.delegate", Revision: 1, Doc: `Ignores the error of a call that naysay cannot see into: one
+outside the module, or through an interface, a function value or a channel.
+The call is still made. The site fires when its error is not nil.`,
+	Nodes: []ast.Node{returnStmt},
+	Find: func(n site.Node) {
+		if r := returnedBy(n); r.origin == opaque {
+			dropError(n, r)
+		}
+	},
+})
+
+var _ = Family.Add(&site.Operator{
+	Name: "refusal.return", Revision: 1, Doc: `Skips the return of an error made here: one that is constructed
 (also by a function of the module that always makes one), a sentinel, or a
 value of a custom type. An assignment of such an error to a variable that is
 returned counts too, and so does a guarded errc <- ErrX, with the return that
-follows it, or return Result{Err: ErrX}.`},
+follows it, or return Result{Err: ErrX}.`,
 	Nodes: []ast.Node{assignStmt, returnStmt, sendStmt},
 	Find:  func(n site.Node) { removeError(n, made) },
 })

@@ -25,11 +25,10 @@ function meaning(name, context) {
   const modal = parts.findIndex((word) => CATALOG["auth.modals"].has(word));
   if (modal >= 0) [context, name] = [[...context, name], parts.slice(0, modal + 1).join("_")];
   if (CATALOG["auth.actions"].within(name)) return undefined;
-  const personal = [CATALOG["auth.parties"], CATALOG["auth.rights"], CATALOG["auth.grants"]].some((kind) =>
-    kind.within(name, ...context),
-  );
+  const grants = [CATALOG["auth.rights"], CATALOG["auth.grants"]];
+  const personal = [...grants, CATALOG["auth.parties"]].some((kind) => kind.within(name, ...context));
   const about =
-    [CATALOG["auth.rights"], CATALOG["auth.grants"], CATALOG["auth.bans"]].some((kind) => kind.within(name)) ||
+    [...grants, CATALOG["auth.bans"]].some((kind) => kind.within(name)) ||
     (CATALOG["auth.secrets"].within(name) && (CATALOG["auth.proofs"].within(name) || CATALOG["auth.negations"].within(name))) ||
     (personal && (CATALOG["auth.may_grant"].within(name) || CATALOG["auth.may_ban"].within(name)));
   return about ? !denies(name) : undefined;
@@ -59,23 +58,16 @@ function matchGrants(names, literals) {
  */
 function searchGrants(list, item, literal, context) {
   const personal = CATALOG["auth.memberships"].ends(list) && CATALOG["auth.parties"].within(...context);
-  const about =
-    CATALOG["auth.rights"].within(list, item) ||
-    CATALOG["auth.bans"].within(list) ||
-    CATALOG["auth.grants"].ends(list) ||
-    personal;
+  const named = CATALOG["auth.bans"].within(list) || CATALOG["auth.grants"].ends(list);
+  const about = CATALOG["auth.rights"].within(list, item) || named || personal;
   return about && !CATALOG["auth.properties"].within(list, item) ? ![list, item, literal].some(denies) : undefined;
 }
 
 /** Whether a middleware or a decorator of that name keeps callers out. @param {string} name */
 function isGuard(name) {
   if (CATALOG["auth.middleware"].has(name.toLowerCase())) return true;
-  return (
-    CATALOG["auth.requirements"].within(name) &&
-    [CATALOG["auth.rights"], CATALOG["auth.grants"], CATALOG["auth.secrets"], CATALOG["auth.logins"]].some((kind) =>
-      kind.within(name),
-    )
-  );
+  const required = [CATALOG["auth.rights"], CATALOG["auth.grants"], CATALOG["auth.secrets"], CATALOG["auth.logins"]];
+  return CATALOG["auth.requirements"].within(name) && required.some((kind) => kind.within(name));
 }
 
 module.exports = { flagMeaning, isGuard, matchGrants, meaning, searchGrants };

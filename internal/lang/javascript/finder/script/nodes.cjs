@@ -202,7 +202,6 @@ const namesIn = (node) => walk(node, isFunction).map(lastName).filter(Boolean);
 
 module.exports = {
   EQUALITIES,
-  ORDERINGS,
   bare,
   children,
   core,

@@ -51,27 +51,21 @@ def _meaning(name: str, *context: str) -> bool | None:
         context, name = (*context, name), "_".join(parts[: parts.index(modal) + 1])
     if CATALOG["auth.actions"].within(name):
         return None
-    personal = any(
-        kind.within(name, *context)
-        for kind in (CATALOG["auth.parties"], CATALOG["auth.rights"], CATALOG["auth.grants"])
-    )
-    if (
-        any(kind.within(name) for kind in (CATALOG["auth.rights"], CATALOG["auth.grants"], CATALOG["auth.bans"]))
-        or (
-            CATALOG["auth.secrets"].within(name)
-            and (CATALOG["auth.proofs"].within(name) or CATALOG["auth.negations"].within(name))
-        )
+    grants = CATALOG["auth.rights"], CATALOG["auth.grants"]
+    personal = any(kind.within(name, *context) for kind in (*grants, CATALOG["auth.parties"]))
+    proves = CATALOG["auth.proofs"].within(name) or CATALOG["auth.negations"].within(name)
+    about = (
+        any(kind.within(name) for kind in (*grants, CATALOG["auth.bans"]))
+        or (proves and CATALOG["auth.secrets"].within(name))
         or (personal and (CATALOG["auth.may_grant"].within(name) or CATALOG["auth.may_ban"].within(name)))
-    ):
-        return not _denies(name)
-    return None
+    )
+    return not _denies(name) if about else None
 
 
 def _denies(name: str) -> bool:
     """Whether a name means that access is denied, as banned and not_authorized do."""
-    return (CATALOG["auth.bans"].within(name) or CATALOG["auth.may_ban"].within(name)) != CATALOG[
-        "auth.negations"
-    ].within(name)
+    bans = CATALOG["auth.bans"].within(name) or CATALOG["auth.may_ban"].within(name)
+    return bans != CATALOG["auth.negations"].within(name)
 
 
 # Operator auth.flag, revision 1.
@@ -81,9 +75,8 @@ def _flag_meaning(node: ast.expr) -> bool | None:
     name = last_name(node)
     if isinstance(node, ast.Attribute) and CATALOG["auth.objects"].ends(name):
         return None  # `if user.roles` only asks whether there are any
-    return (
-        None if CATALOG["auth.checks"].begins(name) else _meaning(name, *names_in(node))
-    )  # a field like verify_signature is a setting
+    # A field that is named like a check, such as verify_signature, is a setting.
+    return None if CATALOG["auth.checks"].begins(name) else _meaning(name, *names_in(node))
 
 
 # Operator auth.call, revision 1.
@@ -129,17 +122,10 @@ def _granting_value(node: ast.Compare) -> bool | None:
     literals = [string(side) for side in (left, right)]
     if isinstance(op, (ast.In, ast.NotIn)):
         # `"sub" in claims` only asks whether the key is there, so claims does not count as a list of permissions.
-        personal = (
-            CATALOG["auth.memberships"].ends(names[1])
-            and CATALOG["auth.parties"].within(*names_in(right))
-            and names[1] != "claims"
-        )
-        about = (
-            CATALOG["auth.rights"].within(*names)
-            or CATALOG["auth.bans"].within(names[1])
-            or CATALOG["auth.grants"].ends(names[1])
-            or personal
-        )
+        held = names[1]
+        personal = held != "claims" and CATALOG["auth.parties"].within(*names_in(right))
+        about = CATALOG["auth.rights"].within(*names) or (personal and CATALOG["auth.memberships"].ends(held))
+        about = about or CATALOG["auth.bans"].within(held) or CATALOG["auth.grants"].ends(held)
     elif isinstance(op, (ast.Eq, ast.NotEq, ast.Is, ast.IsNot)):
         about = CATALOG["auth.rights"].within(*names) or (CATALOG["auth.secrets"].within(*names) and not any(literals))
     else:

@@ -79,7 +79,8 @@ def _shifted(m: Module, call: ast.Call, sign: str) -> str:
     if name in CATALOG["clock.struct_readers"]:
         return f'{m.code(call.func)}(__import__("time").time() {sign} {_SECONDS})'
     if _is_reader(m, call):
-        century = _DELTA if name in CATALOG["clock.date_readers"] else _SECONDS + " * 10**9" * name.endswith("_ns")
+        seconds = _SECONDS + " * 10**9" if name.endswith("_ns") else _SECONDS
+        century = _DELTA if name in CATALOG["clock.date_readers"] else seconds
         return f"({code} {sign} {century})"
     return f"(lambda t: t {sign} ({_SECONDS} if isinstance(t, (int, float)) else {_DELTA}))({code})"
 

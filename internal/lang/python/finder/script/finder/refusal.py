@@ -149,9 +149,8 @@ def _refuse_by_result(sites: Sites, project: Project, function: Function, stmt: 
 def decides(function: Function) -> bool:
     """Whether a function's name says that its False is a refusal, as is_valid does."""
     name = function.name
-    return (CATALOG["refusal.questions"].begins(name) or CATALOG["refusal.deciders"].within(name)) and not CATALOG[
-        "refusal.inverted"
-    ].within(name)
+    asks = CATALOG["refusal.questions"].begins(name) or CATALOG["refusal.deciders"].within(name)
+    return asks and not CATALOG["refusal.inverted"].within(name)
 
 
 def _verdict(value: ast.expr) -> ast.expr:
