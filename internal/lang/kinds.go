@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/files/textfile"
 )
 
-// IsProse reports whether a file is written for people or for other tools.
+// IsProse reports whether a file is documentation or repository metadata, which tests are unlikely to read.
 func IsProse(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return slices.Contains([]string{".md", ".rst", ".adoc"}, filepath.Ext(name)) ||
@@ -28,7 +28,8 @@ func IsTestPath(file string) bool {
 		strings.HasPrefix(stem, "test_") || strings.HasPrefix(stem, "test-") || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "_tests") || strings.HasSuffix(stem, ".test")
 }
 
-// Head returns the start of a file, less a byte order mark, or nothing if it cannot be read.
+// Head returns the first bytes of a file, without a byte order mark. It returns nil if the file cannot be
+// read.
 func Head(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
@@ -39,7 +40,7 @@ func Head(path string) []byte {
 	return textfile.SkipBOM(head)
 }
 
-// Mentions reports whether any of some files has a match.
+// Mentions reports whether words matches in any of the files.
 func Mentions(files []string, words *regexp.Regexp) bool {
 	return slices.ContainsFunc(files, func(path string) bool {
 		content, _ := os.ReadFile(path)

@@ -16,14 +16,15 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A Run is a trial under way: its switch is set, and its plain edit made.
+// A Run is a trial in progress: its switch is set, and its plain edit is made.
 type Run struct {
 	trial.Trial
-	// SwitchPath is in the trial's Home, if it has one, under a name that woven code knows.
+	// SwitchPath is the switch's file. In a mirror it has a fixed name in the workspace's Home, where woven
+	// code looks for it.
 	SwitchPath string
 	// Env is added to the environment, and Path goes in front of PATH.
 	Env, Path []string
-	// Ended is told of each process that the suite ran.
+	// Ended has clean-up functions, which CleanUp calls for each process that the suite ran.
 	Ended []func(pid int)
 
 	stage *Stage
@@ -31,7 +32,8 @@ type Run struct {
 	log   *probe.Log
 }
 
-// Begin readies a trial of a suite that has so many tests with markers of their own. The caller must End it.
+// Begin sets up a trial. markers is the number of the suite's tests that mark their own start in the
+// switch, as Go's do. The caller must call End.
 func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
 	r := s.NewRun(tr)
 	if r.SwitchPath = filepath.Join(tr.Home, "switch"); tr.Home == "" {
@@ -103,18 +105,19 @@ func (s *Stage) EditMirror(tr trial.Trial) error {
 	return err
 }
 
-// Environ returns what a process of the trial has on top of naysay's own environment.
+// Environ returns the variables to add to naysay's own environment for a process of the trial.
 func (r *Run) Environ() []string {
 	return append(slices.Clip(r.Env), "PATH="+strings.Join(slices.Concat(r.Path, r.stage.pathIn(r.Mirror)), string(os.PathListSeparator)))
 }
 
-// NewRun returns a run that has no switch, with some more variables.
+// NewRun returns a run that has no switch, as for a build step. env has extra variables.
 func (s *Stage) NewRun(tr trial.Trial, env ...string) *Run {
-	// A run in the subject's own folder must not refresh its index.
+	// Without GIT_OPTIONAL_LOCKS=0, a test that runs git in the user's own folder could rewrite the index.
 	return &Run{Trial: tr, stage: s, Env: append([]string{"GIT_OPTIONAL_LOCKS=0", "TMPDIR=" + tr.TempDir}, env...)}
 }
 
-// pathIn returns the folders of PATH for a mirror. With the project's own among them, a test would run the real script.
+// pathIn returns the folders of PATH, with those inside the project moved to the mirror. Otherwise a test
+// would run the user's unmutated script.
 func (s *Stage) pathIn(mirror string) []string {
 	dirs, root := slices.Clone(s.path), s.WorkTree(s.Root)
 	for i, dir := range dirs {
@@ -125,7 +128,7 @@ func (s *Stage) pathIn(mirror string) []string {
 	return dirs
 }
 
-// LogPath returns the file to which code that cannot map memory adds its hits, or "" if there is no such code.
+// LogPath returns the path of the hit log (see [probe.Log]), or "" if no language in the stage uses one.
 func (r *Run) LogPath() string {
 	if r.log == nil {
 		return ""
@@ -133,14 +136,14 @@ func (r *Run) LogPath() string {
 	return r.log.Path()
 }
 
-// Tidy clears away what a process of the trial may have left outside it.
-func (r *Run) Tidy(ended proc.Result) {
+// CleanUp removes what a finished process of the trial may have left outside the workspace.
+func (r *Run) CleanUp(ended proc.Result) {
 	for _, tidy := range r.Ended {
 		tidy(ended.Pid)
 	}
 }
 
-// Drain returns the mutants that have fired since it was last called. It needs Record.
+// Drain returns the mutants that have fired since it was last called. The trial must have Record set.
 func (r *Run) Drain() (map[int]int, error) {
 	hits, err := r.sw.Drain()
 	if err == nil && r.log != nil {
@@ -149,13 +152,14 @@ func (r *Run) Drain() (map[int]int, error) {
 	return r.WithoutLoadedMarkers(hits), err
 }
 
-// OfMutants takes the loadedMarkers out of some hits.
+// WithoutLoadedMarkers deletes the loaded markers from hits, which leaves only mutants, and returns the
+// same map.
 func (r *Run) WithoutLoadedMarkers(hits map[int]int) map[int]int {
 	maps.DeleteFunc(hits, func(m, _ int) bool { return m >= len(r.stage.Mutants) })
 	return hits
 }
 
-// Read returns what the probes say of the trial as a whole.
+// Read returns what the switch and the hit log recorded over the whole trial.
 func (r *Run) Read() (*trial.Outcome, *probe.Reading, error) {
 	reading, err := r.sw.Read()
 	if err != nil {
@@ -183,16 +187,17 @@ func (r *Run) Read() (*trial.Outcome, *probe.Reading, error) {
 	return outcome, reading, nil
 }
 
-// Kept is how much of each end of a trial's output is kept, and WitnessKept how much of that a witness has.
+// Kept is the number of bytes kept from each end of a trial's output. WitnessKept is the same for a
+// witness.
 const Kept, WitnessKept = 32 << 10, 1 << 10
 
-// Stopped returns the way of going red that a limit stands for.
+// Stopped reports whether a time or memory limit ended a process, and which kind of failure that is.
 func Stopped(ended proc.Result) (mutant.Failure, bool) {
 	kind, ok := map[proc.Stop]mutant.Failure{proc.OutOfTime: mutant.Hang, proc.OutOfMemory: mutant.Memory}[ended.Stopped]
 	return kind, ok
 }
 
-// searchPath returns the folders of PATH. Those that lead into root are free of links.
+// searchPath returns the folders of PATH. Links are resolved in those that lead into root.
 func searchPath(root string) []string {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs {

@@ -32,15 +32,16 @@ type Scope struct {
 // Wants reports whether a language is to be mutated.
 func (s *Scope) Wants(language string) bool { return s.Only == "" || s.Only == language }
 
-// A Pattern names a file, a folder with all below it, or the matches of a glob.
-// Go reads the same text by rules of its own.
+// A Pattern selects a file, a folder with all below it, or the matches of a glob. A language may also read
+// its Text by rules of its own, as Go does for import paths.
 type Pattern struct {
 	Text string
 	// Path is absolute, and has no "/..." at its end.
 	Path string
 	// Default is set if the user gave no pattern.
 	Default bool
-	// Required is set if naysay added it, to keep source in a change's sweep. It takes in a file even if that says it is generated.
+	// Required is set if naysay added the pattern, so that a change cannot move source out of the sweep. It
+	// selects a file even if that is marked as generated.
 	Required bool
 	// glob is the pattern below Path, if it has wildcards.
 	glob string
@@ -71,7 +72,7 @@ func Absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Names reports whether the pattern picks out a file by its name, and not for the folder that it is in.
+// Names reports whether the pattern matches a file's own name, as opposed to a folder that holds it.
 func (p *Pattern) Names(path string) bool {
 	if p.glob == "" || !fspath.Within(p.Path, path) {
 		return p.Path == path
@@ -80,7 +81,7 @@ func (p *Pattern) Names(path string) bool {
 	return matches
 }
 
-// Covers reports whether the pattern takes in a file, which need not exist.
+// Covers reports whether the pattern selects a file, which need not exist.
 func (p *Pattern) Covers(path string) bool { return p.covers(path, isSkipped) }
 
 func (p *Pattern) covers(path string, isSkipped func(dir string) bool) bool {
@@ -95,10 +96,10 @@ func (p *Pattern) covers(path string, isSkipped func(dir string) bool) bool {
 	return p.Names(path)
 }
 
-// Under is Covers for a folder that has been made a project of its own, by a naysay.toml, too.
+// Under is like Covers, but also looks into folders that have a naysay.toml of their own.
 func (p *Pattern) Under(path string) bool { return p.covers(path, holdsNoSource) }
 
-// Root returns the pattern as a file or a tree, for the lock.
+// Root returns the pattern as the lock records it: a file, or a tree (folder/...).
 func (p *Pattern) Root() string {
 	if info, err := os.Stat(p.Path); err == nil && info.IsDir() {
 		return filepath.Join(p.Path, "...")
@@ -106,7 +107,7 @@ func (p *Pattern) Root() string {
 	return p.Path
 }
 
-// Files returns the regular files that a pattern takes in, in order.
+// Files returns the regular files that a pattern selects, sorted.
 func (s *Scope) Files(p *Pattern) []string {
 	if p.glob == "" {
 		return s.Walk(p.Path)
@@ -119,7 +120,8 @@ func (s *Scope) Files(p *Pattern) []string {
 	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
-// Walk returns the regular files at or below path that may be the project's own source.
+// Walk returns the regular files at or below path. It skips vendored, hidden and test-data folders, and
+// nested projects. The result is cached, and must not be changed.
 func (s *Scope) Walk(path string) []string {
 	once, _ := s.walks.LoadOrStore(path, sync.OnceValue(func() (files []string) {
 		_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {

@@ -2,7 +2,7 @@ package lang
 
 import "github.com/naysay/naysay/internal/lang/patch"
 
-// A Source is one file as a finder searched it.
+// A Source is one file, with what a finder found in it.
 type Source struct {
 	// Path is absolute.
 	Path     string
@@ -11,7 +11,7 @@ type Source struct {
 	Comments []Comment
 }
 
-// A Site is what a finder says of one mutant. Offsets count the file's bytes.
+// A Site is a finder's description of one mutant. Offsets are in bytes.
 type Site struct {
 	Operator   string
 	Start, End int
@@ -23,14 +23,14 @@ type Site struct {
 	// and GuardStart and GuardEnd are where it is written.
 	Guard                string
 	GuardStart, GuardEnd int
-	// Context is what a constraint is on.
+	// Context names what a constraint applies to, such as a column.
 	Context string
 	// Check is the start of the check or statement that the site is part of.
 	Check int
-	// Fingerprint is the site's text, its guard and whatever else tells it from its
-	// neighbours, less layout and comments. The mutant's id is made from it.
+	// Fingerprint is the site's text, its guard and whatever else distinguishes it from its neighbours,
+	// without layout and comments. The mutant's id is made from it.
 	Fingerprint string
-	// Patches is the woven form. A site without one has no probe.
+	// Patches are the woven form. A site without them is tried as a plain edit, and has no probe.
 	Patches []patch.Patch
 }
 

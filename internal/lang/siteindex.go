@@ -12,7 +12,8 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// SiteIndex remembers the sites of a language that is woven file by file.
+// A SiteIndex turns sites into mutants, and remembers each one's file and woven form until the stage is
+// built.
 type SiteIndex struct{ sites map[string]indexedSite }
 
 type indexedSite struct {
@@ -20,7 +21,8 @@ type indexedSite struct {
 	patches []patch.Patch
 }
 
-// Record turns what a finder says into mutants, or its complaint into a reason.
+// Record takes a finder's results. It turns the sites into mutants, or a *SyntaxError into the reason why
+// there is no score.
 func (x *SiteIndex) Record(o Options, language string, sources []Source, seenHelpers []string, err error) (*Found, error) {
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		return nil, mutant.Invalidf(mutant.BuildFailed, "%s:%d:%d: not valid %s: %s", fspath.Relative(o.Dir, syntax.Path), syntax.Line, syntax.Col, language, syntax.Message).
@@ -60,7 +62,7 @@ func (x *SiteIndex) Record(o Options, language string, sources []Source, seenHel
 	return found, nil
 }
 
-// Weavable returns, by file, those of a stage's mutants that are these texts' and can be woven together.
+// Weavable returns, by file, the stage's mutants that were recorded here and can be woven together.
 func (x *SiteIndex) Weavable(stage *Stage) map[*Source][]patch.Mutant {
 	byFile := map[*Source][]patch.Mutant{}
 	for i, m := range stage.Mutants {

@@ -18,15 +18,16 @@ import (
 
 // A Narrowing leaves work out of a stage. The zero value leaves out none.
 type Narrowing struct {
-	// ToMutants takes only the code that holds a mutant to be in scope.
+	// ToMutants builds and tests only the code that holds a mutant, and not all that is in scope.
 	ToMutants bool
-	// Changed has changed files, whose tests are to run although they hold no mutant.
+	// Changed has files whose tests must run even if they hold no mutant.
 	Changed []string
 	// ToTests, if set, chooses the suites by their folders.
 	ToTests func(dir string) bool
 }
 
-// A Stage applies the mutants of all of a project's subjects, for any of its detectors.
+// A Stage applies the mutants of all of a project's subjects, for any of its detectors. It implements
+// [sweep.Stage].
 type Stage struct {
 	Options
 	Narrowing
@@ -39,7 +40,8 @@ type Stage struct {
 	Tests string
 	// CompiledIn names the language that links package woven. Its code sets the switch's CodeLoaded word, and needs no loaded marker.
 	CompiledIn string
-	// Embedded has the files that a build takes in as data, where no mirror's weave reaches. Parts add to it in Build.
+	// Embedded has the files that a build includes as data, as with go:embed. They must not be woven. Parts
+	// add to it in Build.
 	Embedded map[string]bool
 	// Command makes the suite of a detector that has a command.
 	Command func(ctx context.Context, stage *Stage, detector config.Detector) (trial.Suite, error)
@@ -48,11 +50,11 @@ type Stage struct {
 	whole bool
 	temp  string
 	path  []string
-	// loadedMarkers has the language of each probe that follows the mutants'.
+	// loadedMarkers has the language of each loaded marker. Their numbers follow those of the mutants.
 	loadedMarkers []string
-	// logs is set if some woven code needs a log for its switch.
+	// logs is set if some woven code needs the hit log.
 	logs bool
-	// keepsText has the languages whose files are corrupted by a syntax error alone.
+	// keepsText has the languages that were given to CorruptBySyntax.
 	keepsText map[string]bool
 	serial    atomic.Int64
 }
@@ -78,7 +80,8 @@ func NewStage(options Options, subjects []*Subject, mutants []*mutant.Mutant, na
 	return s
 }
 
-// RootOf returns the least folder that holds the subjects, and whatever the config has naysay run or edit.
+// RootOf returns the deepest folder that holds the subjects, and whatever the config has naysay run or
+// edit.
 func RootOf(c *config.Config, subjects []*Subject) string {
 	root := c.Root
 	if len(subjects) > 0 && len(c.Detectors)+len(c.Mutants)+len(c.JavaScript.Build) == 0 {
@@ -99,7 +102,7 @@ func (s *Stage) detectors() []config.Detector {
 	return s.Config.Detectors
 }
 
-// Build has each part weave its own, and puts the suites in their detectors' order.
+// Build has each part weave its mutants, and lists the suites in the order of their detectors.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
 	build := &sweep.Build{Woven: make([]bool, len(s.Mutants)), MustRun: map[int]string{}, TimingSensitive: map[int]bool{}, Whole: s.whole}
 	s.classify(build)
@@ -152,7 +155,7 @@ func (s *Stage) commandSuites(ctx context.Context, d config.Detector) ([]trial.S
 	return []trial.Suite{suite}, err
 }
 
-// Program returns the path of what a detector's build key names, as a trial needs it.
+// Program builds what a detector's build key names, with the trial's edit, and returns its path.
 func (s *Stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) (string, error) {
 	for _, part := range s.parts {
 		if part.Program != nil {
@@ -165,6 +168,7 @@ func (s *Stage) Program(ctx context.Context, d config.Detector, tr trial.Trial) 
 		WithHint(`give the folder of a main package, from the folder of %s: "./cmd/verify"`, config.FileName)
 }
 
+// Viable returns the first complaint of any language or part about a plain edit, or "" if there is none.
 func (s *Stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, error) {
 	if complaint, err := s.breaksData(m, edit); complaint != "" || err != nil {
 		return complaint, err
@@ -187,6 +191,7 @@ func (s *Stage) Viable(ctx context.Context, m int, edit trial.Edit) (string, err
 	return "", nil
 }
 
+// Release drops whatever the parts built for mutant m alone.
 func (s *Stage) Release(m int) {
 	for _, part := range s.parts {
 		if part.Release != nil {
@@ -195,8 +200,9 @@ func (s *Stage) Release(m int) {
 	}
 }
 
-// Beacon returns the number of a probe that woven code fires to say that it was
-// loaded. With logs, that code cannot map memory. Call it from Build.
+// NewLoadedMarker returns the number of a new loaded marker: a probe that each woven file fires as it
+// loads. It proves that the tests ran the woven code, and not some other copy. Set logs if that code cannot
+// map the switch, and so needs the hit log. Call it from Part.Build.
 func (s *Stage) NewLoadedMarker(language string, logs bool) int {
 	s.loadedMarkers, s.logs = append(s.loadedMarkers, language), s.logs || logs
 	return len(s.Mutants) + len(s.loadedMarkers) - 1
@@ -210,11 +216,12 @@ func (s *Stage) NewPath(prefix string) string {
 	return filepath.Join(s.temp, prefix+strconv.FormatInt(s.serial.Add(1), 10))
 }
 
-// A detector's command tells the languages' hooks what it needs through these variables.
+// The suite of a command sets these variables, and the languages' run-time scripts read them.
 const (
-	// NoFloorVariable is set for a command of tests. A hook then turns off the coverage floors that it knows.
+	// NoFloorVariable is set for a test command. It turns off minimum-coverage checks, which would fail for
+	// the wrong reason.
 	NoFloorVariable = "NAYSAY_NO_COVERAGE_FLOOR"
-	// EndingsVariable names a file for a verifier. Each interpreter appends "(" to it
-	// as it starts, and ")" if it ends with no uncaught exception.
+	// EndingsVariable names a file that tells a verifier's crash from its refusal. Each interpreter appends
+	// "(" as it starts, and ")" if it ends with no uncaught exception.
 	EndingsVariable = "NAYSAY_ENDINGS"
 )

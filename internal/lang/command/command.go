@@ -1,5 +1,5 @@
-// Package command makes suites of the detectors that the config gives a
-// command: tests that naysay does not know, liveness controls and tamper corpora.
+// Package command makes suites for the detectors that have a command in the config. Such a detector is a
+// test command that naysay cannot see into, or a verifier with inputs that it must accept or must refuse.
 package command
 
 import (
@@ -39,7 +39,7 @@ func (b base) Detector() string { return b.config.Name }
 func (b base) Name() string     { return cmp.Or(b.config.Title, b.config.Name) }
 func (b base) Reaches(int) bool { return true }
 
-// begin readies a trial, and returns its command. That runs in the mirror of the config's folder.
+// begin starts a trial. It returns the command, and the folder of the mirror in which to run it.
 func (b base) begin(ctx context.Context, tr trial.Trial) (run *lang.Run, command []string, dir string, err error) {
 	program := ""
 	if b.config.Build != "" {
@@ -54,16 +54,17 @@ func (b base) begin(ctx context.Context, tr trial.Trial) (run *lang.Run, command
 	return run, command, tr.InMirror(cmp.Or(b.config.Dir, b.stage.Config.Root)), err
 }
 
-// invalidf is a reason for no score that names the detector and its place.
+// invalidf returns a reason why there is no score, prefixed with the detector's name and its place in the
+// config.
 func (b base) invalidf(reason mutant.Reason, format string, args ...any) *mutant.Invalid {
 	// A fixture's name may hold a line break.
 	what := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", `\n`)
 	return mutant.Invalidf(reason, "%s: the detector %q %s", b.config.Place, b.config.Name, what)
 }
 
-// unstarted deals with a command that cannot start. With no mutant that is the
-// instrument's failure. With one it is red, as a shell would have it.
-func (b base) unstarted(tr trial.Trial, err error) (why string, _ error) {
+// startFailure handles a command that cannot start. With no mutant on, that is an error in the set-up. With
+// one, the trial is red, as it would be in a shell, and why says what happened.
+func (b base) startFailure(tr trial.Trial, err error) (why string, _ error) {
 	start, ok := errors.AsType[*detector.StartError](err)
 	switch {
 	case !ok:

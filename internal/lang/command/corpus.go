@@ -20,14 +20,15 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A corpus is a verifier and its fixtures, all of which it must accept, or all refuse. Each is a test.
+// A corpus is a verifier and its fixtures, which it must either all accept or all refuse. Each fixture
+// counts as a test.
 type corpus struct {
 	base
 	fixtures []detector.Fixture
-	// valid has the inputs which show that a refusing command can say yes.
-	// With some set, they are another command's, and one of them will do.
-	valid []detector.Fixture
-	some  bool
+	// valid has the inputs which show that a refusing command can also accept. If anyWillDo is set, they were
+	// borrowed from another command's detector, so it need accept only one.
+	valid     []detector.Fixture
+	anyWillDo bool
 }
 
 func newCorpus(b base) (*corpus, error) {
@@ -58,8 +59,8 @@ func (c *corpus) read(globs []string) ([]detector.Fixture, error) {
 
 func (*corpus) Traits() trial.Traits { return trial.Traits{Mirrored: true, Fixtures: true} }
 
-// An interview is one trial's questions to the verifier.
-type interview struct {
+// A corpusRun runs the verifier on the fixtures for one trial.
+type corpusRun struct {
 	*corpus
 	run      *lang.Run
 	verifier detector.Verifier
@@ -74,19 +75,19 @@ func (c *corpus) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error
 	defer run.End()
 	endings := filepath.Join(tr.Home, "endings")
 	run.Env = append(run.Env, lang.EndingsVariable+"="+endings)
-	i := interview{
+	i := corpusRun{
 		corpus: c, run: run,
 		verifier: detector.Verifier{Command: command, AcceptCodes: c.config.AcceptCodes, RefuseCodes: c.config.RefuseCodes},
 		setting:  detector.Setting{Dir: dir, Env: run.Environ(), Limits: tr.Limits, Workspace: tr.Workspace, Handled: func() bool { return allEndedWell(endings) }},
 	}
-	asked, started := &trial.Outcome{}, time.Now()
+	result, started := &trial.Outcome{}, time.Now()
 	for _, f := range c.fixtures {
 		if tr.Tests == nil || slices.Contains(tr.Tests, f.Path) {
-			if err := i.test(ctx, f, asked); err != nil {
+			if err := i.test(ctx, f, result); err != nil {
 				return nil, err
 			}
 		}
-		if asked.Witness != nil {
+		if result.Witness != nil {
 			break
 		}
 	}
@@ -94,32 +95,33 @@ func (c *corpus) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	asked.Attached, asked.Loaded, asked.Hits, asked.Followers, asked.Elapsed = true, outcome.Loaded, outcome.Hits, outcome.Followers, time.Since(started)
-	if tr.PerTestResults && asked.Witness == nil {
-		err = i.proveLive(ctx)
+	result.Attached, result.Loaded, result.Hits, result.Followers, result.Elapsed = true, outcome.Loaded, outcome.Hits, outcome.Followers, time.Since(started)
+	if tr.PerTestResults && result.Witness == nil {
+		err = i.checkAcceptsValid(ctx)
 	}
-	return asked, err
+	return result, err
 }
 
-// allEndedWell reads and removes the file that lang.EndingsVariable names.
+// allEndedWell reports whether every interpreter ended without an uncaught exception. It reads and removes
+// the file that lang.EndingsVariable names.
 func allEndedWell(path string) bool {
 	marks, _ := os.ReadFile(path)
 	_ = os.Remove(path) // there may be none
 	return len(marks) > 0 && bytes.Count(marks, []byte("(")) == bytes.Count(marks, []byte(")"))
 }
 
-func (i interview) ask(ctx context.Context, f detector.Fixture) (detector.Answer, error) {
+func (i corpusRun) ask(ctx context.Context, f detector.Fixture) (detector.Answer, error) {
 	answer, err := i.verifier.Ask(ctx, i.setting, f)
 	if err != nil {
 		answer.Verdict = detector.Crashed
-		answer.Why, err = i.unstarted(i.run.Trial, err)
+		answer.Why, err = i.startFailure(i.run.Trial, err)
 	}
-	i.run.Tidy(answer.Ended)
+	i.run.CleanUp(answer.Ended)
 	return answer, err
 }
 
-// test asks about one fixture, and adds the answer to an outcome.
-func (i interview) test(ctx context.Context, f detector.Fixture, outcome *trial.Outcome) error {
+// test runs the verifier on one fixture, and adds the result to an outcome.
+func (i corpusRun) test(ctx context.Context, f detector.Fixture, outcome *trial.Outcome) error {
 	answer, err := i.ask(ctx, f)
 	if err != nil {
 		return err
@@ -141,13 +143,13 @@ func (i interview) test(ctx context.Context, f detector.Fixture, outcome *trial.
 	if !stopped {
 		kind = map[bool]mutant.Failure{true: mutant.Crash, false: mutant.Assertion}[answer.Verdict == detector.Crashed]
 	}
-	said := strings.TrimSpace(f.Path + " " + wrong + "\n" + proc.Clip(answer.Output, lang.WitnessKept))
-	outcome.Witness = &mutant.Witness{Detector: i.Detector(), Suite: i.Name(), Test: f.Path, Top: f.Path, Kind: kind, Output: said}
+	text := strings.TrimSpace(f.Path + " " + wrong + "\n" + proc.Clip(answer.Output, lang.WitnessKept))
+	outcome.Witness = &mutant.Witness{Detector: i.Detector(), Suite: i.Name(), Test: f.Path, Top: f.Path, Kind: kind, Output: text}
 	// A verifier may accept in silence, so its output alone does not say what went wrong.
 	outcome.Output = f.Path + " " + wrong + "\n" + answer.Output
 	outcome.Symptom, outcome.Fault, outcome.Hint = f.Path+" "+wrong, wrong, hint
 	if len(i.run.Mutants) == 0 && answer.Verdict != detector.Accepted {
-		outcome.Hint = i.orLineEnds(f, hint)
+		outcome.Hint = i.withCRLFHint(f, hint)
 	}
 	return nil
 }
@@ -167,8 +169,9 @@ func (c *corpus) fault(f detector.Fixture, answer detector.Answer) (wrong, hint 
 	return "", ""
 }
 
-// orLineEnds names the likeliest cause of a wrong refusal, if the fixture shows it.
-func (c *corpus) orLineEnds(f detector.Fixture, hint string) string {
+// withCRLFHint extends a hint if the fixture has CRLF line ends, the likeliest cause of an unexpected
+// refusal.
+func (c *corpus) withCRLFHint(f detector.Fixture, hint string) string {
 	if file, yes := detector.HasCRLF(c.stage.Config.Root, f); yes {
 		return fmt.Sprintf("%s has CRLF line ends; if git put them there, mark the fixtures -text in .gitattributes and check them out again. Otherwise: %s", file, hint)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-// verboseGoTest runs a binary for the go command. A test binary is made to list
-// its tests, and what it prints is also kept in a file beside this script.
+// verboseGoTest is a script for the go command's -exec flag. It runs a test binary with -test.v, and keeps
+// a copy of the output in a file beside the script.
 const verboseGoTest = `#!/bin/sh
 case $1 in *.test) ;; *) exec "$@" ;; esac
 binary=$1 log=$0.$$.log
@@ -19,8 +19,8 @@ shift
 exit "$(cat "$0.$$.status")"
 `
 
-// watchGoTests has any go test in a run say which tests skipped, which it does not
-// by default. The function that it returns gives that output once the run is over.
+// watchGoTests makes any `go test` in a run list its tests, so that skipped ones can be seen. The function
+// that it returns gives that output once the run is over.
 func watchGoTests(stage *lang.Stage, run *lang.Run) (output func() []byte, err error) {
 	flags := ""
 	for _, variable := range run.Env {

@@ -19,7 +19,7 @@ type summary struct {
 	goParent string
 }
 
-// A tally is a runner's account.
+// A tally is what a runner reported.
 type tally struct {
 	passed, failed bool
 	// idle is a line which says that tests skipped, or that there were none.
@@ -142,7 +142,7 @@ func (s *summary) readGoTest(line string) {
 // failed reports whether a runner said that a test failed.
 func (s *summary) failed() bool { return s.totals.failed || s.points.failed }
 
-// nonePassed returns a runner's line on tests that did not run, if no runner said that one passed.
+// nonePassed returns a runner's line about skipped or missing tests, or "" if any runner reported a pass.
 func (s *summary) nonePassed() string {
 	switch {
 	case s.totals.passed || s.goParent != "":

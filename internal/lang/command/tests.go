@@ -31,15 +31,15 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 			return nil, err
 		}
 	}
-	said := &summary{}
-	lines := detector.LineWriter(said.read)
+	totals := &summary{}
+	lines := detector.LineWriter(totals.read)
 	output, ended := &proc.Capture{Keep: lang.Kept}, proc.Result{Code: notFound}
 	if command[0], err = detector.Resolve(command[0], dir, run.Environ()); err == nil {
 		ended, err = tr.Exec(ctx, proc.Command{Args: command, Dir: dir, Env: run.Environ(), Output: io.MultiWriter(output, lines), Limits: tr.Limits})
-		run.Tidy(ended)
+		run.CleanUp(ended)
 	}
 	if err != nil {
-		if ended.State, err = t.unstarted(tr, err); err != nil {
+		if ended.State, err = t.startFailure(tr, err); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +55,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 		_, _ = lines.Write(append([]byte("\n"), logged...))
 	}
 	_ = lines.Close()
-	outcome.TestFailed, outcome.NonePassed = said.failed(), said.nonePassed()
+	outcome.TestFailed, outcome.NonePassed = totals.failed(), totals.nonePassed()
 	kind, stopped := lang.Stopped(ended)
 	switch {
 	case stopped:

@@ -15,7 +15,8 @@ import (
 // A command that refuses everything passes any corpus, and catches nothing.
 // So a corpus counts only once its own command has been seen to say yes.
 
-// findValid takes the corpus's own valid inputs, or else those of the liveness controls.
+// findValid finds inputs that the command should accept: its detector's own valid key, or else the inputs
+// of the detectors of kind "accepts".
 func (c *corpus) findValid() (err error) {
 	globs, others := c.config.Valid, []string(nil)
 	for _, d := range c.stage.Config.Detectors {
@@ -27,7 +28,7 @@ func (c *corpus) findValid() (err error) {
 		}
 	}
 	if len(globs) == 0 {
-		globs, c.some = others, true
+		globs, c.anyWillDo = others, true
 	}
 	if len(globs) == 0 {
 		return c.invalidf(mutant.ControlFailed, "has no valid input to show that its command does not refuse everything").
@@ -37,8 +38,8 @@ func (c *corpus) findValid() (err error) {
 	return err
 }
 
-// proveLive runs the corpus's command on the valid inputs.
-func (i interview) proveLive(ctx context.Context) error {
+// checkAcceptsValid returns an error unless the command accepts the valid inputs.
+func (i corpusRun) checkAcceptsValid(ctx context.Context) error {
 	var failure error
 	for _, f := range i.valid {
 		answer, err := i.ask(ctx, f)
@@ -48,11 +49,11 @@ func (i interview) proveLive(ctx context.Context) error {
 		case answer.Verdict != detector.Accepted:
 			verb := map[bool]string{true: "crashes on", false: "also refuses"}[answer.Verdict == detector.Crashed]
 			failure = i.invalidf(mutant.ControlFailed, "%s the valid input %s, so its refusals prove nothing", verb, f.Path).
-				WithHint("%s", i.orLineEnds(f, "check the command's program, module and paths")).WithOutput(proc.Clip(strings.TrimSpace(answer.Output+"\n"+answer.Why), lang.WitnessKept))
-			if !i.some {
+				WithHint("%s", i.withCRLFHint(f, "check the command's program, module and paths")).WithOutput(proc.Clip(strings.TrimSpace(answer.Output+"\n"+answer.Why), lang.WitnessKept))
+			if !i.anyWillDo {
 				return failure
 			}
-		case i.some:
+		case i.anyWillDo:
 			return nil
 		}
 	}

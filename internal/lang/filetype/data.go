@@ -43,7 +43,8 @@ func untilEnd(next func() error) error {
 	}
 }
 
-// IsData reports whether a file is valid JSON, TOML, YAML or XML, as its name says. A template of one may not be.
+// IsData reports whether a file has the extension of JSON, TOML, YAML or XML, and parses as that. A
+// template may not.
 func IsData(path string, content []byte) bool {
 	return parsers[extension(path)] != nil && parse(path, content) == nil
 }

@@ -1,6 +1,6 @@
-// Package filetype knows, by a file's name and first line, how to edit it
-// without changing what it does, and how to check the syntax of data files.
-// The controls use it on any file that holds a mutant, whoever found that.
+// Package filetype makes harmless edits for the controls, and checks the syntax of data files. A harmless
+// edit changes a file's text but not its behaviour, so tests that fail with one are reacting to a linter, a
+// checksum or a coverage floor. It goes by a file's name and first line, whichever finder made the mutant.
 package filetype
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/files/textfile"
 )
 
-// A code is a programming language whose syntax naysay checks.
+// A code describes a programming language that naysay can parse.
 type code struct {
 	extensions []string
 	shebang    *regexp.Regexp
@@ -21,7 +21,7 @@ type code struct {
 	untidy string
 	// stubs is dead code too, made of what plain edits leave behind: constant conditions and empty statements.
 	stubs string
-	// Padding is head, then step over and over, then tail. It is tidy, and never runs.
+	// Padding is head, then step many times, then tail. It satisfies linters, and never runs.
 	head, step, tail string
 	// onTop is set if added code must not come last, where it would set the exit status.
 	onTop bool

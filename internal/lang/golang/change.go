@@ -13,9 +13,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
 )
 
-// weakens says whose tests could catch less after a change to the file at
-// path, which may be gone: those in some folders, or all. A change to the code
-// under test weakens none; its own lines are judged.
+// weakens says which tests could catch less after a change to a file, which may have been deleted: those in
+// some folders, or all. A change to the code under test weakens none, since the mutants on its changed
+// lines are tried anyway.
 func (s *subject) weakens(path string) (dirs []string, all bool) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	own := slices.IndexFunc(s.packages, func(p *gotool.Package) bool { return p.Dir == dir })
@@ -26,7 +26,7 @@ func (s *subject) weakens(path string) (dirs []string, all bool) {
 	case strings.HasSuffix(name, "_test.go"):
 		return []string{dir}, false
 	case filepath.Ext(name) == ".go" && own >= 0:
-		return s.supported(s.packages[own]), false
+		return s.helpedBy(s.packages[own]), false
 	case s.inReplacement(path) && !lang.IsProse(path):
 		return nil, true
 	case filepath.Ext(name) == ".go":
@@ -37,10 +37,9 @@ func (s *subject) weakens(path string) (dirs []string, all bool) {
 	return nil, true
 }
 
-// supported returns the folders whose tests use p though their code does not,
-// so that p may hold their assertions or their fixtures. What a command is
-// built from is taken for code under test.
-func (s *subject) supported(p *gotool.Package) (dirs []string) {
+// helpedBy returns the folders whose tests import p although their code does not, so that p may hold test
+// helpers or fixtures. It returns none if a command imports p, which shows that p is code under test.
+func (s *subject) helpedBy(p *gotool.Package) (dirs []string) {
 	for _, other := range s.packages {
 		used := s.imported([]string{other.ImportPath})[p.ImportPath]
 		if used && other.Name == "main" && !slices.Contains(p.Imports, "testing") {

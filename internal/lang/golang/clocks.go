@@ -63,7 +63,7 @@ func (s *subject) readings(ctx context.Context) ([]clocks.Reading, error) {
 func (s *subject) clockSuites(ctx context.Context, stage *lang.Stage) ([]trial.Suite, error) {
 	st := &part{subject: s, stage: stage}
 	for _, p := range s.packages {
-		// A package with nothing but tests has no mutant, but it can go red.
+		// A package with only tests is never in scope, but a clock can still fail those tests.
 		if slices.Contains(s.scope, p) || slices.ContainsFunc(p.Tests(), func(name string) bool { return s.matches(filepath.Join(p.Dir, name)) }) {
 			st.targets = append(st.targets, p)
 		}
@@ -112,19 +112,19 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 	asSweep := trial.Trial{PerTestResults: true, Workspace: tr.Workspace}
 	run := s.stage.NewRun(trial.Trial{Workspace: tr.Workspace}, wallclock.AheadVariable+"="+wallclock.Seconds(tr.Ahead))
 	s.addToolchain(run, s.overlay)
-	output, said, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newFailureLog()
+	output, printed, tests := &proc.Capture{Keep: lang.WitnessKept}, &transcript{}, newFailureLog()
 	ended, err := tr.Exec(ctx, proc.Command{
 		Args:   slices.Concat(s.tool.Args.Exec, []string{t.binary}, t.without(tr.Without).flags(asSweep)),
 		Dir:    tr.InMirror(t.pkg.Dir),
 		Env:    slices.Concat(run.Environ(), s.tool.Environ, []string{wallclock.SeenVariable + "=" + seen}),
-		Output: io.MultiWriter(output, said, tests),
+		Output: io.MultiWriter(output, printed, tests),
 		Limits: tr.Limits,
 	})
 	if err != nil {
 		return nil, err
 	}
 	outcome := &trial.Outcome{Clocks: wallclock.Seen(seen), Elapsed: ended.Elapsed}
-	outcome.Passed, outcome.Skipped = said.results()
+	outcome.Passed, outcome.Skipped = printed.results()
 	if ended.Code == 0 && ended.Stopped == proc.NotStopped {
 		return outcome, nil
 	}

@@ -11,14 +11,15 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A failureLog reads the output of -test.v=test2json for every test that did not
-// end well, with what it printed. A transcript keeps only enough to name the first.
+// A failureLog reads the output of -test.v=test2json, and keeps every test that failed or did not finish,
+// with what it printed. `naysay clocks` needs them all. A sweep needs only the first, and uses a
+// transcript.
 type failureLog struct {
 	line []byte
 	// open has the top-level tests that have started, and neither passed nor been skipped.
 	open    map[string]*openTest
 	current *openTest
-	// ended is set once package testing has had its last word.
+	// ended is set once package testing has printed its final PASS or FAIL.
 	ended bool
 }
 
@@ -85,9 +86,11 @@ func (r *failureLog) read(line []byte) {
 	}
 }
 
-// failures returns the tests that failed, and those that were running when the process had that ending.
+// failures returns the tests that failed, and those that were still running when the process ended. ending
+// says how it ended.
 func (r *failureLog) failures(ending string) (all []trial.Failure) {
-	// A test that panics is reported as failed, and those beside it are then not to blame.
+	// A test that panics is reported as failed. Any that were running in parallel with it are then not to
+	// blame.
 	blamed := !r.ended && r.current != nil && r.current.failed && strings.Contains(r.current.output.String(), "panic: ")
 	for _, name := range slices.Sorted(maps.Keys(r.open)) {
 		test := r.open[name]

@@ -63,9 +63,9 @@ func (s *subject) record(found *lang.Found, f *site.File) {
 
 	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
 	// An id must not depend on where naysay runs.
-	lastingName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
+	stableName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
 	if s.sharesImportPath {
-		lastingName = fspath.Relative(s.Config.Root, f.Path)
+		stableName = fspath.Relative(s.Config.Root, f.Path)
 	}
 	var ids mutant.IDs
 	timingSensitive := f.FineClockReaders()
@@ -83,14 +83,14 @@ func (s *subject) record(found *lang.Found, f *site.File) {
 		}
 		m.Context = at.Context
 		guard := site.Normalize(m.Guard) + site.Normalize(at.Context)
-		m.ID = ids.Next(lastingName, m.Function, m.Operator, site.Normalize(m.Original), guard)
+		m.ID = ids.Next(stableName, m.Function, m.Operator, site.Normalize(m.Original), guard)
 		if m.IsRefusal() {
 			found.IDAs[m.ID] = func(fileName, function, operator, text string) string {
-				return new(mutant.IDs).Next(path.Join(path.Dir(lastingName), fileName), function, operator, site.Normalize(text), guard)
+				return new(mutant.IDs).Next(path.Join(path.Dir(stableName), fileName), function, operator, site.Normalize(text), guard)
 			}
 		}
 		found.Mutants = append(found.Mutants, m)
-		s.forms[m.ID] = form{file, at.Patches, timingSensitive[m.Function] && !m.IsRefusal()}
+		s.wovenForms[m.ID] = wovenForm{file, at.Patches, timingSensitive[m.Function] && !m.IsRefusal()}
 	}
 }
 

@@ -26,7 +26,8 @@ func (s *subject) inputs(known func(path string) bool) lang.Inputs {
 		if len(p.CgoFiles) > 0 {
 			trees = append(trees, p.Dir)
 		}
-		// Go's log of what tests read misses init and TestMain.
+		// go test's log of opened files misses those read in init and TestMain, so also look for paths in the
+		// tests' source.
 		named, folders := s.namedByTests(p)
 		files, trees = append(files, named...), append(trees, folders...)
 	}
@@ -65,8 +66,8 @@ func (s *subject) manifests() (paths []string) {
 // pathLiteral matches a string that could be a path, less any pattern at its end.
 var pathLiteral = regexp.MustCompile(`"([\w./-]{2,200}?)(/[\w.-]*[*%][^"/]*)?"`)
 
-// namedByTests returns the files, and the subject's folders, that strings in a
-// package's tests name relative to it.
+// namedByTests returns the files and folders whose paths, relative to a package, appear as strings in its
+// tests.
 func (s *subject) namedByTests(p *gotool.Package) (files, folders []string) {
 	names := map[string]bool{"testdata": true}
 	for _, test := range p.Tests() {

@@ -20,9 +20,9 @@ func (t *suite) flags(tr trial.Trial) []string {
 	args := t.part.tool.Args
 	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
 	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.part.Skip, "|")
-	// The selection holds only tests that the user's own filters let run, so
-	// those are needed only for what they say of subtests.
-	if chosen := selecting(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
+	// The selected tests have already passed the user's own -run and -skip. So those flags can be replaced,
+	// unless they also filter subtests.
+	if chosen := runPattern(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
 		run = chosen
 		if !strings.Contains(skip, "/") {
 			skip = ""
@@ -54,13 +54,13 @@ func (s *part) addToolchain(run *lang.Run, overlay string) {
 		goflags = append(goflags, flag)
 	}
 	run.Env = append(run.Env, "GOFLAGS="+strings.Join(goflags, " "))
-	run.Path = slices.Insert(run.Path, 0, s.shim(overlay), filepath.Join(s.tool.Env.GOROOT, "bin"))
+	run.Path = slices.Insert(run.Path, 0, s.goWrapper(overlay), filepath.Join(s.tool.Env.GOROOT, "bin"))
 }
 
-// shim returns a folder for PATH, whose go command uses the overlay even if a
-// test gives it an environment of its own.
-func (s *part) shim(overlay string) string {
-	once, _ := s.shims.LoadOrStore(overlay, sync.OnceValue(func() string {
+// goWrapper returns a folder for PATH with a script named go. The script adds the overlay, even if a test
+// runs it with GOFLAGS cleared.
+func (s *part) goWrapper(overlay string) string {
+	once, _ := s.goWrappers.LoadOrStore(overlay, sync.OnceValue(func() string {
 		quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 		path := filepath.Join(s.newPath("g"), "go")
 		script := fmt.Sprintf("#!/bin/sh\nusual=%s\nGOFLAGS=\"${GOFLAGS:-$usual} \"%s exec %s \"$@\"\n",

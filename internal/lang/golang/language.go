@@ -24,7 +24,7 @@ func openAll(ctx context.Context, options lang.Options) (opened lang.Opened, err
 	} else if module != options.Dir && isOtherProject(options, module) {
 		return opened, nil
 	}
-	// A pattern may name another module within that one.
+	// A pattern may name a nested module, which the go command would not list.
 	for _, p := range options.Patterns {
 		if module, ok := moduleAround(p.Path); ok && len(dirs) > 0 && module != options.Dir && fspath.Within(options.Dir, module) && !slices.Contains(dirs, module) {
 			dirs = append(dirs, module)

@@ -15,7 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// An overlay has the go command read other files in place of the subject's.
+// An overlay is a file for the go command's -overlay flag, which makes it read other files in place of the
+// subject's.
 type overlay struct {
 	Replace map[string]string
 	in      scratch.Dir
@@ -50,7 +51,7 @@ const runtimeFolder = "_naysay"
 
 func runtimePath(p *gotool.Package) string { return p.Module.Path + "/" + runtimeFolder }
 
-// weave writes the overlay of the one build.
+// weave writes the overlay for the woven build.
 func (s *part) weave() (err error) {
 	o := s.newOverlay(s.newPath("o"))
 	modules := map[string]bool{}
@@ -62,7 +63,7 @@ func (s *part) weave() (err error) {
 		modules[suite.pkg.Module.Dir] = true
 	}
 	for dir := range modules {
-		for name, content := range probe.Source(s.variable, s.live) {
+		for name, content := range probe.Source(s.variable, s.linkPrefix) {
 			o.put(filepath.Join(dir, runtimeFolder, name), content)
 		}
 	}
@@ -76,7 +77,7 @@ func (s *part) weave() (err error) {
 	return err
 }
 
-// wovenByFile sorts out the mutants that are to be woven, and takes out those that cannot be.
+// wovenByFile groups the mutants to weave by file, and clears s.woven for those that cannot be woven.
 func (s *part) wovenByFile() map[*original][]weave.Mutant {
 	embedded := s.stage.Embedded
 	for _, p := range s.packages {
@@ -86,9 +87,9 @@ func (s *part) wovenByFile() map[*original][]weave.Mutant {
 	}
 	byFile := map[*original][]weave.Mutant{}
 	for m := range s.mutants {
-		// An embedded file is data too, and the weave would be part of it.
-		if form := s.formOf(m); s.woven[m] && !embedded[form.file.path] {
-			byFile[form.file] = append(byFile[form.file], weave.Mutant{Number: m, Patches: form.patches})
+		// A file named in go:embed is also data, and weaving it would change that data.
+		if wovenForm := s.wovenFormOf(m); s.woven[m] && !embedded[wovenForm.file.path] {
+			byFile[wovenForm.file] = append(byFile[wovenForm.file], weave.Mutant{Number: m, Patches: wovenForm.patches})
 		}
 	}
 	clear(s.woven)
@@ -101,7 +102,7 @@ func (s *part) wovenByFile() map[*original][]weave.Mutant {
 	return byFile
 }
 
-// mark puts the suite's test files in the overlay, with their markers.
+// mark adds the suite's test files to the overlay, with a marker at the start of each test.
 func (t *suite) mark(o *overlay) error {
 	var markers weave.Markers
 	for _, name := range t.pkg.Tests() {

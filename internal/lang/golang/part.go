@@ -23,7 +23,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A part applies mutants through overlays, so the subject's tree is only read.
+// A part applies a subject's mutants through overlays, so the user's files are never written.
 type part struct {
 	*subject
 	stage   *lang.Stage
@@ -31,19 +31,20 @@ type part struct {
 	// targets are the packages that must build, and whose tests must run.
 	targets []*gotool.Package
 	suites  []*suite
-	// woven says which mutants are in the one build.
+	// woven says which mutants are in the woven build.
 	woven []bool
-	// overlay is the woven build's, and files the part of it that a mirror holds.
+	// overlay is the path of the woven build's overlay. files has its entries other than tests, which also go
+	// into mirrors.
 	overlay string
 	files   map[string]string
-	// variable and live are where woven code looks for its switch. They depend
-	// on the subject alone, so that go's build cache serves the next sweep, and
-	// a sweep that runs inside this one does not take its switch.
-	variable, live string
+	// variable and linkPrefix tell woven code where to find its switch (see woven.Attach). They depend only on
+	// the subject's folder. So go's build cache can serve the next sweep, and a sweep nested in this one's
+	// tests does not use this one's switch.
+	variable, linkPrefix string
 
-	programs sync.Map // of func() (string, error), by programKey
-	shims    sync.Map // of func() string, by overlay
-	plain    sync.Map // of func() *plainBuild, by plainKey
+	programs   sync.Map // of func() (string, error), by programKey
+	goWrappers sync.Map // of func() string, by overlay
+	plain      sync.Map // of func() *plainBuild, by plainKey
 }
 
 func (s *subject) newPart(stage *lang.Stage) lang.Part {
@@ -52,7 +53,7 @@ func (s *subject) newPart(stage *lang.Stage) lang.Part {
 	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
 		links = s.temp
 	}
-	p := &part{subject: s, stage: stage, mutants: stage.Mutants, variable: "NAYSAY_SWITCH_" + key, live: filepath.Join(links, key+"-")}
+	p := &part{subject: s, stage: stage, mutants: stage.Mutants, variable: "NAYSAY_SWITCH_" + key, linkPrefix: filepath.Join(links, key+"-")}
 	stage.CompiledIn = name
 	return lang.Part{Build: p.Build, Viable: p.Viable, Release: p.Release, Prepare: p.Prepare, Program: p.Program}
 }
@@ -64,7 +65,7 @@ func (s *part) newPathIn(dir, prefix string) string {
 	return filepath.Join(dir, filepath.Base(s.newPath(prefix)))
 }
 
-func (s *part) formOf(m int) form { return s.forms[s.mutants[m].ID] }
+func (s *part) wovenFormOf(m int) wovenForm { return s.wovenForms[s.mutants[m].ID] }
 
 func (s *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
 	if cache := s.tool.Env.GOMODCACHE; cache != "" && fspath.Within(cache, s.tool.Root()) {
@@ -79,14 +80,14 @@ func (s *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 	}
 	s.woven = make([]bool, len(s.mutants))
 	for m := range s.mutants {
-		s.woven[m] = len(s.formOf(m).patches) > 0
+		s.woven[m] = len(s.wovenFormOf(m).patches) > 0
 	}
 	if err := s.buildWoven(ctx); err != nil {
 		return nil, err
 	}
 	maps.Copy(s.stage.Template.Woven, s.files)
 	for m := range s.mutants {
-		build.Woven[m], build.TimingSensitive[m] = build.Woven[m] || s.woven[m], build.TimingSensitive[m] || s.formOf(m).timingSensitive
+		build.Woven[m], build.TimingSensitive[m] = build.Woven[m] || s.woven[m], build.TimingSensitive[m] || s.wovenFormOf(m).timingSensitive
 	}
 	var suites []trial.Suite
 	for _, suite := range s.suites {
@@ -98,20 +99,21 @@ func (s *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 // Prepare lets a suite in any language build and run this code.
 func (s *part) Prepare(run *lang.Run) error {
 	run.Env = append(run.Env, s.variable+"="+run.SwitchPath)
-	// The link that woven.Attach left, if it got that far.
-	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.live + strconv.Itoa(pid)) })
-	// A mirror holds the edits already. But go test would take a result from its cache, whatever the switch says,
-	// and a complaint of its vet is no catch.
+	// Remove the link that woven.Attach may have made.
+	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.linkPrefix + strconv.Itoa(pid)) })
+	// No overlay is needed, since a mirror holds the edits. But go test must not reuse a cached result, as the
+	// switch is not part of its key. And a complaint from vet must not count as a catch.
 	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.tool.Env.GOFLAGS+" -count=1 -vet=off"))
 	return nil
 }
 
-// preciseRounds is how often single mutants are taken out of a weave that
-// does not build, before whole files are. The compiler stops at ten errors.
+// preciseRounds is how many times to retry a failed woven build without the mutants on the offending lines.
+// After that, whole files are left unwoven. It takes several rounds because the compiler stops at ten
+// errors.
 const preciseRounds = 4
 
-// buildWoven builds the weave. A mutant that breaks it is taken out, and will
-// get a build of its own.
+// buildWoven builds the woven source. A mutant that breaks the build is left unwoven, and is later tried as
+// a plain edit.
 func (s *part) buildWoven(ctx context.Context) error {
 	for round := 0; ; round++ {
 		err := s.weave()
@@ -139,8 +141,8 @@ func (s *part) buildWoven(ctx context.Context) error {
 
 var compilerPlace = regexp.MustCompile(`([^\s/\\:]+\.go):(\d+)`)
 
-// unweave takes out the mutants on the lines, or else in the files, that a
-// complaint names, and reports whether there were any.
+// unweave stops weaving the mutants on the lines, or else in the files, that the compiler's complaint
+// names. It reports whether there were any.
 func (s *part) unweave(complaint string, byLine bool) (some bool) {
 	for _, place := range compilerPlace.FindAllStringSubmatch(complaint, -1) {
 		line, _ := strconv.Atoi(place[2])

@@ -18,7 +18,7 @@ import (
 // A plainBuild is the subject with one plain edit, or none, and no probes.
 type plainBuild struct {
 	dir string
-	// file is nil if nothing is edited. Otherwise edited is the path of its stand-in.
+	// file is the edited file, or nil if there is none. edited is the path of its edited copy.
 	file    *original
 	edited  string
 	overlay string
@@ -37,14 +37,14 @@ type plainKey struct {
 const unedited = -1
 
 func (s *part) plainBuildOf(m int, edit trial.Edit) *plainBuild {
-	if m == unedited || !s.compiles(s.formOf(m).file) {
+	if m == unedited || !s.compiles(s.wovenFormOf(m).file) {
 		m, edit = unedited, trial.Plain
 	}
 	stored, _ := s.plain.LoadOrStore(plainKey{m, edit}, sync.OnceValue(func() *plainBuild {
 		b := &plainBuild{dir: s.newPath("p"), binaries: map[*gotool.Package]string{}}
 		o := s.newOverlay(b.dir)
 		if m != unedited {
-			b.file = s.formOf(m).file
+			b.file = s.wovenFormOf(m).file
 			content, err := s.stage.Edited(m, edit)
 			o.err = err
 			o.put(b.file.path, content)
@@ -72,7 +72,8 @@ func (s *part) Viable(ctx context.Context, m int, edit trial.Edit) (string, erro
 		return "", err
 	}
 	if err == nil && b.file.pkg != nil {
-		// Our own edits change no declaration. The user's may break an importer.
+		// naysay's edits change no declaration, so only their own package can break. A user's edit may break an
+		// importer too.
 		packages := []string{b.file.pkg.ImportPath}
 		for _, p := range s.packages {
 			if s.mutants[m].Language != name && s.imported(p.Imports)[packages[0]] {
@@ -87,7 +88,8 @@ func (s *part) Viable(ctx context.Context, m int, edit trial.Edit) (string, erro
 		}
 	}
 	if complaint, ok := gotool.Complaint(err); ok {
-		// The go command shortens a path if it can, so the stand-in is known by its end.
+		// Name the user's file in place of the edited copy. Match the end of its path, since the go command may
+		// shorten it.
 		end := strings.TrimPrefix(b.edited, filepath.Dir(b.dir))
 		return proc.Clip(regexp.MustCompile(`\S*`+regexp.QuoteMeta(end)).ReplaceAllLiteralString(complaint, s.mutants[m].File), 1<<10), nil
 	}
@@ -113,8 +115,8 @@ func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) 
 	return b.binaries[t.pkg], b.err
 }
 
-// plainRun readies a plain trial. It returns the binary, and the overlay for
-// any go command that the tests start.
+// plainRun builds for a plain trial. It returns the test binary, and the overlay for any go command that
+// the tests start.
 func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay string, err error) {
 	s, m := t.part, unedited
 	if len(tr.Mutants) > 0 {
@@ -124,9 +126,9 @@ func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay s
 	if binary, err = t.plainBinary(ctx, b); err != nil {
 		return "", "", t.plainFailure(err, m)
 	}
-	// No overlay reaches a file that is read at run time.
+	// An overlay affects only the build. A file that is read at run time can be edited only in a mirror.
 	if m != unedited {
-		if file := s.formOf(m).file; file.pkg == nil && !tr.HasCopy(file.path) && s.reads.opened(t.pkg.Dir, file.path) {
+		if file := s.wovenFormOf(m).file; file.pkg == nil && !tr.HasCopy(file.path) && s.reads.opened(t.pkg.Dir, file.path) {
 			return "", "", mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), file.path).
 				WithHint("a mutant in a file that is read at run time needs tests that pass in a copy of the module; see docs/safety.md")
 		}

@@ -13,7 +13,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// chooseTargets also takes note of the mutants that others found, which may lie anywhere.
+// chooseTargets lists the packages to build and test. It also records the files of mutants that came from
+// elsewhere, such as the config, since those may be in a package too.
 func (s *part) chooseTargets() {
 	if !s.stage.ToMutants {
 		s.targets = slices.Clone(s.scope)
@@ -24,17 +25,17 @@ func (s *part) chooseTargets() {
 		}
 	}
 	for i, m := range s.mutants {
-		if _, found := s.forms[m.ID]; !found {
+		if _, found := s.wovenForms[m.ID]; !found {
 			path := filepath.Join(s.Dir, m.File)
-			s.forms[m.ID] = form{file: &original{path: path, pkg: s.built[path]}}
+			s.wovenForms[m.ID] = wovenForm{file: &original{path: path, pkg: s.built[path]}}
 		}
-		if p := s.formOf(i).file.pkg; p != nil && !slices.Contains(s.targets, p) {
+		if p := s.wovenFormOf(i).file.pkg; p != nil && !slices.Contains(s.targets, p) {
 			s.targets = append(s.targets, p)
 		}
 	}
 }
 
-// chooseSuites takes the tests of every package that is in scope or could run code that is.
+// chooseSuites makes a suite for each package whose tests could run a target or a mutant.
 func (s *part) chooseSuites(ctx context.Context) error {
 	if s.stage.Tests == "" {
 		return nil
@@ -79,7 +80,7 @@ func (s *subject) imported(paths []string) map[string]bool {
 	return found
 }
 
-// importGraph has the imports of every package that the subject uses, less the standard library's.
+// importGraph returns the imports of every package that the subject uses, except the standard library's.
 func (s *part) importGraph(ctx context.Context) (map[string][]string, error) {
 	imports := map[string][]string{}
 	for _, p := range s.packages {
@@ -106,9 +107,10 @@ func (s *part) importGraph(ctx context.Context) (map[string][]string, error) {
 // reaches reports whether the suite links a package, or could build and start it.
 func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] || t.links["os/exec"] }
 
-// reachesMutant goes by this: any suite can read a file, but it takes a process to run code.
+// reachesMutant reports whether the suite could notice a mutant. Any test can read a data file, but running
+// another language's code takes a child process.
 func (t *suite) reachesMutant(m *mutant.Mutant) bool {
-	switch p := t.part.forms[m.ID].file.pkg; {
+	switch p := t.part.wovenForms[m.ID].file.pkg; {
 	case p != nil:
 		return t.reaches(p)
 	case m.Language == name:
@@ -119,9 +121,10 @@ func (t *suite) reachesMutant(m *mutant.Mutant) bool {
 
 func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.part.mutants[m]) }
 
-// MayRead goes by the files that the baseline opened. A child process is taken to read only other languages' files.
+// MayRead implements [sweep.TextReader], from the files that the baseline opened. A child process is
+// assumed to read any file but Go source.
 func (t *suite) MayRead(m int) bool {
-	file := t.part.formOf(m).file
+	file := t.part.wovenFormOf(m).file
 	return t.part.reads.opened(t.pkg.Dir, file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-// reads is what the baseline's tests were seen to read, by go test's own log.
+// reads holds the variables and files that the baseline's tests read, as logged by -test.testlogfile.
 type reads struct {
 	mu        sync.Mutex
 	variables map[string]bool
@@ -20,7 +20,7 @@ type reads struct {
 	paths map[string][]string
 }
 
-// take adds a log to what is known, and removes it.
+// take adds the entries of a log, and deletes its file.
 func (r *reads) take(log, suiteDir string) {
 	file, err := os.Open(log)
 	if err != nil {
@@ -62,7 +62,7 @@ func (s *subject) baselineReads() (variables, paths []string) {
 	env := s.tool.Env
 	for _, path := range slices.Sorted(maps.Keys(s.reads.paths)) {
 		within := func(dir string) bool { return dir != "" && fspath.Within(dir, path) }
-		// The folders above are only passed through, and others write to them.
+		// Also leave out the scratch folder's parents, such as /tmp: other programs change them all the time.
 		if !slices.ContainsFunc([]string{string(s.Scratch), env.GOROOT, env.GOMODCACHE, env.GOCACHE}, within) && !fspath.Within(path, string(s.Scratch)) {
 			paths = append(paths, path)
 		}

@@ -6,10 +6,10 @@ import (
 	"unicode/utf8"
 )
 
-// selecting returns a regular expression for the chosen of all tests. A test
-// binary takes longer to compile one that spells out a hundred names than to
-// start, so each is cut to the shortest prefix that no other test has.
-func selecting(chosen, all []string) string {
+// runPattern returns a value for -test.run that matches just the chosen tests. Each name is cut to the
+// shortest prefix that no unchosen test has, because a test binary takes longer to compile a pattern of a
+// hundred full names than to start.
+func runPattern(chosen, all []string) string {
 	chosen = slices.Sorted(slices.Values(chosen))
 	others := slices.DeleteFunc(slices.Sorted(slices.Values(all)), func(name string) bool {
 		_, is := slices.BinarySearch(chosen, name)
@@ -17,7 +17,7 @@ func selecting(chosen, all []string) string {
 	})
 	prefixes := make([]string, len(chosen))
 	for i, name := range chosen {
-		// Of sorted names, the neighbours have most in common with it.
+		// In sorted order, a name's neighbours share the longest prefix with it.
 		at, _ := slices.BinarySearch(others, name)
 		stage := 0
 		for _, other := range others[max(at-1, 0):min(at+1, len(others))] {

@@ -20,7 +20,7 @@ func TestSelectingMatchesJustTheChosen(t *testing.T) {
 				chosen = append(chosen, name)
 			}
 		}
-		pattern := regexp.MustCompile(selecting(chosen, all))
+		pattern := regexp.MustCompile(runPattern(chosen, all))
 		for _, name := range all {
 			if pattern.MatchString(name) != slices.Contains(chosen, name) {
 				t.Fatalf("%s, for %v of %v, is wrong about %s", pattern, chosen, all, name)

@@ -29,17 +29,18 @@ type subject struct {
 	// scope has the packages with a file in scope.
 	scope []*gotool.Package
 
-	// sharesImportPath is set if a subject that was opened earlier has a package with the import path of one of these.
+	// sharesImportPath is set if an earlier subject has a package with the same import path as one of these.
+	// Mutant ids then use file paths, to stay distinct.
 	sharesImportPath bool
 
-	// find sets these: what it takes to weave each mutant, by its id.
-	forms map[string]form
+	// wovenForms has what is needed to weave each mutant, by id. find fills it.
+	wovenForms map[string]wovenForm
 
 	reads reads
 }
 
-// A form is a mutant's woven form, and the file that it goes into.
-type form struct {
+// A wovenForm is a mutant's patches, and the file that they apply to.
+type wovenForm struct {
 	file    *original
 	patches []weave.Patch
 	// timingSensitive is set in a function that reads the clock finely enough to notice the weave.
@@ -57,7 +58,7 @@ type original struct {
 
 // open lists the packages of the module or workspace around dir, and applies the patterns.
 func open(ctx context.Context, options lang.Options, dir string, testArgs, environ []string) (*subject, error) {
-	s := &subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, forms: map[string]form{}}
+	s := &subject{Options: options, temp: options.NewFolder(), built: map[string]*gotool.Package{}, wovenForms: map[string]wovenForm{}}
 	var err error
 	if s.tool, err = gotool.New(ctx, options.Procs, dir, s.temp, testArgs, environ...); err != nil {
 		return nil, err

@@ -65,12 +65,13 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 		Output: io.MultiWriter(output, transcript),
 		Limits: tr.Limits,
 	})
-	run.Tidy(ended)
+	run.CleanUp(ended)
 	if err != nil {
 		return nil, err
 	}
 	if tr.FailFast && ended.Code == 0 && len(transcript.failed) > 0 {
-		// TestMain forgave a failure, so a test that was not run may yet go red.
+		// A test failed, but TestMain exited with 0. The tests that fail-fast skipped could still go red, so run
+		// them all.
 		tr.FailFast = false
 		run.End()
 		return t.Run(ctx, tr)
@@ -101,7 +102,8 @@ func (t *suite) testsOf(r *probe.Reading) (tests []trial.Test) {
 			tests = append(tests, trial.Test{Name: t.tests[i], Skipped: test.State == woven.Skipped, Elapsed: test.Elapsed, Hits: test.Hits})
 		}
 	}
-	// Tests run first, then fuzz targets, then examples: backwards by their initials.
+	// go test runs tests, then fuzz targets, then examples. That is the reverse order of their initials: T, F,
+	// E.
 	slices.SortStableFunc(tests, func(a, b trial.Test) int { return cmp.Compare(b.Name[0], a.Name[0]) })
 	return tests
 }

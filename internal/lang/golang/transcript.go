@@ -14,11 +14,11 @@ const frame = "\x16"
 // tests, and never decides whether a run was red: the exit status does.
 type transcript struct {
 	line []byte
-	// skipped has every test that ended well, and says whether it skipped itself.
+	// skipped has a key for each test that passed or skipped. The value is true if it skipped.
 	skipped map[string]bool
 	// failed has the first tests reported as failed.
 	failed []string
-	// crashed is set if the runtime stopped the process, and late if go test's own time limit did.
+	// crashed is set after a panic or a fatal error, and late if go test's own time limit ran out.
 	crashed, late bool
 }
 
@@ -53,21 +53,21 @@ func (t *transcript) read(line []byte) {
 	if !ok {
 		return
 	}
-	fate, rest, _ := strings.Cut(string(report), ": ")
+	result, rest, _ := strings.Cut(string(report), ": ")
 	name, _, _ := strings.Cut(rest, " ")
 	switch {
-	case fate == "FAIL" && len(t.failed) < failuresKept:
+	case result == "FAIL" && len(t.failed) < failuresKept:
 		t.failed = append(t.failed, name)
-	case framed && (fate == "PASS" || fate == "SKIP"):
+	case framed && (result == "PASS" || result == "SKIP"):
 		if t.skipped == nil {
 			t.skipped = map[string]bool{}
 		}
-		t.skipped[name] = fate == "SKIP"
+		t.skipped[name] = result == "SKIP"
 	}
 }
 
-// results counts the tests that have no subtests, so that a parent whose
-// subtests all skipped has not passed.
+// results counts the passed tests, and lists the skipped ones. Only tests without subtests count, since a
+// parent passes even if all of its subtests skip.
 func (t *transcript) results() (passed int, skipped []string) {
 	parents := map[string]bool{}
 	for name := range t.skipped {

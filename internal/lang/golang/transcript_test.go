@@ -29,20 +29,20 @@ func read(chunks ...string) *transcript {
 }
 
 func TestTranscript(t *testing.T) {
-	said := read(sampleTranscript)
-	if passed, skipped := said.results(); passed != 2 || !slices.Equal(skipped, []string{"TestB/only"}) {
+	got := read(sampleTranscript)
+	if passed, skipped := got.results(); passed != 2 || !slices.Equal(skipped, []string{"TestB/only"}) {
 		t.Errorf("%d passed and %v skipped; want TestA and TestC/x/y, and TestB/only", passed, skipped)
 	}
-	if first := said.firstFailure(func(top string) bool { return top == "TestD" }); first != "TestD/first" {
+	if first := got.firstFailure(func(top string) bool { return top == "TestD" }); first != "TestD/first" {
 		t.Errorf("the first failure is %q", first)
 	}
-	if said.crashed || said.late {
+	if got.crashed || got.late {
 		t.Error("a quoted panic counts as a crash")
 	}
-	if said := read("panic: test timed out after 1s\n"); !said.late {
+	if got := read("panic: test timed out after 1s\n"); !got.late {
 		t.Error("go test's own time limit was missed")
 	}
-	if said := read(strings.Repeat("x", 3*longestLine), "\nfatal error: stack overflow\n"); !said.crashed {
+	if got := read(strings.Repeat("x", 3*longestLine), "\nfatal error: stack overflow\n"); !got.crashed {
 		t.Error("a crash after a long line was missed")
 	}
 }

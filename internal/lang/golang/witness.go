@@ -13,28 +13,28 @@ import (
 )
 
 // witness says which test made a run red, and how.
-func (t *suite) witness(ended proc.Result, said *transcript, probes *probe.Reading, output string) *mutant.Witness {
+func (t *suite) witness(ended proc.Result, printed *transcript, probes *probe.Reading, output string) *mutant.Witness {
 	w := &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: mutant.Crash}
-	w.Test = said.firstFailure(func(top string) bool {
+	w.Test = printed.firstFailure(func(top string) bool {
 		// A child process's failure, which a test may expect, is printed the same way.
 		i := slices.Index(t.tests, top)
 		return i >= 0 && (!probes.Attached || probes.Tests[i].State != woven.Passed || strings.HasPrefix(top, "Example"))
 	})
 	switch {
-	case ended.Stopped == proc.OutOfTime || said.late:
+	case ended.Stopped == proc.OutOfTime || printed.late:
 		w.Kind, w.Test = mutant.Hang, ""
 	case ended.Stopped == proc.OutOfMemory:
 		w.Kind, w.Test = mutant.Memory, ""
-	case w.Test != "" && (!said.crashed || ended.Code == 1):
+	case w.Test != "" && (!printed.crashed || ended.Code == 1):
 		w.Kind = mutant.Assertion
 	}
 	if w.Test == "" {
 		w.Test = t.running(probes)
 	}
-	if w.Test == "" && said.crashed && !probes.Attached {
+	if w.Test == "" && printed.crashed && !probes.Attached {
 		w.Test = inTrace(output, t.tests)
 	}
-	if w.Kind == mutant.Crash && !said.crashed {
+	if w.Kind == mutant.Crash && !printed.crashed {
 		output += ended.State
 	}
 	w.Output = proc.Clip(strings.TrimSpace(output), lang.WitnessKept)
@@ -43,7 +43,8 @@ func (t *suite) witness(ended proc.Result, said *transcript, probes *probe.Readi
 
 var testFrame = regexp.MustCompile(`(?m)^\S+\.((Test|Fuzz|Example)[^\s.(]*)[.(]`)
 
-// inTrace returns the first test in a trace. After a fatal error, the runtime names none otherwise.
+// inTrace returns the first test named in a stack trace. After a fatal error, nothing else says which test
+// was running.
 func inTrace(output string, tests []string) string {
 	for _, frame := range testFrame.FindAllStringSubmatch(output, -1) {
 		if slices.Contains(tests, frame[1]) {
@@ -53,7 +54,7 @@ func inTrace(output string, tests []string) string {
 	return ""
 }
 
-// running returns the test that a process was in when it ended, if only one can be to blame.
+// running returns the test that was running when the process ended, or "" if there were several.
 func (t *suite) running(probes *probe.Reading) (name string) {
 	if probes.Current >= 0 && probes.Current < len(t.tests) {
 		return t.tests[probes.Current]

@@ -25,16 +25,17 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// builds are for tests that import a built copy. The woven source is built once,
-// and all mirrors get the output. A plain edit needs a build of its own.
+// builds holds the build steps, for tests that import compiled output. The woven source is built once, and
+// every mirror gets that output. Each plain edit needs a build of its own.
 type builds struct {
 	steps []step
-	// plain returns the output for an edit. It keeps the sweep's context, which Prepare is not given.
+	// plain builds with an edit, once. It is a closure over the sweep's context, because Prepare is given
+	// none.
 	plain func(edit) (*outputs, error)
 	made  sync.Map // of func() (*outputs, error), by the edit's key
 }
 
-// A step is a command, after any variables.
+// A step is one build command. Its words may start with VARIABLE=value.
 type step struct {
 	dir   string
 	words []string
@@ -61,12 +62,14 @@ type outputs struct {
 	complaint string
 }
 
-// buildSteps returns the config's, or else those that the test scripts take first.
+// buildSteps returns the config's build command, or else the builds that the test scripts run before their
+// tests.
 func (p *part) buildSteps() (steps []step) {
 	if command := p.Config.JavaScript.Build; len(command) > 0 {
 		return []step{{p.Config.Root, command}}
 	}
-	// A package needs more than any that it needs, and the top's build is for all.
+	// Build the top package first, then members after their dependencies. A package's closure is larger than
+	// that of any dependency, so sort by its size.
 	members := slices.SortedStableFunc(slices.Values(p.packages[1:]), func(a, b *pkg) int { return len(p.closures[a]) - len(p.closures[b]) })
 	for _, in := range slices.Concat(p.packages[:1], members) {
 		for _, words := range p.plans[in].builds {
@@ -81,7 +84,7 @@ func (p *part) buildSteps() (steps []step) {
 // runSteps builds in a trial's mirror. It returns a complaint if a step fails.
 func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, err error) {
 	run := p.stage.NewRun(tr)
-	if err := p.equip(run); err != nil {
+	if err := p.addRuntime(run); err != nil {
 		return "", err
 	}
 	for _, step := range p.builds.steps {
@@ -108,13 +111,14 @@ func (p *part) runSteps(ctx context.Context, tr trial.Trial) (complaint string, 
 	return "", nil
 }
 
-// build runs the steps in the workshop. It also returns the home that woven output names.
+// build runs the steps in a set-up mirror. It also returns that mirror's Home, whose path appears in woven
+// output.
 func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, home string, err error) {
-	tr, err := p.workshop.enter(woven)
+	tr, err := p.setupMirrors.enter(woven)
 	if err != nil {
 		return nil, "", err
 	}
-	defer p.workshop.leave()
+	defer p.setupMirrors.leave()
 	if len(e.mutants) > 0 {
 		tr.Mutants, tr.Edit = e.mutants, e.kind
 		if err := p.stage.EditMirror(tr); err != nil {
@@ -122,11 +126,11 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 		}
 	}
 	made = &outputs{files: map[string][]byte{}}
-	before := p.stamps(tr.Mirror)
+	before := p.modTimes(tr.Mirror)
 	if made.complaint, err = p.runSteps(ctx, tr); err != nil || made.complaint != "" {
 		return made, "", err
 	}
-	for path, stamp := range p.stamps(tr.Mirror) {
+	for path, stamp := range p.modTimes(tr.Mirror) {
 		if stamp != before[path] && !strings.HasSuffix(path, ".tsbuildinfo") {
 			if made.files[p.stage.Root+path[len(tr.Mirror):]], err = os.ReadFile(path); err != nil {
 				return nil, "", err
@@ -136,8 +140,9 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 	return made, tr.Home, nil
 }
 
-// stamps returns when each regular file was written. It removes tsc's records, by which a build could skip its work.
-func (p *part) stamps(root string) map[string]time.Time {
+// modTimes returns when each regular file was written. It also deletes tsc's .tsbuildinfo files, with which
+// a build could skip its work.
+func (p *part) modTimes(root string) map[string]time.Time {
 	all := map[string]time.Time{}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -156,8 +161,8 @@ func (p *part) stamps(root string) map[string]time.Time {
 	return all
 }
 
-// buildWoven adds the output of the woven source to every woven mirror. If only
-// the weave breaks the build, it takes the weave out again.
+// buildWoven builds the woven source, and adds the output to every woven mirror. If the build fails only
+// when woven, all of the subject's mutants become plain edits.
 func (p *part) buildWoven(ctx context.Context, build *sweep.Build) error {
 	if len(p.builds.steps) == 0 {
 		return nil
@@ -178,12 +183,12 @@ func (p *part) buildWoven(ctx context.Context, build *sweep.Build) error {
 		return err
 	}
 	if made.complaint != "" {
-		return unbuilt(made.complaint)
+		return buildFailure(made.complaint)
 	}
 	for path, content := range made.files {
-		p.tailor(path, content, cmp.Or(home, anyHome))
+		p.putPerWorkspace(path, content, cmp.Or(home, anyHome))
 	}
-	p.workshop.woven = workspace.Workspace{}
+	p.setupMirrors.woven = workspace.Workspace{}
 	return nil
 }
 
@@ -191,11 +196,11 @@ func (p *part) unweave(build *sweep.Build) {
 	for m := range p.stage.Mutants {
 		build.Woven[m] = build.Woven[m] && !slices.Contains(p.woven, p.stage.PathOf(m))
 	}
-	maps.DeleteFunc(p.tailored, func(_ string, t scratch.Generated) bool { return !t.Link })
+	maps.DeleteFunc(p.perWorkspace, func(_ string, t scratch.Generated) bool { return !t.Link })
 	p.woven = nil
 }
 
-func unbuilt(complaint string) error {
+func buildFailure(complaint string) error {
 	first, output, _ := strings.Cut(complaint, "\n")
 	return mutant.Invalidf(mutant.BuildFailed, "the build step %s", first).WithHint("make it pass in a copy of the project").WithOutput(output)
 }
@@ -223,7 +228,7 @@ func (p *part) putBuild(tr trial.Trial) error {
 		return err
 	}
 	if made.complaint != "" {
-		return unbuilt(made.complaint)
+		return buildFailure(made.complaint)
 	}
 	for path, content := range made.files {
 		err = cmp.Or(err, tr.Put(path, content))
@@ -231,7 +236,7 @@ func (p *part) putBuild(tr trial.Trial) error {
 	return err
 }
 
-// edited returns the files of a trial's mirror that a kept runner must not remember.
+// edited returns the files that a plain trial changes, which a running server must drop from its cache.
 func (p *part) edited(tr trial.Trial) []string {
 	paths := []string{}
 	if !tr.Edit.IsPlain() {
@@ -245,7 +250,7 @@ func (p *part) edited(tr trial.Trial) []string {
 			paths = slices.AppendSeq(paths, maps.Keys(made.files))
 		}
 	}
-	// A runner that was led to the user's tree knows a file by its path there.
+	// A runner that reached a file through a link into the user's folder has cached it under that path.
 	for i, path := range paths {
 		paths[i] = tr.InMirror(path)
 		paths = append(paths, p.WorkTree(path))

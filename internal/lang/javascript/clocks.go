@@ -37,16 +37,17 @@ func (s *subject) clockSuites(ctx context.Context, stage *lang.Stage) (all []tri
 	return all, err
 }
 
-// A clockSuite is a suite with no probes.
+// A clockSuite runs a suite for `naysay clocks`: unwoven, and with the clock set ahead.
 type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	defer t.turns.take()()
+	defer t.concurrency.take()()
 	plain := trial.Trial{Edit: trial.Plain, Cold: true, Workspace: tr.Workspace, Limits: tr.Limits}
-	// The real clock goes through the same code, so that it alone cannot be to blame.
+	// An offset of 0 also loads clock.cjs, so a failure that the script itself causes is not blamed on the
+	// date.
 	run := t.stage.NewRun(plain)
 	journal, seen := filepath.Join(tr.Home, "journal"), filepath.Join(tr.Home, "seen")
-	err := cmp.Or(t.linkShadows(plain), t.Prepare(run), os.RemoveAll(journal), os.RemoveAll(seen),
+	err := cmp.Or(t.usePrivateModules(plain), t.Prepare(run), os.RemoveAll(journal), os.RemoveAll(seen),
 		os.WriteFile(filepath.Join(tr.Home, "ahead"), []byte(strconv.Itoa(int(tr.Ahead.Seconds()))), 0o600))
 	if err != nil {
 		return nil, err
@@ -54,7 +55,7 @@ func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, er
 	run.Env = append(run.Env, preload(run.Env, t.script(tr.Home, "clock")))
 	o, output := t.requestFor(run), &proc.Capture{Keep: lang.WitnessKept}
 	o.Journal, o.Without, o.Edited = journal, append(o.Without, tr.Without...), []string{}
-	ended, report, err := t.carryOut(ctx, run, o, output, true)
+	ended, report, err := t.execute(ctx, run, o, output, true)
 	if err != nil {
 		return nil, err
 	}

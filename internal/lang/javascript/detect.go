@@ -48,7 +48,7 @@ func (s *subject) planOf(p *pkg) plan {
 		}
 		fallthrough
 	default:
-		// The runner at the top of a workspace may be what runs a member's files.
+		// If the top package has a runner, it may be what runs this member's files, so do not guess another.
 		if top := s.packages[0]; p == top || len(s.planOf(top).runs) == 0 {
 			runner = s.runnerOf(p, tests)
 		}
@@ -62,9 +62,10 @@ func (s *subject) planOf(p *pkg) plan {
 
 var specFile = regexp.MustCompile(`[-_.](test|spec)\.\w+$`)
 
-// onlyWrapsVitest reports whether some commands are installed tools that can do no testing but
-// start Vitest, since every test imports that. They may lint too, and a linter's red is no catch.
-// One that is handed a command may be setting that up, and is not passed over.
+// onlyWrapsVitest reports whether a test script's unknown commands can be replaced by plain Vitest. They
+// can if each is an installed tool, and every test file imports Vitest. That is worth doing because such a
+// tool may also lint, and a lint error must not count as a catch. A command with more than one argument, or
+// that names a runner, may be setting something up, so it is kept.
 func (s *subject) onlyWrapsVitest(p *pkg, commands [][]string, tests []string) bool {
 	for _, words := range commands {
 		has := func(in *pkg) bool {
@@ -102,7 +103,8 @@ func (s *subject) runnerOf(p *pkg, tests []string) string {
 	return ""
 }
 
-// Adopt takes over a command that is a runner. Run as a command, tests that all skip would look like a pass.
+// Adopt implements [lang.Part.Adopt] for node:test, Vitest and Jest. As a plain command, a run in which
+// every test skips would look like a pass.
 func (p *part) Adopt(ctx context.Context, d config.Detector) ([]trial.Suite, error) {
 	env, words := unwrap(d.Command)
 	if len(words) == 0 || !p.holds(p.Config.Root) {

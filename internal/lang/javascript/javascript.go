@@ -1,7 +1,7 @@
-// Package javascript sweeps JavaScript and TypeScript. Its mutants are woven
-// into mirrors of the tree, whose node_modules lead back into the mirror for the
-// project's own packages. Each test file is a suite, as the runners isolate
-// them, and Vitest and Jest stay loaded from one trial to the next.
+// Package javascript mutates JavaScript and TypeScript. Its mutants are woven into mirrors of the project.
+// Each mirror has a private node_modules (see modules.go), in which the project's own packages lead back
+// into the mirror. Each test file is a suite, since the runners isolate files from one another. Vitest and
+// Jest stay loaded between trials (see servers.go).
 package javascript
 
 import (
@@ -82,8 +82,8 @@ func (s *subject) role(path string) lang.Role {
 	return map[kind]lang.Role{source: lang.Code, test: lang.Test}[s.kindOf(path)]
 }
 
-// weakens takes any file but prose and the code under test for something that the tests may read.
-// Where sources hold tests, a change to one may have deleted them.
+// weakens assumes that the tests may read any file except prose and the code under test. If sources hold
+// in-source tests, a change to one counts too.
 func (s *subject) weakens(path string) (dirs []string, all bool) {
 	if s.role(path) == lang.Code && !s.keepsTestsInSource() || lang.IsProse(path) {
 		return nil, false
@@ -99,7 +99,8 @@ func (s *subject) keepsTestsInSource() bool {
 	})
 }
 
-// inputs lets each installed package's manifest, and the installer's own record, stand for what is installed.
+// inputs does not hash all of node_modules. It takes each installed package's manifest, and the installer's
+// own record.
 func (s *subject) inputs(func(string) bool) lang.Inputs {
 	inputs := lang.Inputs{Settings: slices.Concat([]string{s.node.path, s.node.version}, s.RunnerArgs), Mirror: true}
 	for _, pkg := range s.packages {

@@ -68,7 +68,7 @@ func isCompiled(path string) bool {
 		return false
 	}
 	extension := filepath.Ext(path)
-	if twin := strings.TrimSuffix(path, extension) + strings.Replace(extension, "js", "ts", 1); fspath.Exists(twin) || fspath.Exists(twin+"x") {
+	if original := strings.TrimSuffix(path, extension) + strings.Replace(extension, "js", "ts", 1); fspath.Exists(original) || fspath.Exists(original+"x") {
 		return true
 	}
 	return lang.Mentions([]string{path}, sourceMap)

@@ -12,13 +12,13 @@ import (
 	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
-// A layout is which of a project's files are what. Paths are absolute and sorted.
+// A layout sorts a project's packages and files. Paths are absolute and sorted.
 type layout struct {
 	hosted.Layout
 	// packages has the top one first, and then its members: a workspace's, and those that are linked.
 	packages []*pkg
-	// apart has the folders below root that are projects of their own.
-	apart []string
+	// subprojects has the folders below Root that are projects of their own.
+	subprojects []string
 	// nested is set for a project within another that does not count it as a member, such as an example.
 	nested bool
 
@@ -55,10 +55,10 @@ func layouts(o lang.Options) ([]*layout, error) {
 		case member:
 			around.packages = append(around.packages, p)
 		case err != nil:
-			around.apart = append(around.apart, dir) // a template, say
-		// One that only says which kind of module its files are makes no package.
+			around.subprojects = append(around.subprojects, dir) // a template, say
+		// A package.json that only sets "type" does not make a package.
 		case p.name != "" || len(p.scripts)+len(p.needs)+len(p.members) > 0:
-			around.apart = append(around.apart, dir)
+			around.subprojects = append(around.subprojects, dir)
 			all = append(all, &layout{Layout: hosted.Layout{Root: dir}, packages: []*pkg{p}, nested: fspath.Exists(filepath.Join(around.Root, manifestName))})
 		}
 	}
@@ -114,9 +114,9 @@ func (l *layout) add(file string, ignored bool) {
 }
 
 func (l *layout) holds(path string) bool {
-	// A linked package may lie within a folder that is apart.
+	// A package that joinLinked added belongs to the project, even if it lies within a subproject.
 	cutsOff := func(dir string) bool { return fspath.Within(dir, path) && !fspath.Within(dir, l.packageOf(path).dir) }
-	return fspath.Within(l.Root, path) && !slices.ContainsFunc(l.apart, cutsOff)
+	return fspath.Within(l.Root, path) && !slices.ContainsFunc(l.subprojects, cutsOff)
 }
 
 // packageOf returns the innermost package that holds a path, or else the top one.

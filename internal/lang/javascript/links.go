@@ -19,11 +19,12 @@ import (
 func joinLinked(all []*layout, o lang.Options) []*layout {
 	top := all[0]
 	isWrapper := !fspath.Exists(filepath.Join(top.Root, manifestName)) || len(top.Sources)+len(top.Tests) == 0
-	// The top folder stands for the workspace that two projects side by side lack, if it has no code of its own or the user asks.
-	mayMeetAtTop := func(user, used *layout) bool {
+	// Two sibling projects can be joined only by merging both into the top one. Do so if the top has no code
+	// of its own, or if a pattern names the used project.
+	mayJoinAtTop := func(user, used *layout) bool {
 		around := func(l *layout) bool { return l != top && l != user && fspath.Within(l.Root, user.Root) }
 		names := func(p *lang.Pattern) bool { return !p.Default && fspath.Within(used.Root, p.Path) }
-		isApp := !slices.ContainsFunc(all, around) && !showcase.MatchString(fspath.Relative(top.Root, user.Root))
+		isApp := !slices.ContainsFunc(all, around) && !exampleFolder.MatchString(fspath.Relative(top.Root, user.Root))
 		return isApp && (isWrapper || slices.ContainsFunc(o.Patterns, names))
 	}
 	for queue := slices.Clone(all); len(queue) > 0 && len(all) > 1; queue = queue[1:] {
@@ -34,7 +35,7 @@ func joinLinked(all []*layout, o lang.Options) []*layout {
 		for _, used := range user.uses(all, o.WorkTree) {
 			into := user
 			if !fspath.Within(user.Root, used.Root) {
-				if into = top; !mayMeetAtTop(user, used) {
+				if into = top; !mayJoinAtTop(user, used) {
 					continue
 				}
 			}
@@ -51,9 +52,9 @@ func joinLinked(all []*layout, o lang.Options) []*layout {
 	return all
 }
 
-// absorb makes the packages of a project within this one its members.
+// absorb merges in a project that lies within this one. Its packages become members.
 func (l *layout) absorb(other *layout) {
-	l.apart = append(slices.DeleteFunc(l.apart, func(dir string) bool { return dir == other.Root }), other.apart...)
+	l.subprojects = append(slices.DeleteFunc(l.subprojects, func(dir string) bool { return dir == other.Root }), other.subprojects...)
 	l.packages = append(l.packages, other.packages...)
 	slices.SortFunc(l.packages, func(a, b *pkg) int { return strings.Compare(a.dir, b.dir) })
 	merge := func(a, b []string) []string { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
@@ -62,12 +63,12 @@ func (l *layout) absorb(other *layout) {
 }
 
 var (
-	specifier = regexp.MustCompile(`\b(?:from|import|require)[\s(]*["']([^"'\n]+)["']`)
-	showcase  = regexp.MustCompile(`(?i)(^|/)(examples?|demos?|samples?|templates?|playgrounds?|bench(marks?)?)(/|$)`)
+	specifier     = regexp.MustCompile(`\b(?:from|import|require)[\s(]*["']([^"'\n]+)["']`)
+	exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|demos?|samples?|templates?|playgrounds?|bench(marks?)?)(/|$)`)
 )
 
-// uses returns the other projects that this one depends on by path, has a link to, or imports from.
-// It notes them in the packages that do so.
+// uses returns the other projects that this one depends on by path, links to, or imports from. It also
+// records them in each package's linked.
 func (l *layout) uses(all []*layout, workTree func(string) string) (used []*layout) {
 	for _, p := range l.packages {
 		imports := l.importsOf(p)
@@ -92,7 +93,7 @@ func (l *layout) importsOf(p *pkg) (imports []string) {
 				name = filepath.Join(filepath.Dir(file), name)
 			}
 			// A test that runs an example does not make that part of the product.
-			if !filepath.IsAbs(name) || l.kindOf(file) == source || !showcase.MatchString(fspath.Relative(l.Root, name)) {
+			if !filepath.IsAbs(name) || l.kindOf(file) == source || !exampleFolder.MatchString(fspath.Relative(l.Root, name)) {
 				imports = append(imports, name)
 			}
 		}

@@ -34,7 +34,7 @@ type pkg struct {
 	outputs []string
 	// files has its sources, its tests and its tooling.
 	files []string
-	// linked has the packages that it uses, and that no workspace joins it with.
+	// linked has the packages that it uses from outside its workspace.
 	linked []*pkg
 }
 
@@ -44,14 +44,15 @@ type manifest struct {
 	scripts map[string]string
 	// needs names its dependencies of every kind.
 	needs []string
-	// paths has the folders of those that it takes by path, as they are written.
+	// paths maps each dependency that is given by path, as with "file:../a", to that path.
 	paths map[string]string
 	// members are the globs of a workspace.
 	members []string
 	hasJest bool
 }
 
-// readPackage takes a missing manifest for an empty one. from is where naysay runs.
+// readPackage reads the package in dir. A missing package.json counts as an empty one. Paths in errors are
+// relative to from.
 func readPackage(from, dir string) (*pkg, error) {
 	p, path := &pkg{dir: dir, outputs: outputsOf(dir)}, filepath.Join(dir, manifestName)
 	content, err := os.ReadFile(path)
@@ -79,7 +80,7 @@ func readPackage(from, dir string) (*pkg, error) {
 
 var byPath = regexp.MustCompile(`^(?:(?:file|link|portal):(.+)|(\.{0,2}/.*))$`)
 
-// parseManifest, like npm, passes over a field of the wrong type.
+// parseManifest ignores a field of the wrong type, as npm does.
 func parseManifest(content []byte) (m manifest, err error) {
 	if bytes.IndexByte(content, 0) >= 0 {
 		return m, errors.New(textfile.HasNUL + "; Node reads only UTF-8")

@@ -28,7 +28,8 @@ type node struct {
 	parserErr error
 }
 
-// findNode asks in the project's folder, where a version manager makes its choice.
+// findNode has Node describe itself. It runs in the project's folder, since a version manager may choose by
+// that.
 func findNode(ctx context.Context, o lang.Options, dir string) (*node, error) {
 	const hint = "install Node 20.16 or later, and put it first on PATH; --lang leaves JavaScript out"
 	program, err := detector.Resolve("node", o.WorkTree(dir), nil)
@@ -38,17 +39,17 @@ func findNode(ctx context.Context, o lang.Options, dir string) (*node, error) {
 	out, err := o.Procs.Output(ctx, proc.Command{
 		Args: []string{program, "-p", "[process.versions.node, typeof process.getBuiltinModule, process.execPath].join()"}, Dir: dir, Env: []string{"NODE_OPTIONS="},
 	})
-	said := strings.SplitN(strings.TrimSpace(string(out)), ",", 3)
+	fields := strings.SplitN(strings.TrimSpace(string(out)), ",", 3)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case err != nil || len(said) < 3:
+	case err != nil || len(fields) < 3:
 		return nil, mutant.Invalidf(mutant.ToolFailed, "%s does not work as Node", program).WithHint(hint).WithOutput(fmt.Sprint(cmp.Or(err, errors.New(string(out)))))
-	case said[1] != "function":
+	case fields[1] != "function":
 		// Without it, an ES module in a child process could not reach the switch.
-		return nil, mutant.Invalidf(mutant.ToolFailed, "%s is Node %s, which lacks process.getBuiltinModule", program, said[0]).WithHint(hint)
+		return nil, mutant.Invalidf(mutant.ToolFailed, "%s is Node %s, which lacks process.getBuiltinModule", program, fields[0]).WithHint(hint)
 	}
-	return &node{path: said[2], version: said[0]}, nil
+	return &node{path: fields[2], version: fields[0]}, nil
 }
 
 // newFinder returns the finder for the project in dir.
@@ -59,7 +60,8 @@ func (n *node) newFinder(ctx context.Context, o lang.Options, dir string) (hoste
 	return finder.New(n.path, n.parser, o.NewFolder(), o.Procs), n.parserErr
 }
 
-// parses checks the user's own edits to JavaScript files. The finder vouches for its own.
+// parses implements [lang.Language.Parses] for edits that the user wrote. The finder's own edits are always
+// valid.
 func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	path := stage.PathOf(m)
 	if stage.Mutants[m].Language == name || !isJavaScript(path) && !isScript(path) {

@@ -24,33 +24,34 @@ import (
 type part struct {
 	*subject
 	stage *lang.Stage
-	// temp is the part's own folder. key tells its scripts from those of another project.
+	// temp is the part's own folder. key keeps its scripts apart from those of another project.
 	temp, key string
 	plans     map[*pkg]plan
 	closures  map[*pkg][]*pkg
 	// copies is the result of findCopies.
 	copies map[string]*pkg
 	marker int
-	// woven has the files with a probe, and stale the build output that says when it is loaded.
+	// woven has the woven files by number, with "" for one that could not be woven. stale has the files that
+	// watchStale watches.
 	woven, stale []string
-	// tailored is what a woven mirror has in place of the user's files.
-	tailored map[string]scratch.Generated
+	// perWorkspace has this part's entries for [workspace.Template.PerWorkspace].
+	perWorkspace map[string]scratch.Generated
 
 	// importsText reports whether any file has Vite import another as a string.
 	importsText func() bool
 
-	workshop *workshop
-	builds   builds
-	equipped sync.Map // of func() error, by home
-	servers  servers
+	setupMirrors *setupMirrors
+	builds       builds
+	runtimes     sync.Map // of func() error, by home
+	servers      servers
 }
 
 func (s *subject) newPart(stage *lang.Stage) *part {
-	p := &part{subject: s, stage: stage, temp: s.NewFolder(), plans: map[*pkg]plan{}, closures: map[*pkg][]*pkg{}, tailored: map[string]scratch.Generated{}}
-	p.key, p.workshop = fmt.Sprintf("js%.3x", sha256.Sum256([]byte(p.temp))), &workshop{part: p}
+	p := &part{subject: s, stage: stage, temp: s.NewFolder(), plans: map[*pkg]plan{}, closures: map[*pkg][]*pkg{}, perWorkspace: map[string]scratch.Generated{}}
+	p.key, p.setupMirrors = fmt.Sprintf("js%.3x", sha256.Sum256([]byte(p.temp))), &setupMirrors{part: p}
 	for _, in := range s.packages {
 		p.plans[in], p.closures[in] = s.planOf(in), s.closure(in)
-		p.tailored[filepath.Join(in.dir, nodeModules)] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.shadowOf(in, home)) }}
+		p.perWorkspace[filepath.Join(in.dir, nodeModules)] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.privateModules(in, home)) }}
 	}
 	p.importsText = sync.OnceValue(func() bool { return lang.Mentions(slices.Concat(s.Tests, s.Sources), rawImport) })
 	p.copies = s.findCopies()
@@ -73,7 +74,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Su
 		return nil, err
 	}
 	p.watchStale()
-	maps.Copy(p.stage.Template.PerWorkspace, p.tailored)
+	maps.Copy(p.stage.Template.PerWorkspace, p.perWorkspace)
 	build.LoadChecks = append(build.LoadChecks, p.checkLoaded)
 	if p.stage.Tests == "" {
 		return nil, nil
@@ -97,7 +98,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Su
 	return suites, err
 }
 
-// weave leaves out a file whose woven form does not parse. Its mutants are then plain edits.
+// weave weaves each file, unless its woven form does not parse. That file's mutants are then plain edits.
 func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	byFile := p.Weavable(p.stage)
 	if len(byFile) == 0 {
@@ -106,9 +107,10 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	sources := slices.SortedFunc(maps.Keys(byFile), func(a, b *lang.Source) int { return cmp.Compare(a.Path, b.Path) })
 	var texts []finder.Text
 	for i, source := range sources {
-		// A module that neither Vite nor require has loaded stays loaded for good.
+		// The second argument says that neither Vite nor require loaded the module. Node can then never unload
+		// it.
 		loaded := fmt.Sprintf(`_naysay().loaded(%d, typeof __vite_ssr_import__ + typeof require === "undefinedundefined");`, i)
-		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.theSwitch(anyHome) + "); } " + loaded
+		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.switchAt(anyHome) + "); } " + loaded
 		texts = append(texts, finder.Text{Path: source.Path, Bytes: p.Searched[source.Path].Weave(byFile[source], header)})
 	}
 	f, err := p.newFinder(ctx)
@@ -121,26 +123,28 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 		if result.Complaint == "" {
 			lang.MarkWoven(build, byFile[sources[i]])
 			p.woven[i] = texts[i].Path
-			p.tailor(texts[i].Path, texts[i].Bytes, anyHome)
+			p.putPerWorkspace(texts[i].Path, texts[i].Bytes, anyHome)
 		}
 	}
 	return err
 }
 
-// anyHome stands for a mirror's home in woven code, until that is put in a mirror.
+// anyHome is the placeholder for a workspace's Home in woven code. It is replaced as the code is put in a
+// mirror.
 const anyHome = "/naysay/any/home"
 
-// theSwitch is an expression for the switch, in which no bundler sees an import. It uses the global
-// of realms.cjs or, in a process that was started without the preload, Node's own modules.
-// Either way it leaves Jest's realm, where modules may be mocks.
-func (p *part) theSwitch(home string) string {
+// switchAt returns a JavaScript expression for the switch, written so that bundlers do not see an import.
+// It uses the global that realms.cjs defines or, in a process without the preload, Node's built-in modules.
+// Both bypass Jest's module registry, where modules may be mocks.
+func (p *part) switchAt(home string) string {
 	const outerRequire = `globalThis.process.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module").createRequire`
 	return fmt.Sprintf(`(typeof _naysayRequire === "function" ? _naysayRequire : %s("%s"))("%[2]s")`, outerRequire, p.script(home, "switch"))
 }
 
-// tailor has each woven mirror hold a file that was made for another home.
-func (p *part) tailor(path string, content []byte, madeFor string) {
-	p.tailored[path] = scratch.Generated{Make: func(home string) []byte { return bytes.ReplaceAll(content, inString(madeFor), inString(home)) }}
+// putPerWorkspace adds a file to every woven mirror, with the path madeFor replaced by that workspace's
+// Home.
+func (p *part) putPerWorkspace(path string, content []byte, madeFor string) {
+	p.perWorkspace[path] = scratch.Generated{Make: func(home string) []byte { return bytes.ReplaceAll(content, inString(madeFor), inString(home)) }}
 }
 
 // inString returns a text as it stands between the quotes of a string.
@@ -149,7 +153,7 @@ func inString(text string) []byte {
 	return quoted[1 : len(quoted)-1]
 }
 
-// isWanted reports whether a package's tests have any part in the stage.
+// isWanted reports whether the stage needs a package's tests.
 func (p *part) isWanted(in *pkg) bool {
 	if p.stage.ToTests != nil && !p.stage.ToTests(p.Root) {
 		return false
@@ -169,7 +173,7 @@ func (p *part) Prepare(run *lang.Run) error {
 	if run.Home == "" {
 		return nil
 	}
-	if err := p.equip(run); err != nil || !run.Edit.IsPlain() {
+	if err := p.addRuntime(run); err != nil || !run.Edit.IsPlain() {
 		return err
 	}
 	return p.putBuild(run.Trial)

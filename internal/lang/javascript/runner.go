@@ -29,24 +29,26 @@ type runner struct {
 	listing
 	detector, dir string
 	reach         func(*mutant.Mutant) bool
-	// turns keeps its files from running side by side, if they must not.
-	turns turns
-	// starts has what its suites have taken to load.
-	starts pace
+	// concurrency keeps its files from running at the same time, if they must not.
+	concurrency concurrency
+	// starts has the start-up times that its suites have measured.
+	starts durations
 }
 
-// A listing is what a runner says of itself. Paths are the user's, and not a mirror's.
+// A listing is a runner's description of its test files, from serve.cjs. Paths are in the user's folder,
+// not in a mirror.
 type listing struct {
 	Files []string
-	// Whole says why the files can only be run together, in a process of their own.
+	// Whole is empty if each file can be run alone. Otherwise it says why they must all run together, in a new
+	// process.
 	Whole string
-	// Opaque is set if naysay cannot follow the tests, Serial if files must take
-	// turns, and Reuses if a worker can be kept from one trial to the next.
+	// Opaque is set if naysay cannot follow single tests, Serial if files must not run at the same time, and
+	// Reuses if a worker process can serve several trials.
 	Opaque, Serial, Reuses bool
 }
 
-// runners returns those of the packages whose tests have a part in the stage.
-// Members come first, since a file that two would run belongs to the nearer.
+// runners returns a runner for each invocation whose tests the stage needs. If two packages would run the
+// same file, the innermost keeps it.
 func (p *part) runners(ctx context.Context) (all []*runner, err error) {
 	type job struct {
 		in  *pkg
@@ -95,11 +97,11 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 			WithHint("install the project's dependencies, as with `npm ci`; --lang leaves JavaScript out")
 	}
 	r.args = slices.Concat(r.args, p.RunnerArgs)
-	tr, err := p.workshop.enter(true)
+	tr, err := p.setupMirrors.enter(true)
 	if err != nil {
 		return nil, err
 	}
-	defer p.workshop.leave()
+	defer p.setupMirrors.leave()
 	if err := r.list(ctx, tr); err != nil {
 		return nil, err
 	}
@@ -107,24 +109,25 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 		r.Files[i] = strings.Replace(file, tr.Mirror, p.stage.Root, 1)
 	}
 	r.Files = slices.Compact(slices.Sorted(slices.Values(r.Files)))
-	r.turns.serial.Store(r.Serial)
+	r.concurrency.serial.Store(r.Serial)
 	return r, nil
 }
 
 func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 	run, output := r.stage.NewRun(tr), &proc.Capture{Keep: lang.Kept}
-	if err := r.equip(run); err != nil {
+	if err := r.addRuntime(run); err != nil {
 		return err
 	}
 	answer := r.requestPath(tr.Home)
 	_ = os.Remove(answer) // there may be none
 	command := r.commandFor(run, "list", output)
 	if r.runner == vitest && slices.ContainsFunc(r.RunnerArgs, isOption) {
-		// Only its command line refuses an unknown option. With no config to be found, it goes no further.
+		// Vitest's API ignores an unknown option, so try the options on its command line. The config file named
+		// here does not exist, so it stops before running any test.
 		check, report := command, &proc.Capture{Keep: lang.Kept}
 		check.Output, check.Args = report, slices.Concat([]string{r.node.path, filepath.Join(installed(r.WorkTree(r.dir), vitest), "vitest.mjs"), "run", "--config", answer}, r.RunnerArgs)
 		if _, err := tr.Exec(ctx, check); err == nil && badArgument.MatchString(report.String()) {
-			return r.unlisted(report.String(), nil)
+			return r.startFailure(report.String(), nil)
 		}
 	}
 	if r.runner == nodeTest {
@@ -141,7 +144,7 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 	}
 	report, _ := os.ReadFile(answer)
 	if err != nil || ended.Code != 0 && !nothingFound.MatchString(output.String()) {
-		return r.unlisted(strings.ReplaceAll(output.String(), tr.Mirror, r.stage.Root), err)
+		return r.startFailure(strings.ReplaceAll(output.String(), tr.Mirror, r.stage.Root), err)
 	}
 	if r.runner != nodeTest {
 		return json.Unmarshal(report, &r.listing)
@@ -179,7 +182,7 @@ var (
 	reportOption = regexp.MustCompile(`^--(test-reporter|test-coverage|experimental-test-coverage|test-shard|test-rerun-failures)`)
 )
 
-func (r *runner) unlisted(output string, err error) error {
+func (r *runner) startFailure(output string, err error) error {
 	if complaint := badArgument.FindString(output); complaint != "" && len(r.RunnerArgs) > 0 {
 		return usage.Errorf("%s does not take its arguments: %s", r.runner, complaint).
 			WithHint("correct what follows --, or test_args under [javascript] in naysay.toml")
@@ -191,7 +194,7 @@ func (r *runner) unlisted(output string, err error) error {
 		WithHint(`make the tests pass by themselves; if they do, give their command in a [[detector]] with kind = "tests"`).WithOutput(output)
 }
 
-// withoutReports leaves out the options of node:test that only write reports, gate on them, or choose tests by them.
+// withoutReports drops node:test's options for reporters, coverage, shards and rerunning failures.
 func withoutReports(options []string) (kept []string) {
 	for i, option := range options {
 		if !reportOption.MatchString(option) && (isOption(option) || i == 0 || !reportOption.MatchString(options[i-1])) {
@@ -201,7 +204,8 @@ func withoutReports(options []string) (kept []string) {
 	return kept
 }
 
-// commandFor starts Vitest or Jest with a task of serve.cjs.
+// commandFor returns the command that runs Vitest or Jest through serve.cjs. task is "list", "once" or
+// "serve".
 func (r *runner) commandFor(run *lang.Run, task string, output io.Writer) proc.Command {
 	dir := run.InMirror(r.dir)
 	return proc.Command{
@@ -215,7 +219,7 @@ func (r *runner) environ(run *lang.Run) []string {
 	return slices.Concat([]string{"npm_lifecycle_event=test", "npm_package_name=" + r.packageOf(r.dir).name}, r.environIn(run, r.dir, r.env))
 }
 
-// suites returns one for each file, or one for all if they cannot be told apart.
+// suites returns a suite for each file, or one for all if they must run together.
 func (r *runner) suites() (all []trial.Suite) {
 	if r.Whole != "" && len(r.Files) > 0 {
 		return []trial.Suite{r.whole()}

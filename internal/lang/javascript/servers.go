@@ -16,14 +16,15 @@ type server struct {
 	*proc.Server
 	of   *runner
 	home string
-	// warm has the suites that it has run, and whether the process that ran them is still there.
+	// warm has a key for each suite that the server has run. The value is true while the worker process that
+	// ran it is alive.
 	warm map[*suite]bool
 }
 
-// mostServers bounds those of one mirror. Each can take hundreds of megabytes.
-const mostServers = 3
+// maxServers limits the idle servers of one workspace. Each can take hundreds of megabytes.
+const maxServers = 3
 
-// servers holds those that are idle, the last to be used last.
+// servers holds the idle servers, with the most recently used last.
 type servers struct {
 	mu   sync.Mutex
 	idle []*server
@@ -47,7 +48,7 @@ func (all *servers) put(s *server) {
 	all.idle = append(all.idle, s)
 	neighbours := slices.DeleteFunc(slices.Clone(all.idle), func(other *server) bool { return other.home != s.home })
 	all.mu.Unlock()
-	if len(neighbours) > mostServers {
+	if len(neighbours) > maxServers {
 		all.take(neighbours[0].of, s.home).Close()
 	}
 }
@@ -67,15 +68,15 @@ func (r *runner) serve(ctx context.Context, run *lang.Run, output *proc.Capture)
 	command.Env, command.Limits = append(command.Env, "TMPDIR="+r.NewFolder()), proc.Limits{Time: hosted.LongestLoad}
 	started, err := run.Serve(ctx, command)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
-		return nil, r.unlisted(output.String(), nil)
+		return nil, r.startFailure(output.String(), nil)
 	}
 	return &server{Server: started, of: r, home: run.Home, warm: map[*suite]bool{}}, err
 }
 
-// ask has the mirror's server carry out an order.
+// ask runs a request in the workspace's server, starting one if need be.
 func (t *suite) ask(ctx context.Context, run *lang.Run, o *request, output *proc.Capture) (proc.Result, *journal, error) {
 	s := t.servers.take(t.runner, run.Home)
-	if s != nil && o.Afresh && !t.Reuses {
+	if s != nil && o.Fresh && !t.Reuses {
 		s.Close()
 		s = nil
 	}
@@ -87,11 +88,11 @@ func (t *suite) ask(ctx context.Context, run *lang.Run, o *request, output *proc
 	}
 	limits := run.Limits
 	if warm, known := s.warm[t]; !warm || t.Reuses && o.Cold || len(o.Edited) > 0 {
-		limits = t.allow(limits, !known || len(o.Edited) > 0)
+		limits = t.extendLimits(limits, !known || len(o.Edited) > 0)
 	}
 	ended, err := s.Ask(ctx, "run", output, limits)
 	report := readJournal(o.Journal)
-	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; report.spent || o.Afresh {
+	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; report.spent || o.Fresh {
 		for other := range s.warm {
 			s.warm[other] = false
 		}

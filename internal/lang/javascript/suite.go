@@ -28,41 +28,43 @@ type suite struct {
 	files    []string
 	together bool
 
-	pace pace
-	// vouched has the mutants with a red that was shown to be their doing.
-	vouched sync.Map
-	// texts has, as keys, the user's paths of what the baseline may have read as text.
+	durations durations
+	// verified has the mutants whose red in a reused process has already been rechecked.
+	verified sync.Map
+	// texts is the set of the paths that the baseline may have read as text.
 	texts sync.Map
-	// misled counts the times that a kept process gave another answer than a new one.
-	misled atomic.Int32
+	// disagreements counts the times that a reused process and a new one gave different results.
+	disagreements atomic.Int32
 }
 
-// mostMisled is how often a kept worker may mislead before a suite does without.
-const mostMisled = 3
+// After maxDisagreements, a suite stops reusing worker processes.
+const maxDisagreements = 3
 
 func (t *suite) Detector() string   { return t.detector }
 func (t *suite) Name() string       { return t.name }
 func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
 
 func (t *suite) Traits() trial.Traits {
-	if t.Reuses && t.misled.Load() >= mostMisled {
+	if t.Reuses && t.disagreements.Load() >= maxDisagreements {
 		return trial.Traits{Mirrored: true, Obstacle: "the tests behave differently in a worker that has run others"}
 	}
 	return trial.Traits{Mirrored: true, Forks: t.Reuses && !t.together}
 }
 
-// An order tells the scripts what to do.
+// A request tells trial.cjs how to run one trial.
 type request struct {
 	Journal string
 	Files   []string
-	// Tests is nil for all. Without and Skip take some away.
+	// Tests selects tests by name, and is nil for all. Without names tests to leave out, and Skip is a pattern
+	// for more.
 	Tests, Without []string
 	Skip           string
-	// Whole puts a test's file in its name.
+	// Whole is set if all the runner's files run together. Each test's name then starts with its file.
 	FailFast, Whole bool
-	// Cold asks for the runner's own kind of worker, and Afresh for no process that has run tests before.
-	Cold, Afresh bool
-	// Edited has the files that differ from what a kept runner may remember.
+	// Cold asks for the runner's own worker pool, and not naysay's. Fresh asks for a process that has run no
+	// tests before.
+	Cold, Fresh bool
+	// Edited has the files that a server must drop from its cache.
 	Edited []string
 	Env    map[string]string
 }
@@ -70,7 +72,7 @@ type request struct {
 func (t *suite) requestFor(run *lang.Run) *request {
 	o := &request{
 		Journal: run.LogPath(), Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Whole: t.together,
-		Cold: run.Cold || t.together || run.Edit.IsPlain() || t.misled.Load() >= mostMisled, Edited: t.edited(run.Trial), Env: hosted.Variables(t.environ(run)),
+		Cold: run.Cold || t.together || run.Edit.IsPlain() || t.disagreements.Load() >= maxDisagreements, Edited: t.edited(run.Trial), Env: hosted.Variables(t.environ(run)),
 	}
 	for _, file := range t.files {
 		o.Files = append(o.Files, run.InMirror(file))
@@ -78,38 +80,39 @@ func (t *suite) requestFor(run *lang.Run) *request {
 	return o
 }
 
-// Run lets files share the machine, unless a baseline shows that they collide.
+// Run runs a trial. If a baseline goes red while another file is running, the files may be interfering. It
+// is then repeated alone, and all later runs are serial.
 func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
-	done := t.turns.take()
-	outcome, err := t.runVouched(ctx, tr)
+	done := t.concurrency.take()
+	outcome, err := t.runRechecked(ctx, tr)
 	baseline := tr.Record && len(tr.Mutants) == 0
 	if overlapped := done(); !overlapped || !baseline || err != nil || outcome.Witness == nil {
 		return outcome, err
 	}
-	t.turns.serial.Store(true)
-	defer t.turns.take()()
+	t.concurrency.serial.Store(true)
+	defer t.concurrency.take()()
 	if err := tr.Restore(); err != nil {
 		return nil, err
 	}
-	return t.runVouched(ctx, tr)
+	return t.runRechecked(ctx, tr)
 }
 
-func (t *suite) runOnce(ctx context.Context, tr trial.Trial, afresh bool) (*trial.Outcome, *journal, error) {
+func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial.Outcome, *journal, error) {
 	run, err := t.stage.Begin(tr, 0)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer run.End()
 	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
-	o.Afresh, o.Cold = afresh, o.Cold || afresh
+	o.Fresh, o.Cold = fresh, o.Cold || fresh
 	began := time.Now()
-	ended, report, err := t.carryOut(ctx, run, o, output, t.together || t.editsSettings(tr))
-	run.Tidy(ended)
+	ended, report, err := t.execute(ctx, run, o, output, t.together || t.editsSettings(tr))
+	run.CleanUp(ended)
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(tr.Mutants) == 0 && tr.Tests == nil && ended.Code == 0 {
-		t.note(time.Since(began))
+		t.recordDuration(time.Since(began))
 	}
 	outcome, err := report.Outcome(run, ended, output.String())
 	if err != nil {
@@ -133,8 +136,8 @@ func (t *suite) editsSettings(tr trial.Trial) bool {
 	return t.kindOf(path) == tooling || filepath.Ext(path) == ".json" || strings.HasPrefix(filepath.Base(path), ".")
 }
 
-// carryOut runs an request, with alone in a process that is started for it.
-func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *request, output *proc.Capture, alone bool) (proc.Result, *journal, error) {
+// execute runs a request. If alone is set, it starts a new process rather than use a server.
+func (t *suite) execute(ctx context.Context, run *lang.Run, o *request, output *proc.Capture, alone bool) (proc.Result, *journal, error) {
 	text, _ := json.Marshal(o)
 	if err := os.WriteFile(t.requestPath(run.Home), text, 0o600); err != nil {
 		return proc.Result{}, nil, err
@@ -144,12 +147,13 @@ func (t *suite) carryOut(ctx context.Context, run *lang.Run, o *request, output 
 	case t.runner.runner == nodeTest:
 		hook := t.script(run.Home, "node-hook")
 		command.Args = slices.Concat([]string{t.node.path, "--require", hook}, t.options, o.Files)
-		// Under `node --test`, a file can tell by that variable that it is run as a test. This value keeps its report readable.
+		// `node --test` sets NODE_TEST_CONTEXT for each file, and a file may check it. The value "child" keeps
+		// the output readable.
 		command.Env = append(command.Env, "NAYSAY_NODE_TEST="+filepath.Dir(hook), "NODE_TEST_CONTEXT=child")
 	case !alone:
 		return t.ask(ctx, run, o, output)
 	case !t.together:
-		command.Limits = t.allow(command.Limits, true)
+		command.Limits = t.extendLimits(command.Limits, true)
 	}
 	ended, err := run.Exec(ctx, command)
 	return ended, readJournal(o.Journal), err
@@ -160,7 +164,7 @@ var missingPackage = regexp.MustCompile(`Cannot find (?:module|package) '([^./']
 // judge gives an outcome its witness, if the run was red.
 func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal, run *lang.Run) {
 	_, stopped := lang.Stopped(ended)
-	// `node --test` goes by what a file reports, as well as by its status.
+	// Under `node --test`, a reported failure is red even if the file exits with 0.
 	if !stopped && ended.Code == 0 && (t.runner.runner != nodeTest || len(report.Failures) == 0) {
 		return
 	}

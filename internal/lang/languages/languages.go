@@ -14,7 +14,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// All are opened in this order. Those that are swept only when named come last.
+// All has the languages in the order in which they are opened. The opt-in ones must come last.
 var All = []lang.Language{golang.Language, python.Language, javascript.Language, shell.Language, sql.Language, rule.Language}
 
 // Names returns the names that --lang takes.
@@ -25,7 +25,7 @@ func Names() (names []string) {
 	return names
 }
 
-// Named returns the usual name of a language.
+// Named returns the usual name of a language, given its name or an alias.
 func Named(name string) (string, error) {
 	for _, language := range All {
 		if name == language.Name || slices.Contains(language.Aliases, name) {

@@ -20,8 +20,8 @@ func Operators() (all []mutant.Operator) {
 	return all
 }
 
-// Select reads a list of families and operators. A list that only
-// takes away starts from the default.
+// Select resolves a list of families and operators, as given to --ops. A leading "-" removes one. A list
+// that starts with a removal starts from the default. place says where the list is, for errors.
 func Select(list []string, place string) ([]mutant.Operator, error) {
 	if len(list) == 0 || strings.HasPrefix(strings.TrimSpace(list[0]), "-") {
 		list = slices.Concat([]string{mutant.RefusalFamily}, list)
@@ -47,7 +47,8 @@ func Select(list []string, place string) ([]mutant.Operator, error) {
 	}
 	var operators []mutant.Operator
 	for _, op := range all {
-		// Languages share names. The sum of their raises changes whenever one of them does.
+		// Several languages may have an operator of this name. Add up their increments, so that the revision
+		// changes whenever one of theirs does.
 		if last := len(operators) - 1; last >= 0 && operators[last].Name == op.Name {
 			operators[last].Revision += op.Revision - 1
 		} else if selected[op.Name] {

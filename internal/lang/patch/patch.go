@@ -9,12 +9,11 @@ import (
 	"strings"
 )
 
-// ID stands for the mutant's number in a patch's text. Source files do not hold this byte.
+// ID is the placeholder for the mutant's number in a patch's text. Source files do not hold this byte.
 const ID = "\x00"
 
-// A Patch is a part of a mutant's woven form. It wraps a range in Before and
-// After, which leaves other mutants room inside; or, if Swap is set, it
-// replaces the range by Before.
+// A Patch is one piece of a mutant's woven form. It puts Before and After around a range, so that other
+// mutants can still patch inside it. If Swap is set, it replaces the range with Before instead.
 type Patch struct {
 	Start, End    int
 	Before, After string
@@ -35,9 +34,9 @@ type insertion struct {
 	phase, span, order int
 }
 
-// Apply returns source with the patches made. Of two wraps of one range, the
-// earlier is outside. If keep is set, it gives a swap's text as many line
-// breaks as its range had.
+// Apply returns source with the patches made. If two patches wrap the same range, the earlier is the outer.
+// keep may be nil. Otherwise it is called to give a swap's text as many line breaks as the range had, so
+// that no line moves.
 func Apply(source []byte, mutants []Mutant, keep func(text string, breaks int) string) []byte {
 	var all []insertion
 	for _, m := range mutants {

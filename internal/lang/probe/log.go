@@ -11,10 +11,10 @@ import (
 	"github.com/naysay/naysay/internal/lang/probe/woven"
 )
 
-// A Log is the switch for code that cannot map memory, such as a shell script.
-// In its folder, the file on.N or crash.N sets the mode of mutant N, and crash
-// asks for an exit as code is loaded. Each hit appends the line N to hits,
-// where any other line marks the start or the end of a test.
+// A Log, or hit log, replaces the switch for code that cannot map memory, such as a shell script. It is a
+// set of files in one folder. If on.N or crash.N exists, mutant N has that mode. If crash exists, code must
+// exit as it is loaded. Each hit appends the line N to the file hits, in which any other line marks the
+// start or the end of a test.
 type Log struct {
 	file  *os.File
 	modes []byte
@@ -48,7 +48,7 @@ func CreateLog(dir string, settings Settings) (*Log, error) {
 	return l, err
 }
 
-// Path is that of the file of hits.
+// Path returns the path of the file of hits.
 func (l *Log) Path() string { return l.made[0] }
 
 // Drain returns the hits since it was last called.

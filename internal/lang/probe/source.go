@@ -1,6 +1,3 @@
-// Package probe is naysay's half of the switch: it supplies the source of
-// package woven, sets a switch before a trial and reads it afterwards. Woven
-// code of every language shares that one switch.
 package probe
 
 import (
@@ -14,8 +11,8 @@ import (
 //go:embed woven/*.go
 var source embed.FS
 
-// Source returns the files of package woven by name. Its processes will look
-// for their switch in the environment variable, then at the path prefix live.
+// Source returns the files of package woven, by name. variable and live are the arguments for
+// [woven.Attach].
 func Source(variable, live string) map[string][]byte {
 	files := map[string][]byte{
 		"init.go": fmt.Appendf(nil, "package woven\n\nfunc init() { Attach(%q, %q) }\n", variable, live),

@@ -18,8 +18,8 @@ type Settings struct {
 	CrashInTest bool
 }
 
-// A Switch is the file that one trial's processes share. Each trial gets a
-// new one, so that no straggler can write into the next.
+// A Switch is the file that one trial's processes share. Each trial gets a new one, so that a process left
+// over from one trial cannot write into the next.
 type Switch struct {
 	file     *os.File
 	settings Settings
@@ -116,7 +116,7 @@ func (s *Switch) Read() (*Reading, error) {
 	return r, nil
 }
 
-// Drain returns the hits that belong to no test, and forgets them. It needs Recording.
+// Drain returns the hits that belong to no test, and clears them. It needs Recording.
 func (s *Switch) Drain() (map[int]int, error) {
 	row, at := make(words, 4*len(s.settings.Modes)), 4*int64(s.layout.Matrix)
 	if _, err := s.file.ReadAt(row, at); err != nil {

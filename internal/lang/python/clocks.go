@@ -22,17 +22,19 @@ func (s *subject) clockSuites(_ context.Context, stage *lang.Stage) (all []trial
 	return all, nil
 }
 
-// clockFolder, while it exists, sets the clock of every process in a mirror's shadow.
+// clockFolder returns the folder that _naysay_clock.py reads. While it exists, it sets the clock of each
+// Python process in that workspace.
 func clockFolder(home string) string { return filepath.Join(home, "clock") }
 
-// A clockSuite is a suite with no probes.
+// A clockSuite runs a suite for `naysay clocks`: unwoven, and with the clock set ahead.
 type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	run := t.stage.NewRun(trial.Trial{Cold: true, Workspace: tr.Workspace, Limits: tr.Limits})
 	folder := clockFolder(tr.Home)
 	defer t.Scratch.Remove(folder)
-	// The real clock goes through the same code, so that it alone cannot be to blame.
+	// An offset of 0 goes through the same code, so a failure that the clock script itself causes is not
+	// blamed on the date.
 	err := errors.Join(t.Prepare(run), t.Scratch.WriteFile(filepath.Join(folder, "ahead"), []byte(strconv.Itoa(int(tr.Ahead.Seconds()))), 0o644))
 	if err != nil {
 		return nil, err

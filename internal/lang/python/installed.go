@@ -14,17 +14,18 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 )
 
-// A build may install a folder or a file under another name, and each build
-// backend has its own settings for that. So the installed copy is compared with
-// the sources instead. It may be somewhat older than they are.
+// Tests may import an installed copy of the project, and a build may install a folder or file under another
+// name. Each build backend has its own settings for that, so this file compares the installed files with
+// the sources instead. The copy may be somewhat older than the sources.
 
-// importNames returns the sources by the names under which they are installed, or else would be.
+// importNames maps module names to source files. It has both the names that the layout suggests, and those
+// of an installed copy.
 func (s *subject) importNames() map[string]string {
 	modules, names := s.modules(), s.projectNames()
 	for _, site := range s.python.Sites {
 		entries, _ := os.ReadDir(site)
 		for _, entry := range entries {
-			if info := filepath.Join(site, entry.Name()); filepath.Ext(info) == ".dist-info" && s.isOurs(info, names) {
+			if info := filepath.Join(site, entry.Name()); filepath.Ext(info) == ".dist-info" && s.isThisProject(info, names) {
 				s.addInstalled(modules, site, installedFiles(info))
 			}
 		}
@@ -34,8 +35,8 @@ func (s *subject) importNames() map[string]string {
 
 var separators = regexp.MustCompile(`[-_.]+`)
 
-// isOurs reports whether a distribution was installed from the project's folder, or has the project's name.
-func (s *subject) isOurs(info string, names []string) bool {
+// isThisProject reports whether a distribution was installed from the project's folder, or has the project's name.
+func (s *subject) isThisProject(info string, names []string) bool {
 	var origin struct{ URL string }
 	content, _ := os.ReadFile(filepath.Join(info, "direct_url.json"))
 	_ = json.Unmarshal(content, &origin) // there may be none
@@ -66,7 +67,7 @@ func (l *layout) projectNames() (names []string) {
 	return names
 }
 
-// installedFiles returns a distribution's Python files, from its folder of packages.
+// installedFiles returns a distribution's Python files, relative to site-packages.
 func installedFiles(info string) (files []string) {
 	record, _ := os.ReadFile(filepath.Join(info, "RECORD"))
 	rows, _ := csv.NewReader(strings.NewReader(string(record))).ReadAll()
@@ -81,7 +82,8 @@ func installedFiles(info string) (files []string) {
 // A move says that the sources at one path are installed at another. Both are folders, or both files.
 type move struct{ from, to string }
 
-// moveBetween takes off the end that a source's path and an installed one share.
+// moveBetween drops the common suffix of two paths. For code/a.py and sea/tides/a.py, the move is from code
+// to sea/tides.
 func moveBetween(source, installed string) move {
 	for path.Base(source) == path.Base(installed) && source != "." && installed != "." {
 		source, installed = path.Dir(source), path.Dir(installed)
@@ -89,7 +91,7 @@ func moveBetween(source, installed string) move {
 	return move{source, installed}
 }
 
-// addInstalled gives each installed file the source that it was copied from.
+// addInstalled adds to modules the source that each installed file was copied from.
 func (s *subject) addInstalled(modules map[string]string, site string, files []string) {
 	var all []string
 	byName := map[string][]string{}
@@ -97,14 +99,15 @@ func (s *subject) addInstalled(modules map[string]string, site string, files []s
 		source = fspath.Relative(s.Root, source)
 		all, byName[path.Base(source)] = append(all, source), append(byName[path.Base(source)], source)
 	}
-	// Only a module outside any package can be given another name.
+	// A file in a package keeps its base name when it is installed. A top-level module may be renamed.
 	candidates := func(file string) []string {
 		if path.Dir(file) == "." {
 			return all
 		}
 		return byName[path.Base(file)]
 	}
-	// A move weighs as much as the lines that it accounts for, so it also places a file that is empty or has been rewritten.
+	// Score each move by the lines that match under it, over all files. The best move then also places a file
+	// that is empty or has been rewritten.
 	weights, sourceLines := map[move]int{}, map[string]map[string]bool{}
 	for _, file := range files {
 		lines := linesOf(filepath.Join(site, file))
@@ -144,7 +147,7 @@ func linesOf(file string) map[string]bool {
 	return lines
 }
 
-// moduleName returns the name of the module in a file, which is given from a folder on the import path.
+// moduleName returns a file's dotted module name. file is relative to a folder on the import path.
 func moduleName(file string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__"), "/", ".")
 }

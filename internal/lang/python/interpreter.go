@@ -27,7 +27,7 @@ func script(name string) string {
 	return string(content)
 }
 
-// An interpreter is the user's Python, as it describes itself.
+// An interpreter describes the user's Python. _naysay_inspect.py prints its fields.
 type interpreter struct {
 	Version string
 	Old     bool
@@ -39,8 +39,8 @@ type interpreter struct {
 	Sites []string
 }
 
-// findInterpreter takes the config's, or else the active virtual environment's,
-// or else that of one in the project, or else the first on PATH.
+// findInterpreter tries, in order: the config's interpreter, the active virtual environment, one in the
+// project, and PATH.
 func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpreter, error) {
 	top := o.WorkTree(o.Config.Root)
 	if chosen := o.Config.Python.Interpreter; chosen != "" {
@@ -55,7 +55,7 @@ func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpr
 		if dir == "" {
 			continue
 		}
-		// Another Python in its place would lack the packages, or have other versions of them.
+		// Do not fall back to another Python, which would lack the packages, or have other versions of them.
 		if program := filepath.Join(dir, "bin", "python"); !fspath.Exists(program) && !fspath.Exists(filepath.Join(dir, "Scripts", "python.exe")) {
 			return nil, mutant.Invalidf(mutant.ToolFailed, "the virtual environment %s has no working python", dir).
 				WithHint("make it again with `python3 -m venv`, and install the project's dependencies in it")
@@ -92,9 +92,10 @@ func environments(dir, top string) (found []string) {
 	return found
 }
 
-// inspect asks in the project's folder, where a version manager makes its choice.
+// inspect has an interpreter describe itself. It runs in the project's folder, since a version manager such
+// as pyenv chooses by that.
 func inspect(ctx context.Context, o lang.Options, program, root string) (*interpreter, error) {
-	// A script's own folder comes first on the path, and this one holds nothing else.
+	// Python puts a script's folder first on the import path. An empty one cannot hide a standard module.
 	path := filepath.Join(o.NewFolder(), "describe.py")
 	if err := o.Scratch.WriteFile(path, []byte(script("inspect")), 0o644); err != nil {
 		return nil, err
@@ -123,7 +124,8 @@ func (python *interpreter) compile(ctx context.Context, stage *lang.Stage, sourc
 	return complaints, err
 }
 
-// ask runs a script on a folder of numbered sources, and reads its JSON.
+// ask writes the sources to a folder as files 0, 1 and so on, runs a script on it, and decodes the script's
+// JSON.
 func (python *interpreter) ask(ctx context.Context, stage *lang.Stage, name string, sources [][]byte, answer any) error {
 	dir := stage.NewPath("c")
 	defer os.RemoveAll(dir)
@@ -141,7 +143,8 @@ func (python *interpreter) ask(ctx context.Context, stage *lang.Stage, name stri
 	return json.Unmarshal(out, answer)
 }
 
-// parses checks the user's own edits to Python files. The finder vouches for its own.
+// parses implements [lang.Language.Parses] for edits that the user wrote. The finder's own edits are always
+// valid.
 func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 	path := stage.PathOf(m)
 	if stage.Mutants[m].Language == name || !isPython(path) && !isScript(path) {

@@ -13,23 +13,23 @@ import (
 	"github.com/naysay/naysay/internal/lang/hosted"
 )
 
-// A layout is which of a project's Python files are what. Paths are absolute and sorted.
+// A layout sorts a project's Python files. Its Tests are those that a runner would collect.
 type layout struct {
 	hosted.Layout
-	// apart has the folders below root that are projects of their own.
-	apart []string
+	// subprojects has the folders below Root that are projects of their own.
+	subprojects []string
 	// testNames are the globs of pytest's python_files.
 	testNames []string
 }
 
 func (l *layout) holds(path string) bool {
 	within := func(dir string) bool { return fspath.Within(dir, path) }
-	return within(l.Root) && !slices.ContainsFunc(l.apart, within)
+	return within(l.Root) && !slices.ContainsFunc(l.subprojects, within)
 }
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
 
-func isMarked(dir string) bool {
+func hasMarker(dir string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool {
 		// In a package, setup.py is a module like any other.
 		return fspath.Exists(filepath.Join(dir, marker)) && !(marker == "setup.py" && fspath.Exists(filepath.Join(dir, "__init__.py")))
@@ -74,7 +74,7 @@ func (l *layout) readTestNames() (globs []string) {
 			globs = append(globs, globWord.FindAllString(string(match[1]), -1)...)
 		}
 	}
-	// With that one, pytest looks for tests in the sources.
+	// Ignore a glob that matches every source file, or nothing would be left to mutate.
 	return slices.DeleteFunc(globs, func(glob string) bool { return glob == "*.py" || glob == "*" || glob == "__init__.py" })
 }
 
@@ -91,7 +91,8 @@ func isCollected(file string) bool {
 	return isTest(file) && (strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py"))
 }
 
-// isTooling reports whether a file, given from the root, builds or documents the project, or was built from it.
+// isTooling reports whether a file builds or documents the project, or is build output. file is relative to
+// the root.
 func isTooling(file string) bool {
 	return slices.Contains([]string{"setup.py", "noxfile.py", "docs/conf.py", "doc/conf.py", "docs/source/conf.py", "doc/source/conf.py"}, file) ||
 		strings.HasPrefix(file, "build/lib") || strings.HasPrefix(file, "build/bdist") || strings.HasPrefix(file, "mutants/")
@@ -100,24 +101,24 @@ func isTooling(file string) bool {
 // layouts divides the Python files around the place where naysay runs into projects.
 func layouts(o lang.Options) []layout {
 	top := o.Dir
-	for top != o.Config.Root && fspath.Within(o.Config.Root, top) && !isMarked(top) && !hasTests(o, top) && !fspath.Exists(filepath.Join(top, "package.json")) {
+	for top != o.Config.Root && fspath.Within(o.Config.Root, top) && !hasMarker(top) && !hasTests(o, top) && !fspath.Exists(filepath.Join(top, "package.json")) {
 		top = filepath.Dir(top)
 	}
 	// Tests that lie within a marked project are still run from its top.
-	for dir := top; fspath.Within(o.Config.Root, dir) && !isMarked(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isMarked(dir) {
+	for dir := top; fspath.Within(o.Config.Root, dir) && !hasMarker(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if hasMarker(dir) {
 			top = dir
 		}
 	}
 	all := []layout{{Layout: hosted.Layout{Root: top}}}
 	files := o.Walk(top)
 	for _, file := range files {
-		if slices.Contains(markers, filepath.Base(file)) && isMarked(filepath.Dir(file)) && !isMarked(top) && !isTest(fspath.Relative(top, file)) && !o.Ignored(file) {
-			all[0].apart = append(all[0].apart, filepath.Dir(file))
+		if slices.Contains(markers, filepath.Base(file)) && hasMarker(filepath.Dir(file)) && !hasMarker(top) && !isTest(fspath.Relative(top, file)) && !o.Ignored(file) {
+			all[0].subprojects = append(all[0].subprojects, filepath.Dir(file))
 		}
 	}
-	slices.Sort(all[0].apart)
-	for _, dir := range all[0].apart {
+	slices.Sort(all[0].subprojects)
+	for _, dir := range all[0].subprojects {
 		if !slices.ContainsFunc(all[1:], func(l layout) bool { return l.holds(dir) }) {
 			all = append(all, layout{Layout: hosted.Layout{Root: dir}})
 		}
@@ -146,8 +147,8 @@ func hasTests(o lang.Options, dir string) bool {
 func (l *layout) sourceRoots() (roots []string) {
 	for _, file := range l.Sources {
 		for dir := filepath.Dir(file); dir != l.Root && fspath.Within(l.Root, dir); dir = filepath.Dir(dir) {
-			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.Root || isMarked(filepath.Dir(dir)))
-			if !slices.Contains(roots, dir) && (conventional || isMarked(dir)) && !fspath.Exists(filepath.Join(dir, "__init__.py")) {
+			conventional := slices.Contains([]string{"src", "lib", "python"}, filepath.Base(dir)) && (filepath.Dir(dir) == l.Root || hasMarker(filepath.Dir(dir)))
+			if !slices.Contains(roots, dir) && (conventional || hasMarker(dir)) && !fspath.Exists(filepath.Join(dir, "__init__.py")) {
 				roots = append(roots, dir)
 			}
 		}
@@ -155,8 +156,8 @@ func (l *layout) sourceRoots() (roots []string) {
 	return append(roots, l.Root)
 }
 
-// importsAsPackage reports whether the tests go through a folder's own name, as in `from src import django`.
-// What it holds is then not installed under its bare name, which may well be another package's.
+// importsAsPackage reports whether the tests import a folder by its own name, as in `from src import
+// django`. Its modules must then not be known by their bare names, which may belong to other packages.
 func (l *layout) importsAsPackage(dir string) bool {
 	return dir != l.Root && lang.Mentions(l.Tests, regexp.MustCompile(`(?m)^\s*(from|import) `+regexp.QuoteMeta(filepath.Base(dir))+`\b`))
 }
@@ -164,7 +165,7 @@ func (l *layout) importsAsPackage(dir string) bool {
 // modules returns the sources by the names under which they would be installed.
 func (l *layout) modules() map[string]string {
 	modules := map[string]string{}
-	roots := slices.DeleteFunc(l.sourceRoots(), func(dir string) bool { return !isMarked(dir) && l.importsAsPackage(dir) })
+	roots := slices.DeleteFunc(l.sourceRoots(), func(dir string) bool { return !hasMarker(dir) && l.importsAsPackage(dir) })
 	for _, file := range l.Sources {
 		nearest := ""
 		for _, root := range roots {

@@ -21,13 +21,14 @@ import (
 type part struct {
 	*subject
 	stage *lang.Stage
-	// key tells this part's switch and shadows from those of another project, or of a sweep around this one.
+	// key keeps this part's switch module and virtual environments apart from those of another project, or of
+	// an outer sweep.
 	key    string
 	marker int
 	// woven has the files with a probe.
-	woven   []string
-	ready   func() error
-	shadows sync.Map // of func() error, by home
+	woven []string
+	ready func() error
+	venvs sync.Map // of func() error, by home
 }
 
 func (s *subject) newPart(stage *lang.Stage) *part {
@@ -39,9 +40,10 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
-	// A command that names the environment in the project gets its shadow.
+	// If the user's virtual environment is inside the project, a command may name it by path. Link that path
+	// to the private one.
 	if prefix := p.python.Prefix; p.python.Virtual && fspath.Within(p.stage.Root, prefix) && prefix != p.stage.Root {
-		p.stage.Template.PerWorkspace[prefix] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.shadowIn(home)) }}
+		p.stage.Template.PerWorkspace[prefix] = scratch.Generated{Link: true, Make: func(home string) []byte { return []byte(p.venvIn(home)) }}
 	}
 	if p.stage.Tests == "" || !p.isWanted() {
 		return nil, nil
@@ -49,7 +51,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 	return p.suites()
 }
 
-// weave leaves out a file whose woven form does not compile. Its mutants are then plain edits.
+// weave weaves each file, unless its woven form does not compile. That file's mutants are then plain edits.
 func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	byFile := p.Weavable(p.stage)
 	if len(byFile) == 0 {
@@ -74,15 +76,16 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 // header is the statement with which a woven file finds the switch.
 func (p *part) header(home string) string { return "_naysay = " + p.switchAt(home) + ".loaded()" }
 
-// switchAt is an expression for the switch. It needs nothing of the environment, and any Python will do.
+// switchAt returns a Python expression that loads _naysay_switch.py once, and yields it. It depends on no
+// environment variable or import path, so it works in any process.
 func (p *part) switchAt(home string) string {
 	key := quote("_naysay_" + p.key)
 	return fmt.Sprintf(`(getattr(__import__("sys"), %s, 0) or exec(__import__("_frozen_importlib_external").SourceFileLoader("_", %s).get_code("_"), `+
-		`{"HOME": %s, "KEY": %[1]s, "BEACON": %[4]d, "EXPRESSIONS": %[5]s}) or getattr(__import__("sys"), %[1]s))`,
+		`{"HOME": %s, "KEY": %[1]s, "MARKER": %[4]d, "EXPRESSIONS": %[5]s}) or getattr(__import__("sys"), %[1]s))`,
 		key, quote(filepath.Join(p.temp, "_naysay_switch.py")), quote(home), p.marker, quote(filepath.Join(p.temp, "_naysay_expressions.py")))
 }
 
-// isWanted reports whether the tests have any part in the stage.
+// isWanted reports whether the stage needs this project's tests.
 func (p *part) isWanted() bool {
 	if p.stage.ToTests != nil && !p.stage.ToTests(p.Root) {
 		return false
@@ -93,25 +96,25 @@ func (p *part) isWanted() bool {
 		})
 }
 
-// Prepare puts the mirror's shadow first on PATH.
+// Prepare makes the workspace's private virtual environment if need be, and puts it first on PATH.
 func (p *part) Prepare(run *lang.Run) error {
 	if run.Home == "" {
 		return nil
 	}
-	made, _ := p.shadows.LoadOrStore(run.Home, sync.OnceValue(func() error {
+	made, _ := p.venvs.LoadOrStore(run.Home, sync.OnceValue(func() error {
 		if err := p.ready(); err != nil {
 			return err
 		}
-		return p.makeShadow(run.Workspace)
+		return p.makeVenv(run.Workspace)
 	}))
 	if err := made.(func() error)(); err != nil {
 		return err
 	}
-	run.Path = append(run.Path, filepath.Join(p.shadowIn(run.Home), "bin"))
-	// Compiled files go to naysay's own folder, so there is no reason to do without them.
+	run.Path = append(run.Path, filepath.Join(p.venvIn(run.Home), "bin"))
+	// Bytecode is written to naysay's own folder, so keep it on even if the user has turned it off.
 	run.Env = append(run.Env, "PYTHONPYCACHEPREFIX="+p.bytecode, "PYTHONDONTWRITEBYTECODE=")
 	if os.Getenv("PYTHONHASHSEED") == "" {
-		run.Env = append(run.Env, "PYTHONHASHSEED=0") // so that all processes put a set's tests in one order
+		run.Env = append(run.Env, "PYTHONHASHSEED=0") // so that tests parametrised by a set have the same order in every process
 	}
 	return nil
 }

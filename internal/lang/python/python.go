@@ -1,7 +1,6 @@
-// Package python sweeps Python. Its mutants are woven into mirrors of the tree.
-// The tests run in a shadow of the user's environment, in which every route to
-// the project leads to the mirror, and each trial is a fork of a process that
-// has loaded them.
+// Package python mutates Python. Its mutants are woven into mirrors of the project. The tests run in a
+// private virtual environment (see venv.go), in which every import of the project leads to the mirror. Most
+// trials are forks of a process that has already loaded the tests (see server.go).
 package python
 
 import (
@@ -31,7 +30,7 @@ type subject struct {
 	hosted.Project
 	layout
 	python *interpreter
-	// temp is the subject's own folder for this run, and bytecode the place of its compiled files.
+	// temp is the subject's own folder for this run. bytecode is the folder for .pyc files.
 	temp, bytecode string
 
 	mu      sync.Mutex // guards what follows
@@ -88,7 +87,8 @@ func (s *subject) role(path string) lang.Role {
 	return lang.Code
 }
 
-// weakens takes any file but prose and the code under test for something that the tests may read.
+// weakens assumes that the tests may read any file except prose and the code under test. With doctests,
+// those hold tests too.
 func (s *subject) weakens(path string) (dirs []string, all bool) {
 	if (s.role(path) == lang.Code || lang.IsProse(path)) && !s.hasDoctests() {
 		return nil, false
@@ -98,7 +98,7 @@ func (s *subject) weakens(path string) (dirs []string, all bool) {
 
 func (s *subject) inputs(func(string) bool) lang.Inputs {
 	settings := slices.Concat([]string{s.python.Version, s.python.Executable, s.python.Base}, s.RunnerArgs)
-	// A package that comes or goes can be a plugin, or end a skip.
+	// List the installed packages: one may be a pytest plugin, or decide whether a test skips.
 	for _, site := range s.python.Sites {
 		entries, _ := os.ReadDir(site)
 		for _, entry := range entries {
@@ -110,7 +110,8 @@ func (s *subject) inputs(func(string) bool) lang.Inputs {
 	return lang.Inputs{Settings: settings, Mirror: true}
 }
 
-// reads leaves out the standard library, which the interpreter's version stands for.
+// reads returns the files that the baseline read. It leaves out the standard library, which the
+// interpreter's version already covers.
 func (s *subject) reads() (variables, paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -24,12 +24,12 @@ var (
 	pytestStyle    = regexp.MustCompile(`(?m)^(import [\w., ]*\bpytest\b|from pytest|(async )?def test|class Test\w*(\(\)|\(object\))?:)`)
 	unittestStyle  = regexp.MustCompile(`(?m)\bunittest\b|^\s*class \w+\(\s*[\w.]|^def load_tests\b`)
 	loadTests      = regexp.MustCompile(`(?m)^def load_tests\b`)
-	// Only an import could tell whether such a class is a TestCase. pytest runs it either way.
+	// Such a class may or may not be a TestCase, and only importing it would tell. pytest runs it either way.
 	derivedClass   = regexp.MustCompile(`(?m)^class Test\w*\([^)]*\)`)
 	relativeImport = regexp.MustCompile(`(?m)^from \.`)
 )
 
-// runner returns the one that the project's settings and tests are written for, or "" if it has no tests.
+// runner returns the test runner that the project is written for, or "" if it has no tests.
 func (s *subject) runner() string {
 	switch {
 	case s.Config.Python.Runner != "":
@@ -40,13 +40,13 @@ func (s *subject) runner() string {
 		return ""
 	case len(s.conftests()) > 0, lang.Mentions(s.Tests, pytestStyle), !lang.Mentions(s.Tests, unittestStyle):
 		return pytest
-	case s.python.Pytest && !lang.Mentions(s.Tests, loadTests) && slices.ContainsFunc(s.Tests, hasDoubtfulClass):
+	case s.python.Pytest && !lang.Mentions(s.Tests, loadTests) && slices.ContainsFunc(s.Tests, hasAmbiguousClass):
 		return pytest
 	}
 	return unittest
 }
 
-func hasDoubtfulClass(path string) bool {
+func hasAmbiguousClass(path string) bool {
 	content, _ := os.ReadFile(path)
 	return slices.ContainsFunc(derivedClass.FindAll(content, -1), func(class []byte) bool {
 		return !bytes.Contains(class, []byte("unittest.")) && !bytes.Contains(class, []byte("(TestCase"))
@@ -81,8 +81,8 @@ func (p *part) namesTests() bool {
 	return false
 }
 
-// discoveries returns the arguments of as many runs of unittest as it takes to find all tests.
-// It looks only into packages, and only for one pattern.
+// discoveries returns the arguments for each run of unittest that is needed to find all the tests. One run
+// is not always enough, since discovery descends only into packages, and takes only one file pattern.
 func (l *layout) discoveries() (all [][]string) {
 	namespaces := map[string][]string{}
 	for _, test := range l.Tests {
@@ -107,8 +107,8 @@ func (l *layout) discoveries() (all [][]string) {
 	return all
 }
 
-// namespaceModules names the tests in a folder that is a package without an __init__.py,
-// as their relative imports show. Discovery would load them as lone modules.
+// namespaceModules returns the test modules in dir, if it is a package without an __init__.py, as their
+// relative imports show. Discovery would load them as top-level modules, and those imports would fail.
 func (l *layout) namespaceModules(dir string) (modules []string) {
 	tests := slices.DeleteFunc(slices.Clone(l.Tests), func(test string) bool { return filepath.Dir(test) != dir })
 	if dir == l.Root || !lang.Mentions(tests, relativeImport) {
@@ -136,8 +136,8 @@ func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, er
 
 var runnerCommand = regexp.MustCompile(`^(?:python[\d.]* -m )?(pytest|unittest)$`)
 
-// Adopt takes over a command that is pytest or unittest in the project's own
-// environment. Run as a command, tests that all skip would look like a pass.
+// Adopt implements [lang.Part.Adopt] for pytest or unittest in the project's own environment. As a plain
+// command, a run in which every test skips would look like a pass.
 func (p *part) Adopt(_ context.Context, d config.Detector) ([]trial.Suite, error) {
 	words := append([]string{filepath.Base(d.Command[0])}, d.Command[1:]...)
 	if strings.Contains(d.Command[0], "/") {

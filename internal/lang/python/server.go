@@ -16,15 +16,17 @@ import (
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// A server has loaded a suite in one mirror, with no mutant on, and forks its trials.
+// A server is a Python process that has loaded a suite in one mirror, with no mutant on. It forks a child
+// for each trial.
 type server struct {
 	*proc.Server
-	// loading is what the probes saw meanwhile. A mutant that did not fire then
-	// would have left the process just as it is.
+	// loading is what fired while the tests were loaded. Such a mutant needs a new process. Any other would
+	// have made no difference so far, so a fork will do.
 	loading *trial.Outcome
 	// skipped has the files that skipped themselves.
 	skipped []string
-	// writes are what loading did to the mirror and the temporary folder. Each fork must find them so.
+	// writes are the files that loading wrote in the mirror and the temporary folder. They are put back before
+	// each fork.
 	writes scratch.Writes
 }
 
@@ -52,7 +54,8 @@ func (t *suite) serverFor(ctx context.Context, tr trial.Trial) (*server, error) 
 	return s, nil
 }
 
-// serve returns no server if the suite has an obstacle to forks.
+// serve starts a server. If the suite turns out not to be safe to fork, it records why in t.obstacle, and
+// returns nil.
 func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	tr := trial.Trial{Record: true, Workspace: in.Workspace, Limits: proc.Limits{Time: hosted.LongestLoad}}
 	tr.TempDir = t.stage.NewPath("t")
@@ -84,7 +87,8 @@ func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	t.mu.Lock()
 	t.servers = append(t.servers, s)
 	t.mu.Unlock()
-	// All that a mirror is given is seconds older than this.
+	// Files that were copied into the mirror are seconds older than this, so any newer one was written by the
+	// loading.
 	err = errors.Join(s.writes.Record(tr.Mirror, began.Add(-time.Second)), s.writes.Record(tr.TempDir, time.Time{}))
 	if err != nil || errors.Join(in.Restore(), s.writes.Repeat(t.Scratch)) != nil {
 		t.obstacle.Store(new("loading the tests writes files that cannot be put back for each trial"))
@@ -109,7 +113,8 @@ func (s *server) fork(ctx context.Context, o *request, output io.Writer, limits 
 	return ended, errors.Join(failure, err)
 }
 
-// addLoading makes a fork's outcome that of a whole process.
+// addLoading adds what happened before the fork to a trial's outcome, which then matches that of a new
+// process.
 func (s *server) addLoading(outcome *trial.Outcome) {
 	outcome.Loaded, outcome.Skipped = slices.Concat(outcome.Loaded, s.loading.Loaded), slices.Concat(outcome.Skipped, s.skipped)
 	for m, n := range s.loading.Hits {

@@ -35,11 +35,11 @@ type suite struct {
 	warm sync.Map
 	// obstacle says why trials cannot be forks, once that is known.
 	obstacle atomic.Pointer[string]
-	// startup is how long loading the tests takes, in nanoseconds.
+	// startup is how long it takes to load the tests, in nanoseconds.
 	startup atomic.Int64
 	// workers is set once the tests are found to need pytest-xdist's workers, and passed once they have been green.
 	workers, passed atomic.Bool
-	// texts has, as keys, the journals' names of the files that the tests read.
+	// texts is the set of the baseline journals' texts: the base names of files that the tests read.
 	texts sync.Map
 }
 
@@ -53,23 +53,25 @@ func (t *suite) Traits() trial.Traits {
 	return trial.Traits{Mirrored: true, Forks: true}
 }
 
-// MayRead goes by what the baseline was seen to do.
+// MayRead implements [sweep.TextReader], from what the baseline was seen to open.
 func (t *suite) MayRead(m int) bool {
 	_, named := t.texts.Load(filepath.Base(t.stage.PathOf(m)))
 	_, unknown := t.texts.Load(anyFile)
 	return named || unknown && t.Reaches(m)
 }
 
-// An order tells the runner's script what to do.
+// A request tells _naysay_trial.py how to run one trial.
 type request struct {
-	// Journal is the file to report in, Switch the expression for the switch, and Log the path of its log.
+	// Journal is the file to report in, Switch is the result of switchAt, and Log is the path of the hit log.
 	Journal, Switch, Log string
-	// Tests is nil for all. Without and Skip take some away.
+	// Tests selects tests by name, and is nil for all. Without names tests to leave out, and Skip is a pattern
+	// for more.
 	Tests, Without   []string
 	Skip             string
 	FailFast, Record bool
-	// Brief keeps the account of a failure short, and Watch asks what was loaded and read.
-	Brief, Watch bool
+	// ShortFailures replaces pytest's slow failure report with a short one. Watch asks which files were
+	// imported and read.
+	ShortFailures, Watch bool
 	// Workers leaves pytest-xdist on. Such a run cannot say which test fires what.
 	Workers bool
 	// Serve asks for a server. Env has the variables that a fork must change.
@@ -80,22 +82,22 @@ type request struct {
 func (t *suite) requestFor(run *lang.Run) *request {
 	return &request{
 		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
-		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, Brief: len(run.Mutants) > 0,
+		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, ShortFailures: len(run.Mutants) > 0,
 		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Workers: t.workers.Load(), Env: hosted.Variables(run.Env),
 	}
 }
 
-// write returns the order's path, and clears the last one's journal.
+// write deletes the previous trial's journal, saves the request, and returns its path.
 func (o *request) write() (string, error) {
 	_ = os.Remove(o.Journal) // there may be none
 	text, _ := json.Marshal(o)
-	path := filepath.Join(filepath.Dir(o.Journal), "order")
+	path := filepath.Join(filepath.Dir(o.Journal), "request")
 	return path, os.WriteFile(path, text, 0o600)
 }
 
-// command starts the runner as its user would, with naysay's script inside.
+// command returns the command that starts the runner as the user would, with naysay's script loaded.
 func (t *suite) command(run *lang.Run, o *request, output *proc.Capture) (proc.Command, error) {
-	bin := filepath.Join(t.shadowIn(run.Home), "bin")
+	bin := filepath.Join(t.venvIn(run.Home), "bin")
 	args := []string{filepath.Join(bin, "python"), "-m", "_naysay_unittest"}
 	if t.runner == pytest {
 		args = append(args[:2], pytest, "-p", "_naysay_pytest", "-q", "--color=no", "-o", "cache_dir="+filepath.Join(run.Home, "cache"))
@@ -103,7 +105,7 @@ func (t *suite) command(run *lang.Run, o *request, output *proc.Capture) (proc.C
 	run.Path = slices.Insert(run.Path, 0, bin)
 	path, err := o.write()
 	return proc.Command{
-		Args: slices.Concat(args, t.args), Dir: run.InMirror(t.dir), Env: append(run.Environ(), "NAYSAY_ORDER="+path),
+		Args: slices.Concat(args, t.args), Dir: run.InMirror(t.dir), Env: append(run.Environ(), "NAYSAY_REQUEST="+path),
 		Output: output, Limits: run.Limits,
 	}, err
 }
@@ -125,9 +127,10 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *j
 	} else {
 		ended, err = t.runCold(ctx, run, o, output)
 	}
-	run.Tidy(ended)
+	run.CleanUp(ended)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
-		// A mutant may have killed its parent. The next trial gets a new one.
+		// The mutant may have killed the server. Repeat this trial in a new process; the next one starts a new
+		// server.
 		t.warm.Delete(tr.Home)
 		run.End()
 		if err := tr.Restore(); err != nil {
@@ -162,7 +165,7 @@ func (t *suite) runCold(ctx context.Context, run *lang.Run, o *request, output *
 		return proc.Result{}, err
 	}
 	if command.Limits.Time > 0 {
-		// The limit goes by forks, which have no start to make.
+		// The limit was measured on forks, so add time for starting up.
 		command.Limits.Time += 3 * time.Duration(t.startup.Load())
 	}
 	return run.Exec(ctx, command)

@@ -1,4 +1,5 @@
-// Package rule sweeps any other language, by the config's regular expressions.
+// Package rule mutates files in any other language, using the regular expressions in the config's [[rule]]
+// tables.
 package rule
 
 import (

@@ -1,4 +1,5 @@
-// Package shell sweeps shell scripts. Their tests are any command's, or another language's.
+// Package shell mutates shell scripts. It runs no tests itself: its mutants are caught by a detector's
+// command, or by another language's tests.
 package shell
 
 import (
@@ -28,7 +29,8 @@ type subject struct{ lang.OptIn }
 func open(_ context.Context, options lang.Options) (lang.Opened, error) {
 	s := &subject{lang.OptIn{Options: options, Name: name}}
 	s.Is = func(path string, explicit bool) bool { return isScript(path) && (explicit || !s.isTest(path)) }
-	// In a project that is nothing but a script, the verifier that the config names is what there is to sweep.
+	// If the project has no other code, a script that the config runs as a verifier is in scope without being
+	// named.
 	var verifiers []*lang.Pattern
 	for _, d := range options.Config.Detectors {
 		for _, argument := range d.Command {
@@ -74,10 +76,11 @@ func (s *subject) find(_ context.Context, helpers []string) (*lang.Found, error)
 	return s.Record(s.Options, name, sources, seen, err)
 }
 
-// libraries returns the scripts out of scope from which those in scope may source their helpers.
+// libraries returns the scripts that are not in scope, but may define helpers that those in scope use.
 func (s *subject) libraries() []string {
 	paths := slices.DeleteFunc(slices.Clone(s.Walk(s.Config.Root)), func(path string) bool { return !strings.HasSuffix(path, "sh") })
-	// Beside a script, one may also be in a hidden folder or have no extension.
+	// In the folder of a script in scope, also consider files with no extension. The folder may be a hidden
+	// one.
 	seen := map[string]bool{}
 	for _, path := range s.InScope {
 		if dir := filepath.Dir(path); !seen[dir] {

@@ -1,4 +1,5 @@
-// Package sql sweeps the constraints of a schema, under the host project's tests.
+// Package sql mutates the constraints of a schema. Its mutants are caught by the tests of the project that
+// uses the schema.
 package sql
 
 import (
@@ -30,7 +31,8 @@ func open(_ context.Context, options lang.Options) (lang.Opened, error) {
 }
 
 func (s *subject) find(context.Context, []string) (*lang.Found, error) {
-	// A later migration may need a key or a name, whether or not the patterns take it in.
+	// Read all of the project's SQL, since a migration that is not in scope may depend on a key or a
+	// constraint's name.
 	var needs finder.Needs
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Walk(s.Config.Root), s.InScope)))) {
 		if s.Is(path, false) && !s.Ignored(path) {

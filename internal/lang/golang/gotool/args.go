@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// Args are the arguments of "go test", sorted as it would sort them.
+// Args are the arguments of "go test", split by where it would send them.
 type Args struct {
 	// Build goes to the go command.
 	Build []string
@@ -33,20 +33,20 @@ const (
 	testSwitch
 	testValue
 	// These only change what go test prints or records.
-	idleSwitch
-	idleValue
+	ignoredSwitch
+	ignoredValue
 	refused
 )
 
 var flagKinds = func() map[string]flagKind {
 	kinds := map[string]flagKind{}
 	for kind, names := range map[flagKind]string{
-		buildSwitch: "asan buildvcs linkshared modcacherw msan race trimpath",
-		buildValue:  "asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod modfile p pgo pkgdir tags toolexec",
-		testSwitch:  "artifacts benchmem failfast fullpath short v",
-		testValue:   "bench benchtime count cpu exec parallel run shuffle skip timeout",
-		idleSwitch:  "a cover json work x",
-		idleValue: "blockprofile blockprofilerate covermode coverpkg coverprofile cpuprofile fuzzminimizetime fuzztime " +
+		buildSwitch:   "asan buildvcs linkshared modcacherw msan race trimpath",
+		buildValue:    "asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod modfile p pgo pkgdir tags toolexec",
+		testSwitch:    "artifacts benchmem failfast fullpath short v",
+		testValue:     "bench benchtime count cpu exec parallel run shuffle skip timeout",
+		ignoredSwitch: "a cover json work x",
+		ignoredValue: "blockprofile blockprofilerate covermode coverpkg coverprofile cpuprofile fuzzminimizetime fuzztime " +
 			"memprofile memprofilerate mutexprofile mutexprofilefraction outputdir trace vet",
 		refused: "C c fuzz list n o overlay",
 	} {
@@ -61,8 +61,8 @@ var flagKinds = func() map[string]flagKind {
 func ParseArgs(goflags string, testArgs []string) (Args, error) {
 	a := Args{Timeout: "10m0s"}
 	for _, flag := range SplitQuoted(goflags) {
-		// The go command reads the build flags there by itself. An overlay is
-		// that of an outer sweep, whose subject is not ours.
+		// Build flags in GOFLAGS are dropped below, since the go command reads them there itself. -overlay is not
+		// refused here: it comes from an outer sweep that is testing naysay.
 		name, value, given := cutFlag(flag)
 		a.take(flagKinds[name], name, value, given)
 	}
@@ -73,7 +73,7 @@ func ParseArgs(goflags string, testArgs []string) (Args, error) {
 		kind := flagKinds[name]
 		switch {
 		case arg == "--":
-			// go test hands this on too, and no flag after it would be read.
+			// go test passes "--" on to the binary, which reads no flag after it.
 			a.Rest = slices.Clone(testArgs[i:])
 			return a, nil
 		case !strings.HasPrefix(arg, "-") || name == "" || name[0] == '-':
@@ -93,7 +93,7 @@ func ParseArgs(goflags string, testArgs []string) (Args, error) {
 				a.Test = append(a.Test, testArgs[i])
 			}
 			continue
-		case !given && (kind == buildValue || kind == testValue || kind == idleValue):
+		case !given && (kind == buildValue || kind == testValue || kind == ignoredValue):
 			if i++; i == len(testArgs) {
 				return a, usage.Errorf("the test argument -%s needs a value", name).WithHint("write the value after it, or after an =")
 			}

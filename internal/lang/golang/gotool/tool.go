@@ -1,4 +1,4 @@
-// Package gotool is the go command, as the subject's own user would run it.
+// Package gotool runs the go command with the user's own toolchain and flags.
 package gotool
 
 import (
@@ -24,9 +24,9 @@ type Tool struct {
 	Env   Env
 	Args  Args
 	Procs *proc.Family
-	// temp takes the go command's work folders, which it leaves behind if killed.
+	// temp is where the go command makes its work folders, which it leaves behind if killed.
 	temp string
-	// At sets the go command's path, and what it needs in its environment.
+	// program is the go command's path, and Environ has extra variables for it.
 	program string
 	Environ []string
 }

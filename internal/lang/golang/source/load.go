@@ -24,9 +24,9 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// Load checks the wanted packages and those of all that they import, and
-// calls visit on each after its imports. Calls may overlap. Syntax is dropped
-// after the visit, so memory does not grow with the subject.
+// Load type-checks the wanted packages, and any package in all that they import. It calls visit on each,
+// after its imports. Calls may overlap. Syntax is dropped after the visit, so memory does not grow with the
+// subject.
 func Load(ctx context.Context, tool *gotool.Tool, all, wanted []*gotool.Package, visit func(*Package) error) error {
 	l := &loader{
 		tool: tool, visit: visit, fset: token.NewFileSet(), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
@@ -134,8 +134,9 @@ func (l *loader) load(ctx context.Context, listed *gotool.Package) (*types.Packa
 	return p.Types, l.visit(p)
 }
 
-// askCompiler decides what our own complaint about a package means. If the
-// compiler accepts it, so do we, where the cause is known to be harmless.
+// askCompiler is called when a package does not type-check here. If it does not compile either, the error
+// is the compiler's. Otherwise two harmless causes are tolerated: cgo, and a dependency that imports the
+// subject.
 func (l *loader) askCompiler(ctx context.Context, p *Package, ours error) error {
 	if _, err := l.tool.Build(ctx, "build", "-o", os.DevNull, p.ImportPath); err != nil {
 		return gotool.Failure(err, p.ImportPath+" does not build")
@@ -143,8 +144,8 @@ func (l *loader) askCompiler(ctx context.Context, p *Package, ours error) error 
 	if ours == nil || p.Types != nil && len(p.CgoFiles) > 0 {
 		return nil // we do not know the types of C
 	}
-	// A dependency that imports the subject back has its own idea of the
-	// subject's types. Take every import from the compiler, so that they agree.
+	// A dependency that imports the subject has its own copies of the subject's types, from export data. Check
+	// again with every import from export data, so that the types agree.
 	again := &loader{tool: l.tool, fset: l.fset, imported: map[string]*types.Package{}}
 	if err := again.export(ctx, p.Imports); err != nil {
 		return err

@@ -39,13 +39,14 @@ func withMethods(n site.Node) site.Node {
 	return n
 }
 
-// implementsClock reports whether n's function is a clock that another can stand in for.
+// implementsClock reports whether the function around n is the default implementation of an injectable
+// clock.
 func implementsClock(n site.Node) bool {
 	fn := n.Function()
 	if fn.Signature.Recv() != nil && slices.Contains(readers, fn.Name) {
 		return true
 	}
-	if !tellsTime(fn.Signature) {
+	if !isClockFunc(fn.Signature) {
 		return false
 	}
 	if _, literal := fn.Node.Node().(*ast.FuncLit); literal && fn.Local() == nil {
@@ -75,11 +76,11 @@ func inInterface(name site.Node) bool {
 	return name.Edge() == edge.Field_Names && name.Up().Up().Edge() == edge.InterfaceType_Methods
 }
 
-func tellsTime(s *types.Signature) bool {
+func isClockFunc(s *types.Signature) bool {
 	return s.Params().Len() == 0 && s.Results().Len() == 1 && isTime(s.Results().At(0).Type())
 }
 
-// isFallback reports whether value is used only for want of an injected clock or time.
+// isFallback reports whether value is used only when no clock or time was injected.
 func isFallback(value site.Node) bool {
 	fn, target := value.Function(), targetOf(value)
 	if fn.Body == nil || target == "" {
@@ -87,7 +88,7 @@ func isFallback(value site.Node) bool {
 	}
 	for n := range fn.All((*ast.IfStmt)(nil)) {
 		stmt := n.Node().(*ast.IfStmt)
-		absent, ok := asksForClock(n, stmt.Cond)
+		absent, ok := testsForClock(n, stmt.Cond)
 		if !ok {
 			continue
 		}
@@ -95,7 +96,8 @@ func isFallback(value site.Node) bool {
 		if absent {
 			lacking, having = having, lacking
 		}
-		// Either it stands where there is none, or the other branch takes its place.
+		// It is a fallback if it is in the branch that has no clock, or if the other branch supplies the same
+		// target.
 		if lacking != nil && n.At(lacking).Contains(value.Cursor) ||
 			having != nil && !n.Contains(value.Cursor) && supplies(n.At(having), target, value.TypeOf(value.Node().(ast.Expr))) {
 			return true
@@ -127,17 +129,17 @@ func supplies(branch site.Node, target string, t types.Type) bool {
 	return false
 }
 
-// asksForClock reports whether cond tests for a clock or a time, and whether it is true when there is none.
-func asksForClock(n site.Node, cond ast.Expr) (absent, ok bool) {
+// testsForClock reports whether cond tests for a clock or a time, and whether it is true when there is none.
+func testsForClock(n site.Node, cond ast.Expr) (absent, ok bool) {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
-		absent, ok = asksForClock(n, e.X)
+		absent, ok = testsForClock(n, e.X)
 		return !absent, ok
 	case *ast.CallExpr:
 		return true, site.FullName(n.Callee(e)) == "(time.Time).IsZero"
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {
-			return asksForClock(n, e.Y) // as in c == nil || c.now == nil
+			return testsForClock(n, e.Y) // as in c == nil || c.now == nil
 		}
 		return e.Op == token.EQL, n.IsNil(e.Y) && isClock(n.TypeOf(e.X))
 	}
@@ -150,7 +152,7 @@ func isClock(t types.Type) bool {
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Signature:
-		return tellsTime(t)
+		return isClockFunc(t)
 	case *types.Pointer:
 		return isTime(t.Elem())
 	}

@@ -59,8 +59,8 @@ func Files(goroot string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// Seconds returns the value of AheadVariable that sets a child's clock so far
-// ahead of ours, which is itself ahead when naysay is the subject.
+// Seconds returns the value of AheadVariable that sets a child's clock this far ahead of ours. Ours is
+// already ahead when `naysay clocks` runs naysay's own tests.
 func Seconds(ahead time.Duration) string {
 	own, _ := strconv.Atoi(os.Getenv(AheadVariable))
 	return strconv.Itoa(own + int(ahead/time.Second))

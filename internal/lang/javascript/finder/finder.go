@@ -1,6 +1,5 @@
-// Package finder finds the mutants of JavaScript and TypeScript files, and
-// weaves them in. The search is an embedded script, which Node runs with
-// @babel/parser.
+// Package finder holds the script that finds the mutants of JavaScript and TypeScript files. Node runs it
+// with @babel/parser.
 package finder
 
 import (
@@ -38,7 +37,7 @@ type Text struct {
 type Checked struct {
 	// Complaint is empty if the text parses.
 	Complaint string
-	// Fingerprint is a digest of a text that parses, less layout and comments.
+	// Fingerprint is a digest of a text that parses, ignoring layout and comments.
 	Fingerprint string
 }
 

@@ -18,8 +18,8 @@ const (
 	oldestMinor = 26
 )
 
-// Parser returns the absolute path of @babel/parser: the subject's copy, from
-// one of dirs upwards, or else one that it installs below cache, and says so.
+// Parser returns the absolute path of @babel/parser. It prefers the subject's copy, in or above one of
+// dirs. Otherwise it installs one in cache, and tells the user through say.
 func Parser(ctx context.Context, procs *proc.Family, node string, dirs []string, cache string, say func(string)) (string, error) {
 	for _, dir := range dirs {
 		dir, err := filepath.Abs(dir)

@@ -1,13 +1,13 @@
-// Has TypeScript and ESLint report nothing for the project's own files, whose text stays as it is.
-// A switch hides from a type checker what a condition has shown, and most edits leave dead code.
-// The tools are changed as their source is read, since Jest loads modules without require().
+// Makes TypeScript and ESLint report nothing for the project's own files, without changing those files.
+// They would otherwise fail every trial: the weave defeats type narrowing, and most edits leave dead code.
+// The tools are patched as their source is read, since Jest loads modules without require().
 'use strict';
 
 const fs = require('node:fs');
 const { intercept } = require('./intercept.cjs');
 const settings = require('./settings.cjs');
 
-/** The compiler may be installed under another name. That of tsd is there to find errors in tests. */
+/** The compiler may be installed under another name. tsd's copy is left alone, since its errors are the tests. */
 const COMPILER = /\/node_modules\/(?!@tsd\/).+\/lib\/(_?tsc|typescript|tsserverlibrary)\.js$/;
 const LINTER = /\/node_modules\/eslint\/lib\/linter\/linter\.js$/;
 

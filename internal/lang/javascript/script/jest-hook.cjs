@@ -43,7 +43,7 @@ function follow(trial, file, retries) {
     const name = 'test' in event && event.test ? chosen.get(event.test) : undefined;
     if (name === undefined) return;
     if (event.name === 'test_start') {
-      if (red && trial.order.FailFast && !retries()) event.test.mode = 'skip';
+      if (red && trial.request.FailFast && !retries()) event.test.mode = 'skip';
       else trial.begin(name);
     } else if (event.name === 'test_skip' || event.name === 'test_todo') {
       trial.end(name, 'skipped');

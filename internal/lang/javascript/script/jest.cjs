@@ -6,7 +6,7 @@ const { existsSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { dirname, join } = require('node:path');
 const hook = require('./jest-hook.cjs');
-const { outlived, resources } = require('./leftovers.cjs');
+const { hasLeaked, resources } = require('./leftovers.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('@jest/types').Config.ProjectConfig} ProjectConfig */
@@ -92,7 +92,7 @@ async function open(args) {
     },
 
     async run(trial) {
-      const { Files, Whole } = trial.order;
+      const { Files, Whole } = trial.request;
       const before = resources();
       trial.attach();
       if (contexts) trial.note('reused');
@@ -100,7 +100,7 @@ async function open(args) {
       for (const { testExecError, failureMessage } of results.testResults) {
         if (testExecError) trial.fail('', { ...testExecError, message: testExecError.message || failureMessage });
       }
-      if (!Whole && (await outlived(before))) trial.note('retire');
+      if (!Whole && (await hasLeaked(before))) trial.note('retire');
       return results.success;
     },
 

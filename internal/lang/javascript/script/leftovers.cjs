@@ -1,4 +1,5 @@
-// Finds, and where it can undoes, what tests leave behind in a process that is to run more.
+// Finds what tests leave behind in a process that will be reused, such as timers and patched globals, and
+// undoes what it can.
 'use strict';
 
 const { syncBuiltinESMExports } = require('node:module');
@@ -8,22 +9,22 @@ const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Re
 const activeResources = process.getActiveResourcesInfo.bind(process);
 const memoryInUse = process.memoryUsage.rss;
 
-/** A process is given up once it has grown by so much since its first trial. */
-const MOST_GROWTH = 400 << 20;
+/** A process is not reused once it has grown by this many bytes since its first trial. */
+const MAX_GROWTH = 400 << 20;
 let leastMemory = Infinity;
 
 /** Returns the timers, sockets and children that keep the process alive. */
 const resources = () => activeResources().filter((kind) => !/^(Pipe|TTY)Wrap$/.test(kind));
 
 /**
- * Says whether anything has outlived a run.
+ * Says whether a run left a timer, socket or child open, or the process has grown too much.
  * @param {string[]} before
  */
-async function outlived(before) {
+async function hasLeaked(before) {
   leastMemory = Math.min(leastMemory, memoryInUse());
   // A socket takes a moment to close.
   for (const pause of [0, 0, 1, 4, 10]) {
-    if (resources().length <= before.length) return memoryInUse() > leastMemory + MOST_GROWTH;
+    if (resources().length <= before.length) return memoryInUse() > leastMemory + MAX_GROWTH;
     await (pause ? sleep(pause) : turn());
   }
   return true;
@@ -45,7 +46,7 @@ function sharedObjects() {
   return [...shared, console, ...(expectations ? [expectations.customEqualityTesters] : [])];
 }
 
-/** Streams and the process keep their own books under such names. @param {string | symbol} key */
+/** Streams and the process keep internal state under such names, which must not be restored. @param {string | symbol} key */
 const isBookkeeping = (key) => /^(_[a-z]|Symbol\(k[A-Z]|Symbol\((last|shape|after)|stdin$|exitCode$)/.test(String(key));
 
 /** @param {object} object */
@@ -64,7 +65,7 @@ const same = (a, b) => !a === !b && Object.is(a?.value, b?.value) && a?.get === 
 const processListeners = () => process.eventNames().flatMap((event) => process.rawListeners(event).map((each) => /** @type {[string | symbol, any]} */ ([event, each])));
 
 /** The state of the shared objects at one moment. */
-class Marks {
+class Snapshot {
   objects = new Map(sharedObjects().map((object) => [object, propertiesOf(object)]));
   listeners = new Set(processListeners().map(([, each]) => each));
   folder = process.cwd();
@@ -79,8 +80,8 @@ class Marks {
   }
 
   /**
-   * Accepts what has changed since some later marks were made.
-   * @param {Marks} later
+   * Makes the changes since a later snapshot part of this one, so that restore keeps them.
+   * @param {Snapshot} later
    */
   adopt(later) {
     for (const { object, key, is } of later.changes()) this.objects.get(object)?.set(key, is);
@@ -98,4 +99,4 @@ class Marks {
   }
 }
 
-module.exports = { Marks, outlived, resources };
+module.exports = { Snapshot, hasLeaked, resources };

@@ -1,6 +1,6 @@
-// Is preloaded into a file of node:test. That has no hook which can leave a
-// test out, and its reporters hear of a test only later. But each test is an
-// async resource, so the first one leads to their class.
+// Is preloaded into a test file under node:test, to select tests and follow them. node:test has no hook
+// that can skip a test, and its reporters are called too late. So this patches its internal Test class,
+// which it finds through async_hooks, since each test is an async resource.
 'use strict';
 
 const { createHook } = require('node:async_hooks');
@@ -48,7 +48,7 @@ function instrument(trial, prototype) {
     if (topOf(this) === this && !names.has(this)) {
       const name = trial.name(process.argv[1], titles(this));
       names.set(this, name);
-      if (trial.wants(name, this.name) && !(red && trial.order.FailFast)) trial.begin(name);
+      if (trial.wants(name, this.name) && !(red && trial.request.FailFast)) trial.begin(name);
       else Object.assign(this, { skipped: true, fn() {} });
     }
     return run.apply(this, args);
@@ -68,7 +68,7 @@ function instrument(trial, prototype) {
   };
 }
 
-// Taken out, since a test's own children inherit Node's options.
+// Remove the variable and the option, or a test's child processes would inherit them.
 if (isMainThread && process.env.NAYSAY_NODE_TEST === __dirname) {
   delete process.env.NAYSAY_NODE_TEST;
   process.execArgv.splice(process.execArgv.indexOf(__filename) - 1, 2);

@@ -16,7 +16,7 @@ const { intercept } = require('./intercept.cjs');
  * @property {string[]} [last] go after them
  */
 
-/** @type {Tool[]} The first that matches holds. */
+/** @type {Tool[]} The first match applies. */
 const TOOLS = [
   { script: /\/c8\/bin\/c8\.js$/, flags: /^--(check-coverage|checkCoverage|100)$/, first: ['--check-coverage=false', '--100=false'] },
   { script: /\/nyc\/bin\/nyc\.js$/, flags: /^--(check-coverage|checkCoverage)$/, first: ['--check-coverage=false'] },
@@ -81,7 +81,7 @@ function install() {
   const tool = isMainThread && !IN_A_TEST.some((name) => process.env[name]) ? runningTool() : undefined;
   if (!tool) return;
   const args = process.argv.splice(2);
-  // That command of c8's and nyc's does nothing else.
+  // The check-coverage command of c8 and nyc only enforces a minimum, so skip it.
   if (tool.flags?.test('--checkCoverage') && args.includes('check-coverage')) process.exit(0);
   process.argv.push(...rewrite(tool, args));
 }

@@ -5,7 +5,8 @@
 const { syncBuiltinESMExports } = require('node:module');
 const settings = require('./settings.cjs');
 
-// Each project of a sweep has a copy of these scripts. Only its list of files for the checkers is its own.
+// Each project in a sweep preloads its own copy of these scripts. Only checkers.cjs differs between them,
+// so install the rest once.
 const mark = Symbol.for(`naysay ${settings.Home}`);
 if (!(mark in process)) {
   Object.defineProperty(process, mark, {});

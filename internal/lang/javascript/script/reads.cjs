@@ -1,5 +1,6 @@
-// Notes which files the tests may read as text, and not only load as code. A switch changes no text,
-// so the mutants of those files are also tried as plain edits. A wrong guess of "read" costs only time.
+// Records which files the tests may read as text, rather than load as code. Turning a woven mutant on
+// changes no text, so mutants in those files are also tried as plain edits. Recording too many only costs
+// time.
 'use strict';
 
 const childProcess = require('node:child_process');
@@ -10,7 +11,7 @@ const { inMirror, pathOf, within } = require('./redirect.cjs');
 const settings = require('./settings.cjs');
 const { naysay: theSwitch } = require('./switch.cjs');
 
-/** These frames are at work loading a module. */
+/** A stack frame in one of these files is loading a module. */
 const LOADER = /^node:internal\/modules\/|\/node_modules\/(jest-runtime|vite-node|vite\/dist\/node\/module-runner)/;
 /** These packages read sources and start processes for their own ends, unless the project's code has called them. */
 const TOOL = /\/node_modules\/(@?jest[^/]*|ts-jest|@?vitest|vite|tsx|ts-node|esbuild|naysay\/(vitest|jest)[^/]*)(\/|$)/;

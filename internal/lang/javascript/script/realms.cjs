@@ -12,7 +12,7 @@ const theSwitch = require('./switch.cjs');
 const { defineProperty, getPrototypeOf } = Reflect;
 const { isContext, Script } = vm;
 
-/** The header of a woven file calls the second with the path of its project's switch. */
+/** The header of a woven file calls _naysayRequire with the path of its project's switch. */
 const GLOBALS = { _naysay: () => theSwitch, _naysayRequire: (/** @type {string} */ path) => require(path) };
 
 /** Matches the name by which woven code asks for the switch. A bundler may have changed it. */
@@ -36,25 +36,25 @@ function selfContained(text) {
  * @param {object} global
  * @param {Function} anyFunction one that was made in that realm
  */
-function equip(global, anyFunction) {
+function prepareRealm(global, anyFunction) {
   for (const [name, value] of Object.entries(GLOBALS)) defineProperty(global, name, { value, writable: true, configurable: true });
   intercept(getPrototypeOf(anyFunction), 'toString', (args, proceed) => selfContained(proceed(args)));
 }
 
 function install() {
-  equip(globalThis, install);
-  const equipped = new WeakSet();
+  prepareRealm(globalThis, install);
+  const prepared = new WeakSet();
   /** @param {any} context */
-  function equipOnce(context) {
-    if (Object(context) === context && isContext(context) && !equipped.has(context)) {
-      equipped.add(context);
-      equip(context, new Script('() => {}').runInContext(context));
+  function prepareOnce(context) {
+    if (Object(context) === context && isContext(context) && !prepared.has(context)) {
+      prepared.add(context);
+      prepareRealm(context, new Script('() => {}').runInContext(context));
     }
     return context;
   }
-  intercept(vm, 'createContext', (args, proceed) => equipOnce(proceed(args)));
+  intercept(vm, 'createContext', (args, proceed) => prepareOnce(proceed(args)));
   // runInNewContext makes its context without the exported function, and then calls this.
-  intercept(Script.prototype, 'runInContext', ([context, ...rest], proceed) => proceed([equipOnce(context), ...rest]));
+  intercept(Script.prototype, 'runInContext', ([context, ...rest], proceed) => proceed([prepareOnce(context), ...rest]));
 }
 
 module.exports = { install };

@@ -29,7 +29,7 @@ const exit = process.exit.bind(process);
 /** @param {Runner} runner */
 async function runTrial(runner) {
   const trial = new Trial();
-  Object.assign(process.env, trial.order.Env);
+  Object.assign(process.env, trial.request.Env);
   process.exitCode = 0;
   try {
     return (await runner.run(trial)) ? 0 : 1;
@@ -64,9 +64,9 @@ async function main() {
     return exit(status);
   }
   const listing = await runner.list();
-  // A kept process would never load that code again, with a mutant on.
+  // A server loads the config only once, so a mutant in code that the config runs would have no effect.
   if (theSwitch.seen.woven) listing.Whole ||= "the runner's config loads code in scope";
-  writeFileSync(settings.Order, JSON.stringify(listing));
+  writeFileSync(settings.Request, JSON.stringify(listing));
   return exit(0);
 }
 

@@ -1,5 +1,5 @@
-// What the scripts of one mirror are told. The keys are those of the Go type settings.
+// The input of the scripts in one workspace. The keys are those of the Go type settings.
 'use strict';
 
-/** @type {{Key: string, Home: string, Mirror: string, Tree: string, Scratch: string, Woven: boolean, Switch: string, Order: string, Loaded: string, Beacon: number}} */
+/** @type {{Key: string, Home: string, Mirror: string, Tree: string, Scratch: string, Woven: boolean, Switch: string, Request: string, Loaded: string, Marker: number}} */
 module.exports = require(`${__dirname}/settings.json`);

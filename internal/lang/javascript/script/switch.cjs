@@ -1,6 +1,6 @@
-// JavaScript's half of the switch. Node cannot map a file, so this reads the
-// modes once for each trial, and appends each hit to the trial's log.
-// Tests mock much, so what is needed later is bound now.
+// JavaScript's access to the switch (see the Go package probe). Node cannot map a file, so this reads the
+// modes once for each trial, and appends each hit to the hit log. Built-ins are captured now, because tests
+// may mock them.
 'use strict';
 
 const { closeSync, openSync, readFileSync, writeSync } = require('node:fs');
@@ -13,7 +13,7 @@ const [WATCH, ON, CRASH] = [1, 3, 4];
 const CRASH_STATUS = 86;
 
 /** A count only has to tell which refusal masks another, so a hot loop need not log all its hits. */
-const MOST_HITS = 64;
+const MAX_HITS = 64;
 
 const now = performance.now.bind(performance);
 // Runners replace process.exit, and a listener could change the status.
@@ -21,16 +21,16 @@ const exit = /** @type {(status: number) => never} */ (Reflect.get(process, 'rea
 
 let modes = new Uint8Array(0);
 let logged = new Uint8Array(0);
-/** @type {Float64Array | null} When each was last logged. It is null in a process that is told where tests begin. */
+/** @type {Float64Array | null} When each mutant was last logged. It is null in the process that runs the tests, which calls testBoundary. */
 let times = null;
 let log = -1;
 let recording = false;
 let crashInTest = false;
 /** @type {Set<string>} */
 const reported = new Set();
-const seen = { woven: false, forGood: false };
+const seen = { woven: false, permanent: false };
 
-/** Takes up the switch of the trial that is under way. Without one, woven code behaves as the original. */
+/** Reads the switch of the trial that is under way. Without one, woven code behaves as the original. */
 function attach() {
   detach();
   try {
@@ -70,11 +70,11 @@ function live(mutant) {
 function fire(mutant) {
   const mode = modes[mutant];
   if (!mode) return false;
-  if (logged[mutant] < (mode === WATCH ? 1 : MOST_HITS)) {
+  if (logged[mutant] < (mode === WATCH ? 1 : MAX_HITS)) {
     logged[mutant]++;
     writeSync(log, `${mutant}\n`);
   } else if (times !== null && now() - times[mutant] > 1) {
-    // This may be a server that outlives the test which started it.
+    // Keep logging, once a millisecond at most: this may be a child server that later tests use too.
     times[mutant] = now();
     writeSync(log, `${mutant}\n`);
   }
@@ -94,12 +94,12 @@ function report(entry) {
 /**
  * Is called as each woven file starts.
  * @param {number} file
- * @param {boolean} forGood whether Node holds the module in a cache that nothing can clear
+ * @param {boolean} permanent whether Node holds the module in a cache that nothing can clear
  */
-function loaded(file, forGood) {
+function loaded(file, permanent) {
   seen.woven = true;
-  seen.forGood ||= forGood;
-  fire(settings.Beacon);
+  seen.permanent ||= permanent;
+  fire(settings.Marker);
   report(`woven ${file}`);
   if (crashInTest) crash();
 }
@@ -120,8 +120,8 @@ function write(text) {
   if (log >= 0) writeSync(log, `${text}\n`);
 }
 
-/** Is called as a test begins or ends. */
-function turn() {
+/** Is called as a test begins or ends, so that each test logs its own hits. */
+function testBoundary() {
   if (crashInTest) crash();
   logged.fill(0);
   times = null;
@@ -132,4 +132,4 @@ attach();
 /** @type {(fire: (mutant: number) => boolean, live: (mutant: number) => boolean) => object} */
 const expressions = require(`${__dirname}/expressions.cjs`);
 
-module.exports = { ...expressions(fire, live), fire, live, loaded, stale, naysay: { attach, detach, turn, seen, write, isRecording: () => recording } };
+module.exports = { ...expressions(fire, live), fire, live, loaded, stale, naysay: { attach, detach, testBoundary, seen, write, isRecording: () => recording } };

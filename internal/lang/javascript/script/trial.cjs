@@ -1,5 +1,5 @@
-// What the runners share: a trial's order, and the journal of how it went.
-// The journal has a JSON list on each line, written at once so that it survives a kill.
+// What the runners share: reading a trial's request, and writing its journal. The journal has a JSON array
+// on each line, written unbuffered so that it survives a kill.
 'use strict';
 
 const { closeSync, openSync, readFileSync, writeSync } = require('node:fs');
@@ -10,8 +10,8 @@ const settings = require('./settings.cjs');
 const { naysay: theSwitch } = require('./switch.cjs');
 
 /**
- * The Go type order.
- * @typedef {object} Order
+ * The Go type request.
+ * @typedef {object} Request
  * @property {string} Journal
  * @property {string[]} Files
  * @property {string[] | null} Tests
@@ -20,7 +20,7 @@ const { naysay: theSwitch } = require('./switch.cjs');
  * @property {boolean} FailFast
  * @property {boolean} Whole
  * @property {boolean} Cold
- * @property {boolean} Afresh
+ * @property {boolean} Fresh
  * @property {string[]} Edited
  * @property {Record<string, string>} Env
  */
@@ -34,11 +34,11 @@ const folder = process.cwd();
 
 class Trial {
   constructor() {
-    /** @type {Order} */
-    this.order = parse(readFileSync(settings.Order, 'utf8'));
-    this.journal = openSync(this.order.Journal, 'a');
-    this.wanted = this.order.Tests && new Set(this.order.Tests);
-    const [, caseless, pattern] = /^(\(\?i\))?([^]*)$/.exec(this.order.Skip) ?? [];
+    /** @type {Request} */
+    this.request = parse(readFileSync(settings.Request, 'utf8'));
+    this.journal = openSync(this.request.Journal, 'a');
+    this.wanted = this.request.Tests && new Set(this.request.Tests);
+    const [, caseless, pattern] = /^(\(\?i\))?([^]*)$/.exec(this.request.Skip) ?? [];
     this.skip = pattern ? new RegExp(pattern, caseless ? 'i' : '') : null;
     /** @type {Map<string, number>} */
     this.names = new Map();
@@ -69,7 +69,7 @@ class Trial {
    * @param {string[]} titles
    */
   name(file, titles) {
-    const name = [...(this.order.Whole ? [relative(folder, file)] : []), ...titles].join(' > ').toWellFormed();
+    const name = [...(this.request.Whole ? [relative(folder, file)] : []), ...titles].join(' > ').toWellFormed();
     const count = (this.names.get(name) ?? 0) + 1;
     this.names.set(name, count);
     return count === 1 ? name : `${name} #${count}`;
@@ -80,27 +80,27 @@ class Trial {
    * @param {string} title the last part of the name, which --skip may match as well
    */
   wants(name, title) {
-    if (this.order.Without.includes(name) || this.skip?.test(name) || this.skip?.test(title)) return false;
+    if (this.request.Without.includes(name) || this.skip?.test(name) || this.skip?.test(title)) return false;
     return this.wanted?.has(name) ?? true;
   }
 
   /** @param {string} name */
   begin(name) {
-    theSwitch.turn();
+    theSwitch.testBoundary();
     this.note('begin', name);
     this.started.set(name, now());
   }
 
   /**
    * @param {string} name
-   * @param {'passed' | 'failed' | 'skipped'} fate
+   * @param {'passed' | 'failed' | 'skipped'} result
    */
-  end(name, fate) {
+  end(name, result) {
     const started = this.started.get(name);
     if (started === undefined) return;
     this.started.delete(name);
-    this.note('end', name, fate, (now() - started) / 1000);
-    theSwitch.turn();
+    this.note('end', name, result, (now() - started) / 1000);
+    theSwitch.testBoundary();
   }
 
   /**
@@ -108,12 +108,12 @@ class Trial {
    * @param {unknown} error
    */
   fail(name, error) {
-    this.note('fail', name, ...describe(error, this.order.Files));
+    this.note('fail', name, ...describe(error, this.request.Files));
   }
 }
 
 /**
- * Returns whether a failure is an assertion's, a short account of it, and the place in the tests at which it came.
+ * Returns whether a failure is an assertion's, a short description of it, and its place in the tests.
  * @param {any} error
  * @param {string[]} files of the tests
  * @returns {[boolean, string, string]}
@@ -130,7 +130,7 @@ function describe(error, files) {
       .map((line) => line.replace(`file://${mirror}`, '').replace(mirror, ''));
     const message = `${kind}: ${String(error?.message ?? error)}${error?.diff ? `\n${error.diff}` : ''}`;
     const text = [stripVTControlCharacters(message).slice(0, LONGEST_MESSAGE), ...frames.slice(0, FRAMES_SHOWN)].join('\n');
-    // A test may throw its own verdict, and supertest makes its errors look so.
+    // A plain Error thrown from a test file counts as an assertion. supertest's errors look like that too.
     const verdict = kind === 'Error' && files.some((file) => stack[0]?.includes(`${file}:`));
     const assertion = verdict || /Assert|TestingLibrary/.test(kind) || error?.matcherResult !== undefined || /^Error: (expect\(|Snapshot |promise (resolved|rejected))/.test(text);
     return [assertion, text.toWellFormed(), frames.length > 0 ? `${frames.at(-1)?.trim()} ${kind}` : ''];

@@ -10,7 +10,7 @@ const testsOf = (suite, above) =>
   (suite.tasks ?? []).flatMap((task) => (task.tasks ? testsOf(task, [...above, task.name]) : [[task, [...above, task.name]]]));
 
 /**
- * A kept worker listens here for the moment between Vitest's own set-up and the project's.
+ * A reused worker listens here for the moment between Vitest's own set-up and the project's.
  * @type {{beforeCollect: (runner: any) => void}}
  */
 const listener = { beforeCollect: () => {} };
@@ -47,9 +47,9 @@ function extend(Base) {
 
     /** @param {Task} test */
     async onBeforeRunTask(test) {
-      // A test that skips itself has no end of its own.
+      // Vitest does not call onAfterRunTask for a test that skips itself.
       this.#endSkipped();
-      if (this.#red && this.#trial?.order.FailFast) test.mode = 'skip';
+      if (this.#red && this.#trial?.request.FailFast) test.mode = 'skip';
       await super.onBeforeRunTask?.(test);
       const name = this.#chosen.get(test);
       if (name !== undefined && test.mode !== 'skip') this.#trial?.begin(name);

@@ -8,7 +8,7 @@ const { once } = require('node:events');
 /** @typedef {InstanceType<typeof import('./trial.cjs').Trial>} Trial */
 
 const NAME = 'naysay';
-const MOST_WORKERS = 3;
+const MAX_WORKERS = 3;
 
 /** @param {ChildProcess} worker */
 function kill(worker) {
@@ -20,18 +20,18 @@ function kill(worker) {
   }
 }
 
-class KeptPool {
+class ReusedPool {
   /** @param {string} entry the path of vitest/worker */
   constructor(entry) {
     this.entry = entry;
-    /** @type {Map<string, ChildProcess>} The last to be used comes last. */
+    /** @type {Map<string, ChildProcess>} The most recently used comes last. */
     this.idle = new Map();
     /** @type {Set<ChildProcess>} */
     this.busy = new Set();
   }
 
   /**
-   * Has a run use kept workers for some files.
+   * Has a run use reusable workers for some files.
    * @param {Trial} trial
    * @param {import('./vitest.cjs').Specification[]} specifications
    * @param {() => Promise<unknown>} run
@@ -98,7 +98,7 @@ class KeptPool {
         worker.send({ naysay: 'env', env });
       },
       async stop() {
-        // Vitest tells a worker nothing if it gives up on it.
+        // If Vitest gives up on a worker, it sends no stop message.
         if (!told) kill(worker);
       },
     };
@@ -136,7 +136,7 @@ class KeptPool {
       trial.note('spent');
       kill(worker);
     }
-    if (this.idle.size > MOST_WORKERS) this.drop([...this.idle.keys()].slice(0, 1));
+    if (this.idle.size > MAX_WORKERS) this.drop([...this.idle.keys()].slice(0, 1));
   }
 
   /** @param {string[]} [keys] */
@@ -154,4 +154,4 @@ class KeptPool {
   }
 }
 
-module.exports = { KeptPool };
+module.exports = { ReusedPool };

@@ -1,9 +1,9 @@
-// A worker of the kept pool. Vitest evaluates the project's modules anew for each
-// file, and this undoes the rest of what the file did. Only installed packages stay loaded.
+// A worker process of vitest-pool.cjs. Vitest evaluates the project's modules again for each file, and this
+// undoes the file's other effects. Only installed packages stay loaded.
 'use strict';
 
 const { pathToFileURL } = require('node:url');
-const { Marks, outlived, resources } = require('./leftovers.cjs');
+const { Snapshot, hasLeaked, resources } = require('./leftovers.cjs');
 const settings = require('./settings.cjs');
 const { naysay: theSwitch } = require('./switch.cjs');
 const { listener } = require('./vitest-hook.cjs');
@@ -14,17 +14,17 @@ const send = /** @type {Listener} */ (process.send?.bind(process));
 const exit = process.exit.bind(process);
 const { env } = process;
 
-/** @type {InstanceType<typeof Marks> | undefined} */
-let marks;
+/** @type {InstanceType<typeof Snapshot> | undefined} */
+let snapshot;
 let clean = true;
 /** @type {string[]} */
 let before = [];
-/** @type {typeof process.exit | undefined} What Vitest puts in its place, once. */
+/** @type {typeof process.exit | undefined} Vitest's replacement for process.exit, which it installs only once. */
 let refuseExit;
 
 /** @param {NodeJS.ProcessEnv} wanted */
 function setEnvironment(wanted) {
-  // Vitest sets that one only once.
+  // Leave SSR alone, since Vitest sets it only once.
   for (const name of Object.keys(env)) if (!(name in wanted) && name !== 'SSR') delete env[name];
   for (const [name, value] of Object.entries(wanted)) if (env[name] !== value && name !== 'SSR') env[name] = value;
 }
@@ -39,11 +39,11 @@ function keepWhatPackagesDo(evaluator) {
   evaluator.runExternalModule = async (id) => {
     if (known.has(id)) return load(id);
     known.add(id);
-    const earlier = new Marks();
+    const earlier = new Snapshot();
     try {
       return await load(id);
     } finally {
-      marks?.adopt(earlier);
+      snapshot?.adopt(earlier);
     }
   };
 }
@@ -51,7 +51,7 @@ function keepWhatPackagesDo(evaluator) {
 listener.beforeCollect = (runner) => {
   if (!refuseExit) keepWhatPackagesDo(runner.moduleRunner.evaluator);
   process.exit = refuseExit ??= process.exit;
-  marks = new Marks();
+  snapshot = new Snapshot();
 };
 
 function undo() {
@@ -64,7 +64,7 @@ function undo() {
     if (path.startsWith(`${settings.Mirror}/`) && !path.endsWith('.node')) delete require.cache[path];
   }
   process.exitCode = undefined;
-  return marks?.restore() === true && !theSwitch.seen.forGood;
+  return snapshot?.restore() === true && !theSwitch.seen.permanent;
 }
 
 /** Vitest binds setTimeout as it loads, and a timer of its own must not look like one that the tests left. */
@@ -81,7 +81,7 @@ async function loadVitest() {
 
 async function main() {
   const { init, runBaseTests, setupEnvironment } = await loadVitest();
-  // Node sets a global for good when it first loads fetch's classes.
+  // Loading fetch's classes defines a global that cannot be deleted, so do it before the first snapshot.
   void Response;
   /** @type {Set<Listener>} The first is Vitest's own. The others serve one run. */
   const listeners = new Set();
@@ -112,7 +112,7 @@ async function main() {
     async teardown() {
       [...listeners].slice(1).forEach((each) => listeners.delete(each));
       theSwitch.detach();
-      send({ naysay: 'done', clean: clean && !(await outlived(before)) });
+      send({ naysay: 'done', clean: clean && !(await hasLeaked(before)) });
     },
   });
   send({ naysay: 'ready' });

@@ -6,7 +6,7 @@ const { createRequire } = require('node:module');
 const { dirname, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const settings = require('./settings.cjs');
-const { KeptPool } = require('./vitest-pool.cjs');
+const { ReusedPool } = require('./vitest-pool.cjs');
 const { testsOf } = require('./vitest-hook.cjs');
 
 /** @typedef {{project: any, moduleId: string, pool: string}} Specification */
@@ -34,7 +34,7 @@ function writeRunner(own, serial) {
   const stock = major > 4 || (major === 4 && minor > 0) ? ['TestRunner', entry('.')] : ['VitestTestRunner', entry('./runners')];
   const [name, from] = own ? ['default', own] : stock;
   const hook = JSON.stringify(require.resolve('./vitest-hook.cjs'));
-  const path = join(dirname(settings.Order), `runner${serial}.mjs`);
+  const path = join(dirname(settings.Request), `runner${serial}.mjs`);
   writeFileSync(
     path,
     `import { ${name} as Base } from ${JSON.stringify(from)};\n` +
@@ -72,10 +72,10 @@ async function start(args) {
     Object.assign(config, { runner: writeRunner(config.runner, i), fileParallelism: false, maxWorkers: 1, minWorkers: 1, bail: 0 });
   }
   // For a browser's environment, such as jsdom, Vite reads only the folders that it is allowed.
-  for (const project of vitest.projects) (project.vite ?? project.server).config.server.fs.allow.push(dirname(settings.Order));
+  for (const project of vitest.projects) (project.vite ?? project.server).config.server.fs.allow.push(dirname(settings.Request));
   /** @type {any[]} */
   const found = await (vitest.getRelevantTestSpecifications ?? vitest.globTestFiles).call(vitest, filter);
-  // A switch that acts at run time means nothing to the tests of types.
+  // Skip type tests, which a run-time switch cannot affect.
   const specifications = found.filter((specification) => specification.pool !== 'typescript');
   return { vitest, configs, serial, specifications };
 }
@@ -117,7 +117,7 @@ function noteFailures(trial, vitest) {
 async function open(args) {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   let now = await start(args);
-  const pool = major === 4 ? new KeptPool(entry('./worker')) : undefined;
+  const pool = major === 4 ? new ReusedPool(entry('./worker')) : undefined;
   /** @type {string[]} */
   let edited = [];
 
@@ -138,8 +138,8 @@ async function open(args) {
     }),
 
     async run(trial) {
-      const { Files, Cold, Afresh, Edited } = trial.order;
-      if (Afresh) pool?.drop();
+      const { Files, Cold, Fresh, Edited } = trial.request;
+      if (Fresh) pool?.drop();
       if (edited.length + Edited.length > 0) await forget([...edited, ...Edited]);
       edited = Edited;
       const { vitest } = now;

@@ -10,12 +10,13 @@ import (
 
 // Attach maps the trial's switch. Without one, woven code behaves as the original.
 //
-// The environment variable names the switch, but tests start children with a
-// cleared environment. So a process that has the variable leaves a link named
-// after its session, at the path prefix live, where its descendants look for it.
+// The environment variable holds the switch's path. But a test may start a child with a cleared
+// environment. So a process that has the variable makes a link to the switch, named live plus its session
+// id. A process without the variable looks for a link named after its session, or after one of its
+// ancestors.
 func Attach(variable, live string) {
 	if path, ok := syscall.Getenv(variable); ok && mapSwitch(path) {
-		// The session's leader may be a wrapper, so this cannot be left to it.
+		// Any process makes the link, because the session's leader may be a wrapper that has no woven code.
 		if link := live + decimal(session()); !linksTo(link, path) {
 			_ = syscall.Unlink(link)
 			_ = syscall.Symlink(path, link)
@@ -94,7 +95,7 @@ func microseconds() int64 {
 	return now.Nano() / 1000
 }
 
-// crash cannot be recovered from, as a panic could.
+// crash exits rather than panics, because the subject could recover from a panic.
 func crash() {
 	_, _ = syscall.Write(2, []byte("naysay: forced crash, to see the tests go red\n"))
 	syscall.Exit(CrashStatus)

@@ -21,7 +21,8 @@ func Loaded() bool {
 	return true
 }
 
-// Live reports whether anything depends on whether the mutant fires.
+// Live reports whether the mutant is being watched or is on. If not, woven code can skip working out
+// whether it fires.
 func Live(id int) bool { return uint(id) < uint(len(modes)) && modes[id] != Idle }
 
 // Fire records that the mutant's edit would make a difference right now, and
@@ -53,7 +54,8 @@ func fire(id int) bool {
 	return false
 }
 
-// hit writes only what is news, so that hot loops do not fight over a cache line.
+// hit avoids writing to a cell that is already set, so that hot loops on several cores do not contend for a
+// cache line.
 func hit(cell *uint32, mode byte) {
 	if mode == Count {
 		atomic.AddUint32(cell, 1)

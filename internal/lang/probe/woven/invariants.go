@@ -1,9 +1,10 @@
 package woven
 
-// A Mutant carries its number to a call whose arguments all come from another call.
+// A Mutant is a mutant's number as a receiver. In f(g()), where g has several results, Go allows no extra
+// argument, but it does allow Mutant(17).f(g()).
 type Mutant int
 
-// grant returns a predicate's answer, or yes with no error if the mutant is on.
+// grant returns a permission check's results unchanged or, if the mutant is on, the value yes and no error.
 func (id Mutant) grant(yes, answer bool, err error) (bool, error) {
 	if (answer != yes || err != nil) && Fire(int(id)) {
 		return yes, nil

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// T is what a marker needs of a *testing.T or a *testing.F.
+// T is the part of a *testing.T or a *testing.F that Enter uses.
 type T interface {
 	Name() string
 	Cleanup(func())
@@ -24,8 +24,8 @@ type label struct {
 
 var labels []label
 
-// owns reports whether this process's tests are the ones to record. A test
-// binary that a test runs again must not disturb them.
+// owns reports whether this process is the one whose tests are recorded: the first to start a test. If a
+// test runs its own binary again, that child must not disturb the record.
 func owns(test int) bool {
 	if words == nil {
 		return false
@@ -66,8 +66,8 @@ func Enter(t T, test int, name string) {
 	})
 }
 
-// ending tells a test that returned from one that is being unwound. Package
-// testing runs the cleanups of a test that panics before it marks it as failed.
+// ending returns Failed if the test is being unwound by a panic or Goexit, and else Passed. Package testing
+// runs the cleanups of a test that panics before it marks the test as failed.
 func ending() uint32 {
 	var stack [16]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack[:])])
@@ -124,8 +124,8 @@ func finish(test int, state uint32) {
 	atomic.CompareAndSwapUint32(&words[Current], uint32(test+1), 0)
 }
 
-// runningTest returns the row of the matrix for the calling goroutine. Its label
-// comes first: a test that calls t.Parallel in a helper stays Current while it waits.
+// runningTest returns the row of the matrix for the calling goroutine. It trusts the goroutine's label over
+// Current, because a test that calls t.Parallel in a helper stays Current while it waits.
 func runningTest() int {
 	// The address is read from the switch because each module of a workspace
 	// has its own copy of this package.

@@ -1,6 +1,5 @@
-// Package finder finds the mutants of Python files, and weaves them in. The
-// search is an embedded script, run by the subject's own interpreter, which
-// understands whatever syntax the subject uses.
+// Package finder holds the script that finds the mutants of Python files. The subject's own interpreter
+// runs it, and so understands whatever syntax the subject uses.
 package finder
 
 import (

@@ -17,12 +17,13 @@ def override(cls: type, name: str, method: Callable[..., Any]) -> None:
 
 
 def shift(folder: str) -> None:
-    """Reads the seconds from a folder's file "ahead", and leaves there what time it then seems to be."""
+    """Reads the offset in seconds from the folder's file "ahead", and appends the shifted time to its file "seen"."""
     with open(os.path.join(folder, "ahead")) as file:
         ahead = int(file.read())
     real_ns, real_clock_ns = time.time_ns, time.clock_gettime_ns
 
-    # Objects, and not functions: a built-in function does not turn into a method when a class holds it.
+    # Use callable objects. A Python function, unlike the built-in that it replaces, would become a method
+    # if a class stored it.
     def replace(name: str, function: Callable[..., Any]) -> None:
         attributes = {
             "__call__": staticmethod(function),

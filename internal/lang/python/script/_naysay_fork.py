@@ -30,20 +30,20 @@ def shared_files() -> set[tuple[int, int]]:
     return found
 
 
-class Warm:
-    """A server. It is made before the tests are loaded."""
+class ForkServer:
+    """Create it before the tests are loaded, so that it can tell which files they leave open."""
 
     def __init__(self) -> None:
         os.set_inheritable(REQUESTS, False)
         os.set_inheritable(REPLIES, False)
         self.files = shared_files()
-        # The runner sets this, once it is known.
+        # Returns the exit status. The runner replaces it once the tests have finished.
         self.status: Callable[[], int | None] = lambda: None
         # The first to be registered is the last to run.
         atexit.register(self.leave)
 
     def leave(self) -> None:
-        """Skips the interpreter's own end, which takes longer than most trials."""
+        """Exits without the interpreter's shutdown, which takes longer than most trials."""
         if (status := self.status()) is not None:
             for stream in sys.stdout, sys.stderr:
                 with suppress(Exception):
@@ -62,7 +62,7 @@ class Warm:
         return ""
 
     def serve(self) -> str:
-        """Returns only in children, with the request."""
+        """Forks for each request. It returns only in the child, with the path of the request."""
         child = 0
 
         def stop(*_: object) -> None:
@@ -75,12 +75,12 @@ class Warm:
             signal.SIGTERM: signal.signal(signal.SIGTERM, stop),
             signal.SIGCHLD: signal.signal(signal.SIGCHLD, signal.SIG_DFL),
         }
-        # Forking seeds it anew, where the tests may have chosen a seed.
+        # fork reseeds the random module, but the tests may have chosen a seed as they loaded.
         random = sys.modules.get("random")
         state = random.getstate() if random and hasattr(random, "getstate") else None
         sys.stdout.flush()
         sys.stderr.flush()
-        # A collection in the child would copy every page that it looked at.
+        # Otherwise a garbage collection in a child would copy every page that it visits.
         gc.collect()
         gc.freeze()
         with open(REQUESTS, "rb") as requests:
@@ -103,7 +103,7 @@ class Warm:
 
 
 def change_environment(before: dict[str, str], now: dict[str, str]) -> None:
-    """Gives a child its trial's variables, but for those that the tests set as they were loaded."""
+    """Gives a child its trial's variables, except those that the tests changed as they loaded."""
     for name, value in now.items():
         if os.environ.get(name) == before.get(name):
             os.environ[name] = value

@@ -1,7 +1,7 @@
-"""Runs as any process of a shadow environment starts, even under `python -I`.
+"""Runs as any process of the private virtual environment starts, even under `python -I`.
 
-It adds the packages of the user's environment, and has every route to the
-project (a .pth file, an editable install, an installed copy) end in the mirror.
+It adds the packages of the user's environment, and redirects every import of
+the project (through a .pth file, an editable install or an installed copy) to the mirror.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ def mirrored(path: str) -> str:
 
 
 def is_copy(name: str, origin: str) -> bool:
-    """Whether an installed module is the project's. A package is no copy of a lone module of its name."""
+    """Whether an installed module is a copy of the project's. A package never matches a single-file module."""
     ours = settings["Modules"].get(name)
     return ours is not None and ours.endswith("__init__.py") == origin.endswith("__init__.py")
 
@@ -51,7 +51,7 @@ class Redirect:
             return None
         spec = None
         for finder in sys.meta_path:
-            # pytest's finder only wraps the usual one, and may have asked us.
+            # Skip pytest's assertion rewriter: it only wraps the usual finder, and may be our caller.
             if (
                 spec is None
                 and finder is not self
@@ -75,8 +75,8 @@ class Redirect:
         return found
 
 
-class NoFloor:
-    """Loads coverage.py's verdict on a total, which pytest-cov uses too, such that no total is too low."""
+class NoCoverageFloor:
+    """Patches coverage.py as it is imported, so that no total is below the minimum. pytest-cov uses it too."""
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> ModuleSpec | None:
         if name != "coverage.results":
@@ -97,7 +97,7 @@ class NoFloor:
 
 
 def record_ending(path: str) -> None:
-    """Says whether this process dies of an exception. The traceback of one that it caught can look the same."""
+    """Records whether this process dies of an exception. Its output cannot tell: it may print one that it caught."""
     import atexit
 
     def mark(sign: bytes) -> None:
@@ -124,7 +124,7 @@ def install(given: dict[str, Any]) -> None:
     if endings := os.environ.get("NAYSAY_ENDINGS"):
         record_ending(endings)
     if os.environ.get("NAYSAY_NO_COVERAGE_FLOOR"):
-        sys.meta_path.insert(0, NoFloor())  # before any .pth file imports coverage
+        sys.meta_path.insert(0, NoCoverageFloor())  # before any .pth file imports coverage
     for folder in given["Sites"]:
         site.addsitedir(folder)
     sys.path[:] = [mirrored(path) for path in sys.path]

@@ -1,8 +1,8 @@
-"""Python's half of the switch, whose layout is that of the Go package woven.
+"""Python's access to the switch (see the Go package probe).
 
-The first woven file to be loaded runs this with HOME, KEY, BEACON and
+The first woven file to be loaded runs this with HOME, KEY, MARKER and
 EXPRESSIONS set, and all get the same module from the attribute KEY of sys.
-Tests mock much, so what is needed later is bound now.
+Built-ins are captured now, because tests may mock them.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     HOME: str
     KEY: str
     EXPRESSIONS: str
-    BEACON: int
+    MARKER: int
 
 MUTANTS, TESTS, RECORDING, CRASH_IN_TEST, ATTACHED = range(5)
 CURRENT, PENDING, SEQUENCE, HEADER_WORDS = 7, 8, 9, 12
@@ -97,9 +97,9 @@ def fire(mutant: int) -> bool:
 
 
 def loaded() -> Any:
-    """Is called as each woven file starts."""
+    """Fires the loaded marker. Each woven file calls it first."""
     if words is not None:
-        hits[BEACON] = 1  # noqa: F821
+        hits[MARKER] = 1  # noqa: F821
         if words[CRASH_IN_TEST] and not words[TESTS]:
             crash()
     return woven

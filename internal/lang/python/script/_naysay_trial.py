@@ -1,6 +1,6 @@
-"""What the runners share: a trial's order, and the journal of how it went.
+"""What the runners share: reading a trial's request, and writing its journal.
 
-The journal has a JSON list on each line, written at once so that it survives a kill.
+The journal has a JSON list on each line, written unbuffered so that it survives a kill.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ clock = partial(time.clock_gettime, time.CLOCK_MONOTONIC)
 encode = json.JSONEncoder().encode
 write, getpid = os.write, os.getpid
 
-VARIABLE = "NAYSAY_ORDER"
+VARIABLE = "NAYSAY_REQUEST"
 FRAMES_SHOWN = 6
 PROCESS_EVENTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
 # This stands for any file among those that were read as text.
@@ -31,26 +31,26 @@ ANY_FILE = "*"
 
 
 class Trial:
-    """One run of the tests. The keys of its order are those of the Go type order."""
+    """One run of the tests. The keys of its request are those of the Go type request."""
 
     def __init__(self) -> None:
-        # Taken out, so that a runner which a test starts is an ordinary one.
+        # Removed from the environment, so that a runner which a test starts behaves as usual.
         self.path = os.environ.pop(VARIABLE)
-        self.take(self.path)
-        self.switch: Any = eval(self.order["Switch"], {}) if self.order["Switch"] else None
-        self.warm = _naysay_fork.Warm() if self.order["Serve"] else None
+        self.load_request(self.path)
+        self.switch: Any = eval(self.request["Switch"], {}) if self.request["Switch"] else None
+        self.server = _naysay_fork.ForkServer() if self.request["Serve"] else None
         self.read: set[str] = set()
         # The base names of the files that were opened, other than to import them.
         self.texts: set[str] = set()
-        if self.order["Watch"]:
+        if self.request["Watch"]:
             sys.addaudithook(self.audit)
 
-    def take(self, path: str) -> None:
+    def load_request(self, path: str) -> None:
         with open(path, encoding="utf-8") as file:
-            self.order: dict[str, Any] = json.load(file)
+            self.request: dict[str, Any] = json.load(file)
         self.pid = getpid()
-        self.journal = os.open(self.order["Journal"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        self.log = os.open(self.order["Log"], os.O_RDONLY) if self.order["Log"] else None
+        self.journal = os.open(self.request["Journal"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        self.log = os.open(self.request["Log"], os.O_RDONLY) if self.request["Log"] else None
         self.started = 0.0
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -68,7 +68,7 @@ class Trial:
             write(self.journal, encode(entry).encode() + b"\n")
 
     def drain(self) -> list[tuple[int, int]]:
-        if not self.order["Record"] or getpid() != self.pid:
+        if not self.request["Record"] or getpid() != self.pid:
             return []
         hits: list[tuple[int, int]] = self.switch.drain()
         while self.log is not None and (lines := os.read(self.log, 1 << 24)):
@@ -77,27 +77,27 @@ class Trial:
 
     def collected(self) -> None:
         """Is called when the tests are loaded. A server returns from it once for each trial, in a child."""
-        if self.warm is not None:
-            if obstacle := self.warm.obstacle():
+        if self.server is not None:
+            if obstacle := self.server.obstacle():
                 self.note("obstacle", f"{obstacle} once the tests are loaded")
                 os._exit(0)
-            before, path = self.order["Env"], self.warm.serve()
+            before, path = self.request["Env"], self.server.serve()
             os.close(self.journal)
-            self.take(path)
-            _naysay_fork.change_environment(before, self.order["Env"])
+            self.load_request(path)
+            _naysay_fork.change_environment(before, self.request["Env"])
             self.switch.attach()
         self.note("outside", self.drain())
 
     def choose(self, names: Iterable[str]) -> list[str | None]:
-        """Returns a name of its own for each test that is to run, and None for the others."""
-        wanted = None if self.order["Tests"] is None else set(self.order["Tests"])
-        skip = re.compile(self.order["Skip"]) if self.order["Skip"] else None
+        """Returns a unique name for each test that is to run, and None for the others."""
+        wanted = None if self.request["Tests"] is None else set(self.request["Tests"])
+        skip = re.compile(self.request["Skip"]) if self.request["Skip"] else None
         seen: dict[str, int] = {}
         chosen: list[str | None] = []
         for name in names:
             seen[name] = seen.get(name, 0) + 1
             own = name if seen[name] == 1 else f"{name} #{seen[name]}"
-            left_out = own in self.order["Without"] or wanted is not None and own not in wanted
+            left_out = own in self.request["Without"] or wanted is not None and own not in wanted
             chosen.append(None if left_out or skip and any(map(skip.search, spellings(own))) else own)
         return chosen
 
@@ -109,8 +109,8 @@ class Trial:
             self.switch.begin_test()
         self.started = clock()
 
-    def end(self, fate: str) -> None:
-        self.note("end", fate, clock() - self.started, self.drain())
+    def end(self, outcome: str) -> None:
+        self.note("end", outcome, clock() - self.started, self.drain())
 
     def fail(self, name: str, assertion: bool, text: str, place: str) -> None:
         self.note("fail", name, assertion, text, place)
@@ -118,8 +118,8 @@ class Trial:
     def finish(self) -> None:
         """Says what the tests loaded and read."""
         self.note("outside", self.drain())
-        if self.order["Watch"]:
-            # Not getattr, which would wake a module that loads lazily.
+        if self.request["Watch"]:
+            # Not getattr, which would trigger the import of a lazy module.
             spaces = [
                 object.__getattribute__(m, "__dict__")
                 for m in list(sys.modules.values())
@@ -144,7 +144,7 @@ def spellings(name: str) -> list[str]:
 
 
 def describe(error: BaseException) -> tuple[str, str]:
-    """Returns a short account of a failure, and the place in the tests at which it came."""
+    """Returns a short description of a failure, and its place in the tests."""
     mirror = _naysay_site.settings["Mirror"] + os.sep
     frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     places = [
@@ -153,8 +153,8 @@ def describe(error: BaseException) -> tuple[str, str]:
         if code.co_filename.startswith(mirror)
     ]
     try:
-        said = str(error)
+        message = str(error)
     except Exception:  # noqa: BLE001 (a mutant may have broken __str__ in any way)
-        said = "(it cannot be shown)"
-    text = "\n".join([*places[-FRAMES_SHOWN:], f"{type(error).__name__}: {said[:2000]}"])
+        message = "(it cannot be shown)"
+    text = "\n".join([*places[-FRAMES_SHOWN:], f"{type(error).__name__}: {message[:2000]}"])
     return text, f"{places[0]} {type(error).__name__}" if places else ""

@@ -24,27 +24,27 @@ class Result(unittest.TextTestResult):
     """Keeps the journal. Outside a test, unittest reports on the set-up of classes and modules."""
 
     name = ""
-    fate = ""
+    outcome = ""
 
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
-        self.name, self.fate = names.get(id(test), test.id()), "skipped"
+        self.name, self.outcome = names.get(id(test), test.id()), "skipped"
         trial.begin(self.name)
 
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)
         if self.name:
-            trial.end(self.fate)
+            trial.end(self.outcome)
         self.name = ""
 
     def failed(self, test: unittest.TestCase, error: BaseException) -> None:
-        self.fate = "failed"
+        self.outcome = "failed"
         text, place = describe(error)
         trial.fail(self.name, isinstance(error, AssertionError), text if self.name else f"{test.id()}\n{text}", place)
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         super().addSuccess(test)
-        self.fate = "passed"
+        self.outcome = "passed"
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         super().addSkip(test, reason)
@@ -62,8 +62,8 @@ class Result(unittest.TextTestResult):
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err is not None:
             self.failed(test, err[1])
-        elif self.fate != "failed":
-            self.fate = "passed"
+        elif self.outcome != "failed":
+            self.outcome = "passed"
         super().addSubTest(test, subtest, err)
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
@@ -85,11 +85,11 @@ class Runner(unittest.TextTestRunner):
         names.update((id(case), name or case.id()) for case, name in chosen)
         if len(chosen) < len(tests):
             test = unittest.TestSuite(case for case, _ in chosen)
-        self.failfast = self.failfast or trial.order["FailFast"]
+        self.failfast = self.failfast or trial.request["FailFast"]
         result = super().run(test)
         trial.finish()
-        if trial.warm is not None:
-            trial.warm.status = lambda: 0 if result.wasSuccessful() else 1
+        if trial.server is not None:
+            trial.server.status = lambda: 0 if result.wasSuccessful() else 1
         return result
 
 

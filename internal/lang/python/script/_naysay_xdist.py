@@ -1,7 +1,7 @@
 """Runs the tests of a project whose settings start pytest-xdist's workers.
 
 Workers would blur which test fires what, so usually one process stands in for
-the first of them. If the tests need real workers, the order asks for those.
+the first of them. If the tests need real workers, the request asks for those.
 """
 
 from __future__ import annotations
@@ -17,8 +17,8 @@ WORKER = "PYTEST_XDIST_WORKER"
 
 def arguments(trial: Trial, options: Namespace) -> list[str]:
     """Returns what to add to pytest's arguments, and sets the variables that a worker would have."""
-    if trial.order["Workers"]:
-        return ["--maxfail=1"] if trial.order["FailFast"] else []
+    if trial.request["Workers"]:
+        return ["--maxfail=1"] if trial.request["FailFast"] else []
     count = options.numprocesses
     if count or options.tx and (options.dist != "no" or options.distload):
         trial.note("workers")

@@ -7,7 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-// ignoreComment takes the usual comment marks in any file, whose language is unknown.
+// ignoreComment accepts all the usual comment marks, since the file's language is unknown.
 var ignoreComment = regexp.MustCompile(`(?i)(<!--|#+|//+|--+|;+)[ \t]*naysay:ignore\b(.*)`)
 
 func comments(data []byte) []lang.Comment {

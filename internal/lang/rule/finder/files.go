@@ -19,10 +19,10 @@ const maxSize = 16 << 20
 
 const narrow = "narrow files so that it leaves that one out"
 
-// A file is a Source that is gaining sites.
+// A file is a Source to which the rules add sites.
 type file struct {
 	lang.Source
-	// name is from the root.
+	// name is the path relative to the config's root.
 	name  string
 	view  view
 	edits map[edit]bool
@@ -59,7 +59,7 @@ func (f *finder) expand(pattern string) ([]string, *mismatch) {
 	if err != nil {
 		return nil, mismatchf(narrow, "the glob %q cannot be searched: %v", pattern, err)
 	}
-	if names := slices.DeleteFunc(slices.Clone(matches), f.passesOver); len(names) > 0 {
+	if names := slices.DeleteFunc(slices.Clone(matches), f.isSkipped); len(names) > 0 {
 		return names, nil
 	}
 	hint := "globs start at the folder of " + config.FileName + ", and a wildcard does not match a leading dot"
@@ -71,15 +71,15 @@ func (f *finder) expand(pattern string) ([]string, *mismatch) {
 	return nil, mismatchf(hint, "the glob %q matches no file", pattern)
 }
 
-// passesOver holds for folders, and for our own files, which quote the very
-// text that a rule looks for.
-func (f *finder) passesOver(name string) bool {
+// isSkipped is true for folders, and for naysay's own files, which quote the very text that a rule looks
+// for.
+func (f *finder) isSkipped(name string) bool {
 	info, err := os.Stat(filepath.Join(f.root, name))
 	return err == nil && info.IsDir() || name == config.FileName || name == config.LockName
 }
 
 func (f *finder) read(name string) ([]byte, *mismatch) {
-	// In a scratch copy, a link could still lead to the user's own file.
+	// Refuse links: in a mirror, an edit through one could reach the user's own file.
 	for part := name; part != "."; part = path.Dir(part) {
 		if info, err := os.Lstat(filepath.Join(f.root, part)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return nil, mismatchf("name the file itself, and not the link", "%s is a symbolic link", part)

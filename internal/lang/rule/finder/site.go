@@ -29,7 +29,7 @@ func (f *file) add(rule config.Rule, groups []int) *mismatch {
 	if unspaced(replacement) == unspaced(original) {
 		return mismatchf(hint, "the replacement at %s differs from the match only in white space, so nothing would change", f.place(start))
 	}
-	if e := leastEdit(start, original, replacement); !f.edits[e] {
+	if e := minimalEdit(start, original, replacement); !f.edits[e] {
 		f.edits[e] = true
 		f.Sites = append(f.Sites, lang.Site{
 			Operator: operator, Start: start, End: end, Replacement: replacement, Function: rule.Name, Check: start,
@@ -45,7 +45,7 @@ type edit struct {
 	old, new string
 }
 
-func leastEdit(start int, original, replacement string) edit {
+func minimalEdit(start int, original, replacement string) edit {
 	e := edit{start, original, replacement}
 	for e.old != "" && e.new != "" && e.old[0] == e.new[0] {
 		e = edit{e.start + 1, e.old[1:], e.new[1:]}
@@ -56,7 +56,7 @@ func leastEdit(start int, original, replacement string) edit {
 	return e
 }
 
-// maxContext keeps each site of a file that is all one line from holding that line.
+// maxContext limits the bytes of context in a fingerprint, since a minified file may be one long line.
 const maxContext = 1 << 10
 
 // lineAround returns the lines that a match is on.

@@ -45,7 +45,8 @@ func (v view) find(match *regexp.Regexp) [][]int {
 	return all
 }
 
-// usesCRLF goes by the end of the line at offset, or on the last line by the one before.
+// usesCRLF reports whether the line at offset ends with CRLF. For a last line with no end, it looks at the
+// line before.
 func usesCRLF(data []byte, offset int) bool {
 	end := offset + bytes.IndexByte(data[offset:], '\n')
 	if end < offset {

@@ -13,7 +13,8 @@ var (
 	section = regexp.MustCompile(`(?i)^--\s*(?:\+goose\s+|\+migrate\s+|migrate:)(up|down)\b`)
 )
 
-// hashComments tells MySQL's comments from PostgreSQL's operators, which need something on their left.
+// hashComments reports whether the # at the start of rest begins a MySQL comment. In PostgreSQL it is an
+// operator, which needs an operand on its left.
 func (s *scanner) hashComments(rest string) bool {
 	if s.backslashes || s.opening.kind == none || s.last.value == "," || s.last.value == "(" {
 		return true
@@ -33,7 +34,7 @@ func (s *scanner) lineComment(line string) {
 	s.at += len(line)
 }
 
-func (s *scanner) blockComment(rest string) *flaw {
+func (s *scanner) blockComment(rest string) *scanError {
 	for i, depth := 2, 1; i+1 < len(rest); i++ {
 		switch pair := rest[i : i+2]; {
 		case pair == "/*" && s.nested:
@@ -45,5 +46,5 @@ func (s *scanner) blockComment(rest string) *flaw {
 			return nil
 		}
 	}
-	return &flaw{s.at, "this comment is never closed"}
+	return &scanError{s.at, "this comment is never closed"}
 }

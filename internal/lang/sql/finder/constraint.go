@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// harmless takes a constraint's place where something must: after a name, a comma or ADD.
-const harmless = "CHECK (1=1)"
+// alwaysTrue replaces a constraint where the syntax requires one: after a name, a comma or ADD.
+const alwaysTrue = "CHECK (1=1)"
 
 // trailers may follow a constraint, and mean nothing without it.
 var trailers = []string{
@@ -31,7 +31,7 @@ func afterTrailers(t tokens) tokens {
 // A constraint is one clause of a column or a table.
 type constraint struct {
 	operator string
-	// name is CONSTRAINT and what follows it, if they are there. body is the rest of all.
+	// all is the whole clause. name is its "CONSTRAINT x" part, which may be empty, and body is the rest.
 	all, name, body tokens
 }
 
@@ -91,12 +91,13 @@ func (c constraint) refusesNothing() bool {
 	return c.body.has("NOT ENFORCED") || c.operator == opCheck && slices.Contains([]string{"1 = 1", "1", "TRUE"}, c.body[1].inside.String())
 }
 
-// neutral keeps the constraint's name, by which a later statement may drop it.
+// neutral returns a replacement that refuses nothing. It keeps the constraint's name, since a later
+// statement may drop it by that name.
 func (s *schema) neutral(c constraint) string {
 	if len(c.name) < 2 {
-		return harmless
+		return alwaysTrue
 	}
-	return s.text(c.name[0]) + " " + s.text(c.name[1]) + " " + harmless
+	return s.text(c.name[0]) + " " + s.text(c.name[1]) + " " + alwaysTrue
 }
 
 // impliedName returns what PostgreSQL calls a constraint with no name, given the tokens that hold its columns.
@@ -177,7 +178,8 @@ func (s *schema) tableConstraints(in *table, element tokens, comma token) {
 	}
 }
 
-// plainKey keeps MySQL's index, which a later statement may drop or a foreign key need.
+// plainKey turns MySQL's unique key into an ordinary one. The index must stay, since a later statement may
+// drop it, or a foreign key may need it.
 func (s *schema) plainKey(c constraint) string {
 	rest := c.body[1:].skip("KEY", "INDEX")
 	words := []string{"KEY"}

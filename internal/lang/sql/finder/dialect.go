@@ -5,9 +5,9 @@ import (
 	"regexp"
 )
 
-// A dialect settles what the databases read differently.
+// A dialect holds the lexical rules on which the databases differ.
 type dialect struct {
-	// backslashes escape in every string, and # starts a comment anywhere.
+	// backslashes is set for MySQL, where they escape in every string, and # starts a comment anywhere.
 	backslashes bool
 	// nested is set if /* opens a comment within a comment.
 	nested bool
@@ -16,13 +16,13 @@ type dialect struct {
 var mysqlHint = regexp.MustCompile(`(?im)^(?:[^-\n]|-[^-\n])*?(\bENGINE\s*=|\bAUTO_INCREMENT\b|^DELIMITER\s|\bUNIQUE\s+KEY\b|/\*!\d)`)
 
 // scanAnyDialect tries the likeliest dialect first, since a file does not say which is its own.
-func scanAnyDialect(content []byte) (*scanner, *flaw) {
+func scanAnyDialect(content []byte) (*scanner, *scanError) {
 	mysql := mysqlHint.Match(content)
 	dialects := []dialect{{nested: true}, {}, {backslashes: true}}
 	if mysql {
 		dialects = []dialect{{backslashes: true}, {nested: true}, {}}
 	}
-	var first *flaw
+	var first *scanError
 	for _, d := range dialects {
 		s := &scanner{dialect: d, source: string(content), mysql: mysql, delimiter: ";"}
 		bad := s.scan()
@@ -34,7 +34,7 @@ func scanAnyDialect(content []byte) (*scanner, *flaw) {
 	return nil, first
 }
 
-// isNotSQLite reports whether a file has something that SQLite would refuse, or could not mean.
+// isNotSQLite reports whether a file uses syntax that shows it to be for another database.
 func isNotSQLite(all tokens) bool {
 	return all.has(": :", "CREATE EXTENSION", "CREATE TYPE", "CREATE DOMAIN", "CREATE SEQUENCE", "CREATE SCHEMA", "ALTER TABLE ONLY",
 		"ADD CONSTRAINT _ FOREIGN KEY", "CREATE FUNCTION", "CREATE OR REPLACE", "AS IDENTITY", "SERIAL PRIMARY KEY", "BIGSERIAL", "DEFAULT NOW (", "DEFAULT GEN_RANDOM_UUID (")

@@ -14,8 +14,8 @@ var rollbackName = regexp.MustCompile(`(?i:(^|[._])down\.sql|\.rollback\.sql)$|^
 // IsRollback reports whether a file's name says that it undoes a migration.
 func IsRollback(path string) bool { return rollbackName.MatchString(filepath.Base(path)) }
 
-// Needs is what statements take for granted of other statements' constraints.
-// An edit that took it away would break the migrations, whatever the tests check.
+// Needs lists the constraints that other statements depend on. Removing one would break the migrations, so
+// any test would fail, whatever it checks.
 type Needs struct {
 	// keys has the table and the columns that each foreign key points to.
 	keys [][2]string
@@ -44,7 +44,7 @@ func Find(path string, content []byte, others Needs) (lang.Source, error) {
 func load(path string, content []byte) (*schema, error) {
 	text, bad := scanAnyDialect(content)
 	if at := bytes.IndexByte(content, 0); at >= 0 {
-		bad = &flaw{at, textfile.HasNUL + "; save it as UTF-8"}
+		bad = &scanError{at, textfile.HasNUL + "; save it as UTF-8"}
 	}
 	if bad != nil {
 		line, col := lang.LinesOf(content).Position(bad.offset)

@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 )
 
-// A flaw is why a file cannot be cut into tokens.
-type flaw struct {
+// A scanError says why a file cannot be split into tokens.
+type scanError struct {
 	offset  int
 	message string
 }
@@ -36,14 +36,14 @@ var (
 	copyEnd   = regexp.MustCompile(`(?m)^\\\.\r?$|\z`)
 )
 
-func (s *scanner) scan() *flaw {
+func (s *scanner) scan() *scanError {
 	if strings.HasPrefix(s.source, textfile.BOM) {
 		s.at = len(textfile.BOM)
 	}
 	return s.steps()
 }
 
-func (s *scanner) steps() *flaw {
+func (s *scanner) steps() *scanError {
 	for s.at < len(s.source) {
 		if bad := s.step(s.source[s.at:]); bad != nil {
 			return bad
@@ -52,7 +52,7 @@ func (s *scanner) steps() *flaw {
 	return nil
 }
 
-func (s *scanner) step(rest string) *flaw {
+func (s *scanner) step(rest string) *scanError {
 	switch c := rest[0]; {
 	case c <= ' ':
 		s.at++
@@ -79,7 +79,7 @@ func (s *scanner) step(rest string) *flaw {
 		tag := dollarTag.FindString(rest)
 		length := strings.Index(rest[len(tag):], tag)
 		if length < 0 {
-			return &flaw{s.at, "the string that starts with " + tag + " is never closed"}
+			return &scanError{s.at, "the string that starts with " + tag + " is never closed"}
 		}
 		if s.opening.value == "DO" {
 			s.block(s.at+len(tag), s.at+len(tag)+length)
@@ -100,7 +100,8 @@ func (s *scanner) step(rest string) *flaw {
 	return nil
 }
 
-// block reads the body of a DO, which runs at once, unlike a function's. One in another language may not scan.
+// block scans the body of a DO block. Unlike a function's body, it runs at once, so its constraints count.
+// It is skipped if it does not scan, since it may be in another language.
 func (s *scanner) block(from, to int) {
 	body := &scanner{dialect: s.dialect, source: s.source[:to], delimiter: ";", at: from, down: s.down, procedural: true}
 	body.emit(boundary, 0)
@@ -149,7 +150,7 @@ func (s *scanner) terminate() {
 	}
 }
 
-func (s *scanner) quoted(k kind, rest string, backslashes bool) *flaw {
+func (s *scanner) quoted(k kind, rest string, backslashes bool) *scanError {
 	for i := 1; i < len(rest); i++ {
 		switch {
 		case rest[i] == '\\' && backslashes, rest[i] == rest[0] && i+1 < len(rest) && rest[i+1] == rest[0]:
@@ -160,7 +161,7 @@ func (s *scanner) quoted(k kind, rest string, backslashes bool) *flaw {
 		}
 	}
 	if k == quotedName {
-		return &flaw{s.at, "this quoted name is never closed"}
+		return &scanError{s.at, "this quoted name is never closed"}
 	}
-	return &flaw{s.at, "this string is never closed"}
+	return &scanError{s.at, "this string is never closed"}
 }

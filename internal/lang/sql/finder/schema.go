@@ -8,7 +8,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// A schema is what one file has said so far.
+// A schema is what the statements of one file have declared so far.
 type schema struct {
 	content          []byte
 	mysql, notSQLite bool
@@ -31,7 +31,8 @@ type table struct {
 	integers, generated []string
 }
 
-// A candidate is a site, unless the rest of the file shows it to be equivalent.
+// A candidate becomes a site, unless the rest of the file shows that removing it changes nothing, or breaks
+// the schema.
 type candidate struct {
 	lang.Site
 	table   *table
@@ -49,7 +50,8 @@ func (s *schema) table(name token) *table {
 	return s.tables[name.key()]
 }
 
-// add notes a candidate. subject tells it from others with the same clause.
+// add records a candidate. subject, such as a column's name, distinguishes it from others with the same
+// clause.
 func (s *schema) add(in *table, operator string, clause tokens, replacement, subject, columns string) *candidate {
 	c := &candidate{table: in, columns: columns, Site: lang.Site{
 		Operator: operator, Start: clause[0].start, End: clause[len(clause)-1].end, Check: clause[0].start,
@@ -79,7 +81,7 @@ func (s *schema) sites() (sites []lang.Site) {
 	for _, c := range s.candidates {
 		if c.implied != "" && slices.Contains(s.needs.names, strings.ToUpper(c.implied)) {
 			// Check is where the clause starts, and a comma before it must now stay.
-			c.Start, c.Replacement = c.Check, `CONSTRAINT "`+c.implied+`" `+harmless
+			c.Start, c.Replacement = c.Check, `CONSTRAINT "`+c.implied+`" `+alwaysTrue
 		}
 		if !s.leavesOut(c) {
 			sites = append(sites, c.Site)

@@ -12,7 +12,8 @@ func statements(all tokens) (list []tokens) {
 	return list
 }
 
-// statementLength keeps a routine's body in one piece, so that a table made in it is no site.
+// statementLength returns the number of tokens in the first statement. A routine's whole body counts as
+// part of it, so a table that the routine creates yields no site.
 func statementLength(rest tokens) int {
 	routine, depth := isRoutine(rest), 0
 	for i, t := range rest {

@@ -11,8 +11,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// checkLoaded stops the sweep if the tests imported the original of a file in
-// scope, or a copy of it. Its mutants would all look unfired.
+// checkLoaded returns an error if the tests imported an unwoven copy of a file in scope, since its mutants
+// would all look unfired. It also records what the tests read, for the cache.
 func (t *suite) checkLoaded(report *journal, tr trial.Trial) error {
 	t.mu.Lock()
 	t.read = slices.Concat(t.read, report.modules, report.read)
@@ -33,7 +33,7 @@ func (t *suite) checkLoaded(report *journal, tr trial.Trial) error {
 					module = filepath.Join(t.stage.Root, rel)
 				}
 				if slices.Contains(t.Sources, module) && module != path {
-					continue // its twin is source in its own right
+					continue // it is another source file with the same content
 				}
 				return mutant.Invalidf(mutant.CodeNotLoaded, "the tests import %s, and not naysay's woven copy of %s", module, fspath.Relative(t.Dir, path)).
 					WithHint("have them import the project's own source, by its name or by a path relative to the tests")

@@ -17,17 +17,17 @@ const nodeTest, vitest, jest = "node", "vitest", "jest"
 // An invocation is one call of a runner.
 type invocation struct {
 	runner string
-	// command is the whole of it for node:test. The others have args, and options for Node.
+	// For node:test, command is the whole command. For the others, args go to the runner and options to Node.
 	command, options, args []string
 	env                    []string
 }
 
-// A plan is what a package's test script comes to.
+// A plan is a package's test script, broken down into builds, test runs and linters.
 type plan struct {
 	builds  [][]string
 	runs    []invocation
 	linters []string
-	// opaque is set if the script does something that only running it could do.
+	// opaque is set if naysay cannot break the script down, and must run it as a command.
 	opaque bool
 	// unknown has the commands of programs that naysay does not know.
 	unknown [][]string
@@ -45,12 +45,12 @@ var (
 	runnerScript = regexp.MustCompile(`(^|/)(\.bin/(jest|vitest)|(jest)(-cli)?/bin/jest(\.js)?|(vitest)/vitest\.mjs)$`)
 )
 
-// mostDepth ends a script that calls itself.
-const mostDepth = 8
+// maxDepth limits nesting, since a script may call itself.
+const maxDepth = 8
 
 // addScript adds a script, with those that npm runs before and after it.
 func (p *plan) addScript(in *pkg, script string, env, args []string, depth int) {
-	if _, known := in.scripts[script]; !known || depth > mostDepth {
+	if _, known := in.scripts[script]; !known || depth > maxDepth {
 		p.opaque = true
 		return
 	}
@@ -105,7 +105,7 @@ func isNoEmit(word string) bool  { return strings.EqualFold(word, "--noEmit") }
 func isOption(word string) bool  { return strings.HasPrefix(word, "-") }
 func isManager(word string) bool { return word == "npm" || word == "pnpm" || word == "yarn" }
 
-// addBuild takes what comes before the tests. What comes after them cannot matter.
+// addBuild records a build that comes before the tests. A later one cannot affect them.
 func (p *plan) addBuild(env, words []string) {
 	if len(p.runs) == 0 {
 		p.builds = append(p.builds, slices.Concat(env, words))
@@ -135,7 +135,8 @@ func (p *plan) addManager(in *pkg, env, words []string, depth int) {
 	}
 }
 
-// addCall goes by a script's name where its commands may be anything.
+// addCall adds a call of another script. One that is named like a build or a lint is taken for that,
+// whatever its commands.
 func (p *plan) addCall(in *pkg, script string, env, args []string, depth int) {
 	switch _, known := in.scripts[script]; {
 	case known && buildScript.MatchString(script):
@@ -149,7 +150,7 @@ func (p *plan) addCall(in *pkg, script string, env, args []string, depth int) {
 	}
 }
 
-// unwrap takes off the variables and the programs that only start another.
+// unwrap splits off leading VARIABLE=value words, and drops wrappers such as npx and cross-env.
 func unwrap(words []string) (env, command []string) {
 	for len(words) > 0 {
 		switch program := filepath.Base(words[0]); {

@@ -7,12 +7,13 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// runVouched takes the answer of a process that has run other trials only if nothing
-// points to what they left behind. Otherwise a new process has the last word.
-func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+// runRechecked runs a trial. A reused worker process may hold state from earlier trials, so its result is
+// kept only if isTrustworthy agrees. Otherwise the trial is repeated in a new process.
+func (t *suite) runRechecked(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	outcome, report, err := t.runOnce(ctx, tr, false)
 	if err == nil && tr.PerTestResults && outcome.Witness == nil && t.Traits().Forks && !tr.Cold && isMostlyLoading(outcome) {
-		// Limits and selections go by this run's times, which must be those of a loaded worker.
+		// This baseline's times set the limits and the choice of tests, so measure it again now that the worker
+		// has loaded.
 		if err = tr.Reset(); err == nil {
 			outcome, report, err = t.runOnce(ctx, tr, false)
 		}
@@ -20,7 +21,7 @@ func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome,
 	if err != nil || !report.reused {
 		return outcome, err
 	}
-	sound, err := t.isSound(ctx, tr, outcome, report)
+	sound, err := t.isTrustworthy(ctx, tr, outcome, report)
 	if sound || err != nil {
 		return outcome, err
 	}
@@ -29,25 +30,27 @@ func (t *suite) runVouched(ctx context.Context, tr trial.Trial) (*trial.Outcome,
 	}
 	again, _, err := t.runOnce(ctx, tr, true)
 	if err == nil && (again.Witness == nil) != (outcome.Witness == nil) {
-		t.misled.Add(1)
+		t.disagreements.Add(1)
 	}
 	return again, err
 }
 
-// isSound reports whether a green run fired its mutant, or the tests of a red one pass straight afterwards with none.
-func (t *suite) isSound(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, report *journal) (bool, error) {
+// isTrustworthy checks a reused process's result. A green run must have fired its mutant. After a red run,
+// the same tests must pass in the same process with no mutant on.
+func (t *suite) isTrustworthy(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, report *journal) (bool, error) {
 	switch w := outcome.Witness; {
 	case w == nil:
-		// If a selection does not fire it, the whole file is run next.
+		// A run of selected tests need not fire it, since the sweep then runs the whole file.
 		return tr.Edit != trial.Woven || tr.Tests != nil || len(tr.Mutants) != 1 || outcome.Hits[tr.Mutants[0]] > 0, nil
 	case w.Kind == mutant.Hang || w.Kind == mutant.Memory, tr.Edit == trial.WovenCrash, len(tr.Mutants) > 1:
-		// The process is gone, so a repeat will have a new one; and a group's red convicts nobody.
+		// After a hang or a crash the process is gone, so the sweep's repeat gets a new one. And a red with
+		// several mutants on decides no verdict.
 		return true, nil
 	case len(tr.Mutants) == 0:
 		return false, nil
 	}
-	if _, vouched := t.vouched.LoadOrStore(tr.Mutants[0], true); vouched || report.spent || report.retire {
-		return vouched, nil
+	if _, verified := t.verified.LoadOrStore(tr.Mutants[0], true); verified || report.spent || report.retire {
+		return verified, nil
 	}
 	control := tr
 	control.Mutants, control.TempDir = nil, t.NewFolder()

@@ -6,7 +6,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// Run makes a trial. The first also decides whether the tests can do without pytest-xdist's workers.
+// Run runs a trial. Until one has passed, it also checks whether the tests need pytest-xdist's workers,
+// which naysay turns off if it can.
 func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	outcome, report, err := t.runOnce(ctx, tr)
 	if err == nil && report.workers && !t.passed.Load() && (outcome.Witness != nil || len(outcome.Skipped) > 0) {
@@ -18,8 +19,9 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	return outcome, err
 }
 
-// tryWorkers repeats a baseline that failed or skipped tests in one process, with the workers
-// that the settings ask for. If they do better, and not by chance, all trials will have them.
+// tryWorkers is called when a baseline failed or skipped tests without xdist's workers. It runs it with
+// them, and then without them again. If the run with workers beats both others, all later trials use
+// workers.
 func (t *suite) tryWorkers(ctx context.Context, tr trial.Trial, single *trial.Outcome) (*trial.Outcome, error) {
 	again := func(workers bool) (*trial.Outcome, error) {
 		t.workers.Store(workers)

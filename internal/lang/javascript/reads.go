@@ -8,15 +8,16 @@ import (
 
 // This file says which sources a suite may read as text, from what reads.cjs saw in the baseline.
 
-// Vite reads such a file in its own process, and only once for all suites.
+// rawImport matches an import of a file as a string. reads.cjs cannot attribute it to a suite, since Vite
+// reads the file once, in its own process.
 var rawImport = regexp.MustCompile(`[?&]raw\b|\b(as|query):\s*["']raw["']|\braw:\s*true|\btype:\s*["'](text|bytes)["']`)
 
-// noteTexts takes in the paths that a run read in its mirror.
+// noteTexts records the paths that a run read in its mirror. The root stands for any file.
 func (t *suite) noteTexts(paths []string, mirror string) {
 	for _, path := range paths {
 		path = t.stage.Root + strings.TrimPrefix(path, mirror)
 		// What a build wrote may hold the text of any source.
-		if _, tailored := t.tailored[path]; tailored && !slices.Contains(t.woven, path) {
+		if _, perWorkspace := t.perWorkspace[path]; perWorkspace && !slices.Contains(t.woven, path) {
 			path = t.stage.Root
 		}
 		t.texts.Store(path, true)

@@ -19,27 +19,28 @@ import (
 	"github.com/naysay/naysay/internal/workspace"
 )
 
-// A shadow is a virtual environment of naysay's own, one for each mirror. It
-// has the user's packages and commands without a copy of them, and a hook that
-// no option and no cleared environment turns off. So a child process of a test
-// imports the mirror's code too, and nothing is installed in the user's.
+// Each workspace has a private virtual environment. It uses the user's packages and commands without
+// copying them, and adds a .pth file that runs _naysay_site.py at start-up. No interpreter option or
+// cleared environment turns that off. So a test's child processes import the mirror's code too, and nothing
+// is installed in the user's environment.
 
-// settings are what the hook is told.
+// settings are the input of _naysay_site.py.
 type settings struct {
-	// Root is the user's tree, which Mirror stands for. Foreign has the folders in it that are not the project's.
+	// Root is the user's folder that Mirror is a copy of. Foreign has folders that must not be redirected even
+	// if they are inside it, such as site-packages.
 	Root, Mirror, Scratch string
 	Foreign, Sites        []string
-	// Sources are the mirror's folders to import from, Modules its files by
-	// their installed names, and Names the last parts of all that they could be called.
+	// Sources are the mirror's folders to import from, and Modules maps module names to its files. Names has
+	// the last part of every name that could be the project's, as a quick filter.
 	Sources, Names []string
 	Modules        map[string]string
-	// Bytecode takes compiled files. If the folder Ahead exists, it sets the clock.
+	// Bytecode is the folder for .pyc files. Ahead is the result of clockFolder.
 	Bytecode, Ahead string
 }
 
-func (p *part) shadowIn(home string) string { return filepath.Join(home, "py"+p.key) }
+func (p *part) venvIn(home string) string { return filepath.Join(home, "py"+p.key) }
 
-// setUp writes the scripts that all shadows share, and finds a place for bytecode.
+// setUp writes the scripts that all workspaces share, and chooses the folder for bytecode.
 func (s *subject) setUp() error {
 	err := s.Scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions), 0o644)
 	names, _ := fs.Glob(scripts, "script/*.py")
@@ -47,8 +48,8 @@ func (s *subject) setUp() error {
 		content, _ := scripts.ReadFile(name)
 		err = errors.Join(err, s.Scratch.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
 	}
-	// Compiled files stay out of the user's tree and environment. Those of
-	// their packages are worth keeping; the mirrors' go with the run.
+	// Keep bytecode out of the user's folders. That of installed packages is worth caching. That of the
+	// mirrors is not, so a link sends it to a temporary folder.
 	s.bytecode = os.Getenv("PYTHONPYCACHEPREFIX")
 	if !filepath.IsAbs(s.bytecode) {
 		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
@@ -63,9 +64,9 @@ func (s *subject) setUp() error {
 	return err
 }
 
-// makeShadow makes the environment for one mirror.
-func (p *part) makeShadow(w workspace.Workspace) error {
-	dir, python := p.shadowIn(w.Home), p.python
+// makeVenv makes the private virtual environment for one workspace.
+func (p *part) makeVenv(w workspace.Workspace) error {
+	dir, python := p.venvIn(w.Home), p.python
 	release := "python" + python.Version[:strings.LastIndexByte(python.Version, '.')]
 	sites := filepath.Join(dir, "lib", cmp.Or(filepath.Base(python.Stdlib), release), "site-packages")
 	given, _ := json.Marshal(p.settings(w))
@@ -85,7 +86,7 @@ func (p *part) makeShadow(w workspace.Workspace) error {
 			_ = p.Scratch.Symlink(filepath.Join(python.Prefix, entry.Name()), filepath.Join(dir, entry.Name())) // unless it has its own
 		}
 	}
-	return errors.Join(err, p.shadowCommands(filepath.Join(dir, "bin")))
+	return errors.Join(err, p.copyCommands(filepath.Join(dir, "bin")))
 }
 
 func (p *part) settings(w workspace.Workspace) settings {
@@ -122,21 +123,22 @@ func (p *part) editableNames() (names []string) {
 	return names
 }
 
-// largestCommand is far more than the script that an installer writes.
-const largestCommand = 64 << 10
+// maxCommandSize is far above the size of a script that an installer writes. A larger file is not read.
+const maxCommandSize = 64 << 10
 
-// shadowCommands has the environment's commands, such as pytest and the project's own, run in the shadow.
-func (p *part) shadowCommands(bin string) (err error) {
+// copyCommands copies the commands of the user's environment, such as pytest, changing each to start the
+// private interpreter.
+func (p *part) copyCommands(bin string) (err error) {
 	entries, _ := os.ReadDir(p.python.Scripts)
 	theirs := []byte(filepath.Dir(p.python.Executable) + "/python")
 	for _, entry := range entries {
 		from, to := filepath.Join(p.python.Scripts, entry.Name()), filepath.Join(bin, entry.Name())
 		var content []byte
-		if info, err := os.Stat(from); err == nil && info.Mode().IsRegular() && info.Size() < largestCommand {
+		if info, err := os.Stat(from); err == nil && info.Mode().IsRegular() && info.Size() < maxCommandSize {
 			content, _ = os.ReadFile(from)
 		}
 		first, rest, _ := bytes.Cut(content, []byte("\n"))
-		// Where the interpreter's path is too awkward for a #! line, an installer writes these three.
+		// If the interpreter's path does not fit a #! line, pip writes a three-line shell header instead.
 		if second, after, _ := bytes.Cut(rest, []byte("\n")); bytes.HasPrefix(second, []byte(quotes+"exec'")) {
 			first = append([]byte("#!"), second...)
 			_, rest, _ = bytes.Cut(after, []byte("\n"))
@@ -153,7 +155,7 @@ func (p *part) shadowCommands(bin string) (err error) {
 	return err
 }
 
-// quotes opens a string in Python, and next to nothing in a shell.
+// quotes opens a string in Python, and is harmless in a shell, so one file can be valid in both.
 const quotes = "'" + "''"
 
 // quote returns a Python literal in ASCII, which suits a file in any encoding.

@@ -22,40 +22,43 @@ import (
 //go:embed script/*.cjs
 var scripts embed.FS
 
-// settings are what a mirror's scripts are told.
+// settings are the input of the run-time scripts in one workspace. settings.cjs reads them.
 type settings struct {
 	Key string
-	// Tree is the user's folder that Mirror stands for. Scratch, which holds the mirrors, may lie within it.
+	// Tree is the user's folder that Mirror is a copy of. Scratch, which holds the mirrors, may lie within it.
 	Home, Mirror, Tree, Scratch string
 	Woven                       bool
 	// Switch is an expression for the switch.
 	Switch string
-	// Order is the file that holds a trial's request, and Loaded the one that lists what was loaded.
-	Order, Loaded string
-	Beacon        int
+	// Request is the file that holds a trial's request, and Loaded the one that lists what was loaded.
+	Request, Loaded string
+	Marker          int
 }
 
-// script returns the path of a script. No runner transforms what lies in a node_modules.
+// script returns the path of a run-time script. They lie in a folder named node_modules, because runners do
+// not transform files there.
 func (p *part) script(home, name string) string {
 	return filepath.Join(home, p.key, nodeModules, "naysay", name+".cjs")
 }
 
-func (p *part) requestPath(home string) string { return filepath.Join(home, p.key, "order") }
+func (p *part) requestPath(home string) string { return filepath.Join(home, p.key, "request") }
 
-// A task runner's cache goes by the files, which are the same in every woven trial.
+// noTaskCache turns off the caches of task runners. Their keys are the files, which are the same in every
+// woven trial.
 var noTaskCache = []string{"TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false", "WIREIT_CACHE=none"}
 
-// equip has a run's Node processes load preload.cjs, and fills its mirror's home the first time.
-func (p *part) equip(run *lang.Run) error {
+// addRuntime makes a run's Node processes load preload.cjs. On a workspace's first run, it also writes the
+// scripts and the private node_modules.
+func (p *part) addRuntime(run *lang.Run) error {
 	bin := filepath.Join(run.Home, p.key, "bin")
 	run.Env = slices.Concat(run.Env, noTaskCache, []string{"npm_config_update_notifier=false", "npm_config_logs_max=0", preload(run.Env, p.script(run.Home, "preload"))})
 	run.Path = append(run.Path, bin)
-	made, _ := p.equipped.LoadOrStore(run.Home, sync.OnceValue(func() error {
+	made, _ := p.runtimes.LoadOrStore(run.Home, sync.OnceValue(func() error {
 		dir := filepath.Dir(p.script(run.Home, "any"))
 		own, _ := fs.Sub(scripts, "script")
 		given, _ := json.Marshal(settings{
 			Key: p.key, Home: run.Home, Mirror: run.Mirror, Tree: p.WorkTree(p.stage.Root), Scratch: string(p.Scratch), Woven: !run.Edit.IsPlain(),
-			Switch: p.theSwitch(run.Home), Order: p.requestPath(run.Home), Loaded: p.loadedPath(), Beacon: p.marker,
+			Switch: p.switchAt(run.Home), Request: p.requestPath(run.Home), Loaded: p.loadedPath(), Marker: p.marker,
 		})
 		unchecked, _ := json.Marshal(p.unchecked(run))
 		err := errors.Join(
@@ -66,16 +69,16 @@ func (p *part) equip(run *lang.Run) error {
 			p.Scratch.WriteFile(filepath.Join(bin, "node"), p.nodeWrapper(run.Home), 0o755),
 		)
 		for _, in := range p.packages {
-			err = errors.Join(err, p.shadow(p.modulesOf(in), p.shadowOf(in, run.Home), run.Trial))
+			err = errors.Join(err, p.linkModules(p.modulesOf(in), p.privateModules(in, run.Home), run.Trial))
 		}
 		return err
 	}))
 	return made.(func() error)()
 }
 
-// unchecked returns the files of a mirror for which TypeScript and ESLint are to report nothing.
-// A test's helper may be there for a test to compile, and to see refused. So it is checked in a
-// plain mirror, which is where such a test runs once it has failed in a woven one.
+// unchecked returns the mirror's files in which TypeScript and ESLint must report nothing. In a plain
+// mirror, test helpers are still checked, since a test may compile one and expect an error. Such a test
+// fails in a woven mirror, and the sweep then runs it in a plain one.
 func (p *part) unchecked(run *lang.Run) []string {
 	paths := []string{}
 	for _, path := range slices.Concat(p.Sources, p.Tests) {
@@ -87,8 +90,9 @@ func (p *part) unchecked(run *lang.Run) []string {
 	return paths
 }
 
-// nodeWrapper returns the script that stands for node on PATH. It puts the preload back
-// if a test script has replaced NODE_OPTIONS, and drops node:test's coverage floors and its record of earlier runs.
+// nodeWrapper returns a shell script to put on PATH as node. It restores the preload if a test script has
+// replaced NODE_OPTIONS. It also drops node:test's options for minimum coverage and for rerunning only
+// earlier failures.
 func (p *part) nodeWrapper(home string) []byte {
 	// Some shells drop a variable whose name has a hyphen, as the inputs of a GitHub Action do.
 	shell := "/bin/bash"
@@ -118,7 +122,7 @@ func requireOption(script string) string {
 	return `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script) + `"`
 }
 
-// preload returns the variable that has every Node process load a script first, and then do as env says.
+// preload returns a NODE_OPTIONS that loads a script first, followed by the options that env already has.
 func preload(env []string, script string) string {
 	return "NODE_OPTIONS=" + strings.TrimSpace(requireOption(script)+" "+nodeOptions(env))
 }
@@ -134,8 +138,8 @@ func nodeOptions(env []string) string {
 	return options
 }
 
-// environIn returns the variables for a command of a package's script, which sets those in env.
-// The package's programs are on PATH, as npm would have them.
+// environIn returns the environment for one command of an npm script. env has the variables that the script
+// sets. As under npm, each node_modules/.bin above dir is on PATH.
 func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
 	own := *run
 	own.Path = slices.Clone(run.Path)
@@ -144,8 +148,8 @@ func (p *part) environIn(run *lang.Run, dir string, env []string) []string {
 			own.Path = append(own.Path, bin)
 		}
 	}
-	// The script's options replace the user's, and not naysay's preloads. Of those, this
-	// project's comes first, since a kept runner tells only its own switch of a new trial.
+	// The script's NODE_OPTIONS replaces the user's, but naysay's preloads stay. This project's must come
+	// first, because a server tells only its own switch about a new trial.
 	preloads := strings.TrimSuffix(nodeOptions(run.Env), strings.TrimSpace(os.Getenv("NODE_OPTIONS")))
 	if first := requireOption(p.script(run.Home, "preload")); !strings.HasPrefix(preloads, first) {
 		preloads = first + " " + preloads

@@ -13,18 +13,20 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// loadedPath is the file in which woven code and stale output say that they were loaded.
+// loadedPath returns the file in which the run-time scripts list the woven files and the stale output that
+// were loaded.
 func (p *part) loadedPath() string { return filepath.Join(p.temp, "loaded") }
 
-// watchStale has the build output of the woven packages say when it is loaded, whatever runs it.
+// watchStale makes stale output report when it is loaded. Stale output, such as dist/index.js, was built by
+// the user, so it has no mutants woven in.
 func (p *part) watchStale() {
 	for _, path := range p.built {
-		_, rebuilt := p.tailored[path]
+		_, rebuilt := p.perWorkspace[path]
 		if rebuilt || isTypeScript(path) || len(p.wovenIn(p.packageOf(path))) == 0 {
 			continue
 		}
 		if content, err := os.ReadFile(path); err == nil {
-			p.tailor(path, fmt.Appendf(content, "\n;try { %s.stale(%d); } catch (e) {}\n", p.theSwitch(anyHome), len(p.stale)), anyHome)
+			p.putPerWorkspace(path, fmt.Appendf(content, "\n;try { %s.stale(%d); } catch (e) {}\n", p.switchAt(anyHome), len(p.stale)), anyHome)
 			p.stale = append(p.stale, path)
 		}
 	}
@@ -40,8 +42,8 @@ func (p *part) wovenIn(in *pkg) (files []int) {
 	return files
 }
 
-// checkLoaded stops the sweep if the tests loaded a built copy in place of a
-// woven file. Its mutants would all look unfired.
+// checkLoaded returns an error if the tests loaded stale output in place of a woven file, since that file's
+// mutants would all look unfired.
 func (p *part) checkLoaded() error {
 	content, _ := os.ReadFile(p.loadedPath())
 	events := map[string]bool{}
@@ -54,21 +56,22 @@ func (p *part) checkLoaded() error {
 			continue
 		}
 		woven := p.wovenIn(p.packageOf(built))
-		twins := slices.DeleteFunc(slices.Clone(woven), func(file int) bool { return !isBuiltFrom(built, p.woven[file], p.packageOf(built).dir) })
-		for _, files := range [][]int{twins, woven} {
+		counterparts := slices.DeleteFunc(slices.Clone(woven), func(file int) bool { return !isBuiltFrom(built, p.woven[file], p.packageOf(built).dir) })
+		for _, files := range [][]int{counterparts, woven} {
 			if len(files) > 0 && !slices.ContainsFunc(files, loaded) {
 				return p.notLoaded("the tests import %s, a built copy, and not naysay's woven %s", fspath.Relative(p.Dir, built), fspath.Relative(p.Dir, p.woven[files[0]]))
 			}
 		}
 	}
-	// A program that exits as it loads never gets to say so.
+	// Stale output reports from its last line, so one that exits as it loads reports nothing.
 	if len(events) == 0 && len(p.stale) > 0 {
 		return p.notLoaded("the tests ran, but loaded none of the JavaScript in scope; they may run a built copy, such as %s", fspath.Relative(p.Dir, p.stale[0]))
 	}
 	return nil
 }
 
-// isBuiltFrom compares the paths of two files below their package's top folders, such as dist/esm and src.
+// isBuiltFrom guesses whether built was compiled from source, as dist/esm/a/b.js from src/a/b.ts. dir is
+// their package's folder.
 func isBuiltFrom(built, source, dir string) bool {
 	stem := func(path string) string {
 		return "/" + strings.TrimSuffix(fspath.Relative(dir, path), filepath.Ext(path))

@@ -14,11 +14,11 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A shadow is a node_modules of naysay's own, one for each package and mirror.
-// It links to each installed package, but to the mirror for a workspace's own.
-// The caches that tools keep there then stay out of the user's tree.
+// Each package has a private node_modules in each workspace. It holds a link to each installed package,
+// except that the project's own packages lead to the mirror. The caches that tools write in node_modules
+// also stay out of the user's folder this way.
 
-func (p *part) shadowOf(in *pkg, home string) string {
+func (p *part) privateModules(in *pkg, home string) string {
 	return filepath.Join(home, p.key, strconv.Itoa(slices.Index(p.packages, in)), nodeModules)
 }
 
@@ -54,8 +54,8 @@ func (p *part) modulesOf(in *pkg) string {
 
 var toolCache = regexp.MustCompile(`^\.(cache|tmp|vite|vite-temp|vitest|experimental-vitest-cache)$`)
 
-// shadow makes the folder to stand for the user's folder from.
-func (p *part) shadow(from, to string, tr trial.Trial) error {
+// linkModules fills the private folder to with links to the entries of the user's folder from.
+func (p *part) linkModules(from, to string, tr trial.Trial) error {
 	err := p.Scratch.MkdirAll(to)
 	entries, _ := os.ReadDir(from) // there may be none
 	for _, entry := range entries {
@@ -63,39 +63,42 @@ func (p *part) shadow(from, to string, tr trial.Trial) error {
 		switch {
 		case toolCache.MatchString(entry.Name()):
 		case entry.IsDir() && (entry.Name() == ".bin" || entry.Name()[0] == '@'):
-			err = errors.Join(err, p.shadow(theirs, ours, tr))
+			err = errors.Join(err, p.linkModules(theirs, ours, tr))
 		case filepath.Base(from) != ".bin":
-			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, tr.Mirror), ours))
-		// A linter would go red at any edit that leaves a constant condition or dead code.
+			err = errors.Join(err, p.Scratch.Symlink(p.linkTarget(theirs, tr.Mirror), ours))
+		// Replace a linter with a script that does nothing. It would fail at any edit that leaves a constant
+		// condition or dead code.
 		case p.isLinter(entry.Name()):
 			err = errors.Join(err, p.Scratch.WriteFile(ours, []byte("#!/bin/sh\n"), 0o755))
 		case entry.Type().IsRegular():
-			err = errors.Join(err, p.shadowShim(theirs, ours, tr.Mirror))
+			err = errors.Join(err, p.copyShim(theirs, ours, tr.Mirror))
 		default:
-			err = errors.Join(err, p.Scratch.Symlink(p.endOf(theirs, tr.Mirror), ours))
+			err = errors.Join(err, p.Scratch.Symlink(p.linkTarget(theirs, tr.Mirror), ours))
 		}
 	}
 	return err
 }
 
-// shadowShim copies a script of pnpm's, which finds its program by a path from its own folder.
-func (p *part) shadowShim(theirs, ours, mirror string) error {
+// copyShim copies one of pnpm's scripts in .bin. It makes the program's path absolute, since the original
+// is relative to the script.
+func (p *part) copyShim(theirs, ours, mirror string) error {
 	content, err := os.ReadFile(theirs)
 	content = shimTarget.ReplaceAllFunc(content, func(match []byte) []byte {
 		path := filepath.Join(filepath.Dir(theirs), string(shimTarget.FindSubmatch(match)[1]))
-		return []byte(shellQuoted(p.endOf(path, mirror)))
+		return []byte(shellQuoted(p.linkTarget(path, mirror)))
 	})
 	return errors.Join(err, p.Scratch.WriteFile(ours, content, 0o755))
 }
 
 var shimTarget = regexp.MustCompile(`"\$basedir/(\.\./[^"]+)"`)
 
-// endOf returns the mirror's counterpart of a path that leads to the project's own files, or else the path.
-func (p *part) endOf(path, mirror string) string {
+// linkTarget returns the same file in the mirror, if path leads to one of the project's own files.
+// Otherwise it returns path.
+func (p *part) linkTarget(path, mirror string) string {
 	root := p.WorkTree(p.stage.Root)
 	end, err := filepath.EvalSymlinks(path)
 	if target, linkErr := os.Readlink(path); err != nil && linkErr == nil {
-		// The program of a member may not have been built yet.
+		// The link is broken, as when a member's program has not been built yet. Resolve as much of it as exists.
 		end = filepath.Join(filepath.Dir(path), target)
 		for dir := range upwards(end) {
 			if real, err := filepath.EvalSymlinks(dir); err == nil {
@@ -119,11 +122,12 @@ func (p *part) isLinter(program string) bool {
 	return slices.ContainsFunc(p.packages, func(in *pkg) bool { return slices.Contains(p.plans[in].linters, program) })
 }
 
-// linkShadows points a mirror that the sweep did not make at its shadows.
-func (p *part) linkShadows(tr trial.Trial) (err error) {
+// usePrivateModules links each package's node_modules to its private one. A sweep does that through the
+// workspace template, but `naysay clocks` does not.
+func (p *part) usePrivateModules(tr trial.Trial) (err error) {
 	for _, in := range p.packages {
 		link := tr.InMirror(filepath.Join(in.dir, nodeModules))
-		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.shadowOf(in, tr.Home), link))
+		err = errors.Join(err, p.Scratch.Remove(link), p.Scratch.Symlink(p.privateModules(in, tr.Home), link))
 	}
 	return err
 }

@@ -1,0 +1,50 @@
+package javascript
+
+import (
+	"path/filepath"
+	"sync"
+
+	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace"
+)
+
+// setupMirrors has a woven and a plain mirror for work outside trials: building, and asking a runner for
+// its files.
+type setupMirrors struct {
+	part *part
+	mu   sync.Mutex
+	// perWorkspace is the number of the part's per-workspace files when the woven mirror was made. If that
+	// changes, the mirror is made again.
+	woven, plain workspace.Workspace
+	perWorkspace int
+}
+
+// enter locks and restores a mirror, and returns a trial that runs in it. Unless there is an error, the
+// caller must call leave.
+func (w *setupMirrors) enter(woven bool) (tr trial.Trial, err error) {
+	w.mu.Lock()
+	p, mirror := w.part, &w.plain
+	if woven {
+		if mirror = &w.woven; w.perWorkspace != len(p.perWorkspace) {
+			w.woven, w.perWorkspace = workspace.Workspace{}, len(p.perWorkspace)
+		}
+	}
+	if mirror.Mirror == "" {
+		template := &workspace.Template{Root: p.stage.Root, Scratch: p.Scratch, Procs: p.Procs, PerWorkspace: p.perWorkspace}
+		*mirror, err = template.NewMirror(filepath.Join(p.NewFolder(), "w"), woven)
+	}
+	if err == nil {
+		tr.Workspace = *mirror
+		tr.TempDir = p.NewFolder()
+		if !woven {
+			tr.Edit = trial.Plain
+		}
+		err = tr.Restore()
+	}
+	if err != nil {
+		w.leave()
+	}
+	return tr, err
+}
+
+func (w *setupMirrors) leave() { w.mu.Unlock() }
