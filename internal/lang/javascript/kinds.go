@@ -73,3 +73,22 @@ func isCompiled(path string) bool {
 	}
 	return lang.Mentions([]string{path}, sourceMap)
 }
+
+var inlineTests = regexp.MustCompile(`\bimport\.meta\.vitest\b|\b(from|import|require)[\s(]*["']node:test["']`)
+
+func (l *layout) add(file string, ignored bool) {
+	switch kind := l.kindOf(file); {
+	case kind == output, kind == source && (ignored || isCompiled(file)):
+		l.built = append(l.built, file)
+		return
+	case kind == source:
+		l.Sources = append(l.Sources, file)
+		if lang.Mentions([]string{file}, inlineTests) {
+			l.selfTesting = append(l.selfTesting, file)
+		}
+	case kind == test:
+		l.Tests = append(l.Tests, file)
+	}
+	p := l.packageOf(file)
+	p.files = append(p.files, file)
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/naysay/naysay/internal/files/fspath"
@@ -92,26 +91,7 @@ func topPackage(o lang.Options) (*pkg, error) {
 	return top, nil
 }
 
-var inlineTests = regexp.MustCompile(`\bimport\.meta\.vitest\b|\b(from|import|require)[\s(]*["']node:test["']`)
-
 func (l *layout) hasTests() bool { return len(l.Tests)+len(l.selfTesting) > 0 }
-
-func (l *layout) add(file string, ignored bool) {
-	switch kind := l.kindOf(file); {
-	case kind == output, kind == source && (ignored || isCompiled(file)):
-		l.built = append(l.built, file)
-		return
-	case kind == source:
-		l.Sources = append(l.Sources, file)
-		if lang.Mentions([]string{file}, inlineTests) {
-			l.selfTesting = append(l.selfTesting, file)
-		}
-	case kind == test:
-		l.Tests = append(l.Tests, file)
-	}
-	p := l.packageOf(file)
-	p.files = append(p.files, file)
-}
 
 func (l *layout) holds(path string) bool {
 	// A package that joinLinked added belongs to the project, even if it lies within a subproject.

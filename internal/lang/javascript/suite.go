@@ -1,13 +1,10 @@
 package javascript
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +13,6 @@ import (
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/hosted"
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -157,26 +153,4 @@ func (t *suite) execute(ctx context.Context, run *lang.Run, o *request, output *
 	}
 	ended, err := run.Exec(ctx, command)
 	return ended, readJournal(o.Journal), err
-}
-
-var missingPackage = regexp.MustCompile(`Cannot find (?:module|package) '([^./'][^']*)'`)
-
-// judge gives an outcome its witness, if the run was red.
-func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal, run *lang.Run) {
-	_, stopped := lang.Stopped(ended)
-	// Under `node --test`, a reported failure is red even if the file exits with 0.
-	if !stopped && ended.Code == 0 && (t.runner.runner != nodeTest || len(report.Failures) == 0) {
-		return
-	}
-	report.SetWitness(outcome, run, t, ended, func(w *mutant.Witness) {
-		if w.Test = cmp.Or(w.Test, report.Unfinished); t.runner.runner != nodeTest {
-			outcome.Output += w.Output + "\n"
-		}
-	})
-	w := outcome.Witness
-	if missing := missingPackage.FindStringSubmatch(w.Output); missing != nil {
-		outcome.Hint = fmt.Sprintf("the package %s is missing: install the project's dependencies, as with `npm ci`", missing[1])
-	} else if w.Test == "" && !t.together {
-		outcome.Hint = fmt.Sprintf("fix it, or leave the file out with --skip '^%s$'; if it needs a build, name that as build under [javascript]", regexp.QuoteMeta(t.name))
-	}
 }

@@ -1,10 +1,12 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,6 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/python/finder"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
@@ -172,4 +175,31 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 			WithHint("make its replacement do something else")
 	}
 	return "", err
+}
+
+// quote returns a Python literal in ASCII, which suits a file in any encoding.
+func quote(text string) string { return strconv.QuoteToASCII(text) }
+
+// setUp writes the scripts that all workspaces share, and chooses the folder for bytecode.
+func (s *subject) setUp() error {
+	err := s.Scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions), 0o644)
+	names, _ := fs.Glob(scripts, "script/*.py")
+	for _, name := range names {
+		content, _ := scripts.ReadFile(name)
+		err = errors.Join(err, s.Scratch.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
+	}
+	// Keep bytecode out of the user's folders. That of installed packages is worth caching. That of the
+	// mirrors is not, so a link sends it to a temporary folder.
+	s.bytecode = os.Getenv("PYTHONPYCACHEPREFIX")
+	if !filepath.IsAbs(s.bytecode) {
+		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
+	}
+	link := filepath.Join(s.bytecode, string(s.Scratch))
+	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
+		s.bytecode = filepath.Join(s.temp, "bytecode")
+	} else if !fspath.Exists(link) {
+		_ = os.Remove(link) // one that a killed run left
+		_ = os.Symlink(s.NewFolder(), link)
+	}
+	return err
 }

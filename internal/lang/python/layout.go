@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
@@ -34,20 +33,6 @@ func hasMarker(dir string) bool {
 		// In a package, setup.py is a module like any other.
 		return fspath.Exists(filepath.Join(dir, marker)) && !(marker == "setup.py" && fspath.Exists(filepath.Join(dir, "__init__.py")))
 	})
-}
-
-func isPython(path string) bool { return filepath.Ext(path) == ".py" }
-
-var pythonShebang = regexp.MustCompile(`^#!.*\bpython[\d.]*\b`)
-
-// isScript reports whether a file without an extension is Python.
-func isScript(path string) bool {
-	return filepath.Ext(path) == "" && pythonShebang.Match(lang.Head(path))
-}
-
-// isTest reports whether a file, given from the root, is a test or supports them.
-func isTest(file string) bool {
-	return lang.IsTestPath(file) || path.Base(file) == "conftest.py" || strings.HasPrefix(file, "testing/")
 }
 
 var testContent = regexp.MustCompile(`(?m)^\s*((async )?def test|class Test)|\b(pytest|unittest|doctest)\b|TestCase\b|import.*[Tt]est`)
@@ -83,19 +68,6 @@ func (l *layout) namedAsTest(file string) bool {
 		matched, _ := path.Match(glob, path.Base(file))
 		return matched
 	})
-}
-
-// isCollected reports whether pytest or unittest would take a file for tests by its name.
-func isCollected(file string) bool {
-	base := path.Base(file)
-	return isTest(file) && (strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py"))
-}
-
-// isTooling reports whether a file builds or documents the project, or is build output. file is relative to
-// the root.
-func isTooling(file string) bool {
-	return slices.Contains([]string{"setup.py", "noxfile.py", "docs/conf.py", "doc/conf.py", "docs/source/conf.py", "doc/source/conf.py"}, file) ||
-		strings.HasPrefix(file, "build/lib") || strings.HasPrefix(file, "build/bdist") || strings.HasPrefix(file, "mutants/")
 }
 
 // layouts divides the Python files around the place where naysay runs into projects.

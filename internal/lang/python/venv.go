@@ -1,21 +1,16 @@
 package python
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/files/fspath"
-	"github.com/naysay/naysay/internal/lang/python/finder"
 	"github.com/naysay/naysay/internal/workspace"
 )
 
@@ -39,30 +34,6 @@ type settings struct {
 }
 
 func (p *part) venvIn(home string) string { return filepath.Join(home, "py"+p.key) }
-
-// setUp writes the scripts that all workspaces share, and chooses the folder for bytecode.
-func (s *subject) setUp() error {
-	err := s.Scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions), 0o644)
-	names, _ := fs.Glob(scripts, "script/*.py")
-	for _, name := range names {
-		content, _ := scripts.ReadFile(name)
-		err = errors.Join(err, s.Scratch.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
-	}
-	// Keep bytecode out of the user's folders. That of installed packages is worth caching. That of the
-	// mirrors is not, so a link sends it to a temporary folder.
-	s.bytecode = os.Getenv("PYTHONPYCACHEPREFIX")
-	if !filepath.IsAbs(s.bytecode) {
-		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
-	}
-	link := filepath.Join(s.bytecode, string(s.Scratch))
-	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
-		s.bytecode = filepath.Join(s.temp, "bytecode")
-	} else if !fspath.Exists(link) {
-		_ = os.Remove(link) // one that a killed run left
-		_ = os.Symlink(s.NewFolder(), link)
-	}
-	return err
-}
 
 // makeVenv makes the private virtual environment for one workspace.
 func (p *part) makeVenv(w workspace.Workspace) error {
@@ -122,41 +93,3 @@ func (p *part) editableNames() (names []string) {
 	}
 	return names
 }
-
-// maxCommandSize is far above the size of a script that an installer writes. A larger file is not read.
-const maxCommandSize = 64 << 10
-
-// copyCommands copies the commands of the user's environment, such as pytest, changing each to start the
-// private interpreter.
-func (p *part) copyCommands(bin string) (err error) {
-	entries, _ := os.ReadDir(p.python.Scripts)
-	theirs := []byte(filepath.Dir(p.python.Executable) + "/python")
-	for _, entry := range entries {
-		from, to := filepath.Join(p.python.Scripts, entry.Name()), filepath.Join(bin, entry.Name())
-		var content []byte
-		if info, err := os.Stat(from); err == nil && info.Mode().IsRegular() && info.Size() < maxCommandSize {
-			content, _ = os.ReadFile(from)
-		}
-		first, rest, _ := bytes.Cut(content, []byte("\n"))
-		// If the interpreter's path does not fit a #! line, pip writes a three-line shell header instead.
-		if second, after, _ := bytes.Cut(rest, []byte("\n")); bytes.HasPrefix(second, []byte(quotes+"exec'")) {
-			first = append([]byte("#!"), second...)
-			_, rest, _ = bytes.Cut(after, []byte("\n"))
-		}
-		switch {
-		case fspath.Exists(to):
-		case bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, theirs):
-			start := fmt.Sprintf("#!/bin/sh\n%sexec' \"%s\" \"$0\" \"$@\"\n' %[1]s\n", quotes, filepath.Join(bin, "python"))
-			err = errors.Join(err, p.Scratch.WriteFile(to, append([]byte(start), rest...), 0o755))
-		case p.python.Virtual:
-			err = errors.Join(err, p.Scratch.Symlink(from, to))
-		}
-	}
-	return err
-}
-
-// quotes opens a string in Python, and is harmless in a shell, so one file can be valid in both.
-const quotes = "'" + "''"
-
-// quote returns a Python literal in ASCII, which suits a file in any encoding.
-func quote(text string) string { return strconv.QuoteToASCII(text) }

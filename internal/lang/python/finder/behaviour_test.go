@@ -3,7 +3,6 @@ package finder_test
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -77,10 +76,8 @@ func TestLinesStay(t *testing.T) {
 func TestDeepNestingStillCompiles(t *testing.T) {
 	t.Parallel()
 	f := py.Find(t, findertest.Write(t, "sum.py", "def f(a):\n    return a"+strings.Repeat(" + a", 250)+"\n"))[0]
-	if err := os.WriteFile(f.Path, py.WeaveAll(t, f, 1), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if output, err := exec.Command(python, "-c", "import sys; compile(open(sys.argv[1]).read(), '', 'exec')", f.Path).CombinedOutput(); err != nil {
+	woven := findertest.Write(t, "woven.py", string(py.WeaveAll(t, f, 1)))
+	if output, err := exec.Command(python, "-c", "import sys; compile(open(sys.argv[1]).read(), '', 'exec')", woven).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -13,15 +13,15 @@ import (
 //go:embed script/*.py script/finder/*.py
 var script embed.FS
 
-// Expressions is the Python source of the helpers that woven code calls on
-// _naysay. It runs in a namespace that has fire, live and modes.
-//
-//go:embed expressions.py
-var Expressions string
-
 // New returns the finder that an interpreter, 3.8 or later, runs in the folder temp.
 func New(python, temp string, procs *proc.Family) hosted.Finder {
 	return hosted.Finder{Language: "python", Script: script, Temp: temp, Procs: procs, Command: func(dir string) proc.Command {
 		return proc.Command{Args: []string{python, "-I", "-S", "-B", filepath.Join(dir, "script")}}
 	}}
 }
+
+// Expressions is the Python source of the helpers that woven code calls on
+// _naysay. It runs in a namespace that has fire, live and modes.
+//
+//go:embed expressions.py
+var Expressions string
