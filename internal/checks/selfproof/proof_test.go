@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/prove"
 	"github.com/naysay/naysay/vac"
@@ -28,6 +29,7 @@ func verifies(files map[string][]byte, strict bool) bool {
 }
 
 func TestTheVerifierIsSound(t *testing.T) {
+	testtree.Long(t)
 	liar := newLiar(t)
 	over := func(predicate func(map[string][]byte, bool) bool) func(prove.JSON) bool {
 		return func(state prove.JSON) bool { return predicate(liar.issue(state)) }

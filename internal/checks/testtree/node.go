@@ -13,6 +13,7 @@ import (
 // NodeModules returns a node_modules folder with the packages of testdata/package.json.
 func NodeModules(t testing.TB) string {
 	t.Helper()
+	Long(t)
 	dir, err := InstallNodeModules()
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +23,7 @@ func NodeModules(t testing.TB) string {
 
 // InstallNodeModules fetches those packages into an ignored folder, unless they are there.
 var InstallNodeModules = sync.OnceValues(func() (string, error) {
-	top := repository
+	top := Repository
 	manifest, err := os.ReadFile(filepath.Join(top, "testdata", "package.json"))
 	if err != nil {
 		return "", err
@@ -54,8 +55,8 @@ var InstallNodeModules = sync.OnceValues(func() (string, error) {
 	return modules, err
 })
 
-// repository is found before any test can change folder.
-var repository = func() string {
+// Repository is the top of the checkout. It is found before any test can change folder.
+var Repository = func() string {
 	dir, _ := os.Getwd()
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "testdata", "package.json")); err == nil {

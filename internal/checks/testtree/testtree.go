@@ -32,3 +32,11 @@ func Write(t *testing.T, files map[string]string) string {
 func WriteFile(path string, data []byte) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644))
 }
+
+// Long skips a test under -short, because it takes seconds or downloads packages.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes seconds or needs the network, so -short leaves it out")
+	}
+}

@@ -1,6 +1,6 @@
 //go:build jwt
 
-package cli
+package commands
 
 import (
 	"encoding/base64"
@@ -11,12 +11,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/forge"
 )
 
 // Two published vulnerabilities, each tested against a release that has it and one that does not. This
 // downloads the modules.
 func TestForgeFindsTheHolesOfJWTLibraries(t *testing.T) {
+	testtree.Long(t)
 	source, err := os.ReadFile("testdata/jwt/main.go")
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,6 @@
 //go:build shared
 
-package cli
+package commands
 
 import (
 	"bytes"
@@ -14,12 +14,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 )
 
 // The bundles are third-party data, and are kept outside the repository.
-const realBundles = "../../../shared/data/bundles"
+const realBundles = "../../../../../shared/data/bundles"
 
 func TestRealBundles(t *testing.T) {
+	testtree.Long(t)
 	table, err := os.ReadFile(filepath.Join(realBundles, "EXPECTED.tsv"))
 	reader := csv.NewReader(bytes.NewReader(table))
 	reader.Comma = '\t'
@@ -37,7 +41,7 @@ func TestRealBundles(t *testing.T) {
 		}
 		for _, path := range []string{dir, inside, around} {
 			var out bytes.Buffer
-			code, counts := Main([]string{"verify", path}, &out, &out), map[string]int{}
+			code, counts := cli.Main([]string{"verify", path}, &out, &out), map[string]int{}
 			for _, match := range regexp.MustCompile(`(?m)^FAIL ([\w-]+)`).FindAllStringSubmatch(out.String(), -1) {
 				counts[match[1]]++
 			}
@@ -45,7 +49,7 @@ func TestRealBundles(t *testing.T) {
 			for _, reason := range slices.Sorted(maps.Keys(counts)) {
 				got = append(got, fmt.Sprintf("%s:%d", reason, counts[reason]))
 			}
-			if code != map[string]int{"pass": exitPassed, "refuse": exitFailed}[verdict] || strings.Join(got, ",") != want {
+			if code != map[string]int{"pass": 0, "refuse": 1}[verdict] || strings.Join(got, ",") != want {
 				t.Errorf("%s as %s: want %s %s, got exit %d:\n%s", name, filepath.Base(path), verdict, want, code, &out)
 			}
 		}

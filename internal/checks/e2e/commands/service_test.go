@@ -1,14 +1,17 @@
-package cli
+package commands
 
 import (
 	"maps"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/e2e"
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
 // TestServiceIncidents checks examples/service against its README.
 func TestServiceIncidents(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	type edit struct{ operator, replacement string }
 	var (
@@ -16,9 +19,9 @@ func TestServiceIncidents(t *testing.T) {
 		future    = edit{"clock.future", "(age >= -skew || true)"}
 		collapsed = edit{"cardinality.key", "a.Team[:0]"}
 	)
-	dir := copyOf(t, "../../examples/service")
+	dir := e2e.CopyOf(t, "../../../../examples/service")
 	sweep := func(wantCode int, testArgs ...string) map[edit]*mutant.Mutant {
-		result, code := sweepIn(t, dir, append([]string{"--ops=auth,clock,cardinality", "--"}, testArgs...)...)
+		result, code := e2e.Sweep(t, dir, append([]string{"--ops=auth,clock,cardinality", "--"}, testArgs...)...)
 		if code != wantCode {
 			t.Fatalf("with %q: exit %d (%v), want %d", testArgs, code, result.Invalid, wantCode)
 		}
@@ -30,7 +33,7 @@ func TestServiceIncidents(t *testing.T) {
 	}
 
 	missed := map[edit]mutant.Status{}
-	for e, m := range sweep(exitFailed) {
+	for e, m := range sweep(1) {
 		if m.Status != mutant.Caught {
 			missed[e] = m.Status
 		}
@@ -39,7 +42,7 @@ func TestServiceIncidents(t *testing.T) {
 		t.Errorf("the weak tests miss %v, want %v", missed, want)
 	}
 
-	good := sweep(exitPassed, "-tags", "good")
+	good := sweep(0, "-tags", "good")
 	for e, test := range map[edit]string{granted: "TestViewerCannotRetire", future: "TestFutureHeartbeatIsNotLive", collapsed: "TestTeamsShareASlug"} {
 		if m := good[e]; m == nil || m.Status != mutant.Caught || m.Witness.Test != test {
 			t.Errorf("%v is not caught by %s: %+v", e, test, m)

@@ -1,6 +1,6 @@
 //go:build jwt
 
-package cli
+package commands
 
 import (
 	"encoding/json"
@@ -13,6 +13,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/naysay/naysay/internal/checks/e2e"
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/report"
 )
@@ -25,7 +28,7 @@ func copyOfJWT(t *testing.T) string {
 	if err != nil || json.Unmarshal(said, &module) != nil {
 		t.Fatalf("%v: %s", err, said)
 	}
-	return copyOf(t, module.Dir)
+	return e2e.CopyOf(t, module.Dir)
 }
 
 // equalsOneRun compares every part of the result that must be reproducible.
@@ -43,22 +46,23 @@ func equalsOneRun(t *testing.T, dir, mergedPath string) {
 		text, _ := report.JSON(r)
 		return string(text)
 	}
-	one, _ := sweepIn(t, dir)
+	one, _ := e2e.Sweep(t, dir)
 	if diff := udiff.Unified("one run", "merged", repeatable(*one), repeatable(merged)); diff != "" || merged.Score.Scored < 150 || len(merged.Timing.Shards) != 3 {
 		t.Errorf("%+v\n%s", merged.Score, diff)
 	}
 }
 
 func TestThreeShardsOfJWTEqualOneRun(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	out := t.TempDir()
 	merge := []string{"merge", "--json", filepath.Join(out, "merged.json")}
 	for i := 1; i <= 3; i++ {
 		// Each has a checkout of its own, as on three machines.
 		merge = append(merge, filepath.Join(out, fmt.Sprint(i, ".json")))
-		Main([]string{"sweep", "-C", copyOfJWT(t), "--shard", fmt.Sprint(i, "/3"), "--json", merge[len(merge)-1]}, io.Discard, t.Output())
+		cli.Main([]string{"sweep", "-C", copyOfJWT(t), "--shard", fmt.Sprint(i, "/3"), "--json", merge[len(merge)-1]}, io.Discard, t.Output())
 	}
-	if code := Main(merge, io.Discard, t.Output()); code != exitFailed {
+	if code := cli.Main(merge, io.Discard, t.Output()); code != 1 {
 		t.Fatalf("exit %d", code)
 	}
 	equalsOneRun(t, copyOfJWT(t), merge[2])

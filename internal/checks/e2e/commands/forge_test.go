@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"bytes"
@@ -9,24 +9,27 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 	"github.com/naysay/naysay/internal/forge"
 )
 
 func forged(t *testing.T, dir string, args ...string) *forge.Result {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	code, r := Main(append([]string{"forge", "-C", dir, "--out", t.TempDir(), "--json", "-"}, args...), &stdout, &stderr), &forge.Result{}
-	if err := json.Unmarshal(stdout.Bytes(), r); err != nil || !r.Valid || (code == exitPassed) != r.Passed {
+	code, r := cli.Main(append([]string{"forge", "-C", dir, "--out", t.TempDir(), "--json", "-"}, args...), &stdout, &stderr), &forge.Result{}
+	if err := json.Unmarshal(stdout.Bytes(), r); err != nil || !r.Valid || (code == 0) != r.Passed {
 		t.Fatalf("exit %d: %v\n%s", code, err, &stderr)
 	}
 	return r
 }
 
 func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	// Without the site module, Python starts in a third of the time.
 	python := []string{"bundle", "--", filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin", "python"), "-S"}
-	r := forged(t, "../../examples/forge", append(python, "weak.py", "{}")...)
+	r := forged(t, "../../../../examples/forge", append(python, "weak.py", "{}")...)
 	var found []string
 	for _, f := range r.Forgeries {
 		var edits []string
@@ -35,7 +38,7 @@ func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
 		}
 		found = append(found, strings.Join(edits, "\n    "))
 	}
-	page, _ := os.ReadFile("../../examples/forge/README.md")
+	page, _ := os.ReadFile("../../../../examples/forge/README.md")
 	for _, want := range []string{
 		"cases.json: it is null\n    manifest.json#/summary/risk: 0.5 becomes 0.75",
 		`manifest.json#/summary/risk: 0.5 becomes "0.75"`,
@@ -47,7 +50,7 @@ func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
 			t.Errorf("not found, or not on the page:\n%s\namong:\n%s", want, strings.Join(found, "\n"))
 		}
 	}
-	if r = forged(t, "../../examples/forge", append(python, "mended.py", "{}")...); !r.Passed || len(r.Forgeries)+len(r.Crashes) > 0 {
+	if r = forged(t, "../../../../examples/forge", append(python, "mended.py", "{}")...); !r.Passed || len(r.Forgeries)+len(r.Crashes) > 0 {
 		t.Errorf("mended: %+v %+v", r.Forgeries, r.Crashes)
 	}
 }

@@ -1,7 +1,10 @@
-package cli
+// Package e2e runs naysay as a user does, with real toolchains. The tests are in the
+// packages below it, which are apart so that none comes near go test's time limit.
+package e2e
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,10 +18,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(withOwnCache{m}, map[string]func(){"naysay": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+// Main is the TestMain of each of those packages. It makes the test binary the naysay that transcripts run.
+func Main(m *testing.M) {
+	testscript.Main(withOwnCache{m}, map[string]func(){"naysay": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
 }
 
 type withOwnCache struct{ *testing.M }
@@ -29,23 +34,31 @@ func (m withOwnCache) Run() int {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	tools, err := pythonTools()
-	if err != nil {
-		panic(err)
-	}
 	os.Setenv("NAYSAY_CACHE", dir)
-	os.Setenv("VIRTUAL_ENV", tools)
+	if flag.Parse(); !testing.Short() {
+		tools, err := pythonTools()
+		if err != nil {
+			panic(err)
+		}
+		os.Setenv("VIRTUAL_ENV", tools)
+	}
 	// Scripts have caches of their own, but need not each compile pytest.
 	os.Setenv("PYTHONPYCACHEPREFIX", filepath.Join(dir, "bytecode"))
 	return m.M.Run()
 }
 
-func TestScripts(t *testing.T) {
-	all, _ := filepath.Glob("testdata/script/*.txtar")
-	runScripts(t, all...)
-}
-
-func runScripts(t *testing.T, files ...string) {
+// Scripts runs the transcripts in testdata: with -short, only those that are named as quick.
+func Scripts(t *testing.T, quick ...string) {
+	files, _ := filepath.Glob("testdata/*.txtar")
+	if testing.Short() {
+		files = nil
+		for _, name := range quick {
+			files = append(files, "testdata/"+name+".txtar")
+		}
+	}
+	if len(quick) == 0 {
+		testtree.Long(t)
+	}
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +98,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // example copies examples/verifier to a folder of that name, and enters it.
 func example(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(os.CopyFS(ts.MkAbs("verifier"), os.DirFS("../../examples/verifier")))
+	ts.Check(os.CopyFS(ts.MkAbs("verifier"), os.DirFS(filepath.Join(testtree.Repository, "examples", "verifier"))))
 	ts.Check(ts.Chdir("verifier"))
 }
 

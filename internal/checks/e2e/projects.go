@@ -1,4 +1,4 @@
-package cli
+package e2e
 
 import (
 	"bytes"
@@ -12,34 +12,38 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// TestProjects sweeps each project in testdata/cases. The README there explains how expected results are
-// marked.
-func TestProjects(t *testing.T) {
-	wants, _ := filepath.Glob("../../testdata/cases/*/*/WANT")
-	if len(wants) == 0 {
-		t.Fatal("no cases")
+// Projects sweeps each project in some folders of testdata/cases, whose README says how they are marked.
+func Projects(t *testing.T, folders ...string) {
+	testtree.Long(t)
+	var wants []string
+	for _, folder := range folders {
+		found, _ := filepath.Glob(filepath.Join(testtree.Repository, "testdata", "cases", folder, "*", "WANT"))
+		if wants = append(wants, found...); len(found) == 0 {
+			t.Fatal("no cases in", folder)
+		}
 	}
 	for _, want := range wants {
 		t.Run(filepath.Base(filepath.Dir(filepath.Dir(want)))+"-"+filepath.Base(filepath.Dir(want)), func(t *testing.T) {
 			t.Parallel()
-			dir := copyOf(t, filepath.Dir(want))
+			dir := CopyOf(t, filepath.Dir(want))
 			if filepath.Base(filepath.Dir(filepath.Dir(want))) == "js" {
 				if err := install(dir); err != nil {
 					t.Fatal(err)
 				}
 			}
-			before := contents(t, dir)
-			// A timeout below the default keeps the hanging cases short. It applies to the baseline too,
-			// and compiling under Node may need longer.
+			before := Contents(t, dir)
+			// A shorter limit than the default keeps the cases that hang brief. It holds for the baseline too, and a compiler in Node may need longer.
 			limit := "--timeout=4s"
 			if before["package.json"] != "" && !strings.Contains(want, "hang") {
 				limit = "--timeout=60s"
 			}
-			result, code := sweepIn(t, dir, limit, "--max-memory=1GiB")
-			if after := contents(t, dir); !maps.Equal(before, after) {
+			result, code := Sweep(t, dir, limit, "--max-memory=1GiB")
+			if after := Contents(t, dir); !maps.Equal(before, after) {
 				t.Errorf("the sweep changed the tree: it held %v, and now holds %v", slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))
 			}
 			verdict, _, _ := strings.Cut(before["WANT"], "\n")
@@ -96,35 +100,26 @@ func checkMarks(t *testing.T, files map[string]string, result *mutant.Result) {
 	}
 }
 
-func TestSameInputGivesSameResult(t *testing.T) {
-	t.Parallel()
-	var results []string
-	for _, workers := range []string{"1", "4"} {
-		result, _ := sweepIn(t, copyOf(t, "../../examples/verifier"), "-j", workers)
-		result.Timing = mutant.Timing{}
-		for _, m := range result.Mutants {
-			m.Witness = nil
-		}
-		text, _ := json.MarshalIndent(result, "", " ")
-		results = append(results, string(text))
-	}
-	if results[0] != results[1] || !strings.Contains(results[0], `"valid": true`) {
-		t.Errorf("with one worker:\n%s\nwith four:\n%s", results[0], results[1])
-	}
+// Call runs a command line in this process.
+func Call(args ...string) (code int, stdout, stderr string) {
+	var out, err bytes.Buffer
+	code = cli.Main(args, &out, &err)
+	return code, out.String(), err.String()
 }
 
-func sweepIn(t *testing.T, dir string, flags ...string) (*mutant.Result, int) {
+// Sweep sweeps a folder without the cache, and returns the result and the exit code.
+func Sweep(t *testing.T, dir string, flags ...string) (*mutant.Result, int) {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	code := Main(append([]string{"sweep", "-C", dir, "--json", "-", "--no-cache"}, flags...), &stdout, &stderr)
+	code, stdout, stderr := Call(append([]string{"sweep", "-C", dir, "--json", "-", "--no-cache"}, flags...)...)
 	result := &mutant.Result{}
-	if err := json.Unmarshal(stdout.Bytes(), result); err != nil {
-		t.Fatalf("exit %d: %v\n%s", code, err, &stderr)
+	if err := json.Unmarshal([]byte(stdout), result); err != nil {
+		t.Fatalf("exit %d: %v\n%s", code, err, stderr)
 	}
 	return result, code
 }
 
-func copyOf(t *testing.T, from string) string {
+// CopyOf returns a temporary copy of a folder.
+func CopyOf(t *testing.T, from string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "subject")
 	if err := os.CopyFS(dir, os.DirFS(from)); err != nil {
@@ -133,7 +128,8 @@ func copyOf(t *testing.T, from string) string {
 	return dir
 }
 
-func contents(t *testing.T, dir string) map[string]string {
+// Contents returns the text of each file below a folder.
+func Contents(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"bytes"
@@ -7,10 +7,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/e2e"
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/cli"
 )
 
 func TestTheReviewDemoIsPinned(t *testing.T) {
-	dir := copyOf(t, "../../examples/review")
+	testtree.Long(t)
+	dir := e2e.CopyOf(t, "../../../../examples/review")
 	read := func(name string) string {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
@@ -23,7 +28,7 @@ func TestTheReviewDemoIsPinned(t *testing.T) {
 	var codes []int
 	for line := range strings.Lines(strings.TrimPrefix(blocks[1], "sh\n")) {
 		stdout.Reset()
-		codes = append(codes, Main(append([]string{"-C", dir}, strings.Fields(line)[1:]...), &stdout, &stderr))
+		codes = append(codes, cli.Main(append([]string{"-C", dir}, strings.Fields(line)[1:]...), &stdout, &stderr))
 	}
 	if !slices.Equal(codes, []int{1, 0, 0, 0}) || "text\n"+stdout.String() != blocks[3] {
 		t.Errorf("exit codes %v, and the list:\n%s%s", codes, &stdout, &stderr)

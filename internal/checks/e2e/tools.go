@@ -1,4 +1,4 @@
-package cli
+package e2e
 
 import (
 	"bytes"
@@ -9,18 +9,26 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
+
 	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // pythonTools returns a virtual environment with pytest and its plugins, which
 // it makes in an ignored folder unless that is up to date.
 func pythonTools() (string, error) {
-	top, _ := filepath.Abs("../..")
+	top := testtree.Repository
 	dir, list := filepath.Join(top, ".tools", "python"), filepath.Join(top, "testdata", "requirements.txt")
 	wanted, err := os.ReadFile(list)
 	if err != nil {
 		return "", err
 	}
+	// The tests of several packages may get here at once.
+	unlock, err := lockedfile.MutexAt(filepath.Join(os.TempDir(), "naysay-python-tools.lock")).Lock()
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
 	stamp, python := filepath.Join(dir, "requirements.txt"), filepath.Join(dir, "bin", "python")
 	if have, _ := os.ReadFile(stamp); bytes.Equal(have, wanted) && exec.Command(python, "-c", "").Run() == nil {
 		return dir, nil

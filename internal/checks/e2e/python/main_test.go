@@ -1,0 +1,14 @@
+// Package python tests sweeps of Python.
+package python
+
+import (
+	"testing"
+
+	"github.com/naysay/naysay/internal/checks/e2e"
+)
+
+func TestMain(m *testing.M) { e2e.Main(m) }
+
+func TestScripts(t *testing.T) { e2e.Scripts(t) }
+
+func TestProjects(t *testing.T) { e2e.Projects(t, "python") }
