@@ -26,7 +26,7 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.Procs}.State(ctx)
 		result.Subject.Toolchain = p.Describe(&j.Result.Scope)
 		stage := p.Stage(nil, lang.Narrowing{})
-		stage.Tests = "tests" // whatever the detectors, since only a runner that naysay knows can be given a clock
+		stage.Tests = "tests" // the project's own tests run whatever the detectors are, since naysay cannot set another command's clock
 		var suites []trial.Suite
 		for _, subject := range p.Subjects {
 			if subject.Clocks == nil {

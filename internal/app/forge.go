@@ -17,7 +17,8 @@ func Forge(ctx context.Context, request session.Request, options forge.Options) 
 	return forgeWith(ctx, request, func(context.Context, *session.Session) (forge.Options, error) { return options, nil })
 }
 
-// ForgeOwn lies to a verifier of the project's own. It takes no command from its caller, and signs nothing.
+// ForgeOwn is Forge for a verifier that is part of the project, named by its detector or its path. It is for
+// callers that may not supply a command to run.
 func ForgeOwn(ctx context.Context, request session.Request, inputs []string, verifier string) (*forge.Result, error) {
 	return forgeWith(ctx, request, func(ctx context.Context, j *session.Session) (forge.Options, error) {
 		return own.Options(ctx, j, inputs, verifier)
@@ -41,7 +42,7 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		if i := slices.IndexFunc(v.AcceptCodes, func(code int) bool { return slices.Contains(v.RefuseCodes, code) }); i >= 0 {
 			return usage.Errorf("exit status %d would both accept and refuse", v.AcceptCodes[i]).WithHint("0 accepts and 1 refuses, unless other codes are named")
 		}
-		// An empty command is the user's "auto".
+		// An empty command stands for --reseal auto, which overrides the config.
 		if o.Resealer == nil && !o.NoReseal {
 			o.Resealer = settings.Reseal
 		} else if len(o.Resealer) == 0 {
@@ -59,7 +60,7 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		return nil, err
 	}
 	if result.Valid, result.Invalid = outcome.Valid, outcome.Invalid; !result.Valid {
-		// The instrument is in doubt, and so is everything that it said.
+		// The run is invalid, so nothing that it found can be trusted.
 		invalid := forge.NewResult(result.Command)
 		invalid.Invalid, invalid.Inputs, invalid.Controls, invalid.Timing = result.Invalid, result.Inputs, result.Controls, result.Timing
 		return invalid, nil

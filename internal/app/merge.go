@@ -24,7 +24,7 @@ func Merge(ctx context.Context, request session.Request, files []string) (*mutan
 			if document.Sweep == nil {
 				return usage.Errorf("%s is not the result of a sweep", name).WithHint("merge takes what `naysay sweep --shard I/N --json FILE` writes")
 			}
-			parts, j.Spared = append(parts, shard.Part{Name: name, Result: document.Sweep}), append(j.Spared, name)
+			parts, j.OtherInputs = append(parts, shard.Part{Name: name, Result: document.Sweep}), append(j.OtherInputs, name)
 		}
 		err := shard.Merge(j.Result, parts)
 		if timing = j.Result.Timing; err != nil || j.Receipt == "" {

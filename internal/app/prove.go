@@ -20,10 +20,11 @@ import (
 	"github.com/naysay/naysay/prove"
 )
 
-// DefaultMaxStates takes Python predicates about half an hour on two cores.
+// DefaultMaxStates is the largest universe that is walked without --max-states. With Python predicates it
+// takes about half an hour on two cores.
 const DefaultMaxStates = 100_000_000
 
-// DefaultStall is how long a predicate may show no sign of life.
+// DefaultStall is how long a predicate may go without reading a state or answering.
 const DefaultStall = 20 * time.Second
 
 // ProveOptions say what to prove. The paths are as the user gave them.
@@ -34,7 +35,7 @@ type ProveOptions struct {
 	Sized func(states uint64, warnings []string)
 }
 
-// A Proof is a certificate, and what became of it.
+// A Proof is a certificate, with the reason why it is invalid or differs from a stored one.
 type Proof struct {
 	*prove.Certificate
 	// Problem is the certificate's Invalid, with a hint and a predicate's output.
@@ -58,7 +59,8 @@ func Prove(ctx context.Context, request session.Request, options ProveOptions) (
 	inputs := []string{modelPath, schemaPath}
 	if options.Check != "" {
 		inputs = append(inputs, checkPath)
-		// Any certificate differs from an empty one, so this fails otherwise only for what is none.
+		// Check the stored certificate before the long walk. Any certificate differs from an empty one, so
+		// another error means that the file is no certificate.
 		if err := new(prove.Certificate).Check(checkPath); !errors.Is(err, prove.ErrDrift) {
 			return nil, usage.Errorf("--check: %v", err).WithHint("--json writes a certificate")
 		}

@@ -15,7 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// reviewing opens the project's ledger for some work. That returns the id of the finding to show, or "" for all.
+// reviewing opens the project's ledger and calls work, which returns the id of the finding to show, or "" for
+// all.
 func reviewing(ctx context.Context, request session.Request, work func(context.Context, *session.Session, *review.Ledger, *review.Result) (string, error)) (*review.Result, error) {
 	r := review.NewResult()
 	outcome, err := session.Perform(ctx, "review", request, func(ctx context.Context, j *session.Session) error {
@@ -42,14 +43,14 @@ func reviewing(ctx context.Context, request session.Request, work func(context.C
 	return r, nil
 }
 
-// ListFindings returns all of them, whatever has become of them.
+// ListFindings returns every finding in the ledger, open or not.
 func ListFindings(ctx context.Context, request session.Request) (*review.Result, error) {
 	return reviewing(ctx, request, func(context.Context, *session.Session, *review.Ledger, *review.Result) (string, error) {
 		return "", nil
 	})
 }
 
-// ShowFinding returns one, with its capture.
+// ShowFinding returns one finding, with its capture.
 func ShowFinding(ctx context.Context, request session.Request, id string) (*review.Result, error) {
 	return reviewing(ctx, request, func(_ context.Context, _ *session.Session, ledger *review.Ledger, _ *review.Result) (string, error) {
 		f, err := ledger.Find(id)
@@ -60,7 +61,7 @@ func ShowFinding(ctx context.Context, request session.Request, id string) (*revi
 	})
 }
 
-// ImportFindings adds those of some files. If one cannot be read, nothing is added.
+// ImportFindings adds the findings in some files. If any file cannot be read, nothing is added.
 func ImportFindings(ctx context.Context, request session.Request, files []string) (*review.Result, error) {
 	return reviewing(ctx, request, func(ctx context.Context, j *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
 		var batches []*review.Batch
@@ -142,7 +143,8 @@ func Decide(ctx context.Context, request session.Request, id, word, actor, reaso
 	})
 }
 
-// exclusionFor looks at the code as it is now, which the ledger cannot know. The decision stands whatever it finds.
+// exclusionFor returns the text that would exclude a finding's mutant from the code as it is now. The decision
+// is already recorded, so a failure here only gives a less exact text.
 func exclusionFor(ctx context.Context, j *session.Session, f *review.Finding, reason string) string {
 	// A shell script is in scope only if it is named.
 	if path := filepath.Join(j.Config.Root, f.File); fspath.Exists(path) {

@@ -13,7 +13,8 @@ import (
 	"github.com/naysay/naysay/vac"
 )
 
-// Seal pins a folder's evidence and verifies it. With the request's key, it then signs it, if it is a receipt.
+// Seal records the digests of a folder's files in its manifest, and verifies the bundle. If the request has a
+// key and the bundle is a receipt, it also signs it.
 func Seal(ctx context.Context, request session.Request, dir string, strict bool) (_ *bundle.Result, err error) {
 	var key *receipt.Key
 	if request.Key != "" {

@@ -85,7 +85,7 @@ func (p *Plan) read() (receipt.Tree, error) {
 // receipt or a report. Those are not part of the source.
 func isCommandFile(r *session.Request, path, bundle string, others ...string) bool {
 	return path == bundle || filepath.Dir(path) == bundle && slices.Contains(receipt.Files, filepath.Base(path)) ||
-		slices.ContainsFunc(slices.Concat(others, r.Reports, r.Spared, []string{r.Output}), func(other string) bool { return other != "" && r.Resolve(other) == path })
+		slices.ContainsFunc(slices.Concat(others, r.Reports, r.OtherInputs, []string{r.Output}), func(other string) bool { return other != "" && r.Resolve(other) == path })
 }
 
 // uncommitted describes the first few ways in which a work tree differs from its commit.

@@ -15,8 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// A cacheEntry is one round's entry in the verdict cache. A nil one keeps
-// nothing: the cache only saves time, so nothing that ails it stops a sweep.
+// A cacheEntry is one round's entry in the verdict cache. A nil one does nothing. The cache only saves time,
+// so no failure of it stops a sweep.
 type cacheEntry struct {
 	session *Session
 	round   Round
@@ -24,7 +24,8 @@ type cacheEntry struct {
 	key     string
 	// rekey computes the key afresh, or returns "" if it cannot.
 	rekey func() string
-	// interval keeps saving to a small part of the sweep's time.
+	// interval is the least time between saves. It is long enough that saving takes a small part of the
+	// sweep's time.
 	interval time.Duration
 
 	mu       sync.Mutex // guards what follows
@@ -47,7 +48,7 @@ func (j *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	}
 	m := &cacheEntry{session: j, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
 	m.entry.Verdicts = map[string]mutant.Verdict{}
-	// What was found before Ctrl-C is still to be saved after it.
+	// Verdicts reached before Ctrl-C are saved after it, so the key must be computable then too.
 	ctx = context.WithoutCancel(ctx)
 	m.rekey = func() string {
 		files, _ := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Files(ctx)
@@ -67,7 +68,7 @@ func (j *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	return m
 }
 
-// load gives the mutants the verdicts that are on record, and reports whether that is the whole round.
+// load gives the mutants their cached verdicts, and reports whether that leaves nothing to run.
 func (m *cacheEntry) load() (report sweep.Report, complete bool) {
 	if m == nil {
 		return report, false
@@ -86,7 +87,7 @@ func (m *cacheEntry) load() (report sweep.Report, complete bool) {
 		entry.Complete && !slices.ContainsFunc(m.round.Mutants, (*mutant.Mutant).Unjudged)
 }
 
-// note takes a verdict, and saves now and then in case naysay is killed.
+// note records a verdict. It saves the entry now and then, in case naysay is killed.
 func (m *cacheEntry) note(judged *mutant.Mutant) {
 	if m == nil {
 		return
@@ -99,13 +100,13 @@ func (m *cacheEntry) note(judged *mutant.Mutant) {
 }
 
 func (m *cacheEntry) add(judged *mutant.Mutant) {
-	// A flaky mutant deserves another try.
+	// A flaky verdict is not cached, so that the next sweep tries the mutant again.
 	if judged.Status != mutant.Flaky && judged.Status != mutant.Excluded {
 		m.entry.Verdicts[judged.ID] = judged.Verdict
 	}
 }
 
-// drop drops what a round has found so far.
+// drop discards the verdicts that a round has reached so far.
 func (m *cacheEntry) drop() {
 	if m != nil {
 		clear(m.entry.Verdicts)
@@ -114,7 +115,8 @@ func (m *cacheEntry) drop() {
 	}
 }
 
-// finish saves what a round earned, or drops all of it if its controls failed.
+// finish saves a round's verdicts. If the round is invalid for any reason but being stopped, it deletes the
+// entry.
 func (m *cacheEntry) finish(report sweep.Report, err error) {
 	switch {
 	case m == nil:
@@ -126,7 +128,7 @@ func (m *cacheEntry) finish(report sweep.Report, err error) {
 		m.save()
 	case !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent):
 		m.store.Drop(m.key)
-	case report.Tests != nil: // else the baseline has not said what the tests read
+	case report.Tests != nil: // before the baseline ends, it is not known which files the tests read
 		m.save()
 	}
 }
@@ -143,7 +145,8 @@ func (m *cacheEntry) save() {
 		}
 		m.entry.Seen, m.observed = cache.Observe(variables, paths, os.Environ()), true
 	}
-	// Verdicts on a tree that changed meanwhile belong under neither key.
+	// If a file changed during the sweep, the verdicts are of neither the old tree nor the new one, and are
+	// not saved.
 	if m.rekey() == m.key {
 		_ = m.store.Put(m.key, &m.entry)
 	}

@@ -13,9 +13,8 @@ import (
 	"github.com/naysay/naysay/internal/session/shard"
 )
 
-// SweepChange judges the mutants on changed lines, the declared ones, and
-// those that changed tests used to catch. Of the last, only the lost stay in
-// the result.
+// SweepChange judges the mutants on changed lines, and the declared ones. It also judges those that changed
+// tests caught at the merge base, but keeps such a mutant in the result only if it is no longer caught.
 func (j *Session) SweepChange(ctx context.Context) error {
 	r, diff := j.Result, j.change.Diff
 	all, exclusions := r.Mutants, r.Exclusions
@@ -42,7 +41,7 @@ func (j *Session) SweepChange(ctx context.Context) error {
 		}
 	}
 
-	if j.deal(); r.Shard != nil {
+	if j.assignShard(); r.Shard != nil {
 		untouched, _ = shard.Share(untouched, r.Shard)
 	}
 	weakened := j.weakened()
@@ -66,8 +65,8 @@ func (j *Session) SweepChange(ctx context.Context) error {
 	return err
 }
 
-// judgeChange judges some mutants, and runs the tests of whatever else changed:
-// a change that leaves them red must not pass for want of a mutant.
+// judgeChange judges some mutants, and also runs the tests of the other files that changed. A change that
+// leaves those red must not pass merely because it has no mutant.
 func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
 	narrowing := lang.Narrowing{ToMutants: !everywhere}
 	for _, change := range diff.Changes {

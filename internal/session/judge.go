@@ -16,7 +16,8 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A Round is one use of the method. It judges those mutants that have no status.
+// A Round is one call of package sweep, with its own build, baseline and controls. It judges the mutants that
+// have no status yet.
 type Round struct {
 	Project   *Project
 	Mutants   []*mutant.Mutant
@@ -46,7 +47,8 @@ func (j *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 		options.Executor = trial.NewExecutor(stage.Template, j.NewFolder(), timing.Workers)
 		report, err := sweep.Run(ctx, stage, r.Mutants, options)
 		timing.Runs += options.Executor.Runs()
-		// What was loaded once may have gone stale since, such as a token made at import.
+		// If the closing control failed after forked trials, state loaded before the fork may have expired,
+		// such as a token made at import. So the round is run again, with a new process for each trial.
 		if !report.Forked || !slices.ContainsFunc(report.Controls, func(c mutant.Control) bool { return c.Name == sweep.StillGreen && !c.Passed }) {
 			return report, err
 		}
@@ -93,11 +95,13 @@ func (j *Session) JudgeSome(ctx context.Context, some []*mutant.Mutant, narrowin
 	if !untested(err) {
 		return err
 	}
-	// They are unfired, but it takes the rest of the subject to show that the probes work.
+	// No test loads the code near these mutants, so they are unfired. To tell that from probes that do not
+	// work, the round is run again with the whole project woven.
 	return j.judge(ctx, Round{Project: j.Project, Mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
 }
 
-// watching adds other refusals to some mutants, as probes only, to tell which masks a survivor.
+// watching returns some mutants together with other refusals that are woven but not judged. Their probes show
+// which refusal masks a survivor.
 func (j *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
 	all, judged := slices.Clone(some), map[*mutant.Mutant]bool{}
 	for _, m := range some {
@@ -112,7 +116,7 @@ func (j *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bo
 	return all
 }
 
-// asProbe returns a copy that is woven, but not judged.
+// asProbe returns a copy of a mutant that will be woven but not judged.
 func asProbe(m *mutant.Mutant) *mutant.Mutant {
 	probe := *m
 	probe.Verdict = mutant.Verdict{Status: mutant.Excluded}

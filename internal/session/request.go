@@ -35,7 +35,8 @@ type Request struct {
 	EachDetector bool
 	// Diff is the ref whose merge base a change is judged against.
 	Diff string
-	// Receipt is the folder for one, and Key the SSH key that signs it. Passphrase asks for the key's.
+	// Receipt is the folder to write a receipt to, and Key the SSH key that signs it. Passphrase asks the user
+	// for that key's passphrase.
 	Receipt, Key string
 	Passphrase   func() ([]byte, error)
 	// Shard counts from 1 to Shards, which is 0 for a whole sweep.
@@ -43,8 +44,9 @@ type Request struct {
 	// Output is the file to which the result goes, and Reports the others that the command writes.
 	Output  string
 	Reports []string
-	// Spared has more files that are no part of the source.
-	Spared []string
+	// OtherInputs has files that the command reads, such as shards' results. Like its outputs, they do not
+	// make a work tree dirty.
+	OtherInputs []string
 	// Version is naysay's own.
 	Version string
 	// Progress and Notice may be nil.
@@ -52,7 +54,7 @@ type Request struct {
 	Notice   func(text string)
 }
 
-// Named returns a path that the user named, as from the request's folder.
+// Named returns a path that the user gave, taken from the request's folder unless it is absolute.
 func (r *Request) Named(path string) string { return fspath.From(r.Dir, path) }
 
 // Resolve returns the absolute path that the user named, with the links above it resolved.

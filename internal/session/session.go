@@ -42,8 +42,8 @@ type Session struct {
 
 	// change is set by a sweep under --diff.
 	change *changeUnderTest
-	// dealtAway has the mutants of other shards.
-	dealtAway []*mutant.Mutant
+	// otherShards has the mutants of other shards.
+	otherShards []*mutant.Mutant
 	// opened has all subjects, to be closed, and folders counts the folders made in Temp.
 	opened  []*lang.Subject
 	folders atomic.Int64
@@ -151,7 +151,7 @@ func (j *Session) conclude(ctx context.Context, err error) {
 	if r.Invalid.Reason == mutant.BudgetSpent || r.Invalid.Reason == mutant.Interrupted {
 		return
 	}
-	// The instrument is in doubt, and so is everything that it said.
+	// The run is invalid, so nothing that it found can be trusted.
 	for _, m := range r.Mutants {
 		if m.Status != mutant.Excluded {
 			m.Verdict = mutant.Verdict{}

@@ -58,18 +58,19 @@ func MerkleRoot(top string, paths []string) (string, error) {
 	return tree.Root(), nil
 }
 
-// deal keeps the shard's part of the result's mutants, if there is a shard.
-func (j *Session) deal() {
+// assignShard keeps only this shard's part of the result's mutants. It does nothing in a whole sweep.
+func (j *Session) assignShard() {
 	if r := j.Result; r.Shard != nil {
 		r.Shard.Population = shard.Population(r.Mutants)
-		r.Mutants, j.dealtAway = shard.Share(r.Mutants, r.Shard)
+		r.Mutants, j.otherShards = shard.Share(r.Mutants, r.Shard)
 	}
 }
 
-// withProbes adds other shards' mutants as probes only. Each shard then has the build of a single run, and sees the same masks.
+// withProbes adds the other shards' mutants, to be woven but not judged. Each shard then has the same build as
+// a whole sweep, and sees the same refusals mask its survivors.
 func (j *Session) withProbes(own []*mutant.Mutant) []*mutant.Mutant {
 	all := slices.Clone(own)
-	for _, m := range j.dealtAway {
+	for _, m := range j.otherShards {
 		all = append(all, asProbe(m))
 	}
 	slices.SortStableFunc(all, mutant.Compare)

@@ -37,7 +37,8 @@ func (j *Session) Sweep(ctx context.Context, found func(*mutant.Result) error) e
 	return j.score(known)
 }
 
-// FindPinned finds the mutants and holds them to the lock. It returns which of them the ratchet lets pass.
+// FindPinned finds the mutants and compares them with the lock. It returns a function that says which of them
+// the ratchet leaves out of the gate.
 func (j *Session) FindPinned(ctx context.Context) (known func(id string) bool, err error) {
 	if j.Diff != "" {
 		err = j.openChange(ctx)
@@ -62,14 +63,15 @@ func (j *Session) FindPinned(ctx context.Context) (known func(id string) bool, e
 	return func(string) bool { return false }, nil
 }
 
-// checkFloors refuses a floor that no score could miss, where the sweep takes in all that the floor could be about.
+// checkFloors refuses a floor that has no mutant under it, since that could never be missed. It does so only
+// in a whole sweep: narrower patterns may rightly leave a floor empty.
 func (j *Session) checkFloors() error {
 	// A Go module may be named whole by its import path.
 	module := j.Project.whole() && len(j.Project.Subjects) == 1 && j.Project.Subjects[0].Root == j.Config.Root && strings.HasSuffix(j.Patterns[0], "/...")
 	if j.Language != "" || !slices.Equal(j.Patterns, []string{everything}) && !module {
 		return nil
 	}
-	// --ops may be what leaves it empty, and then the config is not at fault.
+	// A floor that is empty only because of --ops is no mistake in the config.
 	usual, _ := languages.Select(j.Config.Sweep.Ops, "")
 	for _, floor := range j.Config.Floors {
 		scored := func(m *mutant.Mutant) bool {
@@ -91,7 +93,7 @@ func (j *Session) SweepAll(ctx context.Context) error {
 		return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).
 			WithHint("`naysay list --operators` says what counts as one; the config's \"helpers\" can name more")
 	}
-	if j.deal(); !slices.ContainsFunc(r.Mutants, (*mutant.Mutant).Unjudged) {
+	if j.assignShard(); !slices.ContainsFunc(r.Mutants, (*mutant.Mutant).Unjudged) {
 		return nil // all are excluded, so there will be no score
 	}
 	return j.judge(ctx, Round{Project: j.Project, Mutants: j.withProbes(r.Mutants)})
@@ -106,7 +108,7 @@ func (j *Session) score(known func(id string) bool) error {
 		}
 	}
 	if r.Shard != nil {
-		return shard.Sum(r, j.dealtAway)
+		return shard.Sum(r, j.otherShards)
 	}
 	return sweep.Sum(r, j.Gate(), j.declared())
 }

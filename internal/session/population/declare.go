@@ -52,7 +52,8 @@ var (
 	ErrSameEdit = errors.New("makes the same edit")
 )
 
-// DeclareOne returns the mutant that a table would give, if it came after some that are sound.
+// DeclareOne returns the mutant that one more [[mutant]] table would give, after some tables that are known to
+// be valid.
 func (p *Population) DeclareOne(earlier []config.Declared, table config.Declared) (*mutant.Mutant, error) {
 	d := declarer{Population: p, texts: map[string]string{}, edits: map[edit]string{}}
 	for _, other := range earlier {
@@ -66,13 +67,14 @@ func (p *Population) DeclareOne(earlier []config.Declared, table config.Declared
 type declarer struct {
 	*Population
 	ids mutant.IDs
-	// texts holds each file as it was read, once, so that hash and offsets agree.
+	// texts has each file's content. A file is read once, so that its digest and its mutants' offsets agree.
 	texts map[string]string
-	// edits holds the place of the table that made each.
+	// edits has, for each edit so far, the place in the config of the table that made it.
 	edits map[edit]string
 }
 
-// An edit is known by its outcome, since two finds can describe the same one.
+// An edit is identified by the file that results, since two tables with different texts can make the same
+// edit.
 type edit struct {
 	file   string
 	edited [sha256.Size]byte
@@ -109,7 +111,7 @@ func (d *declarer) declare(table config.Declared) (*mutant.Mutant, error) {
 		return nil, fmt.Errorf("the table at %s %w", first, ErrSameEdit)
 	}
 	d.edits[key] = table.Place
-	// Not from the invariant, so that rewording it leaves the ratchet alone.
+	// The id leaves out the invariant, so that rewording it does not make the ratchet forget the mutant.
 	m.ID = d.ids.Next(table.File, m.Operator, unspaced(table.Find), unspaced(table.Replace))
 	return m, nil
 }
@@ -127,7 +129,7 @@ func (p *Population) readDeclared(file string) (string, error) {
 		case err != nil:
 			return "", errors.Unwrap(err)
 		case info.Mode()&fs.ModeSymlink != 0:
-			// In a scratch copy, the link could still lead to the user's own file.
+			// A link is refused because, in a mirror, it could still lead to the user's own file.
 			return "", fmt.Errorf("%s is a symbolic link; name the file itself", fspath.Relative(p.Dir, path))
 		}
 	}

@@ -20,7 +20,7 @@ type claim struct {
 	mutants       []*mutant.Mutant
 	// mismatch says why the claim does not hold, if it does not.
 	mismatch string
-	// hint is a next step that only this claim has.
+	// hint is advice for this claim alone, besides the advice for any mismatch.
 	hint string
 }
 
@@ -94,7 +94,8 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 	if !swept {
 		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
 		case errors.Is(err, fs.ErrNotExist):
-			// Whatever the patterns: no run would ever wake this exclusion.
+			// An exclusion is not checked when its file is outside the sweep. But a file that is gone is
+			// outside every sweep, so that is always a mismatch.
 			c.mismatch = expected + ", found 0: the file does not exist"
 		case err != nil:
 			c.mismatch = expected + ", found 0: " + errors.Unwrap(err).Error()
@@ -105,8 +106,8 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 		}
 		return c
 	}
-	var asleep bool
-	if c.mutants, asleep = p.match(mutants, e.Fragment, e.Operator); !asleep && len(c.mutants) != e.Matches {
+	var unchecked bool
+	if c.mutants, unchecked = p.match(mutants, e.Fragment, e.Operator); !unchecked && len(c.mutants) != e.Matches {
 		lines := []string{fmt.Sprintf("%s, found %d", expected, len(c.mutants))}
 		for _, m := range c.mutants {
 			lines = append(lines, fmt.Sprintf("  %s: %s: %s", m.Place(), m.Operator, short(m.Original)))

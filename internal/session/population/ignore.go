@@ -58,7 +58,7 @@ func (p *Population) readComment(ignore mutant.Ignore) (comment, error) {
 			return c, err
 		}
 	}
-	// The punctuation with which people introduce a reason is not one.
+	// A colon or a dash alone does not count as a reason.
 	for _, lead := range []string{":", "//", "-- ", "- "} {
 		c.reason = strings.TrimSpace(strings.TrimPrefix(c.reason+" ", lead))
 	}
@@ -73,8 +73,8 @@ func (c comment) claim(mutants []*mutant.Mutant) claim {
 	if c.OwnLine {
 		line++
 	}
-	// Refusals are resolved among themselves: a comparison on an if line must
-	// not take the comment away from the refusal that it guards.
+	// Refusals are matched apart from other mutants. Otherwise a comment on an if line would cover only the
+	// comparison there, and not the refusal that it guards.
 	refusals := covered(filter(mutants, (*mutant.Mutant).IsRefusal), line)
 	found := filter(mutants, func(m *mutant.Mutant) bool {
 		meant := len(c.names) == 0 || slices.ContainsFunc(c.names, func(name string) bool { return named(m, name) })

@@ -87,7 +87,8 @@ func withCRs(text string, offset int) int {
 	return i
 }
 
-// usesCRLF goes by the end of the line that holds offset, or else by the one before.
+// usesCRLF reports whether the line that holds offset ends in CRLF. If that line has no end, the line before
+// decides.
 func usesCRLF(text string, offset int) bool {
 	end := offset + strings.IndexByte(text[offset:], '\n')
 	if end < offset {
@@ -96,8 +97,8 @@ func usesCRLF(text string, offset int) bool {
 	return end > 0 && text[end-1] == '\r'
 }
 
-// SameGoTokens tells layout from the white space that counts: within a string,
-// or between two words.
+// SameGoTokens reports whether two Go texts differ only in layout. White space within a string, or between two
+// words, does count.
 func SameGoTokens(a, b []byte) bool { return slices.Equal(goTokens(a), goTokens(b)) }
 
 func goTokens(source []byte) []string {
@@ -106,7 +107,8 @@ func goTokens(source []byte) []string {
 	var tokens []string
 	for {
 		_, kind, text := s.Scan()
-		// A line may end before a closing bracket, or not.
+		// A line break before a closing bracket is only layout, so the semicolon or comma that comes with it
+		// is ignored.
 		if last := len(tokens) - 1; (kind == token.RBRACE || kind == token.RPAREN || kind == token.EOF) && last >= 0 && tokens[last] == ";\n" {
 			tokens = tokens[:last]
 		}

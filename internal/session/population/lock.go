@@ -38,7 +38,8 @@ const lockVersion = 1
 // file is whole. Words after a site's text are marks, of which guard takes a value; a reader refuses one that
 // it does not know, so more can be added within this version.
 type lock struct {
-	// patterns are as typed, for the reader; roots are what they meant.
+	// patterns are as the user typed them, and are only for people to read. roots are the files and folders
+	// that they stood for.
 	patterns, roots []string
 	// operators holds each operator's revision.
 	operators map[string]int

@@ -100,7 +100,7 @@ func TestLocksAsEditorsSaveThem(t *testing.T) {
 var damages = []struct{ old, new, message string }{
 	{sample, "", "1:1: the lock is empty"},
 	{sample, "# a\n\n", "2:1: the lock is empty"},
-	{sample, "\xff\xfe#\x00", "1:4: the file has NUL bytes"},
+	{sample, "#\x00", "1:2: the file has NUL bytes"},
 	{"end\n", "", "20:1: the lock is cut short"},
 	{"end\n", "end\nfile c.go", `22:1: the lock goes on after "end"`},
 	{"file a.go", "<<<<<<< HEAD\nfile a.go", "14:1: the lock has a merge conflict"},

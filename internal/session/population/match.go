@@ -11,9 +11,9 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// match returns the mutants of a file that an exclusion means. It sleeps if
-// some mutants have the fragment, but this run selects none of them.
-func (p *Population) match(mutants []*mutant.Mutant, fragment, operator string) (found []*mutant.Mutant, asleep bool) {
+// match returns the mutants of a file that an exclusion means. If some mutants have the fragment but --ops
+// selects none of them, it reports unchecked, and the exclusion's count is not tested in this run.
+func (p *Population) match(mutants []*mutant.Mutant, fragment, operator string) (found []*mutant.Mutant, unchecked bool) {
 	fragment = squeeze(fragment)
 	inText := func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Original), fragment) }
 	inGuard := func(m *mutant.Mutant) bool { return strings.Contains(squeeze(m.Guard), fragment) }
@@ -26,7 +26,7 @@ func (p *Population) match(mutants []*mutant.Mutant, fragment, operator string) 
 		first, others = filter(mutants, func(m *mutant.Mutant) bool { return named(m, operator) }), nil
 	}
 	if found = filter(first, inText); len(found) == 0 {
-		// Sites such as "return err" say nothing of their own.
+		// A site such as "return err" has no text to tell it from others, so its guard is searched.
 		found = filter(first, inGuard)
 	}
 	selected := filter(others, p.selects)
@@ -43,8 +43,8 @@ func (p *Population) selectsRefusals() bool {
 	return slices.ContainsFunc(p.Scope.Operators, func(o mutant.Operator) bool { return mutant.Family(o.Name) == mutant.RefusalFamily })
 }
 
-// operatorHint names the values of the operator key with which e would hold,
-// or else says what the fragment could mean. It is empty if the key cannot help.
+// operatorHint suggests the values of the `operator` key with which an exclusion would match as many sites as
+// it says, or else lists the families that have the fragment. It is empty if that key cannot help.
 func (p *Population) operatorHint(mutants []*mutant.Mutant, e config.Exclude) string {
 	var fitting, families []string
 	for _, name := range p.names() {

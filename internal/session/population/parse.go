@@ -13,7 +13,7 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// errNewer is not damage, and pinning again would be the wrong cure.
+// errNewer is for a lock that a later version wrote. The advice is then to upgrade, and not to pin again.
 var errNewer = errors.New("needs a newer naysay")
 
 var conflictMarker = regexp.MustCompile(`^(<{7}|\|{7}|={7}|>{7})`)
@@ -140,7 +140,7 @@ func (r *lockReader) operator(name, text string) error {
 }
 
 func (r *lockReader) startFile(file string) error {
-	// Another spelling would be in nobody's scope, and so never be compared.
+	// A path such as ./a.go would match no file of a sweep, so its sites would never be compared.
 	if file != path.Clean(file) || path.IsAbs(file) {
 		return fmt.Errorf("%q is not a clean, relative path", file)
 	}

@@ -15,7 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// declaredRevision never changes: it is the user who says what is declared.
+// declaredRevision is the revision of the operator for declared mutants. It never changes, since the config
+// and not naysay decides which there are.
 const declaredRevision = 1
 
 // Pin writes the selected and the declared sites to naysay.lock, and returns
@@ -25,7 +26,7 @@ func (p *Population) Pin() (path string, sites int, err error) {
 	return p.pin(p.formerRecord())
 }
 
-// pin writes the lock, with a record unless uncaught is nil.
+// pin writes the lock. It marks the uncaught mutants for the ratchet, unless uncaught is nil.
 func (p *Population) pin(uncaught record) (path string, sites int, err error) {
 	sites = len(p.pinnable())
 	if sites == 0 {
@@ -44,7 +45,8 @@ func (p *Population) pin(uncaught record) (path string, sites int, err error) {
 
 func (p *Population) pinnable() []*mutant.Mutant { return append(p.Selected(), p.Declared...) }
 
-// snapshot returns this run as a lock, less its dormant files and its record.
+// snapshot returns this run's sites as a lock, without the list of unbuilt files and without the ratchet's
+// marks.
 func (p *Population) snapshot() *lock {
 	l := &lock{
 		patterns:  sorted(p.Scope.Patterns),
@@ -69,7 +71,7 @@ func (p *Population) snapshot() *lock {
 				text: short(m.Original), guard: cut(strings.Trim(m.Context+"; "+m.Guard, "; "), 200), excluded: m.Status == mutant.Excluded,
 			})
 		}
-		// Not by position, which changes when code moves.
+		// Sites are not sorted by position, so that moving code leaves the lock as it is.
 		slices.SortFunc(l.files[file], func(a, b site) int {
 			return cmp.Or(cmp.Compare(a.function, b.function), cmp.Compare(a.operator, b.operator), cmp.Compare(a.id, b.id))
 		})
@@ -77,9 +79,8 @@ func (p *Population) snapshot() *lock {
 	return l
 }
 
-// dormantFiles finds the source files under roots that this build leaves out.
-// One that is missed only counts as new later, which is the strict reading, so
-// a folder that cannot be listed is no error.
+// dormantFiles finds the source files under roots that this build leaves out, for the lock. A folder that
+// cannot be listed is no error: its files will count as new later, which is the stricter reading.
 func (p *Population) dormantFiles(roots []string) []string {
 	extensions := map[string]bool{}
 	for _, file := range p.Files {

@@ -1,6 +1,6 @@
-// Package population guards a score's denominator. Sites leave it only by an
-// exclusion or an ignore comment, each of which has a reason and must still
-// match; and naysay.lock notices when sites leave it in any other way.
+// Package population guards a score's denominator, the set of mutants that a sweep judges. A site may leave it
+// through an exclusion or an ignore comment, each of which needs a reason and must still match. naysay.lock
+// notices when a site leaves in any other way, as when a check is deleted.
 package population
 
 import (
@@ -27,7 +27,8 @@ type Population struct {
 	// Declared is set by Declare. It is apart from Mutants, so that nothing can
 	// exclude or deselect it.
 	Declared []*mutant.Mutant
-	// IDAs is that of [lang.Found].
+	// IDAs may have, by a mutant's id, a function that gives the id which a site with the same guard would
+	// have with another file name, function or text. It serves locks that record no guards.
 	IDAs map[string]func(fileName, function, operator, text string) string
 	// Operators names every operator that exists, selected or not.
 	Operators []string

@@ -11,8 +11,8 @@ import (
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// A record holds the ids of the mutants that are known to be uncaught. An
-// empty one says that all were caught; nil, that nobody has looked.
+// A record holds the ids of the mutants that are known to be uncaught. An empty record says that all were
+// caught, and a nil one that the lock has no ratchet.
 type record map[string]bool
 
 // PinUncaught is Pin after a sweep: it also records which mutants count
@@ -25,8 +25,8 @@ func (p *Population) PinUncaught() (path string, sites int, err error) {
 	return p.pin(uncaught)
 }
 
-// Ratchet returns the test for whether the lock records a mutant as uncaught.
-// It is a *usage.Error if there is no such record.
+// Ratchet returns a function that reports whether the lock records a mutant as uncaught. The error is a
+// *usage.Error if the lock has no such record.
 func (p *Population) Ratchet() (known func(id string) bool, err error) {
 	const hint = "run `naysay pin --uncaught` and commit the lock"
 	name := p.fromDir(config.LockName)
@@ -47,7 +47,8 @@ func (p *Population) Ratchet() (known func(id string) bool, err error) {
 	before, err := p.baseLock()
 	knownBefore := p.carry(cmp.Or(before, &lock{}))
 	if before == nil || !before.ratchet {
-		// This change starts the ratchet, and declared mutants are judged whether it touches them or not.
+		// The change introduces the ratchet. Declared mutants are judged even if it does not touch them, so
+		// those that the merge base had may be marked.
 		for _, m := range p.Declared {
 			knownBefore[m.ID] = p.Base.declared(m.ID)
 		}
@@ -58,7 +59,8 @@ func (p *Population) Ratchet() (known func(id string) bool, err error) {
 // carry returns a lock's record under today's ids. A gap that was moved or reworded stays known, and one that was edited does not.
 func (p *Population) carry(pinned *lock) record {
 	swept := p.byFile(nil)
-	// A site that is outside this sweep may well be where it was, so none here can be it.
+	// A pinned site in a file outside this sweep is probably still there, so it is not paired with a site in
+	// the sweep.
 	then := pinned.sites(func(file string, s site) bool {
 		_, isSwept := swept[file]
 		return isSwept || s.declared() || !fspath.Exists(filepath.Join(p.Root, file))
@@ -70,9 +72,9 @@ func (p *Population) carry(pinned *lock) record {
 	return uncaught
 }
 
-// formerRecord returns the record of the lock that a pin is about to replace.
-// It passes over damage, because pinning is how a merge conflict is settled,
-// and a mark that is missed only makes the ratchet stricter.
+// formerRecord returns the ratchet's marks in the lock that a pin is about to replace. It reads even a damaged
+// lock, line by line, because pinning again is how a merge conflict is settled. A mark that is missed only
+// makes the ratchet stricter.
 func (p *Population) formerRecord() record {
 	text, _ := p.lockText()
 	var uncaught record

@@ -8,8 +8,8 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// ExclusionFor returns the text that would exclude a mutant: a table if one can
-// name it alone, and otherwise a comment. All operators must be selected.
+// ExclusionFor returns the text that would exclude a mutant: an [[exclude]] table if one can match it alone,
+// and otherwise an ignore comment. The population must have all operators selected.
 func (p *Population) ExclusionFor(m *mutant.Mutant, reason string) string {
 	if m.Operator == mutant.DeclaredOperator {
 		return fmt.Sprintf("# Remove the [[mutant]] table that edits %s.\n", m.Place())

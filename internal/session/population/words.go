@@ -35,7 +35,7 @@ func words(line string) ([]string, error) {
 			all, line = append(all, line[:end]), line[end:]
 			continue
 		}
-		// Without a quoted prefix there is nothing to unquote, so one check serves both.
+		// If the line has no quoted prefix, Unquote fails too, so only its error is checked.
 		quoted, _ := strconv.QuotedPrefix(line)
 		text, err := strconv.Unquote(quoted)
 		if err != nil {
