@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 type with = map[string]string
@@ -39,6 +41,7 @@ func TestNoExpressionReachesAShell(t *testing.T) {
 }
 
 func TestSweep(t *testing.T) {
+	testtree.Long(t)
 	dir := checkout(t)
 	j := use(t, dir, with{"working-directory": folder, "reports": "sarif, junit\nstryker", "patterns": " verify.go\r\n\n"})
 	j.want(1, "failed", "::error file="+folder+"/verify.go,line=30")
@@ -67,6 +70,7 @@ func TestSweep(t *testing.T) {
 }
 
 func TestAnInvalidRunHasNoScore(t *testing.T) {
+	testtree.Long(t)
 	dir, inputs := checkout(t), with{"working-directory": folder, "args": "--\n-run\nNo Such Test"}
 	j := use(t, dir, inputs).want(3, "invalid", "::error title=naysay%3A invalid run")
 	if j.output("reason") != "no-tests" || j.output("score")+j.output("caught") != "" || !strings.Contains(j.summary, "no score") {
@@ -77,6 +81,7 @@ func TestAnInvalidRunHasNoScore(t *testing.T) {
 }
 
 func TestShards(t *testing.T) {
+	testtree.Long(t)
 	dir, shards := checkout(t), t.TempDir()
 	merge := with{"working-directory": folder, "merge": shards}
 	use(t, dir, merge).want(3, "invalid", "holds no shard's result")
@@ -103,6 +108,7 @@ func TestShards(t *testing.T) {
 }
 
 func TestWrongInputs(t *testing.T) {
+	testtree.Long(t)
 	for _, c := range []struct {
 		inputs        with
 		outcome, want string
@@ -131,12 +137,14 @@ func only(t *testing.T, programs ...string) string {
 }
 
 func TestWrongRunners(t *testing.T) {
+	testtree.Long(t)
 	newJob(t, t.TempDir(), nil, "RUNNER_OS=Windows").steps("build").want(2, "", "does not sweep on Windows")
 	newJob(t, t.TempDir(), nil, only(t, "bash")).steps("build").want(2, "", "needs Go 1.21 or later")
 	newJob(t, t.TempDir(), nil, only(t, "bash")).steps("run").want(2, "", "the action needs jq")
 }
 
 func TestTheToolCacheStandsInForAnOldGo(t *testing.T) {
+	testtree.Long(t)
 	cache := t.TempDir()
 	for _, version := range []string{"1.20.1", "1.22.0"} {
 		bin := filepath.Join(cache, "go", version, "x64", "bin")

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 type comment struct {
@@ -45,6 +47,7 @@ func serve(t *testing.T, comments *[]comment) string {
 }
 
 func TestComment(t *testing.T) {
+	testtree.Long(t)
 	comments, dir := make([]comment, 100), t.TempDir()
 	event, push, report := filepath.Join(dir, "event.json"), filepath.Join(dir, "push.json"), filepath.Join(dir, "report.md")
 	if err := errors.Join(os.WriteFile(event, []byte(`{"pull_request": {"number": 7}}`), 0o644), os.WriteFile(push, []byte("{}"), 0o644),

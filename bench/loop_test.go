@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 const (
@@ -30,6 +32,7 @@ if mkdir "$NAYSAY_CACHE/seen"; then %s; else %s; fi`, diff, f.answer("", onRetur
 }
 
 func TestLoopSweepsFreshLinesAndMissesItsBounds(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	args := f.loop(f.answer(fromCache, onReturn("caught")), f.answer("", onReturn("caught")))
 	f.expect(append(args, "-max-again", "1e-12", "-max-diff", "2e-12"), 1,
@@ -41,6 +44,7 @@ func TestLoopSweepsFreshLinesAndMissesItsBounds(t *testing.T) {
 }
 
 func TestLoopChecksWhatItTimes(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	again, diff := f.answer(fromCache, onReturn("caught")), f.answer("", onReturn("caught"))
 	f.expect(f.loop(f.answer(fromCache+`, "gate": {}`, onReturn("survived")), diff), 1, "differs from the cold one in gate, mutants")

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 const tinyScript = `export const tested = () => 1 < 2;
@@ -47,6 +49,7 @@ func scriptEdit(original, replacement, status string) mutant {
 }
 
 func TestVitestOracleAgreesAndAsksAgainAfterAnUpgrade(t *testing.T) {
+	testtree.Long(t)
 	f := newNpmFixture(t)
 	args := append(f.oracle(scriptEdit("1 < 2", "false", "caught"), scriptEdit("3 < 4", "false", "unfired")), "-j", "1")
 	f.expect(args, 0, "2 to run", " 2 2 0 0 0 ")
@@ -56,12 +59,14 @@ func TestVitestOracleAgreesAndAsksAgainAfterAnUpgrade(t *testing.T) {
 }
 
 func TestVitestOracleDetectsFalseVerdictsAndSyntaxErrors(t *testing.T) {
+	testtree.Long(t)
 	f := newNpmFixture(t)
 	f.expect(f.oracle(scriptEdit("1 < 2", "false", "survived"), scriptEdit("3 < 4", "{ break }", "caught")), 1,
 		"naysay: survived; vitest: red, red", "noticed", "SyntaxError", "1 disagree, 1 unviable")
 }
 
 func TestVitestOracleRefusesABuiltCopyAndABrokenParser(t *testing.T) {
+	testtree.Long(t)
 	f := newNpmFixture(t)
 	args := f.oracle(scriptEdit("3 < 4", "false", "unfired"))
 	f.write("project/dist/tiny.mjs", tinyScript)
@@ -82,6 +87,7 @@ echo '{"files": {"src/tiny.mjs": {"mutants": [%s]}}}' >reports/mutation/mutation
 }
 
 func TestStrykerCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
+	testtree.Long(t)
 	f := newNpmFixture(t)
 	args := f.stryker("Killed Killed Survived NoCoverage")
 	f.expect(append(args, "-min-stryker", "1e12", "-min-quick", "2e12"), 1, "stryker 4 3 ", "naysay --quick: 1 caught",
@@ -98,6 +104,7 @@ func TestStrykerCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
 }
 
 func TestStrykerGivesNoFigureForADoubtfulRun(t *testing.T) {
+	testtree.Long(t)
 	f := newNpmFixture(t)
 	for statuses, want := range map[string]string{
 		"Survived Timeout": "stryker: it killed none of the 2 mutants",

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 const tinySource = `package tiny
@@ -102,6 +104,7 @@ func edit(id, original, replacement, status string) mutant {
 }
 
 func TestOracleAgreesFromAFilledMemo(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	list := f.result("list", edit("a", "1 < 2", "false", ""), edit("b", "3 < 4", "false", ""))
 	f.expect([]string{"fill", "-result", list}, 0, "2 to run", " 2 1 1 0")
@@ -110,6 +113,7 @@ func TestOracleAgreesFromAFilledMemo(t *testing.T) {
 }
 
 func TestOracleDetectsFalseVerdicts(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.oracle(edit("kill", "3 < 4", "false", "caught"), edit("survivor", "1 < 2", "false", "survived")), 1,
 		"kill naysay: caught; go test: green, green",
@@ -118,12 +122,14 @@ func TestOracleDetectsFalseVerdicts(t *testing.T) {
 }
 
 func TestOracleDoesNotTakeABuildErrorForAKill(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.oracle(edit("code", "3 < 4", "missing", "caught"), edit("test", "Tested", "Renamed", "caught")), 1,
 		"undefined: missing", "undefined: Tested", "0 disagree, 2 unviable")
 }
 
 func TestOracleSetsAsideWhatItCannotRepeat(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	random := edit("random", "5 < 6", "false", "survived")
 	f.expect(f.oracle(random, edit("b", "3 < 4", "false", "survived")), 0,
@@ -132,6 +138,7 @@ func TestOracleSetsAsideWhatItCannotRepeat(t *testing.T) {
 }
 
 func TestOracleRefusesAWrongOriginal(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	m := edit("a", "1 < 2", "false", "caught")
 	m.Original = "1 > 2"
@@ -139,11 +146,13 @@ func TestOracleRefusesAWrongOriginal(t *testing.T) {
 }
 
 func TestOracleRefusesAnEmptyList(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.oracle(), 3, "no mutants")
 }
 
 func TestOracleRefusesARedBaseline(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.write("tiny/tiny.go", strings.Replace(tinySource, "1 < 2", "1 > 2", 1))
 	f.expect(f.oracle(edit("a", "3 < 4", "false", "caught")), 3, "the baseline is red")

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 const tinyPython = `def tested(): return 1 < 2
@@ -62,6 +64,7 @@ func pythonEdit(operator, original, replacement, status string) mutant {
 
 // The edits have one size and follow within a second, so stale bytecode would give them one answer.
 func TestPythonOracleRunsEachEditAfresh(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	mutants := []mutant{
 		pythonEdit("compare.a", "1 < 2", "1 > 2", "caught"),
@@ -73,12 +76,14 @@ func TestPythonOracleRunsEachEditAfresh(t *testing.T) {
 }
 
 func TestPythonOracleDetectsFalseVerdictsAndSyntaxErrors(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	f.expect(f.oracle(pythonEdit("a", "1 < 2", "False", "survived"), pythonEdit("b", "3 < 4", "3 <", "caught")), 1,
 		"naysay: survived; pytest: red, red", "noticed", "SyntaxError", "1 disagree, 1 unviable")
 }
 
 func TestPythonOracleRefusesAnInstalledCopy(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	f.write(f.site+"/tiny/__init__.py", tinyPython)
 	f.write(f.site+"/pytest.py", "import sys\ndel sys.path[0]\nimport tiny\n")
@@ -86,6 +91,7 @@ func TestPythonOracleRefusesAnInstalledCopy(t *testing.T) {
 }
 
 func TestEveryKeepsAFamilyAndSamplesTheRest(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	refusals := []mutant{pythonEdit("refusal.a", "1 < 2", "False", "caught"), pythonEdit("refusal.b", "1 < 2", "None", "caught")}
 	others := []mutant{pythonEdit("logic.a", "3 < 4", "False", "unfired"), pythonEdit("logic.b", "3 < 4", "None", "unfired")}
@@ -97,6 +103,7 @@ func TestEveryKeepsAFamilyAndSamplesTheRest(t *testing.T) {
 
 // The resolver is a stand-in, so that nothing is looked up even if the hook fails.
 func TestOfflineHookResolvesOnlyLoopback(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	f.write(f.site+"/a.pth", "import _socket; _socket.getaddrinfo = lambda *args: []\n")
 	f.write(f.site+"/b.pth", offlineHook)
@@ -120,6 +127,7 @@ echo '{"exit_code_by_key": {%s}}' >mutants/tiny.py.meta`, codes))
 }
 
 func TestMutmutCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	args := f.mutmut(`"a": 1, "b": 0, "c": -24, "d": 33`)
 	f.expect(append(args, "-min-mutmut", "1e12", "-min-quick", "2e12"), 1,
@@ -136,6 +144,7 @@ func TestMutmutCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
 }
 
 func TestMutmutGivesNoFigureForADoubtfulRun(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	for codes, want := range map[string]string{
 		`"a": 0, "b": 36`:   "mutmut: it killed none of the 2 mutants",
@@ -148,6 +157,7 @@ func TestMutmutGivesNoFigureForADoubtfulRun(t *testing.T) {
 }
 
 func TestPythonUsage(t *testing.T) {
+	testtree.Long(t)
 	f := newPythonFixture(t)
 	for _, args := range [][]string{{"ratio"}, {"loop"}, {"scale"}, {"rivals", "-gremlins"}, {"fill", "-skip", "x"}} {
 		f.expect(args, 2, "is for Go")

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // ratio returns arguments that measure a stand-in for naysay, which logs the source it is given.
@@ -19,6 +21,7 @@ func (f fixture) ratio(exitCode int) []string {
 }
 
 func TestRatioSweepsFreshEdits(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(append(f.ratio(1), "-max", "1e-12"), 1, "sweep, unchanged", "edit, sweep: more than 1e-12")
 	log, err := os.ReadFile(filepath.Join(f.root, "swept"))
@@ -32,6 +35,7 @@ func TestRatioSweepsFreshEdits(t *testing.T) {
 }
 
 func TestRatioRefusesAnInvalidSweep(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.ratio(3), 3, "naysay sweep: exit status 3")
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // rivals returns arguments that race a stand-in for naysay, which reports these mutants.
@@ -23,6 +25,7 @@ const saysQuick = `"scope": {"quick": true}`
 var caught = edit("a", "1 < 2", "false", "caught")
 
 func TestRivalsCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	assay := f.standIn("assay", `tail -n 1 tiny.go >>"$log"
 if [ "$1" = index ]; then [ -z "$(git status --porcelain)" ] && mkdir "$ASSAY_CACHE/index"; exit; fi
@@ -59,12 +62,14 @@ func TestRivalsGivesNoFigureForAToolThatFails(t *testing.T) {
 }
 
 func TestRivalsRefusesGremlinsWithoutAReport(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.standIn("work/gremlins-"+gremlinsVersion+"/gremlins", "")
 	f.expect(append(f.rivals(saysQuick, caught), "-gremlins"), 3, "gremlins: no report")
 }
 
 func TestRivalsRefusesTheWrongSweep(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.rivals(saysQuick, edit("a", "1 < 2", "false", "unfired")), 3, "naysay executed none of its 1 mutants")
 	f.expect(f.rivals("", caught), 3, "not the sweep that was asked for: quick is false")

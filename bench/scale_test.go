@@ -5,6 +5,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 const twoMiB = `"timing": {"peak_memory": 2097152}`
@@ -19,6 +21,7 @@ func (f fixture) scale(fields string, files ...string) []string {
 }
 
 func TestScaleSweepsCopiesThatImportOnlyThemselves(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.write("tiny/sub/sub.go", "package sub\n\nimport _ \"tiny\"\n")
 	args := f.scale(twoMiB+`, "files": [{"path": "copy1/tiny.go"}]`, "copy1/tiny.go", "copy2/tiny.go")
@@ -29,6 +32,7 @@ func TestScaleSweepsCopiesThatImportOnlyThemselves(t *testing.T) {
 }
 
 func TestScaleRefusals(t *testing.T) {
+	testtree.Long(t)
 	f := newFixture(t)
 	f.expect(f.scale("", "tiny.go"), 3, "no timing.peak_memory")
 	f.expect(append(f.scale(twoMiB, "copy1/tiny.go"), "-copies", "2"), 3, "the 2 copies are not alike")

@@ -7,9 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestOnlyAPassIsTimed(t *testing.T) {
+	testtree.Long(t)
 	naysay := filepath.Join(t.TempDir(), "naysay")
 	if out, err := exec.Command("go", "build", "-o", naysay, "../../cmd/naysay").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

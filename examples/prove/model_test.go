@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/prove"
 )
 
@@ -36,6 +37,7 @@ func TestThePublishedFigures(t *testing.T) {
 }
 
 func TestTheDeepUniverse(t *testing.T) {
+	testtree.Long(t)
 	model, universes := theorem(boundsDeep)
 	if got, want := figures(prove.Test(t, model, universes...)), "6615600 states, 18 accepted, 0 honest refused\nclaims-only 4026 (4008) "+otherTruth+"\ntrusting 838200 (838182) "+falseSum; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/evidence"
 	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/internal/mutant"
@@ -48,6 +49,7 @@ var (
 )
 
 func TestVerifyRefusesWhatItIsAskedToCheck(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "gone", verifying(evidence.Verification{Signers: "gone"}), shellProject)
 	refuses(t, "--source: gone is not a folder", verifying(evidence.Verification{Source: "gone"}), shellProject)
 	refuses(t, "unsigned", verifying(evidence.Verification{Signers: "../signers"}), shellProject, committed, issued, sh(`ssh-keygen -q -t ed25519 -N '' -f ../key; echo "a $(cat ../key.pub)" >../signers`))
@@ -58,6 +60,7 @@ func TestVerifyRefusesWhatItIsAskedToCheck(t *testing.T) {
 
 // A test that reads from outside the tree lets a replay find otherwise.
 func TestAReplayMustRunAndAgree(t *testing.T) {
+	testtree.Long(t)
 	outside := func(l *lab) {
 		with(files{"check.sh": "sh gate.sh ok && { ! sh gate.sh bad || [ -n \"$LAX\" ]; } && [ -z \"$RED\" ]"})(l)
 	}
@@ -89,6 +92,7 @@ func merging(names ...string) operation {
 }
 
 func TestAMergedReceiptIsOfWhatTheShardsMeasured(t *testing.T) {
+	testtree.Long(t)
 	shard, merge := stored("1.json", func(r *session.Request) { r.Shard, r.Shards = 1, 1 }), merging("../1.json")
 	refuses(t, "there is no such file", merge, shellProject)
 	refuses(t, "is not the result of a sweep", merge, shellProject, with(files{"../1.json": `{"format": "naysay.prove/1"}`}))

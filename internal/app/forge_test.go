@@ -3,6 +3,7 @@ package app
 import (
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/forge"
 	"github.com/naysay/naysay/internal/mutant"
@@ -37,6 +38,7 @@ func TestForgeRefusesToWriteWhereItReads(t *testing.T) {
 }
 
 func TestACorpusThatMustBeSteeredNeedsSites(t *testing.T) {
+	testtree.Long(t)
 	probed := forging(func(o *forge.Options) { o.Inputs, o.Corpus = []string{"in/a.json"}, "corpus" })
 	by := func(pattern string) step { return asking(func(r *session.Request) { r.Patterns = []string{pattern} }) }
 	refuses(t, "hold no site", probed, verifierProject, with(files{"other.sh": "true"}), by("other.sh"))

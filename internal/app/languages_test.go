@@ -24,6 +24,7 @@ func TestAFailingGoCommandStopsASweep(t *testing.T) {
 }
 
 func TestGoThatCannotBeTestedHereStopsASweep(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "is in the module cache", sweeping, goProject, func(l *lab) { l.Setenv("GOMODCACHE", filepath.Dir(l.Dir)) })
 	refuses(t, "does not build", listing, goProject, with(files{"sub/a.go": "no package"}))
 	refuses(t, "m/sub does not build", listing, goProject, with(files{"sub/a.go": "no package"}), asking(func(r *session.Request) { r.Patterns = []string{"./sub"} }))
@@ -39,11 +40,13 @@ func TestGoThatCannotBeTestedHereStopsASweep(t *testing.T) {
 }
 
 func TestAFatalErrorNamesItsTest(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "TestFatal (in m) crashes", sweeping, goProject,
 		with(files{"fatal_test.go": "package m\nimport (\"sync\"; \"testing\")\nfunc TestFatal(*testing.T) { new(sync.Mutex).Unlock() }"}))
 }
 
 func TestGoStopsWhenItsFilesGiveWay(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "not a directory", sweeping, goProject, at("build", tempLost))
 	refuses(t, "m_test.go", sweeping, goProject, at("build", sh("rm m_test.go")))
 	refuses(t, "/switch", sweeping, goProject, at("trials", squatting("switch")))
@@ -61,6 +64,7 @@ var pythonProject = files{
 var noEnvironment = setting("VIRTUAL_ENV", "")
 
 func TestAPythonThatDoesNotWorkStopsASweep(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "neither python3 nor python", listing, pythonProject, noEnvironment, without("python3"))
 	refuses(t, "has no working python", listing, pythonProject, setting("VIRTUAL_ENV", "/dev/null/venv"))
 	refuses(t, "naysay.toml:2", listing, pythonProject, with(files{"naysay.toml": "[python]\ninterpreter = './gone'"}))
@@ -74,6 +78,7 @@ func TestAPythonThatDoesNotWorkStopsASweep(t *testing.T) {
 var noPytest = wrapped("python3", "*describe.py", `PATH=${PATH#*:} python3 "$@" | sed 's/"Pytest": true/"Pytest": false/'; exit`)
 
 func TestPytestMustBeThere(t *testing.T) {
+	testtree.Long(t)
 	for _, op := range []operation{sweeping, clocking} {
 		refuses(t, "need pytest", op, pythonProject, noEnvironment, noPytest, with(files{"conftest.py": ""}))
 	}
@@ -81,6 +86,7 @@ func TestPytestMustBeThere(t *testing.T) {
 }
 
 func TestPythonStopsWhenItsFilesGiveWay(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "not a directory", sweeping, pythonProject, at("build", tempLost))
 	refuses(t, "/switch", sweeping, pythonProject, at("trials", squatting("switch")))
 	refuses(t, "/order: is a directory", sweeping, pythonProject, at("trials", squatting("order")))
@@ -98,11 +104,13 @@ func compiling(script string) step {
 }
 
 func TestPythonMustVouchForWovenCode(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, injected, sweeping, pythonProject, noEnvironment, compiling("echo "+injected+" >&2; exit 97"))
 	refuses(t, "invalid character", sweeping, pythonProject, noEnvironment, compiling("echo garbage; exit"))
 }
 
 func TestAClockRunThatIsRedTodaySaysWhy(t *testing.T) {
+	testtree.Long(t)
 	python := func(body string) step {
 		return with(files{"test_m.py": "import os, unittest\nclass T(unittest.TestCase):\n    def test_today(self):\n        " + body + "\n"})
 	}
@@ -113,6 +121,7 @@ func TestAClockRunThatIsRedTodaySaysWhy(t *testing.T) {
 }
 
 func TestAnEditToPythonIsCheckedByPython(t *testing.T) {
+	testtree.Long(t)
 	edit := func(find, replace string) step {
 		return with(files{"m.py": "n = 1\nprint(n < 0)\n", "naysay.toml": shellTests + declaring("m.py", find, replace)})
 	}
@@ -143,6 +152,7 @@ func scripted(scripts string) step {
 }
 
 func TestANodeThatDoesNotWorkStopsASweep(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "node is not on PATH", listing, nodeProject, without("node"))
 	refuses(t, "does not work as Node", listing, nodeProject, failing("node", "*"))
 	refuses(t, "lacks process.getBuiltinModule", listing, nodeProject, wrapped("node", "*", "echo 18.0.0,undefined,node; exit"))
@@ -183,6 +193,7 @@ func TestJavaScriptStopsWhenItsFilesGiveWay(t *testing.T) {
 }
 
 func TestAnEditToJavaScriptIsCheckedByNode(t *testing.T) {
+	testtree.Long(t)
 	edit := func(find, replace string) step {
 		return with(files{"m.js": "console.log(n < 0);\n", "naysay.toml": shellTests + declaring("m.js", find, replace)})
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/review"
 	"github.com/naysay/naysay/internal/review/adversary"
@@ -38,6 +39,7 @@ func editing(file, find, replace string) string {
 }
 
 func TestTheAdversaryNeedsSomethingToAskAbout(t *testing.T) {
+	testtree.Long(t)
 	good := editing("gate.sh", "!= ok", "= never")
 	refuses(t, "there is no invariant", proposing(good, func(o *edits.Options) { o.Invariants = nil }), shellProject)
 	refuses(t, "model", proposing(good, func(o *edits.Options) { o.Model = llm.Settings{} }), shellProject)
@@ -64,6 +66,7 @@ func TestAnEditRunsOnlyOnceItHasPassedEachCheck(t *testing.T) {
 }
 
 func TestAnEditToPythonMustChangeItAndLoad(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "changes-nothing", proposing(editing("m.py", "n < 0", "(n < 0)"), nil), pythonProject)
 	refuses(t, "the code does not load with it", proposing(editing("m.py", "def check(n)", "def check(n=gone)"), nil), pythonProject)
 }
@@ -86,6 +89,7 @@ func ofReview(run func(*lab) (*review.Result, error)) operation {
 }
 
 func TestReviewRefuses(t *testing.T) {
+	testtree.Long(t)
 	listed := ofReview(func(l *lab) (*review.Result, error) { return ListFindings(l.ctx, l.Request) })
 	importing := ofReview(func(l *lab) (*review.Result, error) { return ImportFindings(l.ctx, l.Request, []string{"../r.json"}) })
 	merged := ofReview(func(l *lab) (*review.Result, error) { return MergeLedger(l.ctx, l.Request, "../r.json") })

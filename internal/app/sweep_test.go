@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/starter"
@@ -47,6 +48,7 @@ func TestABadRequestStopsASweep(t *testing.T) {
 }
 
 func TestABadConfigStopsASweep(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, `unknown key "colour"`, sweeping, shellProject, configured("colour = 1"))
 	refuses(t, `"x.sh" names no shell script`, sweeping, shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['x.sh']"}))
 	refuses(t, `the helper "gone"`, sweeping, shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']\nhelpers = ['gone']"}))
@@ -60,12 +62,14 @@ func TestABadConfigStopsASweep(t *testing.T) {
 }
 
 func TestAPinNeedsAValidSweep(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "not valid", pinning, shellProject, with(files{"gate.sh": "if ("}))
 	refuses(t, "baseline-red", pinning, shellProject, red)
 	refuses(t, "naysay.lock", pinning, shellProject, at("controls", sh("mkdir naysay.lock")))
 }
 
 func TestASweepStopsWhenItsGroundGivesWay(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "not a directory", sweeping, shellProject, setting("TMPDIR", "/dev/null/x"))
 	refuses(t, "source-changed: gate.sh changed during the sweep, so", sweeping, shellProject, at("controls", sh("echo >>gate.sh")))
 	refuses(t, "source-changed", sweeping, shellProject, configured(declaring("gate.sh", "!= ok", "= never")), at("baseline", sh("echo >gate.sh")))
@@ -75,6 +79,7 @@ func TestASweepStopsWhenItsGroundGivesWay(t *testing.T) {
 }
 
 func TestATrialThatCannotBeSetUpIsNoVerdict(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "/switch", sweeping, shellProject, at("trials", squatting("switch")))
 	refuses(t, "/hits", sweeping, shellProject, at("trials", squatting("hits")))
 	refuses(t, "cannot run", sweeping, shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']\n[[detector]]\nname = 't'\nkind = 'tests'\ncommand = ['./gone']"}))
@@ -98,6 +103,7 @@ func corpus(keys string) step {
 }
 
 func TestACorpusThatCannotBeAskedIsNoVerdict(t *testing.T) {
+	testtree.Long(t)
 	const gate = "command = ['sh', 'gate.sh', '{}']\n"
 	refuses(t, "has no sound inputs", sweeping, shellProject, corpus(gate+"inputs = 'none'\nvalid = 'ok'"))
 	refuses(t, "has no valid input", sweeping, shellProject, corpus(gate+"inputs = 'bad'"))
@@ -108,6 +114,7 @@ func TestACorpusThatCannotBeAskedIsNoVerdict(t *testing.T) {
 }
 
 func TestAChangeThatCannotBeMeasuredHasNoScore(t *testing.T) {
+	testtree.Long(t)
 	weakened := with(files{"check.sh": "sh gate.sh ok"})
 	refuses(t, "git", sweeping, shellProject, changed)
 	refuses(t, injected, sweeping, shellProject, committed, weakened, changed, failing("git", "*checkout-index*|*read-tree*|*archive*"))
@@ -119,6 +126,7 @@ func TestAChangeThatCannotBeMeasuredHasNoScore(t *testing.T) {
 var receipted = asking(func(r *session.Request) { r.Receipt = "../receipt" })
 
 func TestASweepThatCouldGetNoReceiptDoesNotStart(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "a --quick sweep gets no receipt", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Quick = true }))
 	refuses(t, "none can be an absolute path", sweeping, shellProject, receipted, asking(func(r *session.Request) { r.Patterns = []string{r.Dir} }))
 	refuses(t, "not part of a receipt", sweeping, shellProject, committed, receipted, sh("mkdir -p ../receipt/other"))
@@ -130,6 +138,7 @@ func TestASweepThatCouldGetNoReceiptDoesNotStart(t *testing.T) {
 }
 
 func TestAReceiptIsOfOneMeasuredTree(t *testing.T) {
+	testtree.Long(t)
 	refuses(t, "a receipt would record no measurement", sweeping, shellProject, committed, receipted, changed)
 	refuses(t, "a tracked file changed during the sweep", sweeping, shellProject, committed, receipted, at("controls", sh("echo >>check.sh")))
 	refuses(t, "the receipt was not written", sweeping, shellProject, committed, receipted, at("controls", sh("touch ../receipt")))

@@ -52,6 +52,7 @@ func TestShellVerdicts(t *testing.T) {
 }
 
 func TestPythonVerdicts(t *testing.T) {
+	testtree.Long(t)
 	handled := func(then string) string {
 		return "import sys, traceback\ndef main():\n try: 1/0\n except Exception: traceback.print_exc()\n " + then + "\nmain()"
 	}

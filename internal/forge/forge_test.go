@@ -103,6 +103,7 @@ func TestTheBindingMapInEachFormat(t *testing.T) {
 }
 
 func TestFreeFieldsAndStrict(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	o := options(t, "json", "p.json", map[string]string{"p.json": policyJSON, "findings/mine/finding.json": "{}"})
 	first := run(t, o)
@@ -146,6 +147,7 @@ func TestTwoSteps(t *testing.T) {
 }
 
 func TestBoundsAndUniqueness(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	r := run(t, options(t, "floor", "k.json", map[string]string{"k.json": `{"bits": 4096, "quorum": 2, "fragile": 7}`}))
 	expectFields(t, r, "k.json#/bits fail-open blank,delete,retype", "k.json#/quorum fail-open blank,delete,retype", "k.json#/fragile unbound")
@@ -159,6 +161,7 @@ func TestBoundsAndUniqueness(t *testing.T) {
 }
 
 func TestRowsAreSampled(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	rows := slices.Repeat([]string{`{"ok":true}`}, 10_000)
 	rows[6543] = `{"ok":false,"waiver":"signed"}`
@@ -170,6 +173,7 @@ func TestRowsAreSampled(t *testing.T) {
 }
 
 func TestSealsAreRedoneFromTheInsideOut(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	data := `{"n": 9, "note": "free"}`
 	index := fmt.Sprintf(`{"data": {"sha256": %q, "size": %d}}`, sum(data), len(data))
@@ -187,6 +191,7 @@ func TestSealsAreRedoneFromTheInsideOut(t *testing.T) {
 }
 
 func TestASignatureNeedsACommand(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	o := options(t, "signed", "s.json", map[string]string{"s.json": fmt.Sprintf(`{"n": 1, "note": "x", "signature": %q}`, signature(object{"n": 1, "note": "x"}))})
 	r := run(t, o)
@@ -205,6 +210,7 @@ func TestASignatureNeedsACommand(t *testing.T) {
 }
 
 func TestFoldersAndArchives(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	r := run(t, options(t, "closed", "b", map[string]string{"b/a.json": `{"n": 1}`}))
 	if got := classesOf(r.Forgeries); got != "smuggle" {
@@ -224,6 +230,7 @@ func TestFoldersAndArchives(t *testing.T) {
 }
 
 func TestAVerifierCannotChangeTheInput(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	o := options(t, "rude", "p.json", map[string]string{"p.json": policyJSON})
 	r := run(t, o)
@@ -269,6 +276,7 @@ func TestNothingMeasuredIsNoVerdict(t *testing.T) {
 }
 
 func TestFuzzFailuresAreShrunkSavedAndTriedFirst(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	o := options(t, "score", "in.json", map[string]string{"in.json": `{"a": 5, "b": 2, "veto": true}`})
 	o.Fuzz, o.Seed, o.Limits.Time = 500, 1, time.Second

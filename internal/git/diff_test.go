@@ -9,9 +9,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestDiff(t *testing.T) {
+	testtree.Long(t)
 	const (
 		third = "; edit f 3s/line/LINE/"
 		found = "f>f -3,1+3,1"
@@ -105,6 +108,7 @@ func TestDiffIgnoresTheUsersSettings(t *testing.T) {
 }
 
 func TestOddNames(t *testing.T) {
+	testtree.Long(t)
 	for _, name := range []string{"a b", " a ", `"a"`, "'a'", "`a`", "a\nb", "a\tb", `a\b`, "日本", "-a", ":a", "*", "a,b", "git~1"} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("NAME", name)

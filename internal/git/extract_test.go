@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -31,6 +32,7 @@ func contents(t *testing.T, root string) string {
 }
 
 func TestExtract(t *testing.T) {
+	testtree.Long(t)
 	for name, c := range map[string]struct{ script, want string }{
 		"the base":         {"echo 1 >x; chmod +x x; ln -s x y; tag; echo 2 >x; commit; rm -r sub; touch new", "sub/a=a x*=1 y>x"},
 		"export-ignore":    {"echo 'sub export-ignore' >.gitattributes; tag", "sub/a=a"},

@@ -4,9 +4,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestFiles(t *testing.T) {
+	testtree.Long(t)
 	const plain = ".gitignore f sub/a"
 	for name, c := range map[string]struct{ script, dir, want string }{
 		"the whole tree":   {"base", "sub", plain},

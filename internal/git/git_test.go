@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/proc"
 )
 
@@ -36,6 +37,7 @@ func repository(t *testing.T, script string) (dir, output string) {
 }
 
 func TestState(t *testing.T) {
+	testtree.Long(t)
 	const head = "; git rev-parse HEAD" // a script prints the commit that is wanted
 	for name, c := range map[string]struct {
 		script, dir string

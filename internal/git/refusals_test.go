@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -24,6 +25,7 @@ func refusal(t *testing.T, c Checkout, ref, message, hint string) *usage.Error {
 }
 
 func TestRefusals(t *testing.T) {
+	testtree.Long(t)
 	hash := strings.Repeat("a", 40)
 	for name, c := range map[string]struct{ script, dir, ref, message, hint string }{
 		"no repository":    {"", ".", "main", "is not in a git work tree: not a git repository", "without --diff"},
@@ -61,6 +63,7 @@ const upstream = `mkdir up; cd up; base; echo 1 >one; commit; git checkout -qb t
 `
 
 func TestAShallowCloneIsToldWhatToFetch(t *testing.T) {
+	testtree.Long(t)
 	for name, c := range map[string]struct{ script, ref, message, want string }{
 		"ref not fetched": {"clone --depth 1", "origin/main", `shallow clone has no commit "origin/main"`, ">t"},
 		"no parent":       {"clone --depth 1", "HEAD~1", `shallow clone has no commit "HEAD~1"`, ">t"},

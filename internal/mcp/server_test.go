@@ -17,6 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/session"
 )
 
@@ -111,6 +112,7 @@ func TestBadSignature(t *testing.T) {
 `
 
 func TestAnAgentClosesAGap(t *testing.T) {
+	testtree.Long(t)
 	a := connect(t, "verifier")
 	before := a.tree()
 	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
@@ -145,6 +147,7 @@ func TestAnAgentClosesAGap(t *testing.T) {
 }
 
 func TestARunThatMeasuredNothingIsAnError(t *testing.T) {
+	testtree.Long(t)
 	a := connect(t, "verifier")
 	a.expect("sweep", `{"ops":["refusl"]}`, "error: ", `did you mean "refusal"`)
 	a.expect("try_mutant", `{"id":"nothing"}`, "error: no mutant here has the id")
@@ -160,6 +163,7 @@ func TestARunThatMeasuredNothingIsAnError(t *testing.T) {
 }
 
 func TestForgeAndVerify(t *testing.T) {
+	testtree.Long(t)
 	a := connect(t, "forge")
 	a.write("small.json", `{"n": 1, "m": 1}`)
 	a.write("lax.sh", `touch naysay.lock; grep -q '^{"' "$1" && ! grep -q '"n": [02-9-]' "$1"`)
@@ -238,6 +242,7 @@ func TestAnImportPathDoesNotLeadOut(t *testing.T) {
 }
 
 func TestACallCanBeCancelled(t *testing.T) {
+	testtree.Long(t)
 	a, started := connect(t, "verifier"), filepath.Join(t.TempDir(), "started")
 	a.write("slow_test.go", fmt.Sprintf("package verifier\n\nimport (\"os\"; \"testing\"; \"time\")\n\nfunc TestSlow(*testing.T) { os.WriteFile(%q, nil, 0o600); time.Sleep(time.Hour) }\n", started))
 	ctx, cancel := context.WithCancel(t.Context())

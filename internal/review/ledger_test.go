@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // decided returns a ledger with one of each kind of entry.
@@ -28,6 +30,7 @@ func (l *Ledger) overwrite(t *testing.T, name, text string) {
 }
 
 func TestAnEditedLedgerIsDetected(t *testing.T) {
+	testtree.Long(t)
 	l, root := decided(t)
 	text := l.text()
 	lines := slices.Collect(strings.Lines(text))

@@ -3,6 +3,7 @@ package sweep_test
 import (
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -15,6 +16,7 @@ func upTo(n int) (all []int) {
 
 // In a sweep large enough for parallel confirmation, a collision must never count as a kill.
 func TestCollisionsInALargeSweep(t *testing.T) {
+	testtree.Long(t)
 	const mutants, killed = 120, 80
 	for name, collides := range map[string]func(*process) bool{
 		"never":                       func(*process) bool { return false },

@@ -6,9 +6,12 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 func TestVerdictsEqualTheOrdinaryRun(t *testing.T) {
+	testtree.Long(t)
 	root := t.TempDir()
 	rapid.Check(t, func(rt *rapid.T) {
 		s := drawSubject(rt)

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // A command is what --help says of one.
@@ -73,6 +75,7 @@ func (c *command) unknown(args []string) string {
 }
 
 func TestAgainstHelp(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	root := describe(t)
 	if root.unknown([]string{"review", "list", "--open", "--shut"}) != "--shut" {

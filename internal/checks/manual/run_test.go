@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/naysay/naysay/internal/checks/testtree"
 )
 
 // binary is naysay, as built from this tree.
@@ -30,6 +32,7 @@ func TestMain(m *testing.M) {
 var marker = regexp.MustCompile(`^(?:in ([\w.-]+)|then)?(?:: ([\d ]+)|(?:, )?append to (\S+))$`)
 
 func TestCommandsRun(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	for _, p := range pagesIn(t, "README.md", "docs") {
 		t.Run(p.name, func(t *testing.T) {

@@ -177,6 +177,7 @@ func TestNoLinkLeadsBackToTheSubject(t *testing.T) {
 }
 
 func TestSnapRefusals(t *testing.T) {
+	testtree.Long(t)
 	dir := plant(t, map[string]string{"big/a": "", "many/0": "", "r/link": "->../outside", "outside/d/a": ""})
 	must(t, os.Truncate(dir+"/big/a", MaxBytes+1))
 	for i := 1; i < MaxEntries; i++ {
