@@ -17,14 +17,14 @@ import (
 func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error) {
 	result := &clocks.Result{Offsets: clocks.Offsets, Readings: []clocks.Reading{}}
 	var report clocks.Report
-	r, err := session.Perform(ctx, "clocks", request, func(ctx context.Context, j *session.Session) error {
-		j.Stopwatch.Phase("build")
-		p, err := j.Open(ctx, nil)
+	r, err := session.Perform(ctx, "clocks", request, func(ctx context.Context, sess *session.Session) error {
+		sess.Stopwatch.Phase("build")
+		p, err := sess.Open(ctx, nil)
 		if err != nil {
 			return err
 		}
-		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.Procs}.State(ctx)
-		result.Subject.Toolchain = p.Describe(&j.Result.Scope)
+		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.State(ctx)
+		result.Subject.Toolchain = p.Describe(&sess.Result.Scope)
 		stage := p.Stage(nil, lang.Narrowing{})
 		stage.Tests = "tests" // the project's own tests run whatever the detectors are, since naysay cannot set another command's clock
 		var suites []trial.Suite
@@ -39,12 +39,12 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 			}
 		}
 		slices.SortStableFunc(result.Readings, func(a, b clocks.Reading) int { return cmp.Compare(a.File, b.File) })
-		workers := j.WorkerCount()
+		workers := sess.WorkerCount()
 		report, err = clocks.Run(ctx, suites, clocks.Options{
-			Executor: trial.NewExecutor(stage.Template, j.NewFolder(), workers),
-			Limits:   trial.Limits{Time: j.Timeout, Memory: j.MaxMemory}, Phase: j.Stopwatch.Phase,
+			Executor: trial.NewExecutor(stage.Template, sess.NewFolder(), workers),
+			Limits:   trial.Limits{Time: sess.Timeout, Memory: sess.MaxMemory}, Phase: sess.Stopwatch.Phase,
 		})
-		j.Result.Timing.Workers, j.Result.Timing.Runs, j.Result.Timing.InPlace = workers, report.Runs, report.InPlace
+		sess.Result.Timing.Workers, sess.Result.Timing.Runs, sess.Result.Timing.InPlace = workers, report.Runs, report.InPlace
 		return err
 	})
 	if err != nil {

@@ -93,14 +93,6 @@ func failing(tool, pattern string) step {
 	return wrapped(tool, pattern, "echo "+injected+" >&2; exit 97")
 }
 
-// squatting puts a folder that cannot be replaced at a path in each mirror's home.
-func squatting(name string) step {
-	return sh(`for home in "$TMPDIR"/*/*/[wm]0*h; do rm -rf "$home"/` + name + `; mkdir -p "$home"/` + name + `/squatter; done`)
-}
-
-// tempLost puts a file in place of naysay's temporary folder.
-var tempLost = sh(`for dir in "$TMPDIR"/*; do rm -rf "$dir"; touch "$dir"; done`)
-
 func without(tool string) step {
 	return func(l *lab) {
 		dir := l.TempDir()

@@ -20,21 +20,21 @@ func Forge(ctx context.Context, request session.Request, options forge.Options) 
 // ForgeOwn is Forge for a verifier that is part of the project, named by its detector or its path. It is for
 // callers that may not supply a command to run.
 func ForgeOwn(ctx context.Context, request session.Request, inputs []string, verifier string) (*forge.Result, error) {
-	return forgeWith(ctx, request, func(ctx context.Context, j *session.Session) (forge.Options, error) {
-		return own.Options(ctx, j, inputs, verifier)
+	return forgeWith(ctx, request, func(ctx context.Context, sess *session.Session) (forge.Options, error) {
+		return own.Options(ctx, sess, inputs, verifier)
 	})
 }
 
 func forgeWith(ctx context.Context, request session.Request, options func(context.Context, *session.Session) (forge.Options, error)) (*forge.Result, error) {
 	result := forge.NewResult([]string{})
-	outcome, err := session.Perform(ctx, "forge", request, func(ctx context.Context, j *session.Session) error {
-		o, err := options(ctx, j)
+	outcome, err := session.Perform(ctx, "forge", request, func(ctx context.Context, sess *session.Session) error {
+		o, err := options(ctx, sess)
 		if err != nil {
 			return err
 		}
 		result = forge.NewResult(o.Verifier.Command)
-		settings := j.Config.Forge
-		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = j.Dir, scratch.Dir(j.NewFolder()), j.Procs, j.WorkerCount(), j.Stopwatch
+		settings := sess.Config.Forge
+		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = sess.Dir, scratch.Dir(sess.NewFolder()), sess.Procs, sess.WorkerCount(), sess.Stopwatch
 		o.Limits.Time, o.Limits.Memory = request.Timeout, request.MaxMemory
 		o.Free, o.Invariants = settings.Free, slices.Concat(settings.Invariants, o.Invariants)
 		v := &o.Verifier
@@ -48,12 +48,12 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		} else if len(o.Resealer) == 0 {
 			o.Resealer = nil
 		}
-		o.Out = cmp.Or(o.Out, o.DefaultOut(session.CacheDir(), j.Dir))
-		if err := o.CheckOutputs(j.Resolve); err != nil {
+		o.Out = cmp.Or(o.Out, o.DefaultOut(session.CacheDir(), sess.Dir))
+		if err := o.CheckOutputs(sess.Resolve); err != nil {
 			return err
 		}
 		o.MustProbe = len(request.Patterns) > 0
-		o.CorpusBuilder = own.NewSweeper(request, j, *v)
+		o.CorpusBuilder = own.NewSweeper(request, sess, *v)
 		return forge.Run(ctx, o, result)
 	})
 	if err != nil {

@@ -45,16 +45,6 @@ func TestAFatalErrorNamesItsTest(t *testing.T) {
 		with(files{"fatal_test.go": "package m\nimport (\"sync\"; \"testing\")\nfunc TestFatal(*testing.T) { new(sync.Mutex).Unlock() }"}))
 }
 
-func TestGoStopsWhenItsFilesGiveWay(t *testing.T) {
-	testtree.Long(t)
-	refuses(t, "not a directory", sweeping, goProject, at("build", tempLost))
-	refuses(t, "m_test.go", sweeping, goProject, at("build", sh("rm m_test.go")))
-	refuses(t, "/switch", sweeping, goProject, at("trials", squatting("switch")))
-	refuses(t, "not a directory", clocking, goProject, at("build", tempLost))
-	refuses(t, "GOROOT", clocking, goProject, wrapped("go", "env*", `PATH=${PATH#*:} go "$@" | sed 's|"GOROOT": "[^"]*"|"GOROOT": "'"$TMPDIR"'/GOROOT"|'; exit`))
-	refuses(t, "fork/exec", clocking, goProject, at("baseline", sh(`find "$TMPDIR" -name '*.test' -exec rm {} +`)))
-}
-
 var pythonProject = files{
 	"pyproject.toml": "",
 	"m.py":           "def check(n):\n    if n < 0:\n        raise ValueError(n)\n",
@@ -71,7 +61,6 @@ func TestAPythonThatDoesNotWorkStopsASweep(t *testing.T) {
 	refuses(t, "does not work as Python", listing, pythonProject, noEnvironment, failing("python3", "*"))
 	refuses(t, "is Python 2.7", listing, pythonProject, noEnvironment, wrapped("python3", "*", `echo '{"Old": true, "Version": "2.7"}'; exit`))
 	refuses(t, "not valid", listing, pythonProject, with(files{"m.py": "def ("}))
-	refuses(t, "not a directory", listing, pythonProject, at("find", tempLost))
 }
 
 // noPytest has Python say that it lacks pytest, whatever is installed.
@@ -83,15 +72,6 @@ func TestPytestMustBeThere(t *testing.T) {
 		refuses(t, "need pytest", op, pythonProject, noEnvironment, noPytest, with(files{"conftest.py": ""}))
 	}
 	refuses(t, "need pytest", sweeping, pythonProject, noEnvironment, noPytest, with(files{"naysay.toml": "[[detector]]\nname = 't'\nkind = 'tests'\ncommand = ['pytest']"}))
-}
-
-func TestPythonStopsWhenItsFilesGiveWay(t *testing.T) {
-	testtree.Long(t)
-	refuses(t, "not a directory", sweeping, pythonProject, at("build", tempLost))
-	refuses(t, "/switch", sweeping, pythonProject, at("trials", squatting("switch")))
-	refuses(t, "/order: is a directory", sweeping, pythonProject, at("trials", squatting("order")))
-	refuses(t, "/order: is a directory", sweeping, pythonProject, at("controls", squatting("order")))
-	refuses(t, "/order: is a directory", clocking, pythonProject, at("trials", squatting("order")))
 }
 
 // compiling has Python name a shell script as the program that checks source.
@@ -181,15 +161,6 @@ func TestABuildStepMustPass(t *testing.T) {
 		refuses(t, "build-failed: the build step `false`", op, nodeProject, withParser, building("['false']"))
 	}
 	refuses(t, "it names no program", sweeping, nodeProject, withParser, building("['A=b']"))
-}
-
-func TestJavaScriptStopsWhenItsFilesGiveWay(t *testing.T) {
-	refuses(t, "not a directory", sweeping, nodeProject, withParser, at("build", tempLost))
-	refuses(t, "/switch", sweeping, nodeProject, withParser, at("trials", squatting("switch")))
-	for _, op := range []operation{sweeping, clocking} {
-		refuses(t, "/order", op, nodeProject, withParser, at("trials", sh(`for order in "$TMPDIR"/*/*/[wm]0*h/js*/order; do rm "$order"; mkdir "$order"; done`)))
-	}
-	refuses(t, "/ahead", clocking, nodeProject, withParser, at("trials", squatting("ahead")))
 }
 
 func TestAnEditToJavaScriptIsCheckedByNode(t *testing.T) {

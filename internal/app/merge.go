@@ -14,23 +14,23 @@ import (
 // Merge joins the results of shards. Only a receipt needs the source.
 func Merge(ctx context.Context, request session.Request, files []string) (*mutant.Result, error) {
 	var timing mutant.Timing
-	result, err := session.Perform(ctx, "sweep", request, func(ctx context.Context, j *session.Session) error {
+	result, err := session.Perform(ctx, "sweep", request, func(ctx context.Context, sess *session.Session) error {
 		var parts []shard.Part
 		for _, name := range files {
-			document, err := report.Read(j.Named(name), name)
+			document, err := report.Read(sess.Named(name), name)
 			if err != nil {
 				return err
 			}
 			if document.Sweep == nil {
 				return usage.Errorf("%s is not the result of a sweep", name).WithHint("merge takes what `naysay sweep --shard I/N --json FILE` writes")
 			}
-			parts, j.OtherInputs = append(parts, shard.Part{Name: name, Result: document.Sweep}), append(j.OtherInputs, name)
+			parts, sess.OtherInputs = append(parts, shard.Part{Name: name, Result: document.Sweep}), append(sess.OtherInputs, name)
 		}
-		err := shard.Merge(j.Result, parts)
-		if timing = j.Result.Timing; err != nil || j.Receipt == "" {
+		err := shard.Merge(sess.Result, parts)
+		if timing = sess.Result.Timing; err != nil || sess.Receipt == "" {
 			return err
 		}
-		return evidence.IssueMerged(ctx, j, parts[0].Shard)
+		return evidence.IssueMerged(ctx, sess, parts[0].Shard)
 	})
 	if err == nil {
 		result.Timing = timing

@@ -19,15 +19,15 @@ import (
 // all.
 func reviewing(ctx context.Context, request session.Request, work func(context.Context, *session.Session, *review.Ledger, *review.Result) (string, error)) (*review.Result, error) {
 	r := review.NewResult()
-	outcome, err := session.Perform(ctx, "review", request, func(ctx context.Context, j *session.Session) error {
-		ledger, err := review.Open(j.Config.Root, fspath.Relative(j.Dir, j.Config.Root))
+	outcome, err := session.Perform(ctx, "review", request, func(ctx context.Context, sess *session.Session) error {
+		ledger, err := review.Open(sess.Config.Root, fspath.Relative(sess.Dir, sess.Config.Root))
 		if err != nil {
 			return err
 		}
-		if fspath.Within(filepath.Join(j.Config.Root, review.Folder), j.Resolve(j.Output)) && strings.HasPrefix(filepath.Base(j.Output), "review.") {
+		if fspath.Within(filepath.Join(sess.Config.Root, review.Folder), sess.Resolve(sess.Output)) && strings.HasPrefix(filepath.Base(sess.Output), "review.") {
 			return usage.Errorf("--json would replace the ledger").WithHint("give --json a file of its own")
 		}
-		id, err := work(ctx, j, ledger, r)
+		id, err := work(ctx, sess, ledger, r)
 		// After any other failure, what is in memory may not be what is on the disk.
 		if err == nil || mutant.HasReason(err, mutant.BudgetSpent, mutant.ProviderFailed, mutant.Interrupted) {
 			if ledger.Fill(r); id != "" {
@@ -63,11 +63,11 @@ func ShowFinding(ctx context.Context, request session.Request, id string) (*revi
 
 // ImportFindings adds the findings in some files. If any file cannot be read, nothing is added.
 func ImportFindings(ctx context.Context, request session.Request, files []string) (*review.Result, error) {
-	return reviewing(ctx, request, func(ctx context.Context, j *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
+	return reviewing(ctx, request, func(ctx context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
 		var batches []*review.Batch
-		sources := review.ProjectSources(j.Config.Root, j.Resolve, func() ([]string, bool) { return git.Checkout{Dir: j.Config.Root, Procs: j.Procs}.Files(ctx) })
+		sources := review.ProjectSources(sess.Config.Root, sess.Resolve, func() ([]string, bool) { return git.Checkout{Dir: sess.Config.Root, Procs: sess.Procs}.Files(ctx) })
 		for _, name := range files {
-			text, err := report.ReadFile(j.Named(name), name)
+			text, err := report.ReadFile(sess.Named(name), name)
 			if err != nil {
 				return "", err
 			}
@@ -90,8 +90,8 @@ func ImportFindings(ctx context.Context, request session.Request, files []string
 
 // MergeLedger adds what only another branch's ledger has.
 func MergeLedger(ctx context.Context, request session.Request, name string) (*review.Result, error) {
-	return reviewing(ctx, request, func(_ context.Context, j *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
-		text, err := report.ReadFile(j.Named(name), name)
+	return reviewing(ctx, request, func(_ context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
+		text, err := report.ReadFile(sess.Named(name), name)
 		if err != nil {
 			return "", err
 		}
@@ -105,8 +105,8 @@ func MergeLedger(ctx context.Context, request session.Request, name string) (*re
 
 // VerifyFindings sends findings to a model: those with the ids, or else all that are due.
 func VerifyFindings(ctx context.Context, request session.Request, model llm.Settings, ids []string, again bool) (*review.Result, error) {
-	return reviewing(ctx, request, func(ctx context.Context, j *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
-		client, err := llm.New(model.Over(j.Config.Model), j.Dir, j.Procs)
+	return reviewing(ctx, request, func(ctx context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
+		client, err := llm.New(model.Over(sess.Config.Model), sess.Dir, sess.Procs)
 		if err != nil {
 			return "", err
 		}
@@ -118,7 +118,7 @@ func VerifyFindings(ctx context.Context, request session.Request, model llm.Sett
 			}
 			only = append(only, f)
 		}
-		r.Round, err = ledger.Run(ctx, client, only, again, j.Stopwatch)
+		r.Round, err = ledger.Run(ctx, client, only, again, sess.Stopwatch)
 		r.Round.Calls = client.Calls
 		return "", err
 	})
@@ -127,7 +127,7 @@ func VerifyFindings(ctx context.Context, request session.Request, model llm.Sett
 // Decide records a person's decision. For a mutant that no test can catch, it offers the exclusion.
 func Decide(ctx context.Context, request session.Request, id, word, actor, reason string) (*review.Result, error) {
 	request.Ops = []string{"all"}
-	return reviewing(ctx, request, func(ctx context.Context, j *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
+	return reviewing(ctx, request, func(ctx context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
 		f, err := ledger.Find(id)
 		if err != nil {
 			return "", err
@@ -137,7 +137,7 @@ func Decide(ctx context.Context, request session.Request, id, word, actor, reaso
 			return "", err
 		}
 		if d.Class == review.Equivalent || d.Class == review.DeadCode {
-			r.Exclusion = exclusionFor(ctx, j, f, strings.ReplaceAll(string(d.Class), "_", " ")+": "+d.Reason)
+			r.Exclusion = exclusionFor(ctx, sess, f, strings.ReplaceAll(string(d.Class), "_", " ")+": "+d.Reason)
 		}
 		return f.ID, nil
 	})
@@ -145,14 +145,14 @@ func Decide(ctx context.Context, request session.Request, id, word, actor, reaso
 
 // exclusionFor returns the text that would exclude a finding's mutant from the code as it is now. The decision
 // is already recorded, so a failure here only gives a less exact text.
-func exclusionFor(ctx context.Context, j *session.Session, f *review.Finding, reason string) string {
+func exclusionFor(ctx context.Context, sess *session.Session, f *review.Finding, reason string) string {
 	// A shell script is in scope only if it is named.
-	if path := filepath.Join(j.Config.Root, f.File); fspath.Exists(path) {
-		j.Asked.Patterns = []string{fspath.Relative(j.Dir, path)}
+	if path := filepath.Join(sess.Config.Root, f.File); fspath.Exists(path) {
+		sess.Asked.Patterns = []string{fspath.Relative(sess.Dir, path)}
 	}
-	_ = j.Find(ctx) // if it fails early, there are no mutants
-	if m, err := session.ByID(j.Result.Mutants, f.Mutant); err == nil {
-		return j.Population.ExclusionFor(m, reason)
+	_ = sess.Find(ctx) // if it fails early, there are no mutants
+	if m, err := session.ByID(sess.Result.Mutants, f.Mutant); err == nil {
+		return sess.Population.ExclusionFor(m, reason)
 	}
 	return "# The mutant was not found in the code as it stands. If it is still at " + f.Place() + ", end that line with this comment:\n# naysay:ignore " + strings.Join(strings.Fields(reason), " ") + "\n"
 }

@@ -24,10 +24,10 @@ type Shown struct {
 func Show(ctx context.Context, request session.Request, id string, evenExcluded bool) (*Shown, error) {
 	shown := &Shown{}
 	request.Ops, request.Workers, request.NoCache = []string{"all"}, 1, true
-	result, err := session.Perform(ctx, "show", request, func(ctx context.Context, j *session.Session) error {
-		err := j.Find(ctx)
-		all := j.Result.Mutants
-		j.Result.Mutants, j.Result.Exclusions = all[:0:0], j.Result.Exclusions[:0]
+	result, err := session.Perform(ctx, "show", request, func(ctx context.Context, sess *session.Session) error {
+		err := sess.Find(ctx)
+		all := sess.Result.Mutants
+		sess.Result.Mutants, sess.Result.Exclusions = all[:0:0], sess.Result.Exclusions[:0]
 		if err != nil {
 			return err
 		}
@@ -38,12 +38,12 @@ func Show(ctx context.Context, request session.Request, id string, evenExcluded 
 		if m.Status == mutant.Excluded && !evenExcluded {
 			return usage.Errorf("the mutant %s is excluded, and may not be safe to run: %s", m.ID, m.Reason).WithHint("a person can run it with `naysay show`")
 		}
-		j.Result.Mutants = []*mutant.Mutant{m}
-		if shown.Source, err = os.ReadFile(filepath.Join(j.Dir, m.File)); err != nil {
+		sess.Result.Mutants = []*mutant.Mutant{m}
+		if shown.Source, err = os.ReadFile(filepath.Join(sess.Dir, m.File)); err != nil {
 			return err
 		}
 		m.Verdict = mutant.Verdict{}
-		return j.JudgeSome(ctx, j.Result.Mutants, lang.Narrowing{ToMutants: true}, func(_ int, output string) { shown.Output = output })
+		return sess.JudgeSome(ctx, sess.Result.Mutants, lang.Narrowing{ToMutants: true}, func(_ int, output string) { shown.Output = output })
 	})
 	shown.Result = result
 	return shown, err

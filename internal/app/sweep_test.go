@@ -80,8 +80,6 @@ func TestASweepStopsWhenItsGroundGivesWay(t *testing.T) {
 
 func TestATrialThatCannotBeSetUpIsNoVerdict(t *testing.T) {
 	testtree.Long(t)
-	refuses(t, "/switch", sweeping, shellProject, at("trials", squatting("switch")))
-	refuses(t, "/hits", sweeping, shellProject, at("trials", squatting("hits")))
 	refuses(t, "cannot run", sweeping, shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']\n[[detector]]\nname = 't'\nkind = 'tests'\ncommand = ['./gone']"}))
 	refuses(t, "names no Go package", sweeping, shellProject, configured("[[detector]]\nname = 'b'\nkind = 'tests'\nbuild = './x'\ncommand = ['{bin}']"))
 	refuses(t, "no test reaches the code", sweeping, shellProject, with(files{"naysay.toml": "[sweep]\ninclude = ['gate.sh']"}))
@@ -110,7 +108,6 @@ func TestACorpusThatCannotBeAskedIsNoVerdict(t *testing.T) {
 	refuses(t, "the valid input worse", sweeping, shellProject, corpus(gate+"inputs = 'bad'\nvalid = 'worse'"))
 	refuses(t, "the valid input awful", sweeping, shellProject, with(files{"awful": ""}), corpus(gate+"inputs = 'bad'\nvalid = ['awful', 'worse']"))
 	refuses(t, "cannot run", sweeping, shellProject, corpus("command = ['./gone', '{}']\ninputs = 'bad'\nvalid = 'ok'"))
-	refuses(t, "/switch", sweeping, shellProject, corpus(gate+"inputs = 'bad'\nvalid = 'ok'"), at("trials", squatting("switch")))
 }
 
 func TestAChangeThatCannotBeMeasuredHasNoScore(t *testing.T) {

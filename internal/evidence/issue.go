@@ -35,37 +35,37 @@ type Plan struct {
 
 // PlanReceipt prepares a sweep's receipt. It fails before any test runs if the sweep could not get one, as
 // with a dirty tree.
-func PlanReceipt(ctx context.Context, j *session.Session) (_ *Plan, err error) {
-	if j.Quick {
+func PlanReceipt(ctx context.Context, sess *session.Session) (_ *Plan, err error) {
+	if sess.Quick {
 		return nil, usage.Errorf("a --quick sweep gets no receipt, since its survivors are unconfirmed").WithHint("leave out --quick")
 	}
-	if slices.ContainsFunc(j.Asked.Patterns, filepath.IsAbs) {
+	if slices.ContainsFunc(sess.Asked.Patterns, filepath.IsAbs) {
 		return nil, usage.Errorf("a receipt's patterns must hold in any checkout, so none can be an absolute path").
 			WithHint("write them relative to the project's folder")
 	}
-	j.NoCache = true
-	p := &Plan{dir: j.Resolve(j.Receipt), asked: j.AskedFor(), naysay: j.Version}
+	sess.NoCache = true
+	p := &Plan{dir: sess.Resolve(sess.Receipt), asked: sess.AskedFor(), naysay: sess.Version}
 	if err := receipt.CheckFolder(p.dir); err != nil {
 		return nil, err
 	}
-	if j.Key != "" {
-		if p.key, err = receipt.LoadKey(j.Resolve(j.Key), j.Passphrase); err != nil {
+	if sess.Key != "" {
+		if p.key, err = receipt.LoadKey(sess.Resolve(sess.Key), sess.Passphrase); err != nil {
 			return nil, err
 		}
 	}
-	p.tree, err = git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
+	p.tree, err = git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.WorkTree(ctx)
 	if errors.Is(err, git.ErrNoWorkTree) || err == nil && p.tree.Commit == "" {
-		return nil, usage.Errorf("a receipt names a commit, and %s is not part of one", j.Dir).WithHint("commit the project to git, or sweep without --receipt")
+		return nil, usage.Errorf("a receipt names a commit, and %s is not part of one", sess.Dir).WithHint("commit the project to git, or sweep without --receipt")
 	}
 	if err != nil {
 		return nil, err
 	}
 	top := p.tree.Top
-	p.source = receipt.Source{Commit: p.tree.Commit, Dir: fspath.Relative(top, j.Dir), Config: fspath.Relative(top, j.Config.Root)}
+	p.source = receipt.Source{Commit: p.tree.Commit, Dir: fspath.Relative(top, sess.Dir), Config: fspath.Relative(top, sess.Config.Root)}
 	if fspath.Within(top, p.dir) {
 		p.source.Receipt = fspath.Relative(top, p.dir)
 	}
-	if changes := uncommitted(&j.Request, p.tree, p.dir); len(changes) > 0 {
+	if changes := uncommitted(&sess.Request, p.tree, p.dir); len(changes) > 0 {
 		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(changes, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
 	}
 	if p.files, err = p.read(); err != nil {
@@ -116,8 +116,8 @@ func (p *Plan) CheckTracked(r *mutant.Result) error {
 }
 
 // Issue writes the receipt of a finished, valid sweep.
-func (p *Plan) Issue(ctx context.Context, j *session.Session) error {
-	r := j.Result
+func (p *Plan) Issue(ctx context.Context, sess *session.Session) error {
+	r := sess.Result
 	if r.Score.Scored == 0 {
 		return mutant.Invalidf(mutant.NoMutants, "this change has nothing to mutate, so a receipt would record no measurement").
 			WithHint("without --receipt, such a change passes")
@@ -130,7 +130,7 @@ func (p *Plan) Issue(ctx context.Context, j *session.Session) error {
 	record, issuer := receipt.Record(r, p.source, p.asked, p.naysay), cmp.Or(p.tree.Name(), filepath.Base(p.tree.Top))
 	// Write and verify a temporary copy first, so that an earlier receipt is replaced only by one that
 	// verifies.
-	staging, verdict := j.NewFolder(), bundle.NewResult("verify")
+	staging, verdict := sess.NewFolder(), bundle.NewResult("verify")
 	err := cmp.Or(receipt.Write(staging, record, issuer, p.key), verdict.Verify(ctx, staging, bundle.Options{}, nil))
 	switch {
 	case err != nil:
@@ -144,7 +144,7 @@ func (p *Plan) Issue(ctx context.Context, j *session.Session) error {
 	if err != nil {
 		return fmt.Errorf("the receipt was not written: %w", err)
 	}
-	r.Receipt = &mutant.Receipt{Path: j.Receipt, Root: p.source.Root}
+	r.Receipt = &mutant.Receipt{Path: sess.Receipt, Root: p.source.Root}
 	if p.key != nil {
 		r.Receipt.Key = p.key.Fingerprint()
 	}

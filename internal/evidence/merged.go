@@ -8,10 +8,10 @@ import (
 )
 
 // IssueMerged writes the receipt for merged shards. It fails unless they measured exactly this checkout.
-func IssueMerged(ctx context.Context, j *session.Session, s *mutant.Shard) error {
-	r := j.Result
-	j.Quick, j.Asked.Patterns = r.Scope.Quick, s.Asked.Patterns
-	planned, err := PlanReceipt(ctx, j)
+func IssueMerged(ctx context.Context, sess *session.Session, s *mutant.Shard) error {
+	r := sess.Result
+	sess.Quick, sess.Asked.Patterns = r.Scope.Quick, s.Asked.Patterns
+	planned, err := PlanReceipt(ctx, sess)
 	if err != nil {
 		return err
 	}
@@ -38,5 +38,5 @@ func IssueMerged(ctx context.Context, j *session.Session, s *mutant.Shard) error
 		return err
 	}
 	r.Subject.Dirty, planned.asked, planned.naysay = false, s.Asked, s.Naysay
-	return planned.Issue(ctx, j)
+	return planned.Issue(ctx, sess)
 }

@@ -36,8 +36,8 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 		request.Diff = r.Scope.Diff.Base
 	}
 	var refusal error
-	result, err := session.Perform(ctx, "verify", request, func(ctx context.Context, j *session.Session) error {
-		rerun, err := rerunSome(ctx, j, top, r, n)
+	result, err := session.Perform(ctx, "verify", request, func(ctx context.Context, sess *session.Session) error {
+		rerun, err := rerunSome(ctx, sess, top, r, n)
 		if _, refused := errors.AsType[vac.Reason](err); refused {
 			refusal = err
 		}
@@ -56,27 +56,27 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 	return ids, refusal
 }
 
-func rerunSome(ctx context.Context, j *session.Session, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
-	known, err := j.FindPinned(ctx)
+func rerunSome(ctx context.Context, sess *session.Session, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {
+	known, err := sess.FindPinned(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// A --diff sweep must be rerun in full, since only trials show which mutants the change has lost.
-	if j.Diff != "" {
-		if err := j.SweepChange(ctx); err != nil {
+	if sess.Diff != "" {
+		if err := sess.SweepChange(ctx); err != nil {
 			return nil, err
 		}
-		n = len(j.Result.Mutants)
+		n = len(sess.Result.Mutants)
 	}
-	if err := r.CheckPopulation(j.Result, known, j.Gate().Floors, fspath.Relative(top, j.Config.Root)); err != nil {
-		if r.Naysay != j.Version && !slices.Equal(j.Result.Scope.Operators, r.Scope.Operators) {
+	if err := r.CheckPopulation(sess.Result, known, sess.Gate().Floors, fspath.Relative(top, sess.Config.Root)); err != nil {
+		if r.Naysay != sess.Version && !slices.Equal(sess.Result.Scope.Operators, r.Scope.Operators) {
 			return nil, mutant.Invalidf(mutant.ToolFailed, "the mutants differ, but so do the operators of the two versions: %v", err).
 				WithHint("replay with the version of naysay that made the receipt, %s", r.Naysay)
 		}
 		return nil, err
 	}
-	if rerun = r.Choose(j.Result.Mutants, n); j.Diff == "" {
-		if err := j.JudgeSome(ctx, rerun, lang.Narrowing{ToMutants: len(rerun) < r.Score.Scored}, nil); err != nil {
+	if rerun = r.Choose(sess.Result.Mutants, n); sess.Diff == "" {
+		if err := sess.JudgeSome(ctx, rerun, lang.Narrowing{ToMutants: len(rerun) < r.Score.Scored}, nil); err != nil {
 			return nil, err
 		}
 	}

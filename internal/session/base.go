@@ -26,22 +26,22 @@ type weakening struct {
 	doubtful bool
 }
 
-func (j *Session) weakened() weakening {
-	c, w := j.change, weakening{folders: map[string]bool{}, doubtful: true}
+func (s *Session) weakened() weakening {
+	c, w := s.change, weakening{folders: map[string]bool{}, doubtful: true}
 	for _, changed := range c.Changes {
 		for _, path := range slices.Compact([]string{changed.Old, changed.New}) {
 			if path == "" || changed.Old == "" && cache.IsResult(path) {
 				continue
 			}
-			dirs, everywhere := j.Project.weakens(path)
-			if everywhere || filepath.Base(path) == config.FileName && fspath.Within(filepath.Dir(path), j.Dir) {
+			dirs, everywhere := s.Project.weakens(path)
+			if everywhere || filepath.Base(path) == config.FileName && fspath.Within(filepath.Dir(path), s.Dir) {
 				return weakening{all: true}
 			}
 			for _, dir := range dirs {
-				w.folders[dir], w.doubtful = true, w.doubtful && j.Project.Role(path) == lang.Code
+				w.folders[dir], w.doubtful = true, w.doubtful && s.Project.Role(path) == lang.Code
 			}
 		}
-		for _, dir := range j.Project.helped(changed.New, changed) {
+		for _, dir := range s.Project.helped(changed.New, changed) {
 			w.folders[dir] = true
 		}
 		// A change can move a project, or make a helper look like any other source.
@@ -80,9 +80,9 @@ func (p *Project) helped(path string, c git.Change) (dirs []string) {
 	// Go's tests are chosen by their package's folder, and the others by their project's.
 	for _, file := range append(tests, path) {
 		dirs = append(dirs, filepath.Dir(file))
-		for _, s := range p.Subjects {
-			if s.Role(file) != lang.Foreign && filepath.Ext(file) != ".go" {
-				dirs = append(dirs, s.Root)
+		for _, subject := range p.Subjects {
+			if subject.Role(file) != lang.Foreign && filepath.Ext(file) != ".go" {
+				dirs = append(dirs, subject.Root)
 			}
 		}
 	}
@@ -98,8 +98,8 @@ type twin struct {
 
 // caughtAtBase returns those mutants that the tests which have changed caught
 // at the merge base, each with its witness there.
-func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
-	base, diff := j.change.base, j.change.Diff
+func (s *Session) caughtAtBase(ctx context.Context, weakened weakening, changes map[string]git.Change, mutants []*mutant.Mutant) (map[*mutant.Mutant]*mutant.Witness, error) {
+	base, diff := s.change.base, s.change.Diff
 	if base == nil || len(weakened.folders) == 0 && !weakened.all {
 		return nil, nil
 	}
@@ -108,28 +108,28 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	settings := *base.Config
 	settings.Sweep.Include = nil
 	for _, m := range mutants {
-		path := filepath.Join(j.Dir, m.File)
+		path := filepath.Join(s.Dir, m.File)
 		t := twin{base.Before(path), changes[path].OldLine(m.Line), m.Col, m.Operator, m.Replacement}
 		if current[t] = m; filepath.Ext(path) != ".go" {
 			settings.Sweep.Include = append(settings.Sweep.Include, t.path)
 		}
 	}
 	settings.Sweep.Include = slices.Compact(slices.Sorted(slices.Values(settings.Sweep.Include)))
-	dir := base.InCopy(lang.RootOf(j.Config, j.Project.Subjects))
+	dir := base.InCopy(lang.RootOf(s.Config, s.Project.Subjects))
 	if len(current) == 0 || !fspath.Exists(dir) {
 		return nil, nil
 	}
 	// A project within another is swept only when named, too.
 	var roots []string
-	for _, subject := range j.Project.Subjects {
+	for _, subject := range s.Project.Subjects {
 		if root := subject.Root; base.InCopy(root) != dir {
 			roots = append(roots, root)
 		}
 	}
-	before, err := j.openBase(ctx, dir, &settings, nil, roots)
+	before, err := s.openBase(ctx, dir, &settings, nil, roots)
 	var found *lang.Found
 	if err == nil {
-		found, _, err = before.find(ctx, j.Config.Sweep.Helpers)
+		found, _, err = before.find(ctx, s.Config.Sweep.Helpers)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)
@@ -146,17 +146,17 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	if len(r.Mutants) == 0 {
 		return nil, nil
 	}
-	if _, err = j.Run(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
-		err = j.runEachLanguage(ctx, r)
+	if _, err = s.Run(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
+		err = s.runEachLanguage(ctx, r)
 	}
 	// The change may well be what mends the tests there, or skips the one that is red.
 	if mutant.HasReason(err, mutant.BaselineRed) && weakened.doubtful {
 		return nil, nil
 	}
-	if mutant.HasReason(err, mutant.BaselineRed) && before.Skip != j.Skip {
+	if mutant.HasReason(err, mutant.BaselineRed) && before.Skip != s.Skip {
 		skipping := *base.Config
-		skipping.Sweep.Skip, base.Config = j.Skip, &skipping
-		return j.caughtAtBase(ctx, weakened, changes, mutants)
+		skipping.Sweep.Skip, base.Config = s.Skip, &skipping
+		return s.caughtAtBase(ctx, weakened, changes, mutants)
 	}
 	if err != nil {
 		return nil, atBase(err, diff)
@@ -171,14 +171,14 @@ func (j *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 }
 
 // runEachLanguage is for tests that do not load the code of every language. They may still catch the mutants of another.
-func (j *Session) runEachLanguage(ctx context.Context, r Round) error {
+func (s *Session) runEachLanguage(ctx context.Context, r Round) error {
 	byLanguage := map[string][]*mutant.Mutant{}
 	for _, m := range r.Mutants {
 		byLanguage[m.Language] = append(byLanguage[m.Language], m)
 	}
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		if r.Mutants = byLanguage[language]; len(byLanguage) > 1 {
-			if _, err := j.Run(ctx, r); err != nil && !untested(err) {
+			if _, err := s.Run(ctx, r); err != nil && !untested(err) {
 				return err
 			}
 		}

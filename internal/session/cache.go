@@ -34,24 +34,24 @@ type cacheEntry struct {
 	saved    time.Time
 }
 
-func (j *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
+func (s *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	dir := CacheDir()
-	if j.NoCache || j.EachDetector || dir == "" {
+	if s.NoCache || s.EachDetector || dir == "" {
 		return nil
 	}
 	settings := []string{
-		fmt.Sprintf("%q %q %q %q %q", j.Dir, j.Patterns, j.TestArgs, j.Skip, j.Language),
-		fmt.Sprint(j.Timeout, j.MaxMemory, j.Quick, j.NoGroups, r.narrowing.ToMutants, r.narrowing.Changed),
+		fmt.Sprintf("%q %q %q %q %q", s.Dir, s.Patterns, s.TestArgs, s.Skip, s.Language),
+		fmt.Sprint(s.Timeout, s.MaxMemory, s.Quick, s.NoGroups, r.narrowing.ToMutants, r.narrowing.Changed),
 	}
 	for _, m := range r.Mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
 	}
-	m := &cacheEntry{session: j, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
+	m := &cacheEntry{session: s, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
 	m.entry.Verdicts = map[string]mutant.Verdict{}
 	// Verdicts reached before Ctrl-C are saved after it, so the key must be computable then too.
 	ctx = context.WithoutCancel(ctx)
 	m.rekey = func() string {
-		files, _ := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Files(ctx)
+		files, _ := git.Checkout{Dir: s.Dir, Procs: s.Procs}.Files(ctx)
 		slices.Sort(files)
 		inputs, ok := r.Project.inputs(files)
 		if !ok {

@@ -32,35 +32,35 @@ type changeUnderTest struct {
 }
 
 // openChange finds the change, and holds the session to the stricter of its own settings and the merge base's.
-func (j *Session) openChange(ctx context.Context) error {
-	checkout := git.Checkout{Dir: j.Dir, Procs: j.Procs}
-	diff, err := checkout.Diff(ctx, j.Diff, j.NewFolder())
+func (s *Session) openChange(ctx context.Context) error {
+	checkout := git.Checkout{Dir: s.Dir, Procs: s.Procs}
+	diff, err := checkout.Diff(ctx, s.Diff, s.NewFolder())
 	if err != nil {
 		return err
 	}
-	j.change = &changeUnderTest{Diff: diff}
-	record := &mutant.Diff{Ref: j.Diff, Base: diff.Base, Files: len(diff.Changes)}
-	defer func() { j.Result.Scope.Diff = record }()
+	s.change = &changeUnderTest{Diff: diff}
+	record := &mutant.Diff{Ref: s.Diff, Base: diff.Base, Files: len(diff.Changes)}
+	defer func() { s.Result.Scope.Diff = record }()
 	if len(diff.Changes) == 0 {
 		return nil
 	}
-	top, err := j.Temp.Surround(diff.Top, j.NewFolder())
+	top, err := s.Temp.Surround(diff.Top, s.NewFolder())
 	if err == nil {
-		err = checkout.Extract(ctx, diff, scratch.Dir(top), j.NewFolder())
+		err = checkout.Extract(ctx, diff, scratch.Dir(top), s.NewFolder())
 	}
 	if err != nil {
 		return err
 	}
-	base := change.NewBase(diff, top, j.Dir, j.own.Root)
-	if j.change.base = base; base == nil {
+	base := change.NewBase(diff, top, s.Dir, s.own.Root)
+	if s.change.base = base; base == nil {
 		return nil
 	}
-	j.Config, record.Loosened = base.Stricter(j.own, func(rule config.Rule) bool {
-		_, err := rules.Find(j.own.Root, []config.Rule{rule})
+	s.Config, record.Loosened = base.Stricter(s.own, func(rule config.Rule) bool {
+		_, err := rules.Find(s.own.Root, []config.Rule{rule})
 		return err == nil
 	})
 	before, _ := languages.Select(base.Config.Sweep.Ops, "") // another version's names select none
-	now, _ := languages.Select(j.own.Sweep.Ops, "")
+	now, _ := languages.Select(s.own.Sweep.Ops, "")
 	var lost []string
 	for _, op := range before {
 		if !languages.Has(now, op.Name) {
@@ -68,44 +68,44 @@ func (j *Session) openChange(ctx context.Context) error {
 		}
 	}
 	if len(lost) > 0 {
-		j.Config.Sweep.Ops = slices.Clone(lost)
+		s.Config.Sweep.Ops = slices.Clone(lost)
 		for _, op := range now {
-			j.Config.Sweep.Ops = append(j.Config.Sweep.Ops, op.Name)
+			s.Config.Sweep.Ops = append(s.Config.Sweep.Ops, op.Name)
 		}
 		record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.SettingLowered, "ops loses %s"+change.StillApplies, strings.Join(languages.ByFamily(lost), ", ")))
 	}
-	return j.applyConfig()
+	return s.applyConfig()
 }
 
 // openBase opens the project at the merge base.
-func (j *Session) openBase(ctx context.Context, dir string, c *config.Config, patterns, also []string) (*Project, error) {
-	base := j.change.base
+func (s *Session) openBase(ctx context.Context, dir string, c *config.Config, patterns, also []string) (*Project, error) {
+	base := s.change.base
 	var there []string
 	for _, path := range also {
 		if path = base.Before(path); fspath.Exists(path) {
 			there = append(there, path)
 		}
 	}
-	return j.openAt(ctx, opening{dir, c, patterns, there, base.InWorkTree, func(string) bool { return false }})
+	return s.openAt(ctx, opening{dir, c, patterns, there, base.InWorkTree, func(string) bool { return false }})
 }
 
 // widen opens the project again if the change touches one within it, or has put source out of the
 // sweep's reach, as by deleting all of a package's tests.
-func (j *Session) widen(ctx context.Context) (err error) {
-	c, now := j.change, j.Project
-	c.nested = change.Nested(c.Diff, j.own.Root, now.Scope, func(path string) bool {
+func (s *Session) widen(ctx context.Context) (err error) {
+	c, now := s.change, s.Project
+	c.nested = change.Nested(c.Diff, s.own.Root, now.Scope, func(path string) bool {
 		return now.under(path) && !now.Covers(path) && (filepath.Ext(path) == ".go" || now.Role(path) == lang.Foreign)
 	})
 	if c.base != nil {
 		var patterns []string
-		for _, pattern := range j.Asked.Patterns {
+		for _, pattern := range s.Asked.Patterns {
 			if filepath.IsAbs(pattern) {
-				pattern = c.base.InCopy(j.Resolve(pattern))
+				pattern = c.base.InCopy(s.Resolve(pattern))
 			}
 			patterns = append(patterns, pattern)
 		}
 		// If it cannot be opened there, compareSites says so.
-		if before, err := j.openBase(ctx, c.base.Dir, c.base.Config, patterns, c.nested); err == nil {
+		if before, err := s.openBase(ctx, c.base.Dir, c.base.Config, patterns, c.nested); err == nil {
 			c.before = before
 			c.dropped = c.base.Dropped(before.Walk(c.base.Config.Root),
 				func(old string) bool { return before.Role(old) == lang.Code && before.Covers(old) },
@@ -113,22 +113,22 @@ func (j *Session) widen(ctx context.Context) (err error) {
 		}
 	}
 	if len(c.nested)+len(c.dropped) > 0 {
-		j.Project, err = j.Open(ctx, slices.Concat(c.nested, c.dropped))
+		s.Project, err = s.Open(ctx, slices.Concat(c.nested, c.dropped))
 	}
 	return err
 }
 
 // compareSites gives the population its merge base, and lists the guards that the change removes or excludes.
-func (j *Session) compareSites(ctx context.Context) {
-	c, p, record := j.change, j.Population, j.Result.Scope.Diff
+func (s *Session) compareSites(ctx context.Context) {
+	c, p, record := s.change, s.Population, s.Result.Scope.Diff
 	p.Borrowed = func(file string) bool {
 		return slices.ContainsFunc(c.nested, func(dir string) bool { return fspath.Within(dir, filepath.Join(p.Root, file)) })
 	}
-	touched, before := j.touchedFiles()
+	touched, before := s.touchedFiles()
 	if c.base != nil {
 		p.Base = &population.Base{Root: c.base.Config.Root, InWorkTree: c.base.InWorkTree}
 		var err error
-		if p.Base.Sites, err = j.sitesAtBase(ctx, before); err != nil {
+		if p.Base.Sites, err = s.sitesAtBase(ctx, before); err != nil {
 			first, _, _ := strings.Cut(err.Error(), "\n")
 			record.Loosened = append(record.Loosened, mutant.Loosenf(mutant.GuardRemoved, "perhaps some: the merge base's guards cannot be listed (%s)", first))
 		}
@@ -140,8 +140,8 @@ func (j *Session) compareSites(ctx context.Context) {
 }
 
 // touchedFiles returns the files in which the change may have removed or excluded a site: in the work tree, and in the copy of the merge base.
-func (j *Session) touchedFiles() (now map[string]bool, before []string) {
-	c, now := j.change, map[string]bool{}
+func (s *Session) touchedFiles() (now map[string]bool, before []string) {
+	c, now := s.change, map[string]bool{}
 	add := func(path, old string) {
 		if now[path] = true; c.before != nil && old != "" && c.before.Covers(old) {
 			before = append(before, old)
@@ -154,8 +154,8 @@ func (j *Session) touchedFiles() (now map[string]bool, before []string) {
 		}
 		add(changed.New, old)
 		if filepath.Base(changed.New) == config.FileName && c.base != nil {
-			for _, exclude := range j.own.Excludes {
-				path := filepath.Join(j.own.Root, exclude.File)
+			for _, exclude := range s.own.Excludes {
+				path := filepath.Join(s.own.Root, exclude.File)
 				add(path, c.base.Before(path))
 			}
 		}
@@ -164,22 +164,22 @@ func (j *Session) touchedFiles() (now map[string]bool, before []string) {
 }
 
 // sitesAtBase finds the sites that some files had at the merge base, and its declared mutants.
-func (j *Session) sitesAtBase(ctx context.Context, files []string) (*population.Population, error) {
-	base, found := j.change.base, &lang.Found{}
-	p := j.change.before
+func (s *Session) sitesAtBase(ctx context.Context, files []string) (*population.Population, error) {
+	base, found := s.change.base, &lang.Found{}
+	p := s.change.before
 	if p == nil {
 		return nil, errors.New("the project cannot be opened there")
 	}
 	if files = slices.DeleteFunc(files, func(path string) bool { return !fspath.Exists(path) }); len(files) > 0 {
 		var err error
-		if p, err = j.openBase(ctx, base.Dir, base.Config, files, nil); err == nil {
-			found, _, err = p.find(ctx, j.Config.Sweep.Helpers)
+		if p, err = s.openBase(ctx, base.Dir, base.Config, files, nil); err == nil {
+			found, _, err = p.find(ctx, s.Config.Sweep.Helpers)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	sites := p.populate(found, j.Result.Scope)
+	sites := p.populate(found, s.Result.Scope)
 	// Where those did not hold at the merge base, nothing counts as excluded or declared there.
 	_, _ = sites.Exclude(base.Config.Excludes)
 	_, _, _ = sites.Declare(base.Config.Mutants)

@@ -15,18 +15,18 @@ import (
 
 // SweepChange judges the mutants on changed lines, and the declared ones. It also judges those that changed
 // tests caught at the merge base, but keeps such a mutant in the result only if it is no longer caught.
-func (j *Session) SweepChange(ctx context.Context) error {
-	r, diff := j.Result, j.change.Diff
+func (s *Session) SweepChange(ctx context.Context) error {
+	r, diff := s.Result, s.change.Diff
 	all, exclusions := r.Mutants, r.Exclusions
 	r.Mutants, r.Exclusions = []*mutant.Mutant{}, []mutant.Exclusion{}
-	changes := ChangesByFile(diff, all, j.Dir)
+	changes := ChangesByFile(diff, all, s.Dir)
 	var untouched []*mutant.Mutant
 	for _, m := range all {
-		change, changed := changes[filepath.Join(j.Dir, m.File)]
+		change, changed := changes[filepath.Join(s.Dir, m.File)]
 		// A refusal under a changed condition is a changed check.
 		guarded := m.IsRefusal() && m.GuardLine > 0 && change.Touches(m.GuardLine, m.GuardEndLine)
 		// An exclusion that the change adds is to be seen in its result.
-		if m.Operator == mutant.DeclaredOperator || slices.Contains(j.change.excluded, m.ID) || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
+		if m.Operator == mutant.DeclaredOperator || slices.Contains(s.change.excluded, m.ID) || changed && (guarded || change.Touches(m.Line, m.LastLine())) {
 			r.Mutants = append(r.Mutants, m)
 		} else if m.Unjudged() {
 			untouched = append(untouched, m)
@@ -41,17 +41,17 @@ func (j *Session) SweepChange(ctx context.Context) error {
 		}
 	}
 
-	if j.assignShard(); r.Shard != nil {
+	if s.assignShard(); r.Shard != nil {
 		untouched, _ = shard.Share(untouched, r.Shard)
 	}
-	weakened := j.weakened()
-	caught, err := j.caughtAtBase(ctx, weakened, changes, untouched)
+	weakened := s.weakened()
+	caught, err := s.caughtAtBase(ctx, weakened, changes, untouched)
 	if err != nil {
 		return err
 	}
 	r.Scope.Diff.Rechecked = len(caught)
 	rechecked := slices.DeleteFunc(untouched, func(m *mutant.Mutant) bool { return caught[m] == nil })
-	err = j.judgeChange(ctx, diff, weakened.all, slices.Concat(r.Mutants, rechecked))
+	err = s.judgeChange(ctx, diff, weakened.all, slices.Concat(r.Mutants, rechecked))
 	if err != nil && !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent) {
 		return err
 	}
@@ -67,27 +67,27 @@ func (j *Session) SweepChange(ctx context.Context) error {
 
 // judgeChange judges some mutants, and also runs the tests of the other files that changed. A change that
 // leaves those red must not pass merely because it has no mutant.
-func (j *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
+func (s *Session) judgeChange(ctx context.Context, diff *git.Diff, everywhere bool, some []*mutant.Mutant) error {
 	narrowing := lang.Narrowing{ToMutants: !everywhere}
 	for _, change := range diff.Changes {
 		for _, path := range slices.Compact([]string{change.Old, change.New}) {
-			if role := j.Project.Role(path); role == lang.Test || role == lang.Code && j.Project.Covers(path) && !j.Project.dormant(path) {
+			if role := s.Project.Role(path); role == lang.Test || role == lang.Code && s.Project.Covers(path) && !s.Project.dormant(path) {
 				narrowing.Changed = append(narrowing.Changed, path)
 			} else if role == lang.Code && path == change.New {
-				j.Result.Scope.Diff.Outside = append(j.Result.Scope.Diff.Outside, fspath.Relative(j.Dir, path))
+				s.Result.Scope.Diff.Outside = append(s.Result.Scope.Diff.Outside, fspath.Relative(s.Dir, path))
 			}
 		}
 	}
 	if slices.ContainsFunc(some, (*mutant.Mutant).Unjudged) {
-		return j.JudgeSome(ctx, some, narrowing, nil)
+		return s.JudgeSome(ctx, some, narrowing, nil)
 	}
 	if !everywhere && len(narrowing.Changed) == 0 {
 		return nil
 	}
-	if err := j.judge(ctx, Round{Project: j.Project, narrowing: narrowing}); !untested(err) {
+	if err := s.judge(ctx, Round{Project: s.Project, narrowing: narrowing}); !untested(err) {
 		return err
 	}
-	j.Result.Controls = j.Result.Controls[:0] // with nothing to catch, no test is needed
+	s.Result.Controls = s.Result.Controls[:0] // with nothing to catch, no test is needed
 	return nil
 }
 

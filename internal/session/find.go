@@ -16,44 +16,44 @@ import (
 )
 
 // Find opens the subject, finds its mutants and applies the exclusions.
-func (j *Session) Find(ctx context.Context) (err error) {
-	j.Stopwatch.Phase("find")
+func (s *Session) Find(ctx context.Context) (err error) {
+	s.Stopwatch.Phase("find")
 	described := make(chan struct{})
 	go func() {
 		defer close(described)
-		j.Result.Subject.Commit, j.Result.Subject.Dirty = git.Checkout{Dir: j.Dir, Procs: j.Procs}.State(ctx)
+		s.Result.Subject.Commit, s.Result.Subject.Dirty = git.Checkout{Dir: s.Dir, Procs: s.Procs}.State(ctx)
 	}()
 	defer func() { <-described }()
 
-	if j.Project, err = j.Open(ctx, nil); err == nil && j.change != nil {
-		err = j.widen(ctx)
+	if s.Project, err = s.Open(ctx, nil); err == nil && s.change != nil {
+		err = s.widen(ctx)
 	}
-	j.Result.Subject.Toolchain = j.Project.Describe(&j.Result.Scope)
+	s.Result.Subject.Toolchain = s.Project.Describe(&s.Result.Scope)
 	if err != nil {
 		return err
 	}
 	var found *lang.Found
-	if found, j.Result.Scope.Languages, err = j.Project.find(ctx, j.Config.Sweep.Helpers); err != nil {
+	if found, s.Result.Scope.Languages, err = s.Project.find(ctx, s.Config.Sweep.Helpers); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(found.Files, func(f mutant.File) bool { return j.Confined && !filepath.IsLocal(f.Path) }); i >= 0 {
+	if i := slices.IndexFunc(found.Files, func(f mutant.File) bool { return s.Confined && !filepath.IsLocal(f.Path) }); i >= 0 {
 		return usage.Errorf("the scope takes in %s, which is outside the project's folder", found.Files[i].Path).WithHint("name only files and folders of the project")
 	}
-	for _, helper := range j.own.Sweep.Helpers {
-		if !slices.Contains(found.SeenHelpers, helper) && j.Project.whole() {
-			return usage.Errorf("%s: no code has or calls the helper %q", j.Config.Sweep.HelpersPlace, helper).
+	for _, helper := range s.own.Sweep.Helpers {
+		if !slices.Contains(found.SeenHelpers, helper) && s.Project.whole() {
+			return usage.Errorf("%s: no code has or calls the helper %q", s.Config.Sweep.HelpersPlace, helper).
 				WithHint(`write it as "name", "Type.name" or "package.name"`)
 		}
 	}
-	j.Population = j.Project.populate(found, j.Result.Scope)
-	r := j.Result
+	s.Population = s.Project.populate(found, s.Result.Scope)
+	r := s.Result
 	r.Files = append(r.Files, found.Files...)
-	r.Mutants = append(r.Mutants, j.Population.Selected()...)
-	exclusions, err := j.Population.Exclude(j.Config.Excludes)
+	r.Mutants = append(r.Mutants, s.Population.Selected()...)
+	exclusions, err := s.Population.Exclude(s.Config.Excludes)
 	if r.Exclusions = append(r.Exclusions, exclusions...); err != nil {
 		return err
 	}
-	declared, files, err := j.Population.Declare(j.Config.Mutants)
+	declared, files, err := s.Population.Declare(s.Config.Mutants)
 	r.Mutants, r.Files = append(r.Mutants, declared...), append(r.Files, files...)
 	slices.SortStableFunc(r.Mutants, mutant.Compare)
 	slices.SortStableFunc(r.Files, func(a, b mutant.File) int { return strings.Compare(a.Path, b.Path) })

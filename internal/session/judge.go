@@ -30,21 +30,21 @@ type Round struct {
 }
 
 // Run runs a round, and uses no cache.
-func (j *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
+func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	if !proc.Supported {
 		return sweep.Report{}, mutant.Invalidf(mutant.ToolFailed, "naysay cannot stop a runaway mutant on %s, so it runs none", runtime.GOOS).
 			WithHint("sweep on Linux or macOS; on Windows, WSL will do")
 	}
-	timing := &j.Result.Timing
-	timing.Workers = j.WorkerCount()
+	timing := &s.Result.Timing
+	timing.Workers = s.WorkerCount()
 	options := sweep.Options{
-		Timeout: j.Timeout, MaxMemory: j.MaxMemory, Budget: j.Budget, NoGroups: j.NoGroups, Quick: j.Quick,
-		EachDetector: j.EachDetector && r.Project == j.Project, Progress: j.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
+		Timeout: s.Timeout, MaxMemory: s.MaxMemory, Budget: s.Budget, NoGroups: s.NoGroups, Quick: s.Quick,
+		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
 		stage := r.Project.Stage(r.Mutants, r.narrowing)
-		options.Executor = trial.NewExecutor(stage.Template, j.NewFolder(), timing.Workers)
+		options.Executor = trial.NewExecutor(stage.Template, s.NewFolder(), timing.Workers)
 		report, err := sweep.Run(ctx, stage, r.Mutants, options)
 		timing.Runs += options.Executor.Runs()
 		// If the closing control failed after forked trials, state loaded before the fork may have expired,
@@ -60,54 +60,54 @@ func (j *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 }
 
 // WorkerCount is how many trials run at once.
-func (j *Session) WorkerCount() int {
-	if j.Result.Scope.Serial {
+func (s *Session) WorkerCount() int {
+	if s.Result.Scope.Serial {
 		return 1
 	}
-	return cmp.Or(j.Workers, runtime.GOMAXPROCS(0))
+	return cmp.Or(s.Workers, runtime.GOMAXPROCS(0))
 }
 
 // judge runs the round that the result is about, or takes it from the cache.
-func (j *Session) judge(ctx context.Context, r Round) (err error) {
-	cached := j.cacheEntryFor(ctx, r)
+func (s *Session) judge(ctx context.Context, r Round) (err error) {
+	cached := s.cacheEntryFor(ctx, r)
 	report, complete := cached.load()
 	if !complete {
 		r.cached = cached
-		report, err = j.Run(ctx, r)
+		report, err = s.Run(ctx, r)
 		// A changed source would explain most other failures, so it comes first.
-		err = cmp.Or(j.checkUnchanged(), err)
+		err = cmp.Or(s.checkUnchanged(), err)
 		cached.finish(report, err)
 	}
-	result := j.Result
+	result := s.Result
 	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
 	result.Detectors, result.Timing.Cold = slices.Clone(report.Detectors), report.Cold
 	return err
 }
 
 // JudgeSome judges a few mutants, and builds and runs no more than they need.
-func (j *Session) JudgeSome(ctx context.Context, some []*mutant.Mutant, narrowing lang.Narrowing, onOutput func(int, string)) error {
+func (s *Session) JudgeSome(ctx context.Context, some []*mutant.Mutant, narrowing lang.Narrowing, onOutput func(int, string)) error {
 	folders := map[string]bool{}
 	for _, m := range some {
 		folders[path.Dir(m.File)] = true
 	}
-	near := j.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
-	err := j.judge(ctx, Round{Project: j.Project, Mutants: near, narrowing: narrowing, onOutput: onOutput})
+	near := s.watching(some, func(m *mutant.Mutant) bool { return folders[path.Dir(m.File)] })
+	err := s.judge(ctx, Round{Project: s.Project, Mutants: near, narrowing: narrowing, onOutput: onOutput})
 	if !untested(err) {
 		return err
 	}
 	// No test loads the code near these mutants, so they are unfired. To tell that from probes that do not
 	// work, the round is run again with the whole project woven.
-	return j.judge(ctx, Round{Project: j.Project, Mutants: j.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
+	return s.judge(ctx, Round{Project: s.Project, Mutants: s.watching(some, func(*mutant.Mutant) bool { return true }), onOutput: onOutput})
 }
 
 // watching returns some mutants together with other refusals that are woven but not judged. Their probes show
 // which refusal masks a survivor.
-func (j *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
+func (s *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bool) []*mutant.Mutant {
 	all, judged := slices.Clone(some), map[*mutant.Mutant]bool{}
 	for _, m := range some {
 		judged[m] = true
 	}
-	for _, m := range j.Population.Mutants {
+	for _, m := range s.Population.Mutants {
 		if m.IsRefusal() && !judged[m] && wanted(m) {
 			all = append(all, asProbe(m))
 		}
@@ -126,9 +126,9 @@ func asProbe(m *mutant.Mutant) *mutant.Mutant {
 // untested reports whether err says only that no test ran the code.
 func untested(err error) bool { return mutant.HasReason(err, mutant.NoTests, mutant.CodeNotLoaded) }
 
-func (j *Session) checkUnchanged() error {
-	for _, file := range j.Result.Files {
-		content, _ := os.ReadFile(filepath.Join(j.Dir, file.Path))
+func (s *Session) checkUnchanged() error {
+	for _, file := range s.Result.Files {
+		content, _ := os.ReadFile(filepath.Join(s.Dir, file.Path))
 		if mutant.FileOf(file.Path, content) != file {
 			return mutant.Invalidf(mutant.SourceChanged, "%s changed during the sweep, so the verdicts are not about the code as it stands", file.Path).
 				WithHint("run it again; if a test writes that file, leave the test out with --skip")

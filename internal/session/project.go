@@ -43,10 +43,10 @@ type opening struct {
 
 // Open detects the languages in the working tree. Each pattern must match: a
 // typo in one of several would otherwise shrink the denominator unseen.
-func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
-	checkout := git.Checkout{Dir: j.Dir, Procs: j.Procs}
+func (s *Session) Open(ctx context.Context, also []string) (*Project, error) {
+	checkout := git.Checkout{Dir: s.Dir, Procs: s.Procs}
 	known := sync.OnceValues(func() ([]string, bool) { return checkout.Files(ctx) })
-	p, err := j.openAt(ctx, opening{j.Dir, j.Config, j.Asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
+	p, err := s.openAt(ctx, opening{s.Dir, s.Config, s.Asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
 		files, ok := known()
 		_, found := slices.BinarySearch(files, path)
 		return ok && !found
@@ -56,32 +56,32 @@ func (j *Session) Open(ctx context.Context, also []string) (*Project, error) {
 	}
 	for _, pattern := range p.Include {
 		// What only the merge base's config includes may be gone.
-		if !slices.Contains(p.Matched, pattern) && (j.change == nil || slices.Contains(j.own.Sweep.Include, pattern.Text)) {
-			return p, usage.Errorf("%s: %q names no shell script and no SQL file", j.Config.Sweep.IncludePlace, pattern.Text).
+		if !slices.Contains(p.Matched, pattern) && (s.change == nil || slices.Contains(s.own.Sweep.Include, pattern.Text)) {
+			return p, usage.Errorf("%s: %q names no shell script and no SQL file", s.Config.Sweep.IncludePlace, pattern.Text).
 				WithHint("paths start at the folder of %s; other languages need a [[rule]]", config.FileName)
 		}
 	}
 	for _, pattern := range p.Patterns {
 		switch {
-		case pattern.Required, slices.Contains(p.Matched, pattern), pattern.Default && len(j.Config.Mutants) > 0:
+		case pattern.Required, slices.Contains(p.Matched, pattern), pattern.Default && len(s.Config.Mutants) > 0:
 		case pattern.Default && len(p.Subjects) == 0:
-			return p, usage.Errorf("%s is not in a project of Go, Python or JavaScript, and nothing else is named", j.Dir).
+			return p, usage.Errorf("%s is not in a project of Go, Python or JavaScript, and nothing else is named", s.Dir).
 				WithHint("run naysay in the project, or name its folder with -C; shell scripts and SQL files are swept when a pattern names them")
 		default:
-			return p, mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no %s of this build", pattern.Text, strings.TrimSpace(j.Language+" source")).
+			return p, mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no %s of this build", pattern.Text, strings.TrimSpace(s.Language+" source")).
 				WithHint("name a file, a folder, a tree (./auth/...), a glob or an import path of this project; tests and files behind a build tag hold no mutants")
 		}
 	}
-	if !p.TookTestArgs && len(j.Asked.TestArgs) > 0 {
+	if !p.TookTestArgs && len(s.Asked.TestArgs) > 0 {
 		return p, usage.Errorf("no test runner here takes the arguments after --").WithHint("put them in the command of the [[detector]]")
 	}
 	return p, nil
 }
 
 // openAt returns a project even with an error, with what was opened by then.
-func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
+func (s *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 	dir, c, patterns := o.dir, o.config, o.patterns
-	scope := &lang.Scope{Only: j.Language, Ignored: o.ignored}
+	scope := &lang.Scope{Only: s.Language, Ignored: o.ignored}
 	for _, text := range patterns {
 		scope.Patterns = append(scope.Patterns, lang.ParsePattern(dir, text))
 	}
@@ -97,17 +97,17 @@ func (j *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
 	p := &Project{helpers: map[int]*change.Helpers{}, Options: lang.Options{
-		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: j.Temp, NewFolder: j.NewFolder, Cache: CacheDir(), Procs: j.Procs, WorkTree: o.workTree,
+		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: s.Temp, NewFolder: s.NewFolder, Cache: CacheDir(), Procs: s.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
-			if j.Notice != nil {
-				j.Notice(text)
+			if s.Notice != nil {
+				s.Notice(text)
 			}
 		},
 	}}
-	p.TestArgs, p.Skip = j.testSettings(c)
+	p.TestArgs, p.Skip = s.testSettings(c)
 	var err error
 	p.Opened, err = languages.Open(ctx, p.Options)
-	j.opened = append(j.opened, p.Subjects...)
+	s.opened = append(s.opened, p.Subjects...)
 	return p, err
 }
 
@@ -118,12 +118,12 @@ const everything = "./..."
 func (p *Project) Describe(scope *mutant.Scope) string {
 	scope.OS, scope.Arch, scope.LeftOut = runtime.GOOS, runtime.GOARCH, p.LeftOut
 	var toolchains []string
-	for _, s := range p.Subjects {
-		if t := s.Target; t != nil {
+	for _, subject := range p.Subjects {
+		if t := subject.Target; t != nil {
 			scope.OS, scope.Arch, scope.Tags, scope.Serial = t.OS, t.Arch, append([]string{}, t.Tags...), t.Serial
 		}
-		if s.Toolchain != "" && !slices.Contains(toolchains, s.Toolchain) {
-			toolchains = append(toolchains, s.Toolchain)
+		if subject.Toolchain != "" && !slices.Contains(toolchains, subject.Toolchain) {
+			toolchains = append(toolchains, subject.Toolchain)
 		}
 	}
 	return strings.Join(toolchains, ", ")
@@ -132,8 +132,8 @@ func (p *Project) Describe(scope *mutant.Scope) string {
 // Find searches all subjects. It also returns the languages that have a file in scope.
 func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, names []string, err error) {
 	all, names = &lang.Found{IDAs: map[string]func(fileName, function, operator, text string) string{}}, []string{}
-	for _, s := range p.Subjects {
-		found, err := s.Find(ctx, helpers)
+	for _, subject := range p.Subjects {
+		found, err := subject.Find(ctx, helpers)
 		if err != nil {
 			return nil, names, err
 		}
@@ -141,7 +141,7 @@ func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 		all.Ignores, all.SeenHelpers = append(all.Ignores, found.Ignores...), append(all.SeenHelpers, found.SeenHelpers...)
 		maps.Copy(all.IDAs, found.IDAs)
 		if len(found.Files) > 0 {
-			names = append(names, s.Language)
+			names = append(names, subject.Language)
 		}
 	}
 	// A rule may match in a file that its own language has searched too.
@@ -158,13 +158,13 @@ func (p *Project) any(holds func(*lang.Subject) bool) bool {
 }
 
 func (p *Project) whole() bool {
-	return p.Only == "" && !p.any(func(s *lang.Subject) bool { return !s.Whole })
+	return p.Only == "" && !p.any(func(subject *lang.Subject) bool { return !subject.Whole })
 }
 
 // Covers reports whether the patterns take in a file. Of one that is gone, and
 // whose language may have gone with it, only the patterns can tell.
 func (p *Project) Covers(path string) bool {
-	return p.any(func(s *lang.Subject) bool { return s.Covers(path) }) ||
+	return p.any(func(subject *lang.Subject) bool { return subject.Covers(path) }) ||
 		p.Only == "" && filepath.Ext(path) != ".go" && slices.ContainsFunc(p.Patterns, func(pattern *lang.Pattern) bool {
 			_, gone := os.Lstat(path)
 			return gone != nil && pattern.Covers(path)
@@ -184,13 +184,13 @@ func (p *Project) under(path string) bool {
 }
 
 func (p *Project) dormant(path string) bool {
-	return p.any(func(s *lang.Subject) bool { return s.Unbuilt != nil && s.Unbuilt(path) })
+	return p.any(func(subject *lang.Subject) bool { return subject.Unbuilt != nil && subject.Unbuilt(path) })
 }
 
 // Role says what a file, which may be gone, is to the project.
 func (p *Project) Role(path string) (role lang.Role) {
-	for _, s := range p.Subjects {
-		role = max(role, s.Role(path))
+	for _, subject := range p.Subjects {
+		role = max(role, subject.Role(path))
 	}
 	return role
 }
@@ -205,9 +205,9 @@ func (p *Project) weakens(path string) (dirs []string, all bool) {
 	if role != lang.Code && !lang.IsProse(path) && slices.ContainsFunc(p.Config.Detectors, func(d config.Detector) bool { return len(d.Command) > 0 }) {
 		return nil, true // a command may read anything
 	}
-	for _, s := range p.Subjects {
-		if s.Weakens != nil && s.Role(path) == role {
-			some, everywhere := s.Weakens(path)
+	for _, subject := range p.Subjects {
+		if subject.Weakens != nil && subject.Role(path) == role {
+			some, everywhere := subject.Weakens(path)
 			dirs, all = append(dirs, some...), all || everywhere
 		}
 	}

@@ -52,13 +52,13 @@ type Session struct {
 // Perform sets a session up, lets work fill in its result, and leaves nothing behind. It
 // returns an error only for wrong usage; a measurement that failed is a result that says why.
 func Perform(ctx context.Context, command string, request Request, work func(context.Context, *Session) error) (*mutant.Result, error) {
-	j := &Session{Request: request, Procs: proc.NewFamily(), Stopwatch: NewStopwatch(request.Progress)}
-	j.Result = &mutant.Result{
+	s := &Session{Request: request, Procs: proc.NewFamily(), Stopwatch: NewStopwatch(request.Progress)}
+	s.Result = &mutant.Result{
 		Format:   mutant.Format(command),
 		Controls: []mutant.Control{}, Exclusions: []mutant.Exclusion{}, Files: []mutant.File{}, Mutants: []*mutant.Mutant{},
 	}
 	if request.Shards > 0 {
-		j.Result.Shard, j.NoCache = &mutant.Shard{Index: request.Shard, Count: request.Shards}, true
+		s.Result.Shard, s.NoCache = &mutant.Shard{Index: request.Shard, Count: request.Shards}, true
 	}
 	if request.Budget > 0 {
 		var cancel context.CancelFunc
@@ -66,79 +66,79 @@ func Perform(ctx context.Context, command string, request Request, work func(con
 			mutant.Invalidf(mutant.BudgetSpent, "the budget of %s ran out", request.Budget).WithHint("raise --budget, or name fewer packages"))
 		defer cancel()
 	}
-	err := j.configure()
+	err := s.configure()
 	if err == nil {
-		if j.Temp, err = scratch.NewDir(); err == nil {
-			err = work(ctx, j)
-			for _, subject := range j.opened {
+		if s.Temp, err = scratch.NewDir(); err == nil {
+			err = work(ctx, s)
+			for _, subject := range s.opened {
 				if subject.Close != nil {
 					subject.Close()
 				}
 			}
-			j.Procs.Close()
-			j.Temp.Discard()
+			s.Procs.Close()
+			s.Temp.Discard()
 		}
 	}
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
 		return nil, mistake
 	}
-	j.conclude(ctx, err)
-	redact.Fields(j.Result)
-	return j.Result, nil
+	s.conclude(ctx, err)
+	redact.Fields(s.Result)
+	return s.Result, nil
 }
 
 // configure settles each setting between the request, the config and the default.
-func (j *Session) configure() (err error) {
-	if j.Dir, err = fspath.RealPath(j.Dir); err != nil {
+func (s *Session) configure() (err error) {
+	if s.Dir, err = fspath.RealPath(s.Dir); err != nil {
 		return usage.Errorf("%v", err).WithHint("name the project's folder with -C")
 	}
-	redact.Around(j.Dir)
-	if j.Language, err = languages.Named(j.Language); err != nil {
+	redact.Around(s.Dir)
+	if s.Language, err = languages.Named(s.Language); err != nil {
 		return err
 	}
 	load := config.Load
-	if j.NoConfig {
+	if s.NoConfig {
 		load = config.Blank
 	}
-	if j.Config, err = load(j.Dir); err != nil {
+	if s.Config, err = load(s.Dir); err != nil {
 		return err
 	}
-	j.own, j.Asked = j.Config, j.Request
-	return j.applyConfig()
+	s.own, s.Asked = s.Config, s.Request
+	return s.applyConfig()
 }
 
 // applyConfig fills in what the request leaves open.
-func (j *Session) applyConfig() error {
-	j.Ops, j.MinScore, j.Timeout, j.MaxMemory = j.Asked.Ops, j.Asked.MinScore, j.Asked.Timeout, j.Asked.MaxMemory
-	settings, place := j.Config.Sweep, "--ops"
-	if j.Ops == nil {
-		j.Ops, place = settings.Ops, settings.OpsPlace
+func (s *Session) applyConfig() error {
+	s.Ops, s.MinScore, s.Timeout, s.MaxMemory = s.Asked.Ops, s.Asked.MinScore, s.Asked.Timeout, s.Asked.MaxMemory
+	settings, place := s.Config.Sweep, "--ops"
+	if s.Ops == nil {
+		s.Ops, place = settings.Ops, settings.OpsPlace
 	}
-	operators, err := languages.Select(j.Ops, place)
+	operators, err := languages.Select(s.Ops, place)
 	if err != nil {
 		return err
 	}
-	if len(j.Patterns) == 0 {
-		j.Patterns = []string{everything}
+	if len(s.Patterns) == 0 {
+		s.Patterns = []string{everything}
 	}
-	j.TestArgs, j.Skip = j.testSettings(j.Config)
-	j.MinScore = cmp.Or(j.MinScore, settings.MinScore, new(1.0))
-	j.Timeout, j.MaxMemory = cmp.Or(j.Timeout, settings.Timeout), cmp.Or(j.MaxMemory, settings.MaxMemory)
-	j.Result.Scope = mutant.Scope{
-		Patterns: j.Patterns, Operators: operators, Tags: []string{}, Languages: []string{}, TestArgs: append([]string{}, j.TestArgs...), Skip: j.Skip, Unpinned: j.Unpinned, Quick: j.Quick,
+	s.TestArgs, s.Skip = s.testSettings(s.Config)
+	s.MinScore = cmp.Or(s.MinScore, settings.MinScore, new(1.0))
+	s.Timeout, s.MaxMemory = cmp.Or(s.Timeout, settings.Timeout), cmp.Or(s.MaxMemory, settings.MaxMemory)
+	s.Result.Scope = mutant.Scope{
+		Patterns: s.Patterns, Operators: operators, Tags: []string{}, Languages: []string{}, TestArgs: append([]string{}, s.TestArgs...), Skip: s.Skip, Unpinned: s.Unpinned, Quick: s.Quick,
 		OwnTests: settings.OwnTests,
 	}
 	return nil
 }
 
 // testSettings says how tests run under a config.
-func (j *Session) testSettings(c *config.Config) (args []string, skip string) {
-	return slices.Concat(c.Sweep.TestArgs, j.Asked.TestArgs), cmp.Or(j.Asked.Skip, c.Sweep.Skip)
+func (s *Session) testSettings(c *config.Config) (args []string, skip string) {
+	return slices.Concat(c.Sweep.TestArgs, s.Asked.TestArgs), cmp.Or(s.Asked.Skip, c.Sweep.Skip)
 }
 
-func (j *Session) conclude(ctx context.Context, err error) {
-	r := j.Result
-	r.Timing.Seconds, r.Timing.Phases = j.Stopwatch.stop()
+func (s *Session) conclude(ctx context.Context, err error) {
+	r := s.Result
+	r.Timing.Seconds, r.Timing.Phases = s.Stopwatch.stop()
 	r.Timing.PeakMemory = proc.OwnPeakMemory()
 	if r.Valid = err == nil; r.Valid {
 		return
@@ -160,8 +160,8 @@ func (j *Session) conclude(ctx context.Context, err error) {
 }
 
 // NewFolder returns an empty temporary folder. If it cannot be made, its first use says why.
-func (j *Session) NewFolder() string {
-	dir := filepath.Join(string(j.Temp), strconv.FormatInt(j.folders.Add(1), 10))
-	_ = j.Temp.MkdirAll(dir)
+func (s *Session) NewFolder() string {
+	dir := filepath.Join(string(s.Temp), strconv.FormatInt(s.folders.Add(1), 10))
+	_ = s.Temp.MkdirAll(dir)
 	return dir
 }

@@ -19,14 +19,14 @@ import (
 )
 
 // describeShard records what a merge must compare, before any test can change the tree.
-func (j *Session) describeShard(ctx context.Context) error {
-	s, gate := j.Result.Shard, j.Gate()
-	s.Naysay, s.Asked, s.Declared = j.Version, j.AskedFor(), j.declared()
-	s.MinScore, s.Floors, s.FromRoot = gate.MinScore, gate.Floors, gate.FromRoot
-	s.Method = fmt.Sprintf("timeout=%v max-memory=%d no-groups=%t each-detector=%t", j.Timeout, j.MaxMemory, j.NoGroups, j.EachDetector)
-	w, err := git.Checkout{Dir: j.Dir, Procs: j.Procs}.WorkTree(ctx)
+func (s *Session) describeShard(ctx context.Context) error {
+	record, gate := s.Result.Shard, s.Gate()
+	record.Naysay, record.Asked, record.Declared = s.Version, s.AskedFor(), s.declared()
+	record.MinScore, record.Floors, record.FromRoot = gate.MinScore, gate.Floors, gate.FromRoot
+	record.Method = fmt.Sprintf("timeout=%v max-memory=%d no-groups=%t each-detector=%t", s.Timeout, s.MaxMemory, s.NoGroups, s.EachDetector)
+	w, err := git.Checkout{Dir: s.Dir, Procs: s.Procs}.WorkTree(ctx)
 	if errors.Is(err, git.ErrNoWorkTree) {
-		w = &git.WorkTree{Top: lang.RootOf(j.Config, j.Project.Subjects)}
+		w = &git.WorkTree{Top: lang.RootOf(s.Config, s.Project.Subjects)}
 		w.Untracked, err = fspath.FilesBelow(w.Top, func(dir string) bool {
 			return slices.Contains([]string{"node_modules", "__pycache__"}, filepath.Base(dir)) || scratch.IsEnvironment(dir)
 		})
@@ -34,19 +34,19 @@ func (j *Session) describeShard(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Dir = fspath.Relative(w.Top, j.Dir)
-	if s.Tracked, err = MerkleRoot(w.Top, w.Tracked); err != nil {
+	record.Dir = fspath.Relative(w.Top, s.Dir)
+	if record.Tracked, err = MerkleRoot(w.Top, w.Tracked); err != nil {
 		return err
 	}
-	s.Untracked, err = MerkleRoot(w.Top, slices.DeleteFunc(w.Untracked, func(path string) bool { return !j.isInput(w.Top, path) }))
+	record.Untracked, err = MerkleRoot(w.Top, slices.DeleteFunc(w.Untracked, func(path string) bool { return !s.isInput(w.Top, path) }))
 	return err
 }
 
 var inputPath = regexp.MustCompile(`(^|/)((testdata|fixtures|tests?|__snapshots__)/|(naysay\.(toml|lock)|go\.(mod|sum|work)|package\.json|pyproject\.toml|setup\.cfg|(pytest|tox)\.ini|tsconfig\.json)$)`)
 
 // isInput picks the untracked files that a sweep may depend on. Others may be the logs and results of other shards.
-func (j *Session) isInput(top, path string) bool {
-	return !cache.IsResult(path) && (j.Project.Role(path) != lang.Foreign || j.Config.IsFixture(path) || len(j.Config.Commands(path)) > 0 ||
+func (s *Session) isInput(top, path string) bool {
+	return !cache.IsResult(path) && (s.Project.Role(path) != lang.Foreign || s.Config.IsFixture(path) || len(s.Config.Commands(path)) > 0 ||
 		inputPath.MatchString(fspath.Relative(top, path)))
 }
 
@@ -59,18 +59,18 @@ func MerkleRoot(top string, paths []string) (string, error) {
 }
 
 // assignShard keeps only this shard's part of the result's mutants. It does nothing in a whole sweep.
-func (j *Session) assignShard() {
-	if r := j.Result; r.Shard != nil {
+func (s *Session) assignShard() {
+	if r := s.Result; r.Shard != nil {
 		r.Shard.Population = shard.Population(r.Mutants)
-		r.Mutants, j.otherShards = shard.Share(r.Mutants, r.Shard)
+		r.Mutants, s.otherShards = shard.Share(r.Mutants, r.Shard)
 	}
 }
 
 // withProbes adds the other shards' mutants, to be woven but not judged. Each shard then has the same build as
 // a whole sweep, and sees the same refusals mask its survivors.
-func (j *Session) withProbes(own []*mutant.Mutant) []*mutant.Mutant {
+func (s *Session) withProbes(own []*mutant.Mutant) []*mutant.Mutant {
 	all := slices.Clone(own)
-	for _, m := range j.otherShards {
+	for _, m := range s.otherShards {
 		all = append(all, asProbe(m))
 	}
 	slices.SortStableFunc(all, mutant.Compare)

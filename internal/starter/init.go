@@ -23,7 +23,7 @@ type InitOptions struct {
 func Init(ctx context.Context, request session.Request, o InitOptions) (*Result, error) {
 	result := NewResult()
 	request.NoConfig = true // the config may be broken, and --force meant to replace it
-	outcome, err := session.Perform(ctx, "init", request, func(ctx context.Context, j *session.Session) error { return initialise(ctx, j, o, result) })
+	outcome, err := session.Perform(ctx, "init", request, func(ctx context.Context, sess *session.Session) error { return initialise(ctx, sess, o, result) })
 	if err != nil {
 		return nil, err
 	}
@@ -38,14 +38,14 @@ type draft struct {
 	render func(Survey) ([]byte, error)
 }
 
-func initialise(ctx context.Context, j *session.Session, o InitOptions, result *Result) error {
-	from := j.Dir
-	j.Dir, result.Root = j.Config.Root, fspath.Relative(from, j.Config.Root)
-	drafts, workflow, err := planFiles(ctx, j, from, o)
+func initialise(ctx context.Context, sess *session.Session, o InitOptions, result *Result) error {
+	from := sess.Dir
+	sess.Dir, result.Root = sess.Config.Root, fspath.Relative(from, sess.Config.Root)
+	drafts, workflow, err := planFiles(ctx, sess, from, o)
 	if err != nil {
 		return err
 	}
-	if err := survey(ctx, j, &result.Survey); err != nil {
+	if err := survey(ctx, sess, &result.Survey); err != nil {
 		return err
 	}
 	// Render every file before writing any, so that an error leaves nothing half done.
@@ -66,27 +66,27 @@ func initialise(ctx context.Context, j *session.Session, o InitOptions, result *
 }
 
 // planFiles decides whether each file is created, replaced or kept. It loads the config if that is kept.
-func planFiles(ctx context.Context, j *session.Session, from string, o InitOptions) (drafts []draft, workflow *Workflow, err error) {
-	drafts = []draft{{path: filepath.Join(j.Dir, config.FileName), render: func(s Survey) ([]byte, error) { return Config(s), nil }}}
+func planFiles(ctx context.Context, sess *session.Session, from string, o InitOptions) (drafts []draft, workflow *Workflow, err error) {
+	drafts = []draft{{path: filepath.Join(sess.Dir, config.FileName), render: func(s Survey) ([]byte, error) { return Config(s), nil }}}
 	if o.CI {
-		top := git.Checkout{Dir: j.Dir, Procs: j.Procs}.Top(ctx)
+		top := git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.Top(ctx)
 		if top == "" {
-			return nil, nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", j.Dir).WithHint("run `git init`, or leave out --ci")
+			return nil, nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", sess.Dir).WithHint("run `git init`, or leave out --ci")
 		}
-		workflow = &Workflow{Top: top, Dir: fspath.Relative(top, j.Dir), Shards: o.Shards, Version: j.Version}
+		workflow = &Workflow{Top: top, Dir: fspath.Relative(top, sess.Dir), Shards: o.Shards, Version: sess.Version}
 		drafts = append(drafts, draft{path: filepath.Join(top, WorkflowPath), render: workflow.Render})
 	}
 	for i := range drafts {
 		d := &drafts[i]
 		d.Path, d.Action = fspath.Relative(from, d.path), Replaced
 		switch _, absent := os.Lstat(d.path); {
-		case writesOver(j, d.path):
+		case writesOver(sess, d.path):
 			err = usage.Errorf("--json would replace %s", d.Path).WithHint("give --json a file of its own")
 		case absent != nil:
 			d.Action = Created
 		case i == 0 && o.CI:
 			d.Action = Kept
-			j.Config, err = config.Load(from)
+			sess.Config, err = config.Load(from)
 		case !o.Force:
 			err = d.Taken()
 		}
@@ -98,6 +98,6 @@ func planFiles(ctx context.Context, j *session.Session, from string, o InitOptio
 }
 
 // writesOver reports whether --json names the file at path, which need not exist yet.
-func writesOver(j *session.Session, path string) bool {
-	return fspath.SameFile(j.Output, path) || filepath.Base(j.Output) == filepath.Base(path) && fspath.SameFile(filepath.Dir(j.Output), filepath.Dir(path))
+func writesOver(sess *session.Session, path string) bool {
+	return fspath.SameFile(sess.Output, path) || filepath.Base(sess.Output) == filepath.Base(path) && fspath.SameFile(filepath.Dir(sess.Output), filepath.Dir(path))
 }

@@ -11,19 +11,19 @@ import (
 )
 
 // survey finds what a sweep would take in, and what it could.
-func survey(ctx context.Context, j *session.Session, s *Survey) error {
-	p, err := j.Open(ctx, nil)
+func survey(ctx context.Context, sess *session.Session, s *Survey) error {
+	p, err := sess.Open(ctx, nil)
 	if err != nil {
 		return err
 	}
 	swept := map[string]bool{}
 	for _, subject := range p.Subjects {
-		found, err := subject.Find(ctx, j.Config.Sweep.Helpers)
+		found, err := subject.Find(ctx, sess.Config.Sweep.Helpers)
 		if err != nil {
 			return err
 		}
 		project := Project{
-			Language: subject.Language, Dir: fspath.Relative(j.Dir, subject.Root), Toolchain: subject.Toolchain,
+			Language: subject.Language, Dir: fspath.Relative(sess.Dir, subject.Root), Toolchain: subject.Toolchain,
 			Files: len(found.Files), Sites: len(found.Mutants),
 		}
 		for _, m := range found.Mutants {
@@ -42,7 +42,7 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 		if !language.IsOptIn() {
 			continue
 		}
-		files, err := optional(ctx, j, p.Options, language)
+		files, err := optional(ctx, sess, p.Options, language)
 		// A file that nobody has asked for must not stop the rest.
 		if err != nil {
 			s.LeftOut = append(s.LeftOut, "the "+language.Name+" files, since one cannot be read: "+err.Error())
@@ -57,9 +57,9 @@ func survey(ctx context.Context, j *session.Session, s *Survey) error {
 }
 
 // optional returns the files with a refusal that --lang would take in.
-func optional(ctx context.Context, j *session.Session, o lang.Options, language lang.Language) (files []Optional, err error) {
-	o.Config = &config.Config{Root: j.Dir}
-	o.Scope = &lang.Scope{Only: language.Name, Ignored: o.Ignored, Patterns: []*lang.Pattern{{Text: "./...", Path: j.Dir, Default: true}}}
+func optional(ctx context.Context, sess *session.Session, o lang.Options, language lang.Language) (files []Optional, err error) {
+	o.Config = &config.Config{Root: sess.Dir}
+	o.Scope = &lang.Scope{Only: language.Name, Ignored: o.Ignored, Patterns: []*lang.Pattern{{Text: "./...", Path: sess.Dir, Default: true}}}
 	opened, err := language.Open(ctx, o)
 	if err != nil || len(opened.Subjects) == 0 {
 		return nil, err

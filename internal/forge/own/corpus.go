@@ -35,8 +35,8 @@ type Sweeper struct {
 }
 
 // NewSweeper returns a Sweeper for a verifier. request is the one that started the session.
-func NewSweeper(request session.Request, j *session.Session, verifier detector.Verifier) *Sweeper {
-	return &Sweeper{request, j.Config.Root, j.Dir, verifier}
+func NewSweeper(request session.Request, sess *session.Session, verifier detector.Verifier) *Sweeper {
+	return &Sweeper{request, sess.Config.Root, sess.Dir, verifier}
 }
 
 // detector returns the verifier as a detector, with paths relative to the root so that it can run in a
@@ -81,17 +81,17 @@ func (s *Sweeper) Holds(path string) bool { return fspath.Within(s.root, path) }
 func (s *Sweeper) sweep(ctx context.Context, fixtures forge.Fixtures, work func(context.Context, *session.Session) error) error {
 	request := s.request
 	request.Quick, request.NoCache = true, true
-	result, err := session.Perform(ctx, "forge", request, func(ctx context.Context, j *session.Session) error {
+	result, err := session.Perform(ctx, "forge", request, func(ctx context.Context, sess *session.Session) error {
 		d := s.detector()
 		d.From, d.Inputs, d.Valid = fixtures.Dir, fixtures.Refused, fixtures.Valid
-		j.Config.Detectors, j.Config.Mutants, j.TestArgs = []config.Detector{d}, nil, nil
-		if err := j.Find(ctx); err != nil {
+		sess.Config.Detectors, sess.Config.Mutants, sess.TestArgs = []config.Detector{d}, nil, nil
+		if err := sess.Find(ctx); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(j.Result.Mutants, (*mutant.Mutant).Unjudged) {
+		if !slices.ContainsFunc(sess.Result.Mutants, (*mutant.Mutant).Unjudged) {
 			return mutant.Invalidf(mutant.NoMutants, "the files in scope hold no site")
 		}
-		return work(ctx, j)
+		return work(ctx, sess)
 	})
 	if err == nil && !result.Valid {
 		return result.Invalid
@@ -101,10 +101,10 @@ func (s *Sweeper) sweep(ctx context.Context, fixtures forge.Fixtures, work func(
 
 func (s *Sweeper) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map[string][]string, sites int, err error) {
 	fired = map[string][]string{}
-	err = s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
-		mutants := j.Result.Mutants
+	err = s.sweep(ctx, fixtures, func(ctx context.Context, sess *session.Session) error {
+		mutants := sess.Result.Mutants
 		sites = len(slices.DeleteFunc(slices.Clone(mutants), func(m *mutant.Mutant) bool { return !m.Unjudged() }))
-		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: mutants, OnProbes: func(test trial.Test) {
+		_, err := sess.Run(ctx, session.Round{Project: sess.Project, Mutants: mutants, OnProbes: func(test trial.Test) {
 			for _, m := range slices.Sorted(maps.Keys(test.Hits)) {
 				if name := filepath.Base(test.Name); mutants[m].Unjudged() {
 					fired[name] = append(fired[name], mutants[m].ID)
@@ -118,16 +118,16 @@ func (s *Sweeper) Probe(ctx context.Context, fixtures forge.Fixtures) (fired map
 
 func (s *Sweeper) Catch(ctx context.Context, fixtures forge.Fixtures, sites []string) (map[string]string, error) {
 	caught := map[string]string{}
-	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, j *session.Session) error {
+	return caught, s.sweep(ctx, fixtures, func(ctx context.Context, sess *session.Session) error {
 		// Exclude the other mutants and do not remove them, so that the woven source is the same and its
 		// build is cached.
-		for _, m := range j.Result.Mutants {
+		for _, m := range sess.Result.Mutants {
 			if _, wanted := slices.BinarySearch(sites, m.ID); !wanted {
 				m.Status = mutant.Excluded
 			}
 		}
-		_, err := j.Run(ctx, session.Round{Project: j.Project, Mutants: j.Result.Mutants})
-		for _, m := range j.Result.Mutants {
+		_, err := sess.Run(ctx, session.Round{Project: sess.Project, Mutants: sess.Result.Mutants})
+		for _, m := range sess.Result.Mutants {
 			if m.Status.For() {
 				caught[m.ID] = filepath.Base(m.Witness.Test)
 			}

@@ -14,48 +14,44 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // Options prepares one of the project's verifiers to run in a mirror. verifier is a detector's name, or
 // the path of a script or of a Go command.
-func Options(ctx context.Context, j *session.Session, inputs []string, verifier string) (o forge.Options, err error) {
+func Options(ctx context.Context, sess *session.Session, inputs []string, verifier string) (o forge.Options, err error) {
 	o = forge.Options{Inputs: inputs, Resealer: []string{}}
-	d, err := ownVerifier(j, verifier)
+	d, err := ownVerifier(sess, verifier)
 	if err != nil {
 		return o, err
 	}
 	o.Verifier = detector.Verifier{Command: slices.Clone(d.Command), AcceptCodes: d.AcceptCodes, RefuseCodes: d.RefuseCodes}
 	for i, input := range inputs {
-		o.Inputs[i] = fspath.Relative(j.Config.Root, j.Named(input))
+		o.Inputs[i] = fspath.Relative(sess.Config.Root, sess.Named(input))
 	}
-	snapshot, err := scratch.Snap(j.Config.Root, nil, string(j.Temp), session.CacheDir())
-	var mirror *scratch.Mirror
+	mirror, err := (&workspace.Template{Root: sess.Config.Root, Scratch: sess.Temp, Procs: sess.Procs}).NewMirror(sess.NewFolder(), false)
 	if err == nil {
-		mirror, err = j.Temp.Mirror(snapshot, j.NewFolder())
-	}
-	if err == nil {
-		o.Out, j.Dir, err = o.DefaultOut(session.CacheDir(), j.Config.Root), mirror.Root, mirror.Restore()
+		o.Out, sess.Dir, err = o.DefaultOut(session.CacheDir(), sess.Config.Root), mirror.Mirror, mirror.Restore()
 	}
 	if err != nil || d.Build == "" {
 		return o, err
 	}
-	program := filepath.Join(j.NewFolder(), "verifier")
+	program := filepath.Join(sess.NewFolder(), "verifier")
 	for i, arg := range d.Command {
 		o.Verifier.Command[i] = strings.ReplaceAll(arg, "{bin}", program)
 	}
-	_, err = j.Procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", program, d.Build}, Dir: j.Dir})
+	_, err = sess.Procs.Output(ctx, proc.Command{Args: []string{"go", "build", "-buildvcs=false", "-o", program, d.Build}, Dir: sess.Dir})
 	return o, err
 }
 
 var interpreters = map[string]string{".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".cjs": "node"}
 
-func ownVerifier(j *session.Session, name string) (config.Detector, error) {
-	if i := slices.IndexFunc(j.Config.Detectors, func(d config.Detector) bool { return d.Name == name && d.Kind != config.Tests }); i >= 0 {
-		return j.Config.Detectors[i], nil
+func ownVerifier(sess *session.Session, name string) (config.Detector, error) {
+	if i := slices.IndexFunc(sess.Config.Detectors, func(d config.Detector) bool { return d.Name == name && d.Kind != config.Tests }); i >= 0 {
+		return sess.Config.Detectors[i], nil
 	}
-	path := "./" + fspath.Relative(j.Config.Root, j.Named(name))
-	switch info, err := os.Stat(j.Named(name)); {
+	path := "./" + fspath.Relative(sess.Config.Root, sess.Named(name))
+	switch info, err := os.Stat(sess.Named(name)); {
 	case err == nil && info.IsDir():
 		return config.Detector{Build: path, Command: []string{"{bin}", "{}"}}, nil
 	case err == nil && interpreters[filepath.Ext(name)] != "":
