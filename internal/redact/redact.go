@@ -3,8 +3,8 @@
 // otherwise, and that output is bound for pull requests, receipts and the cache.
 //
 // It takes out the passwords in URLs, private keys in PEM, and the values of
-// variables that are named like a secret. The variables are the whole process's,
-// as its environment is, so that no caller can forget to pass them on.
+// variables that are named like a secret. The list of secret values is global, so
+// callers need not pass it and cannot forget to.
 package redact
 
 import (

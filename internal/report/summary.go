@@ -135,14 +135,14 @@ func detectorRows(r *mutant.Result) (rows []string) {
 		case len(r.Detectors) > 1:
 			rows = append(rows, fmt.Sprintf("%s: caught %d in its turn", d.Name, d.Caught))
 		}
-		var idle []string
+		var unused []string
 		for _, fixture := range d.Fixtures {
 			if !fixture.Flips {
-				idle = append(idle, fixture.Path)
+				unused = append(unused, fixture.Path)
 			}
 		}
-		if len(idle) > 0 {
-			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(idle), plural.Count(len(d.Fixtures), "fixture"), strings.Join(firstFew(idle), ", ")))
+		if len(unused) > 0 {
+			rows = append(rows, fmt.Sprintf("  no mutant flips %d of its %s: %s", len(unused), plural.Count(len(d.Fixtures), "fixture"), strings.Join(firstFew(unused), ", ")))
 		}
 	}
 	return rows

@@ -66,7 +66,7 @@ func (s *Session) Open(ctx context.Context, also []string) (*Project, error) {
 		case pattern.Required, slices.Contains(p.Matched, pattern), pattern.Default && len(s.Config.Mutants) > 0:
 		case pattern.Default && len(p.Subjects) == 0:
 			return p, usage.Errorf("%s is not in a project of Go, Python or JavaScript, and nothing else is named", s.Dir).
-				WithHint("run naysay in the project, or name its folder with -C; shell scripts and SQL files are swept when a pattern names them")
+				WithHint("run naysay in a folder with a go.mod, pyproject.toml or package.json, or name one with -C; shell scripts and SQL files are swept when a pattern names them")
 		default:
 			return p, mutant.Invalidf(mutant.NoMutants, "the pattern %q matches no %s of this build", pattern.Text, strings.TrimSpace(s.Language+" source")).
 				WithHint("name a file, a folder, a tree (./auth/...), a glob or an import path of this project; tests and files behind a build tag hold no mutants")

@@ -177,9 +177,9 @@ func (s *Original) Apply(tampers ...*Tamper) *fileset.FileSet {
 // effective leaves out the tampers that would change nothing, and those that repeat an earlier one.
 func effective(tampers []*Tamper) (kept []*Tamper) {
 	for _, t := range tampers {
-		idle := t.change == nil && !slices.ContainsFunc(t.splices, func(s splice) bool { return string(t.File.Text[s.Start:s.End]) != s.Text })
+		unchanged := t.change == nil && !slices.ContainsFunc(t.splices, func(s splice) bool { return string(t.File.Text[s.Start:s.End]) != s.Text })
 		same := t.Literal != "" && t.Literal == t.Node.Literal()
-		if !idle && !same && (t.change != nil || !slices.ContainsFunc(kept, func(other *Tamper) bool { return slices.Equal(other.splices, t.splices) })) {
+		if !unchanged && !same && (t.change != nil || !slices.ContainsFunc(kept, func(other *Tamper) bool { return slices.Equal(other.splices, t.splices) })) {
 			kept = append(kept, t)
 		}
 	}

@@ -22,8 +22,8 @@ type summary struct {
 // A tally is what a runner reported.
 type tally struct {
 	passed, failed bool
-	// idle is a line which says that tests skipped, or that there were none.
-	idle string
+	// notRun is a line which says that tests skipped, or that there were none.
+	notRun string
 }
 
 // totalLines match the lines in which runners count their tests.
@@ -72,7 +72,7 @@ func (s *summary) read(line string) {
 	case goFailure.MatchString(line):
 		s.totals.failed = true
 	case goNothing.MatchString(line), strings.Contains(line, "no tests ran in "), strings.HasPrefix(line, "1..0"):
-		s.totals.idle = line
+		s.totals.notRun = line
 	case pytestProgress.MatchString(line):
 		marks := pytestProgress.FindStringSubmatch(line)[1]
 		s.totals.add(line, strings.ContainsAny(marks, ".X"), strings.ContainsAny(marks, "FE"), true)
@@ -94,10 +94,10 @@ func (s *summary) read(line string) {
 	}
 }
 
-func (t *tally) add(line string, passed, failed, idle bool) {
+func (t *tally) add(line string, passed, failed, notRun bool) {
 	t.passed, t.failed = t.passed || passed, t.failed || failed
-	if idle {
-		t.idle = strings.Join(strings.Fields(strings.Trim(line, "=")), " ")
+	if notRun {
+		t.notRun = strings.Join(strings.Fields(strings.Trim(line, "=")), " ")
 	}
 }
 
@@ -147,10 +147,10 @@ func (s *summary) nonePassed() string {
 	switch {
 	case s.totals.passed || s.goParent != "":
 		return ""
-	case s.totals.idle != "":
-		return s.totals.idle
+	case s.totals.notRun != "":
+		return s.totals.notRun
 	case s.points.passed:
 		return ""
 	}
-	return s.points.idle
+	return s.points.notRun
 }

@@ -20,9 +20,9 @@ type journal struct {
 	texts []string
 	// attached is set if the switch was read, and harness if node:test was loaded.
 	attached, harness bool
-	// reused is set if the runner's worker process had run earlier trials, and spent if it will run no more.
-	// retire is set if the whole server must be closed.
-	reused, spent, retire bool
+	// reused is set if the runner's worker process had run earlier trials, and workerDone if it will run no more.
+	// closeServer is set if the whole server must be closed.
+	reused, workerDone, closeServer bool
 }
 
 func readJournal(path string) *journal {
@@ -32,7 +32,7 @@ func readJournal(path string) *journal {
 
 func parseJournal(content []byte) *journal {
 	j, indexes := &journal{}, map[string]int{}
-	flags := map[string]*bool{"attached": &j.attached, "harness": &j.harness, "reused": &j.reused, "spent": &j.spent, "retire": &j.retire}
+	flags := map[string]*bool{"attached": &j.attached, "harness": &j.harness, "reused": &j.reused, "workerDone": &j.workerDone, "closeServer": &j.closeServer}
 	j.Parse(content, func(e hosted.Event) {
 		if m, err := strconv.Atoi(string(bytes.TrimSpace(e))); err == nil && m >= 0 {
 			j.hit(m)

@@ -26,6 +26,7 @@ func runWithOptions(t *testing.T, env []string, args ...string) string {
 }
 
 func TestOptionsThatWouldDecideATrialAreTurnedOff(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	const jestFirst = "--coverage=false --onlyFailures=false --all=true "
 	for _, c := range []struct{ script, version, env, args, want string }{

@@ -40,7 +40,8 @@ func (t *suite) runRechecked(ctx context.Context, tr trial.Trial) (*trial.Outcom
 func (t *suite) isTrustworthy(ctx context.Context, tr trial.Trial, outcome *trial.Outcome, report *journal) (bool, error) {
 	switch w := outcome.Witness; {
 	case w == nil:
-		// A run of selected tests need not fire it, since the sweep then runs the whole file.
+		// A pass is suspect only if a whole test file ran with one woven mutant on, and that mutant never
+		// fired. If only selected tests ran, the sweep goes on to run the whole file.
 		return tr.Edit != trial.Woven || tr.Tests != nil || len(tr.Mutants) != 1 || outcome.Hits[tr.Mutants[0]] > 0, nil
 	case w.Kind == mutant.Hang || w.Kind == mutant.Memory, tr.Edit == trial.WovenCrash, len(tr.Mutants) > 1:
 		// After a hang or a crash the process is gone, so the sweep's repeat gets a new one. And a red with
@@ -49,7 +50,7 @@ func (t *suite) isTrustworthy(ctx context.Context, tr trial.Trial, outcome *tria
 	case len(tr.Mutants) == 0:
 		return false, nil
 	}
-	if _, verified := t.verified.LoadOrStore(tr.Mutants[0], true); verified || report.spent || report.retire {
+	if _, verified := t.verified.LoadOrStore(tr.Mutants[0], true); verified || report.workerDone || report.closeServer {
 		return verified, nil
 	}
 	control := tr

@@ -92,12 +92,12 @@ func (t *suite) ask(ctx context.Context, run *lang.Run, o *request, output *proc
 	}
 	ended, err := s.Ask(ctx, "run", output, limits)
 	report := readJournal(o.Journal)
-	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; report.spent || o.Fresh {
+	if s.warm[t] = s.warm[t] || !t.Reuses || !o.Cold; report.workerDone || o.Fresh {
 		for other := range s.warm {
 			s.warm[other] = false
 		}
 	}
-	if err != nil || report.retire || s.Ended() {
+	if err != nil || report.closeServer || s.Ended() {
 		s.Close()
 	} else {
 		t.servers.put(s)

@@ -29,8 +29,9 @@ type settings struct {
 	// the last part of every name that could be the project's, as a quick filter.
 	Sources, Names []string
 	Modules        map[string]string
-	// Bytecode is the folder for .pyc files. Ahead is the result of clockFolder.
-	Bytecode, Ahead string
+	// Bytecode is the folder for .pyc files. ClockDir exists only during a run of `naysay clocks`; a file in
+	// it says by how many seconds to move the clock forward.
+	Bytecode, ClockDir string
 }
 
 func (p *part) venvIn(home string) string { return filepath.Join(home, "py"+p.key) }
@@ -63,7 +64,7 @@ func (p *part) makeVenv(w workspace.Workspace) error {
 func (p *part) settings(w workspace.Workspace) settings {
 	given := settings{
 		Root: p.WorkTree(p.stage.Root), Mirror: w.Mirror, Scratch: string(p.Scratch), Sites: append([]string{}, p.python.Sites...), Names: []string{}, Foreign: []string{},
-		Modules: p.importNames(), Bytecode: p.bytecode, Ahead: clockFolder(w.Home),
+		Modules: p.importNames(), Bytecode: p.bytecode, ClockDir: clockFolder(w.Home),
 	}
 	for _, dir := range slices.Concat(p.python.Sites, []string{p.python.Stdlib}) {
 		if real, err := filepath.EvalSymlinks(dir); err == nil {

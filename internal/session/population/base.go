@@ -40,7 +40,8 @@ func (p *Population) baseLock() (*lock, error) {
 	if err == nil {
 		pinned, err = parseLock(name, string(text))
 	}
-	// A change may mend a damaged lock, which then knows no gap. It may not just delete it.
+	// An unreadable lock counts as absent if the change has a lock, so that a change can repair it. A
+	// change that only deletes it gets the error.
 	if errors.Is(err, fs.ErrNotExist) || err != nil && p.hasLock() {
 		return nil, nil
 	}

@@ -15,14 +15,14 @@ type Part struct {
 	*mutant.Result
 }
 
-// isIdle reports whether a shard is invalid only because there were more shards than mutants.
-func (p Part) isIdle() bool {
+// isEmpty reports whether a shard is invalid only because there were more shards than mutants.
+func (p Part) isEmpty() bool {
 	return !p.Valid && p.Invalid.Reason == mutant.NoMutants && p.Shard.Population != "" &&
 		!slices.ContainsFunc(p.Mutants, func(m *mutant.Mutant) bool { return m.Status != mutant.Excluded })
 }
 
 // checkComplete returns an error unless parts has each shard of one sweep exactly once, and each is valid
-// or idle. parts is sorted by index.
+// or empty. parts is sorted by index.
 func checkComplete(parts []Part) error {
 	first := parts[0]
 	for i, p := range parts {
@@ -32,7 +32,7 @@ func checkComplete(parts []Part) error {
 		case i > 0 && s.Index == parts[i-1].Shard.Index:
 			return mutant.Invalidf(mutant.ShardsIncomplete, "shard %d of %d is repeated: %s and %s", s.Index, s.Count, parts[i-1].Name, p.Name).
 				WithHint("give each shard once; a retry should replace its file")
-		case !p.Valid && !p.isIdle():
+		case !p.Valid && !p.isEmpty():
 			return mutant.Invalidf(mutant.ShardsIncomplete, "shard %d of %d, in %s, is invalid (%v)", s.Index, s.Count, p.Name, p.Invalid).
 				WithHint("%s", strings.TrimPrefix(p.Invalid.Hint+"; then run that shard again", "; then ")).WithOutput(p.Invalid.Output)
 		}

@@ -20,16 +20,16 @@ func (n Node) DropErrorValue(shown ast.Node, expr ast.Expr) {
 	n.Wrap(shown, expr, plain, ")", weave.Open("Swallow"))
 }
 
-// Wrap adds a mutant that puts expr between before and after, and marks n as handled. In the woven
-// form, expr is the last argument of a call whose text up to there is woven. shown is the node that
-// reports show as the site.
-func (n Node) Wrap(shown ast.Node, expr ast.Expr, before, after, woven string) {
+// Wrap adds a mutant that wraps expr, and marks n as handled. The plain form is before + expr + after.
+// The woven form is openCall + expr + ")", so openCall must start a call whose last argument is expr.
+// Reports give the node shown as the site.
+func (n Node) Wrap(shown ast.Node, expr ast.Expr, before, after, openCall string) {
 	start, end := n.Span(shown)
 	from, to := n.Span(expr)
 	n.Add(Edit{
 		Start: start, End: end,
 		Replacement: string(n.Bytes[start:from]) + before + n.Text(expr) + after + string(n.Bytes[to:end]),
-		Patches:     []weave.Patch{{Start: from, End: to, Before: woven, After: ")"}},
+		Patches:     []weave.Patch{{Start: from, End: to, Before: openCall, After: ")"}},
 	})
 	n.MarkHandled()
 }

@@ -100,7 +100,7 @@ async function open(args) {
       for (const { testExecError, failureMessage } of results.testResults) {
         if (testExecError) trial.fail('', { ...testExecError, message: testExecError.message || failureMessage });
       }
-      if (!Whole && (await hasLeaked(before))) trial.note('retire');
+      if (!Whole && (await hasLeaked(before))) trial.note('closeServer');
       return results.success;
     },
 

@@ -35,7 +35,7 @@ async function runTrial(runner) {
     return (await runner.run(trial)) ? 0 : 1;
   } catch (error) {
     trial.fail('', error);
-    trial.note('retire');
+    trial.note('closeServer');
     return 1;
   } finally {
     trial.close();

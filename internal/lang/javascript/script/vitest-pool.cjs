@@ -133,7 +133,7 @@ class ReusedPool {
     if (clean) {
       this.idle.set(key, worker);
     } else {
-      trial.note('spent');
+      trial.note('workerDone');
       kill(worker);
     }
     if (this.idle.size > MAX_WORKERS) this.drop([...this.idle.keys()].slice(0, 1));

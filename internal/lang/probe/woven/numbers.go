@@ -23,8 +23,9 @@ type (
 	String  = string
 )
 
-// The operators that have no character of their own. '<' and '>' shift by an
-// unsigned count.
+// An operator is passed as one byte, usually its own character, such as '+'. '<' and
+// '>' stand for << and >> with an unsigned count. These constants stand for &^, and
+// for << and >> with a signed count.
 const (
 	AndNot = iota
 	LeftBySigned

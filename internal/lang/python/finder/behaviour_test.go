@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/hosted/findertest"
 	"github.com/naysay/naysay/internal/lang/python/finder"
@@ -32,6 +33,7 @@ func compareRuns(t *testing.T, files []hosted.File) {
 }
 
 func TestBehaviour(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	paths := findertest.Fixtures(t, "behaviour")
 	if exec.Command(python, "-c", "from ast import Match").Run() != nil {
@@ -74,6 +76,7 @@ func TestLinesStay(t *testing.T) {
 }
 
 func TestDeepNestingStillCompiles(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	f := py.Find(t, findertest.Write(t, "sum.py", "def f(a):\n    return a"+strings.Repeat(" + a", 250)+"\n"))[0]
 	woven := findertest.Write(t, "woven.py", string(py.WeaveAll(t, f, 1)))

@@ -117,10 +117,10 @@ def install(given: dict[str, Any]) -> None:
         return  # site reads the .pth files of a virtual environment twice
     settings.update(given, Names=set(given["Names"]))
     sys.pycache_prefix = given["Bytecode"]
-    if os.path.exists(given["Ahead"]):
+    if os.path.exists(given["ClockDir"]):
         import _naysay_clock
 
-        _naysay_clock.shift(given["Ahead"])
+        _naysay_clock.shift(given["ClockDir"])
     if endings := os.environ.get("NAYSAY_ENDINGS"):
         record_ending(endings)
     if os.environ.get("NAYSAY_NO_COVERAGE_FLOOR"):

@@ -52,7 +52,7 @@ func (s statement) site(e edit) lang.Site {
 	}
 	// The woven form repeats this text, so a line break in it would change the line numbers below.
 	if !e.unprobed && !strings.Contains(switchedOn+e.status, "\n") {
-		site.Patches = gate(site.Start, site.End, switchedOn, e.status, s.backquotes > 0)
+		site.Patches = wovenCommand(site.Start, site.End, switchedOn, e.status, s.backquotes > 0)
 	}
 	return site
 }

@@ -40,9 +40,9 @@ func answer(path, word string) string { return "command test -e " + path + " && 
 // old shells need balanced ones inside $( ).
 const crashArm = " in (*crash) command exit 86;; "
 
-// gate returns the woven form of a command: a case statement that runs switchedOn if the mutant is on,
+// wovenCommand returns the woven form of a command: a case statement that runs switchedOn if the mutant is on,
 // and otherwise the original.
-func gate(from, to int, switchedOn, status string, backquoted bool) []patch.Patch {
+func wovenCommand(from, to int, switchedOn, status string, backquoted bool) []patch.Patch {
 	home := homeMark
 	if backquoted {
 		home = backquotedHomeMark

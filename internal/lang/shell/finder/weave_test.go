@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/patch"
 )
@@ -141,6 +142,7 @@ var bashOnly = map[string]string{
 }
 
 func TestWovenBehavesAsPlain(t *testing.T) {
+	testtree.Long(t)
 	for shell, suites := range map[string][]map[string]string{"dash": {portable}, "bash": {portable, bashOnly}} {
 		b := newBench(t, shell)
 		for _, suite := range suites {

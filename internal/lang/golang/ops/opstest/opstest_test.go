@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/lang/golang/ops/opstest"
 	"github.com/naysay/naysay/internal/lang/golang/site"
@@ -52,6 +53,7 @@ func (r *recorder) Fatal(args ...any)                 { r.Fatalf("%s", fmt.Sprin
 func (r *recorder) Failed() bool                      { return len(r.failures) > 0 }
 
 func TestHarnessSeesEachFault(t *testing.T) {
+	testtree.Long(t)
 	for name, test := range map[string]struct {
 		family, code string
 		failures     []string

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/lang/patch"
@@ -47,6 +48,7 @@ func Fired(id int) bool { return words[layout.Hits+id] > 0 }
 // what its plain edit does when it is on and what the original does when it is
 // off, and must fire if those two differ. All forms share one binary.
 func TestWeaveEqualsPlainEdit(t *testing.T) {
+	testtree.Long(t)
 	t.Parallel()
 	f := load(t, generate(t), "all", nil)
 	file := f.mutants[0].file

@@ -11,22 +11,22 @@ const weave = require("./weave.cjs");
 /** @import { Sites } from "./sites.cjs" */
 
 /**
- * idle is the right operand for which there is no mutant: both operations give the same (x + 0), or the original is
+ * neutral is the right operand for which there is no mutant: both operations give the same (x + 0), or the original is
  * only a conversion (x | 0).
- * @type {Record<string, {operator: string, sign: string, idle?: number}>}
+ * @type {Record<string, {operator: string, sign: string, neutral?: number}>}
  */
 const SWAPS = {
-  "+": { operator: "arith.math", sign: "-", idle: 0 },
-  "-": { operator: "arith.math", sign: "+", idle: 0 },
-  "*": { operator: "arith.math", sign: "/", idle: 1 },
-  "/": { operator: "arith.math", sign: "*", idle: 1 },
+  "+": { operator: "arith.math", sign: "-", neutral: 0 },
+  "-": { operator: "arith.math", sign: "+", neutral: 0 },
+  "*": { operator: "arith.math", sign: "/", neutral: 1 },
+  "/": { operator: "arith.math", sign: "*", neutral: 1 },
   "%": { operator: "arith.math", sign: "*" },
   "&": { operator: "arith.bits", sign: "|" },
-  "|": { operator: "arith.bits", sign: "&", idle: 0 },
+  "|": { operator: "arith.bits", sign: "&", neutral: 0 },
   "^": { operator: "arith.bits", sign: "&" },
-  "<<": { operator: "arith.bits", sign: ">>", idle: 0 },
-  ">>": { operator: "arith.bits", sign: "<<", idle: 0 },
-  ">>>": { operator: "arith.bits", sign: "<<", idle: 0 },
+  "<<": { operator: "arith.bits", sign: ">>", neutral: 0 },
+  ">>": { operator: "arith.bits", sign: "<<", neutral: 0 },
+  ">>>": { operator: "arith.bits", sign: "<<", neutral: 0 },
 };
 /** Caches whether each sum is a string. Without it, a long sum would take quadratic time. @type {WeakMap<t.Node, boolean>} */
 const sums = new WeakMap();
@@ -82,7 +82,7 @@ function swapFor(sites, node, sign) {
   const swap = SWAPS[sign];
   if (
     !swap ||
-    (swap.idle !== undefined && n.number(node.right) === swap.idle) ||
+    (swap.neutral !== undefined && n.number(node.right) === swap.neutral) ||
     isUnimportant(sites, node) ||
     controlsLoop(m, node)
   )

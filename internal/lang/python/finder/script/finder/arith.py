@@ -19,7 +19,7 @@ class _Swap(NamedTuple):
     new: str
     sign: str
     # The right operand for which both operations give the same result, as 0 does for + and -.
-    idle: int | None
+    neutral: int | None
 
 
 _SWAPS = {
@@ -81,7 +81,7 @@ def _weave_update(m: Module, stmt: ast.AugAssign, span: tuple[int, int], swap: _
 
 def _swap_for(m: Module, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr) -> _Swap | None:
     swap = _SWAPS.get(type(node.op))
-    if not swap or (isinstance(right, ast.Constant) and right.value == swap.idle):
+    if not swap or (isinstance(right, ast.Constant) and right.value == swap.neutral):
         return None
     if _is_not_number(m, left) or _is_not_number(m, right) or is_unimportant(m, node) or controls_loop(m, node):
         return None
