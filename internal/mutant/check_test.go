@@ -29,6 +29,8 @@ func TestAResultThatNoSweepWroteIsRefused(t *testing.T) {
 		{`"valid": true`, `"valid": true, "controls": [{"name": "baseline"}]`, "a control did not pass"},
 		{`"valid": true`, `"valid": true, "shard": {"index": 3, "count": 2}`, "there is no shard 3 of 2"},
 		{`"valid": true`, `"valid": true, "shard": {"count": 2}`, "there is no shard 0 of 2"},
+		{`"valid": true`, `"valid": true, "shard": {"index": 1, "count": 2, "min_score": 0.5}`, "its shard's minimum is not from 0 to 1, or is not its gate's"},
+		{`false, "min_score": 1`, `true, "unguarded": ["no refund twice"]`, "names an invariant that is not guarded"},
 		{`1}]}`, `1, "known": true}], "shard": {"index": 1, "count": 2, "min_score": 1}}`, "/mutants/1 is marked known, but the shard ran without --ratchet"},
 		{`1}]}`, `1, "known": true}], "shard": {"index": 1, "count": 2, "min_score": 1, "asked": {"ratchet": true}}}`, ""},
 		{`1}]}`, `1, "known": true}], "gate": {"passed": true, "ratchet": {"caught": 1, "scored": 1}}}`, ""},
