@@ -11,6 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -32,7 +33,10 @@ func (f file) sarif(b *Batch) error {
 			return ""
 		}
 		_, source := f.sources(known.File)
-		return when(source != nil && !strings.Contains(toLF(string(source)), c.Body), gone)
+		// Where the capture is redacted, only the text around the secrets can be compared.
+		code := toLF(string(source))
+		changed := slices.ContainsFunc(strings.Split(c.Body, redact.Mark), func(piece string) bool { return !strings.Contains(code, piece) })
+		return when(source != nil && changed, gone)
 	}
 	for i, run := range log.Runs {
 		failed := run.Results == nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -41,6 +42,8 @@ type Batch struct {
 	// dependsOnSource is set if the findings' ids depend on the project's source, so that importing the
 	// same file after an edit could give new ids.
 	dependsOnSource bool
+	// external is set if another tool wrote the file, so that nothing has redacted it yet.
+	external bool
 	// unread counts the findings whose source file is missing, or differs from the one measured.
 	unread int
 	alike  map[string]int
@@ -96,9 +99,9 @@ func ReadBatch(name string, text []byte, sources Sources) (*Batch, error) {
 	case head.Format != "":
 		return nil, usage.Errorf("%s has the format %.80q, from which this naysay reads no findings", name, head.Format).WithHint("give the --json of sweep, forge or prove")
 	case head.Runs != nil:
-		read = f.sarif
+		read, b.external = f.sarif, true
 	case head.Captures != nil:
-		read = f.captures
+		read, b.external = f.captures, true
 	default:
 		return nil, usage.Errorf(`%s is not a naysay result, and has neither SARIF's "runs" nor "captures"`, name).
 			WithHint("give the --json of sweep, forge or prove, or a tool's SARIF")
@@ -115,7 +118,7 @@ func (c candidate) validate() (*Claim, *Refusal) {
 	case c.capture == nil:
 		return nil, refusal(noCapture, "it names no capture that is in the file and has a body, an action, and a status from 100 to 599")
 	case !c.noEvidence && (blank(c.Quote) || !strings.Contains(c.capture.Body, c.Quote)):
-		return nil, refusal(unquoted, "its quote %.200q does not occur verbatim in its own capture", c.Quote)
+		return nil, refusal(unquoted, "its quote %.200q does not occur verbatim in its own capture", redact.Text(c.Quote))
 	case blank(c.Kind) || blank(c.Title):
 		return nil, refusal(malformed, "it has no kind, or no title")
 	case c.Original.rank() < 0:
@@ -125,6 +128,17 @@ func (c candidate) validate() (*Claim, *Refusal) {
 	claim.CaptureID, claim.Grade = c.capture.ID, grade(c.request, c.capture.Body)
 	claim.Severity = c.Original.atMost(ceilings[claim.Grade].hold)
 	return &claim, nil
+}
+
+// redactFinding takes the secrets out of a validated claim, and returns a copy of its capture without
+// them. The claim keeps its id, so a later import knows the finding whatever is secret then.
+func redactFinding(claim *Claim, c *Capture) *Capture {
+	clean := newCapture(c.Run, redact.Text(c.Action), c.Status, redact.Text(c.Body))
+	claim.CaptureID, claim.Title, claim.Quote = clean.ID, redact.Text(claim.Title), redact.Text(claim.Quote)
+	if clean.Body != c.Body && !strings.Contains(clean.Body, claim.Quote) {
+		claim.Quote = redact.Mark // it quoted only a part of a secret
+	}
+	return clean
 }
 
 // Imported sums up the import of one file.
@@ -154,7 +168,9 @@ func (l *Ledger) Import(b *Batch) (Imported, error) {
 		for _, c := range b.candidates {
 			claim, refused := c.validate()
 			if refused != nil {
-				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", c.Title)
+				refused.FindingID, refused.Title = c.ID, fmt.Sprintf("%.200s", redact.Text(c.Title))
+			} else if b.external {
+				c.capture = redactFinding(claim, c.capture)
 			}
 			// On a repeated import, earlier refusals are reported again. A finding that looks new only
 			// because the source has changed since counts as known.

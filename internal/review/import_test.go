@@ -308,3 +308,33 @@ func TestIDsAreThoseThatPythonGives(t *testing.T) {
 		t.Errorf("got %s, want %s %v", digest(fields), want, err)
 	}
 }
+
+func TestSecretsInOtherToolsFindingsStayOutOfTheLedger(t *testing.T) {
+	const url = "postgres://app:hunter2hunter2@db/x"
+	root := t.TempDir()
+	l := opened(t, root)
+	finding := func(quote string) string {
+		return fmt.Sprintf(`{"capture_index":0,"kind":"leak","title":%q,"quote":%q,"severity":"high"}`, url, quote)
+	}
+	captures := fmt.Sprintf(`{"run_id":"r","captures":[{"action_id":"get -> https://app:hunter2hunter2@h/","status":200,"body":%q}],"findings":[%s,%s,%s]}`,
+		"uses "+url, finding(url), finding("app:hunter2h"), finding(strings.Replace(url, "hunter2@", "@", 1)))
+	if done := imported(t, l, captures, noSources); done.Added != 2 || len(done.Refused) != 1 || done.Refused[0].Rule != unquoted {
+		t.Errorf("a quote must be checked before it is redacted: %+v", done)
+	}
+
+	code := "package a\n\nvar db = \"" + url + "\"\n"
+	result := `{"ruleId":"grave","message":{"text":"a password"},"locations":[{"physicalLocation":{"artifactLocation":{"uri":"src/a%20b.go"},"region":{"startLine":3}}}]}`
+	if done := imported(t, l, sarifOf(result), withSource(code)); done.Added != 1 || done.Unread != 0 {
+		t.Errorf("SARIF: %+v", done)
+	}
+	if done := imported(t, l, sarifOf(), withSource(code)); done.Fixed != 0 {
+		t.Errorf("redaction passed for a change to the code: %+v", done)
+	}
+	if done := imported(t, l, sarifOf()+" ", withSource(source)); done.Fixed != 1 {
+		t.Errorf("the code has changed: %+v", done)
+	}
+
+	if text := opened(t, root).text(); strings.Contains(text, "hunter2") || !strings.Contains(text, "postgres://app:[redacted]@db/x") {
+		t.Error(text)
+	}
+}
