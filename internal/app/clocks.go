@@ -26,6 +26,7 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		result.Subject.Commit, result.Subject.Dirty = git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.State(ctx)
 		result.Subject.Toolchain = p.Describe(&sess.Result.Scope)
 		stage := p.Stage(nil, lang.Narrowing{})
+		defer sess.Contain(stage.Template)()
 		stage.Tests = "tests" // the project's own tests run whatever the detectors are, since naysay cannot set another command's clock
 		var suites []trial.Suite
 		for _, subject := range p.Subjects {
@@ -51,6 +52,7 @@ func Clocks(ctx context.Context, request session.Request) (*clocks.Result, error
 		return nil, err
 	}
 	result.Format, result.Valid, result.Invalid, result.Timing = r.Format, r.Valid, r.Invalid, r.Timing
+	result.Sandbox = r.Sandbox
 	result.Scope = clocks.Scope{Patterns: r.Scope.Patterns, TestArgs: r.Scope.TestArgs, Skip: r.Scope.Skip}
 	result.Passed = r.Valid && len(report.Red) == 0
 	// In JSON, an empty list is not null.

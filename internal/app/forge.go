@@ -9,6 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/own"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -34,7 +35,9 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		}
 		result = forge.NewResult(o.Verifier.Command)
 		settings := sess.Config.Forge
-		o.Dir, o.Scratch, o.Procs, o.Workers, o.Progress = sess.Dir, scratch.Dir(sess.NewFolder()), sess.Procs, sess.WorkerCount(), sess.Stopwatch
+		o.Dir, o.Scratch, o.Workers, o.Progress = sess.Dir, scratch.Dir(sess.NewFolder()), sess.WorkerCount(), sess.Stopwatch
+		o.Template = &workspace.Template{Root: sess.Dir, Scratch: sess.Temp, Procs: sess.Procs}
+		defer sess.Contain(o.Template)()
 		o.Limits.Time, o.Limits.Memory = request.Timeout, request.MaxMemory
 		o.Free, o.Invariants = settings.Free, slices.Concat(settings.Invariants, o.Invariants)
 		v := &o.Verifier
@@ -62,6 +65,7 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 	if result.Valid, result.Invalid = outcome.Valid, outcome.Invalid; !result.Valid {
 		// The run is invalid, so nothing that it found can be trusted.
 		invalid := forge.NewResult(result.Command)
+		invalid.Sandbox = outcome.Sandbox
 		invalid.Invalid, invalid.Inputs, invalid.Controls, invalid.Timing = result.Invalid, result.Inputs, result.Controls, result.Timing
 		return invalid, nil
 	}

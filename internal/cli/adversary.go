@@ -22,7 +22,7 @@ func (in *invocation) adversary() *cobra.Command {
 		Long: `Adversary sends a model your invariants and your source, but not the tests, and
 asks for edits that break them. It refuses an edit that does not match exactly
 once, changes nothing, touches a test, adds an import or does not build. It
-shows the rest and asks, since they run with your rights. Those that ran are
+shows the rest and asks, since a model wrote them. Those that ran are
 added to naysay.toml, so later sweeps need no model.
 
 ` + modelHelp,
@@ -63,7 +63,7 @@ added to naysay.toml, so later sweeps need no model.
 // confirm returns the edits that the user approves. Any answer that is not clear approves none.
 func (in *invocation) confirm(ctx context.Context, edits []*adversary.Edit) (approved []*adversary.Edit) {
 	in.err.Edits(edits)
-	answer, _ := in.err.Dialogue(in.stdin).Ask(ctx, "A model wrote these, and they run with your rights. Run them? [y/N, or some numbers]")
+	answer, _ := in.err.Dialogue(in.stdin).Ask(ctx, "A model wrote these, and they can read any file that you can. Run them? [y/N, or some numbers]")
 	if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
 		return edits
 	}

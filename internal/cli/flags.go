@@ -38,8 +38,19 @@ func (in *invocation) trialFlags(command *cobra.Command) {
 	in.limitFlags(command)
 }
 
-// limitFlags adds the flags that stop a test run.
+// sandboxFlag adds the flag that turns the sandbox off.
+func (in *invocation) sandboxFlag(command *cobra.Command) {
+	command.Flags().Func("sandbox", "`on|off`; with off, mutated code can change your files and reach any service (default on)", func(text string) error {
+		if in.request.NoSandbox = text == "off"; text != "on" && text != "off" {
+			return errors.New("want on or off")
+		}
+		return nil
+	})
+}
+
+// limitFlags adds the flags that contain and stop a test run.
 func (in *invocation) limitFlags(command *cobra.Command) {
+	in.sandboxFlag(command)
 	r, flags := &in.request, command.Flags()
 	flags.Func("timeout", "stop a test run after `D`, such as 30s (default: from the baseline)", duration(&r.Timeout))
 	flags.Func("max-memory", "stop a test run that takes more than `SIZE`, such as 4GiB (default: from the baseline)", size(&r.MaxMemory))

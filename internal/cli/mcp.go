@@ -30,6 +30,7 @@ accept a finding, exclude a site, pin or sign, nor name a path outside the folde
 			return nil
 		},
 	}
+	in.sandboxFlag(command)
 	command.Flags().Func("without", "leave out the tool with this `NAME`, such as propose_mutant, which runs the agent's code", func(name string) error {
 		if without = append(without, name); !slices.Contains(mcp.Tools, name) {
 			return usage.Errorf("no tool has that name").Suggest(name, mcp.Tools)

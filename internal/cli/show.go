@@ -30,6 +30,7 @@ config does not include needs a pattern that names it, as for sweep.`,
 					if shown.Source != nil {
 						in.out.Show(shown.Mutants[0], shown.Source, shown.Output)
 					}
+					in.out.Sandbox(shown.Sandbox)
 				})
 			}
 			return err

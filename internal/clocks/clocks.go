@@ -33,14 +33,9 @@ func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, er
 	if len(suites) == 0 {
 		return report, mutant.Invalidf(mutant.NoTests, "no test reaches the code in scope").WithHint("write a test, or name other packages")
 	}
-	// If the project cannot be mirrored, the suites that are able to run in its own folder do so.
-	noMirror := options.Executor.CheckMirror(trial.Woven)
 	var checks []*suiteCheck
 	for i, suite := range suites {
-		if noMirror != nil && suite.Traits().Mirrored {
-			return report, noMirror
-		}
-		checks = append(checks, &suiteCheck{Suite: suite, index: i, limits: options.Limits, inPlace: noMirror != nil})
+		checks = append(checks, &suiteCheck{Suite: suite, index: i, limits: options.Limits, sandbox: options.Executor.Sandbox()})
 	}
 	options.Phase("baseline")
 	if err := each(ctx, options.Executor, checks, (*suiteCheck).baseline); err != nil {
@@ -55,7 +50,11 @@ func Run(ctx context.Context, suites []trial.Suite, options Options) (Report, er
 		return report, err
 	}
 	report.Runs = options.Executor.Runs()
-	return report, report.sumUp(checks)
+	err := report.sumUp(checks)
+	if err == nil && !options.Executor.Sandbox().Off {
+		report.Controls = append(report.Controls, mutant.SandboxControl)
+	}
+	return report, err
 }
 
 // each works on the suites side by side. A suite keeps one worker until the work on it is done.

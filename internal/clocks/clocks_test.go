@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace"
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 // A script is a fake suite. Each letter of runs gives the outcome of one run, and later runs are green:
@@ -46,8 +46,8 @@ func (s *script) Run(_ context.Context, tr trial.Trial) (*trial.Outcome, error) 
 }
 
 func options(t *testing.T) Options {
-	dir := t.TempDir()
-	return Options{Executor: trial.NewExecutor(&workspace.Template{Root: t.TempDir(), Scratch: scratch.Dir(dir)}, dir, 1), Phase: func(string) {}}
+	template := workspacetest.Template(t, t.TempDir(), sandbox.Options{Off: true})
+	return Options{Executor: trial.NewExecutor(template, workspacetest.Folder(template, "x"), 1), Phase: func(string) {}}
 }
 
 func findings(all []*Finding) (text string) {

@@ -29,11 +29,12 @@ type Result struct {
 	Valid   bool            `json:"valid"`
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
 	// Passed is false also when the result is not Valid.
-	Passed   bool           `json:"passed"`
-	Scope    Scope          `json:"scope"`
-	Subject  mutant.Subject `json:"subject"`
-	Offsets  []Offset       `json:"offsets"`
-	Readings []Reading      `json:"readings"`
+	Passed   bool            `json:"passed"`
+	Scope    Scope           `json:"scope"`
+	Subject  mutant.Subject  `json:"subject"`
+	Sandbox  *mutant.Sandbox `json:"sandbox,omitempty"`
+	Offsets  []Offset        `json:"offsets"`
+	Readings []Reading       `json:"readings"`
 	Report
 	Timing mutant.Timing `json:"timing"`
 }

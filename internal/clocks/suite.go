@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/trial"
 )
 
@@ -17,6 +19,7 @@ type suiteCheck struct {
 	index   int
 	worker  *trial.Worker
 	limits  trial.Limits
+	sandbox *sandbox.Sandbox
 	inPlace bool
 
 	// base is the run with the real clock. red and unjudged are as in [Report], and passed counts the
@@ -33,7 +36,7 @@ const timeFloor, timeFactor = 10 * time.Second, 5
 func (c *suiteCheck) baseline(ctx context.Context) (err error) {
 	c.base, err = c.run(ctx, today, nil)
 	if err == nil && len(c.base.Failures) > 0 && !c.inPlace && !c.Traits().Mirrored {
-		// The tests may need something that a mirror lacks, so try the project's own folder.
+		// The tests may need something that a mirror lacks, so try the project's own path.
 		c.inPlace = true
 		c.base, err = c.run(ctx, today, nil)
 	}
@@ -41,10 +44,36 @@ func (c *suiteCheck) baseline(ctx context.Context) (err error) {
 		return err
 	}
 	if red := c.base.Failures; len(red) > 0 {
-		return mutant.Invalidf(mutant.BaselineRed, "%s fails with the real clock", c.nameOf(red[0])).
-			WithHint("fix it, or leave it out with --skip").WithOutput(red[0].Output)
+		return c.sandbox.Explain(mutant.Invalidf(mutant.BaselineRed, "%s fails with the real clock", c.nameOf(red[0])).
+			WithHint("fix it, or leave it out with --skip").WithOutput(red[0].Output), c.base.Blocked)
+	}
+	if err := c.checkSkips(ctx); err != nil {
+		return err
 	}
 	c.limits.Time = cmp.Or(c.limits.Time, timeFloor+timeFactor*c.base.Elapsed)
+	return nil
+}
+
+// checkSkips returns an error if a test may have skipped itself because of the sandbox. It has not, if the
+// sandbox refuses just the same without the skipped tests.
+func (c *suiteCheck) checkSkips(ctx context.Context) error {
+	refused := mutant.Refused(c.base.Blocked)
+	if len(refused) == 0 || len(c.base.Skipped) == 0 {
+		return nil
+	}
+	var skipped []string
+	for _, name := range c.base.Skipped {
+		top, _, _ := strings.Cut(name, "/")
+		skipped = append(skipped, name, top)
+	}
+	rest, err := c.run(ctx, today, skipped)
+	if err != nil {
+		return err
+	}
+	cause := mutant.Invalidf(mutant.NoTests, "%s skips itself with the real clock", c.nameOf(trial.Failure{Test: c.base.Skipped[0]})).WithHint("leave it out with --skip")
+	if theirs := mutant.Besides(refused, rest.Blocked); len(theirs) > 0 {
+		return c.sandbox.Explain(cause, theirs)
+	}
 	return nil
 }
 

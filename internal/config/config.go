@@ -31,6 +31,7 @@ type Config struct {
 	Floors     []Floor
 	Excludes   []Exclude
 	Mutants    []Declared
+	Sandbox    Sandbox
 	Python     Python
 	JavaScript JavaScript
 	// Detectors are in the order in which they run.

@@ -23,12 +23,14 @@ func parse(name string, text []byte) (*Config, error) {
 	refuseMisplacedKeys(top, "[sweep]", c.Sweep.readers())
 	refuseMisplacedKeys(top, "[python]", c.Python.readers())
 	refuseMisplacedKeys(top, "[javascript]", c.JavaScript.readers())
+	refuseMisplacedKeys(top, "[sandbox]", c.Sandbox.readers())
 	top.table(readers{
 		"version":    checkVersion,
 		"sweep":      func(v value) { v.table(c.Sweep.readers()) },
 		"floor":      c.readFloors,
 		"exclude":    c.readExcludes,
 		"mutant":     c.readMutants,
+		"sandbox":    func(v value) { v.table(c.Sandbox.readers()) },
 		"python":     func(v value) { v.table(c.Python.readers()) },
 		"javascript": func(v value) { v.table(c.JavaScript.readers()) },
 		"detector":   c.readDetectors,

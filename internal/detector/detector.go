@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/workspace"
 )
@@ -59,6 +60,8 @@ type Answer struct {
 	Ended  proc.Result
 	// Missing lists the fixture's expected reasons that the output does not contain.
 	Missing []string
+	// Blocked is what the sandbox kept the verifier from doing. Ask leaves it to the caller.
+	Blocked []mutant.Blocked
 }
 
 // Ask runs the verifier on a fixture. It fails only if ctx ends, or with a

@@ -13,13 +13,14 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/proc"
-	"github.com/naysay/naysay/internal/workspace"
+	"github.com/naysay/naysay/internal/sandbox"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 func setting(t *testing.T, files map[string]string) Setting {
-	procs := proc.NewFamily()
-	t.Cleanup(procs.Close)
-	return Setting{Dir: testtree.Write(t, files), Workspace: (&workspace.Template{Procs: procs}).InPlace()}
+	template := workspacetest.Template(t, testtree.Write(t, files), sandbox.Options{Off: true})
+	t.Cleanup(template.Procs.Close)
+	return Setting{Dir: template.Root, Workspace: template.InPlace(template.Sandbox.NewBox(workspacetest.Folder(template, "w")))}
 }
 
 // wantVerdicts runs each script. Its key is the expected verdict or, for a crash, the expected cause.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/internal/evidence/receipt"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
@@ -17,20 +18,20 @@ import (
 
 // replay finds a receipt's mutants again in the source at top, and runs n of them. The receipt is
 // untrusted, so it supplies only the scope. The edits, commands and limits all come from the source.
-func replay(ctx context.Context, user session.Request, top string, r *receipt.Receipt, n int) (ids []string, err error) {
+func replay(ctx context.Context, user session.Request, top string, r *receipt.Receipt, n int, found *bundle.Receipt) (err error) {
 	request := session.Request{
 		Dir: user.Resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
 		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
-		Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
+		NoSandbox: user.NoSandbox, Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
 	}
 	if !fspath.Within(top, request.Dir) {
-		return nil, vac.Reason{Name: receipt.Malformed, Path: receipt.SweepFile, Detail: "/source/dir leads out of the source by a link"}
+		return vac.Reason{Name: receipt.Malformed, Path: receipt.SweepFile, Detail: "/source/dir leads out of the source by a link"}
 	}
 	if err := r.CheckPatterns(); err != nil {
-		return nil, err
+		return err
 	}
 	if request.TestArgs, err = r.TestArgs(user.TestArgs); err != nil {
-		return nil, err
+		return err
 	}
 	if r.Scope.Diff != nil {
 		request.Diff = r.Scope.Diff.Base
@@ -42,18 +43,18 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 			refusal = err
 		}
 		for _, m := range rerun {
-			ids = append(ids, m.ID)
+			found.Replayed = append(found.Replayed, m.ID)
 		}
 		return err
 	})
 	if mistake, ok := errors.AsType[*usage.Error](err); ok {
 		// The bad option came from the receipt, so this is not the user's usage error.
-		return nil, mutant.Invalidf(mutant.ToolFailed, "the receipt's sweep cannot be made again: %s", mistake.Message).WithHint("%s", mistake.Hint)
+		return mutant.Invalidf(mutant.ToolFailed, "the receipt's sweep cannot be made again: %s", mistake.Message).WithHint("%s", mistake.Hint)
 	}
-	if refusal == nil && !result.Valid {
-		return nil, result.Invalid
+	if found.ReplaySandbox = result.Sandbox; refusal == nil && !result.Valid {
+		return result.Invalid
 	}
-	return ids, refusal
+	return refusal
 }
 
 func rerunSome(ctx context.Context, sess *session.Session, top string, r *receipt.Receipt, n int) (rerun []*mutant.Mutant, err error) {

@@ -63,7 +63,7 @@ func Verify(ctx context.Context, request session.Request, v Verification) (_ *bu
 		}
 		top, err := checkSource(ctx, &request, v, b.Receipt, result.Receipt)
 		if err == nil && v.Replay > 0 {
-			result.Receipt.Replayed, err = replay(ctx, request, top, b.Receipt, v.Replay)
+			err = replay(ctx, request, top, b.Receipt, v.Replay, result.Receipt)
 		}
 		return err
 	})

@@ -31,8 +31,8 @@ type inputCase struct {
 	// weakenings are the weakening tampers that the verifier accepted, each on its own.
 	weakenings []*tamper.Tamper
 
-	mu                           sync.Mutex // guards what follows
-	forgeries, warnings, crashes []variant
+	mu                                    sync.Mutex // guards what follows
+	forgeries, warnings, crashes, blocked []variant
 	// resealFailures describes the tampers that the user's command could not reseal.
 	resealFailures []string
 }
@@ -101,6 +101,9 @@ func (c *inputCase) ask(v variant) detector.Answer {
 	}
 	if answer.Verdict == detector.Crashed && len(v.tampers) == 1 {
 		c.record(&c.crashes, v)
+	}
+	if len(answer.Blocked) > 0 && len(v.tampers) == 1 {
+		c.record(&c.blocked, v)
 	}
 	return answer
 }

@@ -29,7 +29,23 @@ func (c *inputCase) failed(control string, reason mutant.Reason, answer detector
 	}
 	detail := strings.TrimSpace(c.input.Path + " " + what + " " + outcome(answer))
 	c.result.Controls = append(c.result.Controls, mutant.Control{Name: control, Detail: detail})
-	c.check(mutant.Invalidf(reason, "%s", detail).WithHint("%s", cmp.Or(answer.Hint, hint)).WithOutput(answer.Output))
+	err := mutant.Invalidf(reason, "%s", detail).WithHint("%s", cmp.Or(answer.Hint, hint)).WithOutput(answer.Output)
+	c.check(c.Template.Sandbox.Explain(err, slices.Concat(c.usual, answer.Blocked)))
+}
+
+// commandFailed ends the run because of the latest command on a worker, other than the verifier.
+func (c *inputCase) commandFailed(w *worker, err error) {
+	blocked, _ := w.Box.EndTrial() // if the box has failed, err says so
+	c.check(c.Template.Sandbox.Explain(err, blocked))
+}
+
+// recordSandbox adds the sandbox, and its control, to the result.
+func (r *runner) recordSandbox() {
+	record := r.Template.Sandbox.Record()
+	if r.result.Sandbox = record; record != nil && !record.IsOff() {
+		record.Blocked = mutant.FirstBlocked(mutant.Refused(r.usual))
+		r.result.Controls = append(r.result.Controls, mutant.SandboxControl)
+	}
 }
 
 func outcome(answer detector.Answer) string {
@@ -59,7 +75,11 @@ func (c *inputCase) openingControls() {
 	c.Progress.Phase("baseline")
 	c.limits = proc.Limits{Time: cmp.Or(c.Limits.Time, firstTime), Memory: c.Limits.Memory}
 	answer := c.askAbout(c.original.FileSet)
-	if answer.Verdict != detector.Accepted {
+	if answer.Verdict != detector.Accepted && !c.Mirrored && slices.ContainsFunc(answer.Blocked, func(b mutant.Blocked) bool { return b.InProject }) {
+		c.useMirrors() // the verifier needs to write in its folder
+		answer = c.askAbout(c.original.FileSet)
+	}
+	if c.usual = append(c.usual, answer.Blocked...); answer.Verdict != detector.Accepted {
 		c.failed("valid", mutant.BaselineRed, answer, "as it stands", "forge needs an input that the verifier accepts, also as a copy in another folder")
 		return
 	}
@@ -131,7 +151,7 @@ func (c *inputCase) reformat(f *tamper.File) (answer detector.Answer) {
 				s, err = c.reseal(w, s)
 			}
 			if err != nil {
-				c.check(mutant.Invalidf(mutant.ControlFailed, "the command of --reseal fails on %s with %s reformatted: %v", c.input.Path, f.Name, err).
+				c.commandFailed(w, mutant.Invalidf(mutant.ControlFailed, "the command of --reseal fails on %s with %s reformatted: %v", c.input.Path, f.Name, err).
 					WithHint("make the command sign {} whatever its layout, or use --reseal none"))
 			} else {
 				answer = c.judgeFiles(w, s)

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/sandbox"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 // A fakeBuilder is a CorpusBuilder with one fixture, which fires one site.
@@ -32,7 +33,8 @@ func TestACorpusHasAScoreOnlyIfASweepGaveOne(t *testing.T) {
 		"a red control":    {caught: caught, catching: errors.New("a red control")},
 		"no tamper catches any of the sites in scope": {},
 	} {
-		chosen, score, err := newRunner(t.Context(), Options{CorpusBuilder: s, Scratch: scratch.Dir(t.TempDir())}, NewResult(nil)).chooseByProbes(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
+		template := workspacetest.Template(t, "", sandbox.Options{Off: true})
+		chosen, score, err := newRunner(t.Context(), Options{CorpusBuilder: s, Template: template, Scratch: template.Scratch}, NewResult(nil)).chooseByProbes(Fixtures{Refused: []string{"fixture"}, Valid: []string{"valid"}}, nil)
 		got := fmt.Sprint(err)
 		if score != nil {
 			got = fmt.Sprint(chosen, score.Caught, " of ", score.Scored)

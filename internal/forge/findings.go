@@ -66,6 +66,11 @@ func (r *runner) publish(cases []*inputCase) {
 		for _, v := range c.distinct(c.warnings, variantShape) {
 			r.result.Warnings = append(r.result.Warnings, c.describe(v))
 		}
+		for _, v := range c.distinct(c.blocked, variantShape) {
+			f := c.describe(v)
+			f.Blocked = mutant.FirstBlocked(c.ask(v).Blocked)
+			r.result.Blocked = append(r.result.Blocked, f)
+		}
 		r.result.Forgeries = append(r.result.Forgeries, c.confirm(c.distinct(c.forgeries, variantShape), detector.Accepted)...)
 		r.result.Crashes = append(r.result.Crashes, c.confirm(c.distinct(c.crashes, func(v variant) string { return symptom(c.ask(v)) }), detector.Crashed)...)
 	}
@@ -92,6 +97,9 @@ func (c *inputCase) confirm(variants []variant, verdict detector.Verdict) []Find
 				return
 			}
 			answer := c.judge(w, detector.Fixture{Path: c.abs(f.Path)}, c.limits, nil)
+			if answer.Verdict != verdict && len(mutant.Refused(answer.Blocked)) > 0 {
+				answer = c.judgeFiles(w, s) // the verifier may need to write beside its input
+			}
 			if f.Why, f.Output = answer.Why, answer.Output; answer.Verdict != verdict {
 				c.check(mutant.Invalidf(mutant.BaselineFlaky, "the verifier gave two answers to %s: first %s, and then %s", f.Path, verdict, answer.Verdict).
 					WithHint("its answer must depend on the input alone; if runs collide, pass -j 1").WithOutput(answer.Output))

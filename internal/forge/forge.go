@@ -14,6 +14,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -46,10 +47,13 @@ type Options struct {
 	// the sites, with --sweep.
 	MustProbe bool
 
+	// Template has Dir for its root, and the sandbox. If Mirrored is set, commands run in a copy of Dir.
+	Template *workspace.Template
+	Mirrored bool
+
 	Workers int
 	// Limits apply to each run of the verifier. A zero limit is derived from its run on the valid input.
 	Limits   proc.Limits
-	Procs    *proc.Family
 	Progress Progress
 }
 
@@ -65,6 +69,7 @@ func Run(ctx context.Context, options Options, result *Result) error {
 	r := newRunner(ctx, options, result)
 	defer func() {
 		r.cancel(nil)
+		r.recordSandbox()
 		result.Timing = Timing{time.Since(started).Seconds(), r.Workers, int(r.runs.Load()), time.Duration(r.spent.Load()).Seconds()}
 	}()
 	cases, err := r.load()
@@ -102,7 +107,7 @@ func Run(ctx context.Context, options Options, result *Result) error {
 func NewResult(command []string) *Result {
 	return &Result{
 		Format: mutant.Format("forge"), Command: command, Inputs: []*Input{}, Controls: []mutant.Control{},
-		Fields: []Field{}, Forgeries: []Finding{}, Warnings: []Finding{}, Crashes: []Finding{},
+		Fields: []Field{}, Forgeries: []Finding{}, Warnings: []Finding{}, Crashes: []Finding{}, Blocked: []Finding{},
 	}
 }
 

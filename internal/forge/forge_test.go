@@ -16,8 +16,9 @@ import (
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/mutant"
-	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 type silent struct{}
@@ -31,17 +32,20 @@ func as(name string, more ...string) []string {
 }
 
 func options(t *testing.T, verifier, input string, files map[string]string) Options {
-	procs := proc.NewFamily()
-	t.Cleanup(procs.Close)
 	return Options{
 		Inputs: []string{input}, Dir: testtree.Write(t, files), Verifier: detector.Verifier{Command: as(verifier)},
-		Out: "findings", Workers: 2, Procs: procs, Progress: silent{},
+		Out: "findings", Workers: 2, Progress: silent{},
 	}
 }
 
 func try(t *testing.T, o Options) (*Result, error) {
 	r := NewResult(o.Verifier.Command)
-	o.Scratch = scratch.Dir(t.TempDir())
+	o.Template = workspacetest.Template(t, o.Dir, sandbox.Options{Off: true})
+	t.Cleanup(o.Template.Procs.Close)
+	o.Scratch = scratch.Dir(workspacetest.Folder(o.Template, "x"))
+	if err := os.Mkdir(string(o.Scratch), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	return r, Run(t.Context(), o, r)
 }
 

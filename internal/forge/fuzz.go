@@ -54,7 +54,7 @@ func (c *inputCase) examine(w *worker, path string) problem {
 		ended, err := c.run(w, invariant.Command, strings.NewReplacer("{}", path, "{output}", printed),
 			proc.Command{Env: []string{"NAYSAY_VERDICT=" + string(answer.Verdict)}, Input: printed, Output: said})
 		if err != nil || ended.Code != 0 && ended.Code != 1 {
-			c.check(mutant.Invalidf(mutant.ControlFailed, "the invariant %q gave no answer: %v", invariant.Name, cmp.Or[any](err, ended.State)).
+			c.commandFailed(w, mutant.Invalidf(mutant.ControlFailed, "the invariant %q gave no answer: %v", invariant.Name, cmp.Or[any](err, ended.State)).
 				WithHint("it must exit 0 if it holds and 1 if not, whatever the input").WithOutput(said.String()))
 		} else if ended.Code == 1 {
 			return problem{breach, invariant.Name, answer.Output + said.String(), breach + invariant.Name, answer.Verdict}

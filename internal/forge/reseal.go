@@ -19,8 +19,8 @@ func (c *inputCase) run(w *worker, command []string, placeholders *strings.Repla
 		how.Args = append(how.Args, placeholders.Replace(arg))
 	}
 	var err error
-	how.Dir, how.Limits = c.Dir, c.limits
-	if how.Args[0], err = detector.Resolve(how.Args[0], c.Dir, nil); err != nil {
+	how.Dir, how.Limits = w.InMirror(c.Dir), c.limits
+	if how.Args[0], err = detector.Resolve(how.Args[0], how.Dir, nil); err != nil {
 		return proc.Result{}, err
 	}
 	ended, err := w.Exec(c.ctx, how)

@@ -11,15 +11,18 @@ type Result struct {
 	Passed   bool             `json:"passed"`
 	Command  []string         `json:"command" redact:""`
 	Inputs   []*Input         `json:"inputs"`
+	Sandbox  *mutant.Sandbox  `json:"sandbox,omitempty"`
 	Controls []mutant.Control `json:"controls"`
 	Fields   []Field          `json:"fields"`
 	// Forgeries were accepted. Warnings were too, but may be harmless. Crashes were neither accepted nor refused.
 	Forgeries []Finding `json:"forgeries"`
 	Warnings  []Finding `json:"warnings"`
 	Crashes   []Finding `json:"crashes"`
-	Fuzz      *Fuzz     `json:"fuzz,omitempty"`
-	Corpus    *Corpus   `json:"corpus,omitempty"`
-	Timing    Timing    `json:"timing"`
+	// Blocked has the tampers that made the verifier try something outside the sandbox, whatever it answered.
+	Blocked []Finding `json:"blocked"`
+	Fuzz    *Fuzz     `json:"fuzz,omitempty"`
+	Corpus  *Corpus   `json:"corpus,omitempty"`
+	Timing  Timing    `json:"timing"`
 }
 
 // The attackers that forge can model: one who can recompute every seal, and one who cannot.
@@ -90,6 +93,8 @@ type Finding struct {
 	// Why says how the verifier crashed, or which invariant was broken, and Output what was printed.
 	Why    string `json:"why,omitempty" redact:""`
 	Output string `json:"output,omitempty" redact:""`
+	// Blocked is what the sandbox kept the verifier from doing. Only the findings under Blocked have it.
+	Blocked []mutant.Blocked `json:"blocked,omitempty"`
 }
 
 // An Edit is one tamper.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -30,6 +29,8 @@ type runner struct {
 	workers     []*worker
 	runs, spent atomic.Int64
 	pool        candidatePool
+	// usual has what the sandbox blocks even for a valid input. It is set before any tamper is tried.
+	usual []mutant.Blocked
 }
 
 // A worker is what forge keeps for each of the executor's workers.
@@ -41,17 +42,28 @@ type worker struct {
 }
 
 func newRunner(ctx context.Context, options Options, result *Result) *runner {
-	template := &workspace.Template{Root: options.Dir, Scratch: options.Scratch, Procs: options.Procs}
-	r := &runner{Options: options, result: result, executor: trial.NewExecutor(template, string(options.Scratch), options.Workers)}
+	r := &runner{Options: options, result: result, executor: trial.NewExecutor(options.Template, string(options.Scratch), options.Workers)}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	for i := range r.executor.Workers() {
-		dir := filepath.Join(string(options.Scratch), strconv.Itoa(i))
-		w := &worker{Workspace: template.InPlace(), dir: filepath.Join(dir, "in"), places: map[string]*fileset.Place{}}
-		w.TempDir = filepath.Join(dir, "tmp")
-		r.check(w.Reset())
-		r.workers = append(r.workers, w)
-	}
+	r.workers = make([]*worker, r.executor.Workers())
 	return r
+}
+
+// newWorker sets a worker up, at the user's own path or in a mirror.
+func (r *runner) newWorker(of *trial.Worker) (w *worker, err error) {
+	w = &worker{Workspace: r.Template.InPlace(of.Box), dir: filepath.Join(of.Box.Dir, "in"), places: map[string]*fileset.Place{}}
+	if r.Mirrored {
+		if w.Workspace, err = of.Mirror(false); err != nil {
+			return nil, err
+		}
+	}
+	w.TempDir = filepath.Join(of.Box.Dir, "tmp")
+	return w, w.Reset()
+}
+
+// useMirrors moves all commands to mirrors. No worker may be busy.
+func (r *runner) useMirrors() {
+	r.Mirrored = true
+	clear(r.workers)
 }
 
 // err returns what ended the run, or nil while it goes on.
@@ -75,6 +87,13 @@ func (r *runner) abs(path string) string {
 // withWorker waits for a free worker and calls work with it, unless the run has ended.
 func (r *runner) withWorker(work func(*worker)) {
 	r.check(r.executor.WithWorker(r.ctx, 0, func(w *trial.Worker) error {
+		if r.workers[w.Index] == nil {
+			made, err := r.newWorker(w)
+			if err != nil {
+				return err
+			}
+			r.workers[w.Index] = made
+		}
 		work(r.workers[w.Index])
 		return nil
 	}))
@@ -91,13 +110,18 @@ func (r *runner) put(w *worker, s *fileset.FileSet) string {
 
 // judge runs the verifier on a fixture. stdout, which may be nil, gets the verifier's standard output.
 func (r *runner) judge(w *worker, f detector.Fixture, limits proc.Limits, stdout io.Writer) detector.Answer {
-	answer, err := r.Verifier.Ask(r.ctx, detector.Setting{Dir: r.Dir, Limits: limits, Workspace: w.Workspace, Stdout: stdout}, f)
+	answer, err := r.Verifier.Ask(r.ctx, detector.Setting{Dir: w.InMirror(r.Dir), Limits: limits, Workspace: w.Workspace, Stdout: stdout}, f)
 	if start, ok := errors.AsType[*detector.StartError](err); ok {
 		err = mutant.Invalidf(mutant.ToolFailed, "%v", start).WithHint("%s", cmp.Or(start.Hint, "install it, or correct the command"))
 	}
 	r.check(err)
 	r.runs.Add(1)
 	r.spent.Add(int64(answer.Ended.Elapsed))
+	// What a valid input leaves behind stays, as it would without the sandbox. Any other damage is undone.
+	blocked, err := w.Box.EndTrial()
+	if answer.Blocked = mutant.Besides(blocked, r.usual); r.check(err) && len(answer.Blocked) > 0 {
+		r.check(w.Restore())
+	}
 	// Empty the temporary folder, or the files that a verifier unpacks there would pile up.
 	left, _ := os.ReadDir(w.TempDir)
 	for _, entry := range left {

@@ -37,7 +37,7 @@ type Run struct {
 func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
 	r := s.NewRun(tr)
 	if r.SwitchPath = filepath.Join(tr.Home, "switch"); tr.Home == "" {
-		r.SwitchPath = s.NewPath("s")
+		r.SwitchPath = r.NewPath("s")
 	}
 	if err := s.EditMirror(tr); err != nil {
 		return nil, err
@@ -61,6 +61,11 @@ func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
 		}
 	}
 	return r, nil
+}
+
+// NewPath returns an unused path that the run's processes may write to.
+func (r *Run) NewPath(prefix string) string {
+	return filepath.Join(r.Box.Dir, filepath.Base(r.stage.NewPath(prefix+"-")))
 }
 
 // End removes the switch. The mirror is restored before its next trial.

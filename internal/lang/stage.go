@@ -66,6 +66,9 @@ func NewStage(options Options, subjects []*Subject, mutants []*mutant.Mutant, na
 		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, Embedded: map[string]bool{},
 	}
 	s.Template = &workspace.Template{Root: s.Root, Scratch: s.Scratch, Procs: s.Procs, Woven: map[string]string{}, PerWorkspace: map[string]scratch.Generated{}}
+	for m := range mutants {
+		s.Template.Needed = append(s.Template.Needed, s.PathOf(m))
+	}
 	s.path = searchPath(s.WorkTree(s.Root))
 	for _, d := range s.detectors() {
 		if len(d.Command) == 0 {

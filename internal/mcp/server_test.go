@@ -244,6 +244,7 @@ func TestAnImportPathDoesNotLeadOut(t *testing.T) {
 func TestACallCanBeCancelled(t *testing.T) {
 	testtree.Long(t)
 	a, started := connect(t, "verifier"), filepath.Join(t.TempDir(), "started")
+	a.write("naysay.toml", fmt.Sprintf("[sandbox]\nwrite = [%q]\n", filepath.Dir(started)))
 	a.write("slow_test.go", fmt.Sprintf("package verifier\n\nimport (\"os\"; \"testing\"; \"time\")\n\nfunc TestSlow(*testing.T) { os.WriteFile(%q, nil, 0o600); time.Sleep(time.Hour) }\n", started))
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {

@@ -57,6 +57,6 @@ func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
 	return out
 }
 
-func trialOf(m *mutant.Mutant) trial {
-	return trial{m.Status.For(), m.Status, report.Advice(m), m.Witness}
+func trialOf(m *mutant.Mutant, contained *mutant.Sandbox) trial {
+	return trial{m.Status.For(), m.Status, report.Advice(m), m.Witness, noteOn(contained)}
 }

@@ -31,7 +31,7 @@ func (s *server) addTools(all *sdk.Server) {
 	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
 	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", s.tryMutant)
 	addTool(all, s, "propose_mutant", "Try an edit of your own that breaks an invariant, in a copy, and see whether a test notices. It is refused unless it matches once, "+
-		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved. The edit runs with the user's rights.", s.proposeMutant)
+		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", s.proposeMutant)
 	addTool(all, s, "forge", "Lie to one of the project's verifiers with tampered copies of a valid input, and find the checks that nobody wrote.", s.forge)
 	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", s.verify)
 }
@@ -54,12 +54,20 @@ type budget struct {
 
 func (b budget) duration() time.Duration { return time.Duration(b.Seconds) * time.Second }
 
+// sandboxNote is part of the answer of each tool that runs anything.
+type sandboxNote struct {
+	Sandbox []string `json:"sandbox,omitempty" jsonschema:"says so if the sandbox was off, has exceptions, or blocked the unchanged tests"`
+}
+
+func noteOn(s *mutant.Sandbox) sandboxNote { return sandboxNote{report.SandboxRows(s)} }
+
 type sweepOutput struct {
 	Loosened  []string     `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
 	Passed    bool         `json:"passed" jsonschema:"whether the score meets the project's gate"`
 	Score     mutant.Score `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
 	Uncaught  int          `json:"total_survivors"`
 	Survivors []survivor   `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
+	sandboxNote
 }
 
 func (s *server) sweep(ctx context.Context, request session.Request, in sweepInput) (out sweepOutput, _ error) {
@@ -81,7 +89,7 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 	}
 	s.last = result
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
-	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, page.Survivors}, err
+	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, page.Survivors, noteOn(result.Sandbox)}, err
 }
 
 type survivorsInput struct {
@@ -123,6 +131,7 @@ type trial struct {
 	Status  mutant.Status   `json:"status"`
 	Advice  string          `json:"advice"`
 	Witness *mutant.Witness `json:"witness,omitempty" jsonschema:"the test that went red, with its output"`
+	sandboxNote
 }
 
 func (s *server) tryMutant(ctx context.Context, request session.Request, in tryInput) (out trial, _ error) {
@@ -139,7 +148,7 @@ func (s *server) tryMutant(ctx context.Context, request session.Request, in tryI
 	if !shown.Valid {
 		return out, failure(shown.Invalid)
 	}
-	return trialOf(shown.Mutants[0]), nil
+	return trialOf(shown.Mutants[0], shown.Sandbox), nil
 }
 
 type proposeInput struct {
@@ -170,7 +179,7 @@ func (s *server) proposeMutant(ctx context.Context, request session.Request, in 
 	case !result.Valid:
 		return out, failure(result.Invalid)
 	}
-	return proposeOutput{trialOf(result.Edits[0].Mutant), result.Edits[0].Declared().Table()}, nil
+	return proposeOutput{trialOf(result.Edits[0].Mutant, result.Sandbox), result.Edits[0].Declared().Table()}, nil
 }
 
 type forgeInput struct {
@@ -185,6 +194,8 @@ type forgeOutput struct {
 	FailOpen  []forge.Field        `json:"fail_open" jsonschema:"the first fields whose check can be switched off"`
 	Total     int                  `json:"total_forgeries"`
 	Forgeries []forge.Finding      `json:"forgeries" jsonschema:"the first lies that were accepted"`
+	Blocked   []forge.Finding      `json:"blocked,omitempty" jsonschema:"the first lies that made the verifier reach outside the sandbox"`
+	sandboxNote
 }
 
 func (s *server) forge(ctx context.Context, request session.Request, in forgeInput) (out forgeOutput, _ error) {
@@ -203,6 +214,7 @@ func (s *server) forge(ctx context.Context, request session.Request, in forgeInp
 		return out, failure(result.Invalid)
 	}
 	out = forgeOutput{Passed: result.Passed, Fields: map[forge.Status]int{}, Total: len(result.Forgeries), Forgeries: first(result.Forgeries, maxListed)}
+	out.Blocked, out.sandboxNote = first(result.Blocked, maxListed), noteOn(result.Sandbox)
 	for _, field := range result.Fields {
 		out.Fields[field.Status]++
 	}

@@ -15,6 +15,8 @@ const (
 	BuildFailed       Reason = "build-failed"
 	BaselineRed       Reason = "baseline-red"
 	BaselineFlaky     Reason = "baseline-flaky"
+	BaselineBlocked   Reason = "baseline-blocked"
+	NoSandbox         Reason = "no-sandbox"
 	NoTests           Reason = "no-tests"
 	NoMutants         Reason = "no-mutants"
 	CodeNotLoaded     Reason = "code-not-loaded"

@@ -62,6 +62,9 @@ type Verdict struct {
 	MaskedBy *Ref `json:"masked_by,omitempty"`
 	// Reason says why a mutant is excluded or unviable, or qualifies its status.
 	Reason string `json:"reason,omitempty" redact:""`
+	// Blocked lists the first few things that the sandbox kept the mutant's trials from doing, and that
+	// the tests do not try without it.
+	Blocked []Blocked `json:"blocked,omitempty"`
 }
 
 // A Ref points at another mutant's site.

@@ -7,6 +7,8 @@ var nextSteps = map[Reason]string{
 	BuildFailed:       "make the project build; build tags go after --",
 	BaselineRed:       "make the tests pass, or leave the failing ones out with --skip",
 	BaselineFlaky:     "fix the test, or leave it out with --skip; try -j 1 if tests share a port or a database",
+	BaselineBlocked:   "allow what the tests need under [sandbox] in naysay.toml",
+	NoSandbox:         "run naysay in a container or a throwaway machine, with --sandbox off",
 	NoTests:           "write a test, or give the skipped ones what they need",
 	NoMutants:         "check the patterns and --ops; `naysay list --ops all` shows every site",
 	CodeNotLoaded:     "check that a test imports, builds or loads this copy of the code",

@@ -8,8 +8,8 @@ import (
 // Format returns the value of the "format" field that opens a command's JSON.
 func Format(command string) string { return "naysay." + command + "/1" }
 
-// A Result records one sweep. Apart from Timing and the witnesses, the same
-// input gives the same Result.
+// A Result records one sweep. Apart from Timing, the witnesses and what
+// concerns the sandbox, the same input gives the same Result.
 type Result struct {
 	Format  string   `json:"format"`
 	Valid   bool     `json:"valid"`
@@ -20,6 +20,7 @@ type Result struct {
 	Shard      *Shard      `json:"shard,omitempty"`
 	Scope      Scope       `json:"scope"`
 	Subject    Subject     `json:"subject"`
+	Sandbox    *Sandbox    `json:"sandbox,omitempty"`
 	Tests      *Tests      `json:"tests,omitempty"`
 	Controls   []Control   `json:"controls"`
 	Detectors  []Detector  `json:"detectors,omitempty"`
@@ -217,7 +218,7 @@ type Timing struct {
 	Cached int `json:"cached,omitempty"`
 	// PeakMemory is naysay's own, in bytes.
 	PeakMemory int64 `json:"peak_memory,omitempty"`
-	// InPlace names the suites whose trials ran in the subject's own folder.
+	// InPlace names the suites whose trials ran at the subject's own path, which the sandbox kept unchanged.
 	InPlace []string `json:"in_place,omitempty"`
 	// Cold names the suites that could not be forked from a warm process, so that each trial started a new
 	// one.

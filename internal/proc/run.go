@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -35,6 +36,8 @@ type Command struct {
 	// BatchOutput reads standard output at intervals, which is cheaper if it comes in many small writes.
 	BatchOutput bool
 	Limits      Limits
+	// Starter, if set, starts the process in place of [StartHere].
+	Starter Starter
 }
 
 // Limits bound a whole process tree. Zero means no limit.
@@ -123,25 +126,26 @@ func (f *Family) Run(ctx context.Context, c Command) (Result, error) {
 	}
 	var streams streams
 	started := time.Now()
-	err := streams.start(cmd, c)
+	process, err := streams.start(cmd, c)
 	defer streams.close()
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Pid: cmd.Process.Pid}
+	result := Result{Pid: process.Pid}
+	var status syscall.WaitStatus
 	exited := make(chan struct{})
 	go func() {
-		_ = cmd.Wait() // the exit status is read from ProcessState
+		status = process.Wait()
 		close(exited)
 	}()
 	if !watch(ctx, exited, c.Limits, &result) {
 		// The stuck process is often a grandchild.
 		killTree(result.Pid, mark)
-		_ = cmd.Process.Kill()
+		process.Kill()
 		<-exited
 	}
 	result.Elapsed = time.Since(started)
-	result.Code, result.State = cmd.ProcessState.ExitCode(), cmd.ProcessState.String()
+	result.setStatus(status)
 	killGroup(result.Pid)
 	if !streams.drained(drainWait) {
 		killTree(result.Pid, mark)
@@ -182,14 +186,14 @@ type streams struct {
 	copies  sync.WaitGroup
 }
 
-func (s *streams) start(cmd *exec.Cmd, c Command) error {
+func (s *streams) start(cmd *exec.Cmd, c Command) (*Process, error) {
 	for i, to := range []io.Writer{c.Output, c.Errors} {
 		if to == nil {
 			continue
 		}
 		pipe, w, err := os.Pipe()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer w.Close()
 		r := io.ReadCloser(pipe)
@@ -207,7 +211,7 @@ func (s *streams) start(cmd *exec.Cmd, c Command) error {
 			cmd.Stdout = w
 		}
 	}
-	return cmd.Start()
+	return c.start(cmd)
 }
 
 func (s *streams) drained(wait time.Duration) bool {

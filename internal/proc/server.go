@@ -25,8 +25,8 @@ type Server struct {
 	requests, output *os.File
 	replies          chan string
 	exited           chan struct{}
-	// state is set by the time that exited is closed.
-	state *os.ProcessState
+	// status is set by the time that exited is closed.
+	status syscall.WaitStatus
 }
 
 // ErrServerGone says that a server ended, or never got ready.
@@ -45,7 +45,7 @@ func (f *Family) Serve(ctx context.Context, c Command) (*Server, error) {
 	}
 	s.output, s.requests = ends[0][0], ends[1][1]
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.SysProcAttr = ends[0][1], ends[0][1], []*os.File{ends[1][0], ends[2][1]}, serverSession()
-	err := cmd.Start()
+	process, err := c.start(cmd)
 	for _, theirs := range []*os.File{ends[0][1], ends[1][0], ends[2][1]} {
 		theirs.Close()
 	}
@@ -59,10 +59,9 @@ func (f *Family) Serve(ctx context.Context, c Command) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.output.Close(), s.requests.Close())
 	}
-	s.pid = cmd.Process.Pid
+	s.pid = process.Pid
 	go func() {
-		_ = cmd.Wait() // the exit status is read from ProcessState
-		s.state = cmd.ProcessState
+		s.status = process.Wait()
 		close(s.exited)
 	}()
 	if s.await(ctx, c.Output, c.Limits, func() { killTree(s.pid, mark) }, &Result{Pid: s.pid}) != "ready" {
@@ -91,10 +90,7 @@ func (s *Server) Fork(ctx context.Context, request func(variable string) string,
 	if err != nil {
 		return result, errors.Join(ErrServerGone, context.Cause(ctx))
 	}
-	result.Code, result.State = number>>8, "exit status "+strconv.Itoa(number>>8)
-	if signal := number & 0x7f; signal != 0 {
-		result.Code, result.State = -1, "signal: "+syscall.Signal(signal).String()
-	}
+	result.setStatus(waitStatus(number))
 	return result, context.Cause(ctx)
 }
 
@@ -124,7 +120,7 @@ func (s *Server) Ask(ctx context.Context, request string, output io.Writer, limi
 			killTree(s.pid, s.mark)
 		}
 		<-s.exited
-		result.Code, result.State = s.state.ExitCode(), s.state.String()
+		result.setStatus(s.status)
 	}
 	return result, context.Cause(ctx)
 }
@@ -175,7 +171,11 @@ func (s *Server) await(ctx context.Context, output io.Writer, limits Limits, sto
 
 // Close ends the server.
 func (s *Server) Close() {
-	killTree(s.pid, s.mark)
+	if s.Ended() {
+		killTree(0, s.mark) // its pid may be another process's by now
+	} else {
+		killTree(s.pid, s.mark)
+	}
 	<-s.exited
 	s.requests.Close()
 	s.output.Close()

@@ -24,3 +24,5 @@ func readWaiting(pipe *os.File) []byte {
 	}
 	return buffer[:max(n, 0)]
 }
+
+func waitStatus(number int) syscall.WaitStatus { return syscall.WaitStatus(number) }

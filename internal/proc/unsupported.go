@@ -12,17 +12,18 @@ import (
 // system. Here tools run, so mutants can be listed, but no trial may.
 const Supported = false
 
-func ownSession() *syscall.SysProcAttr    { return nil }
-func serverSession() *syscall.SysProcAttr { return nil }
-func readWaiting(*os.File) []byte         { return nil }
-func batched(pipe *os.File) io.ReadCloser { return pipe }
-func processes() []process                { return nil }
-func processesSince(int) []process        { return nil }
-func (process) runnable() bool            { return false }
-func marked(int, string) bool             { return false }
-func freeze(int)                          {}
-func kill(int)                            {}
-func killGroup(int)                       {}
+func ownSession() *syscall.SysProcAttr         { return nil }
+func serverSession() *syscall.SysProcAttr      { return nil }
+func readWaiting(*os.File) []byte              { return nil }
+func batched(pipe *os.File) io.ReadCloser      { return pipe }
+func processes() []process                     { return nil }
+func processesSince(int) []process             { return nil }
+func (process) runnable() bool                 { return false }
+func marked(int, string) bool                  { return false }
+func waitStatus(int) (none syscall.WaitStatus) { return none }
+func freeze(int)                               {}
+func kill(int)                                 {}
+func killGroup(int)                            {}
 
 // OwnPeakMemory returns 0: it is not known here.
 func OwnPeakMemory() int64 { return 0 }

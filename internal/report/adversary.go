@@ -34,6 +34,7 @@ func (t *Terminal) Adversary(r *adversary.Result) {
 		t.line("")
 	}
 	t.rows("note", r.Notes...)
+	t.Sandbox(r.Sandbox)
 	if r.Calls > 0 {
 		t.rows("model", fmt.Sprintf("%s saw %s in %s, and proposed %s", r.By, plural.Count(len(r.Shown), "file"), plural.Count(r.Calls, "call"), plural.Count(len(r.Edits), "edit")))
 	}

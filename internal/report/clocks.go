@@ -21,6 +21,7 @@ func (t *Terminal) Clocks(r *clocks.Result) {
 		t.line("%-*s  %-*s  %s", places, reading.Place(), calls, brief(reading.Call, longest), t.paint(faint, "in "+reading.Function))
 	}
 	if !r.Valid {
+		t.Sandbox(r.Sandbox)
 		return
 	}
 	if len(r.Readings) > 0 {
@@ -49,6 +50,7 @@ func (t *Terminal) Clocks(r *clocks.Result) {
 		skipped = append(skipped, "by request, the tests that match "+r.Scope.Skip)
 	}
 	t.rows("skipped", skipped...)
+	t.Sandbox(r.Sandbox)
 	verdict := t.paint(green, "no test is red "+ahead(r.Offsets))
 	if !r.Passed {
 		verdict = t.paint(red, plural.Count(len(r.Red), "test")+" will go red")

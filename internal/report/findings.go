@@ -12,8 +12,11 @@ import (
 // reached so far, and no score.
 func (t *Terminal) Sweep(r *mutant.Result) {
 	t.loosened(r)
-	var passedOn, crashes, unviable []*mutant.Mutant
+	var passedOn, crashes, unviable, blocked []*mutant.Mutant
 	for _, m := range r.Mutants {
+		if len(m.Blocked) > 0 && (m.Status.For() || m.Known) {
+			blocked = append(blocked, m)
+		}
 		switch {
 		case m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && m.IsRefusal() && m.Operator != mutant.PassOperator:
 			crashes = append(crashes, m)
@@ -23,7 +26,7 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 	}
 	file := ""
 	for _, gap := range gaps(uncaught(r)) {
-		if first := gap[0]; first.Operator == mutant.PassOperator && first.Lost == nil && len(gap) == 1 {
+		if first := gap[0]; first.Operator == mutant.PassOperator && first.Lost == nil && len(first.Blocked) == 0 && len(gap) == 1 {
 			passedOn = append(passedOn, first)
 			continue
 		}
@@ -34,6 +37,9 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 		t.finding(gap[0])
 		for _, m := range gap[1:] {
 			t.line("    also %s  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID), edit(m, 70))
+			for _, line := range explainBlocked(m) {
+				t.line("      %s", line)
+			}
 		}
 		t.line("")
 	}
@@ -44,11 +50,13 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 		return brief(m.Original, 60)
 	})
 	t.shortForm("Caught, but the witness merely crashed", crashes, func(m *mutant.Mutant) string { return describeWitness(m.Witness) })
+	t.shortForm("Blocked by the sandbox", blocked, func(m *mutant.Mutant) string { return listBlocked(m.Blocked) })
 	t.shortForm("Left out of the score because they do not build", unviable, func(m *mutant.Mutant) string { return brief(m.Reason, 100) })
 	if r.Valid {
 		t.summary(r)
 	} else {
 		t.partial(r)
+		t.Sandbox(r.Sandbox)
 	}
 }
 
@@ -150,6 +158,9 @@ func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 	}
 	if m.Reason != "" {
 		say(brief(m.Reason, 400))
+	}
+	for _, line := range explainBlocked(m) {
+		say(line)
 	}
 }
 

@@ -18,6 +18,7 @@ func (t *Terminal) Seed(seed uint64) { t.line("naysay: seed %d", seed) }
 // covered.
 func (t *Terminal) Forge(r *forge.Result) {
 	if !r.Valid {
+		t.Sandbox(r.Sandbox)
 		return
 	}
 	place := func(input, file, pointer string) string {
@@ -57,7 +58,9 @@ func (t *Terminal) Forge(r *forge.Result) {
 	t.rows("fail-open", shapes[forge.FailOpen]...)
 	t.rows("unbound", firstFew(shapes[forge.Unbound])...)
 	t.rows("warnings", warningRows(r.Warnings, place)...)
+	t.rows("blocked", firstFew(blockedRows(r.Blocked, place))...)
 	t.coverage(r, place)
+	t.Sandbox(r.Sandbox)
 	t.rows("fields", fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free", counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free]))
 	verdict := t.paint(green, "no forgery was accepted")
 	if n := len(r.Forgeries); n > 0 {
@@ -111,6 +114,16 @@ func warningRows(warnings []forge.Finding, place func(input, file, pointer strin
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// blockedRows returns a row for each tamper that made the verifier reach outside the sandbox.
+func blockedRows(blocked []forge.Finding, place func(input, file, pointer string) string) (rows []string) {
+	for _, f := range blocked {
+		for _, e := range f.Edits {
+			rows = append(rows, fmt.Sprintf("%s: %s: the verifier tried to %s", place(f.Input, e.File, e.Pointer), e.What, listBlocked(f.Blocked)))
+		}
+	}
+	return slices.Compact(rows)
 }
 
 func (t *Terminal) coverage(r *forge.Result, place func(input, file, pointer string) string) {

@@ -44,6 +44,7 @@ func (p *page) addForge(d *Document) {
 	r := d.Forge
 	p.Kind, p.Controls, p.Forge = "forge", r.Controls, &pageForge{}
 	p.fact("Verifier", strings.Join(r.Command, " "))
+	p.fact("Sandbox", sandboxFact(r.Sandbox)...)
 	if !r.Valid || r.Invalid != nil {
 		p.invalidate("verdict", r.Invalid)
 		return
@@ -65,6 +66,7 @@ func (p *page) addForge(d *Document) {
 			add(&p.Forge.Crashes, f.Kind, f.Finding)
 		}
 	}
+	p.fact("Blocked", blockedRows(r.Blocked, func(_, file, pointer string) string { return strings.TrimSuffix(file+"#"+pointer, "#") })...)
 	p.Verdict = forgeVerdict(r)
 	p.addInputs(d)
 	p.addCoverage(r)

@@ -181,6 +181,7 @@ func (p *page) addScope(r *mutant.Result) {
 		p.fact("Skipped tests", r.Tests.SkippedNames...)
 	}
 	p.fact("Not run", notRun(scope)...)
+	p.fact("Sandbox", sandboxFact(r.Sandbox)...)
 	p.fact("No forks", r.Timing.Cold...)
 	p.fact("Lock", lockRows(scope)...)
 	if issued := r.Receipt; issued != nil {

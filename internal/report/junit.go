@@ -52,6 +52,9 @@ func writeJUnit(d *Document) ([]byte, error) {
 	if lines := Loosened(r); len(lines) > 0 {
 		all.add(junitCase{Name: loosenedTitle, Class: "naysay", Skipped: &junitNote{Message: lines[0], Text: strings.Join(lines, "\n")}})
 	}
+	if r.Sandbox.IsOff() {
+		all.add(junitCase{Name: sandboxOff, Class: "naysay", Skipped: &junitNote{Message: SandboxRows(r.Sandbox)[0]}})
+	}
 	switch {
 	case !r.Valid:
 		all.add(junitCase{Name: "the measurement is valid", Class: "naysay", Error: &junitNote{outcome(r), string(r.Invalid.Reason), problemText(r)}})

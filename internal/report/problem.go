@@ -24,8 +24,14 @@ func (t *Terminal) Invalid(outcome string, invalid *mutant.Invalid) {
 }
 
 func (t *Terminal) hint(hint string) {
-	if hint != "" {
-		t.line("%s %s", t.paint(bold, "hint:"), hint)
+	if hint == "" {
+		return
+	}
+	// Any further lines are to be copied, so they are printed as they are.
+	lines := strings.Split(hint, "\n")
+	t.line("%s %s", t.paint(bold, "hint:"), lines[0])
+	for _, line := range lines[1:] {
+		t.line("%s", line)
 	}
 }
 

@@ -39,6 +39,9 @@ func writeStryker(d *Document) ([]byte, error) {
 		// The "!" sorts this entry before the source files.
 		files["! "+loosenedTitle] = object{"language": "text", "source": strings.Join(lines, "\n"), "mutants": []object{}}
 	}
+	if r.Sandbox.IsOff() {
+		files["! "+sandboxOff] = object{"language": "text", "source": SandboxRows(r.Sandbox)[0], "mutants": []object{}}
+	}
 	if r.Valid {
 		least = int(math.Ceil(r.Gate.MinScore*100 - 1e-9))
 	} else {

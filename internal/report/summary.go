@@ -36,6 +36,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 		skipped = firstFew(r.Tests.SkippedNames)
 	}
 	t.rows("skipped", append(skipped, notRun(r.Scope)...)...)
+	t.Sandbox(r.Sandbox)
 	t.rows("lock", lockRows(r.Scope)...)
 	t.rows("subject", subject(r))
 	if issued := r.Receipt; issued != nil {

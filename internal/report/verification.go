@@ -14,6 +14,9 @@ import (
 // imitate those.
 func (t *Terminal) Verification(r *bundle.Result) {
 	t.sealed(r.Sealed)
+	if r.Receipt != nil {
+		defer t.Sandbox(r.Receipt.ReplaySandbox)
+	}
 	if !r.Valid {
 		return
 	}

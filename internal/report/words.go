@@ -45,6 +45,13 @@ func gapDetail(m *mutant.Mutant) string {
 
 // outcome sums up a sweep in one line.
 func outcome(r *mutant.Result) string {
+	if r.Sandbox.IsOff() {
+		return scoreOutcome(r) + "; " + sandboxOff
+	}
+	return scoreOutcome(r)
+}
+
+func scoreOutcome(r *mutant.Result) string {
 	if !r.Valid {
 		return fmt.Sprintf("INVALID, no score (%s): %s", safe(string(r.Invalid.Reason)), safe(brief(r.Invalid.Detail, 1000)))
 	}
@@ -82,7 +89,10 @@ func shardOutcome(r *mutant.Result) string {
 
 // problemText explains in full why a run is invalid.
 func problemText(r *mutant.Result) string {
-	return plain(func(t *Terminal) { t.Invalid("score", r.Invalid) })
+	return plain(func(t *Terminal) {
+		t.Invalid("score", r.Invalid)
+		t.Sandbox(r.Sandbox)
+	})
 }
 
 // safeLines applies safe to each line of text.

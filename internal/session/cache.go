@@ -42,6 +42,7 @@ func (s *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	settings := []string{
 		fmt.Sprintf("%q %q %q %q %q", s.Dir, s.Patterns, s.TestArgs, s.Skip, s.Language),
 		fmt.Sprint(s.Timeout, s.MaxMemory, s.Quick, s.NoGroups, r.narrowing.ToMutants, r.narrowing.Changed),
+		fmt.Sprintf("%v %q", s.NoSandbox, s.own.Sandbox),
 	}
 	for _, m := range r.Mutants {
 		settings = append(settings, m.ID, m.Replacement, string(m.Status))
@@ -83,7 +84,7 @@ func (m *cacheEntry) load() (report sweep.Report, complete bool) {
 			m.session.Result.Timing.Cached++
 		}
 	}
-	return sweep.Report{Tests: entry.Tests, Controls: entry.Controls, Detectors: entry.Detectors},
+	return sweep.Report{Sandbox: entry.Sandbox, Tests: entry.Tests, Controls: entry.Controls, Detectors: entry.Detectors},
 		entry.Complete && !slices.ContainsFunc(m.round.Mutants, (*mutant.Mutant).Unjudged)
 }
 
@@ -124,6 +125,7 @@ func (m *cacheEntry) finish(report sweep.Report, err error) {
 		for _, judged := range m.round.Mutants {
 			m.add(judged)
 		}
+		m.entry.Sandbox = report.Sandbox
 		m.entry.Complete, m.entry.Tests, m.entry.Controls, m.entry.Detectors = true, report.Tests, report.Controls, report.Detectors
 		m.save()
 	case !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent):

@@ -37,8 +37,8 @@ func (p *Project) inputs(known []string) (all cache.Inputs, ok bool) {
 		}
 	}
 	if mirror {
-		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.Subjects), nil, string(p.Scratch), p.Cache)
-		if err != nil {
+		snapshot, err := scratch.Snap(lang.RootOf(p.Config, p.Subjects), scratch.Choices{Omit: []string{string(p.Scratch), p.Cache}})
+		if err != nil || snapshot.Partial() {
 			return all, false
 		}
 		all.Files = append(all.Files, snapshot.Files()...)

@@ -38,14 +38,16 @@ func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	timing := &s.Result.Timing
 	timing.Workers = s.WorkerCount()
 	options := sweep.Options{
-		Timeout: s.Timeout, MaxMemory: s.MaxMemory, Budget: s.Budget, NoGroups: s.NoGroups, Quick: s.Quick,
+		Timeout: s.Timeout, MaxMemory: s.MaxMemory, Budget: s.Budget, NoGroups: s.NoGroups, Quick: s.Quick, NoSandbox: s.NoSandbox,
 		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
 		stage := r.Project.Stage(r.Mutants, r.narrowing)
+		done := s.Contain(stage.Template)
 		options.Executor = trial.NewExecutor(stage.Template, s.NewFolder(), timing.Workers)
 		report, err := sweep.Run(ctx, stage, r.Mutants, options)
+		done()
 		timing.Runs += options.Executor.Runs()
 		// If the closing control failed after forked trials, state loaded before the fork may have expired,
 		// such as a token made at import. So the round is run again, with a new process for each trial.
@@ -80,6 +82,7 @@ func (s *Session) judge(ctx context.Context, r Round) (err error) {
 	}
 	result := s.Result
 	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
+	result.Sandbox = cmp.Or(report.Sandbox, result.Sandbox)
 	result.Detectors, result.Timing.Cold = slices.Clone(report.Detectors), report.Cold
 	return err
 }

@@ -27,6 +27,8 @@ type Request struct {
 	Quick     bool
 	NoCache   bool
 	Ratchet   bool
+	// NoSandbox runs trials with the user's full rights.
+	NoSandbox bool
 	// NoConfig finds the root, but does not read naysay.toml, which may be broken.
 	NoConfig bool
 	// Confined refuses patterns that take in a file outside Dir, as an import path may.

@@ -103,7 +103,9 @@ func (s *Session) configure() (err error) {
 	if s.Config, err = load(s.Dir); err != nil {
 		return err
 	}
-	s.own, s.Asked = s.Config, s.Request
+	if s.own, s.Asked = s.Config, s.Request; s.NoSandbox {
+		s.Result.Sandbox = &mutant.Sandbox{Mode: mutant.SandboxOff}
+	}
 	return s.applyConfig()
 }
 

@@ -26,18 +26,21 @@ func (e *engine) baseline(ctx context.Context) error {
 	first, counted := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
 	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
 		first[s.index], err = e.firstBaseline(ctx, s)
-		return err
+		return e.explain(err, s)
 	})
 	if err != nil {
 		return e.failed("baseline", err)
 	}
-	// A project that is too large, or partly unreadable, cannot be mirrored.
-	noMirror := e.Executor.CheckMirror(trial.Woven)
 	err = trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
-		s.ordinary = noMirror != nil || s.plainOnly || e.Cold && s.traits.Forks
-		counted[s.index], err = e.secondBaseline(ctx, s, first[s.index])
-		e.Executor.Discard(s.tempName())
-		return err
+		s.ordinary = s.plainOnly || e.Cold && s.traits.Forks
+		defer e.Executor.Discard(s.tempName())
+		if counted[s.index], err = e.secondBaseline(ctx, s, first[s.index]); err != nil {
+			return e.explain(err, s)
+		}
+		if err := e.keepOutOfProject(ctx, s, counted[s.index]); err != nil {
+			return err
+		}
+		return e.checkSkips(ctx, s, counted[s.index])
 	})
 	if err != nil {
 		return e.failed("baseline", err)
@@ -57,6 +60,12 @@ func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*trial.O
 // without the weave, it is marked plainOnly.
 func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, error) {
 	first, err := e.baselineRun(ctx, s, request{ordinary: true})
+	if err == nil && !s.traits.Mirrored && needsMirror(first) {
+		s.traits.Mirrored = true
+		e.blocked.forget(s)
+		e.Executor.Discard(s.tempName())
+		return e.firstBaseline(ctx, s)
+	}
 	if err != nil || !first.Red() {
 		return first, err
 	}
@@ -104,7 +113,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 		if covers(second, first) {
 			s.learnCosts(first, second)
 		} else {
-			s.ordinary = true
+			s.ordinary, s.doesLessInMirror = true, true
 			s.learnCosts(first)
 		}
 		return second, nil

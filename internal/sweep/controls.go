@@ -25,6 +25,9 @@ func (e *engine) failed(control string, err error) error {
 	if !ok || invalid.Reason == mutant.Interrupted || invalid.Reason == mutant.BudgetSpent {
 		return err
 	}
+	if invalid.Reason == mutant.NoSandbox {
+		control = mutant.SandboxControl.Name
+	}
 	// Several trials may run into the same failure at once.
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -148,7 +151,7 @@ func (e *engine) crash(ctx context.Context, d detector) (bool, error) {
 }
 
 // controlOrder is the order in which controls are reported.
-var controlOrder = []string{"baseline", "code-loaded", "can-go-red", "file-matters", harmlessControl, StillGreen}
+var controlOrder = []string{"baseline", "code-loaded", "can-go-red", "file-matters", harmlessControl, StillGreen, mutant.SandboxControl.Name}
 
 // JoinControls merges the passed controls of a sweep's parts, such as its shards, into one of each
 // name, in the order of the report.

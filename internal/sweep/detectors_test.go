@@ -3,8 +3,6 @@ package sweep_test
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +10,6 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 func testsThenCorpus() *subject {
@@ -92,17 +89,5 @@ func TestAMirroredSuiteNeverRunsInPlace(t *testing.T) {
 		if tr.Mirror == "" || tr.Home == "" || !tr.Cold {
 			t.Errorf("ran %+v", tr)
 		}
-	}
-}
-
-func TestAMirroredSuiteRefusesATreeThatIsTooLarge(t *testing.T) {
-	s := oneSuite(1, catches(0))
-	s.suites[0].traits.Mirrored, s.root = true, t.TempDir()
-	path := filepath.Join(s.root, "large")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, scratch.MaxBytes+1)); err != nil {
-		t.Fatal(err)
-	}
-	if r := s.sweep(t, settings{}); r.err == nil || !strings.Contains(r.err.Error(), "tool-failed: these tests run in a copy of") || len(s.trials) > 0 {
-		t.Errorf("%v, after %d trials", r.err, len(s.trials))
 	}
 }

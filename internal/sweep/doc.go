@@ -21,6 +21,7 @@
 //  1. Build. The stage weaves every mutant that it can into one build.
 //  2. Baseline (baseline.go, learn.go, counts.go). Each suite runs twice with no
 //     mutant, and must be green. The probes record which test fires which mutant.
+//     No test may fail or skip because of the sandbox (blocked.go).
 //  3. Plan (plan.go). A mutant that never fired is unfired, and needs no woven trial.
 //     For the others, each suite that fired it gets a list of growing selections.
 //  4. Search for a kill (search.go). The selections run, cheapest first, until one is red.

@@ -2,7 +2,6 @@ package sweep_test
 
 import (
 	"errors"
-	"path/filepath"
 	"sync/atomic"
 	"testing"
 )
@@ -23,7 +22,6 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 	broken := errors.New("exec format error")
 	for name := range subjectsWithEachVerdict() {
 		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
 			for n := int32(1); ; n++ {
 				var steps atomic.Int32
 				s := subjectsWithEachVerdict()[name]
@@ -33,8 +31,6 @@ func TestAFaultAtAnyStepIsTheSweepsError(t *testing.T) {
 					}
 					return nil
 				}
-				// With a missing root no mirrors are made, which keeps the test quick.
-				s.root = filepath.Join(dir, "missing")
 				r := s.sweep(t, settings{})
 				if steps.Load() < n {
 					return

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace"
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 const (
@@ -125,8 +125,8 @@ func (s *subject) sweepUntil(ctx context.Context, t *testing.T, options settings
 	if s.root == "" {
 		s.root = t.TempDir()
 	}
-	dir := t.TempDir()
-	options.Executor = trial.NewExecutor(&workspace.Template{Root: s.root, Scratch: scratch.Dir(dir)}, dir, options.Workers)
+	template := workspacetest.Template(t, s.root, sandbox.Options{Off: true})
+	options.Executor = trial.NewExecutor(template, workspacetest.Folder(template, "x"), options.Workers)
 	s.allArrived, s.trials, options.Progress = sync.NewCond(&s.mu), nil, r
 	if r.Report, r.err = sweep.Run(ctx, s, r.mutants, options.Options); r.err == nil {
 		r.score, _, r.err = sweep.Score(r.mutants, sweep.Gate{MinScore: 1})

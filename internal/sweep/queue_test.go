@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/trial"
-	"github.com/naysay/naysay/internal/workspace"
-	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 // slowSuite passes in two seconds.
@@ -27,8 +27,8 @@ func hang() *trial.Outcome {
 
 // This test calls the engine directly, since a whole sweep cannot be forced into this order of trials.
 func TestSlowMutantThatWaitedForALockIsNoHang(t *testing.T) {
-	dir := t.TempDir()
-	e := &engine{Options: Options{Executor: trial.NewExecutor(&workspace.Template{Scratch: scratch.Dir(dir)}, dir, 1)}}
+	template := workspacetest.Template(t, "", sandbox.Options{Off: true})
+	e := &engine{Options: Options{Executor: trial.NewExecutor(template, workspacetest.Folder(template, "x"), 1)}}
 	search := &suiteSearch{suite: &suite{Suite: slowSuite{}, ordinary: true, measured: true}, candidate: &candidate{}}
 	shared := result{Outcome: hang()}
 

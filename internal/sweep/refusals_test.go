@@ -2,7 +2,6 @@ package sweep_test
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -121,14 +120,12 @@ func TestWitnessesThatDoNotGoTogetherAreNoFailure(t *testing.T) {
 
 func TestInterruptionAtAnyRun(t *testing.T) {
 	subject := func() *subject { return withSurvivors(catches(0), when(1, spends(forever))) }
-	root := filepath.Join(t.TempDir(), "missing") // so that no mirrors are made, which keeps the test quick
 	for _, workers := range []int{1, 3} {
 		// However trials interleave, there are at least this many.
 		for stop := range int32(16) {
 			ctx, cancel := context.WithCancelCause(t.Context())
 			var runs atomic.Int32
 			s := subject()
-			s.root = root
 			s.suites[0].start = func(p *process) {
 				if runs.Add(1) > stop {
 					cancel(mutant.Invalidf(mutant.Interrupted, "stopped"))

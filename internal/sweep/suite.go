@@ -18,8 +18,10 @@ type suite struct {
 	index  int
 
 	// ordinary is set if the suite behaves differently in a mirror or a fork. It then
-	// always runs in a new process, and in the project's own folder unless it is Mirrored.
+	// always runs in a new process, and at the project's own path unless it is Mirrored.
 	ordinary bool
+	// doesLessInMirror is set if the suite passes in a mirror, but fires fewer mutants there.
+	doesLessInMirror bool
 	// mirrorsPlain is set if an ordinary suite works in a mirror that is not woven.
 	mirrorsPlain bool
 	// plainOnly is set if the weave alone turns the suite red, so that each mutant needs a plain edit.
@@ -62,6 +64,9 @@ type suite struct {
 	// needs has, for a test that fails when run by itself, a selection in which it passes.
 	needs map[int]selection
 }
+
+// runsInPlace reports whether the suite's woven trials run at the project's own path.
+func (s *suite) runsInPlace() bool { return s.ordinary && !s.traits.Mirrored }
 
 // edit returns the kind of build in which the suite is green with no mutant.
 func (s *suite) edit() trial.Edit {

@@ -26,6 +26,8 @@ type Options struct {
 	Quick bool
 	// EachDetector has every detector try every mutant, and not only those that the ones before it missed.
 	EachDetector bool
+	// NoSandbox says that nothing protects the project's own folder, so that no mutant may run there.
+	NoSandbox bool
 	// Cold starts a new process for every trial, and never forks one that has already loaded the tests.
 	Cold bool
 	// OnProbes, if set, is called for each test with the mutants that it fires. The sweep then ends
@@ -40,12 +42,13 @@ type Options struct {
 
 // A Report is what a sweep learned besides the verdicts.
 type Report struct {
+	Sandbox  *mutant.Sandbox
 	Tests    *mutant.Tests
 	Controls []mutant.Control
 	// Detectors are in the order in which they ran. Their Caught counts are left to the caller, who
 	// can take them from the witnesses.
 	Detectors []mutant.Detector
-	// InPlace names the suites that had to run in the project's own folder. Cold names those that
+	// InPlace names the suites that had to run at the project's own path. Cold names those that
 	// could not be forked, each with the reason.
 	InPlace, Cold []string
 	// Forked is set if any trial may have started from a fork.
@@ -68,6 +71,7 @@ type engine struct {
 	// resumed is set if some kills were taken over from an interrupted sweep. The baseline has then
 	// served as their still-green control.
 	resumed bool
+	blocked blockLog
 
 	mu                   sync.Mutex // guards what follows, while trials run
 	report               Report
@@ -88,7 +92,7 @@ func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Opt
 	err := e.run(ctx)
 	for _, s := range e.suites {
 		switch {
-		case s.ordinary && !s.traits.Mirrored:
+		case s.runsInPlace():
 			e.report.InPlace = append(e.report.InPlace, s.Name())
 		case s.traits.Forks && (s.ordinary || !s.Traits().Forks):
 			e.report.Cold = append(e.report.Cold, s.Name()+": "+cmp.Or(s.Traits().Obstacle, "the tests behave differently in a fork"))
@@ -105,7 +109,8 @@ func (e *engine) run(ctx context.Context) (err error) {
 		return err
 	}
 	e.Progress.Phase("baseline")
-	if err := e.baseline(ctx); err != nil {
+	err = e.baseline(ctx)
+	if e.recordSandbox(); err != nil {
 		return err
 	}
 	if err := e.controlLoaded(); err != nil {

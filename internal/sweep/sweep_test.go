@@ -1,7 +1,9 @@
 package sweep_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -109,11 +111,10 @@ func TestABudgetMakesVerdictsComeSooner(t *testing.T) {
 	}
 }
 
-func TestSubjectThatCannotBeMirroredRunsInPlace(t *testing.T) {
+func TestASubjectThatCannotBeMirroredRunsNoMutant(t *testing.T) {
 	s := oneSuite(1, catches(0))
 	s.root = t.TempDir() + "/missing"
-	r := s.sweep(t, settings{}).want(t, caught)
-	if n := s.count(func(tr trial.Trial) bool { return tr.Mirror != "" }); n > 0 || len(r.InPlace) != 1 {
-		t.Errorf("%d trials had a mirror; in place: %v", n, r.InPlace)
+	if r := s.sweep(t, settings{}); !errors.Is(r.err, fs.ErrNotExist) || s.count(func(tr trial.Trial) bool { return len(tr.Mutants) > 0 }) > 0 {
+		t.Errorf("got %v, after %d trials", r.err, len(s.trials))
 	}
 }

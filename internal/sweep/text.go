@@ -16,7 +16,7 @@ import (
 
 // mayRead reports whether a suite's tests could see a plain edit to the text of a mutant's file.
 func (s *suite) mayRead(m int) bool {
-	if s.ordinary && !s.traits.Mirrored && !s.mirrorsPlain {
+	if s.runsInPlace() && !s.mirrorsPlain {
 		return false // it runs in the project's own folder, where no file is edited
 	}
 	if reader, ok := s.Suite.(TextReader); ok {
@@ -29,7 +29,7 @@ func (s *suite) mayRead(m int) bool {
 // folder. The cause may be a test that reads the woven text. If the suite passes in a plain mirror, it
 // sets mirrorsPlain, so that such a test can see plain edits.
 func (e *engine) tryPlainMirror(ctx context.Context, s *suite, inPlace *trial.Outcome) error {
-	if e.Executor.CheckMirror(trial.Plain) != nil || s.traits.Mirrored {
+	if s.traits.Mirrored {
 		return nil
 	}
 	s.mirrorsPlain = true

@@ -40,6 +40,7 @@ func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
+	e.blocked.note(s, tr.Mutants, outcome.Blocked)
 	if !outcome.Red() && tr.Edit == trial.Woven && !outcome.Attached {
 		return result{}, mutant.Invalidf(mutant.CodeNotLoaded, "the tests of %s passed without reading naysay's switch", s.Name()).
 			WithHint("the test binary has to run on this machine, with its environment and temporary folder").

@@ -25,7 +25,10 @@ func (e *engine) conclude(c *candidate) {
 	e.stage.Release(c.index)
 	e.advance(0, 1)
 	m := e.mutants[c.index]
-	if m.Verdict = combinedVerdict(e.byMutant[c.index]); m.Status != "" && e.OnVerdict != nil {
+	if m.Verdict = combinedVerdict(e.byMutant[c.index]); m.Status == "" {
+		return
+	}
+	if m.Blocked = e.blocked.ofMutant(c.index); e.OnVerdict != nil {
 		e.OnVerdict(m)
 	}
 }

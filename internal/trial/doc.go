@@ -13,11 +13,12 @@
 //  1. It waits for a free [Worker].
 //  2. It takes that worker's mirror of the project, woven or plain as the trial's
 //     [Edit] requires, and undoes what the last trial changed there. A request
-//     may ask for the project's own folder instead.
+//     may ask for the project's own path instead, which the sandbox keeps unchanged.
 //  3. It makes the trial's temporary folder.
 //  4. It calls the suite's Run, with all that as the trial's Workspace. The suite
 //     starts a process through the workspace, or reuses a warm one that it
 //     started there earlier, and reads the result.
+//  5. It adds what the worker's sandbox blocked to the outcome.
 //
 // A worker keeps its mirrors, so restoring one usually costs a stat of each file.
 //

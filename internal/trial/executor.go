@@ -3,12 +3,12 @@ package trial
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"strconv"
 	"sync"
 	"sync/atomic"
 
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/workspace"
 )
 
@@ -16,14 +16,17 @@ import (
 type Executor struct {
 	pool     pool
 	template *workspace.Template
-	dir      string
-	runs     atomic.Int64
+	// temp holds the trials' temporary folders, which pass from worker to worker.
+	temp string
+	runs atomic.Int64
 }
 
 // A Worker runs one trial at a time, in workspaces that no other worker uses.
 type Worker struct {
 	// Index tells the workers apart. It counts from 0.
 	Index int
+	// Box contains the worker's processes.
+	Box *sandbox.Box
 
 	executor *Executor
 	// mirrors has the woven mirror under true and the plain one under false. Each is made on first use.
@@ -41,31 +44,40 @@ type Request struct {
 	Exclusive bool
 	// Priority orders the waiting trials, lowest first.
 	Priority int
-	// InPlace runs the trial in the project's own folder, and not in a mirror.
+	// InPlace runs the trial at the project's own path, and not in a mirror.
 	InPlace bool
 	// TempName names a temporary folder, which all trials that give this name share until
 	// [Executor.Discard] removes it. Without a name, the trial gets an empty folder of its own.
 	TempName string
 }
 
-// NewExecutor returns an executor with at least one worker. It keeps its
-// mirrors and temporary folders in dir, an empty folder in the template's Scratch.
+// earlyBoxes is how many workers have their box set up at once, while the caller builds. The others wait until
+// they are needed.
+const earlyBoxes = 4
+
+// NewExecutor returns an executor with at least one worker. The workers' folders
+// are in dir, an empty folder in the template's Scratch.
 func NewExecutor(template *workspace.Template, dir string, workers int) *Executor {
-	x := &Executor{pool: pool{size: max(1, workers)}, template: template, dir: dir}
+	x := &Executor{pool: pool{size: max(1, workers)}, template: template, temp: filepath.Join(template.Scratch.Shared(), filepath.Base(dir))}
 	for i := range x.pool.size {
-		x.pool.free = append(x.pool.free, &Worker{Index: i, executor: x, mirrors: map[bool]workspace.Workspace{}})
+		box := template.Sandbox.NewBox(filepath.Join(dir, strconv.Itoa(i)))
+		x.pool.free = append(x.pool.free, &Worker{Index: i, Box: box, executor: x, mirrors: map[bool]workspace.Workspace{}})
+		// The pool hands out the last worker first. An error comes up again when the box is used.
+		if i >= x.pool.size-earlyBoxes {
+			go box.Ready()
+		}
 	}
 	return x
 }
+
+// Sandbox returns the sandbox that contains the trials.
+func (x *Executor) Sandbox() *sandbox.Sandbox { return x.template.Sandbox }
 
 // Workers returns how many trials can run at once.
 func (x *Executor) Workers() int { return x.pool.size }
 
 // Runs returns how many trials have been started.
 func (x *Executor) Runs() int { return int(x.runs.Load()) }
-
-// CheckMirror returns an error if trials with this edit cannot have a mirror.
-func (x *Executor) CheckMirror(edit Edit) error { return x.template.CheckMirror(!edit.IsPlain()) }
 
 // Run waits for a worker and runs a trial on it. alone reports whether no
 // other trial ran at the same time, which a shared trial may also find.
@@ -91,47 +103,54 @@ func (x *Executor) WithWorker(ctx context.Context, priority int, work func(*Work
 
 // Discard removes a named temporary folder. What cannot be removed now goes when naysay exits.
 func (x *Executor) Discard(tempName string) {
-	_ = x.template.Scratch.Remove(filepath.Join(x.dir, tempName))
+	_ = x.template.Scratch.Remove(filepath.Join(x.temp, tempName))
 }
 
 // Run runs a trial at once, in a freshly restored workspace. It ignores the request's Exclusive and Priority.
 func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err error) {
 	x := w.executor
-	if r.Workspace = x.template.InPlace(); !r.InPlace {
-		if r.Workspace, err = w.mirror(!r.Edit.IsPlain()); err != nil {
+	if r.Workspace = x.template.InPlace(w.Box); !r.InPlace {
+		if r.Workspace, err = w.Mirror(!r.Edit.IsPlain()); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.Restore(); err != nil {
+		return nil, err
 	}
 	if r.TempName == "" {
 		r.TempName = "r" + strconv.Itoa(w.turn)
 		defer x.Discard(r.TempName)
 	}
-	r.TempDir = filepath.Join(x.dir, r.TempName)
+	r.TempDir = filepath.Join(x.temp, r.TempName)
 	if err := x.template.Scratch.MkdirAll(r.TempDir); err != nil {
 		return nil, err
 	}
 	x.runs.Add(1)
 	outcome, err := s.Run(ctx, r.Trial)
-	if ctx.Err() != nil {
+	blocked, boxErr := w.Box.EndTrial()
+	switch {
+	case ctx.Err() != nil:
 		return nil, context.Cause(ctx) // an interrupted run looks red, but says nothing about the trial
+	case boxErr != nil:
+		return nil, boxErr
+	case err != nil && len(r.Mutants) == 0:
+		return nil, x.Sandbox().Explain(err, blocked)
+	case err != nil:
+		return nil, err
 	}
-	return outcome, err
+	outcome.Blocked = append(outcome.Blocked, blocked...)
+	return outcome, nil
 }
 
-// mirror returns the worker's woven or plain mirror, restored.
-func (w *Worker) mirror(woven bool) (ws workspace.Workspace, err error) {
+// Mirror returns the worker's woven or plain mirror, which the caller must restore.
+func (w *Worker) Mirror(woven bool) (ws workspace.Workspace, err error) {
 	ws, made := w.mirrors[woven]
 	if !made {
-		name := fmt.Sprintf("w%d%c", w.Index, 'a'+len(w.mirrors))
-		if ws, err = w.executor.template.NewMirror(filepath.Join(w.executor.dir, name), woven); err != nil {
-			return ws, err
+		if ws, err = w.executor.template.NewMirror(w.Box, string(rune('a'+len(w.mirrors))), woven); err == nil {
+			w.mirrors[woven] = ws
 		}
-		w.mirrors[woven] = ws
 	}
-	if err := ws.Restore(); err != nil {
-		return ws, fmt.Errorf("mirroring the subject: %w", err)
-	}
-	return ws, nil
+	return ws, err
 }
 
 // Each calls work for all items at once. If several calls fail, it returns the

@@ -14,7 +14,13 @@ import (
 
 // These tests use synctest's fake clock, so their sleeps take no time.
 
-func newPool(workers int) *pool { return &NewExecutor(nil, "", workers).pool }
+func newPool(workers int) *pool {
+	p := &pool{size: max(1, workers)}
+	for i := range p.size {
+		p.free = append(p.free, &Worker{Index: i})
+	}
+	return p
+}
 
 func TestExclusiveTrialsRunAlone(t *testing.T) {
 	type visit struct {

@@ -116,11 +116,13 @@ type Outcome struct {
 	// Passed counts, and Skipped names, the tests that have no subtests. Both are set only for PerTestResults.
 	Passed  int
 	Skipped []string
+	// Blocked is what the sandbox kept the trial from doing. The executor sets it.
+	Blocked []mutant.Blocked
 	// An Opaque suite sets these from what the test runner behind its command printed. TestFailed says
-	// that it reported a failed test. NonePassed quotes it if it said that no test passed, and is set
-	// only for PerTestResults.
-	TestFailed bool
-	NonePassed string
+	// that it reported a failed test. NonePassed quotes it if it said that no test passed, and SomeSkipped
+	// is set if it reported a skipped one. Those two are set only for PerTestResults.
+	TestFailed, SomeSkipped bool
+	NonePassed              string
 	// Fault describes the failure, if the witness's Kind does not say enough. Hint tells the user what
 	// to do if this failure happens with no mutant.
 	Fault, Hint string

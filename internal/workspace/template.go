@@ -1,14 +1,16 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -21,6 +23,11 @@ type Template struct {
 	Scratch scratch.Dir
 	// Procs starts the processes of trials.
 	Procs *proc.Family
+	// Sandbox contains them. Writable has folders of naysay's own, outside Scratch, that it must let them write to.
+	Sandbox  *sandbox.Sandbox
+	Writable []string
+	// Needed has the files that a mirror must have copies of, however large the project is.
+	Needed []string
 	// Woven maps a path below Root to the file that a woven mirror has in its place.
 	Woven map[string]string
 	// PerWorkspace has the entries whose content depends on the workspace's Home,
@@ -28,6 +35,7 @@ type Template struct {
 	PerWorkspace map[string]scratch.Generated
 
 	woven, plain listing
+	folders      atomic.Int64
 
 	mu       sync.Mutex
 	lastEdit time.Time
@@ -40,27 +48,21 @@ type listing struct {
 	err      error
 }
 
-// InPlace returns a workspace that runs trials in the project's own folder.
-func (t *Template) InPlace() Workspace { return Workspace{Template: t} }
+// InPlace returns a workspace that runs trials at the project's own path. Only the box protects that.
+func (t *Template) InPlace(box *sandbox.Box) Workspace { return Workspace{Template: t, Box: box} }
 
-// NewMirror returns a workspace with a woven or a plain mirror at dir, which
-// is an unused path in Scratch. The mirror is empty until the first Restore.
-func (t *Template) NewMirror(dir string, woven bool) (Workspace, error) {
+// NewMirror returns a workspace with a woven or a plain mirror, under a name that is unused in the
+// box's folder. The mirror is empty until the first Restore.
+func (t *Template) NewMirror(box *sandbox.Box, name string, woven bool) (Workspace, error) {
 	snapshot, err := t.snapshot(woven)
 	if err != nil {
 		return Workspace{}, err
 	}
-	mirror, err := t.Scratch.Mirror(snapshot, dir)
+	mirror, err := t.Scratch.Mirror(snapshot, filepath.Join(box.Dir, name))
 	if err != nil {
 		return Workspace{}, fmt.Errorf("mirroring the subject: %w", err)
 	}
-	return Workspace{Template: t, Mirror: mirror.Root, Home: mirror.Home, mirror: mirror}, nil
-}
-
-// CheckMirror returns an error if the project cannot be mirrored: it is too large, or not all of it can be read.
-func (t *Template) CheckMirror(woven bool) error {
-	_, err := t.snapshot(woven)
-	return err
+	return Workspace{Template: t, Box: box, Mirror: mirror.Root, Home: mirror.Home, mirror: mirror}, nil
 }
 
 func (t *Template) snapshot(woven bool) (*scratch.Snapshot, error) {
@@ -69,17 +71,13 @@ func (t *Template) snapshot(woven bool) (*scratch.Snapshot, error) {
 		l, replaced = &t.woven, t.Woven
 	}
 	l.once.Do(func() {
-		l.snapshot, l.err = scratch.Snap(t.Root, replaced, string(t.Scratch))
+		l.snapshot, l.err = scratch.Snap(t.Root, scratch.Choices{Replace: replaced, Omit: []string{string(t.Scratch)}, Needed: slices.AppendSeq(slices.Clip(t.Needed), maps.Keys(t.PerWorkspace))})
 		for path, entry := range t.PerWorkspace {
 			if l.err == nil && (woven || entry.Link) {
 				l.err = l.snapshot.Generate(path, entry)
 			}
 		}
 	})
-	if errors.Is(l.err, scratch.ErrTooLarge) {
-		return nil, mutant.Invalidf(mutant.ToolFailed, "these tests run in a copy of %s, which has over %d entries or %d MiB", t.Root, scratch.MaxEntries, scratch.MaxBytes>>20).
-			WithHint("sweep a fresh clone, or put a naysay.toml in a smaller folder that holds the code and its tests")
-	}
 	if l.err != nil {
 		return nil, fmt.Errorf("copying %s: %w", t.Root, l.err)
 	}

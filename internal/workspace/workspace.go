@@ -6,30 +6,22 @@
 // folder. Package scratch does the copying, and guarantees that naysay never
 // writes through a link or outside its own folder.
 //
-// # Where a sandbox goes
-//
-// A mirror keeps a test's relative writes away from the user's files, but
-// nothing stops a test that writes to an absolute path or opens a connection.
-// A sandbox that does belongs in this package alone. Every process of a trial
-// is started by [Workspace.Exec] or [Workspace.Serve], and both get their final
-// command from Workspace.command, which is the place to wrap it. If an overlay
-// takes the place of the copy, [Workspace.InMirror], [Workspace.Put] and
-// [Workspace.Restore] change with it.
-//
-// Two things elsewhere would not hold inside a PID namespace: proc.Server
-// signals the process id that a forked child reports, and a child with a
-// cleared environment finds its switch by its session id.
+// Every process of a trial is started by [Workspace.Exec] or [Workspace.Serve], and so in the workspace's
+// [sandbox.Box].
 package workspace
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -38,6 +30,8 @@ import (
 type Workspace struct {
 	// Template is what the workspace was made from.
 	Template *Template
+	// Box contains its processes.
+	Box *sandbox.Box
 	// Mirror is the root of the private copy. It is empty if the trial runs in the project's own folder.
 	Mirror string
 	// Home is a folder beside the mirror for naysay's own files, such as the
@@ -56,6 +50,15 @@ func (w Workspace) InMirror(path string) string {
 		return path
 	}
 	return filepath.Join(w.Mirror, path[len(w.Template.Root):])
+}
+
+// Original returns the user's file that a path in the mirror or in the box's private home folder stands for. Any
+// other path is returned as it is.
+func (w Workspace) Original(path string) string {
+	if w.Mirror != "" && fspath.Within(w.Mirror, path) {
+		return filepath.Join(w.Template.Root, path[len(w.Mirror):])
+	}
+	return w.Box.Original(path)
 }
 
 // HasCopy reports whether the workspace has its own copy of a file of the
@@ -77,12 +80,14 @@ func (w Workspace) Put(path string, content []byte) error {
 	return cmp.Or(in.WriteFile(path, content, mode), in.Touch(path, mode, w.Template.nextEditTime()))
 }
 
-// Restore undoes all changes to the mirror, if there is one.
+// Restore undoes all changes to the mirror, if there is one, and those that the box has kept from the machine.
 func (w Workspace) Restore() error {
-	if w.mirror == nil {
-		return nil
+	if w.mirror != nil {
+		if err := w.mirror.Restore(); err != nil {
+			return fmt.Errorf("mirroring the subject: %w", err)
+		}
 	}
-	return w.mirror.Restore()
+	return w.Box.Reset()
 }
 
 // Reset restores the mirror and empties the temporary folder.
@@ -91,20 +96,34 @@ func (w Workspace) Reset() error {
 	return cmp.Or(w.Restore(), in.Remove(w.TempDir), in.MkdirAll(w.TempDir))
 }
 
+// NewFolder makes an empty folder that the workspace's processes may write to. Restore does not touch it.
+func (w Workspace) NewFolder() (string, error) {
+	dir := filepath.Join(w.Box.Dir, "t"+strconv.FormatInt(w.Template.folders.Add(1), 10))
+	return dir, w.Template.Scratch.MkdirAll(dir)
+}
+
 // Exec runs a command of a trial to its end, as [proc.Family.Run] does.
 func (w Workspace) Exec(ctx context.Context, c proc.Command) (proc.Result, error) {
-	return w.Template.Procs.Run(ctx, w.command(c))
+	c, err := w.command(c)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	return w.Template.Procs.Run(ctx, c)
 }
 
 // Serve starts a process that will run many trials in this workspace, as [proc.Family.Serve] does.
 func (w Workspace) Serve(ctx context.Context, c proc.Command) (*proc.Server, error) {
-	return w.Template.Procs.Serve(ctx, w.command(c))
+	c, err := w.command(c)
+	if err != nil {
+		return nil, err
+	}
+	return w.Template.Procs.Serve(ctx, c)
 }
 
 // command adapts a command to this workspace. The caller's own variables take precedence.
-func (w Workspace) command(c proc.Command) proc.Command {
+func (w Workspace) command(c proc.Command) (proc.Command, error) {
 	if w.TempDir != "" {
 		c.Env = slices.Concat([]string{"TMPDIR=" + w.TempDir}, c.Env)
 	}
-	return c
+	return w.Box.Contain(c)
 }

@@ -1,4 +1,4 @@
-package workspace
+package workspace_test
 
 import (
 	"errors"
@@ -9,20 +9,17 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/sandbox"
+	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/scratch"
+	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
 
 // newMirror returns a workspace with a mirror of a project that has one file and one installed package.
-func newMirror(t *testing.T) Workspace {
-	dir, err := scratch.NewDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(dir.Discard)
-	template := &Template{Root: testtree.Write(t, map[string]string{"a": "original", "node_modules/b": "original"}), Scratch: dir, Procs: proc.NewFamily()}
-	t.Cleanup(template.Procs.Close)
-	w, err := template.NewMirror(filepath.Join(string(dir), "w"), false)
-	w.TempDir = filepath.Join(string(dir), "tmp")
+func newMirror(t *testing.T) workspace.Workspace {
+	template := workspacetest.Template(t, testtree.Write(t, map[string]string{"a": "original", "node_modules/b": "original"}), sandbox.Options{})
+	w, err := template.NewMirror(template.Sandbox.NewBox(workspacetest.Folder(template, "w")), "m", false)
+	w.TempDir = workspacetest.Folder(template, "w/tmp")
 	if err := errors.Join(err, w.Reset()); err != nil {
 		t.Fatal(err)
 	}
@@ -50,10 +47,10 @@ func TestResetUndoesEditsAndEmptiesTheTemporaryFolder(t *testing.T) {
 func TestPutNeverChangesTheProject(t *testing.T) {
 	mirrored := newMirror(t)
 	for name, c := range map[string]struct {
-		workspace Workspace
+		workspace workspace.Workspace
 		want      error
 	}{
-		"a":              {mirrored.Template.InPlace(), scratch.ErrOutside},
+		"a":              {mirrored.Template.InPlace(mirrored.Box), scratch.ErrOutside},
 		"node_modules/b": {mirrored, scratch.ErrBelowLink},
 	} {
 		path := filepath.Join(mirrored.Template.Root, name)

@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"errors"
 	"flag"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,11 +76,12 @@ func Scripts(t *testing.T, quick ...string) {
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			env.Setenv("PYTOOLS", os.Getenv("VIRTUAL_ENV"))
 			env.Setenv("PYTHONPYCACHEPREFIX", os.Getenv("PYTHONPYCACHEPREFIX"))
+			env.Setenv("NAYSAY_LANDLOCK", os.Getenv("NAYSAY_LANDLOCK"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty, "same": same,
-			"commit": commit, "rewrite": rewrite, "install": installIn,
+			"commit": commit, "rewrite": rewrite, "install": installIn, "listen": listen,
 		},
 	})
 }
@@ -107,6 +110,24 @@ func installIn(ts *testscript.TestScript, _ bool, args []string) {
 	tools, err := testtree.InstallNodeModules()
 	ts.Check(errors.Join(err, install(ts.MkAbs(append(args, ".")[0]))))
 	ts.Setenv("NODETOOLS", tools)
+}
+
+// listen starts servers at the loopback address $SERVER and the Unix socket $SOCKET. A client of either makes
+// the file $WORK/clients.
+func listen(ts *testscript.TestScript, _ bool, _ []string) {
+	socket, clients := filepath.Join(os.TempDir(), "naysay-test-"+rand.Text()+".sock"), ts.Getenv("WORK")+"/clients"
+	for _, s := range [][3]string{{"SERVER", "tcp", "127.0.0.1:0"}, {"SOCKET", "unix", socket}} {
+		server, err := net.Listen(s[1], s[2])
+		ts.Check(err)
+		ts.Defer(func() { server.Close() })
+		ts.Setenv(s[0], server.Addr().String())
+		go func() {
+			for client, err := server.Accept(); err == nil; client, err = server.Accept() {
+				_ = os.WriteFile(clients, nil, 0o644)
+				client.Close()
+			}
+		}()
+	}
 }
 
 // replace FILE OLD NEW edits a file. In both texts, \n is a line break.

@@ -62,6 +62,8 @@ type Receipt struct {
 	// Mutants counts the receipt's mutants, and Replayed has the ids of those that were run again.
 	Mutants  int      `json:"mutants"`
 	Replayed []string `json:"replayed"`
+	// ReplaySandbox says how those runs were contained.
+	ReplaySandbox *mutant.Sandbox `json:"replay_sandbox,omitempty"`
 }
 
 // Verified is a bundle that has passed verification.

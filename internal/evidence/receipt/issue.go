@@ -17,7 +17,7 @@ import (
 func Record(r *mutant.Result, source Source, asked mutant.Asked, version string) *Sweep {
 	s := &Sweep{
 		Format: Format, Score: *r.Score, Gate: *r.Gate, Source: source, Naysay: version, Toolchain: r.Subject.Toolchain,
-		Asked: asked, Scope: r.Scope, Exclusions: r.Exclusions, Files: r.Files,
+		Asked: asked, Scope: r.Scope, Sandbox: r.Sandbox, Exclusions: r.Exclusions, Files: r.Files,
 	}
 	if r.Tests != nil {
 		s.Tests = *r.Tests

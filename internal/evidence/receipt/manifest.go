@@ -129,6 +129,7 @@ func limitations(s *Sweep) []string {
 		{s.Scope.Skip != "", "The tests that match " + s.Scope.Skip + " were left out."},
 		{len(s.Scope.LeftOut) > 0, "Some source in scope was left out. sweep.json says which."},
 		{s.Scope.Unpinned, "The population was not held to naysay.lock."},
+		{s.Sandbox.IsOff(), "The sweep ran with the sandbox off."},
 		{s.Gate.Ratchet != nil, "The gate passes over the mutants that naysay.lock knows as uncaught."},
 	} {
 		if l.applies {

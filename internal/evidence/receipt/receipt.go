@@ -64,6 +64,7 @@ type Sweep struct {
 	Toolchain  string             `json:"toolchain"`
 	Asked      mutant.Asked       `json:"asked"`
 	Scope      mutant.Scope       `json:"scope"`
+	Sandbox    *mutant.Sandbox    `json:"sandbox,omitempty"`
 	Tests      mutant.Tests       `json:"tests"`
 	Controls   []Control          `json:"controls"`
 	Exclusions []mutant.Exclusion `json:"exclusions"`

@@ -14,13 +14,12 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
-	"github.com/naysay/naysay/internal/workspace"
 )
 
 // Options prepares one of the project's verifiers to run in a mirror. verifier is a detector's name, or
 // the path of a script or of a Go command.
 func Options(ctx context.Context, sess *session.Session, inputs []string, verifier string) (o forge.Options, err error) {
-	o = forge.Options{Inputs: inputs, Resealer: []string{}}
+	o = forge.Options{Inputs: inputs, Resealer: []string{}, Mirrored: true}
 	d, err := ownVerifier(sess, verifier)
 	if err != nil {
 		return o, err
@@ -29,12 +28,8 @@ func Options(ctx context.Context, sess *session.Session, inputs []string, verifi
 	for i, input := range inputs {
 		o.Inputs[i] = fspath.Relative(sess.Config.Root, sess.Named(input))
 	}
-	mirror, err := (&workspace.Template{Root: sess.Config.Root, Scratch: sess.Temp, Procs: sess.Procs}).NewMirror(sess.NewFolder(), false)
-	if err == nil {
-		o.Out, sess.Dir, err = o.DefaultOut(session.CacheDir(), sess.Config.Root), mirror.Mirror, mirror.Restore()
-	}
-	if err != nil || d.Build == "" {
-		return o, err
+	if sess.Dir = sess.Config.Root; d.Build == "" {
+		return o, nil
 	}
 	program := filepath.Join(sess.NewFolder(), "verifier")
 	for i, arg := range d.Command {

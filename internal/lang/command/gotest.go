@@ -21,14 +21,14 @@ exit "$(cat "$0.$$.status")"
 
 // watchGoTests makes any `go test` in a run list its tests, so that skipped ones can be seen. The function
 // that it returns gives that output once the run is over.
-func watchGoTests(stage *lang.Stage, run *lang.Run) (output func() []byte, err error) {
+func watchGoTests(run *lang.Run) (output func() []byte, err error) {
 	flags := ""
 	for _, variable := range run.Env {
 		if value, ok := strings.CutPrefix(variable, "GOFLAGS="); ok {
 			flags = value
 		}
 	}
-	script := stage.NewPath("v")
+	script := run.NewPath("v")
 	// There are no flags if the project has no Go. The go command splits them at spaces.
 	if flags == "" || strings.Contains(flags, "-exec") || strings.ContainsAny(script, " \t'\"") {
 		return func() []byte { return nil }, nil

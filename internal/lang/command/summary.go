@@ -17,6 +17,8 @@ type summary struct {
 	ran int
 	// goParent is the latest Go test that passed, until it is known to have no subtests.
 	goParent string
+	// skipped is set once a test is known to have skipped itself.
+	skipped bool
 }
 
 // A tally is what a runner reported.
@@ -75,6 +77,7 @@ func (s *summary) read(line string) {
 		s.totals.notRun = line
 	case pytestProgress.MatchString(line):
 		marks := pytestProgress.FindStringSubmatch(line)[1]
+		s.skipped = s.skipped || strings.Contains(marks, "s")
 		s.totals.add(line, strings.ContainsAny(marks, ".X"), strings.ContainsAny(marks, "FE"), true)
 	case unittestRan.MatchString(line):
 		s.ran, _ = strconv.Atoi(unittestRan.FindStringSubmatch(line)[1])
@@ -83,7 +86,7 @@ func (s *summary) read(line string) {
 		end := unittestEnd.FindStringSubmatch(line)
 		skipped, _ := strconv.Atoi(end[2])
 		s.totals.add(line, s.ran-1 > skipped, end[1] == "FAILED", true)
-		s.ran = 0
+		s.ran, s.skipped = 0, s.skipped || skipped > 0
 	case unittestPass.MatchString(line):
 		// A skipped class or subtest counts as skipped but not as run, so the counts alone can hide a pass.
 		s.points.passed = true
@@ -91,6 +94,7 @@ func (s *summary) read(line string) {
 	case tapPoint.MatchString(line):
 		ran, ok := !tapDirective.MatchString(line), tapPoint.FindStringSubmatch(line)[1] == ""
 		s.points.add(line, ran && ok, ran && !ok, !ran)
+		s.skipped = s.skipped || !ran
 	}
 }
 
@@ -125,6 +129,7 @@ func (s *summary) readTotals(line string) {
 		passed = total - failed - skipped
 	}
 	s.totals.add(line, passed > 0, failed > 0, counted)
+	s.skipped = s.skipped || skipped > 0
 }
 
 // readGoTest counts only tests without subtests, since a parent passes even if all of those skip.
@@ -137,6 +142,7 @@ func (s *summary) readGoTest(line string) {
 		s.goParent = test[2]
 	}
 	s.totals.add(line, false, test[1] == "FAIL", test[1] == "SKIP")
+	s.skipped = s.skipped || test[1] == "SKIP"
 }
 
 // failed reports whether a runner said that a test failed.

@@ -27,7 +27,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 	run.Env = append(run.Env, lang.NoFloorVariable+"=1")
 	goOutput := func() []byte { return nil }
 	if tr.PerTestResults {
-		if goOutput, err = watchGoTests(t.stage, run); err != nil {
+		if goOutput, err = watchGoTests(run); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +55,7 @@ func (t tests) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) 
 		_, _ = lines.Write(append([]byte("\n"), logged...))
 	}
 	_ = lines.Close()
-	outcome.TestFailed, outcome.NonePassed = totals.failed(), totals.nonePassed()
+	outcome.TestFailed, outcome.SomeSkipped, outcome.NonePassed = totals.failed(), totals.skipped, totals.nonePassed()
 	kind, stopped := lang.Stopped(ended)
 	switch {
 	case stopped:

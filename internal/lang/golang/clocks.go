@@ -105,8 +105,8 @@ type clockSuite struct{ *suite }
 
 func (t clockSuite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
 	s := t.part
-	seen := s.newPath("seen")
-	if err := os.Mkdir(seen, 0o700); err != nil {
+	seen, err := tr.NewFolder()
+	if err != nil {
 		return nil, err
 	}
 	asSweep := trial.Trial{PerTestResults: true, Workspace: tr.Workspace}

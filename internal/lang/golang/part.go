@@ -51,7 +51,9 @@ func (s *subject) newPart(stage *lang.Stage) lang.Part {
 	key := fmt.Sprintf("%X", sha256.Sum256([]byte(s.tool.Root())))[:12]
 	links := filepath.Join(s.Cache, "live")
 	if s.Cache == "" || os.MkdirAll(links, 0o700) != nil {
-		links = s.temp
+		links = s.Scratch.Shared()
+	} else {
+		stage.Template.Writable = append(stage.Template.Writable, links)
 	}
 	p := &part{subject: s, stage: stage, mutants: stage.Mutants, variable: "NAYSAY_SWITCH_" + key, linkPrefix: filepath.Join(links, key+"-")}
 	stage.CompiledIn = name
@@ -101,6 +103,10 @@ func (s *part) Prepare(run *lang.Run) error {
 	run.Env = append(run.Env, s.variable+"="+run.SwitchPath)
 	// Remove the link that woven.Attach may have made.
 	run.Ended = append(run.Ended, func(pid int) { _ = os.Remove(s.linkPrefix + strconv.Itoa(pid)) })
+	if run.Box.HasPrivateHome() && fspath.Exists(s.tool.Env.GOMODCACHE) {
+		// Otherwise the modules would have other paths, and all of them would be compiled again.
+		run.Env = append(run.Env, "GOPATH="+s.tool.Env.GOPATH)
+	}
 	// No overlay is needed, since a mirror holds the edits. But go test must not reuse a cached result, as the
 	// switch is not part of its key. And a complaint from vet must not count as a catch.
 	run.Env = append(run.Env, "GOFLAGS="+strings.TrimSpace(s.tool.Env.GOFLAGS+" -count=1 -vet=off"))

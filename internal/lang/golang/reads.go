@@ -10,6 +10,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/workspace"
 )
 
 // reads holds the variables and files that the baseline's tests read, as logged by -test.testlogfile.
@@ -20,8 +21,8 @@ type reads struct {
 	paths map[string][]string
 }
 
-// take adds the entries of a log, and deletes its file.
-func (r *reads) take(log, suiteDir string) {
+// take adds the entries of the log of a run in a workspace, and deletes its file.
+func (r *reads) take(log, suiteDir string, in workspace.Workspace) {
 	file, err := os.Open(log)
 	if err != nil {
 		return
@@ -39,9 +40,9 @@ func (r *reads) take(log, suiteDir string) {
 		case "getenv":
 			r.variables[name] = true
 		case "chdir":
-			dir = lang.Absolute(dir, name)
+			dir = in.Original(lang.Absolute(dir, name))
 		case "open", "stat":
-			if path := lang.Absolute(dir, name); !slices.Contains(r.paths[path], suiteDir) {
+			if path := in.Original(lang.Absolute(dir, name)); !slices.Contains(r.paths[path], suiteDir) {
 				r.paths[path] = append(r.paths[path], suiteDir)
 			}
 		}

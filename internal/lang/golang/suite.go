@@ -52,10 +52,10 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	s.addToolchain(run, overlay)
 
 	flags := t.flags(tr)
-	if len(tr.Mutants) == 0 && tr.Tests == nil && tr.Mirror == "" {
-		log := s.newPath("l")
+	if len(tr.Mutants) == 0 && tr.Tests == nil && tr.Cold {
+		log := run.NewPath("l")
 		flags = slices.Insert(flags, 0, "-test.testlogfile="+log)
-		defer s.reads.take(log, t.pkg.Dir)
+		defer s.reads.take(log, t.pkg.Dir, tr.Workspace)
 	}
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
 	ended, err := tr.Exec(ctx, proc.Command{

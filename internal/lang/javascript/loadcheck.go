@@ -15,7 +15,7 @@ import (
 
 // loadedPath returns the file in which the run-time scripts list the woven files and the stale output that
 // were loaded.
-func (p *part) loadedPath() string { return filepath.Join(p.temp, "loaded") }
+func (p *part) loadedPath() string { return filepath.Join(p.Scratch.Shared(), p.key+"-loaded") }
 
 // watchStale makes stale output report when it is loaded. Stale output, such as dist/index.js, was built by
 // the user, so it has no mutants woven in.

@@ -54,8 +54,12 @@ func (t *suite) isTrustworthy(ctx context.Context, tr trial.Trial, outcome *tria
 		return verified, nil
 	}
 	control := tr
-	control.Mutants, control.TempDir = nil, t.NewFolder()
-	defer t.Scratch.Remove(control.TempDir)
+	temp, err := tr.NewFolder()
+	if err != nil {
+		return false, err
+	}
+	defer t.Scratch.Remove(temp)
+	control.Mutants, control.TempDir = nil, temp
 	if len(report.Tests) > 0 && outcome.Witness.Test != "" {
 		control.Tests = nil
 		for _, test := range report.Tests {

@@ -64,8 +64,12 @@ func (all *servers) closeAll() {
 
 // serve starts a server, whose temporary folder outlives any trial's.
 func (r *runner) serve(ctx context.Context, run *lang.Run, output *proc.Capture) (*server, error) {
+	temp, err := run.NewFolder()
+	if err != nil {
+		return nil, err
+	}
 	command := r.commandFor(run, "serve", output)
-	command.Env, command.Limits = append(command.Env, "TMPDIR="+r.NewFolder()), proc.Limits{Time: hosted.LongestLoad}
+	command.Env, command.Limits = append(command.Env, "TMPDIR="+temp), proc.Limits{Time: hosted.LongestLoad}
 	started, err := run.Serve(ctx, command)
 	if errors.Is(err, proc.ErrServerGone) && ctx.Err() == nil {
 		return nil, r.startFailure(output.String(), nil)

@@ -2,8 +2,10 @@ package javascript
 
 import (
 	"path/filepath"
+	"strconv"
 	"sync"
 
+	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/workspace"
 )
@@ -17,6 +19,8 @@ type setupMirrors struct {
 	// changes, the mirror is made again.
 	woven, plain workspace.Workspace
 	perWorkspace int
+	box          *sandbox.Box
+	made         int
 }
 
 // enter locks and restores a mirror, and returns a trial that runs in it. Unless there is an error, the
@@ -30,16 +34,19 @@ func (w *setupMirrors) enter(woven bool) (tr trial.Trial, err error) {
 		}
 	}
 	if mirror.Mirror == "" {
-		template := &workspace.Template{Root: p.stage.Root, Scratch: p.Scratch, Procs: p.Procs, PerWorkspace: p.perWorkspace}
-		*mirror, err = template.NewMirror(filepath.Join(p.NewFolder(), "w"), woven)
+		if w.made++; w.box == nil {
+			w.box = p.stage.Template.Sandbox.NewBox(filepath.Join(p.NewFolder(), "w"))
+		}
+		template := &workspace.Template{Root: p.stage.Root, Scratch: p.Scratch, Procs: p.Procs, Needed: p.stage.Template.Needed, PerWorkspace: p.perWorkspace}
+		*mirror, err = template.NewMirror(w.box, strconv.Itoa(w.made), woven)
 	}
 	if err == nil {
 		tr.Workspace = *mirror
-		tr.TempDir = p.NewFolder()
+		tr.TempDir = filepath.Join(w.box.Dir, "tmp")
 		if !woven {
 			tr.Edit = trial.Plain
 		}
-		err = tr.Restore()
+		err = tr.Reset()
 	}
 	if err != nil {
 		w.leave()
@@ -48,3 +55,9 @@ func (w *setupMirrors) enter(woven bool) (tr trial.Trial, err error) {
 }
 
 func (w *setupMirrors) leave() { w.mu.Unlock() }
+
+// explain names the sandbox in an error, if it refused anything since the last call. The caller has entered.
+func (w *setupMirrors) explain(err error) error {
+	blocked, _ := w.box.EndTrial() // if the box has failed, so has the work in it
+	return w.part.stage.Template.Sandbox.Explain(err, blocked)
+}

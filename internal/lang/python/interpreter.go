@@ -1,7 +1,6 @@
 package python
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -180,7 +179,7 @@ func parses(ctx context.Context, stage *lang.Stage, m int) (string, error) {
 // quote returns a Python literal in ASCII, which suits a file in any encoding.
 func quote(text string) string { return strconv.QuoteToASCII(text) }
 
-// setUp writes the scripts that all workspaces share, and chooses the folder for bytecode.
+// setUp writes the scripts that all workspaces share.
 func (s *subject) setUp() error {
 	err := s.Scratch.WriteFile(filepath.Join(s.temp, "_naysay_expressions.py"), []byte(finder.Expressions), 0o644)
 	names, _ := fs.Glob(scripts, "script/*.py")
@@ -188,18 +187,27 @@ func (s *subject) setUp() error {
 		content, _ := scripts.ReadFile(name)
 		err = errors.Join(err, s.Scratch.WriteFile(filepath.Join(s.temp, filepath.Base(name)), content, 0o644))
 	}
-	// Keep bytecode out of the user's folders. That of installed packages is worth caching. That of the
-	// mirrors is not, so a link sends it to a temporary folder.
-	s.bytecode = os.Getenv("PYTHONPYCACHEPREFIX")
-	if !filepath.IsAbs(s.bytecode) {
-		s.bytecode = filepath.Join(cmp.Or(s.Cache, s.temp), "bytecode")
-	}
-	link := filepath.Join(s.bytecode, string(s.Scratch))
-	if os.MkdirAll(filepath.Dir(link), 0o700) != nil {
-		s.bytecode = filepath.Join(s.temp, "bytecode")
-	} else if !fspath.Exists(link) {
-		_ = os.Remove(link) // one that a killed run left
-		_ = os.Symlink(s.NewFolder(), link)
-	}
 	return err
+}
+
+// chooseBytecode chooses the folder for bytecode, which keeps that out of the user's folders. The bytecode of
+// installed packages is worth caching. That of the mirrors is not, so a link sends it to a temporary folder.
+func (s *subject) chooseBytecode() {
+	temporary := filepath.Join(s.Scratch.Shared(), "bytecode")
+	if s.bytecode = temporary; s.Scratch.MkdirAll(temporary) != nil {
+		return
+	}
+	// Trials may write anything in the folder, so even below the user's own prefix it is one of naysay's.
+	kept := filepath.Join(os.Getenv("PYTHONPYCACHEPREFIX"), "naysay")
+	if !filepath.IsAbs(kept) {
+		kept = filepath.Join(s.Cache, "bytecode")
+	}
+	link := filepath.Join(kept, string(s.Scratch))
+	if !filepath.IsAbs(kept) || os.MkdirAll(filepath.Dir(link), 0o700) != nil {
+		return
+	}
+	if s.bytecode = kept; !fspath.Exists(link) {
+		_ = os.Remove(link) // one that a killed run left
+		_ = os.Symlink(temporary, link)
+	}
 }

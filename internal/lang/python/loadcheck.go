@@ -15,7 +15,9 @@ import (
 // would all look unfired. It also records what the tests read, for the cache.
 func (t *suite) checkLoaded(report *journal, tr trial.Trial) error {
 	t.mu.Lock()
-	t.read = slices.Concat(t.read, report.modules, report.read)
+	for _, path := range slices.Concat(report.modules, report.read) {
+		t.read = append(t.read, tr.Box.Original(path))
+	}
 	t.mu.Unlock()
 	if tr.Edit != trial.Woven {
 		return nil

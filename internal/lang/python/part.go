@@ -32,6 +32,8 @@ type part struct {
 }
 
 func (s *subject) newPart(stage *lang.Stage) *part {
+	s.chooseBytecode()
+	stage.Template.Writable = append(stage.Template.Writable, s.bytecode)
 	return &part{subject: s, stage: stage, key: fmt.Sprintf("%x", sha256.Sum256([]byte(s.temp)))[:6], ready: sync.OnceValue(s.setUp)}
 }
 

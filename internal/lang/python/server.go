@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -58,8 +57,8 @@ func (t *suite) serverFor(ctx context.Context, tr trial.Trial) (*server, error) 
 // returns nil.
 func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	tr := trial.Trial{Record: true, Workspace: in.Workspace, Limits: proc.Limits{Time: hosted.LongestLoad}}
-	tr.TempDir = t.stage.NewPath("t")
-	if err := os.Mkdir(tr.TempDir, 0o700); err != nil {
+	var err error
+	if tr.TempDir, err = in.NewFolder(); err != nil {
 		return nil, err
 	}
 	run, err := t.stage.Begin(tr, 0)

@@ -19,7 +19,7 @@ function verdictOf() {
     return el('section.outcome.invalid',
       el('div.figure', el('span.stamp', verdict.label), el('strong', verdict.figure)),
       el('div.words', el('h1', el('code', invalid.reason)), el('p', invalid.detail), invalid.output && output(invalid.output),
-        invalid.hint && el('p', el('b', 'Next step: '), invalid.hint)));
+        invalid.hint && el('p.hint', el('b', 'Next step: '), invalid.hint)));
   }
   return el(`section.outcome.${verdict.tone}`,
     el('div.figure', el('strong', verdict.figure), verdict.label !== verdict.figure && badge(toneStatuses[verdict.tone], verdict.label)),

@@ -63,6 +63,7 @@ type Result struct {
 	Shown    []string         `json:"shown"`
 	Notes    []string         `json:"notes"`
 	Edits    []*Edit          `json:"edits"`
+	Sandbox  *mutant.Sandbox  `json:"sandbox,omitempty"`
 	Controls []mutant.Control `json:"controls"`
 	// Saved is the config to which the edits that ran were added.
 	Saved string `json:"saved,omitempty"`

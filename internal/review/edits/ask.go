@@ -91,7 +91,7 @@ func runEdits(ctx context.Context, request session.Request, r *adversary.Result,
 	request.NoCache = true
 	outcome, err := session.Perform(ctx, "adversary", request, work)
 	if err == nil {
-		r.Valid, r.Invalid, r.Controls = outcome.Valid, outcome.Invalid, outcome.Controls
+		r.Valid, r.Invalid, r.Sandbox, r.Controls = outcome.Valid, outcome.Invalid, outcome.Sandbox, outcome.Controls
 	}
 	return err
 }

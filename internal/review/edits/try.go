@@ -59,6 +59,7 @@ func buildEdits(ctx context.Context, s *session.Session, edits []*adversary.Edit
 	}
 	s.Stopwatch.Phase("build")
 	stage := s.Project.Stage(mutantsOf(edits), lang.Narrowing{ToMutants: true})
+	defer s.Contain(stage.Template)()
 	if _, err := stage.Build(ctx); err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ type Entry struct {
 	Verdicts map[string]mutant.Verdict
 	// Complete is false for a sweep that was stopped.
 	Complete  bool
+	Sandbox   *mutant.Sandbox
 	Tests     *mutant.Tests
 	Controls  []mutant.Control
 	Detectors []mutant.Detector

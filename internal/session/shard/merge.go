@@ -35,6 +35,9 @@ func Merge(r *mutant.Result, parts []Part) error {
 		addTiming(&r.Timing, p.Timing)
 	}
 	r.Controls = sweep.JoinControls(r.Controls)
+	if r.Sandbox.IsOff() {
+		r.Controls = slices.DeleteFunc(r.Controls, func(c mutant.Control) bool { return c.Name == mutant.SandboxControl.Name })
+	}
 	if slices.SortStableFunc(r.Mutants, mutant.Compare); Population(r.Mutants) != first.Shard.Population || hasDuplicates(r.Mutants) {
 		found := len(r.Mutants)
 		r.Mutants = []*mutant.Mutant{} // a result with a repeated mutant could not be read back
@@ -56,6 +59,9 @@ func hasDuplicates(all []*mutant.Mutant) bool {
 
 func add(r, part *mutant.Result) {
 	r.Mutants, r.Controls = append(r.Mutants, part.Mutants...), append(r.Controls, part.Controls...)
+	if r.Sandbox == nil || part.Sandbox.IsOff() {
+		r.Sandbox = part.Sandbox
+	}
 	// The shards' trees are known to be equal. So unless all are dirty, a dirty one only has files that an
 	// earlier shard left behind.
 	r.Subject.Dirty = r.Subject.Dirty && part.Subject.Dirty

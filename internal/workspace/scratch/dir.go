@@ -50,6 +50,10 @@ func NewDir() (Dir, error) {
 // Discard removes the folder itself. It ignores errors, since nothing could be done about them.
 func (d Dir) Discard() { _ = Dir(filepath.Dir(string(d))).Remove(string(d)) }
 
+// Shared returns the folder for the files that every trial may write, such as caches of compiled code.
+// Elsewhere in d, a trial may write only to its worker's own folder.
+func (d Dir) Shared() string { return filepath.Join(string(d), "s") }
+
 // MkdirAll makes a folder, unless it is there.
 func (d Dir) MkdirAll(path string) error {
 	folder, err := d.open(path, true)

@@ -80,11 +80,11 @@ func TestAMirrorIsNeverRestoredThroughALink(t *testing.T) {
 	m := mirror(t, top+"/code/app", nil)
 	must(t, os.WriteFile(top+"/code/app/later", nil, 0o644), os.RemoveAll(filepath.Dir(m.Root)), os.Symlink(top+"/code", filepath.Dir(m.Root)))
 	before := describe(t, top)
-	if err := m.Restore(); !errors.Is(err, ErrBelowLink) {
-		t.Errorf("Restore: got %v", err)
-	}
 	if _, err := m.in.Surround(top+"/code/app", strings.TrimSuffix(m.Home, "h")); !errors.Is(err, ErrBelowLink) {
 		t.Errorf("Surround: got %v", err)
+	}
+	if err := m.Restore(); err != nil || len(describe(t, m.Root)) != 2 {
+		t.Errorf("Restore: got %v, and %q", err, describe(t, m.Root))
 	}
 	if after := describe(t, top); !maps.Equal(after, before) {
 		t.Errorf("it held %q, and holds %q", before, after)

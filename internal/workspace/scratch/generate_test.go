@@ -20,7 +20,7 @@ func TestEachMirrorGeneratesItsOwnFilesAndLinksInstalledPackages(t *testing.T) {
 	if err := os.Chmod(filepath.Join(root, "gate.sh"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	snapshot, err := Snap(root, nil)
+	snapshot, err := Snap(root, Choices{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,6 +21,8 @@ type Mirror struct {
 	in       Dir
 	snapshot *Snapshot
 	stamps   []stamp
+	// around, if set, is the mirror of the folders around Root.
+	around *Mirror
 }
 
 // A stamp is an entry's metadata from when it was last known to be intact. If it differs now, the
@@ -51,26 +53,45 @@ func stampOf(path string) stamp {
 	return s
 }
 
-// Mirror makes a mirror at dir, which is a new path in d. It is empty until the first Restore.
+// Mirror makes a mirror of a project among its surroundings at dir, which is a new path in d. It is empty
+// until the first Restore.
 func (d Dir) Mirror(of *Snapshot, dir string) (*Mirror, error) {
-	root, err := d.Surround(of.root, dir)
-	home := dir + "h"
-	if err := cmp.Or(err, d.MkdirAll(home)); err != nil {
-		return nil, err
-	}
-	return &Mirror{Root: root, Home: home, in: d, snapshot: of, stamps: make([]stamp, len(of.entries))}, nil
+	m := d.Copy(of, placeIn(dir, of.root))
+	m.Home, m.around = dir+"h", d.Copy(of.around, dir)
+	return m, cmp.Or(d.MkdirAll(m.Root), d.MkdirAll(m.Home))
 }
 
+// Copy returns a mirror whose Root is dir, and that has no Home. The first Restore makes it.
+func (d Dir) Copy(of *Snapshot, dir string) *Mirror {
+	return &Mirror{Root: dir, in: d, snapshot: of, stamps: make([]stamp, len(of.entries))}
+}
+
+// Of returns the folder that the mirror is a copy of.
+func (m *Mirror) Of() string { return m.snapshot.root }
+
 // Restore makes the mirror equal its snapshot again. When nothing changed,
-// that costs one lstat per entry.
+// that costs one lstat for each file and folder.
 func (m *Mirror) Restore() error {
+	if m.around != nil {
+		if err := m.around.Restore(); err != nil {
+			return err
+		}
+	}
 	folders := &cursor{in: m.in}
 	defer folders.close()
 	var repaired []int
+	intact := map[string]bool{}
 	for i, e := range m.snapshot.entries {
+		// A link cannot change unless its folder does.
+		if m.snapshot.reserved[e.path] || e.mode.Type() == fs.ModeSymlink && intact[filepath.Dir(e.path)] {
+			continue
+		}
 		path := filepath.Join(m.Root, e.path)
 		now := stampOf(path)
 		if now == m.stamps[i] && now != (stamp{}) {
+			if e.mode.IsDir() {
+				intact[e.path] = true
+			}
 			continue
 		}
 		folder, err := folders.open(filepath.Dir(path))
@@ -139,11 +160,14 @@ func (m *Mirror) repair(e entry, folder *os.Root, name string, now stamp) error 
 	case !e.mode.IsRegular():
 		return folder.Symlink(e.from, name)
 	}
-	// If the file has been deleted from the project since the snapshot, the mirror does without it too.
-	if err := copyFile(e.from, folder, name, 0o600); !errors.Is(err, fs.ErrNotExist) {
+	switch err := copyFile(e.from, folder, name, 0o600); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil // the file has been deleted since the snapshot, so the mirror does without it too
+	case errors.Is(err, fs.ErrPermission):
+		return folder.Symlink(lazyTarget(e.from), name) // the tests could not read it either
+	default:
 		return err
 	}
-	return nil
 }
 
 // removeExtra removes from a folder whatever the snapshot does not have there.
@@ -156,7 +180,8 @@ func (m *Mirror) removeExtra(e entry, above *os.Root, name string) error {
 	defer folder.Close()
 	children, err := fs.ReadDir(folder.FS(), ".")
 	for _, child := range children {
-		if _, ok := m.snapshot.index[filepath.Join(e.path, child.Name())]; !ok {
+		path := filepath.Join(e.path, child.Name())
+		if _, ok := m.snapshot.index[path]; !ok && !m.snapshot.reserved[path] {
 			err = errors.Join(err, remove(folder, child.Name()))
 		}
 	}
@@ -167,7 +192,7 @@ func (m *Mirror) removeExtra(e entry, above *os.Root, name string) error {
 func (m *Mirror) finish(i int, folders *cursor) {
 	e := m.snapshot.entries[i]
 	path, modified := filepath.Join(m.Root, e.path), e.modified
-	if latest := time.Now().Add(-2 * time.Second); modified.After(latest) {
+	if latest := time.Now().Add(-2 * time.Second); modified.After(latest) || modified.IsZero() {
 		modified = latest
 	}
 	if folder, err := folders.open(filepath.Dir(path)); err == nil {

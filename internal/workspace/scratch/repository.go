@@ -52,7 +52,11 @@ func (s *Snapshot) addRepository(rel, path string) {
 	}
 	folder("objects")
 	folder("objects/info")
-	write("objects/info/alternates", strconv.Quote(filepath.Join(common, "objects"))+"\n")
+	objects := filepath.Join(common, "objects")
+	if strings.Contains(objects, "\n") {
+		objects = strconv.Quote(objects) // only if it must be, since `git clone` cannot read that form
+	}
+	write("objects/info/alternates", objects+"\n")
 	// A submodule's settings name its real work tree, so point them at the mirror.
 	for _, name := range []string{"config", "config.worktree"} {
 		if i, ok := s.index[filepath.Join(rel, name)]; ok {
@@ -82,6 +86,8 @@ func (s *Snapshot) addOuterRepository() {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			if dir != s.root {
 				s.addRepository(rel, filepath.Join(dir, ".git"))
+				among, _ := filepath.Rel(s.around.root, filepath.Join(dir, ".git"))
+				s.around.reserve(among)
 			}
 			return
 		}

@@ -64,7 +64,7 @@ func describe(t rapid.TB, root string) map[string]string {
 
 func mirror(t *testing.T, root string, replace map[string]string, omit ...string) *Mirror {
 	t.Helper()
-	snapshot, err := Snap(root, replace, omit...)
+	snapshot, err := Snap(root, Choices{Replace: replace, Omit: omit})
 	must(t, err)
 	in := plant(t, nil)
 	m, err := Dir(in).Mirror(snapshot, in+"/mirror")
@@ -177,20 +177,15 @@ func TestNoLinkLeadsBackToTheSubject(t *testing.T) {
 }
 
 func TestSnapRefusals(t *testing.T) {
-	testtree.Long(t)
-	dir := plant(t, map[string]string{"big/a": "", "many/0": "", "r/link": "->../outside", "outside/d/a": ""})
-	must(t, os.Truncate(dir+"/big/a", MaxBytes+1))
-	for i := 1; i < MaxEntries; i++ {
-		must(t, os.Link(dir+"/many/0", fmt.Sprint(dir, "/many/", i)))
-	}
+	dir := plant(t, map[string]string{"r/link": "->../outside", "outside/d/a": ""})
 	// Permissions do not stop root from reading a tree; too long a path does.
 	top, err := os.OpenRoot(dir)
 	must(t, err)
 	must(t, top.MkdirAll("deep"+strings.Repeat("/"+strings.Repeat("d", 200), 25), 0o755), top.Close())
 	for root, want := range map[string]error{
-		"big": ErrTooLarge, "many": ErrTooLarge, "missing": fs.ErrNotExist, "r": ErrBelowLink, "deep": syscall.ENAMETOOLONG,
+		"missing": fs.ErrNotExist, "r": ErrBelowLink, "deep": syscall.ENAMETOOLONG,
 	} {
-		if _, err := Snap(filepath.Join(dir, root), map[string]string{dir + "/r/link/d/a": dir + "/many/0"}); !errors.Is(err, want) {
+		if _, err := Snap(filepath.Join(dir, root), Choices{Replace: map[string]string{dir + "/r/link/d/a": dir + "/outside/d/a"}}); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", root, err, want)
 		}
 	}

@@ -13,21 +13,21 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 )
 
-// A project with more entries or bytes than this is not mirrored.
-const (
-	MaxEntries = 20_000
-	MaxBytes   = 256 << 20
-)
-
-// ErrTooLarge is returned for a tree past MaxEntries or MaxBytes.
-var ErrTooLarge = errors.New("the tree is too large to mirror")
-
 // A Snapshot lists a tree's entries, each folder before what it holds.
 type Snapshot struct {
 	// real is root with its links resolved.
 	root, real string
 	entries    []entry
 	index      map[string]int
+	// reserved has the paths that a mirror must leave alone, because another one fills them.
+	reserved map[string]bool
+	// around lists what lies around the tree, and partial says that some of the tree is only linked.
+	around  *Snapshot
+	partial bool
+}
+
+func newSnapshot(root string) *Snapshot {
+	return &Snapshot{root: root, real: root, index: map[string]int{}, reserved: map[string]bool{}}
 }
 
 type entry struct {
@@ -49,63 +49,104 @@ type Generated struct {
 	Link bool
 }
 
-// Snap lists the tree at root. It leaves out the paths in omit and tools' caches, and lists a folder
-// of installed packages as a link to the real one. replace maps an absolute path in the tree, which
-// need not exist, to the file that mirrors get there instead.
-func Snap(root string, replace map[string]string, omit ...string) (*Snapshot, error) {
+// Choices say how a snapshot differs from its tree. All paths are absolute.
+type Choices struct {
+	// Replace maps a path in the tree, which need not exist, to the file that mirrors get there instead.
+	Replace map[string]string
+	// Omit has the paths to leave out. Needed has those to copy, however large the tree is.
+	Omit, Needed []string
+}
+
+// Snap lists the tree at root. It leaves out tools' caches, and lists a folder of installed packages as a
+// link to the real one. What cannot be read, and the largest parts of a large tree, are lazy links.
+func Snap(root string, choices Choices) (*Snapshot, error) {
 	real, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{root: root, real: real, index: map[string]int{}}
-	var size int64
+	s := newSnapshot(root)
+	s.real, s.around = real, surroundings(root)
+	leftOut := func(rel string, d fs.DirEntry) bool {
+		path := filepath.Join(real, rel)
+		return d.Name() == ".git" || d.IsDir() && (holdsPackages(path, rel) || isToolCache(rel)) ||
+			slices.Contains(choices.Omit, path) || slices.Contains(choices.Omit, filepath.Join(root, rel))
+	}
+	needed := withFoldersAbove(root, slices.Concat(choices.Needed, slices.Collect(maps.Keys(choices.Replace))))
+	linked := (&chooser{root: real, needed: needed, leftOut: leftOut}).choose()
+	s.partial = len(linked) > 0
 	err = filepath.WalkDir(real, func(path string, d fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
 		rel, _ := filepath.Rel(real, path)
-		linked, repository := d.IsDir() && holdsPackages(path, rel), d.Name() == ".git"
-		if rel != "." && (linked || repository || d.IsDir() && isToolCache(rel) || slices.Contains(omit, path) || slices.Contains(omit, filepath.Join(root, rel))) {
-			if linked {
-				s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
-			} else if repository {
-				s.addRepository(rel, path)
-			}
-			if d.IsDir() {
-				return filepath.SkipDir
-			}
-			return nil
-		}
-		info, err := d.Info()
-		if err != nil {
+		switch {
+		case err != nil && (rel == "." || !errors.Is(err, fs.ErrPermission)):
 			return err
+		case err != nil:
+			s.entries[s.index[rel]] = s.lazy(rel)
+		case rel == "." || !linked[rel] && !leftOut(rel, d):
+			return s.add(rel, d)
+		case linked[rel]:
+			s.putLazy(rel)
+		case d.Name() == ".git":
+			s.addRepository(rel, path)
+		case d.IsDir() && holdsPackages(path, rel):
+			s.put(entry{path: rel, from: path, mode: fs.ModeSymlink})
 		}
-		if size += info.Size(); size > MaxBytes || len(s.entries) >= MaxEntries {
-			return ErrTooLarge
+		if d.IsDir() {
+			return filepath.SkipDir
 		}
-		from := path
-		if d.Type() == fs.ModeSymlink {
-			from = s.linkTarget(rel)
-		} else if !d.IsDir() && !d.Type().IsRegular() {
-			return nil
-		}
-		s.put(entry{path: rel, from: from, mode: info.Mode(), modified: info.ModTime()})
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	s.addOuterRepository()
-	for _, path := range slices.Sorted(maps.Keys(replace)) {
+	for _, path := range slices.Sorted(maps.Keys(choices.Replace)) {
 		if fspath.Within(root, path) {
 			rel, _ := filepath.Rel(root, path)
-			if err := s.replace(entry{path: rel, from: replace[path], mode: 0o644, modified: s.entries[0].modified}); err != nil {
+			if err := s.replace(entry{path: rel, from: choices.Replace[path], mode: 0o644, modified: s.entries[0].modified}); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return s, nil
 }
+
+// withFoldersAbove returns the set of some paths and of the folders above them, relative to root.
+func withFoldersAbove(root string, paths []string) map[string]bool {
+	set := map[string]bool{".": true}
+	for _, path := range paths {
+		for rel, _ := filepath.Rel(root, path); filepath.IsLocal(rel) && !set[rel]; rel = filepath.Dir(rel) {
+			set[rel] = true
+		}
+	}
+	return set
+}
+
+// add lists one entry of the tree as it is, unless it is a special file.
+func (s *Snapshot) add(rel string, d fs.DirEntry) error {
+	info, err := d.Info()
+	if err != nil {
+		return err
+	}
+	from := filepath.Join(s.real, rel)
+	if d.Type() == fs.ModeSymlink {
+		from = s.linkTarget(rel)
+	} else if !d.IsDir() && !d.Type().IsRegular() {
+		return nil
+	}
+	s.put(entry{path: rel, from: from, mode: info.Mode(), modified: info.ModTime()})
+	return nil
+}
+
+func (s *Snapshot) lazy(rel string) entry {
+	return entry{path: rel, from: lazyTarget(filepath.Join(s.real, rel)), mode: fs.ModeSymlink}
+}
+
+func (s *Snapshot) putLazy(rel string) { s.put(s.lazy(rel)) }
+
+func (s *Snapshot) reserve(rel string) { s.reserved[rel] = true }
+
+// Partial reports whether the tree is so large that mirrors link to some of it.
+func (s *Snapshot) Partial() bool { return s.partial }
 
 // holdsPackages reports whether a folder holds installed packages, which are too many to copy.
 func holdsPackages(path, rel string) bool {

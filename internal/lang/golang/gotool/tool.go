@@ -33,7 +33,7 @@ type Tool struct {
 
 // Env is the part of "go env" that naysay reads.
 type Env struct {
-	GOOS, GOARCH, GOROOT, GOVERSION, GOFLAGS, GOMOD, GOWORK, GOMODCACHE, GOENV, GOCACHE string
+	GOOS, GOARCH, GOROOT, GOVERSION, GOFLAGS, GOMOD, GOWORK, GOMODCACHE, GOENV, GOCACHE, GOPATH string
 }
 
 // New finds the toolchain and the module, and reads the user's test arguments.
@@ -42,7 +42,7 @@ func New(ctx context.Context, procs *proc.Family, dir, temp string, testArgs []s
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the go command is not on PATH").WithHint("install Go 1.21 or later from https://go.dev/dl/")
 	}
 	t := &Tool{Dir: dir, Procs: procs, temp: temp, program: "go", Environ: environ}
-	out, err := t.Run(ctx, "env", "-json", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "GOENV", "GOCACHE")
+	out, err := t.Run(ctx, "env", "-json", "GOOS", "GOARCH", "GOROOT", "GOVERSION", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "GOENV", "GOCACHE", "GOPATH")
 	if err != nil {
 		return nil, Failure(err, "the go command does not work here")
 	}

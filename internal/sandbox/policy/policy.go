@@ -1,0 +1,66 @@
+// Package policy says what the trials of one worker may do. Each system's sandbox enforces it in its own way.
+package policy
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/workspace/scratch"
+)
+
+// A Policy is fixed for the life of a worker. Its paths are absolute, and free of links.
+type Policy struct {
+	// Scratch is naysay's temporary folder. Of that, trials may change only the folders in Own.
+	Scratch scratch.Dir
+	Own     Paths
+	// Private is the folder in Own for copies of the folders in Personal.
+	Private string
+	// Write and Connect are what the user allows besides.
+	Write   Paths
+	Connect Peers
+	// Project is the folder that mirrors copy.
+	Project string
+	// Temporary has the system's temporary folders, such as /tmp. Trials may make new entries there.
+	Temporary Paths
+	// Personal has the other folders that ordinary tests write to, such as the home folder.
+	Personal Paths
+	// Caches are like Personal, but what a trial writes there stays for the next one, and is not reported.
+	Caches Paths
+	// Made is a folder with a link to each entry that any worker's trials have made in Temporary, if that
+	// has no layer. Those entries may be changed, and are removed when the sandbox closes.
+	Made string
+}
+
+// Paths are files, or folders with all that is below them.
+type Paths []string
+
+// Holder returns the deepest of the paths that is or holds path, or "" if there is none.
+func (p Paths) Holder(path string) (holder string) {
+	for _, dir := range p {
+		if fspath.Within(dir, path) && len(dir) > len(holder) {
+			holder = dir
+		}
+	}
+	return holder
+}
+
+// Hold reports whether path is one of the paths, or lies below one.
+func (p Paths) Hold(path string) bool { return p.Holder(path) != "" }
+
+// Outermost returns the paths in order, without repeats and without those that another one holds.
+func (p Paths) Outermost() (outer Paths) {
+	for _, path := range slices.Sorted(slices.Values(p)) {
+		if !outer.Hold(path) {
+			outer = append(outer, path)
+		}
+	}
+	return outer
+}
+
+// Claim returns the link in the folder made that stands for an entry of a temporary folder.
+func Claim(made, entry string) string {
+	return filepath.Join(made, fmt.Sprintf("%x", sha256.Sum256([]byte(entry))))
+}

@@ -1,0 +1,28 @@
+package scratch
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// identity returns a file's inode number and the time at which its inode last changed.
+func identity(info fs.FileInfo) (inode uint64, changed int64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ino, stat.Ctim.Nano()
+}
+
+// exchange swaps two entries of a folder in one step.
+func exchange(folder *os.Root, a, b string) error {
+	dir, err := folder.Open(".")
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	if err := unix.Renameat2(int(dir.Fd()), a, int(dir.Fd()), b, unix.RENAME_EXCHANGE); err != unix.EINVAL {
+		return err
+	}
+	return replace(folder, a, b) // the file system cannot swap, as NFS cannot
+}
