@@ -51,6 +51,7 @@ func (s *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 	m.entry.Verdicts = map[string]mutant.Verdict{}
 	// Verdicts reached before Ctrl-C are saved after it, so the key must be computable then too.
 	ctx = context.WithoutCancel(ctx)
+	var keyer cache.Keyer
 	m.rekey = func() string {
 		files, _ := git.Checkout{Dir: s.Dir, Procs: s.Procs}.Files(ctx)
 		slices.Sort(files)
@@ -59,7 +60,7 @@ func (s *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
 			return ""
 		}
 		inputs.Settings = append(inputs.Settings, settings...)
-		key, _ := cache.Key(inputs)
+		key, _ := keyer.Key(inputs)
 		return key
 	}
 	if m.key = m.rekey(); m.key == "" {

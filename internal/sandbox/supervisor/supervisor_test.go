@@ -4,6 +4,7 @@ package supervisor
 
 import (
 	"flag"
+	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -109,6 +110,25 @@ func TestANameLeadsWhereTheKernelTakesIt(t *testing.T) {
 	})
 }
 
+func TestBothWaysFindTheSameListener(t *testing.T) {
+	for _, address := range []string{"127.0.0.1:0", "127.0.0.2:0"} {
+		server, err := net.Listen("tcp", address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer server.Close()
+		to := server.Addr().(*net.TCPAddr).AddrPort()
+		asked, _ := findSocket("self", "tcp", to)
+		read, _ := findSocket(os.Getpid(), "tcp", to)
+		if _, other := findSocket("self", "tcp", netip.AddrPortFrom(netip.MustParseAddr("127.0.0.3"), to.Port())); asked == 0 || asked != read || other {
+			t.Errorf("%s: the inodes %d and %d; at another address: %v", to, asked, read, other)
+		}
+	}
+	if inode, found := findSocket("none", "tcp", netip.MustParseAddrPort("127.0.0.1:1")); !found || inode != 0 {
+		t.Error("a table that cannot be read was taken for an empty one")
+	}
+}
+
 func FuzzAddresses(f *testing.F) {
 	f.Add([]byte("\x02\x00\x1f\x90\x7f\x00\x00\x01"), "sl\n 0: 0100007F:1F90 00000000:0000 0A 0:0 0:0 0 0 0 77\n")
 	f.Add([]byte("\x01\x00\x00name"), "sl\n 0: 1:\n")
@@ -117,8 +137,10 @@ func FuzzAddresses(f *testing.F) {
 		if a.inet.IsValid() && a.unix != "" {
 			t.Errorf("%q is of two families: %+v", raw, a)
 		}
-		if inode, found := searchTable(strings.NewReader(table), true, a.inet); !found && inode != 0 {
-			t.Errorf("no socket has the inode %d", inode)
+		for _, r := range parseTable(table, true) {
+			if !r.address.IsValid() {
+				t.Errorf("%q has the address %v", table, r.address)
+			}
 		}
 	})
 }

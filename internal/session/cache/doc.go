@@ -6,7 +6,7 @@
 //
 // # Step 1: the key
 //
-// [Key] hashes what is known beforehand ([Inputs]): naysay's own build, the sweep's settings, the
+// [Keyer.Key] hashes what is known beforehand ([Inputs]): naysay's own build, the sweep's settings, the
 // project's files, and some environment variables. Hashing every variable would make each new shell or
 // CI job a miss, so a variable counts only if it sets up a toolchain or a locale (PATH, GOFLAGS, TZ), or
 // if its name occurs in one of the files. The key names one file in a [Store].

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
+
+	"github.com/naysay/naysay/internal/files/fspath"
 )
 
 // Inputs that exceed either limit are not cached.
@@ -33,8 +36,11 @@ type file struct {
 	regular    bool
 	size       int64
 	executable bool
-	content    [sha256.Size]byte
-	ownResult  bool
+	// inode and changed differ after any change to the file.
+	inode     uint64
+	changed   int64
+	content   [sha256.Size]byte
+	ownResult bool
 }
 
 // gather returns the metadata of each input path, sorted and without repeats. It reads no content.
@@ -123,6 +129,7 @@ func describe(path string) (file, error) {
 	}
 	if info.Mode().IsRegular() {
 		f.regular, f.size, f.executable = true, info.Size(), info.Mode()&0o100 != 0
+		f.inode, f.changed = fspath.Identity(info)
 	}
 	return f, nil
 }
@@ -156,4 +163,11 @@ func (f *file) read(buffer []byte, words *scanner) error {
 	words.end()
 	h.Sum(f.content[:0])
 	return nil
+}
+
+// justChanged reports whether a file changed so recently that another change could get the same time. Some
+// file systems keep only whole seconds.
+func (f file) justChanged() bool {
+	age := time.Since(time.Unix(0, f.changed))
+	return age < 50*time.Millisecond || age < 3*time.Second && f.changed%int64(time.Second) == 0
 }

@@ -27,12 +27,19 @@ type Inputs struct {
 	Environ []string
 }
 
+// A Keyer computes a key again and again. If nothing has been touched since the last time, it reads no file.
+type Keyer struct {
+	inputs Inputs
+	files  []file
+	key    string
+}
+
 // Key returns a hash of naysay's own build, the settings, the files, and some environment variables: those
 // that set up a toolchain or a locale, and those whose name occurs in any of the files. Results that
 // naysay wrote are left out, except below a testdata folder.
 //
 // It fails if a file cannot be read. It returns ErrTooLarge before reading any content.
-func Key(in Inputs) (string, error) {
+func (k *Keyer) Key(in Inputs) (string, error) {
 	self, err := ownIdentity()
 	if err != nil {
 		return "", err
@@ -40,6 +47,13 @@ func Key(in Inputs) (string, error) {
 	files, err := gather(in, MaxEntries, MaxBytes)
 	if err != nil {
 		return "", err
+	}
+	if k.key != "" && k.files != nil && slices.Equal(files, k.files) && slices.Equal(in.Settings, k.inputs.Settings) && slices.Equal(in.Environ, k.inputs.Environ) {
+		return k.key, nil
+	}
+	*k = Keyer{inputs: in, files: slices.Clone(files)}
+	if slices.ContainsFunc(files, file.justChanged) {
+		k.files = nil
 	}
 	environ := variables(in.Environ)
 	names := slices.Sorted(maps.Keys(environ))
@@ -63,7 +77,8 @@ func Key(in Inputs) (string, error) {
 			write(h, "variable", name, environ[name])
 		}
 	}
-	return hex.EncodeToString(h.Sum(nil)), nil
+	k.key = hex.EncodeToString(h.Sum(nil))
+	return k.key, nil
 }
 
 // write prefixes each field with its length, so that different lists never give the same bytes.

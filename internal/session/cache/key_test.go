@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -29,9 +30,26 @@ func shell(t *testing.T, dir, script string) {
 }
 
 func key(t fataler, in Inputs) string {
-	k, err := Key(in)
+	k, err := new(Keyer).Key(in)
 	must(t, err)
 	return k
+}
+
+func TestAKeyerSeesAnEditThatKeepsTheSizeAndTheTime(t *testing.T) {
+	dir, keyer := t.TempDir(), &Keyer{}
+	in := Inputs{Trees: []string{dir}}
+	shell(t, dir, "echo a >a; touch -t 200001010000 a")
+	for range 1000 { // until the file is old enough for its key to be remembered
+		if _, _ = keyer.Key(in); keyer.files != nil {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	before, _ := keyer.Key(in)
+	shell(t, dir, "echo b >a; touch -t 200001010000 a")
+	if after, _ := keyer.Key(in); after == before || after != key(t, in) {
+		t.Errorf("the key was %s, and is %s", before, after)
+	}
 }
 
 func TestWhatChangesTheKeyOfATree(t *testing.T) {
@@ -142,13 +160,13 @@ func TestKeyRefusals(t *testing.T) {
 		t.Errorf("too many: %v", err)
 	}
 	must(t, os.Truncate(filepath.Join(dir, "huge"), MaxBytes+1))
-	if _, err := Key(tree); !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "over 1024 MiB") {
+	if _, err := new(Keyer).Key(tree); !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "over 1024 MiB") {
 		t.Errorf("too large: %v", err)
 	}
-	if _, err := Key(Inputs{Files: []string{"a"}}); err == nil || !strings.Contains(err.Error(), "not an absolute path") {
+	if _, err := new(Keyer).Key(Inputs{Files: []string{"a"}}); err == nil || !strings.Contains(err.Error(), "not an absolute path") {
 		t.Errorf("relative: %v", err)
 	}
-	if _, err := Key(Inputs{Files: []string{filepath.Join(dir, strings.Repeat("x", 300))}}); !errors.Is(err, syscall.ENAMETOOLONG) {
+	if _, err := new(Keyer).Key(Inputs{Files: []string{filepath.Join(dir, strings.Repeat("x", 300))}}); !errors.Is(err, syscall.ENAMETOOLONG) {
 		t.Errorf("neither there nor missing: %v", err)
 	}
 	// These changed between being listed and being read.
@@ -192,7 +210,7 @@ func TestAnotherBuildHasAnotherKey(t *testing.T) {
 		t.Error("the key is the same")
 	}
 	ownIdentity = func() (string, error) { return "", os.ErrPermission }
-	if _, err := Key(Inputs{}); !errors.Is(err, os.ErrPermission) {
+	if _, err := new(Keyer).Key(Inputs{}); !errors.Is(err, os.ErrPermission) {
 		t.Errorf("an unknown build: %v", err)
 	}
 }

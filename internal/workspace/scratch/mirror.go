@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/naysay/naysay/internal/files/fspath"
 )
 
 // A Mirror is a private copy of a snapshot. Whatever a mutant writes or
@@ -46,7 +48,7 @@ func stampOf(path string) stamp {
 		return stamp{}
 	}
 	s := stamp{size: info.Size(), mode: info.Mode(), modified: info.ModTime().UnixNano()}
-	s.inode, s.changed = identity(info)
+	s.inode, s.changed = fspath.Identity(info)
 	if s.mode&fs.ModeSymlink != 0 {
 		s.target, _ = os.Readlink(path)
 	}

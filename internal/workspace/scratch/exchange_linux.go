@@ -1,18 +1,10 @@
 package scratch
 
 import (
-	"io/fs"
 	"os"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
-
-// identity returns a file's inode number and the time at which its inode last changed.
-func identity(info fs.FileInfo) (inode uint64, changed int64) {
-	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ino, stat.Ctim.Nano()
-}
 
 // exchange swaps two entries of a folder in one step.
 func exchange(folder *os.Root, a, b string) error {
