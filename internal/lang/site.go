@@ -30,6 +30,8 @@ type Site struct {
 	// Fingerprint is the site's text, its guard and whatever else distinguishes it from its neighbours,
 	// without layout and comments. The mutant's id is made from it.
 	Fingerprint string
+	// Retired is as in [mutant.Mutant].
+	Retired bool
 	// Patches are the woven form. A site without them is tried as a plain edit, and has no probe.
 	Patches []patch.Patch
 }

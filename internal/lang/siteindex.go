@@ -46,7 +46,7 @@ func (x *SiteIndex) Record(o Options, language string, sources []Source, seenHel
 		for _, at := range slices.SortedStableFunc(slices.Values(source.Sites), func(a, b Site) int { return a.Start - b.Start }) {
 			m := &mutant.Mutant{
 				File: name, Start: at.Start, End: at.End, Original: string(source.Bytes[at.Start:at.End]),
-				Replacement: at.Replacement, Operator: at.Operator, Language: language, Function: at.Function, Guard: at.Guard, Context: at.Context,
+				Replacement: at.Replacement, Operator: at.Operator, Language: language, Function: at.Function, Guard: at.Guard, Context: at.Context, Retired: at.Retired,
 			}
 			m.Line, m.Col = lines.Position(m.Start)
 			m.CheckLine, _ = lines.Position(at.Check)

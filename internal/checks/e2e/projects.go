@@ -78,7 +78,7 @@ func checkMarks(t *testing.T, files map[string]string, result *mutant.Result) {
 			marks++
 			var got []string
 			for _, m := range result.Mutants {
-				if m.File == name && m.Line == i+1 {
+				if m.File == name && m.Line == i+1 && m.Operator != "refusal.fallthrough" && m.Operator != "refusal.shortcut" {
 					got = append(got, strings.Replace(string(m.Status), "timeout", "caught", 1))
 				}
 			}

@@ -81,7 +81,7 @@ func (s *subject) record(found *lang.Found, f *site.File) {
 			m.GuardLine, _ = f.Position(f.Offset(at.Guard.Pos))
 			m.GuardEndLine, _ = f.Position(f.Offset(at.Guard.End))
 		}
-		m.Context = at.Context
+		m.Context, m.Retired = at.Context, at.Retired
 		guard := site.Normalize(m.Guard) + site.Normalize(at.Context)
 		m.ID = ids.Next(stableName, m.Function, m.Operator, site.Normalize(m.Original), guard)
 		if m.IsRefusal() {

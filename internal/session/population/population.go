@@ -66,7 +66,7 @@ func (p *Population) Selected() []*mutant.Mutant {
 }
 
 func (p *Population) selects(m *mutant.Mutant) bool {
-	return slices.ContainsFunc(p.Scope.Operators, func(o mutant.Operator) bool { return o.Name == m.Operator })
+	return !m.Retired && slices.ContainsFunc(p.Scope.Operators, func(o mutant.Operator) bool { return o.Name == m.Operator })
 }
 
 // byFile groups mutants by their path from Root. Every one of Files has an entry.

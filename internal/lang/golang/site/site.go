@@ -113,6 +113,8 @@ type Site struct {
 	// Context is the assignment just before the check, if the check tests its result. It goes into the
 	// mutant's id, to tell one "if err != nil" from the next.
 	Context string
+	// Retired is set for a site that is found, for the sake of stored locks and exclusions, but not mutated.
+	Retired bool
 }
 
 // Search runs a family over the package's files, except those for which skip returns true.
