@@ -3,6 +3,8 @@ package catalog
 import (
 	"embed"
 	"fmt"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,8 +18,12 @@ var files embed.FS
 // value is entries with spaces between them, or a table of those by framework.
 type table map[string]any
 
-// tables holds the lists of both files, by names such as "auth.rights".
-var tables = read("words.toml", "idioms.toml")
+// tables holds the lists of all files, by names such as "auth.rights". Several files may add to one list,
+// each for its own language.
+var tables = func() map[string]table {
+	names, _ := fs.Glob(files, "*.toml")
+	return read(names...)
+}()
 
 // read panics at a malformed file: the files are part of the program, and its tests read them.
 func read(names ...string) map[string]table {
@@ -30,6 +36,7 @@ func read(names ...string) map[string]table {
 		}
 		for topic, lists := range topics {
 			for list, t := range lists {
+				maps.Copy(t, all[topic+"."+list])
 				all[topic+"."+list] = t
 			}
 		}

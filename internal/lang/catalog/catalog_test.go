@@ -64,10 +64,22 @@ func TestListsAndFindersAgree(t *testing.T) {
 }
 
 func TestEntriesAreWellFormed(t *testing.T) {
-	for file, form := range map[string]string{"words.toml": `^[a-z][a-z0-9]*$`, "idioms.toml": `^([^/,"]([^,"]*)|/.+/)$`} {
+	names, _ := fs.Glob(files, "*.toml")
+	owners := map[string]string{}
+	for _, file := range names {
+		form := `^([^/,"]([^,"]*)|/.+/)$`
+		if file == "words.toml" {
+			form = `^[a-z][a-z0-9]*$`
+		}
 		data, _ := files.ReadFile(file)
 		valid := regexp.MustCompile(form)
 		for name, table := range read(file) {
+			for key := range table {
+				if other := owners[name+" "+key]; other != "" {
+					t.Errorf("both %s and %s give %s for %s", other, file, name, key)
+				}
+				owners[name+" "+key] = file
+			}
 			if !regexp.MustCompile(`(?m)^# .*\r?\n\[` + name + `\]`).Match(data) {
 				t.Errorf("%s: %s has no comment", file, name)
 			}
@@ -84,9 +96,6 @@ func TestEntriesAreWellFormed(t *testing.T) {
 				}
 			}
 		}
-	}
-	if len(tables) != len(read("words.toml"))+len(read("idioms.toml")) {
-		t.Error("a list is in both files")
 	}
 }
 
