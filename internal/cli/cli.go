@@ -34,12 +34,14 @@ const (
 
 // An invocation is one run of the program.
 type invocation struct {
-	stdin    *os.File
-	stdout   io.Writer
-	out, err *report.Terminal
-	request  session.Request
-	jsonPath string
-	reports  []wantedReport
+	// allChecks has the text report print every check, and not only the worst.
+	allChecks bool
+	stdin     *os.File
+	stdout    io.Writer
+	out, err  *report.Terminal
+	request   session.Request
+	jsonPath  string
+	reports   []wantedReport
 	// inputs are the files that the command reads, which no output may replace.
 	inputs overwrite.Inputs
 	// document is what the reports show.

@@ -28,6 +28,7 @@ It needs the source only for a receipt, and for reports that show it.`,
 			return in.finishSweep(app.Merge(command.Context(), in.request, args))
 		},
 	}
+	in.allFlag(command)
 	in.receiptFlags(command)
 	in.reportFlag(command, true)
 	return command

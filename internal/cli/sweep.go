@@ -59,9 +59,14 @@ tests cannot reach anything that you need to keep.`,
 		}
 		return nil
 	})
+	in.allFlag(command)
 	in.receiptFlags(command)
 	in.reportFlag(command, true)
 	return command
+}
+
+func (in *invocation) allFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&in.allChecks, "all", false, "print every check that has an uncaught mutant, and not only the ten worst")
 }
 
 func (in *invocation) receiptFlags(command *cobra.Command) {
@@ -83,7 +88,7 @@ func (in *invocation) checkReceipt() error {
 func (in *invocation) finishSweep(result *mutant.Result, err error) error {
 	if err == nil {
 		in.document = &report.Document{Sweep: result}
-		in.finish(result, result.Invalid, result.Valid && result.Gate.Passed, func() { in.out.Sweep(result) })
+		in.finish(result, result.Invalid, result.Valid && result.Gate.Passed, func() { in.out.Sweep(result, in.allChecks) })
 	}
 	return err
 }

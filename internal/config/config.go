@@ -77,8 +77,10 @@ func (f Floor) Covers(file string) bool {
 }
 
 // An Exclude takes the sites of File that contain Fragment out of the score,
-// provided that there are exactly Matches of them.
+// provided that there are exactly Matches of them. One that has a Folder takes
+// out all sites in it, and has only a Reason and a Place besides.
 type Exclude struct {
+	Folder         string
 	File, Fragment string
 	Matches        int
 	Reason         string
@@ -86,6 +88,9 @@ type Exclude struct {
 	// Operator, if set, is the family or the operator whose mutants are meant.
 	Operator string
 }
+
+// HoldsFile reports whether the exclusion's folder holds a file, given relative to the root.
+func (e Exclude) HoldsFile(file string) bool { return strings.HasPrefix(file, e.Folder+"/") }
 
 // A Declared mutant is one that the user wrote. It breaks Invariant by replacing the only occurrence of
 // Find in File with Replace.

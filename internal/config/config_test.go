@@ -98,7 +98,7 @@ func TestEveryKey(t *testing.T) {
 					Timeout: 30 * time.Second, MaxMemory: 2 << 30, TestArgs: []string{"-race", "-run", ""},
 				},
 				Floors:   []Floor{{"auth", 1, "naysay.toml:12:1"}},
-				Excludes: []Exclude{{"auth/verify.go", "unreadable\nartifact", 2, "größe was checked", "naysay.toml:16:1", "compare"}},
+				Excludes: []Exclude{{"", "auth/verify.go", "unreadable\nartifact", 2, "größe was checked", "naysay.toml:16:1", "compare"}},
 				Mutants:  []Declared{{"only admins approve", "auth/verify.go", " && a\nb", "", "naysay.toml:24:1"}},
 			}
 			if !reflect.DeepEqual(got, want) {

@@ -98,6 +98,10 @@ func (c *Config) readFloors(v value) {
 func (c *Config) readExcludes(v value) {
 	for _, table := range v.tables() {
 		exclude := Exclude{Place: table.place()}
+		if table.field("folder").data != nil {
+			c.Excludes = append(c.Excludes, readFolderExclude(table))
+			continue
+		}
 		table.record("[[exclude]]", readers{
 			"file":     func(v value) { exclude.File = v.path() },
 			"fragment": func(v value) { exclude.Fragment = v.text() },
@@ -107,6 +111,19 @@ func (c *Config) readExcludes(v value) {
 		}, "operator")
 		c.Excludes = append(c.Excludes, exclude)
 	}
+}
+
+func readFolderExclude(table value) Exclude {
+	exclude := Exclude{Place: table.place()}
+	table.record("[[exclude]]", readers{
+		"folder": func(v value) {
+			if exclude.Folder = v.path(); exclude.Folder == "." {
+				v.refuse("folder is the whole project, so nothing would be left to score").hint("name a folder in it")
+			}
+		},
+		"reason": func(v value) { exclude.Reason = v.text() },
+	})
+	return exclude
 }
 
 func (c *Config) readMutants(v value) {

@@ -14,7 +14,7 @@ type Python struct {
 func (p *Python) readers() readers {
 	return readers{
 		"interpreter": func(v value) { p.Interpreter, p.InterpreterPlace = v.program(), v.place() },
-		"runner":      func(v value) { p.Runner = oneOf(v, "pytest", "unittest") },
+		"runner":      func(v value) { p.Runner = oneOf(v, "pytest", "unittest", "django") },
 		"test_args":   func(v value) { p.TestArgs = v.strings() },
 	}
 }

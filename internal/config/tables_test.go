@@ -98,3 +98,17 @@ func TestMistakesInDetectorsRulesAndPython(t *testing.T) {
 		wantMistake(t, err, "naysay.toml:"+test.message, test.hint)
 	}
 }
+
+func TestAFolderIsExcludedWithAReason(t *testing.T) {
+	got, err := load(t, "[[exclude]]\nfolder = 'examples/'\nreason = 'demos'")
+	if err != nil || !got.Excludes[0].HoldsFile("examples/a/b.go") || got.Excludes[0].HoldsFile("examples.go") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for text, want := range map[string]string{
+		"folder = 'a'": `lacks the key "reason"`, "folder = '.'\nreason = 'r'": "folder is the whole project", "folder = 'a'\nreason = 'r'\nmatches = 1": `unknown key "matches"`,
+	} {
+		if _, err := load(t, "[[exclude]]\n"+text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}

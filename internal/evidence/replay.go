@@ -21,7 +21,7 @@ import (
 func replay(ctx context.Context, user session.Request, top string, r *receipt.Receipt, n int, found *bundle.Receipt) (err error) {
 	request := session.Request{
 		Dir: user.Resolve(filepath.Join(top, r.Source.Dir)), Patterns: r.Asked.Patterns, Ops: r.Asked.Ops, Language: r.Asked.Language, Skip: r.Asked.Skip,
-		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, NoCache: true,
+		Ratchet: r.Asked.Ratchet, Unpinned: r.Scope.Unpinned, FirstOperators: r.IsOlderThanOperators(), NoCache: true,
 		NoSandbox: user.NoSandbox, Workers: user.Workers, Timeout: user.Timeout, MaxMemory: user.MaxMemory, Progress: user.Progress, Version: user.Version,
 	}
 	if !fspath.Within(top, request.Dir) {
@@ -51,6 +51,7 @@ func replay(ctx context.Context, user session.Request, top string, r *receipt.Re
 		// The bad option came from the receipt, so this is not the user's usage error.
 		return mutant.Invalidf(mutant.ToolFailed, "the receipt's sweep cannot be made again: %s", mistake.Message).WithHint("%s", mistake.Hint)
 	}
+	found.FirstOperators = request.FirstOperators
 	if found.ReplaySandbox = result.Sandbox; refusal == nil && !result.Valid {
 		return result.Invalid
 	}

@@ -181,6 +181,8 @@ type Found struct {
 	IDAs map[string]func(fileName, function, operator, text string) string
 	// SeenHelpers are the helpers named in the config that some code defines or calls.
 	SeenHelpers []string
+	// Unread has the frameworks in use that no finder knows.
+	Unread []mutant.Unread
 }
 
 // Inputs are a subject's share of a cache key.

@@ -28,7 +28,7 @@ var Tools = []string{"sweep", "survivors", "try_mutant", "propose_mutant", "forg
 
 func (s *server) addTools(all *sdk.Server) {
 	addTool(all, s, "sweep", "Remove each refusal in turn and see whether a test goes red. This runs the project's tests with guards removed. It returns the score and the first survivors.", s.sweep)
-	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
+	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, worst first, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
 	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", s.tryMutant)
 	addTool(all, s, "propose_mutant", "Try an edit of your own that breaks an invariant, in a copy, and see whether a test notices. It is refused unless it matches once, "+
 		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", s.proposeMutant)
@@ -62,11 +62,12 @@ type sandboxNote struct {
 func noteOn(s *mutant.Sandbox) sandboxNote { return sandboxNote{report.SandboxRows(s)} }
 
 type sweepOutput struct {
-	Loosened  []string     `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
-	Passed    bool         `json:"passed" jsonschema:"whether the score meets the project's gate"`
-	Score     mutant.Score `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
-	Uncaught  int          `json:"total_survivors"`
-	Survivors []survivor   `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
+	Loosened  []string        `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
+	Passed    bool            `json:"passed" jsonschema:"whether the score meets the project's gate"`
+	Score     mutant.Score    `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
+	Uncaught  int             `json:"total_survivors"`
+	Unread    []mutant.Unread `json:"unread,omitempty" jsonschema:"frameworks whose guards naysay cannot read, so that the score may leave them out"`
+	Survivors []survivor      `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
 	sandboxNote
 }
 
@@ -89,7 +90,7 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 	}
 	s.last = result
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
-	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, page.Survivors, noteOn(result.Sandbox)}, err
+	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, result.Scope.Unread, page.Survivors, noteOn(result.Sandbox)}, err
 }
 
 type survivorsInput struct {
@@ -113,7 +114,7 @@ func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInp
 	if !slices.ContainsFunc(s.last.Files, func(f mutant.File) bool { return wanted(f.Path) }) && in.File != "" {
 		return out, errors.New("the last sweep did not measure " + in.File)
 	}
-	uncaught := slices.DeleteFunc(slices.Clone(s.last.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || !wanted(m.File) })
+	uncaught := slices.DeleteFunc(mutant.WorstFirst(s.last.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || !wanted(m.File) })
 	out = survivorsOutput{Total: len(uncaught), Survivors: []survivor{}}
 	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), maxListed)) {
 		out.Survivors = append(out.Survivors, s.describe(m, s.last.Files))

@@ -39,6 +39,9 @@ type Mutant struct {
 	CheckLine int `json:"check_line,omitempty"`
 	// Invariant is what a declared mutant breaks.
 	Invariant string `json:"invariant,omitempty"`
+	// Risk, from 1 to 100, says how much it would matter if the check were gone. It is 0 in an older result.
+	Risk        int      `json:"risk,omitempty"`
+	RiskReasons []string `json:"risk_reasons,omitempty"`
 	// Retired is set for a site that looks like a refusal but is not mutated, such as panic("unreachable").
 	// It is found only because a stored lock or exclusion may name it.
 	Retired bool `json:"-"`

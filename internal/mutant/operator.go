@@ -1,6 +1,9 @@
 package mutant
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // RefusalFamily is the family that a sweep runs by default.
 const RefusalFamily = "refusal"
@@ -23,6 +26,14 @@ type Operator struct {
 	Language string `json:"language,omitempty"`
 	Doc      string `json:"doc,omitempty"`
 }
+
+// laterOperators came after the first release. A lock, an exclusion or a receipt may know nothing of them.
+var laterOperators = []string{
+	"refusal.attachment", "refusal.constraint", "refusal.fallthrough", "refusal.sanitiser", "refusal.scope", "refusal.shortcut", "refusal.skip", "refusal.statement", "refusal.verdict",
+}
+
+// IsLater reports whether an operator came after the first release.
+func IsLater(operator string) bool { return slices.Contains(laterOperators, operator) }
 
 // Family returns the part of an operator's name before the dot.
 func Family(operator string) string {

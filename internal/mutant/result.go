@@ -3,6 +3,7 @@ package mutant
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 )
 
 // Format returns the value of the "format" field that opens a command's JSON.
@@ -84,6 +85,14 @@ type Scope struct {
 	Serial bool `json:"-"`
 	// LeftOut describes source that the patterns cover but that was not selected automatically.
 	LeftOut []string `json:"left_out,omitempty"`
+	// Unread has the frameworks in use whose guards naysay cannot find.
+	Unread []Unread `json:"unread,omitempty"`
+}
+
+// Unread is a framework whose guards naysay cannot find, with the files in scope that import it.
+type Unread struct {
+	Framework string   `json:"framework"`
+	Files     []string `json:"files"`
 }
 
 // A Diff is the change to which a sweep was narrowed.
@@ -141,7 +150,12 @@ type Lock struct {
 	Compared int `json:"compared"`
 	// Shrank describes the losses of pinned sites that --unpinned allowed.
 	Shrank []string `json:"shrank,omitempty"`
+	// Lacks names the operators of this sweep that are newer than the lock. The ratchet allows their gaps.
+	Lacks []string `json:"lacks,omitempty"`
 }
+
+// Predates reports whether the lock, which may be nil, is older than an operator.
+func (l *Lock) Predates(operator string) bool { return l != nil && slices.Contains(l.Lacks, operator) }
 
 // Subject identifies what was measured.
 type Subject struct {

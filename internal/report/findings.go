@@ -1,57 +1,57 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/plural"
+	"github.com/naysay/naysay/internal/risk"
 )
 
-// Sweep prints the uncaught mutants, and then the summary. For an invalid run it prints the verdicts
-// reached so far, and no score.
-func (t *Terminal) Sweep(r *mutant.Result) {
+// worstShown is how many checks, and how many lines of each shorter list, the terminal shows unless asked for all.
+const worstShown = 10
+
+// Sweep prints the worst of the checks that have an uncaught mutant, or all of them, and then the summary. For
+// an invalid run it prints the verdicts reached so far, and no score.
+func (t *Terminal) Sweep(r *mutant.Result, all bool) {
 	t.loosened(r)
-	var passedOn, crashes, unviable, blocked []*mutant.Mutant
-	for _, m := range r.Mutants {
-		if len(m.Blocked) > 0 && (m.Status.For() || m.Known) {
-			blocked = append(blocked, m)
-		}
-		switch {
-		case m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && m.IsRefusal() && m.Operator != mutant.PassOperator:
-			crashes = append(crashes, m)
-		case m.Status == mutant.Unviable:
-			unviable = append(unviable, m)
+	t.most, t.heldBack = worstShown, false
+	if all {
+		t.most = len(r.Mutants)
+	}
+	var checks [][]*mutant.Mutant
+	var passedOn []*mutant.Mutant
+	for _, check := range mutant.Checks(reported(r)) {
+		if m := check[0]; len(check) == 1 && isPassedOn(m) && m.Lost == nil && len(m.Blocked) == 0 {
+			passedOn = append(passedOn, m)
+		} else {
+			checks = append(checks, check)
 		}
 	}
-	file := ""
-	for _, gap := range gaps(uncaught(r)) {
-		if first := gap[0]; first.Operator == mutant.PassOperator && first.Lost == nil && len(first.Blocked) == 0 && len(gap) == 1 {
-			passedOn = append(passedOn, first)
-			continue
-		}
-		if gap[0].File != file {
-			file = gap[0].File
-			t.line("%s", t.paint(bold, file))
-		}
-		t.finding(gap[0])
-		for _, m := range gap[1:] {
-			t.line("    also %s  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID), edit(m, 70))
-			for _, line := range explainBlocked(m) {
-				t.line("      %s", line)
-			}
-		}
-		t.line("")
+	for _, check := range checks[:min(len(checks), t.most)] {
+		t.check(check)
 	}
-	t.shortForm("Errors passed on, which no test would miss", passedOn, func(m *mutant.Mutant) string {
-		if m.MaskedBy != nil {
-			return brief(m.Original, 40) + "  (" + maskedBy(m) + ")"
+	if rest := checks[min(len(checks), t.most):]; len(rest) > 0 {
+		t.heldBack = true
+		t.line("%s\n", t.paint(bold, fmt.Sprintf("And %s, with a risk of %d or less", plural.Count(len(rest), "more check"), rest[0][0].Risk)))
+	}
+	t.passedOn(passedOn)
+	t.shortForm("Caught, but the witness merely crashed", r, func(m *mutant.Mutant) string {
+		if m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && m.IsRefusal() && m.Operator != mutant.PassOperator {
+			return describeWitness(m.Witness)
 		}
-		return brief(m.Original, 60)
+		return ""
 	})
-	t.shortForm("Caught, but the witness merely crashed", crashes, func(m *mutant.Mutant) string { return describeWitness(m.Witness) })
-	t.shortForm("Blocked by the sandbox", blocked, func(m *mutant.Mutant) string { return listBlocked(m.Blocked) })
-	t.shortForm("Left out of the score because they do not build", unviable, func(m *mutant.Mutant) string { return brief(m.Reason, 100) })
+	t.shortForm("Blocked by the sandbox", r, func(m *mutant.Mutant) string {
+		return map[bool]string{true: listBlocked(m.Blocked)}[m.Status.For() || m.Known]
+	})
+	t.shortForm("Left out of the score because they do not build", r, func(m *mutant.Mutant) string {
+		return map[bool]string{true: brief(m.Reason, 100)}[m.Status == mutant.Unviable]
+	})
 	if r.Valid {
 		t.summary(r)
 	} else {
@@ -60,38 +60,78 @@ func (t *Terminal) Sweep(r *mutant.Result) {
 	}
 }
 
-// gaps groups uncaught mutants by the check that they belong to. Each group starts with its most
-// informative mutant: a lost one, else the refusal, else one that fired.
-func gaps(uncaught []*mutant.Mutant) [][]*mutant.Mutant {
-	type check struct {
-		file string
-		line int
-		id   string
-	}
-	var all [][]*mutant.Mutant
-	index := map[check]int{}
-	for _, m := range uncaught {
-		key := check{file: m.File, line: m.CheckLine}
-		if m.CheckLine == 0 {
-			key.id = m.ID
-		}
-		if _, seen := index[key]; !seen {
-			index[key], all = len(all), append(all, nil)
-		}
-		all[index[key]] = append(all[index[key]], m)
-	}
-	rank := func(m *mutant.Mutant) int {
-		return slices.Index([]bool{m.Lost != nil, m.IsRefusal(), m.Status != mutant.Unfired, true}, true)
-	}
-	for _, gap := range all {
-		slices.SortStableFunc(gap, func(a, b *mutant.Mutant) int { return rank(a) - rank(b) })
-	}
-	return all
+// isPassedOn reports whether a mutant only passes on another check's error, and is not of high risk all the same.
+func isPassedOn(m *mutant.Mutant) bool {
+	return m.Operator == mutant.PassOperator && m.Risk < risk.High
 }
 
-// edit describes a mutant on one line. For a refusal it shows only the code that is removed.
+func (t *Terminal) check(check []*mutant.Mutant) {
+	t.finding(check[0])
+	for _, m := range check[1:] {
+		t.line("    also %s  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID), edit(m, 70))
+		for _, line := range explainBlocked(m) {
+			t.line("      %s", line)
+		}
+	}
+	t.line("")
+}
+
+// passedOn prints a line for each function that has some of these mutants.
+func (t *Terminal) passedOn(mutants []*mutant.Mutant) {
+	var functions [][]*mutant.Mutant
+	index := map[[2]string]int{}
+	for _, m := range mutants {
+		key := [2]string{m.File, m.Function}
+		if _, seen := index[key]; !seen {
+			index[key], functions = len(functions), append(functions, nil)
+		}
+		functions[index[key]] = append(functions[index[key]], m)
+	}
+	var firsts []*mutant.Mutant
+	for _, function := range functions {
+		firsts = append(firsts, function[0])
+	}
+	t.lines("Errors passed on, which no test would miss", "function", firsts, func(m *mutant.Mutant) string {
+		note, others := brief(m.Original, 40), functions[index[[2]string{m.File, m.Function}]][1:]
+		if m.MaskedBy != nil {
+			note += "  (" + maskedBy(m) + ")"
+		}
+		if len(others) == 0 {
+			return note
+		}
+		var lines []string
+		for _, other := range slices.SortedFunc(slices.Values(others), mutant.Compare) {
+			lines = append(lines, strconv.Itoa(other.Line))
+		}
+		return fmt.Sprintf("%s; and in %s at %s", note, cmp.Or(m.Function, "this file"), strings.Join(firstFew(lines), ", "))
+	})
+}
+
+// shortForm prints a line for each mutant for which note gives one.
+func (t *Terminal) shortForm(title string, r *mutant.Result, note func(*mutant.Mutant) string) {
+	t.lines(title, "mutant", slices.DeleteFunc(mutant.WorstFirst(r.Mutants), func(m *mutant.Mutant) bool { return note(m) == "" }), note)
+}
+
+func (t *Terminal) lines(title, noun string, mutants []*mutant.Mutant, note func(*mutant.Mutant) string) {
+	if len(mutants) == 0 {
+		return
+	}
+	t.line("%s", t.paint(bold, title))
+	shown := mutants[:min(len(mutants), t.most)]
+	width := placeWidth(shown)
+	for _, m := range shown {
+		t.line("  %-*s  %s  %s  %s", width, m.Place(), t.status(m.Status), t.paint(faint, m.ID), note(m))
+	}
+	if rest := len(mutants) - len(shown); rest > 0 {
+		t.heldBack = true
+		t.line("  and %s", plural.Count(rest, "more "+noun))
+	}
+	t.line("")
+}
+
+// edit describes a mutant on one line. For a refusal that is simply removed, it shows only that code.
 func edit(m *mutant.Mutant, width int) string {
-	if m.IsRefusal() {
+	if m.IsRefusal() && m.Operator != "refusal.sanitiser" {
 		return brief(m.Original, width)
 	}
 	return brief(m.Original, width/2) + "  →  " + brief(m.Replacement, width/2)
@@ -124,91 +164,9 @@ func (t *Terminal) finding(m *mutant.Mutant) {
 	}
 	t.line("      %s%s", indent, edit(m, codeWidth))
 	t.explain("    ", m)
-}
-
-// explain says what a verdict means, and what to do about it.
-func (t *Terminal) explain(indent string, m *mutant.Mutant) {
-	say := func(text string) { t.line("%s%s", indent, text) }
-	if m.Lost != nil {
-		say("caught before this change, when " + describeWitness(m.Lost))
+	if why := whyItMatters(m); why != "" && m.Status.Against() {
+		t.line("    %s", t.paint(faint, why))
 	}
-	switch m.Status {
-	case mutant.Unfired:
-		if m.IsRefusal() {
-			say("no test makes this check fail: add one that does")
-		} else {
-			say("in no test would this edit make a difference: add one in which it does")
-		}
-	case mutant.Survived:
-		switch {
-		case m.Operator == "refusal.errexit" || m.Operator == "refusal.pipefail":
-			say("make a command of the script fail, and assert that the script does")
-		case !m.IsRefusal():
-			say(firedBy(m) + ": assert what this edit changes")
-		case m.MaskedBy != nil:
-			say(firedBy(m) + ": " + maskedBy(m))
-			say("assert the reason, or use an input that breaks only this rule")
-		default:
-			say(firedBy(m) + ": assert that the input is refused, and why")
-		}
-	case mutant.Flaky:
-		say(describeWitness(m.Witness) + ", but not every time: make that test repeatable")
-	case mutant.Caught, mutant.Timeout:
-		say(describeWitness(m.Witness))
-	}
-	if m.Reason != "" {
-		say(brief(m.Reason, 400))
-	}
-	for _, line := range explainBlocked(m) {
-		say(line)
-	}
-}
-
-func maskedBy(m *mutant.Mutant) string {
-	return fmt.Sprintf("masked by %s:%d:%d", m.MaskedBy.File, m.MaskedBy.Line, m.MaskedBy.Col)
-}
-
-const testsNamed = 3
-
-func firedBy(m *mutant.Mutant) string {
-	switch m.FiredByCount {
-	case 0:
-		return "the tests passed"
-	case 1:
-		return m.FiredBy[0] + " fired it and did not notice"
-	}
-	names := strings.Join(m.FiredBy[:min(testsNamed, len(m.FiredBy))], ", ")
-	if more := m.FiredByCount - testsNamed; more > 0 {
-		names += fmt.Sprintf(" and %d more", more)
-	}
-	return names + " fired it and none noticed"
-}
-
-var failures = map[mutant.Failure]string{
-	mutant.Assertion: "an assertion failed", mutant.Crash: "the code crashed", mutant.Hang: "it hung", mutant.Memory: "it ran out of memory",
-}
-
-func describeWitness(w *mutant.Witness) string {
-	if w.Suite == w.Detector && w.Kind == mutant.Assertion {
-		// The detector is the user's own command, so "an assertion failed" might not be true.
-		return strings.TrimSuffix(w.Detector+" went red on "+w.Test, " on ")
-	}
-	if w.Test == "" {
-		return failures[w.Kind] + " in " + w.Suite
-	}
-	return failures[w.Kind] + " in " + w.Test
-}
-
-func (t *Terminal) shortForm(title string, mutants []*mutant.Mutant, note func(*mutant.Mutant) string) {
-	if len(mutants) == 0 {
-		return
-	}
-	t.line("%s", t.paint(bold, title))
-	width := placeWidth(mutants)
-	for _, m := range mutants {
-		t.line("  %-*s  %s  %s  %s", width, m.Place(), t.status(m.Status), t.paint(faint, m.ID), note(m))
-	}
-	t.line("")
 }
 
 func placeWidth(mutants []*mutant.Mutant) (width int) {

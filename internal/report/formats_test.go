@@ -16,6 +16,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/risk"
 	"github.com/naysay/naysay/internal/session/cache"
 )
 
@@ -142,12 +143,13 @@ type sarifLog struct {
 func TestSARIFListsTheUncaughtAtTheirPlaces(t *testing.T) {
 	d := swept("[a](b){0}", mutant.Statuses...)
 	d.Sweep.Mutants[3].Known, d.Sweep.Mutants[4].Invariant = true, "only admins"
+	d.Sweep.Mutants[2].Risk, d.Sweep.Mutants[3].Risk, d.Sweep.Mutants[4].Risk = 50, 50, 100
 	run := decoded[sarifLog](t, json.Unmarshal, written(t, "sarif", d)).Runs[0]
 	var got []string
 	for _, r := range run.Results {
 		got = append(got, fmt.Sprint(r.Level, r.Locations[0].PhysicalLocation))
 	}
-	const want = "warning{{sub/src/a%3Ab,c%20d.go} {3 9 3 24}} note{{sub/src/a%3Ab,c%20d.go} {4 9 4 24}} error{{sub/src/a%3Ab,c%20d.go} {5 9 5 24}}"
+	const want = "error{{sub/src/a%3Ab,c%20d.go} {5 9 5 24}} warning{{sub/src/a%3Ab,c%20d.go} {3 9 3 24}} note{{sub/src/a%3Ab,c%20d.go} {4 9 4 24}}"
 	if strings.Join(got, " ") != want || !run.Invocations[0].ExecutionSuccessful || !strings.Contains(run.Results[0].Message.Text, `deny(\[a\](b){{0}})`) {
 		t.Errorf("%v\n%+v", got, run)
 	}
@@ -273,6 +275,7 @@ func TestACommentFitsAndSaysWhatItLeavesOut(t *testing.T) {
 	}
 	d := swept("😀", statuses...)
 	d.Sweep.Mutants[1999].Invariant = "only admins approve"
+	risk.Assess(d.Sweep.Mutants)
 	text := written(t, "markdown", d)
 	left := fmt.Sprintf("%d more of the 2000 gaps", 2000-strings.Count(text, "```diff"))
 	if len(text) > commentLimit || !strings.Contains(text, left) || !strings.Contains(text[:600], "only admins approve") ||

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"github.com/naysay/naysay/internal/mutant"
 )
 
 var (
@@ -27,7 +29,12 @@ func writeAnnotations(d *Document) ([]byte, error) {
 	} else if annotate("notice", "", "naysay", outcome(r)); r.Gate.Passed {
 		level = "warning"
 	}
-	for _, m := range uncaught(r) {
+	// GitHub keeps only the first ten of each level, so there is one for each check, and the worst come first.
+	for _, check := range mutant.Checks(reported(r)) {
+		m, level := check[0], level
+		if m.Known {
+			level = "warning"
+		}
 		s := spanOf(m, d.Sources[m.File])
 		place := fmt.Sprintf("file=%s,line=%d,endLine=%d,", annotationProperty.Replace(d.fromTop(m.File)), s.line, s.endLine)
 		// GitHub refuses columns for a range of lines.

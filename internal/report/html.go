@@ -76,6 +76,12 @@ type pageSite struct {
 	Note      string `json:"note,omitzero"`
 	Known     bool   `json:"known,omitzero"`
 	Lost      bool   `json:"lost,omitzero"`
+	// Rank is a mutant's place when all are sorted worst first, from 1. Also counts the other uncaught mutants of
+	// its check if it is their worst, and Follows is set for those others.
+	Rank    int  `json:"rank,omitzero"`
+	Risk    int  `json:"risk,omitzero"`
+	Also    int  `json:"also,omitzero"`
+	Follows bool `json:"follows,omitzero"`
 }
 
 type pageFact struct {

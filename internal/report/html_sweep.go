@@ -50,12 +50,33 @@ func (p *page) addSweep(d *Document) {
 	for _, mutants := range worstFirst(r.Mutants) {
 		p.Files = append(p.Files, sweptFile(mutants, d.Sources[mutants[0].File]))
 	}
+	p.rank(r)
 	for _, operator := range d.Operators {
 		if slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Operator == operator.Name && m.Language == operator.Language }) {
 			p.Sweep.Operators[operator.Language+" "+operator.Name] = operator.Doc
 		}
 	}
 	p.addScope(r)
+}
+
+// rank gives the page's sites their order, and groups the uncaught ones by their check.
+func (p *page) rank(r *mutant.Result) {
+	sites := map[string]*pageSite{}
+	for _, f := range p.Files {
+		for i := range f.Sites {
+			sites[f.Sites[i].ID] = &f.Sites[i]
+		}
+	}
+	all := mutant.WorstFirst(r.Mutants)
+	for i, m := range all {
+		sites[m.ID].Rank, sites[m.ID].Risk = i+1, m.Risk
+	}
+	for _, check := range mutant.Checks(slices.DeleteFunc(all, func(m *mutant.Mutant) bool { return !m.Status.Against() })) {
+		sites[check[0].ID].Also = len(check) - 1
+		for _, m := range check[1:] {
+			sites[m.ID].Follows = true
+		}
+	}
 }
 
 func sweepVerdict(r *mutant.Result) pageVerdict {
@@ -95,12 +116,13 @@ func sweepVerdict(r *mutant.Result) pageVerdict {
 	return v
 }
 
-// worstFirst groups mutants by file, and sorts the files: by most uncaught mutants that the lock does not
-// record, then by most uncaught mutants, then by fewest caught.
+// worstFirst groups mutants by file, and sorts the files: by their worst uncaught mutant, then by
+// fewest caught.
 func worstFirst(mutants []*mutant.Mutant) [][]*mutant.Mutant {
 	type file struct {
-		mutants               []*mutant.Mutant
-		fresh, missed, caught int
+		mutants []*mutant.Mutant
+		worst   *mutant.Mutant
+		caught  int
 	}
 	var files []*file
 	byPath := map[string]*file{}
@@ -113,13 +135,21 @@ func worstFirst(mutants []*mutant.Mutant) [][]*mutant.Mutant {
 		switch f.mutants = append(f.mutants, m); {
 		case m.Status.For():
 			f.caught++
-		case m.Status.Against():
-			if f.missed++; !m.Known {
-				f.fresh++
-			}
+		case m.Status.Against() && (f.worst == nil || mutant.Worse(m, f.worst) < 0):
+			f.worst = m
 		}
 	}
-	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Or(b.fresh-a.fresh, b.missed-a.missed, a.caught-b.caught) })
+	slices.SortStableFunc(files, func(a, b *file) int {
+		switch {
+		case a.worst != nil && b.worst != nil:
+			return mutant.Worse(a.worst, b.worst)
+		case a.worst != nil:
+			return -1
+		case b.worst != nil:
+			return 1
+		}
+		return a.caught - b.caught
+	})
 	groups := make([][]*mutant.Mutant, len(files))
 	for i, f := range files {
 		groups[i] = f.mutants
@@ -141,6 +171,7 @@ func sweptFile(mutants []*mutant.Mutant, source []byte) *pageFile {
 		}
 		if m.Status.Against() {
 			detail.Title, site.Note = gapTitle(m), brief(m.Guard, codeWidth)
+			detail.Advice = strings.TrimSpace(detail.Advice + "\n" + safe(whyItMatters(m)))
 		}
 		if w := m.Witness; w != nil {
 			site.Witness = cmp.Or(w.Test, w.Suite, w.Detector)
@@ -176,6 +207,7 @@ func (p *page) addScope(r *mutant.Result) {
 	p.fact("Test arguments", strings.Join(scope.TestArgs, " "))
 	p.fact("Change", changeRows(r)...)
 	p.fact("Left out", scope.LeftOut...)
+	p.fact("Not seen", unreadRows(scope)...)
 	if r.Tests != nil {
 		p.fact("Tests", fmt.Sprintf("%d passed and %d were skipped, before any edit", r.Tests.Passed, r.Tests.Skipped))
 		p.fact("Skipped tests", r.Tests.SkippedNames...)

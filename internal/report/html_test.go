@@ -113,7 +113,7 @@ func TestTheWorstFileComesFirst(t *testing.T) {
 	var mutants []*mutant.Mutant
 	for _, row := range []string{"a caught", "b known", "b known", "c caught", "c survived", "d survived", "e unfired", "e flaky"} {
 		file, status, _ := strings.Cut(row, " ")
-		mutants = append(mutants, &mutant.Mutant{File: file, Known: status == "known", Verdict: mutant.Verdict{Status: mutant.Status(strings.Replace(status, "known", "survived", 1))}})
+		mutants = append(mutants, &mutant.Mutant{File: file, Risk: map[string]int{"b": 90, "d": 40, "e": 80}[file], Known: status == "known", Verdict: mutant.Verdict{Status: mutant.Status(strings.Replace(status, "known", "survived", 1))}})
 	}
 	order := ""
 	for _, group := range worstFirst(mutants) {

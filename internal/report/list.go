@@ -8,10 +8,10 @@ import (
 	"github.com/naysay/naysay/internal/plural"
 )
 
-// List writes one line for each mutant.
+// List writes one line for each mutant, worst first.
 func (t *Terminal) List(r *mutant.Result) {
 	width := placeWidth(r.Mutants)
-	for _, m := range r.Mutants {
+	for _, m := range mutant.WorstFirst(r.Mutants) {
 		var note painted
 		if m.Status == mutant.Excluded {
 			note = t.paint(faint, "  (excluded: "+m.Reason+")")

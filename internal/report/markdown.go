@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -37,8 +36,7 @@ func writeMarkdown(d *Document) ([]byte, error) {
 	} else {
 		fmt.Fprintf(&out, "### ⚠️ naysay: invalid run, no score\n\n%s\n", fenced("text", problemText(r), 8000))
 	}
-	all := gaps(uncaught(r))
-	slices.SortStableFunc(all, func(a, b []*mutant.Mutant) int { return urgency(a[0]) - urgency(b[0]) })
+	all := mutant.Checks(reported(r))
 	shown := 0
 	for ; shown < len(all); shown++ {
 		text := markdownGap(d, all[shown])
@@ -57,11 +55,6 @@ func writeMarkdown(d *Document) ([]byte, error) {
 		fmt.Fprintf(&out, "**%d more of the %d gaps do not fit in a comment.** The HTML report has them all.\n\n", len(all)-shown, len(all))
 	}
 	return []byte(out.String() + ending), nil
-}
-
-// urgency is lowest for what a reviewer should see first.
-func urgency(m *mutant.Mutant) int {
-	return slices.Index([]bool{m.Lost != nil, m.Invariant != "", m.IsRefusal() && m.Operator != mutant.PassOperator, m.Operator != mutant.PassOperator, true}, true)
 }
 
 func markdownGap(d *Document, gap []*mutant.Mutant) string {

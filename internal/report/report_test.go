@@ -39,7 +39,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	const hostile = "\x1b[2J\r\u202e\x9b\n::error::x"
 	var out bytes.Buffer
 	terminal, r := NewTerminal(&out), resultWith(hostile)
-	terminal.Sweep(r)
+	terminal.Sweep(r, true)
 	terminal.List(r)
 	terminal.Show(r.Mutants[0], []byte("a\n"), hostile)
 	terminal.Invalid("score", &mutant.Invalid{Detail: hostile, Hint: hostile, Output: hostile})
@@ -55,7 +55,7 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestSweep(t *testing.T) {
 	var out bytes.Buffer
-	NewTerminal(&out).Sweep(resultWith("x"))
+	NewTerminal(&out).Sweep(resultWith("x"), true)
 	for _, want := range []string{
 		"x, B, C and 6 more fired it and none noticed: masked by x:0:0\n",
 		"the code crashed in x, but not every time",
@@ -75,7 +75,7 @@ func TestAStoppedSweepAddsNothingUp(t *testing.T) {
 	r := resultWith("x")
 	r.Valid, r.Score, r.Gate, r.Mutants[0].Status = false, nil, nil, ""
 	var out bytes.Buffer
-	NewTerminal(&out).Sweep(r)
+	NewTerminal(&out).Sweep(r, true)
 	if text := out.String(); !strings.Contains(text, "survived") || !strings.Contains(text, "1 mutant still to judge") || strings.Contains(text, "%") {
 		t.Errorf("got\n%s", text)
 	}
@@ -116,7 +116,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteIsKept(t *testing.T) {
 	terminal := NewTerminal(fullDisk{})
-	if terminal.Sweep(resultWith("x")); !errors.Is(terminal.Err(), errFull) {
+	if terminal.Sweep(resultWith("x"), true); !errors.Is(terminal.Err(), errFull) {
 		t.Errorf("got %v", terminal.Err())
 	}
 }
@@ -125,7 +125,7 @@ func TestOneGapIsShownOnce(t *testing.T) {
 	at := func(line int, operator, original, replacement string, status mutant.Status) *mutant.Mutant {
 		return &mutant.Mutant{
 			ID: "id", File: "a.go", Line: line, Col: 2, CheckLine: 7, Operator: operator, Original: original, Replacement: replacement,
-			Verdict: mutant.Verdict{Status: status},
+			Verdict: mutant.Verdict{Status: status}, Risk: map[bool]int{true: 30, false: 8}[line == 8],
 		}
 	}
 	var out bytes.Buffer
@@ -133,9 +133,8 @@ func TestOneGapIsShownOnce(t *testing.T) {
 		at(7, "compare.boundary", "n > max", "n >= max", mutant.Unfired),
 		at(7, "logic.force", "n > max", "n > max && false", mutant.Survived),
 		at(8, "refusal.return", "return ErrLarge", "", mutant.Unfired),
-	}})
-	const want = `a.go
-  a.go:8:2  unfired   refusal.return  id
+	}}, true)
+	const want = `  a.go:8:2  unfired   refusal.return  id
       return ErrLarge
     no test makes this check fail: add one that does
     also a.go:7:2  survived  logic.force  id  n > max  →  n > max && false

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/risk"
 )
 
 // object is a JSON object of another tool's format. Nested literals show that format's shape better than
@@ -48,7 +49,7 @@ func writeSARIF(d *Document) ([]byte, error) {
 		results, rules = append([]object{result}, results...), append(rules, sarifRule(loosenedRule, loosenedTitle, "It removes guards, adds exclusions or lowers settings, which no score shows."))
 	}
 	described := map[string]bool{}
-	for _, m := range r.Mutants {
+	for _, m := range mutant.WorstFirst(r.Mutants) {
 		if !m.Status.Against() {
 			continue
 		}
@@ -95,8 +96,13 @@ func (d *Document) sarifResult(m *mutant.Mutant) object {
 	}
 	if m.Known {
 		result["level"], result["baselineState"] = "note", "unchanged"
-	} else if m.Lost != nil || m.Invariant != "" {
+	} else if m.Lost != nil || m.Invariant != "" || m.Risk >= risk.High {
 		result["level"] = "error"
+	} else if m.Risk > 0 && m.Risk < risk.Medium {
+		result["level"] = "note"
+	}
+	if m.Risk > 0 {
+		result["rank"] = m.Risk
 	}
 	if mask := m.MaskedBy; mask != nil {
 		related := d.sarifLocations(mask.File, object{"startLine": mask.Line})

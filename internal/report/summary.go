@@ -45,16 +45,25 @@ func (t *Terminal) summary(r *mutant.Result) {
 	for _, floor := range r.Gate.Floors {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}
+	t.rows("not seen", unreadRows(r.Scope)...)
 	t.score(r)
 	if n := len(r.Gate.Unguarded); n > 0 {
 		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+plural.Count(n, "invariant")+" that no test guards"))
 	}
-	for _, m := range r.Mutants {
-		if m.Status.Against() && !m.Known {
-			t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(m)+"` runs one mutant alone, with its diff."))
-			break
-		}
+	if gaps := reported(r); len(gaps) > 0 {
+		t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(gaps[0])+"` runs one mutant alone, with its diff."))
 	}
+	if t.heldBack {
+		t.line("%s", t.paint(faint, "--all prints every check."))
+	}
+}
+
+// unreadRows says which frameworks' guards the score leaves out.
+func unreadRows(scope mutant.Scope) (rows []string) {
+	for _, u := range scope.Unread {
+		rows = append(rows, fmt.Sprintf("naysay cannot read the guards of %s, so the score may leave out some in %s", u.Framework, strings.Join(firstFew(u.Files), ", ")))
+	}
+	return rows
 }
 
 func notRun(scope mutant.Scope) (skipped []string) {
@@ -209,6 +218,9 @@ func lockRows(scope mutant.Scope) []string {
 	rows := []string{fmt.Sprintf("compared %d of the %s", scope.Lock.Compared, plural.Count(scope.Lock.Pinned, "pinned site"))}
 	if scope.Unpinned {
 		rows[0] += "; --unpinned overrode the lock"
+	}
+	if len(scope.Lock.Lacks) > 0 {
+		rows = append(rows, "it is older than "+plural.Count(len(scope.Lock.Lacks), "operator")+", whose gaps --ratchet allows until the next `naysay pin --uncaught`")
 	}
 	return append(rows, firstFew(scope.Lock.Shrank)...)
 }

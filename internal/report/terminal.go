@@ -20,6 +20,9 @@ type Terminal struct {
 	// interactive enables the progress bar, and colorful enables colour.
 	interactive, colorful bool
 	err                   error
+	// most is how long each list of a sweep may be, and heldBack is set once one has been cut.
+	most     int
+	heldBack bool
 }
 
 // NewTerminal returns a Terminal that writes to out.

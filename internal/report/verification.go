@@ -101,6 +101,9 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 	if len(r.Replayed) > 0 {
 		t.rows("replay", fmt.Sprintf("the source has the same %s; %d ran again, with the same outcome", plural.Count(r.Mutants, "mutant"), len(r.Replayed)))
 	}
+	if r.FirstOperators {
+		t.rows("", "the receipt is older than naysay's operators for attachments, scopes and other kinds of guard, so its score leaves those out")
+	}
 }
 
 func (t *Terminal) sealed(s *bundle.Sealed) {

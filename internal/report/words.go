@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
@@ -39,6 +40,8 @@ func gapDetail(m *mutant.Mutant) string {
 	lines := []string{safe(edit(m, codeWidth)), Advice(m)}
 	if m.Invariant != "" {
 		lines = append(lines, "the invariant: "+safe(m.Invariant))
+	} else if why := whyItMatters(m); why != "" {
+		lines = append(lines, safe(why))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -70,6 +73,9 @@ func scoreOutcome(r *mutant.Result) string {
 		if !floor.Passed {
 			text += fmt.Sprintf("; %s is below its floor of %g", safe(floor.Path), floor.MinScore)
 		}
+	}
+	for _, u := range r.Scope.Unread {
+		text += fmt.Sprintf("; the guards of %s are not counted", safe(brief(u.Framework, 100)))
 	}
 	for _, name := range r.Gate.Unguarded {
 		text += fmt.Sprintf("; the invariant %q is not guarded", brief(name, 200))
@@ -112,4 +118,12 @@ func uncaught(r *mutant.Result) (found []*mutant.Mutant) {
 		}
 	}
 	return found
+}
+
+// reported returns the uncaught mutants that a reader must hear of, worst first. Besides those that count against
+// the gate, they are those that the ratchet allows only because their operator is newer than the lock.
+func reported(r *mutant.Result) []*mutant.Mutant {
+	return slices.DeleteFunc(mutant.WorstFirst(r.Mutants), func(m *mutant.Mutant) bool {
+		return !m.Status.Against() || m.Known && !r.Scope.Lock.Predates(m.Operator)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/risk"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -35,6 +36,10 @@ func (f file) sweep(b *Batch) error {
 		if resolutions[m.ID] = string(m.Status); m.Witness != nil {
 			resolutions[m.ID] = "caught by " + cmp.Or(m.Witness.Test, m.Witness.Suite, m.Witness.Detector)
 		}
+	}
+	// Findings of one severity stay in the order in which they were imported.
+	risk.Assess(result.Mutants)
+	for _, m := range mutant.WorstFirst(result.Mutants) {
 		if !m.Status.Against() {
 			continue
 		}
@@ -72,9 +77,9 @@ func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
 	switch {
 	case m.Invariant != "":
 		c.Original, c.Title = high, "no test guards the invariant: "+oneLine(m.Invariant)
-	case m.Lost != nil, mutant.Family(m.Operator) == "auth":
+	case m.Lost != nil, m.Risk >= risk.High:
 		c.Original = high
-	case m.IsRefusal() && m.Operator != mutant.PassOperator:
+	case m.Risk >= risk.Medium:
 		c.Original = medium
 	}
 	if m.IsRefusal() {

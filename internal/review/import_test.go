@@ -54,10 +54,10 @@ func TestOneFindingForEachUncaughtMutant(t *testing.T) {
 	for _, f := range l.findings {
 		got += fmt.Sprintln(f.Mutant, f.Severity, f.Grade)
 	}
-	if got != "survived medium strong\nunfired medium strong\nflaky medium strong\npassed-on low strong\nlost high strong\ndeclared high strong\ninserted medium moderate\n" {
+	if got != "lost high strong\ndeclared high strong\nsurvived medium strong\nflaky medium strong\ninserted medium moderate\nunfired medium strong\npassed-on low strong\n" {
 		t.Error(got)
 	}
-	if f := l.findings[0]; f.Title != "no test misses return errNegative" || f.Place() != "src/a b.go:5:3" || !strings.Contains(l.Capture(f).Body, "+\t\tif false { return errNegative }\n") {
+	if f := l.findings[2]; f.Title != "no test misses return errNegative" || f.Place() != "src/a b.go:5:3" || !strings.Contains(l.Capture(f).Body, "+\t\tif false { return errNegative }\n") {
 		t.Error(f, l.Capture(f))
 	}
 }

@@ -155,8 +155,13 @@ func (s *Session) touchedFiles() (now map[string]bool, before []string) {
 		add(changed.New, old)
 		if filepath.Base(changed.New) == config.FileName && c.base != nil {
 			for _, exclude := range s.own.Excludes {
-				path := filepath.Join(s.own.Root, exclude.File)
-				add(path, c.base.Before(path))
+				paths := []string{filepath.Join(s.own.Root, exclude.File)}
+				if exclude.Folder != "" {
+					paths = s.Project.Walk(filepath.Join(s.own.Root, exclude.Folder))
+				}
+				for _, path := range paths {
+					add(path, c.base.Before(path))
+				}
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/risk"
 	"github.com/naysay/naysay/internal/session/population"
 	"github.com/naysay/naysay/internal/usage"
 )
@@ -45,6 +46,7 @@ func (s *Session) Find(ctx context.Context) (err error) {
 				WithHint(`write it as "name", "Type.name" or "package.name"`)
 		}
 	}
+	s.Result.Scope.Unread = found.Unread
 	s.Population = s.Project.populate(found, s.Result.Scope)
 	r := s.Result
 	r.Files = append(r.Files, found.Files...)
@@ -56,6 +58,7 @@ func (s *Session) Find(ctx context.Context) (err error) {
 	declared, files, err := s.Population.Declare(s.Config.Mutants)
 	r.Mutants, r.Files = append(r.Mutants, declared...), append(r.Files, files...)
 	slices.SortStableFunc(r.Mutants, mutant.Compare)
+	risk.Assess(r.Mutants)
 	slices.SortStableFunc(r.Files, func(a, b mutant.File) int { return strings.Compare(a.Path, b.Path) })
 	r.Files = slices.Compact(r.Files)
 	return err

@@ -111,7 +111,7 @@ func (s *Session) watching(some []*mutant.Mutant, wanted func(*mutant.Mutant) bo
 		judged[m] = true
 	}
 	for _, m := range s.Population.Mutants {
-		if m.IsRefusal() && !judged[m] && wanted(m) {
+		if m.IsRefusal() && !m.Retired && !judged[m] && wanted(m) {
 			all = append(all, asProbe(m))
 		}
 	}

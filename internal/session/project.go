@@ -23,6 +23,8 @@ import (
 
 // A Project is the subjects of all languages, taken as one.
 type Project struct {
+	// firstOperators is as in the [Request].
+	firstOperators bool
 	lang.Options
 	lang.Opened
 	// helpers has one for each language that a change touches, by its place in the list of all.
@@ -96,7 +98,7 @@ func (s *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 	for _, text := range c.Sweep.Include {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
-	p := &Project{helpers: map[int]*change.Helpers{}, Options: lang.Options{
+	p := &Project{firstOperators: s.FirstOperators, helpers: map[int]*change.Helpers{}, Options: lang.Options{
 		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: s.Temp, NewFolder: s.NewFolder, Cache: CacheDir(), Procs: s.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if s.Notice != nil {
@@ -142,6 +144,13 @@ func (p *Project) find(ctx context.Context, helpers []string) (all *lang.Found, 
 		maps.Copy(all.IDAs, found.IDAs)
 		if len(found.Files) > 0 {
 			names = append(names, subject.Language)
+			all.Unread = append(all.Unread, lang.UnreadFrameworks(subject.Language, p.Dir, found.Files)...)
+		}
+	}
+	if p.firstOperators {
+		all.Mutants = slices.DeleteFunc(all.Mutants, func(m *mutant.Mutant) bool { return mutant.IsLater(m.Operator) })
+		for _, m := range all.Mutants {
+			m.Retired = false
 		}
 	}
 	// A rule may match in a file that its own language has searched too.

@@ -27,6 +27,8 @@ type Request struct {
 	Quick     bool
 	NoCache   bool
 	Ratchet   bool
+	// FirstOperators finds just the mutants that the first release did, to replay one of its receipts.
+	FirstOperators bool
 	// NoSandbox runs trials with the user's full rights.
 	NoSandbox bool
 	// NoConfig finds the root, but does not read naysay.toml, which may be broken.

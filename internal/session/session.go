@@ -120,6 +120,7 @@ func (s *Session) applyConfig() error {
 	if err != nil {
 		return err
 	}
+	operators = slices.DeleteFunc(operators, func(o mutant.Operator) bool { return s.FirstOperators && mutant.IsLater(o.Name) })
 	if len(s.Patterns) == 0 {
 		s.Patterns = []string{everything}
 	}

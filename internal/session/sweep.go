@@ -75,7 +75,7 @@ func (s *Session) checkFloors() error {
 	usual, _ := languages.Select(s.Config.Sweep.Ops, "")
 	for _, floor := range s.Config.Floors {
 		scored := func(m *mutant.Mutant) bool {
-			return m.Status != mutant.Excluded && floor.Covers(fspath.Relative(s.Config.Root, filepath.Join(s.Dir, m.File)))
+			return m.Status != mutant.Excluded && !m.Retired && floor.Covers(fspath.Relative(s.Config.Root, filepath.Join(s.Dir, m.File)))
 		}
 		if fspath.Within(s.Dir, filepath.Join(s.Config.Root, floor.Path)) && !slices.ContainsFunc(s.Result.Mutants, scored) &&
 			!slices.ContainsFunc(s.Population.Mutants, func(m *mutant.Mutant) bool { return scored(m) && languages.Has(usual, m.Operator) }) {

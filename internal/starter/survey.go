@@ -2,11 +2,13 @@ package starter
 
 import (
 	"context"
+	"slices"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/languages"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
 
@@ -22,6 +24,7 @@ func survey(ctx context.Context, sess *session.Session, s *Survey) error {
 		if err != nil {
 			return err
 		}
+		found.Mutants = slices.DeleteFunc(found.Mutants, func(m *mutant.Mutant) bool { return m.Retired })
 		project := Project{
 			Language: subject.Language, Dir: fspath.Relative(sess.Dir, subject.Root), Toolchain: subject.Toolchain,
 			Files: len(found.Files), Sites: len(found.Mutants),

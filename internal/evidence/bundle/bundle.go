@@ -62,6 +62,8 @@ type Receipt struct {
 	// Mutants counts the receipt's mutants, and Replayed has the ids of those that were run again.
 	Mutants  int      `json:"mutants"`
 	Replayed []string `json:"replayed"`
+	// FirstOperators is set if the replay looked only for the mutants that the first release had.
+	FirstOperators bool `json:"first_operators,omitempty"`
 	// ReplaySandbox says how those runs were contained.
 	ReplaySandbox *mutant.Sandbox `json:"replay_sandbox,omitempty"`
 }

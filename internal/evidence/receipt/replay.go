@@ -136,3 +136,9 @@ func (r *Receipt) CheckVerdicts(rerun []*mutant.Mutant) error {
 	}
 	return nil
 }
+
+// IsOlderThanOperators reports whether the receipt is of the first release, which had neither a sandbox nor the
+// later operators.
+func (r *Receipt) IsOlderThanOperators() bool {
+	return r.Sandbox == nil && !slices.ContainsFunc(r.Scope.Operators, func(o mutant.Operator) bool { return mutant.IsLater(o.Name) })
+}

@@ -61,7 +61,7 @@ func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
 		return nil, err
 	}
 	s.temp = s.NewFolder()
-	return s.Export(lang.Subject{
+	return withoutManageScripts(s.Export(lang.Subject{
 		Toolchain: "python" + s.python.Version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Reads: s.reads, Close: s.close,
 		Setup: func() lang.Setup { return lang.Setup{Runner: s.runner()} },
 		Part: func(stage *lang.Stage) lang.Part {
@@ -70,7 +70,7 @@ func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
 		},
 	}, func(context.Context) (hosted.Finder, error) {
 		return finder.New(s.python.Executable, s.NewFolder(), s.Procs), nil
-	}, s.clockSuites), nil
+	}, s.clockSuites), s.Dir), nil
 }
 
 func (s *subject) role(path string) lang.Role {

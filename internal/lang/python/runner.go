@@ -2,6 +2,7 @@ package python
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-const pytest, unittest = "pytest", "unittest"
+const pytest, unittest, django = "pytest", "unittest", "django"
 
 var (
 	pytestSettings = regexp.MustCompile(`(?m)^\[(tool[.:])?pytest[].]`)
@@ -40,6 +41,8 @@ func (s *subject) runner() string {
 		return ""
 	case len(s.conftests()) > 0, lang.Mentions(s.Tests, pytestStyle), !lang.Mentions(s.Tests, unittestStyle):
 		return pytest
+	case s.djangoFolder() != "":
+		return django
 	case s.python.Pytest && !lang.Mentions(s.Tests, loadTests) && slices.ContainsFunc(s.Tests, hasAmbiguousClass):
 		return pytest
 	}
@@ -58,6 +61,9 @@ func (p *part) suites() (suites []trial.Suite, err error) {
 	switch runner := p.runner(); {
 	case runner == "":
 		return nil, nil
+	case runner == django:
+		t, err := p.newSuite(p.stage.Tests, django, cmp.Or(p.djangoFolder(), p.Root), p.RunnerArgs)
+		return []trial.Suite{t}, err
 	case runner == pytest, p.namesTests():
 		t, err := p.newSuite(p.stage.Tests, runner, p.Root, p.RunnerArgs)
 		return []trial.Suite{t}, err
@@ -127,6 +133,10 @@ func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, er
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", fspath.Relative(p.Dir, dir), p.python.Executable).
 			WithHint("install it with `%s -m pip install pytest`, or activate the project's virtual environment", p.python.Executable)
 	}
+	if runner == django && !fspath.Exists(filepath.Join(dir, manageScript)) {
+		return nil, mutant.Invalidf(mutant.ToolFailed, "the runner is django, but %s has no %s", fspath.Relative(p.Dir, dir), manageScript).
+			WithHint("sweep from the folder that has it, with a naysay.toml there")
+	}
 	t := &suite{part: p, detector: detector, runner: runner, name: runner, dir: dir, args: args, reach: p.Reach(p.holds)}
 	if dir != p.Config.Root {
 		t.name += " in " + fspath.Relative(p.Config.Root, dir)
@@ -134,9 +144,9 @@ func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, er
 	return t, nil
 }
 
-var runnerCommand = regexp.MustCompile(`^(?:python[\d.]* -m )?(pytest|unittest)$`)
+var runnerCommand = regexp.MustCompile(`^(?:(?:python[\d.]* -m )?(pytest|unittest)|python[\d.]* (?:\./)?manage\.py test)$`)
 
-// Adopt implements [lang.Part.Adopt] for pytest or unittest in the project's own environment. As a plain
+// Adopt implements [lang.Part.Adopt] for pytest, unittest or manage.py in the project's own environment. As a plain
 // command, a run in which every test skips would look like a pass.
 func (p *part) Adopt(_ context.Context, d config.Detector) ([]trial.Suite, error) {
 	words := append([]string{filepath.Base(d.Command[0])}, d.Command[1:]...)
@@ -150,7 +160,7 @@ func (p *part) Adopt(_ context.Context, d config.Detector) ([]trial.Suite, error
 	}
 	for _, n := range []int{1, 3} {
 		if match := runnerCommand.FindStringSubmatch(strings.Join(words[:min(n, len(words))], " ")); match != nil && words[0] != unittest {
-			t, err := p.newSuite(d.Name, match[1], p.Config.Root, slices.Concat(words[n:], p.RunnerArgs))
+			t, err := p.newSuite(d.Name, cmp.Or(match[1], django), p.Config.Root, slices.Concat(words[n:], p.RunnerArgs))
 			if err != nil {
 				return nil, err
 			}

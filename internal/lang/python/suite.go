@@ -18,7 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/trial"
 )
 
-// A suite is one run of pytest or unittest.
+// A suite is one run of pytest, unittest or manage.py test.
 type suite struct {
 	*part
 	detector, runner, name string
@@ -93,7 +93,7 @@ func (o *request) write() (string, error) {
 // command returns the command that starts the runner as the user would, with naysay's script loaded.
 func (t *suite) command(run *lang.Run, o *request, output *proc.Capture) (proc.Command, error) {
 	bin := filepath.Join(t.venvIn(run.Home), "bin")
-	args := []string{filepath.Join(bin, "python"), "-m", "_naysay_unittest"}
+	args := []string{filepath.Join(bin, "python"), "-m", "_naysay_" + t.runner}
 	if t.runner == pytest {
 		args = append(args[:2], pytest, "-p", "_naysay_pytest", "-q", "--color=no", "-o", "cache_dir="+filepath.Join(run.Home, "cache"))
 	}

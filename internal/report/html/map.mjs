@@ -2,7 +2,7 @@
 
 import { counted, el, grouped, inBatches } from './dom.mjs';
 import { matching, nothingMatches } from './filters.mjs';
-import { allSites, isGap, page, rankOf, scoreOf, siteNoun } from './model.mjs';
+import { allSites, isGap, page, scoreOf, siteNoun, worstFirst } from './model.mjs';
 import { fractionOf, glyph, mark, panel, pathLabel, siteRow, tagsOf } from './parts.mjs';
 import { at, link } from './route.mjs';
 
@@ -29,24 +29,21 @@ export function projectMap() {
   return gaps.length ? el('div.columns', picture, firstGaps(gaps)) : picture;
 }
 
-/**
- * Mutants that a change stopped catching come first, then broken invariants. Passed-on errors and known mutants come last.
- * @param {Site} site
- */
-const urgencyOf = (site) => (site.known ? 4 : site.lost ? 0 : site.invariant ? 1 : site.operator === 'refusal.pass' ? 3 : 2);
+/** Leaves out a check's other mutants, unless a filter has left only those. @param {Site[]} gaps */
+const oneForEachCheck = (gaps) => (gaps.every((site) => site.follows) ? [...gaps] : gaps.filter((site) => !site.follows));
 
 /** @param {Site[]} gaps */
 function firstGaps(gaps) {
-  const first = gaps.toSorted((a, b) => urgencyOf(a) - urgencyOf(b) || rankOf(a) - rankOf(b)).slice(0, 7);
+  const first = oneForEachCheck(gaps).sort(worstFirst).slice(0, 7);
   const all = { view: 'list', status: [...new Set(gaps.map((site) => site.status))].join(',') };
   return panel('Start here', link('a', all, `All ${grouped(gaps.length)} uncaught`), el('div.rows', first.map((site) =>
     link('a.row.gap', at(site), glyph(site.status), el('span.what',
       site.note && el('code.guard', site.note), el('code', site.text),
-      el('span.where', el('span', `${site.file.path}:${site.line}`), el('span', site.status), tagsOf(site)))))));
+      el('span.where', el('span', `${site.file.path}:${site.line}`), el('span', site.status), site.also && el('span', `and ${counted(site.also, 'more mutant')}`), tagsOf(site)))))));
 }
 
 export function siteList() {
-  const sites = [...matching()].sort((a, b) => rankOf(a) - rankOf(b));
+  const sites = [...matching()].sort(worstFirst);
   if (!sites.length) return nothingMatches();
   return panel(page.invalid ? 'What the run reached' : counted(sites.length, siteNoun), 'Worst first', inBatches(el('div.rows'), sites, siteRow));
 }

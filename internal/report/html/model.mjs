@@ -32,6 +32,10 @@
  * @property {string} [note] An uncaught mutant's guard, or a remark on a field.
  * @property {boolean} [known]
  * @property {boolean} [lost]
+ * @property {number} [rank] A mutant's place when all are sorted worst first.
+ * @property {number} [risk]
+ * @property {number} [also] The number of other uncaught mutants in its check, if it is their worst.
+ * @property {boolean} [follows] It is one of those others.
  * @property {SourceFile} file
  * @property {number} index Its place in its file.
  * @property {number} order Its place among all.
@@ -116,6 +120,9 @@ export const rankOf = (site) => statusRanks.get(site.status) ?? 0;
 
 /** @param {Site} site */
 export const isGap = (site) => statuses[site.status].side === 'against';
+
+/** Uncaught mutants come first, in the order of all reports. @param {Site} a @param {Site} b */
+export const worstFirst = (a, b) => (a.rank && b.rank && isGap(a) && isGap(b) ? 0 : rankOf(a) - rankOf(b)) || (a.rank ?? 0) - (b.rank ?? 0);
 
 /** @param {Site} site */
 export const familyOf = (site) => site.operator?.split('.')[0] ?? '';

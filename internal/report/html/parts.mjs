@@ -1,7 +1,7 @@
 // Small elements that several views share.
 
 import { button, el, fill, grouped, inBatches, set } from './dom.mjs';
-import { placeOf, siteById, statuses } from './model.mjs';
+import { isGap, placeOf, siteById, statuses } from './model.mjs';
 import { at, link } from './route.mjs';
 
 /** @typedef {import('./dom.mjs').Child} Child */
@@ -32,6 +32,7 @@ export function mark(site) {
 export const tagsOf = (site) => [
   site.lost && el('span.tag.bad', 'lost by this change'),
   site.invariant && el('span.tag', 'invariant'),
+  site.risk && isGap(site) && el('span.tag', `risk ${site.risk}`),
   site.known && el('span.tag', 'known to the lock'),
   site.maskedBy && el('span.tag', 'masked'),
 ];

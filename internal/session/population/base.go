@@ -104,6 +104,9 @@ func (p *Population) Loosened(touched func(file string) bool) (all []mutant.Loos
 		byID[m.ID] = m
 	}
 	for _, s := range m.newlyExcluded() {
+		if slices.Contains(m.new, s) && p.Base != nil && p.Base.Sites != nil && p.Base.Sites.inExcludedFolder(s.file) {
+			continue // the folder was left out before the change
+		}
 		excluded = append(excluded, s.id)
 		all = append(all, mutant.Loosenf(mutant.ExclusionAdded, "%s: %s; the reason: %s", byID[s.id].Place(), s.describe(), byID[s.id].Reason))
 	}
@@ -142,7 +145,7 @@ func (p *Population) lockLoosened() (all []mutant.Loosening) {
 	if len(m.gone) > 0 {
 		lowered("no longer pins %s", plural.Count(len(m.gone), "site"))
 	}
-	added := len(filter(m.new, func(s *placed) bool { return s.uncaught })) +
+	added := len(filter(m.new, func(s *placed) bool { return s.uncaught && !slices.Contains(p.newerThan(before), s.operator) })) +
 		len(filter(m.pairs, func(p pair) bool { return p.now.uncaught && (p.edited || !p.then.uncaught) }))
 	if added > 0 && before.ratchet {
 		lowered("marks %s more as uncaught; for this change, only the merge base's marks count", plural.Count(added, "mutant"))

@@ -93,7 +93,11 @@ func (p *Population) compare(pinned *lock) (result *mutant.Lock, losses []string
 	// Every run covers the declared mutants.
 	then := pinned.sites(func(file string, s site) bool { return s.declared() || shared(s) && covered[file] })
 	m := p.pairUp(then, now.sites(func(_ string, s site) bool { return s.declared() || shared(s) }))
-	result.Compared = len(then)
+	if result.Compared, result.Lacks = len(then), p.newerThan(pinned); len(result.Lacks) > 0 {
+		// Such a lock may also pin sites that are no longer mutated.
+		retired := p.sitesOf(filter(p.Mutants, func(m *mutant.Mutant) bool { return m.Retired }))
+		m.gone = p.pairUp(m.gone, retired.sites(func(string, site) bool { return true })).gone
+	}
 	for _, s := range m.gone {
 		label := "gone"
 		if _, isSwept := swept[s.file]; !isSwept && !s.declared() && fspath.Exists(filepath.Join(p.Root, s.file)) {
@@ -102,7 +106,7 @@ func (p *Population) compare(pinned *lock) (result *mutant.Lock, losses []string
 		losses = append(losses, fmt.Sprintf("%s: %s: %s", p.fromDir(s.file), label, s))
 	}
 	for _, s := range m.newlyExcluded() {
-		if coveredThen(s.file) {
+		if coveredThen(s.file) && !(slices.Contains(m.new, s) && p.inExcludedFolder(s.file)) {
 			losses = append(losses, fmt.Sprintf("%s: newly excluded: %s", p.fromDir(s.file), s))
 		}
 	}
@@ -119,4 +123,18 @@ func (m *pairing) newlyExcluded() []*placed {
 	}
 	sites = filter(sites, func(s *placed) bool { return s.excluded })
 	return slices.SortedFunc(slices.Values(sites), func(a, b *placed) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.id, b.id)) })
+}
+
+// newerThan returns the selected operators that did not exist when a lock was written.
+func (p *Population) newerThan(l *lock) (names []string) {
+	pinned := slices.Collect(maps.Keys(l.operators))
+	if slices.ContainsFunc(pinned, mutant.IsLater) {
+		return nil
+	}
+	for _, o := range p.Scope.Operators {
+		if mutant.IsLater(o.Name) && slices.ContainsFunc(pinned, func(name string) bool { return mutant.Family(name) == mutant.Family(o.Name) }) {
+			names = append(names, o.Name)
+		}
+	}
+	return names
 }

@@ -45,7 +45,11 @@ func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, err
 	files := p.byFile(p.Mutants)
 	var claims []claim
 	for _, exclude := range excludes {
-		claims = append(claims, p.excludeClaim(exclude, files))
+		if exclude.Folder != "" {
+			claims, p.excludedFolders = append(claims, p.folderClaim(exclude)), append(p.excludedFolders, exclude)
+		} else {
+			claims = append(claims, p.excludeClaim(exclude, files))
+		}
 	}
 	for _, comment := range comments {
 		claims = append(claims, comment.claim(files[p.fromRoot(comment.File)]))
@@ -55,7 +59,7 @@ func (p *Population) Exclude(excludes []config.Exclude) ([]mutant.Exclusion, err
 	}
 	for _, c := range claims {
 		exclusion := mutant.Exclusion{Source: c.place, Reason: c.reason}
-		for _, m := range c.mutants {
+		for _, m := range withCompanions(c.mutants, files, p.fromRoot) {
 			if m.Status != mutant.Excluded {
 				m.Status, m.Reason = mutant.Excluded, c.reason
 			}
@@ -106,8 +110,13 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 		}
 		return c
 	}
+	// The count may be that of the first release, so that a new operator breaks no exclusion.
+	before, uncheckedBefore := p.match(filter(mutants, isOfFirstRelease), e.Fragment, e.Operator)
+	mutants = filter(mutants, isMutated)
 	var unchecked bool
-	if c.mutants, unchecked = p.match(mutants, e.Fragment, e.Operator); !unchecked && len(c.mutants) != e.Matches {
+	if c.mutants, unchecked = p.match(mutants, e.Fragment, e.Operator); len(before) == e.Matches || uncheckedBefore && len(c.mutants) != e.Matches {
+		c.mutants = before
+	} else if !unchecked && len(c.mutants) != e.Matches {
 		lines := []string{fmt.Sprintf("%s, found %d", expected, len(c.mutants))}
 		for _, m := range c.mutants {
 			lines = append(lines, fmt.Sprintf("  %s: %s: %s", m.Place(), m.Operator, short(m.Original)))
@@ -115,6 +124,40 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 		c.mismatch, c.hint = strings.Join(lines, "\n"), p.operatorHint(mutants, e)
 	}
 	return c
+}
+
+func isOfFirstRelease(m *mutant.Mutant) bool { return !mutant.IsLater(m.Operator) }
+func isMutated(m *mutant.Mutant) bool        { return !m.Retired }
+
+// withCompanions adds to some excluded mutants those of later operators that take away the same guard: the stop
+// after a refusal, and the new edit of a retired site. Whoever excluded the guard as unsafe to remove meant those too.
+func withCompanions(excluded []*mutant.Mutant, files map[string][]*mutant.Mutant, fromRoot func(string) string) []*mutant.Mutant {
+	all, seen := slices.Clone(excluded), map[*mutant.Mutant]bool{}
+	for _, m := range excluded {
+		seen[m] = true
+	}
+	for _, m := range filter(excluded, (*mutant.Mutant).IsRefusal) {
+		for _, other := range files[fromRoot(m.File)] {
+			stops := other.Operator == "refusal.fallthrough" && other.CheckLine == m.CheckLine
+			if replaces := m.Retired && mutant.IsLater(other.Operator) && other.Start < m.End && m.Start < other.End; (stops || replaces) && !seen[other] {
+				all, seen[other] = append(all, other), true
+			}
+		}
+	}
+	return all
+}
+
+// folderClaim covers all mutants in a folder, however many there are.
+func (p *Population) folderClaim(e config.Exclude) claim {
+	c := claim{place: e.Place, reason: e.Reason, mutants: filter(p.Mutants, func(m *mutant.Mutant) bool { return e.HoldsFile(p.fromRoot(m.File)) })}
+	if info, err := os.Stat(filepath.Join(p.Root, e.Folder)); err != nil || !info.IsDir() {
+		c.mismatch = "there is no folder " + p.fromDir(e.Folder)
+	}
+	return c
+}
+
+func (p *Population) inExcludedFolder(file string) bool {
+	return slices.ContainsFunc(p.excludedFolders, func(e config.Exclude) bool { return e.HoldsFile(file) })
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {

@@ -75,7 +75,9 @@ func (c comment) claim(mutants []*mutant.Mutant) claim {
 	}
 	// Refusals are matched apart from other mutants. Otherwise a comment on an if line would cover only the
 	// comparison there, and not the refusal that it guards.
-	refusals := covered(filter(mutants, (*mutant.Mutant).IsRefusal), line)
+	refusals := filter(mutants, (*mutant.Mutant).IsRefusal)
+	// A site of a later operator on the line does not take the comment from the refusal that it covered before.
+	refusals = slices.Concat(covered(filter(refusals, isOfFirstRelease), line), filter(covered(refusals, line), func(m *mutant.Mutant) bool { return !isOfFirstRelease(m) }))
 	found := filter(mutants, func(m *mutant.Mutant) bool {
 		meant := len(c.names) == 0 || slices.ContainsFunc(c.names, func(name string) bool { return named(m, name) })
 		return meant && (slices.Contains(refusals, m) || !m.IsRefusal() && m.Line == line)

@@ -47,7 +47,9 @@ func (p *Population) pinnable() []*mutant.Mutant { return append(p.Selected(), p
 
 // snapshot returns this run's sites as a lock, without the list of unbuilt files and without the ratchet's
 // marks.
-func (p *Population) snapshot() *lock {
+func (p *Population) snapshot() *lock { return p.sitesOf(p.pinnable()) }
+
+func (p *Population) sitesOf(mutants []*mutant.Mutant) *lock {
 	l := &lock{
 		patterns:  sorted(p.Scope.Patterns),
 		roots:     sorted(p.Roots),
@@ -64,7 +66,7 @@ func (p *Population) snapshot() *lock {
 	if len(p.Declared) > 0 {
 		l.operators[mutant.DeclaredOperator] = declaredRevision
 	}
-	for file, mutants := range p.byFile(p.pinnable()) {
+	for file, mutants := range p.byFile(mutants) {
 		for _, m := range mutants {
 			l.files[file] = append(l.files[file], site{
 				id: m.ID, operator: m.Operator, function: cmp.Or(m.Invariant, m.Function),

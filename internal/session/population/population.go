@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -52,6 +53,9 @@ type Population struct {
 	Borrowed func(file string) bool
 	// Base is set under --diff.
 	Base *Base
+
+	// excludedFolders is set by Exclude.
+	excludedFolders []config.Exclude
 }
 
 // Selected returns the mutants of the selected operators, without the declared ones.

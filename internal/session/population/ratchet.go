@@ -39,13 +39,13 @@ func (p *Population) Ratchet() (known func(id string) bool, err error) {
 	case !pinned.ratchet:
 		return nil, usage.Errorf("--ratchet needs a record of the uncaught mutants, and %s has none", name).WithHint(hint)
 	}
-	uncaught := p.carry(pinned)
+	uncaught := p.allowedBy(pinned)
 	if p.Base == nil {
 		return func(id string) bool { return uncaught[id] }, nil
 	}
 	// A change cannot pin its own gaps as known.
 	before, err := p.baseLock()
-	knownBefore := p.carry(cmp.Or(before, &lock{}))
+	knownBefore := p.allowedBy(cmp.Or(before, &lock{}))
 	if before == nil || !before.ratchet {
 		// The change introduces the ratchet. Declared mutants are judged even if it does not touch them, so
 		// those that the merge base had may be marked.
@@ -54,6 +54,18 @@ func (p *Population) Ratchet() (known func(id string) bool, err error) {
 		}
 	}
 	return func(id string) bool { return uncaught[id] && knownBefore[id] }, err
+}
+
+// allowedBy returns the mutants whose gaps a lock allows: those that it marks, and all of the operators that are
+// newer than it is.
+func (p *Population) allowedBy(pinned *lock) record {
+	allowed, newer := p.carry(pinned), p.newerThan(pinned)
+	for _, m := range p.Mutants {
+		if pinned.ratchet && slices.Contains(newer, m.Operator) {
+			allowed[m.ID] = true
+		}
+	}
+	return allowed
 }
 
 // carry returns a lock's record under today's ids. A gap that was moved or reworded stays known, and one that was edited does not.

@@ -16,7 +16,7 @@ func (p *Population) ExclusionFor(m *mutant.Mutant, reason string) string {
 	}
 	file := p.fromRoot(m.File)
 	for _, fragment := range []string{squeeze(m.Original), squeeze(m.Guard)} {
-		if found, _ := p.match(p.byFile(p.Mutants)[file], fragment, m.Operator); fragment != "" && slices.Equal(found, []*mutant.Mutant{m}) {
+		if found, _ := p.match(filter(p.byFile(p.Mutants)[file], isMutated), fragment, m.Operator); fragment != "" && slices.Equal(found, []*mutant.Mutant{m}) {
 			return config.Exclude{File: file, Fragment: fragment, Operator: m.Operator, Matches: 1, Reason: reason}.Table()
 		}
 	}
