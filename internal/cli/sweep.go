@@ -23,8 +23,8 @@ import paths. The default is all Go, Python, JavaScript and TypeScript; shell
 scripts and SQL files are swept when a pattern or the config names them. Any
 test of the project may catch a mutant. Arguments after -- go to its runner.
 
-A mutant is your own code running with a guard removed. Sweep only where the
-tests cannot reach anything that you need to keep.`,
+Mutants run in a sandbox: they cannot change your files, or reach a service
+that the tests did not start.`,
 		Example: `  naysay sweep
   naysay sweep ./auth/... --min-score 0.9 --report html=report.html
   naysay sweep migrations ci/gate.sh

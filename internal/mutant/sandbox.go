@@ -1,6 +1,9 @@
 package mutant
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // A SandboxMode names the mechanism that contained a run's trials.
 type SandboxMode string
@@ -25,8 +28,8 @@ type Sandbox struct {
 	// Write and Connect are what the config allowed besides.
 	Write   []string `json:"write,omitempty"`
 	Connect []string `json:"connect,omitempty"`
-	// Blocked lists the first few things that were refused with no mutant on. The tests passed all the same,
-	// but may have done less.
+	// Blocked lists the first few things that were refused with no mutant on. If the tests passed all the
+	// same, they may have done less.
 	Blocked []Blocked `json:"blocked,omitempty"`
 }
 
@@ -86,7 +89,7 @@ func Refused(blocked []Blocked) []Blocked {
 func Besides(blocked, known []Blocked) (others []Blocked) {
 	for _, b := range blocked {
 		like := func(k Blocked) bool {
-			return k.Action == b.Action && k.Discarded == b.Discarded && (k.Target == b.Target || b.New && k.New && k.Allow == b.Allow)
+			return k.Action == b.Action && k.Discarded == b.Discarded && (k.Target == b.Target || b.New && k.New && path.Dir(k.Target) == path.Dir(b.Target))
 		}
 		if !slices.ContainsFunc(known, like) && !slices.ContainsFunc(others, like) {
 			others = append(others, b)

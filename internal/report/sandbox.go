@@ -24,7 +24,7 @@ func SandboxRows(s *mutant.Sandbox) (rows []string) {
 		rows = append(rows, "naysay.toml allows connecting to "+strings.Join(s.Connect, ", "))
 	}
 	if len(s.Blocked) > 0 {
-		rows = append(rows, "blocked in the baseline, which passed but may have done less: "+listBlocked(s.Blocked))
+		rows = append(rows, "blocked in the baseline, which may therefore have done less: "+listBlocked(s.Blocked))
 	}
 	return rows
 }

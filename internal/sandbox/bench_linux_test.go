@@ -21,7 +21,7 @@ func BenchmarkTrial(b *testing.B) {
 					if err = w.Restore(); err == nil {
 						_, err = w.Exec(b.Context(), proc.Command{Args: []string{"/bin/sh", "-c", script}, Dir: w.Mirror})
 					}
-					_, _ = w.Box.EndTrial()
+					_, _ = w.Box.EndTrial(false)
 				}
 				if err != nil {
 					b.Fatal(err)

@@ -35,7 +35,7 @@ type enclosure interface {
 	// Reset empties the throwaway layers.
 	Reset() error
 	// EndTrial returns what has been blocked since it was last called.
-	EndTrial() ([]mutant.Blocked, error)
+	EndTrial(undo bool) ([]mutant.Blocked, error)
 	Close()
 }
 
@@ -44,7 +44,7 @@ type unenclosed struct{}
 
 func (unenclosed) Launch(cmd *exec.Cmd) (*proc.Process, error) { return proc.StartHere(cmd) }
 func (unenclosed) Reset() error                                { return nil }
-func (unenclosed) EndTrial() ([]mutant.Blocked, error)         { return nil, nil }
+func (unenclosed) EndTrial(bool) ([]mutant.Blocked, error)     { return nil, nil }
 func (unenclosed) Close()                                      {}
 
 // NewBox returns a box for a worker whose own folder is dir, in the scratch folder.
@@ -128,15 +128,17 @@ func (b *Box) Reset() error {
 	return b.inside.Reset()
 }
 
-// EndTrial returns what the box has blocked since it was last called.
-func (b *Box) EndTrial() ([]mutant.Blocked, error) {
+// EndTrial returns what the box has blocked since it was last called. If undo is set, it also removes what has
+// been made since then in the system's temporary folders. That is for a mutant's trial: what the tests always make
+// there, another worker may be using.
+func (b *Box) EndTrial(undo bool) ([]mutant.Blocked, error) {
 	if err := b.Ready(); err != nil {
 		return nil, err
 	}
-	blocked, err := b.inside.EndTrial()
+	blocked, err := b.inside.EndTrial(undo)
 	for i, one := range blocked {
 		one.Target, one.Allow = b.Original(one.Target), b.Original(one.Allow)
-		blocked[i] = b.sandbox.shorten(one)
+		blocked[i] = b.sandbox.shorten(b.sandbox.narrow(one))
 	}
 	return slices.CompactFunc(blocked, func(a, b mutant.Blocked) bool {
 		return a.Target == b.Target && a.Action == b.Action && a.Discarded == b.Discarded

@@ -105,7 +105,7 @@ func (t *targets) control(inside enclosure, dir string) error {
 	if err != nil {
 		return fmt.Errorf("its control did not start: %w", err)
 	}
-	if _, err := inside.EndTrial(); err != nil {
+	if _, err := inside.EndTrial(false); err != nil {
 		return err
 	}
 	faults, finished := strings.CutSuffix(said.String(), probeEnd)

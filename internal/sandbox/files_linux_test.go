@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sandbox"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 	"github.com/naysay/naysay/internal/workspace/workspacetest"
@@ -81,6 +83,7 @@ func TestAWorkspaceWorksAsUsual(t *testing.T) {
 			`os.rename("a", "data/a"); os.link("data/a", "c"); os.rename("data", tempfile.mkdtemp() + "/moved"); assert read("c") == "a"`,
 			`f = tempfile.TemporaryFile(); os.fchmod(f.fileno(), 0o600); f.write(b"x")`,
 			`write("/dev/null"); write("/dev/stdout", ""); os.close(os.openpty()[1]); write("/proc/self/comm", "renamed")`,
+			`write("/proc/self/fd/%d" % os.memfd_create("a"))`,
 			`import multiprocessing; multiprocessing.Lock().acquire()`,
 			`subprocess.run("git init -q && git add a && git -c user.email=a@b commit -qm a && git mv a data && git clone -q . clone", shell=True, check=True)`,
 		} {
@@ -197,4 +200,77 @@ func TestTheLinkedPartsOfALargeProjectActAsCopies(t *testing.T) {
 		must(t, m.Reset())
 		m.want(`print(sorted(os.listdir("assets")), read("assets/small"), read(top + "/project/assets/small"))`, "['one', 'small', 'two'] old old", "")
 	})
+}
+
+func TestAFolderOfSocketsIsNotOpenedForWriting(t *testing.T) {
+	eachMode(t, func(t *testing.T) {
+		m := newMachine(t).enter(sandbox.Options{Connect: []string{"../beside", "~/"}, Write: []string{"~/.cache/go-build"}})
+		for range 2 {
+			m.want(`os.remove(top + "/beside/file")`, "EACCES", "delete /beside/file (refused)")
+			m.try(`write(top + "/open/file")`) // so that any layer is replaced
+			must(t, m.Reset())
+		}
+		m.wantUnchanged()
+	})
+}
+
+func TestRenamingAFolderLeavesTheRealFilesInIt(t *testing.T) {
+	eachMode(t, func(t *testing.T) {
+		m := newMachine(t).enter(sandbox.Options{Write: []string{"../beside/deep", "~/.app/state"}})
+		for _, folder := range []string{"/beside", "/home/.app"} {
+			if _, blocked := m.try(fmt.Sprintf(`os.rename(top + %q, top + "/moved")`, folder)); !strings.Contains(blocked, "(refused)") {
+				t.Errorf("%s: blocked %q", folder, blocked)
+			}
+		}
+		m.wantUnchanged()
+	})
+}
+
+func TestAnotherProgramsFileInATrialsTemporaryFolderStays(t *testing.T) {
+	t.Setenv(sandbox.LandlockVariable, "99")
+	m := newMachine(t).enter(sandbox.Options{})
+	made := "/tmp/naysay-test-" + rand.Text()
+	defer os.RemoveAll(made)
+	m.want(fmt.Sprintf(`os.rename("data", %q); os.mkdir(%[1]q + "/c"); write(%[1]q + "/c/d"); os.chmod(%[1]q + "/c", 0o500)`, made), "", "")
+	must(t, os.WriteFile(made+"/theirs", nil, 0o600))
+	m.want(fmt.Sprintf(`os.remove(%q + "/theirs")`, made), "EACCES", "delete "+made+"/theirs (refused)")
+	m.want(fmt.Sprintf(`os.rename(%q, "taken")`, made), "EACCES", "delete "+made+" (refused)")
+	m.Template.Sandbox.Close()
+	if left, _ := os.ReadDir(made); len(left) != 1 || left[0].Name() != "theirs" {
+		t.Errorf("it holds %v", left)
+	}
+}
+
+func TestWhatAMutantLeavesInTmpIsGoneInTheNextTrial(t *testing.T) {
+	eachMode(t, func(t *testing.T) {
+		m := newMachine(t).enter(sandbox.Options{})
+		made := "/tmp/naysay-test-" + rand.Text()
+		defer os.RemoveAll(made)
+		m.undo = true
+		m.want(fmt.Sprintf(`os.makedirs(%q + "/a")`, made), "", "")
+		must(t, m.Reset())
+		m.want(fmt.Sprintf(`print(os.path.exists(%q))`, made), "False", "")
+		// The claim on file must not lead through the link.
+		m.want(fmt.Sprintf(`p = %q; os.mkdir(p); write(p + "/file"); shutil.rmtree(p); os.symlink(top + "/beside", p)`, made), "", "")
+		m.wantUnchanged()
+	})
+}
+
+func TestAHintNeverOpensTheProjectOrTheHomeFolder(t *testing.T) {
+	t.Setenv(sandbox.LandlockVariable, "99")
+	m := newMachine(t).enter(sandbox.Options{})
+	for code, want := range map[string]string{
+		`write(top + "/project/data/log")`: "write = [\"data/log\"]\n# and make those",
+		`write(top + "/home/.apprc")`:      "write = [\"~/.apprc\"]\n# and make those",
+		`write(top + "/beside/new")`:       "/beside\"]",
+		`os.remove(top + "/project/a")`:    "--sandbox off",
+		`os.chmod(top, 0o700)`:             "--sandbox off",
+	} {
+		_, err := m.Exec(t.Context(), proc.Command{Args: []string{python(), "-I", "-c", prelude, code}, Dir: m.Mirror})
+		blocked, ended := m.Box.EndTrial(false)
+		must(t, err, ended)
+		if hint := mutant.AsInvalid(m.Template.Sandbox.Explain(mutant.Invalidf(mutant.BaselineRed, "red"), blocked)).Hint; !strings.Contains(hint, want) {
+			t.Errorf("%s: the hint is %q", code, hint)
+		}
+	}
 }

@@ -53,7 +53,9 @@ var python = sync.OnceValue(func() string {
 type machine struct {
 	*testing.T
 	workspace.Workspace
-	top    string
+	top string
+	// undo is set if runs count as a mutant's.
+	undo   bool
 	before map[string]string
 }
 
@@ -136,7 +138,7 @@ func (m *machine) try(code string) (output, blocked string) {
 	m.Helper()
 	var printed strings.Builder
 	_, err := m.Exec(m.Context(), proc.Command{Args: []string{python(), "-I", "-S", "-B", "-c", prelude, code}, Dir: m.Mirror, Output: &printed, Limits: proc.Limits{Time: time.Minute}})
-	all, ended := m.Box.EndTrial()
+	all, ended := m.Box.EndTrial(m.undo)
 	must(m.T, err, ended)
 	var texts []string
 	for _, b := range all {

@@ -53,9 +53,24 @@ func (s *Sandbox) Explain(err error, blocked []mutant.Blocked) error {
 	return explained.WithHint("if that is needed, and is safe with a guard removed, put the lines below in naysay.toml. If not: %s\n%s", cause.Hint, table)
 }
 
+// narrow keeps a hint from opening the project's source, or a folder that holds the project, the home folder or a
+// temporary folder. For a new file it names that file instead.
+func (s *Sandbox) narrow(b mutant.Blocked) mutant.Blocked {
+	if b.Action == mutant.Connect || b.Allow == "" {
+		return b
+	}
+	precious := slices.Concat(s.policy.Personal, s.policy.Temporary, []string{s.policy.Project})
+	if b.InProject && b.Allow != b.Target || slices.ContainsFunc(precious, policy.Paths{b.Allow}.Hold) {
+		if b.Allow = ""; b.New {
+			b.Allow = b.Target
+		}
+	}
+	return b
+}
+
 // table returns the whole [sandbox] table that allows some refused actions too, or "" if it can allow none.
 func (s *Sandbox) table(refused []mutant.Blocked) string {
-	write, connect, note := policy.Paths(slices.Clone(s.Write)), slices.Clone(s.Connect), ""
+	write, connect, missing, note := policy.Paths(slices.Clone(s.Write)), slices.Clone(s.Connect), "", ""
 	for _, b := range refused {
 		switch {
 		case isLookup(b):
@@ -64,12 +79,15 @@ func (s *Sandbox) table(refused []mutant.Blocked) string {
 			connect = append(connect, b.Allow)
 		case b.Allow != "":
 			write = append(write, b.Allow)
+			if b.New && b.Allow == b.Target {
+				missing = "\n# and make those that do not exist yet, or they are ignored"
+			}
 		}
 	}
 	if len(write) == len(s.Write) && len(connect) == len(s.Connect) && note == "" {
 		return ""
 	}
-	return "[sandbox]" + tomlList("write", write.Outermost()) + tomlList("connect", slices.Compact(slices.Sorted(slices.Values(connect)))) + note
+	return "[sandbox]" + tomlList("write", write.Outermost()) + missing + tomlList("connect", slices.Compact(slices.Sorted(slices.Values(connect)))) + note
 }
 
 // tomlList returns a line break and a key with its list, or "" for an empty list.

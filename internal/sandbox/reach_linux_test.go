@@ -63,10 +63,14 @@ func TestATrialReachesItsOwnServers(t *testing.T) {
 			`s = socket.socket(); s.listen(); socket.create_connection(("localhost", s.getsockname()[1]))`,
 			`s = socket.socket(socket.AF_UNIX); s.bind("s"); s.listen(); socket.socket(socket.AF_UNIX).connect("s")`,
 			`s = socket.socket(socket.AF_UNIX); s.bind("\0" + top); s.listen(); socket.socket(socket.AF_UNIX).connect("\0" + top)`,
+			`s = socket.socket(socket.AF_UNIX); s.bind(""); s.listen(); socket.socket(socket.AF_UNIX).connect(s.getsockname())`,
 			`a, b = socket.socketpair(); a.sendmsg([b"x"]); b.recv(1)`,
 			`s, c = (socket.socket(type=socket.SOCK_DGRAM) for _ in "sc"); s.bind(("127.0.0.1", 0)); c.sendto(b"x", s.getsockname()); s.sendto(*s.recvfrom(1)); c.recv(1)`,
 		} {
 			m.want(code, "", "")
+		}
+		if output, _ := m.try(`os.chdir(home); s = socket.socket(socket.AF_UNIX); s.bind("s"); s.listen(); os.rename("s", "t"); socket.socket(socket.AF_UNIX).connect("t")`); output != "" {
+			t.Errorf("a renamed socket: %s", output)
 		}
 		m.want(`s = socket.socket(); s.bind(("127.0.0.1", 0)); socket.create_connection(s.getsockname())`, "ECONNREFUSED", "")
 		m.want(fmt.Sprintf(callUnix, "none"), "ENOENT", "")

@@ -3,8 +3,6 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -87,12 +85,7 @@ func (s *Sandbox) Close() {
 		return
 	}
 	s.targets.close()
-	claims, _ := os.ReadDir(s.policy.Made)
-	for _, claim := range claims {
-		if entry, err := os.Readlink(filepath.Join(s.policy.Made, claim.Name())); err == nil {
-			_ = scratch.Dir(filepath.Dir(entry)).Remove(entry) // nothing could be done about a failure
-		}
-	}
+	s.policy.Claims.Remove(s.policy.Claims.All())
 }
 
 // enclose sets a box up in the sandbox's mode. The first box finds out which that is.

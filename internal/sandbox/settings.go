@@ -18,7 +18,7 @@ import (
 // newPolicy turns the options into the policy that all boxes share.
 func (s *Sandbox) newPolicy() (policy.Policy, error) {
 	p := policy.Policy{
-		Scratch: s.Scratch, Project: s.Project, Made: filepath.Join(s.Dir, "made"),
+		Scratch: s.Scratch, Project: s.Project, Claims: policy.Claims(filepath.Join(s.Dir, "made")),
 		Temporary: existing("/tmp", "/var/tmp", "/dev/shm"), Caches: existing(goCache()), Write: existing(s.Writable...),
 	}
 	if real := existing(s.Project); len(real) > 0 {
@@ -35,7 +35,7 @@ func (s *Sandbox) newPolicy() (policy.Policy, error) {
 			return p, mutant.Invalidf(mutant.ToolFailed, "[sandbox] connect has %q: %v", entry, err).WithHint("correct that entry of naysay.toml, or give the host's address")
 		}
 	}
-	return p, s.Scratch.MkdirAll(p.Made)
+	return p, s.Scratch.MkdirAll(string(p.Claims))
 }
 
 // existing returns the real paths of those absolute paths that exist.

@@ -127,7 +127,7 @@ func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err e
 	}
 	x.runs.Add(1)
 	outcome, err := s.Run(ctx, r.Trial)
-	blocked, boxErr := w.Box.EndTrial()
+	blocked, boxErr := w.Box.EndTrial(len(r.Mutants) > 0)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx) // an interrupted run looks red, but says nothing about the trial

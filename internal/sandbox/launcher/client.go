@@ -189,8 +189,8 @@ func (c *Client) Reset() error {
 }
 
 // EndTrial returns what has been blocked since it was last called.
-func (c *Client) EndTrial() ([]mutant.Blocked, error) {
-	r, err := c.ask(request{EndTrial: true}, nil)
+func (c *Client) EndTrial(undo bool) ([]mutant.Blocked, error) {
+	r, err := c.ask(request{EndTrial: true, Undo: undo}, nil)
 	return r.Blocked, err
 }
 

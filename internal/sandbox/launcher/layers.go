@@ -142,9 +142,13 @@ func hasNoMounts(path string) bool {
 	return err == nil && unix.Close(fd) == nil
 }
 
+func makeReadOnly(descriptor int, path string) error {
+	return unix.MountSetattr(descriptor, path, unix.AT_RECURSIVE|unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+}
+
 // freeze makes all mounts read-only, but for /proc and the work folder.
 func (v *view) freeze(work copiedMount) (err error) {
-	if err := unix.MountSetattr(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
+	if err := makeReadOnly(unix.AT_FDCWD, "/"); err != nil {
 		return fmt.Errorf("making the mounts read-only: %w", err)
 	}
 	// A browser writes to /proc/self to set up its own sandbox. If /proc was read-only before, it stays so.
@@ -166,14 +170,19 @@ func (v *view) attach(copies map[string]copiedMount, writable policy.Paths) erro
 			real = append(real, path)
 		}
 	}
-	// A socket that is seen through an overlay accepts no connection.
-	real = append(real, slices.DeleteFunc(slices.Clone(v.Connect.Sockets), func(path string) bool { return !layered.Hold(path) || !exists(path) })...)
+	// A socket that is seen through an overlay accepts no connection. Through a read-only mount it does.
+	sockets := slices.DeleteFunc(slices.Clone(v.Connect.Sockets), func(path string) bool { return !layered.Hold(path) || !exists(path) || real.Hold(path) })
+	for _, path := range sockets.Outermost() {
+		if err := cmp.Or(mountError(path, makeReadOnly(copies[path].fd, "")), copies[path].attach()); err != nil {
+			return err
+		}
+	}
 	for _, path := range real.Outermost() {
 		if err := copies[path].attach(); err != nil {
 			return err
 		}
 	}
-	v.onTop = append(v.onTop, real...).Outermost()
+	v.onTop = slices.Concat(v.onTop, real, sockets).Outermost()
 	return nil
 }
 

@@ -35,9 +35,10 @@ type Setup struct {
 
 // A request has one of its fields set.
 type request struct {
-	Start    *command
-	Reset    bool
-	EndTrial bool
+	Start *command
+	Reset bool
+	// Undo goes with EndTrial.
+	EndTrial, Undo bool
 }
 
 type command struct {

@@ -61,7 +61,7 @@ func Main() {
 		case r.Start != nil:
 			s.starts <- r.Start
 		case r.EndTrial:
-			s.send(message{Blocked: s.supervisor.EndTrial()})
+			s.send(message{Blocked: s.supervisor.EndTrial(r.Undo)})
 		default:
 			var m message
 			if err := s.supervisor.ResetLayers(s.view.reset); err != nil {

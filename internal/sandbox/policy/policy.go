@@ -2,9 +2,6 @@
 package policy
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/naysay/naysay/internal/files/fspath"
@@ -29,9 +26,8 @@ type Policy struct {
 	Personal Paths
 	// Caches are like Personal, but what a trial writes there stays for the next one, and is not reported.
 	Caches Paths
-	// Made is a folder with a link to each entry that any worker's trials have made in Temporary, if that
-	// has no layer. Those entries may be changed, and are removed when the sandbox closes.
-	Made string
+	// Claims has what trials have made in Temporary. That is removed when the sandbox closes, at the latest.
+	Claims Claims
 }
 
 // Paths are files, or folders with all that is below them.
@@ -58,9 +54,4 @@ func (p Paths) Outermost() (outer Paths) {
 		}
 	}
 	return outer
-}
-
-// Claim returns the link in the folder made that stands for an entry of a temporary folder.
-func Claim(made, entry string) string {
-	return filepath.Join(made, fmt.Sprintf("%x", sha256.Sum256([]byte(entry))))
 }

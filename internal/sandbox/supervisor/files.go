@@ -115,7 +115,7 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 			return p, fail(unix.EACCES)
 		case how == retime && s.Caches.Hold(p.path):
 			return p, succeeded // the go command marks each entry that it uses, which is no reason to copy it
-		case s.inLayer(p) && (p.lazy == "" || !mustExpand):
+		case s.inLayer(p) && (p.lazy == "" || !mustExpand) && s.layerCanCopy(p, how):
 			s.wrote = true
 			s.noteDiscarded(p, how)
 			return p, goOn
@@ -126,7 +126,7 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 		case s.ReadOnly && !n.shares("mnt"):
 			s.wrote = true
 			return p, goOn // it has mounts of its own, so the path means something else there
-		case s.claimTemporary(p):
+		case !s.inLayer(p) && s.claimTemporary(p):
 			return p, goOn
 		default:
 			s.record(s.describe(p, how))
@@ -136,7 +136,24 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 }
 
 func (s *Supervisor) inLayer(p place) bool {
-	return s.Layers.Hold(p.path) && !fspath.Within(string(s.Scratch), p.path) && p.kind != unix.S_IFCHR && p.kind != unix.S_IFBLK
+	mountedOnTop := fspath.Within(string(s.Scratch), p.path) || s.Write.Hold(p.path) || s.Connect.Sockets.Hold(p.path)
+	return s.Layers.Hold(p.path) && !mountedOnTop && p.kind != unix.S_IFCHR && p.kind != unix.S_IFBLK
+}
+
+// layerCanCopy reports whether a layer can take a change. It must copy the file and the folders above it, with their
+// owners and groups. The namespace of any user but root has only that user's own ids.
+func (s *Supervisor) layerCanCopy(p place, how change) bool {
+	path, top := p.path, s.Layers.Holder(p.path)
+	if how >= create {
+		path = filepath.Dir(path)
+	}
+	for ; os.Geteuid() != 0 && len(path) > len(top); path = filepath.Dir(path) {
+		var stat unix.Stat_t
+		if unix.Lstat(path, &stat) == nil && (int(stat.Uid) != os.Geteuid() || int(stat.Gid) != os.Getegid()) {
+			return false
+		}
+	}
+	return true
 }
 
 // permitted reports whether the user's rights allow a change. If not, it is not the sandbox that stops it.

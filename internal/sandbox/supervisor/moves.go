@@ -49,9 +49,16 @@ func (s *Supervisor) rename(p pair) answer {
 		return a
 	}
 	to, a := s.change(p.to, replace, apart)
-	switch {
-	case a.ended || from.path == "" || to.path == "":
+	if a.ended || from.path == "" || to.path == "" {
 		return a
+	}
+	if s.bound[from.path] {
+		s.bound[to.path] = true
+	}
+	switch {
+	case !s.claimMoved(from, to):
+		s.record(mutant.Blocked{Action: mutant.Delete, Target: from.path})
+		return fail(unix.EACCES)
 	case s.MovesFiles && filepath.Dir(from.path) != filepath.Dir(to.path):
 		return resultOf(unix.Renameat2(unix.AT_FDCWD, from.path, unix.AT_FDCWD, to.path, uint(p.flags)))
 	case !s.ReadOnly || s.Own.Hold(from.path) && s.Own.Hold(to.path) || !p.from.shares("mnt"):
@@ -61,15 +68,21 @@ func (s *Supervisor) rename(p pair) answer {
 	// the kernel cannot move a file, the supervisor copies it.
 	err := unix.Renameat2(unix.AT_FDCWD, from.path, unix.AT_FDCWD, to.path, uint(p.flags))
 	if err == unix.EXDEV && p.flags&^unix.RENAME_NOREPLACE == 0 {
-		err = scratch.MoveByCopy(from.path, to.path, func(draft string) error {
+		err = scratch.MoveByCopy(from.path, to.path, isMountPoint, func(draft string) error {
 			return unix.Renameat2(unix.AT_FDCWD, draft, unix.AT_FDCWD, to.path, uint(p.flags))
 		})
 	}
-	if errors.Is(err, scratch.ErrTooLarge) || err == unix.EXDEV {
+	if errors.Is(err, scratch.ErrNotMovable) || err == unix.EXDEV {
 		s.record(mutant.Blocked{Action: mutant.Delete, Target: from.path, InProject: fspath.Within(s.Project, from.path)})
 		return fail(unix.EXDEV)
 	}
 	return resultOf(err)
+}
+
+// isMountPoint finds the real files that are mounted on a layer. Removing them would be no throwaway change.
+func isMountPoint(path string) bool {
+	var stat unix.Statx_t
+	return unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, 0, &stat) != nil || stat.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0
 }
 
 func (s *Supervisor) layerOf(p place) string {

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unsafe"
@@ -79,7 +80,7 @@ func (s *Supervisor) bind(c caller) answer {
 	case a.unix == "":
 		return goOn
 	case a.unix[0] == '@':
-		if !isAbstractTaken(a.unix, "self") {
+		if !s.isAbstractTaken(a.unix, "self") {
 			s.bound[a.unix] = true
 		}
 		return goOn
@@ -117,7 +118,7 @@ func (s *Supervisor) send(c caller, pointer, length uint64) answer {
 		s.own(c)
 		return s.sendToHost(c, a.inet)
 	case strings.HasPrefix(a.unix, "@"):
-		if s.bound[a.unix] || slices.Contains(s.Connect.Abstract, a.unix) || !isAbstractTaken(a.unix, s.Outside) {
+		if s.bound[a.unix] || slices.Contains(s.Connect.Abstract, a.unix) || !s.isAbstractTaken(a.unix, s.Outside) {
 			return goOn
 		}
 		return s.refuseConnection(a.unix, unix.ECONNREFUSED)
@@ -159,10 +160,14 @@ func (s *Supervisor) sendToHost(c caller, to netip.AddrPort) answer {
 	} else if s.OwnNetwork || s.sockets[inode] {
 		return goOn
 	}
-	if !found {
-		return goOn
+	// With no socket there, the machine may still forward the port to a container, as Docker does with DNS.
+	switch {
+	case found || !s.OwnNetwork && protocol == "udp" && to.Port() == policy.DNSPort:
+		return s.refuseConnection(to.String(), unix.ECONNREFUSED)
+	case protocol == "tcp" && !s.OwnNetwork:
+		return fail(unix.ECONNREFUSED)
 	}
-	return s.refuseConnection(to.String(), unix.ECONNREFUSED)
+	return goOn
 }
 
 func (s *Supervisor) refuseConnection(target string, errno unix.Errno) answer {
@@ -189,15 +194,20 @@ func protocolOf(c caller) string {
 	return "tcp"
 }
 
-// isAbstractTaken reports whether the network of some process has a Unix socket with an abstract name.
-func isAbstractTaken(name string, process any) bool {
+// isAbstractTaken reports whether the network of some process has a Unix socket with an abstract name, which is
+// not a trial's.
+func (s *Supervisor) isAbstractTaken(name string, process any) (taken bool) {
 	table, err := os.ReadFile(fmt.Sprint("/proc/", process, "/net/unix"))
 	// The table shows each zero byte as "@".
 	name = " " + strings.TrimRight(strings.ReplaceAll(name, "\x00", "@"), "@")
 	for line := range strings.Lines(string(table)) {
-		if strings.HasSuffix(strings.TrimRight(line, "@\n"), name) {
-			return true
+		const inodeColumn = 6
+		if fields := strings.Fields(line); len(fields) > inodeColumn && strings.HasSuffix(strings.TrimRight(line, "@\n"), name) {
+			if inode, _ := strconv.ParseUint(fields[inodeColumn], 10, 64); s.sockets[inode] {
+				return false
+			}
+			taken = true
 		}
 	}
-	return err != nil
+	return taken || err != nil
 }

@@ -94,7 +94,7 @@ func (s *Supervisor) resolve(n name) (p place) {
 		case element == ".." && dir == root:
 		case kind == unix.S_IFLNK && (len(rest) > 0 || n.follow || strings.HasSuffix(n.path, "/")):
 			target, _ := os.Readlink(next)
-			if links++; links > maxLinks || strings.HasPrefix(next, "/proc/") && strings.Contains(target, ":[") {
+			if links++; links > maxLinks || strings.HasPrefix(next, "/proc/") && (strings.Contains(target, ":[") || strings.HasPrefix(target, "/memfd:")) {
 				return place{}
 			}
 			if p.lazy == "" && scratch.IsLazy(target) && s.Own.Hold(next) {

@@ -40,8 +40,8 @@ type Supervisor struct {
 	// made has the entries that this trial has made in layers and copies. wrote is set if trials may have changed any layer.
 	made  policy.Paths
 	wrote bool
-	// claimed has the entries that trials have asked to make in a temporary folder that has no layer.
-	claimed []string
+	// newClaims has the entries that this trial has claimed, and oldClaims those that earlier ones have left.
+	newClaims, oldClaims []string
 	// sockets has the inode of each socket that trials have used, and bound the Unix names that they took.
 	sockets map[uint64]bool
 	bound   map[string]bool
@@ -141,11 +141,11 @@ func (s *Supervisor) record(b mutant.Blocked) {
 	}
 }
 
-// EndTrial returns what has been blocked since it was last called.
-func (s *Supervisor) EndTrial() (blocked []mutant.Blocked) {
+// EndTrial returns what has been blocked since it was last called. See [Supervisor.settleClaims] for undo.
+func (s *Supervisor) EndTrial(undo bool) (blocked []mutant.Blocked) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.releaseClaims()
+	s.settleClaims(undo)
 	blocked, s.blocked, s.made = s.blocked, nil, nil
 	return blocked
 }

@@ -106,12 +106,12 @@ func TestAFailedMoveLosesNothing(t *testing.T) {
 	from, to := plant(t, map[string]string{"d/a": "1", "d/link": "->a", "large/a": "", "odd/a": ""}), plant(t, nil)
 	must(t, os.Truncate(from+"/large/a", MaxBytes+1), syscall.Mkfifo(from+"/odd/pipe", 0o600))
 	want := describe(t, from+"/d")
-	for name, failure := range map[string]error{"/d": fs.ErrExist, "/large": ErrTooLarge, "/odd": ErrTooLarge, "/none": fs.ErrNotExist} {
-		if err := MoveByCopy(from+name, to+name, func(string) error { return fs.ErrExist }); !errors.Is(err, failure) || len(describe(t, to)) != 1 {
+	for name, failure := range map[string]error{"/d": fs.ErrExist, "/large": ErrNotMovable, "/odd": ErrNotMovable, "/none": fs.ErrNotExist} {
+		if err := MoveByCopy(from+name, to+name, func(string) bool { return false }, func(string) error { return fs.ErrExist }); !errors.Is(err, failure) || len(describe(t, to)) != 1 {
 			t.Errorf("%s: got %v, and left %q", name, err, describe(t, to))
 		}
 	}
-	must(t, MoveByCopy(from+"/d", to+"/d", func(draft string) error { return os.Rename(draft, to+"/d") }))
+	must(t, MoveByCopy(from+"/d", to+"/d", func(string) bool { return false }, func(draft string) error { return os.Rename(draft, to+"/d") }))
 	if _, err := os.Stat(from + "/d"); err == nil || !maps.Equal(describe(t, to+"/d"), want) {
 		t.Errorf("got %q, want %q", describe(t, to+"/d"), want)
 	}

@@ -9,12 +9,12 @@ import (
 	"slices"
 )
 
-// ErrTooLarge says that a tree is past MaxEntries or MaxBytes, or holds a special file.
-var ErrTooLarge = errors.New("the tree is too large to copy, or holds a special file")
+// ErrNotMovable says that a tree is past MaxEntries or MaxBytes, or holds a special file or one that must stay.
+var ErrNotMovable = errors.New("the tree is too large to copy, or holds a file that cannot move")
 
 // MoveByCopy moves a file or a tree to another file system. It makes a copy beside to, has place rename that,
-// and only then removes the original.
-func MoveByCopy(from, to string, place func(draft string) error) error {
+// and only then removes the original. If mustStay holds for any path in the tree, nothing moves.
+func MoveByCopy(from, to string, mustStay func(path string) bool, place func(draft string) error) error {
 	beside, copied := Dir(filepath.Dir(to)), filepath.Join(filepath.Dir(to), draft)
 	defer beside.Remove(copied)
 	var entries, bytes int64
@@ -23,8 +23,8 @@ func MoveByCopy(from, to string, place func(draft string) error) error {
 		if err != nil {
 			return err
 		}
-		if entries, bytes = entries+1, bytes+info.Size(); entries > MaxEntries || bytes > MaxBytes {
-			return ErrTooLarge
+		if entries, bytes = entries+1, bytes+info.Size(); entries > MaxEntries || bytes > MaxBytes || mustStay(path) {
+			return ErrNotMovable
 		}
 		counterpart := copied + path[len(from):]
 		finish := func() error { return beside.Touch(counterpart, info.Mode(), info.ModTime()) }
@@ -38,7 +38,7 @@ func MoveByCopy(from, to string, place func(draft string) error) error {
 		case 0:
 			return cmp.Or(beside.CopyFile(path, counterpart), finish())
 		}
-		return ErrTooLarge
+		return ErrNotMovable
 	})
 	for _, finish := range slices.Backward(folders) {
 		err = cmp.Or(err, finish())

@@ -179,3 +179,19 @@ func TestATestCanStartPostgresOrABrowser(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderOfAnotherGroupIsNamedInTheHint(t *testing.T) {
+	// The user is not nobody, since in a namespace every other group looks like that user's.
+	m, naysay := machine{"daemon", nil, mutant.Namespaces}, build(t, "build", "./cmd/naysay")
+	files := project("touch ~/team/new && echo -1")
+	files["team/old"] = ""
+	dir, as := folderOf(t, m.user, files)
+	const otherGroup = 2
+	as.Credential.Groups = []uint32{otherGroup}
+	if err := os.Chown(dir+"/team", -1, otherGroup); err != nil {
+		t.Fatal(err)
+	}
+	if invalid := m.sweep(t, naysay, dir, as).Invalid; invalid == nil || !strings.HasSuffix(invalid.Hint, `write = ["~/team"]`) {
+		t.Errorf("got %+v", invalid)
+	}
+}
