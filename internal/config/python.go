@@ -6,7 +6,7 @@ import "strings"
 type Python struct {
 	// Interpreter is a program's name, or a path if it has a slash. A relative path starts at the root.
 	Interpreter, InterpreterPlace string
-	// Runner is "pytest" or "unittest".
+	// Runner is "pytest", "unittest" or "django".
 	Runner   string
 	TestArgs []string
 }

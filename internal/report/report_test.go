@@ -125,7 +125,7 @@ func TestOneGapIsShownOnce(t *testing.T) {
 	at := func(line int, operator, original, replacement string, status mutant.Status) *mutant.Mutant {
 		return &mutant.Mutant{
 			ID: "id", File: "a.go", Line: line, Col: 2, CheckLine: 7, Operator: operator, Original: original, Replacement: replacement,
-			Verdict: mutant.Verdict{Status: status}, Risk: map[bool]int{true: 30, false: 8}[line == 8],
+			Verdict: mutant.Verdict{Status: status}, Risk: map[bool]int{true: 30, false: 8}[line == 8], RiskReasons: []string{"its kind"},
 		}
 	}
 	var out bytes.Buffer
@@ -137,6 +137,7 @@ func TestOneGapIsShownOnce(t *testing.T) {
 	const want = `  a.go:8:2  unfired   refusal.return  id
       return ErrLarge
     no test makes this check fail: add one that does
+    risk 30: its kind
     also a.go:7:2  survived  logic.force  id  n > max  →  n > max && false
     also a.go:7:2  unfired   compare.boundary  id  n > max  →  n >= max
 `
