@@ -274,3 +274,15 @@ func TestAHintNeverOpensTheProjectOrTheHomeFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestOpeningTheTemporaryFolderDoesNotOpenNaysaysOwn(t *testing.T) {
+	eachMode(t, func(t *testing.T) {
+		m := newMachine(t)
+		t.Setenv("TMPDIR", m.top+"/open")
+		m.enter(sandbox.Options{Write: []string{"../open"}})
+		other := workspacetest.Folder(m.Template, "other")
+		if output, _ := m.try(fmt.Sprintf(`write(top + "/open/file"); print("written"); write(%q)`, other)); output != "written\nEACCES" || !strings.HasPrefix(other, m.top) {
+			t.Errorf("%s: %q", other, output)
+		}
+	})
+}

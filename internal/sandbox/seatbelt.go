@@ -47,7 +47,11 @@ func seatbeltProfile(p policy.Policy, taken []uint16) string {
 	rule("(deny file-write*)")
 	rule(`(allow file-write-data (regex #"^/dev/(null|zero|u?random|tty|ptmx|dtracehelper|fd/[0-9]+)$"))`)
 	rule(`(allow file-write* (regex #"^/dev/ttys[0-9]+$"))`)
-	for _, path := range slices.Concat(p.Own, p.Write) {
+	for _, path := range p.Write {
+		rule(`(allow file-write* (subpath "%s"))`, quote(path))
+	}
+	rule(`(deny file-write* (subpath "%s"))`, quote(string(p.Scratch)))
+	for _, path := range p.Own {
 		rule(`(allow file-write* (subpath "%s"))`, quote(path))
 	}
 	rule("(deny network-outbound)")

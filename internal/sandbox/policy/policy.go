@@ -30,6 +30,11 @@ type Policy struct {
 	Claims Claims
 }
 
+// Opens reports whether Write holds a path. It never opens Scratch, even if that lies in one of its folders.
+func (p Policy) Opens(path string) bool {
+	return p.Write.Hold(path) && !fspath.Within(string(p.Scratch), path)
+}
+
 // Paths are files, or folders with all that is below them.
 type Paths []string
 

@@ -109,7 +109,7 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 			return p, fail(unix.ENOENT) // a read-only mount would say EROFS
 		case p.kind == 0 && how < create, p.kind != 0 && how == create, p.kind == unix.S_IFDIR && how == write:
 			return p, goOn // it will fail by itself
-		case s.Write.Hold(p.path) || isOwnDevice(p, how):
+		case s.Opens(p.path) || isOwnDevice(p, how):
 			return p, goOn
 		case !permitted(p, how) && n.shares("mnt"):
 			return p, fail(unix.EACCES)

@@ -101,7 +101,7 @@ func (s *Supervisor) link(p pair) answer {
 	switch {
 	case a.ended || from.kind == 0 || to.path == "" || to.kind != 0 || s.ReadOnly && !p.from.shares("mnt"):
 		return a
-	case !s.Own.Hold(from.path) && !s.Write.Hold(from.path) && !s.inLayer(from) && !s.claimTemporary(from):
+	case !s.Own.Hold(from.path) && !s.Opens(from.path) && !s.inLayer(from) && !s.claimTemporary(from):
 		return fail(unix.EXDEV)
 	case s.MovesFiles:
 		return resultOf(unix.Link(from.path, to.path))
