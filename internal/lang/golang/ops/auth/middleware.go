@@ -55,10 +55,10 @@ func soleForward(fn site.Function) (forward string) {
 		}
 		call, ok := n.Node().(*ast.CallExpr)
 		if !ok {
-			returned = returned || !slices.ContainsFunc(n.Node().(*ast.ReturnStmt).Results, func(e ast.Expr) bool { return forwardOf(fn, e) != "" })
+			returned = returned || !slices.ContainsFunc(n.Node().(*ast.ReturnStmt).Results, func(e ast.Expr) bool { return ForwardOf(fn, e) != "" })
 			continue
 		}
-		if text := forwardOf(fn, call); text != "" {
+		if text := ForwardOf(fn, call); text != "" {
 			if forward != "" && text != forward {
 				return ""
 			}
@@ -71,9 +71,9 @@ func soleForward(fn site.Function) (forward string) {
 	return forward
 }
 
-// forwardOf returns "" unless expr calls a next handler that is already available when fn starts. Then
+// ForwardOf returns "" unless expr calls a next handler that is already available when fn starts. Then
 // it returns that call with fn's own parameters as arguments, so that it can be made at the top of fn.
-func forwardOf(fn site.Function, expr ast.Expr) string {
+func ForwardOf(fn site.Function, expr ast.Expr) string {
 	call, ok := expr.(*ast.CallExpr)
 	if !ok {
 		return ""

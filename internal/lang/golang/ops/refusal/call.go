@@ -36,7 +36,7 @@ The config's "helpers" names more.`,
 		case h.checks >= 0:
 			forceArgument(n, h, n.StatementCall().Args[h.checks])
 		case h.kind == rejecting:
-			skip(n, withReturn(n))
+			skip(n, WithReturn(n))
 		case h.kind == aborting:
 			skip(n, withDeadEnd(n))
 		default:
@@ -64,9 +64,9 @@ func acceptInstead(n site.Node) string {
 func acceptWithout(n site.Node, index int) string {
 	switch t := n.Function().Signature.Results().At(index).Type(); {
 	case site.Is(t, types.IsBoolean):
-		return accept(n, index)
+		return Accept(n, index)
 	case holdsError(t):
-		return accept(n, -1)
+		return Accept(n, -1)
 	}
 	return n.ReturnZeros()
 }

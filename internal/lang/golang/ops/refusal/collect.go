@@ -102,7 +102,7 @@ func accumulates(n site.Node) bool {
 // withReturnOf returns the following return statement if it returns the error that n has just stored,
 // since the two are one refusal. Otherwise it returns n.
 func withReturnOf(n site.Node) site.Node {
-	if last := withReturn(n); last != n {
+	if last := WithReturn(n); last != n {
 		if r := returnedBy(last); r.expr != nil && n.Text(r.expr) == n.Text(n.Node().(*ast.AssignStmt).Lhs[0]) {
 			return last
 		}

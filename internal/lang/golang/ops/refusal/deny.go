@@ -18,7 +18,7 @@ bare return while the named result is false.`,
 	Nodes: []ast.Node{assignStmt, returnStmt},
 	Find: func(n site.Node) {
 		// If the return that follows is a site already, an "ok = false" is part of that refusal.
-		if denies(n) && !withReturn(n).Handled() {
+		if denies(n) && !WithReturn(n).Handled() {
 			skipWithDenial(n)
 		}
 	},
@@ -80,7 +80,7 @@ func isVerdict(fn site.Function, index int, variable *types.Var) bool {
 		}
 		return fn.ObjectOf(expr) == variable
 	}
-	for n := range inside(fn, returnStmt) {
+	for n := range Inside(fn, returnStmt) {
 		operands := n.Node().(*ast.ReturnStmt).Results
 		if len(operands) == 0 && fn.Signature.Results().At(index) == variable || index < len(operands) && needs(operands[index]) {
 			return true
@@ -101,10 +101,10 @@ func skipWithDenial(n site.Node) {
 		last = next
 	}
 	// A "return ok" that follows "ok = false" belongs to the same refusal.
-	if end := withReturn(last); free(end) || !end.Handled() && (denies(first) || denies(last)) && returnsNoError(end) {
+	if end := WithReturn(last); free(end) || !end.Handled() && (denies(first) || denies(last)) && returnsNoError(end) {
 		last = end
 	}
-	skipThen(first, last, accept(last, verdictIndex(n.Function())))
+	skipThen(first, last, Accept(last, verdictIndex(n.Function())))
 }
 
 func returnsNoError(n site.Node) bool {

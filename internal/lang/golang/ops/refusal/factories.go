@@ -17,16 +17,16 @@ import (
 
 type (
 	// factoryKey is the key of the fact that a function is an error factory. function is a result of
-	// identity.
+	// Identity.
 	factoryKey struct{ function any }
 	// unsetKey is the key of the fact that a global error variable may be nil after initialisation,
 	// and so is not a sentinel like io.EOF.
 	unsetKey struct{ variable types.Object }
 )
 
-// identity returns a key for a function that is the same in every package, and for every instance of a
+// Identity returns a key for a function that is the same in every package, and for every instance of a
 // generic function.
-func identity(function types.Object) any {
+func Identity(function types.Object) any {
 	if name := site.FullName(function); name != "" {
 		return name
 	}
@@ -34,7 +34,7 @@ func identity(function types.Object) any {
 }
 
 func isFactory(n site.Node, callee types.Object) bool {
-	_, ok := n.Package.Subject.Facts.Load(factoryKey{identity(callee)})
+	_, ok := n.Package.Subject.Facts.Load(factoryKey{Identity(callee)})
 	return ok
 }
 
@@ -47,15 +47,15 @@ func findFactories(p *site.Package) {
 		if !alwaysFails(fn) {
 			return false
 		}
-		p.Subject.Facts.Store(factoryKey{identity(fn.Object)}, true)
+		p.Subject.Facts.Store(factoryKey{Identity(fn.Object)}, true)
 		return true
 	}
 	markUnset(p)
-	factories := untilSettled(p, learn)
+	factories := UntilSettled(p, learn)
 	// An init function may set a sentinel by calling a factory, and another factory may return that
 	// sentinel.
 	if markSetByInit(p) {
-		factories = untilSettled(p, learn)
+		factories = UntilSettled(p, learn)
 	}
 	for _, fn := range factories {
 		results := fn.Signature.Results()
@@ -63,7 +63,7 @@ func findFactories(p *site.Package) {
 		if !constructs && !onlyCalled(fn, func(site.Node) bool { return true }) {
 			continue
 		}
-		for n := range inside(fn, assignStmt, returnStmt) {
+		for n := range Inside(fn, assignStmt, returnStmt) {
 			n.MarkHandled()
 		}
 	}
@@ -103,7 +103,7 @@ func markSetByInit(p *site.Package) (some bool) {
 }
 
 func alwaysFails(fn site.Function) (fails bool) {
-	for n := range inside(fn, returnStmt, (*ast.ForStmt)(nil)) {
+	for n := range Inside(fn, returnStmt, (*ast.ForStmt)(nil)) {
 		if loop, ok := n.Node().(*ast.ForStmt); ok {
 			if loop.Cond == nil {
 				return false // it loops until an error occurs, so its returns are real checks
@@ -131,9 +131,9 @@ func neverNil(n site.Node) bool {
 	return site.IsError(n.TypeOf(r.expr)) && !types.IsInterface(n.TypeOf(r.expr)) || bareOrigin(n, ast.Unparen(r.expr)) == made
 }
 
-// untilSettled calls learn on each named function, and repeats that until learn accepts no more, since
+// UntilSettled calls learn on each named function, and repeats that until learn accepts no more, since
 // accepting one function may make another acceptable. It returns those accepted.
-func untilSettled(p *site.Package, learn func(site.Function) bool) (accepted []site.Function) {
+func UntilSettled(p *site.Package, learn func(site.Function) bool) (accepted []site.Function) {
 	var open []site.Function
 	for _, root := range p.Files {
 		for n := range root.All((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
@@ -167,13 +167,13 @@ func onlyCalled(fn site.Function, fits func(call site.Node) bool) bool {
 			for n := range root.All((*ast.Ident)(nil)) {
 				if object := p.Info.Uses[n.Node().(*ast.Ident)]; object != nil && object.Pkg() == p.Types {
 					if _, callable := object.Type().(*types.Signature); callable {
-						all[identity(object)] = append(all[identity(object)], n)
+						all[Identity(object)] = append(all[Identity(object)], n)
 					}
 				}
 			}
 		}
 		return all
-	})[identity(fn.Object)]
+	})[Identity(fn.Object)]
 	return len(uses) > 0 && !fn.Object.Exported() && !slices.ContainsFunc(uses, func(n site.Node) bool {
 		for n.Edge() == edge.SelectorExpr_Sel || n.Edge() == edge.IndexExpr_X || n.Edge() == edge.IndexListExpr_X {
 			n = n.Up()
@@ -182,8 +182,8 @@ func onlyCalled(fn site.Function, fits func(call site.Node) bool) bool {
 	})
 }
 
-// inside yields the nodes of fn that have the given types, except those in its closures.
-func inside(fn site.Function, types ...ast.Node) iter.Seq[site.Node] {
+// Inside yields the nodes of fn that have the given types, except those in its closures.
+func Inside(fn site.Function, types ...ast.Node) iter.Seq[site.Node] {
 	return func(yield func(site.Node) bool) {
 		for n := range fn.All(types...) {
 			if n.Function().Body == fn.Body && !yield(n) {

@@ -38,10 +38,10 @@ type helperKey struct{ function any }
 // findHelpers stores a fact for each helper of the package. If every call of a helper is a site, the
 // statements inside it are marked as handled: they would only repeat those sites.
 func findHelpers(p *site.Package) {
-	helpers := untilSettled(p, func(fn site.Function) bool {
+	helpers := UntilSettled(p, func(fn site.Function) bool {
 		h, ok := helperOf(fn)
 		if ok {
-			p.Subject.Facts.Store(helperKey{identity(fn.Object)}, h)
+			p.Subject.Facts.Store(helperKey{Identity(fn.Object)}, h)
 		}
 		return isNamed(fn.Node, fn.Object) || ok
 	})
@@ -55,10 +55,16 @@ func findHelpers(p *site.Package) {
 		if !covered {
 			continue
 		}
-		for n := range inside(fn, assignStmt, exprStmt, returnStmt) {
+		for n := range Inside(fn, assignStmt, exprStmt, returnStmt) {
 			n.MarkHandled()
 		}
 	}
+}
+
+// IsHelper reports whether fn's only job is to refuse, so that its calls are the sites.
+func IsHelper(fn site.Function) bool {
+	_, ok := fn.Package.Subject.Facts.Load(helperKey{Identity(fn.Object)})
+	return ok
 }
 
 // helperCalledBy returns the helper that the statement n calls.
@@ -68,7 +74,7 @@ func helperCalledBy(n site.Node) (helper, bool) {
 		return helper{}, false
 	}
 	callee := n.Callee(call)
-	if known, ok := n.Package.Subject.Facts.Load(helperKey{identity(callee)}); ok {
+	if known, ok := n.Package.Subject.Facts.Load(helperKey{Identity(callee)}); ok {
 		h := known.(helper)
 		// In must(f()), with several results, there is no one argument to change.
 		return h, h.checks < 0 || h.checks < len(call.Args) && len(n.Unpack(call.Args[0])) == 1 && !isMethodExpr(n, call)
@@ -82,7 +88,7 @@ func helperReturnedBy(n site.Node) (helper, int) {
 	if stmt, ok := n.Node().(*ast.ReturnStmt); ok {
 		for i, operand := range stmt.Results {
 			if call, ok := ast.Unparen(operand).(*ast.CallExpr); ok {
-				if known, ok := n.Package.Subject.Facts.Load(helperKey{identity(n.Callee(call))}); ok {
+				if known, ok := n.Package.Subject.Facts.Load(helperKey{Identity(n.Callee(call))}); ok {
 					return known.(helper), i
 				}
 			}
@@ -207,7 +213,7 @@ func refusingOf(n site.Node) refusing {
 	switch reasons, spread := collected(n); {
 	case aborts(n) && workIn(n) == nil:
 		return aborting
-	case rejects(n):
+	case Rejects(n):
 		return rejecting
 	case len(reasons) == 0 || spread:
 	case !mayBeNil(n, reasons[0]) || helperWords.In(n.Function().Name):

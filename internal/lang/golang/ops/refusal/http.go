@@ -17,16 +17,16 @@ errors or denials, likewise; or a guarded assignment of such a status to a
 variable that is then sent.`,
 	Nodes: []ast.Node{assignStmt, exprStmt, returnStmt},
 	Find: func(n site.Node) {
-		if rejects(n) {
-			skip(n, withReturn(n))
+		if Rejects(n) {
+			skip(n, WithReturn(n))
 		} else if returnsStatus(n) || setsStatus(n) {
 			skip(n, n)
 		}
 	},
 })
 
-// rejects reports whether the statement n answers a request with a failure.
-func rejects(n site.Node) bool {
+// Rejects reports whether the statement n answers a request with a failure.
+func Rejects(n site.Node) bool {
 	call := n.StatementCall()
 	if call == nil {
 		return false
@@ -37,7 +37,7 @@ func rejects(n site.Node) bool {
 	case name == "net/http.Error":
 		return len(call.Args) < 3 || n.Constant(call.Args[2]) == nil || isFailure(n, call.Args[2])
 	}
-	return sendsFailure(n, call) || callsFailureHandler(n, call)
+	return SendsFailure(n, call) || callsFailureHandler(n, call)
 }
 
 var handlerNames = catalog.Go("http.error_handlers")
@@ -53,7 +53,7 @@ func callsFailureHandler(n site.Node, call *ast.CallExpr) bool {
 	takes := func(name string) bool {
 		return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return types.TypeString(n.TypeOf(arg), nil) == name })
 	}
-	return handlerNames.In(site.LastName(handler).String()) && takes("net/http.ResponseWriter") && takes("*net/http.Request") && n.Guarded() && withReturn(n) != n
+	return handlerNames.In(site.LastName(handler).String()) && takes("net/http.ResponseWriter") && takes("*net/http.Request") && n.Guarded() && WithReturn(n) != n
 }
 
 // returnsStatus reports whether n is like "return c.JSON(403, …)", or like "return
@@ -62,7 +62,7 @@ func returnsStatus(n site.Node) bool {
 	stmt, ok := n.Node().(*ast.ReturnStmt)
 	return ok && slices.ContainsFunc(stmt.Results, func(operand ast.Expr) bool {
 		if call, ok := ast.Unparen(operand).(*ast.CallExpr); ok {
-			return holdsError(n.TypeOf(call)) && sendsFailure(n, call) && returnedBy(n).origin != made
+			return holdsError(n.TypeOf(call)) && SendsFailure(n, call) && returnedBy(n).origin != made
 		}
 		return isNamedFailure(n, operand) && n.Guarded() && !n.Terminates() && returnedBy(n).origin == elsewhere
 	})
@@ -82,8 +82,8 @@ func setsStatus(n site.Node) bool {
 		}
 	}
 	isVariable := func(status ast.Expr) bool { return n.ObjectOf(status) == variable }
-	for call := range inside(n.Function(), (*ast.CallExpr)(nil)) {
-		if call.Node().Pos() > n.Node().Pos() && !rejects(call.Up()) && sendsStatus(call, call.Node().(*ast.CallExpr), isVariable) {
+	for call := range Inside(n.Function(), (*ast.CallExpr)(nil)) {
+		if call.Node().Pos() > n.Node().Pos() && !Rejects(call.Up()) && sendsStatus(call, call.Node().(*ast.CallExpr), isVariable) {
 			return true
 		}
 	}
@@ -95,8 +95,8 @@ var (
 	contextTypes = catalog.Go("http.responses")
 )
 
-// sendsFailure reports whether call hands a failure status to something that answers requests.
-func sendsFailure(n site.Node, call *ast.CallExpr) bool {
+// SendsFailure reports whether call hands a failure status to something that answers requests.
+func SendsFailure(n site.Node, call *ast.CallExpr) bool {
 	return sendsStatus(n, call, func(status ast.Expr) bool { return isFailure(n, status) })
 }
 

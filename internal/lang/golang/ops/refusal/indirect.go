@@ -21,11 +21,11 @@ func removeSend(n site.Node, send *ast.SendStmt, of origin) {
 	if !direct && errorField(n, send.Value, of) == nil {
 		return
 	}
-	last := withReturn(n)
+	last := WithReturn(n)
 	if last.Handled() || !returnsNoError(last) {
 		last = n // that return is a site of its own
 	}
-	skipThen(n, last, accept(last, verdictIndex(n.Function())))
+	skipThen(n, last, Accept(last, verdictIndex(n.Function())))
 }
 
 // removeWrapped makes a site of "return Result{Err: ErrX}".

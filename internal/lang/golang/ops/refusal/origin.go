@@ -184,3 +184,14 @@ func returnedBy(n site.Node) returned {
 	}
 	return returned{}
 }
+
+// MakesError reports whether n is a statement that returns an error made here.
+func MakesError(n site.Node) bool {
+	_, returns := n.Node().(*ast.ReturnStmt)
+	return returns && returnedBy(n).origin == made
+}
+
+// IsNewError reports whether expr, which the statement n uses, is an error made here.
+func IsNewError(n site.Node, expr ast.Expr) bool {
+	return site.IsError(n.TypeOf(expr)) && originOf(n, expr, 0, site.ErrorType) == made
+}

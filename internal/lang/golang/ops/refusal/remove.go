@@ -15,30 +15,36 @@ import (
 
 // skip adds a mutant that skips the statements from first to last. If the function would then lack a
 // final return, the mutant adds one that returns no error.
-func skip(first, last site.Node) { skipThen(first, last, accept(last, -1)) }
+func skip(first, last site.Node) { skipThen(first, last, Accept(last, -1)) }
 
 // skipThen is skip with the final return given as ending.
 func skipThen(first, last site.Node, ending string) {
-	start, _ := first.Span(first.Node())
-	_, end := last.Span(last.Node())
-	after := " }"
-	if last.Terminates() {
-		after += "; " + ending
-	}
-	first.Add(site.Edit{
-		Start: start, End: end,
-		Replacement: "if " + first.Bool(false) + " { " + string(first.Bytes[start:end]) + after,
-		Patches:     []weave.Patch{{Start: start, End: end, Before: "if !" + weave.Fire + " { ", After: after}},
-	})
+	first.Add(Skipping(first, last, ending))
 	for n := first; n != last; n, _ = n.Next() {
 		n.MarkHandled()
 	}
 	last.MarkHandled()
 }
 
-// accept returns the statement that must follow n when n is skipped, or "" if none is needed. It is
+// Skipping returns the edit that skips the statements from first to last. If the function would then
+// lack a final return, ending follows them.
+func Skipping(first, last site.Node, ending string) site.Edit {
+	start, _ := first.Span(first.Node())
+	_, end := last.Span(last.Node())
+	after := " }"
+	if last.Terminates() {
+		after += "; " + ending
+	}
+	return site.Edit{
+		Start: start, End: end,
+		Replacement: "if " + first.Bool(false) + " { " + string(first.Bytes[start:end]) + after,
+		Patches:     []weave.Patch{{Start: start, End: end, Before: "if !" + weave.Fire + " { ", After: after}},
+	}
+}
+
+// Accept returns the statement that must follow n when n is skipped, or "" if none is needed. It is
 // n's return with nil for each error, and true for the result at index yes.
-func accept(n site.Node, yes int) string {
+func Accept(n site.Node, yes int) string {
 	if !n.Terminates() {
 		return ""
 	}
@@ -69,9 +75,9 @@ func accept(n site.Node, yes int) string {
 	return strings.TrimSpace(resets + "return " + strings.Join(operands, ", "))
 }
 
-// withReturn returns the return statement that follows n, if only calls and assignments come between
+// WithReturn returns the return statement that follows n, if only calls and assignments come between
 // them. Otherwise it returns n.
-func withReturn(n site.Node) site.Node {
+func WithReturn(n site.Node) site.Node {
 	for next, ok := n.Next(); ok; next, ok = next.Next() {
 		switch stmt := next.Node().(type) {
 		case *ast.ReturnStmt:

@@ -70,7 +70,7 @@ func removeAssignment(n site.Node, assign *ast.AssignStmt, of origin) {
 		if !plain || !holdsError(n.TypeOf(name)) || originOf(n, assign.Rhs[i], 0, n.TypeOf(name)) != of || !isReturned(n, name) {
 			continue
 		}
-		if last := withReturn(n); last != n && returnedBy(last).origin == of {
+		if last := WithReturn(n); last != n && returnedBy(last).origin == of {
 			skip(n, last)
 		} else if trace(n, name.Name) != passed && !returnsSoon(n, name) {
 			// If the variable was known to hold an error already, the assignment would only reword

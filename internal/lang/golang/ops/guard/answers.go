@@ -1,0 +1,193 @@
+package guard
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
+	"github.com/naysay/naysay/internal/lang/golang/ops/refusal"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// An answer is a call that turns a request away.
+type answer struct {
+	// status is the HTTP status, or 0 if the code does not show it.
+	status int64
+	// aborts says that the call keeps later handlers from running, as gin's Abort does.
+	aborts bool
+	// silent says that it sends nothing.
+	silent bool
+}
+
+// blamesServer reports whether the answer owns up to a fault, and so does not judge the request.
+func (a answer) blamesServer() bool { return a.status >= 500 }
+
+// answerKey is the key of the answer that a function of the subject always gives.
+type answerKey struct{ function any }
+
+var (
+	contextNames   = catalog.Go("http.responses")
+	sendingMethods = catalog.Go("statement.sending_methods")
+	abortMethods   = catalog.Go("statement.abort_methods")
+	answerNames    = catalog.Go("statement.answers")
+	serverFaults   = catalog.Go("statement.server_faults")
+	loginPages     = catalog.Go("statement.login_pages")
+)
+
+// isWriter reports whether t is an http.ResponseWriter, or the context of a web framework.
+func isWriter(t types.Type) bool {
+	return member(t, "WriteHeader") != nil ||
+		contextNames.Ends(site.NameOfType(t)) && (member(t, "JSON") != nil || member(t, "Redirect") != nil)
+}
+
+// handles reports whether a function with this signature can answer a request.
+func handles(signature *types.Signature) bool {
+	return signature.Recv() != nil && isWriter(signature.Recv().Type()) ||
+		slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(v *types.Var) bool { return isWriter(v.Type()) })
+}
+
+// onWriter reports whether call is a method of a response writer.
+func onWriter(n site.Node, call *ast.CallExpr) bool {
+	receiver := receiverOf(call)
+	return receiver != nil && isWriter(n.TypeOf(receiver))
+}
+
+// usesWriter reports whether call, or an earlier call of its chain, is given a response writer.
+func usesWriter(n site.Node, call *ast.CallExpr) bool {
+	if onWriter(n, call) || slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return isWriter(n.TypeOf(e)) }) {
+		return true
+	}
+	inner, ok := receiverOf(call).(*ast.CallExpr)
+	return ok && usesWriter(n, inner)
+}
+
+// sends reports whether call is a method of a response writer that sends an answer, good or bad.
+func sends(n site.Node, call *ast.CallExpr) bool {
+	return onWriter(n, call) && sendingMethods.Has(nameOf(call))
+}
+
+// statusIn returns the HTTP status that call names, such as http.StatusForbidden, or 0.
+func statusIn(n site.Node, call *ast.CallExpr) (status int64) {
+	holds(call, func(e ast.Expr) bool {
+		if code := intOf(n, e); 100 <= code && code <= 599 && strings.HasPrefix(nameOf(e), "Status") {
+			status = code
+		}
+		return status != 0
+	})
+	for _, arg := range call.Args {
+		if code := intOf(n, arg); status == 0 && 200 <= code && code <= 599 && (onWriter(n, call) || refusal.SendsFailure(n, call) || nameOf(call) == "Error") {
+			status = code
+		}
+	}
+	return status
+}
+
+// answerOf reports whether the statement n turns a request away.
+func answerOf(n site.Node) (answer, bool) {
+	call := callOf(n)
+	if call == nil || n.IsLogging(call) && !onWriter(n, call) {
+		return answer{}, false
+	}
+	if known, ok := n.Package.Subject.Facts.Load(answerKey{refusal.Identity(n.Callee(call))}); ok {
+		return known.(answer), true
+	}
+	if !usesWriter(n, call) {
+		return answer{}, false
+	}
+	a, name := answer{status: statusIn(n, call)}, nameOf(call)
+	a.aborts = onWriter(n, call) && abortMethods.Has(name)
+	switch {
+	case slices.Contains(catalog.Words(name), "redirect"):
+		return a, redirectsToLogin(n, call) || isSuspect(n)
+	case a.status != 0:
+		return a, a.status >= 400
+	case a.aborts:
+		a.silent = len(call.Args) == 0
+		return a, !a.silent || !slices.ContainsFunc(earlier(n), answersWell)
+	case refusal.Rejects(n), refusal.SendsFailure(n, call):
+		return a, true
+	}
+	if serverFaults.In(name) {
+		a.status = 500
+	}
+	// With no status to go by, the call must look like a refusal, and end the handler.
+	ends := isReturn(n) || refusal.WithReturn(n) != n
+	return a, ends && n.Guarded() && handles(n.Function().Signature) && !refusal.MakesError(n) && (answerNames.Has(name) || passesError(n, call))
+}
+
+// answersWell reports whether the statement n sends an answer that is no refusal.
+func answersWell(n site.Node) bool {
+	call := callOf(n)
+	if call == nil || !sends(n, call) {
+		return false
+	}
+	_, refuses := answerOf(n)
+	return !refuses
+}
+
+func redirectsToLogin(n site.Node, call *ast.CallExpr) bool {
+	return holds(call, func(e ast.Expr) bool { return loginPages.Has(stringOf(n, e)) || loginPages.Has(nameOf(e)) })
+}
+
+// passesError reports whether call is given an error, or something made from one.
+func passesError(n site.Node, call *ast.CallExpr) bool {
+	return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		return strings.HasPrefix(nameOf(arg), "Err") || holds(arg, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) })
+	})
+}
+
+// findAnswerers stores a fact for each function that turns every request away, such as a project's own
+// forbidden(w, r).
+func findAnswerers(p *site.Package) {
+	refusal.UntilSettled(p, func(fn site.Function) bool {
+		a, ok := alwaysAnswers(fn)
+		if ok {
+			p.Subject.Facts.Store(answerKey{refusal.Identity(fn.Object)}, a)
+		}
+		return ok
+	})
+}
+
+func alwaysAnswers(fn site.Function) (all answer, ok bool) {
+	if !handles(fn.Signature) {
+		return all, false
+	}
+	all.silent = true
+	for _, stmt := range fn.Body.List {
+		n := fn.At(stmt)
+		a, refuses := answerOf(n)
+		if call := callOf(n); !refuses && call != nil && !n.IsLogging(call) && statusIn(n, call) >= 400 {
+			a, refuses = answer{status: statusIn(n, call)}, true // as in builder.WithStatus(http.StatusForbidden)
+		}
+		// A redirect to the login that has no guard may as well follow a logout, so it takes the function's name too.
+		if refuses && (a.status/100 != 3 || loginPages.Has(fn.Name) || answerNames.Has(fn.Name)) {
+			all, ok = all.and(a), true
+		} else if !ok && mayAccept(n) {
+			return all, false
+		}
+	}
+	return all, ok
+}
+
+// and returns the answer that results if b is given after a.
+func (a answer) and(b answer) answer {
+	return answer{status: cmp.Or(a.status, b.status), aborts: a.aborts || b.aborts, silent: a.silent && b.silent}
+}
+
+// mayAccept reports whether the statement n can pass the request on, or return without having turned it away.
+func mayAccept(n site.Node) bool {
+	for inner := range n.All(returnStmt, exprStmt) {
+		if passesOn(inner) || isReturn(inner) && !slices.ContainsFunc(append(earlier(inner), inner), isAnswer) {
+			return true
+		}
+	}
+	return false
+}
+
+func isAnswer(n site.Node) bool {
+	_, ok := answerOf(n)
+	return ok
+}

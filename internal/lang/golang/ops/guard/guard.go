@@ -1,0 +1,39 @@
+// Package guard finds the ways of saying no that are more than one refusing statement: verdicts, skipped
+// items, middleware, scopes of queries, validation rules and sanitisers. Its operators belong to the
+// family refusal, and never repeat a site of package refusal.
+//
+// Each operator has a file. The others answer the questions that several of them ask:
+//
+//	answers.go     does this call turn a request away?
+//	forward.go     does this call pass a request on?
+//	middleware.go  can this function turn a request away?
+//	deciders.go    is this function's result a verdict?
+//	conditions.go  does this condition single out something bad?
+//
+// retire.go withdraws the sites of package refusal that turn out to refuse nothing.
+package guard
+
+import (
+	"go/ast"
+
+	"github.com/naysay/naysay/internal/lang/golang/site"
+)
+
+// Family holds the operators. Those that come first have the first claim on a statement.
+var Family = site.Family{
+	First: []string{"refusal.statement", "refusal.fallthrough", "refusal.verdict", "refusal.shortcut", "refusal.skip"},
+	Analyze: func(p *site.Package) {
+		findAnswerers(p)
+		findGuards(p)
+		findDeciders(p)
+		retireNoise(p)
+	},
+}
+
+var (
+	assignStmt = (*ast.AssignStmt)(nil)
+	callExpr   = (*ast.CallExpr)(nil)
+	exprStmt   = (*ast.ExprStmt)(nil)
+	ifStmt     = (*ast.IfStmt)(nil)
+	returnStmt = (*ast.ReturnStmt)(nil)
+)

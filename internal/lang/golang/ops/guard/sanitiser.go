@@ -1,0 +1,88 @@
+package guard
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/naysay/naysay/internal/lang/catalog"
+	"github.com/naysay/naysay/internal/lang/golang/site"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
+)
+
+var _ = Family.Add(&site.Operator{
+	Name: "refusal.sanitiser", Revision: 1, Doc: `Passes a text on as it came, where it was escaped or cleaned: by
+html.EscapeString and its kin, a function named like sanitize, or filepath.Clean
+and Base on a path from outside. Also keeps a sensitive header that was deleted.
+The site fires when the two texts differ.`,
+	Nodes: []ast.Node{callExpr},
+	Find: func(n site.Node) {
+		call := n.Node().(*ast.CallExpr)
+		if len(call.Args) == 0 || n.IsConversion(call) || n.Function().Body == nil {
+			return
+		}
+		if stripsHeader(n, call) {
+			skip(n.Up(), n.Up())
+			return
+		}
+		text, signature := types.Typ[types.String], signatureOf(n.TypeOf(call.Fun))
+		if signature == nil || !types.Identical(n.TypeOf(call), text) || !types.Identical(signature.Params().At(0).Type(), text) {
+			return
+		}
+		if !sanitises(n, call) || n.Constant(call.Args[0]) != nil || len(n.Unpack(call.Args[0])) > 1 || n.Discarded() || n.Unimportant() || inMessage(n) || inRefusal(n) {
+			return
+		}
+		edit, ok := bypass(n, call.Args[0], text, text, true, func(*typeWriter) string {
+			return "if " + wovenOutput + " != " + wovenInput + " && " + weave.Fire + " { return " + wovenInput + " }; return " + wovenOutput
+		})
+		if ok {
+			n.Add(edit)
+		}
+	},
+})
+
+var (
+	escapers         = catalog.Go("sanitiser.calls")
+	tidiers          = catalog.Go("sanitiser.tidying_calls")
+	sanitiserNames   = catalog.Go("sanitiser.names")
+	outsidePackages  = catalog.Go("sanitiser.outside_packages")
+	sensitiveHeaders = catalog.Go("sanitiser.headers")
+)
+
+func sanitises(n site.Node, call *ast.CallExpr) bool {
+	switch name := site.FullName(n.Callee(call)); {
+	case escapers.Has(name):
+		return true
+	case tidiers.Has(name):
+		rooted := stringOf(n, operands(call.Args[0], token.ADD)[0]) == "/"
+		return rooted || facesOutside(n.Function())
+	case name == "strings.ReplaceAll":
+		return len(call.Args) == 3 && dangerousTexts.Has(stringOf(n, call.Args[1]))
+	}
+	return sanitiserNames.Has(nameOf(call)) && nameOf(call) != n.Function().Name
+}
+
+// facesOutside reports whether fn deals with paths that an attacker may choose. Elsewhere a path is cleaned to
+// make it tidy.
+func facesOutside(fn site.Function) bool {
+	return sanitiserNames.Has(fn.Name) || goodWords.In(fn.Name) || handles(fn.Signature) || holds(fn.Body, func(e ast.Expr) bool {
+		return outsidePackages.Has(site.PackagePath(fn.ObjectOf(e))) || dangerousTexts.Has(stringOf(fn.Node, e))
+	})
+}
+
+// inRefusal reports whether n is on the line of a refusal, where it most often builds the message.
+func inRefusal(n site.Node) bool {
+	return slices.ContainsFunc(refusalsIn(n, n), func(s *site.Site) bool {
+		return s.Operator != "refusal.sanitiser" && s.Operator != "refusal.verdict"
+	})
+}
+
+// stripsHeader reports whether call is a statement that deletes a sensitive header, or each header of a list.
+func stripsHeader(n site.Node, call *ast.CallExpr) bool {
+	if site.FullName(n.Callee(call)) != "(net/http.Header).Del" || n.Up().StatementCall() != call || taken(n.Up()) {
+		return false
+	}
+	name := stringOf(n, call.Args[0])
+	return credentialNames.Has(name) || sensitiveHeaders.Has(name) || name == "" && inLoop(n)
+}
