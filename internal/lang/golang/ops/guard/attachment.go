@@ -74,7 +74,7 @@ func unwrap(n site.Node, call *ast.CallExpr) {
 	}
 	at := -1
 	for i := range min(params.Len(), len(call.Args)) {
-		if t := params.At(i).Type(); handlerSignature(t) != nil && types.AssignableTo(t, result) {
+		if t := params.At(i).Type(); handlerSignature(t) != nil && (types.AssignableTo(t, result) || types.IsInterface(t) && types.AssignableTo(handlerSignature(t), result)) {
 			if at >= 0 {
 				return // one of the two handles failures, and the types do not say which
 			}
@@ -84,9 +84,9 @@ func unwrap(n site.Node, call *ast.CallExpr) {
 	if at < 0 || n.IsNil(call.Args[at]) {
 		return
 	}
-	arg := call.Args[at]
-	edit, ok := bypass(n, arg, params.At(at).Type(), result, fitsInPlace(n, n.TypeOf(arg)), func(w *typeWriter) string {
-		return chooseHandler(w, result, wovenInput, wovenOutput)
+	arg, from := call.Args[at], params.At(at).Type()
+	edit, ok := bypass(n, arg, from, result, fitsInPlace(n, n.TypeOf(arg)), func(w *typeWriter) string {
+		return chooseHandler(w, result, asResult(wovenInput, from, result), wovenOutput)
 	})
 	if ok {
 		n.Add(edit)

@@ -3,7 +3,6 @@ package guard
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -90,6 +89,15 @@ const (
 	wovenOutput = weave.Runtime + "out" + weave.ID
 )
 
+// asResult writes the variable name, of type from, as a value of type to. Only an http.Handler needs a change,
+// to become a function.
+func asResult(name string, from, to types.Type) string {
+	if types.IsInterface(from) && !types.IsInterface(to) {
+		return name + ".ServeHTTP"
+	}
+	return name
+}
+
 // bypass returns the edit by which the call n yields its argument arg in place of its result. from and to are
 // the types of the parameter and the result. choose is the woven code that returns wovenInput or wovenOutput.
 // bare says that arg can stand where n does, without a conversion.
@@ -97,8 +105,11 @@ func bypass(n site.Node, arg ast.Expr, from, to types.Type, bare bool, choose fu
 	call := n.Node().(*ast.CallExpr)
 	edit.Start, edit.End = n.Span(call)
 	breaks := strings.Repeat("\n", strings.Count(n.Text(call), "\n")-strings.Count(n.Text(arg), "\n"))
-	others := slices.DeleteFunc(slices.Clone(call.Args), func(e ast.Expr) bool { return e == arg || n.Constant(e) != nil && !mentions(e, token.IsIdentifier) })
-	if bare && breaks == "" && len(others) == 0 && n.Removable(call.Fun) {
+	needed := slices.ContainsFunc(call.Args, func(e ast.Expr) bool {
+		_, literal := e.(*ast.BasicLit)
+		return e != arg && !literal
+	})
+	if bare && breaks == "" && !needed && n.Removable(call.Fun) {
 		edit.Replacement = n.Text(arg)
 		if _, binary := arg.(*ast.BinaryExpr); binary {
 			edit.Replacement = "(" + edit.Replacement + ")"
@@ -106,8 +117,8 @@ func bypass(n site.Node, arg ast.Expr, from, to types.Type, bare bool, choose fu
 	} else {
 		// The call stays in the text, so that its variables and imports are still used.
 		plain, name := plainTypes(n), n.Fresh("v")
-		edit.Replacement = fmt.Sprintf("func(%s %s) %s { _ = %s; return %[1]s }(%[5]s%[6]s)",
-			name, plain.text(from), plain.text(to), site.Flatten([]byte(textWith(n, arg, name))), breaks, n.Text(arg))
+		edit.Replacement = fmt.Sprintf("func(%s %s) %s { _ = %s; return %s }(%s%s)",
+			name, plain.text(from), plain.text(to), site.Flatten([]byte(textWith(n, arg, name))), asResult(name, from, to), breaks, n.Text(arg))
 		if plain.failed {
 			return edit, false
 		}

@@ -26,14 +26,15 @@ The site fires when the two texts differ.`,
 			skip(n.Up(), n.Up())
 			return
 		}
-		text, signature := types.Typ[types.String], signatureOf(n.TypeOf(call.Fun))
-		if signature == nil || !types.Identical(n.TypeOf(call), text) || !types.Identical(signature.Params().At(0).Type(), text) {
+		text := types.Typ[types.String]
+		if !types.Identical(n.TypeOf(call), text) || !sanitises(n, call) || n.Discarded() || n.Unimportant() || inMessage(n) || inRefusal(n) {
 			return
 		}
-		if !sanitises(n, call) || n.Constant(call.Args[0]) != nil || len(n.Unpack(call.Args[0])) > 1 || n.Discarded() || n.Unimportant() || inMessage(n) || inRefusal(n) {
+		input := inputOf(n, call)
+		if input == nil || n.Constant(input) != nil {
 			return
 		}
-		edit, ok := bypass(n, call.Args[0], text, text, true, func(*typeWriter) string {
+		edit, ok := bypass(n, input, text, text, true, func(*typeWriter) string {
 			return "if " + wovenOutput + " != " + wovenInput + " && " + weave.Fire + " { return " + wovenInput + " }; return " + wovenOutput
 		})
 		if ok {
@@ -46,6 +47,7 @@ var (
 	escapers         = catalog.Go("sanitiser.calls")
 	tidiers          = catalog.Go("sanitiser.tidying_calls")
 	sanitiserNames   = catalog.Go("sanitiser.names")
+	inputNames       = catalog.Go("sanitiser.inputs")
 	outsidePackages  = catalog.Go("sanitiser.outside_packages")
 	sensitiveHeaders = catalog.Go("sanitiser.headers")
 )
@@ -61,6 +63,29 @@ func sanitises(n site.Node, call *ast.CallExpr) bool {
 		return len(call.Args) == 3 && dangerousTexts.Has(stringOf(n, call.Args[1]))
 	}
 	return sanitiserNames.Has(nameOf(call)) && nameOf(call) != n.Function().Name
+}
+
+// inputOf returns the argument that has the text to be cleaned, or nil if the parameters do not show which.
+func inputOf(n site.Node, call *ast.CallExpr) ast.Expr {
+	signature := signatureOf(n.TypeOf(call.Fun))
+	if signature == nil || len(n.Unpack(call.Args[0])) > 1 {
+		return nil
+	}
+	var texts []ast.Expr
+	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
+		param := signature.Params().At(i)
+		if !types.Identical(param.Type(), types.Typ[types.String]) {
+			continue
+		}
+		if inputNames.In(param.Name()) || site.PackagePath(n.Callee(call)) == "strings" {
+			return arg
+		}
+		texts = append(texts, arg)
+	}
+	if len(texts) != 1 {
+		return nil
+	}
+	return texts[0]
 }
 
 // facesOutside reports whether fn deals with paths that an attacker may choose. Elsewhere a path is cleaned to

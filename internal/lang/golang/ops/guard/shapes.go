@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"strconv"
 	"strings"
@@ -88,12 +89,9 @@ func chooseHandler(w *typeWriter, t types.Type, open, guarded string) string {
 	const prefix = weave.Runtime + "q"
 	signature, call, conversion := handlerSignature(t), "", ""
 	if types.IsInterface(t) {
-		http := types.Unalias(t).(*types.Named).Obj().Pkg().Scope()
-		if http.Lookup("HandlerFunc") == nil {
-			w.failed = true // export data holds only the names that the subject's imports mention
-			return ""
-		}
-		call, conversion = ".ServeHTTP", w.text(http.Lookup("HandlerFunc").Type())
+		// It cannot be looked up: if the package does not import net/http itself, only a part of that is loaded.
+		name := types.NewTypeName(token.NoPos, types.Unalias(t).(*types.Named).Obj().Pkg(), "HandlerFunc", nil)
+		call, conversion = ".ServeHTTP", w.text(types.NewNamed(name, signature, nil))
 	}
 	call += "(" + arguments(signature, prefix) + ")"
 	return fmt.Sprintf("if !%s.Live(%s) { return %s }; return %s(%s { %s })",

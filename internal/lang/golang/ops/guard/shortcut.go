@@ -31,10 +31,7 @@ func earlyYes(n site.Node) (first site.Node, ok bool) {
 		return n, true
 	}
 	for _, before := range earlier(n) {
-		// A call that also ends the function is its way to accept, whatever it is called.
-		ending := fn.Body.List[len(fn.Body.List)-1]
-		accepts := passesOn(before) || handles(fn.Signature) && n.Text(before.Node()) == n.Text(ending) && !isAnswer(before)
-		if accepts && refusal.WithReturn(before) == n {
+		if (passesOn(before) || acceptsLikeEnding(before)) && refusal.WithReturn(before) == n {
 			return before, true
 		}
 	}
@@ -42,6 +39,14 @@ func earlyYes(n site.Node) (first site.Node, ok bool) {
 		return n, d.named && len(results) == fn.Signature.Results().Len() && isBool(n, results[boolResult(fn.Signature)], d.yes)
 	}
 	return n, checkNames.Starts(fn.Name) && len(results) == 1 && n.IsNil(results[0]) && site.IsError(fn.Signature.Results().At(0).Type())
+}
+
+// acceptsLikeEnding reports whether n hands the request over as the function's last statement does. That is its
+// way to accept, whatever the callee is called.
+func acceptsLikeEnding(n site.Node) bool {
+	call, body := n.StatementCall(), n.Function().Body.List
+	return call != nil && usesWriter(n, call) && !sends(n, call) && !isAnswer(n) && n.Text(call) == n.Text(body[len(body)-1]) &&
+		!slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return isCall(e) || n.Constant(e) != nil })
 }
 
 // bypassesCheck reports whether a check comes after the if statement that holds the yes n. A plain no at the end

@@ -48,7 +48,7 @@ func (d *driver) include(p *site.Package) func() {
 	weave, original := d.link(p.ImportPath), d.copyOf(p, nil)
 	plain := map[*found]string{}
 	for _, m := range d.mutants {
-		if m.file.Package == p {
+		if m.file.Package == p && !m.unwoven {
 			plain[m] = d.copyOf(p, m)
 		}
 	}

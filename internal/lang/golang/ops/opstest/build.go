@@ -72,6 +72,9 @@ const switchVariable = "NAYSAY_OPSTEST_SWITCH"
 func (f *fixture) checkWeave() overlay {
 	byFile := map[*site.File][]weave.Mutant{}
 	for _, m := range f.mutants {
+		if m.unwoven && len(m.site.Patches) == 0 {
+			continue
+		}
 		all := append(byFile[m.file], weave.Mutant{Number: m.number, Patches: m.site.Patches})
 		if len(m.site.Patches) == 0 || len(patch.Compatible(all)) < len(all) {
 			f.Errorf("%s: %s cannot be woven", m.Place(), m.Operator)

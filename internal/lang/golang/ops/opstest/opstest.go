@@ -8,7 +8,8 @@
 //
 // A name is an operator of the family. The strings after it, in either kind of
 // quotes, are fragments of the replacement. A missing mutant fails the test,
-// and so does an unexpected one.
+// and so does an unexpected one. A retired site has the name "retired". The
+// word "unwoven" after an expectation says that the mutant has no woven form.
 //
 // Every mutant must keep the file's lines and build, as a plain edit and woven
 // in with all the others.
@@ -38,13 +39,31 @@ import (
 // as the config would name them.
 func Run(t testing.TB, dir, family string, helpers ...string) {
 	t.Helper()
-	f := load(t, dir, family, helpers)
+	load(t, dir, family, helpers).check()
+}
+
+// RunOnly is Run for a family whose operators are in several packages. It leaves out all but those of part.
+func RunOnly(t testing.TB, dir string, part site.Family, helpers ...string) {
+	t.Helper()
+	f := load(t, dir, mutant.Family(part.Operators[0].Name), helpers)
+	f.mutants = slices.DeleteFunc(f.mutants, func(m *found) bool {
+		return !slices.ContainsFunc(part.Operators, func(op *site.Operator) bool { return op.Name == m.site.Operator })
+	})
+	f.check()
+}
+
+func (f *fixture) check() {
+	f.Helper()
 	f.checkWants()
+	f.mutants = slices.DeleteFunc(f.mutants, func(m *found) bool { return m.site.Retired })
+	for number, m := range f.mutants {
+		m.number = number
+	}
 	for _, m := range f.mutants {
 		f.checkEdit(m)
 	}
 	woven := f.checkWeave()
-	if !t.Failed() {
+	if !f.Failed() {
 		f.checkBehaviour(woven)
 	}
 }
@@ -64,6 +83,8 @@ type found struct {
 	site   site.Site
 	file   *site.File
 	number int
+	// unwoven says that the fixture expects no woven form.
+	unwoven bool
 }
 
 func load(t testing.TB, dir, family string, helpers []string) *fixture {
@@ -125,6 +146,9 @@ func (f *fixture) record(p *site.Package) {
 				File: root.Path, Start: s.Start, End: s.End, Original: string(root.Bytes[s.Start:s.End]),
 				Replacement: s.Replacement, Operator: s.Operator,
 			}}
+			if s.Retired {
+				m.Operator = mutant.Family(s.Operator) + ".retired"
+			}
 			m.Line, m.Col = root.Position(s.Start)
 			f.mutants = append(f.mutants, m)
 		}

@@ -17,6 +17,7 @@ type want struct {
 	line      int
 	operator  string
 	fragments []string
+	unwoven   bool
 }
 
 var (
@@ -38,6 +39,7 @@ func (f *fixture) checkWants() {
 	left := slices.Clone(f.mutants)
 	for _, w := range wants {
 		if i := slices.IndexFunc(left, w.fits); i >= 0 {
+			left[i].unwoven = w.unwoven
 			left = slices.Delete(left, i, i+1)
 		} else {
 			f.Errorf("%s:%d: missing %s %q", w.file, w.line, w.operator, w.fragments)
@@ -77,6 +79,8 @@ func (f *fixture) parseWants(file string, line int, text string) (wants []want) 
 		if fragment, err := strconv.Unquote(word); err == nil && len(wants) > 0 {
 			last := &wants[len(wants)-1]
 			last.fragments = append(last.fragments, fragment)
+		} else if word == "unwoven" && len(wants) > 0 {
+			wants[len(wants)-1].unwoven = true
 		} else {
 			wants = append(wants, want{file: file, line: line, operator: f.family + "." + word})
 		}
