@@ -49,6 +49,16 @@ func handles(signature *types.Signature) bool {
 		slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(v *types.Var) bool { return isWriter(v.Type()) })
 }
 
+// inHandler reports whether n is in a function that can answer a request, or in a closure of one.
+func inHandler(n site.Node) bool {
+	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		if handles(site.Node{Cursor: c, File: n.File}.Function().Signature) {
+			return true
+		}
+	}
+	return false
+}
+
 // onWriter reports whether call is a method of a response writer.
 func onWriter(n site.Node, call *ast.CallExpr) bool {
 	receiver := receiverOf(call)
@@ -92,7 +102,14 @@ func answerOf(n site.Node) (answer, bool) {
 		return answer{}, false
 	}
 	if known, ok := n.Package.Subject.Facts.Load(answerKey{refusal.Identity(n.Callee(call))}); ok {
-		return known.(answer), true
+		a := known.(answer)
+		// The function may send whatever status it is given.
+		for _, arg := range call.Args {
+			if code := intOf(n, arg); a.status == 0 && 200 <= code && code <= 599 {
+				return answer{status: code, aborts: a.aborts}, code >= 400
+			}
+		}
+		return a, true
 	}
 	if !usesWriter(n, call) {
 		return answer{}, false
@@ -102,6 +119,7 @@ func answerOf(n site.Node) (answer, bool) {
 	switch {
 	case slices.Contains(catalog.Words(name), "redirect"):
 		return a, redirectsToLogin(n, call) || isSuspect(n)
+	case a.status == 200 && passesError(n, call): // some APIs put every failure in the body
 	case a.status != 0:
 		return a, a.status >= 400
 	case a.aborts:
@@ -110,12 +128,12 @@ func answerOf(n site.Node) (answer, bool) {
 	case refusal.Rejects(n), refusal.SendsFailure(n, call):
 		return a, true
 	}
-	if serverFaults.In(name) {
+	if serverFaults.In(name) || slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return serverFaults.In(nameOf(e)) }) {
 		a.status = 500
 	}
 	// With no status to go by, the call must look like a refusal, and end the handler.
 	ends := isReturn(n) || refusal.WithReturn(n) != n
-	return a, ends && n.Guarded() && handles(n.Function().Signature) && !refusal.MakesError(n) && (answerNames.Has(name) || passesError(n, call))
+	return a, ends && n.Guarded() && inHandler(n) && !refusal.MakesError(n) && (answerNames.Has(name) || passesError(n, call))
 }
 
 // answersWell reports whether the statement n sends an answer that is no refusal.

@@ -19,9 +19,13 @@ var _ = Family.Add(&site.Operator{
 an argument of Use, With, Group or a route, a gRPC interceptor, or a call that
 wraps a handler. A middleware of the project counts if its code can turn a
 request away; one from outside, if its name says so.`,
-	Nodes: []ast.Node{callExpr},
+	Nodes: []ast.Node{callExpr, (*ast.CompositeLit)(nil)},
 	Find: func(n site.Node) {
-		call := n.Node().(*ast.CallExpr)
+		call, ok := n.Node().(*ast.CallExpr)
+		if !ok {
+			detachFromList(n, n.Node().(*ast.CompositeLit))
+			return
+		}
 		if n.IsConversion(call) || signatureOf(n.TypeOf(call.Fun)) == nil {
 			return
 		}
@@ -31,7 +35,7 @@ request away; one from outside, if its name says so.`,
 			// The last handler of a route is the one that it is there for.
 			endpoint := s != nil && s.chained && i == len(call.Args)-1 && !attachers.Has(nameOf(call))
 			if s != nil && !endpoint && (!s.chained || isVariadic(n.At(arg))) && isGuard(n, arg) {
-				detach(n.At(arg), call, s)
+				detach(n.At(arg), s)
 			}
 		}
 	},
@@ -39,14 +43,34 @@ request away; one from outside, if its name says so.`,
 
 var attachers = catalog.Go("attachment.methods")
 
-// detach adds the mutant of the middleware n, which is an argument of call.
-func detach(n site.Node, call *ast.CallExpr, s *shape) {
+// detachFromList adds the mutants of a slice of middleware.
+func detachFromList(n site.Node, list *ast.CompositeLit) {
+	if _, slice := n.TypeOf(list).Underlying().(*types.Slice); !slice {
+		return
+	}
+	for i, element := range list.Elts {
+		if s := shapeOf(n.TypeOf(element)); s != nil && (!s.chained || i < len(list.Elts)-1) && isGuard(n, element) {
+			detach(n.At(element), s)
+		}
+	}
+}
+
+// isSoleAttachment reports whether the middleware n is all that a statement such as r.Use(n) attaches.
+func isSoleAttachment(n site.Node) bool {
+	call := n.Up().Up().StatementCall()
+	return call != nil && attachers.Has(nameOf(call)) && !holds(call.Fun, isCall) &&
+		!slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return e != n.Node() && n.Constant(e) == nil })
+}
+
+// detach adds the mutant of the middleware n. Where n cannot be deleted, one that lets all requests through
+// takes its place.
+func detach(n site.Node, s *shape) {
 	arg, stmt := n.Node().(ast.Expr), n.Up().Up()
-	functions := slices.DeleteFunc(slices.Clone(call.Args), func(e ast.Expr) bool { return n.Constant(e) != nil })
+	// The woven form evaluates n only where the plain one does.
 	made := "!" + isOn
 	edit, ok := withoutArgument(n)
 	switch {
-	case len(functions) == 1 && stmt.StatementCall() == call && attachers.Has(nameOf(call)) && !holds(call.Fun, isCall):
+	case isSoleAttachment(n):
 		edit = refusal.Skipping(stmt, stmt, "")
 	case !ok:
 		plain := plainTypes(n)
@@ -64,48 +88,6 @@ func detach(n site.Node, call *ast.CallExpr, s *shape) {
 	n.Add(edit)
 	describe(n, routeOf(n))
 	ownRow(n)
-}
-
-// unwrap adds the mutant of a call such as requireAdmin(handler).
-func unwrap(n site.Node, call *ast.CallExpr) {
-	result, params := n.TypeOf(call), signatureOf(n.TypeOf(call.Fun)).Params()
-	if handlerSignature(result) == nil || n.Discarded() || !isGuard(n, call) {
-		return
-	}
-	at := -1
-	for i := range min(params.Len(), len(call.Args)) {
-		if t := params.At(i).Type(); handlerSignature(t) != nil && (types.AssignableTo(t, result) || types.IsInterface(t) && types.AssignableTo(handlerSignature(t), result)) {
-			if at >= 0 {
-				return // one of the two handles failures, and the types do not say which
-			}
-			at = i
-		}
-	}
-	if at < 0 || n.IsNil(call.Args[at]) {
-		return
-	}
-	arg, from := call.Args[at], params.At(at).Type()
-	edit, ok := bypass(n, arg, from, result, fitsInPlace(n, n.TypeOf(arg)), func(w *typeWriter) string {
-		return chooseHandler(w, result, asResult(wovenInput, from, result), wovenOutput)
-	})
-	if ok {
-		n.Add(edit)
-		describe(n, routeOf(n))
-		ownRow(n)
-	}
-}
-
-// fitsInPlace reports whether a value of type t can stand where the expression n does.
-func fitsInPlace(n site.Node, t types.Type) bool {
-	own := n.TypeOf(n.Node().(ast.Expr))
-	if kind, i := n.ParentEdge(); kind == edge.CallExpr_Args && !isVariadic(n) {
-		if outer := signatureOf(n.TypeOf(n.Up().Node().(*ast.CallExpr).Fun)); outer != nil && i < outer.Params().Len() {
-			want := outer.Params().At(i).Type()
-			return handlerSignature(want) != nil && types.AssignableTo(t, want)
-		}
-	}
-	// In h = guard(h), what is left would be an assignment of h to itself, which go vet refuses.
-	return types.Identical(t, own) && n.Edge() != edge.AssignStmt_Rhs
 }
 
 // routeOf names what the middleware n is attached to: the nearest call with a path, or else the nearest call.

@@ -2,7 +2,7 @@
 // items, middleware, scopes of queries, validation rules and sanitisers. Its operators belong to the
 // family refusal, and never repeat a site of package refusal.
 //
-// Each operator has a file. The others answer the questions that several of them ask:
+// Each operator has a file of its name. These files answer the questions that several of them ask:
 //
 //	answers.go     does this call turn a request away?
 //	forward.go     does this call pass a request on?

@@ -74,14 +74,14 @@ func refusesRequest(n site.Node) bool {
 		return canRefuse(n, member(n.TypeOf(node), "ServeHTTP"))
 	case *ast.CallExpr:
 		t := n.TypeOf(node)
-		return canRefuse(n, n.Callee(node)) || (handlerSignature(t) != nil || shapeOf(t) != nil) && isGuard(n, node)
+		return canRefuse(n, n.Callee(node)) || (member(t, "ServeHTTP") != nil || handlerSignature(t) != nil || shapeOf(t) != nil) && isGuard(n, node)
 	case *ast.ReturnStmt:
 		if len(node.Results) == 1 && canRefuse(n, n.ObjectOf(node.Results[0])) {
 			return true
 		}
 	}
 	if a, ok := answerOf(n); ok {
-		return !a.blamesServer()
+		return !a.blamesServer() && !afterForward(n)
 	}
 	return isReturn(n) && failsBeforeForward(n)
 }
@@ -92,11 +92,19 @@ func failsBeforeForward(n site.Node) bool {
 	if len(results) == 0 || !site.IsError(n.TypeOf(results[len(results)-1])) || passesOn(n) || answersWell(n) {
 		return false
 	}
-	some, before := false, false
-	for later := range refusal.Inside(fn, callExpr) {
-		if forwards(later, later.Node().(*ast.CallExpr)) {
-			some, before = true, before || later.Node().Pos() < n.Node().Pos() && !isReturn(later.Up())
+	return !afterForward(n) && holds(fn.Body, func(e ast.Expr) bool {
+		call, ok := e.(*ast.CallExpr)
+		return ok && forwards(n, call)
+	})
+}
+
+// afterForward reports whether the request has been passed on by the time n runs. What n does then is report a
+// failure, too late to prevent anything.
+func afterForward(n site.Node) bool {
+	for call := range refusal.Inside(n.Function(), callExpr) {
+		if call.Node().End() < n.Node().Pos() && !call.Guarded() && forwards(call, call.Node().(*ast.CallExpr)) {
+			return true
 		}
 	}
-	return some && !before
+	return false
 }

@@ -24,7 +24,7 @@ header.`,
 		if check == nil || !leaves(n) || n.Unimportant() || taken(n.Up()) || guardsPointer(n) {
 			return
 		}
-		if isSuspect(n) && onlyLeaves(n) || isReturn(n) && dropsRequest(n, check) {
+		if (isSuspect(n) || checksLength(n) && isReturn(n)) && onlyLeaves(n) || isReturn(n) && dropsRequest(n, check) {
 			skip(n, n)
 		}
 	},
@@ -47,12 +47,12 @@ var bindings = catalog.Go("skip.bindings")
 // dropsRequest reports whether the bare return n ends a handler that has not answered. Either a helper in the
 // guard has done so, or the client gets nothing.
 func dropsRequest(n site.Node, check *ast.IfStmt) bool {
-	if !handles(n.Function().Signature) || !onlyLeaves(n) {
+	if !inHandler(n) || !onlyLeaves(n) {
 		return false
 	}
 	asksHelper := holds(check.Cond, func(e ast.Expr) bool {
 		call, ok := sourceOf(n, check, e).(*ast.CallExpr)
-		return ok && usesWriter(n, call) && (canRefuse(n, n.Callee(call)) || bindings.Has(nameOf(call)))
+		return ok && usesWriter(n, call) && statusIn(n, call) < 500 && (canRefuse(n, n.Callee(call)) || bindings.Has(nameOf(call)))
 	})
 	if asksHelper {
 		return true
@@ -77,15 +77,27 @@ func releaseCredential(n site.Node, check *ast.IfStmt) {
 		return call != nil && (credentialCalls.Has(nameOf(call)) ||
 			len(call.Args) == 2 && credentialNames.Has(stringOf(n, call.Args[0])))
 	})
-	copies := inLoop(n) && !slices.ContainsFunc(check.Body.List, func(stmt ast.Stmt) bool {
-		_, branches := stmt.(*ast.BranchStmt)
-		return branches || isReturn(n.At(stmt))
-	})
+	copies := inLoop(n) && keepsItem(n, check.Body)
 	for _, part := range operands(check.Cond, token.LAND) {
 		if (hands || copies) && singlesOut(n, check, part, false) && !isLimitTest(part) || hands && comparesPlaces(n, part) {
 			n.At(part).Force(true)
 		}
 	}
+}
+
+// keepsItem reports whether the block does something with a loop's item, and does more than note that it was seen.
+func keepsItem(n site.Node, block *ast.BlockStmt) (keeps bool) {
+	for _, stmt := range n.Work(block) {
+		switch stmt := stmt.(type) {
+		case *ast.BranchStmt, *ast.ReturnStmt:
+			return false
+		case *ast.AssignStmt:
+			keeps = keeps || n.Constant(stmt.Rhs[0]) == nil
+		default:
+			keeps = true
+		}
+	}
+	return keeps
 }
 
 func isLimitTest(expr ast.Expr) bool { return mentions(expr, limitWords.Starts) }

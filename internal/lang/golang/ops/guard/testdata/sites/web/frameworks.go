@@ -55,6 +55,24 @@ func Endpoint(c *gin.Context) {
 	c.JSON(200, "secret")
 }
 
+func finish(c *gin.Context, n int) { c.AbortWithStatus(n) }
+
+func Finishes(c *gin.Context) {
+	if c.Header("a") == "" {
+		finish(c, 204)
+		return
+	}
+	if c.Header("b") == "" {
+		finish(c, 403) // want statement
+		return
+	}
+	if err := c.BindJSON(nil); err != nil {
+		c.JSON(200, err) // want statement
+		return           // want fallthrough
+	}
+	c.Next()
+}
+
 func Wrapper(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if c.Param("open") != "" {

@@ -45,6 +45,23 @@ func Mux(mux *http.ServeMux, r chi, h http.Handler) http.Handler {
 	return h
 }
 
+func ownType(next http.Handler) *gate { return &gate{next} }
+
+func Lists(h http.Handler) (http.Handler, []gin.HandlerFunc) {
+	list := []gin.HandlerFunc{Chain, counts, Endpoint} // want attachment
+	return ownType(h), list                            // want attachment
+}
+
+// explain answers with a failure only when the handlers have run.
+func explain(c *gin.Context) {
+	c.Next()
+	if c.IsAborted() {
+		c.JSON(400, nil) // want http
+	}
+}
+
+func Explained(g *gin.Router) { g.Use(explain) }
+
 type (
 	unary       func(context.Context, any) (any, error)
 	interceptor func(context.Context, any, *string, unary) (any, error)
