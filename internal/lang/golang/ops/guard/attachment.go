@@ -41,7 +41,10 @@ request away; one from outside, if its name says so.`,
 	},
 })
 
-var attachers = catalog.Go("attachment.methods")
+var (
+	attachers  = catalog.Go("attachment.methods")
+	nilOptions = catalog.Go("attachment.nil_options")
+)
 
 // detachFromList adds the mutants of a slice of middleware.
 func detachFromList(n site.Node, list *ast.CompositeLit) {
@@ -76,6 +79,11 @@ func detach(n site.Node, s *shape) {
 		plain := plainTypes(n)
 		edit.Start, edit.End = n.Span(arg)
 		edit.Replacement = "[]" + plain.text(s.signature) + "{" + n.Text(arg) + ", " + s.open(plain) + "}[1]"
+		// The file that sets such an option seldom imports all the types of an interceptor's parameters.
+		if call, ok := n.Up().Node().(*ast.CallExpr); ok && nilOptions.Has(site.FullName(n.Callee(call))) {
+			plain = plainTypes(n)
+			edit.Replacement = "[2]" + plain.text(signatureOf(n.TypeOf(call.Fun)).Params().At(0).Type()) + "{" + n.Text(arg) + "}[1]"
+		}
 		if made = "0 == 0"; plain.failed {
 			return
 		}

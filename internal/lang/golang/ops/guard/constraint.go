@@ -101,6 +101,7 @@ func dropCallRules(n site.Node, call *ast.CallExpr) {
 			if edit, ok := withoutArgument(n.At(rule)); ok {
 				n.Add(edit)
 				describe(n, strings.TrimPrefix(n.FlatText(call.Args[0]), "&"))
+				ownRow(n)
 			}
 		}
 	}
@@ -121,4 +122,5 @@ func liftLimit(n site.Node, t types.Type, context string) {
 	n.Replace("("+n.Text(limit)+") + "+extra,
 		n.Around(limit, "((", ") + [2]"+name+"{0, "+extra+"}["+weave.Runtime+".Index("+weave.Fire+")])"))
 	describe(n, context)
+	ownRow(n)
 }

@@ -45,9 +45,12 @@ func skip(first, last site.Node) {
 // describe gives the site that was added last the name of what it applies to.
 func describe(n site.Node, context string) { n.Sites[len(n.Sites)-1].Context = context }
 
-// ownRow makes the site that was added last a check of its own, at n. Otherwise reports would show it
-// together with the rest of a long statement or declaration.
-func ownRow(n site.Node) { n.Sites[len(n.Sites)-1].CheckPos = n.Node().Pos() }
+// ownRow makes the site that was added last a check of its own. Otherwise reports would show it
+// together with the rest of a long statement or declaration, or with the if around it.
+func ownRow(n site.Node) {
+	last := &n.Sites[len(n.Sites)-1]
+	last.CheckPos = n.Token.Pos(last.Start)
+}
 
 // textWith returns the text of n, with part replaced.
 func textWith(n site.Node, part ast.Node, replacement string) string {

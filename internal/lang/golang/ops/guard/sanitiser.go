@@ -39,6 +39,7 @@ The site fires when the two texts differ.`,
 		})
 		if ok {
 			n.Add(edit)
+			ownRow(n)
 		}
 	},
 })

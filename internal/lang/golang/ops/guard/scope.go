@@ -26,6 +26,7 @@ filter that is a map, a struct or a list of predicates, the owner is left out.`,
 		case *ast.CallExpr:
 			if edit, ok := withoutArgument(n); ok && ownerPredicates.Has(nameOf(node)) && queryTaking(n) == "Where" {
 				n.Add(edit)
+				ownRow(n)
 			}
 		}
 	},
@@ -68,12 +69,14 @@ func widenFilter(n site.Node, pair *ast.KeyValueExpr) {
 				return fmt.Sprintf("func(m %s) %[1]s { %s; return m }(", t, fmt.Sprintf(when, fmt.Sprintf("delete(m, %q)", key)))
 			}
 			filter.Replace(opening("%s")+n.Text(literal)+")", n.Around(literal, opening("if "+weave.Fire+" { %s }"), ")"))
+			ownRow(n)
 		}
 	case *types.Struct:
 		// GORM and xorm leave out the fields that are zero.
 		if field := n.ObjectOf(pair.Key); method == "Where" && field != nil && n.TypeText(field.Type()) != "" {
 			both := "[2]" + n.TypeText(field.Type()) + "{"
 			n.At(pair.Value).Replace(both+n.Text(pair.Value)+"}[1]", n.Around(pair.Value, both, "}["+weave.Runtime+".Index("+weave.Fire+")]"))
+			ownRow(n)
 		}
 	}
 }

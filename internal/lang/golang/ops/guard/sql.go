@@ -17,8 +17,12 @@ var (
 	// sqlCondition matches a comparison of a column with a parameter. Its groups are the word before it, the
 	// comparison, and the column.
 	sqlCondition = regexp.MustCompile(`(?i)(^.|\b(?:where|and|on))(?:\s|\\[nt]|\()*` +
-		`((?:\w+\.)?(\w+)\s*(?:=\s*` + sqlParameter + `|(?:=\s*any|\bin)\s*\(\s*` + sqlParameter + `\s*\)|\bin\s+\?))`)
+		`((?:` + sqlQuote + `\w+` + sqlQuote + `\.)?` + sqlQuote + `(\w+)` + sqlQuote +
+		`\s*(?:=\s*` + sqlParameter + `|(?:=\s*any|\bin)\s*\(\s*` + sqlParameter + `\s*\)|\bin\s+\?))`)
 )
+
+// sqlQuote matches the quote around a name, if there is one, as it stands in either kind of string literal.
+const sqlQuote = `(?:\\?"|\x60)?`
 
 const sqlParameter = `(?:\$%d|\$\d+(?:::\w+)?|\?\d*|[:@]\w+|%[dsv]|'%[sv]')`
 
@@ -43,6 +47,7 @@ func widenSQL(n site.Node, literal *ast.BasicLit) {
 			edit.Patches = []weave.Patch{n.Around(literal, "[2]string{", ", "+edited+"}["+weave.Runtime+".Index("+weave.Fire+")]")}
 		}
 		n.Add(edit)
+		ownRow(n)
 	}
 }
 

@@ -50,7 +50,9 @@ func wantedHandler(n site.Node) (want types.Type) {
 			want = outer.Params().At(i).Type()
 		}
 	case edge.ReturnStmt_Results:
-		want = n.Function().Signature.Results().At(i).Type()
+		if results := n.Function().Signature.Results(); i < results.Len() {
+			want = results.At(i).Type()
+		}
 	case edge.KeyValueExpr_Value:
 		want = n.TypeOf(n.Up().Node().(*ast.KeyValueExpr).Key)
 	}

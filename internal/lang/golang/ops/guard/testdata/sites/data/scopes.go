@@ -23,6 +23,8 @@ func Queries(d db, id int) {
 	d.Query("DELETE FROM notes n WHERE (n.owner_id=:owner) AND org_id IN (?)") // want scope "(n.owner_id=:owner OR" scope "(org_id IN (?) OR"
 	d.Query("SELECT 1 FROM notes JOIN users ON notes.user_id = users.id")
 	d.Query("SELECT 1 FROM notes " + "WHERE tenant = ANY($1)") // want scope
+	d.Query("SELECT 1 FROM n WHERE \"n\".\"user_id\" = $1")    // want scope `(\"n\".\"user_id\" = $1 OR`
+	d.Where("`user_id` = ?", id)                               // want scope "(`user_id` = ? OR"
 	d.Where("user_id = ? AND id = ?", id, id)                  // want scope
 	d.Where(fmt.Sprintf("user_id = $%d", id))                  // want scope
 	d.Where(&note{UserID: id})                                 // want scope "[2]int{id}[1]"

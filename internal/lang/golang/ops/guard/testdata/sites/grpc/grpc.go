@@ -1,5 +1,11 @@
-// Package grpc has the names of gRPC's limit, and of a web socket's.
+// Package grpc has the names of some options of gRPC, and of the limits of other servers.
 package grpc
+
+import "context"
+
+type Interceptor func(context.Context, any, *string, func(context.Context, any) (any, error)) (any, error)
+
+func UnaryInterceptor(Interceptor) {}
 
 func MaxRecvMsgSize(int) {}
 

@@ -67,7 +67,7 @@ type (
 )
 
 func Zeros[T any]() (a, b bool, _ float64, _ name, _ *int, _ point, _ [2]int, _ T, _ lib.Token, _ error) {
-	panic("todo") // want abort `return false, false, 0, "", nil, point{}, [2]int{}, [1]T{}[0], lib.Token{}, nil`
+	panic("no") // want abort `return false, false, 0, "", nil, point{}, [2]int{}, [1]T{}[0], lib.Token{}, nil`
 }
 
 func Hidden(point int) (point) {
@@ -75,11 +75,11 @@ func Hidden(point int) (point) {
 }
 
 func Parenthesised() (_ (point)) {
-	panic("todo") // want abort "return point{}"
+	panic("no") // want abort "return point{}"
 }
 
 func Loop() int {
 	for {
-		panic("todo") // want abort
+		panic("no") // want abort
 	}
 }

@@ -75,7 +75,7 @@ func (s set[K, V]) Get(key K) (V, error) {
 }
 
 func (s set[K, V]) Copy() (set[K, V], keyError[K]) {
-	panic("todo") // want abort "return nil, keyError[K]{}"
+	panic("no") // want abort "return nil, keyError[K]{}"
 }
 
 func Parameter[E error](e E) E { return e }

@@ -21,11 +21,11 @@ func Check(n C.int) (C.int, error) {
 }
 
 func Todo() C.int {
-	panic("todo") // want abort
+	panic("no") // want abort
 }
 
 func Inside() C.int {
 	return C.check(func() C.int {
-		panic("todo") // want abort "; return"
+		panic("no") // want abort "; return"
 	}())
 }
