@@ -51,8 +51,9 @@ func deciderNamed(name string, signature *types.Signature) (decider, bool) {
 	personal := slices.ContainsFunc(append(slices.Collect(signature.Params().Variables()), signature.Recv()), func(v *types.Var) bool {
 		return v != nil && (parties.In(v.Name()) || rights.In(v.Name()) || parties.In(site.NameOfType(v.Type())))
 	})
-	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) || predicates.Starts(name) ||
-		modals.Starts(name) && personal || questionWords.In(name) && (subjects.In(name) || rights.In(name) || secrets.In(name))
+	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) ||
+		predicates.Starts(name) && signature.Params().Len() > 0 || modals.Starts(name) && personal ||
+		questionWords.In(name) && (subjects.In(name) || rights.In(name) || secrets.In(name))
 	return decider{yes: badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
 }
 
@@ -87,8 +88,8 @@ func comparesSecret(n site.Node, expr ast.Expr) bool {
 	return ok && secretComparisons.Has(site.FullName(n.Callee(call)))
 }
 
-// findDeciders stores a fact for each decider of the package. A predicate of any name is one if the package
-// uses it only to decide whether to refuse.
+// findDeciders stores a fact for each decider of the package. An unexported predicate of any name is one if
+// the package uses it only to decide whether to refuse.
 func findDeciders(p *site.Package) {
 	uses := map[any][]site.Node{}
 	for _, root := range p.Files {
@@ -100,7 +101,8 @@ func findDeciders(p *site.Package) {
 	}
 	refusal.UntilSettled(p, func(fn site.Function) bool {
 		d, ok := deciderOf(fn)
-		if !ok && fn.Signature.Results().Len() == 1 && boolResult(fn.Signature) == 0 && fn.Signature.Params().Len() > 0 && !refusal.IsHelper(fn) {
+		isPredicate := fn.Signature.Results().Len() == 1 && boolResult(fn.Signature) == 0 && fn.Signature.Params().Len() > 0
+		if !ok && isPredicate && !fn.Object.Exported() && !refusal.IsHelper(fn) {
 			d, ok = deciderByUse(uses[refusal.Identity(fn.Object)])
 		}
 		if ok {
