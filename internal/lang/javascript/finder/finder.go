@@ -11,7 +11,7 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-//go:embed script/*.cjs
+//go:embed script/*.cjs script/guards/*.cjs
 var script embed.FS
 
 // Expressions is a CommonJS file that exports (fire, live) => helpers. Woven

@@ -151,4 +151,4 @@ function undecorate(sites, decorator) {
   sites.add("auth.middleware", decorator, "", n.isMember(expression) ? [] : weave.either(m, expression, "() => {}"));
 }
 
-module.exports = { find };
+module.exports = { PASS, find, grantingValue, isInMiddlewareList };

@@ -70,4 +70,4 @@ function responseOf(node) {
   return n.isCall(node) ? responseOf(n.receiver(node)) : n.isMember(node) ? responseOf(node.object) : n.dotted(node);
 }
 
-module.exports = { isRejection, responseOf, sends };
+module.exports = { isBadStatus, isRejection, responseOf, sends };

@@ -35,6 +35,7 @@ class Project {
   constructor(modules, helpers) {
     /** @type {string[]} */
     this.named = helpers;
+    this.modules = modules;
     /** @type {Set<string>} */
     this.seen = new Set();
     for (const m of modules) {

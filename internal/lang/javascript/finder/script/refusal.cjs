@@ -280,4 +280,4 @@ function clearFlag(sites, fn, node, value) {
   return decides(m.nameOf(fn)) && m.isGuarded(node) && m.results(fn).some(isResult) && remove(sites, "refusal.deny", node);
 }
 
-module.exports = { find };
+module.exports = { decides, find, isCandidate, isReturned, lastOfRefusal };

@@ -4,6 +4,7 @@
 const fs = require("node:fs");
 const { CATALOG, Entries } = require("./catalog.cjs");
 const { digest, fingerprint } = require("./fingerprint.cjs");
+const guards = require("./guards/find.cjs");
 const { inlineTests } = require("./inline-tests.cjs");
 const { Module } = require("./module.cjs");
 const n = require("./nodes.cjs");
@@ -84,6 +85,7 @@ function describeFile(m, project) {
   const sites = new Sites(m);
   refusal.find(sites, project);
   for (const family of FAMILIES) family.find(sites);
+  sites.found.push(...guards.find(sites, project));
   const tests = inlineTests(m);
   const isProduct = (/** @type {t.Node} */ node) =>
     !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));
@@ -147,6 +149,8 @@ function describeSite(sites, site) {
     Guard: guard?.text,
     GuardStart: guard && m.source.onDisk(guard.span[0]),
     GuardEnd: guard && m.source.onDisk(guard.span[1]),
+    Context: site.context,
+    Retired: site.retired,
     Check: m.source.onDisk(sites.check(site)),
     Fingerprint: digest([fingerprint(site.node), guard?.fingerprint, site.variant].join(" | ")),
     Patches: site.patches.length ? site.patches.map((patch) => describePatch(m, patch)) : null,

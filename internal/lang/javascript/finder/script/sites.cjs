@@ -8,7 +8,7 @@ const weave = require("./weave.cjs");
 /** @import * as t from "@babel/types" */
 /** @import { Edit, Module, Span } from "./module.cjs" */
 /** @import { Patch } from "./weave.cjs" */
-/** @typedef {{operator: string, node: t.Node, start: number, end: number, replacement: string, patches: Patch[], variant: string}} Site */
+/** @typedef {{operator: string, node: t.Node, start: number, end: number, replacement: string, patches: Patch[], variant: string, context?: string, check?: number, retired?: boolean}} Site */
 
 const LOOSE =
   /^((Logical|Conditional|Assignment|Sequence|Yield|ArrowFunction|Function|Class|Object|TSAs|TSSatisfies)Expression)$/;
@@ -166,6 +166,7 @@ class Sites {
 
   /** Returns the start of the check or the statement that a site is part of. @param {Site} site */
   check(site) {
+    if (site.check !== undefined) return site.check;
     const m = this.module;
     const stmt = m.statement(site.node);
     const branch = m.parent(stmt).type === "BlockStatement" ? m.parent(stmt) : stmt;

@@ -1,0 +1,34 @@
+// The code that an attachment's mutant puts around a guard whose value is used, such as the user that it finds. The
+// guard still runs, and only its refusal goes. Each is one line, in the form that Guards.adapt takes.
+"use strict";
+
+/** A stand-in for the response, on which an answer calls `pass` and sends nothing. */
+const MUTED =
+  "const muted:any = new Proxy(res, { " +
+  "get: (real:any, key:any) => /^(end|send|json|sendStatus|redirect|render)$/.test(String(key)) ? pass " +
+  ': /^(status|code|writeHead)$/.test(String(key)) ? () => muted : key === "then" ? undefined : real[key], ' +
+  'set: (real:any, key:any, value:any) => key === "statusCode" || Reflect.set(real, key, value) });';
+
+/** For Express, and for a Fastify hook that takes a callback. */
+const CALLBACK =
+  "(guard:any) => (req:any, res:any, next:any) => { let passed = false; " +
+  `const pass = () => { if (!passed) { passed = true; next(); } }; ${MUTED} ` +
+  "(async () => guard(req, muted, pass))().catch(pass); }";
+
+/** For an async Fastify hook. */
+const HOOK = `(guard:any) => async (req:any, res:any) => { const pass = () => {}; ${MUTED} try { await guard(req, muted); } catch {} }`;
+
+/** For Koa and Hono. Koa would keep the status that the guard has set. */
+const CONTEXT =
+  "(guard:any) => async (c:any, next:any) => { let passed = false; " +
+  "try { const answer = await guard(c, () => { passed = true; return next(); }); if (passed) return answer; } " +
+  'catch (error) { if (passed) throw error; } if (typeof c.status === "number") c.status = 200; return next(); }';
+
+/** For a NestJS guard class. The subclass inherits what is injected. */
+const GUARD_CLASS =
+  "(Guard:any) => class Lenient extends Guard { async canActivate(context:any) { try { await super.canActivate(context); } catch {} return true; } }";
+
+/** For a NestJS pipe, which still converts what is valid. */
+const PIPE = "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
+
+module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, PIPE };

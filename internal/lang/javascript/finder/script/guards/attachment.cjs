@@ -1,0 +1,129 @@
+// Finds the guards that are attached to a route, a router or an app.
+"use strict";
+
+const access = require("../access.cjs");
+const { PASS, isInMiddlewareList } = require("../auth.cjs");
+const { CATALOG } = require("../catalog.cjs");
+const n = require("../nodes.cjs");
+const adapters = require("./adapters.cjs");
+const decorators = require("./decorators.cjs");
+const { asHandler } = require("./handlers.cjs");
+
+/** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
+/** @import { Value } from "./definitions.cjs" */
+/** @import { Guards } from "./guards.cjs" */
+
+// Operator refusal.attachment, revision 1.
+// Detaches a guard from a route, a router or an app: a middleware, a Fastify
+// hook or plug-in, a NestJS guard or pipe, or a wrapper around a handler. Any
+// function of the project that can refuse is a guard, whatever its name. One
+// that also provides a value, such as req.user, still runs, and only its
+// refusal goes.
+/** @param {Guards} g */
+function find(g) {
+  const m = g.module;
+  for (const node of m.nodes) {
+    const isName = node.type === "Identifier" || n.isMember(node) || n.isCall(node);
+    if (isName && isAttached(m, node) && g.isFree(node)) g.about(routeOf(m, node), () => detach(g, node));
+  }
+  for (const call of m.calls) {
+    const [first] = call.arguments;
+    if (!first) continue;
+    const isPlugin = n.lastName(call) === "register" && CATALOG["attachment.plugins"].has(packageOf(m, first));
+    if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
+    else if (wrapsHandler(g, call) && g.isFree(call)) g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
+  }
+  decorators.findGuards(g);
+}
+
+/** @param {Module} m @param {t.Node} node */
+function isAttached(m, node) {
+  const parent = m.parent(node);
+  if (parent.type === "ObjectProperty" && parent.shorthand) return false;
+  if (n.isCall(parent) && n.lastName(parent) === "apply") return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
+  return isInMiddlewareList(m, node);
+}
+
+/** Returns a name such as "POST /tasks" for what node is attached to. @param {Module} m @param {t.Node} node */
+function routeOf(m, node) {
+  const call = m.above(node, n.isCall);
+  if (!n.isCall(call)) return "";
+  const [first] = call.arguments;
+  const owner = n.receiver(call);
+  const path = n.string(first) || n.string(n.property(first, "url", "path")) || (n.isCall(owner) && n.lastName(owner) === "route" ? n.string(owner.arguments[0]) : "");
+  const name = n.lastName(call);
+  const isVerb = name !== "use" && CATALOG["auth.route_methods"].has(name);
+  return [isVerb ? name.toUpperCase() : n.dotted(call.callee) || name, path].filter(Boolean).join(" ");
+}
+
+/** Returns the package that an expression's first name comes from, or "". @param {Module} m @param {n.Maybe} node @returns {string} */
+function packageOf(m, node) {
+  node = n.core(node);
+  if (n.isCall(node)) return /^require$/.test(n.dotted(node.callee)) || node.callee.type === "Import" ? n.string(node.arguments[0]) : packageOf(m, node.callee);
+  return n.isMember(node) ? packageOf(m, node.object) : (m.origin(node)?.from ?? "");
+}
+
+/** @param {Guards} g @param {t.Node} node */
+function detach(g, node) {
+  const m = g.module;
+  const value = g.definitions.resolve(m, node);
+  const from = packageOf(value.m, value.node);
+  const isListed = CATALOG["attachment.packages"].has(from);
+  // express-validator's chains only record errors, and their rules are constraints.
+  if (from === "express-validator" || (n.isCall(value.node) && /^(Router|express|routes)$/.test(n.lastName(value.node)))) return;
+  const code = g.definitions.code(m, node);
+  const handlers = code.flatMap((each) => n.walk(each.node).filter(n.isFunction).flatMap((fn) => asHandler(each.m, fn) ?? []));
+  const isHook = isInHook(m, node);
+  const isNamed = access.isGuard(n.lastName(node)) || CATALOG["attachment.names"].has(n.lastName(node));
+  const passes = handlers.some((h) => h.passes && n.parameters(h.fn).length < 4) || isHook;
+  const refuses = code.some((each) => g.definitions.refuses(each));
+  const mountsRoutes = code.some((each) => n.walk(each.node).some((part) => n.isCall(part) && /^(Router|express)$/.test(n.lastName(part))));
+  if (mountsRoutes || !(isListed || (passes && refuses) || (isNamed && (!handlers.length || handlers.some((h) => h.next && !h.passes) || code.some(usesPackage))))) return;
+
+  const provides = code.some(writes) || CATALOG["attachment.providers"].has(from) || (!handlers.length && !isListed && !CATALOG["auth.rights"].within(n.lastName(node)));
+  const isSingle = value.node.type !== "ArrayExpression" && !code.some((each) => each.node.type.startsWith("Class"));
+  const returnsList = code.some((each) => n.isFunction(each.node) && each.m.results(each.node).some((result) => result.type === "ArrayExpression"));
+  if (!provides || !isSingle || returnsList) return g.replace("refusal.attachment", node, m.typed ? PASS.replace("...args", "...args: any[]") : PASS);
+  const usesContext = handlers.length ? handlers.some((h) => h.context) : /koa|hono/.test(from) || /["'](@koa\/|koa|hono)/.test(m.text);
+  const adapter = usesContext ? adapters.CONTEXT : isHook && !handlers.some((h) => h.next) ? adapters.HOOK : adapters.CALLBACK;
+  g.adapt("refusal.attachment", node, adapter);
+}
+
+/** Whether some code calls a package of guards. @param {Value} value */
+const usesPackage = ({ m, node }) => n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
+
+/** Whether node is a hook of Fastify. @param {Module} m @param {t.Node} node */
+function isInHook(m, node) {
+  const holder = m.above(node, (p) => p.type !== "ArrayExpression");
+  return n.isCall(holder) ? n.lastName(holder) === "addHook" : !n.keyOf(holder).startsWith("middleware");
+}
+
+/** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
+function writes({ m, node }) {
+  return n.walk(node).some((part) => {
+    if (n.isCall(part)) return CATALOG["attachment.writers"].has(n.dotted(part.callee)) || CATALOG["attachment.providers"].has(packageOf(m, part));
+    const target = part.type === "AssignmentExpression" && n.isMember(part.left) ? part.left : undefined;
+    const root = target && n.walk(target).find((each) => each.type === "Identifier" && /^(req|request|res|response|ctx|c|context)$/.test(each.name));
+    return !!root && !/^(ctx|res|response)\.(status|statusCode|body|type)$/.test(n.dotted(target));
+  });
+}
+
+/** Whether call puts a guard of the project around a handler, as withAuth(handler) does, and gives it nothing more. @param {Guards} g @param {n.Call} call */
+function wrapsHandler(g, call) {
+  const m = g.module;
+  if (call.callee.type !== "Identifier" || !n.isFunction(g.definitions.resolve(m, call.arguments[0]).node)) return false;
+  const wrapper = g.definitions.resolve(m, call.callee);
+  const { m: home, node: fn } = wrapper;
+  if (!n.isFunction(fn)) return false;
+  const inner = home.results(fn).find(n.isFunction);
+  const id = home.scopes.get(fn)?.get(n.parameters(fn)[0]);
+  if (!inner || !id || !/^_?(req|request|ctx|c|event)$/.test(n.parameters(inner)[0] ?? "")) return false;
+  const passesSame = (/** @type {t.Node} */ use) => {
+    const outer = home.parent(use);
+    return n.isCall(outer) && outer.callee === use && outer.arguments.every((given, i) => given.type === "SpreadElement" || n.dotted(given) === n.parameters(inner)[i]);
+  };
+  return home.uses(id).every(passesSame) && !writes(wrapper) && g.definitions.refuses(wrapper);
+}
+
+module.exports = { find };

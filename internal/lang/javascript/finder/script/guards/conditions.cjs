@@ -1,0 +1,91 @@
+// Reads conditions: whether one tells good input from bad, and which of its values is the yes.
+"use strict";
+
+const access = require("../access.cjs");
+const { grantingValue } = require("../auth.cjs");
+const { CATALOG } = require("../catalog.cjs");
+const n = require("../nodes.cjs");
+
+/** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
+/** @import { Definitions } from "./definitions.cjs" */
+
+/** Returns the operands of a chain of one operator, or node alone. @param {t.Node} node @param {string} operator @returns {t.Node[]} */
+function operands(node, operator) {
+  return node.type === "LogicalExpression" && node.operator === operator ? [...operands(node.left, operator), ...operands(node.right, operator)] : [node];
+}
+
+/** Returns which result of a function of that name accepts, or undefined if the name does not say. @param {string} name @param {string[]} context */
+function yesOfName(name, context) {
+  if (CATALOG["auth.secret_comparisons"].has(name) || CATALOG["auth.guard_methods"].has(name)) return true;
+  if (CATALOG["verdict.bad_words"].within(name)) return CATALOG["auth.actions"].begins(name) ? undefined : false;
+  if (CATALOG["verdict.good_words"].within(name) && !CATALOG["auth.actions"].begins(name)) return !CATALOG["auth.negations"].within(name);
+  return access.meaning(name, context);
+}
+
+/** Whether node is a text, list or pattern that names a dangerous key or path. @param {Definitions} definitions @param {Module} m @param {t.Node} node @returns {boolean} */
+function isDangerous(definitions, m, node) {
+  const value = definitions.resolve(m, node).node;
+  if (value.type === "RegExpLiteral") return /__proto__|\\\.\\\.(?!\\\.)|javascript:/.test(value.pattern);
+  const list = value.type === "NewExpression" ? n.bare(value.arguments[0]) : value;
+  const items = list?.type === "ArrayExpression" ? list.elements : [value];
+  return items.some((item) => CATALOG["skip.dangerous_texts"].has(n.string(item)));
+}
+
+/** Whether an operand looks for a dangerous key, itself or in a predicate of the project. @param {Definitions} definitions @param {Module} m @param {t.Node} node @returns {boolean | undefined} its value if there is none */
+function yesOfKeyTest(definitions, m, node, depth = 2) {
+  const dangerous = (/** @type {n.Maybe} */ part) => !!part && isDangerous(definitions, m, part);
+  if (node.type === "BinaryExpression") {
+    const search = n.isCall(node.left) && n.lastName(node.left) === "indexOf" ? node.left : undefined;
+    // indexOf gives -1 if there is none, so the yes is what the comparison makes of that.
+    if (search && [n.receiver(search), search.arguments[0]].some(dangerous))
+      return n.EQUALITIES.includes(node.operator) ? (node.operator[0] === "=") === (n.number(node.right) === -1) : node.operator[0] === "<";
+    return n.EQUALITIES.includes(node.operator) && [node.left, node.right].some(dangerous) ? node.operator[0] === "!" : undefined;
+  }
+  if (!n.isCall(node)) return undefined;
+  if (CATALOG["skip.searches"].has(n.lastName(node))) return [n.receiver(node), node.arguments[0]].some(dangerous) ? false : undefined;
+  const isQuantifier = /^(some|every)$/.test(n.lastName(node)) && node.arguments.length > 0;
+  const { m: home, node: fn } = definitions.resolve(m, isQuantifier ? node.arguments[0] : node.callee);
+  const results = depth > 0 && n.isFunction(fn) ? home.results(fn) : [];
+  return results.length === 1 ? combine(results[0], (part) => yesOfKeyTest(definitions, home, part, depth - 1)) : undefined;
+}
+
+/** Returns the yes of a whole condition from that of its first operand that has one. @param {t.Node} test @param {(operand: t.Node) => boolean | undefined} yesOf @returns {boolean | undefined} */
+function combine(test, yesOf) {
+  const [inner, kept] = n.withoutNot(test, true);
+  const node = n.core(inner) ?? inner;
+  const yes = node.type === "LogicalExpression" ? (combine(node.left, yesOf) ?? combine(node.right, yesOf)) : yesOf(node);
+  return yes === undefined ? undefined : yes === kept;
+}
+
+/** Returns the value that a condition has without a dangerous key, or undefined if it looks for none. @param {Definitions} definitions @param {Module} m @param {t.Node} test */
+const yesOfKeys = (definitions, m, test) => combine(test, (node) => yesOfKeyTest(definitions, m, node));
+
+/** Returns the value that a condition has for good input, or undefined if it is no such check. @param {Definitions} definitions @param {Module} m @param {t.Node} test */
+function yesOf(definitions, m, test) {
+  return yesOfKeys(definitions, m, test) ?? combine(test, (node) => {
+    if (n.isCall(node)) {
+      const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
+      return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
+    }
+    if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
+    if (node.type !== "BinaryExpression") return undefined;
+    const exceeds = node.operator[0] === ">" && n.isSize(node.left) && CATALOG["skip.limits"].within(n.lastName(node.right));
+    return exceeds ? false : grantingValue(node);
+  });
+}
+
+/** Returns the `if` that stmt is the whole point of, and the value of its test that leads there. @param {Module} m @param {t.Node} stmt */
+function guardOf(m, stmt) {
+  const branch = m.parent(stmt).type === "BlockStatement" ? m.parent(stmt) : stmt;
+  const parent = m.parent(branch);
+  return parent.type === "IfStatement" ? { stmt: parent, test: parent.test, when: parent.consequent === branch } : undefined;
+}
+
+/** Whether stmt runs only for input that its guard has found bad. @param {Definitions} definitions @param {Module} m @param {t.Node} stmt */
+function isForBadInput(definitions, m, stmt) {
+  const guard = guardOf(m, stmt);
+  return !!guard && yesOf(definitions, m, guard.test) === !guard.when;
+}
+
+module.exports = { combine, guardOf, isForBadInput, operands, yesOf, yesOfKeys, yesOfName };

@@ -1,0 +1,34 @@
+// Finds the guards that are more than a statement that throws or answers: verdicts, attachments, scopes and so on.
+// It runs after all other operators and keeps its own records, so that it cannot change what they find.
+"use strict";
+
+const { Guards } = require("./guards.cjs");
+const noise = require("./noise.cjs");
+const unanswered = require("./unanswered.cjs");
+
+/** @import { Project } from "../project.cjs" */
+/** @import { Site, Sites } from "../sites.cjs" */
+
+// A fallthrough and a shortcut come last, since they are found from the refusals around them.
+const OPERATORS = [
+  require("./statement.cjs"),
+  require("./skip.cjs"),
+  require("./verdict.cjs"),
+  require("./attachment.cjs"),
+  require("./scope.cjs"),
+  require("./constraint.cjs"),
+  require("./sanitiser.cjs"),
+  require("./fallthrough.cjs"),
+  require("./shortcut.cjs"),
+];
+
+/** Returns the further sites of a file, and retires some of those in sites. @param {Sites} sites @param {Project} project @returns {Site[]} */
+function find(sites, project) {
+  const g = new Guards(sites, project);
+  noise.retire(g);
+  unanswered.replace(g);
+  for (const operator of OPERATORS) operator.find(g);
+  return g.found;
+}
+
+module.exports = { find };
