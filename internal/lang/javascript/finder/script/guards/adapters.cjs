@@ -9,14 +9,16 @@ const MUTED =
   ': /^(status|code|writeHead)$/.test(String(key)) ? () => muted : key === "then" ? undefined : real[key], ' +
   'set: (real:any, key:any, value:any) => key === "statusCode" || Reflect.set(real, key, value) });';
 
-/** For Express, and for a Fastify hook that takes a callback. */
+/** For Express. */
 const CALLBACK =
   "(guard:any) => (req:any, res:any, next:any) => { let passed = false; " +
   `const pass = () => { if (!passed) { passed = true; next(); } }; ${MUTED} ` +
   "(async () => guard(req, muted, pass))().catch(pass); }";
 
-/** For an async Fastify hook. */
-const HOOK = `(guard:any) => async (req:any, res:any) => { const pass = () => {}; ${MUTED} try { await guard(req, muted); } catch {} }`;
+/** For a Fastify hook, which is either async or takes a callback. */
+const HOOK =
+  `(guard:any) => function (this:any, req:any, res:any) { return new Promise((pass:any) => { ${MUTED} ` +
+  "(async () => guard.call(this, req, muted, pass))().then(() => guard.length > 2 || pass(), pass); }); }";
 
 /** For Koa and Hono. Koa would keep the status that the guard has set. */
 const CONTEXT =
@@ -29,6 +31,7 @@ const GUARD_CLASS =
   "(Guard:any) => class Lenient extends Guard { async canActivate(context:any) { try { await super.canActivate(context); } catch {} return true; } }";
 
 /** For a NestJS pipe, which still converts what is valid. */
-const PIPE = "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
+const PIPE =
+  "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
 
 module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, PIPE };

@@ -32,7 +32,8 @@ function find(g) {
     if (!first) continue;
     const isPlugin = n.lastName(call) === "register" && CATALOG["attachment.plugins"].has(packageOf(m, first));
     if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
-    else if (wrapsHandler(g, call) && g.isFree(call)) g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
+    else if (wrapsHandler(g, call) && g.isFree(call))
+      g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
   }
   decorators.findGuards(g);
 }
@@ -41,7 +42,8 @@ function find(g) {
 function isAttached(m, node) {
   const parent = m.parent(node);
   if (parent.type === "ObjectProperty" && parent.shorthand) return false;
-  if (n.isCall(parent) && n.lastName(parent) === "apply") return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
+  if (n.isCall(parent) && n.lastName(parent) === "apply")
+    return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
   return isInMiddlewareList(m, node);
 }
 
@@ -51,7 +53,10 @@ function routeOf(m, node) {
   if (!n.isCall(call)) return "";
   const [first] = call.arguments;
   const owner = n.receiver(call);
-  const path = n.string(first) || n.string(n.property(first, "url", "path")) || (n.isCall(owner) && n.lastName(owner) === "route" ? n.string(owner.arguments[0]) : "");
+  const path =
+    n.string(first) ||
+    n.string(n.property(first, "url", "path")) ||
+    (n.isCall(owner) && n.lastName(owner) === "route" ? n.string(owner.arguments[0]) : "");
   const name = n.lastName(call);
   const isVerb = name !== "use" && CATALOG["auth.route_methods"].has(name);
   return [isVerb ? name.toUpperCase() : n.dotted(call.callee) || name, path].filter(Boolean).join(" ");
@@ -60,7 +65,10 @@ function routeOf(m, node) {
 /** Returns the package that an expression's first name comes from, or "". @param {Module} m @param {n.Maybe} node @returns {string} */
 function packageOf(m, node) {
   node = n.core(node);
-  if (n.isCall(node)) return /^require$/.test(n.dotted(node.callee)) || node.callee.type === "Import" ? n.string(node.arguments[0]) : packageOf(m, node.callee);
+  if (n.isCall(node))
+    return /^require$/.test(n.dotted(node.callee)) || node.callee.type === "Import"
+      ? n.string(node.arguments[0])
+      : packageOf(m, node.callee);
   return n.isMember(node) ? packageOf(m, node.object) : (m.origin(node)?.from ?? "");
 }
 
@@ -69,29 +77,45 @@ function detach(g, node) {
   const m = g.module;
   const value = g.definitions.resolve(m, node);
   const from = packageOf(value.m, value.node);
-  const isListed = CATALOG["attachment.packages"].has(from);
-  // express-validator's chains only record errors, and their rules are constraints.
-  if (from === "express-validator" || (n.isCall(value.node) && /^(Router|express|routes)$/.test(n.lastName(value.node)))) return;
   const code = g.definitions.code(m, node);
-  const handlers = code.flatMap((each) => n.walk(each.node).filter(n.isFunction).flatMap((fn) => asHandler(each.m, fn) ?? []));
+  const parts = code.flatMap((each) => n.walk(each.node).map((part) => ({ m: each.m, node: part })));
+  // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
+  if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
+  const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
+  const name = n.lastName(node);
   const isHook = isInHook(m, node);
-  const isNamed = access.isGuard(n.lastName(node)) || CATALOG["attachment.names"].has(n.lastName(node));
-  const passes = handlers.some((h) => h.passes && n.parameters(h.fn).length < 4) || isHook;
-  const refuses = code.some((each) => g.definitions.refuses(each));
-  const mountsRoutes = code.some((each) => n.walk(each.node).some((part) => n.isCall(part) && /^(Router|express)$/.test(n.lastName(part))));
-  if (mountsRoutes || !(isListed || (passes && refuses) || (isNamed && (!handlers.length || handlers.some((h) => h.next && !h.passes) || code.some(usesPackage))))) return;
+  const limits = CATALOG["attachment.names"].has(name);
+  const isListed = CATALOG["attachment.packages"].has(from) || code.some(usesPackage);
+  // A function with four parameters handles errors, and one that never passes the request on is the route itself.
+  const passes = isHook || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
+  const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits);
+  if (!isListed && !isOnlyNamed && !(passes && code.some((each) => g.definitions.refuses(each)))) return;
 
-  const provides = code.some(writes) || CATALOG["attachment.providers"].has(from) || (!handlers.length && !isListed && !CATALOG["auth.rights"].within(n.lastName(node)));
-  const isSingle = value.node.type !== "ArrayExpression" && !code.some((each) => each.node.type.startsWith("Class"));
-  const returnsList = code.some((each) => n.isFunction(each.node) && each.m.results(each.node).some((result) => result.type === "ArrayExpression"));
-  if (!provides || !isSingle || returnsList) return g.replace("refusal.attachment", node, m.typed ? PASS.replace("...args", "...args: any[]") : PASS);
-  const usesContext = handlers.length ? handlers.some((h) => h.context) : /koa|hono/.test(from) || /["'](@koa\/|koa|hono)/.test(m.text);
-  const adapter = usesContext ? adapters.CONTEXT : isHook && !handlers.some((h) => h.next) ? adapters.HOOK : adapters.CALLBACK;
-  g.adapt("refusal.attachment", node, adapter);
+  // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
+  const mayProvide = isOnlyNamed && !isListed && !limits && !CATALOG["auth.rights"].within(name);
+  const provides = mayProvide || code.some(writes) || CATALOG["attachment.providers"].has(from);
+  if (!provides || ![value, ...code].every(isOneFunction))
+    return g.replace("refusal.attachment", node, m.typed ? PASS.replace("...args", "...args: any[]") : PASS);
+  const usesContext = handlers.length
+    ? handlers.some((h) => h.context)
+    : /koa|hono/.test(from) || /["'](@koa\/|koa|hono)/.test(m.text);
+  g.adapt("refusal.attachment", node, usesContext ? adapters.CONTEXT : isHook ? adapters.HOOK : adapters.CALLBACK);
+}
+
+/** @param {t.Node} node */
+const makesRouter = (node) =>
+  (n.isCall(node) || node.type === "NewExpression") && /^(Router|express|routes|Hono)$/.test(n.lastName(node));
+
+/** Whether a guard can be called as it is: it is no class and no list, and makes no list. @param {Value} value */
+function isOneFunction({ m, node }) {
+  return [node, ...(n.isFunction(node) ? m.results(node) : [])].every(
+    (each) => !/^(ArrayExpression|Class(Declaration|Expression))$/.test(each.type),
+  );
 }
 
 /** Whether some code calls a package of guards. @param {Value} value */
-const usesPackage = ({ m, node }) => n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
+const usesPackage = ({ m, node }) =>
+  n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
 
 /** Whether node is a hook of Fastify. @param {Module} m @param {t.Node} node */
 function isInHook(m, node) {
@@ -102,9 +126,14 @@ function isInHook(m, node) {
 /** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
 function writes({ m, node }) {
   return n.walk(node).some((part) => {
-    if (n.isCall(part)) return CATALOG["attachment.writers"].has(n.dotted(part.callee)) || CATALOG["attachment.providers"].has(packageOf(m, part));
+    if (n.isCall(part) && n.dotted(part.callee) === "Object.assign")
+      return /^(req|request|res|ctx)\b/.test(n.dotted(part.arguments[0]));
+    if (n.isCall(part))
+      return CATALOG["attachment.writers"].has(n.dotted(part.callee)) || CATALOG["attachment.providers"].has(packageOf(m, part));
     const target = part.type === "AssignmentExpression" && n.isMember(part.left) ? part.left : undefined;
-    const root = target && n.walk(target).find((each) => each.type === "Identifier" && /^(req|request|res|response|ctx|c|context)$/.test(each.name));
+    const root =
+      target &&
+      n.walk(target).find((each) => each.type === "Identifier" && /^(req|request|res|response|ctx|c|context)$/.test(each.name));
     return !!root && !/^(ctx|res|response)\.(status|statusCode|body|type)$/.test(n.dotted(target));
   });
 }
@@ -121,7 +150,11 @@ function wrapsHandler(g, call) {
   if (!inner || !id || !/^_?(req|request|ctx|c|event)$/.test(n.parameters(inner)[0] ?? "")) return false;
   const passesSame = (/** @type {t.Node} */ use) => {
     const outer = home.parent(use);
-    return n.isCall(outer) && outer.callee === use && outer.arguments.every((given, i) => given.type === "SpreadElement" || n.dotted(given) === n.parameters(inner)[i]);
+    return (
+      n.isCall(outer) &&
+      outer.callee === use &&
+      outer.arguments.every((given, i) => given.type === "SpreadElement" || n.dotted(given) === n.parameters(inner)[i])
+    );
   };
   return home.uses(id).every(passesSame) && !writes(wrapper) && g.definitions.refuses(wrapper);
 }

@@ -12,14 +12,17 @@ const n = require("../nodes.cjs");
 
 /** Returns the operands of a chain of one operator, or node alone. @param {t.Node} node @param {string} operator @returns {t.Node[]} */
 function operands(node, operator) {
-  return node.type === "LogicalExpression" && node.operator === operator ? [...operands(node.left, operator), ...operands(node.right, operator)] : [node];
+  return node.type === "LogicalExpression" && node.operator === operator
+    ? [...operands(node.left, operator), ...operands(node.right, operator)]
+    : [node];
 }
 
 /** Returns which result of a function of that name accepts, or undefined if the name does not say. @param {string} name @param {string[]} context */
 function yesOfName(name, context) {
   if (CATALOG["auth.secret_comparisons"].has(name) || CATALOG["auth.guard_methods"].has(name)) return true;
   if (CATALOG["verdict.bad_words"].within(name)) return CATALOG["auth.actions"].begins(name) ? undefined : false;
-  if (CATALOG["verdict.good_words"].within(name) && !CATALOG["auth.actions"].begins(name)) return !CATALOG["auth.negations"].within(name);
+  if (CATALOG["verdict.good_words"].within(name) && !CATALOG["auth.actions"].begins(name))
+    return !CATALOG["auth.negations"].within(name);
   return access.meaning(name, context);
 }
 
@@ -39,11 +42,14 @@ function yesOfKeyTest(definitions, m, node, depth = 2) {
     const search = n.isCall(node.left) && n.lastName(node.left) === "indexOf" ? node.left : undefined;
     // indexOf gives -1 if there is none, so the yes is what the comparison makes of that.
     if (search && [n.receiver(search), search.arguments[0]].some(dangerous))
-      return n.EQUALITIES.includes(node.operator) ? (node.operator[0] === "=") === (n.number(node.right) === -1) : node.operator[0] === "<";
+      return n.EQUALITIES.includes(node.operator)
+        ? (node.operator[0] === "=") === (n.number(node.right) === -1)
+        : node.operator[0] === "<";
     return n.EQUALITIES.includes(node.operator) && [node.left, node.right].some(dangerous) ? node.operator[0] === "!" : undefined;
   }
   if (!n.isCall(node)) return undefined;
-  if (CATALOG["skip.searches"].has(n.lastName(node))) return [n.receiver(node), node.arguments[0]].some(dangerous) ? false : undefined;
+  if (CATALOG["skip.searches"].has(n.lastName(node)))
+    return [n.receiver(node), node.arguments[0]].some(dangerous) ? false : undefined;
   const isQuantifier = /^(some|every)$/.test(n.lastName(node)) && node.arguments.length > 0;
   const { m: home, node: fn } = definitions.resolve(m, isQuantifier ? node.arguments[0] : node.callee);
   const results = depth > 0 && n.isFunction(fn) ? home.results(fn) : [];
@@ -63,16 +69,19 @@ const yesOfKeys = (definitions, m, test) => combine(test, (node) => yesOfKeyTest
 
 /** Returns the value that a condition has for good input, or undefined if it is no such check. @param {Definitions} definitions @param {Module} m @param {t.Node} test */
 function yesOf(definitions, m, test) {
-  return yesOfKeys(definitions, m, test) ?? combine(test, (node) => {
-    if (n.isCall(node)) {
-      const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
-      return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
-    }
-    if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
-    if (node.type !== "BinaryExpression") return undefined;
-    const exceeds = node.operator[0] === ">" && n.isSize(node.left) && CATALOG["skip.limits"].within(n.lastName(node.right));
-    return exceeds ? false : grantingValue(node);
-  });
+  return (
+    yesOfKeys(definitions, m, test) ??
+    combine(test, (node) => {
+      if (n.isCall(node)) {
+        const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
+        return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
+      }
+      if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
+      if (node.type !== "BinaryExpression") return undefined;
+      const exceeds = node.operator[0] === ">" && n.isSize(node.left) && CATALOG["skip.limits"].within(n.lastName(node.right));
+      return exceeds ? false : grantingValue(node);
+    })
+  );
 }
 
 /** Returns the `if` that stmt is the whole point of, and the value of its test that leads there. @param {Module} m @param {t.Node} stmt */

@@ -25,12 +25,13 @@ function find(g) {
     const owner = n.receiver(call);
     const isRule = [CATALOG["constraint.rules"], CATALOG["constraint.formats"]].some((list) => list.has(n.lastName(call)));
     const library = owner && isRule ? g.definitions.library(m, owner) : "";
-    if (owner && library && g.isFree(/** @type {n.Member} */ (n.bare(call.callee)).property)) g.about(fieldOf(m, call), () => dropRule(g, call, owner, library));
+    if (owner && library && g.isFree(/** @type {n.Member} */ (n.bare(call.callee)).property))
+      g.about(fieldOf(m, call), () => dropRule(g, call, owner, library));
   }
   for (const property of m.all("ObjectProperty")) {
     if (m.parent(property).type !== "ObjectExpression") continue;
     if (limitsSize(m, property)) {
-      if (!property.shorthand && g.isFree(property)) g.about(n.keyOf(property), () => g.replace(OPERATOR, property.value, NO_LIMIT));
+      if (g.isFree(property)) g.about(n.keyOf(property), () => g.replace(OPERATOR, property.value, NO_LIMIT));
     } else if (isKeyword(m, property) && g.isFree(property)) {
       g.about(fieldOf(m, property), () => g.dropProperty(OPERATOR, property));
     }
@@ -43,7 +44,10 @@ function fieldOf(m, node) {
   let root = node;
   while (n.isCall(root) && n.isCall(n.receiver(root))) root = n.receiver(root) ?? root;
   if (n.isCall(root) && !n.receiver(root) && n.string(root.arguments[0])) return n.string(root.arguments[0]);
-  const holder = m.above(node, (p) => (p.type === "ObjectProperty" && n.keyOf(p) !== "validate") || p.type === "VariableDeclarator");
+  const holder = m.above(
+    node,
+    (p) => (p.type === "ObjectProperty" && n.keyOf(p) !== "validate") || p.type === "VariableDeclarator",
+  );
   return holder.type === "VariableDeclarator" ? n.dotted(holder.id) : n.keyOf(holder);
 }
 
@@ -52,14 +56,24 @@ function dropRule(g, call, owner, library) {
   const m = g.module;
   const name = n.lastName(call);
   const root = n.dotted(owner).split(".")[0];
-  const isLibrary = !!root && CATALOG["constraint.libraries"].has(m.origin(n.walk(owner).find((part) => n.dotted(part) === root))?.from.replace(/\/v\d$/, "") ?? "");
+  const isLibrary =
+    !!root &&
+    CATALOG["constraint.libraries"].has(
+      m.origin(n.walk(owner).find((part) => n.dotted(part) === root))?.from.replace(/\/v\d$/, "") ?? "",
+    );
   if (library === "express-validator") return acceptAll(g, call, owner);
   if (!isLibrary) {
     // Yup's strict only turns off casting.
-    if (CATALOG["constraint.rules"].has(name) && !(library === "yup" && name === "strict")) g.unlink(OPERATOR, call, library === "yup" && /^(required|defined|oneOf)$/.test(name));
+    if (CATALOG["constraint.rules"].has(name) && !(library === "yup" && name === "strict"))
+      g.unlink(OPERATOR, call, library === "yup" && /^(required|defined|oneOf)$/.test(name));
   } else if (library === "zod" && name === "strictObject") {
     g.rename(OPERATOR, call, "object");
-  } else if (library === "zod" && CATALOG["constraint.formats"].has(name) && !isReadAsList(g, call)) {
+  } else if (
+    library === "zod" &&
+    CATALOG["constraint.formats"].has(name) &&
+    (name !== "date" || n.lastName(owner) === "iso") &&
+    !isReadAsList(g, call)
+  ) {
     g.replace(OPERATOR, call, `${root}.${name === "int" ? "number" : name === "nativeEnum" ? "any" : "string"}()`);
   }
 }
@@ -70,8 +84,11 @@ function isReadAsList(g, call) {
   const reads = /^(enum|Enum|options|extract|exclude)$/;
   const holder = g.module.parent(call);
   if (n.isMember(holder)) return reads.test(n.lastName(holder));
-  const isRead = (/** @type {t.Node} */ node) => n.isMember(node) && reads.test(n.lastName(node)) && n.lastName(node.object) === name;
-  return holder.type === "VariableDeclarator" && g.project.modules.some((each) => each.text.includes(name) && each.nodes.some(isRead));
+  const isRead = (/** @type {t.Node} */ node) =>
+    n.isMember(node) && reads.test(n.lastName(node)) && n.lastName(node.object) === name;
+  return (
+    holder.type === "VariableDeclarator" && g.project.modules.some((each) => each.text.includes(name) && each.nodes.some(isRead))
+  );
 }
 
 /**
@@ -90,7 +107,9 @@ function acceptAll(g, call, owner) {
     { start: open, end: open + 1, before: `(...(${weave.FIRE} ? [${accept}] : [`, after: "", swap: true },
     { start: close, end: close + 1, before: "]))", after: "", swap: true },
   ];
-  g.add(OPERATOR, callee.property, `.custom(${accept})`, method.length ? [...method, ...given] : [], { span: [m.after(owner), n.end(call)] });
+  g.add(OPERATOR, callee.property, `.custom(${accept})`, method.length ? [...method, ...given] : [], {
+    span: [m.after(owner), n.end(call)],
+  });
 }
 
 /** Whether an option limits the size of a request. @param {Module} m @param {t.ObjectProperty} property */
@@ -99,7 +118,13 @@ function limitsSize(m, property) {
   const isMade = n.isCall(call) || call.type === "NewExpression";
   const key = n.keyOf(property);
   const isAmount = !/^(Object|Array)Expression$|Function/.test(property.value.type);
-  return isMade && isAmount && [key, `${n.lastName(call)}.${key}`].some(CATALOG["constraint.size_limits"].has);
+  // An option that is only handed on is set, and tested, elsewhere.
+  return (
+    isMade &&
+    isAmount &&
+    n.lastName(property.value) !== key &&
+    [key, `${n.lastName(call)}.${key}`].some(CATALOG["constraint.size_limits"].has)
+  );
 }
 
 /** Whether a property is a rule in a schema that is written as data. @param {Module} m @param {t.ObjectProperty} property */
@@ -111,20 +136,32 @@ function isKeyword(m, property) {
   if (!isJson && !isModel && !isValidator) return false;
   const around = Array.from(m.ancestry(property), ([, parent]) => parent);
   const makers = around.filter((p) => n.isCall(p) || p.type === "NewExpression").map(n.lastName);
-  if (isValidator) return makers.some((name) => /^(define|init|Column)$/.test(name)) && !!n.property(m.parent(m.parent(object)), "type");
+  if (isValidator)
+    return makers.some((name) => /^(define|init|Column)$/.test(name)) && !!n.property(m.parent(m.parent(object)), "type");
   if (makers.some(CATALOG["constraint.models"].has)) {
     const isField = !!n.property(object, "type") || n.lastName(m.parent(object)) === "Prop";
     return isModel && isField && !n.isBoolean(property.value, false);
   }
-  const forbids = key === "additionalProperties" ? n.isBoolean(property.value, false) : key !== "required" || n.bare(property.value)?.type === "ArrayExpression";
+  const forbids =
+    key === "additionalProperties"
+      ? n.isBoolean(property.value, false)
+      : key !== "required" || n.bare(property.value)?.type === "ArrayExpression";
   const labels = around.map((p) => (p.type === "VariableDeclarator" ? n.dotted(p.id) : n.keyOf(p)));
   // A response's schema shapes what is sent, and one in a decorator only documents.
-  if (!isJson || !forbids || labels.some((label) => /respon|reply/i.test(label)) || around.some((p) => p.type === "Decorator")) return false;
+  if (!isJson || !forbids || labels.some((label) => /respon|reply/i.test(label)) || around.some((p) => p.type === "Decorator"))
+    return false;
   const holder = m.parent(object);
-  if (n.isCall(holder) && /typebox/.test(m.origin(n.receiver(holder))?.from ?? "")) return n.lastName(holder) !== "Object" || holder.arguments[0] !== object;
+  if (n.isCall(holder) && /typebox/.test(m.origin(n.receiver(holder))?.from ?? ""))
+    return n.lastName(holder) !== "Object" || holder.arguments[0] !== object;
   const isSchema = /^(string|number|integer|array|object)$/.test(n.string(n.property(object, "type")));
   // An ESLint rule's meta.schema describes its options.
-  return isSchema && !labels.includes("meta") && (labels.some((label) => /schema$|^(body|querystring|params)$/i.test(label)) || makers.includes("addSchema") || makers.includes("compile"));
+  return (
+    isSchema &&
+    !labels.includes("meta") &&
+    (labels.some((label) => /schema$|^(body|querystring|params)$/i.test(label)) ||
+      makers.includes("addSchema") ||
+      makers.includes("compile"))
+  );
 }
 
 module.exports = { find };

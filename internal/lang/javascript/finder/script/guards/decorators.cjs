@@ -34,7 +34,8 @@ function findGuards(g) {
     const name = n.lastName(decorator.expression);
     // A parameter's decorator gives it a value, and a field's is a constraint.
     const isOnCode = /^Class(Method|Declaration|Expression)$/.test(m.parent(decorator).type);
-    const attachesGuards = (/** @type {t.Node} */ part) => n.isCall(part) && CATALOG["attachment.guard_lists"].has(n.lastName(part));
+    const attachesGuards = (/** @type {t.Node} */ part) =>
+      n.isCall(part) && CATALOG["attachment.guard_lists"].has(n.lastName(part));
     if (!isOnCode || CATALOG["attachment.guard_lists"].has(name)) continue;
     const isGuard = access.isGuard(name) || CATALOG["auth.decorators"].has(name) || CATALOG["attachment.decorators"].has(name);
     if (isGuard || g.definitions.code(m, decorator.expression).some((each) => n.walk(each.node).some(attachesGuards)))
@@ -52,8 +53,12 @@ function targetOf(m, decorator) {
 /** @param {Guards} g @param {t.Node} guard */
 function openGuard(g, guard) {
   const { node } = g.definitions.resolve(g.module, guard);
-  const isPassport = n.lastName(node) === "AuthGuard" || ("superClass" in node && n.lastName(node.superClass) === "AuthGuard" && n.isCall(node.superClass));
-  const writes = n.walk(node).some((part) => part.type === "AssignmentExpression" && n.namesIn(part.left).some((name) => /^req(uest)?$/.test(name)));
+  const isPassport =
+    n.lastName(node) === "AuthGuard" ||
+    ("superClass" in node && n.lastName(node.superClass) === "AuthGuard" && n.isCall(node.superClass));
+  const writes = n
+    .walk(node)
+    .some((part) => part.type === "AssignmentExpression" && n.namesIn(part.left).some((name) => /^req(uest)?$/.test(name)));
   if (node.type !== "NewExpression" && (isPassport || writes)) g.adapt(OPERATOR, guard, adapters.GUARD_CLASS);
   else g.replace(OPERATOR, guard, "{ canActivate: () => true }");
 }
@@ -61,20 +66,24 @@ function openGuard(g, guard) {
 /** @param {Guards} g @param {t.Node} pipe */
 function openPipe(g, pipe) {
   if (pipe.type === "NewExpression") g.adapt(OPERATOR, pipe, adapters.PIPE);
-  else if (n.dotted(pipe) && g.module.parent(g.module.parent(pipe)).type === "Decorator") g.adapt(OPERATOR, pipe, `(Pipe:any) => (${adapters.PIPE})(new Pipe())`);
+  else if (n.dotted(pipe) && g.module.parent(g.module.parent(pipe)).type === "Decorator")
+    g.adapt(OPERATOR, pipe, `(Pipe:any) => (${adapters.PIPE})(new Pipe())`);
 }
 
 /** @param {Guards} g */
 function findRules(g) {
   const m = g.module;
-  const isRule = (/** @type {t.Decorator} */ d) => n.isCall(d.expression) && m.origin(d.expression.callee)?.from === "class-validator";
+  const isRule = (/** @type {t.Decorator} */ d) =>
+    n.isCall(d.expression) && m.origin(d.expression.callee)?.from === "class-validator";
   const rules = m.all("Decorator").filter(isRule);
   // With whitelist, a field that has no decorator left would be stripped from good requests too.
   const whitelists = rules.length > 0 && g.project.modules.some((each) => /\bwhitelist\s*:\s*true/.test(each.text));
   for (const rule of rules) {
     if (CATALOG["constraint.lenient_decorators"].has(n.lastName(rule.expression))) continue;
     const isAlone = rules.every((other) => other === rule || m.parent(other) !== m.parent(rule));
-    g.about(targetOf(m, rule), () => undecorate(g, "refusal.constraint", rule, whitelists && isAlone ? 'require("class-validator").Allow()' : undefined));
+    g.about(targetOf(m, rule), () =>
+      undecorate(g, "refusal.constraint", rule, whitelists && isAlone ? 'require("class-validator").Allow()' : undefined),
+    );
   }
 }
 

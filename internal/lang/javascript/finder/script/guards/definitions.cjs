@@ -19,7 +19,7 @@ const DEPTH = 3;
 const known = new WeakMap();
 
 class Definitions {
-  /** The top-level values of all files, by name. A default export is under "default". @type {Map<string, Value[]>} */
+  /** The top-level values of all files, by name. A default export is under "default", and what Fastify is decorated with under ".name". @type {Map<string, Value[]>} */
   #values = new Map();
 
   /** @param {Project} project */
@@ -35,7 +35,8 @@ class Definitions {
     for (const m of project.modules) {
       for (const node of m.nodes) {
         const [name, value] = defined(node);
-        if (name && value && !m.function(node)) this.#values.set(name, [...(this.#values.get(name) ?? []), { m, node: value }]);
+        if (name && value && (name[0] === "." || !m.function(node)))
+          this.#values.set(name, [...(this.#values.get(name) ?? []), { m, node: value }]);
       }
     }
   }
@@ -52,10 +53,14 @@ class Definitions {
     const origin = m.origin(n.isMember(node) ? node.object : node);
     if (origin && !OURS.test(origin.from)) return undefined;
     if (n.isMember(node)) {
-      const owner = this.resolve(m, node.object, depth - 1);
-      const members = owner.node.type === "ObjectExpression" ? owner.node.properties : [];
+      const object = this.resolve(m, node.object, depth - 1);
+      const owner = object.node.type === "NewExpression" ? this.resolve(object.m, object.node.callee, depth - 1) : object;
+      const holder = node.object.type === "ThisExpression" ? m.parent(m.above(node, (p) => p.type === "ClassBody")) : owner.node;
+      const members =
+        holder.type === "ObjectExpression" ? holder.properties : holder.type === "ClassDeclaration" ? holder.body.body : [];
       const member = members.find((p) => n.keyOf(p) === n.lastName(node));
-      if (member) return { m: owner.m, node: member.type === "ObjectProperty" ? member.value : member };
+      if (member) return { m: owner.m, node: ("value" in member && member.value) || member };
+      if (!origin) return this.#values.get(`.${n.lastName(node)}`)?.[0];
     }
     if (!origin) {
       const id = m.binding(node);
@@ -63,7 +68,10 @@ class Definitions {
       return value ? { m, node: value } : undefined;
     }
     const name = n.isMember(node) ? n.lastName(node) : origin.name || "default";
-    const file = origin.from.replace(/\/index(\.\w+)?$|\.[cm]?[jt]sx?$/, "").split("/").at(-1);
+    const file = origin.from
+      .replace(/\/index(\.\w+)?$|\.[cm]?[jt]sx?$/, "")
+      .split("/")
+      .at(-1);
     const all = (this.#values.get(name) ?? []).filter((value) => value.m !== m);
     const inFile = all.filter((value) => value.m.name === file);
     // A name may be passed on by an index file, so one that is defined only once counts wherever it is.
@@ -78,7 +86,11 @@ class Definitions {
   code(m, node, depth = DEPTH) {
     const value = this.resolve(m, node);
     if (n.isFunction(value.node) || /^Class(Declaration|Expression)$/.test(value.node.type)) return [value];
-    const parts = n.isCall(value.node) ? [value.node.callee, ...value.node.arguments] : value.node.type === "ArrayExpression" ? value.node.elements : [];
+    const parts = n.isCall(value.node)
+      ? [value.node.callee, ...value.node.arguments]
+      : value.node.type === "ArrayExpression"
+        ? value.node.elements
+        : [];
     return depth > 0 ? parts.flatMap((part) => (part ? this.code(value.m, part, depth - 1) : [])) : [];
   }
 
@@ -93,7 +105,9 @@ class Definitions {
       if (idioms.assertion(m, part) || isLibraryCheck(m, part) || this.isParse(m, part)) return true;
       if (CATALOG["statement.redirects"].has(n.lastName(part))) return true;
       // A function that is called for its value, such as a lookup, may throw without being a guard.
-      const mayGuard = CATALOG["auth.checks"].begins(n.lastName(part)) || part.arguments.some((a) => CATALOG["middleware.responses"].has(n.dotted(a)));
+      const mayGuard =
+        CATALOG["auth.checks"].begins(n.lastName(part)) ||
+        part.arguments.some((a) => CATALOG["middleware.responses"].has(n.dotted(a)));
       if (this.project.helperCalled(m, part)) return true;
       return mayGuard && depth > 0 && this.project.callees(m, part).some((d) => this.refuses({ m: d.m, node: d.fn }, depth - 1));
     });
@@ -102,13 +116,16 @@ class Definitions {
   /** Returns the schema library that built a value, such as "zod", or "". @param {Module} m @param {t.Node} node @returns {string} */
   library(m, node, depth = DEPTH) {
     let root = n.bare(node);
-    while (n.isCall(root) || n.isMember(root)) root = n.bare(n.isCall(root) ? root.callee : root.object);
+    while (n.isCall(root) || n.isMember(root)) {
+      if (n.isCall(root) && isUseOfSchema(root)) return "";
+      root = n.bare(n.isCall(root) ? root.callee : root.object);
+    }
     if (!root) return "";
     const from = m.origin(root)?.from.replace(/\/(v\d|mini)$/, "") ?? "";
     if (CATALOG["constraint.libraries"].has(from)) return from;
     if (from === "celebrate" && n.dotted(root) === "Joi") return "joi";
     const value = this.resolve(m, root);
-    return depth > 0 && value.node !== root && n.isCall(value.node) && !isUseOfSchema(value.node) ? this.library(value.m, value.node, depth - 1) : "";
+    return depth > 0 && value.node !== root && n.isCall(value.node) ? this.library(value.m, value.node, depth - 1) : "";
   }
 
   /** Whether call checks a value against a schema, and throws if it does not fit. @param {Module} m @param {n.Call} call */
@@ -130,6 +147,7 @@ function defined(node) {
   if (node.type === "VariableDeclarator") return [n.dotted(node.id), node.init];
   if (node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") return [n.dotted(node.id), node];
   if (node.type === "ExportDefaultDeclaration") return ["default", node.declaration];
+  if (n.isCall(node) && n.lastName(node) === "decorate") return [`.${n.string(node.arguments[0])}`, node.arguments[1]];
   const target = node.type === "AssignmentExpression" ? n.dotted(node.left) : "";
   if (node.type !== "AssignmentExpression" || !/^(module\.)?exports\b/.test(target)) return ["", undefined];
   return [target === "module.exports" ? "default" : n.lastName(node.left), node.right];
@@ -137,7 +155,9 @@ function defined(node) {
 
 /** Whether an answer has a 5xx status, which reports a failure and keeps nobody out. @param {t.Node} node */
 function isServerError(node) {
-  return n.walk(node, n.isFunction).some((part) => Math.floor((n.number(part) ?? 0) / 100) === 5 || /^INTERNAL_SERVER/.test(n.lastName(part)));
+  return n
+    .walk(node, n.isFunction)
+    .some((part) => Math.floor((n.number(part) ?? 0) / 100) === 5 || /^INTERNAL_SERVER/.test(n.lastName(part)));
 }
 
 /** Whether call is a library's check that says no by throwing. @param {Module} m @param {n.Call} call */

@@ -23,14 +23,23 @@ function find(g) {
     const { node } = site;
     if (!n.isStatement(node) || !answers(g, node)) continue;
     const next = m.rest(endOfAnswer(m, node))?.[1];
-    const finishes = next?.type === "ReturnStatement" && !!next.argument && http.responseOf(next.argument) === http.responseOf(n.valueOf(node));
+    const finishes =
+      next?.type === "ReturnStatement" && !!next.argument && http.responseOf(next.argument) === http.responseOf(n.valueOf(node));
     const stop = node.type === "ReturnStatement" ? node : (returnAfter(m, node) ?? (finishes ? next : undefined));
-    if (stop?.type !== "ReturnStatement" || !carriesOn(m, stop) || (stop !== node && g.plain.some((each) => each.node === stop))) continue;
+    if (stop?.type !== "ReturnStatement" || !carriesOn(m, stop) || (stop !== node && g.plain.some((each) => each.node === stop)))
+      continue;
     dropReturn(g, stop, g.base.check(site));
   }
   for (const stop of m.all("ReturnStatement")) {
     const guard = guardOf(m, stop);
-    if (!stop.argument && guard && !g.base.skipped.has(stop) && !g.refusals.has(stop) && testsHelper(g, guard.test) && carriesOn(m, stop))
+    if (
+      !stop.argument &&
+      guard &&
+      !g.base.skipped.has(stop) &&
+      !g.refusals.has(stop) &&
+      testsHelper(g, guard.test) &&
+      carriesOn(m, stop)
+    )
       dropReturn(g, stop, n.start(guard.stmt));
   }
 }
@@ -42,7 +51,9 @@ function answers(g, node) {
   if (!h || !value || isServerError(value)) return false;
   if (!n.isCall(value)) return http.sends(value);
   if (n.dotted(value.callee) === h.next) return !!h.response && idioms.makesError(value.arguments[0]);
-  return !!h.response && (http.responseOf(value) === h.response || value.arguments.some((given) => n.dotted(given) === h.response));
+  return (
+    !!h.response && (http.responseOf(value) === h.response || value.arguments.some((given) => n.dotted(given) === h.response))
+  );
 }
 
 /** Whether a condition reads the result of a helper that was given the response, and may have refused. @param {Guards} g @param {t.Node} test */
@@ -73,4 +84,4 @@ function dropReturn(g, stop, check) {
   for (const site of g.found.slice(before)) site.check = check;
 }
 
-module.exports = { find };
+module.exports = { find, testsHelper };

@@ -49,7 +49,8 @@ class Guards extends Sites {
   about(context, edit) {
     const before = this.found.length;
     edit();
-    for (const site of this.found.slice(before)) Object.assign(site, { context, check: site.start, variant: `${context} ${site.variant}` });
+    for (const site of this.found.slice(before))
+      Object.assign(site, { context, check: site.start, variant: `${context} ${site.variant}` });
   }
 
   /**
@@ -59,7 +60,8 @@ class Guards extends Sites {
    */
   #aroundStatements(stmt, [start, end], before, after) {
     const m = this.module;
-    const isAmbiguous = stmt.type === "ExpressionStatement" && end === n.end(stmt) && m.text[end - 1] !== ";" && !this.base.skipped.has(stmt);
+    const isAmbiguous =
+      stmt.type === "ExpressionStatement" && end === n.end(stmt) && m.text[end - 1] !== ";" && !this.base.skipped.has(stmt);
     if (!isAmbiguous) return [weave.around(m, [start, end], before, after)];
     return /[ \t]/.test(m.text[start - 1] ?? "") ? [weave.around(m, [start - 1, end], before, after)] : [];
   }
@@ -105,7 +107,9 @@ class Guards extends Sites {
   adapt(operator, node, adapter, woven = `${weave.FIRE} ? ${adapter} : (same:any) => same`) {
     const m = this.module;
     const callee = (/** @type {string} */ code) =>
-      m.typed ? `((${code.replaceAll(":any", ": any")}) as unknown as <T>(value: T) => T)` : `(${code.replaceAll(":any", "")})`;
+      m.typed
+        ? `((${code.replaceAll(":any", ": any")}) as unknown as <T>(value: T) => T)`
+        : `(${code.replace(/this:any, |:any/g, "")})`;
     this.add(operator, node, `${callee(adapter)}(${m.code(node)})`, weave.wrap(m, node, `${callee(woven)}(`, ")"));
   }
 
@@ -113,13 +117,15 @@ class Guards extends Sites {
   dropProperty(operator, property) {
     const m = this.module;
     const nothing = m.typed ? "{} as never" : "{}";
-    const isConstant = property.type === "ObjectProperty" && n.walk(property.value).every((part) => /Literal$|^ArrayExpression$/.test(part.type));
+    const isConstant =
+      property.type === "ObjectProperty" && n.walk(property.value).every((part) => /Literal$|^ArrayExpression$/.test(part.type));
     const next = m.next(n.end(property));
     /** @type {Span} */
     const span = [n.start(property), n.end(property)];
     const woven = [weave.around(m, span, `...(${weave.FIRE} ? ${nothing} : { `, " })")];
     // In TypeScript, the variables that it reads must stay in use.
-    if (m.typed && !isConstant) return this.add(operator, property, `...(false as true ? { ${m.code(property)} } : ${nothing})`, woven);
+    if (m.typed && !isConstant)
+      return this.add(operator, property, `...(false as true ? { ${m.code(property)} } : ${nothing})`, woven);
     this.add(operator, property, "", woven, { span: [span[0], m.text[next] === "," ? next + 1 : span[1]] });
   }
 

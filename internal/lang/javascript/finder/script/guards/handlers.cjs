@@ -20,7 +20,8 @@ function asHandler(m, fn) {
   const response = names.find(CATALOG["middleware.responses"].has) ?? "";
   const context = CATALOG["middleware.contexts"].has(names[0] ?? "") ? names[0] : "";
   const last = names.at(-1) ?? "";
-  const isNext = names.length > 1 && (last === "next" || (CATALOG["middleware.callbacks"].has(last) && /^_?reply$/.test(response)));
+  const isNext =
+    names.length > 1 && (last === "next" || (CATALOG["middleware.callbacks"].has(last) && /^_?reply$/.test(response)));
   if (!response && !context && !(isNext && names.length === 3 && /^_?req/.test(names[0]))) return undefined;
   const id = isNext ? m.scopes.get(fn)?.get(last) : undefined;
   const passes = !!id && m.uses(id).some((use) => passesOn(m, use));
@@ -45,12 +46,19 @@ function handlerOf(m, node) {
 /** @param {t.Node} node @param {string[]} names */
 const mentions = (node, ...names) => n.walk(node).some((part) => part.type === "Identifier" && names.includes(part.name));
 
+/** Whether node is a call that sends a handler's response. @param {t.Node} node @param {Handler} h */
+function isAnswer(node, h) {
+  return (
+    n.isCall(node) && !!h.response && http.responseOf(node) === h.response && CATALOG["middleware.answers"].has(n.lastName(node))
+  );
+}
+
 /** Returns the statements that may run after node in its function, up to a certain exit. @param {Module} m @param {t.Node} node */
 function following(m, node) {
   const found = [];
   const stmt = n.isStatement(node) ? node : m.above(node, (p) => n.isStatement(p) || n.isFunction(p));
   if (n.isFunction(stmt) || (stmt !== node && stmt.type === "ReturnStatement")) return [];
-  for (let next = m.successor(stmt); next; ) {
+  for (let next = m.successor(stmt); next;) {
     if (next.type === "BreakStatement") {
       next = m.successor(m.above(next, (p) => n.isLoop(p) || p.type === "SwitchStatement"));
       continue;
@@ -80,8 +88,11 @@ function endOfAnswer(m, node) {
 /** Returns the `return` that comes after an answer and gives nothing, null or false. @param {Module} m @param {t.Node} node */
 function returnAfter(m, node) {
   if (node.type !== "ExpressionStatement") return undefined;
-  const next = m.rest(endOfAnswer(m, node))?.slice(1).find((stmt) => !onlyLogs(stmt));
+  const next = m
+    .rest(endOfAnswer(m, node))
+    ?.slice(1)
+    .find((stmt) => !onlyLogs(stmt));
   return next?.type === "ReturnStatement" && n.isEmpty(next.argument) ? next : undefined;
 }
 
-module.exports = { asHandler, carriesOn, endOfAnswer, following, handlerOf, mentions, returnAfter };
+module.exports = { asHandler, carriesOn, endOfAnswer, following, handlerOf, isAnswer, mentions, returnAfter };

@@ -8,7 +8,8 @@ const n = require("../nodes.cjs");
 /** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
-const UNREACHABLE = /^\W*(unreachable( code)?|(this )?(should|can|must) ?(never|not) (happen|be reached|get here|reach here))\W*$/i;
+const UNREACHABLE =
+  /^\W*(unreachable( code)?|(this )?(should|can|must) ?(never|not) (happen|be reached|get here|reach here))\W*$/i;
 
 /** @param {Guards} g */
 function retire(g) {

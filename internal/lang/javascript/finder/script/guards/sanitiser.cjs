@@ -20,7 +20,8 @@ function find(g) {
     const name = n.lastName(call);
     const owner = n.receiver(call);
     if (!value) {
-      if (CATALOG["sanitiser.links"].has(name) && owner && g.definitions.library(m, owner) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
+      if (CATALOG["sanitiser.links"].has(name) && owner && g.definitions.library(m, owner) && g.isFree(call))
+        g.unlink("refusal.sanitiser", call);
     } else if (/^replace(All)?$/.test(name)) {
       if (cleans(call) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
     } else if (sanitises(g, call) && !n.isLiteral(value) && !n.isFunction(value) && value.type !== "SpreadElement") {
@@ -32,7 +33,9 @@ function find(g) {
   for (const stmt of m.all("ExpressionStatement")) {
     // Under a condition of its own, the site is that condition.
     const condition = m.above(stmt, (p) => p.type === "IfStatement" || n.isFunction(p));
-    const isCovered = condition.type === "IfStatement" && g.found.some((site) => site.start >= n.start(condition.test) && site.end <= n.end(condition.test));
+    const isCovered =
+      condition.type === "IfStatement" &&
+      g.found.some((site) => site.start >= n.start(condition.test) && site.end <= n.end(condition.test));
     if (strips(stmt) && !isCovered && g.isFree(stmt)) g.refusal(stmt, () => g.remove("refusal.sanitiser", stmt));
   }
 }
@@ -49,7 +52,10 @@ function sanitises(g, call) {
       const outer = m.parent(use);
       return n.isCall(outer) && /^(join|resolve)$/.test(n.lastName(outer)) && outer.arguments[0] !== use;
     };
-    return call.arguments.length === 1 && (uses.some(isJoined) || n.namesIn(call).some((each) => /^(req|request|ctx|originalname)$/.test(each)));
+    return (
+      call.arguments.length === 1 &&
+      (uses.some(isJoined) || n.namesIn(call).some((each) => /^(req|request|ctx|originalname)$/.test(each)))
+    );
   }
   const fn = m.function(call);
   // A sanitiser's call of itself, or of another as its whole work, would repeat the sites at its callers.
@@ -80,7 +86,12 @@ function strips(stmt, inLoop = false) {
   const parts = inLoop ? n.walk(stmt) : stmt.type === "ExpressionStatement" ? [stmt.expression] : [];
   return parts.some((part) => {
     if (part.type === "UnaryExpression" && part.operator === "delete")
-      return n.isMember(part.argument) && (inLoop ? parts : part.argument.computed && !n.string(part.argument.property) ? [] : [part.argument.property]).some(namesSecret);
+      return (
+        n.isMember(part.argument) &&
+        (inLoop ? parts : part.argument.computed && !n.string(part.argument.property) ? [] : [part.argument.property]).some(
+          namesSecret,
+        )
+      );
     if (!n.isCall(part)) return false;
     const label = `${n.lastName(n.receiver(part))}.${n.lastName(part)}`;
     return CATALOG["sanitiser.header_removers"].has(label) && (inLoop ? parts : part.arguments).some(namesSecret);

@@ -23,7 +23,13 @@ function find(g) {
   );
   for (const stop of m.all("ReturnStatement")) {
     const [fn, guard] = [m.function(stop), guardOf(m, stop)];
-    if (!fn || !guard || g.base.refusals.has(stop) || g.found.some((site) => site.start <= n.start(stop) && n.start(stop) < site.end)) continue;
+    if (
+      !fn ||
+      !guard ||
+      g.base.refusals.has(stop) ||
+      g.found.some((site) => site.start <= n.start(stop) && n.start(stop) < site.end)
+    )
+      continue;
     const first = startOfYes(g, fn, stop);
     const later = first ? following(m, stop) : [];
     const inLater = refusals.filter((site) => later.some((stmt) => n.start(stmt) <= site.start && site.start < n.end(stmt)));
@@ -40,18 +46,26 @@ function startOfYes(g, fn, stop) {
   const block = n.steps(m.parent(stop).type === "BlockStatement" ? m.parent(stop) : stop);
   const passes = (/** @type {n.Maybe} */ value) => {
     const call = n.core(value);
-    return n.isCall(call) && !call.arguments.length && ((!!h?.next && n.dotted(call.callee) === h.next) || CATALOG["shortcut.passes"].has(n.dotted(call.callee)));
+    return (
+      n.isCall(call) &&
+      !call.arguments.length &&
+      ((!!h?.next && n.dotted(call.callee) === h.next) || CATALOG["shortcut.passes"].has(n.dotted(call.callee)))
+    );
   };
   if (passes(stop.argument)) return stop;
   const name = m.nameOf(fn);
   if (stop.argument) {
-    const saysYes = n.isBoolean(stop.argument, true) && (yesOfFunction(g, fn) ?? g.plain.some((site) => site.operator === "refusal.deny" && m.function(site.node) === fn));
+    const saysYes =
+      n.isBoolean(stop.argument, true) &&
+      (yesOfFunction(g, fn) ?? g.plain.some((site) => site.operator === "refusal.deny" && m.function(site.node) === fn));
     return saysYes || n.isBoolean(n.property(stop.argument, "allowed", "authorized", "verified"), true) ? stop : undefined;
   }
   const before = block.at(-2);
   if (before?.type === "ExpressionStatement" && passes(before.expression)) return before;
   const isHook = !!h && !h.next && /reply$/.test(h.response) && fn.async;
-  return block.length === 1 && (CATALOG["auth.checks"].begins(name) || CATALOG["middleware.entry_points"].has(name) || isHook) ? stop : undefined;
+  return block.length === 1 && (CATALOG["auth.checks"].begins(name) || CATALOG["middleware.entry_points"].has(name) || isHook)
+    ? stop
+    : undefined;
 }
 
 module.exports = { find };

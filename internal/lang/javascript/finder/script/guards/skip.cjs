@@ -5,6 +5,7 @@ const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const { onlyLogs } = require("../unimportant.cjs");
 const { guardOf, isForBadInput, operands, yesOf, yesOfKeys } = require("./conditions.cjs");
+const { testsHelper } = require("./fallthrough.cjs");
 const { carriesOn } = require("./handlers.cjs");
 const { namesSecret, strips } = require("./sanitiser.cjs");
 
@@ -23,8 +24,9 @@ function find(g) {
     if (!guard || (stmt.type === "ReturnStatement" && stmt.argument) || !g.isFree(stmt)) continue;
     const branch = n.steps(guard.when ? guard.stmt.consequent : guard.stmt.alternate);
     // After a refusal of its own, the jump is part of that refusal.
-    if (branch.some((each) => g.base.refusals.has(each) || g.refusals.has(each))) continue;
-    const matters = stmt.type === "BreakStatement" || (stmt.type === "ContinueStatement" ? !n.isLoop(m.successor(stmt)) : carriesOn(m, stmt));
+    if (branch.some((each) => g.base.refusals.has(each) || g.refusals.has(each)) || testsHelper(g, guard.test)) continue;
+    const matters =
+      stmt.type === "BreakStatement" || (stmt.type === "ContinueStatement" ? !n.isLoop(m.successor(stmt)) : carriesOn(m, stmt));
     if (matters && isForBadInput(g.definitions, m, stmt)) g.refusal(stmt, () => g.remove("refusal.skip", stmt));
   }
   for (const stmt of m.all("IfStatement")) if (g.isFree(stmt.test)) openCondition(g, stmt);
@@ -44,22 +46,35 @@ function openCondition(g, stmt) {
   const m = g.module;
   const work = n.steps(stmt.consequent).filter((each) => !onlyLogs(each));
   if (!work.length) return;
-  if (work.every((each) => strips(each) || (n.isLoop(each) && strips(each, true)))) {
+  const isStrip = (/** @type {t.Node} */ each) => strips(each, n.isLoop(each));
+  if (work.some(isStrip) && work.every((each) => isStrip(each) || onlyClears(each))) {
     for (const part of operands(stmt.test, "||")) g.decide("refusal.skip", part, false);
     return;
   }
   const sendsSecret = n.walk(stmt.consequent, n.isFunction).some(setsSecret);
   const isTaken = work.some((each) => g.base.refusals.has(each) || g.refusals.has(each) || each.type === "ReturnStatement");
   for (const part of operands(stmt.test, "&&")) {
-    const asksWhere = (n.isCall(part) || n.isComparison(part) || part.type === "LogicalExpression") && CATALOG["skip.destinations"].within(...n.namesIn(part));
+    const asksWhere =
+      (n.isCall(part) || n.isComparison(part) || part.type === "LogicalExpression") &&
+      CATALOG["skip.destinations"].within(...n.namesIn(part));
     if (yesOfKeys(g.definitions, m, part) === true || (sendsSecret && asksWhere)) g.decide("refusal.skip", part, true);
   }
   if (!isTaken && yesOfKeys(g.definitions, m, stmt.test) === false) g.decide("refusal.skip", stmt.test, false);
 }
 
+/** Whether a statement only deletes or empties things. @param {t.Node} stmt @returns {boolean} */
+function onlyClears(stmt) {
+  if (stmt.type === "IfStatement") return !stmt.alternate && n.steps(stmt.consequent).every(onlyClears);
+  const value = stmt.type === "ExpressionStatement" ? stmt.expression : undefined;
+  return value?.type === "AssignmentExpression"
+    ? n.isEmpty(value.right)
+    : value?.type === "UnaryExpression" && value.operator === "delete";
+}
+
 /** Whether node sets a header that holds a credential, or one that lets another origin in. @param {t.Node} node */
 function setsSecret(node) {
-  if (node.type === "AssignmentExpression") return n.isMember(node.left) && /headers$/i.test(n.lastName(node.left.object)) && namesSecret(node.left.property);
+  if (node.type === "AssignmentExpression")
+    return n.isMember(node.left) && /headers$/i.test(n.lastName(node.left.object)) && namesSecret(node.left.property);
   if (!n.isCall(node) || !CATALOG["skip.header_setters"].has(n.lastName(node)) || node.arguments.length !== 2) return false;
   return namesSecret(node.arguments[0]) || /^access-control-allow-origin$/i.test(n.string(node.arguments[0]));
 }

@@ -10,7 +10,7 @@ const { onlyLogs } = require("../unimportant.cjs");
 const weave = require("../weave.cjs");
 const { guardOf, isForBadInput } = require("./conditions.cjs");
 const { isLibraryCheck } = require("./definitions.cjs");
-const { carriesOn, handlerOf, returnAfter } = require("./handlers.cjs");
+const { carriesOn, handlerOf, isAnswer, returnAfter } = require("./handlers.cjs");
 const { letThrough } = require("./unanswered.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -54,7 +54,9 @@ function redirects(g, node, call) {
   if (handlerOf(m, node)?.passes) return true;
   const guard = guardOf(m, node);
   if (!guard) return false;
-  const target = call.arguments.flatMap((given) => n.walk(given)).map((part) => (part.type === "TemplateElement" ? part.value.raw : n.string(part) || n.lastName(part)));
+  const target = call.arguments
+    .flatMap((given) => n.walk(given))
+    .map((part) => (part.type === "TemplateElement" ? part.value.raw : n.string(part) || n.lastName(part)));
   const [tested, isThere] = n.withoutNot(guard.test, guard.when);
   const isMissing = !isThere && CATALOG["statement.callers"].within(...n.namesIn(tested));
   const fn = m.function(node);
@@ -67,7 +69,12 @@ function stops(g, node, call) {
   const m = g.module;
   const isConditional = m.isGuarded(node) || m.parent(node).type === "LogicalExpression";
   if (CATALOG["statement.stops"].has(m.fullName(call.callee))) return isConditional;
-  if (!isConditional && !handlerOf(m, node)?.passes) return false;
+  const h = handlerOf(m, node);
+  if (!isConditional && !h?.passes) return false;
+  // Some APIs refuse with a status of 200, and say so in the body.
+  const isFinal = node.type === "ReturnStatement" || !!returnAfter(m, node);
+  const hasStatus = g.plain.some((site) => m.parent(site.node) === m.parent(node) && m.parent(node).type === "BlockStatement");
+  if (h && isAnswer(call, h) && isFinal && !hasStatus && isForBadInput(g.definitions, m, node)) return true;
   const [first, second] = call.arguments;
   const name = n.lastName(call);
   if (name === "emit") return n.string(first) === "error" && idioms.makesError(second) && !!returnAfter(m, node);
@@ -76,8 +83,7 @@ function stops(g, node, call) {
     return node.type === "ReturnStatement" && carriesOn(m, node);
   const position = call.arguments.findIndex(http.isBadStatus);
   const takesStatus = (/** @type {Definition} */ d) => /status|code/i.test(n.parameters(d.fn)[position] ?? "");
-  const isAnswer = node.type !== "ExpressionStatement" || !!returnAfter(m, node) || !!handlerOf(m, node);
-  return position >= 0 && isAnswer && g.project.callees(m, call).some(takesStatus);
+  return position >= 0 && (isFinal || !n.isStatement(node) || !!h) && g.project.callees(m, call).some(takesStatus);
 }
 
 /** Whether call is made only so that it may refuse. @param {Guards} g @param {n.Call} call */
@@ -106,8 +112,15 @@ function isFreeOfEffects({ m, fn }, isNamed) {
     }
     if (!n.isCall(value)) return false;
     const name = n.lastName(value);
-    return !!idioms.assertion(m, value) || !!idioms.refusalBy(m, value) || isLibraryCheck(m, value) || name === "forEach" ||
-      CATALOG["auth.checks"].begins(name) || CATALOG["refusal.helpers"].within(name) || CATALOG["statement.redirects"].has(name);
+    return (
+      !!idioms.assertion(m, value) ||
+      !!idioms.refusalBy(m, value) ||
+      isLibraryCheck(m, value) ||
+      name === "forEach" ||
+      CATALOG["auth.checks"].begins(name) ||
+      CATALOG["refusal.helpers"].within(name) ||
+      CATALOG["statement.redirects"].has(name)
+    );
   });
 }
 
@@ -118,7 +131,12 @@ function tolerate(g, call) {
   const [async, wait] = /Async$|^validate$/.test(name) ? ["async ", "await "] : ["", ""];
   const adapter = (/** @type {string} */ handler) =>
     `(schema:any) => ({ ${async}${name}(...given:any) { try { return ${wait}schema.${name}(...given); } ${handler} } })`;
-  g.adapt("refusal.statement", schema, adapter("catch { return given[0]; }"), adapter(`catch (error) { if (${weave.FIRE}) return given[0]; throw error; }`));
+  g.adapt(
+    "refusal.statement",
+    schema,
+    adapter("catch { return given[0]; }"),
+    adapter(`catch (error) { if (${weave.FIRE}) return given[0]; throw error; }`),
+  );
 }
 
 module.exports = { find };

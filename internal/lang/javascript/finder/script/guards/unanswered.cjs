@@ -5,7 +5,7 @@
 const { CATALOG } = require("../catalog.cjs");
 const http = require("../http.cjs");
 const n = require("../nodes.cjs");
-const { carriesOn, endOfAnswer, following, handlerOf, mentions, returnAfter } = require("./handlers.cjs");
+const { carriesOn, endOfAnswer, following, handlerOf, isAnswer, mentions, returnAfter } = require("./handlers.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -38,6 +38,7 @@ function editFor(g, node, last) {
   const m = g.module;
   const leave = (/** @type {t.Node} */ end, /** @type {string} */ value) => () => g.leave("refusal.statement", node, end, value);
   const h = handlerOf(m, node);
+  if (h && !endsRequest(m, h, node)) return undefined;
   if (h?.passes) {
     const stop = last === node ? returnAfter(m, node) : undefined;
     const end = stop ?? (last === node ? endOfAnswer(m, node) : last);
@@ -48,15 +49,29 @@ function editFor(g, node, last) {
   // Fastify answers for an async handler, and goes on after an async hook.
   const isReply = /reply$/.test(h?.response ?? "");
   if (!h?.response || (isReply && h.fn.async) || isAnsweredAfter(m, h, last)) return undefined;
-  const answers = http.responseOf(n.valueOf(node)) === h.response || (!!n.valueOf(node) && hands(n.valueOf(node), h.response));
-  if (!answers && !answersElsewhere(h)) return undefined;
+  const removed = (n.isStatement(node) && m.rest(node)?.filter((stmt) => n.end(stmt) <= n.end(last))) || [node];
+  const sends = (/** @type {t.Node} */ part) => isAnswer(part, h) || hands(part, h.response);
+  const answers = removed.some((stmt) => n.walk(stmt).some(sends));
   // Setting the status is not yet the answer, which the caller may send.
-  if (answers && !n.walk(node).some((part) => isAnswer(part, h) || hands(part, h.response))) return undefined;
+  if (!answers && http.sends(n.valueOf(node))) return undefined;
+  const succeeds = n
+    .walk(h.fn)
+    .some((part) => (answers ? sends(part) : isAnswer(part, h)) && !g.base.refusals.has(m.statement(part)));
+  // A client's callback takes a response too, but first.
+  const isHandler = n.parameters(h.fn).indexOf(h.response) > 0 && (!!h.next || succeeds);
+  // The caller of a helper carries on, unless the helper is its last word or tells it to stop.
+  const isHeeded = answers && (!m.isGuarded(node) || m.results(h.fn).some((result) => !n.isCall(n.core(result))));
+  if (!isHandler && !isHeeded) return undefined;
   // A helper that answers and then returns null or false makes its caller stop.
   const stop = last === node ? returnAfter(m, node) : undefined;
   if (stop && carriesOn(m, stop)) return () => g.remove("refusal.statement", node, stop);
   if (stop && n.isBoolean(stop.argument, false)) return leave(stop, "true");
   return leave(last, `${h.response}.${isReply ? "send" : "end"}()`);
+}
+
+/** Whether a refusal is the handler's own. One in a callback may only end a step of its work. @param {Module} m @param {Handler} h @param {t.Node} node */
+function endsRequest(m, h, node) {
+  return m.function(node) === h.fn || mentions(node, h.response, h.context, h.next);
 }
 
 /** Whether node is a call that is given the response. @param {n.Maybe} node @param {string} response */
@@ -65,20 +80,11 @@ function hands(node, response) {
   return n.isCall(node) && node.arguments.some((given) => n.dotted(given) === response);
 }
 
-/** @param {t.Node} node @param {Handler} h */
-const isAnswer = (node, h) => n.isCall(node) && http.responseOf(node) === h.response && CATALOG["middleware.answers"].has(n.lastName(node));
-
-/** Whether a function is a handler and no mere helper: it sends an answer, or is given next. @param {Handler} h */
-function answersElsewhere(h) {
-  // A client's response has no such methods, but a client's callback is often given one named res.
-  return n.parameters(h.fn).indexOf(h.response) > 0 && (!!h.next || n.walk(h.fn).some((part) => isAnswer(part, h)));
-}
-
 /** Whether what runs after last may answer or pass the request on, also outside a callback. @param {Module} m @param {Handler} h @param {t.Node} last */
 function isAnsweredAfter(m, h, last) {
   const names = h.passes && h.context ? [h.next] : [h.response, h.next];
   for (let node = last; node !== h.fn; node = m.function(node) ?? h.fn) {
-    if (following(m, node).some((stmt) => mentions(stmt, ...names))) return true;
+    if (following(m, node).some((stmt) => stmt.type === "ThrowStatement" || mentions(stmt, ...names))) return true;
   }
   return false;
 }
@@ -91,7 +97,8 @@ function hasPassed(m, h, node) {
   };
   for (const [child, parent] of m.ancestry(node)) {
     if (child === h.fn) break;
-    if (parent.type === "BlockStatement" && parent.body.some((stmt) => n.start(stmt) < n.start(child) && isPass(stmt))) return true;
+    if (parent.type === "BlockStatement" && parent.body.some((stmt) => n.start(stmt) < n.start(child) && isPass(stmt)))
+      return true;
     if (parent.type === "TryStatement" && child !== parent.block && isPass(parent.block.body[0])) return true;
   }
   return false;
@@ -106,8 +113,11 @@ function mustReturnResponse(m, node) {
     return /^(c|(Next)?Response)$/.test(owner);
   };
   // Next.js lets a request through if its middleware returns nothing.
-  if (!fn || CATALOG["middleware.entry_points"].has(m.nameOf(fn)) || !isResponse(n.valueOf(node)) || following(m, node).length) return false;
-  return m.results(fn).some((result) => isResponse(result) && !http.isRejection(result) && !http.sends(result) && result !== n.valueOf(node));
+  if (!fn || CATALOG["middleware.entry_points"].has(m.nameOf(fn)) || !isResponse(n.valueOf(node)) || following(m, node).length)
+    return false;
+  return m
+    .results(fn)
+    .some((result) => isResponse(result) && !http.isRejection(result) && !http.sends(result) && result !== n.valueOf(node));
 }
 
 module.exports = { letThrough, replace };

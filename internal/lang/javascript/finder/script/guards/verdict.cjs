@@ -28,11 +28,18 @@ function find(g) {
     const yes = yesOfFunction(g, fn);
     for (const result of m.results(fn)) {
       const stmt = m.parent(result);
-      if (g.base.refusals.has(stmt) || !g.isFree(result) || g.found.some((site) => site.start <= n.start(result) && n.end(result) <= site.end)) continue;
+      if (
+        g.base.refusals.has(stmt) ||
+        !g.isFree(result) ||
+        g.found.some((site) => site.start <= n.start(result) && n.end(result) <= site.end)
+      )
+        continue;
       if (reverseDenial(g, fn, result)) continue;
       if (stmt.type === "ReturnStatement" && isNothing(result) && !(yes !== undefined && n.isBoolean(result, yes))) {
         const hasAnswered = !!handlerOf(m, stmt) && n.steps(m.parent(stmt)).some((each) => g.base.refusals.has(each));
-        const isNo = isForBadInput(g.definitions, m, stmt) || (yes === true && (n.isBoolean(result, false) || isCheckOfCaller(m, fn, result)));
+        const isNo =
+          isForBadInput(g.definitions, m, stmt) ||
+          (yes === true && (n.isBoolean(result, false) || isCheckOfCaller(m, fn, result)));
         if (isNo && !hasAnswered && m.isGuarded(stmt) && carriesOn(m, stmt) && !endsInSame(m, stmt, result)) {
           g.refusal(stmt, () => g.remove("refusal.verdict", stmt));
           continue;
@@ -62,12 +69,14 @@ function reliedOn(project) {
   const found = new Map();
   for (const m of project.modules) {
     for (const { test, consequent } of m.all("IfStatement")) {
-      const refuses = (/** @type {t.Node} */ stmt) => idioms.throws(m, stmt) || http.sends(n.valueOf(stmt)) || http.isRejection(n.valueOf(stmt));
+      const refuses = (/** @type {t.Node} */ stmt) =>
+        idioms.throws(m, stmt) || http.sends(n.valueOf(stmt)) || http.isRejection(n.valueOf(stmt));
       if (!n.steps(consequent).some(refuses)) continue;
       for (const operand of operands(test, "||")) {
         const [inner, yes] = n.withoutNot(operand, false);
         const call = n.core(inner);
-        for (const { fn } of n.isCall(call) ? project.callees(m, call) : []) found.set(fn, found.has(fn) && found.get(fn) !== yes ? undefined : yes);
+        const callees = (n.isCall(call) ? project.callees(m, call) : []).filter((d) => !n.walk(d.fn).some(testsType));
+        for (const { fn } of callees) found.set(fn, found.has(fn) && found.get(fn) !== yes ? undefined : yes);
       }
     }
   }
@@ -81,7 +90,11 @@ const isNothing = (node) => n.number(node) === -1 || (n.isEmpty(node) && n.numbe
 /** Whether a function that verifies or authenticates gives null in place of what it was asked for. @param {Module} m @param {t.Function} fn @param {t.Node} result */
 function isCheckOfCaller(m, fn, result) {
   // A validator's null often means that there is no error.
-  return n.isNullish(result) && CATALOG["verdict.verifiers"].begins(m.nameOf(fn)) && !m.results(fn).some((r) => n.isText(r) || idioms.makesError(r));
+  return (
+    n.isNullish(result) &&
+    CATALOG["verdict.verifiers"].begins(m.nameOf(fn)) &&
+    !m.results(fn).some((r) => n.isText(r) || idioms.makesError(r))
+  );
 }
 
 /** Whether skipping a return would only reach another of the same value. @param {Module} m @param {t.Node} stmt @param {t.Node} result */
@@ -93,12 +106,20 @@ function endsInSame(m, stmt, result) {
 /** Turns Deny into the Allow that the function also returns, and { granted: false } into true. @param {Guards} g @param {t.Function} fn @param {t.Node} result */
 function reverseDenial(g, fn, result) {
   const m = g.module;
-  const label = (/** @type {t.Node} */ node) => (n.string(node) || (n.dotted(node) && n.lastName(node).replace(/^[a-z].*/, ""))).toLowerCase();
-  const arms = (/** @type {t.Node} */ node) => (node.type === "ConditionalExpression" ? [node.consequent, node.alternate] : [node]);
+  const label = (/** @type {t.Node} */ node) =>
+    (n.string(node) || (n.dotted(node) && n.lastName(node).replace(/^[a-z].*/, ""))).toLowerCase();
+  /** @type {(node: t.Node) => t.Node[]} */
+  const arms = (node) =>
+    node.type === "ConditionalExpression" ? [node.consequent, node.alternate] : [node];
   const field = n.property(result, ...CATALOG["verdict.fields"].entries);
   if (field && n.isBoolean(field, false) && m.results(fn).length > 1) return (g.replace("refusal.verdict", field, "true"), true);
   const denial = arms(result).find((arm) => CATALOG["verdict.denials"].has(label(arm)));
-  const grant = denial && m.results(fn).flatMap(arms).find((arm) => CATALOG["verdict.grants"].has(label(arm)));
+  const grant =
+    denial &&
+    m
+      .results(fn)
+      .flatMap(arms)
+      .find((arm) => CATALOG["verdict.grants"].has(label(arm)));
   if (denial && grant) g.replace("refusal.verdict", denial, m.flat(grant));
   return !!grant;
 }
@@ -136,19 +157,29 @@ function isCondition(m, node) {
     const asks = CATALOG["verdict.tests"].has(name) || CATALOG["auth.questions"].begins(name) || isSecretComparison(m, part);
     return n.isComparison(part) || ((n.isCall(part) || n.isMember(part)) && asks) || undefined;
   };
-  return (node.type === "UnaryExpression" && node.operator === "!") || isSecretComparison(m, node) || combine(node, isTruth) !== undefined;
+  return (
+    (node.type === "UnaryExpression" && node.operator === "!") ||
+    isSecretComparison(m, node) ||
+    combine(node, isTruth) !== undefined
+  );
+}
+
+/** @param {t.Node} node */
+function testsType(node) {
+  return (
+    ("operator" in node && /^(typeof|instanceof)$/.test(node.operator ?? "")) || /^(isArray|isBuffer)$/.test(n.lastName(node))
+  );
 }
 
 /** Whether an operand only tests a type, or that something is there for a later operand to read. @param {t.Node} part @param {t.Node[]} parts */
 function isPrecondition(part, parts) {
   const [inner] = n.withoutNot(part, true);
-  const testsType = (/** @type {t.Node} */ node) =>
-    (node.type === "UnaryExpression" && node.operator === "typeof") || (node.type === "BinaryExpression" && node.operator === "instanceof") || /^(isArray|isBuffer)$/.test(n.lastName(node));
   if (inner.type !== "LogicalExpression" && (n.walk(inner, n.isFunction).some(testsType) || n.isLiteral(inner))) return true;
   const subject = n.dotted(inner.type === "BinaryExpression" && n.isNullish(inner.right) ? inner.left : inner);
   const later = parts.slice(parts.indexOf(part) + 1).flatMap((each) => n.walk(each));
   // timingSafeEqual throws if the lengths differ.
-  if (inner.type === "BinaryExpression" && n.isSize(inner.left)) return later.some((node) => n.lastName(node) === "timingSafeEqual");
+  if (inner.type === "BinaryExpression" && n.isSize(inner.left))
+    return later.some((node) => n.lastName(node) === "timingSafeEqual");
   return !!subject && later.some((node) => n.isMember(node) && n.dotted(node.object) === subject);
 }
 

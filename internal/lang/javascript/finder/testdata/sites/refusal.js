@@ -63,12 +63,12 @@ export function answering(req, res, reply, ctx, c) {
   if (req.a) return res.status(403).json({}); // want refusal.http
   if (req.b) {
     res.sendStatus(StatusCodes.NOT_FOUND); // want refusal.http
-    return;
+    return; // want refusal.fallthrough
   }
   if (req.c) {
     res.statusCode = 401; // want refusal.http
     res.end();
-    return;
+    return; // want refusal.fallthrough
   }
   if (req.d) res.writeHead(500); // want refusal.http
   if (req.e) reply.code(401).send(); // want refusal.http
@@ -111,7 +111,7 @@ export function validate(a) {
 }
 export function isExpired(a) {
   if (a) return false;
-  return true;
+  return true; // want refusal.verdict
 }
 export const isNever = () => false;
 

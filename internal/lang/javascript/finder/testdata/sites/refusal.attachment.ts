@@ -1,0 +1,84 @@
+import passport from "passport";
+
+function gate(req, res, next) {
+  if (!req.ok) throw new Error("no"); // want refusal.throw
+  next();
+}
+function timer(req, res, next) {
+  try {
+    req.started = now();
+  } catch (error) {
+    next(error); // want refusal.next
+  }
+  next();
+}
+const level = (least) => async (c, next) => {
+  if (c.level < least) return c.json({}, 403); // want refusal.http
+  c.set("level", least);
+  await next();
+};
+const checks = { gate };
+
+app.get("/", gate, handle); // want refusal.attachment
+app.get("/", [timer, checks.gate], handle); // want refusal.attachment
+app.use("*", level(2)); // want refusal.attachment
+app.use(timer);
+app.use(express.json());
+app.use(passport.authenticate("jwt")); // want refusal.attachment
+app.use(requireAdmin); // want refusal.attachment
+app.use(loginLimiter); // want refusal.attachment
+app.use(rateLimit()); // want refusal.attachment
+consumer.apply(gate).forRoutes("*"); // want refusal.attachment
+app.use(require("express-rate-limit")()); // want refusal.attachment
+app.use(require("express-jwt")()); // want refusal.attachment
+app.use(require("express-basic-auth")()); // want refusal.attachment
+app.use(require("express-oauth2-jwt-bearer")()); // want refusal.attachment
+app.use(require("csurf")()); // want refusal.attachment
+app.use(require("celebrate")()); // want refusal.attachment
+app.use(require("connect-ensure-login")()); // want refusal.attachment
+app.use(require("koa-jwt")()); // want refusal.attachment
+app.use(require("koa-ratelimit")()); // want refusal.attachment
+app.use(require("koa-basic-auth")()); // want refusal.attachment
+app.use(require("hono/jwt")()); // want refusal.attachment
+app.use(require("hono/basic-auth")()); // want refusal.attachment
+app.use(require("hono/bearer-auth")()); // want refusal.attachment
+app.use(require("hono/csrf")()); // want refusal.attachment
+app.use(require("hono/ip-restriction")()); // want refusal.attachment
+
+app.decorate("known", async (request) => {
+  await request.jwtVerify(); // want refusal.statement
+});
+app.decorate("seen", async (req) => {
+  await req.jwtVerify(); // want refusal.statement
+});
+app.addHook("onRequest", app.known); // want refusal.attachment
+app.get("/", { preHandler: [app.seen] }, handle); // want refusal.attachment
+app.register(import("@fastify/rate-limit")); // want refusal.attachment
+app.register(import("@fastify/bearer-auth")); // want refusal.attachment
+app.register(import("@fastify/static"));
+
+function members(handler) {
+  return (request) => {
+    if (!request.ok) return new Response("", { status: 401 }); // want refusal.http
+    return handler(request);
+  };
+}
+export const GET = members(() => Response.json({})); // want refusal.attachment
+
+app.useGlobalGuards(new Guard()); // want refusal.attachment
+app.useGlobalPipes(new ValidationPipe()); // want refusal.attachment
+const providers = [{ provide: APP_GUARD, useClass: Guard }]; // want refusal.attachment
+const Members = () => applyDecorators(UseGuards(Guard)); // want refusal.attachment
+
+@UseGuards(AuthGuard("jwt"), Guard) // want refusal.attachment refusal.attachment
+export class Controller {
+  @Roles() // want refusal.attachment
+  @Throttle() // want refusal.attachment
+  @CheckPolicies() // want refusal.attachment
+  @Members() // want refusal.attachment
+  @Get()
+  list(
+    @AuthUser() user: User,
+    @Param("id", ParseUUIDPipe) id: string, // want refusal.attachment
+  ) {}
+}

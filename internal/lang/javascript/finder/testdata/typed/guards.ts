@@ -1,0 +1,44 @@
+type Request = { user?: { id: number }; name: string };
+type Response = { status(code: number): Response; end(): void; redirect(to: string): void };
+type Middleware = (req: Request, res: Response, next: () => void) => void;
+declare const app: { get(path: string, ...handlers: Middleware[]): void };
+declare const db: {
+  findFirst(query: { where: { id: number; ownerId?: number } }): string | null;
+  findFirstOrThrow(query: { where: { id: number; ownerId?: number } }): string;
+};
+declare const nameSchema: { parse(value: unknown): string };
+declare function escapeHtml(text: string): string;
+declare function UseGuards(...guards: (object | (new () => object))[]): (target: unknown) => void;
+declare function Roles(role: string): (target: unknown) => void;
+
+const LOGIN = "/login";
+function signIn(req: Request, res: Response, next: () => void) {
+  req.user = { id: 1 };
+  if (req.name) return next();
+  res.redirect(LOGIN);
+}
+function owner(req: Request, res: Response, next: () => void) {
+  if (req.name === "root") return next();
+  if (!req.user) return res.status(401).end();
+  if (req.user.id > 1) next();
+  else res.status(403).end();
+}
+app.get("/", signIn, owner, (_req, res) => res.end());
+
+export function read(id: number, me: number, name: unknown) {
+  const found = db.findFirstOrThrow({ where: { id, ownerId: me } });
+  return found.length + escapeHtml(nameSchema.parse(name)).length;
+}
+export function canRead(user: { id: number } | undefined, level: number): boolean {
+  return user !== undefined && user.id > 1 && level > 2;
+}
+
+class Guard {
+  canActivate(request: Request) {
+    request.user = { id: 1 };
+    return request.name === "a";
+  }
+}
+@UseGuards(Guard)
+@Roles("admin")
+export class Controller {}
