@@ -8,6 +8,7 @@ const n = require("../nodes.cjs");
 const adapters = require("./adapters.cjs");
 const decorators = require("./decorators.cjs");
 const { asHandler } = require("./handlers.cjs");
+const { nameOf, packageOf } = require("./imports.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -44,7 +45,10 @@ function isAttached(m, node) {
   if (parent.type === "ObjectProperty" && parent.shorthand) return false;
   if (n.isCall(parent) && n.lastName(parent) === "apply")
     return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
-  return isInMiddlewareList(m, node);
+  // app.all("/admin/*", guard) has no handler after it.
+  const isLast =
+    n.isCall(parent) && n.lastName(parent) === "all" && parent.arguments.length > 1 && parent.arguments.at(-1) === node;
+  return isLast || isInMiddlewareList(m, node);
 }
 
 /** Returns a name such as "POST /tasks" for what node is attached to. @param {Module} m @param {t.Node} node */
@@ -62,16 +66,6 @@ function routeOf(m, node) {
   return [isVerb ? name.toUpperCase() : n.dotted(call.callee) || name, path].filter(Boolean).join(" ");
 }
 
-/** Returns the package that an expression's first name comes from, or "". @param {Module} m @param {n.Maybe} node @returns {string} */
-function packageOf(m, node) {
-  node = n.core(node);
-  if (n.isCall(node))
-    return /^require$/.test(n.dotted(node.callee)) || node.callee.type === "Import"
-      ? n.string(node.arguments[0])
-      : packageOf(m, node.callee);
-  return n.isMember(node) ? packageOf(m, node.object) : (m.origin(node)?.from ?? "");
-}
-
 /** @param {Guards} g @param {t.Node} node */
 function detach(g, node) {
   const m = g.module;
@@ -82,13 +76,14 @@ function detach(g, node) {
   // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
   if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
   const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
-  const name = n.lastName(node);
+  const name = nameOf(node);
   const isHook = isInHook(m, node);
   const limits = CATALOG["attachment.names"].has(name);
   const isListed = CATALOG["attachment.packages"].has(from) || code.some(usesPackage);
   // A function with four parameters handles errors, and one that never passes the request on is the route itself.
   const passes = isHook || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
-  const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits);
+  const checks = !code.length && (CATALOG["auth.checks"].begins(name) || CATALOG["auth.modals"].begins(name));
+  const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits || checks) && !isOtherThing(m, node, value.node);
   if (!isListed && !isOnlyNamed && !(passes && code.some((each) => g.definitions.refuses(each)))) return;
 
   // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
@@ -102,9 +97,21 @@ function detach(g, node) {
   g.adapt("refusal.attachment", node, usesContext ? adapters.CONTEXT : isHook ? adapters.HOOK : adapters.CALLBACK);
 }
 
-/** @param {t.Node} node */
-const makesRouter = (node) =>
-  (n.isCall(node) || node.type === "NewExpression") && /^(Router|express|routes|Hono)$/.test(n.lastName(node));
+/** Whether node makes a router, or adds a route to one. @param {t.Node} node */
+function makesRouter(node) {
+  if (!n.isCall(node) && node.type !== "NewExpression") return false;
+  const addsRoute =
+    CATALOG["auth.route_methods"].has(nameOf(node)) &&
+    n.string(node.arguments[0])[0] === "/" &&
+    n.isFunction(node.arguments.at(-1));
+  return addsRoute || /^(Router|express|routes|Hono)$/.test(nameOf(node));
+}
+
+/** Whether a name that sounds like a guard's is that of a router, or of data that an HTTP client sends. @param {Module} m @param {t.Node} node @param {t.Node} value */
+function isOtherThing(m, node, value) {
+  const isAwaited = m.parent(m.above(node, n.isCall)).type === "AwaitExpression";
+  return isAwaited || value.type === "ObjectExpression" || n.isLiteral(value) || /^require$|Rout(er|es)$/.test(nameOf(node));
+}
 
 /** Whether a guard can be called as it is: it is no class and no list, and makes no list. @param {Value} value */
 function isOneFunction({ m, node }) {

@@ -5,6 +5,7 @@ const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const weave = require("../weave.cjs");
 const decorators = require("./decorators.cjs");
+const { packageOf } = require("./imports.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -55,12 +56,9 @@ function fieldOf(m, node) {
 function dropRule(g, call, owner, library) {
   const m = g.module;
   const name = n.lastName(call);
-  const root = n.dotted(owner).split(".")[0];
-  const isLibrary =
-    !!root &&
-    CATALOG["constraint.libraries"].has(
-      m.origin(n.walk(owner).find((part) => n.dotted(part) === root))?.from.replace(/\/v\d$/, "") ?? "",
-    );
+  // The call is on the library itself, as in z.email(), if no schema has been made yet.
+  const root = n.dotted(owner).replace(/\.(iso|coerce)$/, "");
+  const isLibrary = !!root && CATALOG["constraint.libraries"].has(packageOf(m, owner).replace(/\/v\d$/, ""));
   if (library === "express-validator") return acceptAll(g, call, owner);
   if (!isLibrary) {
     // Yup's strict only turns off casting.

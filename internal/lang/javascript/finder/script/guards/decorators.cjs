@@ -6,6 +6,7 @@ const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const weave = require("../weave.cjs");
 const adapters = require("./adapters.cjs");
+const { nameOf } = require("./imports.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -17,7 +18,7 @@ const OPERATOR = "refusal.attachment";
 function findGuards(g) {
   const m = g.module;
   for (const call of m.calls) {
-    const name = n.lastName(call);
+    const name = nameOf(call);
     const holder = m.parent(call);
     const context = holder.type === "Decorator" ? targetOf(m, holder) : name;
     for (const given of call.arguments) {
@@ -54,7 +55,7 @@ function targetOf(m, decorator) {
 function openGuard(g, guard) {
   const { node } = g.definitions.resolve(g.module, guard);
   const isPassport =
-    n.lastName(node) === "AuthGuard" ||
+    nameOf(node) === "AuthGuard" ||
     ("superClass" in node && n.lastName(node.superClass) === "AuthGuard" && n.isCall(node.superClass));
   const writes = n
     .walk(node)

@@ -5,6 +5,7 @@ const { CATALOG } = require("../catalog.cjs");
 const http = require("../http.cjs");
 const idioms = require("../idioms.cjs");
 const n = require("../nodes.cjs");
+const { originOf, unwrap } = require("./imports.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -35,7 +36,7 @@ class Definitions {
     for (const m of project.modules) {
       for (const node of m.nodes) {
         const [name, value] = defined(node);
-        if (name && value && (name[0] === "." || !m.function(node)))
+        if (name && value && !isPlaceholder(value) && (name[0] === "." || !m.function(node)))
           this.#values.set(name, [...(this.#values.get(name) ?? []), { m, node: value }]);
       }
     }
@@ -43,14 +44,14 @@ class Definitions {
 
   /** Returns the expression, function or class that a name stands for, or else node. @param {Module} m @param {t.Node} node @returns {Value} */
   resolve(m, node, depth = DEPTH) {
-    node = n.bare(node) ?? node;
+    node = unwrap(node);
     const found = depth > 0 && n.dotted(node) ? this.#lookUp(m, node, depth) : undefined;
     return found ? this.resolve(found.m, found.node, depth - 1) : { m, node };
   }
 
   /** @param {Module} m @param {t.Node} node @param {number} depth @returns {Value | undefined} */
   #lookUp(m, node, depth) {
-    const origin = m.origin(n.isMember(node) ? node.object : node);
+    const origin = originOf(m, n.isMember(node) ? node.object : node);
     if (origin && !OURS.test(origin.from)) return undefined;
     if (n.isMember(node)) {
       const object = this.resolve(m, node.object, depth - 1);
@@ -118,10 +119,10 @@ class Definitions {
     let root = n.bare(node);
     while (n.isCall(root) || n.isMember(root)) {
       if (n.isCall(root) && isUseOfSchema(root)) return "";
-      root = n.bare(n.isCall(root) ? root.callee : root.object);
+      root = unwrap(n.isCall(root) ? root.callee : root.object);
     }
     if (!root) return "";
-    const from = m.origin(root)?.from.replace(/\/(v\d|mini)$/, "") ?? "";
+    const from = originOf(m, root)?.from.replace(/\/(v\d|mini)$/, "") ?? "";
     if (CATALOG["constraint.libraries"].has(from)) return from;
     if (from === "celebrate" && n.dotted(root) === "Joi") return "joi";
     const value = this.resolve(m, root);
@@ -152,6 +153,9 @@ function defined(node) {
   if (node.type !== "AssignmentExpression" || !/^(module\.)?exports\b/.test(target)) return ["", undefined];
   return [target === "module.exports" ? "default" : n.lastName(node.left), node.right];
 }
+
+/** Whether node is the end of `exports.a = exports.b = void 0`, with which compiled code starts. @param {t.Node} node @returns {boolean} */
+const isPlaceholder = (node) => (node.type === "AssignmentExpression" ? isPlaceholder(node.right) : n.isNullish(node));
 
 /** Whether an answer has a 5xx status, which reports a failure and keeps nobody out. @param {t.Node} node */
 function isServerError(node) {

@@ -104,7 +104,7 @@ class Guards extends Sites {
    * `:any` the names that need a type in TypeScript.
    * @param {string} operator @param {t.Node} node @param {string} adapter @param {string} [woven] an adapter that asks the switch itself
    */
-  adapt(operator, node, adapter, woven = `${weave.FIRE} ? ${adapter} : (same:any) => same`) {
+  adapt(operator, node, adapter, woven = `${weave.FIRE} ? (${adapter}) : (same:any) => same`) {
     const m = this.module;
     const callee = (/** @type {string} */ code) =>
       m.typed

@@ -109,8 +109,7 @@ function reverseDenial(g, fn, result) {
   const label = (/** @type {t.Node} */ node) =>
     (n.string(node) || (n.dotted(node) && n.lastName(node).replace(/^[a-z].*/, ""))).toLowerCase();
   /** @type {(node: t.Node) => t.Node[]} */
-  const arms = (node) =>
-    node.type === "ConditionalExpression" ? [node.consequent, node.alternate] : [node];
+  const arms = (node) => (node.type === "ConditionalExpression" ? [node.consequent, node.alternate] : [node]);
   const field = n.property(result, ...CATALOG["verdict.fields"].entries);
   if (field && n.isBoolean(field, false) && m.results(fn).length > 1) return (g.replace("refusal.verdict", field, "true"), true);
   const denial = arms(result).find((arm) => CATALOG["verdict.denials"].has(label(arm)));

@@ -23,6 +23,13 @@ app.get("/", gate, handle); // want refusal.attachment
 app.get("/", [timer, checks.gate], handle); // want refusal.attachment
 app.use("*", level(2)); // want refusal.attachment
 app.use(timer);
+app.use("/a", require("./routes"), verifyRoutes);
+await client.post("/login", auth, options);
+function pages(router) {
+  router.get("/", passport.authenticate("jwt"), () => {}); // want refusal.attachment
+  return router;
+}
+app.use(pages(make()));
 app.use(express.json());
 app.use(passport.authenticate("jwt")); // want refusal.attachment
 app.use(requireAdmin); // want refusal.attachment
