@@ -1,0 +1,169 @@
+// Finds the guards that are attached to a route, a router or an app.
+"use strict";
+
+const access = require("../access.cjs");
+const { PASS, isInMiddlewareList } = require("../auth.cjs");
+const { CATALOG } = require("../catalog.cjs");
+const n = require("../nodes.cjs");
+const adapters = require("./adapters.cjs");
+const decorators = require("./decorators.cjs");
+const { asHandler } = require("./handlers.cjs");
+const { nameOf, packageOf } = require("./imports.cjs");
+
+/** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
+/** @import { Value } from "./definitions.cjs" */
+/** @import { Guards } from "./guards.cjs" */
+
+// Operator refusal.attachment, revision 1.
+// Detaches a guard from a route, a router or an app: a middleware, a Fastify
+// hook or plug-in, a NestJS guard or pipe, or a wrapper around a handler. Any
+// function of the project that can refuse is a guard, whatever its name. One
+// that also provides a value, such as req.user, still runs, and only its
+// refusal goes.
+/** @param {Guards} g */
+function find(g) {
+  const m = g.module;
+  for (const node of m.nodes) {
+    const isName = node.type === "Identifier" || n.isMember(node) || n.isCall(node);
+    if (isName && isAttached(m, node) && g.isFree(node)) g.about(routeOf(m, node), () => detach(g, node));
+  }
+  for (const call of m.calls) {
+    const [first] = call.arguments;
+    if (!first) continue;
+    const isPlugin = n.lastName(call) === "register" && CATALOG["attachment.plugins"].has(packageOf(m, first));
+    if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
+    else if (wrapsHandler(g, call) && g.isFree(call))
+      g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
+  }
+  decorators.findGuards(g);
+}
+
+/** @param {Module} m @param {t.Node} node */
+function isAttached(m, node) {
+  const parent = m.parent(node);
+  if (parent.type === "ObjectProperty" && parent.shorthand) return false;
+  if (n.isCall(parent) && n.lastName(parent) === "apply")
+    return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
+  // app.all("/admin/*", guard) has no handler after it.
+  const isLast =
+    n.isCall(parent) && n.lastName(parent) === "all" && parent.arguments.length > 1 && parent.arguments.at(-1) === node;
+  return isLast || isInMiddlewareList(m, node);
+}
+
+/** Returns a name such as "POST /tasks" for what node is attached to. @param {Module} m @param {t.Node} node */
+function routeOf(m, node) {
+  const call = m.above(node, n.isCall);
+  if (!n.isCall(call)) return "";
+  const [first] = call.arguments;
+  const owner = n.receiver(call);
+  const path =
+    n.string(first) ||
+    n.string(n.property(first, "url", "path")) ||
+    (n.isCall(owner) && n.lastName(owner) === "route" ? n.string(owner.arguments[0]) : "");
+  const name = n.lastName(call);
+  const isVerb = name !== "use" && CATALOG["auth.route_methods"].has(name);
+  return [isVerb ? name.toUpperCase() : n.dotted(call.callee) || name, path].filter(Boolean).join(" ");
+}
+
+/** @param {Guards} g @param {t.Node} node */
+function detach(g, node) {
+  const m = g.module;
+  const value = g.definitions.resolve(m, node);
+  const from = packageOf(value.m, value.node);
+  const code = g.definitions.code(m, node);
+  const parts = code.flatMap((each) => n.walk(each.node).map((part) => ({ m: each.m, node: part })));
+  // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
+  if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
+  const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
+  const name = nameOf(node);
+  const isHook = isInHook(m, node);
+  const limits = CATALOG["attachment.names"].has(name);
+  const isListed = CATALOG["attachment.packages"].has(from) || code.some(usesPackage);
+  // A function with four parameters handles errors, and one that never passes the request on is the route itself.
+  const passes = isHook || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
+  const checks = !code.length && (CATALOG["auth.checks"].begins(name) || CATALOG["auth.modals"].begins(name));
+  const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits || checks) && !isOtherThing(m, node, value.node);
+  if (!isListed && !isOnlyNamed && !(passes && code.some((each) => g.definitions.refuses(each)))) return;
+
+  // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
+  const mayProvide = isOnlyNamed && !isListed && !limits && !CATALOG["auth.rights"].within(name);
+  const provides = mayProvide || code.some(writes) || CATALOG["attachment.providers"].has(from);
+  if (!provides || ![value, ...code].every(isOneFunction))
+    return g.replace("refusal.attachment", node, m.typed ? PASS.replace("...args", "...args: any[]") : PASS);
+  const usesContext = handlers.length
+    ? handlers.some((h) => h.context)
+    : /koa|hono/.test(from) || /["'](@koa\/|koa|hono)/.test(m.text);
+  g.adapt("refusal.attachment", node, usesContext ? adapters.CONTEXT : isHook ? adapters.HOOK : adapters.CALLBACK);
+}
+
+/** Whether node makes a router, or adds a route to one. @param {t.Node} node */
+function makesRouter(node) {
+  if (!n.isCall(node) && node.type !== "NewExpression") return false;
+  const addsRoute =
+    CATALOG["auth.route_methods"].has(nameOf(node)) &&
+    n.string(node.arguments[0])[0] === "/" &&
+    n.isFunction(node.arguments.at(-1));
+  return addsRoute || /^(Router|express|routes|Hono)$/.test(nameOf(node));
+}
+
+/** Whether a name that sounds like a guard's is that of a router, or of data that an HTTP client sends. @param {Module} m @param {t.Node} node @param {t.Node} value */
+function isOtherThing(m, node, value) {
+  const isAwaited = m.parent(m.above(node, n.isCall)).type === "AwaitExpression";
+  return isAwaited || value.type === "ObjectExpression" || n.isLiteral(value) || /^require$|Rout(er|es)$/.test(nameOf(node));
+}
+
+/** Whether a guard can be called as it is: it is no class and no list, and makes no list. @param {Value} value */
+function isOneFunction({ m, node }) {
+  return [node, ...(n.isFunction(node) ? m.results(node) : [])].every(
+    (each) => !/^(ArrayExpression|Class(Declaration|Expression))$/.test(each.type),
+  );
+}
+
+/** Whether some code calls a package of guards. @param {Value} value */
+const usesPackage = ({ m, node }) =>
+  n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
+
+/** Whether node is a hook of Fastify. @param {Module} m @param {t.Node} node */
+function isInHook(m, node) {
+  const holder = m.above(node, (p) => p.type !== "ArrayExpression");
+  return n.isCall(holder) ? n.lastName(holder) === "addHook" : !n.keyOf(holder).startsWith("middleware");
+}
+
+/** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
+function writes({ m, node }) {
+  return n.walk(node).some((part) => {
+    if (n.isCall(part) && n.dotted(part.callee) === "Object.assign")
+      return /^(req|request|res|ctx)\b/.test(n.dotted(part.arguments[0]));
+    if (n.isCall(part))
+      return CATALOG["attachment.writers"].has(n.dotted(part.callee)) || CATALOG["attachment.providers"].has(packageOf(m, part));
+    const target = part.type === "AssignmentExpression" && n.isMember(part.left) ? part.left : undefined;
+    const root =
+      target &&
+      n.walk(target).find((each) => each.type === "Identifier" && /^(req|request|res|response|ctx|c|context)$/.test(each.name));
+    return !!root && !/^(ctx|res|response)\.(status|statusCode|body|type)$/.test(n.dotted(target));
+  });
+}
+
+/** Whether call puts a guard of the project around a handler, as withAuth(handler) does, and gives it nothing more. @param {Guards} g @param {n.Call} call */
+function wrapsHandler(g, call) {
+  const m = g.module;
+  if (call.callee.type !== "Identifier" || !n.isFunction(g.definitions.resolve(m, call.arguments[0]).node)) return false;
+  const wrapper = g.definitions.resolve(m, call.callee);
+  const { m: home, node: fn } = wrapper;
+  if (!n.isFunction(fn)) return false;
+  const inner = home.results(fn).find(n.isFunction);
+  const id = home.scopes.get(fn)?.get(n.parameters(fn)[0]);
+  if (!inner || !id || !/^_?(req|request|ctx|c|event)$/.test(n.parameters(inner)[0] ?? "")) return false;
+  const passesSame = (/** @type {t.Node} */ use) => {
+    const outer = home.parent(use);
+    return (
+      n.isCall(outer) &&
+      outer.callee === use &&
+      outer.arguments.every((given, i) => given.type === "SpreadElement" || n.dotted(given) === n.parameters(inner)[i])
+    );
+  };
+  return home.uses(id).every(passesSame) && !writes(wrapper) && g.definitions.refuses(wrapper);
+}
+
+module.exports = { find };
