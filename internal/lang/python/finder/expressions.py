@@ -6,7 +6,7 @@ import _operator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Awaitable, Callable, Iterator, Sequence
     from typing import Any, NoReturn
 
     modes: Sequence[int] = ()
@@ -150,6 +150,61 @@ def holder(n: int, old: str, new: str, held: Any) -> Any:
 def decorator(chosen: Any) -> Any:
     """The decorator, or for None one that changes nothing."""
     return (lambda function: function) if chosen is None else chosen
+
+
+def keywords(**given: Any) -> dict[str, Any]:
+    """The keyword arguments, since the subject may have redefined dict."""
+    return given
+
+
+def attempt(n: int, call: Callable[[], Any], instead: Any) -> Any:
+    """The result of call, or `instead` if it raises when the mutant is on."""
+    __tracebackhide__ = True
+    try:
+        return call()
+    except _Exception:
+        if not fire(n):
+            raise
+    return instead
+
+
+async def attempt_async(n: int, call: Callable[[], Awaitable[Any]], instead: Any) -> Any:
+    __tracebackhide__ = True
+    try:
+        return await call()
+    except _Exception:
+        if not fire(n):
+            raise
+    return instead
+
+
+class Dependency:
+    """Stands in for a dependency of FastAPI, whose refusal the mutant drops.
+
+    It equals the original, so that a test's dependency_overrides still apply. If the original refuses, the result is
+    its argument called `result`, or None.
+    """
+
+    def __init__(self, n: int, original: Any, result: str) -> None:
+        self._naysay_mutant, self.__wrapped__, self._naysay_result = n, original, result
+
+    def __getattr__(self, name: str) -> Any:
+        return _getattr(_own(self, "__wrapped__"), name)
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self.__wrapped__ == other)
+
+    def __call__(self, /, **given: Any) -> Any:
+        return attempt(self._naysay_mutant, lambda: self.__wrapped__(**given), given.get(self._naysay_result))
+
+
+class AsyncDependency(Dependency):
+    async def __call__(self, /, **given: Any) -> Any:
+        instead = given.get(self._naysay_result)
+        return await attempt_async(self._naysay_mutant, lambda: self.__wrapped__(**given), instead)
 
 
 def first(n: int, items: Any) -> Any:

@@ -10,7 +10,7 @@ import (
 	"github.com/naysay/naysay/internal/proc"
 )
 
-//go:embed script/*.py script/finder/*.py
+//go:embed script/*.py script/finder/*.py script/finder/guards/*.py
 var script embed.FS
 
 // New returns the finder that an interpreter, 3.8 or later, runs in the folder temp.

@@ -17,14 +17,14 @@ def find(sites: Sites) -> None:
     for call in m.all(ast.Call):
         _force_call(sites, call)
     for comparison in m.all(ast.Compare):
-        _force_check(sites, "auth.compare", comparison, _granting_value(comparison))
+        _force_check(sites, "auth.compare", comparison, granting_value(comparison))
     for flag in m.all(ast.Attribute, ast.Subscript):
         if m.is_tested(flag):
             _force_check(sites, "auth.flag", flag, _flag_meaning(flag))
     for function in m.functions():
         _allow_all(sites, function)
         for decorator in function.decorator_list:
-            if _is_guard(last_name(decorator)):
+            if is_guard(last_name(decorator)):
                 _undecorate(sites, decorator)
 
 
@@ -33,7 +33,7 @@ def _force_check(sites: Sites, operator: str, node: ast.expr, yes: bool | None) 
         sites.force(operator, node, yes)
 
 
-def _meaning(name: str, *context: str) -> bool | None:
+def meaning(name: str, *context: str) -> bool | None:
     """Returns which value of a boolean of that name grants access, or None if the name is not about access.
 
     context has the names near it, such as the "user" of user.can_edit.
@@ -76,7 +76,7 @@ def _flag_meaning(node: ast.expr) -> bool | None:
     if isinstance(node, ast.Attribute) and CATALOG["auth.objects"].ends(name):
         return None  # `if user.roles` only asks whether there are any
     # A field that is named like a check, such as verify_signature, is a setting.
-    return None if CATALOG["auth.checks"].begins(name) else _meaning(name, *names_in(node))
+    return None if CATALOG["auth.checks"].begins(name) else meaning(name, *names_in(node))
 
 
 # Operator auth.call, revision 1.
@@ -93,10 +93,10 @@ def _force_call(sites: Sites, call: ast.Call) -> None:
     elif name == "get" and m.is_tested(node):
         _force_check(sites, "auth.flag", node, _flag_meaning(call) if call.args else None)
     elif isinstance(stmt, ast.Expr) and CATALOG["auth.checks"].begins(name):
-        if stmt not in sites.refusals and _meaning(name, *names_in(call)):
+        if stmt not in sites.refusals and meaning(name, *names_in(call)):
             sites.skip("auth.call", stmt)
     elif m.is_tested(node) or (CATALOG["auth.questions"].begins(name) and not isinstance(stmt, ast.Expr)):
-        _force_check(sites, "auth.call", node, _meaning(name, *names_in(call)))
+        _force_check(sites, "auth.call", node, meaning(name, *names_in(call)))
 
 
 def _value_name(node: ast.expr) -> str:
@@ -112,7 +112,7 @@ def _value_name(node: ast.expr) -> str:
 # Operator auth.compare, revision 1.
 # Makes a comparison of roles, owners, passwords or signatures, or a search
 # of a caller's roles, scopes or groups, come out in the caller's favour.
-def _granting_value(node: ast.Compare) -> bool | None:
+def granting_value(node: ast.Compare) -> bool | None:
     """Returns the value of a comparison that lets the caller in, or None if it is no check of access."""
     op, left, right = node.ops[0], node.left, node.comparators[0]
     names = [_value_name(left), _value_name(right)]
@@ -146,7 +146,7 @@ def _allow_all(sites: Sites, function: Function) -> None:
     boolean = last_name(function.returns) == "bool" or CATALOG["auth.questions"].begins(function.name)
     if not boolean and not any(is_constant(r, True) or is_constant(r, False) for r in results):
         return
-    yes = _meaning(function.name, m.declaration(function), *parameters(function))
+    yes = meaning(function.name, m.declaration(function), *parameters(function))
     if yes is None:
         return
     open_results = [r for r in results if not is_constant(r, yes)]
@@ -161,7 +161,7 @@ def _allow_all(sites: Sites, function: Function) -> None:
         sites.add("auth.predicate", function, m.spliced(*span, *edits), patches, span)
 
 
-def _is_guard(name: str) -> bool:
+def is_guard(name: str) -> bool:
     if name in CATALOG["auth.decorators"]:
         return True
     return CATALOG["auth.requirements"].within(name) and any(

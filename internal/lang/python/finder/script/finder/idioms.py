@@ -122,7 +122,7 @@ def aborts(m: Module, stmt: ast.stmt) -> bool:
     )
 
 
-def _is_bad_status(node: ast.expr) -> bool:
+def is_bad_status(node: ast.expr) -> bool:
     return 400 <= (integer(node) or 0) < 600 or last_name(node) in CATALOG["http.failure_statuses"]
 
 
@@ -130,19 +130,19 @@ def rejects(stmt: ast.stmt) -> bool:
     """Whether stmt answers a request with a 4xx or 5xx status."""
     if isinstance(stmt, ast.Return) and isinstance(stmt.value, ast.Tuple):
         parts = stmt.value.elts
-        return len(parts) in (2, 3) and _is_bad_status(parts[1]) and integer(parts[0]) is None
+        return len(parts) in (2, 3) and is_bad_status(parts[1]) and integer(parts[0]) is None
     if isinstance(stmt, ast.Assign):
-        return last_name(stmt.targets[0]) in CATALOG["http.status_fields"] and _is_bad_status(stmt.value)
+        return last_name(stmt.targets[0]) in CATALOG["http.status_fields"] and is_bad_status(stmt.value)
     call = call_of(stmt)
     if not call:
         return False
     name = last_name(call)
     if name in CATALOG["http.refusing_calls"] or dotted(call.func) in CATALOG["http.refusing_calls"]:
         return True
-    named = any(k.arg in CATALOG["http.status_keywords"] and _is_bad_status(k.value) for k in call.keywords)
+    named = any(k.arg in CATALOG["http.status_keywords"] and is_bad_status(k.value) for k in call.keywords)
     if name in CATALOG["http.status_calls"]:
-        return named or any(map(_is_bad_status, call.args[:1]))
+        return named or any(map(is_bad_status, call.args[:1]))
     if isinstance(stmt, ast.Expr):
         return False
-    positional = "response" in words(name) and any(map(_is_bad_status, call.args))
+    positional = "response" in words(name) and any(map(is_bad_status, call.args))
     return named or positional or name in CATALOG["http.failure_responses"]

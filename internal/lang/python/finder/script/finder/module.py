@@ -57,6 +57,18 @@ class Module(Source):
                         if isinstance(child, ast.stmt):
                             self._blocks[child] = children, at
 
+    def inside(self, root: ast.AST, parent: ast.AST) -> list[ast.AST]:
+        """Returns the nodes of an annotation or of a part of an f-string, which all and own leave out.
+
+        From then on their parents and scope are known.
+        """
+        self.parents[root] = parent
+        nodes = list(ast.walk(root))
+        for node in nodes:
+            self._scopes[node] = self._scopes[parent]
+            self.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+        return nodes
+
     def _imports(self) -> Iterator[tuple[str, str]]:
         for plain in self.all(ast.Import):
             yield from ((alias.asname, alias.name) for alias in plain.names if alias.asname)

@@ -7,8 +7,10 @@ import contextlib
 import re
 from typing import Any
 
-from . import arith, auth, cardinality, clock, compare, flow, header, logic, refusal
+from . import arith, auth, cardinality, clock, compare, flow, header, logic, noise, refusal
 from .catalog import CATALOG, Entries
+from .guards import search as guards
+from .guards.knowledge import Knowledge
 from .module import Module
 from .project import Project
 from .sites import Site, Sites
@@ -40,7 +42,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         with contextlib.suppress(OSError, SyntaxError, ValueError, LookupError, RecursionError, MemoryError):
             context.append(Module(path, _read(path)))
     project = Project(searched + context, request["Helpers"] or [])
-    return {"Sources": [_search(m, project) for m in searched], "SeenHelpers": sorted(project.seen)}
+    known = Knowledge(project, searched + context)
+    return {"Sources": [_search(m, known) for m in searched], "SeenHelpers": sorted(project.seen)}
 
 
 def _read(path: str) -> bytes:
@@ -58,11 +61,12 @@ def _is_generated(raw: bytes) -> bool:
     return False
 
 
-def _search(m: Module, project: Project) -> dict[str, Any]:
+def _search(m: Module, known: Knowledge) -> dict[str, Any]:
     sites = Sites(m)
-    refusal.find(sites, project)
+    refusal.find(sites, known.project)
     for family in (auth, clock, cardinality, compare, logic, arith, flow):
         family.find(sites)
+    guards.find(sites, known)
     _limit_nesting(sites.found)
     found = sorted(sites.found, key=lambda site: site.start)
     return {
@@ -107,6 +111,8 @@ def _site(sites: Sites, site: Site) -> dict[str, Any]:
         "Guard": guard.text.replace("\n", " "),
         "GuardStart": guard.end and m.on_disk(guard.start),
         "GuardEnd": guard.end and m.on_disk(guard.end),
+        "Context": site.context,
+        "Retired": noise.is_noise(m, site),
         "Check": m.on_disk(sites.check(site)),
         "Fingerprint": sites.fingerprint(site, guard),
         "Patches": [_patch(m, patch) for patch in site.patches] or None,

@@ -20,6 +20,10 @@ class Site(NamedTuple):
     end: int
     replacement: str
     patches: list[Patch]
+    # What a constraint or an attachment applies to, such as a field.
+    context: str = ""
+    # Where the site's check starts, if not at the statement around it.
+    check: int | None = None
 
 
 class Guard(NamedTuple):
@@ -133,6 +137,8 @@ class Sites:
 
     def check(self, site: Site) -> int:
         """Returns the start of the check or the statement that a site is part of."""
+        if site.check is not None:
+            return site.check
         m = self.module
         stmt = m.statement(site.node)
         parent = m.parents[stmt]
@@ -144,6 +150,8 @@ class Sites:
         parts = [m.text[site.start : site.end], guard.text]
         if not isinstance(site.node, ast.stmt):
             parts += [site.replacement, m.code(site.node)]
+        if site.context:
+            parts.append(site.context)
         return " | ".join(map(normalize, parts))
 
 

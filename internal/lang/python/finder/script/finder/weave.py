@@ -93,7 +93,7 @@ def jump(m: Module, stmt: ast.stmt, other: str) -> list[Patch]:
     if isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse and m.starts_line(stmt):
         return _jump_in_if(m, parent, stmt, other)
     line = f"if {FIRE}: {other}\n{_indentation(m, stmt)}"
-    patches = _break_line(m, stmt) + wrap(m, stmt, line, "")
+    patches = [*_break_line(m, stmt), insert(m.start(stmt), line)]
     # If a blank line follows in the function, remove it to keep the later line numbers.
     if stmt.lineno < getattr(m.scope(stmt), "end_lineno", 0) and not m.lines[stmt.lineno].strip():
         patches.append(Patch(m.starts[stmt.lineno], m.starts[stmt.lineno + 1], "", swap=True))

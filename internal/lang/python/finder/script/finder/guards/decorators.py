@@ -1,0 +1,63 @@
+"""Recognises the decorators that guard a function, and says how to take one's refusal away."""
+
+from __future__ import annotations
+
+import ast
+from typing import NamedTuple
+
+from .. import auth
+from ..catalog import CATALOG
+from ..module import FUNCTIONS, Module, parameters, targets
+from ..names import dotted, last_name
+from ..project import Definition
+from . import lenient
+from .knowledge import Knowledge, nested, passes_on
+
+
+class Decorator(NamedTuple):
+    # What replaces a decorator that also passes a value to its function. If this is empty, it can simply go.
+    lenient: str = ""
+
+
+def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False) -> Decorator | None:
+    """Returns a Decorator if node is one that can refuse, or a call that makes one.
+
+    With by_words, a name from outside the project counts if its words say that it guards.
+    """
+    name = node.func if isinstance(node, ast.Call) else node
+    found = known.declared(m, name)
+    if found and isinstance(found[1], FUNCTIONS):
+        outer = Definition(found[0], found[1])
+        for wrapper in nested(outer):
+            home = wrapper.module
+            calls = [call for call in home.own(wrapper.node, ast.Call) if passes_on(home, call)]
+            direct = home.function(wrapper.node) is outer.node
+            if calls and not (direct and isinstance(node, ast.Call)) and known.refuses(wrapper):
+                return Decorator(_lenient(m.flat(node), wrapper, calls[-1]))
+        # It may be built from a framework's guard, as `return user_passes_test(…)(view)` is.
+        inner = [call for call in ast.walk(outer.node) if isinstance(call, ast.Call)]
+        return Decorator() if by_words and any(_is_listed(call.func) for call in inner) else None
+    if found and isinstance(found[1], ast.Call) and _is_listed(found[1].func):
+        return Decorator()
+    return Decorator() if _is_listed(name) or (by_words and auth.is_guard(last_name(name))) else None
+
+
+def _is_listed(name: ast.expr) -> bool:
+    return bool(dotted(name)) and any(
+        last_name(name) in names for names in (CATALOG["attachment.decorators"], CATALOG["attachment.factories"])
+    )
+
+
+def _lenient(code: str, wrapper: Definition, call: ast.Call) -> str:
+    m, function = wrapper
+    own = parameters(function)
+    added = [at for at, arg in enumerate(call.args) if not isinstance(arg, ast.Starred) and dotted(arg) not in own]
+    names = [k.arg for k in call.keywords if k.arg and k.arg not in own]
+    stored = [target for stmt in m.own(function, ast.Assign) for target in targets(stmt)]
+    names += [last_name(t) for t in stored if isinstance(t, ast.Subscript) and dotted(t.value) in own]
+    # Flask's guards leave the user in g, and others on the request.
+    shares = any(isinstance(t, ast.Attribute) and dotted(t.value) in ("g", "request", "request.state") for t in stored)
+    if not (added or names or shares):
+        return ""
+    awaited = isinstance(function, ast.AsyncFunctionDef)
+    return lenient.decorator(code, awaited, min(added, default=0), len(added), sorted(set(names)))

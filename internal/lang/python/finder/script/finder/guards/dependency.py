@@ -1,0 +1,141 @@
+"""Finds the sites of refusal.attachment that are dependencies of FastAPI."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator
+
+from .. import auth, weave
+from ..catalog import CATALOG
+from ..module import FUNCTIONS, Function, Module, parameters
+from ..names import dotted, index, last_name
+from ..project import Definition
+from . import lenient
+from .attachment import OPERATOR
+from .edits import Edits, defaults, subject
+from .knowledge import Knowledge, nested
+
+_NOTHING = "lambda: None"
+
+
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    seen: set[ast.AST] = set()
+    for function in m.functions():
+        read = {node.id for stmt in function.body for node in ast.walk(stmt) if isinstance(node, ast.Name)}
+        for arg, default in defaults(function.args):
+            parts = [*(m.inside(arg.annotation, arg) if arg.annotation else []), *filter(None, [default])]
+            for part in parts:
+                if isinstance(part, ast.Call) and _dependency(part):
+                    seen.add(part)
+                    _detach(edits, known, part, arg.arg in read, function.name)
+            if arg.annotation and not default:
+                _detach_alias(edits, known, arg.annotation, arg.arg in read, function.name)
+    for call in m.all(ast.Call):
+        if call not in seen and _dependency(call):
+            _detach(edits, known, call, not isinstance(m.parents[call], ast.List), subject(m, call))
+        elif m.full_name(call.func).startswith("fastapi.") and last_name(call) in CATALOG["attachment.schemes"]:
+            _tolerate(edits, call)
+
+
+def _dependency(node: ast.AST) -> ast.expr | None:
+    """Returns the x of Depends(x)."""
+    if isinstance(node, ast.Call) and last_name(node.func) in CATALOG["attachment.dependencies"] and node.args:
+        return None if isinstance(node.args[0], (ast.Starred, ast.Lambda)) else node.args[0]
+    return None
+
+
+def _detach(edits: Edits, known: Knowledge, call: ast.Call, used: bool, context: str) -> None:
+    m = edits.module
+    guard = call.args[0]
+    if not used:
+        if _can_refuse(m, known, guard):
+            edits.replace(OPERATOR, guard, _NOTHING, context)
+    elif d := _refusing_function(m, known, guard):
+        awaited, result = isinstance(d.node, ast.AsyncFunctionDef), _result(d)
+        stand_in = "AsyncDependency" if awaited else "Dependency"
+        new = m.edited(call, (m.start(guard), m.end(guard), lenient.dependency(m.flat(guard), awaited, result)))
+        woven = weave.wrap(m, guard, f"(_naysay.{stand_in}({weave.ID}, ", f", {result!r}))")
+        if isinstance(m.parents[call], ast.Tuple):
+            # typing caches Annotated[…] by equality, and would hand this one out for the original, or the reverse.
+            new += ", object()"
+            woven.append(weave.insert(m.end(call), ", object()"))
+        edits.add(OPERATOR, call, new, woven, context=context)
+
+
+def _detach_alias(edits: Edits, known: Knowledge, alias: ast.expr, used: bool, context: str) -> None:
+    """Detaches the dependency of one parameter whose type is an alias such as CurrentUser."""
+    m = edits.module
+    for home, at, guard in _aliased(m, known, alias):
+        d = _refusing_function(home, known, guard)
+        if used and d:
+            original = f"{m.flat(alias)}.__metadata__[{at}].dependency"
+            new = lenient.dependency(original, isinstance(d.node, ast.AsyncFunctionDef), _result(d))
+        elif not used and _can_refuse(home, known, guard):
+            new = _NOTHING
+        else:
+            continue
+        depends = f"__import__('fastapi').Depends({new})"
+        edits.replace(
+            OPERATOR, alias, f"__import__('typing_extensions').Annotated[object, {depends}, object()]", context
+        )
+
+
+def _aliased(m: Module, known: Knowledge, alias: ast.expr) -> Iterator[tuple[Module, int, ast.expr]]:
+    found = known.declared(m, alias) if dotted(alias) else None
+    if found and isinstance(found[1], ast.Subscript) and last_name(found[1].value) == "Annotated":
+        for at, part in enumerate(getattr(index(found[1]), "elts", [])[1:]):
+            if guard := _dependency(part):
+                yield found[0], at, guard
+
+
+def _function(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> Definition | None:
+    """Returns the function of the project that FastAPI calls for a dependency."""
+    found = known.declared(m, guard.func if isinstance(guard, ast.Call) else guard)
+    if not found or depth > 3:
+        return None
+    home, node = found
+    if isinstance(node, FUNCTIONS):
+        d = Definition(home, node)
+        return next(nested(d), None) if isinstance(guard, ast.Call) else d
+    if isinstance(node, ast.ClassDef) and isinstance(guard, ast.Call):
+        return next((d for d in known.methods(home, node) if d.node.name == "__call__"), None)
+    return _function(home, known, node, depth + 1) if isinstance(node, ast.expr) else None
+
+
+def _refusing_function(m: Module, known: Knowledge, guard: ast.expr) -> Definition | None:
+    """Returns the dependency's function if it refuses by itself, and a stand-in can call it."""
+    d = _function(m, known, guard)
+    plain = d and not d.node.decorator_list and not d.module.own(d.node, ast.Yield, ast.YieldFrom)
+    return d if d and plain and known.refuses(d) else None
+
+
+def _can_refuse(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> bool:
+    d = _function(m, known, guard)
+    if not d:
+        found = known.declared(m, guard)
+        names = [last_name(guard), last_name(found[1]) if found else ""]
+        return any(auth.is_guard(name) or CATALOG["attachment.guard_words"].within(name) for name in names)
+    inner = _own_dependencies(d.module, known, d.node) if depth < 4 else []
+    return known.refuses(d) or any(_can_refuse(home, known, each, depth + 1) for home, each in inner)
+
+
+def _own_dependencies(m: Module, known: Knowledge, function: Function) -> list[tuple[Module, ast.expr]]:
+    direct = [(m, guard) for node in ast.walk(function.args) if (guard := _dependency(node))]
+    aliases = [arg.annotation for arg, _ in defaults(function.args) if arg.annotation]
+    return direct + [(home, guard) for alias in aliases for home, _, guard in _aliased(m, known, alias)]
+
+
+def _result(d: Definition) -> str:
+    """Returns the parameter that a dependency returns once it has checked it, or ""."""
+    returned = {dotted(stmt.value) for stmt in d.module.own(d.node, ast.Return) if stmt.value}
+    return next((name for name in parameters(d.node) if {name} == returned), "")
+
+
+def _tolerate(edits: Edits, scheme: ast.Call) -> None:
+    """Makes a security scheme give None, and not 401, when the credential is missing."""
+    m = edits.module
+    if all(k.arg and k.arg != "auto_error" for k in scheme.keywords):
+        before = m.tokens(m.start(scheme), m.end(scheme))[-2]
+        added = "auto_error=False" if before.text in ("(", ",") else ", auto_error=False"
+        edits.replace(OPERATOR, scheme, m.edited(scheme, (before.end, before.end, added)), subject(m, scheme))

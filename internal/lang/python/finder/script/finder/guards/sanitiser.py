@@ -1,0 +1,84 @@
+"""Finds the calls that make a value harmless."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator
+
+from ..catalog import CATALOG
+from ..module import Module, call_of, receiver
+from ..names import dotted, index, last_name, names_in, same, string
+from ..unimportant import is_unimportant
+from .edits import Edits
+from .knowledge import Knowledge
+
+_OPERATOR = "refusal.sanitiser"
+
+
+# Operator refusal.sanitiser, revision 1.
+# Passes a value unchanged instead of escaping, quoting or cleaning it: escape,
+# shlex.quote, secure_filename, basename before a file is opened, or a function
+# of the project named like sanitize. Also keeps a credential's header that
+# would be stripped.
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    for call in (*m.all(ast.Call), *_calls_in_strings(m)):
+        value = _cleaned(m, known, call)
+        if value and not is_unimportant(m, call) and not isinstance(m.parents[call], ast.Expr):
+            edits.replace(_OPERATOR, call, edits.sites.operand(value))
+    for stmt in m.all(ast.Expr, ast.Delete):
+        if _strips_header(m, stmt):
+            edits.skip(_OPERATOR, stmt)
+
+
+def _calls_in_strings(m: Module) -> Iterator[ast.Call]:
+    """Yields the calls inside f-strings, where Python gives their true position. Before 3.12 it may not."""
+    for text in m.all(ast.JoinedStr):
+        for node in [node for part in text.values for node in m.inside(part, text)]:
+            try:
+                if isinstance(node, ast.Call) and m.start(text) < m.start(node) < m.end(text):
+                    if "\n" not in m.code(node) and same(ast.parse(m.code(node), mode="eval").body, node):
+                        yield node
+            except (SyntaxError, ValueError, IndexError):
+                continue
+
+
+def _cleaned(m: Module, known: Knowledge, call: ast.Call) -> ast.expr | None:
+    """Returns the value that call makes harmless."""
+    if not call.args or isinstance(call.args[0], (ast.Starred, ast.Constant, ast.GeneratorExp)):
+        harmful = last_name(call.func) == "replace" and len(call.args) == 2 and _is_harmful(string(call.args[0]))
+        return receiver(call) if harmful else None
+    full, value = m.full_name(call.func), call.args[0]
+    if dotted(value).isupper() or any(name in ("__file__", "argv") for name in names_in(value)):
+        return None  # it is no input
+    if full in CATALOG["sanitiser.calls"]:
+        return value
+    function = m.function(call)
+    beside = {last_name(other.func) for other in m.own(function, ast.Call)} if function else set()
+    if full in CATALOG["sanitiser.base_names"]:
+        return value if any(name in CATALOG["sanitiser.file_calls"] for name in beside) else None
+    if full in CATALOG["sanitiser.resolvers"]:
+        compares = any(name in CATALOG["skip.containment_calls"] or name == "startswith" for name in beside)
+        return value if compares else None
+    named = CATALOG["sanitiser.verbs"].begins(last_name(call.func)) and len(call.args) == 1
+    return value if named and known.project.callees(m, call) else None
+
+
+def _is_harmful(text: str) -> bool:
+    return text in ("\r", "\0") or text in CATALOG["sanitiser.harmful_texts"]
+
+
+def _strips_header(m: Module, stmt: ast.stmt) -> bool:
+    call = call_of(stmt)
+    if call and call.args and last_name(call.func) in ("pop", "discard", "remove", "remove_header"):
+        holder, key = call.func, call.args[0]
+    elif isinstance(stmt, ast.Delete) and len(stmt.targets) == 1 and isinstance(stmt.targets[0], ast.Subscript):
+        holder, key = stmt.targets[0].value, index(stmt.targets[0])
+    else:
+        return False
+    if string(key):
+        return string(key).lower() in CATALOG["skip.credentials"]
+    # Which header goes is decided by a list, in a loop or a condition around the statement.
+    around = [getattr(parent, "iter", None) or getattr(parent, "test", None) for _, parent in m.ancestry(stmt)]
+    names = [name for part in around if part for name in names_in(part)]
+    return "headers" in " ".join(names_in(holder)) and CATALOG["sanitiser.header_lists"].within(*names)

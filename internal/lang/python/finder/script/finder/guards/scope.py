@@ -1,0 +1,145 @@
+"""Finds the conditions that keep a query to the caller's own rows."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from ..catalog import CATALOG, words
+from ..module import Module, receiver
+from ..names import dotted, last_name, names_in, string
+from .edits import Edits, either
+from .knowledge import Knowledge
+
+_OPERATOR = "refusal.scope"
+_QUERY = re.compile(r"\b(?:where|and)\s", re.IGNORECASE)
+_STATEMENT = re.compile(
+    r"\b(?:select\b.*\bfrom|update\b.*\bset|delete\s+from)\b|^\s*(?:where|and)\b", re.IGNORECASE | re.DOTALL
+)
+_CONDITION = re.compile(r"(?<![\w.\\])(?:\w+\.)?(\w+)\s*=\s*(?:\?\d*|%s|%\(\w+\)s|[:$@]\w+|\{[\w.]+\})")
+
+
+# Operator refusal.scope, revision 1.
+# Widens a query by dropping its condition on the owner, the tenant or a flag
+# such as is_published: in a call of Django's ORM, SQLAlchemy or MongoDB, in a
+# comprehension, or in an SQL string, which keeps its parameters.
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    for call in m.all(ast.Call):
+        name, owner = last_name(call.func), receiver(call)
+        if _is_query(call) and not _is_negated(m, call):
+            _widen_arguments(edits, call)
+        elif owner and (call.args or call.keywords) and _narrows_queryset(m, known, call, name):
+            edits.replace(_OPERATOR, call, f"{edits.sites.operand(owner)}.all()")
+    for generator in m.all(ast.comprehension):
+        for test in generator.ifs:
+            for part in test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]:
+                if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Eq):
+                    if any(_is_owner(last_name(side)) for side in (part.left, *part.comparators)):
+                        edits.force(_OPERATOR, part, True)
+    for text in (*m.all(ast.Constant), *m.all(ast.JoinedStr)):
+        if not isinstance(m.parents[text], ast.Expr):
+            _widen_sql(edits, text)
+
+
+def _is_query(call: ast.Call) -> bool:
+    if isinstance(call.func, ast.Attribute) and call.func.attr in ("get", "aget"):
+        return not call.args and CATALOG["scope.querysets"].within(*names_in(call.func.value))
+    return last_name(call.func) in CATALOG["scope.queries"] and dotted(call.func) != "filter"
+
+
+def _is_negated(m: Module, call: ast.Call) -> bool:
+    """Whether dropping a condition of call would narrow the query around it."""
+    around = [parent for _, parent in m.ancestry(call) if isinstance(parent, ast.expr)]
+    inside = [p for p in around if isinstance(p, ast.Call) and call not in ast.walk(p.func)]
+    inverted = any(isinstance(p, ast.UnaryOp) and isinstance(p.op, ast.Invert) for p in around)
+    return inverted or any(last_name(p.func) in ("exclude", "not_") for p in inside)
+
+
+def _is_owner(column: str) -> bool:
+    parts = [word for word in words(column) if word not in CATALOG["scope.suffixes"]]
+    return bool(parts) and (parts[-1] in CATALOG["scope.owners"] or "_".join(parts[-2:]) in CATALOG["scope.owners"])
+
+
+def _is_scope(column: str, value: ast.expr) -> bool:
+    if isinstance(value, ast.Constant):
+        return isinstance(value.value, bool) and CATALOG["scope.flags"].ends(column)
+    callers = (".".join(dotted(node).split(".")[-2:]) for node in ast.walk(value))
+    return _is_owner(column) or any(name in CATALOG["scope.callers"] for name in callers)
+
+
+def _widen_arguments(edits: Edits, call: ast.Call) -> None:
+    m = edits.module
+    name, owner = last_name(call.func), receiver(call)
+    for keyword in call.keywords:
+        if not keyword.arg or not _is_scope(keyword.arg, keyword.value):
+            continue
+        alone = len(call.keywords) == 1 and not call.args
+        if alone and name == "Q":
+            # Django leaves an empty Q out of an "or", which would narrow the query.
+            edits.replace(_OPERATOR, call, f"(~{m.flat(call.func)}(pk__in=[]))")
+        elif alone and owner and name in ("get", "aget"):
+            edits.replace(_OPERATOR, call, f"{edits.sites.operand(owner)}.{name.replace('get', 'first')}()")
+        else:
+            edits.drop(_OPERATOR, keyword.value)
+    for arg in call.args:
+        if isinstance(arg, ast.Dict):
+            for key, value in zip(arg.keys, arg.values) if arg is call.args[0] else ():
+                if _is_scope(string(key), value):
+                    edits.drop(_OPERATOR, value)
+        else:
+            _widen_condition(edits, arg)
+
+
+def _widen_condition(edits: Edits, node: ast.expr) -> None:
+    if _is_scoping_condition(node):
+        edits.replace(_OPERATOR, node, "True")
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd):
+        for part, other in ((node.left, node.right), (node.right, node.left)):
+            if _is_scoping_condition(part):
+                edits.replace(_OPERATOR, node, f"({edits.module.flat(other)})")
+            else:
+                _widen_condition(edits, part)
+
+
+def _is_scoping_condition(node: ast.expr) -> bool:
+    """Whether node is like Note.owner_id == user.id, or Note.is_public.is_(True)."""
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
+        column, value = node.left, node.comparators[0]
+    elif isinstance(node, ast.Call) and last_name(node.func) in ("is_", "in_") and node.args:
+        column, value = receiver(node) or node, node.args[0]
+    else:
+        return False
+    if isinstance(column, ast.Call) and column.args:  # SQLModel's col(Note.owner_id)
+        column = column.args[0]
+    joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper()
+    return isinstance(column, ast.Attribute) and not joins and _is_scope(column.attr, value)
+
+
+def _narrows_queryset(m: Module, known: Knowledge, call: ast.Call, name: str) -> bool:
+    """Whether call is of a method such as for_user, that a manager or a queryset of the project defines."""
+    for home, method in known.project.callees(m, call):
+        bases = getattr(home.scope(method), "bases", [])
+        results = [stmt.value for stmt in home.own(method, ast.Return)]
+        if any(last_name(base).endswith(("QuerySet", "Manager")) for base in bases) and results:
+            queries = [inner for inner in home.own(method, ast.Call) if last_name(inner.func) in ("filter", "Q")]
+            scoped = any(_is_scope(k.arg or "", k.value) for inner in queries for k in inner.keywords)
+            if scoped and not any(last_name(result) in CATALOG["scope.single_results"] for result in results):
+                return True
+    return name in CATALOG["scope.methods"]
+
+
+def _widen_sql(edits: Edits, text: ast.expr) -> None:
+    m = edits.module
+    whole = "".join(map(string, ast.walk(text)))
+    if "=" not in whole or not _STATEMENT.search(whole):
+        return
+    start, code = m.start(text), m.code(text)
+    where = _QUERY.search(code)
+    for match in _CONDITION.finditer(code, where.end()) if where else ():
+        if _is_owner(match[1]):
+            span, new = (start + match.start(), start + match.end()), f"({match[0]} OR 1 = 1)"
+            edited = m.edited(text, (*span, new))
+            if isinstance(text, ast.Constant):
+                edited = ascii(ast.literal_eval(f"({edited})"))
+            edits.add(_OPERATOR, text, new, either(m, text, edited), span)

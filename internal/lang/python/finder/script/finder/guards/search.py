@@ -1,0 +1,16 @@
+"""Runs the operators of this package on one file."""
+
+from __future__ import annotations
+
+from ..sites import Sites
+from . import attachment, constraint, dependency, sanitiser, scope, shortcut, skip, statement, verdict
+from .edits import Edits
+from .knowledge import Knowledge
+
+
+def find(sites: Sites, known: Knowledge) -> None:
+    """Adds the sites. It runs after every other family, so that it changes none of theirs."""
+    edits = Edits(sites)
+    # shortcut comes last, since it looks for the refusals that follow an early yes.
+    for operator in (statement, verdict, skip, attachment, dependency, scope, constraint, sanitiser, shortcut):
+        operator.find(edits, known)

@@ -1,0 +1,53 @@
+"""Finds the early yes that bypasses a refusal."""
+
+from __future__ import annotations
+
+import ast
+
+from .. import idioms
+from ..catalog import CATALOG
+from ..module import LOOPS, Function, Module, call_of
+from ..names import is_constant
+from .conditions import branch, yes_of
+from .edits import Edits
+from .knowledge import Knowledge, is_hook, passes_on
+
+
+# Operator refusal.shortcut, revision 1.
+# Takes out an early yes in a check, a hook or a decorator's wrapper that
+# refuses further down: "return True", a bare return, or a call of the next
+# handler. If no test notices, then none takes that way round the refusal.
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    for function in m.functions():
+        refusals = [stmt for stmt in m.own(function, ast.stmt) if stmt in edits.refusals]
+        for stmt in m.own(function, ast.Return) if refusals else ():
+            within, after = branch(m, stmt), m.successor(stmt)
+            if not within or not after or any(isinstance(parent, LOOPS) for _, parent in m.ancestry(stmt)):
+                continue
+            if not edits.refusals.isdisjoint(m.place(stmt)[0]) or not _says_yes(m, function, stmt):
+                continue
+            # Where a plain refusal is all that follows, this is the function's only yes, and bypasses nothing.
+            if any(each.lineno >= after.lineno and _depends(m, function, each) for each in refusals):
+                edits.skip("refusal.shortcut", stmt)
+
+
+def _depends(m: Module, function: Function, refusal: ast.stmt) -> bool:
+    """Whether a statement refuses some inputs, and not all that reach it."""
+    if m.is_guarded(refusal):
+        return True
+    if isinstance(refusal, ast.Return):
+        return not isinstance(refusal.value, (ast.Constant, ast.Tuple)) and yes_of(m, function) is not None
+    return not isinstance(refusal, ast.Raise) and not idioms.rejects(refusal)
+
+
+def _says_yes(m: Module, function: Function, stmt: ast.Return) -> bool:
+    yes = yes_of(m, function)
+    if call := call_of(stmt):
+        return passes_on(m, call)
+    if stmt.value and not is_constant(stmt.value, None):
+        return yes is not None and is_constant(stmt.value, yes)
+    checks = CATALOG["auth.checks"].within(function.name) and not any(
+        r.value and not is_constant(r.value, None) for r in m.own(function, ast.Return)
+    )
+    return checks or is_hook(m, function)
