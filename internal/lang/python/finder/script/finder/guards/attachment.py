@@ -117,6 +117,8 @@ def _list_name(m: Module, items: ast.expr) -> str:
         return string(parent.keys[parent.values.index(items)])
     if isinstance(parent, ast.Call):
         return last_name(parent.func)
+    if isinstance(parent, ast.Return):
+        return getattr(m.function(parent), "name", "")
     return last_name(next(iter(targets(parent)), None))
 
 

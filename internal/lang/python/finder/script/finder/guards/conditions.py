@@ -17,6 +17,10 @@ def branch(m: Module, stmt: ast.stmt) -> tuple[ast.If, bool] | None:
     return (parent, stmt in parent.body) if isinstance(parent, ast.If) else None
 
 
+def conjuncts(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
 def finds_fault(test: ast.expr, value: bool) -> bool:
     """Whether test having that value means that a caller or an item is bad, as `not user.is_admin` does."""
     test, value = without_not(test, value)

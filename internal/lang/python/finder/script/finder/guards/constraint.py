@@ -8,7 +8,7 @@ from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, targets
 from ..names import dotted, index, integer, is_constant, last_name, string
 from ..project import Definition
-from .edits import Edits, subject
+from .edits import Edits, either, subject
 from .knowledge import Knowledge
 
 _OPERATOR = "refusal.constraint"
@@ -20,7 +20,7 @@ _OPERATOR = "refusal.constraint"
 # a type such as EmailStr or Literal[…], or a limit on a body's size.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
-    if any(name.startswith("alembic") for name in m.imports.values()):
+    if any(name.startswith(("alembic", "django.db.migrations")) for name in m.imports.values()):
         return  # a migration repeats the rules of the models
     calls = m.all(ast.Call)
     fields = [field for field in m.all(ast.AnnAssign) if isinstance(m.scope(field), ast.ClassDef)]
@@ -66,19 +66,29 @@ def _drop_arguments(edits: Edits, call: ast.Call) -> None:
         if is_constant(value, None) or (key.startswith("min_") and key != "min_value" and integer(value) == 0):
             continue
         if key == "max_length" and maker.startswith(("django.db", "django.contrib", "sqlmodel")):
-            edits.replace(_OPERATOR, value, "10_000", context)  # the column's type needs a length
-        elif key in CATALOG["constraint.bounds"]:
+            # The column's type needs a length.
+            _set(edits, value, str(max(10_000, 10 * (integer(value) or 0))), context)
+        elif key in CATALOG["constraint.bounds"] or (key == "regex" and name != "RegexField"):
             edits.drop(_OPERATOR, value, context)
         elif key in CATALOG["constraint.flags"] and is_constant(value, True):
-            # Only a field that DRF can write has a mutant for read_only.
             if key != "read_only" or (name.endswith("Field") and not CATALOG["constraint.derived"].within(name)):
-                edits.replace(_OPERATOR, value, "False", context)
+                _set(edits, value, "False", context)
         elif key in CATALOG["constraint.validators"]:
             for validator in getattr(value, "elts", [value]):
                 if not isinstance(validator, ast.Starred) and last_name(validator) != "Optional":
                     edits.drop(_OPERATOR, validator, context)
         else:
             _drop_setting(edits, key, value)
+
+
+def _set(edits: Edits, value: ast.expr, new: str, context: str) -> None:
+    """Replaces a value. The mutant includes its keyword, so that a report shows which rule it is."""
+    m = edits.module
+    keyword, start = m.parents[value], m.start(value)
+    if isinstance(keyword, ast.keyword) and keyword.arg:
+        start = m.text.rindex(keyword.arg, 0, start)
+    shown = m.text[start : m.start(value)] + new
+    edits.add(_OPERATOR, value, shown, either(m, value, new), (start, m.end(value)), context)
 
 
 def _drop_rule(edits: Edits, known: Knowledge, call: ast.Call) -> None:
@@ -101,9 +111,16 @@ def _raises(known: Knowledge, d: Definition) -> bool:
 def _drop_setting(edits: Edits, name: str, value: ast.expr) -> None:
     m = edits.module
     if name == "extra" and (string(value) or last_name(value)) == "forbid":
-        edits.replace(_OPERATOR, value, '"ignore"', m.declaration(value) or subject(m, value))
+        _set(edits, value, '"ignore"', m.declaration(value) or subject(m, value))
     elif name in CATALOG["constraint.size_limits"] and not is_constant(value, None):
-        edits.replace(_OPERATOR, value, "None", name)
+        _set(edits, value, "None", name)
+    elif name == "extra_kwargs" and isinstance(value, ast.Dict):  # DRF's rules for the fields that a model gives
+        for field, rules in zip(value.keys, value.values):
+            for key, rule in zip(rules.keys, rules.values) if isinstance(rules, ast.Dict) else ():
+                if string(key) in CATALOG["constraint.bounds"]:
+                    edits.drop(_OPERATOR, rule, string(field))
+                elif string(key) in CATALOG["constraint.flags"] and is_constant(rule, True):
+                    _set(edits, rule, "False", f"{string(field)} {string(key)}")
     elif name in CATALOG["constraint.lists"]:
         items = getattr(value, "elts", [])
         if name == "unique_together" and items and string(items[0]):
@@ -137,9 +154,9 @@ def _widen_type(edits: Edits, known: Knowledge, node: ast.expr) -> None:
             for part in parts[:1] if name == "Annotated" else parts:
                 _widen_type(edits, known, part)
     elif dotted(node) and (found := known.declared(m, node)):
-        if isinstance(found[1], ast.Subscript) and last_name(found[1].value) == "Annotated":
-            if any(_is_rule(part) for part in ast.walk(found[1])):
-                wider = f"{m.flat(node)}.__origin__"
+        annotated = isinstance(found[1], ast.Subscript) and last_name(found[1].value) == "Annotated"
+        if annotated and any(map(_is_rule, ast.walk(found[1]))):
+            wider = f"{m.flat(node)}.__origin__"  # the type without its rules
     elif dotted(node) and name in CATALOG["constraint.text_types"]:
         wider = "str"
     elif dotted(node) and name in CATALOG["constraint.number_types"]:

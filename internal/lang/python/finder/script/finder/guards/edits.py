@@ -6,6 +6,7 @@ import ast
 
 from .. import noise, weave
 from ..module import Module, affects_scope
+from ..names import string
 from ..sites import Site, Sites
 from ..tokens import Token
 from ..weave import FIRE, Patch
@@ -44,9 +45,10 @@ class Edits:
         if edit in self._made or (shares_line and operator not in ("refusal.fallthrough", "refusal.shortcut")):
             return
         self._made.add(edit)
-        check = start if context else None
-        if isinstance(node, ast.stmt) and isinstance(parent := m.parents[node], ast.If) and node in parent.body:
-            check = check if context else m.start(parent)
+        stmt = m.statement(node)
+        parent = m.parents[stmt]
+        guarded = stmt in self.refusals and isinstance(parent, ast.If) and stmt in parent.body
+        check = start if context else m.start(parent if guarded else stmt)
         self.sites.found.append(Site(operator, node, *edit, patches, context, check))
 
     def replace(self, operator: str, node: ast.expr, new: str, context: str = "") -> None:
@@ -130,15 +132,12 @@ def _slot(m: Module, holder: ast.AST, item: ast.expr) -> tuple[int, int, Token] 
 def subject(m: Module, node: ast.AST) -> str:
     """Returns the name of what node is attached to: a parameter, a field, a variable, a route or a function."""
     while node is not m.tree:
-        if isinstance(node, ast.arguments):
-            break
         if isinstance(node, ast.arg):
             return node.arg
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             return node.name
-        if isinstance(node, ast.Call) and node.args and isinstance(path := getattr(node.args[0], "value", 0), str):
-            if "/" in path:
-                return path
+        if isinstance(node, ast.Call) and node.args and "/" in string(node.args[0]):
+            return string(node.args[0])
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign)):
             return m.flat(node.targets[0] if isinstance(node, ast.Assign) else node.target)
         parent = m.parents[node]

@@ -35,12 +35,17 @@ def _calls_in_strings(m: Module) -> Iterator[ast.Call]:
     """Yields the calls inside f-strings, where Python gives their true position. Before 3.12 it may not."""
     for text in m.all(ast.JoinedStr):
         for node in [node for part in text.values for node in m.inside(part, text)]:
-            try:
-                if isinstance(node, ast.Call) and m.start(text) < m.start(node) < m.end(text):
-                    if "\n" not in m.code(node) and same(ast.parse(m.code(node), mode="eval").body, node):
-                        yield node
-            except (SyntaxError, ValueError, IndexError):
-                continue
+            if isinstance(node, ast.Call) and _is_placed(m, node, text):
+                yield node
+
+
+def _is_placed(m: Module, call: ast.Call, text: ast.JoinedStr) -> bool:
+    try:
+        code = m.code(call)
+        within = m.start(text) < m.start(call) < m.end(text) and "\n" not in code
+        return within and same(ast.parse(code, mode="eval").body, call)
+    except (SyntaxError, ValueError, IndexError):
+        return False
 
 
 def _cleaned(m: Module, known: Knowledge, call: ast.Call) -> ast.expr | None:

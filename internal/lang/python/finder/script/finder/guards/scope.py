@@ -8,6 +8,7 @@ import re
 from ..catalog import CATALOG, words
 from ..module import Module, receiver
 from ..names import dotted, last_name, names_in, string
+from .conditions import conjuncts
 from .edits import Edits, either
 from .knowledge import Knowledge
 
@@ -33,10 +34,8 @@ def find(edits: Edits, known: Knowledge) -> None:
             edits.replace(_OPERATOR, call, f"{edits.sites.operand(owner)}.all()")
     for generator in m.all(ast.comprehension):
         for test in generator.ifs:
-            for part in test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]:
-                if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Eq):
-                    if any(_is_owner(last_name(side)) for side in (part.left, *part.comparators)):
-                        edits.force(_OPERATOR, part, True)
+            for part in filter(_compares_owner, conjuncts(test)):
+                edits.force(_OPERATOR, part, True)
     for text in (*m.all(ast.Constant), *m.all(ast.JoinedStr)):
         if not isinstance(m.parents[text], ast.Expr):
             _widen_sql(edits, text)
@@ -59,6 +58,13 @@ def _is_negated(m: Module, call: ast.Call) -> bool:
 def _is_owner(column: str) -> bool:
     parts = [word for word in words(column) if word not in CATALOG["scope.suffixes"]]
     return bool(parts) and (parts[-1] in CATALOG["scope.owners"] or "_".join(parts[-2:]) in CATALOG["scope.owners"])
+
+
+def _compares_owner(test: ast.expr) -> bool:
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
+        return False
+    sides = test.left, test.comparators[0]
+    return any(_is_owner(last_name(side)) for side in sides) and not any(isinstance(s, ast.Constant) for s in sides)
 
 
 def _is_scope(column: str, value: ast.expr) -> bool:

@@ -12,6 +12,8 @@ from .conditions import branch, yes_of
 from .edits import Edits
 from .knowledge import Knowledge, is_hook, passes_on
 
+_NOT_EARLY = (*LOOPS, ast.ExceptHandler)
+
 
 # Operator refusal.shortcut, revision 1.
 # Takes out an early yes in a check, a hook or a decorator's wrapper that
@@ -23,12 +25,16 @@ def find(edits: Edits, known: Knowledge) -> None:
         refusals = [stmt for stmt in m.own(function, ast.stmt) if stmt in edits.refusals]
         for stmt in m.own(function, ast.Return) if refusals else ():
             within, after = branch(m, stmt), m.successor(stmt)
-            if not within or not after or any(isinstance(parent, LOOPS) for _, parent in m.ancestry(stmt)):
+            if not within or not after or any(isinstance(parent, _NOT_EARLY) for _, parent in m.ancestry(stmt)):
                 continue
             if not edits.refusals.isdisjoint(m.place(stmt)[0]) or not _says_yes(m, function, stmt):
                 continue
             # Where a plain refusal is all that follows, this is the function's only yes, and bypasses nothing.
-            if any(each.lineno >= after.lineno and _depends(m, function, each) for each in refusals):
+            if not any(each.lineno >= after.lineno and _depends(m, function, each) for each in refusals):
+                continue
+            if any(passes_on(m, call) for call in map(call_of, m.place(stmt)[0][:-1]) if call):
+                edits.force("refusal.shortcut", within[0].test, not within[1])  # or it would pass the request on twice
+            else:
                 edits.skip("refusal.shortcut", stmt)
 
 

@@ -9,7 +9,7 @@ from ..module import LOOPS, Module, targets
 from ..names import is_constant, last_name, names_in, string
 from ..sites import without_not
 from ..unimportant import is_only_exit, is_unimportant, only_logs
-from .conditions import branch, finds_fault, yes_of
+from .conditions import branch, conjuncts, finds_fault, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -26,24 +26,21 @@ def find(edits: Edits, known: Knowledge) -> None:
         within = branch(m, stmt)
         if not within or getattr(stmt, "value", None) or _changes_nothing(m, stmt):
             continue
-        block = m.place(stmt)[0]
+        block, condition = m.place(stmt)[0], without_not(within[0].test, within[1])
+        bad = finds_fault(*condition) or _picks_credential(*condition)
         # After a reason was recorded, the jump is part of that refusal.
-        if edits.refusals.isdisjoint(block) and (finds_fault(within[0].test, within[1]) or _ends_scan(m, stmt)):
+        if edits.refusals.isdisjoint(block) and (bad or _ends_scan(m, stmt)):
             edits.skip(_OPERATOR, stmt)
     for generator in m.all(ast.comprehension):
         for test in generator.ifs:
-            for part in _conjuncts(test):
+            for part in conjuncts(test):
                 if _filters_bad_items(m, generator, part):
                     edits.force(_OPERATOR, part, True)
     for check in m.all(ast.If):
         if not check.orelse and check.test in m.parents and any(map(_sends_credential, check.body)):
-            for part in _conjuncts(check.test):
+            for part in conjuncts(check.test):
                 if CATALOG["skip.destinations"].within(*names_in(part)):
                     edits.force(_OPERATOR, part, True)
-
-
-def _conjuncts(test: ast.expr) -> list[ast.expr]:
-    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
 
 
 def _changes_nothing(m: Module, stmt: ast.stmt) -> bool:
@@ -68,10 +65,15 @@ def _filters_bad_items(m: Module, generator: ast.comprehension, test: ast.expr) 
     if is_unimportant(m, test) or last_name(m.parents[m.parents[generator]]) in ("any", "all", "sum", "len"):
         return False
     inner, value = without_not(test, False)
-    if isinstance(inner, ast.Compare) and isinstance(inner.ops[0], (ast.NotEq, ast.NotIn)) and not value:
-        if any(string(node).lower() in CATALOG["skip.credentials"] for node in ast.walk(inner)):
-            return True
-    return finds_fault(test, False)
+    return _picks_credential(inner, value) or finds_fault(test, False)
+
+
+def _picks_credential(test: ast.expr, value: bool) -> bool:
+    """Whether test having that value means that a header is one with a credential."""
+    if not isinstance(test, ast.Compare) or isinstance(test.ops[0], (ast.Eq, ast.In)) != value:
+        return False
+    # `"Cookie" in headers` asks whether there is one, and picks nothing out.
+    return any(string(node).lower() in CATALOG["skip.credentials"] for node in ast.walk(test.comparators[0]))
 
 
 def _sends_credential(stmt: ast.stmt) -> bool:

@@ -12,7 +12,7 @@ from ..project import Definition
 from ..unimportant import only_logs
 from .conditions import branch
 from .edits import Edits, has_own_lines
-from .knowledge import Knowledge, admission, turns_away
+from .knowledge import Knowledge, admission, passes_on, turns_away
 
 _OPERATOR = "refusal.statement"
 
@@ -29,6 +29,8 @@ def find(edits: Edits, known: Knowledge) -> None:
             _let_through(edits, known, stmt)
         elif not stmt.value or is_constant(stmt.value, None):
             _carry_on(edits, stmt)
+    for check in m.all(ast.If):
+        _take_other_branch(edits, check)
     for call in m.all(ast.Call):
         _drop_abort(edits, call)
         _drop_not_found(edits, call)
@@ -69,6 +71,16 @@ def _carry_on(edits: Edits, stmt: ast.Return) -> None:
     within = branch(m, stmt)
     if within and answer not in edits.refusals:
         edits.force(_OPERATOR, within[0].test, not within[1])
+
+
+def _take_other_branch(edits: Edits, check: ast.If) -> None:
+    """Lets a request through an ASGI middleware that passes it on in one branch, and sends a failure in the other."""
+    m = edits.module
+    for value, taken, other in ((True, check.body, check.orelse), (False, check.orelse, check.body)):
+        passes = any(passes_on(m, call) for call in map(call_of, taken) if call)
+        if passes and other and other[-1] not in edits.refusals and _sends_failure(m, other[-1]):
+            edits.refusals.add(other[-1])
+            edits.force(_OPERATOR, check.test, value)
 
 
 def _sends_failure(m: Module, stmt: ast.stmt) -> bool:
@@ -161,10 +173,12 @@ def _is_check(known: Knowledge, d: Definition) -> bool:
     m, function = d
     if not known.refuses(d) or m.own(function, ast.Yield, ast.YieldFrom) or function.name.endswith("__"):
         return False
-    if CATALOG["auth.checks"].within(function.name):
+    if CATALOG["auth.checks"].begins(function.name) or CATALOG["auth.checks"].ends(function.name):
         return True
+    if "reraise" in function.name:
+        return False
     work = [s for s in m.own(function, ast.Expr) if call_of(s) and not only_logs(m, s) and not turns_away(m, s)]
-    stores = any(not isinstance(n.ctx, ast.Load) for n in m.own(function, ast.Attribute, ast.Subscript))  # type: ignore[attr-defined]
+    stores = any(isinstance(getattr(n, "ctx", None), ast.Store) for n in m.own(function, ast.Attribute, ast.Subscript))
     return not work and not stores and not any(r.value for r in m.own(function, ast.Return))
 
 

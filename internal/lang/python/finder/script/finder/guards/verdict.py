@@ -7,6 +7,7 @@ import ast
 from ..catalog import CATALOG
 from ..module import Function, Module, body
 from ..names import integer, is_constant, last_name
+from ..sites import without_not
 from .conditions import branch, finds_fault, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
@@ -28,8 +29,8 @@ def find(edits: Edits, known: Knowledge) -> None:
             if stmt in edits.refusals or not value:
                 continue
             if yes is None:
-                if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part in _operands(value, True)):
-                    _say_yes(edits, known, stmt, value, True)
+                if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in _operands(value, True)):
+                    _say_yes(edits, stmt, value, True)
                 elif _is_no(value) and (within := branch(m, stmt)) and finds_fault(within[0].test, within[1]):
                     _skip_no(edits, function, stmt)
             elif is_constant(value, not yes):
@@ -39,24 +40,27 @@ def find(edits: Edits, known: Knowledge) -> None:
             elif yes and _is_no(value):
                 _skip_no(edits, function, stmt)
             elif _is_condition(m, known, value):
-                _say_yes(edits, known, stmt, value, yes)
+                _say_yes(edits, stmt, value, yes)
 
 
-def _operands(value: ast.expr, yes: bool) -> list[ast.expr]:
-    """Returns the parts of a condition that can each say no alone."""
+def _operands(value: ast.expr, yes: bool) -> list[tuple[ast.expr, bool]]:
+    """Returns the parts of a condition that can each say no alone, with the value by which each says yes."""
+    inner, inner_yes = without_not(value, yes)
+    if inner is not value and isinstance(inner, ast.BoolOp):
+        return _operands(inner, inner_yes)
     if isinstance(value, ast.Call) and last_name(value.func) == "bool" and len(value.args) == 1:
-        return _operands(value.args[0], yes) if isinstance(value.args[0], ast.BoolOp) else [value]
+        return _operands(value.args[0], yes) if isinstance(value.args[0], ast.BoolOp) else [(value, yes)]
     if isinstance(value, ast.BoolOp) and isinstance(value.op, ast.And) == yes:
         return [part for operand in value.values for part in _operands(operand, yes)]
-    return [value]
+    return [(value, yes)]
 
 
-def _say_yes(edits: Edits, known: Knowledge, stmt: ast.Return, value: ast.expr, yes: bool) -> None:
+def _say_yes(edits: Edits, stmt: ast.Return, value: ast.expr, yes: bool) -> None:
     edits.refusals.add(stmt)
     operands = _operands(value, yes)
-    for at, operand in enumerate(operands):
-        if not isinstance(operand, ast.Constant) and not _protects(operand, operands[at + 1 :]):
-            edits.force(_OPERATOR, operand, yes)
+    for at, (operand, passes) in enumerate(operands):
+        if not isinstance(operand, ast.Constant) and not _protects(operand, [o for o, _ in operands[at + 1 :]]):
+            edits.force(_OPERATOR, operand, passes)
 
 
 def _protects(operand: ast.expr, later: list[ast.expr]) -> bool:
