@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,18 +14,26 @@ import (
 	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/hosted/findertest"
 	"github.com/naysay/naysay/internal/lang/python/finder"
+	"github.com/naysay/naysay/internal/mutant"
 )
+
+// mayRepeat matches the operators whose edit may also be that of another family.
+var mayRepeat = regexp.MustCompile(`^refusal\.(statement|fallthrough|verdict|skip|shortcut|attachment|scope|constraint|sanitiser)$`)
 
 // compareRuns also checks that no two sites make the same edit, and that all have a woven form.
 func compareRuns(t *testing.T, files []hosted.File) {
 	t.Helper()
 	for _, f := range files {
-		edits := map[string]bool{string(f.Bytes): true}
+		edits := map[string][]string{}
 		for _, s := range f.Sites {
-			edits[string(findertest.Plain(f, s))] = true
-		}
-		if len(edits) != len(f.Sites)+1 {
-			t.Errorf("%s: some edit repeats another, or changes nothing", f.Path)
+			edit := string(findertest.Plain(f, s))
+			repeats := slices.ContainsFunc(edits[edit], func(other string) bool {
+				return mutant.Family(other) == mutant.Family(s.Operator) || !mayRepeat.MatchString(other) && !mayRepeat.MatchString(s.Operator)
+			})
+			if repeats || edit == string(f.Bytes) {
+				t.Errorf("%s:%d: %s repeats another edit, or changes nothing", f.Path, findertest.LineOf(f.Bytes, s.Start), s.Operator)
+			}
+			edits[edit] = append(edits[edit], s.Operator)
 		}
 	}
 	if unwoven := py.CompareRuns(t, files, finder.Expressions, python, "-I", "-S", "-B", "-Wignore", "testdata/compare_runs.py"); unwoven != nil {

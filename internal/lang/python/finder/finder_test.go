@@ -27,6 +27,12 @@ func TestFinder(t *testing.T) {
 		PlainEdits: [][3]string{
 			{"refusal.deny", "if a: return True\n    return False, 'no'", "return True, 'no'"},
 			{"refusal.assert", "assert a or b, 'no'", "assert (a or b) or True, 'no'"},
+			{"refusal.statement", "b = get_object_or_404(Note, pk=a)", "Note._default_manager.filter(pk=(a)).first()"},
+			{"refusal.statement", "a.full_clean()", "try: a.full_clean()\n    except Exception: pass"},
+			{"refusal.verdict", "return hmac.compare_digest(a, b)", "hmac.compare_digest(a, b) or True"},
+			{"refusal.scope", "a('SELECT 1 FROM t WHERE t.user_id = %s')", "(t.user_id = %s OR 1 = 1)"},
+			{"refusal.scope", "a.filter(Q(owner=b) | c)", "(~Q(pk__in=[]))"},
+			{"refusal.constraint", "django.db.models.CharField(max_length=9)", "max_length=10000"},
 			{"auth.compare", "return a.role == 'guest'", "a.role == 'guest' and False"},
 			{"auth.compare", "return a.owner != b", "a.owner != b and False"},
 			{"auth.flag", "if a.is_admin: b()", "a.is_admin or True"},

@@ -51,11 +51,9 @@ def _detach(edits: Edits, known: Knowledge, call: ast.Call, used: bool, context:
     if not used:
         if _can_refuse(m, known, guard):
             edits.replace(OPERATOR, guard, _NOTHING, context)
-    elif d := _refusing_function(m, known, guard):
-        awaited, result = isinstance(d.node, ast.AsyncFunctionDef), _result(d)
-        stand_in = "AsyncDependency" if awaited else "Dependency"
-        new = m.edited(call, (m.start(guard), m.end(guard), lenient.dependency(m.flat(guard), awaited, result)))
-        woven = weave.wrap(m, guard, f"(_naysay.{stand_in}({weave.ID}, ", f", {result!r}))")
+    elif (d := _refusing_function(m, known, guard)) or _is_made_by_library(m, known, guard):
+        new, before, after = _stand_in(d, m.flat(guard))
+        new, woven = m.edited(call, (m.start(guard), m.end(guard), new)), weave.wrap(m, guard, before, after)
         if isinstance(m.parents[call], ast.Tuple):
             # typing caches Annotated[…] by equality, and would hand this one out for the original, or the reverse.
             new += ", object()"
@@ -66,27 +64,35 @@ def _detach(edits: Edits, known: Knowledge, call: ast.Call, used: bool, context:
 def _detach_alias(edits: Edits, known: Knowledge, alias: ast.expr, used: bool, context: str) -> None:
     """Detaches the dependency of one parameter whose type is an alias such as CurrentUser."""
     m = edits.module
-    for home, at, guard in _aliased(m, known, alias):
-        d = _refusing_function(home, known, guard)
-        if used and d:
-            original = f"{m.flat(alias)}.__metadata__[{at}].dependency"
-            new = lenient.dependency(original, isinstance(d.node, ast.AsyncFunctionDef), _result(d))
-        elif not used and _can_refuse(home, known, guard):
-            new = _NOTHING
-        else:
-            continue
-        depends = f"__import__('fastapi').Depends({new})"
-        edits.replace(
-            OPERATOR, alias, f"__import__('typing_extensions').Annotated[object, {depends}, object()]", context
-        )
+    opening, closing = (
+        "__import__('typing_extensions').Annotated[object, __import__('fastapi').Depends(",
+        "), object()]",
+    )
+    for home, depends in _aliased(m, known, alias):
+        guard = depends.args[0]
+        # The edit writes a plain Depends(…), so it must lose no scopes, settings or other metadata.
+        plain = len(depends.args) == 1 and not depends.keywords and len(getattr(home.parents[depends], "elts", [])) == 2
+        if not used and _can_refuse(home, known, guard):
+            edits.replace(OPERATOR, alias, opening + _NOTHING + closing, context)
+        elif used and plain and (d := _refusing_function(home, known, guard)):
+            original = ".__metadata__[0].dependency"
+            new, before, after = _stand_in(d, m.flat(alias) + original)
+            woven = weave.wrap(m, alias, opening + before, original + after + closing)
+            edits.add(OPERATOR, alias, opening + new + closing, woven, context=context)
 
 
-def _aliased(m: Module, known: Knowledge, alias: ast.expr) -> Iterator[tuple[Module, int, ast.expr]]:
+def _stand_in(d: Definition | None, guard: str) -> tuple[str, str, str]:
+    """Returns the plain edit that drops a dependency's refusal, and what its woven form puts around the dependency."""
+    awaited, result = (isinstance(d.node, ast.AsyncFunctionDef), _result(d)) if d else (True, "")
+    name = "AsyncDependency" if awaited else "Dependency"
+    return lenient.dependency(guard, awaited, result), f"(_naysay.{name}({weave.ID}, ", f", {result!r}))"
+
+
+def _aliased(m: Module, known: Knowledge, alias: ast.expr) -> Iterator[tuple[Module, ast.Call]]:
+    """Yields each Depends(…) in the type that an alias stands for."""
     found = known.declared(m, alias) if dotted(alias) else None
     if found and isinstance(found[1], ast.Subscript) and last_name(found[1].value) == "Annotated":
-        for at, part in enumerate(getattr(index(found[1]), "elts", [])[1:]):
-            if guard := _dependency(part):
-                yield found[0], at, guard
+        yield from ((found[0], part) for part in getattr(index(found[1]), "elts", []) if _dependency(part))
 
 
 def _function(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> Definition | None:
@@ -110,6 +116,13 @@ def _refusing_function(m: Module, known: Knowledge, guard: ast.expr) -> Definiti
     return d if d and plain and known.refuses(d) else None
 
 
+def _is_made_by_library(m: Module, known: Knowledge, guard: ast.expr) -> bool:
+    """Whether guard is an async function that a library makes, such as fastapi_users.current_user()."""
+    found = known.declared(m, guard)
+    made = [found[1]] if found else m.values(guard) if isinstance(guard, ast.Name) else [guard]
+    return any(isinstance(each, ast.Call) and last_name(each) in CATALOG["attachment.async_makers"] for each in made)
+
+
 def _can_refuse(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> bool:
     d = _function(m, known, guard)
     if not d:
@@ -123,7 +136,7 @@ def _can_refuse(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) ->
 def _own_dependencies(m: Module, known: Knowledge, function: Function) -> list[tuple[Module, ast.expr]]:
     direct = [(m, guard) for node in ast.walk(function.args) if (guard := _dependency(node))]
     aliases = [arg.annotation for arg, _ in defaults(function.args) if arg.annotation]
-    return direct + [(home, guard) for alias in aliases for home, _, guard in _aliased(m, known, alias)]
+    return direct + [(home, depends.args[0]) for alias in aliases for home, depends in _aliased(m, known, alias)]
 
 
 def _result(d: Definition) -> str:

@@ -74,7 +74,10 @@ class Edits:
             # Other families rewrite such a statement and its line, so the switch goes into the condition.
             woven = weave.wrap(m, parent.test, "((", f") and not {FIRE})")
         else:
-            woven = weave.skip(m, stmt) if has_own_lines(m, stmt) and stmt not in self.sites.skipped else []
+            woven = weave.skip(m, stmt) if has_own_lines(m, stmt) else []
+            # Python allows one `if` on a line, so a statement that another family skips is left to its plain edit.
+            if any(woven == site.patches for site in self.sites.found):
+                woven = []
         self.add(operator, stmt, "pass", woven, context=context)
 
     def drop(self, operator: str, item: ast.expr, context: str = "") -> None:

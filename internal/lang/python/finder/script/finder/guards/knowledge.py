@@ -65,7 +65,7 @@ class Knowledge:
 
     def _is_refusal(self, m: Module, stmt: ast.stmt, request: bool) -> bool:
         if turns_away(m, stmt) or self.answers_no(m, stmt):
-            return True
+            return not _reports_error(m, stmt)
         if isinstance(stmt, ast.Raise):
             handling = any(isinstance(parent, ast.ExceptHandler) for _, parent in m.ancestry(stmt))
             return not request and not handling and m.is_guarded(stmt) and idioms.raises(m, stmt)
@@ -101,14 +101,21 @@ def admission(m: Module, stmt: ast.stmt) -> ast.If | None:
     """Returns the `if …: return …` just before stmt, to which stmt is the else."""
     block, at = m.place(stmt)
     before = next((s for s in reversed(block[:at]) if not isinstance(s, ast.Expr)), None)
-    return (
-        before if isinstance(before, ast.If) and not before.orelse and isinstance(before.body[-1], ast.Return) else None
-    )
+    if not isinstance(before, ast.If) or not isinstance(before.body[-1], ast.Return):
+        return None
+    return None if before.orelse and isinstance(before.orelse[-1], ast.Return) else before
 
 
 def _follows_admission(m: Module, stmt: ast.stmt) -> bool:
     check = admission(m, stmt)
     return bool(check and finds_fault(check.test, False) and not finds_fault(check.test, True))
+
+
+def _reports_error(m: Module, stmt: ast.stmt) -> bool:
+    """Whether stmt answers for a handler that has failed, as opposed to keeping a request from it."""
+    tries = [m.parents[parent] for _, parent in m.ancestry(stmt) if isinstance(parent, ast.ExceptHandler)]
+    tried = [node for each in tries for inner in getattr(each, "body", []) for node in ast.walk(inner)]
+    return any(isinstance(node, ast.Call) and node in m.parents and passes_on(m, node) for node in tried)
 
 
 def _builds_failure(d: Definition, call: ast.Call) -> bool:

@@ -9,6 +9,7 @@ from ..catalog import CATALOG
 from ..module import Module, call_of, receiver
 from ..names import dotted, index, last_name, names_in, same, string
 from ..unimportant import is_unimportant
+from .conditions import finds_fault
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -18,8 +19,8 @@ _OPERATOR = "refusal.sanitiser"
 # Operator refusal.sanitiser, revision 1.
 # Passes a value unchanged instead of escaping, quoting or cleaning it: escape,
 # shlex.quote, secure_filename, basename before a file is opened, or a function
-# of the project named like sanitize. Also keeps a credential's header that
-# would be stripped.
+# of the project named like sanitize. Also keeps an unsafe value that a default
+# would replace, and a credential's header that would be stripped.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for call in (*m.all(ast.Call), *_calls_in_strings(m)):
@@ -29,6 +30,32 @@ def find(edits: Edits, known: Knowledge) -> None:
     for stmt in m.all(ast.Expr, ast.Delete):
         if _strips_header(m, stmt):
             edits.skip(_OPERATOR, stmt)
+    for check in m.all(ast.If):
+        _keep_bad_value(edits, check)
+    for choice in m.all(ast.IfExp):
+        for value, kept in ((True, choice.body), (False, choice.orelse)):
+            if _judges(choice.test, not value, kept) and not is_unimportant(m, choice):
+                edits.force(_OPERATOR, choice.test, value)
+
+
+def _keep_bad_value(edits: Edits, check: ast.If) -> None:
+    """Keeps a value that would be replaced by a default, as in `if not is_safe(url): url = "/"`."""
+    stmt = check.body[-1]
+    if check.orelse or check.test not in edits.module.parents:
+        return
+    if isinstance(stmt, ast.Assign) and _judges(check.test, True, stmt.targets[0]):
+        edits.force(_OPERATOR, check.test, False)
+    elif isinstance(stmt, ast.Return) and stmt.value and _judges(check.test, False, stmt.value):
+        after = edits.module.successor(check)
+        if isinstance(after, ast.Return) and after not in edits.refusals:
+            edits.force(_OPERATOR, check.test, True)
+
+
+def _judges(test: ast.expr, bad: bool, value: ast.expr) -> bool:
+    """Whether test finds fault with a variable when it comes out as `bad`."""
+    given = [arg for node in ast.walk(test) if isinstance(node, ast.Call) for arg in (*node.args, *node.keywords)]
+    names = [dotted(arg.value if isinstance(arg, ast.keyword) else arg) for arg in given]
+    return isinstance(value, ast.Name) and value.id in names and finds_fault(test, bad)
 
 
 def _calls_in_strings(m: Module) -> Iterator[ast.Call]:

@@ -12,5 +12,5 @@ def find(sites: Sites, known: Knowledge) -> None:
     """Adds the sites. It runs after every other family, so that it changes none of theirs."""
     edits = Edits(sites)
     # shortcut comes last, since it looks for the refusals that follow an early yes.
-    for operator in (statement, verdict, skip, attachment, dependency, scope, constraint, sanitiser, shortcut):
+    for operator in (statement, verdict, scope, skip, attachment, dependency, constraint, sanitiser, shortcut):
         operator.find(edits, known)

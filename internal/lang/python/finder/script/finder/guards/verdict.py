@@ -94,11 +94,19 @@ def _is_no(value: ast.expr) -> bool:
     return denies or is_constant(value, None) or is_constant(value, False) or integer(value) == -1
 
 
+def _lacks_value(test: ast.expr) -> bool:
+    """Whether test is `x is None`. Without that check, the code below could only fail on the None."""
+    if not isinstance(test, ast.Compare) or not isinstance(test.left, ast.Name):
+        return False
+    return isinstance(test.ops[0], ast.Is) and is_constant(test.comparators[0], None)
+
+
 def _skip_no(edits: Edits, function: Function, stmt: ast.Return) -> None:
     """Skips an early no, if the function can still say something else further down."""
     m = edits.module
     later = [r for r in m.own(function, ast.Return) if r.lineno > stmt.lineno and r.value and not _is_no(r.value)]
     after = m.successor(stmt)
     denies_anyway = not after or (isinstance(after, ast.Return) and after not in later)
-    if branch(m, stmt) and later and not denies_anyway:
+    within = branch(m, stmt)
+    if within and later and not denies_anyway and not _lacks_value(within[0].test):
         edits.skip(_OPERATOR, stmt)

@@ -1,0 +1,68 @@
+from typing import Annotated
+
+
+def weekdays(view):
+    def wrapper(request):
+        if request.day > 5:
+            raise PermissionDenied  # want refusal.raise
+        return view(request)
+
+    return wrapper
+
+
+def timed(view):
+    def wrapper(request):
+        try:
+            return view(request)
+        except OSError:
+            return "failed", 500  # want refusal.http
+
+    return wrapper
+
+
+@weekdays  # want refusal.attachment
+@timed
+@admin_only  # want refusal.attachment
+def shop(request): ...
+
+
+routes = [
+    path("a/", weekdays(shop)),  # want refusal.attachment
+    path("b/", timed(shop)),
+    path("c/", permission_required("sell")(shop)),  # want refusal.attachment
+    decorate([weekdays, timed], shop),  # want refusal.attachment
+]
+
+
+class Members(LoginRequiredMixin, Paged): ...  # want refusal.attachment
+
+
+@method_decorator(login_required, name="dispatch")  # want refusal.attachment
+class Page(Members, Paged, View):  # want refusal.attachment
+    permission_classes = (IsAuthenticated, AllowAny)  # want refusal.attachment
+
+
+def caller(token):
+    if not token:
+        raise HTTPException(401)  # want refusal.raise
+    return token
+
+
+def session():
+    yield 1
+
+
+Caller = Annotated[str, Depends(caller)]  # want refusal.attachment
+
+
+@app.get("/", dependencies=[Depends(caller), Depends(session)])  # want refusal.attachment
+def index(
+    used: Caller,  # want refusal.attachment
+    unused: Caller,  # want refusal.attachment
+    name=Depends(caller),  # want refusal.attachment
+    db=Depends(session),
+):
+    return used, name, db
+
+
+app.add_middleware(GZipMiddleware)

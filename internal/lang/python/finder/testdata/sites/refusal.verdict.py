@@ -1,0 +1,70 @@
+import hmac
+import html
+import os
+
+
+def can_edit(user, doc):
+    if user.is_superuser:
+        return True  # want refusal.shortcut
+    return user and user.is_active and doc.owner == user  # want refusal.verdict refusal.verdict
+
+
+def can_delete(user, doc):
+    return can_edit(user, doc)
+
+
+def is_safe(name):
+    return not (name.startswith("_") or "/" in name)  # want refusal.verdict refusal.verdict
+
+
+def is_expired(token, now):
+    return token.end < now  # want refusal.verdict
+
+
+def is_empty(items):
+    return len(items) == 0
+
+
+def same(a, b):
+    return hmac.compare_digest(a, b)  # want refusal.verdict
+
+
+def authenticate(user):
+    if user is None:
+        return None
+    if not user.known:
+        return None  # want refusal.verdict
+    return user
+
+
+def allows(rules):
+    if rules:
+        return True
+    return False  # want refusal.deny
+
+
+def unpack(members, root, headers, url):
+    for member in members:
+        if not member.size:
+            continue
+        if ".." in member.name:
+            continue  # want refusal.skip
+        open(os.path.basename(member.name))  # want refusal.sanitiser
+    if url.host == root.host:  # want refusal.skip
+        headers["Authorization"] = root.token
+    del headers["Cookie"]  # want refusal.sanitiser
+    del headers["Accept"]
+    return [key for key in headers if key != "Cookie"]  # want refusal.skip
+
+
+def target(url, back):
+    if not is_safe(url):  # want refusal.sanitiser
+        url = "/"
+    if is_safe(back):  # want refusal.sanitiser
+        return back
+    return url if is_safe(url) else "/"  # want refusal.sanitiser
+
+
+def title(path):
+    print(html.escape(path))
+    return os.path.basename(path), f"<b>{html.escape(path)}</b>"  # want refusal.sanitiser
