@@ -33,9 +33,9 @@ def find(edits: Edits, known: Knowledge) -> None:
     for check in m.all(ast.If):
         _keep_bad_value(edits, check)
     for choice in m.all(ast.IfExp):
-        for value, kept in ((True, choice.body), (False, choice.orelse)):
-            if _judges(choice.test, not value, kept) and not is_unimportant(m, choice):
-                edits.force(_OPERATOR, choice.test, value)
+        for passes, kept in ((True, choice.body), (False, choice.orelse)):
+            if _judges(choice.test, not passes, kept) and not is_unimportant(m, choice):
+                edits.force(_OPERATOR, choice.test, passes)
 
 
 def _keep_bad_value(edits: Edits, check: ast.If) -> None:

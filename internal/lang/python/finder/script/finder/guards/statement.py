@@ -33,7 +33,8 @@ def find(edits: Edits, known: Knowledge) -> None:
         _take_other_branch(edits, check)
     for call in m.all(ast.Call):
         _drop_abort(edits, call)
-        _drop_not_found(edits, call)
+        if "_or_404" in last_name(call.func) and not known.project.callees(m, call):
+            _drop_not_found(edits, call)
         _drop_exception(edits, known, call)
 
 
