@@ -1,0 +1,116 @@
+"""Finds the calls that make a value harmless."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator
+
+from ..catalog import CATALOG
+from ..module import Module, call_of, receiver
+from ..names import dotted, index, last_name, names_in, same, string
+from ..unimportant import is_unimportant
+from .conditions import finds_fault
+from .edits import Edits
+from .knowledge import Knowledge
+
+_OPERATOR = "refusal.sanitiser"
+
+
+# Operator refusal.sanitiser, revision 1.
+# Passes a value unchanged instead of escaping, quoting or cleaning it: escape,
+# shlex.quote, secure_filename, basename before a file is opened, or a function
+# of the project named like sanitize. Also keeps an unsafe value that a default
+# would replace, and a credential's header that would be stripped.
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    for call in (*m.all(ast.Call), *_calls_in_strings(m)):
+        value = _cleaned(m, known, call)
+        if value and not is_unimportant(m, call) and not isinstance(m.parents[call], ast.Expr):
+            edits.replace(_OPERATOR, call, edits.sites.operand(value))
+    for stmt in m.all(ast.Expr, ast.Delete):
+        if _strips_header(m, stmt):
+            edits.skip(_OPERATOR, stmt)
+    for check in m.all(ast.If):
+        _keep_bad_value(edits, check)
+    for choice in m.all(ast.IfExp):
+        for passes, kept in ((True, choice.body), (False, choice.orelse)):
+            if _judges(choice.test, not passes, kept) and not is_unimportant(m, choice):
+                edits.force(_OPERATOR, choice.test, passes)
+
+
+def _keep_bad_value(edits: Edits, check: ast.If) -> None:
+    """Keeps a value that would be replaced by a default, as in `if not is_safe(url): url = "/"`."""
+    stmt = check.body[-1]
+    if check.orelse or check.test not in edits.module.parents:
+        return
+    if isinstance(stmt, ast.Assign) and _judges(check.test, True, stmt.targets[0]):
+        edits.force(_OPERATOR, check.test, False)
+    elif isinstance(stmt, ast.Return) and stmt.value and _judges(check.test, False, stmt.value):
+        after = edits.module.successor(check)
+        if isinstance(after, ast.Return) and after not in edits.refusals:
+            edits.force(_OPERATOR, check.test, True)
+
+
+def _judges(test: ast.expr, bad: bool, value: ast.expr) -> bool:
+    """Whether test finds fault with a variable when it comes out as `bad`."""
+    given = [arg for node in ast.walk(test) if isinstance(node, ast.Call) for arg in (*node.args, *node.keywords)]
+    names = [dotted(arg.value if isinstance(arg, ast.keyword) else arg) for arg in given]
+    return isinstance(value, ast.Name) and value.id in names and finds_fault(test, bad)
+
+
+def _calls_in_strings(m: Module) -> Iterator[ast.Call]:
+    """Yields the calls inside f-strings, where Python gives their true position. Before 3.12 it may not."""
+    for text in m.all(ast.JoinedStr):
+        for node in [node for part in text.values for node in m.inside(part, text)]:
+            if isinstance(node, ast.Call) and _is_placed(m, node, text):
+                yield node
+
+
+def _is_placed(m: Module, call: ast.Call, text: ast.JoinedStr) -> bool:
+    try:
+        code = m.code(call)
+        within = m.start(text) < m.start(call) < m.end(text) and "\n" not in code
+        return within and same(ast.parse(code, mode="eval").body, call)
+    except (SyntaxError, ValueError, IndexError):
+        return False
+
+
+def _cleaned(m: Module, known: Knowledge, call: ast.Call) -> ast.expr | None:
+    """Returns the value that call makes harmless."""
+    if not call.args or isinstance(call.args[0], (ast.Starred, ast.Constant, ast.GeneratorExp)):
+        harmful = last_name(call.func) == "replace" and len(call.args) == 2 and _is_harmful(string(call.args[0]))
+        return receiver(call) if harmful else None
+    full, value = m.full_name(call.func), call.args[0]
+    if dotted(value).isupper() or any(name in ("__file__", "argv") for name in names_in(value)):
+        return None  # it is no input
+    if full in CATALOG["sanitiser.calls"]:
+        return value
+    function = m.function(call)
+    beside = {last_name(other.func) for other in m.own(function, ast.Call)} if function else set()
+    if full in CATALOG["sanitiser.base_names"]:
+        return value if any(name in CATALOG["sanitiser.file_calls"] for name in beside) else None
+    if full in CATALOG["sanitiser.resolvers"]:
+        compares = any(name in CATALOG["skip.containment_calls"] or name == "startswith" for name in beside)
+        return value if compares else None
+    named = CATALOG["sanitiser.verbs"].begins(last_name(call.func)) and len(call.args) == 1
+    return value if named and known.project.callees(m, call) else None
+
+
+def _is_harmful(text: str) -> bool:
+    return text in ("\r", "\0") or text in CATALOG["sanitiser.harmful_texts"]
+
+
+def _strips_header(m: Module, stmt: ast.stmt) -> bool:
+    call = call_of(stmt)
+    if call and call.args and last_name(call.func) in ("pop", "discard", "remove", "remove_header"):
+        holder, key = call.func, call.args[0]
+    elif isinstance(stmt, ast.Delete) and len(stmt.targets) == 1 and isinstance(stmt.targets[0], ast.Subscript):
+        holder, key = stmt.targets[0].value, index(stmt.targets[0])
+    else:
+        return False
+    if string(key):
+        return string(key).lower() in CATALOG["skip.credentials"]
+    # Which header goes is decided by a list, in a loop or a condition around the statement.
+    around = [getattr(parent, "iter", None) or getattr(parent, "test", None) for _, parent in m.ancestry(stmt)]
+    names = [name for part in around if part for name in names_in(part)]
+    return "headers" in " ".join(names_in(holder)) and CATALOG["sanitiser.header_lists"].within(*names)
