@@ -2,12 +2,18 @@ package receipt
 
 import (
 	"crypto"
+	"crypto/rand"
+	"crypto/rsa"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
+
+	"golang.org/x/crypto/ssh"
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/vac"
@@ -95,5 +101,33 @@ func TestAFileThatCannotBeOpenedGivesNoTree(t *testing.T) {
 func TestABundleWithNeitherMarkerIsNoReceipt(t *testing.T) {
 	if is, err := Is(&vac.Bundle{Manifest: []byte(`{"protocol": {"task": "another"}}`)}); is || err != nil {
 		t.Errorf("got %v, %v", is, err)
+	}
+}
+
+func TestAnOverlongListOfSignersIsNotReadToItsEnd(t *testing.T) {
+	in, out, err := os.Pipe()
+	must(t, err)
+	defer in.Close()
+	go func() {
+		defer out.Close()
+		_, _ = out.Write(make([]byte, maxTextBytes+100))
+	}()
+	_, err = LoadSigners(fmt.Sprint("/dev/fd/", in.Fd()))
+	fails(t, err, "more than 16 MiB")
+	if rest, _ := io.ReadAll(in); len(rest) == 0 {
+		t.Error("it was read to its end")
+	}
+}
+
+func TestNoSignatureOfAWeakOrUnusableKeyCounts(t *testing.T) {
+	weak, err := rsa.GenerateKey(rand.Reader, 1024)
+	must(t, err)
+	public, err := ssh.NewPublicKey(weak.Public())
+	must(t, err)
+	r, err := opened(t, issued(t, recorded(), &Key{signer: weak, public: public, hash: crypto.SHA256}))
+	must(t, err)
+	for _, key := range []ssh.PublicKey{public, &ssh.Certificate{Key: public}} {
+		_, err = r.SignedBy(&Signers{lines: []signerLine{{key: key, namespaces: "*"}}}, time.Now())
+		refused(t, err, "signer-not-allowed no key in")
 	}
 }

@@ -292,3 +292,16 @@ func TestFlagsOverTheConfig(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverlongReplyIsNotReadToItsEnd(t *testing.T) {
+	sent := make(chan error, 1)
+	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, err := w.Write(make([]byte, 16*maxReplyBytes)) // more than the sockets' buffers hold
+		sent <- err
+	}))
+	defer s.Close()
+	t.Setenv("OPENAI_API_KEY", key)
+	if _, err := client(t, Settings{Provider: OpenAI, URL: s.URL, Model: "m"}).Ask(t.Context(), question); outcome(nil, err) != "this question: the reply has more than 4 MiB" || <-sent == nil {
+		t.Errorf("got %v, or read it all", err)
+	}
+}

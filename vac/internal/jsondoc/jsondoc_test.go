@@ -177,3 +177,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestThePointerOfAMissingMemberIsEscaped(t *testing.T) {
+	v, err := Parse([]byte(`{}`), roomy)
+	if got := v.Get("a/~b").Pointer(); err != nil || got != "/a~1~0b" {
+		t.Error(got, err)
+	}
+}
