@@ -17,6 +17,8 @@ import (
 var uses = map[string][2]string{
 	"statement.redirects":         {"statement", "def f(u):\n if not u.is_admin:\n  return NAME('/')\n return 1"},
 	"statement.logins":            {"statement", "def f(user):\n if not user:\n  return redirect('/NAME')\n return 1"},
+	"statement.messengers":        {"statement", "def f(a):\n if a:\n  NAME('error')\n  return redirect('/')\n return 1"},
+	"statement.complaints":        {"statement", "def f(a):\n if a:\n  flash('NAME')\n  return redirect('/')\n return 1"},
 	"statement.refusing_answers":  {"statement", "def f(a):\n if a:\n  return a.NAME()\n return 1"},
 	"statement.answers":           {"statement", "def f(u):\n if not u.is_admin:\n  return NAME(u)\n return 1"},
 	"statement.status_parameters": {"statement", "def no(NAME): return g(NAME)\ndef f(a):\n if a:\n  return no(403)\n return 1"},
@@ -29,6 +31,7 @@ var uses = map[string][2]string{
 	"verdict.methods":       {"verdict", "def NAME(a): return a.b > 1"},
 	"verdict.deciders":      {"verdict", "def NAME_it(a): return a.b > 1"},
 	"verdict.boolean_calls": {"verdict", "def verify(a): return NAME(a)"},
+	"verdict.tokens":        {"verdict", "def f(a):\n if check_NAME(a): b()"},
 	"verdict.denials":       {"verdict", "def verify(a):\n if a:\n  return NAME\n return b"},
 
 	"skip.good":              {"skip", "x = [a for a in b if is_NAME(a)]"},
@@ -42,6 +45,8 @@ var uses = map[string][2]string{
 
 	"attachment.decorators":       {"attachment", "a = NAME(view)"},
 	"attachment.factories":        {"attachment", "a = NAME('b')(view)"},
+	"attachment.limit_methods":    {"attachment", "@limiter.NAME('1/day')\ndef f(): pass"},
+	"attachment.limiters":         {"attachment", "@NAME.limit('1/day')\ndef f(): pass"},
 	"attachment.hooks":            {"attachment", "@app.NAME\ndef f():\n if a: abort(403)"},
 	"attachment.hook_methods":     {"attachment", "class M:\n def NAME(s):\n  if a: abort(403)\nclass V(M, View): pass"},
 	"attachment.next_handlers":    {"shortcut", "def f(r):\n if r.a:\n  return NAME(r)\n if r.b: abort(403)"},

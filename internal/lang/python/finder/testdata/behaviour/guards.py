@@ -138,3 +138,12 @@ def sanitisers(a, b):
     headers, text = {"Cookie": a}, "<" * (b == 1)
     del headers["Cookie"]
     return headers, html.escape(text), f"{html.escape(text)}!"
+
+
+def admissions(a, b):
+    check_password = note
+    if b != 3 and check_password(a):
+        note("in")
+    if note(a) == 1 and not b == 2:
+        return "served"
+    return "no", 403

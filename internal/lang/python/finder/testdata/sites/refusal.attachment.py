@@ -66,3 +66,37 @@ def index(
 
 
 app.add_middleware(GZipMiddleware)
+
+
+def during(season):
+    def decorate(view):
+        def wrapper(request):
+            if request.season == season:  # want refusal.verdict
+                return view(request)
+            raise Moved("/closed")  # want refusal.raise
+
+        return wrapper
+
+    return decorate
+
+
+def local(view):
+    def wrapper(request):
+        if request.near:
+            return view(request)
+        return redirect("/far")  # want refusal.statement
+
+    return wrapper
+
+
+brake = Limiter()
+hourly = brake.shared_limit("9/hour", scope="a")
+
+
+@during("summer")  # want refusal.attachment
+@local  # want refusal.attachment
+@brake.limit("3/minute")  # want refusal.attachment
+@hourly  # want refusal.attachment
+@ratelimit(key="ip", rate="3/m")  # want refusal.attachment
+@rows.limit(3)
+def stall(request): ...

@@ -39,3 +39,11 @@ class OrderSerializer(serializers.ModelSerializer):
     class Meta:
         read_only_fields = ["id", "paid"]  # want refusal.constraint
         extra_kwargs = {"pin": {"write_only": True, "label": "a"}}  # want refusal.constraint
+
+
+def bills(project, key):
+    Bill.query.filter(Bill.project_id == project.id)  # want refusal.scope
+    Bill.query.join(Project).filter(Project.id == project.id)  # want refusal.scope
+    Project.query.filter(Project.id == key)
+    Page.objects.filter(site=key)  # want refusal.scope
+    Page.objects.filter(site="docs")

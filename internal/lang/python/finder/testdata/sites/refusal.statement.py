@@ -66,3 +66,20 @@ class Hosts:
         else:
             response = PlainTextResponse("no", status_code=400)
             await response(scope, receive, send)
+
+
+def join(request, code, shop):
+    if code != shop.code:
+        flash("No such code", "danger")
+        return redirect("/")  # want refusal.statement
+    if shop.full:
+        messages.error(request, "Full")
+        return redirect("/")  # want refusal.statement
+    if shop.moved:
+        flash("We have moved")
+        return redirect("/new")
+    if shop.old:
+        shop.delete()
+        flash("Deleted", "danger")
+        return redirect("/")
+    return page(request)

@@ -68,3 +68,47 @@ def target(url, back):
 def title(path):
     print(html.escape(path))
     return os.path.basename(path), f"<b>{html.escape(path)}</b>"  # want refusal.sanitiser
+
+
+def log_in(request, user, key):
+    if user and check_password_hash(user.password, request.password):  # want refusal.verdict
+        start(user)
+    if key in KNOWN_CLAIMS:
+        start(key)
+    if user.is_admin:
+        print(user)
+    found = verify_token(key)
+    if found is not None:  # want refusal.verdict
+        start(user)
+    if user.has_perm("sell"):
+        start(user)
+    else:
+        abort(403)  # want refusal.http
+    return page()
+
+
+def create(request, form, shop):
+    if shop and form.validate() and shop.is_open:  # want refusal.verdict refusal.verdict
+        if request.name == shop.name:  # want refusal.verdict
+            return form.save()
+    return form.errors, 400  # want refusal.http
+
+
+def show(key):
+    note = load(key)
+    if note:
+        return note
+    abort(404)  # want refusal.http
+
+
+def rename(form):
+    if form.validate():  # want refusal.verdict
+        form.save()
+    else:
+        abort(400)  # want refusal.http
+
+
+def width(text):
+    if text.isdigit():
+        return int(text)
+    raise ValueError(text)  # want refusal.raise

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .. import auth
 from ..catalog import CATALOG
-from ..module import FUNCTIONS, Module, parameters, targets
+from ..module import FUNCTIONS, Module, parameters, receiver, targets
 from ..names import dotted, last_name
 from ..project import Definition
 from . import lenient
@@ -26,6 +26,8 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
     """
     name = node.func if isinstance(node, ast.Call) else node
     found = known.declared(m, name)
+    if _limits_rate(m, known, node) or (found and _limits_rate(found[0], known, found[1])):
+        return Decorator()
     if found and isinstance(found[1], FUNCTIONS):
         outer = Definition(found[0], found[1])
         for wrapper in nested(outer):
@@ -40,6 +42,15 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
     if found and isinstance(found[1], ast.Call) and _is_listed(found[1].func):
         return Decorator()
     return Decorator() if _is_listed(name) or (by_words and auth.is_guard(last_name(name))) else None
+
+
+def _limits_rate(m: Module, known: Knowledge, node: ast.AST) -> bool:
+    """Whether node is like limiter.limit("3/minute"). The method's name alone could be a query's."""
+    owner = receiver(node) if isinstance(node, ast.Call) else None
+    if not owner or last_name(node) not in CATALOG["attachment.limit_methods"]:
+        return False
+    made = known.declared(m, owner)
+    return CATALOG["attachment.limiters"].within(last_name(owner), last_name(made[1]) if made else "")
 
 
 def _is_listed(name: ast.expr) -> bool:

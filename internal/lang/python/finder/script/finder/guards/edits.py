@@ -28,6 +28,11 @@ class Edits:
     def _line(self, offset: int) -> int:
         return self.module.text.rfind("\n", 0, offset)
 
+    def touches(self, node: ast.expr) -> bool:
+        """Whether a mutant of this package edits node, or a part of it."""
+        start, end = self.module.start(node), self.module.end(node)
+        return any(start <= first and last <= end for first, last, _ in self._made)
+
     def add(
         self,
         operator: str,

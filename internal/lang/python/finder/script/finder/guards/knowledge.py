@@ -11,6 +11,7 @@ from ..catalog import CATALOG
 from ..module import FUNCTIONS, Function, Module, body, call_of, parameters, targets
 from ..names import dotted, last_name, string
 from ..project import Definition, Project
+from ..unimportant import only_logs
 from .conditions import branch, finds_fault
 
 
@@ -68,7 +69,8 @@ class Knowledge:
             return not _reports_error(m, stmt)
         if isinstance(stmt, ast.Raise):
             handling = any(isinstance(parent, ast.ExceptHandler) for _, parent in m.ancestry(stmt))
-            return not request and not handling and m.is_guarded(stmt) and idioms.raises(m, stmt)
+            depends = m.is_guarded(stmt) or _follows_passing_on(m, stmt)
+            return not request and not handling and depends and idioms.raises(m, stmt)
         call = call_of(stmt) if isinstance(stmt, ast.Expr) else None
         return call is not None and any(self.refuses(d, request) for d in self.project.callees(m, call))
 
@@ -83,7 +85,9 @@ class Knowledge:
         faulted = bool(within and finds_fault(within[0].test, within[1])) or _follows_admission(m, stmt)
         if name in CATALOG["statement.redirects"]:
             to_login = CATALOG["statement.logins"].within(*(string(n) or last_name(n) for n in ast.walk(call)))
-            return faulted or bool(within and (is_hook(m, function) or (to_login and _asks_who(within[0].test))))
+            if faulted or _follows_passing_on(m, stmt) or _follows_complaint(m, stmt):
+                return True
+            return bool(within and (is_hook(m, function) or (to_login and _asks_who(within[0].test))))
         if any(_builds_failure(d, call) for d in self.project.callees(m, call)):
             return True
         answers = is_hook(m, function) or name in CATALOG["statement.answers"]
@@ -109,6 +113,31 @@ def admission(m: Module, stmt: ast.stmt) -> ast.If | None:
 def _follows_admission(m: Module, stmt: ast.stmt) -> bool:
     check = admission(m, stmt)
     return bool(check and finds_fault(check.test, False) and not finds_fault(check.test, True))
+
+
+def _follows_passing_on(m: Module, stmt: ast.stmt) -> bool:
+    """Whether stmt is reached only if the `if` before it did not return the next handler's answer."""
+    block, at = m.place(stmt)
+    before = next((s for s in reversed(block[:at]) if not isinstance(s, (ast.Expr, ast.Assign))), None)
+    returns = [n for n in ast.walk(before) if isinstance(n, ast.Return)] if isinstance(before, ast.If) else []
+    return any(passes_on(m, call) for call in map(call_of, returns) if call and call in m.parents)
+
+
+def _follows_complaint(m: Module, stmt: ast.stmt) -> bool:
+    """Whether all that happens between a condition and stmt is that the user is shown an error, as by flash."""
+    block, at = m.place(stmt)
+    check = admission(m, stmt)
+    if not check and not branch(m, stmt):
+        return False
+    steps = block[block.index(check) + 1 if check else 0 : at]
+    complaints = [step for step in steps if _complains(call_of(step))]
+    return bool(complaints) and all(step in complaints or only_logs(m, step) for step in steps)
+
+
+def _complains(call: ast.Call | None) -> bool:
+    if not call or not CATALOG["statement.messengers"].within(dotted(call.func)):
+        return False
+    return CATALOG["statement.complaints"].within(*(string(node) or last_name(node) for node in ast.walk(call)))
 
 
 def _reports_error(m: Module, stmt: ast.stmt) -> bool:

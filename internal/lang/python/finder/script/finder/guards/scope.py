@@ -98,17 +98,17 @@ def _widen_arguments(edits: Edits, call: ast.Call) -> None:
 
 
 def _widen_condition(edits: Edits, node: ast.expr) -> None:
-    if _is_scoping_condition(node):
+    if _is_scoping_condition(edits.module, node):
         edits.replace(_OPERATOR, node, "True")
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd):
         for part, other in ((node.left, node.right), (node.right, node.left)):
-            if _is_scoping_condition(part):
+            if _is_scoping_condition(edits.module, part):
                 edits.replace(_OPERATOR, node, f"({edits.module.flat(other)})")
             else:
                 _widen_condition(edits, part)
 
 
-def _is_scoping_condition(node: ast.expr) -> bool:
+def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     """Whether node is like Note.owner_id == user.id, or Note.is_public.is_(True)."""
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         column, value = node.left, node.comparators[0]
@@ -119,7 +119,18 @@ def _is_scoping_condition(node: ast.expr) -> bool:
     if isinstance(column, ast.Call) and column.args:  # SQLModel's col(Note.owner_id)
         column = column.args[0]
     joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper()
-    return isinstance(column, ast.Attribute) and not joins and _is_scope(column.attr, value)
+    if not isinstance(column, ast.Attribute) or joins:
+        return False
+    return _is_scope(column.attr, value) or (_is_joined_owner(m, column) and not isinstance(value, ast.Constant))
+
+
+def _is_joined_owner(m: Module, column: ast.Attribute) -> bool:
+    """Whether column is like Team.id in a query that joins Team. Without the join, it only looks a team up."""
+    model = last_name(column.value)
+    if column.attr not in CATALOG["scope.suffixes"] or not _is_owner(model):
+        return False
+    calls = (node for node in ast.walk(m.statement(column)) if isinstance(node, ast.Call))
+    return any(last_name(call.func) == "join" and model in map(last_name, call.args[:1]) for call in calls)
 
 
 def _narrows_queryset(m: Module, known: Knowledge, call: ast.Call, name: str) -> bool:

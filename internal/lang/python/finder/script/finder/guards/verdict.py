@@ -12,14 +12,14 @@ from .conditions import branch, finds_fault, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
 
-_OPERATOR = "refusal.verdict"
+OPERATOR = "refusal.verdict"
 
 
 # Operator refusal.verdict, revision 1.
 # Makes the condition that a deciding function returns say yes, or each operand
 # that can say no alone. Such a function is named like has_permission, verify…
 # or is_safe…, or returns hmac.compare_digest(…). Also skips its guarded None,
-# -1 or DENY.
+# -1 or DENY. In an if that admits a caller, each deciding operand says yes.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
@@ -29,41 +29,41 @@ def find(edits: Edits, known: Knowledge) -> None:
             if stmt in edits.refusals or not value:
                 continue
             if yes is None:
-                if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in _operands(value, True)):
+                if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in operands(value, True)):
                     _say_yes(edits, stmt, value, True)
                 elif _is_no(value) and (within := branch(m, stmt)) and finds_fault(within[0].test, within[1]):
                     _skip_no(edits, function, stmt)
             elif is_constant(value, not yes):
                 if len(body(function)) > 1 or m.is_guarded(stmt):
                     edits.refusals.add(stmt)
-                    edits.replace(_OPERATOR, value, str(yes))
+                    edits.replace(OPERATOR, value, str(yes))
             elif yes and _is_no(value):
                 _skip_no(edits, function, stmt)
             elif _is_condition(m, known, value):
                 _say_yes(edits, stmt, value, yes)
 
 
-def _operands(value: ast.expr, yes: bool) -> list[tuple[ast.expr, bool]]:
+def operands(value: ast.expr, yes: bool) -> list[tuple[ast.expr, bool]]:
     """Returns the parts of a condition that can each say no alone, with the value by which each says yes."""
     inner, inner_yes = without_not(value, yes)
     if inner is not value and isinstance(inner, ast.BoolOp):
-        return _operands(inner, inner_yes)
+        return operands(inner, inner_yes)
     if isinstance(value, ast.Call) and last_name(value.func) == "bool" and len(value.args) == 1:
-        return _operands(value.args[0], yes) if isinstance(value.args[0], ast.BoolOp) else [(value, yes)]
+        return operands(value.args[0], yes) if isinstance(value.args[0], ast.BoolOp) else [(value, yes)]
     if isinstance(value, ast.BoolOp) and isinstance(value.op, ast.And) == yes:
-        return [part for operand in value.values for part in _operands(operand, yes)]
+        return [part for operand in value.values for part in operands(operand, yes)]
     return [(value, yes)]
 
 
 def _say_yes(edits: Edits, stmt: ast.Return, value: ast.expr, yes: bool) -> None:
     edits.refusals.add(stmt)
-    operands = _operands(value, yes)
-    for at, (operand, passes) in enumerate(operands):
-        if not isinstance(operand, ast.Constant) and not _protects(operand, [o for o, _ in operands[at + 1 :]]):
-            edits.force(_OPERATOR, operand, passes)
+    parts = operands(value, yes)
+    for at, (operand, passes) in enumerate(parts):
+        if not isinstance(operand, ast.Constant) and not protects(operand, [o for o, _ in parts[at + 1 :]]):
+            edits.force(OPERATOR, operand, passes)
 
 
-def _protects(operand: ast.expr, later: list[ast.expr]) -> bool:
+def protects(operand: ast.expr, later: list[ast.expr]) -> bool:
     """Whether operand only keeps the later ones from failing, as `user` does in `user and user.is_staff`."""
     if isinstance(operand, ast.Compare) and is_constant(operand.comparators[0], None):
         operand = operand.left
@@ -109,4 +109,4 @@ def _skip_no(edits: Edits, function: Function, stmt: ast.Return) -> None:
     denies_anyway = not after or (isinstance(after, ast.Return) and after not in later)
     within = branch(m, stmt)
     if within and later and not denies_anyway and not _lacks_value(within[0].test):
-        edits.skip(_OPERATOR, stmt)
+        edits.skip(OPERATOR, stmt)
