@@ -1,6 +1,8 @@
 package finder_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -91,6 +93,7 @@ func TestContextSaysWhatAGuardAppliesTo(t *testing.T) {
 		{"import { z } from 'zod'; z.object({ title: z.string().max(9) })", "title"},
 		{"import { body } from 'express-validator'; body('mail').isEmail()", "mail"},
 		{"import { IsEmail } from 'class-validator'; class A { @IsEmail() mail }", "A.mail"},
+		{"import Joi from 'joi'; const s = Joi.object(); s.xor('query', 'keys')", "query, keys"},
 		{"db.findMany({ where: { orgId } })", "orgId"},
 	}
 	var codes []string
@@ -117,6 +120,44 @@ func TestGuardsAreFollowedAcrossFiles(t *testing.T) {
 		}
 	}
 	if !slices.Equal(got, []string{"gate"}) {
+		t.Errorf("attachments: %q", got)
+	}
+}
+
+func TestGuardsAreFollowedIntoFilesThatAreOnlyImported(t *testing.T) {
+	t.Parallel()
+	app := findertest.Write(t, "app.js", `import known from './known.js'
+		import timer from './timer.js'
+		import broken from './broken.js'
+		import missing from './missing.js'
+		import built from './dist/built.js'
+		app.get('/', timer, broken, missing, built, known, handle)`)
+	const known = `import caught from './caught.js'
+		const known = caught(async (req, res, next) => { if (req.bad) throw new Error('no'); next() })
+		export default known`
+	for name, code := range map[string]string{
+		"known.js":      known,
+		"dist/built.js": known,
+		"caught.js":     "export default (fn) => (req, res, next) => fn(req, res, next).catch(next)",
+		"timer.js":      "export default (req, res, next) => next()",
+		"broken.js":     "export default (",
+	} {
+		path := filepath.Join(filepath.Dir(app), name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(code), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f := js.Find(t, app)[0]
+	var got []string
+	for _, s := range f.Sites {
+		if s.Operator == "refusal.attachment" {
+			got = append(got, string(f.Bytes[s.Start:s.End]))
+		}
+	}
+	if !slices.Equal(got, []string{"known"}) {
 		t.Errorf("attachments: %q", got)
 	}
 }

@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const { CATALOG, Entries } = require("./catalog.cjs");
 const { digest, fingerprint } = require("./fingerprint.cjs");
 const guards = require("./guards/find.cjs");
+const { importedBy } = require("./guards/imported.cjs");
 const { inlineTests } = require("./inline-tests.cjs");
 const { Module } = require("./module.cjs");
 const n = require("./nodes.cjs");
@@ -57,7 +58,20 @@ function search(parser, request) {
     }
   }
   const project = new Project([...searched, ...context], request.Helpers ?? []);
-  return { Sources: searched.map((m) => describeFile(m, project)), SeenHelpers: [...project.seen].sort() };
+  const imported = importedBy(searched, [...files, ...(request.Context ?? [])], (path) => readIfPossible(parser, path));
+  const withImports = imported.length ? new Project([...project.modules, ...imported], project.named) : project;
+  return { Sources: searched.map((m) => describeFile(m, project, withImports)), SeenHelpers: [...project.seen].sort() };
+}
+
+/** Returns a file's module, unless it is generated or does not parse. @param {Parser} parser @param {string} path */
+function readIfPossible(parser, path) {
+  const source = new Source(fs.readFileSync(path));
+  try {
+    return isGenerated(source.text) ? undefined : new Module(path, source, parse(parser, path, source));
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return undefined;
+  }
 }
 
 /** @param {Parser} parser @param {{Path: string, Bytes: string | null}[]} texts */
@@ -80,12 +94,12 @@ function isGenerated(text) {
   return GENERATED.some((mark) => mark.test(head));
 }
 
-/** @param {Module} m @param {Project} project */
-function describeFile(m, project) {
+/** @param {Module} m @param {Project} project @param {Project} withImports */
+function describeFile(m, project, withImports) {
   const sites = new Sites(m);
   refusal.find(sites, project);
   for (const family of FAMILIES) family.find(sites);
-  sites.found.push(...guards.find(sites, project));
+  sites.found.push(...guards.find(sites, project, withImports));
   const tests = inlineTests(m);
   const isProduct = (/** @type {t.Node} */ node) =>
     !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));

@@ -9,6 +9,7 @@ const adapters = require("./adapters.cjs");
 const decorators = require("./decorators.cjs");
 const { asHandler } = require("./handlers.cjs");
 const { nameOf, packageOf } = require("./imports.cjs");
+const { doesWork } = require("./work.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -20,7 +21,7 @@ const { nameOf, packageOf } = require("./imports.cjs");
 // hook or plug-in, a NestJS guard or pipe, or a wrapper around a handler. Any
 // function of the project that can refuse is a guard, whatever its name. One
 // that also provides a value, such as req.user, still runs, and only its
-// refusal goes.
+// refusal goes. Left out: a handler that does the route's work and calls next.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
@@ -75,6 +76,7 @@ function detach(g, node) {
   const parts = code.flatMap((each) => n.walk(each.node).map((part) => ({ m: each.m, node: part })));
   // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
   if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
+  if (doesWork(m, node, code)) return;
   const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
   const name = nameOf(node);
   const isHook = isInHook(m, node);
@@ -84,7 +86,9 @@ function detach(g, node) {
   const passes = isHook || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
   const checks = !code.length && (CATALOG["auth.checks"].begins(name) || CATALOG["auth.modals"].begins(name));
   const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits || checks) && !isOtherThing(m, node, value.node);
-  if (!isListed && !isOnlyNamed && !(passes && code.some((each) => g.definitions.refuses(each)))) return;
+  // In a function with a guard's name, an error that is only thrown on is a refusal too.
+  const rethrows = (access.isGuard(name) || limits) && parts.some((part) => part.node.type === "ThrowStatement");
+  if (!isListed && !isOnlyNamed && !(passes && (rethrows || code.some((each) => g.definitions.refuses(each))))) return;
 
   // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
   const mayProvide = isOnlyNamed && !isListed && !limits && !CATALOG["auth.rights"].within(name);

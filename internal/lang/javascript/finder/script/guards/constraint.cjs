@@ -28,6 +28,7 @@ function find(g) {
     const library = owner && isRule ? g.definitions.library(m, owner) : "";
     if (owner && library && g.isFree(/** @type {n.Member} */ (n.bare(call.callee)).property))
       g.about(fieldOf(m, call), () => dropRule(g, call, owner, library));
+    else if (isRelation(g, call)) g.about(relatedBy(call), () => g.unlink(OPERATOR, call));
   }
   for (const property of m.all("ObjectProperty")) {
     if (m.parent(property).type !== "ObjectExpression") continue;
@@ -39,6 +40,16 @@ function find(g) {
   }
   decorators.findRules(g);
 }
+
+/** Whether call is a rule of Joi about several fields. In zod, `and` and `or` combine schemas. @param {Guards} g @param {n.Call} call */
+function isRelation(g, call) {
+  const callee = n.bare(call.callee);
+  if (!n.isMember(callee) || !CATALOG["constraint.relations"].has(n.lastName(call))) return false;
+  return g.definitions.library(g.module, callee.object) === "joi" && g.isFree(callee.property);
+}
+
+/** Returns the fields that such a rule names. @param {n.Call} call */
+const relatedBy = (call) => call.arguments.flatMap((given) => n.walk(given).flatMap((part) => n.string(part) || [])).join(", ");
 
 /** Returns the name of the field or the schema that a rule belongs to. @param {Module} m @param {t.Node} node */
 function fieldOf(m, node) {

@@ -42,6 +42,11 @@ class Definitions {
     }
   }
 
+  /** Returns the top-level functions of all files that have a name. @param {string} name */
+  functionsNamed(name) {
+    return (this.#values.get(name) ?? []).flatMap(({ m, node }) => (n.isFunction(node) ? [{ m, fn: node }] : []));
+  }
+
   /** Returns the expression, function or class that a name stands for, or else node. @param {Module} m @param {t.Node} node @returns {Value} */
   resolve(m, node, depth = DEPTH) {
     node = unwrap(node);
@@ -86,7 +91,8 @@ class Definitions {
    */
   code(m, node, depth = DEPTH) {
     const value = this.resolve(m, node);
-    if (n.isFunction(value.node) || /^Class(Declaration|Expression)$/.test(value.node.type)) return [value];
+    if (n.isFunction(value.node) || /^Class(Declaration|Expression)$/.test(value.node.type))
+      return [value, ...(depth > 0 ? laterValues(value).flatMap((later) => this.code(value.m, later, depth - 1)) : [])];
     const parts = n.isCall(value.node)
       ? [value.node.callee, ...value.node.arguments]
       : value.node.type === "ArrayExpression"
@@ -138,6 +144,15 @@ class Definitions {
     if (name === "validate") return library === "yup";
     return !!library || (!!n.dotted(owner) && /schema$/i.test(n.lastName(owner)));
   }
+}
+
+/** Returns what else is assigned to a value's variable, as when a setting turns a guard on. @param {Value} value */
+function laterValues({ m, node }) {
+  const holder = m.parent(node);
+  return (holder.type === "VariableDeclarator" ? m.uses(holder.id) : []).flatMap((use) => {
+    const parent = m.parent(use);
+    return parent.type === "AssignmentExpression" && parent.left === use ? [parent.right] : [];
+  });
 }
 
 /** Whether a call on a schema gives data, and no other schema. @param {n.Call} call */

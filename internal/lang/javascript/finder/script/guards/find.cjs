@@ -22,9 +22,14 @@ const OPERATORS = [
   require("./shortcut.cjs"),
 ];
 
-/** Returns the further sites of a file, and retires some of those in sites. @param {Sites} sites @param {Project} project @returns {Site[]} */
-function find(sites, project) {
-  const g = new Guards(sites, project);
+/**
+ * Returns the further sites of a file, and retires some of those in sites.
+ * @param {Sites} sites @param {Project} project
+ * @param {Project} withImports the project and the files that it imports, in which definitions are looked up
+ * @returns {Site[]}
+ */
+function find(sites, project, withImports) {
+  const g = new Guards(sites, project, withImports);
   noise.retire(g);
   unanswered.replace(g);
   for (const operator of OPERATORS) operator.find(g);

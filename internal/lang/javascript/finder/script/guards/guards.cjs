@@ -14,12 +14,12 @@ const { Definitions } = require("./definitions.cjs");
 /** @import { Patch } from "../weave.cjs" */
 
 class Guards extends Sites {
-  /** @param {Sites} base what the other operators found @param {Project} project */
-  constructor(base, project) {
+  /** @param {Sites} base what the other operators found @param {Project} project @param {Project} withImports */
+  constructor(base, project, withImports) {
     super(base.module);
     this.base = base;
     this.project = project;
-    this.definitions = Definitions.of(project);
+    this.definitions = Definitions.of(withImports);
     /** The sites of the refusal operators outside this folder. */
     this.plain = base.found.filter((site) => site.operator.startsWith("refusal."));
     /** The lines on which a refusing statement starts, by their first offset. */

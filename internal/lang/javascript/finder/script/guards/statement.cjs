@@ -1,7 +1,8 @@
 // Finds the statements that say no without a throw or a 4xx status of their own.
 "use strict";
 
-const { CATALOG } = require("../catalog.cjs");
+const { isBuiltin } = require("node:module");
+const { CATALOG, words } = require("../catalog.cjs");
 const http = require("../http.cjs");
 const idioms = require("../idioms.cjs");
 const n = require("../nodes.cjs");
@@ -11,6 +12,7 @@ const weave = require("../weave.cjs");
 const { guardOf, isForBadInput } = require("./conditions.cjs");
 const { isLibraryCheck } = require("./definitions.cjs");
 const { carriesOn, handlerOf, isAnswer, returnAfter } = require("./handlers.cjs");
+const { nameOf, packageOf } = require("./imports.cjs");
 const { letThrough } = require("./unanswered.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -92,11 +94,27 @@ function onlyChecks(g, call) {
   // With a callback, a library's check does not throw, and what follows is in the callback.
   if (call.arguments.some(n.isFunction) || call.arguments.some((given) => n.dotted(given) === "next")) return false;
   if (isLibraryCheck(m, call)) return true;
-  const callees = g.project.callees(m, call);
+  if (g.project.helperCalled(m, call)) return false;
+  const callees = g.definitions.project.callees(m, call);
+  if (!callees.length) return isCheckByName(g, call);
   const isNamed = CATALOG["auth.checks"].begins(n.lastName(call));
   const checks = (/** @type {Definition} */ d) =>
     (isNamed || d.m.results(d.fn).length === 0) && isFreeOfEffects(d, isNamed) && g.definitions.refuses({ m: d.m, node: d.fn });
-  return callees.length > 0 && !g.project.helperCalled(m, call) && callees.every(checks);
+  return callees.every(checks);
+}
+
+/** Whether a call that leads to no function of the project is named as a check of its arguments. @param {Guards} g @param {n.Call} call */
+function isCheckByName(g, call) {
+  const m = g.module;
+  const [name, from] = [nameOf(call), packageOf(m, call)];
+  // A lone verb says too little: require("a"), box.check(a).
+  const isNamed = CATALOG["auth.checks"].begins(name) && (words(name).length > 1 || /^authori[sz]e$/.test(name));
+  if (!isNamed || !call.arguments.length || CATALOG["statement.chores"].within(name)) return false;
+  if (isBuiltin(from) || CATALOG["statement.test_words"].within(from, n.dotted(n.receiver(call)))) return false;
+  const value = g.definitions.resolve(m, call.callee);
+  // A function may be reached in a way that is not followed, as in services.auth.verifyEmail(token), and do real work.
+  const candidates = n.isFunction(value.node) ? [{ m: value.m, fn: value.node }] : g.definitions.functionsNamed(name);
+  return candidates.every((d) => isFreeOfEffects(d, true) && g.definitions.refuses({ m: d.m, node: d.fn }));
 }
 
 /** Whether a function changes nothing and collects nothing, so that skipping it loses only its refusals. @param {Definition} d @param {boolean} isNamed */
@@ -107,7 +125,9 @@ function isFreeOfEffects({ m, fn }, isNamed) {
     if (part.type !== "ExpressionStatement" || onlyLogs(part)) return true;
     const value = n.core(part.expression);
     if (value?.type === "AssignmentExpression") {
-      const id = m.binding(value.left);
+      // A field may be set on an object that the function has made itself.
+      const isOwnField = n.isMember(value.left) && m.initial(value.left.object)?.type === "ObjectExpression";
+      const id = m.binding(isOwnField && n.isMember(value.left) ? value.left.object : value.left);
       return !!id && n.start(id) > n.start(fn) && n.end(id) < n.end(fn);
     }
     if (!n.isCall(value)) return false;

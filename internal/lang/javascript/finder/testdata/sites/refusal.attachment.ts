@@ -89,3 +89,62 @@ export class Controller {
     @Param("id", ParseUUIDPipe) id: string, // want refusal.attachment
   ) {}
 }
+
+const caught = (fn) => (req, res, next) => fn(req, res, next).catch(next);
+const inviting = caught(async (req, res, next) => {
+  if (!req.ok) throw new Error("no"); // want refusal.throw
+  res.locals["payload"] = await invite(req.body);
+  next();
+});
+app.post("/", inviting, respond);
+app.post(
+  "/",
+  caught(async (req, res, next) => {
+    if (!req.ok) throw new Error("no"); // want refusal.throw
+    await service.invite(req.body);
+    return next();
+  }),
+  respond,
+);
+app.post(
+  "/",
+  // A guard that is written in the route, and does none of its work.
+  caught(async (req, res, next) => { // want refusal.attachment
+    res.locals.doc = await load(req.params.id);
+    if (!res.locals.doc) throw new Error("no"); // want refusal.throw
+    res.set("vary", "cookie");
+    next();
+  }),
+  handle,
+);
+app.get("/", (req, res, next) => {
+  if (closed) throw new Error("no"); // want refusal.throw
+  res.locals.data = list();
+  next();
+}, respond);
+app.get("/", (req, res, next) => {
+  if (closed) throw new Error("no"); // want refusal.throw
+  res.locals.result = list();
+  next();
+}, respond);
+app.get("/", (ctx, next) => {
+  if (closed) throw new Error("no"); // want refusal.throw
+  ctx.state.response = list();
+  next();
+}, respond);
+
+let quota = (req, res, next) => next();
+if (enabled) {
+  quota = caught(gate);
+}
+app.use(quota); // want refusal.attachment
+async function authenticate(req, res, next) {
+  try {
+    req.user = await userOf(req.token);
+  } catch (error) {
+    res.clearCookie("token");
+    throw error; // want refusal.throw
+  }
+  next();
+}
+app.use(authenticate); // want refusal.attachment

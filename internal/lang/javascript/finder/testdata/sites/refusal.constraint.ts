@@ -135,3 +135,14 @@ make({ jsonLimit: 9 }); // want refusal.constraint
 make({ formLimit: 9 }); // want refusal.constraint
 make({ maxPayload: 9 }); // want refusal.constraint
 make({ limit: 9, maxPayload: options.maxPayload });
+
+let batch = Joi.object().keys({});
+batch = batch.and("a", "b"); // want refusal.constraint
+batch = batch.nand("a", "b"); // want refusal.constraint
+batch = batch.or("a", "b"); // want refusal.constraint
+batch = batch.xor("a", "b"); // want refusal.constraint
+batch = batch.oxor("a", "b"); // want refusal.constraint
+batch = batch.with("a", "b"); // want refusal.constraint
+batch = batch.without("a", "b"); // want refusal.constraint
+text.or(text).and(text);
+list.with(0, a);

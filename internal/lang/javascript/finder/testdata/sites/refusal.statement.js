@@ -81,3 +81,58 @@ export async function parsing(a) {
   await db.findOneByOrFail(a); // want refusal.statement
   await db.find().orFail(a); // want refusal.statement
 }
+
+import { assertShape } from "./test-utils";
+import { validateQuery } from "queries";
+import { checkServerIdentity } from "node:tls";
+
+class Rights {
+  async checkAccess(id) {
+    const query = {};
+    query.limit = 1;
+    if (!(await this.read(id, query))) throw new Error("no"); // want refusal.throw
+  }
+  checkIn(guest) {
+    if (!guest) throw new Error("no"); // want refusal.throw
+    guest.here = 1;
+  }
+  checkClock(a) {
+    this.late = a;
+  }
+}
+export async function verifyEmail(token) {
+  if (!token) throw new Error("no"); // want refusal.throw
+  await users.update(token);
+}
+export async function named(a) {
+  await services.auth.verifyEmail(a);
+  await this.rights.checkAccess(a); // want refusal.statement
+  this.rights.checkIn(a);
+  this.rights.checkClock(a);
+  validateQuery(a); // want refusal.statement
+  await policy.authorize(a); // want refusal.statement
+  await this.plans.ensureQuota(a); // want refusal.statement
+  use(validateQuery(a));
+  box.check(a);
+  form.checkValidity();
+  checkServerIdentity(a);
+  assertShape(a);
+  ensureDir(a);
+  ensureDirectory(a);
+  ensureFolder(a);
+  ensureFile(a);
+  ensureLink(a);
+  ensureSymlink(a);
+  ensureIndex(a);
+  ensureIndexes(a);
+  requireModule(a);
+  ensureLoaded(a);
+  checkForUpdates(a);
+  tests.verifyCalls(a);
+  testing.verifyCalls(a);
+  mock.verifyCalls(a);
+  chai.verifyCalls(a);
+  sinon.verifyCalls(a);
+  jest.verifyCalls(a);
+  vitest.verifyCalls(a);
+}
