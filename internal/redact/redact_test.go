@@ -28,6 +28,7 @@ func TestWhatIsTakenOut(t *testing.T) {
 	for text, want := range map[string]string{
 		"got made-up/7f3k9Q2xLmZ81bTq.":                      "got #.",
 		"?t=made-up%2F7f3k9Q2xLmZ81bTq":                      "?t=#",
+		"?p=say+%22no%22+t...":                               "?p=#...",
 		"assert 'made-up/7f...xLmZ81bTq' == 'a...'":          "assert '#...#' == 'a...'",
 		`"say \"no\" twice"`:                                 `"#"`,
 		"  first-line\n  second-line":                        "  #\n  #",
