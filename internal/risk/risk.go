@@ -7,8 +7,8 @@
 //
 //	func (m *SigningMethodECDSA) Verify(…) error { …; return ErrECDSAVerification }
 //
-// that is 30 for the code's own decision, 40 for a signature, 10 because the call succeeds without it, and 8
-// because the function takes outside input: 88.
+// that is 30 for the code's own decision, 40 for a signature, and 8 because the function takes outside
+// input: 78.
 package risk
 
 import (
