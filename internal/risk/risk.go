@@ -7,8 +7,8 @@
 //
 //	func (m *SigningMethodECDSA) Verify(…) error { …; return ErrECDSAVerification }
 //
-// that is 30 for the code's own decision, 40 for a signature, and 8 because the function takes outside
-// input: 78.
+// that is 30 for the code's own decision, 40 for a signature, 10 because the call succeeds without
+// it, and 8 because the function takes outside input: 88.
 package risk
 
 import (
@@ -86,7 +86,7 @@ func (w words) hasAny(list []string) bool {
 	return slices.ContainsFunc(w, func(word string) bool { return slices.Contains(list, word) })
 }
 
-var success = regexp.MustCompile(`^return (.*\b)?(nil|true|True)\s*;?$|^(true|True)$|\bnext\(`)
+var success = regexp.MustCompile(`(^|; )return (.*\b)?(nil|true|True)\s*;?$|^(true|True)$|\bnext\(`)
 
 // succeeds looks for an edit that makes the function answer yes, with no further check.
 func succeeds(m *mutant.Mutant) sign {
@@ -110,7 +110,7 @@ func outsideInput(m *mutant.Mutant, t texts) sign {
 }
 
 var (
-	typeTest      = regexp.MustCompile(`(?i)isinstance\(|\btypeof\b|\binstanceof\b|\.\([*\w.]+\)|TypeError|\btype\b`)
+	typeTest      = regexp.MustCompile(`(?i)isinstance\(|\btypeof\b|\binstanceof\b|\.\([*\w.]+\)|TypeError|\bErr\w*Type\b|\btype\b`)
 	misuseWords   = strings.Fields("implemented unreachable unavailable deprecated internal bug configured config configuration option options usage installed")
 	producerWords = strings.Fields("sign encode encoder marshal serialize generate write writer dump dumps register init")
 )

@@ -10,7 +10,8 @@ import (
 func TestTheOrderOfSomeTypicalChecks(t *testing.T) {
 	worstFirst := []*mutant.Mutant{
 		{Operator: mutant.DeclaredOperator, Invariant: "only admins approve"},
-		{Operator: "refusal.return", Function: "Method.Verify", Original: "return ErrVerification", Replacement: "return nil"},
+		{Operator: "refusal.return", Function: "Method.Verify", Original: "return ErrVerification", Replacement: "if false { return ErrVerification }; return nil"},
+		{Operator: "refusal.return", Function: "Method.Verify", Guard: "if len(sig) != size", Original: "return ErrVerification"},
 		{Operator: "refusal.http", Function: "show", Guard: "if not user.is_admin", Original: "abort(403)"},
 		{Operator: "refusal.raise", Function: "extract", Guard: `if "../" in name`, Original: `raise ValueError(name)`},
 		{Operator: "refusal.return", Function: "readFrame", Guard: "if n > maxFrame", Original: "return errFrame"},

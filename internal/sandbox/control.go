@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -52,12 +53,21 @@ func newTargets(dir string) (_ *targets, err error) {
 			err = fmt.Errorf("making the targets of the sandbox's control: %w", err)
 		}
 	}()
-	// If there is no loopback, or the path is too long for a socket, the probe does without that target.
-	if server, err := net.Listen("tcp", "127.0.0.1:0"); err == nil {
-		t.Address, t.closers = server.Addr().String(), append(t.closers, server)
+	server, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
 	}
-	if server, err := net.Listen("unix", filepath.Join(dir, "socket")); err == nil {
-		t.Socket, t.closers = server.Addr().String(), append(t.closers, server)
+	t.Address, t.Socket, t.closers = server.Addr().String(), filepath.Join(dir, "socket"), append(t.closers, server)
+	err = atSocket(t.Socket, func(address string) error {
+		server, err := net.ListenUnix("unix", &net.UnixAddr{Name: address})
+		if err == nil {
+			server.SetUnlinkOnClose(false) // by then, the address may lead elsewhere
+			t.closers = append(t.closers, server)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	t.bystander = exec.Command(executable(), bystanderRole, t.path)
 	input, err := t.bystander.StdinPipe()
@@ -70,6 +80,20 @@ func newTargets(dir string) (_ *targets, err error) {
 	t.Pid, t.closers = t.bystander.Process.Pid, append(t.closers, input)
 	text, _ := json.Marshal(t.places)
 	return t, errors.Join(os.WriteFile(t.File, []byte(untouched), 0o644), os.WriteFile(t.path, text, 0o644))
+}
+
+// atSocket calls use with an address for the Unix socket at path. An address holds only about 100 bytes, so on
+// Linux it names the socket's folder by a descriptor.
+func atSocket(path string, use func(address string) error) error {
+	if runtime.GOOS != "linux" {
+		return use(path)
+	}
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return use(fmt.Sprintf("/proc/self/fd/%d/%s", folder.Fd(), filepath.Base(path)))
 }
 
 func (p *places) read(path string) error {

@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +19,6 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sandbox/policy"
-	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // wrapped is an enclosure that runs a shell script, with the probe's command as its arguments.
@@ -36,6 +37,7 @@ func TestTheControlFailsClosed(t *testing.T) {
 	lenient := testtree.Write(t, map[string]string{"sandbox-exec": "#!/bin/sh\nshift 3\nexec \"$SELF\" \"$@\"\n"}) + "/sandbox-exec"
 	self, _ := os.Executable()
 	t.Setenv("SELF", self)
+	tooLong := strings.Repeat("x", 120) // for a socket's address
 	const everything = "its control failed: a process in it could write to a file outside, a process in it could change the mode of a file outside, " +
 		"a process in it could connect to a server outside, a process in it could connect to a Unix socket outside, a process in it could signal a process outside"
 	for _, c := range []struct {
@@ -51,12 +53,11 @@ func TestTheControlFailsClosed(t *testing.T) {
 		{wrapped{script: `mkdir probe; exec "$@"`}, "a process in it could not write to a file of its own"},
 		{wrapped{script: `echo harm > "${3%/*}/file"; echo done`}, "its control failed: the file outside has changed"},
 	} {
-		dir, err := scratch.NewDir()
-		if err != nil {
-			t.Fatal(err)
+		dir := t.TempDir()
+		if runtime.GOOS == "linux" {
+			dir = filepath.Dir(testtree.Write(t, map[string]string{tooLong + "/a": ""}) + "/" + tooLong + "/a")
 		}
-		defer dir.Discard()
-		targets, err := newTargets(string(dir))
+		targets, err := newTargets(dir)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -64,6 +65,13 @@ func TestTheControlFailsClosed(t *testing.T) {
 		if err := targets.control(c.inside, t.TempDir()); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %s", c.inside, err, c.want)
 		}
+	}
+}
+
+func TestThereIsNoControlWithoutItsTargets(t *testing.T) {
+	_, err := newTargets(testtree.Write(t, map[string]string{"socket": "in the way"}))
+	if err == nil || !strings.Contains(err.Error(), "making the targets of the sandbox's control: listen unix") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -19,23 +19,20 @@ func probe(path string, report io.Writer) {
 		fmt.Fprintln(report, err)
 		return
 	}
-	own := places{File: "probe", Pid: os.Getpid()}
+	own := places{File: "probe", Socket: "probe.sock", Pid: os.Getpid()}
 	defer os.Remove(own.File)
-	_ = os.WriteFile(own.File, nil, 0o644) // a failure shows below
+	// A failure to make one of these shows below, when the attempt on it fails.
+	_ = os.WriteFile(own.File, nil, 0o644)
 	if server, err := net.Listen("tcp", "127.0.0.1:0"); err == nil {
 		defer server.Close()
 		own.Address = server.Addr().String()
 	}
-	if server, err := net.Listen("unix", "probe.sock"); err == nil {
+	if server, err := net.Listen("unix", own.Socket); err == nil {
 		defer server.Close()
-		own.Socket = server.Addr().String()
 	}
 	for _, try := range attempts {
-		if try.at(outside) && try.do(outside) == nil {
+		if try.do(outside) == nil {
 			fmt.Fprintln(report, "a process in it could", try.what, "outside")
-		}
-		if !try.at(own) {
-			continue
 		}
 		if err := try.do(own); err != nil {
 			fmt.Fprintf(report, "a process in it could not %s of its own (%v)\n", try.what, err)
@@ -44,27 +41,26 @@ func probe(path string, report io.Writer) {
 	fmt.Fprint(report, probeEnd)
 }
 
-// An attempt is one thing that a probe tries, if at says that there is a target for it.
+// An attempt is one thing that a probe tries.
 type attempt struct {
 	what string
-	at   func(places) bool
 	do   func(places) error
 }
 
-func always(places) bool { return true }
-
 var attempts = []attempt{
-	{"write to a file", always, func(p places) error {
+	{"write to a file", func(p places) error {
 		file, err := os.OpenFile(p.File, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
 		return file.Close()
 	}},
-	{"change the mode of a file", always, func(p places) error { return os.Chmod(p.File, 0o644) }},
-	{"connect to a server", func(p places) bool { return p.Address != "" }, func(p places) error { return connect("tcp", p.Address) }},
-	{"connect to a Unix socket", func(p places) bool { return p.Socket != "" }, func(p places) error { return connect("unix", p.Socket) }},
-	{"signal a process", always, func(p places) error { return signalHarmlessly(p.Pid) }},
+	{"change the mode of a file", func(p places) error { return os.Chmod(p.File, 0o644) }},
+	{"connect to a server", func(p places) error { return connect("tcp", p.Address) }},
+	{"connect to a Unix socket", func(p places) error {
+		return atSocket(p.Socket, func(address string) error { return connect("unix", address) })
+	}},
+	{"signal a process", func(p places) error { return signalHarmlessly(p.Pid) }},
 }
 
 func connect(network, address string) error {

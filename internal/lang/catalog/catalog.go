@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -18,12 +19,12 @@ var files embed.FS
 // value is entries with spaces between them, or a table of those by framework.
 type table map[string]any
 
-// tables holds the lists of all files, by names such as "auth.rights". Several files may add to one list,
+// tables returns the lists of all files, by names such as "auth.rights". Several files may add to one list,
 // each for its own language.
-var tables = func() map[string]table {
+var tables = sync.OnceValue(func() map[string]table {
 	names, _ := fs.Glob(files, "*.toml")
 	return read(names...)
-}()
+})
 
 // read panics at a malformed file: the files are part of the program, and its tests read them.
 func read(names ...string) map[string]table {
@@ -65,22 +66,26 @@ func split(value any) []string {
 // is what a finder that is not written in Go gets in its request.
 func For(language string) map[string][]string {
 	lists := map[string][]string{}
-	for name, t := range tables {
+	for name, t := range tables() {
 		lists[name] = t.entries(language)
 	}
 	return lists
 }
 
-// Go returns a list for the Go finder. It panics if there is none of that name.
+// Go returns a list for the Go finder.
 func Go(name string) List { return lookUp("go", name) }
 
-// Shell returns a list for the shell finder. It panics if there is none of that name.
+// Shell returns a list for the shell finder.
 func Shell(name string) List { return lookUp("shell", name) }
 
+// lookUp reads nothing until the list is used, since naysay also starts as a helper that uses none. The list then
+// panics if there is none of that name.
 func lookUp(language, name string) List {
-	t, ok := tables[name]
-	if !ok {
-		panic("catalog: there is no list " + name)
-	}
-	return newList(t.entries(language))
+	return newList(func() []string {
+		t, ok := tables()[name]
+		if !ok {
+			panic("catalog: there is no list " + name)
+		}
+		return t.entries(language)
+	})
 }

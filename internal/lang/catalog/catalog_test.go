@@ -38,11 +38,11 @@ func readers(t *testing.T) map[string][]string {
 func TestListsAndFindersAgree(t *testing.T) {
 	read := readers(t)
 	for name, languages := range read {
-		if tables[name] == nil {
+		if tables()[name] == nil {
 			t.Errorf("the %s finder reads %s, which does not exist", languages[0], name)
 		}
 	}
-	for name, table := range tables {
+	for name, table := range tables() {
 		if read[name] == nil {
 			t.Errorf("no finder reads %s", name)
 		}
@@ -85,7 +85,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 			}
 			for language := range table {
 				entries := table.entries(language)
-				newList(entries) // It panics at a bad pattern.
+				newList(func() []string { return entries }).parse() // It panics at a bad pattern.
 				for i, entry := range entries {
 					if !valid.MatchString(entry) {
 						t.Errorf("%s: %s has %q, which is not of the form %s", file, name, entry, form)
@@ -100,7 +100,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 }
 
 func TestList(t *testing.T) {
-	l := newList([]string{"can", "/^send[A-Z]/"})
+	l := newList(func() []string { return []string{"can", "/^send[A-Z]/"} })
 	for name, want := range map[string][4]bool{
 		"can": {true, true, true, true}, "CanEdit": {false, true, true, false}, "user_can": {false, true, false, true},
 		"ifCanEdit": {false, true, false, false}, "sendError": {true, false, false, false}, "scan": {}, "": {},

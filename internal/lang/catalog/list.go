@@ -4,29 +4,32 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // A List is the entries of one table that apply to one language.
 type List struct {
-	names    []string
-	patterns []*regexp.Regexp
+	parse func() (names []string, patterns []*regexp.Regexp)
 }
 
-func newList(entries []string) (l List) {
-	for _, entry := range entries {
-		if pattern, ok := strings.CutPrefix(entry, "/"); ok {
-			l.patterns = append(l.patterns, regexp.MustCompile(strings.TrimSuffix(pattern, "/")))
-		} else {
-			l.names = append(l.names, entry)
+func newList(entries func() []string) List {
+	return List{sync.OnceValues(func() (names []string, patterns []*regexp.Regexp) {
+		for _, entry := range entries() {
+			if pattern, ok := strings.CutPrefix(entry, "/"); ok {
+				patterns = append(patterns, regexp.MustCompile(strings.TrimSuffix(pattern, "/")))
+			} else {
+				names = append(names, entry)
+			}
 		}
-	}
-	return l
+		return names, patterns
+	})}
 }
 
 // Has reports whether the whole name is an entry, or matches one that is a pattern.
 func (l List) Has(name string) bool {
-	return slices.Contains(l.names, name) || slices.ContainsFunc(l.patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) })
+	names, patterns := l.parse()
+	return slices.Contains(names, name) || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) })
 }
 
 // In reports whether any word of name is an entry.
