@@ -35,8 +35,8 @@ func (c *inputCase) failed(control string, reason mutant.Reason, answer detector
 
 // commandFailed ends the run because of the latest command on a worker, other than the verifier.
 func (c *inputCase) commandFailed(w *worker, err error) {
-	blocked, _ := w.Box.EndTrial(false) // if the box has failed, err says so
-	c.check(c.Template.Sandbox.Explain(err, blocked))
+	did, _ := w.Box.EndTrial(false) // if the box has failed, err says so
+	c.check(c.Template.Sandbox.Explain(err, did.Blocked))
 }
 
 // recordSandbox adds the sandbox, and its control, to the result.

@@ -118,8 +118,8 @@ func (r *runner) judge(w *worker, f detector.Fixture, limits proc.Limits, stdout
 	r.runs.Add(1)
 	r.spent.Add(int64(answer.Ended.Elapsed))
 	// What a valid input leaves behind stays, as it would without the sandbox. Any other damage is undone.
-	blocked, err := w.Box.EndTrial(false)
-	if answer.Blocked = mutant.Besides(blocked, r.usual); r.check(err) && len(answer.Blocked) > 0 {
+	did, err := w.Box.EndTrial(false)
+	if answer.Blocked = mutant.Besides(did.Blocked, r.usual); r.check(err) && len(answer.Blocked) > 0 {
 		r.check(w.Restore())
 	}
 	// Empty the temporary folder, or the files that a verifier unpacks there would pile up.

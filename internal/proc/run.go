@@ -44,6 +44,9 @@ type Command struct {
 type Limits struct {
 	// Time does not count the time that the tree spends waiting for a processor or a disk.
 	Time time.Duration
+	// Stuck, if set, is a shorter Time for a tree that shows the signs of a hang: it has computed for that long, or
+	// all its threads wait with no timeout that would end within Time.
+	Stuck time.Duration
 	// Memory is resident bytes.
 	Memory int64
 	// Unmeasured, if there is neither limit, saves the cost of sampling the tree. The result's PeakMemory is then 0.

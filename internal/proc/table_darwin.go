@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os/exec"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,6 +23,9 @@ func processesSince(int) []process { return processes() }
 
 // runnable can use the process's own state, since ps reports that of its busiest thread.
 func (p process) runnable() bool { return busy(p.state) }
+
+// waitsBeyond cannot tell: ps does not show timeouts.
+func (process) waitsBeyond(time.Duration) bool { return false }
 
 func marked(pid int, mark string) bool {
 	argsAndEnvironment, _ := unix.SysctlRaw("kern.procargs2", pid)

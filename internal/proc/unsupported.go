@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 )
 
 // Supported reports whether process trees can be held to limits on this
@@ -19,6 +20,7 @@ func batched(pipe *os.File) io.ReadCloser      { return pipe }
 func processes() []process                     { return nil }
 func processesSince(int) []process             { return nil }
 func (process) runnable() bool                 { return false }
+func (process) waitsBeyond(time.Duration) bool { return false }
 func marked(int, string) bool                  { return false }
 func waitStatus(int) (none syscall.WaitStatus) { return none }
 func freeze(int)                               {}

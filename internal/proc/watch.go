@@ -2,6 +2,7 @@ package proc
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -17,6 +18,8 @@ func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *R
 		ticker.Stop()
 	}
 	var clock activeClock
+	const enoughSamples = 3
+	blockedSamples := 0
 	for last := time.Now(); ; {
 		select {
 		case <-exited:
@@ -26,15 +29,20 @@ func watch(ctx context.Context, exited <-chan struct{}, limits Limits, result *R
 		case <-ticker.C:
 		}
 		now := time.Now()
-		load := measure(tree(processesSince(result.Pid), result.Pid, ""))
+		members := tree(processesSince(result.Pid), result.Pid, "")
+		load := measure(members)
 		clock.advance(now.Sub(last), load)
 		last = now
 		result.PeakMemory = max(result.PeakMemory, load.memory)
+		// Several samples in a row must agree, since the threads are not all read at one moment.
+		if blockedSamples++; limits.Stuck == 0 || clock.spent < limits.Stuck-enoughSamples*tick || !allWaitBeyond(members, limits.Time) {
+			blockedSamples = 0
+		}
 		switch {
 		case limits.Memory > 0 && load.memory > limits.Memory:
 			result.Stopped = OutOfMemory
 			return false
-		case limits.Time > 0 && clock.spent > limits.Time:
+		case limits.Time > 0 && clock.spent > limits.Time, limits.Stuck > 0 && clock.computed > limits.Stuck, blockedSamples >= enoughSamples:
 			result.Stopped = OutOfTime
 			return false
 		}
@@ -62,18 +70,23 @@ func measure(tree []process) load {
 	return sum
 }
 
+func allWaitBeyond(tree []process, limit time.Duration) bool {
+	return len(tree) > 0 && !slices.ContainsFunc(tree, func(p process) bool { return !p.waitsBeyond(limit) })
+}
+
 // An activeClock counts the time that a tree spent computing or sleeping, but not the time that it
 // waited for a busy machine. So load on the machine cannot make a test time out.
 type activeClock struct {
-	spent time.Duration
-	cpu   time.Duration
+	// computed is the part of spent in which it was computing.
+	spent, computed time.Duration
+	cpu             time.Duration
 }
 
 func (c *activeClock) advance(wall time.Duration, now load) {
 	used := max(now.cpu-c.cpu, 0)
 	c.cpu = now.cpu
 	if now.runnable {
-		c.spent += min(wall, used)
+		c.spent, c.computed = c.spent+min(wall, used), c.computed+min(wall, used)
 		return
 	}
 	// The tree is asleep. If this sample is late, naysay itself was starved or suspended, and does not

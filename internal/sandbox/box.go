@@ -34,8 +34,8 @@ type enclosure interface {
 	Launch(*exec.Cmd) (*proc.Process, error)
 	// Reset empties the throwaway layers.
 	Reset() error
-	// EndTrial returns what has been blocked since it was last called.
-	EndTrial(undo bool) ([]mutant.Blocked, error)
+	// EndTrial returns what has happened since it was last called.
+	EndTrial(undo bool) (policy.Activity, error)
 	Close()
 }
 
@@ -44,7 +44,7 @@ type unenclosed struct{}
 
 func (unenclosed) Launch(cmd *exec.Cmd) (*proc.Process, error) { return proc.StartHere(cmd) }
 func (unenclosed) Reset() error                                { return nil }
-func (unenclosed) EndTrial(bool) ([]mutant.Blocked, error)     { return nil, nil }
+func (unenclosed) EndTrial(bool) (policy.Activity, error)      { return policy.Activity{}, nil }
 func (unenclosed) Close()                                      {}
 
 // NewBox returns a box for a worker whose own folder is dir, in the scratch folder.
@@ -128,21 +128,22 @@ func (b *Box) Reset() error {
 	return b.inside.Reset()
 }
 
-// EndTrial returns what the box has blocked since it was last called. If undo is set, it also removes what has
+// EndTrial returns what has happened in the box since it was last called. If undo is set, it also removes what has
 // been made since then in the system's temporary folders. That is for a mutant's trial: what the tests always make
 // there, another worker may be using.
-func (b *Box) EndTrial(undo bool) ([]mutant.Blocked, error) {
+func (b *Box) EndTrial(undo bool) (policy.Activity, error) {
 	if err := b.Ready(); err != nil {
-		return nil, err
+		return policy.Activity{}, err
 	}
-	blocked, err := b.inside.EndTrial(undo)
-	for i, one := range blocked {
+	did, err := b.inside.EndTrial(undo)
+	for i, one := range did.Blocked {
 		one.Target, one.Allow = b.Original(one.Target), b.Original(one.Allow)
-		blocked[i] = b.sandbox.shorten(b.sandbox.narrow(one))
+		did.Blocked[i] = b.sandbox.shorten(b.sandbox.narrow(one))
 	}
-	return slices.CompactFunc(blocked, func(a, b mutant.Blocked) bool {
+	did.Blocked = slices.CompactFunc(did.Blocked, func(a, b mutant.Blocked) bool {
 		return a.Target == b.Target && a.Action == b.Action && a.Discarded == b.Discarded
-	}), err
+	})
+	return did, err
 }
 
 var errClosed = errors.New("the sandbox is closed")

@@ -267,9 +267,9 @@ func TestAHintNeverOpensTheProjectOrTheHomeFolder(t *testing.T) {
 		`os.chmod(top, 0o700)`:             "--sandbox off",
 	} {
 		_, err := m.Exec(t.Context(), proc.Command{Args: []string{python(), "-I", "-c", prelude, code}, Dir: m.Mirror})
-		blocked, ended := m.Box.EndTrial(false)
+		did, ended := m.Box.EndTrial(false)
 		must(t, err, ended)
-		if hint := mutant.AsInvalid(m.Template.Sandbox.Explain(mutant.Invalidf(mutant.BaselineRed, "red"), blocked)).Hint; !strings.Contains(hint, want) {
+		if hint := mutant.AsInvalid(m.Template.Sandbox.Explain(mutant.Invalidf(mutant.BaselineRed, "red"), did.Blocked)).Hint; !strings.Contains(hint, want) {
 			t.Errorf("%s: the hint is %q", code, hint)
 		}
 	}

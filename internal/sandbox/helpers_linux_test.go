@@ -21,6 +21,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sandbox"
+	"github.com/naysay/naysay/internal/sandbox/policy"
 	"github.com/naysay/naysay/internal/workspace"
 	"github.com/naysay/naysay/internal/workspace/workspacetest"
 )
@@ -57,6 +58,8 @@ type machine struct {
 	// undo is set if runs count as a mutant's.
 	undo   bool
 	before map[string]string
+	// did is what the latest run did.
+	did policy.Activity
 }
 
 func newMachine(t *testing.T) *machine {
@@ -138,10 +141,11 @@ func (m *machine) try(code string) (output, blocked string) {
 	m.Helper()
 	var printed strings.Builder
 	_, err := m.Exec(m.Context(), proc.Command{Args: []string{python(), "-I", "-S", "-B", "-c", prelude, code}, Dir: m.Mirror, Output: &printed, Limits: proc.Limits{Time: time.Minute}})
-	all, ended := m.Box.EndTrial(m.undo)
+	var ended error
+	m.did, ended = m.Box.EndTrial(m.undo)
 	must(m.T, err, ended)
 	var texts []string
-	for _, b := range all {
+	for _, b := range m.did.Blocked {
 		texts = append(texts, strings.ReplaceAll(b.String(), m.top, ""))
 	}
 	return strings.TrimSpace(printed.String()), strings.Join(texts, "; ")

@@ -25,6 +25,8 @@ type Options struct {
 	Dir     string
 	// Writable has folders of naysay's own, outside Scratch, that trials must be able to write to.
 	Writable []string
+	// Observe has the boxes record what their processes read.
+	Observe bool
 }
 
 // A Sandbox makes boxes. Its methods may be called from many goroutines.

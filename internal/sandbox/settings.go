@@ -20,6 +20,7 @@ func (s *Sandbox) newPolicy() (policy.Policy, error) {
 	p := policy.Policy{
 		Scratch: s.Scratch, Project: s.Project, Claims: policy.Claims(filepath.Join(s.Dir, "made")),
 		Temporary: existing("/tmp", "/var/tmp", "/dev/shm"), Caches: existing(goCache()), Write: existing(s.Writable...),
+		Internal: existing(s.Writable...), Observe: s.Observe,
 	}
 	if real := existing(s.Project); len(real) > 0 {
 		p.Project = real[0]

@@ -127,18 +127,18 @@ func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err e
 	}
 	x.runs.Add(1)
 	outcome, err := s.Run(ctx, r.Trial)
-	blocked, boxErr := w.Box.EndTrial(len(r.Mutants) > 0)
+	did, boxErr := w.Box.EndTrial(len(r.Mutants) > 0)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx) // an interrupted run looks red, but says nothing about the trial
 	case boxErr != nil:
 		return nil, boxErr
 	case err != nil && len(r.Mutants) == 0:
-		return nil, x.Sandbox().Explain(err, blocked)
+		return nil, x.Sandbox().Explain(err, did.Blocked)
 	case err != nil:
 		return nil, err
 	}
-	outcome.Blocked = append(outcome.Blocked, blocked...)
+	outcome.Blocked = append(outcome.Blocked, did.Blocked...)
 	return outcome, nil
 }
 

@@ -58,6 +58,6 @@ func (w *setupMirrors) leave() { w.mu.Unlock() }
 
 // explain names the sandbox in an error, if it refused anything since the last call. The caller has entered.
 func (w *setupMirrors) explain(err error) error {
-	blocked, _ := w.box.EndTrial(false) // if the box has failed, so has the work in it
-	return w.part.stage.Template.Sandbox.Explain(err, blocked)
+	did, _ := w.box.EndTrial(false) // if the box has failed, so has the work in it
+	return w.part.stage.Template.Sandbox.Explain(err, did.Blocked)
 }

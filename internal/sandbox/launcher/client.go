@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sandbox/policy"
 )
@@ -188,10 +187,10 @@ func (c *Client) Reset() error {
 	return nil
 }
 
-// EndTrial returns what has been blocked since it was last called.
-func (c *Client) EndTrial(undo bool) ([]mutant.Blocked, error) {
+// EndTrial returns what has happened since it was last called.
+func (c *Client) EndTrial(undo bool) (policy.Activity, error) {
 	r, err := c.ask(request{EndTrial: true, Undo: undo}, nil)
-	return r.Blocked, err
+	return r.Activity, err
 }
 
 // Close has the launcher kill what is left and end, and waits for that.

@@ -54,8 +54,8 @@ type message struct {
 	Pid    int
 	Status syscall.WaitStatus
 	// Errno says why a process could not start, and Failure why anything else failed.
-	Errno   syscall.Errno
-	Failure string
-	Layers  policy.Paths
-	Blocked []mutant.Blocked
+	Errno    syscall.Errno
+	Failure  string
+	Layers   policy.Paths
+	Activity policy.Activity
 }

@@ -6,8 +6,11 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"syscall"
 	"time"
@@ -52,6 +55,7 @@ func Main() {
 	}
 	s.send(message{Layers: s.supervisor.Layers})
 	go s.reap()
+	s.takeOverCollection()
 	defer killAll()
 	for {
 		var r request
@@ -61,7 +65,7 @@ func Main() {
 		case r.Start != nil:
 			s.starts <- r.Start
 		case r.EndTrial:
-			s.send(message{Blocked: s.supervisor.EndTrial(r.Undo)})
+			s.send(message{Activity: s.supervisor.EndTrial(r.Undo)})
 		default:
 			var m message
 			if err := s.supervisor.ResetLayers(s.view.reset); err != nil {
@@ -136,7 +140,7 @@ func (s *server) confine(landlock int) (listener int, err error) {
 			return 0, err
 		}
 	}
-	if listener, err = supervisor.Install(); err != nil {
+	if listener, err = supervisor.Install(s.supervisor.Observe); err != nil {
 		return 0, fmt.Errorf("seccomp: %w", err)
 	}
 	return listener, nil
@@ -148,6 +152,7 @@ func (s *server) start(c *command) {
 	defer s.mu.Unlock()
 	var m message
 	if err == nil {
+		s.supervisor.ExpectStart()
 		m.Pid, err = syscall.ForkExec(c.Path, c.Args, &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Setsid: true, Pdeathsig: c.Orphaned}})
 	}
 	for _, fd := range files {
@@ -164,6 +169,27 @@ func (s *server) start(c *command) {
 	case s.started <- struct{}{}:
 	default:
 	}
+}
+
+// takeOverCollection makes garbage collection run only between the starts of processes. A start holds one of Go's
+// processors, and cannot be interrupted, until the supervisor has answered the child's execve. A collection at that
+// moment would stop the supervisor, and then wait for the start for ever.
+func (s *server) takeOverCollection() {
+	runtime.GOMAXPROCS(2)
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(math.MaxInt64)
+	go func() {
+		const garbage = 8 << 20
+		allocated, collected := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}, uint64(0)
+		for range time.Tick(200 * time.Millisecond) {
+			s.mu.Lock()
+			if metrics.Read(allocated); allocated[0].Value.Uint64() > collected+garbage {
+				runtime.GC()
+				collected = allocated[0].Value.Uint64()
+			}
+			s.mu.Unlock()
+		}
+	}()
 }
 
 func receiveFiles() (files []uintptr, err error) {

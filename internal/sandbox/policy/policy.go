@@ -18,6 +18,8 @@ type Policy struct {
 	// Write and Connect are what the user allows besides.
 	Write   Paths
 	Connect Peers
+	// Internal has the folders in Write that are naysay's own.
+	Internal Paths
 	// Project is the folder that mirrors copy.
 	Project string
 	// Temporary has the system's temporary folders, such as /tmp. Trials may make new entries there.
@@ -28,6 +30,8 @@ type Policy struct {
 	Caches Paths
 	// Claims has what trials have made in Temporary. That is removed when the sandbox closes, at the latest.
 	Claims Claims
+	// Observe asks for each trial's [Reads].
+	Observe bool
 }
 
 // Opens reports whether Write holds a path. It never opens Scratch, even if that lies in one of its folders.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// calls has a rule for each system call that could reach outside. The numbers in a rule are the places of the
+// calls has a rule for each system call that could reach outside, or that reads from there. The numbers in a rule are the places of the
 // call's arguments.
 var calls = map[uint32]rule{
 	unix.SYS_OPENAT:  opening(at(0, 1), 2),
@@ -40,6 +40,20 @@ var calls = map[uint32]rule{
 	unix.SYS_FILE_SETATTR:  changing(alter, at(0, 1).followedUnless(4)),
 	unix.SYS_IOCTL:         {decide: changing(alter, opened(0)).decide, shortCuts: unless(1, unix.FS_IOC_SETFLAGS)},
 
+	unix.SYS_STATX:      examining(at(0, 1).followedUnless(2)),
+	unix.SYS_FACCESSAT:  reading(at(0, 1)),
+	unix.SYS_FACCESSAT2: reading(at(0, 1)),
+	unix.SYS_READLINKAT: reading(at(0, 1)),
+	unix.SYS_CHDIR:      reading(named(0)),
+	unix.SYS_EXECVE:     executing(named(0)),
+	unix.SYS_EXECVEAT:   executing(at(0, 1)),
+	unix.SYS_GETDENTS64: listing,
+
+	unix.SYS_FLOCK:  {decide: (*Supervisor).lock},
+	unix.SYS_SEMGET: {decide: (*Supervisor).systemV},
+	unix.SYS_SHMGET: {decide: (*Supervisor).systemV},
+	unix.SYS_MSGGET: {decide: (*Supervisor).systemV},
+
 	unix.SYS_BIND:     {decide: (*Supervisor).bind},
 	unix.SYS_LISTEN:   {decide: (*Supervisor).listen},
 	unix.SYS_CONNECT:  {decide: func(s *Supervisor, c caller) answer { return s.send(c, c.args[1], c.args[2]) }},
@@ -65,8 +79,14 @@ var calls = map[uint32]rule{
 
 func init() { maps.Copy(calls, olderCalls) }
 
+// systemV notes the use of System V IPC, which workers share unless they have namespaces.
+func (s *Supervisor) systemV(caller) answer {
+	s.shared = s.shared || !s.ReadOnly
+	return goOn
+}
+
 // signalling allows the signal 0, which only asks whether a process exists, and SIGURG, which is ignored by
 // default and which every Go program sends to its own threads all the time.
 func signalling(decide func(*Supervisor, caller) answer, signal int) rule {
-	return rule{decide, slices.Concat(when(signal, 0, allow), when(signal, uint32(unix.SIGURG), allow))}
+	return rule{decide: decide, shortCuts: slices.Concat(when(signal, 0, allow), when(signal, uint32(unix.SIGURG), allow))}
 }

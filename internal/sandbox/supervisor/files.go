@@ -42,7 +42,7 @@ func changing(how change, o operand) rule {
 const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
 func opening(o operand, flags int) rule {
-	return rule{func(s *Supervisor, c caller) answer { return s.open(c, o, c.args[flags]) }, withoutBits(flags, writingFlags)}
+	return rule{decide: func(s *Supervisor, c caller) answer { return s.open(c, o, c.args[flags]) }, unobserved: withoutBits(flags, writingFlags)}
 }
 
 func (s *Supervisor) openat2(c caller) answer {
@@ -57,6 +57,7 @@ func (s *Supervisor) open(c caller, o operand, flags uint64) answer {
 	o.follow = flags&unix.O_NOFOLLOW == 0
 	switch {
 	case flags&writingFlags == 0 || flags&unix.O_PATH != 0:
+		s.read(c, o)
 		return goOn
 	case flags&unix.O_TMPFILE == unix.O_TMPFILE:
 		return goOn // the file has no name until it is linked
@@ -91,6 +92,7 @@ func (s *Supervisor) unreadable(c caller, action mutant.Action, err error) answe
 // change decides on a change to one file, and expands the lazy links on the way to it. It leaves those that
 // lead to a layer as they are, unless mustExpand is set. It returns where the name leads after that.
 func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer) {
+	s.noteRead(&s.reads.paths, n) // whether the change works may depend on what is there
 	for first := true; ; first = false {
 		p := s.resolve(n)
 		if how == overwrite && p.kind != 0 {
@@ -98,6 +100,7 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 		} else if how == overwrite {
 			how = create
 		}
+		s.shared = s.shared || s.isCommon(p) && (s.Opens(p.path) || s.Temporary.Hold(p.path))
 		switch {
 		case p.path == "":
 			s.wrote = true // in mounts of its own, the name may lead somewhere
@@ -133,6 +136,17 @@ func (s *Supervisor) change(n name, how change, mustExpand bool) (place, answer)
 			return p, fail(unix.EACCES)
 		}
 	}
+}
+
+// isCommon reports whether other workers see the same file at a place, other than one of naysay's.
+func (s *Supervisor) isCommon(p place) bool {
+	return p.path != "" && p.lazy == "" && !fspath.Within(string(s.Scratch), p.path) && !s.inLayer(p) && !s.Internal.Hold(p.path)
+}
+
+// lock notes a lock on a file that other workers may lock too.
+func (s *Supervisor) lock(c caller) answer {
+	s.shared = s.shared || s.isCommon(s.resolve(name{caller: c, from: c.number(0)}))
+	return goOn
 }
 
 func (s *Supervisor) inLayer(p place) bool {

@@ -17,6 +17,10 @@ type rule struct {
 	decide func(*Supervisor, caller) answer
 	// shortCuts are tests on the arguments, which the kernel makes by itself.
 	shortCuts []unix.SockFilter
+	// unobserved are more short cuts, for when reads are not recorded. If observes is set, the whole rule is only
+	// for when they are.
+	unobserved []unix.SockFilter
+	observes   bool
 }
 
 // Offsets in struct seccomp_data. An argument's offset is that of its low half.
@@ -59,17 +63,30 @@ func withoutBits(n int, bits uint32) []unix.SockFilter {
 	return []unix.SockFilter{loadArgument(n), jump(unix.BPF_JSET, bits, 1, 0), allow}
 }
 
+// withBits allows the call if argument n has any of some bits.
+func withBits(n int, bits uint32) []unix.SockFilter {
+	return []unix.SockFilter{loadArgument(n), jump(unix.BPF_JSET, bits, 0, 1), allow}
+}
+
 // otherABI marks the calls of the x32 ABI, which has the same architecture as x86-64.
 const otherABI = 0x40000000
 
-func program() []unix.SockFilter {
+func program(observe bool) []unix.SockFilter {
 	p := []unix.SockFilter{
 		load(archOffset), jump(unix.BPF_JEQ, nativeArch, 1, 0), ask,
 		load(callOffset), jump(unix.BPF_JGE, otherABI, 0, 1), endWith(unix.ENOSYS),
 	}
 	for _, number := range slices.Sorted(maps.Keys(calls)) {
-		body := calls[number].shortCuts
-		if calls[number].decide != nil {
+		r := calls[number]
+		body := r.shortCuts
+		switch {
+		case observe:
+		case r.observes:
+			continue
+		default:
+			body = slices.Concat(body, r.unobserved)
+		}
+		if r.decide != nil {
 			body = append(slices.Clip(body), ask)
 		}
 		p = append(append(p, jump(unix.BPF_JEQ, number, 0, len(body))), body...)
@@ -85,11 +102,11 @@ var (
 
 // Install puts the filter on the calling thread, and so on every process that it starts. It returns the
 // descriptor for [Supervisor.Serve]. The thread must be locked, and have no_new_privs set.
-func Install() (listener int, err error) {
+func Install(observe bool) (listener int, err error) {
 	if nativeArch == 0 {
 		return 0, ErrProcessor
 	}
-	instructions := program()
+	instructions := program(observe)
 	filter := unix.SockFprog{Len: uint16(len(instructions)), Filter: &instructions[0]}
 	install := func(flags uintptr) (uintptr, unix.Errno) {
 		// SPEC_ALLOW keeps older kernels from slowing filtered processes down with a mitigation for Spectre.

@@ -74,6 +74,7 @@ func (s *Supervisor) listen(c caller) answer {
 func (s *Supervisor) bind(c caller) answer {
 	s.own(c)
 	a, err := c.address(c.args[1], c.args[2])
+	s.shared = s.shared || !s.OwnNetwork && (a.inet.Port() != 0 || strings.HasPrefix(a.unix, "@"))
 	switch {
 	case err != nil:
 		return s.unreadable(c, mutant.Write, err)
@@ -118,7 +119,10 @@ func (s *Supervisor) send(c caller, pointer, length uint64) answer {
 		s.own(c)
 		return s.sendToHost(c, a.inet)
 	case strings.HasPrefix(a.unix, "@"):
-		if s.bound[a.unix] || slices.Contains(s.Connect.Abstract, a.unix) || !s.isAbstractTaken(a.unix, s.Outside) {
+		if slices.Contains(s.Connect.Abstract, a.unix) {
+			return s.admit()
+		}
+		if s.bound[a.unix] || !s.isAbstractTaken(a.unix, s.Outside) {
 			return goOn
 		}
 		return s.refuseConnection(a.unix, unix.ECONNREFUSED)
@@ -138,7 +142,11 @@ const resolverSocket = "/run/systemd/resolve"
 
 func (s *Supervisor) sendToPath(n name) answer {
 	p := s.resolve(n)
-	if p.kind != unix.S_IFSOCK || s.bound[p.path] || s.Own.Hold(p.path) || s.Connect.Sockets.Hold(p.path) || s.claimTemporary(p) ||
+	if s.Connect.Sockets.Hold(p.path) {
+		return s.admit()
+	}
+	s.noteRead(&s.reads.paths, n)
+	if p.kind != unix.S_IFSOCK || s.bound[p.path] || s.Own.Hold(p.path) || s.claimTemporary(p) ||
 		userDatabases.Hold(p.path) || s.Connect.Names && strings.HasPrefix(p.path, resolverSocket) {
 		return goOn
 	}
@@ -147,7 +155,9 @@ func (s *Supervisor) sendToPath(n name) answer {
 
 func (s *Supervisor) sendToHost(c caller, to netip.AddrPort) answer {
 	switch {
-	case s.Connect.Admit(to) || !c.shares("net"):
+	case s.Connect.Admit(to):
+		return s.admit()
+	case !c.shares("net"):
 		return goOn
 	case !to.Addr().IsLoopback() && !to.Addr().IsUnspecified() && !slices.Contains(ownAddresses(), to.Addr()):
 		return s.refuseConnection(to.String(), unix.ENETUNREACH)
@@ -167,6 +177,12 @@ func (s *Supervisor) sendToHost(c caller, to netip.AddrPort) answer {
 	case protocol == "tcp" && !s.OwnNetwork:
 		return fail(unix.ECONNREFUSED)
 	}
+	return goOn
+}
+
+// admit lets a trial use a service that the config opens. Its state is common to all workers, and cannot be recorded.
+func (s *Supervisor) admit() answer {
+	s.shared, s.reads.incomplete = true, true
 	return goOn
 }
 

@@ -56,6 +56,22 @@ func (c caller) name(o operand) (n name, err error) {
 	return n, err
 }
 
+// start returns the folder at which a relative name starts.
+func (n name) start() string {
+	if n.from == unix.AT_FDCWD {
+		return n.link("cwd")
+	}
+	return n.descriptor(n.from)
+}
+
+// absolute puts a relative name after its start, and leaves its links and dots as they are.
+func (n name) absolute() string {
+	if filepath.IsAbs(n.path) {
+		return n.path
+	}
+	return strings.TrimSuffix(n.start()+"/"+n.path, "/")
+}
+
 // A place is where a name leads.
 type place struct {
 	// path is absolute and free of links, but for its last element. It is empty if the name leads nowhere, or
@@ -72,14 +88,10 @@ const maxLinks = 40
 
 // resolve follows a name as the kernel will.
 func (s *Supervisor) resolve(n name) (p place) {
-	root, dir := n.link("root"), ""
-	switch {
-	case filepath.IsAbs(n.path):
-		dir = root
-	case n.from == unix.AT_FDCWD:
-		dir = n.link("cwd")
-	default:
-		dir = n.descriptor(n.from)
+	root := n.link("root")
+	dir := root
+	if !filepath.IsAbs(n.path) {
+		dir = n.start()
 	}
 	rest := strings.FieldsFunc(n.path, isSlash)
 	for links := 0; filepath.IsAbs(dir) && len(rest) > 0; {

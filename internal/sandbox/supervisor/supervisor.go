@@ -4,7 +4,8 @@
 //
 // A seccomp filter ([Install]) stops each call that changes a file, addresses a socket or sends a signal,
 // and hands it to the [Supervisor]. That reads the call's arguments from the caller's memory, and either
-// lets the kernel carry on or makes the call fail. Reading, computing and writing to an open file never stop.
+// lets the kernel carry on or makes the call fail. Computing, and using a file that is open, never stop. A call
+// that only reads by a file's name stops if the policy asks for reads to be recorded (reads.go).
 //
 // A hostile program could change an argument after it has been read. That is why this guards against
 // accidents only, and why the kernel enforces a coarser form of the same policy on files (see package launcher).
@@ -37,6 +38,9 @@ type Supervisor struct {
 
 	mu      sync.Mutex // held while a call is answered
 	blocked []mutant.Blocked
+	reads   readLog
+	// shared is set once any trial has used something that other workers can use too.
+	shared bool
 	// made has the entries that this trial has made in layers and copies. wrote is set if trials may have changed any layer.
 	made  policy.Paths
 	wrote bool
@@ -141,13 +145,14 @@ func (s *Supervisor) record(b mutant.Blocked) {
 	}
 }
 
-// EndTrial returns what has been blocked since it was last called. See [Supervisor.settleClaims] for undo.
-func (s *Supervisor) EndTrial(undo bool) (blocked []mutant.Blocked) {
+// EndTrial returns what has happened since it was last called. See [Supervisor.settleClaims] for undo.
+func (s *Supervisor) EndTrial(undo bool) policy.Activity {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.settleClaims(undo)
-	blocked, s.blocked, s.made = s.blocked, nil, nil
-	return blocked
+	did := policy.Activity{Blocked: s.blocked, Isolated: !s.shared, Reads: s.takeReads()}
+	s.blocked, s.made = nil, nil
+	return did
 }
 
 // ResetLayers calls reset if a layer may have changed since the last time. No call is answered meanwhile.

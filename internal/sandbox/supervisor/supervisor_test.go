@@ -51,7 +51,7 @@ func TestCallsThatCouldReachTheWholeMachineAreRefused(t *testing.T) {
 		"write something unknown":                func(s *Supervisor) answer { return s.unreadable(self(), mutant.Write, unix.EPERM) },
 	} {
 		s := &Supervisor{}
-		if a, blocked := ask(s), s.EndTrial(false); a.errno == 0 || len(blocked) != 1 || !strings.HasPrefix(blocked[0].String(), want) {
+		if a, blocked := ask(s), s.EndTrial(false).Blocked; a.errno == 0 || len(blocked) != 1 || !strings.HasPrefix(blocked[0].String(), want) {
 			t.Errorf("%s: got %+v, and %v", want, a, blocked)
 		}
 	}
@@ -80,7 +80,7 @@ func TestARefusalIsRecordedHoweverMuchWasDiscarded(t *testing.T) {
 		s.record(mutant.Blocked{Target: strings.Repeat("a", i), Discarded: true})
 	}
 	s.refuseSignal("a process")
-	if blocked := s.EndTrial(false); len(blocked) != maxRecords || len(mutant.Refused(blocked)) != 1 {
+	if blocked := s.EndTrial(false).Blocked; len(blocked) != maxRecords || len(mutant.Refused(blocked)) != 1 {
 		t.Errorf("%d records, of which %d refusals", len(blocked), len(mutant.Refused(blocked)))
 	}
 }
