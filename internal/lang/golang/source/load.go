@@ -126,13 +126,17 @@ func (l *loader) load(ctx context.Context, listed *gotool.Package) (*types.Packa
 			return l.importForeign(path)
 		})
 	}
-	if err != nil || listed.Error != nil {
+	if err != nil || listed.Error != nil && !lacksEmbeddedFiles(listed) {
 		if err := l.askCompiler(ctx, p, err); err != nil {
 			return nil, err
 		}
 	}
 	return p.Types, l.visit(p)
 }
+
+// lacksEmbeddedFiles reports whether what is wrong with p is a //go:embed that finds no files, as in a checkout
+// whose web pages have not been built. Its code can still be read. A sweep fails later, if it has to build p.
+func lacksEmbeddedFiles(p *gotool.Package) bool { return strings.HasPrefix(p.Error.Err, "pattern ") }
 
 // askCompiler is called when a package does not type-check here. If it does not compile either, the error
 // is the compiler's. Otherwise two harmless causes are tolerated: cgo, and a dependency that imports the

@@ -139,7 +139,7 @@ func TestRefusals(t *testing.T) {
 		"missing/a.go": `package missing; import _ "m/nowhere"`,
 		"baddep/a.go":  `package baddep; import _ "dep"`,
 		"dep/d.go":     `package dep; var _ = x`,
-		"embed/a.go":   "package embed; import _ \"embed\"\n//go:embed nothing\nvar s string",
+		"embed/a.go":   "package embed; import _ \"embed\"\n//go:embed nothing\nvar s string = 1",
 		"yin/a.go":     `package yin; import _ "m/yang"`,
 		"yang/a.go":    `package yang; import _ "m/yin"`,
 		"gone/a.go":    `package gone`,
@@ -165,6 +165,16 @@ func TestRefusals(t *testing.T) {
 		if !ok || got.Reason != mutant.BuildFailed || got.Detail != want[0]+" does not build" || !strings.Contains(got.Output, want[1]) {
 			t.Errorf("%s: got %#v, want %q", wanted, err, want)
 		}
+	}
+}
+
+func TestPackageWhoseEmbeddedFilesAreMissing(t *testing.T) {
+	s := plant(t, files{
+		"pages/p.go": "package pages; import \"embed\"\n//go:embed build/*\nvar Files embed.FS",
+		"web/w.go":   `package web; import "m/pages"; var _ = pages.Files`,
+	})
+	if visited, err := s.load(t.Context(), "web"); err != nil || len(visited) != 2 {
+		t.Errorf("visited %d packages, with the error %v", len(visited), err)
 	}
 }
 

@@ -34,7 +34,6 @@ var (
 	abortMethods   = catalog.Go("statement.abort_methods")
 	answerNames    = catalog.Go("statement.answers")
 	serverFaults   = catalog.Go("statement.server_faults")
-	loginPages     = catalog.Go("statement.login_pages")
 )
 
 // isWriter reports whether t is an http.ResponseWriter, or the context of a web framework.
@@ -45,8 +44,12 @@ func isWriter(t types.Type) bool {
 
 // handles reports whether a function with this signature can answer a request.
 func handles(signature *types.Signature) bool {
-	return signature.Recv() != nil && isWriter(signature.Recv().Type()) ||
-		slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(v *types.Var) bool { return isWriter(v.Type()) })
+	return signature.Recv() != nil && isWriter(signature.Recv().Type()) || writerIndex(signature) >= 0
+}
+
+// writerIndex returns the index of the parameter by which a function answers a request, or -1.
+func writerIndex(signature *types.Signature) int {
+	return slices.IndexFunc(slices.Collect(signature.Params().Variables()), func(v *types.Var) bool { return isWriter(v.Type()) })
 }
 
 // inHandler reports whether n is in a function that can answer a request, or in a closure of one.
@@ -118,7 +121,7 @@ func answerOf(n site.Node) (answer, bool) {
 	a.aborts = onWriter(n, call) && abortMethods.Has(name)
 	switch {
 	case slices.Contains(catalog.Words(name), "redirect"):
-		return a, redirectsToLogin(n, call) || isSuspect(n)
+		return a, redirectsAway(n, call)
 	case a.status == 200 && passesError(n, call): // some APIs put every failure in the body
 	case a.status != 0:
 		return a, a.status >= 400
@@ -144,10 +147,6 @@ func answersWell(n site.Node) bool {
 	}
 	_, refuses := answerOf(n)
 	return !refuses
-}
-
-func redirectsToLogin(n site.Node, call *ast.CallExpr) bool {
-	return holds(call, func(e ast.Expr) bool { return loginPages.Has(stringOf(n, e)) || loginPages.Has(nameOf(e)) })
 }
 
 // passesError reports whether call is given an error, or something made from one.

@@ -18,8 +18,9 @@ var _ = Family.Add(&site.Operator{
 	Name: "refusal.attachment", Revision: 1, Doc: `Detaches a middleware that can refuse from one route, router or server:
 an argument of Use, With, Group or a route, a gRPC interceptor, or a call that
 wraps a handler. A middleware of the project counts if its code can turn a
-request away; one from outside, if its name says so.`,
-	Nodes: []ast.Node{callExpr, (*ast.CompositeLit)(nil)},
+request away; one from outside, if its name says so. One that stores a value
+for the handler, such as the user, still runs, and only its refusal goes.`,
+	Nodes: []ast.Node{callExpr, compositeLit},
 	Find: func(n site.Node) {
 		call, ok := n.Node().(*ast.CallExpr)
 		if !ok {
@@ -65,37 +66,58 @@ func isSoleAttachment(n site.Node) bool {
 		!slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return e != n.Node() && n.Constant(e) == nil })
 }
 
-// detach adds the mutant of the middleware n. Where n cannot be deleted, one that lets all requests through
-// takes its place.
+// detach adds the mutant of the middleware n.
 func detach(n site.Node, s *shape) {
-	arg, stmt := n.Node().(ast.Expr), n.Up().Up()
-	// The woven form evaluates n only where the plain one does.
-	made := "!" + isOn
-	edit, ok := withoutArgument(n)
+	arg := n.Node().(ast.Expr)
+	muted := storesValue(n, arg) && canMute(n, s.signature)
+	edit, deleted := withoutArgument(n)
 	switch {
+	case muted:
+		edit, deleted = replacing(n, s, func(w *typeWriter) string { return muting(w, s.signature) + "(" + n.Text(arg) + ")" }), false
 	case isSoleAttachment(n):
-		edit = refusal.Skipping(stmt, stmt, "")
-	case !ok:
-		plain := plainTypes(n)
-		edit.Start, edit.End = n.Span(arg)
-		edit.Replacement = "[]" + plain.text(s.signature) + "{" + n.Text(arg) + ", " + s.open(plain) + "}[1]"
-		// The file that sets such an option seldom imports all the types of an interceptor's parameters.
-		if call, ok := n.Up().Node().(*ast.CallExpr); ok && nilOptions.Has(site.FullName(n.Callee(call))) {
-			plain = plainTypes(n)
-			edit.Replacement = "[2]" + plain.text(signatureOf(n.TypeOf(call.Fun)).Params().At(0).Type()) + "{" + n.Text(arg) + "}[1]"
-		}
-		if made = "0 == 0"; plain.failed {
-			return
-		}
+		edit, deleted = refusal.Skipping(n.Up().Up(), n.Up().Up(), ""), true
+	case !deleted:
+		edit = replacing(n, s, func(w *typeWriter) string { return standIn(w, s) })
+	}
+	if !deleted && edit.Replacement == "" {
+		return
+	}
+	// The woven form evaluates n only where the plain one does.
+	made := "0 == 0"
+	if deleted {
+		made = "!" + isOn
 	}
 	woven := wovenTypes(n)
-	t := woven.text(n.TypeOf(arg))
 	edit.Patches = woven.patches(n.Around(arg,
-		fmt.Sprintf("func() %s { var %s %[1]s; if %[3]s { %[2]s = ", t, wovenInput, made),
-		" }; return "+s.switched(woven, wovenInput)+" }()"))
+		fmt.Sprintf("func() %s { var %s %[1]s; if %[3]s { %[2]s = ", woven.text(n.TypeOf(arg)), wovenInput, made),
+		" }; return "+s.switched(woven, wovenInput, muted)+" }()"))
 	n.Add(edit)
 	describe(n, routeOf(n))
 	ownRow(n)
+}
+
+// replacing returns the edit that puts another middleware in the place of n. It has no replacement if that
+// cannot be written.
+func replacing(n site.Node, s *shape, write func(*typeWriter) string) (edit site.Edit) {
+	plain := plainTypes(n)
+	text := write(plain)
+	if want := wantedType(n); want != nil && types.IsInterface(want) && !types.Identical(n.TypeOf(n.Node().(ast.Expr)), s.signature) {
+		text = plain.text(n.TypeOf(n.Node().(ast.Expr))) + "(" + text + ")" // the framework goes by its type
+	}
+	if edit.Start, edit.End = n.Span(n.Node()); !plain.failed {
+		edit.Replacement = text
+	}
+	return edit
+}
+
+// standIn writes a middleware that lets all requests through, in the place of one that cannot be deleted.
+func standIn(w *typeWriter, s *shape) string {
+	n := w.at
+	// The file that sets such an option seldom imports all the types of an interceptor's parameters.
+	if call, ok := n.Up().Node().(*ast.CallExpr); ok && nilOptions.Has(site.FullName(n.Callee(call))) {
+		return "[2]" + w.text(wantedType(n)) + "{" + n.Text(n.Node()) + "}[1]"
+	}
+	return "[]" + w.text(s.signature) + "{" + n.Text(n.Node()) + ", " + s.open(w) + "}[1]"
 }
 
 // routeOf names what the middleware n is attached to: the nearest call with a path, or else the nearest call.

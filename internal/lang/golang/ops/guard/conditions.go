@@ -3,7 +3,6 @@ package guard
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang/catalog"
@@ -15,7 +14,8 @@ var (
 	goodWords       = catalog.Go("skip.good_items")
 	dangerousTexts  = catalog.Go("skip.dangerous_texts")
 	credentialNames = catalog.Go("skip.credential_headers")
-	limitWords      = catalog.Go("skip.limits")
+	nestingWords    = catalog.Go("skip.nesting")
+	safetyCalls     = catalog.Go("skip.safety_calls")
 	negations       = catalog.Go("auth.negations")
 )
 
@@ -45,7 +45,7 @@ func singlesOut(n site.Node, check *ast.IfStmt, cond ast.Expr, value bool) bool 
 		if d, ok := deciderCalledBy(n, e); ok && d.named {
 			return value != d.yes
 		}
-		if comparesSecret(n, e) {
+		if comparesSecret(n, e) || safetyCalls.Has(site.FullName(n.Callee(e))) {
 			return !value
 		}
 		if site.PackagePath(n.Callee(e)) == "slices" || site.PackagePath(n.Callee(e)) == "strings" {
@@ -63,16 +63,15 @@ func namedBadly(name string, value bool) bool {
 	if badWords.In(name) {
 		return value != slices.Contains(catalog.Words(name), "not")
 	}
-	return goodWords.In(name) && !settings.In(name) && value == negations.In(name)
+	return (goodWords.In(name) || isStanding(name)) && !settings.In(name) && value == negations.In(name)
 }
 
 func comparesBadly(n site.Node, check *ast.IfStmt, e *ast.BinaryExpr, value bool) bool {
-	isLimit := func(side ast.Expr) bool { return limitWords.Starts(nameOf(side)) && !isCall(side) }
 	switch e.Op {
 	case token.GTR, token.GEQ:
-		return value && isLimit(e.Y)
+		return value && (isLimit(e.Y) || nestingWords.In(nameOf(e.X)) && intOf(n, e.Y) >= 10)
 	case token.LSS, token.LEQ:
-		return value && isLimit(e.X)
+		return value && isLimit(e.X) && n.Constant(e.Y) == nil
 	}
 	equal := value == (e.Op == token.EQL)
 	if n.IsNil(e.Y) && site.IsError(n.TypeOf(e.X)) {
@@ -123,24 +122,6 @@ func sourceOf(n site.Node, check *ast.IfStmt, expr ast.Expr) ast.Expr {
 		return assign.Rhs[0]
 	}
 	return nil
-}
-
-// checksLength reports whether the statement n is guarded by a test that a text or some bytes are too short for
-// what is to be read from them.
-func checksLength(n site.Node) bool {
-	isLength := func(e ast.Expr) bool {
-		call, ok := ast.Unparen(e).(*ast.CallExpr)
-		if !ok || !n.CallsBuiltin(call, "len") {
-			return false
-		}
-		t := n.TypeOf(call.Args[0])
-		return site.Is(t, types.IsString) || types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte]))
-	}
-	check := guardingIf(n)
-	return check != nil && slices.ContainsFunc(operands(check.Cond, token.LOR), func(cond ast.Expr) bool {
-		e, ok := cond.(*ast.BinaryExpr)
-		return ok && ((e.Op == token.LSS || e.Op == token.LEQ) && isLength(e.X) || (e.Op == token.GTR || e.Op == token.GEQ) && isLength(e.Y))
-	})
 }
 
 // guardsPointer reports whether the statement n runs only for a nil pointer that the code after it uses.

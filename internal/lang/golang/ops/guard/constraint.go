@@ -15,19 +15,25 @@ import (
 var _ = Family.Add(&site.Operator{
 	Name: "refusal.constraint", Revision: 1, Doc: `Drops one rule of a validate or binding struct tag, or of
 ozzo-validation. Lifts a limit on the size of an input, such as that of
-http.MaxBytesReader, and lets a decoder accept unknown fields. A struct tag
-cannot be woven, so each of its mutants is built on its own.`,
-	Nodes: []ast.Node{(*ast.Field)(nil), callExpr, (*ast.KeyValueExpr)(nil)},
+http.MaxBytesReader, or on a number that is clamped. Lets a decoder accept unknown
+fields, and drops a protective setting such as HttpOnly. A struct tag cannot be
+woven, so each of its mutants is built on its own.`,
+	Nodes: []ast.Node{(*ast.Field)(nil), callExpr, ifStmt, (*ast.KeyValueExpr)(nil)},
 	Find: func(n site.Node) {
 		switch node := n.Node().(type) {
 		case *ast.Field:
 			dropTagRules(n, node)
 		case *ast.KeyValueExpr:
-			if field := n.ObjectOf(node.Key); field != nil && limitFields.Has(site.NameOfType(n.TypeOf(n.Up().Node().(ast.Expr)))+"."+field.Name()) {
+			owner := site.NameOfType(n.TypeOf(n.Up().Node().(ast.Expr)))
+			if field := n.ObjectOf(node.Key); field != nil && limitFields.Has(owner+"."+field.Name()) {
 				liftLimit(n.At(node.Value), field.Type(), field.Name())
 			}
+			dropSetting(n, node, owner)
+		case *ast.IfStmt:
+			liftClamp(n, node)
 		case *ast.CallExpr:
 			dropCallRules(n, node)
+			dropProtection(n, node)
 		}
 	},
 })
@@ -95,6 +101,14 @@ func dropCallRules(n site.Node, call *ast.CallExpr) {
 		params := signatureOf(n.TypeOf(call.Fun)).Params()
 		if params.Len() == len(call.Args) && params.Len() > 0 {
 			liftLimit(n.At(call.Args[params.Len()-1]), params.At(params.Len()-1).Type(), nameOf(call))
+		}
+	case n.CallsBuiltin(call, "min") && n.Constant(call) == nil && !n.Unimportant():
+		if t := n.TypeOf(call); t == types.Typ[types.Int] || t == types.Typ[types.Int64] {
+			for _, arg := range call.Args {
+				if n.Constant(arg) != nil && isLimit(arg) {
+					liftLimit(n.At(arg), t, n.FlatText(arg))
+				}
+			}
 		}
 	case ruleCalls.Has(name):
 		for _, rule := range call.Args {

@@ -51,7 +51,7 @@ func deciderNamed(name string, signature *types.Signature) (decider, bool) {
 	personal := slices.ContainsFunc(append(slices.Collect(signature.Params().Variables()), signature.Recv()), func(v *types.Var) bool {
 		return v != nil && (parties.In(v.Name()) || rights.In(v.Name()) || parties.In(site.NameOfType(v.Type())))
 	})
-	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) ||
+	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) || checkTypes.Ends(name) ||
 		predicates.Starts(name) && signature.Params().Len() > 0 || modals.Starts(name) && personal ||
 		questionWords.In(name) && (subjects.In(name) || rights.In(name) || secrets.In(name))
 	return decider{yes: badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
@@ -68,7 +68,26 @@ func deciderOf(fn site.Function) (decider, bool) {
 	if d, ok := deciderNamed(fn.Name, fn.Signature); ok {
 		return d, true
 	}
+	if declaredToDecide(fn) {
+		return decider{yes: true, named: true}, true
+	}
 	return decider{yes: true, named: true}, holds(fn.Body, func(e ast.Expr) bool { return comparesSecret(fn.Node, e) })
+}
+
+var checkTypes = catalog.Go("verdict.check_types")
+
+// declaredToDecide reports whether a verdict is the name of one of fn's results, or whether fn is a literal that
+// is given where a type such as BasicAuthValidator is asked for.
+func declaredToDecide(fn site.Function) bool {
+	signature := fn.Signature
+	if want := wantedType(fn.Node); want != nil && signatureOf(want) != nil {
+		if name := site.NameOfType(want); checkNames.Starts(name) || checkTypes.Ends(name) {
+			return true
+		}
+		signature = signatureOf(want)
+	}
+	i := boolResult(signature)
+	return i >= 0 && (verdictKeys.Has(signature.Results().At(i).Name()) || isStanding(signature.Results().At(i).Name()))
 }
 
 // deciderCalledBy reports whether call calls a decider.

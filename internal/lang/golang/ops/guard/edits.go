@@ -107,7 +107,7 @@ func asResult(name string, from, to types.Type) string {
 func bypass(n site.Node, arg ast.Expr, from, to types.Type, bare bool, choose func(*typeWriter) string) (edit site.Edit, ok bool) {
 	call := n.Node().(*ast.CallExpr)
 	edit.Start, edit.End = n.Span(call)
-	breaks := strings.Repeat("\n", strings.Count(n.Text(call), "\n")-strings.Count(n.Text(arg), "\n"))
+	breaks := breaksAround(n, arg)
 	needed := slices.ContainsFunc(call.Args, func(e ast.Expr) bool {
 		_, literal := e.(*ast.BasicLit)
 		return e != arg && !literal
@@ -126,11 +126,21 @@ func bypass(n site.Node, arg ast.Expr, from, to types.Type, bare bool, choose fu
 			return edit, false
 		}
 	}
+	edit.Patches = choosing(n, arg, from, to, choose)
+	return edit, true
+}
+
+// choosing returns the woven form of bypass.
+func choosing(n site.Node, arg ast.Expr, from, to types.Type, choose func(*typeWriter) string) []weave.Patch {
 	woven := wovenTypes(n)
 	in := woven.text(from)
-	edit.Patches = woven.patches(
-		n.Around(call, "func() "+woven.text(to)+" { var "+wovenInput+" "+in+"; "+wovenOutput+" := ", "; "+choose(woven)+" }()"),
+	return woven.patches(
+		n.Around(n.Node(), "func() "+woven.text(to)+" { var "+wovenInput+" "+in+"; "+wovenOutput+" := ", "; "+choose(woven)+" }()"),
 		n.Around(arg, "func(v "+in+") "+in+" { "+wovenInput+" = v; return v }(", ")"),
 	)
-	return edit, true
+}
+
+// breaksAround returns the line breaks that n has outside its part, which an edit must keep.
+func breaksAround(n site.Node, part ast.Node) string {
+	return strings.Repeat("\n", strings.Count(n.Text(n.Node()), "\n")-strings.Count(n.Text(part), "\n"))
 }

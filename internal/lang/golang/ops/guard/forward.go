@@ -14,6 +14,7 @@ import (
 var (
 	nextNames    = catalog.Go("auth.next_handlers")
 	requestTypes = catalog.Go("auth.request_types")
+	handlerTypes = catalog.Go("attachment.handler_types")
 )
 
 // forwards reports whether call passes a request to the next handler.
@@ -71,17 +72,26 @@ func meansTheSame(n site.Node, expr ast.Expr) bool {
 	return n.Visible(n.ObjectOf(expr))
 }
 
-// handlerSignature returns the signature by which a value of type t serves a request, or nil.
+// handlerSignature returns the signature by which a value of type t serves a request, or nil. Besides the
+// handlers of frameworks, it knows those of a project's own type, such as func(w, r, *data) (int, error).
 func handlerSignature(t types.Type) *types.Signature {
 	if types.TypeString(types.Unalias(t), nil) == "net/http.Handler" {
 		return member(t, "ServeHTTP").Type().(*types.Signature)
 	}
 	signature := signatureOf(t)
-	if signature == nil || signature.Params().Len() == 0 || !isWriter(signature.Params().At(0).Type()) {
+	if signature == nil || signature.Params().Len() == 0 || signature.Variadic() {
 		return nil
 	}
-	if results := signature.Results(); results.Len() > 1 || results.Len() == 1 && !site.IsError(results.At(0).Type()) {
+	name, results := site.NameOfType(t), signature.Results()
+	plain := results.Len() == 0 || results.Len() == 1 && site.IsError(results.At(0).Type())
+	switch i := writerIndex(signature); {
+	case i == 0 && plain:
+	case i >= 0 && slices.ContainsFunc(slices.Collect(signature.Params().Variables()), isHTTPRequest):
+	case handlerTypes.In(name) && (i >= 0 || requestTypes.Ends(site.NameOfType(signature.Params().At(0).Type())) && results.Len() == 2):
+	default:
 		return nil
 	}
 	return signature
 }
+
+func isHTTPRequest(v *types.Var) bool { return types.TypeString(v.Type(), nil) == "*net/http.Request" }

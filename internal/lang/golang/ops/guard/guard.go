@@ -7,8 +7,10 @@
 //	answers.go     does this call turn a request away?
 //	forward.go     does this call pass a request on?
 //	middleware.go  can this function turn a request away?
+//	stores.go      does this middleware store a value for the handler?
 //	deciders.go    is this function's result a verdict?
 //	conditions.go  does this condition single out something bad?
+//	bounds.go      does this condition test a size?
 //
 // retire.go withdraws the sites of package refusal that turn out to refuse nothing.
 package guard
@@ -24,16 +26,17 @@ var Family = site.Family{
 	First: []string{"refusal.statement", "refusal.fallthrough", "refusal.verdict", "refusal.shortcut", "refusal.skip"},
 	Analyze: func(p *site.Package) {
 		findAnswerers(p)
-		findGuards(p)
+		findMiddleware(p)
 		findDeciders(p)
 		retireNoise(p)
 	},
 }
 
 var (
-	assignStmt = (*ast.AssignStmt)(nil)
-	callExpr   = (*ast.CallExpr)(nil)
-	exprStmt   = (*ast.ExprStmt)(nil)
-	ifStmt     = (*ast.IfStmt)(nil)
-	returnStmt = (*ast.ReturnStmt)(nil)
+	assignStmt   = (*ast.AssignStmt)(nil)
+	callExpr     = (*ast.CallExpr)(nil)
+	compositeLit = (*ast.CompositeLit)(nil)
+	exprStmt     = (*ast.ExprStmt)(nil)
+	ifStmt       = (*ast.IfStmt)(nil)
+	returnStmt   = (*ast.ReturnStmt)(nil)
 )

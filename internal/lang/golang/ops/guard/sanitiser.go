@@ -14,20 +14,29 @@ import (
 var _ = Family.Add(&site.Operator{
 	Name: "refusal.sanitiser", Revision: 1, Doc: `Passes a text on as it came, where it was escaped or cleaned: by
 html.EscapeString and its kin, a function named like sanitize, or filepath.Clean
-and Base on a path from outside. Also keeps a sensitive header that was deleted.
-The site fires when the two texts differ.`,
-	Nodes: []ast.Node{callExpr},
+and Base on a path from outside. Also shows a secret that was redacted, and keeps
+a sensitive header or field that was cleared.`,
+	Nodes: []ast.Node{callExpr, assignStmt},
 	Find: func(n site.Node) {
-		call := n.Node().(*ast.CallExpr)
-		if len(call.Args) == 0 || n.IsConversion(call) || n.Function().Body == nil {
+		call, ok := n.Node().(*ast.CallExpr)
+		if !ok {
+			keepField(n, n.Node().(*ast.AssignStmt))
 			return
 		}
-		if stripsHeader(n, call) {
+		if n.IsConversion(call) || n.Function().Body == nil {
+			return
+		}
+		if len(call.Args) > 0 && stripsHeader(n, call) {
 			skip(n.Up(), n.Up())
 			return
 		}
 		text := types.Typ[types.String]
-		if !types.Identical(n.TypeOf(call), text) || !sanitises(n, call) || n.Discarded() || n.Unimportant() || inMessage(n) || inRefusal(n) {
+		if !types.Identical(n.TypeOf(call), text) || n.Discarded() || n.Constant(call) != nil {
+			return
+		}
+		if redacts(n, call) {
+			showAddress(n, call)
+		} else if len(call.Args) == 0 || !sanitises(n, call) || n.Unimportant() || inMessage(n) || inRefusal(n) {
 			return
 		}
 		input := inputOf(n, call)
@@ -61,15 +70,24 @@ func sanitises(n site.Node, call *ast.CallExpr) bool {
 		rooted := stringOf(n, operands(call.Args[0], token.ADD)[0]) == "/"
 		return rooted || facesOutside(n.Function())
 	case name == "strings.ReplaceAll":
-		return len(call.Args) == 3 && dangerousTexts.Has(stringOf(n, call.Args[1]))
+		return len(call.Args) == 3 && (dangerousTexts.Has(stringOf(n, call.Args[1])) || dropsLineBreak(n, call))
+	case name == "(*strings.Replacer).Replace":
+		return sanitiserNames.Has(nameOf(receiverOf(call)))
 	}
 	return sanitiserNames.Has(nameOf(call)) && nameOf(call) != n.Function().Name
+}
+
+// dropsLineBreak reports whether a call of strings.ReplaceAll keeps a text from outside from starting a new line,
+// as in a header.
+func dropsLineBreak(n site.Node, call *ast.CallExpr) bool {
+	old := stringOf(n, call.Args[1])
+	return (old == "\n" || old == "\r") && isNothing(n, call.Args[2]) && facesOutside(n.Function())
 }
 
 // inputOf returns the argument that has the text to be cleaned, or nil if the parameters do not show which.
 func inputOf(n site.Node, call *ast.CallExpr) ast.Expr {
 	signature := signatureOf(n.TypeOf(call.Fun))
-	if signature == nil || len(n.Unpack(call.Args[0])) > 1 {
+	if signature == nil || len(call.Args) == 0 || len(n.Unpack(call.Args[0])) > 1 {
 		return nil
 	}
 	var texts []ast.Expr

@@ -24,7 +24,7 @@ filter that is a map, a struct or a list of predicates, the owner is left out.`,
 		case *ast.KeyValueExpr:
 			widenFilter(n, node)
 		case *ast.CallExpr:
-			if edit, ok := withoutArgument(n); ok && ownerPredicates.Has(nameOf(node)) && queryTaking(n) == "Where" {
+			if edit, ok := withoutArgument(n); ok && testsOwner(n, node) {
 				n.Add(edit)
 				ownRow(n)
 			}
@@ -36,11 +36,22 @@ var (
 	ownerColumns    = catalog.Go("scope.owner_columns")
 	ownerPredicates = catalog.Go("scope.owner_predicates")
 	queryMethods    = catalog.Go("scope.query_methods")
+	filterTypes     = catalog.Go("scope.filter_types")
+	optionTypes     = catalog.Go("scope.option_types")
 	filterNames     = catalog.Go("scope.filter_variables")
 )
 
 // isOwner reports whether expr is named like a column that holds an owner or a tenant.
 func isOwner(expr ast.Expr) bool { return ownerColumns.Has(nameOf(expr)) }
+
+// testsOwner reports whether call makes a predicate on the owner, such as note.HasOwnerWith(…) or
+// q.Eq("UserID", id), for a query.
+func testsOwner(n site.Node, call *ast.CallExpr) bool {
+	column := nameOf(call) == "Eq" && len(call.Args) == 2 && ownerColumns.Has(stringOf(n, call.Args[0]))
+	// ent's And needs one predicate at least.
+	alone := len(n.Up().Node().(*ast.CallExpr).Args) == 1
+	return column && (queryTaking(n) != "" || !alone) || ownerPredicates.Has(nameOf(call)) && (queryTaking(n) == "Where" || queryTaking(n) == "And" && !alone)
+}
 
 // queryTaking returns the name of the query method that has the expression n as an argument, or "".
 func queryTaking(n site.Node) string {
@@ -59,7 +70,7 @@ func widenFilter(n site.Node, pair *ast.KeyValueExpr) {
 	if filter.Edge() == edge.UnaryExpr_X {
 		filter = filter.Up()
 	}
-	method := queryTaking(filter)
+	method := inQuery(filter)
 	switch n.TypeOf(literal).Underlying().(type) {
 	case *types.Map:
 		named := filter.Local() != nil && filterNames.In(filter.Local().Name)
@@ -72,11 +83,19 @@ func widenFilter(n site.Node, pair *ast.KeyValueExpr) {
 			ownRow(n)
 		}
 	case *types.Struct:
-		// GORM and xorm leave out the fields that are zero.
-		if field := n.ObjectOf(pair.Key); method == "Where" && field != nil && n.TypeText(field.Type()) != "" {
-			both := "[2]" + n.TypeText(field.Type()) + "{"
-			n.At(pair.Value).Replace(both+n.Text(pair.Value)+"}[1]", n.Around(pair.Value, both, "}["+weave.Runtime+".Index("+weave.Fire+")]"))
-			ownRow(n)
+		// GORM and xorm leave out the fields that are zero, and so does a store that takes a struct of optional filters.
+		name := site.NameOfType(n.TypeOf(literal))
+		_, optional := n.TypeOf(pair.Value).(*types.Pointer)
+		if (method == "Where" || filterTypes.In(name) && (optional || optionTypes.Ends(name))) && !isNothing(n, pair.Value) {
+			zeroField(n, pair)
 		}
 	}
+}
+
+// inQuery returns the name of the query method that is given the filter n, alone or in a list such as sq.And{…}.
+func inQuery(n site.Node) string {
+	for n.Edge() == edge.CompositeLit_Elts {
+		n = n.Up()
+	}
+	return queryTaking(n)
 }

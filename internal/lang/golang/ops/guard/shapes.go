@@ -36,11 +36,11 @@ func shapeOf(t types.Type) *shape {
 		return interceptorShape(signature)
 	case results.Len() == 1 && handlerSignature(first) != nil && types.Identical(first, results.At(0).Type()):
 		s.handler, s.next = first, func(prefix string) string { return prefix + "0" }
-	case handlerSignature(t) == nil || member(first, "Next") == nil:
+	case handlerSignature(t) == nil:
 		return nil
-	case results.Len() == 0:
+	case results.Len() == 0 && !types.IsInterface(first):
 		s.chained, s.next = true, func(string) string { return "" }
-	case signatureOf(member(first, "Next").Type()) != nil && types.Identical(signatureOf(member(first, "Next").Type()).Results(), results):
+	case member(first, "Next") != nil && signatureOf(member(first, "Next").Type()) != nil && types.Identical(signatureOf(member(first, "Next").Type()).Results(), results):
 		s.chained, s.next = true, func(prefix string) string { return prefix + "0.Next()" }
 	default:
 		return nil
@@ -71,14 +71,19 @@ func (s *shape) open(w *typeWriter) string {
 }
 
 // switched writes a middleware that asks the switch at each request, and calls guard unless the mutant is on.
-func (s *shape) switched(w *typeWriter, guard string) string {
+// muted says that the mutant mutes guard. Otherwise it goes round it.
+func (s *shape) switched(w *typeWriter, guard string, muted bool) string {
 	const prefix = weave.Runtime + "p"
-	own := guard + "(" + arguments(s.signature, prefix) + ")"
+	args := "(" + strings.Join(names(prefix, s.signature.Params().Len()), ", ") + ")"
+	on, off := s.next(prefix), guard+args
+	if muted {
+		on = muting(w, s.signature) + "(" + guard + ")" + args
+	}
 	if s.handler == nil {
-		return w.function(s.signature, prefix) + " { " + either(s.signature, s.next(prefix), own) + " }"
+		return w.function(s.signature, prefix) + " { " + either(s.signature, on, off) + " }"
 	}
 	return fmt.Sprintf("%s { %s := %s; if !%s { %[2]s = %[5]s }; %s }",
-		w.function(s.signature, prefix), wovenOutput, s.next(prefix), isOn, own, chooseHandler(w, s.handler, s.next(prefix), wovenOutput))
+		w.function(s.signature, prefix), wovenOutput, s.next(prefix), isOn, off, chooseHandler(w, s.handler, on, wovenOutput))
 }
 
 const isOn = weave.Runtime + ".IsOn(" + weave.ID + ")"
@@ -86,16 +91,29 @@ const isOn = weave.Runtime + ".IsOn(" + weave.ID + ")"
 // chooseHandler writes statements that return a handler of type t. It sends each request to open if the mutant is
 // on, and else to guarded.
 func chooseHandler(w *typeWriter, t types.Type, open, guarded string) string {
-	const prefix = weave.Runtime + "q"
-	signature, call, conversion := handlerSignature(t), "", ""
-	if types.IsInterface(t) {
-		// It cannot be looked up: if the package does not import net/http itself, only a part of that is loaded.
-		name := types.NewTypeName(token.NoPos, types.Unalias(t).(*types.Named).Obj().Pkg(), "HandlerFunc", nil)
-		call, conversion = ".ServeHTTP", w.text(types.NewNamed(name, signature, nil))
+	const prefix = weave.Runtime + "s"
+	signature := handlerSignature(t)
+	args := names(prefix, signature.Params().Len())
+	chooser := w.function(signature, prefix) + " { " + either(signature, serving(t, open, args), serving(t, guarded, args)) + " }"
+	return fmt.Sprintf("if !%s.Live(%s) { return %s }; return %s", weave.Runtime, weave.ID, guarded, asHandler(w, t, chooser))
+}
+
+// asHandler writes a function literal as a handler of type t.
+func asHandler(w *typeWriter, t types.Type, literal string) string {
+	if !types.IsInterface(t) {
+		return literal
 	}
-	call += "(" + arguments(signature, prefix) + ")"
-	return fmt.Sprintf("if !%s.Live(%s) { return %s }; return %s(%s { %s })",
-		weave.Runtime, weave.ID, guarded, conversion, w.function(signature, prefix), either(signature, open+call, guarded+call))
+	// It cannot be looked up: if the package does not import net/http itself, only a part of that is loaded.
+	name := types.NewTypeName(token.NoPos, types.Unalias(t).(*types.Named).Obj().Pkg(), "HandlerFunc", nil)
+	return w.text(types.NewNamed(name, handlerSignature(t), nil)) + "(" + literal + ")"
+}
+
+// serving writes the call by which a handler of type t serves a request.
+func serving(t types.Type, handler string, args []string) string {
+	if types.IsInterface(t) {
+		handler += ".ServeHTTP"
+	}
+	return handler + "(" + strings.Join(args, ", ") + ")"
 }
 
 // either writes the body of a function that makes the call on if the mutant is on, and else the call off.
@@ -110,10 +128,11 @@ func returning(signature *types.Signature, call string) string {
 	return call
 }
 
-func arguments(signature *types.Signature, prefix string) string {
-	names := make([]string, signature.Params().Len())
-	for i := range names {
-		names[i] = prefix + strconv.Itoa(i)
+// names returns the names of count variables: the prefix, and their index.
+func names(prefix string, count int) []string {
+	all := make([]string, count)
+	for i := range all {
+		all[i] = prefix + strconv.Itoa(i)
 	}
-	return strings.Join(names, ", ")
+	return all
 }

@@ -80,10 +80,7 @@ func releaseCredential(n site.Node, check *ast.IfStmt) {
 	copies := inLoop(n) && keepsItem(n, check.Body)
 	for _, part := range operands(check.Cond, token.LAND) {
 		if (hands || copies) && singlesOut(n, check, part, false) && !isLimitTest(part) || hands && comparesPlaces(n, part) {
-			count := len(n.Sites)
-			if n.At(part).Force(true); len(n.Sites) > count {
-				ownRow(n)
-			}
+			force(n.At(part), true)
 		}
 	}
 }

@@ -177,3 +177,38 @@ func member(t types.Type, name string) types.Object {
 func owned(n site.Node, object types.Object) bool {
 	return n.Package.Subject.Owns(site.PackagePath(object))
 }
+
+// wantedType returns the type that the place of the expression n asks for, or nil if it is not known.
+func wantedType(n site.Node) types.Type {
+	switch kind, i := n.ParentEdge(); kind {
+	case edge.CallExpr_Args:
+		call := n.Up().Node().(*ast.CallExpr)
+		outer := signatureOf(n.TypeOf(call.Fun))
+		if outer == nil || n.IsConversion(call) || outer.Params().Len() == 0 {
+			return nil
+		}
+		want := outer.Params().At(min(i, outer.Params().Len()-1)).Type()
+		if list, ok := want.(*types.Slice); ok && isVariadic(n) {
+			return list.Elem()
+		}
+		return want
+	case edge.ReturnStmt_Results:
+		if results := n.Function().Signature.Results(); i < results.Len() {
+			return results.At(i).Type()
+		}
+	case edge.KeyValueExpr_Value:
+		if field, ok := n.ObjectOf(n.Up().Node().(*ast.KeyValueExpr).Key).(*types.Var); ok && field.IsField() {
+			return field.Type()
+		}
+	}
+	return nil
+}
+
+// isNothing reports whether expr is a zero value: nil, false, 0, "" or T{}.
+func isNothing(n site.Node, expr ast.Expr) bool {
+	if literal, ok := expr.(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	value := n.Constant(expr)
+	return n.IsNil(expr) || value != nil && slices.Contains([]string{"false", "0", `""`}, value.ExactString())
+}

@@ -26,6 +26,8 @@ func (w *typeWriter) text(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Pointer:
 		return "*" + w.text(t.Elem())
+	case *types.Slice:
+		return "[]" + w.text(t.Elem())
 	case *types.Signature:
 		return w.function(t, "")
 	case *types.Interface:
@@ -48,22 +50,22 @@ func (w *typeWriter) text(t types.Type) string {
 // function writes a function type. With a prefix, the parameters get names: the prefix and their index.
 func (w *typeWriter) function(signature *types.Signature, prefix string) string {
 	w.failed = w.failed || signature.Variadic()
-	var params, results []string
-	for i := range signature.Params().Len() {
-		param := w.text(signature.Params().At(i).Type())
-		if prefix != "" {
-			param = prefix + strconv.Itoa(i) + " " + param
+	results := w.list(signature.Results(), "")
+	if signature.Results().Len() > 1 {
+		results = "(" + results + ")"
+	}
+	return strings.TrimSpace("func(" + w.list(signature.Params(), prefix) + ") " + results)
+}
+
+// list writes parameters or results, with names as function gives them.
+func (w *typeWriter) list(variables *types.Tuple, prefix string) string {
+	texts := make([]string, variables.Len())
+	for i := range texts {
+		if texts[i] = w.text(variables.At(i).Type()); prefix != "" {
+			texts[i] = prefix + strconv.Itoa(i) + " " + texts[i]
 		}
-		params = append(params, param)
 	}
-	for result := range signature.Results().Variables() {
-		results = append(results, w.text(result.Type()))
-	}
-	text := strings.Join(results, ", ")
-	if len(results) > 1 {
-		text = "(" + text + ")"
-	}
-	return strings.TrimSpace("func(" + strings.Join(params, ", ") + ") " + text)
+	return strings.Join(texts, ", ")
 }
 
 // patches returns a woven form with the imports that it needs, or nil if a type could not be written.

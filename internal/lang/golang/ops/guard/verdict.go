@@ -15,31 +15,42 @@ import (
 var _ = Family.Add(&site.Operator{
 	Name: "refusal.verdict", Revision: 1, Doc: `Makes a verdict say yes: a final "return false" in a function that
 decides, each operand of a condition that it returns, a constant such as Deny,
-or a result such as Result{Allowed: false}. Skips a guarded return of nil, -1
-or false that turns away a bad input.`,
-	Nodes: []ast.Node{returnStmt},
+or a result such as Result{Allowed: false}. Skips a guarded return of -1 or of a
+zero value that turns away a bad input. In an if, forces an operand that asks
+for a right or a secret, or that is one of several reasons to refuse.`,
+	Nodes: []ast.Node{(*ast.File)(nil)},
 	Find: func(n site.Node) {
-		results := n.Node().(*ast.ReturnStmt).Results
-		if len(results) == 0 || len(results) != n.Function().Signature.Results().Len() || !n.InList() || taken(n) || n.Unimportant() {
-			return
+		// A condition gets a site only if the returns around it have none, so they go first.
+		for stmt := range n.All(returnStmt) {
+			decideReturn(stmt, stmt.Node().(*ast.ReturnStmt).Results)
 		}
-		// An error that is returned too would still refuse.
-		if slices.ContainsFunc(results, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) }) || refusal.IsHelper(n.Function()) {
-			return
-		}
-		for _, result := range results {
-			if no, yes := denialIn(n, result); no != nil {
-				sayYes(n, no, yes)
-				return
-			}
-		}
-		if d, ok := deciderOf(n.Function()); ok {
-			decideYes(n, results, d)
-		} else if turnsAway(n, results) {
-			skip(n, n)
+		for check := range n.All(ifStmt) {
+			decideCondition(check, check.Node().(*ast.IfStmt))
 		}
 	},
 })
+
+// decideReturn adds the mutants of the return statement n.
+func decideReturn(n site.Node, results []ast.Expr) {
+	if len(results) == 0 || len(results) != n.Function().Signature.Results().Len() || !n.InList() || taken(n) || n.Unimportant() {
+		return
+	}
+	// An error that is returned too would still refuse.
+	if slices.ContainsFunc(results, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) }) || refusal.IsHelper(n.Function()) {
+		return
+	}
+	for _, result := range results {
+		if no, yes := denialIn(n, result); no != nil {
+			sayYes(n, no, yes)
+			return
+		}
+	}
+	if d, ok := deciderOf(n.Function()); ok {
+		decideYes(n, results, d)
+	} else if turnsAway(n, results) {
+		skip(n, n)
+	}
+}
 
 // sayYes adds a mutant in which the return statement n has yes in place of its part no.
 func sayYes(n site.Node, no ast.Node, yes string) {
@@ -139,7 +150,16 @@ func turnsAway(n site.Node, results []ast.Expr) bool {
 	}
 	// A nil error alone is a yes.
 	no := isBool(n, last, false) || n.IsNil(results[0]) && !site.IsError(signature.Results().At(0).Type())
-	return no && checksLength(n) || (no || n.Text(last) == `""`) && isSuspect(n)
+	nothing := signature.Results().Len() > 1 || !site.IsError(signature.Results().At(0).Type())
+	nothing = nothing && !slices.ContainsFunc(results, func(e ast.Expr) bool { return !isNothing(n, e) })
+	return (no || nothing) && (checksLength(n) || isSuspect(n)) || len(results) > 1 && nothing && isBool(n, last, false) && parses(n.Function())
+}
+
+var parsers = catalog.Go("verdict.parsers")
+
+// parses reports whether fn takes a text apart, so that its false means that the text is malformed.
+func parses(fn site.Function) bool {
+	return parsers.Starts(fn.Name) && slices.ContainsFunc(slices.Collect(fn.Signature.Params().Variables()), func(v *types.Var) bool { return isText(v.Type()) })
 }
 
 // orders reports whether fn is a comparison, whose -1 means "less".

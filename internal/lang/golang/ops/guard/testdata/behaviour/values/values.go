@@ -5,6 +5,8 @@ import (
 	"html"
 	"io"
 	"io/ioutil"
+	"net/http"
+	"net/url"
 	"strings"
 )
 
@@ -39,6 +41,10 @@ func Main() {
 	db{}.Where("user_id = ? AND org_id = ?")          // want scope scope
 	db{}.Where(note{UserID: 7})                       // want scope
 	db{}.Where(map[string]int{"user_id": 7, "id": 1}) // want scope
+
+	address := &url.URL{Host: "a", User: url.UserPassword("ann", "secret")}
+	fmt.Println(address.Redacted())                      // want sanitiser
+	fmt.Println(&http.Cookie{Name: "a", HttpOnly: true}) // want constraint
 
 	text, maxSize := "<b>", int64(2)
 	fmt.Println(html.EscapeString(text))                                          // want sanitiser

@@ -36,6 +36,29 @@ type middleware struct {
 	keyauth        gin.HandlerFunc
 	jwtware        gin.HandlerFunc
 	nosurf         gin.HandlerFunc
+	xsrf           gin.HandlerFunc
+	authenticated  gin.HandlerFunc
+	authorized     gin.HandlerFunc
+	role           gin.HandlerFunc
+	acl            gin.HandlerFunc
+	guard          gin.HandlerFunc
+	ensure         gin.HandlerFunc
+	verify         gin.HandlerFunc
+	login          gin.HandlerFunc
+	oauth          gin.HandlerFunc
+	oauth2         gin.HandlerFunc
+	oidc           gin.HandlerFunc
+	jwtmiddleware  gin.HandlerFunc
+	cors           gin.HandlerFunc
+	secure         gin.HandlerFunc
+	protection     gin.HandlerFunc
+	allowlist      gin.HandlerFunc
+	whitelist      gin.HandlerFunc
+	size           gin.HandlerFunc
+	charset        gin.HandlerFunc
+	https          gin.HandlerFunc
+	helmet         gin.HandlerFunc
+	tollbooth      gin.HandlerFunc
 	logger         gin.HandlerFunc
 }
 
@@ -71,5 +94,28 @@ func attach(r *gin.Router, m middleware) {
 	r.Use(m.keyauth)        // want attachment
 	r.Use(m.jwtware)        // want attachment
 	r.Use(m.nosurf)         // want attachment
+	r.Use(m.xsrf)           // want attachment
+	r.Use(m.authenticated)  // want attachment
+	r.Use(m.authorized)     // want attachment
+	r.Use(m.role)           // want attachment
+	r.Use(m.acl)            // want attachment
+	r.Use(m.guard)          // want attachment
+	r.Use(m.ensure)         // want attachment
+	r.Use(m.verify)         // want attachment
+	r.Use(m.login)          // want attachment
+	r.Use(m.oauth)          // want attachment
+	r.Use(m.oauth2)         // want attachment
+	r.Use(m.oidc)           // want attachment
+	r.Use(m.jwtmiddleware)  // want attachment
+	r.Use(m.cors)           // want attachment
+	r.Use(m.secure)         // want attachment
+	r.Use(m.protection)     // want attachment
+	r.Use(m.allowlist)      // want attachment
+	r.Use(m.whitelist)      // want attachment
+	r.Use(m.size)           // want attachment
+	r.Use(m.charset)        // want attachment
+	r.Use(m.https)          // want attachment
+	r.Use(m.helmet)         // want attachment
+	r.Use(m.tollbooth)      // want attachment
 	r.Use(m.logger)
 }

@@ -8,6 +8,11 @@ type store interface {
 	Last(any)
 	Delete(any)
 	And(any)
+	Or(any)
+	Having(any)
+	WhereOr(any)
+	JoinOn(any)
+	Select(any)
 	FindOne(any)
 	DeleteOne(any)
 	DeleteMany(any)
@@ -24,6 +29,11 @@ func queries(s store) {
 	s.Last("user_id = ?")           // want scope
 	s.Delete("user_id = ?")         // want scope
 	s.And("user_id = ?")            // want scope
+	s.Or("user_id = ?")             // want scope
+	s.Having("user_id = ?")         // want scope
+	s.WhereOr("user_id = ?")        // want scope
+	s.JoinOn("user_id = ?")         // want scope
+	s.Select("user_id = ?")         // want scope
 	s.FindOne("user_id = ?")        // want scope
 	s.DeleteOne("user_id = ?")      // want scope
 	s.DeleteMany("user_id = ?")     // want scope
@@ -55,4 +65,19 @@ func queries(s store) {
 	conditions := "user_id = ?"     // want scope
 	clauses := "user_id = ?"        // want scope
 	s.Where([]string{where, wheres, filter, filters, cond, conds, condition, conditions, clauses})
+}
+
+func filterTypes(id int) {
+	type searchNotes struct{ UserID *int }
+	_ = searchNotes{UserID: &id} // want scope
+	type listNotes struct{ UserID *int }
+	_ = listNotes{UserID: &id} // want scope
+	type noteQuery struct{ UserID *int }
+	_ = noteQuery{UserID: &id} // want scope
+	type noteFilter struct{ UserID int }
+	_ = noteFilter{UserID: id} // want scope
+	type findOptions struct{ UserID int }
+	_ = findOptions{UserID: id} // want scope
+	type findOpts struct{ UserID int }
+	_ = findOpts{UserID: id} // want scope
 }
