@@ -3,7 +3,6 @@ package guard
 import (
 	"cmp"
 	"go/ast"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -29,58 +28,10 @@ func (a answer) blamesServer() bool { return a.status >= 500 }
 type answerKey struct{ function any }
 
 var (
-	contextNames   = catalog.Go("http.responses")
-	sendingMethods = catalog.Go("statement.sending_methods")
-	abortMethods   = catalog.Go("statement.abort_methods")
-	answerNames    = catalog.Go("statement.answers")
-	serverFaults   = catalog.Go("statement.server_faults")
+	abortMethods = catalog.Go("statement.abort_methods")
+	answerNames  = catalog.Go("statement.answers")
+	serverFaults = catalog.Go("statement.server_faults")
 )
-
-// isWriter reports whether t is an http.ResponseWriter, or the context of a web framework.
-func isWriter(t types.Type) bool {
-	return member(t, "WriteHeader") != nil ||
-		contextNames.Ends(site.NameOfType(t)) && (member(t, "JSON") != nil || member(t, "Redirect") != nil)
-}
-
-// handles reports whether a function with this signature can answer a request.
-func handles(signature *types.Signature) bool {
-	return signature.Recv() != nil && isWriter(signature.Recv().Type()) || writerIndex(signature) >= 0
-}
-
-// writerIndex returns the index of the parameter by which a function answers a request, or -1.
-func writerIndex(signature *types.Signature) int {
-	return slices.IndexFunc(slices.Collect(signature.Params().Variables()), func(v *types.Var) bool { return isWriter(v.Type()) })
-}
-
-// inHandler reports whether n is in a function that can answer a request, or in a closure of one.
-func inHandler(n site.Node) bool {
-	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
-		if handles(site.Node{Cursor: c, File: n.File}.Function().Signature) {
-			return true
-		}
-	}
-	return false
-}
-
-// onWriter reports whether call is a method of a response writer.
-func onWriter(n site.Node, call *ast.CallExpr) bool {
-	receiver := receiverOf(call)
-	return receiver != nil && isWriter(n.TypeOf(receiver))
-}
-
-// usesWriter reports whether call, or an earlier call of its chain, is given a response writer.
-func usesWriter(n site.Node, call *ast.CallExpr) bool {
-	if onWriter(n, call) || slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return isWriter(n.TypeOf(e)) }) {
-		return true
-	}
-	inner, ok := receiverOf(call).(*ast.CallExpr)
-	return ok && usesWriter(n, inner)
-}
-
-// sends reports whether call is a method of a response writer that sends an answer, good or bad.
-func sends(n site.Node, call *ast.CallExpr) bool {
-	return onWriter(n, call) && sendingMethods.Has(nameOf(call))
-}
 
 // statusIn returns the HTTP status that call names, such as http.StatusForbidden, or 0.
 func statusIn(n site.Node, call *ast.CallExpr) (status int64) {
@@ -136,7 +87,15 @@ func answerOf(n site.Node) (answer, bool) {
 	}
 	// With no status to go by, the call must look like a refusal, and end the handler.
 	ends := isReturn(n) || refusal.WithReturn(n) != n
-	return a, ends && n.Guarded() && inHandler(n) && !refusal.MakesError(n) && (answerNames.Has(name) || passesError(n, call))
+	return a, ends && n.Guarded() && inHandler(n) && !refusal.MakesError(n) && looksLikeRefusal(n, call)
+}
+
+// looksLikeRefusal reports whether call is named or is given a failure, or is what a middleware does with a bad
+// request instead of passing it on.
+func looksLikeRefusal(n site.Node, call *ast.CallExpr) bool {
+	named := func(e ast.Expr) bool { return isCall(e) && answerNames.Has(nameOf(e)) }
+	return named(call) || slices.ContainsFunc(call.Args, named) || passesError(n, call) ||
+		(isSuspect(n) || lacksUser(n)) && !forwards(n, call) && beforeForward(n) && !slices.ContainsFunc(later(n), passesOn)
 }
 
 // answersWell reports whether the statement n sends an answer that is no refusal.

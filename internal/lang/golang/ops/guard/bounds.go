@@ -60,10 +60,10 @@ func checksLength(n site.Node) bool {
 }
 
 // liftClamp adds the mutant of "if size > maxSize { size = maxSize }", and of the same with a slice that is cut.
-// A longest wait is no limit on an input.
+// A longest wait is no limit on an input, and nor is the size of the pieces that a loop works in.
 func liftClamp(n site.Node, check *ast.IfStmt) {
 	work := n.Work(check.Body)
-	if len(work) != 1 || n.Unimportant() {
+	if len(work) != 1 || inLoop(n) || n.Unimportant() {
 		return
 	}
 	assign, ok := work[0].(*ast.AssignStmt)
@@ -90,5 +90,7 @@ func liftClamp(n site.Node, check *ast.IfStmt) {
 // isFixedLimit reports whether expr is a limit that was set in advance, and not worked out in this function.
 func isFixedLimit(n site.Node, expr ast.Expr) bool {
 	v, variable := n.ObjectOf(expr).(*types.Var)
-	return isLimit(expr) && (!variable || v.Kind() != types.LocalVar) || intOf(n, expr) >= 100 && intOf(n, expr) != 255
+	// A number such as 0xffff only keeps a result within its type.
+	number := intOf(n, expr)
+	return isLimit(expr) && (!variable || v.Kind() != types.LocalVar) || number >= 100 && number&(number+1) != 0
 }

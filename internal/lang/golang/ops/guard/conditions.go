@@ -42,6 +42,9 @@ func singlesOut(n site.Node, check *ast.IfStmt, cond ast.Expr, value bool) bool 
 			return true
 		}
 	case *ast.CallExpr:
+		if len(e.Args) == 1 && site.IsError(n.TypeOf(e.Args[0])) {
+			return false // as in os.IsPermission(err), which tells one failure from another
+		}
 		if d, ok := deciderCalledBy(n, e); ok && d.named {
 			return value != d.yes
 		}

@@ -87,7 +87,7 @@ func declaredToDecide(fn site.Function) bool {
 		signature = signatureOf(want)
 	}
 	i := boolResult(signature)
-	return i >= 0 && (verdictKeys.Has(signature.Results().At(i).Name()) || isStanding(signature.Results().At(i).Name()))
+	return i >= 0 && signature.Results().Len() <= 2 && (verdictKeys.Has(signature.Results().At(i).Name()) || isStanding(signature.Results().At(i).Name()))
 }
 
 // deciderCalledBy reports whether call calls a decider.

@@ -45,12 +45,12 @@ func separateAbort(first, last site.Node) (site.Node, bool) {
 // worksAfterAbort reports whether a handler that has aborted could still do harm after the statement n. A
 // middleware cannot: all that it has left to do is to call a chain that has been stopped.
 func worksAfterAbort(n site.Node) (works bool) {
-	for later := range refusal.Inside(n.Function(), callExpr) {
-		call := later.Node().(*ast.CallExpr)
-		if forwards(later, call) {
+	for after := range refusal.Inside(n.Function(), callExpr) {
+		call := after.Node().(*ast.CallExpr)
+		if forwards(after, call) {
 			return false
 		}
-		works = works || call.Pos() > n.Node().End() && sends(later, call) && statusIn(later, call) < 400
+		works = works || call.Pos() > n.Node().End() && sends(after, call) && statusIn(after, call) < 400
 	}
 	return works
 }

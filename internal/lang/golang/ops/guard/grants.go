@@ -25,7 +25,7 @@ func decideCondition(n site.Node, check *ast.IfStmt) {
 		return
 	}
 	parts := operands(check.Cond, token.LAND)
-	if len(n.Work(check.Body)) == 0 || taken(n.At(check.Body)) || len(parts) == 1 && otherwiseRefuses(n, check) {
+	if len(n.Work(check.Body)) == 0 || refusesOutright(n.At(check.Body)) || len(parts) == 1 && otherwiseRefuses(n, check) {
 		return
 	}
 	for _, part := range parts {
@@ -52,10 +52,10 @@ func refusesOutright(n site.Node) bool {
 	})
 }
 
-// otherwiseRefuses reports whether a refusal with a site of its own follows if check fails.
+// otherwiseRefuses reports whether a refusal follows if check fails, whose own mutant lets the input through.
 func otherwiseRefuses(n site.Node, check *ast.IfStmt) bool {
 	if check.Else != nil {
-		return taken(n.At(check.Else))
+		return taken(n.At(check.Else)) && slices.ContainsFunc(check.Body.List, func(stmt ast.Stmt) bool { return passesOn(n.At(stmt)) })
 	}
 	next, more := n.Next()
 	return more && endingOf(check) != nil && (isReturn(next) || callOf(next) != nil) && taken(next)
@@ -83,8 +83,11 @@ var standings = catalog.Go("verdict.standings")
 // grants reports whether cond is true only for someone who has a right or knows a secret.
 func grants(n site.Node, check *ast.IfStmt, cond ast.Expr) bool {
 	if test, ok := cond.(*ast.BinaryExpr); ok {
-		return test.Op == token.EQL && holds(test, func(e ast.Expr) bool { return comparesSecret(n, e) }) && intOf(n, test.Y) == 1 ||
-			test.Op == token.EQL && nameOf(test.X) != "" && rights.Ends(nameOf(test.X)) && (standings.In(nameOf(test.Y)) || standings.In(stringOf(n, test.Y)))
+		secret := comparesSecret(n, test.X) && intOf(n, test.Y) == 1
+		role := rights.Ends(nameOf(test.X)) && (standings.In(nameOf(test.Y)) || standings.In(stringOf(n, test.Y)))
+		// In a loop, the test of an owner leaves items out, which is a site of refusal.skip.
+		owner := (isOwner(test.X) || isOwner(test.Y)) && n.Constant(test.Y) == nil && !n.IsNil(test.Y) && !inLoop(n)
+		return test.Op == token.EQL && (secret || role || owner)
 	}
 	name := nameOf(cond)
 	call, calls := cond.(*ast.CallExpr)

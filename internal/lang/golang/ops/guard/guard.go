@@ -4,6 +4,7 @@
 //
 // Each operator has a file of its name. These files answer the questions that several of them ask:
 //
+//	writers.go     is this value one by which a request is answered?
 //	answers.go     does this call turn a request away?
 //	forward.go     does this call pass a request on?
 //	middleware.go  can this function turn a request away?

@@ -52,13 +52,13 @@ func acceptsLikeEnding(n site.Node) bool {
 // bypassesCheck reports whether a check comes after the if statement that holds the yes n. A plain no at the end
 // of the function does not count: then n is the ordinary way to pass.
 func bypassesCheck(n site.Node, guard *ast.IfStmt) bool {
-	for later := range refusal.Inside(n.Function(), returnStmt, exprStmt, assignStmt) {
-		if later.Node().Pos() < guard.End() || !later.InList() || rangesOverEmpty(later, guard) || slices.ContainsFunc(append(earlier(later), later), blamesServer) {
+	for after := range refusal.Inside(n.Function(), returnStmt, exprStmt, assignStmt) {
+		if after.Node().Pos() < guard.End() || !after.InList() || rangesOverEmpty(after, guard) || slices.ContainsFunc(append(earlier(after), after), blamesServer) {
 			continue
 		}
-		for _, s := range refusalsIn(later, later) {
-			returnsCheck := s.Operator == "refusal.delegate" || s.Operator == "refusal.verdict" && !isPlainNo(later)
-			if s.Operator != "refusal.shortcut" && later.Guarded() || returnsCheck {
+		for _, s := range refusalsIn(after, after) {
+			returnsCheck := s.Operator == "refusal.delegate" || s.Operator == "refusal.verdict" && !isPlainNo(after)
+			if s.Operator != "refusal.shortcut" && after.Guarded() || returnsCheck {
 				return true
 			}
 		}

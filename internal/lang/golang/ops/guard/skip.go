@@ -13,11 +13,12 @@ var _ = Family.Add(&site.Operator{
 	Name: "refusal.skip", Revision: 1, Doc: `Lets in an item that is left out without a word. Skips a continue, a
 break or a bare return whose guard singles out something bad, and a bare return
 that drops a request. Forces a condition that keeps back a credential or a
-header.`,
+header, or that takes a token from a request only in some form.`,
 	Nodes: []ast.Node{(*ast.BranchStmt)(nil), returnStmt, ifStmt},
 	Find: func(n site.Node) {
 		if check, ok := n.Node().(*ast.IfStmt); ok {
 			releaseCredential(n, check)
+			acceptCredential(n, check)
 			return
 		}
 		check := guardingIf(n)
@@ -80,6 +81,30 @@ func releaseCredential(n site.Node, check *ast.IfStmt) {
 	copies := inLoop(n) && keepsItem(n, check.Body)
 	for _, part := range operands(check.Cond, token.LAND) {
 		if (hands || copies) && singlesOut(n, check, part, false) && !isLimitTest(part) || hands && comparesPlaces(n, part) {
+			force(n.At(part), true)
+		}
+	}
+}
+
+var credentialWords = catalog.Go("skip.credentials")
+
+// acceptCredential forces each operand of check that narrows where a function such as tokenFrom(r) takes a
+// credential from: only after "Bearer ", or from a cookie only on GET.
+func acceptCredential(n site.Node, check *ast.IfStmt) {
+	fn := n.Function()
+	takesRequest := handles(fn.Signature) || slices.ContainsFunc(slices.Collect(fn.Signature.Params().Variables()), isHTTPRequest)
+	if !takesRequest || !credentialWords.In(fn.Name) || fn.Signature.Results().Len() == 0 || !isText(fn.Signature.Results().At(0).Type()) {
+		return
+	}
+	yields := false
+	for stmt := range n.At(check.Body).All(returnStmt) {
+		results := stmt.Node().(*ast.ReturnStmt).Results
+		yields = yields || len(results) > 0 && n.Constant(results[0]) == nil
+	}
+	for _, part := range operands(check.Cond, token.LAND) {
+		// The other operands only ask whether there is anything to take.
+		test, compares := part.(*ast.BinaryExpr)
+		if yields && (isCall(part) || compares && test.Op == token.EQL && !isNothing(n, test.Y) && measured(n, test.X) == nil) {
 			force(n.At(part), true)
 		}
 	}

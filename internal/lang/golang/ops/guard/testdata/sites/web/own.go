@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"example.com/sites/gin"
 )
@@ -82,4 +83,46 @@ func Held(g *gin.Router, r chi) {
 
 func mount(g *gin.Router, first gin.HandlerFunc) {
 	g.Use(first) // want attachment
+}
+
+func tokenFrom(r *http.Request) string {
+	if header := r.Header.Get("Authorization"); header != "" && strings.HasPrefix(header, "Bearer ") { // want skip "HasPrefix"
+		return header[7:]
+	}
+	return ""
+}
+
+func bearer(r *http.Request) string {
+	if r.Method == http.MethodGet { // want skip
+		return r.URL.RawQuery
+	}
+	return ""
+}
+
+func credential(r *http.Request) string {
+	if r.ProtoAtLeast(2, 0) { // want skip
+		return r.URL.RawQuery
+	}
+	return ""
+}
+
+func page(http.ResponseWriter, string) {}
+
+func authFailure() string { return "" }
+
+func politely(next http.Handler, user *person, ownerID, id int) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Host == "" {
+			page(w, authFailure()) // want statement
+			return                 // want fallthrough
+		}
+		if !user.Admin {
+			page(w, "ask for access") // want statement
+			return                    // want fallthrough
+		}
+		if ownerID == id { // want verdict
+			page(w, "yours")
+		}
+		next.ServeHTTP(w, r)
+	}
 }
