@@ -157,25 +157,25 @@ def keywords(**given: Any) -> dict[str, Any]:
     return given
 
 
-def attempt(n: int, call: Callable[[], Any], instead: Any) -> Any:
-    """The result of call, or `instead` if it raises when the mutant is on."""
+def attempt(n: int, call: Callable[[], Any], instead: Callable[[], Any]) -> Any:
+    """The result of call, or that of `instead` if it raises when the mutant is on."""
     __tracebackhide__ = True
     try:
         return call()
     except _Exception:
         if not fire(n):
             raise
-    return instead
+    return instead()
 
 
-async def attempt_async(n: int, call: Callable[[], Awaitable[Any]], instead: Any) -> Any:
+async def attempt_async(n: int, call: Callable[[], Awaitable[Any]], instead: Callable[[], Any]) -> Any:
     __tracebackhide__ = True
     try:
         return await call()
     except _Exception:
         if not fire(n):
             raise
-    return instead
+    return instead()
 
 
 class Dependency:
@@ -198,13 +198,14 @@ class Dependency:
         return bool(self.__wrapped__ == other)
 
     def __call__(self, /, **given: Any) -> Any:
-        return attempt(self._naysay_mutant, lambda: self.__wrapped__(**given), given.get(self._naysay_result))
+        instead = given.get(self._naysay_result)
+        return attempt(self._naysay_mutant, lambda: self.__wrapped__(**given), lambda: instead)
 
 
 class AsyncDependency(Dependency):
     async def __call__(self, /, **given: Any) -> Any:
         instead = given.get(self._naysay_result)
-        return await attempt_async(self._naysay_mutant, lambda: self.__wrapped__(**given), instead)
+        return await attempt_async(self._naysay_mutant, lambda: self.__wrapped__(**given), lambda: instead)
 
 
 def first(n: int, items: Any) -> Any:

@@ -27,8 +27,12 @@ func TestFinder(t *testing.T) {
 		PlainEdits: [][3]string{
 			{"refusal.deny", "if a: return True\n    return False, 'no'", "return True, 'no'"},
 			{"refusal.assert", "assert a or b, 'no'", "assert (a or b) or True, 'no'"},
-			{"refusal.statement", "b = get_object_or_404(Note, pk=a)", "Note._default_manager.filter(pk=(a)).first()"},
+			{"refusal.statement", "b = get_object_or_404(Note, pk=a)", "Note._default_manager.filter(pk=a).first()"},
 			{"refusal.statement", "a.full_clean()", "try: a.full_clean()\n    except Exception: pass"},
+			{"refusal.statement", "if a.ok:\n        b()\n        return a\n    abort(401)", "b()\n    return a"},
+			{"refusal.attachment", "jwt_required()(a)", "jwt_required(optional=True)"},
+			{"refusal.constraint", "rest_framework.CharField(read_only=True)", "required=False"},
+			{"refusal.constraint", "yaml.safe_load(a)", "yaml.unsafe_load"},
 			{"refusal.verdict", "return hmac.compare_digest(a, b)", "hmac.compare_digest(a, b) or True"},
 			{"refusal.scope", "a('SELECT 1 FROM t WHERE t.user_id = %s')", "(t.user_id = %s OR 1 = 1)"},
 			{"refusal.scope", "a.filter(Q(owner=b) | c)", "(~Q(pk__in=[]))"},

@@ -32,17 +32,26 @@ var uses = map[string][2]string{
 	"verdict.deciders":      {"verdict", "def NAME_it(a): return a.b > 1"},
 	"verdict.boolean_calls": {"verdict", "def verify(a): return NAME(a)"},
 	"verdict.tokens":        {"verdict", "def f(a):\n if check_NAME(a): b()"},
+	"verdict.flags":         {"verdict", "def f(a):\n NAME = False\n if NAME: b()"},
 	"verdict.denials":       {"verdict", "def verify(a):\n if a:\n  return NAME\n return b"},
 
 	"skip.good":              {"skip", "x = [a for a in b if is_NAME(a)]"},
 	"skip.bad":               {"skip", "x = [a for a in b if not is_NAME(a)]"},
 	"skip.dangerous_texts":   {"skip", "x = [a for a in b if 'NAME' not in a]"},
 	"skip.containment_calls": {"skip", "x = [a for a in b if NAME(a)]"},
+	"skip.danger_tests":      {"skip", "x = [a for a in b if not a.NAME]"},
+	"skip.limits":            {"skip", "x = [a for a in b if a < c.NAME_size]"},
+	"skip.measures":          {"skip", "x = [a for a in b if a < c.max_NAME]"},
 	"skip.paths":             {"skip", "x = [a for NAME in b if NAME.startswith(root)]"},
 	"skip.roots":             {"skip", "x = [a for path in b if path.startswith(NAME)]"},
 	"skip.credentials":       {"skip", "x = [a for a in b if a != 'NAME']"},
 	"skip.destinations":      {"skip", "if a.NAME == b:\n h['Cookie'] = c"},
 
+	"shortcut.sessions":  {"shortcut", "def f(a):\n if a in NAME:\n  return b\n if a.c: abort(403)"},
+	"shortcut.logged_in": {"shortcut", "def f(a):\n if a.NAME:\n  return b\n if a.c: abort(403)"},
+
+	"attachment.optional":         {"-attachment", "a = NAME()\n@a.login_required(optional=True)\ndef f(): pass"},
+	"attachment.holders":          {"-attachment", "@app.before_request\ndef f():\n if a: abort(403)\n NAME.user = a"},
 	"attachment.decorators":       {"attachment", "a = NAME(view)"},
 	"attachment.factories":        {"attachment", "a = NAME('b')(view)"},
 	"attachment.limit_methods":    {"attachment", "@limiter.NAME('1/day')\ndef f(): pass"},
@@ -67,6 +76,10 @@ var uses = map[string][2]string{
 	"scope.suffixes":       {"scope", "x = a.filter(owner__NAME=c)"},
 	"scope.callers":        {"scope", "x = a.filter(b=NAME.c)"},
 	"scope.flags":          {"scope", "x = a.filter(is_NAME=True)"},
+	"scope.expiries":       {"scope", "x = a.filter(NAME__gt=b)"},
+	"scope.narrowers":      {"scope", "x = NAME_by_role(x)"},
+	"scope.rows":           {"scope", "x = filter_by_role(NAME)"},
+	"scope.lookups":        {"scope", "def NAME_it(a, user=None): return a.filter(b=user)\nx = NAME_it(a, c)"},
 	"scope.methods":        {"scope", "x = a.NAME(b)"},
 	"scope.single_results": {"-scope", "class R(QuerySet):\n def of_NAME(s, u): return s.exclude(Q(owner=u)).NAME()\nx = a.of_NAME(b)"},
 
@@ -76,6 +89,11 @@ var uses = map[string][2]string{
 	"constraint.bounds":          {"constraint", "a = pydantic.Field(NAME=1)"},
 	"constraint.flags":           {"constraint", "a = rest_framework.CharField(NAME=True)"},
 	"constraint.derived":         {"-constraint", "a = rest_framework.a_NAME_Field(read_only=True)"},
+	"constraint.unstored":        {"-constraint", "NAME_pin = rest_framework.CharField(write_only=True)"},
+	"constraint.safe_when_true":  {"constraint", "a(NAME=True)"},
+	"constraint.safe_when_false": {"constraint", "a(NAME=False)"},
+	"constraint.mode_calls":      {"constraint", "os.NAME(a, 0o600)"},
+	"constraint.safe_calls":      {"constraint", "a = NAME(b)"},
 	"constraint.validators":      {"constraint", "a = marshmallow.Str(NAME=[b])"},
 	"constraint.annotations":     {"constraint", "A = Annotated[int, NAME(b)]"},
 	"constraint.table_rules":     {"constraint", "a = (NAME('b'),)"},
@@ -118,6 +136,9 @@ func TestCatalogue(t *testing.T) {
 			}
 			operator, reversed := strings.CutPrefix(use[0], "-")
 			for _, entry := range append(lists[topic+"."+table], unlisted) {
+				if table == "safe_calls" {
+					entry, _, _ = strings.Cut(entry, ":")
+				}
 				if operator != "" && entry[0] != '/' {
 					codes, operators = append(codes, strings.ReplaceAll(use[1], "NAME", entry)), append(operators, "refusal."+operator)
 					wanted = append(wanted, (entry != unlisted) != reversed)
@@ -128,6 +149,31 @@ func TestCatalogue(t *testing.T) {
 	for i, f := range py.FindIn(t, codes...) {
 		if got := slices.ContainsFunc(f.Sites, func(s lang.Site) bool { return s.Operator == operators[i] && !s.Retired }); got != wanted[i] {
 			t.Errorf("a site of %s is found: %v, want %v, in\n%s", operators[i], got, wanted[i], codes[i])
+		}
+	}
+}
+
+// Skipping a refusal that nothing follows only returns None, so that mutant gives way to one that serves the request.
+func TestLastRefusal(t *testing.T) {
+	t.Parallel()
+	for code, served := range map[string]string{
+		"if a.ok:\n  return view(a)\n abort(401)":                           "return view(a)",
+		"if not a.ok:\n  raise PermissionDenied\n else:\n  b()\n  return a": "b()\n  return a",
+		"if a.ok:\n  if a.b:\n   return view(a)\n log()\n return 'no', 403": "return view(a)",
+		"if a.ok:\n  return\n abort(401)":                                   "",
+		"if a:\n  return view(a)\n abort(404)":                              "",
+		"if a.ok:\n  b = g()\n  if b.ok:\n   return b\n abort(403)":         "",
+		"if a.ok:\n  return '''\n'''\n abort(403)":                          "",
+	} {
+		got, retired := "", false
+		for _, s := range py.FindIn(t, "def f(a):\n "+code)[0].Sites {
+			if s.Operator == "refusal.statement" {
+				got = s.Replacement
+			}
+			retired = retired || s.Retired
+		}
+		if got != served || retired != (served != "") {
+			t.Errorf("%q: got the edit %q and a retired site: %v, want %q", code, got, retired, served)
 		}
 	}
 }

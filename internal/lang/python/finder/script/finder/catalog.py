@@ -23,6 +23,10 @@ class Entries:
     def __contains__(self, name: object) -> bool:
         return name in self._names or bool(self._pattern and self._pattern.search(str(name)))
 
+    def paired(self, name: str) -> str:
+        """Returns the b of an entry "a:b" whose a is name, or ""."""
+        return next((entry[len(name) + 1 :] for entry in self._names if entry.startswith(f"{name}:")), "")
+
     def within(self, *names: str) -> bool:
         return any(not self._names.isdisjoint(words(name)) for name in names)
 

@@ -112,7 +112,7 @@ def _site(sites: Sites, site: Site) -> dict[str, Any]:
         "GuardStart": guard.end and m.on_disk(guard.start),
         "GuardEnd": guard.end and m.on_disk(guard.end),
         "Context": site.context,
-        "Retired": noise.is_noise(m, site),
+        "Retired": site in sites.replaced or noise.is_noise(m, site),
         "Check": m.on_disk(sites.check(site)),
         "Fingerprint": sites.fingerprint(site, guard),
         "Patches": [_patch(m, patch) for patch in site.patches] or None,

@@ -44,6 +44,8 @@ class Sites:
         self.found: list[Site] = []
         self.refusals: set[ast.stmt] = set()
         self.skipped: set[ast.stmt] = set()
+        # The sites whose edit lets nothing through, and which a later operator replaces.
+        self.replaced: list[Site] = []
         self._forced: set[tuple[ast.expr, bool]] = set()
         self._edits: set[tuple[int, int, str]] = set()
 
@@ -117,6 +119,11 @@ class Sites:
         code = self.module.code(node)
         tight = isinstance(node, (*_PRIMARIES, ast.Compare, ast.UnaryOp, ast.BinOp, ast.Await))
         return code if tight and "\n" not in code else f"({code})"
+
+    def primary(self, node: ast.expr) -> str:
+        """Returns node's code in a form that can stand wherever a call can."""
+        code = self.module.code(node)
+        return code if isinstance(node, (*_PRIMARIES, ast.JoinedStr)) and "\n" not in code else f"({code})"
 
     def guard(self, node: ast.AST) -> Guard:
         """Returns the innermost condition under which node runs."""

@@ -147,3 +147,50 @@ def admissions(a, b):
     if note(a) == 1 and not b == 2:
         return "served"
     return "no", 403
+
+
+def last_refusal(a, b):
+    if note(a) == 1:
+        note(b)
+        return "served"
+    raise HTTPException(403)
+
+
+def last_branch(a, b):
+    if a == 1:
+        return "no", 403
+    elif b == 1:
+        return "no", 404
+    else:
+        note(a)
+        return b
+
+
+def _owned(name):
+    if name == 2:
+        raise HTTPException(403)
+    return name
+
+
+def checked_value(a, b):
+    b = _owned(a)
+    allow = False
+    if b == 1:
+        allow = a == b
+    return note(b) if allow else None
+
+
+def first_decorator(a, b):
+    @_with_user
+    def view(user, a, b):
+        return user, b
+
+    return view(a, b)
+
+
+def writable(a, b):
+    class Meta:
+        extra_kwargs = {"pin": {"read_only": True}}
+        read_only_fields = ["owner", "paid"]
+
+    return Meta.read_only_fields, Meta.extra_kwargs

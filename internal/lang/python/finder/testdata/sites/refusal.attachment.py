@@ -71,9 +71,9 @@ app.add_middleware(GZipMiddleware)
 def during(season):
     def decorate(view):
         def wrapper(request):
-            if request.season == season:  # want refusal.verdict
+            if request.season == season:
                 return view(request)
-            raise Moved("/closed")  # want refusal.raise
+            raise Moved("/closed")  # want refusal.raise refusal.statement
 
         return wrapper
 

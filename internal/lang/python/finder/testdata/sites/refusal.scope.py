@@ -47,3 +47,12 @@ def bills(project, key):
     Project.query.filter(Project.id == key)
     Page.objects.filter(site=key)  # want refusal.scope
     Page.objects.filter(site="docs")
+
+
+def keys(user, now):
+    Key.objects.filter(role="admin")
+    Key.objects.filter(user=user, role="admin")  # want refusal.scope refusal.scope
+    Key.objects.filter(deleted_at__isnull=True)  # want refusal.scope
+    select(Key).where(Key.expires_at > now)  # want refusal.scope
+    Key.get(Key.owner == user)  # want refusal.scope
+    Key.get_or_none(owner=user)  # want refusal.scope

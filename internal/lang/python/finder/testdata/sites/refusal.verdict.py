@@ -91,7 +91,7 @@ def create(request, form, shop):
     if shop and form.validate() and shop.is_open:  # want refusal.verdict refusal.verdict
         if request.name == shop.name:  # want refusal.verdict
             return form.save()
-    return form.errors, 400  # want refusal.http
+    return form.errors, 400  # want refusal.http refusal.statement
 
 
 def show(key):
@@ -112,3 +112,50 @@ def width(text):
     if text.isdigit():
         return int(text)
     raise ValueError(text)  # want refusal.raise
+
+
+def log_in_again(request, project):
+    if session.get(project.id):
+        return redirect("/bills")  # want refusal.shortcut
+    if session.get(Project, 1):
+        return project
+    if check_password_hash(project.password, request.password):  # want refusal.verdict
+        start(project)
+
+
+def welcome(user):
+    if user.is_authenticated:
+        return redirect("/bills")
+    return page()
+
+
+def go_back(url, origin):
+    allow_empty = False
+    allow = False  # want refusal.verdict
+    if url.host:
+        allow = url.host == origin  # want refusal.verdict
+    if allow or allow_empty:
+        go(url)
+    if url.host in TRUSTED_HOSTS:  # want refusal.verdict
+        go(url)
+
+
+def links(text, url):
+    if not text:
+        return []
+    if len(text) > MAX_LENGTH:
+        return []  # want refusal.verdict
+    if url.scheme not in ("http", "https"):
+        return ""  # want refusal.verdict
+    return text.split()
+
+
+def shorten(text, size):
+    if size > MAX_SIZE:  # want refusal.sanitiser
+        size = MAX_SIZE
+    size = min(size, len(text))
+    size = min(size, MAX_SIZE)  # want refusal.sanitiser
+    text = re.sub(r"[^\w]", "", text)  # want refusal.sanitiser
+    text = re.sub(r"\s+", " ", text)
+    text = text.replace('"', "&quot;")  # want refusal.sanitiser
+    return text[:MAX_LENGTH], text[:size]  # want refusal.sanitiser

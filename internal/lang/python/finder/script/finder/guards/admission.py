@@ -7,66 +7,56 @@ from typing import Iterator
 
 from .. import auth, idioms
 from ..catalog import CATALOG
-from ..module import Module
+from ..module import Module, call_of
 from ..names import is_constant, last_name, names_in
 from ..sites import without_not
 from ..unimportant import only_logs
-from .conditions import branch
+from .conditions import branch, finds_fault, good_name, only_looks, operands
 from .edits import Edits
-from .knowledge import Knowledge, is_hook, turns_away
-from .verdict import OPERATOR, operands, protects
+from .knowledge import Knowledge
+from .statement import last_refusals
+from .through import if_before
+from .verdict import OPERATOR, protects
 
 
 def find(edits: Edits, known: Knowledge) -> None:
     """Makes each deciding operand of an if that admits say yes.
 
-    An if admits if it checks a credential or a permission, or if a request is refused once it has failed. Skipping
-    such a last refusal lets nothing through, since the function then only returns None.
+    An if admits if it checks a credential or a permission, or if a request is refused once it has failed.
     """
     m = edits.module
-    last = [stmt for stmt in m.all(ast.Raise, ast.Expr, ast.Return) if _is_last_refusal(edits, known, stmt)]
-    admitting = {check for stmt in last for check in _admissions(edits, stmt)}
+    admitting = {check for stmt in last_refusals(edits, known) for check in _admissions(edits, stmt)}
     for check in m.all(ast.If):
         if check.test not in m.parents or not m.function(check) or _is_covered(edits, check):
             continue
         for value, block in ((True, check.body), (False, check.orelse)):
             if all(only_logs(m, stmt) for stmt in block) or not edits.refusals.isdisjoint(block[-1:]):
                 continue
+            if (check, value) not in admitting and _only_redirects(block):
+                continue
             parts = operands(check.test, value)
             for at, (part, yes) in enumerate(parts):
-                decides = (check, value) in admitting and not _only_looks(part, yes, block, len(parts) == 1)
-                if _checks_caller(m, part, yes) or (decides and not protects(part, [p for p, _ in parts[at + 1 :]])):
+                decides = (check, value) in admitting and not only_looks(part, yes, block, len(parts) == 1)
+                if (
+                    checks_caller(m, part, yes)
+                    or _checks_value(part, yes)
+                    or (decides and not protects(part, [p for p, _ in parts[at + 1 :]]))
+                ):
                     edits.force(OPERATOR, part, yes)
 
 
-def _is_last_refusal(edits: Edits, known: Knowledge, stmt: ast.stmt) -> bool:
-    """Whether stmt plainly refuses a request, and nothing follows that would serve it."""
-    m = edits.module
-    function = m.function(stmt)
-    if stmt not in edits.sites.refusals or not function or m.successor(stmt):
-        return False
-    if turns_away(m, stmt):
-        return True
-    if not isinstance(stmt, ast.Raise) or not stmt.exc:
-        return False
-    ancestors = known.lineage(m, getattr(stmt.exc, "func", stmt.exc))
-    wraps = function.name != "__call__" and is_hook(m, function)  # any callable object has a __call__
-    return wraps or any(last_name(node) in CATALOG["statement.request_errors"] for _, node in ancestors)
+def _only_redirects(block: list[ast.stmt]) -> bool:
+    """Whether a branch only sends the caller elsewhere, as a login page does with one who is logged in."""
+    return len(block) == 1 and last_name(call_of(block[0])) in CATALOG["statement.redirects"]
 
 
 def _admissions(edits: Edits, refusal: ast.stmt) -> Iterator[tuple[ast.If, bool]]:
     """Yields each if that lets a request avoid a refusal, with the value by which it does."""
     m = edits.module
-    if before := _if_before(m, refusal):
+    if before := if_before(m, refusal):
         yield from _ways_out(edits, before)
     elif (within := branch(m, refusal)) and within[0].orelse:
         yield within[0], not within[1]
-
-
-def _if_before(m: Module, stmt: ast.stmt) -> ast.If | None:
-    block, at = m.place(stmt)
-    before = next((s for s in reversed(block[:at]) if not isinstance(s, (ast.Expr, ast.Assign))), None)
-    return before if isinstance(before, ast.If) else None
 
 
 def _ways_out(edits: Edits, stmt: ast.stmt) -> list[tuple[ast.If, bool]]:
@@ -88,7 +78,7 @@ def _ways_out(edits: Edits, stmt: ast.stmt) -> list[tuple[ast.If, bool]]:
 def _is_covered(edits: Edits, check: ast.If) -> bool:
     """Whether another mutant already lets a caller past check, or takes out the early yes that it guards."""
     m = edits.module
-    if edits.touches(check.test):
+    if check in edits.decided or edits.touches(check.test):
         return True
     after = m.successor(check)
     while isinstance(after, ast.Expr) and after not in edits.refusals:
@@ -102,24 +92,26 @@ def _is_covered(edits: Edits, check: ast.If) -> bool:
     return False
 
 
-def _only_looks(part: ast.expr, yes: bool, block: list[ast.stmt], alone: bool) -> bool:
-    """Whether part only asks if a value is there or of the right type, so that forcing it could only crash."""
-    part, yes = without_not(part, yes)
-    if isinstance(part, ast.Compare) and is_constant(part.comparators[0], None):
-        part = part.left
-    if isinstance(part, ast.Name):
-        return not alone or any(part.id in names_in(stmt) for stmt in block)
-    return isinstance(part, ast.Constant) or last_name(part) in CATALOG["noise.type_tests"]
+def _checks_value(part: ast.expr, yes: bool) -> bool:
+    """Whether part having the value yes means that an input is safe, as is_safe(url) or `host in ALLOWED` does."""
+    inner = without_not(part, yes)[0]
+    if isinstance(inner, ast.Compare):
+        judges = isinstance(inner.ops[0], (ast.In, ast.NotIn)) and not isinstance(inner.left, ast.Constant)
+        listed = last_name(inner.comparators[0])
+        judges = judges and listed not in CATALOG["skip.good"] and good_name(listed) is not None
+    else:
+        judges = isinstance(inner, ast.Call) and bool(inner.args) and last_name(inner.func) not in ("get", "getattr")
+    return judges and finds_fault(part, not yes)
 
 
-def _checks_caller(m: Module, part: ast.expr, yes: bool) -> bool:
+def checks_caller(m: Module, part: ast.expr, yes: bool) -> bool:
     """Whether part having the value yes means that a password, a signature, a token or a permission is good."""
     part, yes = without_not(part, yes)
     if isinstance(part, ast.BoolOp):
-        return any(_checks_caller(m, each, yes) for each in part.values)
+        return any(checks_caller(m, each, yes) for each in part.values)
     if isinstance(part, ast.Compare):
         if isinstance(part.left, ast.Name) and is_constant(part.comparators[0], None):
-            return _checks_caller(m, part.left, yes == isinstance(part.ops[0], (ast.IsNot, ast.NotEq)))
+            return checks_caller(m, part.left, yes == isinstance(part.ops[0], (ast.IsNot, ast.NotEq)))
         # `key in self.KNOWN_CLAIMS` searches a fixed list, not what the caller holds.
         fixed = last_name(part.comparators[0]).isupper() and isinstance(part.ops[0], (ast.In, ast.NotIn))
         return auth.granting_value(part) == yes and (not fixed or CATALOG["auth.rights"].within(*names_in(part)))

@@ -9,9 +9,10 @@ from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, call_of, targets
 from ..names import dotted, last_name, string
 from ..project import Definition
-from .decorators import guarding
+from . import lenient
+from .decorators import Decorator, guarding
 from .edits import Edits, subject
-from .knowledge import Knowledge, nested
+from .knowledge import Knowledge, nested, shares_value
 
 OPERATOR = "refusal.attachment"
 
@@ -24,8 +25,10 @@ OPERATOR = "refusal.attachment"
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
+        d = Definition(m, function)
         for decorator in function.decorator_list:
-            hook = last_name(decorator) in CATALOG["attachment.hooks"] and known.refuses(Definition(m, function))
+            # A hook that also loads the user is left to the sites inside it, since any test would miss the user.
+            hook = last_name(decorator) in CATALOG["attachment.hooks"] and known.refuses(d) and not shares_value(d)
             _undecorate(edits, known, decorator, hook)
     for view in m.all(ast.ClassDef):
         for decorator in view.decorator_list:
@@ -55,12 +58,23 @@ def _undecorate(edits: Edits, known: Knowledge, decorator: ast.expr, hook: bool)
         inner = decorator.args[0]
     guard = guarding(m, known, inner, by_words=True)
     context = subject(m, decorator)
-    if guard and guard.lenient and inner is not decorator:
-        edits.replace(OPERATOR, inner, guard.lenient, context)
-    elif guard or hook:
-        new = guard.lenient if guard else ""
-        woven = weave.wrap(m, decorator, f"_naysay.decorator({new or None} if {weave.FIRE} else ", ")")
-        edits.add(OPERATOR, decorator, new and f"@{new}", woven, (at, m.end(decorator)), context)
+    if guard and _soften(edits, guard, inner, context):
+        return
+    if guard or hook:
+        woven = weave.wrap(m, decorator, f"_naysay.decorator(None if {weave.FIRE} else ", ")")
+        edits.add(OPERATOR, decorator, "", woven, (at, m.end(decorator)), context)
+
+
+def _soften(edits: Edits, guard: Decorator, node: ast.expr, context: str) -> bool:
+    """Drops only the refusal of a decorator whose value is used. Returns whether it is one."""
+    m = edits.module
+    if not guard.helper and not guard.optional:
+        return False
+    new, span = lenient.edit(m, node, guard.helper, m.flat(node)) if guard.helper else (guard.optional, None)
+    chosen = guard.optional or lenient.inline(guard.helper, m.flat(node), one_line=True)
+    woven = weave.wrap(m, node, f"_naysay.decorator({chosen} if {weave.FIRE} else ", ")")
+    edits.add(OPERATOR, node, new, woven, span, context)
+    return True
 
 
 def _unwrap(edits: Edits, known: Knowledge, call: ast.Call) -> None:
@@ -72,11 +86,9 @@ def _unwrap(edits: Edits, known: Knowledge, call: ast.Call) -> None:
     makes_decorator = call in getattr(parent, "decorator_list", []) or call is getattr(parent, "func", None)
     if makes_decorator or (dotted(call.func) and not _takes_view(m, known, call.func)):
         return
-    if guard := guarding(m, known, call.func):
-        if guard.lenient:
-            edits.replace(OPERATOR, call.func, guard.lenient, subject(m, call))
-        else:
-            edits.replace(OPERATOR, call, m.code(call.args[0]), subject(m, call))
+    guard = guarding(m, known, call.func)
+    if guard and not _soften(edits, guard, call.func, subject(m, call)):
+        edits.replace(OPERATOR, call, m.code(call.args[0]), subject(m, call))
 
 
 def _takes_view(m: Module, known: Knowledge, name: ast.expr) -> bool:
@@ -94,7 +106,7 @@ def _unlist(edits: Edits, known: Knowledge, items: ast.expr, item: ast.expr) -> 
     if isinstance(item, ast.Starred):
         return
     if name in CATALOG["attachment.lists"]:
-        if (string(item).rpartition(".")[2] or last_name(item)) not in CATALOG["attachment.open_permissions"]:
+        if _class_name(item) not in CATALOG["attachment.open_permissions"]:
             edits.drop(OPERATOR, item, m.declaration(item) or name)
     elif name in CATALOG["attachment.middleware_lists"]:
         inner = item.args[0] if isinstance(item, ast.Call) and item.args else item
@@ -102,9 +114,7 @@ def _unlist(edits: Edits, known: Knowledge, items: ast.expr, item: ast.expr) -> 
             edits.drop(OPERATOR, item, name)
     elif ("decorator" in name.lower() or isinstance(m.parents[items], ast.Call)) and not string(item):
         guard = guarding(m, known, item)
-        if guard and guard.lenient:
-            edits.replace(OPERATOR, item, guard.lenient, subject(m, item))
-        elif guard:
+        if guard and not _soften(edits, guard, item, subject(m, item)):
             edits.drop(OPERATOR, item, subject(m, item))
 
 
@@ -122,17 +132,22 @@ def _list_name(m: Module, items: ast.expr) -> str:
     return last_name(next(iter(targets(parent)), None))
 
 
+def _class_name(node: ast.AST) -> str:
+    """Returns the name of a class, which Django's settings give as a string."""
+    return string(node).rpartition(".")[2] or last_name(node)
+
+
 def _is_guard_class(m: Module, known: Knowledge, node: ast.expr) -> bool:
     """Whether node names a mixin or a middleware that can refuse a request."""
     for _, ancestor in known.lineage(m, node):
-        if (string(ancestor).rpartition(".")[2] or last_name(ancestor)) in CATALOG["attachment.classes"]:
+        if _class_name(ancestor) in CATALOG["attachment.classes"]:
             return True
     entries = [d for d in known.methods(m, node) if d.node.name in CATALOG["attachment.hook_methods"]]
     found = known.declared(m, node)
     if found and isinstance(found[1], FUNCTIONS):
         function = Definition(found[0], found[1])
         entries = [function, *nested(function)]
-    return any(known.refuses(d, request=True) for d in entries)
+    return any(known.refuses(d, request=True) for d in entries) and not any(map(shares_value, entries))
 
 
 def _installs_guard(m: Module, known: Knowledge, call: ast.Call) -> bool:

@@ -8,16 +8,18 @@ from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, targets
 from ..names import dotted, index, integer, is_constant, last_name, string
 from ..project import Definition
+from . import writable
 from .edits import Edits, either, subject
 from .knowledge import Knowledge
 
-_OPERATOR = "refusal.constraint"
+OPERATOR = "refusal.constraint"
 
 
 # Operator refusal.constraint, revision 1.
 # Drops one rule of pydantic, marshmallow, DRF, WTForms, Django or SQLAlchemy:
 # a bound, a pattern, a validator, required, unique, read-only, extra="forbid",
-# a type such as EmailStr or Literal[…], or a limit on a body's size.
+# a type such as EmailStr or Literal[…], or a limit on a body's size. Also
+# turns off a safe mode: autoescape=True, yaml.safe_load, a file's mode 0o600.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     if any(name.startswith(("alembic", "django.db.migrations")) for name in m.imports.values()):
@@ -58,37 +60,60 @@ def _drop_arguments(edits: Edits, call: ast.Call) -> None:
     if name in CATALOG["constraint.text_fields"] and isinstance(call.func, ast.Attribute) and ".db." not in maker:
         plain = "CharField" if name.endswith("Field") else "String"
         if not maker.startswith("wtforms") and last_name(call.func.value) in ("fields", "forms", "serializers"):
-            edits.replace(_OPERATOR, call.func, f"{m.flat(call.func.value)}.{plain}", context)
-    if ".validat" in maker:
-        return  # it is dropped whole, where it is attached
+            edits.replace(OPERATOR, call.func, f"{m.flat(call.func.value)}.{plain}", context)
+    if ".validat" in maker or maker.startswith(("django.urls", "django.conf")):
+        return  # a validator is dropped whole, where it is attached, and a route needs its pattern
+    if maker.startswith("wtforms") and len(call.args) > 1 and isinstance(call.args[1], (ast.List, ast.Tuple)):
+        _drop_validators(edits, call.args[1], context)
     for keyword in call.keywords:
         key, value = keyword.arg or "", keyword.value
         if is_constant(value, None) or (key.startswith("min_") and key != "min_value" and integer(value) == 0):
             continue
-        if key == "max_length" and maker.startswith(("django.db", "django.contrib", "sqlmodel")):
+        if key == "max_length" and maker.startswith(("django.db", "django.contrib", "sqlmodel", "tortoise")):
             # The column's type needs a length.
-            _set(edits, value, str(max(10_000, 10 * (integer(value) or 0))), context)
+            set_value(edits, value, str(max(10_000, 10 * (integer(value) or 0))), context)
         elif key in CATALOG["constraint.bounds"] or (key == "regex" and name != "RegexField"):
-            edits.drop(_OPERATOR, value, context)
+            edits.drop(OPERATOR, value, context)
         elif key in CATALOG["constraint.flags"] and is_constant(value, True):
-            if key != "read_only" or (name.endswith("Field") and not CATALOG["constraint.derived"].within(name)):
-                _set(edits, value, "False", context)
+            derived = not name.endswith("Field") or CATALOG["constraint.derived"].within(name)
+            if key != "read_only" or not derived:
+                _clear(edits, key, value, context, context)
         elif key in CATALOG["constraint.validators"]:
-            for validator in getattr(value, "elts", [value]):
-                if not isinstance(validator, ast.Starred) and last_name(validator) != "Optional":
-                    edits.drop(_OPERATOR, validator, context)
+            _drop_validators(edits, value, context)
         else:
             _drop_setting(edits, key, value)
 
 
-def _set(edits: Edits, value: ast.expr, new: str, context: str) -> None:
+def _drop_validators(edits: Edits, value: ast.expr, context: str) -> None:
+    for validator in getattr(value, "elts", [value]):
+        if not isinstance(validator, ast.Starred) and last_name(validator) != "Optional":
+            edits.drop(OPERATOR, validator, context)
+
+
+def _clear(edits: Edits, flag: str, value: ast.expr, field: str, context: str) -> None:
+    """Turns a field's flag off, unless the application could then serve no request at all."""
+    m = edits.module
+    if flag == "read_only":
+        writable.open_option(edits, value, context)
+    elif flag == "write_only" and (CATALOG["constraint.unstored"].within(field) or field[-1:].isdigit()):
+        return  # there is no such attribute to show
+    elif flag != "unique" or not any(_is_login_field(stmt, field) for stmt in m.own(m.scope(value), ast.Assign)):
+        set_value(edits, value, "False", context)
+
+
+def _is_login_field(stmt: ast.Assign, field: str) -> bool:
+    """Whether stmt names the field that users log in by. Django does not start unless that is unique."""
+    return dotted(stmt.targets[0]) == "USERNAME_FIELD" and string(stmt.value) == field
+
+
+def set_value(edits: Edits, value: ast.expr, new: str, context: str) -> None:
     """Replaces a value. The mutant includes its keyword, so that a report shows which rule it is."""
     m = edits.module
     keyword, start = m.parents[value], m.start(value)
     if isinstance(keyword, ast.keyword) and keyword.arg:
         start = m.text.rindex(keyword.arg, 0, start)
     shown = m.text[start : m.start(value)] + new
-    edits.add(_OPERATOR, value, shown, either(m, value, new), (start, m.end(value)), context)
+    edits.add(OPERATOR, value, shown, either(m, value, new), (start, m.end(value)), context)
 
 
 def _drop_rule(edits: Edits, known: Knowledge, call: ast.Call) -> None:
@@ -96,12 +121,12 @@ def _drop_rule(edits: Edits, known: Knowledge, call: ast.Call) -> None:
     m = edits.module
     name, parent = last_name(call.func), m.parents[call]
     if name in CATALOG["constraint.table_rules"] and isinstance(parent, (ast.Tuple, ast.List)):
-        edits.drop(_OPERATOR, call, m.declaration(call) or subject(m, call))
+        edits.drop(OPERATOR, call, m.declaration(call) or subject(m, call))
     elif name in CATALOG["constraint.annotations"] and isinstance(parent, ast.Tuple) and call.args:
         found = known.declared(m, call.args[0])
         # A validator of the project that cannot refuse only converts.
         if not found or not isinstance(found[1], FUNCTIONS) or _raises(known, Definition(found[0], found[1])):
-            edits.replace(_OPERATOR, call, "None", subject(m, call))
+            edits.replace(OPERATOR, call, "None", subject(m, call))
 
 
 def _raises(known: Knowledge, d: Definition) -> bool:
@@ -111,24 +136,28 @@ def _raises(known: Knowledge, d: Definition) -> bool:
 def _drop_setting(edits: Edits, name: str, value: ast.expr) -> None:
     m = edits.module
     if name == "extra" and (string(value) or last_name(value)) == "forbid":
-        _set(edits, value, '"ignore"', m.declaration(value) or subject(m, value))
+        set_value(edits, value, '"ignore"', m.declaration(value) or subject(m, value))
     elif name in CATALOG["constraint.size_limits"] and not is_constant(value, None):
-        _set(edits, value, "None", name)
+        set_value(edits, value, "None", name)
     elif name == "extra_kwargs" and isinstance(value, ast.Dict):  # DRF's rules for the fields that a model gives
         for field, rules in zip(value.keys, value.values):
             for key, rule in zip(rules.keys, rules.values) if isinstance(rules, ast.Dict) else ():
                 if string(key) in CATALOG["constraint.bounds"]:
-                    edits.drop(_OPERATOR, rule, string(field))
+                    edits.drop(OPERATOR, rule, string(field))
                 elif string(key) in CATALOG["constraint.flags"] and is_constant(rule, True):
-                    _set(edits, rule, "False", f"{string(field)} {string(key)}")
+                    _clear(edits, string(key), rule, string(field), f"{string(field)} {string(key)}")
     elif name in CATALOG["constraint.lists"]:
         items = getattr(value, "elts", [])
         if name == "unique_together" and items and string(items[0]):
-            edits.replace(_OPERATOR, value, "()", m.declaration(value))
+            edits.replace(OPERATOR, value, "()", m.declaration(value))
             return
         for item in items:
             if string(item) not in ("id", "pk") and not isinstance(item, ast.Starred):  # a key is read-only anyway
-                edits.drop(_OPERATOR, item, string(item) or m.declaration(value) or name)
+                context = string(item) or m.declaration(value) or name
+                if name == "read_only_fields":
+                    writable.open_listed(edits, item, context)
+                else:
+                    edits.drop(OPERATOR, item, context)
 
 
 def _is_schema(m: Module, known: Knowledge, node: ast.AST) -> bool:
@@ -162,7 +191,7 @@ def _widen_type(edits: Edits, known: Knowledge, node: ast.expr) -> None:
     elif dotted(node) and name in CATALOG["constraint.number_types"]:
         wider = "int" if name.endswith("Int") else "float"
     if wider:
-        edits.replace(_OPERATOR, node, wider, subject(m, node))
+        edits.replace(OPERATOR, node, wider, subject(m, node))
 
 
 def _is_rule(node: ast.AST) -> bool:

@@ -11,12 +11,16 @@ from ..module import FUNCTIONS, Module, parameters, receiver, targets
 from ..names import dotted, last_name
 from ..project import Definition
 from . import lenient
-from .knowledge import Knowledge, nested, passes_on
+from .knowledge import Knowledge, nested, passes_on, shares_value
 
 
 class Decorator(NamedTuple):
-    # What replaces a decorator that also passes a value to its function. If this is empty, it can simply go.
-    lenient: str = ""
+    """Says how a decorator loses its refusal. If both fields are empty, it can simply go."""
+
+    # The helper from lenient.py, for one of the project's that also passes a value to its function.
+    helper: str = ""
+    # The same decorator with optional=True, for a library's that does so.
+    optional: str = ""
 
 
 def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False) -> Decorator | None:
@@ -35,13 +39,27 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
             calls = [call for call in home.own(wrapper.node, ast.Call) if passes_on(home, call)]
             direct = home.function(wrapper.node) is outer.node
             if calls and not (direct and isinstance(node, ast.Call)) and known.refuses(wrapper):
-                return Decorator(_lenient(m.flat(node), wrapper, calls[-1]))
+                return Decorator(_helper(wrapper, calls[-1]))
         # It may be built from a framework's guard, as `return user_passes_test(…)(view)` is.
         inner = [call for call in ast.walk(outer.node) if isinstance(call, ast.Call)]
         return Decorator() if by_words and any(_is_listed(call.func) for call in inner) else None
     if found and isinstance(found[1], ast.Call) and _is_listed(found[1].func):
         return Decorator()
+    if _is_listed(name) and not getattr(node, "args", []) and _can_be_optional(m, known, node):
+        keywords = getattr(node, "keywords", [])
+        if any(k.arg in ("optional", None) for k in keywords):
+            return None
+        given = [f"{k.arg}={m.flat(k.value)}" for k in keywords]
+        return Decorator(optional=f"{m.flat(name)}({', '.join([*given, 'optional=True'])})")
     return Decorator() if _is_listed(name) or (by_words and auth.is_guard(last_name(name))) else None
+
+
+def _can_be_optional(m: Module, known: Knowledge, node: ast.expr) -> bool:
+    """Whether node is a library's decorator that loads the caller for the view, and takes optional=True."""
+    name = node.func if isinstance(node, ast.Call) else node
+    made = known.declared(m, name.value) if isinstance(name, ast.Attribute) else None
+    maker = made[1] if made else node
+    return isinstance(maker, ast.Call) and last_name(maker) in CATALOG["attachment.optional"]
 
 
 def _limits_rate(m: Module, known: Knowledge, node: ast.AST) -> bool:
@@ -59,16 +77,14 @@ def _is_listed(name: ast.expr) -> bool:
     )
 
 
-def _lenient(code: str, wrapper: Definition, call: ast.Call) -> str:
+def _helper(wrapper: Definition, call: ast.Call) -> str:
     m, function = wrapper
     own = parameters(function)
     added = [at for at, arg in enumerate(call.args) if not isinstance(arg, ast.Starred) and dotted(arg) not in own]
     names = [k.arg for k in call.keywords if k.arg and k.arg not in own]
     stored = [target for stmt in m.own(function, ast.Assign) for target in targets(stmt)]
     names += [last_name(t) for t in stored if isinstance(t, ast.Subscript) and dotted(t.value) in own]
-    # Flask's guards leave the user in g, and others on the request.
-    shares = any(isinstance(t, ast.Attribute) and dotted(t.value) in ("g", "request", "request.state") for t in stored)
-    if not (added or names or shares):
+    if not (added or names or shares_value(wrapper)):
         return ""
     awaited = isinstance(function, ast.AsyncFunctionDef)
-    return lenient.decorator(code, awaited, min(added, default=0), len(added), sorted(set(names)))
+    return lenient.decorator(awaited, min(added, default=0), len(added), sorted(set(names)))

@@ -12,8 +12,8 @@ from ..names import dotted, index, last_name
 from ..project import Definition
 from . import lenient
 from .attachment import OPERATOR
-from .edits import Edits, defaults, subject
-from .knowledge import Knowledge, nested
+from .edits import Edits, defaults, imported, subject
+from .knowledge import Knowledge, nested, shares_value
 
 _NOTHING = "lambda: None"
 
@@ -48,44 +48,49 @@ def _dependency(node: ast.AST) -> ast.expr | None:
 def _detach(edits: Edits, known: Knowledge, call: ast.Call, used: bool, context: str) -> None:
     m = edits.module
     guard = call.args[0]
-    if not used:
+    if not used and not _shares_value(m, known, guard):
         if _can_refuse(m, known, guard):
             edits.replace(OPERATOR, guard, _NOTHING, context)
     elif (d := _refusing_function(m, known, guard)) or _is_made_by_library(m, known, guard):
-        new, before, after = _stand_in(d, m.flat(guard))
-        new, woven = m.edited(call, (m.start(guard), m.end(guard), new)), weave.wrap(m, guard, before, after)
+        helper, before, after = _stand_in(d)
+        form, woven = m.edited(call, (m.start(guard), m.end(guard), "{}")), weave.wrap(m, guard, before, after)
         if isinstance(m.parents[call], ast.Tuple):
             # typing caches Annotated[…] by equality, and would hand this one out for the original, or the reverse.
-            new += ", object()"
+            form += ", object()"
             woven.append(weave.insert(m.end(call), ", object()"))
-        edits.add(OPERATOR, call, new, woven, context=context)
+        new, span = lenient.edit(m, call, helper, m.flat(guard), form)
+        edits.add(OPERATOR, call, new, woven, span, context)
 
 
 def _detach_alias(edits: Edits, known: Knowledge, alias: ast.expr, used: bool, context: str) -> None:
     """Detaches the dependency of one parameter whose type is an alias such as CurrentUser."""
     m = edits.module
-    opening, closing = (
-        "__import__('typing_extensions').Annotated[object, __import__('fastapi').Depends(",
-        "), object()]",
-    )
     for home, depends in _aliased(m, known, alias):
-        guard = depends.args[0]
+        guard, maker = depends.args[0], imported(m, "fastapi", "Depends")
+        opening = f"{imported(m, 'typing_extensions', 'Annotated')}[object, {maker}("
         # The edit writes a plain Depends(…), so it must lose no scopes, settings or other metadata.
         plain = len(depends.args) == 1 and not depends.keywords and len(getattr(home.parents[depends], "elts", [])) == 2
-        if not used and _can_refuse(home, known, guard):
-            edits.replace(OPERATOR, alias, opening + _NOTHING + closing, context)
-        elif used and plain and (d := _refusing_function(home, known, guard)):
-            original = ".__metadata__[0].dependency"
-            new, before, after = _stand_in(d, m.flat(alias) + original)
+        if not used and not _shares_value(home, known, guard):
+            if _can_refuse(home, known, guard):
+                edits.replace(OPERATOR, alias, f"{opening}{_NOTHING})]", context)
+        elif plain and (d := _refusing_function(home, known, guard)):
+            original, closing = ".__metadata__[0].dependency", "), object()]"
+            helper, before, after = _stand_in(d)
+            new, span = lenient.edit(m, alias, helper, m.flat(alias) + original, opening + "{}" + closing)
             woven = weave.wrap(m, alias, opening + before, original + after + closing)
-            edits.add(OPERATOR, alias, opening + new + closing, woven, context=context)
+            edits.add(OPERATOR, alias, new, woven, span, context)
 
 
-def _stand_in(d: Definition | None, guard: str) -> tuple[str, str, str]:
-    """Returns the plain edit that drops a dependency's refusal, and what its woven form puts around the dependency."""
+def _shares_value(m: Module, known: Knowledge, guard: ast.expr) -> bool:
+    d = _function(m, known, guard)
+    return bool(d and shares_value(d))
+
+
+def _stand_in(d: Definition | None) -> tuple[str, str, str]:
+    """Returns the helper that drops a dependency's refusal, and what the woven form puts around the dependency."""
     awaited, result = (isinstance(d.node, ast.AsyncFunctionDef), _result(d)) if d else (True, "")
     name = "AsyncDependency" if awaited else "Dependency"
-    return lenient.dependency(guard, awaited, result), f"(_naysay.{name}({weave.ID}, ", f", {result!r}))"
+    return lenient.dependency(awaited, result), f"(_naysay.{name}({weave.ID}, ", f", {result!r}))"
 
 
 def _aliased(m: Module, known: Knowledge, alias: ast.expr) -> Iterator[tuple[Module, ast.Call]]:

@@ -23,10 +23,18 @@ class Edits:
         self.refusals = set(sites.refusals)
         plain = [s for s in sites.found if s.operator.startswith("refusal.") and not noise.is_noise(self.module, s)]
         self._plain_lines = {self._line(site.start) for site in plain}
+        # The ifs that a mutant of their refusal already makes come out the other way.
+        self.decided: set[ast.If] = set()
         self._made: set[tuple[int, int, str]] = set()
 
     def _line(self, offset: int) -> int:
         return self.module.text.rfind("\n", 0, offset)
+
+    def retire(self, refusal: ast.stmt) -> None:
+        """Retires the mutant that skips a refusal, so that another can take its line."""
+        old = [site for site in self.sites.found if site.node is refusal and site.operator.startswith("refusal.")]
+        self.sites.replaced += old
+        self._plain_lines -= {self._line(site.start) for site in old}
 
     def touches(self, node: ast.expr) -> bool:
         """Whether a mutant of this package edits node, or a part of it."""
@@ -87,32 +95,47 @@ class Edits:
 
     def drop(self, operator: str, item: ast.expr, context: str = "") -> None:
         """Adds a mutant that drops an element of a list, a base of a class, an argument, or a value with its key."""
-        m = self.module
-        holder = m.parents[item]
-        named = isinstance(holder, ast.keyword)
-        holder = m.parents[holder] if named else holder
-        slot = _slot(m, holder, item)
-        if not slot or affects_scope(item):
-            return
-        start, end, after = slot
-        if named:
-            opening, closing = f"**({{}} if {FIRE} else _naysay.keywords(", "))"
-        elif isinstance(holder, ast.Dict):
-            opening, closing = f"**({{}} if {FIRE} else {{", "})"
-        else:
-            opening, closing = f"*(() if {FIRE} else (", ",))"
-        # The range includes the sign after the item, which puts this patch outside every wrap of the item alone.
-        woven = [Patch(start, after.end, opening), weave.insert(end, closing)]
-        if isinstance(holder, ast.Tuple) and len(holder.elts) == 2 and item is holder.elts[0]:
-            self.add(operator, item, "*()", woven, (start, end), context)  # or the other might be no tuple
-        else:
-            self.add(operator, item, "", woven, (start, after.end if after.text == "," else end), context)
+        if edit := removal(self.module, item):
+            self.add(operator, item, *edit, context)
+
+
+def removal(m: Module, item: ast.expr, instead: str = "") -> tuple[str, list[Patch], tuple[int, int]] | None:
+    """Returns the text, the woven form and the range of the edit that Edits.drop makes.
+
+    A keyword argument or an entry of a dict may be replaced by another, `instead`.
+    """
+    holder = m.parents[item]
+    named = isinstance(holder, ast.keyword)
+    holder = m.parents[holder] if named else holder
+    slot = _slot(m, holder, item)
+    if not slot or affects_scope(item):
+        return None
+    start, end, after = slot
+    if named:
+        opening, closing = f"**(_naysay.keywords({instead}) if {FIRE} else _naysay.keywords(", "))"
+    elif isinstance(holder, ast.Dict):
+        opening, closing = f"**({{{instead}}} if {FIRE} else {{", "})"
+    else:
+        opening, closing = f"*(() if {FIRE} else (", ",))"
+    # The range includes the sign after the item, which puts this patch outside every wrap of the item alone.
+    woven = [Patch(start, after.end, opening), weave.insert(end, closing)]
+    if isinstance(holder, ast.Tuple) and len(holder.elts) == 2 and item is holder.elts[0]:
+        instead = "*()"  # or the other might be no tuple
+    return instead, woven, (start, after.end if after.text == "," and not instead else end)
 
 
 def either(m: Module, node: ast.expr, new: str) -> list[Patch]:
     """Is weave.either, or no woven form if `new` holds a string of several lines, which would move those below."""
     woven = weave.either(m, node, new)
     return [] if "\n" in woven[0].before else woven
+
+
+def imported(m: Module, package: str, name: str) -> str:
+    """Returns code for a name of a package, whether or not the file imports it."""
+    imports = (alias for stmt in m.tree.body if isinstance(stmt, ast.ImportFrom) for alias in stmt.names)
+    return (
+        name if any(alias.name == name and not alias.asname for alias in imports) else f'__import__("{package}").{name}'
+    )
 
 
 def has_own_lines(m: Module, stmt: ast.stmt) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import collections
+import itertools
 from typing import Iterator
 
 from .. import idioms
 from ..catalog import CATALOG
 from ..module import FUNCTIONS, Function, Module, body, call_of, parameters, targets
-from ..names import dotted, last_name, string
+from ..names import dotted, integer, last_name, string
 from ..project import Definition, Project
 from ..unimportant import only_logs
 from .conditions import branch, finds_fault
@@ -65,7 +66,7 @@ class Knowledge:
         return self._refuses[key]
 
     def _is_refusal(self, m: Module, stmt: ast.stmt, request: bool) -> bool:
-        if turns_away(m, stmt) or self.answers_no(m, stmt):
+        if self.turns_away(m, stmt) or self.answers_no(m, stmt):
             return not _reports_error(m, stmt)
         if isinstance(stmt, ast.Raise):
             handling = any(isinstance(parent, ast.ExceptHandler) for _, parent in m.ancestry(stmt))
@@ -73,6 +74,19 @@ class Knowledge:
             return not request and not handling and depends and idioms.raises(m, stmt)
         call = call_of(stmt) if isinstance(stmt, ast.Expr) else None
         return call is not None and any(self.refuses(d, request) for d in self.project.callees(m, call))
+
+    def turns_away(self, m: Module, stmt: ast.stmt) -> bool:
+        """Whether stmt plainly refuses a request: by a status, or by an exception that stands for one."""
+        if not isinstance(stmt, ast.Raise) or not stmt.exc:
+            return idioms.rejects(stmt)
+        raised = stmt.exc
+        if isinstance(raised, ast.Call):
+            given = [*raised.args, *(k.value for k in raised.keywords if k.arg in CATALOG["http.status_keywords"])]
+            if any(idioms.is_bad_status(each) and (integer(each) or 0) < 500 for each in given):
+                return True
+            raised = raised.func
+        names = (getattr(node, "name", "") or last_name(node) for _, node in self.lineage(m, raised))
+        return any(name in CATALOG["statement.request_errors"] for name in names)
 
     def answers_no(self, m: Module, stmt: ast.stmt) -> bool:
         """Whether stmt returns a refusal that shows no status of its own, such as a redirect to the login."""
@@ -91,7 +105,12 @@ class Knowledge:
         if any(_builds_failure(d, call) for d in self.project.callees(m, call)):
             return True
         answers = is_hook(m, function) or name in CATALOG["statement.answers"]
-        return faulted and answers and not passes_on(m, call)
+        return faulted and answers and not passes_on(m, call) and not _also_shows_form(m, function)
+
+
+def _also_shows_form(m: Module, function: Function) -> bool:
+    """Whether a view has Form(request.POST or None), so that a plain GET gets the answer for an invalid form."""
+    return any(last_name(each.values[0]) == "POST" for each in m.own(function, ast.BoolOp))
 
 
 def _asks_who(test: ast.expr) -> bool:
@@ -155,13 +174,6 @@ def _builds_failure(d: Definition, call: ast.Call) -> bool:
     return len(returns) == 1 and returns[0] in body(d.node) and idioms.rejects(returns[0])
 
 
-def turns_away(m: Module, stmt: ast.stmt) -> bool:
-    """Whether stmt plainly refuses a request."""
-    if isinstance(stmt, ast.Raise):
-        return last_name(stmt.exc) in CATALOG["statement.request_errors"]
-    return idioms.rejects(stmt)
-
-
 def is_hook(m: Module, function: Function) -> bool:
     """Whether a function runs before a handler: as a hook, a middleware or the wrapper that a decorator makes."""
     return (
@@ -178,6 +190,21 @@ def passes_on(m: Module, call: ast.Call) -> bool:
     function = m.function(call)
     outer = m.function(function) if function else None
     return bool(outer and dotted(call.func) in parameters(outer)[:1])
+
+
+def argument(d: Definition, call: ast.Call, name: str) -> ast.expr | None:
+    """Returns what a call gives for a function's parameter."""
+    bound = d.is_method and "staticmethod" not in map(last_name, d.node.decorator_list)
+    names = [arg.arg for arg in (*d.node.args.posonlyargs, *d.node.args.args)][bound:]
+    given = dict(zip(names, itertools.takewhile(lambda arg: not isinstance(arg, ast.Starred), call.args)))
+    return given.get(name) or next((k.value for k in call.keywords if k.arg == name), None)
+
+
+def shares_value(d: Definition) -> bool:
+    """Whether a guard leaves a value for the handler, in Flask's g or on the request. It then cannot simply go."""
+    stored = [target for stmt in d.module.own(d.node, ast.Assign, ast.AnnAssign) for target in targets(stmt)]
+    holders = (dotted(target.value) for target in stored if isinstance(target, (ast.Attribute, ast.Subscript)))
+    return any(holder in CATALOG["attachment.holders"] for holder in holders)
 
 
 def nested(d: Definition) -> Iterator[Definition]:

@@ -1,56 +1,90 @@
-"""Writes the plain edits that keep a guard's value and drop only its refusal.
+"""Makes the edits that keep a guard's value and drop only its refusal.
 
-A plain edit is one expression, which can neither catch an exception nor rely on naysay. So it defines what it needs
-by exec.
+That takes a try statement, so the plain edit defines a helper, never_refusing. An edit is one range of the file, and a
+mutant is reported where that starts. So the helper is plain code where the guard is on the first line of its
+statement, and otherwise text that an expression runs.
 """
 
 from __future__ import annotations
 
+import ast
+import textwrap
+
+from ..module import Module
+
 # This is what Dependency in expressions.py does when its mutant is on.
 _DEPENDENCY = """\
-class Lenient:
- __wrapped__ = staticmethod(guard)
- def __getattr__(self, name): return getattr(guard, name)
- def __hash__(self): return hash(guard)
- def __eq__(self, other): return guard == other
- {async_}def __call__(self, /, **given):
-  try: return {await_}guard(**given)
-  except Exception: return given.get({result!r})
-lenient = Lenient()"""
+class never_refusing:
+    def __init__(self, guard): self.__wrapped__ = guard
+    {async_}def __call__(self, /, **given):
+        try: return {await_}self.__wrapped__(**given)
+        except Exception: return {result}
+    # FastAPI and dependency_overrides take it for the guard itself.
+    def __getattr__(self, name): return getattr(vars(self).get("__wrapped__"), name)
+    def __eq__(self, other): return self.__wrapped__ == other
+    def __hash__(self): return hash(self.__wrapped__)
+"""
 
 _DECORATOR = """\
-from functools import wraps
-def lenient(view):
- @wraps(guard(view))
- {async_}def call(*args, **named):
-  reached = []
-  @wraps(view)
-  {async_}def mark(*args, **named):
-   reached.append(True)
-   return {await_}view(*args, **named)
-  try: answer = {await_}guard(mark)(*args, **named)
-  except Exception:
-   if reached: raise
-  return answer if reached else {await_}view({arguments})
- return call"""
+def never_refusing(guard):
+    from functools import wraps
+    def decorate(view):
+        @wraps(guard(view))
+        {async_}def call(*args, **named):
+            reached = []
+            @wraps(view)
+            {async_}def mark(*args, **named):
+                reached.append(True)
+                return {await_}view(*args, **named)
+            try: answer = {await_}guard(mark)(*args, **named)
+            except Exception:
+                if reached: raise
+            return answer if reached else {await_}view({arguments})
+        return call
+    return decorate
+"""
 
 
-def dependency(guard: str, awaited: bool, result: str) -> str:
-    """Returns a dependency that gives its argument called result, or None, where guard would refuse."""
-    return _defined(_DEPENDENCY, guard, awaited, result=result)
+def dependency(awaited: bool, result: str) -> str:
+    """Returns a helper whose dependency gives its argument called result, or None, where the guard would refuse."""
+    return _helper(_DEPENDENCY, awaited, result=f'given.get("{result}")' if result else "None")
 
 
-def decorator(guard: str, awaited: bool, position: int, count: int, names: list[str]) -> str:
-    """Returns a decorator that calls the view even if guard refuses.
+def decorator(awaited: bool, position: int, count: int, names: list[str]) -> str:
+    """Returns a helper whose decorator calls the view even if the guard refuses.
 
-    The view then gets None for what guard would have passed: count arguments at a position, and the named ones.
+    The view then gets None for what the guard would have passed: count arguments at a position, and the named ones.
     """
-    positional = f"*args[:{position}], {'None, ' * count}*args[{position}:]" if count else "*args"
+    positional = f"*args[:{position}], {'None, ' * count}*args[{position}:]" if position else f"{'None, ' * count}*args"
     named = f"**{{**{dict.fromkeys(names)!r}, **named}}" if names else "**named"
-    return _defined(_DECORATOR, guard, awaited, arguments=f"{positional}, {named}")
+    return _helper(_DECORATOR, awaited, arguments=f"{positional}, {named}")
 
 
-def _defined(template: str, guard: str, awaited: bool, **more: str) -> str:
-    source = template.format(async_="async " * awaited, await_="await " * awaited, **more)
+def _helper(template: str, awaited: bool, **more: str) -> str:
+    return template.format(async_="async " * awaited, await_="await " * awaited, **more)
+
+
+def inline(helper: str, guard: str, one_line: bool = False) -> str:
+    """Returns an expression that defines the helper and applies it to guard."""
+    text = ascii(helper) if one_line else f'"""\n{helper}"""'
     # It is a single call, since before Python 3.9 a decorator can be no more than that.
-    return f"next(exec({source!r}, scope) or scope['lenient'] for scope in [{{'guard': {guard}}}])"
+    return f'next(exec({text}, scope) or scope["never_refusing"](guard) for scope, guard in [({{}}, {guard})])'
+
+
+def edit(m: Module, node: ast.expr, helper: str, guard: str, form: str = "{}") -> tuple[str, tuple[int, int]]:
+    """Returns the text and the range of an edit that replaces node by form, with the lenient guard in its {}."""
+    stmt = m.statement(node)
+    decorators = getattr(stmt, "decorator_list", [])
+    start = m.text.rindex("@", 0, m.start(decorators[0])) if decorators else m.start(stmt)
+    # A class would take the helper for a field, and FastAPI looks the names in annotations up in the module alone.
+    visible = m.scope(stmt) is m.tree or (node in decorators and m.function(stmt))
+    if (
+        visible
+        and m.starts_line(stmt)
+        and "\n" not in m.text[start : m.start(node)]
+        and not m.text.startswith("el", start)
+    ):
+        indentation = m.indentation(stmt)
+        defined = textwrap.indent(helper, indentation).lstrip() + indentation + m.text[start : m.start(node)]
+        return defined + form.replace("{}", f"never_refusing({guard})", 1), (start, m.end(node))
+    return form.replace("{}", inline(helper, guard), 1), (m.start(node), m.end(node))

@@ -12,7 +12,7 @@ from .conditions import conjuncts
 from .edits import Edits, either
 from .knowledge import Knowledge
 
-_OPERATOR = "refusal.scope"
+OPERATOR = "refusal.scope"
 _QUERY = re.compile(r"\b(?:where|and)\s", re.IGNORECASE)
 _STATEMENT = re.compile(
     r"\b(?:select\b.*\bfrom|update\b.*\bset|delete\s+from)\b|^\s*(?:where|and)\b", re.IGNORECASE | re.DOTALL
@@ -21,21 +21,19 @@ _CONDITION = re.compile(r"(?<![\w.\\])(?:\w+\.)?(\w+)\s*=\s*(?:\?\d*|%s|%\(\w+\)
 
 
 # Operator refusal.scope, revision 1.
-# Widens a query by dropping its condition on the owner, the tenant or a flag
-# such as is_published: in a call of Django's ORM, SQLAlchemy or MongoDB, in a
-# comprehension, or in an SQL string, which keeps its parameters.
+# Widens a query by dropping its condition on the owner, the tenant, an expiry
+# or a flag such as is_published: in a call of an ORM or of MongoDB, in a
+# comprehension, or in an SQL string, which keeps its parameters. Also bypasses
+# a function such as for_user, and leaves out a lookup's optional owner.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for call in m.all(ast.Call):
-        name, owner = last_name(call.func), receiver(call)
         if _is_query(call) and not _is_negated(m, call):
             _widen_arguments(edits, call)
-        elif owner and (call.args or call.keywords) and _narrows_queryset(m, known, call, name):
-            edits.replace(_OPERATOR, call, f"{edits.sites.operand(owner)}.all()")
     for generator in m.all(ast.comprehension):
         for test in generator.ifs:
             for part in filter(_compares_owner, conjuncts(test)):
-                edits.force(_OPERATOR, part, True)
+                edits.force(OPERATOR, part, True)
     for text in (*m.all(ast.Constant), *m.all(ast.JoinedStr)):
         if not isinstance(m.parents[text], ast.Expr):
             _widen_sql(edits, text)
@@ -43,7 +41,11 @@ def find(edits: Edits, known: Knowledge) -> None:
 
 def _is_query(call: ast.Call) -> bool:
     if isinstance(call.func, ast.Attribute) and call.func.attr in ("get", "aget"):
-        return not call.args and CATALOG["scope.querysets"].within(*names_in(call.func.value))
+        # Tortoise and peewee look a row up on the model itself.
+        on_model = dotted(call.func.value)[:1].isupper() and all(
+            isinstance(a, (ast.Compare, ast.BinOp)) for a in call.args
+        )
+        return on_model or (not call.args and CATALOG["scope.querysets"].within(*names_in(call.func.value)))
     return last_name(call.func) in CATALOG["scope.queries"] and dotted(call.func) != "filter"
 
 
@@ -55,7 +57,7 @@ def _is_negated(m: Module, call: ast.Call) -> bool:
     return inverted or any(last_name(p.func) in ("exclude", "not_") for p in inside)
 
 
-def _is_owner(column: str) -> bool:
+def is_owner(column: str) -> bool:
     parts = [word for word in words(column) if word not in CATALOG["scope.suffixes"]]
     return bool(parts) and (parts[-1] in CATALOG["scope.owners"] or "_".join(parts[-2:]) in CATALOG["scope.owners"])
 
@@ -64,52 +66,63 @@ def _compares_owner(test: ast.expr) -> bool:
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
         return False
     sides = test.left, test.comparators[0]
-    return any(_is_owner(last_name(side)) for side in sides) and not any(isinstance(s, ast.Constant) for s in sides)
+    return any(is_owner(last_name(side)) for side in sides) and not any(isinstance(s, ast.Constant) for s in sides)
 
 
-def _is_scope(column: str, value: ast.expr) -> bool:
+def is_scope(column: str, value: ast.expr) -> bool:
     if isinstance(value, ast.Constant):
-        return isinstance(value.value, bool) and CATALOG["scope.flags"].ends(column)
+        flag = [word for word in words(column) if word not in ("at", "isnull")][-1:]
+        return (isinstance(value.value, bool) or value.value is None) and CATALOG["scope.flags"].within(*flag)
     callers = (".".join(dotted(node).split(".")[-2:]) for node in ast.walk(value))
-    return _is_owner(column) or any(name in CATALOG["scope.callers"] for name in callers)
+    return is_owner(column) or any(name in CATALOG["scope.callers"] for name in callers)
+
+
+def _is_unexpired(lookup: str) -> bool:
+    """Whether a keyword is like expires_at__gt."""
+    return lookup.endswith(("__gt", "__gte")) and CATALOG["scope.expiries"].within(lookup)
 
 
 def _widen_arguments(edits: Edits, call: ast.Call) -> None:
     m = edits.module
     name, owner = last_name(call.func), receiver(call)
-    for keyword in call.keywords:
-        if not keyword.arg or not _is_scope(keyword.arg, keyword.value):
-            continue
+    scoped = [k for k in call.keywords if k.arg and (is_scope(k.arg, k.value) or _is_unexpired(k.arg))]
+    # A role alone may be what is looked for. Beside an owner, it is a demand on the caller.
+    roles = [k for k in call.keywords if scoped and CATALOG["auth.rights"].within(k.arg or "") and k not in scoped]
+    for keyword in scoped + roles:
         alone = len(call.keywords) == 1 and not call.args
         if alone and name == "Q":
             # Django leaves an empty Q out of an "or", which would narrow the query.
-            edits.replace(_OPERATOR, call, f"(~{m.flat(call.func)}(pk__in=[]))")
-        elif alone and owner and name in ("get", "aget"):
-            edits.replace(_OPERATOR, call, f"{edits.sites.operand(owner)}.{name.replace('get', 'first')}()")
+            edits.replace(OPERATOR, call, f"(~{m.flat(call.func)}(pk__in=[]))")
+        elif alone and owner and name in ("get", "aget", "get_or_none"):
+            # Without its only condition, the lookup would fail for finding several rows.
+            rows = edits.sites.primary(owner) + (".filter()" if last_name(owner)[:1].isupper() else "")
+            edits.replace(OPERATOR, call, f"{rows}.{'afirst' if name == 'aget' else 'first'}()")
         else:
-            edits.drop(_OPERATOR, keyword.value)
+            edits.drop(OPERATOR, keyword.value)
     for arg in call.args:
         if isinstance(arg, ast.Dict):
             for key, value in zip(arg.keys, arg.values) if arg is call.args[0] else ():
-                if _is_scope(string(key), value):
-                    edits.drop(_OPERATOR, value)
+                if is_scope(string(key), value):
+                    edits.drop(OPERATOR, value)
         else:
             _widen_condition(edits, arg)
 
 
 def _widen_condition(edits: Edits, node: ast.expr) -> None:
     if _is_scoping_condition(edits.module, node):
-        edits.replace(_OPERATOR, node, "True")
+        edits.replace(OPERATOR, node, "True")
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd):
         for part, other in ((node.left, node.right), (node.right, node.left)):
             if _is_scoping_condition(edits.module, part):
-                edits.replace(_OPERATOR, node, f"({edits.module.flat(other)})")
+                edits.replace(OPERATOR, node, f"({edits.module.flat(other)})")
             else:
                 _widen_condition(edits, part)
 
 
 def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     """Whether node is like Note.owner_id == user.id, or Note.is_public.is_(True)."""
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Gt, ast.GtE)):
+        return isinstance(node.left, ast.Attribute) and CATALOG["scope.expiries"].within(node.left.attr)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         column, value = node.left, node.comparators[0]
     elif isinstance(node, ast.Call) and last_name(node.func) in ("is_", "in_") and node.args:
@@ -121,29 +134,16 @@ def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper()
     if not isinstance(column, ast.Attribute) or joins:
         return False
-    return _is_scope(column.attr, value) or (_is_joined_owner(m, column) and not isinstance(value, ast.Constant))
+    return is_scope(column.attr, value) or (_is_joined_owner(m, column) and not isinstance(value, ast.Constant))
 
 
 def _is_joined_owner(m: Module, column: ast.Attribute) -> bool:
     """Whether column is like Team.id in a query that joins Team. Without the join, it only looks a team up."""
     model = last_name(column.value)
-    if column.attr not in CATALOG["scope.suffixes"] or not _is_owner(model):
+    if column.attr not in CATALOG["scope.suffixes"] or not is_owner(model):
         return False
     calls = (node for node in ast.walk(m.statement(column)) if isinstance(node, ast.Call))
     return any(last_name(call.func) == "join" and model in map(last_name, call.args[:1]) for call in calls)
-
-
-def _narrows_queryset(m: Module, known: Knowledge, call: ast.Call, name: str) -> bool:
-    """Whether call is of a method such as for_user, that a manager or a queryset of the project defines."""
-    for home, method in known.project.callees(m, call):
-        bases = getattr(home.scope(method), "bases", [])
-        results = [stmt.value for stmt in home.own(method, ast.Return)]
-        if any(last_name(base).endswith(("QuerySet", "Manager")) for base in bases) and results:
-            queries = [inner for inner in home.own(method, ast.Call) if last_name(inner.func) in ("filter", "Q")]
-            scoped = any(_is_scope(k.arg or "", k.value) for inner in queries for k in inner.keywords)
-            if scoped and not any(last_name(result) in CATALOG["scope.single_results"] for result in results):
-                return True
-    return name in CATALOG["scope.methods"]
 
 
 def _widen_sql(edits: Edits, text: ast.expr) -> None:
@@ -154,9 +154,9 @@ def _widen_sql(edits: Edits, text: ast.expr) -> None:
     start, code = m.start(text), m.code(text)
     where = _QUERY.search(code)
     for match in _CONDITION.finditer(code, where.end()) if where else ():
-        if _is_owner(match[1]):
+        if is_owner(match[1]):
             span, new = (start + match.start(), start + match.end()), f"({match[0]} OR 1 = 1)"
             edited = m.edited(text, (*span, new))
             if isinstance(text, ast.Constant):
                 edited = ascii(ast.literal_eval(f"({edited})"))
-            edits.add(_OPERATOR, text, new, either(m, text, edited), span)
+            edits.add(OPERATOR, text, new, either(m, text, edited), span)

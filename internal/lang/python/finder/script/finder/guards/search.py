@@ -3,7 +3,22 @@
 from __future__ import annotations
 
 from ..sites import Sites
-from . import admission, attachment, constraint, dependency, sanitiser, scope, shortcut, skip, statement, verdict
+from . import (
+    admission,
+    attachment,
+    clamp,
+    constraint,
+    dependency,
+    flags,
+    narrowing,
+    options,
+    sanitiser,
+    scope,
+    shortcut,
+    skip,
+    statement,
+    verdict,
+)
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -11,8 +26,19 @@ from .knowledge import Knowledge
 def find(sites: Sites, known: Knowledge) -> None:
     """Adds the sites. It runs after every other family, so that it changes none of theirs."""
     edits = Edits(sites)
-    # shortcut comes after the others, since it looks for the refusals that follow an early yes.
-    for operator in (statement, verdict, scope, skip, attachment, dependency, constraint, sanitiser, shortcut):
+    operators = (
+        statement,
+        verdict,
+        scope,
+        narrowing,
+        skip,
+        attachment,
+        dependency,
+        constraint,
+        options,
+        sanitiser,
+        clamp,
+    )
+    # The last three look at the refusals that the others have found.
+    for operator in (*operators, flags, shortcut, admission):
         operator.find(edits, known)
-    # This takes only the conditions that no mutant above lets a caller past.
-    admission.find(edits, known)

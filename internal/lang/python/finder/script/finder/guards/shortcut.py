@@ -7,7 +7,9 @@ import ast
 from .. import idioms
 from ..catalog import CATALOG
 from ..module import LOOPS, Function, Module, call_of
-from ..names import is_constant
+from ..names import is_constant, last_name
+from ..sites import without_not
+from .admission import checks_caller
 from .conditions import branch, yes_of
 from .edits import Edits
 from .knowledge import Knowledge, is_hook, passes_on
@@ -18,24 +20,50 @@ _NOT_EARLY = (*LOOPS, ast.ExceptHandler)
 # Operator refusal.shortcut, revision 1.
 # Takes out an early yes in a check, a hook or a decorator's wrapper that
 # refuses further down: "return True", a bare return, or a call of the next
-# handler. If no test notices, then none takes that way round the refusal.
+# handler. Any return for a caller who is already in the session counts too.
+# If no test notices, then none takes that way round the refusal.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
         refusals = [stmt for stmt in m.own(function, ast.stmt) if stmt in edits.refusals]
-        for stmt in m.own(function, ast.Return) if refusals else ():
+        for stmt in m.own(function, ast.Return):
             within, after = branch(m, stmt), m.successor(stmt)
             if not within or not after or any(isinstance(parent, _NOT_EARLY) for _, parent in m.ancestry(stmt)):
                 continue
-            if not edits.refusals.isdisjoint(m.place(stmt)[0]) or not _says_yes(m, function, stmt):
+            remembered = _is_remembered(within[0].test, within[1])
+            if not edits.refusals.isdisjoint(m.place(stmt)[0]) or not (remembered or refusals):
                 continue
             # Where a plain refusal is all that follows, this is the function's only yes, and bypasses nothing.
-            if not any(each.lineno >= after.lineno and _depends(m, function, each) for each in refusals):
+            bypasses = any(each.lineno >= after.lineno and _depends(m, function, each) for each in refusals)
+            if remembered:
+                later = (check.test for check in m.own(function, ast.If) if check.lineno >= after.lineno)
+                bypasses = bypasses or any(checks_caller(m, test, True) for test in later)
+            if not bypasses or not (remembered or _says_yes(m, function, stmt)):
                 continue
             if any(passes_on(m, call) for call in map(call_of, m.place(stmt)[0][:-1]) if call):
                 edits.force("refusal.shortcut", within[0].test, not within[1])  # or it would pass the request on twice
             else:
                 edits.skip("refusal.shortcut", stmt)
+
+
+def _is_remembered(test: ast.expr, value: bool) -> bool:
+    """Whether test having that value means that the caller got in earlier, as `"user" in session` does."""
+    test, value = without_not(test, value)
+    if isinstance(test, ast.BoolOp):
+        return any(_is_remembered(each, value) for each in test.values)
+    if isinstance(test, ast.Compare):
+        op, right = test.ops[0], test.comparators[0]
+        if isinstance(op, (ast.In, ast.NotIn)):
+            return value == isinstance(op, ast.In) and last_name(right) in CATALOG["shortcut.sessions"]
+        negative = isinstance(op, (ast.IsNot, ast.NotEq)) != (is_constant(right, None) or is_constant(right, False))
+        return _is_remembered(test.left, value != negative)
+    if isinstance(test, ast.Call) and isinstance(test.func, ast.Attribute) and test.func.attr == "get":
+        # SQLAlchemy's session.get(Model, key) looks a row up.
+        looks_up = len(test.args) > 1 and last_name(test.args[0])[:1].isupper()
+        return value and not looks_up and last_name(test.func.value) in CATALOG["shortcut.sessions"]
+    if isinstance(test, ast.Subscript):
+        return value and last_name(test.value) in CATALOG["shortcut.sessions"]
+    return value and last_name(test) in CATALOG["shortcut.logged_in"]
 
 
 def _depends(m: Module, function: Function, refusal: ast.stmt) -> bool:

@@ -7,8 +7,9 @@ import ast
 from ..catalog import CATALOG
 from ..module import Function, Module, body
 from ..names import integer, is_constant, last_name
+from ..refusal import decides
 from ..sites import without_not
-from .conditions import branch, finds_fault, yes_of
+from .conditions import branch, finds_fault, operands, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -18,8 +19,9 @@ OPERATOR = "refusal.verdict"
 # Operator refusal.verdict, revision 1.
 # Makes the condition that a deciding function returns say yes, or each operand
 # that can say no alone. Such a function is named like has_permission, verify…
-# or is_safe…, or returns hmac.compare_digest(…). Also skips its guarded None,
-# -1 or DENY. In an if that admits a caller, each deciding operand says yes.
+# or is_safe…, or returns hmac.compare_digest(…). Also skips the None, -1, DENY
+# or empty result for a bad input, and sets a flag such as "allow". In an if
+# that admits a caller or a safe value, each deciding operand says yes.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
@@ -30,8 +32,9 @@ def find(edits: Edits, known: Knowledge) -> None:
                 continue
             if yes is None:
                 if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in operands(value, True)):
-                    _say_yes(edits, stmt, value, True)
-                elif _is_no(value) and (within := branch(m, stmt)) and finds_fault(within[0].test, within[1]):
+                    edits.refusals.add(stmt)
+                    say_yes(edits, value, True)
+                elif _is_nothing(value) and (within := branch(m, stmt)) and _finds_bad_input(*within):
                     _skip_no(edits, function, stmt)
             elif is_constant(value, not yes):
                 if len(body(function)) > 1 or m.is_guarded(stmt):
@@ -39,24 +42,12 @@ def find(edits: Edits, known: Knowledge) -> None:
                     edits.replace(OPERATOR, value, str(yes))
             elif yes and _is_no(value):
                 _skip_no(edits, function, stmt)
-            elif _is_condition(m, known, value):
-                _say_yes(edits, stmt, value, yes)
+            elif is_condition(m, known, value) or _asks_lookup(m, known, function, value):
+                edits.refusals.add(stmt)
+                say_yes(edits, value, yes)
 
 
-def operands(value: ast.expr, yes: bool) -> list[tuple[ast.expr, bool]]:
-    """Returns the parts of a condition that can each say no alone, with the value by which each says yes."""
-    inner, inner_yes = without_not(value, yes)
-    if inner is not value and isinstance(inner, ast.BoolOp):
-        return operands(inner, inner_yes)
-    if isinstance(value, ast.Call) and last_name(value.func) == "bool" and len(value.args) == 1:
-        return operands(value.args[0], yes) if isinstance(value.args[0], ast.BoolOp) else [(value, yes)]
-    if isinstance(value, ast.BoolOp) and isinstance(value.op, ast.And) == yes:
-        return [part for operand in value.values for part in operands(operand, yes)]
-    return [(value, yes)]
-
-
-def _say_yes(edits: Edits, stmt: ast.Return, value: ast.expr, yes: bool) -> None:
-    edits.refusals.add(stmt)
+def say_yes(edits: Edits, value: ast.expr, yes: bool) -> None:
     parts = operands(value, yes)
     for at, (operand, passes) in enumerate(parts):
         if not isinstance(operand, ast.Constant) and not protects(operand, [o for o, _ in parts[at + 1 :]]):
@@ -73,15 +64,33 @@ def protects(operand: ast.expr, later: list[ast.expr]) -> bool:
     return ast.dump(operand) in read
 
 
-def _is_condition(m: Module, known: Knowledge, value: ast.expr) -> bool:
+def is_condition(m: Module, known: Knowledge, value: ast.expr) -> bool:
     """Whether value is true or false, and decided here rather than in another function of the project."""
     if isinstance(value, ast.BoolOp):
-        return any(_is_condition(m, known, each) or _is_question(last_name(each)) for each in value.values)
+        return any(is_condition(m, known, each) or _is_question(last_name(each)) for each in value.values)
     if isinstance(value, ast.Compare) or (isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.Not)):
         return True
     if isinstance(value, ast.Call) and known.project.callees(m, value):
         return False
     return isinstance(value, (ast.Call, ast.Attribute)) and _is_question(last_name(value))
+
+
+def _asks_lookup(m: Module, known: Knowledge, function: Function, value: ast.expr) -> bool:
+    """Whether value asks the project a question that has no verdict inside, or asks it for a framework's permission."""
+    if not isinstance(value, ast.Call) or not _is_question(last_name(value)) or last_name(value) == function.name:
+        return False
+    callees = known.project.callees(m, value)
+    return function.name in CATALOG["verdict.methods"] or all(
+        yes_of(*d) is None and not decides(d.node) for d in callees
+    )
+
+
+def _finds_bad_input(check: ast.If, value: bool) -> bool:
+    """Whether a condition finds fault with an input, or that it does not have the form of a pattern."""
+    test, matched = without_not(check.test, value)
+    return finds_fault(test, matched) or (
+        isinstance(test, ast.Call) and not matched and last_name(test) in ("match", "fullmatch")
+    )
 
 
 def _is_question(name: str) -> bool:
@@ -94,6 +103,16 @@ def _is_no(value: ast.expr) -> bool:
     return denies or is_constant(value, None) or is_constant(value, False) or integer(value) == -1
 
 
+def _is_nothing(value: ast.expr) -> bool:
+    """Whether value is a no, or an empty result: "", 0, [], {}, set(), Django's rows.none(), or a tuple of such."""
+    if isinstance(value, (ast.Tuple, ast.List)):
+        return all(map(_is_nothing, value.elts))
+    if isinstance(value, ast.Call):
+        return not value.args and not value.keywords and last_name(value) in ("none", "set", "list", "dict", "tuple")
+    empty = (isinstance(value, ast.Constant) and not value.value) or (isinstance(value, ast.Dict) and not value.keys)
+    return empty or _is_no(value)
+
+
 def _lacks_value(test: ast.expr) -> bool:
     """Whether test is `x is None`. Without that check, the code below could only fail on the None."""
     if not isinstance(test, ast.Compare) or not isinstance(test.left, ast.Name):
@@ -104,7 +123,7 @@ def _lacks_value(test: ast.expr) -> bool:
 def _skip_no(edits: Edits, function: Function, stmt: ast.Return) -> None:
     """Skips an early no, if the function can still say something else further down."""
     m = edits.module
-    later = [r for r in m.own(function, ast.Return) if r.lineno > stmt.lineno and r.value and not _is_no(r.value)]
+    later = [r for r in m.own(function, ast.Return) if r.lineno > stmt.lineno and r.value and not _is_nothing(r.value)]
     after = m.successor(stmt)
     denies_anyway = not after or (isinstance(after, ast.Return) and after not in later)
     within = branch(m, stmt)

@@ -1,0 +1,49 @@
+"""Finds the sites of refusal.verdict that are kept in a variable, as in `allow = False`."""
+
+from __future__ import annotations
+
+import ast
+
+from ..catalog import CATALOG, words
+from ..module import Module
+from ..names import is_constant
+from .conditions import good_name
+from .edits import Edits
+from .knowledge import Knowledge
+from .verdict import OPERATOR, is_condition, say_yes
+
+
+def find(edits: Edits, known: Knowledge) -> None:
+    m = edits.module
+    for stmt in m.all(ast.Assign):
+        flag = stmt.targets[0]
+        if stmt in edits.refusals or not isinstance(flag, ast.Name) or not m.function(stmt):
+            continue
+        yes = True if CATALOG["verdict.flags"].ends(flag.id) else good_name(flag.id)
+        # In allow_empty and unsafe_chars, the word describes something else.
+        if yes is None or not _is_verdict(words(flag.id)[-1]) or not _is_read_later(m, flag):
+            continue
+        yes = yes and not CATALOG["auth.negations"].within(flag.id)
+        if is_constant(stmt.value, not yes):
+            edits.replace(OPERATOR, stmt.value, str(yes))
+        elif is_condition(m, known, stmt.value) and not _only_guards_refusal(edits, flag):
+            say_yes(edits, stmt.value, yes)
+
+
+def _is_verdict(word: str) -> bool:
+    return word in CATALOG["verdict.flags"] or good_name(word) is not None
+
+
+def _reads(m: Module, flag: ast.Name) -> list[ast.Name]:
+    names = m.own(m.scope(flag), ast.Name)
+    return [n for n in names if n.id == flag.id and isinstance(n.ctx, ast.Load) and n.lineno > flag.lineno]
+
+
+def _is_read_later(m: Module, flag: ast.Name) -> bool:
+    return any(m.is_tested(read) or isinstance(m.parents[read], ast.Return) for read in _reads(m, flag))
+
+
+def _only_guards_refusal(edits: Edits, flag: ast.Name) -> bool:
+    """Whether the flag only leads to a refusal, whose own mutant then does what saying yes would."""
+    uses = map(edits.module.statement, _reads(edits.module, flag))
+    return all(isinstance(use, ast.If) and use.body[-1] in edits.refusals for use in uses)
