@@ -78,12 +78,7 @@ def edit(m: Module, node: ast.expr, helper: str, guard: str, form: str = "{}") -
     start = m.text.rindex("@", 0, m.start(decorators[0])) if decorators else m.start(stmt)
     # A class would take the helper for a field, and FastAPI looks the names in annotations up in the module alone.
     visible = m.scope(stmt) is m.tree or (node in decorators and m.function(stmt))
-    if (
-        visible
-        and m.starts_line(stmt)
-        and "\n" not in m.text[start : m.start(node)]
-        and not m.text.startswith("el", start)
-    ):
+    if visible and m.starts_line(stmt) and "\n" not in m.text[start : m.start(node)] and not isinstance(stmt, ast.If):
         indentation = m.indentation(stmt)
         defined = textwrap.indent(helper, indentation).lstrip() + indentation + m.text[start : m.start(node)]
         return defined + form.replace("{}", f"never_refusing({guard})", 1), (start, m.end(node))

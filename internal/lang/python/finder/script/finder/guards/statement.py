@@ -50,7 +50,9 @@ def last_refusals(edits: Edits, known: Knowledge) -> list[ast.stmt]:
         function = m.function(stmt)
         if stmt not in edits.sites.refusals or not function or m.successor(stmt):
             continue
-        if function.name.endswith("__") and function.name != "__call__":
+        # In a special method or an except clause, a raise is how a lookup says that it found nothing.
+        looks_up = function.name.endswith("__") and function.name != "__call__"
+        if looks_up or (isinstance(stmt, ast.Raise) and isinstance(m.parents[stmt], ast.ExceptHandler)):
             continue
         # Any callable object has a __call__, so that name alone does not make a middleware.
         wraps = function.name != "__call__" and is_hook(m, function)
