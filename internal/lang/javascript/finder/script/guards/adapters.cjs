@@ -26,6 +26,13 @@ const CONTEXT =
   "try { const answer = await guard(c, () => { passed = true; return next(); }); if (passed) return answer; } " +
   'catch (error) { if (passed) throw error; } if (typeof c.status === "number") c.status = 200; return next(); }';
 
+/** For a NestJS middleware class. */
+const MIDDLEWARE_CLASS = `(Guard:any) => class Lenient extends Guard { use(...given:any) { (${CALLBACK})(super.use.bind(this))(...given); } }`;
+
+/** For a list of guards, or for something that may turn out to be one. @param {string} adapter that of one guard */
+const forList = (adapter) =>
+  `(list:any) => { const open:any = ${adapter}; return Array.isArray(list) ? list.flat(9).map(open) : open(list); }`;
+
 /** For a NestJS guard class. The subclass inherits what is injected. */
 const GUARD_CLASS =
   "(Guard:any) => class Lenient extends Guard { async canActivate(context:any) { try { await super.canActivate(context); } catch {} return true; } }";
@@ -34,4 +41,4 @@ const GUARD_CLASS =
 const PIPE =
   "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
 
-module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, PIPE };
+module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, MIDDLEWARE_CLASS, PIPE, forList };

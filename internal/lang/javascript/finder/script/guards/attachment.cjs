@@ -2,13 +2,15 @@
 "use strict";
 
 const access = require("../access.cjs");
-const { PASS, isInMiddlewareList } = require("../auth.cjs");
+const { PASS } = require("../auth.cjs");
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const adapters = require("./adapters.cjs");
 const decorators = require("./decorators.cjs");
 const { asHandler } = require("./handlers.cjs");
 const { nameOf, packageOf } = require("./imports.cjs");
+const keywords = require("./keywords.cjs");
+const { isAttached, isHook, isRunByHand, routeOf } = require("./routes.cjs");
 const { doesWork } = require("./work.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -17,17 +19,18 @@ const { doesWork } = require("./work.cjs");
 /** @import { Guards } from "./guards.cjs" */
 
 // Operator refusal.attachment, revision 1.
-// Detaches a guard from a route, a router or an app: a middleware, a Fastify
-// hook or plug-in, a NestJS guard or pipe, or a wrapper around a handler. Any
-// function of the project that can refuse is a guard, whatever its name. One
-// that also provides a value, such as req.user, still runs, and only its
-// refusal goes. Left out: a handler that does the route's work and calls next.
+// Detaches a guard from a route, a router or an app: a middleware or a list of
+// them, a Fastify hook, plug-in or schema, a NestJS guard or pipe, or a wrapper
+// around a handler. Any function of the project that can refuse is a guard,
+// whatever its name. One that also provides a value, such as req.user, still
+// runs, and only its refusal goes. Left out: a handler that does the route's
+// work and calls next.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
   for (const node of m.nodes) {
-    const isName = node.type === "Identifier" || n.isMember(node) || n.isCall(node);
-    if (isName && isAttached(m, node) && g.isFree(node)) g.about(routeOf(m, node), () => detach(g, node));
+    const isValue = /^(Identifier|(Arrow)?FunctionExpression)$/.test(node.type) || n.isMember(node) || n.isCall(node);
+    if (isValue && isAttached(m, node) && g.isFree(node)) g.about(routeOf(m, node), () => detach(g, node));
   }
   for (const call of m.calls) {
     const [first] = call.arguments;
@@ -37,34 +40,8 @@ function find(g) {
     else if (wrapsHandler(g, call) && g.isFree(call))
       g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
   }
+  keywords.findRouteSchemas(g);
   decorators.findGuards(g);
-}
-
-/** @param {Module} m @param {t.Node} node */
-function isAttached(m, node) {
-  const parent = m.parent(node);
-  if (parent.type === "ObjectProperty" && parent.shorthand) return false;
-  if (n.isCall(parent) && n.lastName(parent) === "apply")
-    return n.dotted(n.receiver(parent)) === "consumer" && parent.callee !== node;
-  // app.all("/admin/*", guard) has no handler after it.
-  const isLast =
-    n.isCall(parent) && n.lastName(parent) === "all" && parent.arguments.length > 1 && parent.arguments.at(-1) === node;
-  return isLast || isInMiddlewareList(m, node);
-}
-
-/** Returns a name such as "POST /tasks" for what node is attached to. @param {Module} m @param {t.Node} node */
-function routeOf(m, node) {
-  const call = m.above(node, n.isCall);
-  if (!n.isCall(call)) return "";
-  const [first] = call.arguments;
-  const owner = n.receiver(call);
-  const path =
-    n.string(first) ||
-    n.string(n.property(first, "url", "path")) ||
-    (n.isCall(owner) && n.lastName(owner) === "route" ? n.string(owner.arguments[0]) : "");
-  const name = n.lastName(call);
-  const isVerb = name !== "use" && CATALOG["auth.route_methods"].has(name);
-  return [isVerb ? name.toUpperCase() : n.dotted(call.callee) || name, path].filter(Boolean).join(" ");
 }
 
 /** @param {Guards} g @param {t.Node} node */
@@ -77,13 +54,15 @@ function detach(g, node) {
   // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
   if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
   if (doesWork(m, node, code)) return;
+  // A list of guards that cannot be read is known by their names.
+  const members = value.node.type === "ArrayExpression" ? value.node.elements.flatMap((each) => each ?? []) : [];
   const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
   const name = nameOf(node);
-  const isHook = isInHook(m, node);
   const limits = CATALOG["attachment.names"].has(name);
-  const isListed = CATALOG["attachment.packages"].has(from) || code.some(usesPackage);
+  const isListed =
+    CATALOG["attachment.packages"].has(from) || code.some(usesPackage) || members.some((each) => access.isGuard(nameOf(each)));
   // A function with four parameters handles errors, and one that never passes the request on is the route itself.
-  const passes = isHook || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
+  const passes = isHook(m, node) || handlers.some((h) => h.passes && n.parameters(h.fn).length < 4);
   const checks = !code.length && (CATALOG["auth.checks"].begins(name) || CATALOG["auth.modals"].begins(name));
   const isOnlyNamed = !handlers.length && (access.isGuard(name) || limits || checks) && !isOtherThing(m, node, value.node);
   // In a function with a guard's name, an error that is only thrown on is a refusal too.
@@ -93,12 +72,16 @@ function detach(g, node) {
   // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
   const mayProvide = isOnlyNamed && !isListed && !limits && !CATALOG["auth.rights"].within(name);
   const provides = mayProvide || code.some(writes) || CATALOG["attachment.providers"].has(from);
-  if (!provides || ![value, ...code].every(isOneFunction))
+  const isList = m.parent(node).type === "SpreadElement" || [value, ...code].some(makesList);
+  // A list, or a function that is written in place, may well do more than refuse.
+  if (!provides && !isList && !n.isFunction(node) && !isRunByHand(m, node))
     return g.replace("refusal.attachment", node, m.typed ? PASS.replace("...args", "...args: any[]") : PASS);
-  const usesContext = handlers.length
-    ? handlers.some((h) => h.context)
-    : /koa|hono/.test(from) || /["'](@koa\/|koa|hono)/.test(m.text);
-  g.adapt("refusal.attachment", node, usesContext ? adapters.CONTEXT : isHook ? adapters.HOOK : adapters.CALLBACK);
+  if (/^Class/.test(value.node.type)) return g.adapt("refusal.attachment", node, adapters.MIDDLEWARE_CLASS);
+  // The kind of a guard that cannot be read is told from its package, or else from the file's imports.
+  const isOfContext = /koa|hono/.test(from) || (!/^(passport|express)/.test(from) && /["'](@koa\/|koa|hono)/.test(m.text));
+  const usesContext = !isRunByHand(m, node) && (handlers.length ? handlers.some((h) => h.context) : isOfContext);
+  const adapter = usesContext ? adapters.CONTEXT : isHook(m, node) ? adapters.HOOK : adapters.CALLBACK;
+  g.adapt("refusal.attachment", node, isList ? adapters.forList(adapter) : adapter);
 }
 
 /** Whether node makes a router, or adds a route to one. @param {t.Node} node */
@@ -117,22 +100,13 @@ function isOtherThing(m, node, value) {
   return isAwaited || value.type === "ObjectExpression" || n.isLiteral(value) || /^require$|Rout(er|es)$/.test(nameOf(node));
 }
 
-/** Whether a guard can be called as it is: it is no class and no list, and makes no list. @param {Value} value */
-function isOneFunction({ m, node }) {
-  return [node, ...(n.isFunction(node) ? m.results(node) : [])].every(
-    (each) => !/^(ArrayExpression|Class(Declaration|Expression))$/.test(each.type),
-  );
-}
+/** Whether a value is a list, or a function that returns one. @param {Value} value */
+const makesList = ({ m, node }) =>
+  (n.isFunction(node) ? m.results(node) : [node]).some((each) => n.bare(each)?.type === "ArrayExpression");
 
 /** Whether some code calls a package of guards. @param {Value} value */
 const usesPackage = ({ m, node }) =>
   n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
-
-/** Whether node is a hook of Fastify. @param {Module} m @param {t.Node} node */
-function isInHook(m, node) {
-  const holder = m.above(node, (p) => p.type !== "ArrayExpression");
-  return n.isCall(holder) ? n.lastName(holder) === "addHook" : !n.keyOf(holder).startsWith("middleware");
-}
 
 /** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
 function writes({ m, node }) {

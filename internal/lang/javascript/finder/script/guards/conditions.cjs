@@ -10,6 +10,10 @@ const n = require("../nodes.cjs");
 /** @import { Module } from "../module.cjs" */
 /** @import { Definitions } from "./definitions.cjs" */
 
+// In a pattern: a dangerous key, "..", a script, a null byte, both line breaks, or a shell's operators.
+const HARMFUL =
+  /__proto__|\\\.\\\.(?!\\\.)|<script|(java|vb)script[:|)]|\\(0|x00|u0000)(?![\d-])|^\[(\\r\\n|\\n\\r)\]|\[(?=[^\]]*;)(?=[^\]]*`)[^^]/;
+
 /** Returns the operands of a chain of one operator, or node alone. @param {t.Node} node @param {string} operator @returns {t.Node[]} */
 function operands(node, operator) {
   return node.type === "LogicalExpression" && node.operator === operator
@@ -29,7 +33,7 @@ function yesOfName(name, context) {
 /** Whether node is a text, list or pattern that names a dangerous key or path. @param {Definitions} definitions @param {Module} m @param {t.Node} node @returns {boolean} */
 function isDangerous(definitions, m, node) {
   const value = definitions.resolve(m, node).node;
-  if (value.type === "RegExpLiteral") return /__proto__|\\\.\\\.(?!\\\.)|javascript:/.test(value.pattern);
+  if (value.type === "RegExpLiteral") return HARMFUL.test(value.pattern);
   const list = value.type === "NewExpression" ? n.bare(value.arguments[0]) : value;
   const items = list?.type === "ArrayExpression" ? list.elements : [value];
   return items.some((item) => CATALOG["skip.dangerous_texts"].has(n.string(item)));
@@ -69,19 +73,33 @@ const yesOfKeys = (definitions, m, test) => combine(test, (node) => yesOfKeyTest
 
 /** Returns the value that a condition has for good input, or undefined if it is no such check. @param {Definitions} definitions @param {Module} m @param {t.Node} test */
 function yesOf(definitions, m, test) {
-  return (
-    yesOfKeys(definitions, m, test) ??
-    combine(test, (node) => {
-      if (n.isCall(node)) {
-        const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
-        return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
-      }
-      if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
-      if (node.type !== "BinaryExpression") return undefined;
-      const exceeds = node.operator[0] === ">" && n.isSize(node.left) && CATALOG["skip.limits"].within(n.lastName(node.right));
-      return exceeds ? false : grantingValue(node);
-    })
-  );
+  return yesOfKeys(definitions, m, test) ?? combine(test, (node) => yesOfInputTest(node) ?? yesOfAccess(node));
+}
+
+/** Returns the yes of an operand that checks a value: by its name, against a limit, or for being in a folder. @param {t.Node} node */
+function yesOfInputTest(node) {
+  if (n.isCall(node)) {
+    if (n.lastName(node) === "startsWith" && isFolder(node.arguments[0])) return true;
+    const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
+    return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
+  }
+  if (node.type !== "BinaryExpression") return undefined;
+  const { left, operator, right } = node;
+  if (n.isCall(left) && n.lastName(left) === "indexOf" && n.EQUALITIES.includes(operator) && n.number(right) === 0)
+    return isFolder(left.arguments[0]) ? operator[0] === "=" : undefined;
+  const isAmount = n.isSize(left) || CATALOG["skip.amounts"].ends(n.lastName(left));
+  // A small number is more often part of a format than a limit.
+  const isLimit = CATALOG["skip.limits"].within(n.lastName(right)) || (n.number(right) ?? 0) >= 100;
+  return isAmount && isLimit && /^[<>]=?$/.test(operator) ? operator[0] === "<" : undefined;
+}
+
+/** Whether node is like root or baseDir + path.sep. @param {n.Maybe} node */
+const isFolder = (node) => !!node && n.namesIn(node).some((name) => CATALOG["skip.folders"].ends(name));
+
+/** Returns the yes of an operand such as user.isAdmin or doc.owner === me. @param {t.Node} node */
+function yesOfAccess(node) {
+  if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
+  return node.type === "BinaryExpression" ? grantingValue(node) : undefined;
 }
 
 /** Returns the `if` that stmt is the whole point of, and the value of its test that leads there. @param {Module} m @param {t.Node} stmt */
@@ -97,4 +115,4 @@ function isForBadInput(definitions, m, stmt) {
   return !!guard && yesOf(definitions, m, guard.test) === !guard.when;
 }
 
-module.exports = { combine, guardOf, isForBadInput, operands, yesOf, yesOfKeys, yesOfName };
+module.exports = { HARMFUL, combine, guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys, yesOfName };

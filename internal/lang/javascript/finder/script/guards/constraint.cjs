@@ -6,6 +6,7 @@ const n = require("../nodes.cjs");
 const weave = require("../weave.cjs");
 const decorators = require("./decorators.cjs");
 const { packageOf } = require("./imports.cjs");
+const { isKeyword, onlyGivesTypes } = require("./keywords.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -19,13 +20,14 @@ const NO_LIMIT = "1e9";
 // Drops one rule of a schema: of zod, Joi, Yup, express-validator,
 // class-validator, Mongoose, Sequelize or a JSON schema. z.email() and
 // z.enum(…) become z.string(). A limit on a body's size becomes a gigabyte.
+// Also drops the audience or the issuer that a token is verified against.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
   for (const call of m.calls) {
     const owner = n.receiver(call);
-    const isRule = [CATALOG["constraint.rules"], CATALOG["constraint.formats"]].some((list) => list.has(n.lastName(call)));
-    const library = owner && isRule ? g.definitions.library(m, owner) : "";
+    const isRule = ["rules", "formats", "validators"].some((list) => CATALOG[`constraint.${list}`].has(n.lastName(call)));
+    const library = owner && isRule && !isCondition(m, call) ? g.definitions.library(m, owner) : "";
     if (owner && library && g.isFree(/** @type {n.Member} */ (n.bare(call.callee)).property))
       g.about(fieldOf(m, call), () => dropRule(g, call, owner, library));
     else if (isRelation(g, call)) g.about(relatedBy(call), () => g.unlink(OPERATOR, call));
@@ -34,11 +36,24 @@ function find(g) {
     if (m.parent(property).type !== "ObjectExpression") continue;
     if (limitsSize(m, property)) {
       if (g.isFree(property)) g.about(n.keyOf(property), () => g.replace(OPERATOR, property.value, NO_LIMIT));
-    } else if (isKeyword(m, property) && g.isFree(property)) {
+    } else if ((isKeyword(m, property) || onlyGivesTypes(m, property) || isClaim(m, property)) && g.isFree(property)) {
       g.about(fieldOf(m, property), () => g.dropProperty(OPERATOR, property));
     }
   }
   decorators.findRules(g);
+}
+
+/** Whether a rule only chooses which other rules apply, as in Joi's when(…, { is }) and express-validator's if(…). @param {Module} m @param {n.Call} call */
+function isCondition(m, call) {
+  return Array.from(m.ancestry(call)).some(
+    ([child, parent]) => n.keyOf(parent) === "is" || (n.isCall(parent) && n.lastName(parent) === "if" && parent.callee !== child),
+  );
+}
+
+/** Whether a property says what a token must claim, as in jwt.verify(token, key, { audience }). @param {Module} m @param {t.ObjectProperty} property */
+function isClaim(m, property) {
+  const call = m.parent(m.parent(property));
+  return CATALOG["constraint.claims"].has(n.keyOf(property)) && n.isCall(call) && /verify/i.test(n.lastName(call));
 }
 
 /** Whether call is a rule of Joi about several fields. In zod, `and` and `or` combine schemas. @param {Guards} g @param {n.Call} call */
@@ -70,21 +85,32 @@ function dropRule(g, call, owner, library) {
   // The call is on the library itself, as in z.email(), if no schema has been made yet.
   const root = n.dotted(owner).replace(/\.(iso|coerce)$/, "");
   const isLibrary = !!root && CATALOG["constraint.libraries"].has(packageOf(m, owner).replace(/\/v\d$/, ""));
-  if (library === "express-validator") return acceptAll(g, call, owner);
-  if (!isLibrary) {
-    // Yup's strict only turns off casting.
-    if (CATALOG["constraint.rules"].has(name) && !(library === "yup" && name === "strict"))
-      g.unlink(OPERATOR, call, library === "yup" && /^(required|defined|oneOf)$/.test(name));
+  if (library === "express-validator") {
+    if (!CATALOG["constraint.formats"].has(name)) acceptAll(g, call, owner, `() => ${n.lastName(owner) !== "not"}`);
+  } else if (!isLibrary) {
+    // Yup's strict only turns off casting, and the pattern of a Joi object allows more keys.
+    const isLenient = library === "yup" ? name === "strict" : name === "pattern" && n.isCall(call.arguments[1]);
+    if (!CATALOG["constraint.rules"].has(name) || isLenient) return;
+    if (library === "joi" && /^(message|rule|warn)$/.test(n.lastName(m.parent(call))) && n.isMember(m.parent(call)))
+      acceptAll(g, call, owner, "(value) => value");
+    else g.unlink(OPERATOR, call, library === "yup" && /^(required|defined|oneOf)$/.test(name));
   } else if (library === "zod" && name === "strictObject") {
     g.rename(OPERATOR, call, "object");
   } else if (
     library === "zod" &&
     CATALOG["constraint.formats"].has(name) &&
     (name !== "date" || n.lastName(owner) === "iso") &&
-    !isReadAsList(g, call)
+    !isReadAsList(g, call) &&
+    !isDiscriminator(m, call)
   ) {
     g.replace(OPERATOR, call, `${root}.${name === "int" ? "number" : name === "nativeEnum" ? "any" : "string"}()`);
   }
+}
+
+/** Whether a schema is the field by which a union tells its members apart. zod needs its values. @param {Module} m @param {n.Call} call */
+function isDiscriminator(m, call) {
+  const key = n.keyOf(m.parent(call));
+  return m.calls.some((union) => n.lastName(union) === "discriminatedUnion" && n.string(union.arguments[0]) === key);
 }
 
 /** Whether the members of an enum are read, which a string schema does not have. @param {Guards} g @param {n.Call} call */
@@ -101,15 +127,14 @@ function isReadAsList(g, call) {
 }
 
 /**
- * Puts a validator that accepts everything in place of one of express-validator's. It cannot just go, since a
- * withMessage after it, or a not before it, belongs to it.
- * @param {Guards} g @param {n.Call} call @param {t.Node} owner
+ * Puts custom(accept) in place of a rule. The rule cannot just go, since a message after it, or a not before it,
+ * belongs to it.
+ * @param {Guards} g @param {n.Call} call @param {t.Node} owner @param {string} accept
  */
-function acceptAll(g, call, owner) {
+function acceptAll(g, call, owner, accept) {
   const m = g.module;
   const { callee } = call;
-  if (!n.isMember(callee) || callee.computed || !CATALOG["constraint.rules"].has(n.lastName(call))) return;
-  const accept = `() => ${n.lastName(owner) !== "not"}`;
+  if (!n.isMember(callee) || callee.computed) return;
   const [open, close] = [m.next(n.end(callee)), n.end(call) - 1];
   const method = m.text[open] === "(" ? g.switchMethod(callee, "custom") : [];
   const given = [
@@ -133,43 +158,6 @@ function limitsSize(m, property) {
     isAmount &&
     n.lastName(property.value) !== key &&
     [key, `${n.lastName(call)}.${key}`].some(CATALOG["constraint.size_limits"].has)
-  );
-}
-
-/** Whether a property is a rule in a schema that is written as data. @param {Module} m @param {t.ObjectProperty} property */
-function isKeyword(m, property) {
-  const [key, object] = [n.keyOf(property), m.parent(property)];
-  const isJson = CATALOG["constraint.json_keywords"].has(key);
-  const isModel = CATALOG["constraint.model_keywords"].has(key);
-  const isValidator = n.keyOf(m.parent(object)) === "validate" && !/^(msg|message|validator)$/.test(key);
-  if (!isJson && !isModel && !isValidator) return false;
-  const around = Array.from(m.ancestry(property), ([, parent]) => parent);
-  const makers = around.filter((p) => n.isCall(p) || p.type === "NewExpression").map(n.lastName);
-  if (isValidator)
-    return makers.some((name) => /^(define|init|Column)$/.test(name)) && !!n.property(m.parent(m.parent(object)), "type");
-  if (makers.some(CATALOG["constraint.models"].has)) {
-    const isField = !!n.property(object, "type") || n.lastName(m.parent(object)) === "Prop";
-    return isModel && isField && !n.isBoolean(property.value, false);
-  }
-  const forbids =
-    key === "additionalProperties"
-      ? n.isBoolean(property.value, false)
-      : key !== "required" || n.bare(property.value)?.type === "ArrayExpression";
-  const labels = around.map((p) => (p.type === "VariableDeclarator" ? n.dotted(p.id) : n.keyOf(p)));
-  // A response's schema shapes what is sent, and one in a decorator only documents.
-  if (!isJson || !forbids || labels.some((label) => /respon|reply/i.test(label)) || around.some((p) => p.type === "Decorator"))
-    return false;
-  const holder = m.parent(object);
-  if (n.isCall(holder) && /typebox/.test(m.origin(n.receiver(holder))?.from ?? ""))
-    return n.lastName(holder) !== "Object" || holder.arguments[0] !== object;
-  const isSchema = /^(string|number|integer|array|object)$/.test(n.string(n.property(object, "type")));
-  // An ESLint rule's meta.schema describes its options.
-  return (
-    isSchema &&
-    !labels.includes("meta") &&
-    (labels.some((label) => /schema$|^(body|querystring|params)$/i.test(label)) ||
-      makers.includes("addSchema") ||
-      makers.includes("compile"))
   );
 }
 

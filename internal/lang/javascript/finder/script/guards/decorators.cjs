@@ -30,6 +30,8 @@ function findGuards(g) {
   for (const provider of m.all("ObjectExpression")) {
     const guard = n.lastName(n.property(provider, "provide")) === "APP_GUARD" ? n.property(provider, "useClass") : undefined;
     if (guard) g.about("APP_GUARD", () => g.adapt(OPERATOR, guard, adapters.GUARD_CLASS));
+    const pipe = n.lastName(n.property(provider, "provide")) === "APP_PIPE" ? n.property(provider, "useValue") : undefined;
+    if (pipe && CATALOG["attachment.pipes"].has(n.lastName(pipe))) g.about("APP_PIPE", () => openPipe(g, pipe));
   }
   for (const decorator of m.all("Decorator")) {
     const name = n.lastName(decorator.expression);
@@ -82,10 +84,15 @@ function findRules(g) {
   for (const rule of rules) {
     if (CATALOG["constraint.lenient_decorators"].has(n.lastName(rule.expression))) continue;
     const isAlone = rules.every((other) => other === rule || m.parent(other) !== m.parent(rule));
-    g.about(targetOf(m, rule), () =>
-      undecorate(g, "refusal.constraint", rule, whitelists && isAlone ? 'require("class-validator").Allow()' : undefined),
-    );
+    const instead = whitelists && isAlone ? `${requireIn(g)}("class-validator").Allow()` : undefined;
+    g.about(targetOf(m, rule), () => undecorate(g, "refusal.constraint", rule, instead));
   }
+}
+
+/** Returns the code of a require function. ES modules have none, and are known by the endings in their imports. @param {Guards} g */
+function requireIn(g) {
+  const mayBeModule = g.project.modules.some((each) => /\bfrom ["']\.[^"']*\.m?js["']/.test(each.text));
+  return mayBeModule ? 'process.getBuiltinModule("module").createRequire(process.cwd() + "/")' : "require";
 }
 
 /** @param {Guards} g @param {string} operator @param {t.Decorator} decorator @param {string} [instead] */

@@ -49,7 +49,7 @@ class Definitions {
 
   /** Returns the expression, function or class that a name stands for, or else node. @param {Module} m @param {t.Node} node @returns {Value} */
   resolve(m, node, depth = DEPTH) {
-    node = unwrap(node);
+    node = unwrap(node.type === "SpreadElement" ? node.argument : node);
     const found = depth > 0 && n.dotted(node) ? this.#lookUp(m, node, depth) : undefined;
     return found ? this.resolve(found.m, found.node, depth - 1) : { m, node };
   }
@@ -92,7 +92,12 @@ class Definitions {
   code(m, node, depth = DEPTH) {
     const value = this.resolve(m, node);
     if (n.isFunction(value.node) || /^Class(Declaration|Expression)$/.test(value.node.type))
-      return [value, ...(depth > 0 ? laterValues(value).flatMap((later) => this.code(value.m, later, depth - 1)) : [])];
+      return [
+        value,
+        ...(depth > 0
+          ? [...laterValues(value), ...returnedMembers(value)].flatMap((later) => this.code(value.m, later, depth - 1))
+          : []),
+      ];
     const parts = n.isCall(value.node)
       ? [value.node.callee, ...value.node.arguments]
       : value.node.type === "ArrayExpression"
@@ -153,6 +158,12 @@ function laterValues({ m, node }) {
     const parent = m.parent(use);
     return parent.type === "AssignmentExpression" && parent.left === use ? [parent.right] : [];
   });
+}
+
+/** Returns the members of a list that a function returns, as protect does in app.use(...protect("admin")). @param {Value} value */
+function returnedMembers({ m, node }) {
+  const lists = (n.isFunction(node) ? m.results(node) : []).filter((result) => result.type === "ArrayExpression");
+  return lists.flatMap(n.children);
 }
 
 /** Whether a call on a schema gives data, and no other schema. @param {n.Call} call */

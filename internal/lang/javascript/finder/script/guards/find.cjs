@@ -4,15 +4,16 @@
 
 const { Guards } = require("./guards.cjs");
 const noise = require("./noise.cjs");
+const skip = require("./skip.cjs");
 const unanswered = require("./unanswered.cjs");
 
 /** @import { Project } from "../project.cjs" */
 /** @import { Site, Sites } from "../sites.cjs" */
 
-// A fallthrough and a shortcut come last, since they are found from the refusals around them.
+// The order matters: a fallthrough and a shortcut are found from the refusals around them.
 const OPERATORS = [
   require("./statement.cjs"),
-  require("./skip.cjs"),
+  skip,
   require("./verdict.cjs"),
   require("./attachment.cjs"),
   require("./scope.cjs"),
@@ -33,6 +34,7 @@ function find(sites, project, withImports) {
   noise.retire(g);
   unanswered.replace(g);
   for (const operator of OPERATORS) operator.find(g);
+  skip.findChecks(g);
   return g.found;
 }
 

@@ -36,6 +36,12 @@ class Guards extends Sites {
     return !this.taken.has(this.lineOf(n.start(node))) && !this.base.refusals.has(node) && !isUnimportant(this.base, node);
   }
 
+  /** Whether a site of any refusal operator starts in node. @param {t.Node} node */
+  hasSiteIn(node) {
+    const isInside = (/** @type {{start: number}} */ site) => n.start(node) <= site.start && site.start < n.end(node);
+    return this.plain.some(isInside) || this.found.some(isInside);
+  }
+
   /** Runs edit, which adds a site for a refusing statement or branch. @param {t.Node} node @param {() => void} edit */
   refusal(node, edit) {
     edit();

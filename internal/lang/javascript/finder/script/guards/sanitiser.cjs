@@ -1,17 +1,26 @@
-// Finds the calls that make a value safe, and the statements that strip a secret.
+// Finds the calls that make a value safe.
 "use strict";
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
+const { HARMFUL } = require("./conditions.cjs");
+const secrets = require("./secrets.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
+
+// What a replace puts in: an entity, a percent code, or a backslash before a quote or before what it found.
+const ESCAPED = /^(&(lt|gt|quot|apos|#x?\w+);|%[\dA-F]{2}|\\(\$[&1]|["'`$]|u003[CcEe])|'\\''|\\\\)$/;
+// What it looks for: a class with < in it, or everything but letters and the like.
+const MARKUP = /^\(?\[[^^\]]*<[^\]]*\]\)?$/;
+const ALL_BUT = /^\[\^[^\]]*(a-z|\\w)[^\]]*\]\+?$/i;
 
 // Operator refusal.sanitiser, revision 1.
 // Passes a value on unchanged where it was escaped or cleaned: escapeHtml(x),
 // DOMPurify.sanitize(x), path.basename(x) in a path that is being built, or a
-// replace that takes out ".." or "<". Also keeps a header or a password that
-// was deleted.
+// replace that takes out ".." or "<". Math.min(amount, MAX) becomes amount. Also
+// keeps a header or a password that was deleted, masked or left out.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
@@ -23,21 +32,23 @@ function find(g) {
       if (CATALOG["sanitiser.links"].has(name) && owner && g.definitions.library(m, owner) && g.isFree(call))
         g.unlink("refusal.sanitiser", call);
     } else if (/^replace(All)?$/.test(name)) {
-      if (cleans(call) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
-    } else if (sanitises(g, call) && !n.isLiteral(value) && !n.isFunction(value) && value.type !== "SpreadElement") {
-      const isUsed = m.parent(m.whole(call)).type !== "ExpressionStatement";
-      const code = n.dotted(value) || n.isCall(value) ? m.flat(value) : `(${m.flat(value)})`;
-      if (isUsed && m.fitsOneLine(value) && g.isFree(call)) g.replace("refusal.sanitiser", call, code);
+      if (cleans(g, call) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
+    } else if (name === "map" && n.dotted(value) && CATALOG["sanitiser.names"].has(n.lastName(value))) {
+      if (g.isFree(call)) g.replace("refusal.sanitiser", value, m.typed ? "(same: unknown) => same" : "(same) => same");
+    } else {
+      passOn(g, call, sanitises(g, call) ? value : clamped(call));
     }
   }
-  for (const stmt of m.all("ExpressionStatement")) {
-    // Under a condition of its own, the site is that condition.
-    const condition = m.above(stmt, (p) => p.type === "IfStatement" || n.isFunction(p));
-    const isCovered =
-      condition.type === "IfStatement" &&
-      g.found.some((site) => site.start >= n.start(condition.test) && site.end <= n.end(condition.test));
-    if (strips(stmt) && !isCovered && g.isFree(stmt)) g.refusal(stmt, () => g.remove("refusal.sanitiser", stmt));
-  }
+  secrets.find(g);
+}
+
+/** Puts one of a call's arguments in its place. @param {Guards} g @param {n.Call} call @param {n.Maybe} value */
+function passOn(g, call, value) {
+  const m = g.module;
+  if (!value || n.isLiteral(value) || n.isFunction(value) || value.type === "SpreadElement") return;
+  const isUsed = m.parent(m.whole(call)).type !== "ExpressionStatement";
+  const code = n.dotted(value) || n.isCall(value) ? m.flat(value) : `(${m.flat(value)})`;
+  if (isUsed && m.fitsOneLine(value) && g.isFree(call)) g.replace("refusal.sanitiser", call, code);
 }
 
 /** @param {Guards} g @param {n.Call} call */
@@ -60,42 +71,42 @@ function sanitises(g, call) {
   const fn = m.function(call);
   // A sanitiser's call of itself, or of another as its whole work, would repeat the sites at its callers.
   if (fn && CATALOG["sanitiser.names"].has(m.nameOf(fn))) return false;
-  if (CATALOG["sanitiser.functions"].has(full)) return true;
+  if (CATALOG["sanitiser.functions"].has(full) || encodesPart(m, call)) return true;
+  // A database's escape also adds the quotes, so every query would fail without it.
+  if (CATALOG["sanitiser.databases"].ends(n.lastName(n.receiver(call)))) return false;
   // The global escape only encodes bytes.
   return CATALOG["sanitiser.names"].has(name) && (name !== "escape" || !!n.receiver(call) || !!m.binding(call.callee));
 }
 
-/** Whether a replace escapes markup, or takes out line breaks or "..". @param {n.Call} call */
-function cleans(call) {
-  const [pattern, text] = call.arguments;
-  if (/^&(lt|gt|quot|apos|#x?\w+);$/.test(n.string(text))) return true;
+/** Whether call encodes a value that is put into a longer text, such as a URL. @param {Module} m @param {n.Call} call */
+function encodesPart(m, call) {
+  const holder = m.parent(call);
+  return CATALOG["sanitiser.encoders"].has(n.dotted(call.callee)) && /^(TemplateLiteral|BinaryExpression)$/.test(holder.type);
+}
+
+/** Whether a replace escapes, masks or takes out what could do harm. @param {Guards} g @param {n.Call} call */
+function cleans(g, call) {
+  const [given, other] = call.arguments;
+  if (!other) return false;
+  const pattern = g.definitions.resolve(g.module, given).node;
   const source = pattern.type === "RegExpLiteral" ? pattern.pattern : n.string(pattern).replaceAll(".", "\\.");
-  return text?.type === "StringLiteral" && !text.value && /\\\.\\\.(?!\\\.)|\[\\r\\n\]|<script|javascript:/.test(source);
+  if (ESCAPED.test(n.string(other)) || secrets.isMask(other) || MARKUP.test(source)) return true;
+  if (n.dotted(other) && CATALOG["sanitiser.names"].has(n.lastName(other))) return true;
+  if (n.dotted(given) && CATALOG["verdict.bad_words"].within(n.lastName(given))) return true;
+  return other.type === "StringLiteral" && /^[_ ]?$/.test(other.value) && (HARMFUL.test(source) || ALL_BUT.test(source));
 }
 
-/** Whether node is a name, a text or a pattern for a credential. @param {t.Node} node */
-function namesSecret(node) {
-  return CATALOG["sanitiser.secrets"].within(node.type === "RegExpLiteral" ? node.pattern : n.string(node) || n.lastName(node));
+/** Returns the amount that Math.min(amount, MAX) holds to a limit. @param {n.Call} call */
+function clamped(call) {
+  if (n.dotted(call.callee) !== "Math.min" || call.arguments.length !== 2) return undefined;
+  const isNamed = (/** @type {t.Node} */ node) => !!n.dotted(node) && CATALOG["skip.limits"].within(n.lastName(node));
+  const isAskedFor = (/** @type {t.Node} */ node) => n.namesIn(node).some((name) => /^(query|body|params|limit)$/.test(name));
+  const [a, b] = call.arguments;
+  const holds = (/** @type {t.Node} */ amount, /** @type {t.Node} */ limit) =>
+    !n.isLiteral(amount) &&
+    !n.isSize(amount) &&
+    (n.isLiteral(limit) ? isAskedFor(amount) : isNamed(limit) && (!isNamed(amount) || isAskedFor(amount)));
+  return holds(a, b) ? a : holds(b, a) ? b : undefined;
 }
 
-/**
- * Whether a statement deletes a credential from headers or from an object.
- * @param {t.Node} stmt @param {boolean} [inLoop] whether it is a loop over the names to delete
- */
-function strips(stmt, inLoop = false) {
-  const parts = inLoop ? n.walk(stmt) : stmt.type === "ExpressionStatement" ? [stmt.expression] : [];
-  return parts.some((part) => {
-    if (part.type === "UnaryExpression" && part.operator === "delete")
-      return (
-        n.isMember(part.argument) &&
-        (inLoop ? parts : part.argument.computed && !n.string(part.argument.property) ? [] : [part.argument.property]).some(
-          namesSecret,
-        )
-      );
-    if (!n.isCall(part)) return false;
-    const label = `${n.lastName(n.receiver(part))}.${n.lastName(part)}`;
-    return CATALOG["sanitiser.header_removers"].has(label) && (inLoop ? parts : part.arguments).some(namesSecret);
-  });
-}
-
-module.exports = { find, namesSecret, strips };
+module.exports = { find };

@@ -3,19 +3,21 @@
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
-const { onlyLogs } = require("../unimportant.cjs");
-const { guardOf, isForBadInput, operands, yesOf, yesOfKeys } = require("./conditions.cjs");
+const { isOnlyExit, onlyLogs } = require("../unimportant.cjs");
+const { guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
 const { testsHelper } = require("./fallthrough.cjs");
 const { carriesOn } = require("./handlers.cjs");
-const { namesSecret, strips } = require("./sanitiser.cjs");
+const inherited = require("./inherited.cjs");
+const { namesSecret, strips } = require("./secrets.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Guards } from "./guards.cjs" */
 
 // Operator refusal.skip, revision 1.
 // Lets in an item that was left out: by a continue, a break or a bare return
-// under a check of it, by a filter, or by a condition that keeps back a
-// credential or a key such as __proto__.
+// under a check of it, by a filter, or by a condition that checks an input or
+// keeps back a credential or a key such as __proto__. Object.hasOwn(table, key)
+// and Object.create(null) let an inherited key in.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
@@ -30,6 +32,7 @@ function find(g) {
     if (matters && isForBadInput(g.definitions, m, stmt)) g.refusal(stmt, () => g.remove("refusal.skip", stmt));
   }
   for (const stmt of m.all("IfStatement")) if (g.isFree(stmt.test)) openCondition(g, stmt);
+  inherited.find(g);
   for (const call of m.calls) {
     const [fn] = call.arguments;
     if (n.lastName(call) !== "filter" || !n.isFunction(fn)) continue;
@@ -46,8 +49,7 @@ function openCondition(g, stmt) {
   const m = g.module;
   const work = n.steps(stmt.consequent).filter((each) => !onlyLogs(each));
   if (!work.length) return;
-  const isStrip = (/** @type {t.Node} */ each) => strips(each, n.isLoop(each));
-  if (work.some(isStrip) && work.every((each) => isStrip(each) || onlyClears(each))) {
+  if (work.some(strips) && work.every((each) => strips(each) || onlyClears(each))) {
     for (const part of operands(stmt.test, "||")) g.decide("refusal.skip", part, false);
     return;
   }
@@ -60,6 +62,41 @@ function openCondition(g, stmt) {
     if (yesOfKeys(g.definitions, m, part) === true || (sendsSecret && asksWhere)) g.decide("refusal.skip", part, true);
   }
   if (!isTaken && yesOfKeys(g.definitions, m, stmt.test) === false) g.decide("refusal.skip", stmt.test, false);
+}
+
+/**
+ * Forces the checks of input in each condition that no other site stands for. Whatever its branches do, such as use a
+ * default or clear a flag, bad input then goes the way of good input.
+ * @param {Guards} g
+ */
+function findChecks(g) {
+  const m = g.module;
+  for (const choice of m.all("IfStatement", "ConditionalExpression")) {
+    const { test, consequent, alternate } = choice;
+    if (g.hasSiteIn(test) || !g.isFree(test) || isOnlyExit(m, choice)) continue;
+    for (const [part, leadsIn] of leaves(test, true)) {
+      const node = n.core(part) ?? part;
+      // Without an argument, a call such as date.isValid() asks about a state.
+      const isOfInput = !n.isCall(node) || node.arguments.length > 0;
+      const yes = yesOfKeys(g.definitions, m, node) ?? (isOfInput ? yesOfInputTest(node) : undefined);
+      if (yes === undefined) continue;
+      const last = n.steps(consequent).at(-1);
+      const after = last?.type === "ReturnStatement" ? m.successor(choice) : undefined;
+      const forBadInput = yes === leadsIn ? (alternate ?? after) : consequent;
+      const isRefusal = (/** @type {t.Node} */ step) =>
+        g.base.refusals.has(step) || g.refusals.has(step) || (step.type === "ReturnStatement" && g.hasSiteIn(step));
+      if (!n.steps(forBadInput).some(isRefusal)) g.decide("refusal.skip", part, yes);
+    }
+  }
+}
+
+/**
+ * Returns the operands of a condition, through &&, || and !, each with its value that helps to give the whole `value`.
+ * @param {t.Node} test @param {boolean} value @returns {[t.Node, boolean][]}
+ */
+function leaves(test, value) {
+  const [node, wanted] = n.withoutNot(test, value);
+  return node.type === "LogicalExpression" ? [...leaves(node.left, wanted), ...leaves(node.right, wanted)] : [[node, wanted]];
 }
 
 /** Whether a statement only deletes or empties things. @param {t.Node} stmt @returns {boolean} */
@@ -79,4 +116,4 @@ function setsSecret(node) {
   return namesSecret(node.arguments[0]) || /^access-control-allow-origin$/i.test(n.string(node.arguments[0]));
 }
 
-module.exports = { find };
+module.exports = { find, findChecks };

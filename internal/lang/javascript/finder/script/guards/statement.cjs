@@ -16,15 +16,17 @@ const { nameOf, packageOf } = require("./imports.cjs");
 const { letThrough } = require("./unanswered.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Definition } from "../project.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 // Operator refusal.statement, revision 1.
 // Lets a request through a statement that says no: a redirect to the login,
 // notFound(), a 4xx through the project's own helper, or a call of a function
-// that only checks. schema.parse(x) gives x where it would throw, and
-// findFirstOrThrow becomes findFirst. Where skipping any refusal would leave
-// the request unanswered, the mutant calls next(), or else answers with 200.
+// that only checks. schema.parse(x) gives x where it would throw, jwt.verify
+// becomes jwt.decode, and findFirstOrThrow becomes findFirst. Where skipping
+// any refusal would leave the request unanswered, the mutant calls next(), or
+// else answers with 200.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
@@ -35,7 +37,10 @@ function find(g) {
       const last = returnAfter(m, node) ?? node;
       if (!letThrough(g, node, last)) g.refusal(node, () => g.remove("refusal.statement", node, last));
     } else if (node.type === "ExpressionStatement" && onlyChecks(g, call)) {
-      g.refusal(node, () => g.remove("refusal.statement", node));
+      // Fastify's request.jwtVerify() also sets the user, which good requests need.
+      const provides = CATALOG["attachment.writers"].has(n.dotted(call.callee));
+      if (provides) g.adapt("refusal.statement", call, "(verified:any) => verified.catch(() => {})");
+      else g.refusal(node, () => g.remove("refusal.statement", node));
     }
   }
   for (const call of m.calls) {
@@ -45,8 +50,22 @@ function find(g) {
       else g.rename("refusal.statement", call, name.replace(/Or(Throw|Fail)$/, ""));
     } else if (g.definitions.isParse(m, call) && g.isFree(call)) {
       tolerate(g, call);
+    } else if (readsToken(m, call) && g.isFree(call)) {
+      g.rename("refusal.statement", call, "decode");
     }
   }
+}
+
+/** Whether call verifies a token and gives its claims, which decode gives for a forged one too. @param {Module} m @param {n.Call} call */
+function readsToken(m, call) {
+  const labels = [m.fullName(call.callee), `${n.lastName(n.receiver(call))}.${n.lastName(call)}`];
+  const holder = m.parent(m.whole(call));
+  // decode takes no callback, gives no promise, and looks for `complete` in another argument.
+  const differs =
+    n.isMember(m.parent(call)) ||
+    call.arguments.length > 3 ||
+    call.arguments.some((given) => n.isFunction(given) || n.property(given, "complete"));
+  return labels.some(CATALOG["statement.token_readers"].has) && holder.type !== "ExpressionStatement" && !differs;
 }
 
 /** Whether call sends a caller elsewhere in order to keep it out. @param {Guards} g @param {t.Node} node @param {n.Call} call */

@@ -5,7 +5,7 @@ const { CATALOG } = require("../catalog.cjs");
 const idioms = require("../idioms.cjs");
 const http = require("../http.cjs");
 const n = require("../nodes.cjs");
-const { combine, isForBadInput, operands, yesOfKeys, yesOfName } = require("./conditions.cjs");
+const { combine, guardOf, isForBadInput, operands, yesOfKeys, yesOfName } = require("./conditions.cjs");
 const { carriesOn, handlerOf } = require("./handlers.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -19,6 +19,7 @@ const relied = new WeakMap();
 // Operator refusal.verdict, revision 1.
 // Makes a function that decides say yes: each operand of a condition that it
 // returns, a last false, Deny, { granted: false }, or a guarded null, -1 or [].
+// Also skips a guarded "isSafe = false".
 // A function decides if its name says so, or if a refusal depends on it.
 // "return check(x)" is no site: the refusals are inside check.
 /** @param {Guards} g */
@@ -39,6 +40,7 @@ function find(g) {
         const hasAnswered = !!handlerOf(m, stmt) && n.steps(m.parent(stmt)).some((each) => g.base.refusals.has(each));
         const isNo =
           isForBadInput(g.definitions, m, stmt) ||
+          isForMisfit(m, fn, stmt) ||
           (yes === true && (n.isBoolean(result, false) || isCheckOfCaller(m, fn, result)));
         if (isNo && !hasAnswered && m.isGuarded(stmt) && carriesOn(m, stmt) && !endsInSame(m, stmt, result)) {
           g.refusal(stmt, () => g.remove("refusal.verdict", stmt));
@@ -49,6 +51,29 @@ function find(g) {
       else if (isSecretComparison(m, result)) g.decide("refusal.verdict", result, true);
     }
   }
+  for (const stmt of m.all("ExpressionStatement"))
+    if (clearsFlag(stmt.expression) && guardOf(m, stmt) && g.isFree(stmt))
+      g.refusal(stmt, () => g.remove("refusal.verdict", stmt));
+}
+
+/** Whether node is like `isSafe = false` or `entry.invalid = true`. @param {t.Node} node */
+function clearsFlag(node) {
+  if (node.type !== "AssignmentExpression" || node.right.type !== "BooleanLiteral") return false;
+  return yesOfName(n.lastName(node.left), []) === !node.right.value;
+}
+
+/** Whether a return is taken because a parameter does not match a pattern. @param {Module} m @param {t.Function} fn @param {t.Node} stmt */
+function isForMisfit(m, fn, stmt) {
+  const guard = guardOf(m, stmt);
+  return (
+    !!guard &&
+    operands(guard.test, "||").some((part) => {
+      const [call, matches] = n.withoutNot(part, guard.when);
+      return (
+        !matches && n.isCall(call) && n.lastName(call) === "test" && n.parameters(fn).includes(n.dotted(call.arguments[0]) || "?")
+      );
+    })
+  );
 }
 
 /** Returns the result by which a function accepts, or undefined if it does not decide. @param {Guards} g @param {t.Function} fn */
@@ -143,6 +168,8 @@ function sayYes(g, fn, result, yes) {
   // Without await the result is a promise, which is truthy already.
   if (n.isCall(call) && call === result && CATALOG["auth.async_verifiers"].has(m.fullName(call.callee)))
     return g.adapt("refusal.verdict", result, "(answer:any) => answer.then(() => true)");
+  // isValid() { return this._isValid } only reports what was decided elsewhere.
+  if (n.isMember(result) && n.lastName(result).replace(/^_/, "") === m.nameOf(fn)) return;
   const parts = operands(result, yes ? "&&" : "||");
   if (!parts.some((part) => isCondition(m, part)) || (n.isCall(call) && g.project.callees(m, call).length)) return;
   // Without a test of presence or type, the operands after it would only crash.

@@ -8,6 +8,7 @@ const { onlyLogs } = require("../unimportant.cjs");
 const { isLibraryCheck } = require("./definitions.cjs");
 const { asHandler } = require("./handlers.cjs");
 const { nameOf } = require("./imports.cjs");
+const { entryOf } = require("./routes.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -19,7 +20,7 @@ const { nameOf } = require("./imports.cjs");
  * @param {Module} m @param {t.Node} node @param {Value[]} code the code behind node
  */
 function doesWork(m, node, code) {
-  const route = m.above(node, (p) => p.type !== "ArrayExpression");
+  const route = m.parent(entryOf(m, node));
   if (!n.isCall(route) || !CATALOG["auth.route_methods"].has(n.lastName(route)) || /^(use|all)$/.test(n.lastName(route)))
     return false;
   const isInline = (/** @type {Value} */ value) =>

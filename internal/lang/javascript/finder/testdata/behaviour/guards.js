@@ -92,3 +92,19 @@ exports.canEdit = (a, b) => {
   if (a === 2) return true
   return a === b && note(b) > 0
 }
+exports.lists = async (a, b) => {
+  const app = { get: (path, ...handlers) => run({ a, b }, handlers, response()) }
+  const guards = [signIn, onlyOne]
+  app.get('/', ...guards, (req, res, next) => {
+    signIn(req, res, next)
+  }, (req) => note(req.user))
+  await settle()
+}
+exports.hidden = (a, b) => {
+  const { password, ...rest } = { password: a, b }
+  const table = Object.create(null)
+  const key = a ? 'constructor' : 'b'
+  const app = { post: (path, options) => options }
+  Object.hasOwn(rest, key) && note(typeof rest[key])
+  return [rest, typeof table[key], app.post('/', { schema: { body: rest } }, note)]
+}

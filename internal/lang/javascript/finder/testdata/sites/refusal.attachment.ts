@@ -148,3 +148,30 @@ async function authenticate(req, res, next) {
   next();
 }
 app.use(authenticate); // want refusal.attachment
+
+const both = [timer, gate];
+const protect = (least) => [timer, level(least)];
+app.get("/", ...both, handle); // want refusal.attachment
+app.get("/", ...protect(1), handle); // want refusal.attachment
+app.get("/", ...(open ? [] : [gate]), handle); // want refusal.attachment
+app.get("/", ...[timer], handle);
+app.get("/", [gate, handle]); // want refusal.attachment
+export const create = [gate, (req, res) => res.end()]; // want refusal.attachment
+app.on("GET", "/", level(1), handle); // want refusal.attachment
+app.on(["PUT", "POST"], "/admin/*", level(1)); // want refusal.attachment
+emitter.on("get", gate);
+export function login(req, res, next) {
+  passport.authenticate("local", (error, user) => use(user))(req, res, next);
+  return passport.authenticate("basic")(req, res, next); // want refusal.attachment
+}
+app.addHook("preHandler", async (request, reply) => { // want refusal.attachment
+  if (!request.ok) reply.code(403).send(); // want refusal.http
+});
+app.addHook("preHandler", async (request) => count(request));
+app.post("/", { schema: { body: shared } }, handle); // want refusal.attachment
+app.post("/", { schema: { querystring: shared } }, handle); // want refusal.attachment
+app.post("/", { schema: { params: shared } }, handle); // want refusal.attachment
+app.post("/", { schema: { headers: shared } }, handle); // want refusal.attachment
+app.route({ url: "/", schema: { body: { $ref: "Doc" } }, handler }); // want refusal.attachment
+app.post("/", { schema: { response: shared } }, handle);
+const pipes = [{ provide: APP_PIPE, useValue: new ValidationPipe() }]; // want refusal.attachment

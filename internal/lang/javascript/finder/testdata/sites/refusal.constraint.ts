@@ -146,3 +146,18 @@ batch = batch.with("a", "b"); // want refusal.constraint
 batch = batch.without("a", "b"); // want refusal.constraint
 text.or(text).and(text);
 list.with(0, a);
+
+text.cuid(); // want refusal.constraint
+text.ulid(); // want refusal.constraint
+Joi.any().custom(a); // want refusal.constraint
+Joi.string().min(3).message("short"); // want refusal.constraint
+Joi.object().pattern(/a/, Joi.string());
+Joi.any().when("a", { is: Joi.number().min(1) });
+yup.string().isValid(a);
+body("a").if(body("b").exists());
+z.discriminatedUnion("kind", [z.object({ kind: z.enum(a) })]);
+use(checkSchema({ a: { isEmail: true, errorMessage: "no" } })); // want refusal.constraint
+use(tokens.verify(a, b, { audience: a, issuer: b })); // want refusal.constraint refusal.constraint
+app.post("/", { schema: { body: { type: "object", properties: { a: { type: "string" } } } } }, handle); // want refusal.constraint
+app.post("/", { schema: { body: { required: ["a"], properties: {} } } }, handle); // want refusal.constraint
+app.post("/", { schema: { body: { not: { type: "string", maxLength: 1 } } } }, handle);

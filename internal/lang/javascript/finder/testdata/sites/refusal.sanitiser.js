@@ -39,3 +39,36 @@ export function render(req, a, headers) {
   req.removeHeader("Authorization"); // want refusal.sanitiser
   delete a.name;
 }
+
+export function clean(a, req) {
+  use(redactUrl(a)); // want refusal.sanitiser
+  use(stripTags(a)); // want refusal.sanitiser
+  use(maskToken(a)); // want refusal.sanitiser
+  use(htmlEncode(a)); // want refusal.sanitiser
+  use(`/docs/${encodeURIComponent(a)}`); // want refusal.sanitiser
+  use("/docs/" + encodeURI(a)); // want refusal.sanitiser
+  use(a.map(escapeHtml)); // want refusal.sanitiser
+  use(a.replace(/[&<>]/g, entity)); // want refusal.sanitiser
+  use(a.replace(UNSAFE_CHARS, entity)); // want refusal.sanitiser
+  use(a.replace(pattern, escapeChar)); // want refusal.sanitiser
+  use(a.replace(/[$`]/g, "\\$&")); // want refusal.sanitiser
+  use(a.replace(/[^\w.-]/g, "_")); // want refusal.sanitiser
+  use(a.replace(/key=\w+/, "***")); // want refusal.sanitiser
+  use(db.escape(a), mysql.escape(a), sequelize.escape(a), connection.escape(a), pool.escape(a));
+  use(Math.min(a, MAX_ROWS)); // want refusal.sanitiser
+  use(Math.min(100, req.query.limit)); // want refusal.sanitiser
+  use(Math.min(a, 100), Math.min(a.length, MAX_ROWS));
+}
+
+export function hide(a) {
+  a.auth = null; // want refusal.sanitiser
+  a.password = "[redacted]"; // want refusal.sanitiser
+  this.password = null;
+  const { password, ...rest } = a; // want refusal.sanitiser
+  const { secret, ...others } = a;
+  use(rest, secret, others);
+  use(omit(a, ["name", "password"])); // want refusal.sanitiser
+  use(exclude(a, "password")); // want refusal.sanitiser
+  use(a.select("-password")); // want refusal.sanitiser
+  use(a.select("password"));
+}

@@ -49,3 +49,67 @@ export async function queries(db, id, me) {
   sql`SELECT * FROM docs
     WHERE "tenantId" = ${me}`; // want refusal.scope
 }
+
+export function owners(db, id, me, req) {
+  db.findOne({ id, projectId: me }); // want refusal.scope
+  db.findOne({ id, memberId: me }); // want refusal.scope
+  db.findOne({ id, senderId: me }); // want refusal.scope
+  db.findOne({ id, recipientId: me }); // want refusal.scope
+  db.findOne({ id, followerId: me }); // want refusal.scope
+  db.findOne({ id, expiresAt: me }); // want refusal.scope
+  db.findOne({ id, validUntil: me }); // want refusal.scope
+  db.findOne({ id, dateEnd: me }); // want refusal.scope
+  db.findOne({ id, maxUses: me }); // want refusal.scope
+  db.findOne({ id, reviewerId: req.user.id }); // want refusal.scope
+  db.findOne({ id: req.user.id, parentId: id });
+  const whereClause = { tenantId: me }; // want refusal.scope
+  db.query("SELECT * FROM docs WHERE team_id IN (?)"); // want refusal.scope
+  db.query("SELECT * FROM docs WHERE team_id = ANY($1)"); // want refusal.scope
+  db.from("docs").eq("user_id", me); // want refusal.scope
+  db.andWhereRaw("owner_id = ?", [me]); // want refusal.scope
+  db.orWhere("doc.ownerId = :me", { me }); // want refusal.scope
+  list.push(eq(docs.ownerId, me)); // want refusal.scope
+}
+
+export function alternatives(db, id, me) {
+  db.findMany({ where: { id, OR: [{ ownerId: me }, { open: true }] } }); // want refusal.scope
+  db.findAll({ where: { [Op.or]: { ownerId: me, open: true } } }); // want refusal.scope
+  db.findAll({ where: { [Op.and]: [{ ownerId: me }] } }); // want refusal.scope
+  db.select().where(or(eq(docs.ownerId, me), eq(docs.open, true))); // want refusal.scope
+  db.where((q) => q.where({ user_id: me }).orWhere("open", true)); // want refusal.scope
+  db.where(function () {
+    this.whereNull("user_id");
+    this.orWhere("user_id", me); // want refusal.scope
+  });
+}
+
+// A mutant of any of these would make the query fail, or find less.
+export function needed(db, id, me) {
+  db.findMany({ where: { isNot: { ownerId: me } } });
+  db.findMany({ where: { none: { ownerId: me } } });
+  db.findMany({ where: { every: { ownerId: me } } });
+  db.findMany({ where: { data: { ownerId: me } } });
+  db.findMany({ where: { select: { ownerId: me } } });
+  db.findMany({ where: { include: { ownerId: me } } });
+  db.findMany({ where: { orderBy: { ownerId: me } } });
+  db.findMany({ where: { relations: { ownerId: me } } });
+  db.findMany({ where: { order: { ownerId: me } } });
+  db.findMany({ where: { [Op.not]: { ownerId: me } } });
+  db.findMany({ where: { $not: { ownerId: me } } });
+  db.findMany({ where: { $nor: { ownerId: me } } });
+  db.findUnique({ where: { slug_teamId: { slug: id, teamId: me } } });
+  db.findUnique({ where: { userId: me, deleted: false } });
+  db.findOrCreate({ where: { id, userId: me } });
+  db.findOrBuild({ where: { id, userId: me } });
+  db.updateOne({ id, userId: me }, {}, { upsert: true });
+  db.update({ userId: me }, {});
+  db.delete({ userId: me });
+  db.softDelete({ userId: me });
+  db.whereNotExists((q) => q.where("user_id", me));
+  db.query("SELECT * FROM docs WHERE id NOT IN (SELECT max(id) FROM seen WHERE user_id = ?)");
+  db.query("SELECT * FROM docs WHERE user_id = ??");
+  Doc.where("owner", me).exec();
+  // With another key, they are sites again.
+  db.update({ where: { ownerId: me, id } }); // want refusal.scope
+  db.update({ id, userId: me }, {}); // want refusal.scope
+}

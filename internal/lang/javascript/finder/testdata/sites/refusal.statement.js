@@ -136,3 +136,11 @@ export async function named(a) {
   jest.verifyCalls(a);
   vitest.verifyCalls(a);
 }
+
+export async function claims(token) {
+  const tokens = require("jsonwebtoken");
+  use(tokens.verify(token, key)); // want refusal.statement
+  use(this.jwtService.verify(token)); // want refusal.statement
+  use(await this.jwtService.verifyAsync(token)); // want refusal.statement
+  use(tokens.verify(token, key, () => {}));
+}

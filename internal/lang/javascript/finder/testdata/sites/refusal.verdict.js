@@ -71,3 +71,11 @@ export function result(a) {
   if (a.b) return { authenticated: false }; // want refusal.verdict
   return a;
 }
+
+export const isValid = (date) => date._isValid;
+export function read(text) {
+  if (!/^\w+$/.test(text)) return null; // want refusal.verdict
+  if (text.odd) text.isSafe = false; // want refusal.verdict
+  if (text.odd) text.isOpen = false;
+  return text;
+}

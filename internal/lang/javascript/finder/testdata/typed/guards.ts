@@ -42,3 +42,16 @@ class Guard {
 @UseGuards(Guard)
 @Roles("admin")
 export class Controller {}
+
+const guards = [signIn, owner];
+app.get("/", ...guards, (_req, res) => res.end());
+
+declare function isSafeKey(key: string): boolean;
+const MAX_ROWS = 9;
+export function show(user: { password: string; id: number }, table: Record<string, number>, key: string) {
+  const { password, ...rest } = user;
+  const rows = Object.hasOwn(table, key) ? table[key] : 0;
+  const count = Math.min(rows, MAX_ROWS);
+  const name = isSafeKey(key) ? key : "";
+  return [rest.id, count, [name].map(escapeHtml)];
+}

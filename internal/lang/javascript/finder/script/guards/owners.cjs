@@ -1,0 +1,37 @@
+// Says whether a condition of a query is about whose a row is.
+"use strict";
+
+const { CATALOG, words } = require("../catalog.cjs");
+const n = require("../nodes.cjs");
+
+/** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
+
+/** Returns "owner_id" for docs.ownerId. @param {string} column */
+const snakeCase = (column) => words(column.split(".").at(-1) ?? "").join("_");
+
+/** Whether a column's name is like ownerId, tenant_id or user. @param {string} column */
+const isOwner = (column) => CATALOG["scope.owners"].has(snakeCase(column).replace(/_(id|uuid)$/, ""));
+
+/**
+ * Whether comparing a column with value limits a query to an owner, or to what has not run out. Any reference to
+ * another table does if the value is the caller, as in { reviewerId: req.user.id }.
+ * @param {string} column @param {t.Node} value
+ */
+function isScope(column, value) {
+  if (n.isLiteral(value)) return false;
+  if (CATALOG["scope.expiries"].has(snakeCase(column))) return true;
+  return (
+    isOwner(column) ||
+    (/._(id|by)$/.test(snakeCase(column)) && CATALOG["scope.callers"].has(snakeCase(n.dotted(value).replaceAll(".", "_"))))
+  );
+}
+
+/** Whether node is in a subquery such as that of whereNotExists, where a wider condition finds fewer rows. @param {Module} m @param {t.Node} node */
+function isNegated(m, node) {
+  return Array.from(m.ancestry(node)).some(
+    ([child, parent]) => n.isCall(parent) && parent.callee !== child && words(n.lastName(parent)).includes("not"),
+  );
+}
+
+module.exports = { isNegated, isOwner, isScope };
