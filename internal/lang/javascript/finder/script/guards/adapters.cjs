@@ -27,7 +27,7 @@ const CONTEXT =
   'catch (error) { if (passed) throw error; } if (typeof c.status === "number") c.status = 200; return next(); }';
 
 /** For a NestJS middleware class. */
-const MIDDLEWARE_CLASS = `(Guard:any) => class Lenient extends Guard { use(...given:any) { (${CALLBACK})(super.use.bind(this))(...given); } }`;
+const MIDDLEWARE_CLASS = `(Guard:any) => class Lenient extends Guard { use(req:any, res:any, next:any) { (${CALLBACK})(super.use.bind(this))(req, res, next); } }`;
 
 /** For a list of guards, or for something that may turn out to be one. @param {string} adapter that of one guard */
 const forList = (adapter) =>

@@ -12,7 +12,7 @@ const n = require("../nodes.cjs");
 
 // In a pattern: a dangerous key, "..", a script, a null byte, both line breaks, or a shell's operators.
 const HARMFUL =
-  /__proto__|\\\.\\\.(?!\\\.)|<script|(java|vb)script[:|)]|\\(0|x00|u0000)(?![\d-])|^\[(\\r\\n|\\n\\r)\]|\[(?=[^\]]*;)(?=[^\]]*`)[^^]/;
+  /__proto__|\\\.\\\.(?!\\\.)|<script|(java|vb)script[:|)]|\\(0|x00|u0000)(?![\d.-])|^\[(\\r\\n|\\n\\r)\]|\[(?=[^\]]*;)(?=[^\]]*`)[^^]/;
 
 /** Returns the operands of a chain of one operator, or node alone. @param {t.Node} node @param {string} operator @returns {t.Node[]} */
 function operands(node, operator) {
@@ -87,10 +87,11 @@ function yesOfInputTest(node) {
   const { left, operator, right } = node;
   if (n.isCall(left) && n.lastName(left) === "indexOf" && n.EQUALITIES.includes(operator) && n.number(right) === 0)
     return isFolder(left.arguments[0]) ? operator[0] === "=" : undefined;
-  const isAmount = n.isSize(left) || CATALOG["skip.amounts"].ends(n.lastName(left));
-  // A small number is more often part of a format than a limit.
-  const isLimit = CATALOG["skip.limits"].within(n.lastName(right)) || (n.number(right) ?? 0) >= 100;
-  return isAmount && isLimit && /^[<>]=?$/.test(operator) ? operator[0] === "<" : undefined;
+  const amount = n.lastName(left);
+  const isNamed = (n.isSize(left) || CATALOG["skip.amounts"].ends(amount)) && CATALOG["skip.limits"].within(n.lastName(right));
+  // A small number, or a size that is only reached, is more often part of a format than a limit.
+  const isLimit = isNamed || (n.isSize(left) && (n.number(right) ?? 0) >= 200);
+  return isLimit && (operator === ">" || (operator === ">=" && /depth$/i.test(amount))) ? false : undefined;
 }
 
 /** Whether node is like root or baseDir + path.sep. @param {n.Maybe} node */

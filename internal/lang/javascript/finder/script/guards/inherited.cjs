@@ -18,7 +18,7 @@ function find(g) {
     if (n.dotted(call.callee) === "Object.create" && call.arguments.length === 1 && call.arguments[0].type === "NullLiteral") {
       const name = m.nameOf(call);
       const isTable = !!name && lookups.some((lookup) => n.lastName(lookup.object) === name);
-      if (isTable && g.isFree(call)) g.replace("refusal.skip", call.arguments[0], "Object.prototype");
+      if (isTable && g.isFree(call)) g.replace("refusal.skip", call, "{}");
       continue;
     }
     const [object, key] = ownTest(m, call).map(n.dotted);

@@ -26,9 +26,9 @@ function find(g) {
     const name = n.lastName(call);
     // Mongoose's select("-password") leaves a field out, as omit(user, "password") does.
     const form = name === "select" ? /^-\w+$/ : CATALOG["sanitiser.omitters"].has(name) ? /^[\w-]+$/ : undefined;
-    const fields = call.arguments.flatMap((given) => (given.type === "ArrayExpression" ? given.elements : [given]));
+    const fields = call.arguments.flatMap((given) => (given.type === "ArrayExpression" ? n.children(given) : [given]));
     for (const field of fields)
-      if (field && form?.test(n.string(field)) && namesSecret(field) && g.isFree(field)) g.replace(OPERATOR, field, '""');
+      if (form?.test(n.string(field)) && namesSecret(field) && g.isFree(field)) g.replace(OPERATOR, field, '""');
   }
 }
 

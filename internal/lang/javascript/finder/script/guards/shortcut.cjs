@@ -27,7 +27,7 @@ function find(g) {
       !fn ||
       !guard ||
       g.base.refusals.has(stop) ||
-      g.found.some((site) => site.start <= n.start(stop) && n.start(stop) < site.end)
+      g.found.some((site) => m.function(site.node) === fn && site.start <= n.start(stop) && n.start(stop) < site.end)
     )
       continue;
     const first = startOfYes(g, fn, stop);

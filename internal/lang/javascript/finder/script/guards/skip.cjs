@@ -6,7 +6,7 @@ const n = require("../nodes.cjs");
 const { isOnlyExit, onlyLogs } = require("../unimportant.cjs");
 const { guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
 const { testsHelper } = require("./fallthrough.cjs");
-const { carriesOn } = require("./handlers.cjs");
+const { carriesOn, following } = require("./handlers.cjs");
 const inherited = require("./inherited.cjs");
 const { namesSecret, strips } = require("./secrets.cjs");
 
@@ -80,12 +80,12 @@ function findChecks(g) {
       const isOfInput = !n.isCall(node) || node.arguments.length > 0;
       const yes = yesOfKeys(g.definitions, m, node) ?? (isOfInput ? yesOfInputTest(node) : undefined);
       if (yes === undefined) continue;
-      const last = n.steps(consequent).at(-1);
-      const after = last?.type === "ReturnStatement" ? m.successor(choice) : undefined;
-      const forBadInput = yes === leadsIn ? (alternate ?? after) : consequent;
+      const returns = n.steps(consequent).at(-1)?.type === "ReturnStatement";
+      const otherwise = alternate || !returns ? n.steps(alternate) : following(m, choice);
+      const forBadInput = yes === leadsIn ? otherwise : n.steps(consequent);
       const isRefusal = (/** @type {t.Node} */ step) =>
         g.base.refusals.has(step) || g.refusals.has(step) || (step.type === "ReturnStatement" && g.hasSiteIn(step));
-      if (!n.steps(forBadInput).some(isRefusal)) g.decide("refusal.skip", part, yes);
+      if (!forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
     }
   }
 }

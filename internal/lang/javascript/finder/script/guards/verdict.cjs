@@ -56,10 +56,10 @@ function find(g) {
       g.refusal(stmt, () => g.remove("refusal.verdict", stmt));
 }
 
-/** Whether node is like `isSafe = false` or `entry.invalid = true`. @param {t.Node} node */
+/** Whether node is like `isSafe = false`. @param {t.Node} node */
 function clearsFlag(node) {
-  if (node.type !== "AssignmentExpression" || node.right.type !== "BooleanLiteral") return false;
-  return yesOfName(n.lastName(node.left), []) === !node.right.value;
+  const name = node.type === "AssignmentExpression" && n.isBoolean(node.right, false) ? n.lastName(node.left) : "";
+  return CATALOG["verdict.good_words"].within(name) && yesOfName(name, []) === true;
 }
 
 /** Whether a return is taken because a parameter does not match a pattern. @param {Module} m @param {t.Function} fn @param {t.Node} stmt */

@@ -165,6 +165,7 @@ export function login(req, res, next) {
   return passport.authenticate("basic")(req, res, next); // want refusal.attachment
 }
 app.addHook("preHandler", async (request, reply) => { // want refusal.attachment
+  if (request.open) return; // want refusal.shortcut
   if (!request.ok) reply.code(403).send(); // want refusal.http
 });
 app.addHook("preHandler", async (request) => count(request));

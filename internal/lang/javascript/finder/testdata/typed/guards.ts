@@ -55,3 +55,13 @@ export function show(user: { password: string; id: number }, table: Record<strin
   const name = isSafeKey(key) ? key : "";
   return [rest.id, count, [name].map(escapeHtml)];
 }
+
+declare const consumer: { apply(middleware: new () => object): void };
+class SignIn {
+  use(req: Request, _res: Response, next: () => void) {
+    req.user = { id: 1 };
+    if (!req.name) throw new Error("no");
+    next();
+  }
+}
+consumer.apply(SignIn);
