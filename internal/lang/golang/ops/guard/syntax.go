@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -123,6 +122,14 @@ func earlier(n site.Node) (all []site.Node) {
 	return all
 }
 
+// later returns the statements that come after n in its list.
+func later(n site.Node) (all []site.Node) {
+	for next, ok := n.Next(); ok; next, ok = next.Next() {
+		all = append(all, next)
+	}
+	return all
+}
+
 // guardingIf returns the if statement whose body has the statement n in its list, or nil.
 func guardingIf(n site.Node) *ast.IfStmt {
 	if n.Edge() != edge.BlockStmt_List || n.Up().Edge() != edge.IfStmt_Body {
@@ -161,19 +168,11 @@ func followed(n site.Node) bool {
 	return false
 }
 
-// signatureOf returns the signature of a function type, or nil.
-func signatureOf(t types.Type) *types.Signature {
-	signature, _ := t.Underlying().(*types.Signature)
-	return signature
-}
-
-// member returns the exported field or method of t that has the name, or nil.
-func member(t types.Type, name string) types.Object {
-	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	return object
-}
-
-// owned reports whether object is declared in the subject.
-func owned(n site.Node, object types.Object) bool {
-	return n.Package.Subject.Owns(site.PackagePath(object))
+// isNothing reports whether expr is a zero value: nil, false, 0, "" or T{}.
+func isNothing(n site.Node, expr ast.Expr) bool {
+	if literal, ok := expr.(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	value := n.Constant(expr)
+	return n.IsNil(expr) || value != nil && slices.Contains([]string{"false", "0", `""`}, value.ExactString())
 }
