@@ -59,6 +59,34 @@ func checksLength(n site.Node) bool {
 	})
 }
 
+// isOutOfRange reports whether cond holds for a size that is negative, or for an offset beyond the end of an input.
+func isOutOfRange(n site.Node, cond ast.Expr) bool {
+	test, ok := cond.(*ast.BinaryExpr)
+	if !ok || n.Constant(test.X) != nil || measured(n, test.X) != nil {
+		return false
+	}
+	input := measured(n, test.Y)
+	return test.Op == token.LSS && n.Text(test.Y) == "0" && sizeWords.Ends(nameOf(test.X)) ||
+		test.Op == token.GTR && input != nil && isText(n.TypeOf(input))
+}
+
+// protectsIndex reports whether the statement n is guarded by a test that a text is too short for a byte that is
+// read from it afterwards.
+func protectsIndex(n site.Node) bool {
+	check := guardingIf(n)
+	return check != nil && slices.ContainsFunc(operands(check.Cond, token.LOR), func(cond ast.Expr) bool {
+		test, ok := cond.(*ast.BinaryExpr)
+		if !ok || n.Constant(test.Y) == nil || !(test.Op == token.LSS || test.Op == token.LEQ || test.Op == token.EQL && isNothing(n, test.Y)) {
+			return false
+		}
+		text := measured(n, test.X)
+		return text != nil && isText(n.TypeOf(text)) && holds(n.Function().Body, func(e ast.Expr) bool {
+			index, ok := e.(*ast.IndexExpr)
+			return ok && e.Pos() > check.End() && n.Same(index.X, text) && (n.Constant(index.Index) != nil || intOf(n, test.Y) > 1)
+		})
+	})
+}
+
 // liftClamp adds the mutant of "if size > maxSize { size = maxSize }", and of the same with a slice that is cut.
 // A longest wait is no limit on an input, and nor is the size of the pieces that a loop works in.
 func liftClamp(n site.Node, check *ast.IfStmt) {

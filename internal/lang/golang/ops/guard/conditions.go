@@ -58,21 +58,27 @@ func singlesOut(n site.Node, check *ast.IfStmt, cond ast.Expr, value bool) bool 
 			return true // as in blocked.Has(id)
 		}
 	}
-	return namedBadly(nameOf(cond), value)
+	return namedBadly(nameOf(cond), value) || !value && isAbility(n, cond)
 }
 
 // namedBadly reports whether a boolean of that name has the given value for something bad.
 func namedBadly(name string, value bool) bool {
+	if permitsBad(name) {
+		return !value
+	}
 	if badWords.In(name) {
 		return value != slices.Contains(catalog.Words(name), "not")
 	}
 	return (goodWords.In(name) || isStanding(name)) && !settings.In(name) && value == negations.In(name)
 }
 
+// permitsBad reports whether a boolean of that name lets something bad in, as allowUnsafe does.
+func permitsBad(name string) bool { return approvals.Starts(name) && badWords.In(name) }
+
 func comparesBadly(n site.Node, check *ast.IfStmt, e *ast.BinaryExpr, value bool) bool {
 	switch e.Op {
 	case token.GTR, token.GEQ:
-		return value && (isLimit(e.Y) || nestingWords.In(nameOf(e.X)) && intOf(n, e.Y) >= 10)
+		return value && (isLimit(e.Y) || nestingWords.In(nameOf(e.X)) && intOf(n, e.Y) >= 10 || badWords.In(nameOf(e.X)) && isNothing(n, e.Y))
 	case token.LSS, token.LEQ:
 		return value && isLimit(e.X) && n.Constant(e.Y) == nil
 	}

@@ -18,7 +18,7 @@ ozzo-validation. Lifts a limit on the size of an input, such as that of
 http.MaxBytesReader, or on a number that is clamped. Lets a decoder accept unknown
 fields, and drops a protective setting such as HttpOnly. A struct tag cannot be
 woven, so each of its mutants is built on its own.`,
-	Nodes: []ast.Node{(*ast.Field)(nil), callExpr, ifStmt, (*ast.KeyValueExpr)(nil)},
+	Nodes: []ast.Node{(*ast.Field)(nil), callExpr, ifStmt, assignStmt, (*ast.KeyValueExpr)(nil)},
 	Find: func(n site.Node) {
 		switch node := n.Node().(type) {
 		case *ast.Field:
@@ -29,11 +29,14 @@ woven, so each of its mutants is built on its own.`,
 				liftLimit(n.At(node.Value), field.Type(), field.Name())
 			}
 			dropSetting(n, node, owner)
+		case *ast.AssignStmt:
+			dropAssignedSetting(n)
 		case *ast.IfStmt:
 			liftClamp(n, node)
 		case *ast.CallExpr:
 			dropCallRules(n, node)
 			dropProtection(n, node)
+			dropOpenFlags(n, node)
 		}
 	},
 })

@@ -49,12 +49,12 @@ func deciderNamed(name string, signature *types.Signature) (decider, bool) {
 		return decider{}, false
 	}
 	personal := slices.ContainsFunc(append(slices.Collect(signature.Params().Variables()), signature.Recv()), func(v *types.Var) bool {
-		return v != nil && (parties.In(v.Name()) || rights.In(v.Name()) || parties.In(site.NameOfType(v.Type())))
+		return v != nil && (parties.In(v.Name()) || rights.In(v.Name()) || parties.In(site.NameOfType(v.Type())) || requestTypes.Ends(site.NameOfType(v.Type())))
 	})
 	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) || checkTypes.Ends(name) ||
 		predicates.Starts(name) && signature.Params().Len() > 0 || modals.Starts(name) && personal ||
 		questionWords.In(name) && (subjects.In(name) || rights.In(name) || secrets.In(name))
-	return decider{yes: badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
+	return decider{yes: permitsBad(name) || badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
 }
 
 // deciderOf reports whether fn is a decider.
@@ -68,7 +68,7 @@ func deciderOf(fn site.Function) (decider, bool) {
 	if d, ok := deciderNamed(fn.Name, fn.Signature); ok {
 		return d, true
 	}
-	if declaredToDecide(fn) {
+	if declaredToDecide(fn) || returnsRight(fn) {
 		return decider{yes: true, named: true}, true
 	}
 	return decider{yes: true, named: true}, holds(fn.Body, func(e ast.Expr) bool { return comparesSecret(fn.Node, e) })
@@ -107,8 +107,8 @@ func comparesSecret(n site.Node, expr ast.Expr) bool {
 	return ok && secretComparisons.Has(site.FullName(n.Callee(call)))
 }
 
-// findDeciders stores a fact for each decider of the package. An unexported predicate of any name is one if
-// the package uses it only to decide whether to refuse.
+// findDeciders stores a fact for each decider of the package. A predicate of any name is one if the package
+// uses it to decide whether to refuse.
 func findDeciders(p *site.Package) {
 	uses := map[any][]site.Node{}
 	for _, root := range p.Files {
@@ -120,49 +120,12 @@ func findDeciders(p *site.Package) {
 	}
 	refusal.UntilSettled(p, func(fn site.Function) bool {
 		d, ok := deciderOf(fn)
-		isPredicate := fn.Signature.Results().Len() == 1 && boolResult(fn.Signature) == 0 && fn.Signature.Params().Len() > 0
-		if !ok && isPredicate && !fn.Object.Exported() && !refusal.IsHelper(fn) {
-			d, ok = deciderByUse(uses[refusal.Identity(fn.Object)])
+		if !ok {
+			d, ok = deciderByUse(fn, uses[refusal.Identity(fn.Object)])
 		}
 		if ok {
 			p.Subject.Facts.Store(deciderKey{refusal.Identity(fn.Object)}, d)
 		}
 		return ok
 	})
-}
-
-// deciderByUse reports whether the same result leads to a refusal at each of the calls.
-func deciderByUse(calls []site.Node) (d decider, ok bool) {
-	for i, call := range calls {
-		yes, decides := passingValue(call)
-		if !decides || i > 0 && yes != d.yes {
-			return d, false
-		}
-		d.yes = yes
-	}
-	return d, len(calls) > 0
-}
-
-// passingValue reports whether the boolean expression n decides on a refusal, and which value avoids it.
-func passingValue(n site.Node) (yes, ok bool) {
-	switch parent := n.Up().Node().(type) {
-	case *ast.ParenExpr:
-		return passingValue(n.Up())
-	case *ast.UnaryExpr:
-		yes, ok = passingValue(n.Up())
-		return !yes, ok
-	case *ast.BinaryExpr:
-		if site.IsLogical(parent) {
-			return passingValue(n.Up())
-		}
-	case *ast.ReturnStmt:
-		d, decides := deciderOf(n.Function())
-		return d.yes, decides && d.named
-	case *ast.IfStmt:
-		return false, slices.ContainsFunc(parent.Body.List, func(stmt ast.Stmt) bool {
-			inner := n.Up().At(stmt)
-			return refusal.MakesError(inner) || isAnswer(inner)
-		})
-	}
-	return false, false
 }

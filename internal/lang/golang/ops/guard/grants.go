@@ -18,7 +18,7 @@ func decideCondition(n site.Node, check *ast.IfStmt) {
 	if parts := operands(check.Cond, token.LOR); len(parts) > 1 && refusesOutright(n.At(check.Body)) {
 		// The refusal's own mutant is caught by a test of any one reason.
 		for _, part := range parts {
-			if singlesOut(n, check, part, true) && !holds(part, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) }) {
+			if (singlesOut(n, check, part, true) || withholds(n, check, part) || isOutOfRange(n, part)) && !holds(part, func(e ast.Expr) bool { return site.IsError(n.TypeOf(e)) }) {
 				force(n.At(part), false)
 			}
 		}
@@ -28,11 +28,63 @@ func decideCondition(n site.Node, check *ast.IfStmt) {
 	if len(n.Work(check.Body)) == 0 || refusesOutright(n.At(check.Body)) || len(parts) == 1 && otherwiseRefuses(n, check) {
 		return
 	}
+	if decideYesCase(n, parts, check.Body.List) {
+		return
+	}
 	for _, part := range parts {
-		if grants(n, check, part) && !returnsVerdict(n, check) || matchesRequest(n, check, part) || protectsSlice(n, check, part) {
+		switch {
+		case (grants(n, check, part) || admits(n, part)) && !returnsVerdict(n, check), matchesRequest(n, check, part), protectsSlice(n, check, part):
 			force(n.At(part), true)
+		case withholds(n, check, part) && !taken(n) && !onlyLeavesIn(n, check):
+			force(n.At(part), false)
 		}
 	}
+}
+
+// admits reports whether cond holds if a decider accepts an input, as in isValidTag(tag) or raw || !isDangerous(url).
+func admits(n site.Node, cond ast.Expr) bool {
+	return slices.ContainsFunc(operands(cond, token.LOR), func(e ast.Expr) bool {
+		not, negated := e.(*ast.UnaryExpr)
+		if negated {
+			e = ast.Unparen(not.X)
+		}
+		call, ok := e.(*ast.CallExpr)
+		if !ok || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isText(n.TypeOf(arg)) }) || !owned(n, n.Callee(call)) {
+			return false
+		}
+		d, decides := deciderCalledBy(n, call)
+		return decides && d.named && d.yes != negated && (goodWords.In(nameOf(call)) || badWords.In(nameOf(call)))
+	})
+}
+
+// decideYesCase adds a mutant for each of the conditions that must all hold for the statements of body to say yes. It
+// reports whether they do say yes. With one condition, the mutant would repeat that of the refusal that follows.
+func decideYesCase(n site.Node, parts []ast.Expr, body []ast.Stmt) bool {
+	if len(parts) < 2 || !anyOf(n, body, saysYes) && !anyOf(n, body, raisesFlag) {
+		return false
+	}
+	forceEach(n, parts, true)
+	return true
+}
+
+// forceEach gives the value to each of the operands in turn, but not to one that only makes the next safe to evaluate.
+func forceEach(n site.Node, parts []ast.Expr, value bool) {
+	for i, part := range parts {
+		_, found := part.(*ast.Ident)
+		test, compares := part.(*ast.BinaryExpr)
+		prepares := found && len(catalog.Words(nameOf(part))) == 1 && !isStanding(nameOf(part)) || compares && (n.IsNil(test.Y) || measured(n, test.X) != nil)
+		if i == len(parts)-1 || !prepares {
+			force(n.At(part), value)
+		}
+	}
+}
+
+// onlyLeavesIn reports whether the body of check is a continue, a break or a bare return, which is a site of refusal.skip.
+func onlyLeavesIn(n site.Node, check *ast.IfStmt) bool {
+	work := n.Work(check.Body)
+	_, branches := work[0].(*ast.BranchStmt)
+	ending := endingOf(check)
+	return len(work) == 1 && (branches || ending != nil && len(ending.Results) == 0) && singlesOut(n, check, check.Cond, true)
 }
 
 // force adds a mutant, on a row of its own, that gives the condition n a fixed value.
@@ -76,32 +128,6 @@ func returnsVerdict(n site.Node, check *ast.IfStmt) bool {
 	_, decides := deciderOf(n.Function())
 	_, yes := earlyYes(n.At(ending))
 	return decides || yes
-}
-
-var standings = catalog.Go("verdict.standings")
-
-// grants reports whether cond is true only for someone who has a right or knows a secret.
-func grants(n site.Node, check *ast.IfStmt, cond ast.Expr) bool {
-	if test, ok := cond.(*ast.BinaryExpr); ok {
-		secret := comparesSecret(n, test.X) && intOf(n, test.Y) == 1
-		role := rights.Ends(nameOf(test.X)) && (standings.In(nameOf(test.Y)) || standings.In(stringOf(n, test.Y)))
-		// In a loop, the test of an owner leaves items out, which is a site of refusal.skip.
-		owner := (isOwner(test.X) || isOwner(test.Y)) && n.Constant(test.Y) == nil && !n.IsNil(test.Y) && !inLoop(n)
-		return test.Op == token.EQL && (secret || role || owner)
-	}
-	name := nameOf(cond)
-	call, calls := cond.(*ast.CallExpr)
-	if calls {
-		if d, ok := deciderCalledBy(n, call); ok && d.yes && (rights.In(name) || secrets.In(name)) || comparesSecret(n, call) {
-			return true
-		}
-	}
-	return isStanding(name) && singlesOut(n, check, cond, false)
-}
-
-// isStanding reports whether a boolean of that name says that someone has a right, as isAdmin does.
-func isStanding(name string) bool {
-	return standings.Ends(name) && (len(catalog.Words(name)) == 1 || questionWords.In(name)) && !settings.In(name) && !negations.In(name)
 }
 
 // matchesRequest reports whether cond is like "found.Token == token" in a lookup, which returns found if it is

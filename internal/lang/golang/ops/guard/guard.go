@@ -9,7 +9,10 @@
 //	forward.go     does this call pass a request on?
 //	middleware.go  can this function turn a request away?
 //	stores.go      does this middleware store a value for the handler?
+//	chains.go      does this list of middleware hold a guard?
 //	deciders.go    is this function's result a verdict?
+//	uses.go        does a refusal depend on this boolean?
+//	rights.go      does this condition ask for a right?
 //	conditions.go  does this condition single out something bad?
 //	bounds.go      does this condition test a size?
 //
@@ -27,6 +30,7 @@ var Family = site.Family{
 	First: []string{"refusal.statement", "refusal.fallthrough", "refusal.verdict", "refusal.shortcut", "refusal.skip"},
 	Analyze: func(p *site.Package) {
 		findAnswerers(p)
+		findRefusalValues(p)
 		findMiddleware(p)
 		findDeciders(p)
 		retireNoise(p)

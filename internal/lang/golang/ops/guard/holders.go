@@ -35,7 +35,7 @@ func findHolders(p *site.Package) (learned bool) {
 // wrapper calls, which says nothing about the wrapper.
 func isMiddlewareType(v *types.Var) bool {
 	s := shapeOf(v.Type())
-	return s != nil && (!s.chained || v.Kind() != types.ParamVar || !nextNames.In(v.Name()))
+	return isChain(v.Type()) || s != nil && (!s.chained || v.Kind() != types.ParamVar || !nextNames.In(v.Name()))
 }
 
 // eachBinding calls visit for each variable to which n gives a value. Of a call with several results, it takes

@@ -38,6 +38,12 @@ func isGuard(n site.Node, expr ast.Expr) bool {
 // its code is out of sight does its name decide.
 func middlewareIs(n site.Node, expr ast.Expr, known func(site.Node, types.Object) bool, named func(string) bool) bool {
 	for range 8 { // a variable may be defined by itself
+		if isChain(n.TypeOf(expr)) {
+			return chainHas(n, expr, known, named)
+		}
+		if method, ok := expr.(*ast.SelectorExpr); ok && isChain(n.TypeOf(method.X)) && chainHas(n, method.X, known, named) {
+			return true
+		}
 		switch e := ast.Unparen(expr).(type) {
 		case *ast.CallExpr:
 			if expr = e.Fun; n.IsConversion(e) {
@@ -95,7 +101,7 @@ func findGuards(p *site.Package) {
 
 // servesRequests reports whether t is the type of a handler or of a middleware.
 func servesRequests(t types.Type) bool {
-	return member(t, "ServeHTTP") != nil || handlerSignature(t) != nil || shapeOf(t) != nil
+	return member(t, "ServeHTTP") != nil || handlerSignature(t) != nil || shapeOf(t) != nil || isChain(t)
 }
 
 // refusesRequest reports whether n turns a request away, or brings in something that can.

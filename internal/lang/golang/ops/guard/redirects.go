@@ -15,7 +15,7 @@ var loginPages = catalog.Go("statement.login_pages")
 // work that has been done.
 func redirectsAway(n site.Node, call *ast.CallExpr) bool {
 	toLogin := holds(call, func(e ast.Expr) bool { return loginPages.Has(stringOf(n, e)) || loginPages.Has(nameOf(e)) })
-	if toLogin || isSuspect(n) || lacksUser(n) {
+	if toLogin || isSuspect(n) || lacksUser(n) || lacksSession(n) {
 		return true
 	}
 	// A middleware that adds or drops a final slash only tidies the address.
@@ -42,5 +42,23 @@ func lacksUser(n site.Node) bool {
 	return holds(check.Cond, func(e ast.Expr) bool {
 		test, ok := e.(*ast.BinaryExpr)
 		return ok && test.Op == token.EQL && isNothing(n, test.Y) && parties.In(nameOf(test.X))
+	})
+}
+
+var sessionSources = catalog.Go("statement.session_sources")
+
+// lacksSession reports whether the statement n runs only if a call such as r.Cookie(name) or currentUser(r) has failed
+// to find out from a request who has made it.
+func lacksSession(n site.Node) bool {
+	check := guardingIf(n)
+	return check != nil && slices.ContainsFunc(operands(check.Cond, token.LOR), func(cond ast.Expr) bool {
+		var outcome ast.Expr
+		if test, ok := cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && site.IsError(n.TypeOf(test.X)) {
+			outcome = test.X
+		} else if not, ok := cond.(*ast.UnaryExpr); ok {
+			outcome = not.X
+		}
+		call, ok := sourceOf(n, check, outcome).(*ast.CallExpr)
+		return ok && sessionSources.Has(nameOf(call))
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
@@ -15,12 +17,14 @@ var _ = Family.Add(&site.Operator{
 	Name: "refusal.sanitiser", Revision: 1, Doc: `Passes a text on as it came, where it was escaped or cleaned: by
 html.EscapeString and its kin, a function named like sanitize, or filepath.Clean
 and Base on a path from outside. Also shows a secret that was redacted, and keeps
-a sensitive header or field that was cleared.`,
+a sensitive header or field that was cleared, or a bad value that was replaced by
+a default.`,
 	Nodes: []ast.Node{callExpr, assignStmt},
 	Find: func(n site.Node) {
 		call, ok := n.Node().(*ast.CallExpr)
 		if !ok {
 			keepField(n, n.Node().(*ast.AssignStmt))
+			keepInput(n)
 			return
 		}
 		if n.IsConversion(call) || n.Function().Body == nil {
@@ -30,6 +34,7 @@ a sensitive header or field that was cleared.`,
 			skip(n.Up(), n.Up())
 			return
 		}
+		keepSlashes(n, call)
 		text := types.Typ[types.String]
 		if !types.Identical(n.TypeOf(call), text) || n.Discarded() || n.Constant(call) != nil {
 			return
@@ -56,6 +61,9 @@ a sensitive header or field that was cleared.`,
 var (
 	escapers         = catalog.Go("sanitiser.calls")
 	tidiers          = catalog.Go("sanitiser.tidying_calls")
+	rootCalls        = catalog.Go("sanitiser.root_calls")
+	quotedTexts      = catalog.Go("sanitiser.quoted_texts")
+	plainNames       = catalog.Go("sanitiser.plain_names")
 	sanitiserNames   = catalog.Go("sanitiser.names")
 	inputNames       = catalog.Go("sanitiser.inputs")
 	outsidePackages  = catalog.Go("sanitiser.outside_packages")
@@ -68,9 +76,11 @@ func sanitises(n site.Node, call *ast.CallExpr) bool {
 		return true
 	case tidiers.Has(name):
 		rooted := stringOf(n, operands(call.Args[0], token.ADD)[0]) == "/"
-		return rooted || facesOutside(n.Function())
-	case name == "strings.ReplaceAll":
-		return len(call.Args) == 3 && (dangerousTexts.Has(stringOf(n, call.Args[1])) || dropsLineBreak(n, call))
+		return rooted || facesOutside(n.Function()) || confinesName(n, call)
+	case name == "strings.ReplaceAll", name == "strings.Replace":
+		return len(call.Args) >= 3 && (dangerousTexts.Has(stringOf(n, call.Args[1])) || dropsLineBreak(n, call) || dropsBackslash(n, call) || escapesQuote(n, call))
+	case name == "(*regexp.Regexp).ReplaceAllString":
+		return len(call.Args) == 2 && (badWords.In(nameOf(receiverOf(call))) || sanitiserNames.Has(nameOf(receiverOf(call))) || sanitiserNames.Has(n.Function().Name))
 	case name == "(*strings.Replacer).Replace":
 		return sanitiserNames.Has(nameOf(receiverOf(call)))
 	}
@@ -82,6 +92,28 @@ func sanitises(n site.Node, call *ast.CallExpr) bool {
 func dropsLineBreak(n site.Node, call *ast.CallExpr) bool {
 	old := stringOf(n, call.Args[1])
 	return (old == "\n" || old == "\r") && isNothing(n, call.Args[2]) && facesOutside(n.Function())
+}
+
+// dropsBackslash reports whether a call of strings.ReplaceAll takes the backslashes out of a path from outside, where a
+// browser or Windows would read them as slashes.
+func dropsBackslash(n site.Node, call *ast.CallExpr) bool {
+	return stringOf(n, call.Args[1]) == `\` && (isNothing(n, call.Args[2]) || stringOf(n, call.Args[2]) == "/") && facesOutside(n.Function())
+}
+
+// confinesName reports whether the call n is like filepath.Base(id), and is joined to a folder. An id has no folder of
+// its own to take off, unless someone has put one there.
+func confinesName(n site.Node, call *ast.CallExpr) bool {
+	for n.Edge() == edge.BinaryExpr_X || n.Edge() == edge.BinaryExpr_Y {
+		n = n.Up()
+	}
+	outer, ok := n.Up().Node().(*ast.CallExpr)
+	return ok && nameOf(outer) == "Join" && nameOf(call) == "Base" && !isCall(call.Args[0]) && plainNames.Ends(nameOf(call.Args[0]))
+}
+
+// escapesQuote reports whether a call of strings.ReplaceAll doubles a quote, or puts a backslash before it.
+func escapesQuote(n site.Node, call *ast.CallExpr) bool {
+	old, escaped := stringOf(n, call.Args[1]), stringOf(n, call.Args[2])
+	return quotedTexts.Has(old) && (escaped == old+old || escaped == `\`+old)
 }
 
 // inputOf returns the argument that has the text to be cleaned, or nil if the parameters do not show which.
@@ -96,7 +128,7 @@ func inputOf(n site.Node, call *ast.CallExpr) ast.Expr {
 		if !types.Identical(param.Type(), types.Typ[types.String]) {
 			continue
 		}
-		if inputNames.In(param.Name()) || site.PackagePath(n.Callee(call)) == "strings" {
+		if inputNames.In(param.Name()) || site.PackagePath(n.Callee(call)) == "strings" || site.PackagePath(n.Callee(call)) == "regexp" {
 			return arg
 		}
 		texts = append(texts, arg)

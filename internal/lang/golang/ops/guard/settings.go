@@ -2,6 +2,7 @@ package guard
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/naysay/naysay/internal/lang/catalog"
@@ -14,6 +15,7 @@ import (
 var (
 	protectiveFields  = catalog.Go("constraint.protective_fields")
 	protectiveHeaders = catalog.Go("constraint.protective_headers")
+	protectiveFlags   = catalog.Go("constraint.protective_flags")
 	strictOptions     = catalog.Go("constraint.strict_options")
 )
 
@@ -22,6 +24,33 @@ func dropSetting(n site.Node, pair *ast.KeyValueExpr, owner string) {
 	name := owner + "." + nameOf(pair.Key)
 	if protectiveFields.Has(name) && !isNothing(n, pair.Value) && !deletesCookie(n.Up()) && zeroField(n, pair) {
 		describe(n, name)
+	}
+}
+
+// dropAssignedSetting adds the mutant of a statement such as cookie.HttpOnly = true.
+func dropAssignedSetting(n site.Node) {
+	target, value := assigned(n)
+	field, ok := target.(*ast.SelectorExpr)
+	if !ok || !n.InList() || isNothing(n, value) || taken(n) {
+		return
+	}
+	if name := site.NameOfType(n.TypeOf(field.X)) + "." + field.Sel.Name; protectiveFields.Has(name) {
+		skip(n, n)
+		describe(n, name)
+		ownRow(n)
+	}
+}
+
+// dropOpenFlags adds a mutant for each flag such as O_EXCL, by which a call refuses a file that someone has planted.
+func dropOpenFlags(n site.Node, call *ast.CallExpr) {
+	for _, arg := range call.Args {
+		for _, flag := range operands(arg, token.OR) {
+			if protectiveFlags.Has(nameOf(flag)) && n.TypeOf(arg) == types.Typ[types.Int] && n.Predeclared("int") {
+				n.At(flag).Replace("("+n.Text(flag)+" & 0)", n.Around(flag, "[2]int{", "}["+weave.Runtime+".Index("+weave.Fire+")]"))
+				describe(n, nameOf(call))
+				ownRow(n)
+			}
+		}
 	}
 }
 

@@ -38,7 +38,11 @@ func earlyYes(n site.Node) (first site.Node, ok bool) {
 	if d, decides := deciderOf(fn); decides {
 		return n, d.named && len(results) == fn.Signature.Results().Len() && isBool(n, results[boolResult(fn.Signature)], d.yes)
 	}
-	return n, checkNames.Starts(fn.Name) && len(results) == 1 && n.IsNil(results[0]) && site.IsError(fn.Signature.Results().At(0).Type())
+	last := len(results) - 1
+	if last < 0 || !n.IsNil(results[last]) || !site.IsError(fn.Signature.Results().At(last).Type()) {
+		return n, false
+	}
+	return n, checkNames.Starts(fn.Name) && last == 0 || guardingIf(n) != nil && exempts(n, guardingIf(n))
 }
 
 // acceptsLikeEnding reports whether n hands the request over as the function's last statement does. That is its

@@ -9,16 +9,18 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/naysay/naysay/internal/lang/catalog"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 )
 
 var (
-	// sqlCondition matches a comparison of a column with a parameter. Its groups are the word before it, the
-	// comparison, and the column.
+	// sqlCondition matches a comparison of a column with a parameter, a truth value or the time. Its groups are the
+	// word before it, the comparison, and the column.
 	sqlCondition = regexp.MustCompile(`(?i)(^.|\b(?:where|and|on))(?:\s|\\[nt]|\()*` +
 		`((?:` + sqlQuote + `\w+` + sqlQuote + `\.)?` + sqlQuote + `(\w+)` + sqlQuote +
-		`\s*(?:=\s*` + sqlParameter + `|(?:=\s*any|\bin)\s*\(\s*` + sqlParameter + `\s*\)|\bin\s+\?))`)
+		`\s*(?:=\s*` + sqlParameter + `|(?:=\s*any|\bin)\s*\(\s*` + sqlParameter + `\s*\)|\bin\s+\?` +
+		`|=\s*(?:true|false|[01])\b|>=?\s*(?:` + sqlParameter + `|now\(\)|current_timestamp)))`)
 )
 
 // sqlQuote matches the quote around a name, if there is one, as it stands in either kind of string literal.
@@ -26,9 +28,9 @@ const sqlQuote = `(?:\\?"|\x60)?`
 
 const sqlParameter = `(?:\$%d|\$\d+(?:::\w+)?|\?\d*|[:@]\w+|%[dsv]|'%[sv]')`
 
-// widenSQL adds a mutant for each condition on the owner in a string of SQL.
+// widenSQL adds a mutant for each condition on who may see a row, in a string of SQL.
 func widenSQL(n site.Node, literal *ast.BasicLit) {
-	if literal.Kind != token.STRING || !strings.ContainsAny(literal.Value, "?$:@%") {
+	if literal.Kind != token.STRING || !strings.ContainsAny(literal.Value, "=>?$:@%") {
 		return
 	}
 	text := n.Text(literal)
@@ -37,7 +39,7 @@ func widenSQL(n site.Node, literal *ast.BasicLit) {
 		from, to, condition := match[4], match[5], text[match[4]:match[5]]
 		// A condition with no keyword before it may be an assignment, or part of a URL or a message.
 		opens := match[2] == 0
-		if !ownerColumns.Has(text[match[6]:match[7]]) || opens && !isCondition(n) || inMessage(n) {
+		if !narrowsAccess(n, text[match[6]:match[7]], condition) || opens && !isCondition(n) || inMessage(n) {
 			continue
 		}
 		wide := "(" + condition + " OR 1=1)"
@@ -49,6 +51,25 @@ func widenSQL(n site.Node, literal *ast.BasicLit) {
 		n.Add(edit)
 		ownRow(n)
 	}
+}
+
+var (
+	stateColumns  = catalog.Go("scope.state_columns")
+	expiryColumns = catalog.Go("scope.expiry_columns")
+)
+
+// narrowsAccess reports whether a condition on a column, in the string n, keeps rows from the caller.
+func narrowsAccess(n site.Node, column, condition string) bool {
+	switch {
+	case strings.Contains(condition, ">"):
+		return expiryColumns.Has(column)
+	case !strings.ContainsAny(condition, "?$:@%"):
+		return stateColumns.Has(column)
+	}
+	// Any reference that is compared with the caller's id is to an owner.
+	call, ok := n.Up().Node().(*ast.CallExpr)
+	return ownerColumns.Has(column) || stateColumns.Has(column) || ok && len(call.Args) == 2 && !strings.EqualFold(column, "id") &&
+		strings.Count(n.Text(n.Node()), "?") == 1 && (isOwner(call.Args[1]) || ofCaller(n, call.Args[1]) && nameOf(call.Args[1]) == "ID")
 }
 
 // isCondition reports whether the string n is given to a query method, or added to a list of conditions.

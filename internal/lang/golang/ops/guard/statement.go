@@ -12,9 +12,10 @@ import (
 
 var _ = Family.Add(&site.Operator{
 	Name: "refusal.statement", Revision: 1, Doc: `Lets a request through where a statement turns it away: a failure
-sent by the project's own helper, a redirect to the login, or gin's Abort. The
-return that follows goes too. If the request would then reach no handler, the
-mutant calls the next one. Also skips a call that cancels with a new error, and
+sent by the project's own helper or returned as a value, a redirect to the login,
+or gin's Abort. The return that follows goes too. If the request would then reach
+no handler, the mutant calls the next one.
+Also skips a call that cancels with a new error, and
 a call of a function that only checks, and panics or answers if the check fails.`,
 	Nodes: []ast.Node{assignStmt, exprStmt, returnStmt},
 	Find: func(n site.Node) {
@@ -25,6 +26,8 @@ a call of a function that only checks, and panics or answers if the check fails.
 			letThrough(n, last)
 		} else if refusal.MakesError(n) && missedForward(n, n) != "" && !slices.ContainsFunc(earlier(n), isAnswer) {
 			letThrough(n, n)
+		} else if last, ok := answersIndirectly(n); ok {
+			skip(n, last)
 		} else if call := n.StatementCall(); call != nil && !taken(n) && (cancels(n, call) || onlyChecks(n, call)) {
 			skip(n, n)
 		}

@@ -17,22 +17,35 @@ var _ = Family.Add(&site.Operator{
 decides, each operand of a condition that it returns, a constant such as Deny,
 or a result such as Result{Allowed: false}. Skips a guarded return of -1 or of a
 zero value that turns away a bad input. In an if, forces an operand that asks
-for a right or a secret, or that is one of several reasons to refuse.`,
+for a right or a secret, that is one of several reasons to refuse, or one of
+several conditions for a yes.`,
 	Nodes: []ast.Node{(*ast.File)(nil)},
 	Find: func(n site.Node) {
 		// A condition gets a site only if the returns around it have none, so they go first.
 		for stmt := range n.All(returnStmt) {
 			decideReturn(stmt, stmt.Node().(*ast.ReturnStmt).Results)
 		}
+		for stmt := range n.All(assignStmt) {
+			decideFlag(stmt)
+		}
 		for check := range n.All(ifStmt) {
 			decideCondition(check, check.Node().(*ast.IfStmt))
+		}
+		for clause := range n.All((*ast.CaseClause)(nil)) {
+			if c := clause.Node().(*ast.CaseClause); len(c.List) == 1 {
+				decideYesCase(clause, operands(c.List[0], token.LAND), c.Body)
+			}
 		}
 	},
 })
 
 // decideReturn adds the mutants of the return statement n.
 func decideReturn(n site.Node, results []ast.Expr) {
-	if len(results) == 0 || len(results) != n.Function().Signature.Results().Len() || !n.InList() || taken(n) || n.Unimportant() {
+	if len(results) == 0 {
+		decideBareReturn(n)
+		return
+	}
+	if len(results) != n.Function().Signature.Results().Len() || !n.InList() || taken(n) || n.Unimportant() {
 		return
 	}
 	// An error that is returned too would still refuse.
@@ -78,11 +91,11 @@ func decideYes(n site.Node, results []ast.Expr, d decider) {
 
 // forceOperands adds a mutant for each operand of verdict that can say no by itself.
 func forceOperands(n site.Node, verdict ast.Expr, yes bool) {
-	parts := operands(verdict, map[bool]token.Token{true: token.LAND, false: token.LOR}[yes])
+	parts := operands(verdict, joining(yes))
 	for i, part := range parts {
-		if call, ok := part.(*ast.CallExpr); ok && len(parts) == 1 {
+		if call, ok := part.(*ast.CallExpr); ok && len(parts) == 1 && len(n.Function().Body.List) == 1 {
 			if _, decides := n.Package.Subject.Facts.Load(deciderKey{refusal.Identity(n.Callee(call))}); decides {
-				continue // the sites are inside that function
+				continue // this is only another name for that function, which has the sites
 			}
 		}
 		if i == len(parts)-1 || !protectsNext(n, part) {
@@ -152,7 +165,7 @@ func turnsAway(n site.Node, results []ast.Expr) bool {
 	no := isBool(n, last, false) || n.IsNil(results[0]) && !site.IsError(signature.Results().At(0).Type())
 	nothing := signature.Results().Len() > 1 || !site.IsError(signature.Results().At(0).Type())
 	nothing = nothing && !slices.ContainsFunc(results, func(e ast.Expr) bool { return !isNothing(n, e) })
-	return (no || nothing) && (checksLength(n) || isSuspect(n)) || len(results) > 1 && nothing && isBool(n, last, false) && parses(n.Function())
+	return (no || nothing) && (checksLength(n) || protectsIndex(n) || isSuspect(n)) || len(results) > 1 && nothing && isBool(n, last, false) && parses(n.Function())
 }
 
 var parsers = catalog.Go("verdict.parsers")

@@ -59,3 +59,14 @@ func usesWriter(n site.Node, call *ast.CallExpr) bool {
 func sends(n site.Node, call *ast.CallExpr) bool {
 	return onWriter(n, call) && sendingMethods.Has(nameOf(call))
 }
+
+// seesRequest reports whether n is in a function that is given a request or can answer one, or in a closure of one.
+func seesRequest(n site.Node) bool {
+	for c := range n.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		signature := site.Node{Cursor: c, File: n.File}.Function().Signature
+		if handles(signature) || slices.ContainsFunc(slices.Collect(signature.Params().Variables()), isHTTPRequest) {
+			return true
+		}
+	}
+	return false
+}
