@@ -54,7 +54,7 @@ func deciderNamed(name string, signature *types.Signature) (decider, bool) {
 	ok := badWords.In(name) || goodWords.In(name) || checkNames.Starts(name) || checkTypes.Ends(name) ||
 		predicates.Starts(name) && signature.Params().Len() > 0 || modals.Starts(name) && personal ||
 		questionWords.In(name) && (subjects.In(name) || rights.In(name) || secrets.In(name))
-	return decider{yes: permitsBad(name) || badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
+	return decider{yes: approvals.Starts(name) || badWords.In(name) == slices.Contains(catalog.Words(name), "not") && (badWords.In(name) || !negations.In(name)), named: true}, ok
 }
 
 // deciderOf reports whether fn is a decider.

@@ -67,15 +67,27 @@ func givesStatus(n site.Node, call *ast.CallExpr) bool {
 	return false
 }
 
-// answersIndirectly reports whether the statement n, under a guard, returns a 4xx answer or gives one to a call and
-// returns. last is that return.
+// answersIndirectly reports whether the statement n, under a guard, returns a 4xx answer, or gives a failure to a call
+// and returns. last is that return.
 func answersIndirectly(n site.Node) (last site.Node, ok bool) {
 	last = refusal.WithReturn(n)
 	if !n.Guarded() || last.Terminates() || !followed(last) || guardsPointer(n) || taken(n.Up()) {
 		return n, false
 	}
 	call := n.StatementCall()
-	return last, returnsRefusal(n) || call != nil && last != n && !n.IsLogging(call) && givesStatus(n, call)
+	return last, returnsRefusal(n) || call != nil && last != n && !n.IsLogging(call) && reportsFailure(n, call)
+}
+
+// reportsFailure reports whether call is given a 4xx status or, on behalf of a request, an error or its message.
+func reportsFailure(n site.Node, call *ast.CallExpr) bool {
+	if givesStatus(n, call) {
+		return true
+	}
+	if !seesRequest(n) && !isSuspect(n) || usesWriter(n, call) || n.IsCleanup(call) || afterForward(n) || serverFaults.In(nameOf(call)) {
+		return false
+	}
+	return len(call.Args) > 0 && answerNames.Has(nameOf(call)) ||
+		slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return site.IsError(n.TypeOf(arg)) && refusal.IsNewError(n, arg) })
 }
 
 // findRefusalValues stores a fact for each function and variable of the package that stands for a 4xx answer.

@@ -97,7 +97,8 @@ func ofCaller(n site.Node, expr ast.Expr) bool {
 	return ok && (callers.Ends(nameOf(field.X)) || callers.Ends(site.NameOfType(n.TypeOf(field.X))))
 }
 
-// returnsRight reports whether fn returns a boolean that asks for a right, which makes it a decider under any name.
+// returnsRight reports whether fn returns a boolean that asks for a right or excludes something bad, which makes it a
+// decider under any name.
 func returnsRight(fn site.Function) bool {
 	if boolResult(fn.Signature) != 0 || negations.In(fn.Name) || settings.In(fn.Name) {
 		return false
@@ -105,12 +106,18 @@ func returnsRight(fn site.Function) bool {
 	for n := range refusal.Inside(fn, returnStmt) {
 		results := n.Node().(*ast.ReturnStmt).Results
 		if len(results) > 0 && slices.ContainsFunc(operands(results[0], token.LAND), func(part ast.Expr) bool {
-			return slices.ContainsFunc(operands(part, token.LOR), func(e ast.Expr) bool { return grants(n, nil, e) })
+			return excludesBad(n, part) || slices.ContainsFunc(operands(part, token.LOR), func(e ast.Expr) bool { return grants(n, nil, e) })
 		}) {
 			return true
 		}
 	}
 	return false
+}
+
+// excludesBad reports whether cond is like !link.IsExpired() or !user.Banned.
+func excludesBad(n site.Node, cond ast.Expr) bool {
+	not, ok := cond.(*ast.UnaryExpr)
+	return ok && not.Op == token.NOT && badWords.In(nameOf(not.X)) && singlesOut(n, nil, not.X, true)
 }
 
 // exempts reports whether check holds for someone who has a right, or if a protection is turned off.

@@ -28,6 +28,8 @@ a call of a function that only checks, and panics or answers if the check fails.
 			letThrough(n, n)
 		} else if last, ok := answersIndirectly(n); ok {
 			skip(n, last)
+		} else if failsToUnwrap(n) && !taken(n) {
+			skip(n, n)
 		} else if call := n.StatementCall(); call != nil && !taken(n) && (cancels(n, call) || onlyChecks(n, call)) {
 			skip(n, n)
 		}
@@ -97,6 +99,19 @@ func leavesAbort(first, last site.Node) bool {
 }
 
 func hasEarlierYes(n site.Node) bool { return slices.ContainsFunc(earlier(n), mayAccept) }
+
+var accessors = catalog.Go("error.accessors")
+
+// failsToUnwrap reports whether n returns an error from a function such as Unwrap(key). Package refusal takes any
+// function of that name for an error's accessor, but those have no parameters.
+func failsToUnwrap(n site.Node) bool {
+	stmt, ok := n.Node().(*ast.ReturnStmt)
+	if fn := n.Function(); !ok || !accessors.Has(fn.Name) || fn.Signature.Params().Len() == 0 || fn.Signature.Results().Len() < 2 || len(stmt.Results) < 2 {
+		return false
+	}
+	last := stmt.Results[len(stmt.Results)-1]
+	return site.IsError(n.TypeOf(last)) && (n.Guarded() || refusal.IsNewError(n, last))
+}
 
 var cancellers = catalog.Go("statement.cancellers")
 
