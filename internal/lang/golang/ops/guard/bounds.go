@@ -120,5 +120,5 @@ func isFixedLimit(n site.Node, expr ast.Expr) bool {
 	v, variable := n.ObjectOf(expr).(*types.Var)
 	// A number such as 0xffff only keeps a result within its type.
 	number := intOf(n, expr)
-	return isLimit(expr) && (!variable || v.Kind() != types.LocalVar) || number >= 100 && number&(number+1) != 0
+	return isLimit(expr) && (!variable || v.Kind() != types.LocalVar) || (number >= 100 || number >= 10 && seesRequest(n)) && number&(number+1) != 0
 }

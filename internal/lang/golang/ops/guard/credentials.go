@@ -3,6 +3,7 @@ package guard
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang/catalog"
@@ -25,7 +26,7 @@ func releaseCredential(n site.Node, check *ast.IfStmt) {
 	})
 	copies := inLoop(n) && keepsItem(n, check.Body)
 	for _, part := range operands(check.Cond, token.LAND) {
-		if (hands || copies) && singlesOut(n, check, part, false) && !isLimitTest(part) || hands && comparesPlaces(n, part) {
+		if (hands || copies) && singlesOut(n, check, part, false) && !isLimitTest(part) || hands && (comparesPlaces(n, part) || isField(n, part)) {
 			force(n.At(part), true)
 		}
 	}
@@ -68,6 +69,12 @@ func keepsItem(n site.Node, block *ast.BlockStmt) (keeps bool) {
 		}
 	}
 	return keeps
+}
+
+// isField reports whether expr is a field of a struct, which as a condition is most often a setting.
+func isField(n site.Node, expr ast.Expr) bool {
+	field, ok := n.ObjectOf(expr).(*types.Var)
+	return ok && field.IsField()
 }
 
 func isLimitTest(expr ast.Expr) bool { return mentions(expr, limitWords.Starts) }

@@ -33,41 +33,12 @@ func decideCondition(n site.Node, check *ast.IfStmt) {
 	}
 	for _, part := range parts {
 		switch {
-		case (grants(n, check, part) || admits(n, part) || isListed(n, check, part)) && !returnsVerdict(n, check), matchesRequest(n, check, part), protectsSlice(n, check, part):
+		case (grants(n, check, part) || admits(n, part) || isListed(n, check, part)) && !returnsVerdict(n, check), widensList(n, check, part), matchesRequest(n, check, part), protectsSlice(n, check, part):
 			force(n.At(part), true)
 		case withholds(n, check, part) && !taken(n) && !onlyLeavesIn(n, check):
 			force(n.At(part), false)
 		}
 	}
-}
-
-// admits reports whether cond holds if a decider accepts an input, as in isValidTag(tag) or raw || !isDangerous(url).
-func admits(n site.Node, cond ast.Expr) bool {
-	return slices.ContainsFunc(operands(cond, token.LOR), func(e ast.Expr) bool {
-		not, negated := e.(*ast.UnaryExpr)
-		if negated {
-			e = ast.Unparen(not.X)
-		}
-		call, ok := e.(*ast.CallExpr)
-		if !ok || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isText(n.TypeOf(arg)) }) || !owned(n, n.Callee(call)) {
-			return false
-		}
-		d, decides := deciderCalledBy(n, call)
-		return decides && d.named && d.yes != negated && (goodWords.In(nameOf(call)) || badWords.In(nameOf(call)))
-	})
-}
-
-var allowLists = catalog.Go("verdict.allow_lists")
-
-// isListed reports whether cond holds for an input that is in a list or a map of those allowed.
-func isListed(n site.Node, check *ast.IfStmt, cond ast.Expr) bool {
-	switch e := sourceOf(n, check, cond).(type) {
-	case *ast.IndexExpr:
-		return allowLists.In(nameOf(e.X))
-	case *ast.CallExpr:
-		return site.FullName(n.Callee(e)) == "slices.Contains" && allowLists.In(nameOf(e.Args[0]))
-	}
-	return false
 }
 
 // decideYesCase adds a mutant for each of the conditions that must all hold for the statements of body to say yes. It

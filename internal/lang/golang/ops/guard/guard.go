@@ -14,6 +14,7 @@
 //	uses.go        does a refusal depend on this boolean?
 //	rights.go      does this condition ask for a right?
 //	conditions.go  does this condition single out something bad?
+//	lists.go       does this condition admit only what is allowed?
 //	bounds.go      does this condition test a size?
 //
 // retire.go withdraws the sites of package refusal that turn out to refuse nothing.

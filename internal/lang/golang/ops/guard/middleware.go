@@ -89,7 +89,7 @@ func findMiddleware(p *site.Package) {
 // findGuards stores a fact for each function of the package that can turn a request away.
 func findGuards(p *site.Package) {
 	refusal.UntilSettled(p, func(fn site.Function) bool {
-		for n := range fn.At(fn.Body).All(assignStmt, exprStmt, returnStmt, callExpr, compositeLit) {
+		for n := range fn.At(fn.Body).All(assignStmt, exprStmt, ifStmt, returnStmt, callExpr, compositeLit) {
 			if refusesRequest(n) {
 				p.Subject.Facts.Store(guardKey{refusal.Identity(fn.Object)}, true)
 				return true

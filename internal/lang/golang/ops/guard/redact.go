@@ -56,3 +56,11 @@ func keepField(n site.Node, assign *ast.AssignStmt) {
 		ownRow(n)
 	}
 }
+
+var secretKeys = catalog.Go("sanitiser.secret_keys")
+
+// stripsSecret reports whether call is a statement like query.Del("token") or delete(fields, "password").
+func stripsSecret(n site.Node, call *ast.CallExpr) bool {
+	deletes := site.FullName(n.Callee(call)) == "(net/url.Values).Del" || n.CallsBuiltin(call, "delete")
+	return deletes && secretKeys.Ends(stringOf(n, call.Args[len(call.Args)-1])) && n.Up().StatementCall() == call && !taken(n.Up())
+}

@@ -30,7 +30,7 @@ a default.`,
 		if n.IsConversion(call) || n.Function().Body == nil {
 			return
 		}
-		if len(call.Args) > 0 && stripsHeader(n, call) {
+		if len(call.Args) > 0 && (stripsHeader(n, call) || stripsSecret(n, call)) {
 			skip(n.Up(), n.Up())
 			return
 		}
@@ -142,7 +142,7 @@ func inputOf(n site.Node, call *ast.CallExpr) ast.Expr {
 // facesOutside reports whether fn deals with paths that an attacker may choose. Elsewhere a path is cleaned to
 // make it tidy.
 func facesOutside(fn site.Function) bool {
-	return sanitiserNames.Has(fn.Name) || goodWords.In(fn.Name) || handles(fn.Signature) || holds(fn.Body, func(e ast.Expr) bool {
+	return sanitiserNames.Has(fn.Name) || goodWords.In(fn.Name) || seesRequest(fn.Node) || holds(fn.Body, func(e ast.Expr) bool {
 		return outsidePackages.Has(site.PackagePath(fn.ObjectOf(e))) || dangerousTexts.Has(stringOf(fn.Node, e))
 	})
 }

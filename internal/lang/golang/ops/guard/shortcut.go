@@ -61,6 +61,9 @@ func bypassesCheck(n site.Node, guard *ast.IfStmt) bool {
 			continue
 		}
 		for _, s := range refusalsIn(after, after) {
+			if s.Start < after.Offset(after.Node().Pos()) {
+				continue // after is only a part of that refusal
+			}
 			returnsCheck := s.Operator == "refusal.delegate" || s.Operator == "refusal.verdict" && !isPlainNo(after)
 			if s.Operator != "refusal.shortcut" && after.Guarded() || returnsCheck {
 				return true

@@ -17,7 +17,7 @@ or gin's Abort. The return that follows goes too. If the request would then reac
 no handler, the mutant calls the next one.
 Also skips a call that cancels with a new error, and
 a call of a function that only checks, and panics or answers if the check fails.`,
-	Nodes: []ast.Node{assignStmt, exprStmt, returnStmt},
+	Nodes: []ast.Node{assignStmt, exprStmt, ifStmt, returnStmt},
 	Find: func(n site.Node) {
 		if !n.InList() || n.Unimportant() {
 			return

@@ -11,7 +11,8 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/site"
 )
 
-// callOf returns the call that the statement n makes for its effect: f(), _ = f() or return f().
+// callOf returns the call that the statement n makes for its effect: f(), _ = f(), return f(), or
+// "if err := f(); err != nil" with a body that only logs.
 func callOf(n site.Node) *ast.CallExpr {
 	var value ast.Expr
 	switch stmt := n.Node().(type) {
@@ -20,6 +21,11 @@ func callOf(n site.Node) *ast.CallExpr {
 	case *ast.AssignStmt:
 		if !slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return n.Text(e) != "_" }) {
 			value = stmt.Rhs[0]
+		}
+	case *ast.IfStmt:
+		init, ok := stmt.Init.(*ast.AssignStmt)
+		if ok && len(init.Rhs) == 1 && site.IsError(n.TypeOf(init.Rhs[0])) && stmt.Else == nil && len(n.Work(stmt.Body)) == 0 {
+			value = init.Rhs[0]
 		}
 	case *ast.ReturnStmt:
 		if len(stmt.Results) > 0 {

@@ -27,7 +27,7 @@ func deciderByUse(fn site.Function, calls []site.Node) (d decider, ok bool) {
 	d.yes, ok = agreedValue(uses)
 	decides := func(use site.Node) bool { _, ok := passingValue(use); return ok }
 	// Where a request's fate depends on it, other uses do not matter. Any other predicate must have no other job.
-	if slices.ContainsFunc(uses, func(use site.Node) bool { return seesRequest(use) && decides(use) }) {
+	if !parsers.Starts(fn.Name) && slices.ContainsFunc(uses, func(use site.Node) bool { return seesRequest(use) && decides(use) }) {
 		return d, ok
 	}
 	idle := slices.ContainsFunc(uses, func(use site.Node) bool { return !decides(use) })
@@ -91,7 +91,7 @@ func saysYes(n site.Node) bool {
 	if !passesOn(n) {
 		return returnsConstant(n, true)
 	}
-	for other := range refusal.Inside(n.Function(), returnStmt, exprStmt) {
+	for other := range refusal.Inside(n.Function(), exprStmt, ifStmt, returnStmt) {
 		if refusesRequest(other) {
 			return true
 		}

@@ -2,6 +2,7 @@ package unnamed
 
 import (
 	"errors"
+	"log"
 	"net/http"
 )
 
@@ -82,4 +83,22 @@ func routes(mux *http.ServeMux, page http.Handler) {
 	inner := outer.Append(gated) // want attachment
 	mux.Handle("/", outer.Then(page))
 	mux.Handle("/notes", inner.Then(page)) // want attachment
+}
+
+type redirector interface {
+	Redirect(http.ResponseWriter, *http.Request, string) error
+}
+
+func frozen(u user) bool { return u.Role == "" } // want verdict "&& false"
+
+func thawed(next http.Handler, to redirector, u user) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !frozen(u) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		if err := to.Redirect(w, r, "/frozen"); err != nil { // want statement "next.ServeHTTP"
+			log.Print(err)
+		}
+	})
 }

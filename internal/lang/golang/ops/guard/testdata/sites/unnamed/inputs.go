@@ -57,3 +57,24 @@ func queries(d db, u user) {
 	d.Where("id = ?", u.ID)
 	d.Where("is_public = true AND expires_at > now() AND created_at > now()") // want scope "(is_public = true OR 1=1)" scope "(expires_at"
 }
+
+type server struct {
+	CORS            bool
+	writers, guests []string
+}
+
+func (s server) search(w http.ResponseWriter, r *http.Request, found []string) []string {
+	if s.CORS { // want skip
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}
+	allowedTokens := s.writers
+	if r.Method == "GET" { // want verdict
+		allowedTokens = append(allowedTokens, s.guests...)
+	}
+	r.Form.Del("access_token") // want sanitiser
+	r.Form.Del("page")
+	if len(found) > 50 {
+		found = found[:50] // want constraint
+	}
+	return append(found, allowedTokens...)
+}
