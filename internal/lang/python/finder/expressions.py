@@ -208,6 +208,16 @@ class AsyncDependency(Dependency):
         return await attempt_async(self._naysay_mutant, lambda: self.__wrapped__(**given), lambda: instead)
 
 
+def any_dependency(n: int, original: Any) -> Any:
+    """The stand-in for a dependency that may be async or not. One that yields has none."""
+    import inspect
+
+    called = original if inspect.isroutine(original) else original.__call__
+    if inspect.isgeneratorfunction(called) or inspect.isasyncgenfunction(called):
+        return original
+    return (AsyncDependency if inspect.iscoroutinefunction(called) else Dependency)(n, original, "")
+
+
 def first(n: int, items: Any) -> Any:
     """The items, or only the first when the mutant is on."""
     if not modes[n]:

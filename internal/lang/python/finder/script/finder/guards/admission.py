@@ -11,6 +11,7 @@ from ..module import Module, call_of
 from ..names import is_constant, last_name, names_in
 from ..sites import without_not
 from ..unimportant import only_logs
+from .callers import standing
 from .conditions import branch, finds_fault, good_name, only_looks, operands
 from .edits import Edits
 from .knowledge import Knowledge
@@ -107,6 +108,8 @@ def _checks_value(part: ast.expr, yes: bool) -> bool:
 def checks_caller(m: Module, part: ast.expr, yes: bool) -> bool:
     """Whether part having the value yes means that a password, a signature, a token or a permission is good."""
     part, yes = without_not(part, yes)
+    if standing(part) == yes:
+        return True
     if isinstance(part, ast.BoolOp):
         return any(checks_caller(m, each, yes) for each in part.values)
     if isinstance(part, ast.Compare):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .. import weave
+from .. import auth, weave
 from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, call_of, targets
 from ..names import dotted, last_name, string
@@ -12,6 +12,7 @@ from ..project import Definition
 from . import lenient
 from .decorators import Decorator, guarding
 from .edits import Edits, subject
+from .hooks import passes_on
 from .knowledge import Knowledge, nested, shares_value
 
 OPERATOR = "refusal.attachment"
@@ -36,6 +37,8 @@ def find(edits: Edits, known: Knowledge) -> None:
         for base in view.bases[:-1]:
             if _is_guard_class(m, known, base):
                 edits.drop(OPERATOR, base, view.name)
+        for stmt in view.body:
+            _ask_no_permission(edits, view, stmt)
     for call in m.all(ast.Call):
         _unwrap(edits, known, call)
     lists: list[ast.List | ast.Tuple] = [*m.all(ast.List), *m.all(ast.Tuple)]
@@ -45,6 +48,14 @@ def find(edits: Edits, known: Knowledge) -> None:
     for stmt in m.all(ast.Expr):
         if (installed := call_of(stmt)) and _installs_guard(m, known, installed):
             edits.skip(OPERATOR, stmt, dotted(installed.func).partition(".")[0] or m.name)
+
+
+def _ask_no_permission(edits: Edits, view: ast.ClassDef, stmt: ast.stmt) -> None:
+    """Empties the permission_required of a view, which its mixin reads."""
+    if not isinstance(stmt, ast.Assign) or last_name(stmt.targets[0]) not in CATALOG["attachment.demands"]:
+        return
+    if string(stmt.value) or getattr(stmt.value, "elts", None):
+        edits.replace(OPERATOR, stmt.value, "()", view.name)
 
 
 def _undecorate(edits: Edits, known: Knowledge, decorator: ast.expr, hook: bool) -> None:
@@ -83,7 +94,9 @@ def _unwrap(edits: Edits, known: Knowledge, call: ast.Call) -> None:
     if len(call.args) != 1 or not isinstance(call.args[0], (ast.Name, ast.Attribute, ast.Call)):
         return
     parent = m.parents[call]
-    makes_decorator = call in getattr(parent, "decorator_list", []) or call is getattr(parent, "func", None)
+    makes_decorator = call in getattr(parent, "decorator_list", []) or (
+        isinstance(parent, ast.Call) and call is parent.func and not passes_on(m, parent)
+    )
     if makes_decorator or (dotted(call.func) and not _takes_view(m, known, call.func)):
         return
     guard = guarding(m, known, call.func)
@@ -140,7 +153,8 @@ def _class_name(node: ast.AST) -> str:
 def _is_guard_class(m: Module, known: Knowledge, node: ast.expr) -> bool:
     """Whether node names a mixin or a middleware that can refuse a request."""
     for _, ancestor in known.lineage(m, node):
-        if _class_name(ancestor) in CATALOG["attachment.classes"]:
+        name = _class_name(ancestor)
+        if name in CATALOG["attachment.classes"] or (name.endswith(("Mixin", "Middleware")) and auth.is_guard(name)):
             return True
     entries = [d for d in known.methods(m, node) if d.node.name in CATALOG["attachment.hook_methods"]]
     found = known.declared(m, node)

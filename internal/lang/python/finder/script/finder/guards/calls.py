@@ -6,10 +6,11 @@ import ast
 
 from .. import weave
 from ..catalog import CATALOG
-from ..module import Module, affects_scope, call_of, parameters, receiver
+from ..module import Module, affects_scope, call_of, parameters, receiver, targets
 from ..names import dotted, integer, is_constant, last_name
 from ..project import Definition
 from ..unimportant import only_logs
+from .callers import names_check, names_guard
 from .edits import Edits, has_own_lines
 from .knowledge import Knowledge, argument
 
@@ -56,28 +57,38 @@ def _is_queryset(node: ast.expr) -> bool:
 def drop_exception(edits: Edits, known: Knowledge, call: ast.Call) -> None:
     """Makes a statement that calls a check go on if the check raises.
 
-    What it assigns is then the argument that was checked, or None.
+    What it assigns or returns is then the argument that was checked, or None.
     """
     m = edits.module
     awaited = isinstance(m.parents[call], ast.Await)
     stmt = m.parents[m.parents[call]] if awaited else m.parents[call]
-    if not isinstance(stmt, (ast.Expr, ast.Assign)) or stmt in edits.refusals or not m.function(stmt):
+    if not isinstance(stmt, (ast.Expr, ast.Assign, ast.AnnAssign, ast.Return)):
+        return
+    if stmt in edits.refusals or not m.function(stmt):
         return
     if not has_own_lines(m, stmt) or _needs_its_frame(call):
         return
-    callees = known.project.callees(m, call)
+    callees = known.callees(m, call)
+    demands = bool(callees) and last_name(call.func) in CATALOG["statement.demanding_lookups"]
     if isinstance(stmt, ast.Expr):
         demanded = any(k.arg == "raise_exception" and is_constant(k.value, True) for k in call.keywords)
         listed = demanded or last_name(call.func) in CATALOG["statement.checks"]
-        refuses = listed or (bool(callees) and all(_is_check(known, d) for d in callees))
+        refuses = listed or demands or (all(_is_check(known, d) for d in callees) if callees else names_check(call))
         instead, otherwise = "None", "pass"
+    elif isinstance(stmt, ast.Return):
+        # A handler may hand all its work to a function that also refuses. Only a lookup or a check is a guard.
+        checks = names_guard(last_name(call.func)) or CATALOG["auth.checks"].begins(last_name(call.func))
+        instead = _checked(m, call, callees)
+        refuses = demands or (checks and bool(callees) and all(_raises_at_request(known, d, True) for d in callees))
+        otherwise = f"return {instead}"
     else:
-        parts = getattr(stmt.targets[0], "elts", None)
+        target = targets(stmt)[0]
+        parts = getattr(target, "elts", None)
         instead = repr((None,) * len(parts)) if parts else _checked(m, call, callees)
-        refuses = bool(callees) and len(stmt.targets) == 1
-        refuses = refuses and all(_raises_at_request(known, d, bool(parts) or instead == "None") for d in callees)
-        refuses = refuses and not any(isinstance(part, ast.Starred) for part in parts or [])
-        otherwise = f"({m.flat(stmt.targets[0])}) = {instead}" if parts else f"{m.flat(stmt.targets[0])} = {instead}"
+        loses_value = bool(parts) or instead == "None"
+        refuses = demands or (bool(callees) and all(_raises_at_request(known, d, loses_value) for d in callees))
+        refuses = refuses and len(targets(stmt)) == 1 and not any(isinstance(part, ast.Starred) for part in parts or [])
+        otherwise = f"({m.flat(target)}) = {instead}" if parts else f"{m.flat(target)} = {instead}"
     if refuses:
         edits.refusals.add(stmt)
         new = f"try: {m.code(stmt)}\n{m.indentation(stmt)}except Exception: {otherwise}"

@@ -7,8 +7,9 @@ import ast
 from .. import auth
 from ..catalog import CATALOG, words
 from ..module import Function, Module, parameters, receiver
-from ..names import integer, is_constant, is_size, last_name, names_in, string
+from ..names import dotted, integer, is_constant, is_size, last_name, names_in, string
 from ..sites import without_not
+from .callers import standing
 
 
 def branch(m: Module, stmt: ast.stmt) -> tuple[ast.If, bool] | None:
@@ -55,7 +56,26 @@ def finds_fault(test: ast.expr, value: bool) -> bool:
     if isinstance(test, ast.BoolOp):
         return any(finds_fault(operand, value) for operand in test.values)
     good = _good_value(test)
+    good = standing(test) if good is None else good
     return good is not None and good != value
+
+
+def access_value(test: ast.expr) -> bool | None:
+    """Returns the value by which a condition on a user, a role or a right lets the caller in, or None."""
+    test, same = without_not(test.value if isinstance(test, ast.Await) else test, True)
+    name = last_name(test)
+    if isinstance(test, ast.BoolOp):
+        good = next((each for each in map(access_value, test.values) if each is not None), None)
+    elif isinstance(test, ast.Call) and name in ("bool", "any", "all") and test.args:
+        good = access_value(getattr(test.args[0], "elt", test.args[0]))
+    elif (good := standing(test)) is None:
+        if isinstance(test, ast.Compare):
+            personal = any(CATALOG[kind].within(*names_in(test)) for kind in ("auth.rights", "verdict.people"))
+            on_model = isinstance(test.left, ast.Attribute) and dotted(test.left)[:1].isupper()
+            good = auth.granting_value(test) if personal and not on_model else None
+        elif isinstance(test, (ast.Attribute, ast.Call)) and CATALOG["auth.questions"].begins(name):
+            good = auth.meaning(name, *names_in(test))
+    return None if good is None else good == same
 
 
 def _good_value(test: ast.expr) -> bool | None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from .. import auth
 from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, parameters, receiver, targets
 from ..names import dotted, last_name
 from ..project import Definition
 from . import lenient
-from .knowledge import Knowledge, nested, passes_on, shares_value
+from .callers import names_guard
+from .hooks import passes_on
+from .knowledge import Knowledge, nested, shares_value
 
 
 class Decorator(NamedTuple):
@@ -32,17 +33,21 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
     found = known.declared(m, name)
     if _limits_rate(m, known, node) or (found and _limits_rate(found[0], known, found[1])):
         return Decorator()
-    if found and isinstance(found[1], FUNCTIONS):
-        outer = Definition(found[0], found[1])
+    # Flask-HTTPAuth's @auth.verify_password registers a check, and guards nothing.
+    registers = isinstance(node, ast.Attribute) and node.attr.startswith("verify")
+    named = by_words and names_guard(last_name(name)) and not registers
+    if outer := _definition(m, known, node):
+        # It may be built from a framework's guard, as `return user_passes_test(…)(view)` is.
+        built = any(isinstance(call, ast.Call) and _is_listed(call.func) for call in ast.walk(outer.node))
         for wrapper in nested(outer):
             home = wrapper.module
-            calls = [call for call in home.own(wrapper.node, ast.Call) if passes_on(home, call)]
-            direct = home.function(wrapper.node) is outer.node
-            if calls and not (direct and isinstance(node, ast.Call)) and known.refuses(wrapper):
+            calls = [call for call in home.own(wrapper.node, ast.Call) if _calls_view(outer, home, call)]
+            direct = home.function(wrapper.node) is outer.node and not outer.is_method
+            applies = not (direct and isinstance(node, ast.Call)) or _takes_options(outer)
+            if calls and applies and (built or known.refuses(wrapper)):
                 return Decorator(_helper(wrapper, calls[-1]))
-        # It may be built from a framework's guard, as `return user_passes_test(…)(view)` is.
-        inner = [call for call in ast.walk(outer.node) if isinstance(call, ast.Call)]
-        return Decorator() if by_words and any(_is_listed(call.func) for call in inner) else None
+        if not outer.is_method:
+            return Decorator() if by_words and built else None
     if found and isinstance(found[1], ast.Call) and _is_listed(found[1].func):
         return Decorator()
     if _is_listed(name) and not getattr(node, "args", []) and _can_be_optional(m, known, node):
@@ -51,7 +56,31 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
             return None
         given = [f"{k.arg}={m.flat(k.value)}" for k in keywords]
         return Decorator(optional=f"{m.flat(name)}({', '.join([*given, 'optional=True'])})")
-    return Decorator() if _is_listed(name) or (by_words and auth.is_guard(last_name(name))) else None
+    return Decorator() if _is_listed(name) or named else None
+
+
+def _definition(m: Module, known: Knowledge, node: ast.expr) -> Definition | None:
+    """Returns the project's code for a decorator: a function, a method, or the __call__ of a class or an object."""
+    name = node.func if isinstance(node, ast.Call) else node
+    found = known.declared(m, name)
+    if found and isinstance(found[1], FUNCTIONS):
+        return Definition(found[0], found[1])
+    maker = known.declared(found[0], found[1].func) if found and isinstance(found[1], ast.Call) else None
+    if maker and isinstance(maker[1], FUNCTIONS):  # as in admin_only = requires("admin")
+        return Definition(maker[0], maker[1]) if name is node else None
+    called = [*known.call_methods(m, name), *known.call_methods(m, node)]
+    return called[0] if called else known.method_named(name)
+
+
+def _calls_view(outer: Definition, m: Module, call: ast.Call) -> bool:
+    """Whether call is of the function that outer decorates. A method is given that after its self."""
+    return passes_on(m, call) or (outer.is_method and dotted(call.func) in parameters(outer.node)[1:2])
+
+
+def _takes_options(outer: Definition) -> bool:
+    """Whether a decorator can be written both @guard and @guard(…), since its function is optional."""
+    args = outer.node.args
+    return len(args.defaults) == len(args.args) > 0
 
 
 def _can_be_optional(m: Module, known: Knowledge, node: ast.expr) -> bool:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from typing import Iterator
 
-from .. import auth, weave
-from ..catalog import CATALOG
+from .. import weave
+from ..catalog import CATALOG, words
 from ..module import FUNCTIONS, Function, Module, parameters
 from ..names import dotted, index, last_name
 from ..project import Definition
 from . import lenient
 from .attachment import OPERATOR
+from .callers import names_guard
 from .edits import Edits, defaults, imported, subject
 from .knowledge import Knowledge, nested, shares_value
 
@@ -51,8 +52,8 @@ def _detach(edits: Edits, known: Knowledge, call: ast.Call, used: bool, context:
     if not used and not _shares_value(m, known, guard):
         if _can_refuse(m, known, guard):
             edits.replace(OPERATOR, guard, _NOTHING, context)
-    elif (d := _refusing_function(m, known, guard)) or _is_made_by_library(m, known, guard):
-        helper, before, after = _stand_in(d)
+    elif stand_in := _stand_in(m, known, guard):
+        helper, before, after = stand_in
         form, woven = m.edited(call, (m.start(guard), m.end(guard), "{}")), weave.wrap(m, guard, before, after)
         if isinstance(m.parents[call], ast.Tuple):
             # typing caches Annotated[…] by equality, and would hand this one out for the original, or the reverse.
@@ -73,9 +74,9 @@ def _detach_alias(edits: Edits, known: Knowledge, alias: ast.expr, used: bool, c
         if not used and not _shares_value(home, known, guard):
             if _can_refuse(home, known, guard):
                 edits.replace(OPERATOR, alias, f"{opening}{_NOTHING})]", context)
-        elif plain and (d := _refusing_function(home, known, guard)):
+        elif plain and (stand_in := _stand_in(home, known, guard)):
             original, closing = ".__metadata__[0].dependency", "), object()]"
-            helper, before, after = _stand_in(d)
+            helper, before, after = stand_in
             new, span = lenient.edit(m, alias, helper, m.flat(alias) + original, opening + "{}" + closing)
             woven = weave.wrap(m, alias, opening + before, original + after + closing)
             edits.add(OPERATOR, alias, new, woven, span, context)
@@ -86,8 +87,12 @@ def _shares_value(m: Module, known: Knowledge, guard: ast.expr) -> bool:
     return bool(d and shares_value(d))
 
 
-def _stand_in(d: Definition | None) -> tuple[str, str, str]:
+def _stand_in(m: Module, known: Knowledge, guard: ast.expr) -> tuple[str, str, str] | None:
     """Returns the helper that drops a dependency's refusal, and what the woven form puts around the dependency."""
+    d = _refusing_function(m, known, guard)
+    if not d and not _is_made_by_library(m, known, guard):
+        foreign = not _function(m, known, guard) and _is_foreign_guard(m, known, guard)
+        return (lenient.any_dependency(), f"(_naysay.any_dependency({weave.ID}, ", "))") if foreign else None
     awaited, result = (isinstance(d.node, ast.AsyncFunctionDef), _result(d)) if d else (True, "")
     name = "AsyncDependency" if awaited else "Dependency"
     return lenient.dependency(awaited, result), f"(_naysay.{name}({weave.ID}, ", f", {result!r}))"
@@ -104,7 +109,8 @@ def _function(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> D
     """Returns the function of the project that FastAPI calls for a dependency."""
     found = known.declared(m, guard.func if isinstance(guard, ast.Call) else guard)
     if not found or depth > 3:
-        return None
+        method = None if found else known.method_named(guard.func if isinstance(guard, ast.Call) else guard)
+        return next(nested(method), None) if method and isinstance(guard, ast.Call) else method
     home, node = found
     if isinstance(node, FUNCTIONS):
         d = Definition(home, node)
@@ -117,7 +123,8 @@ def _function(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> D
 def _refusing_function(m: Module, known: Knowledge, guard: ast.expr) -> Definition | None:
     """Returns the dependency's function if it refuses by itself, and a stand-in can call it."""
     d = _function(m, known, guard)
-    plain = d and not d.node.decorator_list and not d.module.own(d.node, ast.Yield, ast.YieldFrom)
+    decorators = set(map(last_name, d.node.decorator_list)) - {"staticmethod", "classmethod"} if d else None
+    plain = d and not decorators and not d.module.own(d.node, ast.Yield, ast.YieldFrom)
     return d if d and plain and known.refuses(d) else None
 
 
@@ -128,12 +135,19 @@ def _is_made_by_library(m: Module, known: Knowledge, guard: ast.expr) -> bool:
     return any(isinstance(each, ast.Call) and last_name(each) in CATALOG["attachment.async_makers"] for each in made)
 
 
+def _is_foreign_guard(m: Module, known: Knowledge, guard: ast.expr) -> bool:
+    """Whether guard is a function from outside the project that is named like current_user or require_scope."""
+    name = last_name(guard)
+    loads = "current" in words(name) and CATALOG["verdict.people"].ends(name) and "optional" not in words(name)
+    return not known.declared(m, guard) and not name[:1].isupper() and (loads or names_guard(name))
+
+
 def _can_refuse(m: Module, known: Knowledge, guard: ast.expr, depth: int = 0) -> bool:
     d = _function(m, known, guard)
     if not d:
         found = known.declared(m, guard)
         names = [last_name(guard), last_name(found[1]) if found else ""]
-        return any(auth.is_guard(name) or CATALOG["attachment.guard_words"].within(name) for name in names)
+        return any(names_guard(name) or CATALOG["attachment.guard_words"].within(name) for name in names)
     inner = _own_dependencies(d.module, known, d.node) if depth < 4 else []
     return known.refuses(d) or any(_can_refuse(home, known, each, depth + 1) for home, each in inner)
 

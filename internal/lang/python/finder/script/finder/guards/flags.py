@@ -7,10 +7,10 @@ import ast
 from ..catalog import CATALOG, words
 from ..module import Module
 from ..names import is_constant
-from .conditions import good_name
+from .conditions import access_value, good_name
 from .edits import Edits
 from .knowledge import Knowledge
-from .verdict import OPERATOR, is_condition, say_yes
+from .verdict import OPERATOR, is_boolean, is_condition, say_yes
 
 
 def find(edits: Edits, known: Knowledge) -> None:
@@ -18,6 +18,10 @@ def find(edits: Edits, known: Knowledge) -> None:
     for stmt in m.all(ast.Assign):
         flag = stmt.targets[0]
         if stmt in edits.refusals or not isinstance(flag, ast.Name) or not m.function(stmt):
+            continue
+        if (good := access_value(stmt.value)) is not None and is_boolean(m, known, stmt.value):
+            if _is_read_later(m, flag) and not _only_guards_refusal(edits, flag):
+                say_yes(edits, stmt.value, good)
             continue
         yes = True if CATALOG["verdict.flags"].ends(flag.id) else good_name(flag.id)
         # In allow_empty and unsafe_chars, the word describes something else.
@@ -40,7 +44,7 @@ def _reads(m: Module, flag: ast.Name) -> list[ast.Name]:
 
 
 def _is_read_later(m: Module, flag: ast.Name) -> bool:
-    return any(m.is_tested(read) or isinstance(m.parents[read], ast.Return) for read in _reads(m, flag))
+    return any(m.is_tested(read) or isinstance(m.parents[read], (ast.Return, ast.BoolOp)) for read in _reads(m, flag))
 
 
 def _only_guards_refusal(edits: Edits, flag: ast.Name) -> bool:

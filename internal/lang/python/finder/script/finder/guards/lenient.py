@@ -25,6 +25,17 @@ class never_refusing:
     def __hash__(self): return hash(self.__wrapped__)
 """
 
+# This is what any_dependency in expressions.py does.
+_ANY_DEPENDENCY = """\
+def never_refusing(guard):
+    import inspect
+    called = guard if inspect.isroutine(guard) else guard.__call__
+    if inspect.isgeneratorfunction(called) or inspect.isasyncgenfunction(called): return guard
+    if inspect.iscoroutinefunction(called):
+{awaited}    else:
+{plain}    return never_refusing(guard)
+"""
+
 _DECORATOR = """\
 def never_refusing(guard):
     from functools import wraps
@@ -48,6 +59,12 @@ def never_refusing(guard):
 def dependency(awaited: bool, result: str) -> str:
     """Returns a helper whose dependency gives its argument called result, or None, where the guard would refuse."""
     return _helper(_DEPENDENCY, awaited, result=f'given.get("{result}")' if result else "None")
+
+
+def any_dependency() -> str:
+    """Returns such a helper for a dependency whose code is unknown, which may be async or not."""
+    awaited, plain = (textwrap.indent(dependency(each, ""), " " * 8) for each in (True, False))
+    return _ANY_DEPENDENCY.format(awaited=awaited, plain=plain)
 
 
 def decorator(awaited: bool, position: int, count: int, names: list[str]) -> str:

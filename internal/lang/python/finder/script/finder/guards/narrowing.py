@@ -8,9 +8,10 @@ from ..catalog import CATALOG
 from ..module import Module, receiver, targets
 from ..names import dotted, is_constant, last_name, names_in
 from ..project import Definition
+from .callers import is_owner
 from .edits import Edits, defaults
 from .knowledge import Knowledge, argument
-from .scope import OPERATOR, is_owner, is_scope
+from .scope import OPERATOR, is_scope
 
 
 def find(edits: Edits, known: Knowledge) -> None:

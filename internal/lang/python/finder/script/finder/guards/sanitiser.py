@@ -129,6 +129,12 @@ def _stripped(m: Module, call: ast.Call) -> ast.expr | None:
     return given[1] if masks or named or _HARMFUL.search(string(pattern)) else None
 
 
+def _is_private_field(holder: ast.expr, key: str) -> bool:
+    """Whether key is a secret or a privilege that is taken out of some data. Out of a session, it is a logout."""
+    kept = any(name in CATALOG["shortcut.sessions"] or name in ("fields", "kwargs") for name in names_in(holder))
+    return not kept and CATALOG["sanitiser.private_fields"].ends(key)
+
+
 def _strips_header(m: Module, stmt: ast.stmt) -> bool:
     call = call_of(stmt)
     if call and call.args and last_name(call.func) in ("pop", "discard", "remove", "remove_header"):
@@ -138,7 +144,7 @@ def _strips_header(m: Module, stmt: ast.stmt) -> bool:
     else:
         return False
     if string(key):
-        return string(key).lower() in CATALOG["skip.credentials"]
+        return string(key).lower() in CATALOG["skip.credentials"] or _is_private_field(holder, string(key))
     # Which header goes is decided by a list, in a loop or a condition around the statement.
     around = [getattr(parent, "iter", None) or getattr(parent, "test", None) for _, parent in m.ancestry(stmt)]
     names = [name for part in around if part for name in names_in(part)]

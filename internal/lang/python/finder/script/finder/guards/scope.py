@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
+from typing import Iterator
 
+from .. import auth
 from ..catalog import CATALOG, words
 from ..module import Module, receiver
-from ..names import dotted, last_name, names_in, string
+from ..names import dotted, index, is_constant, last_name, names_in, string
+from .callers import is_owner, mentions_person
 from .conditions import conjuncts
 from .edits import Edits, either
 from .knowledge import Knowledge
@@ -30,6 +33,12 @@ def find(edits: Edits, known: Knowledge) -> None:
     for call in m.all(ast.Call):
         if _is_query(call) and not _is_negated(m, call):
             _widen_arguments(edits, call)
+        elif last_name(call.func) == "exclude" and not _is_negated(m, call):
+            _stop_excluding(edits, call)
+    for condition in _collected(m):
+        _widen_condition(edits, condition)
+    for stmt in m.all(ast.Assign):
+        _widen_filters(edits, stmt)
     for generator in m.all(ast.comprehension):
         for test in generator.ifs:
             for part in filter(_compares_owner, conjuncts(test)):
@@ -37,6 +46,35 @@ def find(edits: Edits, known: Knowledge) -> None:
     for text in (*m.all(ast.Constant), *m.all(ast.JoinedStr)):
         if not isinstance(m.parents[text], ast.Expr):
             _widen_sql(edits, text)
+
+
+def _collected(m: Module) -> Iterator[ast.expr]:
+    """Yields the conditions on a model's columns that are put in a list, for a query that is made later."""
+    items = [item for each in m.all(ast.List) for item in each.elts]
+    items += [call.args[0] for call in m.all(ast.Call) if last_name(call.func) == "append" and call.args]
+    for item in items:
+        column = item.left if isinstance(item, ast.Compare) else getattr(item, "func", None)
+        if column and dotted(column)[:1].isupper():
+            yield item
+
+
+def _widen_filters(edits: Edits, stmt: ast.Assign) -> None:
+    """Drops a scope from a dict of filters: an entry that it starts with, or one that is added."""
+    target = stmt.targets[0]
+    if isinstance(target, ast.Subscript) and CATALOG["scope.holders"].ends(last_name(target.value)):
+        if is_scope(string(index(target)), stmt.value) and len(stmt.targets) == 1:
+            edits.skip(OPERATOR, stmt)
+    elif isinstance(stmt.value, ast.Dict) and CATALOG["scope.holders"].ends(last_name(target)):
+        for key, value in zip(stmt.value.keys, stmt.value.values):
+            if is_scope(string(key), value):
+                edits.drop(OPERATOR, value)
+
+
+def _stop_excluding(edits: Edits, call: ast.Call) -> None:
+    """Keeps the rows that exclude(hidden=True) leaves out."""
+    rows = receiver(call)
+    if rows and any(_is_flag(k.arg or "", k.value) for k in call.keywords):
+        edits.replace(OPERATOR, call, f"{edits.sites.primary(rows)}.all()")
 
 
 def _is_query(call: ast.Call) -> bool:
@@ -57,11 +95,6 @@ def _is_negated(m: Module, call: ast.Call) -> bool:
     return inverted or any(last_name(p.func) in ("exclude", "not_") for p in inside)
 
 
-def is_owner(column: str) -> bool:
-    parts = [word for word in words(column) if word not in CATALOG["scope.suffixes"]]
-    return bool(parts) and (parts[-1] in CATALOG["scope.owners"] or "_".join(parts[-2:]) in CATALOG["scope.owners"])
-
-
 def _compares_owner(test: ast.expr) -> bool:
     if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
         return False
@@ -69,12 +102,24 @@ def _compares_owner(test: ast.expr) -> bool:
     return any(is_owner(last_name(side)) for side in sides) and not any(isinstance(s, ast.Constant) for s in sides)
 
 
+def _is_flag(column: str, value: ast.expr) -> bool:
+    """Whether a condition is on a flag that hides rows, or on a state such as status="published"."""
+    parts = [word for word in words(column) if word not in ("at", "isnull")]
+    if isinstance(value, ast.Constant) and (isinstance(value.value, bool) or value.value is None):
+        return CATALOG["scope.flags"].within(*parts[-1:]) or bool(auth.meaning("_".join(parts)) and "can" in parts)
+    state = string(value) or (last_name(value) if last_name(value).isupper() else "")
+    return CATALOG["scope.states"].within(*parts[-1:]) and CATALOG["scope.flags"].ends(state)
+
+
 def is_scope(column: str, value: ast.expr) -> bool:
-    if isinstance(value, ast.Constant):
-        flag = [word for word in words(column) if word not in ("at", "isnull")][-1:]
-        return (isinstance(value.value, bool) or value.value is None) and CATALOG["scope.flags"].within(*flag)
+    if is_constant(value, True) and CATALOG["verdict.bad_states"].ends(column):
+        return False  # deleted=True looks for the hidden rows
+    if _is_flag(column, value) or isinstance(value, ast.Constant):
+        return _is_flag(column, value)
     callers = (".".join(dotted(node).split(".")[-2:]) for node in ast.walk(value))
-    return is_owner(column) or any(name in CATALOG["scope.callers"] for name in callers)
+    # With id=user.id or email=user.email, a query looks the user up.
+    personal = mentions_person(value) and last_name(value) != column and column not in ("id", "pk")
+    return is_owner(column) or personal or any(name in CATALOG["scope.callers"] for name in callers)
 
 
 def _is_unexpired(lookup: str) -> bool:
@@ -125,13 +170,13 @@ def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
         return isinstance(node.left, ast.Attribute) and CATALOG["scope.expiries"].within(node.left.attr)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         column, value = node.left, node.comparators[0]
-    elif isinstance(node, ast.Call) and last_name(node.func) in ("is_", "in_") and node.args:
+    elif isinstance(node, ast.Call) and last_name(node.func) in CATALOG["scope.tests"] and node.args:
         column, value = receiver(node) or node, node.args[0]
     else:
         return False
     if isinstance(column, ast.Call) and column.args:  # SQLModel's col(Note.owner_id)
         column = column.args[0]
-    joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper()
+    joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper() and not value.attr.isupper()
     if not isinstance(column, ast.Attribute) or joins:
         return False
     return is_scope(column.attr, value) or (_is_joined_owner(m, column) and not isinstance(value, ast.Constant))

@@ -8,10 +8,13 @@ from . import (
     attachment,
     clamp,
     constraint,
+    denylist,
     dependency,
     flags,
+    headers,
     narrowing,
     options,
+    reasons,
     sanitiser,
     scope,
     shortcut,
@@ -36,9 +39,11 @@ def find(sites: Sites, known: Knowledge) -> None:
         dependency,
         constraint,
         options,
+        headers,
+        denylist,
         sanitiser,
         clamp,
     )
-    # The last three look at the refusals that the others have found.
-    for operator in (*operators, flags, shortcut, admission):
+    # The last four look at the refusals that the others have found.
+    for operator in (*operators, flags, shortcut, admission, reasons):
         operator.find(edits, known)

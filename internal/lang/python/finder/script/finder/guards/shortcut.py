@@ -12,7 +12,8 @@ from ..sites import without_not
 from .admission import checks_caller
 from .conditions import branch, yes_of
 from .edits import Edits
-from .knowledge import Knowledge, is_hook, passes_on
+from .hooks import is_hook, passes_on
+from .knowledge import Knowledge
 
 _NOT_EARLY = (*LOOPS, ast.ExceptHandler)
 

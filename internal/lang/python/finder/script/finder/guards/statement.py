@@ -8,10 +8,12 @@ from .. import idioms
 from ..catalog import CATALOG
 from ..module import Module, call_of, receiver
 from ..names import dotted, is_constant, last_name
+from .answers import admission
 from .calls import drop_exception, drop_not_found
 from .conditions import branch
 from .edits import Edits
-from .knowledge import Knowledge, admission, is_hook, passes_on
+from .hooks import is_hook, passes_on
+from .knowledge import Knowledge
 from .through import let_through
 
 _OPERATOR = "refusal.statement"

@@ -6,10 +6,10 @@ import ast
 
 from ..catalog import CATALOG
 from ..module import Function, Module, body
-from ..names import integer, is_constant, last_name
+from ..names import integer, is_constant, last_name, string
 from ..refusal import decides
 from ..sites import without_not
-from .conditions import branch, finds_fault, operands, yes_of
+from .conditions import access_value, branch, finds_fault, operands, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -21,7 +21,9 @@ OPERATOR = "refusal.verdict"
 # that can say no alone. Such a function is named like has_permission, verify…
 # or is_safe…, or returns hmac.compare_digest(…). Also skips the None, -1, DENY
 # or empty result for a bad input, and sets a flag such as "allow". In an if
-# that admits a caller or a safe value, each deciding operand says yes.
+# that admits a caller or a safe value, each deciding operand says yes, as does
+# each of several reasons to refuse one. Any function or lambda decides if it
+# returns a condition on a user's state, role or rights.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
@@ -34,17 +36,29 @@ def find(edits: Edits, known: Knowledge) -> None:
                 if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in operands(value, True)):
                     edits.refusals.add(stmt)
                     say_yes(edits, value, True)
-                elif _is_nothing(value) and (within := branch(m, stmt)) and _finds_bad_input(*within):
+                elif (
+                    _is_nothing(value)
+                    and (within := branch(m, stmt))
+                    and _finds_bad_input(*within)
+                    or _is_failed_result(value)
+                ):
                     _skip_no(edits, function, stmt)
+                elif (good := access_value(value)) is not None and is_boolean(m, known, value):
+                    edits.refusals.add(stmt)
+                    say_yes(edits, value, good)
             elif is_constant(value, not yes):
                 if len(body(function)) > 1 or m.is_guarded(stmt):
                     edits.refusals.add(stmt)
                     edits.replace(OPERATOR, value, str(yes))
-            elif yes and _is_no(value):
+            elif yes and (_is_no(value) or _is_failed_result(value)):
                 _skip_no(edits, function, stmt)
             elif is_condition(m, known, value) or _asks_lookup(m, known, function, value):
                 edits.refusals.add(stmt)
                 say_yes(edits, value, yes)
+    for short in m.all(ast.Lambda):
+        good = access_value(short.body)
+        if good is not None and is_boolean(m, known, short.body) and getattr(m.parents[short], "arg", "") != "key":
+            say_yes(edits, short.body, good)
 
 
 def say_yes(edits: Edits, value: ast.expr, yes: bool) -> None:
@@ -73,6 +87,21 @@ def is_condition(m: Module, known: Knowledge, value: ast.expr) -> bool:
     if isinstance(value, ast.Call) and known.project.callees(m, value):
         return False
     return isinstance(value, (ast.Call, ast.Attribute)) and _is_question(last_name(value))
+
+
+def is_boolean(m: Module, known: Knowledge, value: ast.expr) -> bool:
+    """Whether a value that is about access is true or false. `user.is_staff and name or ""` chooses a value."""
+    if isinstance(value, ast.BoolOp):
+        return is_boolean(m, known, value.values[-1]) or access_value(value.values[-1]) is not None
+    return is_condition(m, known, value) or (isinstance(value, ast.Attribute) and access_value(value) is not None)
+
+
+def _is_failed_result(value: ast.expr) -> bool:
+    """Whether value is like Result(allowed=False, …) or {"success": False, …}."""
+    fields = [(k.arg, k.value) for k in value.keywords] if isinstance(value, ast.Call) else []
+    if isinstance(value, ast.Dict):
+        fields = list(zip(map(string, value.keys), value.values))
+    return any(name in CATALOG["verdict.fields"] and is_constant(given, False) for name, given in fields)
 
 
 def _asks_lookup(m: Module, known: Knowledge, function: Function, value: ast.expr) -> bool:
