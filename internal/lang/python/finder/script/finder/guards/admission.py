@@ -31,6 +31,11 @@ def find(edits: Edits, known: Knowledge) -> None:
         if check.test not in m.parents or not m.function(check) or _is_covered(edits, check):
             continue
         for value, block in ((True, check.body), (False, check.orelse)):
+            if not block and _restricts(edits, check):
+                for part, yes in operands(check.test, False):
+                    # A role that is not read from a user may be any role, such as one in a table that is being filled.
+                    if checks_caller(m, part, yes) and CATALOG["verdict.people"].within(*names_in(part)):
+                        edits.force(OPERATOR, part, yes)
             if all(only_logs(m, stmt) for stmt in block) or not edits.refusals.isdisjoint(block[-1:]):
                 continue
             if (check, value) not in admitting and _only_redirects(block):
@@ -44,6 +49,12 @@ def find(edits: Edits, known: Knowledge) -> None:
                     or (decides and not protects(part, [p for p, _ in parts[at + 1 :]]))
                 ):
                     edits.force(OPERATOR, part, yes)
+
+
+def _restricts(edits: Edits, check: ast.If) -> bool:
+    """Whether an if without an else may hold something back, as `if not user.is_staff: del fields["pay"]` does."""
+    works = not all(only_logs(edits.module, stmt) for stmt in check.body)
+    return works and check.body[-1] not in edits.refusals and edits.module.successor(check) is not None
 
 
 def _only_redirects(block: list[ast.stmt]) -> bool:

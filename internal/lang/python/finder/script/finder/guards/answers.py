@@ -38,7 +38,7 @@ def says_no(m: Module, known: Knowledge, stmt: ast.Return) -> bool:
         return False
     if builds_failure(m, known, call):
         return not _catches_all(m, stmt)
-    if _keeps_from_handler(m, function, stmt):
+    if _keeps_from_handler(m, function, stmt) or (name in CATALOG["statement.answers"] and follows_passing_on(m, stmt)):
         return True
     early = within and m.successor(stmt) and _takes_request(m, function)
     answers = early or is_hook(m, function) or name in CATALOG["statement.answers"]
@@ -85,7 +85,8 @@ def _hands_on_refusal(m: Module, known: Knowledge, function: Function, stmt: ast
     if callees := known.callees(m, call):
         results = [(d.module, r) for d in callees for r in d.module.own(d.node, ast.Return)]
         given = [(home, r) for home, r in results if r.value and not is_constant(r.value, None)]
-        if given and all(idioms.rejects(r) or known.answers_no(home, r) for home, r in given):
+        refusals = [idioms.rejects(r) or known.answers_no(home, r) for home, r in given]
+        if any(refusals) and (all(refusals) or is_hook(m, function)):
             return True
     names = stmt.value.id, last_name(call.func)
     guards = any(CATALOG[kind].within(*names) for kind in ("auth.checks", "auth.grants", "auth.rights"))

@@ -37,8 +37,6 @@ def find(edits: Edits, known: Knowledge) -> None:
         for base in view.bases[:-1]:
             if _is_guard_class(m, known, base):
                 edits.drop(OPERATOR, base, view.name)
-        for stmt in view.body:
-            _ask_no_permission(edits, view, stmt)
     for call in m.all(ast.Call):
         _unwrap(edits, known, call)
     lists: list[ast.List | ast.Tuple] = [*m.all(ast.List), *m.all(ast.Tuple)]
@@ -48,14 +46,6 @@ def find(edits: Edits, known: Knowledge) -> None:
     for stmt in m.all(ast.Expr):
         if (installed := call_of(stmt)) and _installs_guard(m, known, installed):
             edits.skip(OPERATOR, stmt, dotted(installed.func).partition(".")[0] or m.name)
-
-
-def _ask_no_permission(edits: Edits, view: ast.ClassDef, stmt: ast.stmt) -> None:
-    """Empties the permission_required of a view, which its mixin reads."""
-    if not isinstance(stmt, ast.Assign) or last_name(stmt.targets[0]) not in CATALOG["attachment.demands"]:
-        return
-    if string(stmt.value) or getattr(stmt.value, "elts", None):
-        edits.replace(OPERATOR, stmt.value, "()", view.name)
 
 
 def _undecorate(edits: Edits, known: Knowledge, decorator: ast.expr, hook: bool) -> None:

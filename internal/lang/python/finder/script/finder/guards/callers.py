@@ -22,6 +22,8 @@ def is_person(node: ast.expr) -> bool:
 
 def mentions_person(node: ast.expr) -> bool:
     """Whether node is a user, or is read from one, as user.team.id is."""
+    if isinstance(node, (ast.List, ast.Tuple)):
+        return any(map(mentions_person, node.elts))
     while not is_person(node):
         if isinstance(node, ast.Call):
             node = node.args[0] if dotted(node.func) in ("str", "int") and node.args else node.func
@@ -56,6 +58,11 @@ def _compared_standing(test: ast.Compare) -> bool | None:
     if is_constant(right, None):
         good = standing(left)
         return None if good is None else good != matches
+    if isinstance(op, (ast.In, ast.NotIn)) and is_person(_without_id(left)):
+        group = _without_id(right)
+        # `user in event.speakers` lets in, and `user in room.banned` keeps out.
+        if isinstance(group, ast.Attribute) and dotted(group.value) not in ("self", "cls"):
+            return matches != CATALOG["verdict.bad_states"].within(group.attr)
     for one, other in ((left, right), (right, left)):
         if _identifies_person(one) and _is_rows_owner(other):
             return matches
@@ -90,7 +97,7 @@ def names_guard(name: str) -> bool:
 def names_check(call: ast.Call) -> bool:
     """Whether a call's name says that it raises to refuse, as enforce_policy(…) and raise_error_response(…) do."""
     name = last_name(call.func)
-    if name in CATALOG["statement.raisers"]:
+    if name in CATALOG["statement.raisers"] or name in CATALOG["statement.checks"]:
         return True
     demands = CATALOG["auth.checks"].begins(name) and not name.startswith("assert") and name != "authenticate"
     return (

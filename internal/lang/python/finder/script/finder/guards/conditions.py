@@ -158,6 +158,16 @@ def yes_of(m: Module, function: Function) -> bool | None:
     if meaning is not None:
         return meaning
     good = good_name(name)
+    if good is None and _is_rule(m, function):
+        return not CATALOG["verdict.bad_states"].within(name)
     if good is None and CATALOG["verdict.deciders"].within(name) and not CATALOG["refusal.inverted"].within(name):
         return True
     return good
+
+
+def _is_rule(m: Module, function: Function) -> bool:
+    """Whether a function asks a question about a user, in a file or a class of permissions."""
+    asks = CATALOG["auth.questions"].begins(function.name) or last_name(function.returns) == "bool"
+    places = m.name, m.declaration(function).rpartition(".")[0], *map(last_name, function.decorator_list)
+    personal = any(CATALOG["verdict.people"].ends(name) for name in parameters(function))
+    return asks and personal and CATALOG["verdict.homes"].within(*places)

@@ -44,7 +44,7 @@ def guarding(m: Module, known: Knowledge, node: ast.expr, by_words: bool = False
             calls = [call for call in home.own(wrapper.node, ast.Call) if _calls_view(outer, home, call)]
             direct = home.function(wrapper.node) is outer.node and not outer.is_method
             applies = not (direct and isinstance(node, ast.Call)) or _takes_options(outer)
-            if calls and applies and (built or known.refuses(wrapper)):
+            if calls and applies and (built or named or _is_listed(name) or known.refuses(wrapper)):
                 return Decorator(_helper(wrapper, calls[-1]))
         if not outer.is_method:
             return Decorator() if by_words and built else None

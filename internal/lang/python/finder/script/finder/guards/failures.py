@@ -6,8 +6,8 @@ import ast
 from typing import TYPE_CHECKING, Iterator
 
 from .. import idioms
-from ..catalog import CATALOG
-from ..module import FUNCTIONS, Module, body, parameters, targets
+from ..catalog import CATALOG, words
+from ..module import FUNCTIONS, Module, body, call_of, parameters, targets
 from ..names import dotted, integer, last_name
 from ..project import Definition
 
@@ -72,3 +72,24 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
     if isinstance(last, ast.If):
         return _always_leaves(last.body) and _always_leaves(last.orelse)
     return isinstance(last, (ast.Return, ast.Raise))
+
+
+def always_raises(m: Module, known: Knowledge, stmt: ast.stmt) -> bool:
+    """Whether stmt calls a function that never returns, with a 4xx status: abort_with_message(403, …)."""
+    call = call_of(stmt)
+    if not call or not isinstance(stmt, ast.Expr):
+        return False
+    given = any(map(idioms.is_bad_status, [*call.args, *(k.value for k in call.keywords)]))
+    callees = known.callees(m, call)
+    if not callees:
+        return given and "abort" in words(last_name(call.func))
+    return all(_ends_request(known, d, given) for d in callees)
+
+
+def _ends_request(known: Knowledge, d: Definition, given_status: bool) -> bool:
+    m, function = d
+    last = function.body[-1]
+    if m.own(function, ast.Return, ast.Yield, ast.YieldFrom) or last not in m.parents:
+        return False
+    raises = idioms.raises(m, last) or last_name(call_of(last)) == "abort"
+    return raises and (given_status or known.turns_away(m, last))

@@ -14,7 +14,7 @@ from ..names import dotted, integer, last_name, string
 from ..project import Definition, Project
 from .answers import follows_passing_on, says_no
 from .callers import names_check
-from .failures import has_failure_status
+from .failures import always_raises, has_failure_status
 from .hooks import passes_on
 
 
@@ -96,7 +96,7 @@ class Knowledge:
         return self._refuses[key]
 
     def _is_refusal(self, m: Module, stmt: ast.stmt, request: bool, hops: int) -> bool:
-        if self.turns_away(m, stmt) or self.answers_no(m, stmt):
+        if self.turns_away(m, stmt) or self.answers_no(m, stmt) or always_raises(m, self, stmt):
             return not _reports_error(m, stmt)
         if isinstance(stmt, ast.Raise):
             handling = any(isinstance(parent, ast.ExceptHandler) for _, parent in m.ancestry(stmt))

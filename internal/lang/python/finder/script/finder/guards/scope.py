@@ -8,10 +8,10 @@ from typing import Iterator
 
 from .. import auth
 from ..catalog import CATALOG, words
-from ..module import Module, receiver
+from ..module import Module, affects_scope, receiver
 from ..names import dotted, index, is_constant, last_name, names_in, string
 from .callers import is_owner, mentions_person
-from .conditions import conjuncts
+from .conditions import conjuncts, yes_of
 from .edits import Edits, either
 from .knowledge import Knowledge
 
@@ -73,8 +73,17 @@ def _widen_filters(edits: Edits, stmt: ast.Assign) -> None:
 def _stop_excluding(edits: Edits, call: ast.Call) -> None:
     """Keeps the rows that exclude(hidden=True) leaves out."""
     rows = receiver(call)
-    if rows and any(_is_flag(k.arg or "", k.value) for k in call.keywords):
-        edits.replace(OPERATOR, call, f"{edits.sites.primary(rows)}.all()")
+    if rows and any(_is_flag(k.arg or "", k.value) or _leaves_out_caller(k) for k in call.keywords):
+        m = edits.module
+        # The range starts at the method's name, so that in a chain of calls the mutant is shown on its own line.
+        span = m.end(call.func) - len("exclude"), m.end(call)
+        if not affects_scope(call):
+            edits.add(OPERATOR, call, "all()", either(m, call, f"{edits.sites.primary(rows)}.all()"), span)
+
+
+def _leaves_out_caller(keyword: ast.keyword) -> bool:
+    """Whether an exclude is like author=user. With pk=user.pk, it only keeps a row from matching itself."""
+    return mentions_person(keyword.value) and keyword.arg not in ("id", "pk")
 
 
 def _is_query(call: ast.Call) -> bool:
@@ -119,7 +128,9 @@ def is_scope(column: str, value: ast.expr) -> bool:
     callers = (".".join(dotted(node).split(".")[-2:]) for node in ast.walk(value))
     # With id=user.id or email=user.email, a query looks the user up.
     personal = mentions_person(value) and last_name(value) != column and column not in ("id", "pk")
-    return is_owner(column) or personal or any(name in CATALOG["scope.callers"] for name in callers)
+    # A middleware puts the tenant on the request, under whatever name: event=request.event.
+    tenant = isinstance(value, ast.Attribute) and last_name(value.value) == "request" and column.endswith(value.attr)
+    return is_owner(column) or personal or tenant or any(name in CATALOG["scope.callers"] for name in callers)
 
 
 def _is_unexpired(lookup: str) -> bool:
@@ -127,10 +138,20 @@ def _is_unexpired(lookup: str) -> bool:
     return lookup.endswith(("__gt", "__gte")) and CATALOG["scope.expiries"].within(lookup)
 
 
+def _narrows_here(m: Module, call: ast.Call, value: ast.expr) -> bool:
+    """Whether a keyword is a scope for where it stands: the user in a queryset's filter, or a flag in a check."""
+    function = m.function(call)
+    if last_name(receiver(call)) in CATALOG["scope.rows"] and mentions_person(value):
+        return True
+    decides = function and CATALOG["auth.questions"].begins(function.name) and yes_of(m, function)
+    return bool(decides) and is_constant(value, True) and last_name(call.func) == "filter"
+
+
 def _widen_arguments(edits: Edits, call: ast.Call) -> None:
     m = edits.module
     name, owner = last_name(call.func), receiver(call)
     scoped = [k for k in call.keywords if k.arg and (is_scope(k.arg, k.value) or _is_unexpired(k.arg))]
+    scoped += [k for k in call.keywords if k.arg and k not in scoped and _narrows_here(m, call, k.value)]
     # A role alone may be what is looked for. Beside an owner, it is a demand on the caller.
     roles = [k for k in call.keywords if scoped and CATALOG["auth.rights"].within(k.arg or "") and k not in scoped]
     for keyword in scoped + roles:

@@ -12,6 +12,7 @@ from .answers import admission
 from .calls import drop_exception, drop_not_found
 from .conditions import branch
 from .edits import Edits
+from .failures import always_raises
 from .hooks import is_hook, passes_on
 from .knowledge import Knowledge
 from .through import let_through
@@ -35,6 +36,10 @@ def find(edits: Edits, known: Knowledge) -> None:
             _drop_answer(edits, known, stmt)
         elif not stmt.value or is_constant(stmt.value, None):
             _carry_on(edits, stmt)
+    for raising in m.all(ast.Expr):
+        refuses = raising not in edits.refusals and m.function(raising) and always_raises(m, known, raising)
+        if refuses and (m.successor(raising) or not let_through(edits, known, raising)):
+            edits.skip(_OPERATOR, raising)
     for check in m.all(ast.If):
         _take_other_branch(edits, check)
     for call in m.all(ast.Call):

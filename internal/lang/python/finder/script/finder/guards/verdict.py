@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from ..catalog import CATALOG
-from ..module import Function, Module, body
+from ..module import Function, Module, body, parameters
 from ..names import integer, is_constant, last_name, string
 from ..refusal import decides
 from ..sites import without_not
@@ -52,7 +52,7 @@ def find(edits: Edits, known: Knowledge) -> None:
                     edits.replace(OPERATOR, value, str(yes))
             elif yes and (_is_no(value) or _is_failed_result(value)):
                 _skip_no(edits, function, stmt)
-            elif is_condition(m, known, value) or _asks_lookup(m, known, function, value):
+            elif is_condition(m, known, value) or _asks_lookup(m, known, function, value) or _is_flag(function, value):
                 edits.refusals.add(stmt)
                 say_yes(edits, value, yes)
     for short in m.all(ast.Lambda):
@@ -94,6 +94,13 @@ def is_boolean(m: Module, known: Knowledge, value: ast.expr) -> bool:
     if isinstance(value, ast.BoolOp):
         return is_boolean(m, known, value.values[-1]) or access_value(value.values[-1]) is not None
     return is_condition(m, known, value) or (isinstance(value, ast.Attribute) and access_value(value) is not None)
+
+
+def _is_flag(function: Function, value: ast.expr) -> bool:
+    """Whether value is an attribute that answers a question about a user, as note.editable does in can_edit."""
+    last = value.values[-1] if isinstance(value, ast.BoolOp) else value
+    personal = any(CATALOG["verdict.people"].ends(name) for name in parameters(function))
+    return personal and isinstance(last, ast.Attribute) and CATALOG["auth.questions"].begins(function.name)
 
 
 def _is_failed_result(value: ast.expr) -> bool:
