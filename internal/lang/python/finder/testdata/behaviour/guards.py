@@ -194,3 +194,66 @@ def writable(a, b):
         read_only_fields = ["owner", "paid"]
 
     return Meta.read_only_fields, Meta.extra_kwargs
+
+
+def _get_or_raise(key):
+    if key == 1:
+        raise LookupError(key)
+    return key
+
+
+def demanded(a, b):
+    found: int = _get_or_raise(note(a))
+    note(found)
+    return _get_or_raise(b)
+
+
+def _give_up(status):
+    note(status)
+    note(0)
+    raise ValueError(status)
+
+
+def reasons(a, b):
+    is_banned = note
+    if is_banned(a) or b == 2:
+        _give_up(403)
+    return b
+
+
+def standing(a, b):
+    class User:
+        is_active, is_staff = a, b
+
+    admitted = lambda user: user.is_active and user.is_staff
+    return admitted(User)
+
+
+def foreign_dependency(a, b):
+    def Depends(guard):
+        return guard
+
+    def route(name=Depends(_Library.current_user)):
+        return name(name=a)
+
+    return route()
+
+
+class _Library:
+    current_user = staticmethod(_caller)
+
+
+def collected(a, b):
+    class Rows:
+        exclude = all = lambda self, **named: note(named)
+
+    Note = _Rows
+    filters = {"title": a}
+    filters["owner"] = b
+    return [Note.user_id == a], filters, Rows().exclude(hidden=True)
+
+
+def protections(a, b):
+    add_perm, headers, forbidden = lambda name, rule: rule, {}, ["a", "b"]
+    headers["X-Frame-Options"] = a
+    return headers, forbidden, add_perm("edit", (a == 1) & (b == 1))

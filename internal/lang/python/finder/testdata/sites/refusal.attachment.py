@@ -100,3 +100,34 @@ hourly = brake.shared_limit("9/hour", scope="a")
 @ratelimit(key="ip", rate="3/m")  # want refusal.attachment
 @rows.limit(3)
 def stall(request): ...
+
+
+class Keys:
+    def __call__(self, request):
+        if not request.key:
+            raise HTTPException(401)  # want refusal.raise
+        return request.key
+
+    def holder(self, request):
+        keys = Keys()
+        return keys(request)
+
+    def needed(self, view):
+        def wrapper(request):
+            request.key = self.holder(request)
+            return view(request)
+
+        return wrapper
+
+
+@door.needed  # want refusal.attachment
+def vault(
+    key=Depends(door.holder),  # want refusal.attachment
+    user=Depends(sso.current_user),  # want refusal.attachment
+    store=Depends(sso.user_store),
+):
+    return key, user, store
+
+
+class Drafts:
+    permission_classes = settings.DRAFTS  # want refusal.attachment

@@ -56,3 +56,20 @@ def keys(user, now):
     select(Key).where(Key.expires_at > now)  # want refusal.scope
     Key.get(Key.owner == user)  # want refusal.scope
     Key.get_or_none(owner=user)  # want refusal.scope
+
+
+def inbox(request, viewer, blocked):
+    conditions = [
+        Message.to_user_id == viewer.id,  # want refusal.scope
+        Message.from_user_id.not_in(blocked),  # want refusal.scope
+        Message.kind == "text",
+    ]
+    conditions.append(Message.state == State.PUBLISHED)  # want refusal.scope
+    query.filter(~Message.deleted)  # want refusal.scope
+    Talk.objects.filter(speakers__in=[viewer])  # want refusal.scope
+    Talk.objects.filter(event=request.event)  # want refusal.scope
+    Talk.objects.filter(deleted=True)
+    Profile.objects.filter(email=viewer.email)
+    Talk.objects.exclude(hidden=True)  # want refusal.scope
+    Talk.objects.exclude(pk=viewer.pk)
+    return filter_talks(viewer, talks())  # want refusal.scope

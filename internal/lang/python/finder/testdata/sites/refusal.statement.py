@@ -83,3 +83,55 @@ def join(request, code, shop):
         flash("Deleted", "danger")
         return redirect("/")
     return page(request)
+
+
+class Problem(Response):
+    def __init__(self, text):
+        super().__init__(text, status=422)
+
+
+class Stale(Problem):
+    pass
+
+
+class Created(Response):
+    status_code = 201
+
+
+def closed():
+    response = jsonify({})
+    response.status_code = 403  # want refusal.http
+    return response
+
+
+def give_up(status, text):
+    error = Failure(text)
+    report(error)
+    raise error  # want refusal.raise
+
+
+def vet(form):
+    if form.late:
+        return Stale("late")  # want refusal.statement
+    return None
+
+
+def submit(form, shop):
+    if shop.shut:
+        return closed()  # want refusal.statement
+    if shop.new:
+        return Created()
+    if form.empty:
+        give_up(400, "empty")  # want refusal.statement
+    problem = vet(form)
+    if problem:
+        return problem  # want refusal.statement
+    cached = lookup(form)
+    if cached:
+        return cached
+    policy.enforce_permission(form)  # want refusal.statement
+    try:
+        form.save()
+    except Exception:
+        return Problem("it broke")
+    return page(form)

@@ -159,3 +159,48 @@ def shorten(text, size):
     text = re.sub(r"\s+", " ", text)
     text = text.replace('"', "&quot;")  # want refusal.sanitiser
     return text[:MAX_LENGTH], text[:size]  # want refusal.sanitiser
+
+
+class Shops:
+    def rename(self, actor):
+        return actor.is_owner  # want refusal.verdict
+
+    def title(self, actor):
+        return actor.name
+
+    def serializer(self, user):
+        if not user.is_staff:  # want refusal.verdict
+            return Brief
+        return Full
+
+
+active = test(lambda user: user.is_active)  # want refusal.verdict
+ordered = sorted(users, key=lambda user: user.is_active)
+
+
+def entry_for(user, entry):
+    if (
+        not entry
+        or entry.user_id != user.id  # want refusal.verdict
+        or user.suspended_at is not None  # want refusal.verdict
+    ):
+        return None  # want refusal.verdict
+    return entry
+
+
+def short_name(text):
+    if len(text) > 255:
+        return ""  # want refusal.verdict
+    if len(text) > 2:
+        return ""
+    return text
+
+
+def can_reply(topic, user):
+    result = topic.open and not topic.full  # want refusal.verdict refusal.verdict
+    result &= rights.ask(user, "reply")  # want refusal.verdict
+    return result
+
+
+def can_pin(forum, user):
+    return rights.ask(user, "pin")  # want refusal.verdict

@@ -75,7 +75,7 @@ class Edits:
         self.add(operator, node, new if bare else f"({new})", weave.force(self.module, node, value))
 
     def skip(self, operator: str, stmt: ast.stmt, context: str = "") -> None:
-        """Adds a mutant that skips a call, a del, a return or a jump."""
+        """Adds a mutant that skips a call, a del, the setting of an entry, a return or a jump."""
         m = self.module
         if stmt in self.refusals or affects_scope(stmt):
             return
@@ -83,6 +83,8 @@ class Edits:
         parent = m.parents[stmt]
         if isinstance(stmt, ast.Expr):
             woven = weave.skip(m, stmt)
+        elif isinstance(stmt, ast.Assign) and isinstance(entry := stmt.targets[0], ast.Subscript):
+            woven = either(m, entry.value, "{}") + either(m, stmt.value, "None")
         elif isinstance(parent, ast.If) and parent.body == [stmt] and not parent.orelse:
             # Other families rewrite such a statement and its line, so the switch goes into the condition.
             woven = weave.wrap(m, parent.test, "((", f") and not {FIRE})")

@@ -6,18 +6,24 @@ import ast
 
 from ..catalog import CATALOG, words
 from ..module import Module
-from ..names import is_constant
-from .conditions import access_value, good_name
+from ..names import dotted, is_constant
+from .conditions import access_value, good_name, yes_of
 from .edits import Edits
 from .knowledge import Knowledge
-from .verdict import OPERATOR, is_boolean, is_condition, say_yes
+from .verdict import OPERATOR, asks_about_access, is_boolean, is_condition, say_yes
 
 
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
+    for step in m.all(ast.AugAssign):
+        if isinstance(step.op, ast.BitAnd) and _is_result_of_check(m, step.target):
+            edits.replace(OPERATOR, step.value, "True")
     for stmt in m.all(ast.Assign):
         flag = stmt.targets[0]
         if stmt in edits.refusals or not isinstance(flag, ast.Name) or not m.function(stmt):
+            continue
+        if _is_result_of_check(m, flag) and isinstance(stmt.value, (ast.BoolOp, ast.Compare, ast.UnaryOp)):
+            say_yes(edits, stmt.value, True)
             continue
         if (good := access_value(stmt.value)) is not None and is_boolean(m, known, stmt.value):
             if _is_read_later(m, flag) and not _only_guards_refusal(edits, flag):
@@ -32,6 +38,14 @@ def find(edits: Edits, known: Knowledge) -> None:
             edits.replace(OPERATOR, stmt.value, str(yes))
         elif is_condition(m, known, stmt.value) and not _only_guards_refusal(edits, flag):
             say_yes(edits, stmt.value, yes)
+
+
+def _is_result_of_check(m: Module, flag: ast.expr) -> bool:
+    """Whether flag is a variable that a function such as can_edit(user) returns."""
+    function = m.function(flag)
+    if not function or not asks_about_access(function) or not yes_of(m, function):
+        return False
+    return isinstance(flag, ast.Name) and any(dotted(r.value or r) == flag.id for r in m.own(function, ast.Return))
 
 
 def _is_verdict(word: str) -> bool:

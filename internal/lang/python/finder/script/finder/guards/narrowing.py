@@ -8,10 +8,11 @@ from ..catalog import CATALOG
 from ..module import Module, receiver, targets
 from ..names import dotted, is_constant, last_name, names_in
 from ..project import Definition
-from .callers import is_owner
+from .callers import is_owner, is_person
+from .columns import is_scope
 from .edits import Edits, defaults
 from .knowledge import Knowledge, argument
-from .scope import OPERATOR, is_scope
+from .scope import OPERATOR
 
 
 def find(edits: Edits, known: Knowledge) -> None:
@@ -46,13 +47,25 @@ def _narrows_queryset(m: Module, known: Knowledge, call: ast.Call) -> bool:
 def _filtered(m: Module, call: ast.Call, whole: ast.expr) -> ast.expr | None:
     """Returns the rows that a function named like filter_for_access is given, and hands back fewer of."""
     name = last_name(call.func)
+    if CATALOG["scope.permitted"].within(name) and any(map(is_person, call.args)):  # get_visible(rows, user)
+        return next((arg for arg in call.args if last_name(arg) in CATALOG["scope.rows"] or _is_all(arg)), None)
     if not CATALOG["scope.narrowers"].within(name):
         return None
+    # As in filter_notes(user, rows), or auth.filter_notes(…, rows).
+    if len(call.args) == 2 and not call.keywords and name.startswith("filter_") and name != "filter_by":
+        by_auth = CATALOG["auth.grants"].within(last_name(receiver(call)))
+        others = [arg for arg in call.args if not is_person(arg)]
+        if (by_auth or len(others) == 1) and others and not isinstance(others[-1], (ast.Starred, ast.Constant)):
+            return others[-1]
     if not any(CATALOG[kind].within(name) for kind in ("auth.rights", "auth.may_grant", "scope.owners")):
         return None
     assigned = [dotted(target) for target in targets(m.parents[whole])]
     given = [arg for arg in (*call.args, *(k.value for k in call.keywords)) if dotted(arg)]
     return next((arg for arg in given if dotted(arg) in assigned or last_name(arg) in CATALOG["scope.rows"]), None)
+
+
+def _is_all(rows: ast.expr) -> bool:
+    return isinstance(rows, ast.Call) and last_name(rows.func) == "all"
 
 
 def _optional_owners(m: Module, known: Knowledge, call: ast.Call) -> list[ast.expr]:

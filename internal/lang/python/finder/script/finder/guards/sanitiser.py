@@ -6,7 +6,7 @@ import ast
 import re
 from typing import Iterator
 
-from ..catalog import CATALOG
+from ..catalog import CATALOG, words
 from ..module import Module, call_of, receiver, targets
 from ..names import dotted, index, last_name, names_in, same, string
 from ..unimportant import is_unimportant
@@ -95,6 +95,10 @@ def _cleaned(m: Module, known: Knowledge, call: ast.Call) -> ast.expr | None:
     if full in CATALOG["sanitiser.resolvers"]:
         compares = any(name in CATALOG["skip.containment_calls"] or name == "startswith" for name in beside)
         return value if compares else None
+    if full in CATALOG["sanitiser.decoders"]:
+        return (
+            value if any("match" in words(name) or name == "startswith" or good_name(name) for name in beside) else None
+        )
     name = last_name(call.func)
     verbs = CATALOG["sanitiser.verbs"]
     describes = any(CATALOG[kind].begins(name) for kind in ("auth.actions", "auth.questions"))

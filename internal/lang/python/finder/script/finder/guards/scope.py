@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import Iterator
 
-from .. import auth
-from ..catalog import CATALOG, words
+from ..catalog import CATALOG
 from ..module import Module, affects_scope, receiver
 from ..names import dotted, index, is_constant, last_name, names_in, string
 from .callers import is_owner, mentions_person
+from .columns import is_flag, is_scope
 from .conditions import conjuncts, yes_of
 from .edits import Edits, either
 from .knowledge import Knowledge
 
 OPERATOR = "refusal.scope"
-_QUERY = re.compile(r"\b(?:where|and)\s", re.IGNORECASE)
-_STATEMENT = re.compile(
-    r"\b(?:select\b.*\bfrom|update\b.*\bset|delete\s+from)\b|^\s*(?:where|and)\b", re.IGNORECASE | re.DOTALL
-)
-_CONDITION = re.compile(r"(?<![\w.\\])(?:\w+\.)?(\w+)\s*=\s*(?:\?\d*|%s|%\(\w+\)s|[:$@]\w+|\{[\w.]+\})")
 
 
 # Operator refusal.scope, revision 1.
@@ -43,9 +37,6 @@ def find(edits: Edits, known: Knowledge) -> None:
         for test in generator.ifs:
             for part in filter(_compares_owner, conjuncts(test)):
                 edits.force(OPERATOR, part, True)
-    for text in (*m.all(ast.Constant), *m.all(ast.JoinedStr)):
-        if not isinstance(m.parents[text], ast.Expr):
-            _widen_sql(edits, text)
 
 
 def _collected(m: Module) -> Iterator[ast.expr]:
@@ -73,7 +64,7 @@ def _widen_filters(edits: Edits, stmt: ast.Assign) -> None:
 def _stop_excluding(edits: Edits, call: ast.Call) -> None:
     """Keeps the rows that exclude(hidden=True) leaves out."""
     rows = receiver(call)
-    if rows and any(_is_flag(k.arg or "", k.value) or _leaves_out_caller(k) for k in call.keywords):
+    if rows and any(is_flag(k.arg or "", k.value) or _leaves_out_caller(k) for k in call.keywords):
         m = edits.module
         # The range starts at the method's name, so that in a chain of calls the mutant is shown on its own line.
         span = m.end(call.func) - len("exclude"), m.end(call)
@@ -82,7 +73,9 @@ def _stop_excluding(edits: Edits, call: ast.Call) -> None:
 
 
 def _leaves_out_caller(keyword: ast.keyword) -> bool:
-    """Whether an exclude is like author=user. With pk=user.pk, it only keeps a row from matching itself."""
+    """Whether an exclude is like author=user or id__in=hidden. With pk=user.pk, it only spares a row itself."""
+    if (keyword.arg or "").endswith("__in") and CATALOG["scope.withheld"].within(*names_in(keyword.value)):
+        return True
     return mentions_person(keyword.value) and keyword.arg not in ("id", "pk")
 
 
@@ -111,47 +104,32 @@ def _compares_owner(test: ast.expr) -> bool:
     return any(is_owner(last_name(side)) for side in sides) and not any(isinstance(s, ast.Constant) for s in sides)
 
 
-def _is_flag(column: str, value: ast.expr) -> bool:
-    """Whether a condition is on a flag that hides rows, or on a state such as status="published"."""
-    parts = [word for word in words(column) if word not in ("at", "isnull")]
-    if isinstance(value, ast.Constant) and (isinstance(value.value, bool) or value.value is None):
-        return CATALOG["scope.flags"].within(*parts[-1:]) or bool(auth.meaning("_".join(parts)) and "can" in parts)
-    state = string(value) or (last_name(value) if last_name(value).isupper() else "")
-    return CATALOG["scope.states"].within(*parts[-1:]) and CATALOG["scope.flags"].ends(state)
-
-
-def is_scope(column: str, value: ast.expr) -> bool:
-    if is_constant(value, True) and CATALOG["verdict.bad_states"].ends(column):
-        return False  # deleted=True looks for the hidden rows
-    if _is_flag(column, value) or isinstance(value, ast.Constant):
-        return _is_flag(column, value)
-    callers = (".".join(dotted(node).split(".")[-2:]) for node in ast.walk(value))
-    # With id=user.id or email=user.email, a query looks the user up.
-    personal = mentions_person(value) and last_name(value) != column and column not in ("id", "pk")
-    # A middleware puts the tenant on the request, under whatever name: event=request.event.
-    tenant = isinstance(value, ast.Attribute) and last_name(value.value) == "request" and column.endswith(value.attr)
-    return is_owner(column) or personal or tenant or any(name in CATALOG["scope.callers"] for name in callers)
-
-
 def _is_unexpired(lookup: str) -> bool:
     """Whether a keyword is like expires_at__gt."""
     return lookup.endswith(("__gt", "__gte")) and CATALOG["scope.expiries"].within(lookup)
 
 
-def _narrows_here(m: Module, call: ast.Call, value: ast.expr) -> bool:
-    """Whether a keyword is a scope for where it stands: the user in a queryset's filter, or a flag in a check."""
-    function = m.function(call)
+def _narrows_here(m: Module, call: ast.Call, keyword: str, value: ast.expr) -> bool:
+    """Whether a keyword is a scope by its setting: a user in a queryset's filter, permitted rows, a flag in a check."""
     if last_name(receiver(call)) in CATALOG["scope.rows"] and mentions_person(value):
         return True
-    decides = function and CATALOG["auth.questions"].begins(function.name) and yes_of(m, function)
-    return bool(decides) and is_constant(value, True) and last_name(call.func) == "filter"
+    sources = [value, *(m.values(value) if isinstance(value, ast.Name) else [])]
+    if CATALOG["scope.permitted"].within(*(name for source in sources for name in names_in(source))):
+        return keyword.endswith("__in")
+    return is_constant(value, True) and last_name(call.func) == "filter" and _is_in_check(m, call)
+
+
+def _is_in_check(m: Module, node: ast.expr) -> bool:
+    """Whether node is in a function such as has_role, whose query looks for a reason to say yes."""
+    function = m.function(node)
+    return bool(function and CATALOG["auth.questions"].begins(function.name) and yes_of(m, function))
 
 
 def _widen_arguments(edits: Edits, call: ast.Call) -> None:
     m = edits.module
     name, owner = last_name(call.func), receiver(call)
     scoped = [k for k in call.keywords if k.arg and (is_scope(k.arg, k.value) or _is_unexpired(k.arg))]
-    scoped += [k for k in call.keywords if k.arg and k not in scoped and _narrows_here(m, call, k.value)]
+    scoped += [k for k in call.keywords if k.arg and k not in scoped and _narrows_here(m, call, k.arg, k.value)]
     # A role alone may be what is looked for. Beside an owner, it is a demand on the caller.
     roles = [k for k in call.keywords if scoped and CATALOG["auth.rights"].within(k.arg or "") and k not in scoped]
     for keyword in scoped + roles:
@@ -187,6 +165,9 @@ def _widen_condition(edits: Edits, node: ast.expr) -> None:
 
 def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     """Whether node is like Note.owner_id == user.id, or Note.is_public.is_(True)."""
+    flag = node.operand if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert) else node
+    if isinstance(flag, ast.Attribute):  # Note.is_public, or ~Note.deleted
+        return dotted(flag)[:1].isupper() and is_scope(flag.attr, ast.Constant(flag is node))
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Gt, ast.GtE)):
         return isinstance(node.left, ast.Attribute) and CATALOG["scope.expiries"].within(node.left.attr)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
@@ -200,6 +181,8 @@ def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     joins = isinstance(value, ast.Attribute) and dotted(value)[:1].isupper() and not value.attr.isupper()
     if not isinstance(column, ast.Attribute) or joins:
         return False
+    if CATALOG["auth.rights"].within(column.attr) and _is_in_check(m, node):
+        return True
     return is_scope(column.attr, value) or (_is_joined_owner(m, column) and not isinstance(value, ast.Constant))
 
 
@@ -210,19 +193,3 @@ def _is_joined_owner(m: Module, column: ast.Attribute) -> bool:
         return False
     calls = (node for node in ast.walk(m.statement(column)) if isinstance(node, ast.Call))
     return any(last_name(call.func) == "join" and model in map(last_name, call.args[:1]) for call in calls)
-
-
-def _widen_sql(edits: Edits, text: ast.expr) -> None:
-    m = edits.module
-    whole = "".join(map(string, ast.walk(text)))
-    if "=" not in whole or not _STATEMENT.search(whole):
-        return
-    start, code = m.start(text), m.code(text)
-    where = _QUERY.search(code)
-    for match in _CONDITION.finditer(code, where.end()) if where else ():
-        if is_owner(match[1]):
-            span, new = (start + match.start(), start + match.end()), f"({match[0]} OR 1 = 1)"
-            edited = m.edited(text, (*span, new))
-            if isinstance(text, ast.Constant):
-                edited = ascii(ast.literal_eval(f"({edited})"))
-            edits.add(OPERATOR, text, new, either(m, text, edited), span)

@@ -20,6 +20,7 @@ from . import (
     scope,
     shortcut,
     skip,
+    sql,
     statement,
     verdict,
 )
@@ -34,6 +35,7 @@ def find(sites: Sites, known: Knowledge) -> None:
         statement,
         verdict,
         scope,
+        sql,
         narrowing,
         skip,
         attachment,

@@ -11,6 +11,7 @@ from ..sites import without_not
 from ..unimportant import is_only_exit, is_unimportant, only_logs
 from .conditions import branch, conjuncts, finds_fault, yes_of
 from .edits import Edits
+from .forms import is_suspect
 from .knowledge import Knowledge
 
 _OPERATOR = "refusal.skip"
@@ -27,7 +28,7 @@ def find(edits: Edits, known: Knowledge) -> None:
         if not within or getattr(stmt, "value", None) or _changes_nothing(m, stmt):
             continue
         block, condition = m.place(stmt)[0], without_not(within[0].test, within[1])
-        bad = finds_fault(*condition) or _picks_credential(*condition)
+        bad = finds_fault(*condition) or is_suspect(*condition) or _picks_credential(*condition)
         # After a reason was recorded, the jump is part of that refusal.
         if edits.refusals.isdisjoint(block) and (bad or _ends_scan(m, stmt)):
             edits.skip(_OPERATOR, stmt)

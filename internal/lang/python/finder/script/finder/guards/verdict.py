@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from .. import auth
 from ..catalog import CATALOG
 from ..module import Function, Module, body, parameters
 from ..names import integer, is_constant, last_name, string
@@ -11,6 +12,7 @@ from ..refusal import decides
 from ..sites import without_not
 from .conditions import access_value, branch, finds_fault, operands, yes_of
 from .edits import Edits
+from .forms import is_suspect
 from .knowledge import Knowledge
 
 OPERATOR = "refusal.verdict"
@@ -50,9 +52,14 @@ def find(edits: Edits, known: Knowledge) -> None:
                 if len(body(function)) > 1 or m.is_guarded(stmt):
                     edits.refusals.add(stmt)
                     edits.replace(OPERATOR, value, str(yes))
+            elif yes and is_constant(value, None) and _is_last_no(m, function, stmt):
+                edits.refusals.add(stmt)
+                edits.replace(OPERATOR, value, "True")
             elif yes and (_is_no(value) or _is_failed_result(value)):
                 _skip_no(edits, function, stmt)
-            elif is_condition(m, known, value) or _asks_lookup(m, known, function, value) or _is_flag(function, value):
+            elif (
+                is_condition(m, known, value) or _asks_lookup(m, known, function, value) or _is_answer(function, value)
+            ):
                 edits.refusals.add(stmt)
                 say_yes(edits, value, yes)
     for short in m.all(ast.Lambda):
@@ -96,11 +103,23 @@ def is_boolean(m: Module, known: Knowledge, value: ast.expr) -> bool:
     return is_condition(m, known, value) or (isinstance(value, ast.Attribute) and access_value(value) is not None)
 
 
-def _is_flag(function: Function, value: ast.expr) -> bool:
-    """Whether value is an attribute that answers a question about a user, as note.editable does in can_edit."""
-    last = value.values[-1] if isinstance(value, ast.BoolOp) else value
+def _is_last_no(m: Module, function: Function, stmt: ast.Return) -> bool:
+    """Whether stmt ends a function such as has_role, whose callers only ask whether its result is true."""
+    asks = CATALOG["auth.questions"].begins(function.name) and auth.meaning(function.name)
+    return bool(asks) and not m.successor(stmt) and len(m.own(function, ast.Return)) > 1
+
+
+def asks_about_access(function: Function) -> bool:
+    """Whether a function is named like a question, and takes a user or names a right."""
     personal = any(CATALOG["verdict.people"].ends(name) for name in parameters(function))
-    return personal and isinstance(last, ast.Attribute) and CATALOG["auth.questions"].begins(function.name)
+    return CATALOG["auth.questions"].begins(function.name) and (personal or auth.meaning(function.name) is not None)
+
+
+def _is_answer(function: Function, value: ast.expr) -> bool:
+    """Whether value answers such a question: by a flag, or by asking a shared function for one permission."""
+    last = value.values[-1] if isinstance(value, ast.BoolOp) else value
+    names_right = isinstance(last, ast.Call) and any(map(string, last.args))
+    return asks_about_access(function) and (names_right or isinstance(last, ast.Attribute))
 
 
 def _is_failed_result(value: ast.expr) -> bool:
@@ -124,8 +143,10 @@ def _asks_lookup(m: Module, known: Knowledge, function: Function, value: ast.exp
 def _finds_bad_input(check: ast.If, value: bool) -> bool:
     """Whether a condition finds fault with an input, or that it does not have the form of a pattern."""
     test, matched = without_not(check.test, value)
-    return finds_fault(test, matched) or (
-        isinstance(test, ast.Call) and not matched and last_name(test) in ("match", "fullmatch")
+    return (
+        finds_fault(test, matched)
+        or is_suspect(test, matched)
+        or (isinstance(test, ast.Call) and not matched and last_name(test) in ("match", "fullmatch"))
     )
 
 
