@@ -11,6 +11,7 @@ from ..module import Module, call_of
 from ..names import is_constant, last_name, names_in
 from ..sites import without_not
 from ..unimportant import only_logs
+from .callers import standing
 from .conditions import branch, finds_fault, good_name, only_looks, operands
 from .edits import Edits
 from .knowledge import Knowledge
@@ -30,6 +31,11 @@ def find(edits: Edits, known: Knowledge) -> None:
         if check.test not in m.parents or not m.function(check) or _is_covered(edits, check):
             continue
         for value, block in ((True, check.body), (False, check.orelse)):
+            if not block and _restricts(edits, check):
+                for part, yes in operands(check.test, False):
+                    # A role that is not read from a user may be any role, such as one in a table that is being filled.
+                    if checks_caller(m, part, yes) and CATALOG["verdict.people"].within(*names_in(part)):
+                        edits.force(OPERATOR, part, yes)
             if all(only_logs(m, stmt) for stmt in block) or not edits.refusals.isdisjoint(block[-1:]):
                 continue
             if (check, value) not in admitting and _only_redirects(block):
@@ -43,6 +49,12 @@ def find(edits: Edits, known: Knowledge) -> None:
                     or (decides and not protects(part, [p for p, _ in parts[at + 1 :]]))
                 ):
                     edits.force(OPERATOR, part, yes)
+
+
+def _restricts(edits: Edits, check: ast.If) -> bool:
+    """Whether an if without an else may hold something back, as `if not user.is_staff: del fields["pay"]` does."""
+    works = not all(only_logs(edits.module, stmt) for stmt in check.body)
+    return works and check.body[-1] not in edits.refusals and edits.module.successor(check) is not None
 
 
 def _only_redirects(block: list[ast.stmt]) -> bool:
@@ -107,6 +119,8 @@ def _checks_value(part: ast.expr, yes: bool) -> bool:
 def checks_caller(m: Module, part: ast.expr, yes: bool) -> bool:
     """Whether part having the value yes means that a password, a signature, a token or a permission is good."""
     part, yes = without_not(part, yes)
+    if standing(part) == yes:
+        return True
     if isinstance(part, ast.BoolOp):
         return any(checks_caller(m, each, yes) for each in part.values)
     if isinstance(part, ast.Compare):

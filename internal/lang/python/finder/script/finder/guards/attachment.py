@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .. import weave
+from .. import auth, weave
 from ..catalog import CATALOG
 from ..module import FUNCTIONS, Module, call_of, targets
 from ..names import dotted, last_name, string
@@ -12,6 +12,7 @@ from ..project import Definition
 from . import lenient
 from .decorators import Decorator, guarding
 from .edits import Edits, subject
+from .hooks import passes_on
 from .knowledge import Knowledge, nested, shares_value
 
 OPERATOR = "refusal.attachment"
@@ -83,7 +84,9 @@ def _unwrap(edits: Edits, known: Knowledge, call: ast.Call) -> None:
     if len(call.args) != 1 or not isinstance(call.args[0], (ast.Name, ast.Attribute, ast.Call)):
         return
     parent = m.parents[call]
-    makes_decorator = call in getattr(parent, "decorator_list", []) or call is getattr(parent, "func", None)
+    makes_decorator = call in getattr(parent, "decorator_list", []) or (
+        isinstance(parent, ast.Call) and call is parent.func and not passes_on(m, parent)
+    )
     if makes_decorator or (dotted(call.func) and not _takes_view(m, known, call.func)):
         return
     guard = guarding(m, known, call.func)
@@ -140,7 +143,8 @@ def _class_name(node: ast.AST) -> str:
 def _is_guard_class(m: Module, known: Knowledge, node: ast.expr) -> bool:
     """Whether node names a mixin or a middleware that can refuse a request."""
     for _, ancestor in known.lineage(m, node):
-        if _class_name(ancestor) in CATALOG["attachment.classes"]:
+        name = _class_name(ancestor)
+        if name in CATALOG["attachment.classes"] or (name.endswith(("Mixin", "Middleware")) and auth.is_guard(name)):
             return True
     entries = [d for d in known.methods(m, node) if d.node.name in CATALOG["attachment.hook_methods"]]
     found = known.declared(m, node)

@@ -7,8 +7,9 @@ import ast
 from .. import auth
 from ..catalog import CATALOG, words
 from ..module import Function, Module, parameters, receiver
-from ..names import integer, is_constant, is_size, last_name, names_in, string
+from ..names import dotted, integer, is_constant, is_size, last_name, names_in, string
 from ..sites import without_not
+from .callers import standing
 
 
 def branch(m: Module, stmt: ast.stmt) -> tuple[ast.If, bool] | None:
@@ -55,7 +56,26 @@ def finds_fault(test: ast.expr, value: bool) -> bool:
     if isinstance(test, ast.BoolOp):
         return any(finds_fault(operand, value) for operand in test.values)
     good = _good_value(test)
+    good = standing(test) if good is None else good
     return good is not None and good != value
+
+
+def access_value(test: ast.expr) -> bool | None:
+    """Returns the value by which a condition on a user, a role or a right lets the caller in, or None."""
+    test, same = without_not(test.value if isinstance(test, ast.Await) else test, True)
+    name = last_name(test)
+    if isinstance(test, ast.BoolOp):
+        good = next((each for each in map(access_value, test.values) if each is not None), None)
+    elif isinstance(test, ast.Call) and name in ("bool", "any", "all") and test.args:
+        good = access_value(getattr(test.args[0], "elt", test.args[0]))
+    elif (good := standing(test)) is None:
+        if isinstance(test, ast.Compare):
+            personal = any(CATALOG[kind].within(*names_in(test)) for kind in ("auth.rights", "verdict.people"))
+            on_model = isinstance(test.left, ast.Attribute) and dotted(test.left)[:1].isupper()
+            good = auth.granting_value(test) if personal and not on_model else None
+        elif isinstance(test, (ast.Attribute, ast.Call)) and CATALOG["auth.questions"].begins(name):
+            good = auth.meaning(name, *names_in(test))
+    return None if good is None else good == same
 
 
 def _good_value(test: ast.expr) -> bool | None:
@@ -138,6 +158,16 @@ def yes_of(m: Module, function: Function) -> bool | None:
     if meaning is not None:
         return meaning
     good = good_name(name)
+    if good is None and _is_rule(m, function):
+        return not CATALOG["verdict.bad_states"].within(name)
     if good is None and CATALOG["verdict.deciders"].within(name) and not CATALOG["refusal.inverted"].within(name):
         return True
     return good
+
+
+def _is_rule(m: Module, function: Function) -> bool:
+    """Whether a function asks a question about a user, in a file or a class of permissions."""
+    asks = CATALOG["auth.questions"].begins(function.name) or last_name(function.returns) == "bool"
+    places = m.name, m.declaration(function).rpartition(".")[0], *map(last_name, function.decorator_list)
+    personal = any(CATALOG["verdict.people"].ends(name) for name in parameters(function))
+    return asks and personal and CATALOG["verdict.homes"].within(*places)

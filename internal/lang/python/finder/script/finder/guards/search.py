@@ -8,14 +8,19 @@ from . import (
     attachment,
     clamp,
     constraint,
+    denylist,
     dependency,
     flags,
+    headers,
     narrowing,
     options,
+    permissions,
+    reasons,
     sanitiser,
     scope,
     shortcut,
     skip,
+    sql,
     statement,
     verdict,
 )
@@ -30,15 +35,19 @@ def find(sites: Sites, known: Knowledge) -> None:
         statement,
         verdict,
         scope,
+        sql,
         narrowing,
         skip,
         attachment,
+        permissions,
         dependency,
         constraint,
         options,
+        headers,
+        denylist,
         sanitiser,
         clamp,
     )
-    # The last three look at the refusals that the others have found.
-    for operator in (*operators, flags, shortcut, admission):
+    # The last four look at the refusals that the others have found.
+    for operator in (*operators, flags, shortcut, admission, reasons):
         operator.find(edits, known)

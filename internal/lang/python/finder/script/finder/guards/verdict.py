@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 
+from .. import auth
 from ..catalog import CATALOG
-from ..module import Function, Module, body
-from ..names import integer, is_constant, last_name
+from ..module import Function, Module, body, parameters
+from ..names import integer, is_constant, last_name, string
 from ..refusal import decides
 from ..sites import without_not
-from .conditions import branch, finds_fault, operands, yes_of
+from .conditions import access_value, branch, finds_fault, operands, yes_of
 from .edits import Edits
+from .forms import is_suspect
 from .knowledge import Knowledge
 
 OPERATOR = "refusal.verdict"
@@ -21,7 +23,9 @@ OPERATOR = "refusal.verdict"
 # that can say no alone. Such a function is named like has_permission, verify…
 # or is_safe…, or returns hmac.compare_digest(…). Also skips the None, -1, DENY
 # or empty result for a bad input, and sets a flag such as "allow". In an if
-# that admits a caller or a safe value, each deciding operand says yes.
+# that admits a caller or a safe value, each deciding operand says yes, as does
+# each of several reasons to refuse one. Any function or lambda decides if it
+# returns a condition on a user's state, role or rights.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for function in m.functions():
@@ -34,17 +38,34 @@ def find(edits: Edits, known: Knowledge) -> None:
                 if any(last_name(part) in CATALOG["auth.secret_comparisons"] for part, _ in operands(value, True)):
                     edits.refusals.add(stmt)
                     say_yes(edits, value, True)
-                elif _is_nothing(value) and (within := branch(m, stmt)) and _finds_bad_input(*within):
+                elif (
+                    _is_nothing(value)
+                    and (within := branch(m, stmt))
+                    and _finds_bad_input(*within)
+                    or _is_failed_result(value)
+                ):
                     _skip_no(edits, function, stmt)
+                elif (good := access_value(value)) is not None and is_boolean(m, known, value):
+                    edits.refusals.add(stmt)
+                    say_yes(edits, value, good)
             elif is_constant(value, not yes):
                 if len(body(function)) > 1 or m.is_guarded(stmt):
                     edits.refusals.add(stmt)
                     edits.replace(OPERATOR, value, str(yes))
-            elif yes and _is_no(value):
+            elif yes and is_constant(value, None) and _is_last_no(m, function, stmt):
+                edits.refusals.add(stmt)
+                edits.replace(OPERATOR, value, "True")
+            elif yes and (_is_no(value) or _is_failed_result(value)):
                 _skip_no(edits, function, stmt)
-            elif is_condition(m, known, value) or _asks_lookup(m, known, function, value):
+            elif (
+                is_condition(m, known, value) or _asks_lookup(m, known, function, value) or _is_answer(function, value)
+            ):
                 edits.refusals.add(stmt)
                 say_yes(edits, value, yes)
+    for short in m.all(ast.Lambda):
+        good = access_value(short.body)
+        if good is not None and is_boolean(m, known, short.body) and getattr(m.parents[short], "arg", "") != "key":
+            say_yes(edits, short.body, good)
 
 
 def say_yes(edits: Edits, value: ast.expr, yes: bool) -> None:
@@ -75,6 +96,40 @@ def is_condition(m: Module, known: Knowledge, value: ast.expr) -> bool:
     return isinstance(value, (ast.Call, ast.Attribute)) and _is_question(last_name(value))
 
 
+def is_boolean(m: Module, known: Knowledge, value: ast.expr) -> bool:
+    """Whether a value that is about access is true or false. `user.is_staff and name or ""` chooses a value."""
+    if isinstance(value, ast.BoolOp):
+        return is_boolean(m, known, value.values[-1]) or access_value(value.values[-1]) is not None
+    return is_condition(m, known, value) or (isinstance(value, ast.Attribute) and access_value(value) is not None)
+
+
+def _is_last_no(m: Module, function: Function, stmt: ast.Return) -> bool:
+    """Whether stmt ends a function such as has_role, whose callers only ask whether its result is true."""
+    asks = CATALOG["auth.questions"].begins(function.name) and auth.meaning(function.name)
+    return bool(asks) and not m.successor(stmt) and len(m.own(function, ast.Return)) > 1
+
+
+def asks_about_access(function: Function) -> bool:
+    """Whether a function is named like a question, and takes a user or names a right."""
+    personal = any(CATALOG["verdict.people"].ends(name) for name in parameters(function))
+    return CATALOG["auth.questions"].begins(function.name) and (personal or auth.meaning(function.name) is not None)
+
+
+def _is_answer(function: Function, value: ast.expr) -> bool:
+    """Whether value answers such a question: by a flag, or by asking a shared function for one permission."""
+    last = value.values[-1] if isinstance(value, ast.BoolOp) else value
+    names_right = isinstance(last, ast.Call) and any(map(string, last.args))
+    return asks_about_access(function) and (names_right or isinstance(last, ast.Attribute))
+
+
+def _is_failed_result(value: ast.expr) -> bool:
+    """Whether value is like Result(allowed=False, …) or {"success": False, …}."""
+    fields = [(k.arg, k.value) for k in value.keywords] if isinstance(value, ast.Call) else []
+    if isinstance(value, ast.Dict):
+        fields = list(zip(map(string, value.keys), value.values))
+    return any(name in CATALOG["verdict.fields"] and is_constant(given, False) for name, given in fields)
+
+
 def _asks_lookup(m: Module, known: Knowledge, function: Function, value: ast.expr) -> bool:
     """Whether value asks the project a question that has no verdict inside, or asks it for a framework's permission."""
     if not isinstance(value, ast.Call) or not _is_question(last_name(value)) or last_name(value) == function.name:
@@ -88,8 +143,10 @@ def _asks_lookup(m: Module, known: Knowledge, function: Function, value: ast.exp
 def _finds_bad_input(check: ast.If, value: bool) -> bool:
     """Whether a condition finds fault with an input, or that it does not have the form of a pattern."""
     test, matched = without_not(check.test, value)
-    return finds_fault(test, matched) or (
-        isinstance(test, ast.Call) and not matched and last_name(test) in ("match", "fullmatch")
+    return (
+        finds_fault(test, matched)
+        or is_suspect(test, matched)
+        or (isinstance(test, ast.Call) and not matched and last_name(test) in ("match", "fullmatch"))
     )
 
 
