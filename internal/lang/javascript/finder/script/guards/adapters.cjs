@@ -41,4 +41,20 @@ const GUARD_CLASS =
 const PIPE =
   "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
 
-module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, MIDDLEWARE_CLASS, PIPE, forList };
+/** For withAuth(handler). If the guard has not called the handler by the time that it is done, the adapter does. */
+const WRAPPER =
+  "(wrap:any) => (handler:any, ...options:any) => async (req:any, res:any, ...more:any) => { let passed = false; " +
+  "const muted:any = !res?.end ? res : new Proxy(res, { " +
+  "get: (real:any, key:any) => !passed && /^(status|writeHead|end|send|json|sendStatus|redirect)$/.test(String(key)) ? () => muted : real[key], " +
+  'set: (real:any, key:any, value:any) => (!passed && key === "statusCode") || Reflect.set(real, key, value) }); ' +
+  "try { const answer = await wrap((...given:any) => { passed = true; return handler(...given); }, ...options)(req, muted, ...more); " +
+  "if (passed) return answer; } catch (error) { if (passed) throw error; } return handler(req, res, ...more); }";
+
+/** For a tRPC procedure. `use` makes a copy, so the other routes keep their guards. Parsers of input have a _type. */
+const PROCEDURE =
+  "(procedure:any) => { const copy = procedure.use((call:any) => call.next()); " +
+  "copy._def.middlewares = copy._def.middlewares.map((guard:any) => guard._type ? guard : async (call:any) => { let passed = false; " +
+  "try { return await guard({ ...call, next: (...given:any) => { passed = true; return call.next(...given); } }); } " +
+  "catch (error) { if (passed) throw error; return call.next(); } }); return copy; }";
+
+module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, MIDDLEWARE_CLASS, PIPE, PROCEDURE, WRAPPER, forList };

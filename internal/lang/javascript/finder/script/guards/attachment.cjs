@@ -12,6 +12,7 @@ const { nameOf, packageOf } = require("./imports.cjs");
 const keywords = require("./keywords.cjs");
 const { isAttached, isHook, isRunByHand, routeOf } = require("./routes.cjs");
 const { doesWork } = require("./work.cjs");
+const wrappers = require("./wrappers.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -21,25 +22,25 @@ const { doesWork } = require("./work.cjs");
 // Operator refusal.attachment, revision 1.
 // Detaches a guard from a route, a router or an app: a middleware or a list of
 // them, a Fastify hook, plug-in or schema, a NestJS guard or pipe, or a wrapper
-// around a handler. Any function of the project that can refuse is a guard,
-// whatever its name. One that also provides a value, such as req.user, still
-// runs, and only its refusal goes. Left out: a handler that does the route's
-// work and calls next.
+// around a handler, or a tRPC procedure's middleware.
+// Any function of the project that can refuse is a guard, whatever its name.
+// One that also provides a value, such as req.user, still runs, and only its
+// refusal goes. Left out: a handler that does the route's work and calls next.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
   for (const node of m.nodes) {
     const isValue = /^(Identifier|(Arrow)?FunctionExpression)$/.test(node.type) || n.isMember(node) || n.isCall(node);
-    if (isValue && isAttached(m, node) && g.isFree(node)) g.about(routeOf(m, node), () => detach(g, node));
+    if (isValue && (isAttached(m, node) || isHandedOut(m, node)) && g.isFree(node))
+      g.about(routeOf(m, node), () => detach(g, node));
   }
   for (const call of m.calls) {
     const [first] = call.arguments;
     if (!first) continue;
     const isPlugin = n.lastName(call) === "register" && CATALOG["attachment.plugins"].has(packageOf(m, first));
     if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
-    else if (wrapsHandler(g, call) && g.isFree(call))
-      g.about(m.nameOf(call), () => g.adapt("refusal.attachment", call.callee, "(_:any) => (handler:any) => handler"));
   }
+  wrappers.find(g);
   keywords.findRouteSchemas(g);
   decorators.findGuards(g);
 }
@@ -71,7 +72,7 @@ function detach(g, node) {
 
   // Of a guard that cannot be read, one that signs the caller in is taken to provide the user.
   const mayProvide = isOnlyNamed && !isListed && !limits && !CATALOG["auth.rights"].within(name);
-  const provides = mayProvide || code.some(writes) || CATALOG["attachment.providers"].has(from);
+  const provides = mayProvide || code.some(wrappers.writes) || CATALOG["attachment.providers"].has(from);
   const isList = m.parent(node).type === "SpreadElement" || [value, ...code].some(makesList);
   // A list, or a function that is written in place, may well do more than refuse.
   if (!provides && !isList && !n.isFunction(node) && !isRunByHand(m, node))
@@ -82,6 +83,22 @@ function detach(g, node) {
   const usesContext = !isRunByHand(m, node) && (handlers.length ? handlers.some((h) => h.context) : isOfContext);
   const adapter = usesContext ? adapters.CONTEXT : isHook(m, node) ? adapters.HOOK : adapters.CALLBACK;
   g.adapt("refusal.attachment", node, isList ? adapters.forList(adapter) : adapter);
+}
+
+/** Whether node makes a package's guard that is returned or exported, to be attached elsewhere. @param {Module} m @param {t.Node} node */
+function isHandedOut(m, node) {
+  if (!n.isCall(node) || n.isCall(node.callee) || !CATALOG["attachment.packages"].has(packageOf(m, node))) return false;
+  const holder = m.parent(node);
+  const isExported =
+    holder.type === "ExportDefaultDeclaration" ||
+    (holder.type === "AssignmentExpression" && n.dotted(holder.left) === "module.exports");
+  const [options] = node.arguments;
+  // With passthrough, koa-jwt refuses nobody.
+  return (
+    (isExported || holder.type === "ReturnStatement") &&
+    options?.type === "ObjectExpression" &&
+    !n.property(options, "passthrough")
+  );
 }
 
 /** Whether node makes a router, or adds a route to one. @param {t.Node} node */
@@ -107,41 +124,5 @@ const makesList = ({ m, node }) =>
 /** Whether some code calls a package of guards. @param {Value} value */
 const usesPackage = ({ m, node }) =>
   n.walk(node).some((part) => n.isCall(part) && CATALOG["attachment.packages"].has(packageOf(m, part)));
-
-/** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
-function writes({ m, node }) {
-  return n.walk(node).some((part) => {
-    if (n.isCall(part) && n.dotted(part.callee) === "Object.assign")
-      return /^(req|request|res|ctx)\b/.test(n.dotted(part.arguments[0]));
-    if (n.isCall(part))
-      return CATALOG["attachment.writers"].has(n.dotted(part.callee)) || CATALOG["attachment.providers"].has(packageOf(m, part));
-    const target = part.type === "AssignmentExpression" && n.isMember(part.left) ? part.left : undefined;
-    const root =
-      target &&
-      n.walk(target).find((each) => each.type === "Identifier" && /^(req|request|res|response|ctx|c|context)$/.test(each.name));
-    return !!root && !/^(ctx|res|response)\.(status|statusCode|body|type)$/.test(n.dotted(target));
-  });
-}
-
-/** Whether call puts a guard of the project around a handler, as withAuth(handler) does, and gives it nothing more. @param {Guards} g @param {n.Call} call */
-function wrapsHandler(g, call) {
-  const m = g.module;
-  if (call.callee.type !== "Identifier" || !n.isFunction(g.definitions.resolve(m, call.arguments[0]).node)) return false;
-  const wrapper = g.definitions.resolve(m, call.callee);
-  const { m: home, node: fn } = wrapper;
-  if (!n.isFunction(fn)) return false;
-  const inner = home.results(fn).find(n.isFunction);
-  const id = home.scopes.get(fn)?.get(n.parameters(fn)[0]);
-  if (!inner || !id || !/^_?(req|request|ctx|c|event)$/.test(n.parameters(inner)[0] ?? "")) return false;
-  const passesSame = (/** @type {t.Node} */ use) => {
-    const outer = home.parent(use);
-    return (
-      n.isCall(outer) &&
-      outer.callee === use &&
-      outer.arguments.every((given, i) => given.type === "SpreadElement" || n.dotted(given) === n.parameters(inner)[i])
-    );
-  };
-  return home.uses(id).every(passesSame) && !writes(wrapper) && g.definitions.refuses(wrapper);
-}
 
 module.exports = { find };

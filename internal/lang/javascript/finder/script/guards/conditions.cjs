@@ -21,6 +21,15 @@ function operands(node, operator) {
     : [node];
 }
 
+/**
+ * Returns the operands of a condition, through &&, || and !, each with its value that helps to give the whole `value`.
+ * @param {t.Node} test @param {boolean} value @returns {[t.Node, boolean][]}
+ */
+function leaves(test, value) {
+  const [node, wanted] = n.withoutNot(test, value);
+  return node.type === "LogicalExpression" ? [...leaves(node.left, wanted), ...leaves(node.right, wanted)] : [[node, wanted]];
+}
+
 /** Returns which result of a function of that name accepts, or undefined if the name does not say. @param {string} name @param {string[]} context */
 function yesOfName(name, context) {
   if (CATALOG["auth.secret_comparisons"].has(name) || CATALOG["auth.guard_methods"].has(name)) return true;
@@ -32,7 +41,11 @@ function yesOfName(name, context) {
 
 /** Whether node is a text, list or pattern that names a dangerous key or path. @param {Definitions} definitions @param {Module} m @param {t.Node} node @returns {boolean} */
 function isDangerous(definitions, m, node) {
-  const value = definitions.resolve(m, node).node;
+  const id = m.binding(node);
+  const loop = id && m.parent(m.parent(m.parent(id)));
+  // The variable of a loop stands for each member of its list.
+  const isMember = loop?.type === "ForOfStatement" && loop.left === m.statement(id ?? node);
+  const value = definitions.resolve(m, isMember ? loop.right : node).node;
   if (value.type === "RegExpLiteral") return HARMFUL.test(value.pattern);
   const list = value.type === "NewExpression" ? n.bare(value.arguments[0]) : value;
   const items = list?.type === "ArrayExpression" ? list.elements : [value];
@@ -79,12 +92,15 @@ function yesOf(definitions, m, test) {
 /** Returns the yes of an operand that checks a value: by its name, against a limit, or for being in a folder. @param {t.Node} node */
 function yesOfInputTest(node) {
   if (n.isCall(node)) {
-    if (n.lastName(node) === "startsWith" && isFolder(node.arguments[0])) return true;
+    if (n.lastName(node) === "startsWith" && (isFolder(node.arguments[0]) || isScheme(node.arguments[0]))) return true;
+    if (/Same_?(Origin|Site|Host|Domain)|^isSub(domain|dir|path)|^is(Path)?(Inside|Within)/i.test(n.lastName(node))) return true;
     const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
     return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));
   }
   if (node.type !== "BinaryExpression") return undefined;
   const { left, operator, right } = node;
+  const isPlace = (/** @type {t.Node} */ side) => !!n.dotted(side) && CATALOG["skip.places"].ends(n.lastName(side));
+  if (n.EQUALITIES.includes(operator) && (isScheme(right) || (isPlace(left) && isPlace(right)))) return operator[0] === "=";
   if (n.isCall(left) && n.lastName(left) === "indexOf" && n.EQUALITIES.includes(operator) && n.number(right) === 0)
     return isFolder(left.arguments[0]) ? operator[0] === "=" : undefined;
   const amount = n.lastName(left);
@@ -93,6 +109,9 @@ function yesOfInputTest(node) {
   const isLimit = isNamed || (n.isSize(left) && (n.number(right) ?? 0) >= 200);
   return isLimit && (operator === ">" || (operator === ">=" && /depth$/i.test(amount))) ? false : undefined;
 }
+
+/** Whether node is the text that an Authorization header must start with. @param {n.Maybe} node */
+const isScheme = (node) => /^([bB]earer|Basic) ?$/.test(n.string(node));
 
 /** Whether node is like root or baseDir + path.sep. @param {n.Maybe} node */
 const isFolder = (node) => !!node && n.namesIn(node).some((name) => CATALOG["skip.folders"].ends(name));
@@ -116,4 +135,16 @@ function isForBadInput(definitions, m, stmt) {
   return !!guard && yesOf(definitions, m, guard.test) === !guard.when;
 }
 
-module.exports = { HARMFUL, combine, guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys, yesOfName };
+module.exports = {
+  HARMFUL,
+  combine,
+  guardOf,
+  isForBadInput,
+  leaves,
+  operands,
+  yesOf,
+  yesOfAccess,
+  yesOfInputTest,
+  yesOfKeys,
+  yesOfName,
+};

@@ -6,7 +6,7 @@ const n = require("../nodes.cjs");
 const weave = require("../weave.cjs");
 const decorators = require("./decorators.cjs");
 const { packageOf } = require("./imports.cjs");
-const { isKeyword, onlyGivesTypes } = require("./keywords.cjs");
+const { isKeyword, isRule, onlyGivesTypes } = require("./keywords.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -26,8 +26,8 @@ function find(g) {
   const m = g.module;
   for (const call of m.calls) {
     const owner = n.receiver(call);
-    const isRule = ["rules", "formats", "validators"].some((list) => CATALOG[`constraint.${list}`].has(n.lastName(call)));
-    const library = owner && isRule && !isCondition(m, call) ? g.definitions.library(m, owner) : "";
+    const isKnown = ["rules", "formats", "validators"].some((list) => CATALOG[`constraint.${list}`].has(n.lastName(call)));
+    const library = owner && isKnown && !isCondition(m, call) ? g.definitions.library(m, owner) : "";
     if (owner && library && g.isFree(/** @type {n.Member} */ (n.bare(call.callee)).property))
       g.about(fieldOf(m, call), () => dropRule(g, call, owner, library));
     else if (isRelation(g, call)) g.about(relatedBy(call), () => g.unlink(OPERATOR, call));
@@ -36,11 +36,29 @@ function find(g) {
     if (m.parent(property).type !== "ObjectExpression") continue;
     if (limitsSize(m, property)) {
       if (g.isFree(property)) g.about(n.keyOf(property), () => g.replace(OPERATOR, property.value, NO_LIMIT));
-    } else if ((isKeyword(m, property) || onlyGivesTypes(m, property) || isClaim(m, property)) && g.isFree(property)) {
+    } else if (
+      (isKeyword(m, property) || (!g.isView && isRule(m, property)) || onlyGivesTypes(m, property) || isClaim(m, property)) &&
+      g.isFree(property)
+    ) {
       g.about(fieldOf(m, property), () => g.dropProperty(OPERATOR, property));
+    } else {
+      openSharedSchema(g, property);
     }
   }
   decorators.findRules(g);
+}
+
+/** Lets any value into a field of z.object whose schema is defined elsewhere. What fits is still converted. @param {Guards} g @param {t.ObjectProperty} property */
+function openSharedSchema(g, property) {
+  const m = g.module;
+  const maker = m.parent(m.parent(property));
+  const zod = n.isCall(maker) && /^(object|strictObject)$/.test(n.lastName(maker)) ? n.receiver(maker) : undefined;
+  if (!zod || !n.dotted(zod) || !/^zod\b/.test(packageOf(m, zod)) || property.shorthand) return;
+  let root = property.value;
+  while (n.isCall(root) && /^(optional|nullable|nullish)$/.test(n.lastName(root)))
+    root = /** @type {t.Expression} */ (n.receiver(root) ?? root.callee);
+  if (n.dotted(root) && g.isFree(property) && !isDiscriminator(m, property.value))
+    g.about(n.keyOf(property), () => g.adapt(OPERATOR, property.value, `(schema:any) => schema.or(${n.dotted(zod)}.any())`));
 }
 
 /** Whether a rule only chooses which other rules apply, as in Joi's when(…, { is }) and express-validator's if(…). @param {Module} m @param {n.Call} call */
@@ -107,9 +125,9 @@ function dropRule(g, call, owner, library) {
   }
 }
 
-/** Whether a schema is the field by which a union tells its members apart. zod needs its values. @param {Module} m @param {n.Call} call */
-function isDiscriminator(m, call) {
-  const key = n.keyOf(m.parent(call));
+/** Whether a schema is the field by which a union tells its members apart. zod needs its values. @param {Module} m @param {t.Node} schema */
+function isDiscriminator(m, schema) {
+  const key = n.keyOf(m.parent(schema));
   return m.calls.some((union) => n.lastName(union) === "discriminatedUnion" && n.string(union.arguments[0]) === key);
 }
 

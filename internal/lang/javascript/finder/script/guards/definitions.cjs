@@ -146,7 +146,8 @@ class Definitions {
     if (!owner || !call.arguments.length || !CATALOG["statement.parsers"].has(name)) return false;
     const library = this.library(m, owner);
     // Joi's validate returns its error, and Yup's throws it.
-    if (name === "validate") return library === "yup";
+    if (name === "validate")
+      return library ? library === "yup" : m.parent(call).type === "AwaitExpression" && /schema/i.test(n.dotted(owner));
     return !!library || (!!n.dotted(owner) && /schema$/i.test(n.lastName(owner)));
   }
 }

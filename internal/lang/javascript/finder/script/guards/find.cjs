@@ -13,6 +13,7 @@ const unanswered = require("./unanswered.cjs");
 // The order matters: a fallthrough and a shortcut are found from the refusals around them.
 const OPERATORS = [
   require("./statement.cjs"),
+  require("./rejections.cjs"),
   skip,
   require("./verdict.cjs"),
   require("./attachment.cjs"),
@@ -21,6 +22,8 @@ const OPERATORS = [
   require("./sanitiser.cjs"),
   require("./fallthrough.cjs"),
   require("./shortcut.cjs"),
+  require("./exits.cjs"),
+  require("./rights.cjs"),
 ];
 
 /**

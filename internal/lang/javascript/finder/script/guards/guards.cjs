@@ -22,6 +22,8 @@ class Guards extends Sites {
     this.definitions = Definitions.of(withImports);
     /** The sites of the refusal operators outside this folder. */
     this.plain = base.found.filter((site) => site.operator.startsWith("refusal."));
+    /** Whether the file draws a page. Its conditions choose what to show, and keep nobody out. */
+    this.isView = base.module.nodes.some((node) => node.type === "JSXElement" || node.type === "JSXFragment");
     /** The lines on which a refusing statement starts, by their first offset. */
     this.taken = new Set(this.plain.map((site) => this.lineOf(site.start)));
   }

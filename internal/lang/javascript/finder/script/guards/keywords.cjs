@@ -54,6 +54,25 @@ function isKeyword(m, property) {
   );
 }
 
+/** Whether a property is a rule in a table of fields, as in `rules = { size: { max: 50 } }` of ThinkJS and Egg. @param {Module} m @param {t.ObjectProperty} property */
+function isRule(m, property) {
+  const { value } = property;
+  if (!CATALOG["constraint.table_rules"].has(n.keyOf(property)) || value.type === "ObjectExpression" || n.isBoolean(value, false))
+    return false;
+  const field = m.parent(m.parent(property));
+  const table = m.above(field, (p) => !/^Object(Expression|Property)$/.test(p.type));
+  const name =
+    table.type === "AssignmentExpression"
+      ? n.lastName(table.left)
+      : table.type === "VariableDeclarator"
+        ? n.dotted(table.id)
+        : "";
+  return (
+    field.type === "ObjectProperty" &&
+    (/(^r|R)ules?$/.test(name) || (n.isCall(table) && /ctx\.(validate|verifyParams)$/.test(n.dotted(table.callee))))
+  );
+}
+
 /** Whether a property is the `properties` of a body's schema that has no rule but their types. @param {Module} m @param {t.ObjectProperty} property */
 function onlyGivesTypes(m, property) {
   const schema = m.parent(property);
@@ -98,4 +117,4 @@ function findRouteSchemas(g) {
   }
 }
 
-module.exports = { findRouteSchemas, isKeyword, onlyGivesTypes };
+module.exports = { findRouteSchemas, isKeyword, isRule, onlyGivesTypes };

@@ -27,6 +27,13 @@ function isScope(column, value) {
   );
 }
 
+/** Whether a condition leaves out the rows that are withdrawn or not public, as `revoked: false` does. @param {string} column @param {t.Node} value */
+function isState(column, value) {
+  const name = snakeCase(column).replace(/^is_|_at$/g, "");
+  if (n.isBoolean(value, true)) return CATALOG["scope.open_states"].has(name);
+  return (n.isBoolean(value, false) || value.type === "NullLiteral") && CATALOG["scope.closed_states"].has(name);
+}
+
 /** Whether node is in a subquery such as that of whereNotExists, where a wider condition finds fewer rows. @param {Module} m @param {t.Node} node */
 function isNegated(m, node) {
   return Array.from(m.ancestry(node)).some(
@@ -34,4 +41,4 @@ function isNegated(m, node) {
   );
 }
 
-module.exports = { isNegated, isOwner, isScope };
+module.exports = { isNegated, isOwner, isScope, isState };

@@ -35,7 +35,9 @@ function isAttached(m, node) {
   const name = n.lastName(holder);
   if (name === "apply") return n.dotted(n.receiver(holder)) === "consumer";
   const path = pathOf(holder);
-  if (!path || n.start(entry) <= n.start(path) || !(name === "on" || CATALOG["auth.route_methods"].has(name))) return false;
+  const isAlias = CATALOG["attachment.route_aliases"].has(name) && n.string(path)[0] === "/";
+  const isRoute = name === "on" || isAlias || CATALOG["auth.route_methods"].has(name);
+  if (!path || n.start(entry) <= n.start(path) || !isRoute) return false;
   // app.all("/admin/*", guard) has no handler after it.
   return holder.arguments.at(-1) !== entry || !!last || name === "all" || n.string(path).endsWith("*");
 }

@@ -15,6 +15,10 @@ const ESCAPED = /^(&(lt|gt|quot|apos|#x?\w+);|%(0A|0D|22|27|3C|3E)|\\(\$[&1]|["'
 // What it looks for: a class with < in it, or everything but letters and the like.
 const MARKUP = /^\(?\[[^^\]]*<[^\]]*\]\)?$/;
 const ALL_BUT = /^\[\^[^\]]*(a-z|\\w)[^\]]*\]\+?$/i;
+// Control characters, or line breaks alone, at the start of a class.
+const CONTROLS = /^\^?\[(\\(x00|u0000|0)-\\(x|u00)(1f|20|08)|(\\[rnt]){2,3}\])/i;
+// Without its quotes, any text would break the code that it is put into.
+const ONLY_QUOTES = `(quote:any) => (value:any) => typeof value === "string" ? '"' + value + '"' : quote(value)`;
 
 // Operator refusal.sanitiser, revision 1.
 // Passes a value on unchanged where it was escaped or cleaned: escapeHtml(x),
@@ -35,6 +39,8 @@ function find(g) {
       if (cleans(g, call) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
     } else if (name === "map" && n.dotted(value) && CATALOG["sanitiser.names"].has(n.lastName(value))) {
       if (g.isFree(call)) g.replace("refusal.sanitiser", value, m.typed ? "(same: unknown) => same" : "(same) => same");
+    } else if (quotesForCode(m, call)) {
+      if (g.isFree(call)) g.adapt("refusal.sanitiser", call.callee, ONLY_QUOTES);
     } else {
       passOn(g, call, sanitises(g, call) ? value : clamped(call));
     }
@@ -68,6 +74,8 @@ function sanitises(g, call) {
       (uses.some(isJoined) || n.namesIn(call).some((each) => /^(req|request|ctx|originalname)$/.test(each)))
     );
   }
+  // Picking fields keeps a request from setting the others, or an answer from showing a user's.
+  if (name === "pick" && call.arguments.length > 1) return /(^|\.)(body|user)$/.test(n.dotted(call.arguments[0]));
   const fn = m.function(call);
   // A sanitiser's call of itself, or of another as its whole work, would repeat the sites at its callers.
   if (fn && CATALOG["sanitiser.names"].has(m.nameOf(fn))) return false;
@@ -84,6 +92,18 @@ function encodesPart(m, call) {
   return CATALOG["sanitiser.encoders"].has(n.dotted(call.callee)) && /^(TemplateLiteral|BinaryExpression)$/.test(holder.type);
 }
 
+/** Whether call is a JSON.stringify that puts a value into generated code, as an argument, an index or a variable's value. @param {Module} m @param {n.Call} call */
+function quotesForCode(m, call) {
+  if (n.dotted(call.callee) !== "JSON.stringify" || call.arguments.length !== 1) return false;
+  const holder = m.parent(call);
+  if (!/^(TemplateLiteral|BinaryExpression|ArrayExpression)$/.test(holder.type)) return false;
+  const texts = n
+    .walk(holder)
+    .filter((part) => /^(TemplateElement|StringLiteral)$/.test(part.type) && n.end(part) <= n.start(call));
+  const last = texts.sort((a, b) => n.start(a) - n.start(b)).at(-1);
+  return /(\w[([]|\(\w+, ?|\w = )$/.test(last?.type === "TemplateElement" ? last.value.raw : n.string(last));
+}
+
 /** Whether a replace escapes, masks or takes out what could do harm. @param {Guards} g @param {n.Call} call */
 function cleans(g, call) {
   const [given, other] = call.arguments;
@@ -93,7 +113,11 @@ function cleans(g, call) {
   if (ESCAPED.test(n.string(other)) || secrets.isMask(other) || MARKUP.test(source)) return true;
   if (n.dotted(other) && CATALOG["sanitiser.names"].has(n.lastName(other))) return true;
   if (n.dotted(given) && CATALOG["verdict.bad_words"].within(n.lastName(given))) return true;
-  return other.type === "StringLiteral" && /^[_ ]?$/.test(other.value) && (HARMFUL.test(source) || ALL_BUT.test(source));
+  return (
+    other.type === "StringLiteral" &&
+    /^[_ ]?$/.test(other.value) &&
+    (HARMFUL.test(source) || CONTROLS.test(source) || ALL_BUT.test(source))
+  );
 }
 
 /** Returns the amount that Math.min(amount, MAX) holds to a limit. @param {n.Call} call */

@@ -16,9 +16,10 @@ const where = require("./where.cjs");
 const OPERATOR = "refusal.scope";
 
 // Operator refusal.scope, revision 1.
-// Widens a query by dropping its condition on an owner, a tenant or an expiry:
-// in a where object, a query builder's call, a filter or an SQL string. The
-// string keeps its parameters: "owner_id = ?" becomes "(owner_id = ? OR 1 = 1)".
+// Widens a query by dropping its condition on an owner, a tenant or an expiry, or
+// on a state such as revoked: in a where object, a query builder's call, a
+// filter or an SQL string. The string keeps its parameters: "owner_id = ?"
+// becomes "(owner_id = ? OR 1 = 1)".
 // Where the condition is one of several alternatives, they all go.
 /** @param {Guards} g */
 function find(g) {

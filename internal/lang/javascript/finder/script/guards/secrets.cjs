@@ -6,6 +6,7 @@ const n = require("../nodes.cjs");
 const weave = require("../weave.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 const OPERATOR = "refusal.sanitiser";
@@ -22,6 +23,12 @@ function find(g) {
   }
   for (const { properties } of m.all("ObjectPattern"))
     if (properties.at(-1)?.type === "RestElement") for (const property of properties) keepInRest(g, property);
+  for (const property of m.all("ObjectProperty")) {
+    if (!g.isFree(property)) continue;
+    if (hides(m, property)) g.dropProperty(OPERATOR, property);
+    else if (n.keyOf(property) === "exclude" && n.children(property.value).some(namesSecret))
+      g.replace(OPERATOR, property.value, "[]");
+  }
   for (const call of m.calls) {
     const name = n.lastName(call);
     // Mongoose's select("-password") leaves a field out, as omit(user, "password") does.
@@ -30,6 +37,24 @@ function find(g) {
     for (const field of fields)
       if (form?.test(n.string(field)) && namesSecret(field) && g.isFree(field)) g.replace(OPERATOR, field, '""');
   }
+}
+
+/**
+ * Whether a property keeps a secret out of a copy or a query's result: `{ ...user, password: "" }`, Prisma's
+ * `omit: { password: true }`, or `select: false` on a model's field.
+ * @param {Module} m @param {t.ObjectProperty} property
+ */
+function hides(m, property) {
+  const [object, { key, value }] = [m.parent(property), property];
+  if (object.type !== "ObjectExpression" || property.computed) return false;
+  const holder = m.parent(object);
+  const isSecret = (/** @type {string} */ name) =>
+    CATALOG["sanitiser.secrets"].ends(name) || CATALOG["sanitiser.fields"].ends(name);
+  if (n.keyOf(property) === "select") return n.isBoolean(value, false) && isSecret(n.keyOf(holder));
+  if (!isSecret(n.keyOf(property))) return false;
+  if (n.keyOf(holder) === "omit") return n.isBoolean(value, true);
+  const overrides = object.properties.some((each) => each.type === "SpreadElement" && n.end(each) < n.start(key));
+  return overrides && (isMask(value) || (n.isEmpty(value) && !n.isBoolean(value, false)));
 }
 
 /** Leaves the password in the rest of `const { password, ...rest } = user`, if nothing else uses it. @param {Guards} g @param {t.Node} property */

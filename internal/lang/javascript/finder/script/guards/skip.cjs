@@ -4,7 +4,7 @@
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const { isOnlyExit, onlyLogs } = require("../unimportant.cjs");
-const { guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
+const { guardOf, isForBadInput, leaves, operands, yesOf, yesOfAccess, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
 const { testsHelper } = require("./fallthrough.cjs");
 const { carriesOn, following } = require("./handlers.cjs");
 const inherited = require("./inherited.cjs");
@@ -78,7 +78,11 @@ function findChecks(g) {
       const node = n.core(part) ?? part;
       // Without an argument, a call such as date.isValid() asks about a state.
       const isOfInput = !n.isCall(node) || node.arguments.length > 0;
-      const yes = yesOfKeys(g.definitions, m, node) ?? (isOfInput ? yesOfInputTest(node) : undefined);
+      const yes =
+        yesOfKeys(g.definitions, m, node) ??
+        (isOfInput ? yesOfInputTest(node) : undefined) ??
+        (g.isView ? undefined : yesOfAccess(node)) ??
+        (admits(node, consequent) || undefined);
       if (yes === undefined) continue;
       const returns = n.steps(consequent).at(-1)?.type === "ReturnStatement";
       const otherwise = alternate || !returns ? n.steps(alternate) : following(m, choice);
@@ -90,13 +94,18 @@ function findChecks(g) {
   }
 }
 
-/**
- * Returns the operands of a condition, through &&, || and !, each with its value that helps to give the whole `value`.
- * @param {t.Node} test @param {boolean} value @returns {[t.Node, boolean][]}
- */
-function leaves(test, value) {
-  const [node, wanted] = n.withoutNot(test, value);
-  return node.type === "LogicalExpression" ? [...leaves(node.left, wanted), ...leaves(node.right, wanted)] : [[node, wanted]];
+/** Whether a branch gives just the value that node has matched against a pattern. @param {t.Node} node @param {t.Node} branch */
+function admits(node, branch) {
+  const [first] = n.steps(branch);
+  const tested = n.isCall(node) && n.lastName(node) === "test" ? n.dotted(node.arguments[0]) : "";
+  const pattern = n.isCall(node) ? n.receiver(node) : undefined;
+  return (
+    !!tested &&
+    !!first &&
+    n.dotted(n.valueOf(first)) === tested &&
+    pattern?.type === "RegExpLiteral" &&
+    /^\^.*\$$/.test(pattern.pattern)
+  );
 }
 
 /** Whether a statement only deletes or empties things. @param {t.Node} stmt @returns {boolean} */

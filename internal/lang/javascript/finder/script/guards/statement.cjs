@@ -2,6 +2,7 @@
 "use strict";
 
 const { isBuiltin } = require("node:module");
+const access = require("../access.cjs");
 const { CATALOG, words } = require("../catalog.cjs");
 const http = require("../http.cjs");
 const idioms = require("../idioms.cjs");
@@ -23,7 +24,8 @@ const { letThrough } = require("./unanswered.cjs");
 // Operator refusal.statement, revision 1.
 // Lets a request through a statement that says no: a redirect to the login,
 // notFound(), a 4xx through the project's own helper, or a call of a function
-// that only checks. schema.parse(x) gives x where it would throw, jwt.verify
+// that only checks; also a returned value with a 4xx status or an error in it.
+// schema.parse(x) gives x where it would throw, jwt.verify
 // becomes jwt.decode, and findFirstOrThrow becomes findFirst. Where skipping
 // any refusal would leave the request unanswered, the mutant calls next(), or
 // else answers with 200.
@@ -52,8 +54,38 @@ function find(g) {
       tolerate(g, call);
     } else if (readsToken(m, call) && g.isFree(call)) {
       g.rename("refusal.statement", call, "decode");
+    } else if (checksAndGives(g, call) && g.isFree(call)) {
+      const adapter = (/** @type {string} */ handler) => `(result:any) => Promise.resolve(result).catch(${handler})`;
+      g.adapt(
+        "refusal.statement",
+        call,
+        adapter("() => ({})"),
+        adapter(`(error:any) => { if (${weave.FIRE}) return {}; throw error; }`),
+      );
     }
   }
+}
+
+/** Whether call is like that in `const user = await requireUser()`: a check that throws, and whose result is kept. @param {Guards} g @param {n.Call} call */
+function checksAndGives(g, call) {
+  const m = g.module;
+  const name = nameOf(call);
+  if (
+    m.parent(call).type !== "AwaitExpression" ||
+    !/^(VariableDeclarator|AssignmentExpression)$/.test(m.parent(m.whole(call)).type)
+  )
+    return false;
+  const isNamed = CATALOG["auth.checks"].begins(name) && !CATALOG["statement.chores"].within(name);
+  const saysSo = /Or(Throw|Fail|404)$/.test(name);
+  if (!isNamed && !saysSo) return false;
+  const callees = g.definitions.project.callees(m, call);
+  const leaves = (/** @type {Definition} */ d) =>
+    n
+      .walk(d.fn)
+      .some((part) => idioms.throws(d.m, part) || (n.isCall(part) && /^(redirect|notFound)$/.test(n.dotted(part.callee))));
+  return callees.length
+    ? callees.every((d) => d.fn.async && leaves(d))
+    : saysSo || (/^(require|ensure|assert)[A-Z]/.test(name) && access.isGuard(name));
 }
 
 /** Whether call verifies a token and gives its claims, which decode gives for a forged one too. @param {Module} m @param {n.Call} call */

@@ -19,7 +19,8 @@ const relied = new WeakMap();
 // Operator refusal.verdict, revision 1.
 // Makes a function that decides say yes: each operand of a condition that it
 // returns, a last false, Deny, { granted: false }, or a guarded null, -1 or [].
-// Also skips a guarded "isSafe = false".
+// Also skips a guarded "isSafe = false", and an early return for an unknown
+// caller; and forces a check of a right in a variable or in any result.
 // A function decides if its name says so, or if a refusal depends on it.
 // "return check(x)" is no site: the refusals are inside check.
 /** @param {Guards} g */
@@ -209,4 +210,4 @@ function isPrecondition(part, parts) {
   return !!subject && later.some((node) => n.isMember(node) && n.dotted(node.object) === subject);
 }
 
-module.exports = { find, yesOfFunction };
+module.exports = { endsInSame, find, isPrecondition, yesOfFunction };

@@ -3,7 +3,7 @@
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
-const { isNegated, isOwner, isScope } = require("./owners.cjs");
+const { isNegated, isOwner, isScope, isState } = require("./owners.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -39,6 +39,7 @@ const keyOf = (node) => n.keyOf(node) || (node.type === "ObjectProperty" && n.is
 function columnOf(property) {
   const limits = (/** @type {t.Node} */ part) => part.type === "ObjectProperty" && isScope(n.keyOf(part), part.value);
   if (OR.test(keyOf(property))) return n.keyOf(n.walk(property.value).find(limits));
+  if (isState(n.keyOf(property), property.value)) return n.keyOf(property);
   // In { user: { teamId } } the inner condition is the site.
   return limits(property) && !n.walk(property.value).some(limits) ? n.keyOf(property) : "";
 }
