@@ -50,11 +50,35 @@ const WRAPPER =
   "try { const answer = await wrap((...given:any) => { passed = true; return handler(...given); }, ...options)(req, muted, ...more); " +
   "if (passed) return answer; } catch (error) { if (passed) throw error; } return handler(req, res, ...more); }";
 
-/** For a tRPC procedure. `use` makes a copy, so the other routes keep their guards. Parsers of input have a _type. */
+/** For one middleware of tRPC. The parsers of input, which have a _type, stay as they are. */
+const STEP =
+  "(guard:any) => guard._type ? guard : async (call:any) => { let passed = false; " +
+  "try { return await guard({ ...call, next: (...given:any) => { passed = true; return call.next(...given); } }); } " +
+  "catch (error) { if (passed) throw error; return call.next(); } }";
+
+/** For what a procedure's `use` takes: a function, or the result of t.middleware. */
+const PROCEDURE_MIDDLEWARE = `(made:any) => { const open:any = ${STEP}; return made._middlewares ? { _middlewares: made._middlewares.map(open) } : open(made); }`;
+
+/** For a procedure. `use` makes a copy, so the other routes keep their guards. */
 const PROCEDURE =
   "(procedure:any) => { const copy = procedure.use((call:any) => call.next()); " +
-  "copy._def.middlewares = copy._def.middlewares.map((guard:any) => guard._type ? guard : async (call:any) => { let passed = false; " +
-  "try { return await guard({ ...call, next: (...given:any) => { passed = true; return call.next(...given); } }); } " +
-  "catch (error) { if (passed) throw error; return call.next(); } }); return copy; }";
+  `copy._def.middlewares = copy._def.middlewares.map(${STEP}); return copy; }`;
 
-module.exports = { CALLBACK, CONTEXT, GUARD_CLASS, HOOK, MIDDLEWARE_CLASS, PIPE, PROCEDURE, WRAPPER, forList };
+/** For a list of express-validator's chains. They still convert values, and what they object to is forgotten. */
+const VALIDATORS =
+  "(list:any) => [list, (req:any, _:any, next:any) => { " +
+  'for (const found of req["express-validator#contexts"] ?? []) found.errors.length = 0; next(); }]';
+
+module.exports = {
+  CALLBACK,
+  CONTEXT,
+  GUARD_CLASS,
+  HOOK,
+  MIDDLEWARE_CLASS,
+  PIPE,
+  PROCEDURE,
+  PROCEDURE_MIDDLEWARE,
+  VALIDATORS,
+  WRAPPER,
+  forList,
+};

@@ -10,6 +10,7 @@ const decorators = require("./decorators.cjs");
 const { asHandler } = require("./handlers.cjs");
 const { nameOf, packageOf } = require("./imports.cjs");
 const keywords = require("./keywords.cjs");
+const procedures = require("./procedures.cjs");
 const { isAttached, isHook, isRunByHand, routeOf } = require("./routes.cjs");
 const { doesWork } = require("./work.cjs");
 const wrappers = require("./wrappers.cjs");
@@ -41,6 +42,7 @@ function find(g) {
     if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
   }
   wrappers.find(g);
+  procedures.find(g);
   keywords.findRouteSchemas(g);
   decorators.findGuards(g);
 }
@@ -54,9 +56,11 @@ function detach(g, node) {
   const parts = code.flatMap((each) => n.walk(each.node).map((part) => ({ m: each.m, node: part })));
   // express-validator's chains only record errors, and a router's guards are sites where they are attached to it.
   if (from === "express-validator" || [value, ...parts].some((part) => makesRouter(part.node))) return;
-  if (doesWork(m, node, code)) return;
+  if (doesWork(m, node, code) || procedures.isMiddleware(m, node)) return;
   // A list of guards that cannot be read is known by their names.
   const members = value.node.type === "ArrayExpression" ? value.node.elements.flatMap((each) => each ?? []) : [];
+  if (value.node !== node && members.length && members.every((each) => packageOf(value.m, each) === "express-validator"))
+    return g.adapt("refusal.attachment", node, adapters.VALIDATORS);
   const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
   const name = nameOf(node);
   const limits = CATALOG["attachment.names"].has(name);

@@ -102,7 +102,9 @@ class Definitions {
       ? [value.node.callee, ...value.node.arguments]
       : value.node.type === "ArrayExpression"
         ? value.node.elements
-        : [];
+        : value.node.type === "ConditionalExpression"
+          ? [value.node.consequent, value.node.alternate]
+          : [];
     return depth > 0 ? parts.flatMap((part) => (part ? this.code(value.m, part, depth - 1) : [])) : [];
   }
 

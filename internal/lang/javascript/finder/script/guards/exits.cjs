@@ -10,18 +10,14 @@ const { followsRefusal } = require("./rejections.cjs");
 const { endsInSame, yesOfFunction } = require("./verdict.cjs");
 
 /** @import * as t from "@babel/types" */
-/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
-
-// Elsewhere a token is a lexer's, and a user a row like any other.
-const ABOUT_ACCESS = /auth(?!ors?\b)|jwt|bearer|session|permission|password/i;
 
 /** Runs after the shortcuts have been found, since a bare return from a check may be a yes. @param {Guards} g */
 function find(g) {
   const m = g.module;
   // A page that shows nothing until its user has loaded keeps nobody out.
   if (g.isView) return;
-  const knowsCallers = ABOUT_ACCESS.test(m.text);
+
   for (const stmt of m.all("ReturnStatement")) {
     const [fn, guard, value] = [m.function(stmt), guardOf(m, stmt), stmt.argument];
     const isMessage = !!value && /\w \w+ \w/.test(n.string(value));
@@ -34,10 +30,10 @@ function find(g) {
     const isCheck = CATALOG["auth.checks"].begins(m.nameOf(fn));
     if (yes === false) continue;
     const fails = (/** @type {[t.Node, boolean]} */ [part, holds]) =>
-      yesOf(g.definitions, m, part) === !holds || (knowsCallers && yesOfCaller(part) === !holds);
+      yesOf(g.definitions, m, part) === !holds || (g.isAboutAccess && yesOfCaller(part) === !holds);
     const refuses =
       (isCheck && isMessage) ||
-      (yes === true && knowsCallers && !isCheck && !!value && !isMessage) ||
+      (yes === true && g.isAboutAccess && !isCheck && !!value && !isMessage) ||
       leaves(guard.test, guard.when).some(fails);
     if (refuses) g.refusal(stmt, () => g.remove(value ? "refusal.verdict" : "refusal.skip", stmt));
   }
@@ -58,4 +54,4 @@ function yesOfCaller(node) {
   return /^[<>]=?$/.test(operator) && isExpiry(left) !== isExpiry(right) ? isExpiry(left) === (operator[0] === ">") : undefined;
 }
 
-module.exports = { find };
+module.exports = { find, yesOfCaller };

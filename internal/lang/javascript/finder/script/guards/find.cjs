@@ -4,6 +4,7 @@
 
 const { Guards } = require("./guards.cjs");
 const noise = require("./noise.cjs");
+const remarks = require("./remarks.cjs");
 const skip = require("./skip.cjs");
 const unanswered = require("./unanswered.cjs");
 
@@ -38,6 +39,7 @@ function find(sites, project, withImports) {
   unanswered.replace(g);
   for (const operator of OPERATORS) operator.find(g);
   skip.findChecks(g);
+  remarks.find(g);
   return g.found;
 }
 

@@ -13,6 +13,8 @@ const { Definitions } = require("./definitions.cjs");
 /** @import { Project } from "../project.cjs" */
 /** @import { Patch } from "../weave.cjs" */
 
+const ABOUT_ACCESS = /auth(?!ors?\b)|jwt|bearer|session|permission|password|user_?id|\.user\b|admin/i;
+
 class Guards extends Sites {
   /** @param {Sites} base what the other operators found @param {Project} project @param {Project} withImports */
   constructor(base, project, withImports) {
@@ -24,6 +26,8 @@ class Guards extends Sites {
     this.plain = base.found.filter((site) => site.operator.startsWith("refusal."));
     /** Whether the file draws a page. Its conditions choose what to show, and keep nobody out. */
     this.isView = base.module.nodes.some((node) => node.type === "JSXElement" || node.type === "JSXFragment");
+    /** Whether the file deals with callers. Elsewhere a token is a lexer's, and "valid" is said of any data. */
+    this.isAboutAccess = ABOUT_ACCESS.test(base.module.text);
     /** The lines on which a refusing statement starts, by their first offset. */
     this.taken = new Set(this.plain.map((site) => this.lineOf(site.start)));
   }

@@ -4,6 +4,7 @@
 
 const n = require("../nodes.cjs");
 const { leaves, yesOf, yesOfName } = require("./conditions.cjs");
+const { yesOfCaller } = require("./exits.cjs");
 const { isPrecondition } = require("./verdict.cjs");
 
 /** @import * as t from "@babel/types" */
@@ -15,7 +16,7 @@ function find(g) {
   for (const { id, init } of m.all("VariableDeclarator")) {
     if (!init || id.type !== "Identifier" || !m.function(id) || !isTruth(init) || g.hasSiteIn(init)) continue;
     const relied = reliance(g, id);
-    const yes = relied?.yes ?? (g.isView ? undefined : yesOfName(id.name, n.namesIn(init)));
+    const yes = g.isAboutAccess ? (relied?.yes ?? (g.isView ? undefined : yesOfName(id.name, n.namesIn(init)))) : undefined;
     // Forcing all that a refusal tests would repeat that refusal's own mutant.
     if (yes !== undefined) open(g, init, yes, !relied?.isWhole);
     else openChecks(g, init);
@@ -83,6 +84,8 @@ function openChecks(g, node) {
     // The last operand of `a && b` may be the value that is wanted.
     const yes = isTruth(part) || part !== parts.at(-1) ? yesOf(g.definitions, m, part) : undefined;
     if (yes !== undefined) force(g, part, yes, parts);
+    else if (parts.length === 1 && m.code(node).startsWith("!!") && g.isAboutAccess && yesOfCaller(part))
+      force(g, part, true, parts);
   }
 }
 

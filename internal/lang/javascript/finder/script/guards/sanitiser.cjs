@@ -11,7 +11,7 @@ const secrets = require("./secrets.cjs");
 /** @import { Guards } from "./guards.cjs" */
 
 // What a replace puts in: an entity, the percent code of a delimiter, or a backslash before a quote or before what it found.
-const ESCAPED = /^(&(lt|gt|quot|apos|#x?\w+);|%(0A|0D|22|27|3C|3E)|\\(\$[&1]|["'`$]|u003[CcEe])|'\\''|\\\\)$/;
+const ESCAPED = /^(&(lt|gt|quot|apos|#x?\w+);|%(0A|0D|22|27|3C|3E)|(\$1)?\\(\$[&12]|["'`$]|u003[CcEe])|'\\''|\\\\)$/;
 // What it looks for: a class with < in it, or everything but letters and the like.
 const MARKUP = /^\(?\[[^^\]]*<[^\]]*\]\)?$/;
 const ALL_BUT = /^\[\^[^\]]*(a-z|\\w)[^\]]*\]\+?$/i;

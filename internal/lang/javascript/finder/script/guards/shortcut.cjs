@@ -44,12 +44,14 @@ function startOfYes(g, fn, stop) {
   const m = g.module;
   const h = handlerOf(m, stop);
   const block = n.steps(m.parent(stop).type === "BlockStatement" ? m.parent(stop) : stop);
+  // A middleware of tRPC takes ({ ctx, next }).
+  const takesNext = fn.params[0]?.type === "ObjectPattern" && !!m.scopes.get(fn)?.has("next");
   const passes = (/** @type {n.Maybe} */ value) => {
     const call = n.core(value);
     return (
       n.isCall(call) &&
       !call.arguments.length &&
-      ((!!h?.next && n.dotted(call.callee) === h.next) || CATALOG["shortcut.passes"].has(n.dotted(call.callee)))
+      (n.dotted(call.callee) === (h?.next || (takesNext ? "next" : "?")) || CATALOG["shortcut.passes"].has(n.dotted(call.callee)))
     );
   };
   if (passes(stop.argument)) return stop;

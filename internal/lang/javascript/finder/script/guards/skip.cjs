@@ -11,6 +11,7 @@ const inherited = require("./inherited.cjs");
 const { namesSecret, strips } = require("./secrets.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 // Operator refusal.skip, revision 1.
@@ -82,6 +83,7 @@ function findChecks(g) {
         yesOfKeys(g.definitions, m, node) ??
         (isOfInput ? yesOfInputTest(node) : undefined) ??
         (g.isView ? undefined : yesOfAccess(node)) ??
+        yesOfTarget(m, node) ??
         (admits(node, consequent) || undefined);
       if (yes === undefined) continue;
       const returns = n.steps(consequent).at(-1)?.type === "ReturnStatement";
@@ -92,6 +94,13 @@ function findChecks(g) {
       if (!forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
     }
   }
+}
+
+/** Returns the yes of a test that keeps a redirect on the site, such as next.startsWith("/"). @param {Module} m @param {t.Node} node */
+function yesOfTarget(m, node) {
+  const prefix = n.isCall(node) && n.lastName(node) === "startsWith" ? n.string(node.arguments[0]) : "";
+  const isTarget = /^\/[/\\]?$/.test(prefix) && CATALOG["skip.targets"].within(m.declaration(node), ...n.namesIn(node));
+  return isTarget ? prefix === "/" : undefined;
 }
 
 /** Whether a branch gives just the value that node has matched against a pattern. @param {t.Node} node @param {t.Node} branch */

@@ -23,12 +23,28 @@ function find(g) {
     if (filter && !isNeeded(m, filter, property) && !isNegated(m, property) && g.isFree(property))
       g.about(column, () => g.dropProperty(OPERATOR, property));
   }
+  for (const call of m.calls) if (/^findUnique(OrThrow)?$/.test(n.lastName(call)) && g.isFree(call)) widenCompoundKey(g, call);
   for (const stmt of m.all("ExpressionStatement")) {
     const { expression } = stmt;
     if (expression.type !== "AssignmentExpression" || !n.isMember(expression.left)) continue;
     const column = n.lastName(expression.left);
     if (isScope(column, expression.right) && CATALOG["scope.variables"].has(n.lastName(expression.left.object)) && g.isFree(stmt))
       g.about(column, () => g.remove(OPERATOR, stmt));
+  }
+}
+
+/** Takes the owner out of a key such as userId_teamId. Prisma's findUnique needs all of it, so findFirst is called. @param {Guards} g @param {n.Call} call */
+function widenCompoundKey(g, call) {
+  const [model, name, filter] = [n.receiver(call), n.lastName(call), n.property(call.arguments[0], "where")];
+  for (const compound of model && filter?.type === "ObjectExpression" ? filter.properties : []) {
+    const key = n.keyOf(compound);
+    const owners = key.split("_").filter((part) => isOwner(part) && n.property(n.property(filter, key), part));
+    const column = owners.find((part) => /^user/.test(part)) ?? owners[0];
+    if (!model || !column) continue;
+    const adapter =
+      `(model:any) => ({ ${name}: (query:any) => model.${name.replace("Unique", "First")}({ ...query, ` +
+      `where: { ...query.where, ...query.where.${key}, ${key}: undefined, ${column}: undefined } }) })`;
+    g.about(column, () => g.adapt(OPERATOR, model, adapter));
   }
 }
 

@@ -1,4 +1,4 @@
-// Finds the guards that are put around a handler: withAuth(handler), and the procedures of tRPC.
+// Finds the guards that are put around a handler, as in withAuth(handler).
 "use strict";
 
 const access = require("../access.cjs");
@@ -19,12 +19,8 @@ const REQUEST = /^_?(req|request|ctx|c|event)$/;
 function find(g) {
   const m = g.module;
   for (const call of m.calls) {
-    const owner = n.receiver(call);
-    if (!g.isFree(call)) continue;
-    if (owner) {
-      if (isGuardedProcedure(g, call, owner))
-        g.about(n.keyOf(m.above(call, (p) => p.type === "ObjectProperty")), () => g.adapt(OPERATOR, owner, adapters.PROCEDURE));
-    } else if (call.arguments.length && wrapsHandler(g, call)) {
+    if (n.receiver(call) || !call.arguments.length || !g.isFree(call)) continue;
+    if (wrapsHandler(g, call)) {
       g.about(m.nameOf(call), () => g.adapt(OPERATOR, call.callee, "(_:any) => (handler:any) => handler"));
     } else if (call.arguments.length && guardsHandler(g, call)) {
       g.about(m.nameOf(call), () => g.adapt(OPERATOR, call.callee, adapters.WRAPPER));
@@ -80,31 +76,6 @@ function guardsHandler(g, call) {
     !n.parameters(made).includes("next") &&
     g.definitions.refuses(wrapper)
   );
-}
-
-/** Whether call starts a tRPC route from a procedure whose middleware can refuse. @param {Guards} g @param {n.Call} call @param {t.Node} owner */
-function isGuardedProcedure(g, call, owner) {
-  const m = g.module;
-  if (!/.Procedure$/.test(n.dotted(owner)) || !CATALOG["attachment.procedure_methods"].has(n.lastName(call))) return false;
-  // Outside a router, the call only derives another procedure.
-  if (
-    m.above(call, (p) => p.type === "ObjectProperty" || (n.isCall(p) && /^(query|mutation)$/.test(n.lastName(p)))) ===
-      m.program &&
-    !/^(query|mutation)$/.test(n.lastName(call))
-  )
-    return false;
-  let value = g.definitions.resolve(m, owner);
-  if (value.node === owner) return !/^(public|base)/.test(n.lastName(owner));
-  for (const seen = new Set(); n.isCall(value.node) && !seen.has(value.node);) {
-    seen.add(value.node);
-    const { m: home, node } = value;
-    const code = n.lastName(node) === "use" ? node.arguments.flatMap((given) => g.definitions.code(home, given)) : [];
-    if (code.some((each) => g.definitions.refuses(each))) return true;
-    const before = n.receiver(node);
-    if (!before) break;
-    value = g.definitions.resolve(home, before);
-  }
-  return false;
 }
 
 /** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */
