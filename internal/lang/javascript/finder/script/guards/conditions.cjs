@@ -5,6 +5,7 @@ const access = require("../access.cjs");
 const { grantingValue } = require("../auth.cjs");
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
+const { isCallers } = require("./owners.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -119,7 +120,10 @@ const isFolder = (node) => !!node && n.namesIn(node).some((name) => CATALOG["ski
 /** Returns the yes of an operand such as user.isAdmin or doc.owner === me. @param {t.Node} node */
 function yesOfAccess(node) {
   if (n.isMember(node)) return access.flagMeaning(n.lastName(node), n.namesIn(node));
-  return node.type === "BinaryExpression" ? grantingValue(node) : undefined;
+  if (node.type !== "BinaryExpression") return undefined;
+  const { left, operator, right } = node;
+  const isOwn = n.EQUALITIES.includes(operator) && (isCallers(left, right) || isCallers(right, left));
+  return isOwn ? operator[0] === "=" : grantingValue(node);
 }
 
 /** Returns the `if` that stmt is the whole point of, and the value of its test that leads there. @param {Module} m @param {t.Node} stmt */

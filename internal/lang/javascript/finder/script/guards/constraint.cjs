@@ -37,7 +37,11 @@ function find(g) {
     if (limitsSize(m, property)) {
       if (g.isFree(property)) g.about(n.keyOf(property), () => g.replace(OPERATOR, property.value, NO_LIMIT));
     } else if (
-      (isKeyword(m, property) || (!g.isView && isRule(m, property)) || onlyGivesTypes(m, property) || isClaim(m, property)) &&
+      (isKeyword(m, property) ||
+        (!g.isView && isRule(m, property)) ||
+        isSafeOption(m, property) ||
+        onlyGivesTypes(m, property) ||
+        isClaim(m, property)) &&
       g.isFree(property)
     ) {
       g.about(fieldOf(m, property), () => g.dropProperty(OPERATOR, property));
@@ -59,6 +63,17 @@ function openSharedSchema(g, property) {
     root = /** @type {t.Expression} */ (n.receiver(root) ?? root.callee);
   if (n.dotted(root) && g.isFree(property) && !isDiscriminator(m, property.value))
     g.about(n.keyOf(property), () => g.adapt(OPERATOR, property.value, `(schema:any) => schema.or(${n.dotted(zod)}.any())`));
+}
+
+/** Whether a property turns on a protection that is off without it, as a cookie's httpOnly does. @param {Module} m @param {t.ObjectProperty} property */
+function isSafeOption(m, property) {
+  // These libraries make a cookie httpOnly unless they are told not to.
+  const isDefault = /["'](@koa\/|koa|(express|cookie|iron)-session|@fastify\/session)|\bctx\.cookies\b/.test(m.text);
+  return (
+    CATALOG["constraint.safe_options"].has(n.keyOf(property)) &&
+    n.isBoolean(property.value, true) &&
+    !(isDefault && n.keyOf(property) === "httpOnly")
+  );
 }
 
 /** Whether a rule only chooses which other rules apply, as in Joi's when(…, { is }) and express-validator's if(…). @param {Module} m @param {n.Call} call */

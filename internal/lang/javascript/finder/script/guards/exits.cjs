@@ -1,4 +1,4 @@
-// Finds the early returns that give nothing, or only a message, to a caller who is unknown or has failed a check.
+// Finds the early returns that give nothing, a message or another answer to a caller who is unknown or has failed a check.
 "use strict";
 
 const { CATALOG } = require("../catalog.cjs");
@@ -10,6 +10,7 @@ const { followsRefusal } = require("./rejections.cjs");
 const { endsInSame, yesOfFunction } = require("./verdict.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 /** Runs after the shortcuts have been found, since a bare return from a check may be a yes. @param {Guards} g */
@@ -21,7 +22,8 @@ function find(g) {
   for (const stmt of m.all("ReturnStatement")) {
     const [fn, guard, value] = [m.function(stmt), guardOf(m, stmt), stmt.argument];
     const isMessage = !!value && /\w \w+ \w/.test(n.string(value));
-    if (!fn || !guard || !(isMessage || (n.isEmpty(value) && n.number(value) !== 0))) continue;
+    const isNothing = n.isEmpty(value) && n.number(value) !== 0;
+    if (!fn || !guard || !(isMessage || isNothing || (!!value && isOtherAnswer(m, fn, value)))) continue;
     const branch = n.steps(guard.when ? guard.stmt.consequent : guard.stmt.alternate);
     if (!g.isFree(stmt) || g.hasSiteIn(stmt) || g.hasSiteIn(guard.test) || followsRefusal(g, stmt)) continue;
     if (branch.some((each) => each !== stmt && !onlyLogs(each)) || !carriesOn(m, stmt) || (value && endsInSame(m, stmt, value)))
@@ -33,10 +35,19 @@ function find(g) {
       yesOf(g.definitions, m, part) === !holds || (g.isAboutAccess && yesOfCaller(part) === !holds);
     const refuses =
       (isCheck && isMessage) ||
-      (yes === true && g.isAboutAccess && !isCheck && !!value && !isMessage) ||
+      (yes === true && g.isAboutAccess && !isCheck && !!value && isNothing) ||
       leaves(guard.test, guard.when).some(fails);
-    if (refuses) g.refusal(stmt, () => g.remove(value ? "refusal.verdict" : "refusal.skip", stmt));
+    const operator = !value ? "refusal.skip" : isNothing || isMessage ? "refusal.verdict" : "refusal.statement";
+    if (refuses) g.refusal(stmt, () => g.remove(operator, stmt));
   }
+}
+
+/** Whether value is what a route or a server action answers with, and does not pass the request on. @param {Module} m @param {t.Function} fn @param {t.Node} value */
+function isOtherAnswer(m, fn, value) {
+  const isAction = m.program.directives.some((each) => each.value.value === "use server");
+  const isRoute = /^(GET|POST|PUT|PATCH|DELETE)$/.test(m.nameOf(fn)) || /^(req|request|ctx)$/.test(n.parameters(fn)[0] ?? "");
+  const passes = n.namesIn(value).some((name) => /^(next|done|handler)$/.test(name));
+  return (isAction || isRoute) && !passes && /^(Call|New|Object|Assignment)Expression$/.test(n.core(value)?.type ?? "");
 }
 
 /** Returns the value that an operand has for a caller who is known and in good standing. @param {t.Node} node @returns {boolean | undefined} */

@@ -27,6 +27,12 @@ function isScope(column, value) {
   );
 }
 
+/** Whether two values are a row's owner and the caller, as doc.userId and session.user.id are. @param {t.Node} field @param {t.Node} value */
+const isCallers = (field, value) =>
+  n.isMember(field) &&
+  isOwner(n.lastName(field)) &&
+  CATALOG["scope.callers"].has(snakeCase(n.dotted(value).replaceAll(".", "_")));
+
 /** Whether a condition leaves out the rows that are withdrawn or not public, as `revoked: false` does. @param {string} column @param {t.Node} value */
 function isState(column, value) {
   const name = snakeCase(column).replace(/^is_|_at$/g, "");
@@ -41,4 +47,4 @@ function isNegated(m, node) {
   );
 }
 
-module.exports = { isNegated, isOwner, isScope, isState };
+module.exports = { isCallers, isNegated, isOwner, isScope, isState };

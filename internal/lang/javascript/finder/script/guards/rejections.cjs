@@ -3,6 +3,7 @@
 
 const { CATALOG, words } = require("../catalog.cjs");
 const http = require("../http.cjs");
+const idioms = require("../idioms.cjs");
 const n = require("../nodes.cjs");
 const { guardOf, leaves } = require("./conditions.cjs");
 const { isServerError } = require("./definitions.cjs");
@@ -61,6 +62,9 @@ function statusIn(node) {
   return node.arguments.find((given) => isRefusal(given) && (isAnswer || !!n.dotted(given))) ?? inObjects.find(Boolean);
 }
 
+/** Whether a name or a code is like badRequest or "not_found:chat". @param {string} name */
+const namesRefusal = (name) => CATALOG["statement.refusing_names"].has(words(name).join("_"));
+
 /** Whether node is Koa's ctx.body. @param {t.Node} node */
 const isBody = (node) => /(^|\.)ctx\.(response\.)?body$/.test(n.dotted(node));
 
@@ -77,13 +81,17 @@ function saysNo(g, m, node, depth = 2) {
     return (
       (!!reason && !n.isEmpty(reason)) ||
       n.isBoolean(n.property(node, ...CATALOG["error.verdict_fields"].entries), false) ||
-      /^(error|fail(ed|ure)?)$/.test(n.string(n.property(node, "status", "type")))
+      /^(error|fail(ed|ure)?)$/.test(n.string(n.property(node, "status", "type"))) ||
+      namesRefusal(n.string(n.property(node, "status", "code")))
     );
   }
   if (!node || (!n.isCall(node) && node.type !== "NewExpression")) return false;
   const name = n.isCall(node) ? nameOf(node) : n.lastName(node);
   if (CATALOG["auth.questions"].begins(name)) return false;
-  if (CATALOG["statement.refusing_names"].has(words(name).join("_"))) return true;
+  if (namesRefusal(name) || namesRefusal(n.string(node.arguments[0]).replace(/^.* .*$/, ""))) return true;
+  // As in new ApiError(…).toResponse().
+  const owner = n.isCall(node) ? n.bare(n.receiver(node)) : undefined;
+  if (idioms.makesError(owner) && CATALOG["statement.answer_words"].within(name)) return true;
   const isAnswer = CATALOG["statement.answer_words"].within(name);
   if (isAnswer && node.arguments.some((given) => given.type === "ObjectExpression" && saysNo(g, m, given, depth))) return true;
   const { m: home, node: fn } = g.definitions.resolve(m, node.callee);

@@ -25,8 +25,7 @@ function find(g) {
     // The result of a search or a sort only selects.
     const selects = /^(find\w*|filter|sort|map)$/.test(n.isCall(m.parent(fn)) ? n.lastName(m.parent(fn)) : "");
     for (const result of selects ? [] : m.results(fn))
-      if (isTruth(result) && !g.hasSiteIn(m.statement(result) === m.parent(result) ? m.parent(result) : result))
-        openChecks(g, result);
+      if (isTruth(result) && !g.hasSiteIn(result) && g.isFree(m.parent(result))) openChecks(g, result);
   }
 }
 

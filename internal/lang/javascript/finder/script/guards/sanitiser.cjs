@@ -39,6 +39,8 @@ function find(g) {
       if (cleans(g, call) && g.isFree(call)) g.unlink("refusal.sanitiser", call);
     } else if (name === "map" && n.dotted(value) && CATALOG["sanitiser.names"].has(n.lastName(value))) {
       if (g.isFree(call)) g.replace("refusal.sanitiser", value, m.typed ? "(same: unknown) => same" : "(same) => same");
+    } else if (/^(slice|substring|substr)$/.test(name)) {
+      if (cutsToLimit(call) && !g.isView && g.isFree(call)) g.unlink("refusal.sanitiser", call);
     } else if (quotesForCode(m, call)) {
       if (g.isFree(call)) g.adapt("refusal.sanitiser", call.callee, ONLY_QUOTES);
     } else {
@@ -118,6 +120,12 @@ function cleans(g, call) {
     /^[_ ]?$/.test(other.value) &&
     (HARMFUL.test(source) || CONTROLS.test(source) || ALL_BUT.test(source))
   );
+}
+
+/** Whether call is like text.slice(0, MAX_LENGTH). A limit that is no constant is more often the size of a page. @param {n.Call} call */
+function cutsToLimit(call) {
+  const limit = n.lastName(call.arguments[1]);
+  return n.number(call.arguments[0]) === 0 && /^[A-Z_]+$/.test(limit) && CATALOG["skip.limits"].within(limit);
 }
 
 /** Returns the amount that Math.min(amount, MAX) holds to a limit. @param {n.Call} call */

@@ -23,12 +23,12 @@ const { letThrough } = require("./unanswered.cjs");
 
 // Operator refusal.statement, revision 1.
 // Lets a request through a statement that says no: a redirect to the login,
-// notFound(), a 4xx through the project's own helper, or a call of a function
-// that only checks; also a returned value with a 4xx status or an error in it.
-// schema.parse(x) gives x where it would throw, jwt.verify
-// becomes jwt.decode, and findFirstOrThrow becomes findFirst. Where skipping
-// any refusal would leave the request unanswered, the mutant calls next(), or
-// else answers with 200.
+// notFound(), a 4xx through the project's own helper, a returned value with a
+// 4xx status or an error in it, or a call of a function that only checks.
+// schema.parse(x) gives x where it would throw, await requireUser() gives {},
+// jwt.verify becomes jwt.decode, and findFirstOrThrow becomes findFirst. Where
+// skipping any refusal would leave the request unanswered, the mutant calls
+// next(), or else answers with 200.
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;

@@ -102,7 +102,7 @@ function isNeeded(m, filter, property) {
   // The unique key is taken to be the first condition that is about no owner, or else the first of all.
   const given = filter.properties.filter((each) => each.type !== "ObjectProperty" || !n.isLiteral(each.value));
   const key = given.find((each) => !isOwner(n.keyOf(each)) && !OR.test(keyOf(each))) ?? given[0];
-  return n.start(key) <= n.start(property) && n.end(property) <= n.end(key);
+  return !!key && n.start(key) <= n.start(property) && n.end(property) <= n.end(key);
 }
 
 /** Whether a call of a query builder is, or is followed by, an orWhere on the same builder. @param {Module} m @param {n.Call} call */

@@ -56,17 +56,7 @@ function guardsHandler(g, call) {
   if (g.isView || !(n.isFunction(handler) || n.isCall(handler)) || g.hasSiteIn(call.callee) || isAttached(m, call)) return false;
   const maker = n.isCall(call.callee) ? call.callee.callee : call.callee;
   const wrapper = g.definitions.resolve(m, maker);
-  if (!n.isFunction(wrapper.node)) {
-    const [first, ...rest] = words(nameOf(maker));
-    return (
-      n.isFunction(handler) &&
-      !!originOf(m, maker) &&
-      rest.length > 0 &&
-      (first === "with"
-        ? access.isGuard(`require_${rest.join("_")}`) && !/session/i.test(rest.join())
-        : access.isGuard(nameOf(maker)) && REQUEST.test(n.parameters(handler)[0] ?? ""))
-    );
-  }
+  if (!n.isFunction(wrapper.node)) return n.isFunction(handler) && !!originOf(m, maker) && isNamedAsGuard(nameOf(maker), handler);
   let made = wrapper.m.results(wrapper.node).find(n.isFunction);
   if (made && maker !== call.callee) made = wrapper.m.results(made).find(n.isFunction);
   // The mutant must be able to wait for the guard's decision.
@@ -76,6 +66,13 @@ function guardsHandler(g, call) {
     !n.parameters(made).includes("next") &&
     g.definitions.refuses(wrapper)
   );
+}
+
+/** Whether a wrapper that cannot be read is named like withAuth or requireRole. withSession only loads one. @param {string} name @param {t.Function} handler */
+function isNamedAsGuard(name, handler) {
+  const [first, ...rest] = words(name);
+  if (first === "with") return !rest.includes("session") && access.isGuard(["require", ...rest].join("_"));
+  return rest.length > 0 && access.isGuard(name) && REQUEST.test(n.parameters(handler)[0] ?? "");
 }
 
 /** Whether a guard leaves something on the request or the context for later handlers. @param {Value} value */

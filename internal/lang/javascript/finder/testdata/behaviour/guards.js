@@ -108,3 +108,40 @@ exports.hidden = (a, b) => {
   Object.hasOwn(rest, key) && note(typeof rest[key])
   return [rest, typeof table[key], app.post('/', { schema: { body: rest } }, note)]
 }
+
+const withTeam = (handler) => async (req, res) => {
+  if (!req.a) return res.status(401).end()
+  return handler(req, res, req.a)
+}
+exports.wrapped = (a) => withTeam((req, res, team) => res.redirect(team))({ a }, response())
+
+const procedure = (middlewares) => ({
+  _def: { middlewares },
+  use (guard) { return procedure([...this._def.middlewares, guard]) },
+  query (last) {
+    const call = (ctx, [first, ...rest]) => first ? first({ ctx, next: () => call(ctx, rest) }) : last(ctx)
+    return (ctx) => call(ctx, this._def.middlewares)
+  }
+})
+exports.procedures = (a) => {
+  const t = { procedure: procedure([]) }
+  const memberProcedure = t.procedure.use(async ({ ctx, next }) => {
+    if (!ctx) throw new Error('no')
+    return next()
+  })
+  return memberProcedure.query(note)(a)
+}
+
+async function requireMember (a) {
+  if (a === 2) throw new Error('no')
+  return { id: a }
+}
+exports.rejections = async (a, b) => {
+  const user = await requireMember(a)
+  const mine = user.id && b?.userId === user.id
+  if (!b) return { status: 400 }
+  const db = { findUnique: (query) => query, findFirst: (query) => [query] }
+  const row = db.findUnique({ where: { userId_teamId: { userId: a, teamId: b } } })
+  if (a) return [mine, row, { ...user, token: '' }, 'f(' + JSON.stringify(a + '"') + ')']
+  return { status: 403 }
+}

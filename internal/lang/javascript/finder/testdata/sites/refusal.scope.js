@@ -15,7 +15,7 @@ export async function queries(db, id, me) {
   db.findFirst({ where: { id, customerId: me } }); // want refusal.scope
   db.findMany({ where: { AND: [{ project: { ownerId: me } }] } }); // want refusal.scope
   db.findMany({ where: { NOT: { ownerId: me }, title: id, userId: null } });
-  db.findUnique({ where: { userId_teamId: { userId: me, teamId: id } } });
+  db.findUnique({ where: { userId_teamId: { userId: me, teamId: id } } }); // want refusal.scope
   db.create({ data: { ownerId: me } });
   db.findUnique({ where: { userId: me } });
   db.update({ where: { userId: me } });
@@ -97,8 +97,9 @@ export function needed(db, id, me) {
   db.findMany({ where: { [Op.not]: { ownerId: me } } });
   db.findMany({ where: { $not: { ownerId: me } } });
   db.findMany({ where: { $nor: { ownerId: me } } });
-  db.findUnique({ where: { slug_teamId: { slug: id, teamId: me } } });
-  db.findUnique({ where: { userId: me, deleted: false } });
+  db.findUnique({ where: { slug_teamId: { slug: id, teamId: me } } }); // want refusal.scope
+  db.findUnique({ where: { userId: me, deleted: false } }); // want refusal.scope
+  db.update({ where: { id: 1, deleted: false } }); // want refusal.scope
   db.findOrCreate({ where: { id, userId: me } });
   db.findOrBuild({ where: { id, userId: me } });
   db.updateOne({ id, userId: me }, {}, { upsert: true });

@@ -65,3 +65,18 @@ class SignIn {
   }
 }
 consumer.apply(SignIn);
+
+type Session = { user: { id: number; isAdmin: boolean; token: string } };
+declare function requireSession(): Promise<Session>;
+const withTeam = (handler: (team: string) => number) => async (req: Request) => {
+  if (!req.name) throw new Error("no");
+  return handler(req.name);
+};
+export const teamSize = withTeam((team) => team.length);
+export async function remove(doc?: { userId: number }) {
+  const session = await requireSession();
+  if (!doc) return { status: 404 as const };
+  const mine = doc.userId === session.user.id;
+  if (mine) return { status: 200 as const, user: { ...session.user, token: "" }, code: "f(" + JSON.stringify(doc) + ")" };
+  return { status: 403 as const };
+}
