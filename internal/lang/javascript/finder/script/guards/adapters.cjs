@@ -41,11 +41,15 @@ const GUARD_CLASS =
 const PIPE =
   "(pipe:any) => ({ async transform(value:any, about:any) { try { return await pipe.transform(value, about); } catch { return value; } } })";
 
-/** For withAuth(handler). If the guard has not called the handler by the time that it is done, the adapter does. */
+/**
+ * For withAuth(handler). If the guard has not called the handler by the time that it is done, the adapter does. Methods
+ * run on the real response, since Node.js sends nothing for a proxy of it.
+ */
 const WRAPPER =
   "(wrap:any) => (handler:any, ...options:any) => async (req:any, res:any, ...more:any) => { let passed = false; " +
   "const muted:any = !res?.end ? res : new Proxy(res, { " +
-  "get: (real:any, key:any) => !passed && /^(status|writeHead|end|send|json|sendStatus|redirect)$/.test(String(key)) ? () => muted : real[key], " +
+  "get: (real:any, key:any) => !passed && /^(status|writeHead|end|send|json|sendStatus|redirect)$/.test(String(key)) ? () => muted " +
+  ': typeof real[key] === "function" ? real[key].bind(real) : real[key], ' +
   'set: (real:any, key:any, value:any) => (!passed && key === "statusCode") || Reflect.set(real, key, value) }); ' +
   "try { const answer = await wrap((...given:any) => { passed = true; return handler(...given); }, ...options)(req, muted, ...more); " +
   "if (passed) return answer; } catch (error) { if (passed) throw error; } return handler(req, res, ...more); }";
@@ -69,6 +73,9 @@ const VALIDATORS =
   "(list:any) => [list, (req:any, _:any, next:any) => { " +
   'for (const found of req["express-validator#contexts"] ?? []) found.errors.length = 0; next(); }]';
 
+/** For a zod schema that a middleware is made from. */
+const SCHEMA = "(schema:any) => schema.catch((failure:any) => failure.input)";
+
 module.exports = {
   CALLBACK,
   CONTEXT,
@@ -78,6 +85,7 @@ module.exports = {
   PIPE,
   PROCEDURE,
   PROCEDURE_MIDDLEWARE,
+  SCHEMA,
   VALIDATORS,
   WRAPPER,
   forList,

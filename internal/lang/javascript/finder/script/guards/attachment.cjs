@@ -39,6 +39,9 @@ function find(g) {
     const [first] = call.arguments;
     if (!first) continue;
     const isPlugin = n.lastName(call) === "register" && CATALOG["attachment.plugins"].has(packageOf(m, first));
+    const schema = packageOf(m, call) === "@hono/zod-validator" ? call.arguments[1] : undefined;
+    // The handler reads what the validator leaves, so it still runs.
+    if (schema && g.isFree(call)) g.about(routeOf(m, call), () => g.adapt("refusal.attachment", schema, adapters.SCHEMA));
     if (isPlugin && g.isFree(first)) g.about(routeOf(m, first), () => g.replace("refusal.attachment", first, "async () => {}"));
   }
   wrappers.find(g);
@@ -89,7 +92,7 @@ function detach(g, node) {
   g.adapt("refusal.attachment", node, isList ? adapters.forList(adapter) : adapter);
 }
 
-/** Whether node makes a package's guard that is returned or exported, to be attached elsewhere. @param {Module} m @param {t.Node} node */
+/** Whether node makes a package's guard that is returned, exported or put in a table, to be attached elsewhere. @param {Module} m @param {t.Node} node */
 function isHandedOut(m, node) {
   if (!n.isCall(node) || n.isCall(node.callee) || !CATALOG["attachment.packages"].has(packageOf(m, node))) return false;
   const holder = m.parent(node);
@@ -99,7 +102,7 @@ function isHandedOut(m, node) {
   const [options] = node.arguments;
   // With passthrough, koa-jwt refuses nobody.
   return (
-    (isExported || holder.type === "ReturnStatement") &&
+    (isExported || /^(ReturnStatement|ObjectProperty)$/.test(holder.type)) &&
     options?.type === "ObjectExpression" &&
     !n.property(options, "passthrough")
   );

@@ -94,6 +94,9 @@ function yesOf(definitions, m, test) {
 function yesOfInputTest(node) {
   if (n.isCall(node)) {
     if (n.lastName(node) === "startsWith" && (isFolder(node.arguments[0]) || isScheme(node.arguments[0]))) return true;
+    const pattern = n.receiver(node);
+    if (pattern?.type === "RegExpLiteral" && n.lastName(node) === "test" && /^\^(bearer|basic)\b/i.test(pattern.pattern))
+      return true;
     if (/Same_?(Origin|Site|Host|Domain)|^isSub(domain|dir|path)|^is(Path)?(Inside|Within)/i.test(n.lastName(node))) return true;
     const isSearch = CATALOG["skip.searches"].has(n.lastName(node));
     return yesOfName(n.lastName(isSearch ? n.receiver(node) : node), n.namesIn(node));

@@ -4,18 +4,17 @@
 
 const { Guards } = require("./guards.cjs");
 const noise = require("./noise.cjs");
-const remarks = require("./remarks.cjs");
-const skip = require("./skip.cjs");
 const unanswered = require("./unanswered.cjs");
 
 /** @import { Project } from "../project.cjs" */
 /** @import { Site, Sites } from "../sites.cjs" */
 
-// The order matters: a fallthrough and a shortcut are found from the refusals around them.
+// The order matters: a fallthrough and a shortcut are found from the refusals around them, and the last four only
+// take what has no site yet.
 const OPERATORS = [
   require("./statement.cjs"),
   require("./rejections.cjs"),
-  skip,
+  require("./skip.cjs"),
   require("./verdict.cjs"),
   require("./attachment.cjs"),
   require("./scope.cjs"),
@@ -25,6 +24,8 @@ const OPERATORS = [
   require("./shortcut.cjs"),
   require("./exits.cjs"),
   require("./rights.cjs"),
+  require("./checks.cjs"),
+  require("./remarks.cjs"),
 ];
 
 /**
@@ -38,8 +39,6 @@ function find(sites, project, withImports) {
   noise.retire(g);
   unanswered.replace(g);
   for (const operator of OPERATORS) operator.find(g);
-  skip.findChecks(g);
-  remarks.find(g);
   return g.found;
 }
 

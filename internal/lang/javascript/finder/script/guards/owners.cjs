@@ -10,8 +10,11 @@ const n = require("../nodes.cjs");
 /** Returns "owner_id" for docs.ownerId. @param {string} column */
 const snakeCase = (column) => words(column.split(".").at(-1) ?? "").join("_");
 
-/** Whether a column's name is like ownerId, tenant_id or user. @param {string} column */
-const isOwner = (column) => CATALOG["scope.owners"].has(snakeCase(column).replace(/_(id|uuid)$/, ""));
+/** Whether a column's name is like ownerId, tenant_id, user or accountOwnerId. @param {string} column */
+function isOwner(column) {
+  const name = snakeCase(column);
+  return CATALOG["scope.owners"].has(name.replace(/_(id|uuid)$/, "")) || /_(owner|user|tenant)_id$/.test(name);
+}
 
 /**
  * Whether comparing a column with value limits a query to an owner, or to what has not run out. Any reference to

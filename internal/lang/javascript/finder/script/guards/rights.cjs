@@ -2,12 +2,14 @@
 // lambda.
 "use strict";
 
+const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
 const { leaves, yesOf, yesOfName } = require("./conditions.cjs");
 const { yesOfCaller } = require("./exits.cjs");
 const { isPrecondition } = require("./verdict.cjs");
 
 /** @import * as t from "@babel/types" */
+/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 /** @param {Guards} g */
@@ -22,11 +24,26 @@ function find(g) {
     else openChecks(g, init);
   }
   for (const fn of m.functions) {
+    if (isPolicy(m, fn)) {
+      for (const result of m.results(fn)) if (!g.hasSiteIn(result)) open(g, result, true, true);
+      continue;
+    }
     // The result of a search or a sort only selects.
     const selects = /^(find\w*|filter|sort|map)$/.test(n.isCall(m.parent(fn)) ? n.lastName(m.parent(fn)) : "");
     for (const result of selects ? [] : m.results(fn))
       if (isTruth(result) && !g.hasSiteIn(result) && g.isFree(m.parent(result))) openChecks(g, result);
   }
+}
+
+/** Whether fn is the rule in allow(User, "read", Doc, (actor, doc) => …). @param {Module} m @param {t.Function} fn */
+function isPolicy(m, fn) {
+  const call = m.parent(fn);
+  return (
+    n.isCall(call) &&
+    call.arguments.length > 1 &&
+    call.arguments.at(-1) === fn &&
+    CATALOG["verdict.policies"].has(n.lastName(call))
+  );
 }
 
 /** Whether node is built as a condition is. @param {t.Node} node @returns {boolean} */
@@ -64,6 +81,12 @@ function open(g, node, yes, mayForceWhole) {
   if (n.isFunction(lambda)) return m.results(lambda).forEach((result) => open(g, result, wanted, true));
   if (inner.type === "ConditionalExpression")
     return [inner.consequent, inner.alternate].forEach((arm) => open(g, arm, wanted, true));
+  if (wanted && n.isCall(inner) && /^(and|or)$/.test(n.dotted(inner.callee))) {
+    // Any one alternative that holds makes the same yes, so only the conjunctions among them are opened.
+    const isAnd = (/** @type {t.Node} */ part) => n.isCall(part) && n.dotted(part.callee) === "and";
+    if (!isAnd(inner)) force(g, inner, true, [inner]);
+    return inner.arguments.filter((given) => isAnd(inner) || isAnd(given)).forEach((given) => open(g, given, true, true));
+  }
   const all = leaves(inner, wanted);
   const isChain = inner.type === "LogicalExpression" && inner.operator === (wanted ? "&&" : "||");
   if (!isChain) return mayForceWhole ? force(g, inner, wanted, [inner]) : undefined;
@@ -90,7 +113,7 @@ function openChecks(g, node) {
 
 /** @param {Guards} g @param {t.Node} part @param {boolean} value @param {t.Node[]} parts */
 function force(g, part, value, parts) {
-  if (g.isFree(part) && !isPrecondition(part, parts)) g.decide("refusal.verdict", part, value);
+  if (part.type !== "SpreadElement" && g.isFree(part) && !isPrecondition(part, parts)) g.decide("refusal.verdict", part, value);
 }
 
 module.exports = { find };

@@ -3,15 +3,14 @@
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
-const { isOnlyExit, onlyLogs } = require("../unimportant.cjs");
-const { guardOf, isForBadInput, leaves, operands, yesOf, yesOfAccess, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
+const { onlyLogs } = require("../unimportant.cjs");
+const { guardOf, isForBadInput, operands, yesOf, yesOfKeys } = require("./conditions.cjs");
 const { testsHelper } = require("./fallthrough.cjs");
-const { carriesOn, following } = require("./handlers.cjs");
+const { carriesOn } = require("./handlers.cjs");
 const inherited = require("./inherited.cjs");
 const { namesSecret, strips } = require("./secrets.cjs");
 
 /** @import * as t from "@babel/types" */
-/** @import { Module } from "../module.cjs" */
 /** @import { Guards } from "./guards.cjs" */
 
 // Operator refusal.skip, revision 1.
@@ -65,58 +64,6 @@ function openCondition(g, stmt) {
   if (!isTaken && yesOfKeys(g.definitions, m, stmt.test) === false) g.decide("refusal.skip", stmt.test, false);
 }
 
-/**
- * Forces the checks of input in each condition that no other site stands for. Whatever its branches do, such as use a
- * default or clear a flag, bad input then goes the way of good input.
- * @param {Guards} g
- */
-function findChecks(g) {
-  const m = g.module;
-  for (const choice of m.all("IfStatement", "ConditionalExpression")) {
-    const { test, consequent, alternate } = choice;
-    if (g.hasSiteIn(test) || !g.isFree(test) || isOnlyExit(m, choice)) continue;
-    for (const [part, leadsIn] of leaves(test, true)) {
-      const node = n.core(part) ?? part;
-      // Without an argument, a call such as date.isValid() asks about a state.
-      const isOfInput = !n.isCall(node) || node.arguments.length > 0;
-      const yes =
-        yesOfKeys(g.definitions, m, node) ??
-        (isOfInput ? yesOfInputTest(node) : undefined) ??
-        (g.isView ? undefined : yesOfAccess(node)) ??
-        yesOfTarget(m, node) ??
-        (admits(node, consequent) || undefined);
-      if (yes === undefined) continue;
-      const returns = n.steps(consequent).at(-1)?.type === "ReturnStatement";
-      const otherwise = alternate || !returns ? n.steps(alternate) : following(m, choice);
-      const forBadInput = yes === leadsIn ? otherwise : n.steps(consequent);
-      const isRefusal = (/** @type {t.Node} */ step) =>
-        g.base.refusals.has(step) || g.refusals.has(step) || (step.type === "ReturnStatement" && g.hasSiteIn(step));
-      if (!forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
-    }
-  }
-}
-
-/** Returns the yes of a test that keeps a redirect on the site, such as next.startsWith("/"). @param {Module} m @param {t.Node} node */
-function yesOfTarget(m, node) {
-  const prefix = n.isCall(node) && n.lastName(node) === "startsWith" ? n.string(node.arguments[0]) : "";
-  const isTarget = /^\/[/\\]?$/.test(prefix) && CATALOG["skip.targets"].within(m.declaration(node), ...n.namesIn(node));
-  return isTarget ? prefix === "/" : undefined;
-}
-
-/** Whether a branch gives just the value that node has matched against a pattern. @param {t.Node} node @param {t.Node} branch */
-function admits(node, branch) {
-  const [first] = n.steps(branch);
-  const tested = n.isCall(node) && n.lastName(node) === "test" ? n.dotted(node.arguments[0]) : "";
-  const pattern = n.isCall(node) ? n.receiver(node) : undefined;
-  return (
-    !!tested &&
-    !!first &&
-    n.dotted(n.valueOf(first)) === tested &&
-    pattern?.type === "RegExpLiteral" &&
-    /^\^.*\$$/.test(pattern.pattern)
-  );
-}
-
 /** Whether a statement only deletes or empties things. @param {t.Node} stmt @returns {boolean} */
 function onlyClears(stmt) {
   if (stmt.type === "IfStatement") return !stmt.alternate && n.steps(stmt.consequent).every(onlyClears);
@@ -134,4 +81,4 @@ function setsSecret(node) {
   return namesSecret(node.arguments[0]) || /^access-control-allow-origin$/i.test(n.string(node.arguments[0]));
 }
 
-module.exports = { find, findChecks };
+module.exports = { find };

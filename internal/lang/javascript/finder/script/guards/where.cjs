@@ -42,8 +42,8 @@ function widenCompoundKey(g, call) {
     const column = owners.find((part) => /^user/.test(part)) ?? owners[0];
     if (!model || !column) continue;
     const adapter =
-      `(model:any) => ({ ${name}: (query:any) => model.${name.replace("Unique", "First")}({ ...query, ` +
-      `where: { ...query.where, ...query.where.${key}, ${key}: undefined, ${column}: undefined } }) })`;
+      `(model:any) => ({ ${name}({ where: { ${key}: { ${column}: _, ...parts }, ...others }, ...query }:any) { ` +
+      `return model.${name.replace("Unique", "First")}({ ...query, where: { ...others, ...parts } }); } })`;
     g.about(column, () => g.adapt(OPERATOR, model, adapter));
   }
 }

@@ -63,3 +63,15 @@ export function remarked(a, b) {
   if (a.same) return b;
   return a;
 }
+allow("read", (actor, doc) =>
+  and(
+    sameTeam(actor, doc), // want refusal.verdict
+    or(actor.lead, and(actor.trained, doc.open)), // want refusal.verdict refusal.verdict refusal.verdict
+  ),
+);
+permit("edit", (actor) => !actor.guest); // want refusal.verdict
+export function order(sort, way, scheme) {
+  if (!COLUMNS.includes(sort)) sort = "id"; // want refusal.skip
+  if (/^Bearer$/i.test(scheme)) note(scheme); // want refusal.skip
+  return [sort, way === "ASC" ? way : "DESC"]; // want refusal.skip
+}

@@ -64,3 +64,4 @@ export const cleaned = (a, req) => [
   "lookup(" + JSON.stringify(a) + ")", // want refusal.sanitiser
   "got " + JSON.stringify(a),
 ];
+db.findMany({ where: { accountOwnerId } }); // want refusal.scope

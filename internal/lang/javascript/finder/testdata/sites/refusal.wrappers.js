@@ -1,4 +1,5 @@
 import basicAuth from "express-basic-auth";
+import { zValidator } from "@hono/zod-validator";
 import { body } from "express-validator";
 import { withAuth, withSession, withTiming, adminProcedure } from "elsewhere";
 
@@ -32,3 +33,5 @@ export const routes = {
   drop: adminProcedure.input(shape).mutation(handle), // want refusal.attachment
   ping: timedProcedure.query(handle),
 };
+export const gates = { staff: basicAuth({ users }) }; // want refusal.attachment
+app.post("/", zValidator("json", shape), handle); // want refusal.attachment
