@@ -20,11 +20,11 @@ const HOOK =
   `(guard:any) => function (this:any, req:any, res:any) { return new Promise((pass:any) => { ${MUTED} ` +
   "(async () => guard.call(this, req, muted, pass))().then(() => guard.length > 2 || pass(), pass); }); }";
 
-/** For Koa and Hono. Koa would keep the status that the guard has set. */
+/** For Koa and Hono. Koa would keep the status and the type that the guard has set. */
 const CONTEXT =
   "(guard:any) => async (c:any, next:any) => { let passed = false; " +
   "try { const answer = await guard(c, () => { passed = true; return next(); }); if (passed) return answer; } " +
-  'catch (error) { if (passed) throw error; } if (typeof c.status === "number") c.status = 200; return next(); }';
+  'catch (error) { if (passed) throw error; } if (typeof c.status === "number") { c.status = 200; c.remove?.("Content-Type"); } return next(); }';
 
 /** For a NestJS middleware class. */
 const MIDDLEWARE_CLASS = `(Guard:any) => class Lenient extends Guard { use(req:any, res:any, next:any) { (${CALLBACK})(super.use.bind(this))(req, res, next); } }`;

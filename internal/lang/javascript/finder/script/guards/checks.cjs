@@ -38,7 +38,9 @@ function find(g) {
       const forBadInput = yes === leadsIn ? otherwise : n.steps(consequent);
       const isRefusal = (/** @type {t.Node} */ step) =>
         g.base.refusals.has(step) || g.refusals.has(step) || (step.type === "ReturnStatement" && g.hasSiteIn(step));
-      if (!forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
+      // A yes that leads straight to a refusal is none, as in `if (newPassword === oldPassword) throw`.
+      const backfires = yes === leadsIn && n.steps(consequent).some((step) => g.base.refusals.has(step) || g.refusals.has(step));
+      if (!backfires && !forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
     }
   }
 }

@@ -25,7 +25,11 @@ function find(g) {
     const last = stmt.type === "ReturnStatement" ? stmt : returnAfter(m, stmt);
     if (!value || !last || !g.isFree(stmt) || followsRefusal(g, stmt) || (last !== stmt && !g.isFree(last))) continue;
     const status = statusIn(value);
-    if (guardOf(m, stmt) && carriesOn(m, last)) {
+    const guard = guardOf(m, stmt);
+    if (guard?.when && guard.stmt.alternate && !carriesOn(m, last)) {
+      // The work is in the else, which skipping the return would not reach.
+      if (status || saysNo(g, m, value)) g.refusal(stmt, () => g.decide(OPERATOR, guard.test, false));
+    } else if (guard && carriesOn(m, last)) {
       const refuses = status || saysNo(g, m, value) || (last === stmt && passesFailureOn(m, stmt, value));
       if (refuses && !letThrough(g, stmt, last)) g.refusal(stmt, () => g.remove(OPERATOR, stmt, last));
     } else if (status && last === stmt && hasOtherResult(m, stmt)) {

@@ -58,3 +58,13 @@ export async function kept(a, app) {
   const folder = await ensureDir(row);
   return await app.schemas.comment.validate(folder); // want refusal.statement
 }
+export function otherwise(a) {
+  if (a.b) // want refusal.statement
+    return { status: 403 };
+  else return { status: 200 };
+}
+export function reused(a) {
+  if (a.newPassword === a.oldPassword)
+    return { status: 400 }; // want refusal.statement
+  return a;
+}
