@@ -102,7 +102,9 @@ class Definitions {
       ? [value.node.callee, ...value.node.arguments]
       : value.node.type === "ArrayExpression"
         ? value.node.elements
-        : [];
+        : value.node.type === "ConditionalExpression"
+          ? [value.node.consequent, value.node.alternate]
+          : [];
     return depth > 0 ? parts.flatMap((part) => (part ? this.code(value.m, part, depth - 1) : [])) : [];
   }
 
@@ -146,7 +148,8 @@ class Definitions {
     if (!owner || !call.arguments.length || !CATALOG["statement.parsers"].has(name)) return false;
     const library = this.library(m, owner);
     // Joi's validate returns its error, and Yup's throws it.
-    if (name === "validate") return library === "yup";
+    if (name === "validate")
+      return library ? library === "yup" : m.parent(call).type === "AwaitExpression" && /schema/i.test(n.dotted(owner));
     return !!library || (!!n.dotted(owner) && /schema$/i.test(n.lastName(owner)));
   }
 }

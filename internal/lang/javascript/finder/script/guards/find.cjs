@@ -4,16 +4,17 @@
 
 const { Guards } = require("./guards.cjs");
 const noise = require("./noise.cjs");
-const skip = require("./skip.cjs");
 const unanswered = require("./unanswered.cjs");
 
 /** @import { Project } from "../project.cjs" */
 /** @import { Site, Sites } from "../sites.cjs" */
 
-// The order matters: a fallthrough and a shortcut are found from the refusals around them.
+// The order matters: a fallthrough and a shortcut are found from the refusals around them, and the last four only
+// take what has no site yet.
 const OPERATORS = [
   require("./statement.cjs"),
-  skip,
+  require("./rejections.cjs"),
+  require("./skip.cjs"),
   require("./verdict.cjs"),
   require("./attachment.cjs"),
   require("./scope.cjs"),
@@ -21,6 +22,10 @@ const OPERATORS = [
   require("./sanitiser.cjs"),
   require("./fallthrough.cjs"),
   require("./shortcut.cjs"),
+  require("./exits.cjs"),
+  require("./rights.cjs"),
+  require("./checks.cjs"),
+  require("./remarks.cjs"),
 ];
 
 /**
@@ -34,7 +39,6 @@ function find(sites, project, withImports) {
   noise.retire(g);
   unanswered.replace(g);
   for (const operator of OPERATORS) operator.find(g);
-  skip.findChecks(g);
   return g.found;
 }
 

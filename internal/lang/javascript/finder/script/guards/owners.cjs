@@ -10,8 +10,11 @@ const n = require("../nodes.cjs");
 /** Returns "owner_id" for docs.ownerId. @param {string} column */
 const snakeCase = (column) => words(column.split(".").at(-1) ?? "").join("_");
 
-/** Whether a column's name is like ownerId, tenant_id or user. @param {string} column */
-const isOwner = (column) => CATALOG["scope.owners"].has(snakeCase(column).replace(/_(id|uuid)$/, ""));
+/** Whether a column's name is like ownerId, tenant_id, user or accountOwnerId. @param {string} column */
+function isOwner(column) {
+  const name = snakeCase(column);
+  return CATALOG["scope.owners"].has(name.replace(/_(id|uuid)$/, "")) || /_(owner|user|tenant)_id$/.test(name);
+}
 
 /**
  * Whether comparing a column with value limits a query to an owner, or to what has not run out. Any reference to
@@ -27,6 +30,19 @@ function isScope(column, value) {
   );
 }
 
+/** Whether two values are a row's owner and the caller, as doc.userId and session.user.id are. @param {t.Node} field @param {t.Node} value */
+const isCallers = (field, value) =>
+  n.isMember(field) &&
+  isOwner(n.lastName(field)) &&
+  CATALOG["scope.callers"].has(snakeCase(n.dotted(value).replaceAll(".", "_")));
+
+/** Whether a condition leaves out the rows that are withdrawn or not public, as `revoked: false` does. @param {string} column @param {t.Node} value */
+function isState(column, value) {
+  const name = snakeCase(column).replace(/^is_|_at$/g, "");
+  if (n.isBoolean(value, true)) return CATALOG["scope.open_states"].has(name);
+  return (n.isBoolean(value, false) || value.type === "NullLiteral") && CATALOG["scope.closed_states"].has(name);
+}
+
 /** Whether node is in a subquery such as that of whereNotExists, where a wider condition finds fewer rows. @param {Module} m @param {t.Node} node */
 function isNegated(m, node) {
   return Array.from(m.ancestry(node)).some(
@@ -34,4 +50,4 @@ function isNegated(m, node) {
   );
 }
 
-module.exports = { isNegated, isOwner, isScope };
+module.exports = { isCallers, isNegated, isOwner, isScope, isState };

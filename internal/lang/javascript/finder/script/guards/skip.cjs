@@ -3,10 +3,10 @@
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
-const { isOnlyExit, onlyLogs } = require("../unimportant.cjs");
-const { guardOf, isForBadInput, operands, yesOf, yesOfInputTest, yesOfKeys } = require("./conditions.cjs");
+const { onlyLogs } = require("../unimportant.cjs");
+const { guardOf, isForBadInput, operands, yesOf, yesOfKeys } = require("./conditions.cjs");
 const { testsHelper } = require("./fallthrough.cjs");
-const { carriesOn, following } = require("./handlers.cjs");
+const { carriesOn } = require("./handlers.cjs");
 const inherited = require("./inherited.cjs");
 const { namesSecret, strips } = require("./secrets.cjs");
 
@@ -64,41 +64,6 @@ function openCondition(g, stmt) {
   if (!isTaken && yesOfKeys(g.definitions, m, stmt.test) === false) g.decide("refusal.skip", stmt.test, false);
 }
 
-/**
- * Forces the checks of input in each condition that no other site stands for. Whatever its branches do, such as use a
- * default or clear a flag, bad input then goes the way of good input.
- * @param {Guards} g
- */
-function findChecks(g) {
-  const m = g.module;
-  for (const choice of m.all("IfStatement", "ConditionalExpression")) {
-    const { test, consequent, alternate } = choice;
-    if (g.hasSiteIn(test) || !g.isFree(test) || isOnlyExit(m, choice)) continue;
-    for (const [part, leadsIn] of leaves(test, true)) {
-      const node = n.core(part) ?? part;
-      // Without an argument, a call such as date.isValid() asks about a state.
-      const isOfInput = !n.isCall(node) || node.arguments.length > 0;
-      const yes = yesOfKeys(g.definitions, m, node) ?? (isOfInput ? yesOfInputTest(node) : undefined);
-      if (yes === undefined) continue;
-      const returns = n.steps(consequent).at(-1)?.type === "ReturnStatement";
-      const otherwise = alternate || !returns ? n.steps(alternate) : following(m, choice);
-      const forBadInput = yes === leadsIn ? otherwise : n.steps(consequent);
-      const isRefusal = (/** @type {t.Node} */ step) =>
-        g.base.refusals.has(step) || g.refusals.has(step) || (step.type === "ReturnStatement" && g.hasSiteIn(step));
-      if (!forBadInput.some(isRefusal)) g.decide("refusal.skip", part, yes);
-    }
-  }
-}
-
-/**
- * Returns the operands of a condition, through &&, || and !, each with its value that helps to give the whole `value`.
- * @param {t.Node} test @param {boolean} value @returns {[t.Node, boolean][]}
- */
-function leaves(test, value) {
-  const [node, wanted] = n.withoutNot(test, value);
-  return node.type === "LogicalExpression" ? [...leaves(node.left, wanted), ...leaves(node.right, wanted)] : [[node, wanted]];
-}
-
 /** Whether a statement only deletes or empties things. @param {t.Node} stmt @returns {boolean} */
 function onlyClears(stmt) {
   if (stmt.type === "IfStatement") return !stmt.alternate && n.steps(stmt.consequent).every(onlyClears);
@@ -116,4 +81,4 @@ function setsSecret(node) {
   return namesSecret(node.arguments[0]) || /^access-control-allow-origin$/i.test(n.string(node.arguments[0]));
 }
 
-module.exports = { find, findChecks };
+module.exports = { find };

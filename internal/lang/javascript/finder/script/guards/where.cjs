@@ -3,7 +3,7 @@
 
 const { CATALOG } = require("../catalog.cjs");
 const n = require("../nodes.cjs");
-const { isNegated, isOwner, isScope } = require("./owners.cjs");
+const { isNegated, isOwner, isScope, isState } = require("./owners.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Module } from "../module.cjs" */
@@ -23,12 +23,28 @@ function find(g) {
     if (filter && !isNeeded(m, filter, property) && !isNegated(m, property) && g.isFree(property))
       g.about(column, () => g.dropProperty(OPERATOR, property));
   }
+  for (const call of m.calls) if (/^findUnique(OrThrow)?$/.test(n.lastName(call)) && g.isFree(call)) widenCompoundKey(g, call);
   for (const stmt of m.all("ExpressionStatement")) {
     const { expression } = stmt;
     if (expression.type !== "AssignmentExpression" || !n.isMember(expression.left)) continue;
     const column = n.lastName(expression.left);
     if (isScope(column, expression.right) && CATALOG["scope.variables"].has(n.lastName(expression.left.object)) && g.isFree(stmt))
       g.about(column, () => g.remove(OPERATOR, stmt));
+  }
+}
+
+/** Takes the owner out of a key such as userId_teamId. Prisma's findUnique needs all of it, so findFirst is called. @param {Guards} g @param {n.Call} call */
+function widenCompoundKey(g, call) {
+  const [model, name, filter] = [n.receiver(call), n.lastName(call), n.property(call.arguments[0], "where")];
+  for (const compound of model && filter?.type === "ObjectExpression" ? filter.properties : []) {
+    const key = n.keyOf(compound);
+    const owners = key.split("_").filter((part) => isOwner(part) && n.property(n.property(filter, key), part));
+    const column = owners.find((part) => /^user/.test(part)) ?? owners[0];
+    if (!model || !column) continue;
+    const adapter =
+      `(model:any) => ({ ${name}({ where: { ${key}: { ${column}: _, ...parts }, ...others }, ...query }:any) { ` +
+      `return model.${name.replace("Unique", "First")}({ ...query, where: { ...others, ...parts } }); } })`;
+    g.about(column, () => g.adapt(OPERATOR, model, adapter));
   }
 }
 
@@ -39,6 +55,7 @@ const keyOf = (node) => n.keyOf(node) || (node.type === "ObjectProperty" && n.is
 function columnOf(property) {
   const limits = (/** @type {t.Node} */ part) => part.type === "ObjectProperty" && isScope(n.keyOf(part), part.value);
   if (OR.test(keyOf(property))) return n.keyOf(n.walk(property.value).find(limits));
+  if (isState(n.keyOf(property), property.value)) return n.keyOf(property);
   // In { user: { teamId } } the inner condition is the site.
   return limits(property) && !n.walk(property.value).some(limits) ? n.keyOf(property) : "";
 }
@@ -85,7 +102,7 @@ function isNeeded(m, filter, property) {
   // The unique key is taken to be the first condition that is about no owner, or else the first of all.
   const given = filter.properties.filter((each) => each.type !== "ObjectProperty" || !n.isLiteral(each.value));
   const key = given.find((each) => !isOwner(n.keyOf(each)) && !OR.test(keyOf(each))) ?? given[0];
-  return n.start(key) <= n.start(property) && n.end(property) <= n.end(key);
+  return !!key && n.start(key) <= n.start(property) && n.end(property) <= n.end(key);
 }
 
 /** Whether a call of a query builder is, or is followed by, an orWhere on the same builder. @param {Module} m @param {n.Call} call */
