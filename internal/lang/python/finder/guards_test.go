@@ -56,6 +56,8 @@ var uses = map[string][2]string{
 	"skip.paths":             {"skip", "x = [a for NAME in b if NAME.startswith(root)]"},
 	"skip.roots":             {"skip", "x = [a for path in b if path.startswith(NAME)]"},
 	"skip.credentials":       {"skip", "x = [a for a in b if a != 'NAME']"},
+	"skip.presence_tests":    {"-skip", "def f(a):\n if not NAME(a): return\n b()"},
+	"skip.complaints":        {"skip", "def f(a):\n if a > 1:\n  a.NAME()\n  return\n b()"},
 	"skip.destinations":      {"skip", "if a.NAME == b:\n h['Cookie'] = c"},
 
 	"shortcut.sessions":  {"shortcut", "def f(a):\n if a in NAME:\n  return b\n if a.c: abort(403)"},

@@ -257,3 +257,15 @@ def protections(a, b):
     add_perm, headers, forbidden = lambda name, rule: rule, {}, ["a", "b"]
     headers["X-Frame-Options"] = a
     return headers, forbidden, add_perm("edit", (a == 1) & (b == 1))
+
+
+def gives_up(a, b):
+    for each in (a, b):
+        if each == 2 or note(each) == 1:
+            continue
+        error = note(each)
+        if error:
+            note(error)
+        else:
+            a = note(b)
+    return a if a != b else None

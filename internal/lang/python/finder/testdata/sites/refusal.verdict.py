@@ -191,7 +191,7 @@ def entry_for(user, entry):
 def short_name(text):
     if len(text) > 255:
         return ""  # want refusal.verdict
-    if len(text) > 2:
+    if len(text) > 2:  # want refusal.verdict
         return ""
     return text
 

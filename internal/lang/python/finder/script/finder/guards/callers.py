@@ -64,7 +64,8 @@ def _compared_standing(test: ast.Compare) -> bool | None:
         if isinstance(group, ast.Attribute) and dotted(group.value) not in ("self", "cls"):
             return matches != CATALOG["verdict.bad_states"].within(group.attr)
     for one, other in ((left, right), (right, left)):
-        if _identifies_person(one) and _is_rows_owner(other):
+        looked_up = isinstance(other, ast.Call) and is_owner(last_name(other))
+        if _identifies_person(one) and (looked_up or _is_rows_owner(other)):
             return matches
     return None
 

@@ -68,6 +68,9 @@ def access_value(test: ast.expr) -> bool | None:
         good = next((each for each in map(access_value, test.values) if each is not None), None)
     elif isinstance(test, ast.Call) and name in ("bool", "any", "all") and test.args:
         good = access_value(getattr(test.args[0], "elt", test.args[0]))
+    elif isinstance(test, ast.BinOp) and isinstance(test.op, ast.BitAnd):
+        # As in user_groups & forum_groups.
+        good = any(CATALOG[kind].within(*names_in(test)) for kind in ("auth.rights", "verdict.people")) or None
     elif (good := standing(test)) is None:
         if isinstance(test, ast.Compare):
             personal = any(CATALOG[kind].within(*names_in(test)) for kind in ("auth.rights", "verdict.people"))

@@ -7,10 +7,11 @@ import re
 from typing import Iterator
 
 from ..catalog import CATALOG, words
-from ..module import Module, call_of, receiver, targets
+from ..module import Module, call_of, parameters, receiver, targets
 from ..names import dotted, index, last_name, names_in, same, string
 from ..unimportant import is_unimportant
 from .conditions import finds_fault, good_name
+from .content import tests_content
 from .edits import Edits
 from .knowledge import Knowledge
 
@@ -52,6 +53,17 @@ def _keep_bad_value(edits: Edits, check: ast.If) -> None:
         after = edits.module.successor(check)
         if isinstance(after, ast.Return) and after not in edits.refusals:
             edits.force(OPERATOR, check.test, True)
+    elif _cleans_parameter(edits.module, check):
+        edits.force(OPERATOR, check.test, False)
+
+
+def _cleans_parameter(m: Module, check: ast.If) -> bool:
+    """Whether, in a function such as escape_formula, check picks the values that are not returned as they came."""
+    function, after, stmt = m.function(check), m.successor(check), check.body[-1]
+    if not function or not CATALOG["sanitiser.verbs"].within(function.name) or not isinstance(after, ast.Return):
+        return False
+    unchanged = isinstance(after.value, ast.Name) and after.value.id in parameters(function)
+    return unchanged and isinstance(stmt, ast.Return) and tests_content(m, check.test, True)
 
 
 def _judges(test: ast.expr, bad: bool, value: ast.expr) -> bool:

@@ -168,6 +168,10 @@ def _is_scoping_condition(m: Module, node: ast.expr) -> bool:
     flag = node.operand if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert) else node
     if isinstance(flag, ast.Attribute):  # Note.is_public, or ~Note.deleted
         return dotted(flag)[:1].isupper() and is_scope(flag.attr, ast.Constant(flag is node))
+    if isinstance(node, ast.Call) and last_name(node.func) in ("any", "has") and dotted(node.func)[:1].isupper():
+        # A condition on related rows, as in Forum.groups.any(Group.id.in_(user_groups)).
+        given = [name for each in (*node.args, *node.keywords) for name in names_in(each) if name.islower()]
+        return CATALOG["verdict.people"].within(*given)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Gt, ast.GtE)):
         return isinstance(node.left, ast.Attribute) and CATALOG["scope.expiries"].within(node.left.attr)
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):

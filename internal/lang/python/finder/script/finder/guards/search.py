@@ -10,6 +10,7 @@ from . import (
     constraint,
     denylist,
     dependency,
+    exits,
     flags,
     headers,
     narrowing,
@@ -48,6 +49,6 @@ def find(sites: Sites, known: Knowledge) -> None:
         sanitiser,
         clamp,
     )
-    # The last four look at the refusals that the others have found.
-    for operator in (*operators, flags, shortcut, admission, reasons):
+    # The last five look at the refusals that the others have found.
+    for operator in (*operators, flags, shortcut, admission, reasons, exits):
         operator.find(edits, known)

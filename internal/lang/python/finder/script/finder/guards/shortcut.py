@@ -6,11 +6,12 @@ import ast
 
 from .. import idioms
 from ..catalog import CATALOG
-from ..module import LOOPS, Function, Module, call_of
+from ..module import LOOPS, Function, Module, call_of, parameters
 from ..names import is_constant, last_name
 from ..sites import without_not
 from .admission import checks_caller
 from .conditions import branch, yes_of
+from .content import tests_content
 from .edits import Edits
 from .hooks import is_hook, passes_on
 from .knowledge import Knowledge
@@ -21,7 +22,8 @@ _NOT_EARLY = (*LOOPS, ast.ExceptHandler)
 # Operator refusal.shortcut, revision 1.
 # Takes out an early yes in a check, a hook or a decorator's wrapper that
 # refuses further down: "return True", a bare return, or a call of the next
-# handler. Any return for a caller who is already in the session counts too.
+# handler. Any return for a caller who is already in the session counts too,
+# as does, in any function, a True or an unchanged input for a value's content.
 # If no test notices, then none takes that way round the refusal.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
@@ -39,7 +41,7 @@ def find(edits: Edits, known: Knowledge) -> None:
             if remembered:
                 later = (check.test for check in m.own(function, ast.If) if check.lineno >= after.lineno)
                 bypasses = bypasses or any(checks_caller(m, test, True) for test in later)
-            if not bypasses or not (remembered or _says_yes(m, function, stmt)):
+            if not bypasses or not (remembered or _says_yes(m, function, stmt) or _accepts(m, function, stmt, *within)):
                 continue
             if any(passes_on(m, call) for call in map(call_of, m.place(stmt)[0][:-1]) if call):
                 edits.force("refusal.shortcut", within[0].test, not within[1])  # or it would pass the request on twice
@@ -74,6 +76,13 @@ def _depends(m: Module, function: Function, refusal: ast.stmt) -> bool:
     if isinstance(refusal, ast.Return):
         return not isinstance(refusal.value, (ast.Constant, ast.Tuple)) and yes_of(m, function) is not None
     return not isinstance(refusal, ast.Raise) and not idioms.rejects(refusal)
+
+
+def _accepts(m: Module, function: Function, stmt: ast.Return, check: ast.If, value: bool) -> bool:
+    """Whether stmt returns True, or a parameter as it came, because of what an input holds."""
+    given = isinstance(stmt.value, ast.Name) and stmt.value.id in parameters(function)
+    yes = given or (is_constant(stmt.value, True) and yes_of(m, function) is None)
+    return yes and len(m.place(stmt)[0]) == 1 and tests_content(m, check.test, value)
 
 
 def _says_yes(m: Module, function: Function, stmt: ast.Return) -> bool:

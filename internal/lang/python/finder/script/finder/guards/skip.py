@@ -20,12 +20,13 @@ _OPERATOR = "refusal.skip"
 # Operator refusal.skip, revision 1.
 # Lets in an item that a continue, a break, a bare return or a filter leaves
 # out for being unsafe, forbidden or outside its folder. Also sends a credential
-# that a condition on the host or the scheme keeps back.
+# that a condition on the host or the scheme keeps back. exits.py adds the jumps
+# that are known by their shape alone.
 def find(edits: Edits, known: Knowledge) -> None:
     m = edits.module
     for stmt in m.all(ast.Continue, ast.Break, ast.Return):
         within = branch(m, stmt)
-        if not within or getattr(stmt, "value", None) or _changes_nothing(m, stmt):
+        if not within or getattr(stmt, "value", None) or changes_nothing(m, stmt):
             continue
         block, condition = m.place(stmt)[0], without_not(within[0].test, within[1])
         bad = finds_fault(*condition) or is_suspect(*condition) or _picks_credential(*condition)
@@ -44,7 +45,7 @@ def find(edits: Edits, known: Knowledge) -> None:
                     edits.force(_OPERATOR, part, True)
 
 
-def _changes_nothing(m: Module, stmt: ast.stmt) -> bool:
+def changes_nothing(m: Module, stmt: ast.stmt) -> bool:
     """Whether skipping a jump would change nothing, or only hang its loop."""
     after = m.successor(stmt)
     if isinstance(stmt, ast.Continue):

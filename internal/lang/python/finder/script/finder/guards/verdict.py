@@ -39,7 +39,7 @@ def find(edits: Edits, known: Knowledge) -> None:
                     edits.refusals.add(stmt)
                     say_yes(edits, value, True)
                 elif (
-                    _is_nothing(value)
+                    is_nothing(value)
                     and (within := branch(m, stmt))
                     and _finds_bad_input(*within)
                     or _is_failed_result(value)
@@ -160,10 +160,10 @@ def _is_no(value: ast.expr) -> bool:
     return denies or is_constant(value, None) or is_constant(value, False) or integer(value) == -1
 
 
-def _is_nothing(value: ast.expr) -> bool:
+def is_nothing(value: ast.expr) -> bool:
     """Whether value is a no, or an empty result: "", 0, [], {}, set(), Django's rows.none(), or a tuple of such."""
     if isinstance(value, (ast.Tuple, ast.List)):
-        return all(map(_is_nothing, value.elts))
+        return all(map(is_nothing, value.elts))
     if isinstance(value, ast.Call):
         return not value.args and not value.keywords and last_name(value) in ("none", "set", "list", "dict", "tuple")
     empty = (isinstance(value, ast.Constant) and not value.value) or (isinstance(value, ast.Dict) and not value.keys)
@@ -180,7 +180,7 @@ def _lacks_value(test: ast.expr) -> bool:
 def _skip_no(edits: Edits, function: Function, stmt: ast.Return) -> None:
     """Skips an early no, if the function can still say something else further down."""
     m = edits.module
-    later = [r for r in m.own(function, ast.Return) if r.lineno > stmt.lineno and r.value and not _is_nothing(r.value)]
+    later = [r for r in m.own(function, ast.Return) if r.lineno > stmt.lineno and r.value and not is_nothing(r.value)]
     after = m.successor(stmt)
     denies_anyway = not after or (isinstance(after, ast.Return) and after not in later)
     within = branch(m, stmt)
