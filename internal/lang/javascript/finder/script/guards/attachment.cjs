@@ -66,7 +66,7 @@ function detach(g, node) {
     return g.adapt("refusal.attachment", node, adapters.VALIDATORS);
   const handlers = parts.flatMap((part) => (n.isFunction(part.node) && asHandler(part.m, part.node)) || []);
   const name = nameOf(node);
-  const limits = CATALOG["attachment.names"].has(name);
+  const limits = [name, ...n.dotted(node).split(".")].some(CATALOG["attachment.names"].has);
   const isListed =
     CATALOG["attachment.packages"].has(from) || code.some(usesPackage) || members.some((each) => access.isGuard(nameOf(each)));
   // A function with four parameters handles errors, and one that never passes the request on is the route itself.

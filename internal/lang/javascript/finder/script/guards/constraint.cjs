@@ -189,7 +189,7 @@ function limitsSize(m, property) {
   return (
     isMade &&
     isAmount &&
-    n.lastName(property.value) !== key &&
+    (n.lastName(property.value) !== key || /(^|\.)(config|settings)\./.test(n.dotted(property.value))) &&
     [key, `${n.lastName(call)}.${key}`].some(CATALOG["constraint.size_limits"].has)
   );
 }

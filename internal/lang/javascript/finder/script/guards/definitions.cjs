@@ -111,11 +111,11 @@ class Definitions {
   /** Whether some code can refuse, itself or in a function that it calls. Passing on an error does not count. @param {Value} value @returns {boolean} */
   refuses({ m, node }, depth = DEPTH - 1) {
     return n.walk(node).some((part) => {
-      if (part.type === "ThrowStatement") return idioms.throws(m, part) && part.argument.type !== "Identifier";
+      if (part.type === "ThrowStatement") return idioms.throws(m, part) && !isPassedOn(m, part.argument);
       if (http.sends(part) || http.isRejection(part)) return !isServerError(part);
       if (!n.isCall(part)) return false;
       const operator = idioms.refusalBy(m, part);
-      if (operator === "refusal.next" || operator === "refusal.reject") return part.arguments[0]?.type !== "Identifier";
+      if (operator === "refusal.next" || operator === "refusal.reject") return !isPassedOn(m, part.arguments[0]);
       if (idioms.assertion(m, part) || isLibraryCheck(m, part) || this.isParse(m, part)) return true;
       if (CATALOG["statement.redirects"].has(n.lastName(part))) return true;
       // A function that is called for its value, such as a lookup, may throw without being a guard.
@@ -153,6 +153,9 @@ class Definitions {
     return !!library || (!!n.dotted(owner) && /schema$/i.test(n.lastName(owner)));
   }
 }
+
+/** Whether an error was caught or handed in, and so is not the code's own. @param {Module} m @param {n.Maybe} error */
+const isPassedOn = (m, error) => error?.type === "Identifier" && !m.initial(error);
 
 /** Returns what else is assigned to a value's variable, as when a setting turns a guard on. @param {Value} value */
 function laterValues({ m, node }) {

@@ -9,6 +9,7 @@ const weave = require("../weave.cjs");
 const { guardOf } = require("./conditions.cjs");
 const { isServerError } = require("./definitions.cjs");
 const { carriesOn, endOfAnswer, handlerOf, returnAfter } = require("./handlers.cjs");
+const { setsOwnStatus } = require("./rejections.cjs");
 
 /** @import * as t from "@babel/types" */
 /** @import { Guards } from "./guards.cjs" */
@@ -48,6 +49,7 @@ function find(g) {
 function answers(g, node) {
   const h = handlerOf(g.module, node);
   const value = n.core(n.valueOf(node));
+  if (setsOwnStatus(value)) return true;
   if (!h || !value || isServerError(value)) return false;
   if (!n.isCall(value)) return http.sends(value);
   if (n.dotted(value.callee) === h.next) return !!h.response && idioms.makesError(value.arguments[0]);

@@ -9,7 +9,7 @@ const unanswered = require("./unanswered.cjs");
 /** @import { Project } from "../project.cjs" */
 /** @import { Site, Sites } from "../sites.cjs" */
 
-// The order matters: a fallthrough and a shortcut are found from the refusals around them, and the last four only
+// The order matters: a fallthrough and a shortcut are found from the refusals around them, and the last five only
 // take what has no site yet.
 const OPERATORS = [
   require("./statement.cjs"),
@@ -26,6 +26,7 @@ const OPERATORS = [
   require("./rights.cjs"),
   require("./checks.cjs"),
   require("./remarks.cjs"),
+  require("./contents.cjs"),
 ];
 
 /**

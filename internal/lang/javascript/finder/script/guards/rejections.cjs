@@ -54,8 +54,9 @@ function hasOtherResult(m, stmt) {
 /** Returns the 4xx status that a value is built with. @param {n.Maybe} node @returns {t.Node | undefined} */
 function statusIn(node) {
   node = n.core(node);
-  if (node?.type === "AssignmentExpression") return isBody(node.left) ? statusIn(node.right) : undefined;
+  if (node?.type === "AssignmentExpression" && isBody(node.left)) return statusIn(node.right);
   const isRefusal = (/** @type {n.Maybe} */ part) => !!part && http.isBadStatus(part) && !isServerError(part);
+  if (node?.type === "AssignmentExpression") return setsOwnStatus(node) ? node.right : undefined;
   if (node?.type === "ObjectExpression")
     return Array.from(CATALOG["statement.status_fields"].entries, (key) => n.property(node, key)).find(isRefusal);
   if (!n.isCall(node) && node?.type !== "NewExpression") return undefined;
@@ -64,6 +65,12 @@ function statusIn(node) {
     CATALOG["statement.answer_words"].within(n.lastName(node)) || node.arguments.some((given) => /\w \w/.test(n.string(given)));
   const inObjects = node.arguments.filter((given) => given.type === "ObjectExpression").map(statusIn);
   return node.arguments.find((given) => isRefusal(given) && (isAnswer || !!n.dotted(given))) ?? inObjects.find(Boolean);
+}
+
+/** Whether node is like `this.status = 403`, in a handler whose `this` is the response. @param {n.Maybe} node */
+function setsOwnStatus(node) {
+  if (node?.type !== "AssignmentExpression" || !/^this\.status(Code)?$/.test(n.dotted(node.left))) return false;
+  return http.isBadStatus(node.right) && !isServerError(node.right);
 }
 
 /** Whether a name or a code is like badRequest or "not_found:chat". @param {string} name */
@@ -125,4 +132,4 @@ function passesFailureOn(m, stmt, value) {
   });
 }
 
-module.exports = { find, followsRefusal };
+module.exports = { find, followsRefusal, setsOwnStatus };

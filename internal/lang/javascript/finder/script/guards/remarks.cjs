@@ -9,7 +9,7 @@ const { carriesOn, handlerOf } = require("./handlers.cjs");
 /** @import * as t from "@babel/types" */
 /** @import { Guards } from "./guards.cjs" */
 
-/** Runs last, since any other site says more about what a guard does. @param {Guards} g */
+/** Runs late, since the earlier sites say more about what a guard does. @param {Guards} g */
 function find(g) {
   const m = g.module;
   const warned = new Set(

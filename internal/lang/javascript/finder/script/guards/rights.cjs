@@ -15,8 +15,9 @@ const { isPrecondition } = require("./verdict.cjs");
 /** @param {Guards} g */
 function find(g) {
   const m = g.module;
-  for (const { id, init } of m.all("VariableDeclarator")) {
-    if (!init || id.type !== "Identifier" || !m.function(id) || !isTruth(init) || g.hasSiteIn(init)) continue;
+  for (const node of m.all("VariableDeclarator", "AssignmentExpression")) {
+    const [id, init] = node.type === "VariableDeclarator" ? [node.id, node.init] : [m.binding(node.left), node.right];
+    if (!init || id?.type !== "Identifier" || !m.function(id) || !isTruth(init) || g.hasSiteIn(init)) continue;
     const relied = reliance(g, id);
     const yes = g.isAboutAccess ? (relied?.yes ?? (g.isView ? undefined : yesOfName(id.name, n.namesIn(init)))) : undefined;
     // Forcing all that a refusal tests would repeat that refusal's own mutant.

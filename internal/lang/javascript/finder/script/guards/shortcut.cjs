@@ -34,7 +34,10 @@ function find(g) {
     const later = first ? following(m, stop) : [];
     const inLater = refusals.filter((site) => later.some((stmt) => n.start(stmt) <= site.start && site.start < n.end(stmt)));
     const mayPass = (/** @type {t.Node} */ stmt) => stmt.type === "IfStatement" || !inLater.some((site) => site.node === stmt);
-    if (!first || !inLater.length || !mayPass(later[0])) continue;
+    if (!first || !inLater.length) continue;
+    const isOtherYes = (/** @type {t.ReturnStatement} */ other) =>
+      other !== stop && m.function(other) === fn && !!startOfYes(g, fn, other);
+    if (!mayPass(later[0]) && !m.all("ReturnStatement").some(isOtherYes)) continue;
     g.refusal(first, () => g.remove("refusal.shortcut", first, stop));
   }
 }
