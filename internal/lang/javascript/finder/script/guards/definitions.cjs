@@ -114,6 +114,9 @@ class Definitions {
       if (part.type === "ThrowStatement") return idioms.throws(m, part) && !isPassedOn(m, part.argument);
       if (http.sends(part) || http.isRejection(part)) return !isServerError(part);
       if (!n.isCall(part)) return false;
+      const [first] = part.arguments;
+      if (n.dotted(part.callee) === "next" && CATALOG["refusal.reason"].ends(n.dotted(first)) && !isPassedOn(m, first))
+        return true;
       const operator = idioms.refusalBy(m, part);
       if (operator === "refusal.next" || operator === "refusal.reject") return !isPassedOn(m, part.arguments[0]);
       if (idioms.assertion(m, part) || isLibraryCheck(m, part) || this.isParse(m, part)) return true;

@@ -57,7 +57,7 @@ function gate(req, res, next) {
 }
 function rule(req, res, next) {
   const error = req.acl.explain();
-  if (req.bad) return next(error); // want refusal.next refusal.fallthrough
+  if (req.bad) return next(error);
   next();
 }
 app.get("/a", rule, handle); // want refusal.attachment

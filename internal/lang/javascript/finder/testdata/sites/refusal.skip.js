@@ -14,7 +14,7 @@ export function merge(target, source) {
     if (key.indexOf("..") !== -1) continue; // want refusal.skip
     if (!isValidKey(key)) continue; // want refusal.skip
     if (isValidKey(key)) continue; // want refusal.skip
-    if (key === "name") continue;
+    if (key === "name") continue; // want refusal.skip
     if (key !== "__proto__") target[key] = source[key]; // want refusal.skip
   }
   source.filter((key) => key && !RESERVED.has(key)); // want refusal.skip
