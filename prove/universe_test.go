@@ -173,6 +173,17 @@ func TestEncode(t *testing.T) {
 	}
 }
 
+// Each level holds the next one twice, so this state has a million paths, and neither a cycle nor much depth.
+func TestAStateWithTooManyPathsIsCutShort(t *testing.T) {
+	state := []any{}
+	for range 20 {
+		state = []any{state, state}
+	}
+	if got := string(encode(&state)); !strings.HasSuffix(got, `"(a cycle, or too much)"]`) {
+		t.Errorf("got %d bytes that end in %s", len(got), got[len(got)-30:])
+	}
+}
+
 // A sample is a universe, and its states as plain recursion lists them.
 type sample struct {
 	Universe[tree]

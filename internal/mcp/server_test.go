@@ -18,6 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
 
@@ -263,5 +264,12 @@ func TestACallCanBeCancelled(t *testing.T) {
 func TestABrokenConnectionIsAnError(t *testing.T) {
 	if err := Serve(t.Context(), session.Request{Dir: t.TempDir()}, nil, io.NopCloser(strings.NewReader("nonsense\n")), io.Discard); err == nil {
 		t.Error("it was taken for a message")
+	}
+}
+
+func TestAPageOfSurvivorsIsBounded(t *testing.T) {
+	s := &server{last: &mutant.Result{Mutants: slices.Repeat([]*mutant.Mutant{{Verdict: mutant.Verdict{Status: mutant.Unfired}}}, 30)}}
+	if page, err := s.survivors(t.Context(), session.Request{}, survivorsInput{Limit: 1000}); err != nil || page.Total != 30 || len(page.Survivors) != 20 {
+		t.Errorf("got %d of %d, and %v", len(page.Survivors), page.Total, err)
 	}
 }

@@ -99,7 +99,7 @@ func TestAReplayTakesNoOrders(t *testing.T) {
 			t.Errorf("%q: %q, %v", c.asked, args, err)
 		}
 	}
-	for pattern, want := range map[string]string{"../x/...": "", "-exec=x": "receipt-malformed", "/etc": "receipt-malformed", "../..": "receipt-malformed"} {
+	for pattern, want := range map[string]string{"../x/...": "", "-exec=x": "receipt-malformed", "/etc": "receipt-malformed", "../..": "receipt-malformed", "../../x": "receipt-malformed"} {
 		refused(t, (&Receipt{Sweep: Sweep{Source: Source{Dir: "sub"}, Asked: mutant.Asked{Patterns: []string{pattern}}}}).CheckPatterns(), want)
 	}
 	if got := Quote([]string{"a/b", "it's $x", ""}); got != `a/b 'it'\''s $x' ''` {
