@@ -20,8 +20,19 @@ type Shown struct {
 	Source []byte `json:"-"`
 }
 
-// Show runs one mutant alone. The id may be cut short.
-func Show(ctx context.Context, request session.Request, id string, evenExcluded bool) (*Shown, error) {
+// Running says which mutants Show may run.
+type Running int
+
+const (
+	RunAny Running = iota
+	// RunIncluded refuses a mutant that is excluded.
+	RunIncluded
+	// RunNone leaves the mutant without a verdict.
+	RunNone
+)
+
+// Show finds one mutant, and runs it alone. The id may be cut short.
+func Show(ctx context.Context, request session.Request, id string, running Running) (*Shown, error) {
 	shown := &Shown{}
 	request.Ops, request.Workers, request.NoCache = []string{"all"}, 1, true
 	result, err := session.Perform(ctx, "show", request, func(ctx context.Context, sess *session.Session) error {
@@ -35,11 +46,11 @@ func Show(ctx context.Context, request session.Request, id string, evenExcluded 
 		if err != nil {
 			return err
 		}
-		if m.Status == mutant.Excluded && !evenExcluded {
+		if m.Status == mutant.Excluded && running == RunIncluded {
 			return usage.Errorf("the mutant %s is excluded, and may not be safe to run: %s", m.ID, m.Reason).WithHint("a person can run it with `naysay show`")
 		}
 		sess.Result.Mutants = []*mutant.Mutant{m}
-		if shown.Source, err = os.ReadFile(filepath.Join(sess.Dir, m.File)); err != nil {
+		if shown.Source, err = os.ReadFile(filepath.Join(sess.Dir, m.File)); err != nil || running == RunNone {
 			return err
 		}
 		m.Verdict = mutant.Verdict{}

@@ -146,7 +146,7 @@ func showing(id string) operation {
 		if listed, _ := List(l.ctx, l.Request); id == "" {
 			id = listed.Mutants[0].ID
 		}
-		shown, err := Show(l.ctx, l.Request, id, false)
+		shown, err := Show(l.ctx, l.Request, id, RunIncluded)
 		if err != nil {
 			return nil, err
 		}

@@ -45,13 +45,10 @@ that the tests did not start.`,
 	in.scopeFlags(command)
 	in.trialFlags(command)
 	in.methodFlags(command)
+	in.gateFlags(command)
 	r, flags := &in.request, command.Flags()
-	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
 	flags.Func("budget", "stop after `D`, and show what was found, with no score", duration(&r.Budget))
-	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although sites in naysay.lock are gone")
-	flags.Func("diff", "judge only what has changed since the merge base with `REF`", gitRef(&r.Diff))
 	flags.BoolVar(&r.EachDetector, "each-detector", false, "also score each detector alone, and name the fixtures that flip nothing")
-	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
 	flags.Func("shard", "judge only part `I/N` of the mutants, for \"naysay merge\"", func(text string) error {
 		index, count, _ := strings.Cut(text, "/")
 		if positive(&r.Shard)(index) != nil || positive(&r.Shards)(count) != nil || r.Shard > r.Shards {
@@ -63,6 +60,15 @@ that the tests did not start.`,
 	in.receiptFlags(command)
 	in.reportFlag(command, true)
 	return command
+}
+
+// gateFlags adds the flags that say what must be caught.
+func (in *invocation) gateFlags(command *cobra.Command) {
+	r, flags := &in.request, command.Flags()
+	flags.Func("min-score", "pass if the share of mutants caught is at least `X` (default 1)", fraction(&r.MinScore))
+	flags.BoolVar(&r.Unpinned, "unpinned", false, "go on although sites in naysay.lock are gone")
+	flags.Func("diff", "judge only what has changed since the merge base with `REF`", gitRef(&r.Diff))
+	flags.BoolVar(&r.Ratchet, "ratchet", false, `fail only on mutants that "naysay pin --uncaught" did not record`)
 }
 
 func (in *invocation) allFlag(command *cobra.Command) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -149,4 +150,16 @@ func walk(root string) (paths []string, err error) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// Ignored returns the absolute paths of the files and whole folders below Dir that git ignores. It returns none if
+// Dir is not in a work tree, or is itself ignored.
+func (c Checkout) Ignored(ctx context.Context) (paths []string) {
+	out, _ := c.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	for name := range strings.SplitSeq(out, "\x00") {
+		if path := filepath.Join(c.Dir, name); path != c.Dir && fspath.Within(c.Dir, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

@@ -55,6 +55,8 @@ type Options struct {
 	NewFolder func() string
 	// Cache is a folder that outlives the run, or "" if there is none.
 	Cache string
+	// Kept is a folder for builds that the next sweep of the same process may reuse, or "" if there will be none.
+	Kept  scratch.Dir
 	Procs *proc.Family
 	// Notice tells the user of something that naysay does on their behalf.
 	Notice func(text string)
@@ -122,10 +124,8 @@ type Subject struct {
 	Unbuilt func(path string) bool
 	// Weakens says which tests could catch less after a change to a file: those in some folders, or all.
 	Weakens func(path string) (dirs []string, all bool)
-	// Inputs says what cached verdicts depend on. It may omit the files for which known is true.
-	Inputs func(known func(path string) bool) Inputs
-	// Reads returns the environment variables and paths that the baseline was seen to read.
-	Reads func() (variables, paths []string)
+	// Inputs says what cached verdicts depend on, besides what their runs are seen to read.
+	Inputs func() Inputs
 	// Setup says how the subject is tested, for `naysay init`.
 	Setup func() Setup
 	// Clocks serves `naysay clocks`. It returns the places where the code in scope reads the wall clock
@@ -185,13 +185,15 @@ type Found struct {
 	Unread []mutant.Unread
 }
 
-// Inputs are a subject's share of a cache key.
+// Inputs are what a subject's verdicts depend on, as far as that is known before any test runs.
 type Inputs struct {
-	Settings []string
-	// Trees are folders in which every file counts.
+	// Code has the files that may be divided into [Units].
+	Code []string
+	// A change to any of these may change any verdict. Trees are folders in which every file counts, unless it is in Code.
+	Settings     []string
 	Files, Trees []string
-	// Mirror is set if the tests may read any file that a mirror holds.
-	Mirror bool
+	// Ignores, if set, reports whether a path is a tool's own, so that Settings stand for it or it does not matter.
+	Ignores func(path string) bool
 }
 
 // A Setup is how a subject is tested when the config says nothing.

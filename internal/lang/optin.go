@@ -75,7 +75,7 @@ func (n *OptIn) Opened(s Subject) Opened {
 	}
 	s.Language, s.Root = n.Name, n.Config.Root
 	s.Whole = !slices.ContainsFunc(n.Patterns, func(p *Pattern) bool { return !p.Default })
-	s.Inputs = func(func(string) bool) Inputs { return Inputs{Files: n.InScope} }
+	s.Inputs = func() Inputs { return Inputs{Code: n.InScope} }
 	for _, p := range n.Patterns {
 		if slices.ContainsFunc(n.InScope, p.Admits) {
 			s.Paths, opened.Matched = append(s.Paths, p.Root()), append(opened.Matched, p)

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"os"
@@ -26,6 +27,8 @@ type Run struct {
 	Env, Path []string
 	// Ended has clean-up functions, which CleanUp calls for each process that the suite ran.
 	Ended []func(pid int)
+	// Marked has the markers that were hit, other than loaded markers. Read sets it.
+	Marked []int
 
 	stage *Stage
 	sw    *probe.Switch
@@ -81,15 +84,11 @@ func (r *Run) End() {
 
 func (s *Stage) settings(tr trial.Trial, markers int) probe.Settings {
 	settings := probe.Settings{
-		Modes: make([]byte, len(s.Mutants)), Tests: markers, Recording: tr.Record,
+		Modes: slices.Clone(s.modes), Tests: markers, Recording: tr.Record,
 		CrashInTest: tr.Edit == trial.WovenCrash && len(tr.Mutants) == 0,
 	}
-	for i, m := range s.Mutants {
-		if m.IsRefusal() {
-			settings.Modes[i] = woven.Count
-		} else if tr.Record && len(tr.Mutants) == 0 {
-			settings.Modes[i] = woven.Watch
-		}
+	if tr.Record && len(tr.Mutants) == 0 {
+		settings.Modes = bytes.ReplaceAll(settings.Modes, []byte{woven.Idle}, []byte{woven.Watch})
 	}
 	for _, m := range tr.Mutants {
 		settings.Modes[m] = woven.On
@@ -97,8 +96,20 @@ func (s *Stage) settings(tr trial.Trial, markers int) probe.Settings {
 			settings.Modes[m] = woven.Crash
 		}
 	}
-	settings.Modes = append(settings.Modes, slices.Repeat([]byte{woven.Watch}, len(s.loadedMarkers))...)
+	settings.Modes = append(settings.Modes, slices.Repeat([]byte{woven.Watch}, s.markers)...)
 	return settings
+}
+
+// modesOf returns the modes that mutants have when they are not on. Refusals are always counted, to find what masks
+// a survivor.
+func modesOf(mutants []*mutant.Mutant) []byte {
+	modes := make([]byte, len(mutants))
+	for i, m := range mutants {
+		if m.IsRefusal() {
+			modes[i] = woven.Count
+		}
+	}
+	return modes
 }
 
 // EditMirror makes a trial's plain edits, if it has any.
@@ -154,12 +165,12 @@ func (r *Run) Drain() (map[int]int, error) {
 	if err == nil && r.log != nil {
 		maps.Copy(hits, r.log.Drain())
 	}
-	return r.WithoutLoadedMarkers(hits), err
+	return r.WithoutMarkers(hits), err
 }
 
-// WithoutLoadedMarkers deletes the loaded markers from hits, which leaves only mutants, and returns the
+// WithoutMarkers deletes the markers from hits, which leaves only mutants, and returns the
 // same map.
-func (r *Run) WithoutLoadedMarkers(hits map[int]int) map[int]int {
+func (r *Run) WithoutMarkers(hits map[int]int) map[int]int {
 	maps.DeleteFunc(hits, func(m, _ int) bool { return m >= len(r.stage.Mutants) })
 	return hits
 }
@@ -179,15 +190,18 @@ func (r *Run) Read() (*trial.Outcome, *probe.Reading, error) {
 	if reading.CodeLoaded {
 		outcome.Loaded = []string{r.stage.CompiledIn}
 	}
-	for i, language := range r.stage.loadedMarkers {
-		if reading.Hits[len(r.stage.Mutants)+i] > 0 {
+	r.Marked = nil
+	for number := range reading.Hits {
+		if language, loads := r.stage.loadedMarkers[number]; loads {
 			outcome.Loaded = append(outcome.Loaded, language)
+		} else if number >= len(r.stage.Mutants) {
+			r.Marked = append(r.Marked, number)
 		}
 	}
 	for _, test := range reading.Tests {
-		r.WithoutLoadedMarkers(test.Hits)
+		r.WithoutMarkers(test.Hits)
 	}
-	outcome.Hits, outcome.Outside = r.WithoutLoadedMarkers(reading.Hits), r.WithoutLoadedMarkers(reading.Outside)
+	outcome.Hits, outcome.Outside = r.WithoutMarkers(reading.Hits), r.WithoutMarkers(reading.Outside)
 	outcome.Followers = slices.SortedFunc(maps.Keys(reading.Follows), func(a, b int) int { return cmp.Or(reading.Follows[a]-reading.Follows[b], a-b) })
 	return outcome, reading, nil
 }

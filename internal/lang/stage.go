@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/naysay/naysay/internal/config"
@@ -43,6 +44,8 @@ type Stage struct {
 	// Embedded has the files that a build includes as data, as with go:embed. They must not be woven. Parts
 	// add to it in Build.
 	Embedded map[string]bool
+	// Units is nil unless the sweep uses the cache.
+	Units *Units
 	// Command makes the suite of a detector that has a command.
 	Command func(ctx context.Context, stage *Stage, detector config.Detector) (trial.Suite, error)
 
@@ -50,8 +53,12 @@ type Stage struct {
 	whole bool
 	temp  string
 	path  []string
-	// loadedMarkers has the language of each loaded marker. Their numbers follow those of the mutants.
-	loadedMarkers []string
+	modes []byte
+	// Markers are probes that belong to no mutant. Their numbers follow those of the mutants. markers counts them,
+	// and loadedMarkers has the language of each loaded marker.
+	markers       int
+	loadedMarkers map[int]string
+	contents      sync.Map // of func() ([]byte, error), by file
 	// logs is set if some woven code needs the hit log.
 	logs bool
 	// keepsText has the languages that were given to CorruptBySyntax.
@@ -63,13 +70,13 @@ type Stage struct {
 func NewStage(options Options, subjects []*Subject, mutants []*mutant.Mutant, narrowing Narrowing) *Stage {
 	s := &Stage{
 		Options: options, Narrowing: narrowing, Mutants: mutants, Root: RootOf(options.Config, subjects), temp: options.NewFolder(),
-		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, Embedded: map[string]bool{},
+		whole: !narrowing.ToMutants && options.Only == "", keepsText: map[string]bool{}, loadedMarkers: map[int]string{}, Embedded: map[string]bool{},
 	}
 	s.Template = &workspace.Template{Root: s.Root, Scratch: s.Scratch, Procs: s.Procs, Woven: map[string]string{}, PerWorkspace: map[string]scratch.Generated{}}
 	for m := range mutants {
 		s.Template.Needed = append(s.Template.Needed, s.PathOf(m))
 	}
-	s.path = searchPath(s.WorkTree(s.Root))
+	s.path, s.modes = searchPath(s.WorkTree(s.Root)), modesOf(mutants)
 	for _, d := range s.detectors() {
 		if len(d.Command) == 0 {
 			s.Tests = d.Name
@@ -107,7 +114,7 @@ func (s *Stage) detectors() []config.Detector {
 
 // Build has each part weave its mutants, and lists the suites in the order of their detectors.
 func (s *Stage) Build(ctx context.Context) (*sweep.Build, error) {
-	build := &sweep.Build{Woven: make([]bool, len(s.Mutants)), MustRun: map[int]string{}, TimingSensitive: map[int]bool{}, Whole: s.whole}
+	build := &sweep.Build{Woven: make([]bool, len(s.Mutants)), MustRun: map[int]string{}, TimingSensitive: map[int]bool{}, Whole: s.whole, Site: s.site}
 	s.classify(build)
 	var own []trial.Suite
 	for _, part := range s.parts {
@@ -207,8 +214,16 @@ func (s *Stage) Release(m int) {
 // loads. It proves that the tests ran the woven code, and not some other copy. Set logs if that code cannot
 // map the switch, and so needs the hit log. Call it from Part.Build.
 func (s *Stage) NewLoadedMarker(language string, logs bool) int {
-	s.loadedMarkers, s.logs = append(s.loadedMarkers, language), s.logs || logs
-	return len(s.Mutants) + len(s.loadedMarkers) - 1
+	marker := s.NewMarkers(1)
+	s.loadedMarkers[marker], s.logs = language, s.logs || logs
+	return marker
+}
+
+// NewMarkers returns the first of n new numbers for probes that belong to no mutant, such as those that record which
+// functions are entered. Call it from Part.Build.
+func (s *Stage) NewMarkers(n int) int {
+	s.markers += n
+	return len(s.Mutants) + s.markers - n
 }
 
 // PathOf returns the absolute path of a mutant's file.

@@ -44,6 +44,7 @@ func (writer) Close() error { return nil }
 // Serve answers requests until the input or ctx ends. It offers all [Tools] except those in without.
 func Serve(ctx context.Context, request session.Request, without []string, in io.ReadCloser, out io.Writer) error {
 	request.Dir, request.Confined, request.Passphrase, request.Output = request.Resolve("."), true, nil, ""
+	defer request.KeepBuilds()()
 	stopping, stop := context.WithCancel(ctx)
 	s := &server{request: request, busy: make(chan struct{}, 1), stopping: stopping}
 	all := sdk.NewServer(&sdk.Implementation{Name: "naysay", Version: request.Version}, &sdk.ServerOptions{Instructions: instructions})

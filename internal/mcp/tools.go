@@ -142,7 +142,7 @@ func (s *server) tryMutant(ctx context.Context, request session.Request, in tryI
 			request.Patterns = []string{s.last.Mutants[i].File}
 		}
 	}
-	shown, err := app.Show(ctx, request, in.ID, false)
+	shown, err := app.Show(ctx, request, in.ID, app.RunIncluded)
 	if err != nil {
 		return out, err
 	}

@@ -114,6 +114,9 @@ const (
 	Memory    Failure = "memory"
 )
 
+// IsLimit reports whether naysay stopped the run, at its limit on time or memory.
+func (f Failure) IsLimit() bool { return f == Hang || f == Memory }
+
 // Place returns file:line:col.
 func (m *Mutant) Place() string { return fmt.Sprintf("%s:%d:%d", m.File, m.Line, m.Col) }
 

@@ -125,6 +125,9 @@ func (s *Server) Ask(ctx context.Context, request string, output io.Writer, limi
 	return result, context.Cause(ctx)
 }
 
+// Pid returns the id of the server's own process.
+func (s *Server) Pid() int { return s.pid }
+
 // Ended reports whether the server's own process is gone.
 func (s *Server) Ended() bool {
 	select {

@@ -20,14 +20,17 @@ func Text(text string) string {
 	if text == "" {
 		return text
 	}
-	if strings.Contains(text, "@") {
+	if strings.Contains(text, "@") && (strings.Contains(text, "://") || strings.Contains(text, `:\/\/`)) {
 		text = urlPassword.ReplaceAllStringFunc(text, func(url string) string {
 			if portAndPath.MatchString(url) {
 				return url
 			}
 			return urlPassword.FindStringSubmatch(url)[1] + Mark + "@"
 		})
-		text = dsnPassword.ReplaceAllString(tokenAsUser.ReplaceAllString(text, "://"+Mark+"@"), "${1}"+Mark+"$2")
+		text = tokenAsUser.ReplaceAllString(text, "://"+Mark+"@")
+	}
+	if strings.Contains(text, "@tcp(") || strings.Contains(text, "@unix(") {
+		text = dsnPassword.ReplaceAllString(text, "${1}"+Mark+"$2")
 	}
 	if strings.Contains(text, "://") {
 		text = queryPassword.ReplaceAllString(text, "${1}"+Mark)

@@ -32,13 +32,7 @@ func (t *Terminal) Sweep(r *mutant.Result, all bool) {
 			checks = append(checks, check)
 		}
 	}
-	for _, check := range checks[:min(len(checks), t.most)] {
-		t.check(check)
-	}
-	if rest := checks[min(len(checks), t.most):]; len(rest) > 0 {
-		t.heldBack = true
-		t.line("%s\n", t.paint(bold, fmt.Sprintf("And %s, with a risk of %d or less", plural.Count(len(rest), "more check"), rest[0][0].Risk)))
-	}
+	t.checks(checks)
 	t.passedOn(passedOn)
 	t.shortForm("Caught, but the witness merely crashed", r, func(m *mutant.Mutant) string {
 		if m.Status == mutant.Caught && m.Witness.Kind == mutant.Crash && m.IsRefusal() && m.Operator != mutant.PassOperator {
@@ -63,6 +57,16 @@ func (t *Terminal) Sweep(r *mutant.Result, all bool) {
 // isPassedOn reports whether a mutant only passes on another check's error, and is not of high risk all the same.
 func isPassedOn(m *mutant.Mutant) bool {
 	return m.Operator == mutant.PassOperator && m.Risk < risk.High
+}
+
+func (t *Terminal) checks(checks [][]*mutant.Mutant) {
+	for _, check := range checks[:min(len(checks), t.most)] {
+		t.check(check)
+	}
+	if rest := checks[min(len(checks), t.most):]; len(rest) > 0 {
+		t.heldBack = true
+		t.line("%s\n", t.paint(bold, fmt.Sprintf("And %s, with a risk of %d or less", plural.Count(len(rest), "more check"), rest[0][0].Risk)))
+	}
 }
 
 func (t *Terminal) check(check []*mutant.Mutant) {

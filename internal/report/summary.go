@@ -42,6 +42,17 @@ func (t *Terminal) summary(r *mutant.Result) {
 	if issued := r.Receipt; issued != nil {
 		t.rows("receipt", issued.Path+", signed by "+cmp.Or(issued.Key, "nobody"))
 	}
+	t.gate(r)
+	if gaps := reported(r); len(gaps) > 0 {
+		t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(gaps[0])+"` runs one mutant alone, with its diff."))
+	}
+	if t.heldBack {
+		t.line("%s", t.paint(faint, "--all prints every check."))
+	}
+}
+
+// gate prints the score, and whatever else decides the exit code.
+func (t *Terminal) gate(r *mutant.Result) {
 	for _, floor := range r.Gate.Floors {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}
@@ -49,12 +60,6 @@ func (t *Terminal) summary(r *mutant.Result) {
 	t.score(r)
 	if n := len(r.Gate.Unguarded); n > 0 {
 		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+plural.Count(n, "invariant")+" that no test guards"))
-	}
-	if gaps := reported(r); len(gaps) > 0 {
-		t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(gaps[0])+"` runs one mutant alone, with its diff."))
-	}
-	if t.heldBack {
-		t.line("%s", t.paint(faint, "--all prints every check."))
 	}
 }
 
@@ -233,14 +238,18 @@ func subject(r *mutant.Result) string {
 			tree += " with changes"
 		}
 	}
-	work := plural.Count(r.Timing.Runs, "test run")
+	return fmt.Sprintf("%s, %s/%s; %s", strings.TrimSuffix(tree+", "+r.Subject.Toolchain, ", "), r.Scope.OS, r.Scope.Arch, work(r))
+}
+
+func work(r *mutant.Result) string {
+	text := plural.Count(r.Timing.Runs, "test run")
 	if n := len(r.Timing.Shards); n > 0 {
-		work += " over " + plural.Count(n, "shard")
+		text += " over " + plural.Count(n, "shard")
 	}
 	if r.Timing.Cached > 0 {
-		work = plural.Count(r.Timing.Cached, "cached verdict") + " and " + work
+		text = plural.Count(r.Timing.Cached, "cached verdict") + " and " + text
 	}
-	return fmt.Sprintf("%s, %s/%s; %s in %.1fs", strings.TrimSuffix(tree+", "+r.Subject.Toolchain, ", "), r.Scope.OS, r.Scope.Arch, work, r.Timing.Seconds)
+	return fmt.Sprintf("%s in %.1fs", text, r.Timing.Seconds)
 }
 
 // fraction rounds down, so that only a full score reads as 100%.

@@ -148,7 +148,8 @@ func (b *Box) EndTrial(undo bool) (policy.Activity, error) {
 
 var errClosed = errors.New("the sandbox is closed")
 
-func (b *Box) close() {
+// Close ends all of the box's processes. It may be called more than once.
+func (b *Box) Close() {
 	b.once.Do(func() { b.err = errClosed })
 	if b.inside != nil {
 		b.inside.Close()

@@ -80,7 +80,7 @@ func (s *Sandbox) Close() {
 	s.mu.Unlock()
 	var closing sync.WaitGroup
 	for _, b := range boxes {
-		closing.Go(b.close)
+		closing.Go(b.Close)
 	}
 	closing.Wait()
 	if s.targets == nil {

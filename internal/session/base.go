@@ -146,7 +146,7 @@ func (s *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 	if len(r.Mutants) == 0 {
 		return nil, nil
 	}
-	if _, err = s.Run(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
+	if _, err = s.runCached(ctx, r); mutant.HasReason(err, mutant.CodeNotLoaded) {
 		err = s.runEachLanguage(ctx, r)
 	}
 	// The change may well be what mends the tests there, or skips the one that is red.
@@ -178,7 +178,7 @@ func (s *Session) runEachLanguage(ctx context.Context, r Round) error {
 	}
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		if r.Mutants = byLanguage[language]; len(byLanguage) > 1 {
-			if _, err := s.Run(ctx, r); err != nil && !untested(err) {
+			if _, err := s.runCached(ctx, r); err != nil && !untested(err) {
 				return err
 			}
 		}

@@ -1,157 +1,130 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/detector"
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session/cache"
 	"github.com/naysay/naysay/internal/sweep"
 )
 
-// A cacheEntry is one round's entry in the verdict cache. A nil one does nothing. The cache only saves time,
-// so no failure of it stops a sweep.
-type cacheEntry struct {
-	session *Session
-	round   Round
-	store   cache.Store
-	key     string
-	// rekey computes the key afresh, or returns "" if it cannot.
-	rekey func() string
-	// interval is the least time between saves. It is long enough that saving takes a small part of the
-	// sweep's time.
-	interval time.Duration
+// The cache only saves time, so no failure of it stops a sweep.
 
-	mu       sync.Mutex // guards what follows
-	entry    cache.Entry
-	observed bool
-	saved    time.Time
-}
-
-func (s *Session) cacheEntryFor(ctx context.Context, r Round) *cacheEntry {
-	dir := CacheDir()
+// openCache returns nil if a round is to do without.
+func (s *Session) openCache(p *Project) *cache.Cache {
+	dir, root := CacheDir(), lang.RootOf(p.Config, p.Subjects)
 	if s.NoCache || s.EachDetector || dir == "" {
 		return nil
 	}
-	settings := []string{
-		fmt.Sprintf("%q %q %q %q %q", s.Dir, s.Patterns, s.TestArgs, s.Skip, s.Language),
-		fmt.Sprint(s.Timeout, s.MaxMemory, s.Quick, s.NoGroups, r.narrowing.ToMutants, r.narrowing.Changed),
-		fmt.Sprintf("%v %q", s.NoSandbox, s.own.Sandbox),
+	own := lang.Inputs{
+		Settings: []string{fmt.Sprintf("%q %q %q", p.TestArgs, p.Skip, p.Config.Sandbox), fmt.Sprint(s.Timeout, s.MaxMemory, s.NoGroups, s.NoSandbox), fmt.Sprintf("%q", p.Config.JavaScript)},
+		Ignores:  func(path string) bool { return fspath.Within(dir, path) },
 	}
-	for _, m := range r.Mutants {
-		settings = append(settings, m.ID, m.Replacement, string(m.Status))
-	}
-	m := &cacheEntry{session: s, round: r, store: cache.Store{Dir: filepath.Join(dir, "verdicts")}, saved: time.Now()}
-	m.entry.Verdicts = map[string]mutant.Verdict{}
-	// Verdicts reached before Ctrl-C are saved after it, so the key must be computable then too.
-	ctx = context.WithoutCancel(ctx)
-	var keyer cache.Keyer
-	m.rekey = func() string {
-		files, _ := git.Checkout{Dir: s.Dir, Procs: s.Procs}.Files(ctx)
-		slices.Sort(files)
-		inputs, ok := r.Project.inputs(files)
-		if !ok {
-			return ""
+	for _, d := range p.Config.Detectors {
+		d.Place = ""
+		// naysay itself reads the reasons of fixtures, and looks for the program, where the sandbox does not see it.
+		fixtures, _ := detector.Fixtures(cmp.Or(d.From, p.Config.Root), slices.Concat(d.Inputs, d.Valid))
+		if own.Settings = append(own.Settings, fmt.Sprintf("%#v %q", d, fixtures)); len(d.Command) > 0 {
+			program, _ := detector.Resolve(d.Command[0], p.Config.Root, nil)
+			own.Settings = append(own.Settings, program)
 		}
-		inputs.Settings = append(inputs.Settings, settings...)
-		key, _ := keyer.Key(inputs)
-		return key
 	}
-	if m.key = m.rekey(); m.key == "" {
+	inputs := []lang.Inputs{own}
+	for _, subject := range p.Subjects {
+		if subject.Inputs != nil {
+			inputs = append(inputs, subject.Inputs())
+		}
+	}
+	c, err := cache.Open(cache.Store{Dir: filepath.Join(dir, "verdicts")}, cache.Project{
+		Root: root, WorkTree: p.WorkTree(root), Scratch: string(s.Temp), Inputs: inputs, Environ: os.Environ(), Since: s.Stopwatch.started,
+	})
+	if err != nil {
 		return nil
 	}
-	m.interval = max(2*time.Second, 50*time.Since(m.saved))
-	return m
+	return c
 }
 
-// load gives the mutants their cached verdicts, and reports whether that leaves nothing to run.
-func (m *cacheEntry) load() (report sweep.Report, complete bool) {
-	if m == nil {
-		return report, false
+// runCached runs a round, with as much as can be from the cache.
+func (s *Session) runCached(ctx context.Context, r Round) (report sweep.Report, err error) {
+	if r.cache = s.openCache(r.Project); r.cache == nil {
+		return s.Run(ctx, r)
 	}
-	entry, ok := m.store.Get(m.key, os.Environ())
-	if !ok {
-		return report, false
+	key := r.describe(s)
+	if whole, found := r.cache.Whole(key); found && r.narrowing.ToTests == nil && r.take(whole) {
+		s.Result.Timing.Cached += len(whole.Verdicts)
+		return whole.Report, nil
 	}
-	for _, mut := range m.round.Mutants {
-		if verdict, ok := entry.Verdicts[mut.ID]; ok && mut.Unjudged() {
-			mut.Verdict, m.entry.Verdicts[mut.ID] = verdict, verdict
-			m.session.Result.Timing.Cached++
-		}
-	}
-	return sweep.Report{Sandbox: entry.Sandbox, Tests: entry.Tests, Controls: entry.Controls, Detectors: entry.Detectors},
-		entry.Complete && !slices.ContainsFunc(m.round.Mutants, (*mutant.Mutant).Unjudged)
-}
-
-// note records a verdict. It saves the entry now and then, in case naysay is killed.
-func (m *cacheEntry) note(judged *mutant.Mutant) {
-	if m == nil {
-		return
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.add(judged); time.Since(m.saved) > m.interval {
-		m.save()
-	}
-}
-
-func (m *cacheEntry) add(judged *mutant.Mutant) {
-	// A flaky verdict is not cached, so that the next sweep tries the mutant again.
-	if judged.Status != mutant.Flaky && judged.Status != mutant.Excluded {
-		m.entry.Verdicts[judged.ID] = judged.Verdict
-	}
-}
-
-// drop discards the verdicts that a round has reached so far.
-func (m *cacheEntry) drop() {
-	if m != nil {
-		clear(m.entry.Verdicts)
-		m.session.Result.Timing.Cached = 0
-		m.store.Drop(m.key)
-	}
-}
-
-// finish saves a round's verdicts. If the round is invalid for any reason but being stopped, it deletes the
-// entry.
-func (m *cacheEntry) finish(report sweep.Report, err error) {
+	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return !m.Unjudged() })
+	stop := saveNowAndThen(r.cache)
+	report, err = s.Run(ctx, r)
+	stop()
+	s.Result.Timing.Cached += report.Recalled
 	switch {
-	case m == nil:
-	case err == nil:
-		for _, judged := range m.round.Mutants {
-			m.add(judged)
+	case err == nil && r.narrowing.ToTests == nil:
+		whole := cache.Whole{Verdicts: map[string]mutant.Verdict{}, Report: report}
+		for _, m := range open {
+			// A flaky verdict is left out, so that the next sweep tries the mutant again.
+			if m.Status != mutant.Flaky {
+				whole.Verdicts[m.ID] = m.Verdict
+			}
 		}
-		m.entry.Sandbox = report.Sandbox
-		m.entry.Complete, m.entry.Tests, m.entry.Controls, m.entry.Detectors = true, report.Tests, report.Controls, report.Detectors
-		m.save()
-	case !mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent):
-		m.store.Drop(m.key)
-	case report.Tests != nil: // before the baseline ends, it is not known which files the tests read
-		m.save()
+		_, _ = r.cache.PutWhole(key, whole), r.cache.Save()
+	case err == nil, mutant.HasReason(err, mutant.Interrupted, mutant.BudgetSpent):
+		_ = r.cache.Save()
+	default:
+		r.cache.Forget()
 	}
+	return report, err
 }
 
-func (m *cacheEntry) save() {
-	if !m.observed {
-		var variables, paths []string
-		for _, subject := range m.round.Project.Subjects {
-			if subject.Reads == nil {
-				continue
-			}
-			names, files := subject.Reads()
-			variables, paths = append(variables, names...), append(paths, files...)
+// describe returns what tells a round from others on the same code.
+func (r Round) describe(s *Session) []string {
+	key := []string{fmt.Sprintf("%q %q", s.Patterns, s.Language), fmt.Sprint(s.Quick, r.Project.Config.Sweep.OwnTests, r.narrowing.ToMutants)}
+	for _, path := range r.narrowing.Changed {
+		key = append(key, fspath.Relative(r.Project.Dir, path))
+	}
+	for _, m := range r.Mutants {
+		key = append(key, m.ID, m.Place(), m.Original, m.Replacement, string(m.Status))
+	}
+	return key
+}
+
+// take gives the round's mutants their verdicts, if a whole result has them all.
+func (r Round) take(whole cache.Whole) bool {
+	if slices.ContainsFunc(r.Mutants, func(m *mutant.Mutant) bool { return m.Unjudged() && whole.Verdicts[m.ID].Status == "" }) {
+		return false
+	}
+	for _, m := range r.Mutants {
+		if m.Unjudged() {
+			m.Verdict = whole.Verdicts[m.ID]
 		}
-		m.entry.Seen, m.observed = cache.Observe(variables, paths, os.Environ()), true
 	}
-	// If a file changed during the sweep, the verdicts are of neither the old tree nor the new one, and are
-	// not saved.
-	if m.rekey() == m.key {
-		_ = m.store.Put(m.key, &m.entry)
-	}
-	m.saved = time.Now()
+	return true
+}
+
+// saveNowAndThen saves the history in case naysay is killed, seldom enough to take a small part of the sweep's time.
+func saveNowAndThen(c *cache.Cache) (stop func()) {
+	const least, factor = 3 * time.Second, 50
+	stopping := make(chan struct{})
+	go func() {
+		for wait := least; ; {
+			select {
+			case <-stopping:
+				return
+			case began := <-time.After(wait):
+				_ = c.Save()
+				wait = max(least, factor*time.Since(began))
+			}
+		}
+	}()
+	return func() { stopping <- struct{}{} }
 }

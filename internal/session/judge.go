@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
+	"github.com/naysay/naysay/internal/session/cache"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 )
@@ -25,11 +26,11 @@ type Round struct {
 	onOutput  func(m int, output string)
 	// OnProbes, if set, gets the mutants that each test fires, and the round ends there with no verdicts.
 	OnProbes func(trial.Test)
-	// cached may be nil.
-	cached *cacheEntry
+	// cache may be nil.
+	cache *cache.Cache
 }
 
-// Run runs a round, and uses no cache.
+// Run runs a round.
 func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	if !proc.Supported {
 		return sweep.Report{}, mutant.Invalidf(mutant.ToolFailed, "naysay cannot stop a runaway mutant on %s, so it runs none", runtime.GOOS).
@@ -39,13 +40,15 @@ func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	timing.Workers = s.WorkerCount()
 	options := sweep.Options{
 		Timeout: s.Timeout, MaxMemory: s.MaxMemory, Budget: s.Budget, NoGroups: s.NoGroups, Quick: s.Quick, NoSandbox: s.NoSandbox,
-		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes, OnVerdict: r.cached.note,
+		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {
 		stage := r.Project.Stage(r.Mutants, r.narrowing)
-		done := s.Contain(stage.Template)
-		options.Executor = trial.NewExecutor(stage.Template, s.NewFolder(), timing.Workers)
+		done := s.contain(stage.Template, r.cache != nil)
+		if options.Executor = trial.NewExecutor(stage.Template, s.NewFolder(), timing.Workers); r.cache != nil {
+			stage.Units, options.Executor.Tracer, options.History = r.cache.Units, r.cache.Trace, r.cache
+		}
 		report, err := sweep.Run(ctx, stage, r.Mutants, options)
 		done()
 		timing.Runs += options.Executor.Runs()
@@ -57,7 +60,9 @@ func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 		for _, m := range open {
 			m.Verdict = mutant.Verdict{}
 		}
-		r.cached.drop()
+		if r.cache != nil {
+			r.cache.Forget()
+		}
 	}
 }
 
@@ -69,17 +74,11 @@ func (s *Session) WorkerCount() int {
 	return cmp.Or(s.Workers, runtime.GOMAXPROCS(0))
 }
 
-// judge runs the round that the result is about, or takes it from the cache.
-func (s *Session) judge(ctx context.Context, r Round) (err error) {
-	cached := s.cacheEntryFor(ctx, r)
-	report, complete := cached.load()
-	if !complete {
-		r.cached = cached
-		report, err = s.Run(ctx, r)
-		// A changed source would explain most other failures, so it comes first.
-		err = cmp.Or(s.checkUnchanged(), err)
-		cached.finish(report, err)
-	}
+// judge runs the round that the result is about.
+func (s *Session) judge(ctx context.Context, r Round) error {
+	report, err := s.runCached(ctx, r)
+	// A changed source would explain most other failures, so it comes first.
+	err = cmp.Or(s.checkUnchanged(), err)
 	result := s.Result
 	result.Tests, result.Controls, result.Timing.InPlace = report.Tests, append(result.Controls[:0], report.Controls...), report.InPlace
 	result.Sandbox = cmp.Or(report.Sandbox, result.Sandbox)

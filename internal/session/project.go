@@ -99,7 +99,7 @@ func (s *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 		scope.Include = append(scope.Include, lang.ParsePattern(c.Root, text))
 	}
 	p := &Project{firstOperators: s.FirstOperators, helpers: map[int]*change.Helpers{}, Options: lang.Options{
-		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: s.Temp, NewFolder: s.NewFolder, Cache: CacheDir(), Procs: s.Procs, WorkTree: o.workTree,
+		Dir: dir, Config: c, Scope: scope, Languages: languages.All, Scratch: s.Temp, NewFolder: s.NewFolder, Cache: CacheDir(), Kept: s.kept, Procs: s.Procs, WorkTree: o.workTree,
 		Notice: func(text string) {
 			if s.Notice != nil {
 				s.Notice(text)

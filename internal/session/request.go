@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
 // A Request is what the user asked for. Zero values leave the choice to the config.
@@ -56,6 +57,18 @@ type Request struct {
 	// Progress and Notice may be nil.
 	Progress trial.Progress
 	Notice   func(text string)
+
+	kept scratch.Dir
+}
+
+// KeepBuilds makes each sweep of the request leave its builds for the next, until discard is called.
+func (r *Request) KeepBuilds() (discard func()) {
+	kept, err := scratch.NewDir()
+	if err != nil {
+		return func() {} // each sweep will say why it has no temporary folder
+	}
+	r.kept = kept
+	return kept.Discard
 }
 
 // Named returns a path that the user gave, taken from the request's folder unless it is absolute.

@@ -22,10 +22,22 @@ func (e *engine) control(ctx context.Context, s *suite, tests selection) (*mutan
 		return nil, nil // the baseline and the still-green control cover the whole suite
 	}
 	return s.controls.do(s.key(tests), func() (*mutant.Witness, error) {
+		if e.History != nil {
+			if holding, _ := e.History.Recall(s.controlTopic(tests)); len(holding) > 0 {
+				e.History.Remember(s.controlTopic(tests), holding)
+				return nil, nil
+			}
+		}
 		// This need not be exclusive: if a collision turns it red, the selection only grows.
 		run, err := e.try(ctx, s, s.controlRequest(tests, false))
-		if err != nil || !run.Red() {
+		if err != nil {
 			return nil, err
+		}
+		if !run.Red() {
+			if e.History != nil {
+				e.History.Remember(s.controlTopic(tests), []Past{{Showed: PassedAlone, Footprint: run.Footprint}})
+			}
+			return nil, nil
 		}
 		s.markFailsUnmutated(run.Witness)
 		return run.Witness, nil

@@ -14,7 +14,8 @@
 // of a suite's tests. A woven trial switches a mutant on in the one build that
 // holds them all; a plain edit changes the source itself. A collision is a
 // failure caused by another trial that runs at the same time, as when both want
-// one port. An exclusive trial runs alone, and so cannot collide.
+// one port. A trial cannot collide if the sandbox isolates it, or if it is exclusive:
+// it then runs alone.
 //
 // # The steps
 //
@@ -25,10 +26,11 @@
 //  3. Plan (plan.go). A mutant that never fired is unfired, and needs no woven trial.
 //     For the others, each suite that fired it gets a list of growing selections.
 //  4. Search for a kill (search.go). The selections run, cheapest first, until one is red.
-//  5. Confirm a kill (kill.go). The red must repeat in an exclusive trial, and the
-//     same selection must be green with no mutant. For the exceptions, see parallel.go
-//     (large sweeps), dependencies.go (tests that need other tests), flaky.go (a red
-//     that does not repeat) and unreliable.go (tests that fail by chance).
+//     Earlier sweeps (history.go) and warm processes (leads.go) spare much of this.
+//  5. Confirm a kill (kill.go). The red must repeat in a trial that cannot collide, and
+//     the same selection must be green with no mutant. For the exceptions, see
+//     dependencies.go (tests that need other tests), flaky.go (a red that does not
+//     repeat) and unreliable.go (tests that fail by chance).
 //  6. Confirm a survivor (survivors.go, text.go). The whole suite must be green with
 //     it, and tests that read the source as text get to see its plain edit.
 //  7. Controls (controls.go, unprobed.go, still_green.go, partial.go, harmless.go,
@@ -50,7 +52,7 @@
 //
 // For m0, the selection {TestExpired, TestIssuer} runs with m0 on, and TestExpired
 // fails. TestExpired alone then runs with no mutant and is green, and runs
-// exclusively with m0 and is red again. So m0 is caught, in a few milliseconds.
+// with m0 and is red again. So m0 is caught, in a few milliseconds.
 //
 // For m1, {TestIssuer} is green. That is not yet a verdict, since m1 could leave
 // behind some state that makes TestServer fail. The whole suite runs with m1 on, and

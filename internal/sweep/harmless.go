@@ -25,30 +25,18 @@ type red struct {
 	mutant  int
 	edit    trial.Edit
 	witness *mutant.Witness
-	// outcome is nil for a kill that was taken over from an interrupted sweep.
-	outcome *trial.Outcome
+	// testFailed is the TestFailed of its outcome.
+	testFailed bool
 }
 
-// reds returns the kills, other than those by a time or memory limit.
+// reds returns the kills that gave verdicts, other than those by a time or memory limit.
 func (e *engine) reds() (all []red) {
 	for i, m := range e.mutants {
-		if m.Status != mutant.Caught {
-			continue
-		}
-		at := slices.IndexFunc(e.suites, func(s *suite) bool { return s.Name() == m.Witness.Suite && s.Detector() == m.Witness.Detector })
-		if at < 0 {
-			continue
-		}
-		r := red{suite: e.suites[at], mutant: i, edit: trial.Plain, witness: m.Witness}
-		if e.build.Woven[i] {
-			r.edit = r.suite.edit()
-		}
 		for _, c := range e.byMutant[i] {
-			if c.kill != nil && c.Witness == m.Witness {
-				r.edit, r.outcome = c.kill.search.edit, &trial.Outcome{TestFailed: c.kill.testFailed}
+			if m.Status == mutant.Caught && c.kill != nil && c.Witness == m.Witness {
+				all = append(all, red{c.kill.search.suite, i, c.kill.search.edit, m.Witness, c.kill.testFailed})
 			}
 		}
-		all = append(all, r)
 	}
 	return all
 }
@@ -56,11 +44,11 @@ func (e *engine) reds() (all []red) {
 // controlHarmless returns an error if any kill could come from a check of the text or of coverage.
 func (e *engine) controlHarmless(ctx context.Context) error {
 	reds, tried := e.reds(), false
-	// A command can only be run as a whole, which is slow, so one run pads all the files that it has kills in.
+	// A run with a plain edit is slow. So where edits need no build, one run pads all the files that a suite has kills in.
 	padded := map[*suite][]int{}
 	for _, r := range reds {
 		sameFile := func(m int) bool { return e.mutants[m].File == e.mutants[r.mutant].File }
-		if r.suite.traits.Opaque && !slices.ContainsFunc(padded[r.suite], sameFile) {
+		if (r.suite.traits.Opaque || r.suite.Traits().Mirrored && r.witness.TopLevel() == "") && !slices.ContainsFunc(padded[r.suite], sameFile) {
 			padded[r.suite] = append(padded[r.suite], r.mutant)
 		}
 	}
@@ -97,7 +85,7 @@ func (e *engine) blamesCoverage(r red) bool {
 // has one mutant from each file to pad; if it is nil, only the red's own file is padded.
 func (e *engine) objectionTo(ctx context.Context, r red, padded []int) (*mutant.Invalid, error) {
 	// A coverage floor is checked after the tests have run, so its failure names no test.
-	if r.witness.TopLevel() == "" {
+	if r.witness.TopLevel() == "" && !r.suite.traits.NoCoverage {
 		if padded == nil {
 			padded = []int{r.mutant}
 		}
@@ -108,10 +96,8 @@ func (e *engine) objectionTo(ctx context.Context, r red, padded []int) (*mutant.
 		if w != nil {
 			return coverageFloorError(fmt.Sprintf("%s goes red when only code that never runs is added to the source", witnessName(w)), w), nil
 		}
-		if r.suite.traits.Opaque && e.blamesCoverage(r) {
-			if failed, err := e.testFailed(ctx, r); !failed {
-				return coverageFloorError(fmt.Sprintf("%s speaks of coverage, and of no failed test, for the mutant at %s", witnessName(r.witness), e.mutants[r.mutant].Place()), r.witness), err
-			}
+		if r.suite.traits.Opaque && e.blamesCoverage(r) && !r.testFailed {
+			return coverageFloorError(fmt.Sprintf("%s speaks of coverage, and of no failed test, for the mutant at %s", witnessName(r.witness), e.mutants[r.mutant].Place()), r.witness), nil
 		}
 	}
 	if r.edit != trial.Plain {
@@ -160,21 +146,10 @@ func (e *engine) failsAlike(ctx context.Context, r red, edit trial.Edit, files [
 	// edit either failed no test or failed one with no mention of coverage, as a test that counts
 	// lines would.
 	noFloor := edit == trial.Padded && !strings.Contains(strings.ToLower(control.Output+control.Witness.Output), "cover")
-	if r.suite.traits.Opaque && (!control.TestFailed || noFloor) {
-		if failed, err := e.testFailed(ctx, r); failed || err != nil {
-			return nil, err
-		}
+	if r.suite.traits.Opaque && (!control.TestFailed || noFloor) && r.testFailed {
+		return nil, nil
 	}
 	return control.Witness, nil
-}
-
-// testFailed reports whether, in a command's red run, the test runner printed that a test failed.
-func (e *engine) testFailed(ctx context.Context, r red) (bool, error) {
-	if r.outcome != nil {
-		return r.outcome.TestFailed, nil
-	}
-	run, err := e.try(ctx, r.suite, request{Trial: trial.Trial{Mutants: []int{r.mutant}, Edit: r.edit, FailFast: true}, exclusive: true})
-	return err == nil && run.TestFailed, err
 }
 
 // tryHarmless runs a selection with a harmless edit to the files of some mutants. The outcome is remembered.

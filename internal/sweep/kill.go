@@ -14,9 +14,11 @@ func (e *engine) confirmKill(ctx context.Context, search *suiteSearch, tests sel
 	if err := e.controlPlain(ctx, search); err != nil {
 		return err
 	}
-	search.failedWhole = tests == nil
+	if search.failedWhole = tests == nil; search.failedWhole {
+		search.noteWhole(first)
+	}
 	// First try the witness by itself, which is quickest and usually enough.
-	if narrow, ok := search.narrow(tests, first); ok {
+	if narrow, ok := e.narrow(search, tests, first); ok {
 		against, err := e.control(ctx, search.suite, narrow)
 		if err != nil {
 			return err
@@ -42,14 +44,33 @@ func (e *engine) confirmKill(ctx context.Context, search *suiteSearch, tests sel
 }
 
 // narrow returns the smallest selection that holds the witness, and whether it is worth running in
-// place of tests. It is not if the whole suite takes almost no time.
-func (search *suiteSearch) narrow(tests selection, first result) (selection, bool) {
+// place of tests. It is not if the whole suite takes almost no time, unless the kill is to be remembered: the fewer
+// tests it rests on, the more edits it survives.
+func (e *engine) narrow(search *suiteSearch, tests selection, first result) (selection, bool) {
 	test, ok := search.testOf(first.Witness)
-	if !ok || search.edit == trial.Plain || search.wholeOnly || tests == nil && search.cost(nil) <= search.overhead+negligible/4 {
+	if !ok || search.edit == trial.Plain || search.wholeOnly || tests == nil && e.History == nil && search.cost(nil) <= search.overhead+negligible/4 {
 		return nil, false
 	}
 	narrow := search.complete(selection{test})
 	return narrow, !narrow.equal(tests)
+}
+
+// repeat runs a selection again, and records the kill if the result confirms the first red. If it does
+// not, the second run that is returned was an exclusive one.
+func (e *engine) repeat(ctx context.Context, search *suiteSearch, tests selection, first result) (caught bool, second result, err error) {
+	if first.Isolated && search.killed(first) && !search.isUnreliable(first.Witness) {
+		if second, err = e.tryMutant(ctx, search, request{selection: tests, shortLimit: first.Stopped()}); err != nil {
+			return false, second, err
+		}
+		if second.Isolated && search.killed(second) && second.Symptom == first.Symptom && second.Witness.Kind == first.Witness.Kind {
+			e.recordKill(search, tests, second)
+			return true, second, nil
+		}
+		if !second.Red() && tests.equal(first.tests) {
+			search.markUnrepeated(first.Witness)
+		}
+	}
+	return e.repeatAlone(ctx, search, tests, first)
 }
 
 // repeatAlone runs a selection again in an exclusive trial, and records the kill if the result confirms the first red.
@@ -89,13 +110,19 @@ func (search *suiteSearch) killed(run result) bool { return run.Red() && search.
 
 // recordKill gives the candidate the verdict of a confirmed red run.
 func (e *engine) recordKill(search *suiteSearch, tests selection, run result) {
-	status := mutant.Timeout
 	if !run.Stopped() {
-		status = mutant.Caught
 		e.caught.Store(search.Detector(), true)
 	}
-	search.candidate.verdict = mutant.Verdict{Status: status, Witness: run.Witness}
-	search.candidate.kill = &kill{search: search, tests: tests, testFailed: run.TestFailed}
+	if test, named := search.testOf(run.Witness); named {
+		search.latestWitness.Store(search.candidate.File+" "+search.candidate.Function, test)
+	}
+	search.noteKill(tests, run)
+	search.setKill(tests, run.Witness, run.TestFailed)
+}
+
+func (search *suiteSearch) setKill(tests selection, w *mutant.Witness, testFailed bool) {
+	search.candidate.verdict = mutant.Verdict{Status: map[bool]mutant.Status{false: mutant.Caught, true: mutant.Timeout}[w.Kind.IsLimit()], Witness: w}
+	search.candidate.kill = &kill{search: search, tests: tests, testFailed: testFailed}
 }
 
 // widen handles a selection that is red even without the mutant. It queues the step again, with the

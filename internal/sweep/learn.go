@@ -12,9 +12,9 @@ import (
 func (s *suite) learnTests(first *trial.Outcome) {
 	s.tests, s.outside = slices.Clone(first.Tests), map[int]int{}
 	maps.Copy(s.outside, first.Outside)
-	s.byName, s.firing = map[string]int{}, map[int]selection{}
+	s.byName, s.firing, s.all, s.slowest = map[string]int{}, map[int]selection{}, nil, nil
 	for i, test := range s.tests {
-		s.byName[test.Name] = i
+		s.byName[test.Name], s.all, s.slowest = i, append(s.all, test.Name), append(s.slowest, test.Elapsed)
 	}
 }
 
@@ -73,16 +73,17 @@ func (s *suite) firingIn(run *trial.Outcome) map[int]selection {
 // work, or the limits derived from it would be too tight.
 func (s *suite) learnCosts(runs ...*trial.Outcome) {
 	s.measured, s.elapsed, s.overhead = true, runs[0].Elapsed, runs[0].Elapsed
-	s.output = runs[0].Output
+	s.output, s.isolated = runs[0].Output, true
 	var slowest time.Duration
 	for _, run := range runs {
 		s.elapsed, slowest = min(s.elapsed, run.Elapsed), max(slowest, run.Elapsed)
 		s.peakMemory = max(s.peakMemory, run.PeakMemory)
+		s.footprint, s.isolated = s.footprint.Union(run.Footprint), s.isolated && run.Isolated
 		rest := run.Elapsed
 		for _, test := range run.Tests {
 			rest -= test.Elapsed
 			if i, known := s.byName[test.Name]; known {
-				s.tests[i].Elapsed = min(s.tests[i].Elapsed, test.Elapsed)
+				s.tests[i].Elapsed, s.slowest[i] = min(s.tests[i].Elapsed, test.Elapsed), max(s.slowest[i], test.Elapsed)
 			}
 		}
 		s.overhead = min(s.overhead, max(rest, time.Millisecond))

@@ -70,8 +70,13 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 		partial := partialKills(all)
 		var chosen []*candidate
 		for _, p := range partial {
-			if search := p.kill.search; e.NoGroups || search.hidKill || len(partial) <= fewKills || p.cost <= allowance {
-				allowance, chosen = allowance-p.cost, append(chosen, p.candidate)
+			search := p.kill.search
+			if !e.NoGroups && !search.hidKill && len(partial) > fewKills && p.cost > allowance {
+				continue
+			}
+			// A run that an earlier sweep made is charged too, so that the same kills are chosen as without it.
+			if allowance -= p.cost; search.past[FailedWhole] == nil {
+				chosen = append(chosen, p.candidate)
 			}
 		}
 		if err := forAll(ctx, chosen, e.runWhole); err != nil {
@@ -97,9 +102,21 @@ func (e *engine) confirmWhole(ctx context.Context, all []*candidate) error {
 func (e *engine) runWhole(ctx context.Context, c *candidate) error {
 	defer e.renewTempFolder(c)
 	search := c.kill.search
-	run, err := e.tryMutant(ctx, search, request{shortLimit: c.Witness.Kind == mutant.Hang})
+	r := request{shortLimit: c.Witness.Kind == mutant.Hang}
+	if witness, named := search.testOf(c.Witness); named && r.shortLimit {
+		r.endsAfter = firstTests(witness + 1)
+	}
+	run, err := e.tryMutant(ctx, search, r)
+	// If it was stopped in a later test, the witness has passed, and the rest needs its time.
+	if err == nil && r.endsAfter != nil && run.Stopped() && len(search.upTo(run.Witness)) > len(r.endsAfter) {
+		run, err = e.tryMutant(ctx, search, request{shortLimit: true})
+	}
 	if err == nil {
 		search.failedWhole, search.passedWhole = run.Red(), !run.Red()
+		if run.Red() {
+			search.noteWhole(run)
+			e.remember(c.index)
+		}
 	}
 	return err
 }

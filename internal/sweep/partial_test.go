@@ -48,3 +48,12 @@ func TestWholeRunsForKillsAreBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestAHangThatAnEarlierTestPreventsIsNoKill(t *testing.T) {
+	hangs := does(func(p *process) {
+		if p.fire(0) && !p.state["safe"] {
+			p.spend(forever)
+		}
+	})
+	oneSuite(1, does(sets("safe")), hangs, slow).sweep(t, settings{}).want(t, survived)
+}

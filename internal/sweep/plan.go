@@ -35,6 +35,8 @@ type candidate struct {
 	flaky *mutant.Witness
 	// tried is set once the search for a red has been counted as progress.
 	tried bool
+	// recalled is set if an earlier sweep has done all of that search.
+	recalled bool
 	// kill is set once the mutant has been caught.
 	kill *kill
 	// tempFolders counts the temporary folders that it has discarded, so that each new one has a new name.
@@ -52,11 +54,16 @@ type suiteSearch struct {
 	passedWhole bool
 	// fired is set once the mutant has been seen to fire in a green run.
 	fired bool
-	// failedWhole is set once the whole suite has been red with the mutant.
+	// failedWhole is set once the whole suite has been red with the mutant, in this sweep.
 	failedWhole bool
+	// past has the runs to remember, by what they showed. Some may be those of an earlier sweep.
+	past [PassedWhole + 1]*Past
+	// owed, if set, has the tests that fire the mutant and did not pass with it in an earlier sweep.
+	owed selection
 	// passedSlow is set once the slow tests have passed with the mutant on in a group, without firing
-	// it. They need not run again when that group is split.
-	passedSlow bool
+	// it. They need not run again when that group is split. slowFootprint is that run's.
+	passedSlow    bool
+	slowFootprint trial.Footprint
 	// exclusive is set once a trial may have collided with another. The remaining ones then run alone.
 	exclusive bool
 	// wholeOnly is set once a selection has given a misleading result. From then on only the whole

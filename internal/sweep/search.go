@@ -39,6 +39,9 @@ func (e *engine) searchForKill(ctx context.Context, c *candidate) error {
 			c.verdict = mutant.Verdict{Status: mutant.Unviable, Reason: complaint}
 		}
 	}
+	if err := e.followLeads(ctx, c); err != nil {
+		return err
+	}
 	for search := c.nextSearch(); search != nil && c.verdict.Status == ""; search = c.nextSearch() {
 		if err := e.step(ctx, search); err != nil {
 			return err
@@ -47,6 +50,20 @@ func (e *engine) searchForKill(ctx context.Context, c *candidate) error {
 	e.noteTried(c)
 	e.conclude(c)
 	return nil
+}
+
+// followLeads tries the quick ways to a verdict. It does so only for a candidate's first search.
+func (e *engine) followLeads(ctx context.Context, c *candidate) error {
+	if c.tried || c.verdict.Status != "" {
+		return nil
+	}
+	err := e.recall(ctx, c)
+	for _, search := range c.searches {
+		if err == nil && c.verdict.Status == "" && c.flaky == nil {
+			err = e.searchWarm(ctx, search)
+		}
+	}
+	return err
 }
 
 // step runs a search's next selection. Afterwards either the candidate has its verdict, or the search
@@ -59,8 +76,9 @@ func (e *engine) step(ctx context.Context, search *suiteSearch) error {
 	}
 	tests := search.complete(search.steps[0])
 	search.steps = search.steps[1:]
-	first, err := e.tryMutant(ctx, search, request{selection: tests, shortLimit: true})
-	if err == nil && first.Hung() {
+	// If trials are not isolated, one may only be waiting for another. A short limit finds that out sooner.
+	first, err := e.tryMutant(ctx, search, request{selection: tests, shortLimit: !search.isolated})
+	if err == nil && first.Hung() && !search.isolated {
 		// Only the full limit tells a hang from a mutant that is merely slow.
 		shortLimit := first
 		if first, err = e.tryMutant(ctx, search, request{selection: tests}); err == nil {
@@ -104,7 +122,7 @@ func (e *engine) tryMutant(ctx context.Context, search *suiteSearch, r request) 
 	if run.Stopped() {
 		e.renewTempFolder(c) // the tests were killed before they could clean up
 	}
-	if e.OnOutput != nil {
+	if e.OnOutput != nil && !r.Warm {
 		e.OnOutput(c.index, run.Output)
 	}
 	return run, nil
@@ -119,11 +137,12 @@ func (search *suiteSearch) fires(run result) bool {
 func (e *engine) recordGreen(search *suiteSearch, tests selection, run result) {
 	fired := search.fires(run)
 	search.fired = search.fired || fired
+	search.noteGreen(tests, run)
 	if fired && search.candidate.mask == nil && len(search.steps) == 0 {
 		search.candidate.mask = e.maskIn(search, tests, run)
 	}
 	switch {
-	case tests == nil && !fired && !run.alone:
+	case tests == nil && !fired && !run.alone && !run.Isolated:
 		// The mutant did not fire. A test may have skipped itself because another trial held its port,
 		// so try again alone.
 		search.steps, search.exclusive = []selection{nil}, true

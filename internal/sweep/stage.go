@@ -37,6 +37,8 @@ type Build struct {
 	// LoadChecks are called after the baseline. Each returns an error if the tests loaded some other
 	// copy of the code, such as an installed one, in place of the woven files.
 	LoadChecks []func() error
+	// Site returns the Site of a mutant's [Topic]. It is needed only with a History.
+	Site func(m int) string
 	// Suites are in the order of their detectors.
 	Suites []trial.Suite
 }

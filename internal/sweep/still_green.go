@@ -45,7 +45,7 @@ func (e *engine) controlStillGreen(ctx context.Context) error {
 			witnesses[c.kill.search.suite] = append(witnesses[c.kill.search.suite], c.kill.tests)
 		}
 	}
-	if len(witnesses) == 0 && !e.resumed {
+	if len(witnesses) == 0 {
 		return nil
 	}
 	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) error { return e.rerunWitnesses(ctx, s, witnesses[s]) })

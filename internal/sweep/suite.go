@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,6 +34,7 @@ type suite struct {
 	// The baseline sets these.
 	measured   bool // whether the times and the memory below are known yet
 	tests      []trial.Test
+	all        []string          // the tests' names
 	byName     map[string]int    // a test's index in tests
 	outside    map[int]int       // by mutant, the hits that belong to no test
 	firing     map[int]selection // by mutant, the tests that fire it; nil if it fired outside any test
@@ -40,6 +42,9 @@ type suite struct {
 	elapsed    time.Duration     // the time of the whole suite
 	spread     time.Duration     // the difference between the quickest run and the slowest
 	peakMemory int64
+	slowest    []time.Duration // by test, its time in the slower run
+	footprint  trial.Footprint
+	isolated   bool            // whether the runs shared nothing with other workers
 	output     string          // what a green run prints
 	loaded     map[string]bool // the languages whose woven code the tests load
 
@@ -50,15 +55,14 @@ type suite struct {
 	// unreliable has, by index, the tests that have failed with no cause. The
 	// value is true if no mutant was on, and false if the failure only did not repeat.
 	unreliable sync.Map
-	// precedents has a *precedent for each symptom.
-	precedents sync.Map
+	// latestWitness has, for a file and a function, the index of the test that last caught a mutant there.
+	latestWitness sync.Map
 
 	// These hold the results of checks that are made only once.
-	parallelCheck memo[bool]            // see safeInParallel
-	plainCheck    memo[result]          // see controlPlain
-	harmless      memo[*trial.Outcome]  // see tryHarmless
-	controls      memo[*mutant.Witness] // see control
-	dependencies  memo[selection]       // see learnDependencies
+	plainCheck   memo[result]          // see controlPlain
+	harmless     memo[*trial.Outcome]  // see tryHarmless
+	controls     memo[*mutant.Witness] // see control
+	dependencies memo[selection]       // see learnDependencies
 
 	mu sync.Mutex // guards needs
 	// needs has, for a test that fails when run by itself, a selection in which it passes.
@@ -87,6 +91,18 @@ func (s *suite) names(tests selection) []string {
 	return names
 }
 
+// named returns those of some tests that the suite has.
+func (s *suite) named(names []string) selection {
+	tests := selection{}
+	for _, name := range names {
+		if i, known := s.byName[name]; known {
+			tests = append(tests, i)
+		}
+	}
+	slices.Sort(tests)
+	return tests
+}
+
 func (s *suite) key(tests selection) string { return strings.Join(s.names(tests), "\n") }
 
 // cost returns how long a selection should take, going by the baseline.
@@ -99,6 +115,17 @@ func (s *suite) cost(tests selection) time.Duration {
 		sum += s.tests[i].Elapsed
 	}
 	return min(sum, s.elapsed)
+}
+
+// spreadOf returns how much longer a selection took in the slower baseline run than in the quicker.
+func (s *suite) spreadOf(tests selection) (sum time.Duration) {
+	if tests == nil {
+		return s.spread
+	}
+	for _, i := range tests {
+		sum += s.slowest[i] - s.tests[i].Elapsed
+	}
+	return sum
 }
 
 // hits returns how often the tests of a selection fired a refusal in the baseline.

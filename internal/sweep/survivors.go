@@ -119,7 +119,9 @@ func (e *engine) confirmGroup(ctx context.Context, group []*suiteSearch) error {
 	firing := s.firingIn(run.Outcome)
 	for _, search := range group {
 		now, fired := firing[search.candidate.index]
-		search.passedSlow = search.passedSlow || fired && !now.overlaps(s.slowTests())
+		if tests == nil && fired && !now.overlaps(s.slowTests()) {
+			search.passedSlow, search.slowFootprint = true, run.Footprint
+		}
 	}
 	usual, firedMore, firedLess := sortByFiring(group, firing)
 	if len(firedMore) == len(group) || len(firedLess) == len(group) {
@@ -134,6 +136,7 @@ func (e *engine) confirmGroup(ctx context.Context, group []*suiteSearch) error {
 	for _, search := range usual {
 		search.candidate.mu.Lock()
 		search.passedWhole = true
+		search.noteWhole(run)
 		e.conclude(search.candidate)
 		search.candidate.mu.Unlock()
 	}

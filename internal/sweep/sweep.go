@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -36,8 +37,8 @@ type Options struct {
 	Progress trial.Progress
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)
-	// OnVerdict, if set, gets each mutant that trials have judged. Calls may overlap.
-	OnVerdict func(m *mutant.Mutant)
+	// History, if set, spares the sweep the runs that an earlier one has made. The executor must have a Tracer.
+	History History
 }
 
 // A Report is what a sweep learned besides the verdicts.
@@ -53,6 +54,8 @@ type Report struct {
 	InPlace, Cold []string
 	// Forked is set if any trial may have started from a fork.
 	Forked bool
+	// Recalled counts the mutants whose search for a kill was taken from the History.
+	Recalled int
 }
 
 // An engine is the state of one sweep.
@@ -68,9 +71,11 @@ type engine struct {
 	byMutant map[int][]*candidate
 	// caught has the name of each detector that has a confirmed kill other than by a time or memory limit.
 	caught sync.Map
-	// resumed is set if some kills were taken over from an interrupted sweep. The baseline has then
-	// served as their still-green control.
-	resumed bool
+	// retried has the name of each detector of which a remembered kill has been tried again.
+	retried sync.Map
+	byID    map[string]*mutant.Mutant
+	// watched is for the History: see [Past].
+	watched string
 	blocked blockLog
 
 	mu                   sync.Mutex // guards what follows, while trials run
@@ -79,17 +84,18 @@ type engine struct {
 }
 
 // Run gives a verdict to each mutant that has no status yet. If it returns an error, the caller must
-// not give a score; the report then says how far it got. A mutant may be marked as caught already only
-// by an interrupted sweep of exactly the same subject.
+// not give a score; the report then says how far it got.
 func Run(ctx context.Context, stage Stage, mutants []*mutant.Mutant, options Options) (Report, error) {
-	e := &engine{Options: options, stage: stage, mutants: mutants}
+	e := &engine{Options: options, stage: stage, mutants: mutants, byID: map[string]*mutant.Mutant{}}
 	for _, m := range mutants {
-		e.resumed = e.resumed || m.Status.For()
-		if m.Status == mutant.Caught {
-			e.caught.Store(m.Witness.Detector, true)
-		}
+		e.byID[m.ID] = m
 	}
 	err := e.run(ctx)
+	for _, candidates := range e.byMutant {
+		if len(candidates) > 0 && !slices.ContainsFunc(candidates, func(c *candidate) bool { return !c.recalled && !c.skipped }) {
+			e.report.Recalled++
+		}
+	}
 	for _, s := range e.suites {
 		switch {
 		case s.runsInPlace():
@@ -108,6 +114,7 @@ func (e *engine) run(ctx context.Context) (err error) {
 	if e.build, err = e.stage.Build(ctx); err != nil {
 		return err
 	}
+	e.watched = e.watchedFiles()
 	e.Progress.Phase("baseline")
 	err = e.baseline(ctx)
 	if e.recordSandbox(); err != nil {

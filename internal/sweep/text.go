@@ -115,7 +115,7 @@ func (t *textBisection) tryGroup(ctx context.Context, group []*suiteSearch) erro
 	}
 	if suspect && err == nil && len(group) == 1 {
 		var objection *mutant.Invalid
-		objection, err = t.objectionTo(ctx, red{group[0].suite, r.Mutants[0], trial.Plain, run.Witness, run.Outcome}, nil)
+		objection, err = t.objectionTo(ctx, red{group[0].suite, r.Mutants[0], trial.Plain, run.Witness, run.TestFailed}, nil)
 		suspect = objection == nil
 	}
 	switch {

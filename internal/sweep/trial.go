@@ -16,6 +16,8 @@ type request struct {
 	exclusive bool
 	// shortLimit stops the run early. If it is stopped, that does not prove a hang.
 	shortLimit bool
+	// endsAfter, if set, has the tests that a run should get through before it fails. Its limits go by those alone.
+	endsAfter selection
 	// ordinary runs the tests as the user would: in a new process and, unless the suite is Mirrored,
 	// in the project's own folder.
 	ordinary bool
@@ -35,13 +37,18 @@ type result struct {
 func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 	tr := r.Trial
 	tr.Tests, tr.Limits, tr.Cold = s.names(r.selection), e.limits(s, r.selection, r.shortLimit), s.ordinary || r.ordinary
+	if r.endsAfter != nil {
+		tr.Limits = e.limits(s, r.endsAfter, r.shortLimit)
+	}
 	mirrored := s.traits.Mirrored || !tr.Cold || s.mirrorsPlain && tr.Edit.IsPlain()
-	outcome, alone, err := e.Executor.Run(ctx, s, trial.Request{Trial: tr, Exclusive: r.exclusive, Priority: r.priority, InPlace: !mirrored, TempName: r.tempName})
+	outcome, alone, err := e.Executor.Run(ctx, s.Suite, trial.Request{Trial: tr, Exclusive: r.exclusive, Priority: r.priority, InPlace: !mirrored, TempName: r.tempName})
 	if err != nil {
 		return result{}, err
 	}
-	e.blocked.note(s, tr.Mutants, outcome.Blocked)
-	if !outcome.Red() && tr.Edit == trial.Woven && !outcome.Attached {
+	if !tr.Warm {
+		e.blocked.note(s, tr.Mutants, outcome.Blocked)
+	}
+	if !outcome.Red() && tr.Edit == trial.Woven && !tr.Warm && !outcome.Attached {
 		return result{}, mutant.Invalidf(mutant.CodeNotLoaded, "the tests of %s passed without reading naysay's switch", s.Name()).
 			WithHint("the test binary has to run on this machine, with its environment and temporary folder").
 			WithOutput(outcome.Output)
@@ -51,8 +58,10 @@ func (e *engine) try(ctx context.Context, s *suite, r request) (result, error) {
 
 // Each limit is derived from a floor and a multiple of what the baseline needed.
 const (
-	shortFloor, shortFactor   = 250 * time.Millisecond, 3
-	fullFloor, fullFactor     = 6 * time.Second, 5
+	shortFloor, shortFactor = 250 * time.Millisecond, 3
+	fullFloor, fullFactor   = 6 * time.Second, 5
+	// stuckFloor takes the place of fullFloor for a run that shows the signs of a hang.
+	stuckFloor                = 2400 * time.Millisecond
 	memoryFloor, memoryFactor = 2 << 30, 4
 )
 
@@ -66,6 +75,7 @@ func (e *engine) limits(s *suite, tests selection, shortLimit bool) trial.Limits
 		// The spread is added because the quicker baseline run may have profited from a cache that the
 		// slower one filled.
 		limits.Time = fullFloor + fullFactor*s.cost(tests) + 2*s.spread
+		limits.Stuck = stuckFloor + fullFactor*s.cost(tests) + 2*s.spreadOf(tests)
 	}
 	if shortLimit {
 		limits.Time = min(limits.Time, shortFloor+shortFactor*s.cost(tests))

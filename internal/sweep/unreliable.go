@@ -117,11 +117,14 @@ func (e *engine) recheckKill(ctx context.Context, c *candidate, stable *memo[boo
 		}
 		e.renewTempFolder(c)
 	}
-	if err != nil || confirmed {
-		return err
+	switch {
+	case err != nil:
+	case confirmed:
+		e.remember(c.index)
+	default:
+		e.reopen(c)
 	}
-	e.reopen(c)
-	return nil
+	return err
 }
 
 // reopen takes a kill back. From then on, only a red of the whole suite counts in that search.
@@ -130,5 +133,7 @@ func (e *engine) reopen(c *candidate) {
 	c.Verdict, c.verdict, c.kill = mutant.Verdict{}, mutant.Verdict{}, nil
 	e.mutants[c.index].Verdict = mutant.Verdict{}
 	search.steps, search.passedWhole, search.wholeOnly = []selection{nil}, false, true
+	search.past, c.recalled = [PassedWhole + 1]*Past{}, false
+	e.remember(c.index)
 	e.advance(0, -1)
 }

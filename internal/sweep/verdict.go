@@ -23,13 +23,11 @@ func (e *engine) conclude(c *candidate) {
 	}
 	c.Verdict = c.verdict
 	e.stage.Release(c.index)
+	e.remember(c.index)
 	e.advance(0, 1)
 	m := e.mutants[c.index]
-	if m.Verdict = combinedVerdict(e.byMutant[c.index]); m.Status == "" {
-		return
-	}
-	if m.Blocked = e.blocked.ofMutant(c.index); e.OnVerdict != nil {
-		e.OnVerdict(m)
+	if m.Verdict = combinedVerdict(e.byMutant[c.index]); m.Status != "" {
+		m.Blocked = e.blocked.ofMutant(c.index)
 	}
 }
 

@@ -18,15 +18,17 @@
 //  4. It calls the suite's Run, with all that as the trial's Workspace. The suite
 //     starts a process through the workspace, or reuses a warm one that it
 //     started there earlier, and reads the result.
-//  5. It adds what the worker's sandbox blocked to the outcome.
+//  5. It adds what the worker's sandbox saw to the outcome: what it blocked, whether
+//     the run was isolated, and the run's [Footprint].
 //
 // A worker keeps its mirrors, so restoring one usually costs a stat of each file.
 //
 // # Scheduling
 //
-// Most trials are shared: they run side by side, one on each worker. Two of them
-// can collide, as when both listen on one port, and a collision looks just like a
-// caught mutant. So a failure is repeated in an exclusive trial, which runs alone.
+// Most trials are shared: they run side by side, one on each worker. Unless the
+// sandbox isolates them, two can collide, as when both listen on one port, and a
+// collision looks just like a caught mutant. Such a failure is repeated in an
+// exclusive trial, which runs alone.
 //
 // Making all workers idle is expensive, so exclusive trials wait until no shared
 // one is left, and then all run in a row. Within each kind, the lowest priority

@@ -14,11 +14,16 @@ import (
 
 // An Executor runs trials on a fixed number of workers. Its methods may be called from many goroutines.
 type Executor struct {
+	// Tracer, if set, gives each outcome its footprint. Set it before the first trial.
+	Tracer Tracer
+
 	pool     pool
 	template *workspace.Template
 	// temp holds the trials' temporary folders, which pass from worker to worker.
 	temp string
 	runs atomic.Int64
+	// warmCollides is set once a warm process has used something that other workers can use too.
+	warmCollides atomic.Bool
 }
 
 // A Worker runs one trial at a time, in workspaces that no other worker uses.
@@ -31,6 +36,9 @@ type Worker struct {
 	executor *Executor
 	// mirrors has the woven mirror under true and the plain one under false. Each is made on first use.
 	mirrors map[bool]workspace.Workspace
+	// warm is the workspace for Warm trials. It has a box of its own, so that the processes which stay there cannot
+	// collide with the worker's other trials.
+	warm workspace.Workspace
 	// The pool sets these when it hands the worker out: the number of that
 	// turn, and whether all other workers were idle at that moment.
 	turn         int
@@ -109,6 +117,9 @@ func (x *Executor) Discard(tempName string) {
 // Run runs a trial at once, in a freshly restored workspace. It ignores the request's Exclusive and Priority.
 func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err error) {
 	x := w.executor
+	if r.Warm {
+		return w.runWarm(ctx, s, r.Trial)
+	}
 	if r.Workspace = x.template.InPlace(w.Box); !r.InPlace {
 		if r.Workspace, err = w.Mirror(!r.Edit.IsPlain()); err != nil {
 			return nil, err
@@ -139,7 +150,31 @@ func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err e
 		return nil, err
 	}
 	outcome.Blocked = append(outcome.Blocked, did.Blocked...)
+	if outcome.Isolated = outcome.Isolated || did.Isolated; x.Tracer != nil {
+		outcome.Footprint = x.Tracer(s, r.Trial, did.Reads, outcome.Used)
+	}
 	return outcome, nil
+}
+
+func (w *Worker) runWarm(ctx context.Context, s Suite, tr Trial) (_ *Outcome, err error) {
+	x := w.executor
+	if x.warmCollides.Load() {
+		return &Outcome{}, nil
+	}
+	if w.warm.Mirror == "" {
+		if w.warm, err = x.template.NewMirror(x.Sandbox().NewBox(w.Box.Dir+"w"), "a", true); err != nil {
+			return nil, err
+		}
+	}
+	tr.Workspace = w.warm
+	x.runs.Add(1)
+	outcome, err := s.Run(ctx, tr)
+	did, boxErr := w.warm.Box.EndTrial(true)
+	if !did.Isolated {
+		x.warmCollides.Store(true)
+		w.warm.Box.Close()
+	}
+	return outcome, cmp.Or(context.Cause(ctx), boxErr, err)
 }
 
 // Mirror returns the worker's woven or plain mirror, which the caller must restore.

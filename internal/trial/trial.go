@@ -32,6 +32,10 @@ type Traits struct {
 	// If a suite finds that this does not work, it clears Forks and gives the reason in Obstacle.
 	Forks    bool
 	Obstacle string
+	// Warms is set if the suite takes Warm trials.
+	Warms bool
+	// NoCoverage is set if nothing in a run can measure coverage, so that no minimum for it can fail.
+	NoCoverage bool
 	// Fixtures is set if each "test" is an input file for a command, and not one of the subject's own tests.
 	Fixtures bool
 	// Opaque is set if the suite is a command whose individual tests naysay can neither name nor select.
@@ -80,6 +84,11 @@ type Trial struct {
 	PerTestResults bool
 	// Cold asks for a new process, and not a fork or a warm runner that has already loaded the tests.
 	Cold bool
+	// Warm asks for a process that has already run the tests with other mutants. It runs the tests in the given
+	// order, and stops at the first that the mutant makes fail. What those mutants left behind can change the
+	// result, so that is only a lead for a trial in a new process. Its workspace is one of its own, which
+	// only the suite restores.
+	Warm bool
 	// Ahead sets the clock ahead, and Without names top-level tests to leave out. Only the suites of
 	// `naysay clocks` use them.
 	Ahead   time.Duration
@@ -116,8 +125,12 @@ type Outcome struct {
 	// Passed counts, and Skipped names, the tests that have no subtests. Both are set only for PerTestResults.
 	Passed  int
 	Skipped []string
-	// Blocked is what the sandbox kept the trial from doing. The executor sets it.
-	Blocked []mutant.Blocked
+	// Blocked is what the sandbox kept the trial from doing. Isolated is set if the run shared no
+	// port, file or service with other workers, and so cannot have collided. The executor sets these and Footprint.
+	Blocked   []mutant.Blocked
+	Isolated  bool
+	Used      Used
+	Footprint Footprint
 	// An Opaque suite sets these from what the test runner behind its command printed. TestFailed says
 	// that it reported a failed test. NonePassed quotes it if it said that no test passed, and SomeSkipped
 	// is set if it reported a skipped one. Those two are set only for PerTestResults.
@@ -161,7 +174,7 @@ func (o *Outcome) Red() bool { return o.Witness != nil }
 func (o *Outcome) Hung() bool { return o.Red() && o.Witness.Kind == mutant.Hang }
 
 // Stopped reports whether a limit ended the run, rather than the tests.
-func (o *Outcome) Stopped() bool { return o.Hung() || o.Red() && o.Witness.Kind == mutant.Memory }
+func (o *Outcome) Stopped() bool { return o.Red() && o.Witness.Kind.IsLimit() }
 
 // Progress receives the progress of a command. It may be called from many goroutines.
 type Progress interface {

@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/proc"
@@ -59,6 +60,40 @@ func (w Workspace) Original(path string) string {
 		return filepath.Join(w.Template.Root, path[len(w.Mirror):])
 	}
 	return w.Box.Original(path)
+}
+
+// Origin returns the user's file that a process of the workspace reaches by a path, which need not exist and may
+// hold links and "..". It returns false for a file of naysay's own.
+func (w Workspace) Origin(path string) (string, bool) {
+	in := string(w.Template.Scratch)
+	for range 2 {
+		if w.mirror != nil {
+			if original, mirrored := w.mirror.Origin(path); mirrored {
+				return original, true
+			}
+		}
+		if original := w.Box.Original(path); !fspath.Within(in, original) {
+			return original, true
+		}
+		// naysay's own folders have links to the user's, such as one to each installed package.
+		dir := path
+		real, err := filepath.EvalSymlinks(dir)
+		for err != nil && len(dir) > len(in) {
+			dir = dir[:strings.LastIndexByte(dir, filepath.Separator)]
+			real, err = filepath.EvalSymlinks(dir)
+		}
+		path = real + path[len(dir):]
+	}
+	return "", false
+}
+
+// Surrounds reports whether a path is in the mirror, or among the links that stand for the folders around the project.
+func (w Workspace) Surrounds(path string) bool {
+	if w.mirror == nil {
+		return false
+	}
+	_, mirrored := w.mirror.Origin(path)
+	return mirrored
 }
 
 // HasCopy reports whether the workspace has its own copy of a file of the

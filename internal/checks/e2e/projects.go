@@ -32,7 +32,7 @@ func Projects(t *testing.T, folders ...string) {
 			t.Parallel()
 			dir := CopyOf(t, filepath.Dir(want))
 			if filepath.Base(filepath.Dir(filepath.Dir(want))) == "js" {
-				if err := install(dir); err != nil {
+				if err := Install(dir); err != nil {
 					t.Fatal(err)
 				}
 			}

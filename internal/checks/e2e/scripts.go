@@ -108,7 +108,7 @@ func example(ts *testscript.TestScript, _ bool, _ []string) {
 // install [DIR] gives a project the npm tools, whose folder is then $NODETOOLS.
 func installIn(ts *testscript.TestScript, _ bool, args []string) {
 	tools, err := testtree.InstallNodeModules()
-	ts.Check(errors.Join(err, install(ts.MkAbs(append(args, ".")[0]))))
+	ts.Check(errors.Join(err, Install(ts.MkAbs(append(args, ".")[0]))))
 	ts.Setenv("NODETOOLS", tools)
 }
 
@@ -139,15 +139,16 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(content, lines.Replace(args[1]), lines.Replace(args[2]), 1)), 0o644))
 }
 
-// await FILE waits until a file holds a whole line.
+// await FILE [REGEXP] waits until a file holds a whole line, or a match.
 func await(ts *testscript.TestScript, _ bool, args []string) {
+	wanted := regexp.MustCompile("(?m)" + append(args, `\n\z`)[1])
 	for range 6000 {
-		if content, _ := os.ReadFile(ts.MkAbs(args[0])); strings.HasSuffix(string(content), "\n") {
+		if content, _ := os.ReadFile(ts.MkAbs(args[0])); wanted.Match(content) {
 			return
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	ts.Fatalf("%s never appeared", args[0])
+	ts.Fatalf("%s never matched %s:\n%s", args[0], wanted, ts.ReadFile(args[0]))
 }
 
 // dead FILE checks that the processes whose ids the file holds are gone.

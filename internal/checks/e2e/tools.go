@@ -41,8 +41,8 @@ func pythonTools() (string, error) {
 	return dir, os.WriteFile(stamp, wanted, 0o644)
 }
 
-// install gives a project the tests' npm tools, and links its workspace's members as npm would.
-func install(dir string) error {
+// Install gives a project the tests' npm tools, and links its workspace's members as npm would.
+func Install(dir string) error {
 	tools, err := testtree.InstallNodeModules()
 	entries, _ := os.ReadDir(tools)
 	modules := filepath.Join(dir, "node_modules")

@@ -2,16 +2,22 @@ package golang
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// compile builds the packages' test binaries below dir, and says where each is.
-func (s *part) compile(ctx context.Context, overlay, dir string, packages []*gotool.Package) (map[*gotool.Package]string, error) {
+// compile builds the packages' test binaries below dir, and says where each is. If kept is set, it holds the
+// latest binary of each package. The go command does not link again a binary that it finds up to date.
+func (s *part) compile(ctx context.Context, overlay, dir string, packages []*gotool.Package, kept scratch.Dir) (map[*gotool.Package]string, error) {
 	// One go command cannot write two binaries of one name.
 	var rounds [][]string
 	binaries, taken := map[*gotool.Package]string{}, map[string]int{}
@@ -23,6 +29,18 @@ func (s *part) compile(ctx context.Context, overlay, dir string, packages []*got
 		}
 		rounds[round] = append(rounds[round], p.ImportPath)
 		binaries[p] = filepath.Join(dir, strconv.Itoa(round), name)
+	}
+	if kept != "" {
+		for p, binary := range binaries {
+			// If a link cannot be made, the binary is only built anew.
+			latest := filepath.Join(string(kept), fmt.Sprintf("%x", sha256.Sum256([]byte(p.ImportPath))))
+			_, _ = s.Scratch.MkdirAll(filepath.Dir(binary)), os.Link(latest, binary)
+			defer func() {
+				if fspath.Exists(binary) {
+					_, _ = kept.Remove(latest), os.Link(binary, latest)
+				}
+			}()
+		}
 	}
 	for round, importPaths := range rounds {
 		args := []string{"-c", "-vet=off", "-overlay=" + overlay, "-o", filepath.Join(dir, strconv.Itoa(round)) + string(filepath.Separator)}

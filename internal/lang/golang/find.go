@@ -16,6 +16,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/ops"
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/source"
+	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
@@ -62,6 +63,7 @@ func (s *subject) record(found *lang.Found, f *site.File) {
 	found.Ignores = append(found.Ignores, ignoresIn(f, relative)...)
 
 	file := &original{path: f.Path, pkg: f.Package.Package.Package, bytes: f.Bytes, clauseEnd: f.Offset(f.Syntax.Name.End())}
+	file.loops = weave.Loops(f.Syntax, f.Token, f.Bytes)
 	// An id must not depend on where naysay runs.
 	stableName := file.pkg.ImportPath + "/" + filepath.Base(f.Path)
 	if s.sharesImportPath {

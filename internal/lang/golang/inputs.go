@@ -3,51 +3,57 @@ package golang
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
-	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/sandbox/policy"
 )
 
 // This file says what a verdict depends on, for the cache.
 
-// inputs returns what the build reads, whether or not git knows of it.
-func (s *subject) inputs(known func(path string) bool) lang.Inputs {
-	var files, trees []string
-	files = []string{s.tool.Env.GOENV}
-	for _, p := range s.packages {
-		for _, name := range slices.Concat(p.Sources(), p.Tests(), p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
-			files = append(files, filepath.Join(p.Dir, name))
-		}
-		if len(p.CgoFiles) > 0 {
-			trees = append(trees, p.Dir)
-		}
-		// go test's log of opened files misses those read in init and TestMain, so also look for paths in the
-		// tests' source.
-		named, folders := s.namedByTests(p)
-		files, trees = append(files, named...), append(trees, folders...)
+// compiledExtensions are those of the other files that go into a package.
+var compiledExtensions = strings.Fields(".s .S .sx .c .h .cc .cpp .cxx .hh .hpp .hxx .m .f .F .for .f90 .swig .swigcxx .syso .pgo")
+
+// inputs returns what the build reads.
+func (s *subject) inputs() lang.Inputs {
+	env := s.tool.Env
+	in := lang.Inputs{Settings: []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK}}
+	if filepath.IsAbs(env.GOENV) {
+		in.Files = []string{env.GOENV}
 	}
-	for _, manifest := range s.manifests() {
-		dir := filepath.Dir(manifest)
-		files = append(files, manifest)
-		for _, marker := range append(replacements(manifest), filepath.Join(dir, "vendor", "modules.txt")) {
-			if fspath.Exists(marker) && !known(marker) {
-				trees = append(trees, filepath.Dir(marker))
+	for _, p := range s.packages {
+		in.Code = append(in.Code, pathsOf(p, slices.Concat(p.Sources(), p.Tests()))...)
+		in.Files = append(in.Files, pathsOf(p, slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles))...)
+		entries, _ := os.ReadDir(p.Dir)
+		for _, entry := range entries {
+			if slices.Contains(compiledExtensions, filepath.Ext(entry.Name())) {
+				in.Files = append(in.Files, filepath.Join(p.Dir, entry.Name()))
 			}
 		}
-		if filepath.Base(manifest) == "go.mod" && !known(manifest) {
-			trees = append(trees, dir)
+		if len(p.CgoFiles) > 0 {
+			in.Trees = append(in.Trees, s.tool.Root()) // C may include a file from anywhere
 		}
 	}
-	env := s.tool.Env
-	return lang.Inputs{
-		Settings: []string{env.GOVERSION, env.GOROOT, env.GOOS, env.GOARCH, env.GOFLAGS, env.GOWORK},
-		Files:    slices.DeleteFunc(files, func(path string) bool { return !filepath.IsAbs(path) || known(path) }), Trees: trees,
+	for _, p := range s.unlisted {
+		in.Trees = append(in.Trees, p.Dir)
 	}
+	for _, manifest := range s.manifests() {
+		in.Files = append(in.Files, manifest)
+		for _, marker := range append(replacements(manifest), filepath.Join(filepath.Dir(manifest), "vendor", "modules.txt")) {
+			if fspath.Exists(marker) && !s.hasModule(filepath.Dir(marker)) {
+				in.Trees = append(in.Trees, filepath.Dir(marker))
+			}
+		}
+	}
+	settings, _ := os.UserConfigDir()
+	own := slices.DeleteFunc([]string{env.GOROOT, env.GOMODCACHE, env.GOCACHE, filepath.Join(settings, "go", "telemetry")}, func(dir string) bool { return !filepath.IsAbs(dir) })
+	in.Ignores = policy.Paths(own).Hold
+	in.Trees = slices.Compact(slices.Sorted(slices.Values(in.Trees)))
+	return in
 }
 
 // manifests returns the go.work, if any, and each module's go.mod.
@@ -61,32 +67,6 @@ func (s *subject) manifests() (paths []string) {
 		}
 	}
 	return paths
-}
-
-// pathLiteral matches a string that could be a path, less any pattern at its end.
-var pathLiteral = regexp.MustCompile(`"([\w./-]{2,200}?)(/[\w.-]*[*%][^"/]*)?"`)
-
-// namedByTests returns the files and folders whose paths, relative to a package, appear as strings in its
-// tests.
-func (s *subject) namedByTests(p *gotool.Package) (files, folders []string) {
-	names := map[string]bool{"testdata": true}
-	for _, test := range p.Tests() {
-		content, _ := os.ReadFile(filepath.Join(p.Dir, test))
-		for _, match := range pathLiteral.FindAllSubmatch(content, -1) {
-			names[string(match[1])] = true
-		}
-	}
-	for name := range names {
-		path := filepath.Join(p.Dir, name)
-		switch info, err := os.Stat(path); {
-		case err != nil:
-		case info.Mode().IsRegular():
-			files = append(files, path)
-		case info.IsDir() && fspath.Within(s.tool.Root(), path) && !fspath.Within(path, p.Dir) && filepath.Base(path) != ".git":
-			folders = append(folders, path)
-		}
-	}
-	return files, folders
 }
 
 // replacements returns the go.mod of each folder that a go.mod or a go.work puts in a module's place.

@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/lang/golang/weave"
 	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/lang/probe"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
@@ -54,20 +55,24 @@ func runtimePath(p *gotool.Package) string { return p.Module.Path + "/" + runtim
 // weave writes the overlay for the woven build.
 func (s *part) weave() (err error) {
 	o := s.newOverlay(s.newPath("o"))
-	modules := map[string]bool{}
+	modules := map[string]*gotool.Package{}
 	for file, mutants := range s.wovenByFile() {
-		o.put(file.path, weave.Subject(file.bytes, file.clauseEnd, runtimePath(file.pkg), mutants))
-		modules[file.pkg.Module.Dir] = true
+		o.put(file.path, weave.Subject(file.bytes, file.clauseEnd, runtimePath(file.pkg), slices.Concat(s.probesIn(file.path, file.bytes), mutants, s.plainLoops(file, mutants))))
+		modules[file.pkg.Module.Dir] = file.pkg
 	}
 	for _, suite := range s.suites {
-		modules[suite.pkg.Module.Dir] = true
+		modules[suite.pkg.Module.Dir] = suite.pkg
 	}
-	for dir := range modules {
-		for name, content := range probe.Source(s.variable, s.linkPrefix) {
+	for _, f := range s.probed {
+		modules[f.pkg.Module.Dir] = f.pkg
+	}
+	for dir, p := range modules {
+		for name, content := range probe.Source(runtimePath(p), s.variable, s.linkPrefix) {
 			o.put(filepath.Join(dir, runtimeFolder, name), content)
 		}
 	}
 	s.files = maps.Clone(o.Replace)
+	s.weaveProbed(o)
 	for _, suite := range s.suites {
 		if err := suite.mark(o); err != nil {
 			return err
@@ -77,18 +82,27 @@ func (s *part) weave() (err error) {
 	return err
 }
 
-// wovenByFile groups the mutants to weave by file, and clears s.woven for those that cannot be woven.
-func (s *part) wovenByFile() map[*original][]weave.Mutant {
-	embedded := s.stage.Embedded
-	for _, p := range s.packages {
-		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
-			embedded[filepath.Join(p.Dir, name)] = true
+// plainLoops returns the plain copies of a file's loops that hold arithmetic. One that holds a refusal gets none, since
+// every run counts how often that fires.
+func (s *part) plainLoops(file *original, mutants []weave.Mutant) (copies []weave.Mutant) {
+	for _, loop := range file.loops {
+		families := map[string]bool{}
+		for _, m := range loop.Touching(mutants) {
+			families[mutant.Family(s.mutants[m].Operator)] = true
+		}
+		if families["arith"] && !families[mutant.RefusalFamily] {
+			copies = append(copies, loop.PlainCopy(file.bytes, mutants))
 		}
 	}
+	return copies
+}
+
+// wovenByFile groups the mutants to weave by file, and clears s.woven for those that cannot be woven.
+func (s *part) wovenByFile() map[*original][]weave.Mutant {
 	byFile := map[*original][]weave.Mutant{}
 	for m := range s.mutants {
 		// A file named in go:embed is also data, and weaving it would change that data.
-		if wovenForm := s.wovenFormOf(m); s.woven[m] && !embedded[wovenForm.file.path] {
+		if wovenForm := s.wovenFormOf(m); s.woven[m] && !s.stage.Embedded[wovenForm.file.path] {
 			byFile[wovenForm.file] = append(byFile[wovenForm.file], weave.Mutant{Number: m, Patches: wovenForm.patches})
 		}
 	}
@@ -104,14 +118,14 @@ func (s *part) wovenByFile() map[*original][]weave.Mutant {
 
 // mark adds the suite's test files to the overlay, with a marker at the start of each test.
 func (t *suite) mark(o *overlay) error {
-	var markers weave.Markers
+	markers := weave.Markers{Warm: true}
 	for _, name := range t.pkg.Tests() {
 		path := filepath.Join(t.pkg.Dir, name)
 		source, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		marked, err := markers.Weave(path, source, runtimePath(t.pkg))
+		marked, err := markers.Weave(path, source, runtimePath(t.pkg), t.part.probesIn(path, source)...)
 		if err != nil {
 			return gotool.BuildFailed("the tests of "+t.pkg.ImportPath+" do not build", err.Error())
 		}

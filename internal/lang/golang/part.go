@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
@@ -42,6 +45,11 @@ type part struct {
 	// tests does not use this one's switch.
 	variable, linkPrefix string
 
+	// probed has the files with probes for the cache, by path, and entries those probes that are not in tests.
+	probed  map[string]probedFile
+	entries entryProbes
+
+	warm       sync.Map // of []*warmProcess, by the Home of a workspace
 	programs   sync.Map // of func() (string, error), by programKey
 	goWrappers sync.Map // of func() string, by overlay
 	plain      sync.Map // of func() *plainBuild, by plainKey
@@ -56,7 +64,7 @@ func (s *subject) newPart(stage *lang.Stage) lang.Part {
 		stage.Template.Writable = append(stage.Template.Writable, links)
 	}
 	p := &part{subject: s, stage: stage, mutants: stage.Mutants, variable: "NAYSAY_SWITCH_" + key, linkPrefix: filepath.Join(links, key+"-")}
-	stage.CompiledIn = name
+	stage.CompiledIn, s.parts = name, append(s.parts, p)
 	return lang.Part{Build: p.Build, Viable: p.Viable, Release: p.Release, Prepare: p.Prepare, Program: p.Program}
 }
 
@@ -84,7 +92,17 @@ func (s *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, er
 	for m := range s.mutants {
 		s.woven[m] = len(s.wovenFormOf(m).patches) > 0
 	}
-	if err := s.buildWoven(ctx); err != nil {
+	for _, p := range s.packages {
+		for _, path := range pathsOf(p, slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)) {
+			s.stage.Embedded[path] = true
+		}
+	}
+	var meanwhile errgroup.Group
+	if s.stage.Units != nil {
+		meanwhile.Go(func() error { return s.examineLinks(ctx) })
+		s.defineUnits()
+	}
+	if err := cmp.Or(s.buildWoven(ctx), meanwhile.Wait()); err != nil {
 		return nil, err
 	}
 	maps.Copy(s.stage.Template.Woven, s.files)
@@ -169,7 +187,7 @@ func (s *part) buildSuites(ctx context.Context, overlay string) error {
 			packages = append(packages, suite.pkg)
 		}
 	}
-	binaries, err := s.compile(ctx, overlay, s.newPath("b"), packages)
+	binaries, err := s.compile(ctx, overlay, s.newPath("b"), packages, s.Kept)
 	for _, suite := range s.suites {
 		suite.binary = binaries[suite.pkg]
 	}

@@ -106,7 +106,7 @@ func (t *suite) plainBinary(ctx context.Context, b *plainBuild) (string, error) 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.binaries[t.pkg] == "" && b.err == nil {
-		built, err := t.part.compile(ctx, b.overlay, t.part.newPathIn(b.dir, "b"), []*gotool.Package{t.pkg})
+		built, err := t.part.compile(ctx, b.overlay, t.part.newPathIn(b.dir, "b"), []*gotool.Package{t.pkg}, "")
 		if err != nil {
 			return "", err
 		}
@@ -128,7 +128,7 @@ func (t *suite) plainRun(ctx context.Context, tr trial.Trial) (binary, overlay s
 	}
 	// An overlay affects only the build. A file that is read at run time can be edited only in a mirror.
 	if m != unedited {
-		if file := s.wovenFormOf(m).file; file.pkg == nil && !tr.HasCopy(file.path) && s.reads.opened(t.pkg.Dir, file.path) {
+		if file := s.wovenFormOf(m).file; file.pkg == nil && !tr.HasCopy(file.path) && t.hasOpened(file.path) {
 			return "", "", mutant.Invalidf(mutant.ControlFailed, "the tests of %s read %s where it stands, and naysay does not edit your tree", t.Name(), file.path).
 				WithHint("a mutant in a file that is read at run time needs tests that pass in a copy of the module; see docs/safety.md")
 		}

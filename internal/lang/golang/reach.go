@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
@@ -44,6 +45,7 @@ func (s *part) chooseSuites(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	importsOf := func(path string) []string { return imports[path] }
 	for _, p := range s.packages {
 		if len(p.Tests()) == 0 || s.stage.ToTests != nil && !s.stage.ToTests(p.Dir) {
 			continue
@@ -52,19 +54,25 @@ func (s *part) chooseSuites(ctx context.Context) error {
 		if s.Config.Sweep.OwnTests && !slices.Contains(s.scope, p) && !slices.ContainsFunc(s.Patterns, covered) {
 			continue
 		}
-		t := &suite{part: s, pkg: p, links: map[string]bool{}}
-		for queue := slices.Concat([]string{p.ImportPath}, p.TestImports, p.XTestImports); len(queue) > 0; queue = queue[1:] {
-			if path := queue[0]; !t.links[path] {
-				t.links[path] = true
-				queue = append(queue, imports[path]...)
-			}
-		}
+		t := &suite{part: s, pkg: p, links: reachable(slices.Concat([]string{p.ImportPath}, p.TestImports, p.XTestImports), importsOf)}
+		t.mayBuild = sync.OnceValue(func() bool { return t.findsWayToBuild(importsOf) })
 		t.mayLaunch = s.MayLaunch(func(sign *regexp.Regexp) bool { return t.links["os/exec"] && t.mentions(sign) })
 		if slices.ContainsFunc(s.targets, t.reaches) || slices.ContainsFunc(s.mutants, t.reachesMutant) {
 			s.suites = append(s.suites, t)
 		}
 	}
 	return nil
+}
+
+// reachable returns some packages, and those that they import in turn.
+func reachable(paths []string, importsOf func(path string) []string) map[string]bool {
+	found := map[string]bool{}
+	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
+		if path := queue[0]; !found[path] {
+			found[path], queue = true, append(queue, importsOf(path)...)
+		}
+	}
+	return found
 }
 
 // imported returns the subject's own packages among paths, and those that they import in turn.
@@ -83,11 +91,11 @@ func (s *subject) imported(paths []string) map[string]bool {
 // importGraph returns the imports of every package that the subject uses, except the standard library's.
 func (s *part) importGraph(ctx context.Context) (map[string][]string, error) {
 	imports := map[string][]string{}
-	for _, p := range s.packages {
+	for _, p := range slices.Concat(s.packages, s.unlisted) {
 		imports[p.ImportPath] = p.Imports
 	}
 	foreign := map[string]bool{}
-	for _, p := range s.packages {
+	for _, p := range slices.Concat(s.packages, s.unlisted) {
 		for _, path := range slices.Concat(p.Imports, p.TestImports, p.XTestImports) {
 			host, _, _ := strings.Cut(path, "/")
 			if _, own := imports[path]; !own && strings.Contains(host, ".") {
@@ -105,7 +113,29 @@ func (s *part) importGraph(ctx context.Context) (map[string][]string, error) {
 }
 
 // reaches reports whether the suite links a package, or could build and start it.
-func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] || t.links["os/exec"] }
+func (t *suite) reaches(p *gotool.Package) bool { return t.links[p.ImportPath] || t.mayBuild() }
+
+// buildSign matches the ways in which code names the go command, or a shell or build tool that may run it.
+var buildSign = regexp.MustCompile(`["\x60/](go|make|just|task|mage|bazel|docker|(ba|z)?sh)(["\x60]| +\w)|\.sh\b|GOROOT`)
+
+// findsWayToBuild reports whether the tests might build the subject's code, and run it. The tests and their helpers
+// might if they can start any process. The code under test must also name a tool that builds.
+func (t *suite) findsWayToBuild(importsOf func(string) []string) bool {
+	underTest := reachable([]string{t.pkg.ImportPath}, importsOf)
+	for _, path := range slices.Concat(t.pkg.TestImports, t.pkg.XTestImports) {
+		if path == "os/exec" || !underTest[path] && t.part.isHelper(path) && reachable([]string{path}, importsOf)["os/exec"] {
+			return true
+		}
+	}
+	return t.links["os/exec"] && t.mentions(buildSign)
+}
+
+// isHelper reports whether only tests import a package, as far as the subject's own packages go.
+func (s *subject) isHelper(path string) bool {
+	return !slices.ContainsFunc(s.packages, func(p *gotool.Package) bool {
+		return slices.Contains(p.Imports, path) && !slices.Contains(p.Imports, "testing")
+	})
+}
 
 // reachesMutant reports whether the suite could notice a mutant. Any test can read a data file, but running
 // another language's code takes a child process.
@@ -125,7 +155,7 @@ func (t *suite) Reaches(m int) bool { return t.reachesMutant(t.part.mutants[m]) 
 // assumed to read any file but Go source.
 func (t *suite) MayRead(m int) bool {
 	file := t.part.wovenFormOf(m).file
-	return t.part.reads.opened(t.pkg.Dir, file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
+	return t.hasOpened(file.path) || file.pkg == nil && t.links["os/exec"] && t.Reaches(m)
 }
 
 // mentions reports whether sign matches in the suite's tests, or in a package of the subject that they link.

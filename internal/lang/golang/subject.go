@@ -4,6 +4,7 @@ package golang
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type subject struct {
 	temp     string
 	tool     *gotool.Tool
 	packages []*gotool.Package
+	// unlisted has the packages of its modules that they import, but that ./... leaves out, as under testdata.
+	unlisted []*gotool.Package
 	patterns []pattern
 	// matched has the user's patterns that select a source file.
 	matched []*lang.Pattern
@@ -36,7 +39,7 @@ type subject struct {
 	// wovenForms has what is needed to weave each mutant, by id. find fills it.
 	wovenForms map[string]wovenForm
 
-	reads reads
+	parts []*part
 }
 
 // A wovenForm is a mutant's patches, and the file that they apply to.
@@ -54,6 +57,7 @@ type original struct {
 	pkg       *gotool.Package
 	bytes     []byte
 	clauseEnd int
+	loops     []weave.Loop
 }
 
 // open lists the packages of the module or workspace around dir, and applies the patterns.
@@ -71,7 +75,34 @@ func open(ctx context.Context, options lang.Options, dir string, testArgs, envir
 			s.built[filepath.Join(p.Dir, name)] = p
 		}
 	}
+	if s.unlisted, err = s.findUnlisted(ctx); err != nil {
+		return s, err
+	}
 	return s, s.applyPatterns()
+}
+
+func (s *subject) findUnlisted(ctx context.Context) ([]*gotool.Package, error) {
+	listed, modules, imported := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, p := range s.packages {
+		if listed[p.ImportPath] = true; p.Module != nil {
+			modules[p.Module.Path+"/"] = true
+		}
+		for _, path := range slices.Concat(p.Imports, p.TestImports, p.XTestImports) {
+			imported[path] = true
+		}
+	}
+	isOther := func(path string) bool {
+		for module := range modules {
+			if strings.HasPrefix(path, module) {
+				return listed[path]
+			}
+		}
+		return true
+	}
+	closure, err := s.tool.Closure(ctx, slices.DeleteFunc(slices.Sorted(maps.Keys(imported)), isOther))
+	return slices.DeleteFunc(closure, func(p *gotool.Package) bool {
+		return isOther(p.ImportPath) || p.Dir == "" || fspath.Within(s.tool.Env.GOMODCACHE, p.Dir)
+	}), err
 }
 
 // export fills in the struct through which the rest of naysay uses the subject.
@@ -81,7 +112,13 @@ func (s *subject) export() *lang.Subject {
 		Language: name, Root: s.tool.Root(), Toolchain: env.GOVERSION, Whole: s.isWhole(), Paths: s.paths(),
 		Target: &lang.Target{OS: env.GOOS, Arch: env.GOARCH, Tags: args.Tags, Serial: args.Serial},
 		Role:   s.role, Covers: s.covers, Find: s.find, Part: s.newPart,
-		Unbuilt: s.isUnbuilt, Weakens: s.weakens, Inputs: s.inputs, Reads: s.baselineReads, Setup: s.setup, Clocks: s.clocks,
+		Unbuilt: s.isUnbuilt, Weakens: s.weakens, Inputs: s.inputs, Setup: s.setup, Close: s.close, Clocks: s.clocks,
+	}
+}
+
+func (s *subject) close() {
+	for _, p := range s.parts {
+		p.closeWarm()
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
@@ -29,13 +30,29 @@ type suite struct {
 	links map[string]bool
 	// mayLaunch reports whether the tests could run a mutant in another language.
 	mayLaunch func(*mutant.Mutant) bool
+	// mayBuild reports whether they could build and run a package that they do not link.
+	mayBuild func() bool
+	// opened is the set of the files that the baseline read.
+	opened sync.Map
+	warming
+
+	// These are for the cache. wovenUnits count for every woven run, and plainUnits for every other. variables
+	// is nil if the tests may read any.
+	entries                entryProbes
+	wovenUnits, plainUnits []string
+	variables              []string
 }
 
-func (t *suite) Detector() string     { return t.part.stage.Tests }
-func (t *suite) Traits() trial.Traits { return trial.Traits{} }
-func (t *suite) Name() string         { return t.pkg.ImportPath }
+func (t *suite) Detector() string { return t.part.stage.Tests }
+func (t *suite) Traits() trial.Traits {
+	return trial.Traits{Warms: t.warms(), NoCoverage: !t.mayBuild()}
+}
+func (t *suite) Name() string { return t.pkg.ImportPath }
 
 func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error) {
+	if tr.Warm {
+		return t.runWarm(ctx, tr)
+	}
 	s := t.part
 	binary, overlay := t.binary, s.overlay
 	if tr.Edit.IsPlain() {
@@ -55,7 +72,7 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	if len(tr.Mutants) == 0 && tr.Tests == nil && tr.Cold {
 		log := run.NewPath("l")
 		flags = slices.Insert(flags, 0, "-test.testlogfile="+log)
-		defer s.reads.take(log, t.pkg.Dir, tr.Workspace)
+		defer t.noteOpened(log, tr.Workspace)
 	}
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
 	ended, err := tr.Exec(ctx, proc.Command{
@@ -80,7 +97,7 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	outcome.Tests = t.testsOf(reading)
+	outcome.Tests, outcome.Used = t.testsOf(reading), t.used(tr.Edit, run.Marked)
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = strings.ReplaceAll(output.String(), frame, ""), ended.Elapsed, ended.PeakMemory
 	outcome.Passed, outcome.Skipped = transcript.results()
 	if ended.Code != 0 || ended.Stopped != proc.NotStopped {

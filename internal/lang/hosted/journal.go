@@ -90,12 +90,12 @@ func (j *Journal) Outcome(run *lang.Run, ended proc.Result, output string) (*tri
 		return nil, err
 	}
 	for _, test := range j.Tests {
-		run.WithoutLoadedMarkers(test.Hits)
+		run.WithoutMarkers(test.Hits)
 	}
 	for m, n := range outcome.Outside {
 		j.Outside[m] += n
 	}
-	outcome.Tests, outcome.Outside, outcome.Passed, outcome.Skipped = j.Tests, run.WithoutLoadedMarkers(j.Outside), j.Passed, j.Skipped
+	outcome.Tests, outcome.Outside, outcome.Passed, outcome.Skipped = j.Tests, run.WithoutMarkers(j.Outside), j.Passed, j.Skipped
 	outcome.Output, outcome.Elapsed, outcome.PeakMemory = run.WithUserPaths(output), ended.Elapsed, ended.PeakMemory
 	return outcome, nil
 }

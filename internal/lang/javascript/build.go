@@ -127,7 +127,8 @@ func (p *part) build(ctx context.Context, woven bool, e edit) (made *outputs, ho
 	}
 	made = &outputs{files: map[string][]byte{}}
 	before := p.modTimes(tr.Mirror)
-	if made.complaint, err = p.runSteps(ctx, tr); err != nil || made.complaint != "" {
+	made.complaint, err = p.runSteps(ctx, tr)
+	if err = p.setupMirrors.finish(tr, true, err); err != nil || made.complaint != "" {
 		return made, "", err
 	}
 	for path, stamp := range p.modTimes(tr.Mirror) {

@@ -99,20 +99,15 @@ func (s *subject) keepsTestsInSource() bool {
 	})
 }
 
-// inputs does not hash all of node_modules. It takes each installed package's manifest, and the installer's
-// own record.
-func (s *subject) inputs(func(string) bool) lang.Inputs {
-	inputs := lang.Inputs{Settings: slices.Concat([]string{s.node.path, s.node.version}, s.RunnerArgs), Mirror: true}
+// inputs has the packages' manifests, from which naysay takes the way to run the tests, and the names of the
+// installed packages, to which each mirror has links.
+func (s *subject) inputs() lang.Inputs {
+	inputs := lang.Inputs{Settings: slices.Concat([]string{s.node.path, s.node.version}, s.RunnerArgs), Code: slices.Concat(s.Sources, s.InScope, s.Tests)}
+	inputs.Ignores = func(path string) bool { return path == s.node.path }
 	for _, pkg := range s.packages {
-		for dir := range upwards(s.WorkTree(pkg.dir)) {
-			modules := filepath.Join(dir, nodeModules)
-			found, _ := config.Glob(modules, "{.package-lock.json,.modules.yaml,.yarn-integrity,.yarn-state.yml,*/package.json,@*/*/package.json}")
-			for _, file := range found {
-				inputs.Files = append(inputs.Files, filepath.Join(modules, file))
-			}
-		}
+		installed, _ := config.Glob(filepath.Join(s.WorkTree(pkg.dir), nodeModules), "{*,@*/*}/package.json")
+		inputs.Settings, inputs.Files = append(inputs.Settings, installed...), append(inputs.Files, filepath.Join(pkg.dir, manifestName))
 	}
-	inputs.Files = slices.Compact(slices.Sorted(slices.Values(inputs.Files)))
 	return inputs
 }
 

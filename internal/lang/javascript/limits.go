@@ -43,6 +43,9 @@ func (t *suite) extendLimits(limits proc.Limits, transforms bool) proc.Limits {
 	if limits.Time > 0 {
 		limits.Time = max(limits.Time, needed*3/2)
 	}
+	if limits.Stuck > 0 {
+		limits.Stuck += needed * 3 / 2
+	}
 	return limits
 }
 

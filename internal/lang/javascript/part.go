@@ -14,6 +14,7 @@ import (
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/javascript/finder"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
@@ -39,6 +40,12 @@ type part struct {
 
 	// importsText reports whether any file has Vite import another as a string.
 	importsText func() bool
+
+	// units is nil unless the sweep uses the cache. accounted has the files that they stand for, and outlined the
+	// sources among those.
+	units     *hosted.Units
+	accounted map[string]bool
+	outlined  []string
 
 	setupMirrors *setupMirrors
 	builds       builds
@@ -67,6 +74,9 @@ func (s *subject) newPart(stage *lang.Stage) *part {
 
 func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Suite, err error) {
 	p.marker = p.stage.NewLoadedMarker(name, true)
+	if p.units, err = p.Outline(ctx, p.stage, p.newFinder); err != nil {
+		return nil, err
+	}
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
@@ -80,6 +90,7 @@ func (p *part) Build(ctx context.Context, build *sweep.Build) (suites []trial.Su
 		return nil, nil
 	}
 	runners, err := p.runners(ctx)
+	p.chooseAccounted(runners)
 	for _, r := range runners {
 		if !r.Opaque {
 			suites = append(suites, r.suites()...)
@@ -111,7 +122,8 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 		// it.
 		loaded := fmt.Sprintf(`_naysay().loaded(%d, typeof __vite_ssr_import__ + typeof require === "undefinedundefined");`, i)
 		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.switchAt(anyHome) + "); } " + loaded
-		texts = append(texts, finder.Text{Path: source.Path, Bytes: p.Searched[source.Path].Weave(byFile[source], header)})
+		patches := p.units.AddProbes(source.Path, byFile[source], holdsAny(byFile[source]))
+		texts = append(texts, finder.Text{Path: source.Path, Bytes: p.Searched[source.Path].Weave(patches, header)})
 	}
 	f, err := p.newFinder(ctx)
 	if err != nil {
@@ -124,6 +136,8 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 			lang.MarkWoven(build, byFile[sources[i]])
 			p.woven[i] = texts[i].Path
 			p.putPerWorkspace(texts[i].Path, texts[i].Bytes, anyHome)
+		} else {
+			p.units.DropProbes(texts[i].Path)
 		}
 	}
 	return err

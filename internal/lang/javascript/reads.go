@@ -25,11 +25,14 @@ func (t *suite) noteTexts(paths []string, mirror string) {
 }
 
 // MayRead reports whether the baseline read a mutant's file, or copied a folder that holds it.
-func (t *suite) MayRead(m int) bool {
-	for path := range upwards(t.stage.PathOf(m)) {
-		if _, read := t.texts.Load(path); read && (path != t.stage.Root || t.Reaches(m)) {
+func (t *suite) MayRead(m int) bool { return t.mayReadText(t.stage.PathOf(m), t.Reaches(m)) }
+
+// mayReadText says the same of any file. A suite that could have read any counts only if the file is within its reach.
+func (t *suite) mayReadText(file string, inReach bool) bool {
+	for path := range upwards(file) {
+		if _, read := t.texts.Load(path); read && (path != t.stage.Root || inReach) {
 			return true
 		}
 	}
-	return t.importsText() && t.Reaches(m)
+	return t.importsText() && inReach
 }

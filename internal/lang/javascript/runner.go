@@ -83,7 +83,7 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 		return nil, err
 	}
 	defer p.setupMirrors.leave()
-	if err := p.setupMirrors.explain(r.list(ctx, tr)); err != nil {
+	if err := p.setupMirrors.finish(tr, false, r.list(ctx, tr)); err != nil {
 		return nil, err
 	}
 	for i, file := range r.Files {

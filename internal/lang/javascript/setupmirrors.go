@@ -56,8 +56,12 @@ func (w *setupMirrors) enter(woven bool) (tr trial.Trial, err error) {
 
 func (w *setupMirrors) leave() { w.mu.Unlock() }
 
-// explain names the sandbox in an error, if it refused anything since the last call. The caller has entered.
-func (w *setupMirrors) explain(err error) error {
+// finish ends a piece of work. It names the sandbox in its error, if that refused it anything, and tells the cache
+// what a build has read. The caller has entered.
+func (w *setupMirrors) finish(tr trial.Trial, isBuild bool, err error) error {
 	did, _ := w.box.EndTrial(false) // if the box has failed, so has the work in it
+	if units := w.part.stage.Units; units != nil && isBuild {
+		units.OnBuild(tr, did.Reads)
+	}
 	return w.part.stage.Template.Sandbox.Explain(err, did.Blocked)
 }

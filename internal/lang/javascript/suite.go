@@ -102,7 +102,8 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial
 	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
 	o.Fresh, o.Cold = fresh, o.Cold || fresh
 	began := time.Now()
-	ended, report, err := t.execute(ctx, run, o, output, t.together || t.editsSettings(tr))
+	alone := t.together || t.editsSettings(tr)
+	ended, report, err := t.execute(ctx, run, o, output, alone)
 	run.CleanUp(ended)
 	if err != nil {
 		return nil, nil, err
@@ -114,7 +115,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome.Attached = report.attached
+	outcome.Attached, outcome.Used = report.attached, t.used(run, !alone && t.runner.runner != nodeTest)
 	t.noteTexts(report.texts, tr.Mirror)
 	if t.runner.runner == nodeTest && !report.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
 		outcome.Passed = 1 // to Node, a plain script is one test

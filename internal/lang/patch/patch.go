@@ -84,6 +84,11 @@ func Compatible(mutants []Mutant) []Mutant {
 	return kept
 }
 
+// Fits reports whether a patch can be made together with those of some mutants.
+func Fits(p Patch, mutants []Mutant) bool {
+	return !slices.ContainsFunc(mutants, func(m Mutant) bool { return slices.ContainsFunc(m.Patches, p.clashes) })
+}
+
 func (p Patch) clashes(q Patch) bool {
 	if p.End <= q.Start || q.End <= p.Start {
 		return false

@@ -21,7 +21,7 @@
 // trial is needed. Otherwise a trial sets it On, and runs the tests that hit it.
 //
 // With [Settings].Recording, hits are also kept for each test. A marker that is woven in at the top of
-// each test says which one is running.
+// each test says which one is running. A watched mutant that has fired is Idle until the next marker.
 //
 // # Followers
 //

@@ -41,7 +41,7 @@ func plant(t *testing.T, goLine string) string {
 	for _, f := range subject.Files {
 		must(t, testtree.WriteFile(filepath.Join(dir, f.Name), f.Data))
 	}
-	for name, data := range Source(variable, dir+"/live") {
+	for name, data := range Source("subject/woven", variable, dir+"/live") {
 		must(t, testtree.WriteFile(filepath.Join(dir, "woven", name), data))
 	}
 	return dir
@@ -178,7 +178,10 @@ func TestWovenCodeCrossCompiles(t *testing.T) {
 
 // Any other import could lead back to the subject, or change the order of its initialisation.
 func TestWovenCodeImportsNothingAboveSyscall(t *testing.T) {
-	for name, data := range Source(variable, "live") {
+	for name, data := range Source("subject/woven", variable, "live") {
+		if strings.HasPrefix(name, "warm/") {
+			continue // only a test binary's main package imports it
+		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, data, parser.ImportsOnly)
 		must(t, err)
 		for _, spec := range file.Imports {

@@ -10,8 +10,10 @@ import (
 // A journal is what _naysay_trial.py reported of a trial.
 type journal struct {
 	hosted.Journal
-	// modules and read are the files that were imported and opened, if the request had Watch set.
-	modules, read []string
+	// modules are the files that were imported, if the request had Watch set.
+	modules []string
+	// variables are those that were read. It may also have anyVariable.
+	variables []string
 	// texts has the base names of the files that were opened other than by an import. It may also have anyFile.
 	texts []string
 	// obstacle is the reason why a server refused to fork.
@@ -30,7 +32,7 @@ func readJournal(path string) *journal {
 
 func parseJournal(content []byte) *journal {
 	j := &journal{}
-	lists := map[string]*[]string{"modules": &j.modules, "read": &j.read, "texts": &j.texts}
+	lists := map[string]*[]string{"modules": &j.modules, "variables": &j.variables, "texts": &j.texts}
 	j.Parse(content, func(e hosted.Event) {
 		var hits [][2]int // pairs of a mutant and a count
 		switch kind := e.Kind(); kind {
@@ -56,7 +58,7 @@ func parseJournal(content []byte) *journal {
 			j.workers = true
 		case "passed":
 			j.Passed++
-		case "modules", "read", "texts":
+		case "modules", "variables", "texts":
 			// These are appended, since each of pytest-xdist's workers reports its own.
 			var paths []string
 			e.Read(&paths)

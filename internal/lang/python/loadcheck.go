@@ -12,13 +12,8 @@ import (
 )
 
 // checkLoaded returns an error if the tests imported an unwoven copy of a file in scope, since its mutants
-// would all look unfired. It also records what the tests read, for the cache.
+// would all look unfired.
 func (t *suite) checkLoaded(report *journal, tr trial.Trial) error {
-	t.mu.Lock()
-	for _, path := range slices.Concat(report.modules, report.read) {
-		t.read = append(t.read, tr.Box.Original(path))
-	}
-	t.mu.Unlock()
 	if tr.Edit != trial.Woven {
 		return nil
 	}

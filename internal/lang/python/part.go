@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
+	"github.com/naysay/naysay/internal/lang/patch"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/internal/trial"
 	"github.com/naysay/naysay/internal/workspace/scratch"
@@ -27,6 +30,8 @@ type part struct {
 	marker int
 	// woven has the files with a probe.
 	woven []string
+	// units is nil unless the sweep uses the cache.
+	units *hosted.Units
 	ready func() error
 	venvs sync.Map // of func() error, by home
 }
@@ -37,8 +42,11 @@ func (s *subject) newPart(stage *lang.Stage) *part {
 	return &part{subject: s, stage: stage, key: fmt.Sprintf("%x", sha256.Sum256([]byte(s.temp)))[:6], ready: sync.OnceValue(s.setUp)}
 }
 
-func (p *part) Build(ctx context.Context, build *sweep.Build) ([]trial.Suite, error) {
+func (p *part) Build(ctx context.Context, build *sweep.Build) (_ []trial.Suite, err error) {
 	p.marker = p.stage.NewLoadedMarker(name, false)
+	if p.units, err = p.Outline(ctx, p.stage, p.newFinder); err != nil {
+		return nil, err
+	}
 	if err := p.weave(ctx, build); err != nil {
 		return nil, err
 	}
@@ -59,17 +67,21 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 	if len(byFile) == 0 {
 		return nil
 	}
-	sources := slices.Collect(maps.Keys(byFile))
+	sources := slices.SortedFunc(maps.Keys(byFile), func(a, b *lang.Source) int { return cmp.Compare(a.Path, b.Path) })
 	var texts [][]byte
-	for _, source := range sources {
-		texts = append(texts, p.Searched[source.Path].Weave(byFile[source], p.header("")))
+	var patches [][]patch.Mutant
+	for i, source := range sources {
+		patches = append(patches, p.units.AddProbes(source.Path, byFile[source], func(hosted.Function) bool { return true }))
+		texts = append(texts, p.Searched[source.Path].Weave(patches[i], p.header("")))
 	}
 	complaints, err := p.python.compile(ctx, p.stage, texts)
 	for i, source := range sources {
 		if complaints[i] == "" {
 			lang.MarkWoven(build, byFile[source])
 			p.woven = append(p.woven, source.Path)
-			p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return p.Searched[source.Path].Weave(byFile[source], p.header(home)) }}
+			p.stage.Template.PerWorkspace[source.Path] = scratch.Generated{Make: func(home string) []byte { return p.Searched[source.Path].Weave(patches[i], p.header(home)) }}
+		} else {
+			p.units.DropProbes(source.Path)
 		}
 	}
 	return err

@@ -34,7 +34,6 @@ type subject struct {
 	temp, bytecode string
 
 	mu      sync.Mutex // guards what follows
-	read    []string
 	servers []*server
 }
 
@@ -62,15 +61,17 @@ func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
 	}
 	s.temp = s.NewFolder()
 	return withoutManageScripts(s.Export(lang.Subject{
-		Toolchain: "python" + s.python.Version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Reads: s.reads, Close: s.close,
+		Toolchain: "python" + s.python.Version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Close: s.close,
 		Setup: func() lang.Setup { return lang.Setup{Runner: s.runner()} },
 		Part: func(stage *lang.Stage) lang.Part {
 			p := s.newPart(stage)
 			return lang.Part{Build: p.Build, Prepare: p.Prepare, Adopt: p.Adopt}
 		},
-	}, func(context.Context) (hosted.Finder, error) {
-		return finder.New(s.python.Executable, s.NewFolder(), s.Procs), nil
-	}, s.clockSuites), s.Dir), nil
+	}, s.newFinder, s.clockSuites), s.Dir), nil
+}
+
+func (s *subject) newFinder(context.Context) (hosted.Finder, error) {
+	return finder.New(s.python.Executable, s.NewFolder(), s.Procs), nil
 }
 
 func (s *subject) role(path string) lang.Role {
@@ -96,8 +97,8 @@ func (s *subject) weakens(path string) (dirs []string, all bool) {
 	return []string{s.Root}, false
 }
 
-func (s *subject) inputs(func(string) bool) lang.Inputs {
-	settings := slices.Concat([]string{s.python.Version, s.python.Executable, s.python.Base}, s.RunnerArgs)
+func (s *subject) inputs() lang.Inputs {
+	settings := slices.Concat([]string{s.python.Version, s.python.Executable, s.python.Base, s.runner()}, s.RunnerArgs)
 	// List the installed packages: one may be a pytest plugin, or decide whether a test skips.
 	for _, site := range s.python.Sites {
 		entries, _ := os.ReadDir(site)
@@ -107,22 +108,13 @@ func (s *subject) inputs(func(string) bool) lang.Inputs {
 			}
 		}
 	}
-	return lang.Inputs{Settings: settings, Mirror: true}
+	return lang.Inputs{Settings: settings, Code: slices.Concat(s.Sources, s.InScope, s.Tests), Ignores: s.isToolchain}
 }
 
-// reads returns the files that the baseline read. It leaves out the standard library, which the
-// interpreter's version already covers.
-func (s *subject) reads() (variables, paths []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, path := range s.read {
-		within := func(dir string) bool { return fspath.Within(dir, path) }
-		standard := within(s.python.Stdlib) && !slices.ContainsFunc(s.python.Sites, within)
-		if !standard && !within(string(s.Scratch)) && !within(s.bytecode) && !fspath.Within(path, string(s.Scratch)) {
-			paths = append(paths, path)
-		}
-	}
-	return nil, slices.Compact(slices.Sorted(slices.Values(paths)))
+// isToolchain reports whether a path is the interpreter's own, so that its version stands for it, or is naysay's bytecode.
+func (s *subject) isToolchain(path string) bool {
+	within := func(dir string) bool { return dir != "" && fspath.Within(dir, path) }
+	return within(s.python.Stdlib) && !slices.ContainsFunc(s.python.Sites, within) || within(s.bytecode)
 }
 
 func (s *subject) close() {

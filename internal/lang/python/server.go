@@ -22,6 +22,8 @@ type server struct {
 	// loading is what fired while the tests were loaded. Such a mutant needs a new process. Any other would
 	// have made no difference so far, so a fork will do.
 	loading *trial.Outcome
+	// marked has the markers that loading hit.
+	marked []int
 	// skipped has the files that skipped themselves.
 	skipped []string
 	// writes are the files that loading wrote in the mirror and the temporary folder. They are put back before
@@ -96,8 +98,10 @@ func (t *suite) serve(ctx context.Context, in trial.Trial) (*server, error) {
 	if err := in.Restore(); err != nil {
 		return nil, err
 	}
-	s.skipped = readJournal(o.Journal).Skipped
+	report := readJournal(o.Journal)
+	t.variables.add(report.variables)
 	s.loading, _, err = run.Read()
+	s.skipped, s.marked = report.Skipped, run.Marked
 	return s, err
 }
 

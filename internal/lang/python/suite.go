@@ -36,6 +36,9 @@ type suite struct {
 	workers, passed atomic.Bool
 	// texts is the set of the baseline journals' texts: the base names of files that the tests read.
 	texts sync.Map
+	// These are for the cache.
+	loading   atomic.Pointer[loading]
+	variables variableSet
 }
 
 func (t *suite) Detector() string   { return t.detector }
@@ -51,8 +54,13 @@ func (t *suite) Traits() trial.Traits {
 // MayRead implements [sweep.TextReader], from what the baseline was seen to open.
 func (t *suite) MayRead(m int) bool {
 	_, named := t.texts.Load(filepath.Base(t.stage.PathOf(m)))
+	return named || t.mayReadText(anyFile) && t.Reaches(m)
+}
+
+func (t *suite) mayReadText(path string) bool {
+	_, named := t.texts.Load(filepath.Base(path))
 	_, unknown := t.texts.Load(anyFile)
-	return named || unknown && t.Reaches(m)
+	return named || unknown
 }
 
 // A request tells _naysay_trial.py how to run one trial.
@@ -67,6 +75,8 @@ type request struct {
 	// ShortFailures replaces pytest's slow failure report with a short one. Watch asks which files were
 	// imported and read.
 	ShortFailures, Watch bool
+	// WatchVariables asks which environment variables are read.
+	WatchVariables bool
 	// Workers leaves pytest-xdist on. Such a run cannot say which test fires what.
 	Workers bool
 	// Serve asks for a server. Env has the variables that a fork must change.
@@ -78,7 +88,7 @@ func (t *suite) requestFor(run *lang.Run) *request {
 	return &request{
 		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
 		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, ShortFailures: len(run.Mutants) > 0,
-		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, Workers: t.workers.Load(), Env: hosted.Variables(run.Env),
+		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, WatchVariables: t.units != nil, Workers: t.workers.Load(), Env: hosted.Variables(run.Env),
 	}
 }
 
@@ -145,13 +155,16 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *j
 	if warm != nil {
 		warm.addLoading(outcome)
 	}
-	if err := t.judge(outcome, ended, report, run); err != nil || !o.Watch {
-		return outcome, report, err
+	if err = t.judge(outcome, ended, report, run); err == nil && o.Watch {
+		for _, text := range report.texts {
+			t.texts.Store(text, true)
+		}
+		if err = t.checkLoaded(report, tr); !outcome.Red() {
+			t.defineLoading(report.modules, tr)
+		}
 	}
-	for _, text := range report.texts {
-		t.texts.Store(text, true)
-	}
-	return outcome, report, t.checkLoaded(report, tr)
+	outcome.Used = t.used(run, report, warm)
+	return outcome, report, err
 }
 
 func (t *suite) runCold(ctx context.Context, run *lang.Run, o *request, output *proc.Capture) (proc.Result, error) {
@@ -159,9 +172,11 @@ func (t *suite) runCold(ctx context.Context, run *lang.Run, o *request, output *
 	if err != nil {
 		return proc.Result{}, err
 	}
-	if command.Limits.Time > 0 {
-		// The limit was measured on forks, so add time for starting up.
-		command.Limits.Time += 3 * time.Duration(t.startup.Load())
+	// The limits were measured on forks, so add time for starting up.
+	for _, limit := range []*time.Duration{&command.Limits.Time, &command.Limits.Stuck} {
+		if *limit > 0 {
+			*limit += 3 * time.Duration(t.startup.Load())
+		}
 	}
 	return run.Exec(ctx, command)
 }

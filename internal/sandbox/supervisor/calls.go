@@ -17,7 +17,7 @@ var calls = map[uint32]rule{
 
 	unix.SYS_MKDIRAT:   changing(create, at(0, 1)),
 	unix.SYS_MKNODAT:   changing(create, at(0, 1)),
-	unix.SYS_SYMLINKAT: changing(create, at(1, 2)),
+	unix.SYS_SYMLINKAT: symlinking(at(1, 2)),
 	unix.SYS_UNLINKAT:  changing(remove, at(0, 1)),
 	unix.SYS_RENAMEAT2: renaming(at(0, 1), at(2, 3), 4),
 	unix.SYS_LINKAT:    linking(at(0, 1), at(2, 3), 4),

@@ -18,7 +18,7 @@ var olderCalls = map[uint32]rule{
 	unix.SYS_GETDENTS:   listing,
 	unix.SYS_MKDIR:      changing(create, named(0)),
 	unix.SYS_MKNOD:      changing(create, named(0)),
-	unix.SYS_SYMLINK:    changing(create, named(1)),
+	unix.SYS_SYMLINK:    symlinking(named(1)),
 	unix.SYS_UNLINK:     changing(remove, named(0)),
 	unix.SYS_RMDIR:      changing(remove, named(0)),
 	unix.SYS_RENAME:     renaming(named(0), named(1), none),

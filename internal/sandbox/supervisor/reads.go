@@ -44,12 +44,19 @@ func (s *Supervisor) takeReads() policy.Reads {
 	}
 }
 
-// noteRead adds a name to one of the log's sets. It does not follow links, which would take longer than the call.
+// noteRead adds a name to one of the log's sets. It follows links only if it must, since that takes longer than the call.
 func (s *Supervisor) noteRead(set *map[string]bool, n name) {
 	if !s.Observe {
 		return
 	}
-	path := n.absolute()
+	s.notePath(set, n.absolute())
+	// A link that a trial has made may be gone by the time that anyone asks where it led.
+	if n.follow = true; s.makesLinks {
+		s.notePath(set, s.resolve(n).path)
+	}
+}
+
+func (s *Supervisor) notePath(set *map[string]bool, path string) {
 	switch {
 	case !filepath.IsAbs(path), fspath.Within("/proc", path), fspath.Within("/sys", path):
 	case len(*set) == maxReads:
@@ -90,6 +97,14 @@ var listing = rule{observes: true, decide: func(s *Supervisor, c caller) answer 
 	s.noteRead(&s.reads.listed, name{caller: c, from: c.number(0)})
 	return goOn
 }}
+
+func symlinking(o operand) rule {
+	return rule{decide: func(s *Supervisor, c caller) answer {
+		n, _ := c.name(o)
+		s.makesLinks = s.makesLinks || !s.Internal.Hold(n.absolute())
+		return s.changeAt(c, o, create)
+	}}
+}
 
 // examining is for stat and its like, which tell a link from a folder if they do not follow it. A lazy link to a
 // folder outside the project is then expanded, or a function such as Python's rmtree would refuse it.

@@ -41,6 +41,8 @@ type Supervisor struct {
 	reads   readLog
 	// shared is set once any trial has used something that other workers can use too.
 	shared bool
+	// makesLinks is set once any trial has made a symbolic link.
+	makesLinks bool
 	// made has the entries that this trial has made in layers and copies. wrote is set if trials may have changed any layer.
 	made  policy.Paths
 	wrote bool

@@ -1,39 +1,32 @@
-// Package cache stores the verdicts of sweeps, so that an unchanged project is not swept twice and an
-// interrupted sweep can resume.
+// Package cache keeps what sweeps have learned, so that the next one runs only what an edit could affect.
+// docs/cache.md is the users' account.
 //
-// A stored verdict may be reused only if nothing that it depends on has changed. Some of that is known
-// before the tests run, and some only afterwards, so a look-up has two steps.
+// # Facts
 //
-// # Step 1: the key
+// A fact says that something had a certain value: that a file had this content, a variable this value, or a function
+// this code. It holds for as long as that is so (world.go). Its name is relative to the project, so it means the same
+// in another checkout. A run's footprint is the set of facts that it depended on (trace.go). The sandbox says which
+// files the run read, and the suite which functions it entered. A footprint that may be incomplete has the fact
+// unknown, which never holds.
 //
-// [Keyer.Key] hashes what is known beforehand ([Inputs]): naysay's own build, the sweep's settings, the
-// project's files, and some environment variables. Hashing every variable would make each new shell or
-// CI job a miss, so a variable counts only if it sets up a toolchain or a locale (PATH, GOFLAGS, TZ), or
-// if its name occurs in one of the files. The key names one file in a [Store].
+// # Two stores
 //
-// # Step 2: what the tests read
+// The history (history.go) has, for each mutant, the runs that decided its verdict, each with its footprint. Package
+// sweep skips those whose facts all hold. It needs a build and a baseline for that.
 //
-// Tests can read more than that: a file outside the project, or a variable whose name they compute.
-// Where a test runner reports such reads, [Observe] hashes each of them, and the hashes are stored in
-// the entry as [Seen]. [Store.Get] hashes them again, and reports a miss if any differs.
+// A whole result (whole.go) serves if nothing at all has changed, and needs neither. Its key is a hash of all the
+// code, and it lists every other fact of every run.
 //
 // # Example
 //
-// A Go test calls os.Getenv("API_MODE") and reads /etc/app/keys.pem. After one sweep:
+// TestExpiry calls verify and parse, and reads testdata/old.jwt. It catches a mutant in verify. Then:
 //
-//	change before the next sweep   key         Seen        result
-//	none                           same        same        hit
-//	edit a source file             different   -           miss
-//	export API_MODE=strict         different   -           miss: a file mentions the name
-//	export EDITOR=vi               same        same        hit: no file mentions the name
-//	replace /etc/app/keys.pem      same        different   miss
-//	save naysay's JSON result      same        same        hit: its own results are not inputs
+//	change                      whole result   that kill
+//	none, or to the README      holds          not asked
+//	a comment in parse          another key    holds
+//	a statement in sign         another key    holds: the run did not enter sign
+//	a statement in parse        another key    TestExpiry runs again with the mutant, once
+//	chmod 600 testdata/old.jwt  a fact fails   the same
 //
-// If the first sweep was interrupted, its entry is not [Entry.Complete]. The next sweep takes the
-// verdicts that it has, and judges only the remaining mutants.
-//
-// # Limits
-//
-// Neither step covers the network, the clock, or a git-ignored file that only a child process of the
-// tests reads. An entry that is damaged or has another format is a miss, never an error.
+// A file that is damaged or has another format is a miss, never an error.
 package cache

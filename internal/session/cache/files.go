@@ -6,168 +6,132 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"syscall"
 	"time"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/workspace/scratch"
 )
 
-// Inputs that exceed either limit are not cached.
+// This file has the values of files, folders and repositories. No value includes a time, since another checkout has
+// other times.
+
 const (
-	MaxEntries = 200_000
-	MaxBytes   = 1 << 30
+	// MaxBytes is the most that a round hashes. The value of any further file is unknown.
+	MaxBytes = 2 << 30
+	// A file past largestHashed is known by its size and time.
+	largestHashed = 256 << 20
+	// largestSearched is the largest file that is searched for the names of variables.
+	largestSearched = 1 << 20
 )
 
-// ErrTooLarge is returned for inputs past MaxEntries or MaxBytes.
-var ErrTooLarge = errors.New("the subject is too large to cache")
-
-const bufferSize = 64 << 10
-
-// A file holds what one path contributes to a key.
-type file struct {
-	path, kind string
-	// target is where the path points, if it is a link.
-	target string
-	// regular is set if the path leads to a regular file. The fields below are set only then.
-	regular    bool
-	size       int64
-	executable bool
-	// inode and changed differ after any change to the file.
-	inode     uint64
-	changed   int64
-	content   [sha256.Size]byte
-	ownResult bool
-}
-
-// gather returns the metadata of each input path, sorted and without repeats. It reads no content.
-func gather(in Inputs, maxEntries int, maxBytes int64) ([]file, error) {
-	files := map[string]file{}
-	var size int64
-	add := func(path string) error {
-		if !filepath.IsAbs(path) {
-			return fmt.Errorf("the input %q is not an absolute path", path)
-		}
-		if _, ok := files[path]; ok {
-			return nil
-		}
-		f, err := describe(path)
-		files[path] = f
-		if len(files) > maxEntries {
-			return fmt.Errorf("%w: it has over %d files", ErrTooLarge, maxEntries)
-		}
-		if size += f.size; size > maxBytes {
-			return fmt.Errorf("%w: it has over %d MiB", ErrTooLarge, maxBytes>>20)
-		}
-		return err
+// hasChanged reports whether a file has changed since the sweep began.
+func (w *world) hasChanged(path string) bool {
+	if fspath.Within(w.Scratch, path) {
+		return false // the sweep itself made this copy of the merge base
 	}
-	for _, path := range in.Files {
-		if err := add(path); err != nil {
-			return nil, err
-		}
-	}
-	for _, root := range in.Trees {
-		if err := errors.Join(add(root), walk(root, add)); err != nil {
-			return nil, err
-		}
-	}
-	sorted := make([]file, 0, len(files))
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		sorted = append(sorted, files[path])
-	}
-	return sorted, nil
-}
-
-// walk visits everything below dir except .git. It follows a link only if that is dir itself.
-func walk(dir string, visit func(path string) error) error {
-	children, err := os.ReadDir(dir)
-	if err != nil && !absent(err) {
-		return err
-	}
-	for _, child := range children {
-		if child.Name() == ".git" {
-			continue
-		}
-		path := filepath.Join(dir, child.Name())
-		if err := visit(path); err != nil {
-			return err
-		}
-		if child.IsDir() {
-			if err := walk(path, visit); err != nil {
-				return err
+	for _, stat := range []func(string) (fs.FileInfo, error){os.Lstat, os.Stat} {
+		if info, err := stat(path); err == nil {
+			_, changed := fspath.Identity(info)
+			if changed%int64(time.Second) == 0 {
+				changed += int64(2 * time.Second) // this file system rounds times down
+			}
+			if changed > w.Since.UnixNano() {
+				return true
 			}
 		}
 	}
-	return nil
+	return false
 }
 
-func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-func describe(path string) (file, error) {
-	f := file{path: path, kind: "missing"}
-	info, err := os.Lstat(path)
-	if absent(err) {
-		return f, nil
+func (w *world) ofFile(path string) string {
+	target, _ := os.Readlink(path)
+	if scratch.IsLazy(target) {
+		target = ""
 	}
-	if err != nil {
-		return f, err
-	}
-	f.kind = info.Mode().Type().String()
-	if info.Mode().Type() == fs.ModeSymlink {
-		if f.target, err = os.Readlink(path); err != nil {
-			return f, err
+	info, err := os.Stat(path)
+	var value string
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		// A mirror may have had a file that was deleted meanwhile.
+		if value = "nothing"; fspath.Within(w.Root, filepath.Clean(path)) && w.hasChanged(filepath.Dir(path)) {
+			return ""
 		}
-		if end, err := os.Stat(path); err == nil {
-			info = end
-		}
-		f.kind += " to " + info.Mode().Type().String()
+	case err != nil:
+		value = errors.Unwrap(err).Error()
+	case !info.Mode().IsRegular():
+		value = info.Mode().String()
+	case info.Size() > largestHashed:
+		value = fmt.Sprint(info.Mode(), info.Size(), info.ModTime().UnixNano())
+	case w.hashed+info.Size() > MaxBytes:
+		return ""
+	default:
+		w.hashed += info.Size()
+		value = info.Mode().String() + w.content(path, info.Size())
 	}
-	if info.Mode().IsRegular() {
-		f.regular, f.size, f.executable = true, info.Size(), info.Mode()&0o100 != 0
-		f.inode, f.changed = fspath.Identity(info)
+	// This comes last, so that it also sees a change during the reading.
+	if err == nil && !info.IsDir() && w.hasChanged(path) {
+		return ""
 	}
-	return f, nil
+	return lang.Digest(w.portable(target), value)
 }
 
-// read hashes a regular file's content, and scans it for the names of environment variables.
-func (f *file) read(buffer []byte, words *scanner) error {
-	if !f.regular {
-		return nil
-	}
-	source, err := os.Open(f.path)
+// content returns a hash of a file's bytes. It also notes which volatile variables a file of the project names.
+func (w *world) content(path string, size int64) string {
+	source, err := os.Open(path)
 	if err != nil {
-		return err //naysay:ignore the loop would not run, and the check after it returns the same error
+		return errors.Unwrap(err).Error() // the tests got the same error
 	}
 	defer source.Close()
 	h := sha256.New()
-	for first := true; err == nil; first = false {
-		var n int
-		n, err = io.ReadFull(source, buffer)
-		// Leave out naysay's own results. Otherwise saving one in the project would change the next
-		// sweep's key.
-		if first && f.target == "" && startsResult(f.path, buffer[:n]) {
-			f.ownResult = true
-			return nil
-		}
-		h.Write(buffer[:n])
-		words.scan(buffer[:n])
+	if size <= largestSearched && fspath.Within(w.Root, path) && !installedPath.MatchString(path[len(w.Root):]) {
+		text, _ := io.ReadAll(io.TeeReader(source, h))
+		w.mentions[path] = w.volatileNames(text)
 	}
-	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return err
-	}
-	words.end()
-	h.Sum(f.content[:0])
-	return nil
+	_, _ = io.Copy(h, source) // a hash of a part matches no other
+	return string(h.Sum(nil))
 }
 
-// justChanged reports whether a file changed so recently that another change could get the same time. Some
-// file systems keep only whole seconds.
-func (f file) justChanged() bool {
-	age := time.Since(time.Unix(0, f.changed))
-	return age < 50*time.Millisecond || age < 3*time.Second && f.changed%int64(time.Second) == 0
+var (
+	installedPath = regexp.MustCompile(`/(node_modules|site-packages)/`)
+	testFileName  = regexp.MustCompile(`^test.*\.py$|_test\.py$|\.(test|spec)\.[cm]?[jt]sx?$`)
+)
+
+func (w *world) isTestFile(path string) bool {
+	return w.code[path] && testFileName.MatchString(filepath.Base(path))
+}
+
+// ofListing leaves out what tools put in a folder.
+func (w *world) ofListing(dir string, withoutTests bool) string {
+	entries, _ := os.ReadDir(dir) // the tests could not list it either
+	var names []string
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		switch base := entry.Name(); {
+		case base == ".git", base == config.LockName, base == config.FileName, scratch.IsToolCache(base), path == w.Scratch:
+		case base == "node_modules", entry.IsDir() && filepath.Dir(path) == w.Root && scratch.IsEnvironment(path):
+		case withoutTests && w.isTestFile(path), fspath.Within(w.Root, path) && !installedPath.MatchString(path) && IsResult(path):
+		default:
+			names = append(names, base+entry.Type().String())
+		}
+	}
+	if w.hasChanged(dir) {
+		return ""
+	}
+	return lang.Digest(names)
+}
+
+func (w *world) ofRepository(path string) string {
+	values := map[string]string{}
+	for name, from := range scratch.RepositoryFiles(path) {
+		if values[name] = w.ofFile(from); values[name] == "" {
+			return ""
+		}
+	}
+	return lang.Digest(values)
 }

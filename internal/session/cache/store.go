@@ -1,12 +1,15 @@
 package cache
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -30,46 +33,50 @@ func (s Store) path(key string) string {
 	return filepath.Join(s.Dir, fmt.Sprintf("%x.verdicts", sha256.Sum256([]byte(key))))
 }
 
-// Get returns the entry for key. It reports a miss if the entry is absent, damaged or in another format,
-// or if anything that its tests read has changed since.
-func (s Store) Get(key string, environ []string) (*Entry, bool) {
-	e, ok := s.load(key)
-	if !ok || !e.Seen.unchanged(environ) {
-		return nil, false
+// A file consists of this header line, a checksum, and a gob. Gob is used because JSON would corrupt test names and
+// paths that are not UTF-8.
+const header = "naysay cache 2\n"
+
+// checksum covers the key as well as the body, so that a file stored under the wrong key counts as damaged.
+func checksum(key string, body []byte) []byte {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q", key)
+	h.Write(body)
+	return h.Sum(nil)
+}
+
+// Get decodes the entry for key. It reports a miss if the entry is absent, damaged or in another format.
+func (s Store) Get(key string, into any) bool {
+	// Reading a pipe would hang.
+	if info, err := os.Lstat(s.path(key)); err != nil || !info.Mode().IsRegular() || info.Size() > s.limit() {
+		return false
 	}
+	data, _ := os.ReadFile(s.path(key))
 	// Mark the entry as recently used, for prune. Failure is ignored, so that a read-only cache works.
 	now := time.Now()
 	_ = os.Chtimes(s.path(key), now, now)
-	return e, true
+	return decode(key, data, into)
 }
 
-func (s Store) load(key string) (*Entry, bool) {
-	// Reading a pipe would hang.
-	if info, err := os.Lstat(s.path(key)); err != nil || !info.Mode().IsRegular() || info.Size() > s.limit() {
-		return nil, false
+func decode(key string, data []byte, into any) bool {
+	rest, ok := bytes.CutPrefix(data, []byte(header))
+	if !ok || len(rest) < sha256.Size {
+		return false
 	}
-	data, err := os.ReadFile(s.path(key))
-	if err != nil {
-		return nil, false
-	}
-	return decode(key, data)
+	sum, body := rest[:sha256.Size], rest[sha256.Size:]
+	return bytes.Equal(sum, checksum(key, body)) && gob.NewDecoder(bytes.NewReader(body)).Decode(into) == nil
 }
 
-// Put stores e, and then prunes the store. An incomplete entry does not replace a complete one whose tests
-// read the same things.
-func (s Store) Put(key string, e *Entry) error {
+// Put stores an entry, and then prunes the store.
+func (s Store) Put(key string, entry any) error {
 	if s.Dir == "" {
 		return errNoDir
 	}
-	if !e.Complete {
-		if old, ok := s.load(key); ok && old.Complete && old.Seen.equal(e.Seen) {
-			return nil
-		}
-	}
-	data, err := encode(key, e)
-	if err != nil {
+	var body bytes.Buffer
+	if err := gob.NewEncoder(&body).Encode(entry); err != nil {
 		return err
 	}
+	data := slices.Concat([]byte(header), checksum(key, body.Bytes()), body.Bytes())
 	if int64(len(data)) > s.limit() {
 		s.Drop(key) // the old entry is out of date
 		return fmt.Errorf("the verdicts take %d bytes, and the cache holds only %d", len(data), s.limit())

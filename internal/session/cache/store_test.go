@@ -3,6 +3,7 @@ package cache
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -17,18 +18,31 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-func entry(text string) *Entry {
-	return &Entry{
-		Verdicts: map[string]mutant.Verdict{
-			"a": {Status: mutant.Caught, Witness: &mutant.Witness{Test: text, Output: text}},
-			"b": {Status: mutant.Survived, FiredBy: []string{text}, FiredByCount: 1, MaskedBy: &mutant.Ref{File: text}, Reason: text},
-		},
-		Complete:  true,
-		Tests:     &mutant.Tests{Passed: 1, SkippedNames: []string{text}},
-		Controls:  []mutant.Control{{Name: "c", Passed: true, Detail: text}},
-		Detectors: []mutant.Detector{{Name: text}},
-		Seen:      Observe([]string{"A"}, nil, nil),
+type fataler interface{ Fatal(...any) }
+
+func must(t fataler, err error) {
+	if err != nil {
+		t.Fatal(err)
 	}
+}
+
+func shell(t *testing.T, dir, script string) {
+	t.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir, cmd.Stderr = dir, t.Output()
+	must(t, cmd.Run())
+}
+
+func entry(text string) *Whole {
+	return &Whole{Verdicts: map[string]mutant.Verdict{
+		"a": {Status: mutant.Caught, Witness: &mutant.Witness{Test: text, Output: text}},
+		"b": {Status: mutant.Survived, FiredBy: []string{text}, FiredByCount: 1, MaskedBy: &mutant.Ref{File: text}, Reason: text},
+	}}
+}
+
+func get(s Store, key string) (*Whole, bool) {
+	var w Whole
+	return &w, s.Get(key, &w)
 }
 
 func stored(t fataler, s Store, key string) []byte {
@@ -39,15 +53,14 @@ func stored(t fataler, s Store, key string) []byte {
 
 func TestEntriesRoundTrip(t *testing.T) {
 	s := Store{Dir: filepath.Join(t.TempDir(), "new")}
-	check := func(t fataler, want *Entry) {
+	check := func(t fataler, want *Whole) {
 		s.Drop("../k")
 		must(t, s.Put("../k", want))
-		if got, _ := s.Get("../k", nil); !reflect.DeepEqual(got, want) {
+		if got, _ := get(s, "../k"); !reflect.DeepEqual(got, want) {
 			t.Fatal("got", got, "want", want)
 		}
 	}
-	check(t, &Entry{})
-	check(t, &Entry{Verdicts: map[string]mutant.Verdict{}, Tests: &mutant.Tests{}, Controls: []mutant.Control{}, Detectors: []mutant.Detector{}})
+	check(t, &Whole{})
 	rapid.Check(t, func(t *rapid.T) { check(t, entry(string(rapid.SliceOf(rapid.Byte()).Draw(t, "text")))) })
 
 	for _, path := range []string{s.Dir, s.path("../k")} {
@@ -56,7 +69,7 @@ func TestEntriesRoundTrip(t *testing.T) {
 		}
 	}
 	s.Drop("../k")
-	if _, ok := s.Get("../k", nil); ok {
+	if _, ok := get(s, "../k"); ok {
 		t.Error("a dropped entry is a hit")
 	}
 }
@@ -69,7 +82,7 @@ func TestAnyDamageIsAMiss(t *testing.T) {
 		flipped := slices.Clone(good)
 		flipped[i] ^= 1 << (i % 8)
 		for _, bad := range [][]byte{flipped, good[:i]} {
-			if _, ok := decode("k", bad); ok {
+			if decode("k", bad, new(Whole)) {
 				t.Fatalf("damage at byte %d is a hit", i)
 			}
 		}
@@ -79,7 +92,7 @@ func TestAnyDamageIsAMiss(t *testing.T) {
 		to := rapid.IntRange(from, len(good)).Draw(t, "to")
 		data := slices.Concat(good[:from], rapid.SliceOf(rapid.Byte()).Draw(t, "junk"), good[to:])
 		must(t, os.WriteFile(s.path("k"), data, 0o600))
-		if _, ok := s.Get("k", nil); ok != slices.Equal(data, good) {
+		if _, ok := get(s, "k"); ok != slices.Equal(data, good) {
 			t.Fatalf("hit: %v", ok)
 		}
 	})
@@ -97,32 +110,12 @@ func TestWhatIsNoEntryIsAMissAndIsReplaced(t *testing.T) {
 			s := Store{Dir: t.TempDir()}
 			must(t, errors.Join(s.Put("k", entry("")), s.Put("other", entry(""))))
 			shell(t, s.Dir, "k="+filepath.Base(s.path("k"))+" other="+filepath.Base(s.path("other"))+"; mv $k good; "+script)
-			_, before := s.Get("k", nil)
-			must(t, s.Put("k", &Entry{}))
-			if _, after := s.Get("k", nil); before || !after {
+			_, before := get(s, "k")
+			must(t, s.Put("k", &Whole{}))
+			if _, after := get(s, "k"); before || !after {
 				t.Errorf("hit before: %v, after: %v", before, after)
 			}
 		})
-	}
-}
-
-func TestWhichEntryIsKept(t *testing.T) {
-	same, other := Observe([]string{"A"}, nil, nil), Observe([]string{"B"}, nil, nil)
-	for name, c := range map[string]struct {
-		old, new Entry
-		want     string
-	}{
-		"complete stays":      {Entry{Complete: true, Seen: same}, Entry{Seen: same}, "old"},
-		"other things seen":   {Entry{Complete: true, Seen: same}, Entry{Seen: other}, "new"},
-		"complete, both":      {Entry{Complete: true, Seen: same}, Entry{Complete: true, Seen: same}, "new"},
-		"a sweep's next step": {Entry{Seen: same}, Entry{Seen: same}, "new"},
-	} {
-		s := Store{Dir: t.TempDir()}
-		c.old.Detectors, c.new.Detectors = []mutant.Detector{{Name: "old"}}, []mutant.Detector{{Name: "new"}}
-		must(t, errors.Join(s.Put("k", &c.old), s.Put("k", &c.new)))
-		if got, ok := s.Get("k", nil); !ok || got.Detectors[0].Name != c.want {
-			t.Errorf("%s: got %+v, want the %s one", name, got, c.want)
-		}
 	}
 }
 
@@ -155,7 +148,7 @@ func TestPruning(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	s.Get("used", nil)
+	get(s, "used")
 	must(t, s.Put("new", entry("")))
 	expect("used", "younger", "new")
 
@@ -178,8 +171,8 @@ func TestPutRefusals(t *testing.T) {
 	if err := s.Put("k", entry(strings.Repeat("x", 4096))); err == nil || !strings.Contains(err.Error(), "holds only 4096") {
 		t.Errorf("too large: %v", err)
 	}
-	_, outdated := s.Get("k", nil)
-	if _, other := s.Get("other", nil); outdated || !other {
+	_, outdated := get(s, "k")
+	if _, other := get(s, "other"); outdated || !other {
 		t.Errorf("hits: the outdated entry %v, the other %v", outdated, other)
 	}
 }
@@ -191,7 +184,7 @@ func TestSweepsAtOnceSeeWholeEntries(t *testing.T) {
 		sweeps.Go(func() {
 			for range 25 {
 				err := s.Put("k", entry(strings.Repeat("x", i<<12)))
-				if got, ok := s.Get("k", nil); err != nil || !ok || !reflect.DeepEqual(got, entry(got.Detectors[0].Name)) {
+				if got, ok := get(s, "k"); err != nil || !ok || !reflect.DeepEqual(got, entry(got.Verdicts["b"].Reason)) {
 					t.Errorf("hit: %v, %v", ok, err)
 				}
 			}
@@ -202,14 +195,13 @@ func TestSweepsAtOnceSeeWholeEntries(t *testing.T) {
 
 // The checksum is right, so that the bytes reach the decoder.
 func FuzzDecode(f *testing.F) {
-	data, err := encode("k", entry("text"))
-	must(f, err)
-	f.Add(data[len(header)+len(checksum("", nil)):])
+	s := Store{Dir: f.TempDir()}
+	must(f, s.Put("k", entry("text")))
+	f.Add(stored(f, s, "k")[len(header)+len(checksum("", nil)):])
 	f.Add([]byte("junk"))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		e, ok := decode("k", slices.Concat([]byte(header), checksum("k", body), body))
-		if ok != (e != nil) || ok && string(body) == "junk" {
-			t.Errorf("got %+v, %v", e, ok)
+		if decode("k", slices.Concat([]byte(header), checksum("k", body), body), new(Whole)) && string(body) == "junk" {
+			t.Error("junk is a hit")
 		}
 	})
 }

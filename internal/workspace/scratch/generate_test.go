@@ -25,8 +25,10 @@ func TestEachMirrorGeneratesItsOwnFilesAndLinksInstalledPackages(t *testing.T) {
 		t.Fatal(err)
 	}
 	var names []string
-	for _, path := range snapshot.Files() {
-		names = append(names, path[len(root)+1:])
+	for _, e := range snapshot.entries {
+		if !e.mode.IsDir() {
+			names = append(names, e.path)
+		}
 	}
 	if want := []string{"env", "gate.sh", "node_modules", "testdata/node_modules/a"}; !slices.Equal(names, want) {
 		t.Errorf("holds %v, want %v", names, want)

@@ -46,7 +46,7 @@ func TestALargeTreeLinksItsDataBeforeItsCode(t *testing.T) {
 		}
 		s, err := Snap(root, Choices{Needed: []string{root + "/" + c.needed}})
 		must(t, err)
-		if got := strings.Join(lazyLinks(s), " "); got != c.want || s.Partial() != (c.want != "") {
+		if got := strings.Join(lazyLinks(s), " "); got != c.want {
 			t.Errorf("%v: linked %q, want %q", c.sizes, got, c.want)
 		}
 	}

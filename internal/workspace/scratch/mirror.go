@@ -71,6 +71,17 @@ func (d Dir) Copy(of *Snapshot, dir string) *Mirror {
 // Of returns the folder that the mirror is a copy of.
 func (m *Mirror) Of() string { return m.snapshot.root }
 
+// Origin returns the path that one in the mirror or in its surroundings stands for. It keeps any "..".
+func (m *Mirror) Origin(path string) (string, bool) {
+	switch {
+	case fspath.Within(m.Root, path):
+		return m.Of() + path[len(m.Root):], true
+	case m.around != nil && fspath.Within(m.around.Root, path):
+		return cmp.Or(path[len(m.around.Root):], m.around.Of()), true
+	}
+	return "", false
+}
+
 // Restore makes the mirror equal its snapshot again. When nothing changed,
 // that costs one lstat for each file and folder.
 func (m *Mirror) Restore() error {

@@ -16,7 +16,7 @@ func (s *Snapshot) addRepository(rel, path string) {
 	own := pointedAt(path, "gitdir:", path)
 	common := pointedAt(filepath.Join(own, "commondir"), "", own)
 	add := func(e entry) {
-		e.path, e.repository, e.modified = filepath.Join(rel, e.path), true, s.entries[0].modified
+		e.path, e.modified = filepath.Join(rel, e.path), s.entries[0].modified
 		if i, ok := s.index[e.path]; ok {
 			s.entries[i] = e
 			return
@@ -61,9 +61,25 @@ func (s *Snapshot) addRepository(rel, path string) {
 	for _, name := range []string{"config", "config.worktree"} {
 		if i, ok := s.index[filepath.Join(rel, name)]; ok {
 			settings, _ := os.ReadFile(s.entries[i].from)
+			from := s.entries[i].from
 			write(name, string(settings)+"\n[core]\n\tbare = false\n\tworktree = ..\n")
+			s.entries[i].from = from
 		}
 	}
+}
+
+// RepositoryFiles returns the files that a mirror's git repository is made from, by their names in it. path is the
+// real .git folder or file. The objects are left out: the refs and the index stand for them.
+func RepositoryFiles(path string) map[string]string {
+	s, files := newSnapshot(path), map[string]string{}
+	s.put(entry{path: "."})
+	s.addRepository(".", path)
+	for _, e := range s.entries {
+		if e.from != "" && e.mode.IsRegular() {
+			files[e.path] = e.from
+		}
+	}
+	return files
 }
 
 // pointedAt reads a file in which git stores a folder's path after a prefix, such as "gitdir:", and

@@ -21,9 +21,8 @@ type Snapshot struct {
 	index      map[string]int
 	// reserved has the paths that a mirror must leave alone, because another one fills them.
 	reserved map[string]bool
-	// around lists what lies around the tree, and partial says that some of the tree is only linked.
-	around  *Snapshot
-	partial bool
+	// around lists what lies around the tree.
+	around *Snapshot
 }
 
 func newSnapshot(root string) *Snapshot {
@@ -38,8 +37,6 @@ type entry struct {
 	modified time.Time
 	// generate, if set, returns a file's content or a link's target, and from is then unused.
 	generate func(home string) []byte
-	// repository is set for git's own data.
-	repository bool
 }
 
 // A Generated entry differs from mirror to mirror, because it contains the path of the mirror's Home.
@@ -68,12 +65,11 @@ func Snap(root string, choices Choices) (*Snapshot, error) {
 	s.real, s.around = real, surroundings(root)
 	leftOut := func(rel string, d fs.DirEntry) bool {
 		path := filepath.Join(real, rel)
-		return d.Name() == ".git" || d.IsDir() && (holdsPackages(path, rel) || isToolCache(rel)) ||
+		return d.Name() == ".git" || d.IsDir() && (holdsPackages(path, rel) || IsToolCache(rel)) ||
 			slices.Contains(choices.Omit, path) || slices.Contains(choices.Omit, filepath.Join(root, rel))
 	}
 	needed := withFoldersAbove(root, slices.Concat(choices.Needed, slices.Collect(maps.Keys(choices.Replace))))
 	linked := (&chooser{root: real, needed: needed, leftOut: leftOut}).choose()
-	s.partial = len(linked) > 0
 	err = filepath.WalkDir(real, func(path string, d fs.DirEntry, err error) error {
 		rel, _ := filepath.Rel(real, path)
 		switch {
@@ -145,9 +141,6 @@ func (s *Snapshot) putLazy(rel string) { s.put(s.lazy(rel)) }
 
 func (s *Snapshot) reserve(rel string) { s.reserved[rel] = true }
 
-// Partial reports whether the tree is so large that mirrors link to some of it.
-func (s *Snapshot) Partial() bool { return s.partial }
-
 // holdsPackages reports whether a folder holds installed packages, which are too many to copy.
 func holdsPackages(path, rel string) bool {
 	name := filepath.Base(rel)
@@ -162,8 +155,8 @@ func IsEnvironment(dir string) bool {
 	})
 }
 
-// isToolCache reports whether a folder is the cache of a well-known tool, which mirrors can do without.
-func isToolCache(rel string) bool {
+// IsToolCache reports whether a folder is the cache of a well-known tool, which mirrors can do without.
+func IsToolCache(rel string) bool {
 	return !amongTestData(rel) && slices.Contains([]string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".turbo", ".nx", ".parcel-cache", ".stryker-tmp"}, filepath.Base(rel))
 }
 
@@ -185,16 +178,6 @@ func (s *Snapshot) Generate(path string, t Generated) error {
 		e.mode = fs.ModeSymlink
 	}
 	return s.replace(e)
-}
-
-// Files returns the absolute paths of the files and links that a mirror has, other than git's data.
-func (s *Snapshot) Files() (paths []string) {
-	for _, e := range s.entries {
-		if !e.mode.IsDir() && !e.repository {
-			paths = append(paths, filepath.Join(s.root, e.path))
-		}
-	}
-	return paths
 }
 
 // replace adds an entry or replaces the one at its path. It refuses a path below a link, which would

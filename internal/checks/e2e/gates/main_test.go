@@ -1,4 +1,4 @@
-// Package gates tests the gate, the lock, --diff, shards, the cache, and what keeps a sweep from doing harm.
+// Package gates tests the gate, the lock, --diff, shards, and what keeps a sweep from doing harm.
 package gates
 
 import (

@@ -81,7 +81,7 @@ func (t *Tool) Closure(ctx context.Context, importPaths []string) ([]*Package, e
 	if len(importPaths) == 0 {
 		return nil, nil
 	}
-	return t.list(ctx, append([]string{"-deps", "-json=ImportPath,Standard,Imports"}, importPaths...)...)
+	return t.list(ctx, append([]string{"-deps", "-json=ImportPath,Standard,Imports,Dir,GoFiles,CgoFiles"}, importPaths...)...)
 }
 
 func (t *Tool) list(ctx context.Context, args ...string) ([]*Package, error) {

@@ -50,7 +50,7 @@ func New(ctx context.Context, procs *proc.Family, dir, temp string, testArgs []s
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
 	if t.Root() == "" {
-		return nil, usage.Errorf("%s is not in a Go module or workspace", dir).WithHint("run naysay beside a go.mod, or name that folder with -C")
+		return nil, usage.Errorf("%s is not in a Go module or workspace", dir).WithHint("run naysay beside a go.mod, or name that folder with -C; if the project has none, `go mod init` makes one")
 	}
 	t.Args, err = ParseArgs(t.Env.GOFLAGS, testArgs)
 	return t, err

@@ -53,6 +53,10 @@
 // A mutant that has no patches, or whose patches overlap another's, is built on
 // its own from its plain form. That is slower, but gives the same verdict.
 //
+// # Loops
+//
+// A loop with woven arithmetic also gets a plain copy, which runs while its mutants are idle (loops.go).
+//
 // # Test files
 //
 // [Markers] inserts a call at the start of each top-level test, so that the

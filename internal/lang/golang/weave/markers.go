@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,32 +18,68 @@ type Markers struct {
 	// Names has the name of each test, indexed by its number. If packages p and p_test both have a
 	// test of some name, the two count as one.
 	Names []string
+	// Warm also prepares the tests for package warm.
+	Warm bool
 }
 
-// Weave returns the source of a test file with the calls inserted.
-func (m *Markers) Weave(path string, source []byte, runtimePath string) ([]byte, error) {
+// Weave returns the source of a test file with the calls inserted, and with any probes.
+func (m *Markers) Weave(path string, source []byte, runtimePath string, probes ...Mutant) ([]byte, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
 	w := markerWeaver{Markers: m, offset: fset.File(file.FileStart).Offset}
+	w.importsTesting = slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Name == nil && spec.Path.Value == `"testing"` })
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Body != nil && fn.Type.TypeParams == nil && fn.Type.Results.NumFields() == 0 {
 			w.mark(fn)
 		}
 	}
+	imports := []Mutant{importing(w.offset(file.Name.End()), warmRuntime, runtimePath+"/warm")}
+	if w.additions == "" {
+		imports = nil
+	} else {
+		ast.Inspect(file, w.markSubtest)
+		w.insert(file.FileEnd, "\nfunc init() { %s}\n", w.additions)
+	}
 	name := Runtime
-	if len(w.patches) == 0 {
+	if len(w.patches)+len(probes) == 0 {
 		name = "_" // a test binary with no tests must still attach to the switch
 	}
-	return apply(source, []Mutant{importing(w.offset(file.Name.End()), name, runtimePath), {Patches: w.patches}}), nil
+	return apply(source, slices.Concat(imports, []Mutant{importing(w.offset(file.Name.End()), name, runtimePath)}, probes, []Mutant{{Patches: w.patches}})), nil
+}
+
+// warmRuntime is the name under which test files import package warm.
+const warmRuntime = Runtime + "w"
+
+// markSubtest lets package warm skip the function in t.Run(name, func(t *testing.T) {…}), and see how it ends.
+func (w *markerWeaver) markSubtest(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	if !ok || len(call.Args) != 2 {
+		return true
+	}
+	selector, isMethod := call.Fun.(*ast.SelectorExpr)
+	if fn, ok := call.Args[1].(*ast.FuncLit); ok && isMethod && selector.Sel.Name == "Run" && fn.Type.Params.NumFields() == 1 && fn.Type.Results.NumFields() == 0 {
+		if param := fn.Type.Params.List[0]; len(param.Names) == 1 && param.Names[0].Name != "_" && w.isTestingT(param.Type) {
+			w.insert(fn.Body.Lbrace+1, "if %s.Skips(%s) { return }; defer %[1]s.End(%[2]s);", warmRuntime, param.Names[0].Name)
+		}
+	}
+	return true
 }
 
 type markerWeaver struct {
 	*Markers
 	offset  func(token.Pos) int
 	patches []Patch
+	// additions has the calls that make the file's tests known to package warm.
+	additions      string
+	importsTesting bool
+}
+
+// isTestingT goes by the spelling, since other frameworks have a type T too.
+func (w *markerWeaver) isTestingT(expr ast.Expr) bool {
+	return w.importsTesting && types.ExprString(expr) == "*testing.T"
 }
 
 func (w *markerWeaver) mark(fn *ast.FuncDecl) {
@@ -70,6 +107,9 @@ func (w *markerWeaver) mark(fn *ast.FuncDecl) {
 	}
 	number := w.number(name)
 	w.insert(fn.Body.Lbrace+1, "%s.Enter(%s, %d, %q);", Runtime, t, number, name)
+	if w.Warm && name[0] == 'T' {
+		w.additions += fmt.Sprintf("%s.Add(%q, %s); ", warmRuntime, name, name)
+	}
 	for _, stmt := range fn.Body.List {
 		if callsParallel(stmt, t) {
 			w.swap(stmt, fmt.Sprintf("%s.Parallel(%d, %s.Parallel)", Runtime, number, t))

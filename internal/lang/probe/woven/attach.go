@@ -15,7 +15,7 @@ import (
 // id. A process without the variable looks for a link named after its session, or after one of its
 // ancestors.
 func Attach(variable, live string) {
-	if path, ok := syscall.Getenv(variable); ok && mapSwitch(path) {
+	if path, ok := syscall.Getenv(variable); ok && Map(path) {
 		// Any process makes the link, because the session's leader may be a wrapper that has no woven code.
 		if link := live + decimal(session()); !linksTo(link, path) {
 			_ = syscall.Unlink(link)
@@ -23,11 +23,11 @@ func Attach(variable, live string) {
 		}
 		return
 	}
-	if mapSwitch(live + decimal(session())) {
+	if Map(live + decimal(session())) {
 		return
 	}
 	for pid := syscall.Getppid(); pid > 1; pid = parentOf(pid) {
-		if mapSwitch(live + decimal(pid)) {
+		if Map(live + decimal(pid)) {
 			return
 		}
 	}
@@ -39,7 +39,8 @@ func linksTo(link, path string) bool {
 	return err == nil && string(target[:n]) == path
 }
 
-func mapSwitch(path string) bool {
+// Map maps the switch at path, in place of any other.
+func Map(path string) bool {
 	fd, err := syscall.Open(path, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return false
@@ -58,6 +59,15 @@ func mapSwitch(path string) bool {
 	}
 	words, layout = all, l
 	modes = memory[4*layout.Modes:][:words[Mutants]]
+	hits = words[layout.Hits:layout.Follows]
+	firstLive, lastLive = len(modes), -1
+	for id, mode := range modes {
+		if mode == On || mode == Crash || words[Recording] != 0 {
+			if lastLive = id; id < firstLive {
+				firstLive = id
+			}
+		}
+	}
 	words[Attached] = 1
 	return true
 }

@@ -2,13 +2,20 @@ package woven
 
 import "sync/atomic"
 
-// All three are empty without a switch. The race detector ignores mapped
+// All are empty without a switch. The race detector ignores mapped
 // memory, so probes neither report races nor hide them.
 var (
 	words  []uint32
 	modes  []byte
+	hits   []uint32
 	layout Layout
 )
+
+// No mutant outside this range is on or watched. It is empty without a switch.
+var firstLive, lastLive = 0, -1
+
+// AnyLive reports whether a mutant from first to last may be on or watched.
+func AnyLive(first, last int) bool { return first <= lastLive && firstLive <= last }
 
 // Loaded is called as each woven file of the subject is initialised.
 func Loaded() bool {
@@ -21,6 +28,22 @@ func Loaded() bool {
 	return true
 }
 
+// Entered hits a function's marker. It is kept short, so that the function may still be inlined.
+func Entered(id int) {
+	if uint(id) < uint(len(hits)) && hits[id] == 0 {
+		hits[id] = 1
+	}
+}
+
+// TurnOff turns off the mutants that are on, in all of the trial's processes.
+func TurnOff() {
+	for id, mode := range modes {
+		if mode == On {
+			modes[id] = Idle
+		}
+	}
+}
+
 // Live reports whether the mutant is being watched or is on. If not, woven code can skip working out
 // whether it fires.
 func Live(id int) bool { return uint(id) < uint(len(modes)) && modes[id] != Idle }
@@ -31,9 +54,15 @@ func Fire(id int) bool { return uint(id) < uint(len(modes)) && modes[id] != Idle
 
 func fire(id int) bool {
 	mode := modes[id]
-	hit(&words[layout.Hits+id], mode)
+	hit(&hits[id], mode)
 	if words[Recording] != 0 {
-		hit(&words[layout.Matrix+runningTest()*len(modes)+id], mode)
+		row := runningTest()
+		cell := &words[layout.Matrix+row*len(modes)+id]
+		// There is nothing more to learn about a watched mutant until another test runs.
+		if mode == Watch && *cell == 0 && runsAlone(row-1) {
+			modes[id] = Idle
+		}
+		hit(cell, mode)
 	}
 	switch mode {
 	case On:
@@ -74,5 +103,18 @@ func Swallow(id int, err error) error {
 
 // Force returns value, or forced if the mutant is on.
 func Force(id int, forced, value bool) bool {
-	return value != (value != forced && Fire(id))
+	if uint(id) < uint(len(modes)) && modes[id] != Idle {
+		return force(id, forced, value)
+	}
+	return value
 }
+
+// force is a function of its own, so that its caller is short enough to be inlined.
+//
+//go:noinline
+func force(id int, forced, value bool) bool { return value != (value != forced && fire(id)) }
+
+// Tied is Fire, for callers that would otherwise be too long to be inlined.
+//
+//go:noinline
+func Tied(id int) bool { return Fire(id) }

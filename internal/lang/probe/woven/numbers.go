@@ -32,10 +32,10 @@ const (
 	RightBySigned
 )
 
-// ComputeInt64 returns a op b, or a other b if the mutant is on. Narrower
-// integers are computed in 64 bits, and lose the rest when converted back.
+// ComputeInt64 returns a op b, or a other b if the mutant is on. It must be live. Narrower
+// integers are Computed in 64 bits, and lose the rest when converted back.
 func ComputeInt64(id int, op, other byte, a, b int64) int64 {
-	if Live(id) && (panics(op, b) || panics(other, b) || int64s(op, a, b) != int64s(other, a, b)) && fire(id) {
+	if (panics(op, b) || panics(other, b) || int64s(op, a, b) != int64s(other, a, b)) && fire(id) {
 		op = other
 	}
 	return int64s(op, a, b)
@@ -43,7 +43,7 @@ func ComputeInt64(id int, op, other byte, a, b int64) int64 {
 
 // ComputeUint64 is ComputeInt64 for unsigned integers.
 func ComputeUint64(id int, op, other byte, a, b uint64) uint64 {
-	if Live(id) && (panics(op, int64(b)) || panics(other, int64(b)) || uint64s(op, a, b) != uint64s(other, a, b)) && fire(id) {
+	if (panics(op, int64(b)) || panics(other, int64(b)) || uint64s(op, a, b) != uint64s(other, a, b)) && fire(id) {
 		op = other
 	}
 	return uint64s(op, a, b)
@@ -52,15 +52,15 @@ func ComputeUint64(id int, op, other byte, a, b uint64) uint64 {
 // ComputeFloat64 is ComputeInt64 for floats. Two zeros may differ in sign, so they fire.
 func ComputeFloat64(id int, op, other byte, a, b float64) float64 {
 	value := float64s(op, a, b)
-	if Live(id) {
-		if mutated := float64s(other, a, b); (mutated != value || value == 0) && fire(id) {
-			return mutated
-		}
+	if mutated := float64s(other, a, b); (mutated != value || value == 0) && fire(id) {
+		return mutated
 	}
 	return value
 }
 
 // ComputeFloat32 rounds twice, which is exact: float64 has over twice the digits.
+//
+//go:noinline
 func ComputeFloat32(id int, op, other byte, a, b float32) float32 {
 	return float32(ComputeFloat64(id, op, other, float64(a), float64(b)))
 }

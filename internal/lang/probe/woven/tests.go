@@ -45,9 +45,16 @@ func owns(test int) bool {
 	return labels != nil
 }
 
+// Serve, if set, takes the place of the first test, and never returns.
+var Serve func()
+
 // Enter marks the start of a top-level test. One that is called by another is
 // part of the caller.
 func Enter(t T, test int, name string) {
+	if serve := Serve; serve != nil {
+		Serve = nil
+		serve()
+	}
 	isNil := (*[2]unsafe.Pointer)(unsafe.Pointer(&t))[1] == nil // as in TestX(nil)
 	if isNil || t.Name() != name || !owns(test) {
 		return
@@ -116,12 +123,33 @@ func start(test int) {
 	if words[Recording] != 0 {
 		setLabel(unsafe.Pointer(&labels[test]))
 	}
+	watchAgain()
+}
+
+// runsAlone reports whether a test is the only one that has started and not finished.
+func runsAlone(test int) bool {
+	for other, state := range words[layout.States:layout.Micros] {
+		if (state == Running) != (other == test) {
+			return false
+		}
+	}
+	return test >= 0
+}
+
+// watchAgain watches the mutants that were made idle once they had fired in a test.
+func watchAgain() {
+	for id := 0; words[Recording] != 0 && id < len(modes); id++ {
+		if modes[id] == Idle && hits[id] != 0 {
+			modes[id] = Watch
+		}
+	}
 }
 
 func finish(test int, state uint32) {
 	setState(test, state)
 	words[layout.Micros+test] += uint32(microseconds() - labels[test].started)
 	atomic.CompareAndSwapUint32(&words[Current], uint32(test+1), 0)
+	watchAgain()
 }
 
 // runningTest returns the row of the matrix for the calling goroutine. It trusts the goroutine's label over

@@ -36,6 +36,8 @@ class Detached:
 
 
 woven: Any = type(sys)("_naysay")
+# A function calls entered(marker, 1) as it starts. With a switch, that is a method of hits, which is quickest.
+woven.entered = lambda *_: None
 modes: Any = Detached()
 words: Any = None
 hits: Any = None
@@ -62,6 +64,7 @@ def attach() -> None:
         words[at + 2 * count + 2 * words[TESTS] :],
     )
     modes = woven.modes = memory[4 * HEADER_WORDS :][:count]
+    woven.entered = hits.__setitem__
     words[ATTACHED] = 1
 
 

@@ -5,6 +5,7 @@ The journal has a JSON list on each line, written unbuffered so that it survives
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -28,6 +29,7 @@ FRAMES_SHOWN = 6
 PROCESS_EVENTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
 # This stands for any file among those that were read as text.
 ANY_FILE = "*"
+ANY_VARIABLE = "*"
 
 
 class Trial:
@@ -39,11 +41,13 @@ class Trial:
         self.load_request(self.path)
         self.switch: Any = eval(self.request["Switch"], {}) if self.request["Switch"] else None
         self.server = _naysay_fork.ForkServer() if self.request["Serve"] else None
-        self.read: set[str] = set()
         # The base names of the files that were opened, other than to import them.
         self.texts: set[str] = set()
         if self.request["Watch"]:
             sys.addaudithook(self.audit)
+        self.variables: set[str] = set()
+        if self.request["WatchVariables"]:
+            self.watch_variables()
 
     def load_request(self, path: str) -> None:
         with open(path, encoding="utf-8") as file:
@@ -58,10 +62,28 @@ class Trial:
             self.texts.add(ANY_FILE)
         elif event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
             path = os.fsdecode(arguments[0])
-            if path.startswith(os.sep):
-                self.read.add(path)
             if not is_import(sys._getframe().f_back):
                 self.texts.add(path.rpartition(os.sep)[2])
+
+    def watch_variables(self) -> None:
+        """Notes each variable as it is first read, since a mutant may end the process at any time."""
+        environ: Any = type(os.environ)
+        get, iterate = environ.__getitem__, environ.__iter__
+
+        def seen(name: str) -> None:
+            if name not in self.variables:
+                self.variables.add(name)
+                write(self.journal, encode(["variables", [name]]).encode() + b"\n")
+
+        def get_seen(mapping: Any, key: Any) -> Any:
+            seen(key.decode("utf-8", "replace") if isinstance(key, bytes) else str(key))
+            return get(mapping, key)
+
+        def iterate_seen(mapping: Any) -> Any:
+            seen(ANY_VARIABLE)
+            return iterate(mapping)
+
+        environ.__getitem__, environ.__iter__ = get_seen, iterate_seen
 
     def note(self, *entry: object) -> None:
         if getpid() == self.pid:  # not in a process that a test forked
@@ -126,7 +148,6 @@ class Trial:
                 if issubclass(type(m), type(sys))
             ]
             self.note("modules", [space["__file__"] for space in spaces if isinstance(space.get("__file__"), str)])
-            self.note("read", list(self.read))
             # multiprocessing starts its interpreters without an audit event.
             spawns = "multiprocessing.spawn" in sys.modules
             self.note("texts", [ANY_FILE] if spawns else list(self.texts))
@@ -134,8 +155,11 @@ class Trial:
 
 def is_import(opener: FrameType | None) -> bool:
     """Whether the frame that opens a file is that of a loader, about to compile it."""
-    caller = opener.f_back if opener else None
-    return caller is not None and caller.f_code.co_name == "get_code" and "importlib" in caller.f_code.co_filename
+    callers = [frame.f_code for frame, _ in itertools.islice(traceback.walk_stack(opener), 1, 3)] if opener else []
+    if callers and callers[0].co_name == "get_code" and "importlib" in callers[0].co_filename:
+        return True
+    # pytest loads test files itself, through pathlib, to rewrite their assertions.
+    return any(code.co_name == "_rewrite_test" and "_pytest" in code.co_filename for code in callers)
 
 
 def spellings(name: str) -> list[str]:

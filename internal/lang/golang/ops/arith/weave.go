@@ -8,6 +8,7 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/probe"
 	"github.com/naysay/naysay/internal/lang/probe/woven"
 )
 
@@ -49,7 +50,7 @@ func compute(names *site.Namer, x ast.Expr, op, other token.Token, y ast.Expr) (
 	signed := !constant && right.Kind() == types.Int64
 	beforeX, afterX := names.Convert(x, wide)
 	beforeY, afterY := names.Convert(y, wide)
-	before, after = weave.Open("Compute"+site.Alias(wide))+code(op, signed)+", "+code(other, signed)+", "+beforeX, afterY+")"
+	before, after = weave.Open(probe.Operation(site.Alias(wide), code(op, signed)))+strconv.Itoa(int(code(other, signed)))+", "+beforeX, afterY+")"
 	if !types.Identical(t, wide) {
 		before, after = names.Name(t)+"("+before, after+")"
 	}
@@ -58,16 +59,16 @@ func compute(names *site.Namer, x ast.Expr, op, other token.Token, y ast.Expr) (
 
 // code returns the constant by which package woven knows an operator. signed says whether the right
 // operand is signed.
-func code(op token.Token, signed bool) string {
+func code(op token.Token, signed bool) byte {
 	switch {
 	case op == token.AND_NOT:
-		return strconv.Itoa(woven.AndNot)
+		return woven.AndNot
 	case op == token.SHL && signed:
-		return strconv.Itoa(woven.LeftBySigned)
+		return woven.LeftBySigned
 	case op == token.SHR && signed:
-		return strconv.Itoa(woven.RightBySigned)
+		return woven.RightBySigned
 	}
-	return "'" + op.String()[:1] + "'"
+	return op.String()[0]
 }
 
 // withToken writes the statement n with its token at pos replaced.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/naysay/naysay/internal/lang/golang/site"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/probe"
 )
 
 var _ = Family.Add(&site.Operator{
@@ -29,15 +30,11 @@ var shifted = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token
 
 func weaveBoundary(n site.Node, e *ast.BinaryExpr, op token.Token) []weave.Patch {
 	if wide, ok := site.Wide(n.TypeOf(e.X)); ok && !n.OrderSensitive() {
-		tie := "1, "
-		if e.Op == token.LSS || e.Op == token.GEQ {
-			tie = "-1, "
-		}
 		names := site.Namer{At: n}
 		beforeX, afterX := names.Convert(e.X, wide)
 		beforeY, afterY := names.Convert(e.Y, wide)
-		call := "(" + weave.Open("Order"+site.Alias(wide)) + tie
-		return names.Patches(n.Split(e.OpPos, e.Op, call+beforeX, afterX+", "+beforeY, afterY+") "+e.Op.String()+" 0)")...)
+		call := "(" + weave.Open(probe.Comparison(site.Alias(wide), e.Op.String()))
+		return names.Patches(n.Split(e.OpPos, e.Op, call+beforeX, afterX+", "+beforeY, afterY+") == (0 == 0))")...)
 	}
 	if !n.Repeatable(e.X, e.Y) {
 		return nil

@@ -83,7 +83,7 @@ func (f *fixture) checkWeave() overlay {
 		byFile[m.file] = all
 	}
 	files := overlay{}
-	for name, content := range probe.Source(switchVariable, os.DevNull+"/") {
+	for name, content := range probe.Source("unused", switchVariable, os.DevNull+"/") {
 		files[filepath.Join(f.tool.Dir, "_naysay", name)] = content
 	}
 	for file, mutants := range byFile {

@@ -32,6 +32,7 @@ const inProcess = `package woven
 func Turn(count int, live bool, on int) {
 	layout = LayoutOf(count, 0, false)
 	words, modes = make([]uint32, layout.Words), make([]byte, count)
+	hits = words[layout.Hits:layout.Follows]
 	for id := range modes {
 		if id == on {
 			modes[id] = On
@@ -68,7 +69,7 @@ func TestWeaveEqualsPlainEdit(t *testing.T) {
 		filepath.Join(f.tool.Dir, "forms.go"): f.forms(runtime),
 		filepath.Join(f.tool.Dir, "_naysay", "turn.go"): []byte(inProcess),
 	}
-	for name, content := range probe.Source(switchVariable, os.DevNull+"/") {
+	for name, content := range probe.Source(runtime, switchVariable, os.DevNull+"/") {
 		files[filepath.Join(f.tool.Dir, "_naysay", name)] = content
 	}
 	binary := filepath.Join(t.TempDir(), "forms")

@@ -14,7 +14,7 @@ func upTo(n int) (all []int) {
 	return all
 }
 
-// In a sweep large enough for parallel confirmation, a collision must never count as a kill.
+// A collision must never count as a kill.
 func TestCollisionsInALargeSweep(t *testing.T) {
 	testtree.Long(t)
 	const mutants, killed = 120, 80
