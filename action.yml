@@ -29,6 +29,9 @@ inputs:
   merge:
     description: Do not sweep, but merge the shards' results in this folder, and judge the gate.
     default: ""
+  cache:
+    description: Keep verdicts from one run of the job to the next, in GitHub's cache.
+    default: "true"
   reports:
     description: The formats to write into the reports folder, of html, sarif, stryker and junit.
     default: html sarif
@@ -79,10 +82,27 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
       env:
         ACTION_REF: ${{ github.action_ref }}
+    - id: cache
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/cache.sh"
+      env:
+        ACTION_JOB_INDEX: ${{ strategy.job-index }}
+        INPUT_CACHE: ${{ inputs.cache }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_MERGE: ${{ inputs.merge }}
+    - id: restore
+      if: ${{ steps.cache.outputs.key }}
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}/verdicts
+        key: ${{ steps.cache.outputs.key }}
+        restore-keys: ${{ steps.cache.outputs.prefix }}
     - id: run
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"
       env:
+        ACTION_CACHE: ${{ steps.cache.outputs.folder }}
         ACTION_PROGRAM: ${{ steps.build.outputs.program }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_DIFF: ${{ inputs.diff }}
@@ -96,6 +116,13 @@ runs:
         INPUT_ANNOTATIONS: ${{ inputs.annotations }}
         INPUT_SUMMARY: ${{ inputs.summary }}
         INPUT_COMMENT: ${{ inputs.comment }}
+    # A sweep that misses its gate has verdicts to keep too.
+    - id: save
+      if: ${{ !cancelled() && steps.cache.outputs.key }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}/verdicts
+        key: ${{ steps.cache.outputs.key }}
     - id: comment
       if: ${{ !cancelled() && steps.run.outputs.comment }}
       shell: bash

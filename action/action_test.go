@@ -1,6 +1,7 @@
 package action
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -67,6 +68,28 @@ func TestSweep(t *testing.T) {
 	if j = use(t, dir, with{"working-directory": folder, "diff": "HEAD"}).want(0, "passed"); j.output("scored") != "0" || j.output("score") != "" {
 		t.Errorf("0 of %s has the score %s", j.output("scored"), j.output("score"))
 	}
+}
+
+func TestTheNextRunStartsFromTheLastOnesVerdicts(t *testing.T) {
+	testtree.Long(t)
+	caches := t.TempDir()
+	run := func(cache string) *job {
+		j := newJob(t, checkout(t), with{"working-directory": folder, "cache": cache}, "NAYSAY_CACHE=", "GITHUB_RUN_ID="+rand.Text())
+		j.contexts["steps.build.outputs.program"], j.caches = built(t), caches
+		if cache != "true" {
+			j.env = append(j.env, "NAYSAY_CACHE="+t.TempDir())
+		}
+		return j.steps("cache restore run save")
+	}
+	for i, cache := range []string{"true", "true", "false"} {
+		if j := run(cache).want(1, "failed"); strings.Contains(j.log, "cached verdicts and 0 test runs") != (i == 1) {
+			t.Errorf("run %d:\n%s", i, j.log)
+		}
+	}
+	if entries, _ := os.ReadDir(caches); len(entries) != 2 {
+		t.Errorf("GitHub's cache has %v, want two entries", entries)
+	}
+	run("no").want(2, "", `cache cannot be "no"`)
 }
 
 func TestAnInvalidRunHasNoScore(t *testing.T) {

@@ -72,6 +72,8 @@ run_naysay() {
 	resume=$(nonce)
 	echo "::stop-commands::$resume"
 	status=0
+	# The tests have no use for the inputs, and the cache would take a change in one for a change in their environment.
+	export -n "${!INPUT_@}" "${!ACTION_@}"
 	"${command[@]}" 2>&1 || status=$?
 	echo "::$resume::"
 }
@@ -110,6 +112,7 @@ conclude() {
 
 need jq
 check_inputs
+[[ -z $ACTION_CACHE ]] || export NAYSAY_CACHE=$ACTION_CACHE
 # Nothing goes into the workspace, where it would be part of the diff.
 work=$(mktemp -d "$RUNNER_TEMP/naysay.XXXXXX")
 reports=$work/reports

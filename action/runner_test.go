@@ -18,8 +18,8 @@ var manifest struct {
 	Outputs map[string]struct{ Value string }
 	Runs    struct {
 		Steps []struct {
-			ID, If, Run string
-			Env         map[string]string
+			ID, If, Run, Uses string
+			Env, With         map[string]string
 		}
 	}
 }
@@ -49,11 +49,13 @@ type job struct {
 	contexts     map[string]string
 	log, summary string
 	status       int
+	// caches stands in for GitHub's cache. It has a folder for each key.
+	caches string
 }
 
 func newJob(t *testing.T, workspace string, inputs map[string]string, env ...string) *job {
 	temp := t.TempDir()
-	j := &job{T: t, workspace: workspace, contexts: map[string]string{"github.action_ref": "v1.2.3"}}
+	j := &job{T: t, workspace: workspace, caches: t.TempDir(), contexts: map[string]string{"github.action_ref": "v1.2.3"}}
 	j.env = append([]string{
 		"GITHUB_ACTION_PATH=" + top, "GITHUB_WORKSPACE=" + workspace, "GITHUB_REPOSITORY=owner/project", "GITHUB_WORKFLOW=naysay", "GITHUB_JOB=naysay",
 		"RUNNER_OS=Linux", "RUNNER_TEMP=" + temp, "RUNNER_TOOL_CACHE=" + temp, "NAYSAY_CACHE=" + filepath.Join(shared, "cache"),
@@ -90,6 +92,10 @@ func (j *job) steps(ids string) *job {
 		if !strings.Contains(ids, step.ID) || step.If == "" && j.status != 0 || step.If != "" && j.evaluate(step.If) == "" {
 			continue
 		}
+		if step.Uses != "" {
+			j.cache(step.Uses, j.evaluate(step.With["path"]), j.evaluate(step.With["key"]), j.evaluate(step.With["restore-keys"]))
+			continue
+		}
 		files := j.TempDir()
 		command := exec.CommandContext(j.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
 		command.Dir, command.Env = j.workspace, append(os.Environ(), j.env...)
@@ -116,6 +122,21 @@ func (j *job) steps(ids string) *job {
 		}
 	}
 	return j
+}
+
+// cache does what actions/cache would.
+func (j *job) cache(action, path, key, prefix string) {
+	from, to := path, filepath.Join(j.caches, key)
+	if strings.Contains(action, "/restore@") {
+		entries, _ := filepath.Glob(filepath.Join(j.caches, prefix+"*"))
+		if len(entries) == 0 {
+			return
+		}
+		from, to = entries[0], path
+	}
+	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
+		j.Fatal(err)
+	}
 }
 
 // want checks the exit status and the outcome, and that the log holds each text.
@@ -147,5 +168,5 @@ func built(t *testing.T) string {
 func use(t *testing.T, workspace string, inputs map[string]string, env ...string) *job {
 	j := newJob(t, workspace, inputs, env...)
 	j.contexts["steps.build.outputs.program"] = built(t)
-	return j.steps("run comment")
+	return j.steps("cache run comment")
 }
