@@ -19,10 +19,12 @@ const (
 type race struct {
 	rounds, sample                                       int
 	seed                                                 uint64
-	assay                                                string
+	assay, release                                       string
+	quick                                                bool
 	gremlins, mutmut, stryker                            bool
 	only                                                 string
 	minOracle, minAssay, minMutmut, minStryker, minQuick float64
+	minRelease                                           float64
 
 	rivals  []rival
 	tallies map[string][]tally
@@ -36,7 +38,9 @@ func rivalsCommand(flags *flag.FlagSet) runFunc {
 	flags.IntVar(&r.sample, "sample", 16, "time the oracle on `N` executed mutants in each round")
 	flags.Uint64Var(&r.seed, "seed", 1, "seed for -sample")
 	flags.StringVar(&r.assay, "assay", "", "also measure this `binary` of assay")
+	flags.StringVar(&r.release, "release", "", "also measure this `binary`, an earlier release of naysay")
 	flags.BoolVar(&r.gremlins, "gremlins", false, "also install and measure gremlins, in one round")
+	flags.BoolVar(&r.quick, "quick", false, "also measure naysay --quick")
 	flags.BoolVar(&r.mutmut, "mutmut", false, "also install and measure mutmut, on a Python subject")
 	flags.BoolVar(&r.stryker, "stryker", false, "also install and measure Stryker, on a JavaScript subject")
 	flags.StringVar(&r.only, "only", "", "mutate only this `file` of a Python or JavaScript subject, for a short trial")
@@ -44,7 +48,8 @@ func rivalsCommand(flags *flag.FlagSet) runFunc {
 	flags.Float64Var(&r.minAssay, "min-assay", 0, "fail unless a sweep is `X` times as fast as assay, per executed mutant")
 	flags.Float64Var(&r.minMutmut, "min-mutmut", 0, "the same `X` against mutmut")
 	flags.Float64Var(&r.minStryker, "min-stryker", 0, "the same `X` against Stryker")
-	flags.Float64Var(&r.minQuick, "min-quick", 0, "the same `X` for --quick, against any of the three")
+	flags.Float64Var(&r.minRelease, "min-release", 0, "the same `X` against the earlier release")
+	flags.Float64Var(&r.minQuick, "min-quick", 0, "the same `X` for --quick, against each of those")
 
 	return func(ctx context.Context, b *bench, subjects []subject) error {
 		if err := r.checkUsage(b, subjects); err != nil {
@@ -83,9 +88,9 @@ func (r *race) checkUsage(b *bench, subjects []subject) error {
 		return fmt.Errorf("%w: -stryker is for JavaScript, and %s is %s", errUsage, s.name, s.language())
 	case s.isGo() && r.only != "":
 		return fmt.Errorf("%w: -only is for Python and JavaScript, and %s is Go", errUsage, s.name)
-	case r.assay == "" && r.minAssay > 0, !r.mutmut && r.minMutmut > 0, !r.stryker && r.minStryker > 0,
+	case r.assay == "" && r.minAssay > 0, !r.mutmut && r.minMutmut > 0, !r.stryker && r.minStryker > 0, r.release == "" && r.minRelease > 0,
 		r.assay == "" && !r.mutmut && !r.stryker && r.minQuick > 0:
-		return fmt.Errorf("%w: bounds against a tool need -assay, -mutmut or -stryker", errUsage)
+		return fmt.Errorf("%w: bounds against a tool need -assay, -mutmut, -stryker or -release", errUsage)
 	case r.assay != "" && (s.short || b.short || b.skip != ""):
 		// They may be what keeps a test off the network.
 		return fmt.Errorf("%w: assay would run the tests that -short or -skip leave out", errUsage)
@@ -113,7 +118,17 @@ func (r *race) equip(s subject) subject {
 
 func (r *race) enter(ctx context.Context, b *bench) error {
 	ops := cmp.Or(b.ops, "all")
-	r.rivals = []rival{naysayRival(fullSweep, ops, &r.full), naysayRival(quickSweep, ops, new(result), "--quick")}
+	r.rivals = []rival{naysayRival(fullSweep, "", ops, &r.full)}
+	if r.quick || r.minQuick > 0 {
+		r.rivals = append(r.rivals, naysayRival(quickSweep, "", ops, new(result), "--quick"))
+	}
+	if r.release != "" {
+		binary, err := filepath.Abs(r.release)
+		if err != nil {
+			return err
+		}
+		r.rivals = append(r.rivals, naysayRival("release", binary, ops, new(result)))
+	}
 	if r.assay != "" {
 		binary, err := filepath.Abs(r.assay)
 		if err != nil {
@@ -208,14 +223,13 @@ func (r *race) report(b *bench) error {
 		return err
 	}
 	fullSeconds, full, fullOfAll := r.figures(fullSweep)
-	_, quick, quickOfAll := r.figures(quickSweep)
-	rows := [][]any{{"", "mutants", "executed", "wall s", "range s", "ms/executed", "/ naysay", "/ --quick", "ms/mutant", "/ naysay", "/ --quick"}}
-	costs := func(each, full, quick float64) []any {
-		return []any{fmt.Sprintf("%.1f", each), fmt.Sprintf("%.2f", each/full), fmt.Sprintf("%.2f", each/quick)}
+	rows := [][]any{{"", "mutants", "executed", "wall s", "range s", "ms/executed", "/ naysay", "ms/mutant", "/ naysay"}}
+	costs := func(each, full float64) []any {
+		return []any{fmt.Sprintf("%.1f", each), fmt.Sprintf("%.2f", each/full)}
 	}
 	row := func(name string, mutants, executed int, wall float64, spread string, each, eachOfAll float64) {
 		rows = append(rows, slices.Concat([]any{name, mutants, executed, fmt.Sprintf("%.2f", wall), spread},
-			costs(each, full, quick), costs(eachOfAll, fullOfAll, quickOfAll)))
+			costs(each, full), costs(eachOfAll, fullOfAll)))
 	}
 	for _, rival := range r.rivals {
 		seconds, each, eachOfAll := r.figures(rival.name)
@@ -240,10 +254,14 @@ func (r *race) report(b *bench) error {
 		len(r.oracle.executed.seconds), len(r.oracle.others.seconds), r.oracle.stopped)
 	b.printf("A sweep is %.1f times as fast as the oracle over all mutants, and %.1f times over the executed ones.", speedUp, executed/median(fullSeconds))
 	misses := []error{atLeast("a sweep", "the oracle", speedUp, r.minOracle)}
-	for name, least := range map[string]float64{"assay": r.minAssay, "mutmut": r.minMutmut, "stryker": r.minStryker} {
+	for name, least := range map[string]float64{"assay": r.minAssay, "mutmut": r.minMutmut, "stryker": r.minStryker, "release": r.minRelease} {
 		if r.tallies[name] != nil {
 			_, theirs, _ := r.figures(name)
-			misses = append(misses, atLeast("a sweep", name, theirs/full, least), atLeast("--quick", name, theirs/quick, r.minQuick))
+			misses = append(misses, atLeast("a sweep", name, theirs/full, least))
+			if r.minQuick > 0 {
+				_, quick, _ := r.figures(quickSweep)
+				misses = append(misses, atLeast("--quick", name, theirs/quick, r.minQuick))
+			}
 		}
 	}
 	return errors.Join(misses...)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func scaleCommand(flags *flag.FlagSet) runFunc {
@@ -28,7 +29,7 @@ func scaleCommand(flags *flag.FlagSet) runFunc {
 	})
 
 	return func(ctx context.Context, b *bench, subjects []subject) error {
-		rows := [][]any{{"subject", "lines", "swept", "mutants", "executed", "wall s", "peak MiB"}}
+		rows := [][]any{{"subject", "lines", "swept", "mutants", "executed", "wall s", "peak MiB", "suite s", "suite runs"}}
 		var errs []error
 		for _, s := range subjects {
 			for _, copies := range sizes {
@@ -75,7 +76,12 @@ func scale(ctx context.Context, b *bench, s subject, copies int) (row []any, pea
 			return nil, 0, err
 		}
 	}
-	r, err := freshSweep(ctx, l.sandbox("scaled"))
+	box := l.sandbox("scaled")
+	r, err := freshSweep(ctx, box)
+	if err != nil {
+		return nil, 0, err
+	}
+	suite, err := timeSuite(ctx, box)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -94,7 +100,18 @@ func scale(ctx context.Context, b *bench, s subject, copies int) (row []any, pea
 	return []any{
 		l.source.lines(l.source.names()), l.source.lines(swept), len(r.Mutants), len(executed),
 		fmt.Sprintf("%.1f", r.elapsed.Seconds()), fmt.Sprintf("%.0f", peakMiB),
+		fmt.Sprintf("%.1f", suite.Seconds()), fmt.Sprintf("%.1f", r.elapsed.Seconds()/suite.Seconds()),
 	}, peakMiB, nil
+}
+
+// timeSuite times a run of the swept packages' tests, once they are compiled.
+func timeSuite(ctx context.Context, box sandbox) (time.Duration, error) {
+	if _, err := box.succeed(ctx, slices.Concat(compileOnly[:len(compileOnly)-1], box.lab.patterns())...); err != nil {
+		return 0, err
+	}
+	test := box.lab.goTest("-count=1")
+	e, err := box.succeed(ctx, slices.Concat(test[:len(test)-1], box.lab.patterns())...)
+	return e.elapsed, err
 }
 
 func freshSweep(ctx context.Context, box sandbox, flags ...string) (result, error) {
@@ -110,8 +127,12 @@ func freshSweep(ctx context.Context, box sandbox, flags ...string) (result, erro
 	if err := box.freshen(); err != nil {
 		return result{}, err
 	}
+	box, err := box.withEmptyCache("NAYSAY_CACHE")
+	if err != nil {
+		return result{}, err
+	}
 	l.logf("sweeping")
-	return box.invoke(ctx, "sweep", l.bench.ops, append(flags, "--no-cache")...)
+	return box.invoke(ctx, "sweep", l.bench.ops, flags...)
 }
 
 // lines counts the lines of the named files that are Go, and neither tests nor their data.

@@ -123,6 +123,8 @@ type sandbox struct {
 	lab       *lab
 	dir, temp string
 	extraEnv  []string
+	// binary, if set, is run in place of the naysay to measure.
+	binary string
 }
 
 func (l *lab) sandbox(name string) sandbox {
@@ -157,9 +159,11 @@ func (s sandbox) with(env ...string) sandbox {
 
 // withEmptyCache returns the same copy, with variable naming a folder of its own.
 func (s sandbox) withEmptyCache(variable string) (sandbox, error) {
-	dir := s.dir + "." + strings.ToLower(variable)
+	dir := s.cacheFolder(variable)
 	return s.with(variable + "=" + dir), emptyDir(dir)
 }
+
+func (s sandbox) cacheFolder(variable string) string { return s.dir + "." + strings.ToLower(variable) }
 
 func (s sandbox) run(ctx context.Context, lim limits, args ...string) (exit, error) {
 	return execute(ctx, s.dir, s.env(), s.log(), lim, args)

@@ -31,6 +31,10 @@ var commands = []command{
 	{"ratio", "time a sweep against one edit-build-test cycle", ratioCommand},
 	{"rivals", "time a sweep against the oracle and other mutation testers", rivalsCommand},
 	{"loop", "time an unchanged sweep and a one-line --diff, in cycles", loopCommand},
+	{"edits", "count the runs of a sweep after an edit, against a cold sweep's", editsCommand},
+	{"watch", "time naysay watch from a new test to its verdict, in cycles", watchCommand},
+	{"hangs", "measure what a mutant that hangs costs a worker", hangsCommand},
+	{"weave", "measure how much the weave slows tight loops", weaveCommand},
 	{"shards", "measure what a shard costs, fixed and for each mutant", shardsCommand},
 	{"scale", "measure a sweep's time and memory on large subjects", scaleCommand},
 }

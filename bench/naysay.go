@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,8 +29,10 @@ type result struct {
 	} `json:"files"`
 	Mutants []mutant `json:"mutants"`
 	Timing  struct {
-		Cached     int   `json:"cached"`
-		PeakMemory int64 `json:"peak_memory"`
+		Cached     int                `json:"cached"`
+		Runs       int                `json:"runs"`
+		Phases     map[string]float64 `json:"phases"`
+		PeakMemory int64              `json:"peak_memory"`
 	} `json:"timing"`
 
 	json    []byte
@@ -85,6 +88,7 @@ func (s sandbox) invoke(ctx context.Context, command, ops string, flags ...strin
 	if err != nil {
 		return result{}, err
 	}
+	binary = cmp.Or(s.binary, binary)
 	path := filepath.Join(s.lab.home, command+".json")
 	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return result{}, err

@@ -83,7 +83,7 @@ func (f npmFixture) stryker(statuses string) []string {
 echo '{"files": {"src/tiny.mjs": {"mutants": [%s]}}}' >reports/mutation/mutation.json`, list))
 	m := scriptEdit("1 < 2", "false", "caught")
 	naysay := f.standIn("naysay", fmt.Sprintf(`case "$*" in *--quick*) %s;; *) %s;; esac`, f.answer(saysQuick, m), f.answer("", m)))
-	return []string{"rivals", "-stryker", "-rounds", "1", "-j", "1", "-naysay", naysay}
+	return []string{"rivals", "-stryker", "-quick", "-rounds", "1", "-j", "1", "-naysay", naysay}
 }
 
 func TestStrykerCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
@@ -94,7 +94,7 @@ func TestStrykerCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
 		"stryker: 2 Killed, 1 NoCoverage, 1 Survived", "as fast as stryker, not 1e+12", "as fast as stryker, not 2e+12")
 	f.expect(append(args, "-only", "src/tiny.mjs"), 0)
 	for _, want := range []string{
-		"sweep src --json", "--no-cache --quick --ops=all -j 1 --lang javascript", "--concurrency 1 --mutate src/other.mjs,src/tiny.mjs\n",
+		"sweep src --json", "--quick --ops=all -j 1 --lang javascript", "--concurrency 1 --mutate src/other.mjs,src/tiny.mjs\n",
 		"sweep src/tiny.mjs --json", "--mutate src/tiny.mjs\n",
 	} {
 		if !strings.Contains(f.calls(), want) {

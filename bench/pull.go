@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -19,13 +18,11 @@ type pull struct {
 	unchanged, edited sandbox
 	ops               string
 	cold              result
-	// targets are the executed mutants whose line can take an edit.
-	targets []mutant
-	seed    uint64
+	changer           *changer
 }
 
 func newPull(ctx context.Context, l *lab, name, ops string, seed uint64) (p *pull, err error) {
-	p = &pull{ops: ops, seed: seed}
+	p = &pull{ops: ops}
 	if p.unchanged, err = newRepository(ctx, l, name); err != nil {
 		return nil, err
 	}
@@ -35,14 +32,8 @@ func newPull(ctx context.Context, l *lab, name, ops string, seed uint64) (p *pul
 	if p.cold, err = p.unchanged.invoke(ctx, "sweep", ops); err != nil {
 		return nil, err
 	}
-	if p.targets, err = p.cold.executed(); err != nil {
-		return nil, err
-	}
-	p.targets = slices.DeleteFunc(p.targets, func(m mutant) bool { return statementAt(l.source, m) < 0 })
-	if len(p.targets) == 0 {
-		return nil, errors.New("no executed mutant is on a line that starts with if or return")
-	}
-	return p, nil
+	p.changer, err = newChanger(l.source, p.cold, seed)
+	return p, err
 }
 
 func newRepository(ctx context.Context, l *lab, name string) (sandbox, error) {
@@ -82,13 +73,8 @@ func differences(a, b result) []string {
 // diff times a sweep of one changed line. Each call draws its line anew, since
 // one with a survivor costs far more than one without.
 func (p *pull) diff(ctx context.Context) (time.Duration, error) {
-	m := sample(p.targets, 1, p.seed)[0]
-	p.seed++
-	source := p.edited.lab.source
-	data, at := source[m.File].data, statementAt(source, m)
-	// Harmless, and yet new code to the compiler.
-	statement := fmt.Appendf(nil, "_ = make(chan struct{}, %d); ", rand.Int32())
-	if err := p.edited.edit(m.File, slices.Concat(data[:at], statement, data[at:])); err != nil {
+	c, err := p.changer.statement()
+	if err = errors.Join(err, p.edited.edit(c.file, c.data)); err != nil {
 		return 0, err
 	}
 	r, err := p.edited.invoke(ctx, "sweep", p.ops, "--diff", "HEAD")
@@ -99,19 +85,6 @@ func (p *pull) diff(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	p.edited.lab.logf("%s:%d: %d mutants, %d executed", m.File, m.Line, len(r.Mutants), len(executed))
-	return r.elapsed, p.edited.edit(m.File, data)
-}
-
-// statementAt returns where the if or return begins with which m's line starts, or -1.
-func statementAt(source tree, m mutant) int {
-	if _, err := m.apply(source); err != nil || !isGoSource(m.File) {
-		return -1
-	}
-	data := source[m.File].data
-	rest := bytes.TrimLeft(data[bytes.LastIndexByte(data[:m.Start], '\n')+1:], " \t")
-	if !bytes.HasPrefix(rest, []byte("if ")) && !bytes.HasPrefix(rest, []byte("return ")) {
-		return -1
-	}
-	return len(data) - len(rest)
+	p.edited.lab.logf("%s: %d mutants, %d executed", c.about, len(r.Mutants), len(executed))
+	return r.elapsed, p.edited.edit(c.file, p.edited.lab.source[c.file].data)
 }

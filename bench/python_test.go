@@ -123,7 +123,7 @@ echo '{"exit_code_by_key": {%s}}' >mutants/tiny.py.meta`, codes))
 	m := pythonEdit("a", "1 < 2", "False", "caught")
 	naysay := f.standIn("naysay", fmt.Sprintf("echo \"$VIRTUAL_ENV\" >>\"$log\"\ncase \"$*\" in *--quick*) %s;; *) %s;; esac",
 		f.answer(saysQuick, m), f.answer("", m)))
-	return []string{"rivals", "-mutmut", "-rounds", "2", "-j", "1", "-naysay", naysay}
+	return []string{"rivals", "-mutmut", "-quick", "-rounds", "2", "-j", "1", "-naysay", naysay}
 }
 
 func TestMutmutCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
@@ -134,7 +134,7 @@ func TestMutmutCountsWhatWasExecutedAndMissesItsBounds(t *testing.T) {
 		"mutmut 4 3 ", "as fast as mutmut, not 1e+12", "as fast as mutmut, not 2e+12")
 	f.expect(append(args, "-only", "tiny/__init__.py"), 0)
 	for _, want := range []string{
-		"sweep tiny --json", "--no-cache --quick --ops=all -j 1", "/venv\n", "run --max-children 1\nonly_mutate = []",
+		"sweep tiny --json", "--quick --ops=all -j 1", "/venv\n", "run --max-children 1\nonly_mutate = []",
 		"sweep tiny/__init__.py --json", `only_mutate = ["tiny/__init__.py"]`,
 	} {
 		if !strings.Contains(f.calls(), want) {

@@ -74,18 +74,18 @@ func (r rival) measure(ctx context.Context, box sandbox, warm bool) (tally, erro
 	return t, nil
 }
 
-// naysayRival sweeps with ops and flags, and leaves its latest result in last.
-func naysayRival(name, ops string, last *result, flags ...string) rival {
+// naysayRival sweeps with ops and flags, and leaves its latest result in last. binary is "" for the naysay to measure.
+func naysayRival(name, binary, ops string, last *result, flags ...string) rival {
 	return rival{name: name, run: func(ctx context.Context, box sandbox, warm bool) (tally, error) {
 		box, err := box.withEmptyCache("NAYSAY_CACHE")
 		if err != nil {
 			return tally{}, err
 		}
-		if warm {
-			_, err := box.invoke(ctx, "sweep", box.lab.bench.ops, "--no-cache", "--quick")
+		if box.binary = binary; warm {
+			_, err := box.invoke(ctx, "sweep", box.lab.bench.ops, "--quick")
 			return tally{}, err
 		}
-		r, err := box.invoke(ctx, "sweep", ops, append([]string{"--no-cache"}, flags...)...)
+		r, err := box.invoke(ctx, "sweep", ops, flags...)
 		if err != nil {
 			return tally{}, err
 		}

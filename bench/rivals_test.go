@@ -17,7 +17,7 @@ import (
 func (f fixture) rivals(quick string, mutants ...mutant) []string {
 	body := fmt.Sprintf("tail -n 1 tiny.go >>\"$log\"\ncase \"$*\" in *--quick*) %s;; *) %s;; esac",
 		f.answer(quick, mutants...), f.answer("", mutants...))
-	return []string{"rivals", "-rounds", "1", "-j", "1", "-naysay", f.standIn("naysay", body)}
+	return []string{"rivals", "-rounds", "1", "-quick", "-j", "1", "-naysay", f.standIn("naysay", body)}
 }
 
 const saysQuick = `"scope": {"quick": true}`
@@ -42,9 +42,16 @@ exit 1`)
 
 	// Three tools, each warmed and then measured.
 	edits := regexp.MustCompile(`// bench \d+`).FindAllString(f.calls(), -1)
-	if slices.Sort(edits); len(slices.Compact(edits)) != 6 || !strings.Contains(f.calls(), "--no-cache --ops=all -j 1") {
+	if slices.Sort(edits); len(slices.Compact(edits)) != 6 || !strings.Contains(f.calls(), ".json --ops=all -j 1") {
 		t.Errorf("want a new edit for each run, and a cold sweep of all operators; got\n%s", f.calls())
 	}
+}
+
+func TestRivalsMeasuresARelease(t *testing.T) {
+	testtree.Long(t)
+	f := newFixture(t)
+	release := f.standIn("release", f.answer("", caught, edit("b", "3 < 4", "false", "survived")))
+	f.expect(append(f.rivals(saysQuick, caught), "-release", release, "-min-release", "1e12"), 1, "naysay 1 1 ", "release 2 2 ", "as fast as release, not 1e+12")
 }
 
 func TestRivalsGivesNoFigureForAToolThatFails(t *testing.T) {
@@ -79,7 +86,7 @@ func TestRivalsRefusesTheWrongSweep(t *testing.T) {
 func TestRivalsUsage(t *testing.T) {
 	f := newFixture(t)
 	f.expect([]string{"rivals", "-sample", "0"}, 2, "at least one round and a sample")
-	f.expect([]string{"rivals", "-min-quick", "1"}, 2, "need -assay, -mutmut or -stryker")
+	f.expect([]string{"rivals", "-min-quick", "1"}, 2, "need -assay, -mutmut, -stryker or -release")
 	f.expect([]string{"rivals", "-mutmut"}, 2, "is for Python")
 	f.expect([]string{"rivals", "-stryker"}, 2, "is for JavaScript")
 	f.expect([]string{"rivals", "-only", "tiny.go"}, 2, "is for Python and JavaScript")
