@@ -45,6 +45,7 @@ var ErrEnded = errors.New("the sandbox's own process has ended")
 
 // Start starts a launcher, and waits until its sandbox is set up. args must make naysay call [Main].
 func Start(args []string, setup Setup) (c *Client, err error) {
+	setup.Hardware = hardwareAddress()
 	for _, attributes := range waysToStart(setup) {
 		if c, err = startProcess(args, attributes); err == nil {
 			break

@@ -4,9 +4,12 @@ package launcher
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -50,13 +53,35 @@ func sameIDs(path string) (ranges []syscall.SysProcIDMap) {
 	return ranges
 }
 
-// raiseLoopback brings up the loopback interface of a new network.
-func raiseLoopback() error {
+var hardwareAddress = sync.OnceValue(func() []byte {
+	interfaces, _ := net.Interfaces() // the tests could not list them either
+	for _, i := range interfaces {
+		if len(i.HardwareAddr) == 6 {
+			return i.HardwareAddr
+		}
+	}
+	return nil
+})
+
+// raiseLoopback brings up the loopback interface of a new network, and gives it the machine's hardware address. Code
+// that looks for one, as for a UUID, would otherwise take another path than in an ordinary run.
+func raiseLoopback(hardware []byte) error {
 	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(socket)
+	if hardware != nil {
+		// This is struct ifreq, with a sockaddr.
+		request := struct {
+			name    [unix.IFNAMSIZ]byte
+			family  uint16
+			address [22]byte
+		}{name: [unix.IFNAMSIZ]byte{'l', 'o'}, family: unix.ARPHRD_LOOPBACK}
+		copy(request.address[:], hardware)
+		// Some kernels refuse. That is no reason to do without the sandbox.
+		_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(socket), unix.SIOCSIFHWADDR, uintptr(unsafe.Pointer(&request)))
+	}
 	loopback, _ := unix.NewIfreq("lo") // only a long name fails
 	loopback.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback)

@@ -27,6 +27,8 @@ const messagesDescriptor, filesDescriptor = 3, 4
 type Setup struct {
 	policy.Policy
 	Mode mutant.SandboxMode
+	// Hardware is the address of one of the machine's network interfaces, or nil if none has one.
+	Hardware []byte
 	// Work is an unused path in the scratch folder, for the layers.
 	Work string
 	// NewestLandlock makes the launcher do without the features of later versions, for testing. 0 is no limit.

@@ -96,7 +96,7 @@ func (s *server) setUp(setup Setup) (err error) {
 		}
 		sup.ReadOnly, sup.Layers, sup.OwnNetwork = true, s.view.paths(), !setup.Connect.NeedNetwork()
 		if sup.OwnNetwork {
-			err = raiseLoopback()
+			err = raiseLoopback(setup.Hardware)
 		}
 	} else {
 		landlock, err = landlockVersion(setup.NewestLandlock)
