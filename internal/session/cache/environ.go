@@ -37,8 +37,9 @@ func configuresToolchain(name string) bool {
 }
 
 // volatile has the variables that differ between two terminals, or two runs of a CI job. Each list counts only where
-// its key is set, since elsewhere such a name may be an application's own. If a run may have read any variable, these
-// count only if one of the project's files names them. Otherwise CI could never use the cache.
+// its key is set, since elsewhere such a name may be an application's own. The key PATH stands for every machine.
+// If a run may have read any variable, these count only if
+// one of the project's files names them. Otherwise CI could never use the cache.
 var volatile = map[string]string{
 	"PATH": "SHLVL TERM TERM_* COLORTERM COLUMNS LINES WINDOWID TMUX TMUX_* STY SSH_AUTH_SOCK SSH_AGENT_PID SSH_CLIENT SSH_CONNECTION SSH_TTY " +
 		"GPG_TTY XDG_SESSION_* XDG_VTNR DBUS_* VSCODE_* KITTY_* WEZTERM_* ALACRITTY_* KONSOLE_* GNOME_TERMINAL_* ITERM_* WT_SESSION " +
