@@ -28,7 +28,7 @@ func modelFlags(command *cobra.Command, s *llm.Settings) {
 	flags.StringVar(&s.Model, "model", "", "the model's `NAME`")
 	flags.StringVar(&s.KeyVariable, "key-env", "", "take the key from the environment variable `NAME`")
 	flags.Func("max-calls", fmt.Sprintf("make at most `N` calls, retries included (default %d)", llm.DefaultCalls), positive(&s.MaxCalls))
-	flags.Func("max-tokens", fmt.Sprintf("let a reply have `N` tokens (default %d)", llm.DefaultTokens), positive(&s.MaxTokens))
+	flags.Func("max-tokens", "let a reply have `N` tokens, reasoning included (default: the server's own limit)", positive(&s.MaxTokens))
 	flags.Func("call-timeout", "wait `D` for each reply (default 10m)", duration(&s.Timeout))
 }
 

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,10 +27,14 @@ var apis = map[string]api{
 			}
 		},
 		body: func(e *endpoint, q Question) map[string]any {
-			return map[string]any{
-				"model": e.Model, e.tokensKey: e.MaxTokens, "response_format": map[string]string{"type": "json_object"},
-				"messages": []message{{"system", q.Instructions}, {"user", string(q.Packet)}},
+			body := map[string]any{"model": e.Model, "messages": []message{{"system", q.Instructions}, {"user", string(q.Packet)}}}
+			if e.MaxTokens > 0 {
+				body[e.tokensKey] = e.MaxTokens
 			}
+			if !e.refusesFormat {
+				body["response_format"] = map[string]string{"type": "json_object"}
+			}
+			return body
 		},
 	},
 	Anthropic: {
@@ -40,10 +45,13 @@ var apis = map[string]api{
 			}
 		},
 		body: func(e *endpoint, q Question) map[string]any {
-			return map[string]any{"model": e.Model, "max_tokens": e.MaxTokens, "system": q.Instructions, "messages": []message{{"user", string(q.Packet)}}}
+			return map[string]any{"model": e.Model, "max_tokens": cmp.Or(e.MaxTokens, anthropicTokens), "system": q.Instructions, "messages": []message{{"user", string(q.Packet)}}}
 		},
 	},
 }
+
+// anthropicTokens is the limit on a reply if the user sets none, since that API demands one.
+const anthropicTokens = 32000
 
 type message struct {
 	Role    string `json:"role"`
@@ -54,7 +62,7 @@ type message struct {
 // even if it parses.
 func unfinished(reason string) error {
 	if reason == "length" || reason == "max_tokens" {
-		return errors.New("the reply was cut short at the limit of tokens; raise --max-tokens, or the model's context")
+		return errors.New("the reply was cut short at the limit of tokens; raise --max-tokens, or the server's own limit, or the model's context")
 	}
 	return fmt.Errorf("the model did not finish its reply: it stopped for the reason %q", reason)
 }

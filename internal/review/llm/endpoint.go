@@ -29,6 +29,11 @@ type endpoint struct {
 	// tokensKey is the request field for the token limit. Ollama accepts only "max_tokens", and OpenAI's
 	// reasoning models only "max_completion_tokens".
 	tokensKey string
+	// refusesFormat is set once the server has refused the request for JSON, as LM Studio does.
+	refusesFormat bool
+	// lastRejection is how the server rejected the latest questions, and rejections how many in a row.
+	lastRejection string
+	rejections    int
 }
 
 func newEndpoint(c *Client) (*endpoint, error) {
@@ -80,6 +85,16 @@ var sleep = func(ctx context.Context, d time.Duration) {
 // fenced matches a reply that is one block of Markdown code, as chat models like to give.
 var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?\\s*\n(.*)```\\s*$")
 
+// reasoning matches the thoughts that some servers leave in front of a reasoning model's reply.
+var reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?</think>`)
+
+// mostRejections is how many questions in a row may be rejected in the same words, before the fault is taken to
+// lie in the request's form.
+const mostRejections = 3
+
+// aboutLength matches a complaint that one question is too long, which says nothing about the next.
+var aboutLength = regexp.MustCompile(`(?i)context|too (long|large)`)
+
 func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
 	for attempt := 0; ; attempt++ {
 		if err := e.spend(ctx); err != nil {
@@ -97,11 +112,22 @@ func (e *endpoint) send(ctx context.Context, q Question) ([]byte, error) {
 			return nil, errTooLong
 		case r.status == http.StatusOK:
 			text, err := e.text(r.body)
-			return []byte(fenced.ReplaceAllString(text, "$1")), err
+			e.rejections = 0
+			return []byte(fenced.ReplaceAllString(reasoning.ReplaceAllString(text, ""), "$1")), err
+		case (r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity) && e.Provider == OpenAI && !e.refusesFormat &&
+			(strings.Contains(c.message+c.param, "response_format") || strings.Contains(c.message, "json_object")):
+			e.refusesFormat, attempt = true, attempt-1
+			continue
 		case r.status == http.StatusBadRequest && c.param == "max_tokens" && strings.Contains(c.codes, "unsupported_parameter") && e.tokensKey == c.param:
 			e.tokensKey, attempt = "max_completion_tokens", attempt-1
 			continue
 		case !r.retryable() && slices.Contains([]int{400, 413, 422}, r.status) && !c.quotaSpent():
+			if failure != e.lastRejection {
+				e.lastRejection, e.rejections = failure, 0
+			}
+			if e.rejections++; e.rejections >= mostRejections && !aboutLength.MatchString(c.codes+c.message) && r.status != http.StatusRequestEntityTooLarge {
+				return nil, fatalf("%s (for %d questions in a row)", failure, e.rejections).WithHint("check that the server offers this API and this model")
+			}
 			return nil, fmt.Errorf("%s", failure) // only this question failed, perhaps for being too long
 		case !r.retryable() || c.quotaSpent():
 			return nil, fatalf("%s", failure).WithHint("check the URL, the model's name, the key in %s, and the account", cmp.Or(e.KeyVariable, e.keyVariable))

@@ -30,7 +30,6 @@ var Providers = []string{Command, OpenAI, Anthropic}
 // Defaults. The time-out is that of both vendors' own clients.
 const (
 	DefaultCalls   = 100
-	DefaultTokens  = 4096
 	DefaultTimeout = 10 * time.Minute
 )
 
@@ -40,7 +39,8 @@ type Settings struct {
 	Command  []string
 	// URL is an API's base, and KeyVariable the name of the variable that holds its key.
 	URL, Model, KeyVariable string
-	// MaxCalls limits the calls to the model, retries included. MaxTokens limits each reply.
+	// MaxCalls limits the calls to the model, retries included. MaxTokens, if set, limits each reply,
+	// with any reasoning that comes before it.
 	MaxCalls, MaxTokens int
 	Timeout             time.Duration
 }
@@ -81,7 +81,7 @@ const maxReplyBytes = 4 << 20
 
 // New returns a client without contacting the model. A command runs in dir.
 func New(s Settings, dir string, procs *proc.Family) (*Client, error) {
-	s.MaxCalls, s.MaxTokens, s.Timeout = cmp.Or(s.MaxCalls, DefaultCalls), cmp.Or(s.MaxTokens, DefaultTokens), cmp.Or(s.Timeout, DefaultTimeout)
+	s.MaxCalls, s.Timeout = cmp.Or(s.MaxCalls, DefaultCalls), cmp.Or(s.Timeout, DefaultTimeout)
 	redact.Variables(s.KeyVariables()...)
 	c := &Client{Settings: s}
 	switch {

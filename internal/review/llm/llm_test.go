@@ -117,11 +117,11 @@ func outcome(text []byte, err error) string {
 
 func TestTheRequestOfEachAPI(t *testing.T) {
 	for _, c := range []struct{ provider, base, want string }{
-		{OpenAI, "/v1/", `/v1/chat/completions Bearer ` + key + `   {"max_tokens":4096,"messages":[{"role":"system","content":"be brief"},{"role":"user","content":"{\"a\":1}"}],"model":"m","response_format":{"type":"json_object"}}`},
+		{OpenAI, "/v1/", `/v1/chat/completions Bearer ` + key + `   {"messages":[{"role":"system","content":"be brief"},{"role":"user","content":"{\"a\":1}"}],"model":"m","response_format":{"type":"json_object"}}`},
 		{OpenAI, "", "/v1/chat/completions "},
 		{OpenAI, "/v1beta/openai", "/v1beta/openai/chat/completions "},
 		{OpenAI, "/v1/chat/completions", "/v1/chat/completions "},
-		{Anthropic, "", `/v1/messages  ` + key + ` 2023-06-01 {"max_tokens":4096,"messages":[{"role":"user","content":"{\"a\":1}"}],"model":"m","system":"be brief"}`},
+		{Anthropic, "", `/v1/messages  ` + key + ` 2023-06-01 {"max_tokens":32000,"messages":[{"role":"user","content":"{\"a\":1}"}],"model":"m","system":"be brief"}`},
 		{Anthropic, "/v1", "/v1/messages "},
 		{Anthropic, "/gateway", "/gateway/v1/messages "},
 	} {
@@ -147,6 +147,7 @@ func TestErrorsRetriesAndCutReplies(t *testing.T) {
 		wait time.Duration
 	}{
 		{OpenAI, []turn{completion("```json\n{}\n```", "stop")}, "{}\n", 1, 0},
+		{OpenAI, []turn{completion("<think>\n{ is it? }\n</think>\n```json\n{}\n```", "stop")}, "{}\n", 1, 0},
 		{OpenAI, []turn{completion("{}", "length")}, "this question: the reply was cut short", 1, 0},
 		{OpenAI, []turn{completion("{}", "content_filter")}, `this question: the model did not finish its reply: it stopped for the reason "content_filter"`, 1, 0},
 		{OpenAI, []turn{{200, nil, `{"choices":[{"message":{"content":null,"refusal":"no"},"finish_reason":"stop"}]}`}}, "this question: the model refused: no", 1, 0},
@@ -176,12 +177,39 @@ func TestErrorsRetriesAndCutReplies(t *testing.T) {
 		{Anthropic, []turn{anthropicError(403, "permission_error")}, "provider-failed", 1, 0},
 	} {
 		s := serve(t, c.turns...)
-		got, wait := outcome(client(t, Settings{Provider: c.provider, URL: s.URL, Model: "m"}).Ask(t.Context(), question)), append(s.waits, 0)[0]
+		got, wait := outcome(client(t, Settings{Provider: c.provider, URL: s.URL, Model: "m", MaxTokens: 99}).Ask(t.Context(), question)), append(s.waits, 0)[0]
 		if !strings.Contains(got, c.want) || c.want == "{}" && got != c.want || len(s.calls) != c.calls || c.wait >= 0 && wait != c.wait || c.wait < 0 && (wait > -c.wait || wait <= 0) {
 			t.Errorf("%.200v: got %s, after %d calls and the waits %v", c.turns, got, len(s.calls), s.waits)
 		}
 		if strings.Contains(c.turns[0].body, "unsupported") != strings.Contains(s.calls[len(s.calls)-1].body, "max_completion_tokens") {
 			t.Error(s.calls)
+		}
+	}
+}
+
+func TestAServerThatRefusesJSONModeIsAskedWithoutIt(t *testing.T) {
+	s := serve(t, turn{400, nil, `{"error":"'response_format.type' must be 'json_schema' or 'text'"}`}, completion("{}", "stop"))
+	c := client(t, Settings{Provider: OpenAI, URL: s.URL, Model: "m"})
+	for range 2 {
+		if got := outcome(c.Ask(t.Context(), question)); got != "{}" {
+			t.Fatal(got)
+		}
+	}
+	if len(s.calls) != 3 || strings.Contains(s.calls[1].body+s.calls[2].body, "response_format") {
+		t.Error(s.calls)
+	}
+}
+
+func TestARejectionThatNoQuestionEscapesEndsTheRun(t *testing.T) {
+	for code, want := range map[string]string{"unknown_field": "(for 3 questions in a row)", "context_length_exceeded": "this question: "} {
+		c, got := client(t, Settings{Provider: OpenAI, URL: serve(t, openAIError(400, "invalid_request_error", code, "")).URL, Model: "m"}), ""
+		for range mostRejections {
+			if got = outcome(c.Ask(t.Context(), question)); c.Calls < mostRejections && !strings.HasPrefix(got, "this question: ") {
+				t.Error(got)
+			}
+		}
+		if !strings.Contains(got, want) {
+			t.Error(got)
 		}
 	}
 }
