@@ -104,7 +104,7 @@ or config; 3 the measurement is invalid, and there is no score.`,
 	flags.StringVar(&in.jsonPath, "json", "", "write the result to `FILE`, or with - to standard output")
 	root.SetVersionTemplate("{{" + strconv.Quote(version.Running().String()) + "}}\n")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(in.init(), in.sweep(), in.watch(), in.list(), in.show(), in.pin(), in.merge(), in.report(), in.clocks(), in.forge(), in.prove(), in.verify(), in.seal(), in.registry(), in.review(), in.adversary(), in.mcp(), in.version())
+	root.AddCommand(in.init(), in.sweep(), in.fix(), in.watch(), in.list(), in.show(), in.pin(), in.merge(), in.report(), in.clocks(), in.forge(), in.prove(), in.verify(), in.seal(), in.registry(), in.review(), in.adversary(), in.mcp(), in.version())
 	addHelp(root)
 	addCompletion(root)
 	return root

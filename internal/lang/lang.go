@@ -5,6 +5,7 @@ import (
 
 	"github.com/naysay/naysay/internal/clocks"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/lang/seed"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/sweep"
@@ -131,6 +132,8 @@ type Subject struct {
 	// Clocks serves `naysay clocks`. It returns the places where the code in scope reads the wall clock
 	// with no way to inject one, and suites that run the tests with the clock set ahead.
 	Clocks func(ctx context.Context, stage *Stage) ([]clocks.Reading, []trial.Suite, error)
+	// TestWriter serves `naysay fix`. It returns what turns the calls of the subject's tests into new tests.
+	TestWriter func() seed.Writer
 	// Close stops the processes that the subject keeps between trials.
 	Close func()
 }

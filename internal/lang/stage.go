@@ -25,6 +25,8 @@ type Narrowing struct {
 	Changed []string
 	// ToTests, if set, chooses the suites by their folders.
 	ToTests func(dir string) bool
+	// Unoptimised is for tests that take longer to compile than to run.
+	Unoptimised bool
 }
 
 // A Stage applies the mutants of all of a project's subjects, for any of its detectors. It implements

@@ -11,18 +11,22 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
 
 const instructions = `naysay removes each refusal in this project's code, one at a time, and sees whether a test notices.
-Call sweep, with diff if you are working on a change. Read what was not caught with survivors, write a test for one, and see with try_mutant that it is now caught.
+Call start_sweep, with diff if you are working on a change. Then call gaps for the worst of what was not caught, write tests for those, and call prove_tests.
+Whenever an answer says that work is still running, call poll.
 If a mutant cannot be caught, tell the user why: only a person may exclude it.`
 
 type server struct {
@@ -33,8 +37,12 @@ type server struct {
 	busy chan struct{}
 	// stopping is cancelled at shutdown, which cancels every call.
 	stopping context.Context
-	// last is the latest sweep, or nil if that was invalid. It is guarded by busy.
-	last *mutant.Result
+	// last is the latest sweep, or nil if that was invalid. caught has those of its survivors that try_mutant has
+	// since seen caught. Both are guarded by busy.
+	last   *app.Sweeping
+	caught map[string]bool
+	// job is the latest work that was started in the background.
+	job atomic.Pointer[job]
 }
 
 type writer struct{ io.Writer }
@@ -60,28 +68,57 @@ func Serve(ctx context.Context, request session.Request, without []string, in io
 	return err
 }
 
-// addTool registers a tool. Its calls run one at a time, report progress, and can be cancelled.
-func addTool[In, Out any](all *sdk.Server, s *server, name, description string, work func(context.Context, session.Request, In) (Out, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)}}
-	sdk.AddTool(all, tool, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
+// An effect is what a tool may do besides answering.
+type effect int
+
+const (
+	reads effect = iota
+	// runsTests runs the project's own code, which changes nothing as long as the sandbox is on.
+	runsTests
+	// runsEdits runs code that the caller wrote.
+	runsEdits
+)
+
+// register adds a tool whose calls report progress, and can be cancelled.
+func register[In, Out any](all *sdk.Server, s *server, name, description string, does effect, work func(context.Context, session.Request, In) (Out, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf[In](), OutputSchema: schemaOf[Out](), Annotations: &sdk.ToolAnnotations{
+		OpenWorldHint: new(false), ReadOnlyHint: does == reads || does == runsTests && !s.request.NoSandbox,
+	}}
+	sdk.AddTool(all, tool, func(ctx context.Context, call *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.stopping, cancel)()
+		request := s.request
+		if token := call.Params.GetProgressToken(); token != nil {
+			request.Progress = &progress{ctx: ctx, session: call.Session, token: token}
+		}
+		out, err := work(ctx, request, in)
+		if invalid, ok := errors.AsType[*mutant.Invalid](err); ok {
+			err = failure(invalid)
+		} else if mistake, ok := errors.AsType[*usage.Error](err); ok && mistake.Hint != "" {
+			err = fmt.Errorf("%w\nhint: %s", err, mistake.Hint)
+		}
+		if err != nil {
+			return nil, nil, errors.New(redact.Code(err.Error()))
+		}
+		redact.Fields(&out)
+		return nil, withoutNulls(out), nil
+	})
+}
+
+// addTool registers a tool that answers when its work is done. Such calls run one at a time.
+func addTool[In, Out any](all *sdk.Server, s *server, name, description string, does effect, work func(context.Context, session.Request, In) (Out, error)) {
+	register(all, s, name, description, does, func(ctx context.Context, request session.Request, in In) (out Out, _ error) {
+		if err := s.job.Load().refuseIfRunning(); err != nil {
+			return out, err
+		}
 		select {
 		case s.busy <- struct{}{}:
 			defer func() { <-s.busy }()
-			request := s.request
-			if token := call.Params.GetProgressToken(); token != nil {
-				request.Progress = &progress{ctx: ctx, session: call.Session, token: token}
-			}
-			out, err = work(ctx, request, in)
+			return work(ctx, request, in)
 		case <-ctx.Done():
-			err = ctx.Err()
+			return out, ctx.Err()
 		}
-		if mistake, ok := errors.AsType[*usage.Error](err); ok && mistake.Hint != "" {
-			err = fmt.Errorf("%w\nhint: %s", err, mistake.Hint)
-		}
-		return nil, out, err
 	})
 }
 
@@ -91,7 +128,7 @@ func failure(invalid *mutant.Invalid) error {
 	if invalid.Hint != "" {
 		text = strings.TrimSpace(text) + "\nhint: " + invalid.Hint
 	}
-	return errors.New(strings.TrimSpace(text))
+	return errors.New(redact.Text(strings.TrimSpace(text)))
 }
 
 var dotDot = regexp.MustCompile(`(^|[/\\{,])\.\.($|[/\\},])`)

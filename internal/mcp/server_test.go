@@ -17,7 +17,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/naysay/naysay/internal/app"
 	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/fix"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
@@ -133,6 +135,9 @@ func TestAnAgentClosesAGap(t *testing.T) {
 	}
 	a.write("signature_test.go", signatureTest)
 	a.expect("try_mutant", id, `"caught":true`, "TestBadSignature")
+	if listed := a.expect("survivors", `{}`, `"total_survivors":3`); strings.Contains(listed, page.Survivors[0].ID) {
+		t.Error("a mutant that is now caught is still listed")
+	}
 
 	a.mu.Lock()
 	notes := slices.DeleteFunc(slices.Clone(a.progress), func(p *sdk.ProgressNotificationParams) bool { return p.ProgressToken != "sweep" })
@@ -145,6 +150,51 @@ func TestAnAgentClosesAGap(t *testing.T) {
 
 	a.write("verify.go", "package verifier\n")
 	a.expect("survivors", `{}`, "the file has changed since the sweep")
+}
+
+// finish calls a tool that starts a job, and polls until that is done.
+func (a *agent) finish(tool, arguments string, parts ...string) {
+	a.Helper()
+	for a.call(tool, arguments); strings.Contains(a.call("poll", `{}`), `"running":true`); {
+	}
+	a.expect("poll", `{}`, parts...)
+}
+
+func TestAnAgentFindsAnInputAndHasItsTestProved(t *testing.T) {
+	testtree.Long(t)
+	a := connect(t, "verifier")
+	a.expect("poll", `{}`, "error: nothing has been started")
+	a.finish("prove_tests", `{}`, "error: there is no valid sweep yet")
+	a.finish("gaps", `{}`, "error: there is no valid sweep yet")
+	a.finish("start_sweep", `{"wait_seconds":0}`, `"running":false`, `"score":{"caught":2,"scored":6}`)
+	before := a.tree()
+	a.finish("gaps", `{"limit":1}`, "`Verify` accepts a signature with one byte changed", "changed.Signature[", `"test_files":["verify_test.go"]`, "Only add lines")
+	if a.tree() != before {
+		t.Error("the project was written to")
+	}
+	a.finish("prove_tests", `{}`, `"proved":false`, `"reason":"no-change"`)
+	a.write("signature_test.go", strings.Replace(signatureTest, "r.Signature[0]++", "r.Files = nil", 1))
+	a.finish("prove_tests", `{}`, `"proved":false`, `"reason":"catches-nothing"`, `"total_survivors":4`)
+	a.write("signature_test.go", signatureTest)
+	a.finish("prove_tests", `{}`, `"proved":true`, `"name":"TestBadSignature"`, `"closes":["1d7fe0bcb107"]`, `"total_survivors":3`)
+	a.write("signature_test.go", "package verifier\n")
+	a.finish("prove_tests", `{}`, `"proved":false`, `"reason":"weakened"`)
+	source, err := os.ReadFile(filepath.Join(a.dir, "verify.go"))
+	a.must(err)
+	a.write("verify.go", string(source)+"\n// edited\n")
+	a.finish("gaps", `{}`, "error: nothing was measured (source-changed)")
+}
+
+func TestAJobGoesOnBetweenCallsUntilItIsCancelled(t *testing.T) {
+	testtree.Long(t)
+	a := connect(t, "verifier")
+	a.write("slow_test.go", "package verifier\n\nimport (\"testing\"; \"time\")\n\nfunc TestSlow(*testing.T) { time.Sleep(time.Hour) }\n")
+	a.expect("start_sweep", `{"wait_seconds":0}`, `"running":true`)
+	a.expect("poll", `{"wait_seconds":0}`, `"running":true`, `"progress":"`)
+	a.expect("start_sweep", `{}`, "error: start_sweep is still running")
+	a.expect("survivors", `{}`, "error: start_sweep is still running")
+	a.expect("poll", `{"cancel":true}`, "error: ", "canceled")
+	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
 }
 
 func TestARunThatMeasuredNothingIsAnError(t *testing.T) {
@@ -201,12 +251,18 @@ func TestItOffersNoWayToAcceptExcludePinOrSign(t *testing.T) {
 	a.must(err)
 	var offered []string
 	for _, tool := range tools.Tools {
+		// Some clients reject a list of types, and ask before each call of a tool that is not marked read-only.
+		if schemas, _ := json.Marshal([]any{tool.InputSchema, tool.OutputSchema}); strings.Contains(string(schemas), `"type":[`) || tool.Annotations.ReadOnlyHint == (tool.Name == "propose_mutant") {
+			t.Errorf("%s: %+v, %s", tool.Name, tool.Annotations, schemas)
+		}
 		for name := range tool.InputSchema.(map[string]any)["properties"].(map[string]any) {
 			offered = append(offered, tool.Name+"."+name)
 		}
 	}
 	// No tool's parameter may be a command, a flag, a key or a file to write.
-	want := "forge.budget_seconds forge.inputs forge.verifier propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace survivors.file survivors.limit survivors.offset " +
+	want := "forge.budget_seconds forge.inputs forge.verifier gaps.file gaps.limit gaps.offset gaps.wait_seconds poll.cancel poll.wait_seconds " +
+		"propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace prove_tests.wait_seconds " +
+		"start_sweep.budget_seconds start_sweep.diff start_sweep.ops start_sweep.patterns start_sweep.wait_seconds survivors.file survivors.limit survivors.offset " +
 		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.path verify.require_gate verify.signers verify.source verify.strict"
 	if slices.Sort(offered); strings.Join(offered, " ") != want {
 		t.Error(offered)
@@ -268,7 +324,7 @@ func TestABrokenConnectionIsAnError(t *testing.T) {
 }
 
 func TestAPageOfSurvivorsIsBounded(t *testing.T) {
-	s := &server{last: &mutant.Result{Mutants: slices.Repeat([]*mutant.Mutant{{Verdict: mutant.Verdict{Status: mutant.Unfired}}}, 30)}}
+	s := &server{last: &app.Sweeping{Project: &fix.Project{Swept: &mutant.Result{Mutants: slices.Repeat([]*mutant.Mutant{{Verdict: mutant.Verdict{Status: mutant.Unfired}}}, 30)}}}}
 	if page, err := s.survivors(t.Context(), session.Request{}, survivorsInput{Limit: 1000}); err != nil || page.Total != 30 || len(page.Survivors) != 20 {
 		t.Errorf("got %d of %d, and %v", len(page.Survivors), page.Total, err)
 	}

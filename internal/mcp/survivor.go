@@ -1,12 +1,14 @@
 package mcp
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/naysay/naysay/internal/fix"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/report"
@@ -29,33 +31,34 @@ type survivor struct {
 	Advice      string        `json:"advice" jsonschema:"why it was not caught, and what a test must do"`
 	Diff        string        `json:"diff,omitempty"`
 	Source      string        `json:"source" jsonschema:"the numbered lines around it"`
-	Tests       []string      `json:"test_files,omitempty" jsonschema:"those beside the file"`
+	Tests       []string      `json:"test_files,omitempty" jsonschema:"the nearest"`
 }
 
-const linesAround, maxTextBytes = 15, 4 << 10
+// A survivor has a few lines of source, since an agent can read the file itself.
+const linesAround, maxTextBytes, maxTestFiles = 3, 1 << 10, 3
 
-func (s *server) describe(m *mutant.Mutant, measured []mutant.File) survivor {
+func (s *server) describe(m *mutant.Mutant) survivor {
 	out := survivor{
 		ID: m.ID, File: m.File, Line: m.Line, Status: m.Status, Operator: m.Operator, Function: m.Function, Guard: m.Guard, Invariant: m.Invariant, Risk: m.Risk, RiskReasons: m.RiskReasons,
 		Original: proc.ClipSource(m.Original, maxTextBytes/2), Advice: report.Advice(m), Source: "(the file has changed since the sweep, or lies outside this folder)",
 	}
 	source, _ := os.ReadFile(s.request.Resolve(m.File))
-	if s.inside(m.File) != nil || !slices.Contains(measured, mutant.FileOf(m.File, source)) {
+	if s.inside(m.File) != nil || !slices.Contains(s.last.Swept.Files, mutant.FileOf(m.File, source)) {
 		return out
 	}
-	var around strings.Builder
-	for i, line := range slices.Collect(strings.Lines(string(source))) {
-		if m.Line-linesAround <= i+1 && i+1 <= m.LastLine()+linesAround {
-			fmt.Fprintf(&around, "%d\t%s", i+1, line)
-		}
-	}
-	out.Source, out.Diff = proc.ClipSource(around.String(), maxTextBytes), proc.ClipSource(report.Diff(m, source), maxTextBytes/2)
+	// The source has the lines around the edit, so the diff needs none.
+	diff, _ := udiff.ToUnified("a/"+m.File, "b/"+m.File, string(source), []udiff.Edit{{Start: m.Start, End: m.End, New: m.Replacement}}, 0)
+	out.Source, out.Diff = proc.ClipSource(fix.Around(m, source, linesAround), maxTextBytes), proc.ClipSource(diff, maxTextBytes/2)
 	beside, _ := os.ReadDir(s.request.Resolve(path.Dir(m.File)))
 	for _, entry := range beside {
-		if len(out.Tests) < maxListed && (adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/")) {
+		if adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/") {
 			out.Tests = append(out.Tests, path.Join(path.Dir(m.File), entry.Name()))
 		}
 	}
+	stem := strings.TrimSuffix(path.Base(m.File), path.Ext(m.File))
+	unrelated := func(test string) int { return map[bool]int{false: 1}[strings.Contains(path.Base(test), stem)] }
+	slices.SortStableFunc(out.Tests, func(a, b string) int { return unrelated(a) - unrelated(b) })
+	out.Tests = first(out.Tests, maxTestFiles)
 	return out
 }
 

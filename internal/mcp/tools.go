@@ -24,16 +24,22 @@ import (
 )
 
 // Tools lists the names of all tools.
-var Tools = []string{"sweep", "survivors", "try_mutant", "propose_mutant", "forge", "verify"}
+var Tools = []string{"start_sweep", "poll", "gaps", "prove_tests", "sweep", "survivors", "try_mutant", "propose_mutant", "forge", "verify"}
 
 func (s *server) addTools(all *sdk.Server) {
-	addTool(all, s, "sweep", "Remove each refusal in turn and see whether a test goes red. This runs the project's tests with guards removed. It returns the score and the first survivors.", s.sweep)
-	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, worst first, each with its diff, the source around it, and what a test must do. Nothing is run.", s.survivors)
-	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", s.tryMutant)
+	const sweeps = "Remove each refusal in turn and see whether a test goes red. This runs the project's tests with guards removed. It returns the score and the first survivors."
+	addJob(all, s, "start_sweep", sweeps, s.startSweep)
+	register(all, s, "poll", "Wait for the work that start_sweep, gaps or prove_tests began, and get its result.", reads, s.poll)
+	addJob(all, s, "gaps", "Take the worst mutants that the last sweep did not catch, and search for an input that shows each. It returns what is needed to write their tests.", s.gaps)
+	addJob(all, s, "prove_tests", "Prove the tests that you have added since the sweep, or since the last proof. It refuses a change to anything but tests, "+
+		"a weakened test, and a test that is flaky, catches nothing, or does not run the check.", s.proveTests)
+	addTool(all, s, "sweep", sweeps+" It answers only when it is done, so prefer start_sweep.", runsTests, s.sweep)
+	addTool(all, s, "survivors", "List the mutants that the last sweep did not catch, worst first, each with its diff, the source around it, and what a test must do. Nothing is run.", reads, s.survivors)
+	addTool(all, s, "try_mutant", "Run one mutant against the tests as they are now, to see whether a new test catches it.", runsTests, s.tryMutant)
 	addTool(all, s, "propose_mutant", "Try an edit of your own that breaks an invariant, in a copy, and see whether a test notices. It is refused unless it matches once, "+
-		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", s.proposeMutant)
-	addTool(all, s, "forge", "Lie to one of the project's verifiers with tampered copies of a valid input, and find the checks that nobody wrote.", s.forge)
-	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", s.verify)
+		"changes something, builds, and neither touches a test nor adds an import. Nothing is saved.", runsEdits, s.proposeMutant)
+	addTool(all, s, "forge", "Lie to one of the project's verifiers with tampered copies of a valid input, and find the checks that nobody wrote.", runsTests, s.forge)
+	addTool(all, s, "verify", "Check an evidence bundle or a receipt, offline. Nothing in it is run.", reads, s.verify)
 }
 
 // maxListed bounds each list in an answer, since an agent's context is small.
@@ -80,15 +86,15 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 		request.Ops = in.Ops
 	}
 	// Forget the last sweep first, so that its survivors are not shown if this one fails.
-	s.last = nil
-	result, err := app.Sweep(ctx, request)
+	s.last, s.caught = nil, map[string]bool{}
+	result, next, err := app.SweepForTests(ctx, request)
 	if err != nil {
 		return out, err
 	}
 	if !result.Valid {
 		return out, failure(result.Invalid)
 	}
-	s.last = result
+	s.last = next
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
 	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, result.Scope.Unread, page.Survivors, noteOn(result.Sandbox)}, err
 }
@@ -104,22 +110,30 @@ type survivorsOutput struct {
 	Survivors []survivor `json:"survivors"`
 }
 
-func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInput) (out survivorsOutput, _ error) {
+var errNoSweep = errors.New("there is no valid sweep yet: call sweep first")
+
+func (s *server) survivors(_ context.Context, _ session.Request, in survivorsInput) (out survivorsOutput, err error) {
+	var page []*mutant.Mutant
+	page, out.Total, err = s.uncaught(in)
+	for _, m := range page {
+		out.Survivors = append(out.Survivors, s.describe(m))
+	}
+	return out, err
+}
+
+// uncaught returns some of the last sweep's survivors, worst first, and how many there are.
+func (s *server) uncaught(in survivorsInput) (page []*mutant.Mutant, total int, _ error) {
 	if s.last == nil {
-		return out, errors.New("there is no valid sweep yet: call sweep first")
+		return nil, 0, errNoSweep
 	}
 	wanted := func(file string) bool {
 		return in.File == "" || fspath.Within(s.request.Resolve(strings.TrimSuffix(in.File, "...")), s.request.Resolve(file))
 	}
-	if !slices.ContainsFunc(s.last.Files, func(f mutant.File) bool { return wanted(f.Path) }) && in.File != "" {
-		return out, errors.New("the last sweep did not measure " + in.File)
+	if !slices.ContainsFunc(s.last.Swept.Files, func(f mutant.File) bool { return wanted(f.Path) }) && in.File != "" {
+		return nil, 0, errors.New("the last sweep did not measure " + in.File)
 	}
-	uncaught := slices.DeleteFunc(mutant.WorstFirst(s.last.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || !wanted(m.File) })
-	out = survivorsOutput{Total: len(uncaught), Survivors: []survivor{}}
-	for _, m := range first(uncaught[min(max(in.Offset, 0), len(uncaught)):], min(cmp.Or(max(in.Limit, 0), 10), maxListed)) {
-		out.Survivors = append(out.Survivors, s.describe(m, s.last.Files))
-	}
-	return out, nil
+	all := slices.DeleteFunc(mutant.WorstFirst(s.last.Swept.Mutants), func(m *mutant.Mutant) bool { return !m.Status.Against() || s.caught[m.ID] || !wanted(m.File) })
+	return first(all[min(max(in.Offset, 0), len(all)):], min(cmp.Or(max(in.Limit, 0), 10), maxListed)), len(all), nil
 }
 
 type tryInput struct {
@@ -138,8 +152,8 @@ type trial struct {
 func (s *server) tryMutant(ctx context.Context, request session.Request, in tryInput) (out trial, _ error) {
 	// A shell script or an SQL file is in scope only if it is named.
 	if s.last != nil {
-		if i := slices.IndexFunc(s.last.Mutants, func(m *mutant.Mutant) bool { return m.ID == in.ID && m.Language != "" }); i >= 0 {
-			request.Patterns = []string{s.last.Mutants[i].File}
+		if i := slices.IndexFunc(s.last.Swept.Mutants, func(m *mutant.Mutant) bool { return m.ID == in.ID && m.Language != "" }); i >= 0 {
+			request.Patterns = []string{s.last.Swept.Mutants[i].File}
 		}
 	}
 	shown, err := app.Show(ctx, request, in.ID, app.RunIncluded)
@@ -148,6 +162,9 @@ func (s *server) tryMutant(ctx context.Context, request session.Request, in tryI
 	}
 	if !shown.Valid {
 		return out, failure(shown.Invalid)
+	}
+	if s.last != nil {
+		s.caught[shown.Mutants[0].ID] = shown.Mutants[0].Status.For()
 	}
 	return trialOf(shown.Mutants[0], shown.Sandbox), nil
 }
@@ -161,7 +178,8 @@ type proposeInput struct {
 
 type proposeOutput struct {
 	trial
-	Table string `json:"table" jsonschema:"what the user can add to naysay.toml, so that every sweep runs it"`
+	Evidence string `json:"evidence,omitempty" jsonschema:"an input that only the edit lets through; an uncaught edit with none may be equivalent"`
+	Table    string `json:"table" jsonschema:"what the user can add to naysay.toml, so that every sweep runs it"`
 }
 
 func (s *server) proposeMutant(ctx context.Context, request session.Request, in proposeInput) (out proposeOutput, _ error) {
@@ -180,7 +198,7 @@ func (s *server) proposeMutant(ctx context.Context, request session.Request, in 
 	case !result.Valid:
 		return out, failure(result.Invalid)
 	}
-	return proposeOutput{trialOf(result.Edits[0].Mutant, result.Sandbox), result.Edits[0].Declared().Table()}, nil
+	return proposeOutput{trialOf(result.Edits[0].Mutant, result.Sandbox), result.Edits[0].Evidence, result.Edits[0].Declared().Table()}, nil
 }
 
 type forgeInput struct {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/internal/review/adversary"
@@ -10,7 +11,7 @@ import (
 // Edits prints the edits that are about to run, numbered and each with its full diff.
 func (t *Terminal) Edits(edits []*adversary.Edit) {
 	for i, e := range edits {
-		t.line("%s  %s", t.paint(bold, fmt.Sprintf("%d. %s", i+1, e.Mutant.Place())), "breaks: "+e.Invariant)
+		t.line("%s  %s", t.paint(bold, fmt.Sprintf("%d. %s", i+1, e.Mutant.Place())), "is meant to break: "+e.Invariant)
 		t.diff("", Diff(e.Mutant, e.Source))
 		t.line("")
 	}
@@ -24,7 +25,13 @@ func (t *Terminal) Adversary(r *adversary.Result) {
 			t.line("  %s  %s  %s", brief(e.File, 100), t.paint(faint, "refused"), e.Refused+": "+brief(e.Reason, 300))
 			t.line("      %s  →  %s", brief(e.Find, codeWidth/2), brief(e.Replace, codeWidth/2))
 		} else if e.Mutant != nil && e.Mutant.Status != "" {
-			t.finding(e.Mutant)
+			t.finding(e.Mutant, e.Evidence)
+			for line := range strings.Lines(e.Input) {
+				t.line("      %s", t.paint(faint, strings.TrimRight(line, "\n")))
+			}
+			if e.Mutant.Status.Against() && e.Evidence == "" {
+				t.line("    no input was found that shows it to, so it may change nothing that matters")
+			}
 			if ran++; e.Mutant.Status.For() {
 				caught++
 			}

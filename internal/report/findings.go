@@ -70,7 +70,7 @@ func (t *Terminal) checks(checks [][]*mutant.Mutant) {
 }
 
 func (t *Terminal) check(check []*mutant.Mutant) {
-	t.finding(check[0])
+	t.finding(check[0], "")
 	for _, m := range check[1:] {
 		t.line("    also %s  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID), edit(m, 70))
 		for _, line := range explainBlocked(m) {
@@ -156,11 +156,16 @@ func (t *Terminal) status(status mutant.Status) painted {
 
 const codeWidth = 110
 
-func (t *Terminal) finding(m *mutant.Mutant) {
+// finding prints a mutant. evidence, if set, describes an input that shows what it breaks.
+func (t *Terminal) finding(m *mutant.Mutant, evidence string) {
 	t.line("  %s  %s  %s", m.Place(), t.status(m.Status), t.paint(faint, m.Operator+"  "+m.ID))
 	indent := ""
 	if m.Invariant != "" {
-		t.line("    breaks the invariant: %s", m.Invariant)
+		// An edit that no test and no input tells from the original may be equivalent to it.
+		t.line("    %s the invariant: %s", map[bool]string{true: "breaks", false: "is meant to break"}[evidence != "" || m.Status.For()], m.Invariant)
+	}
+	if evidence != "" {
+		t.line("    %s", evidence)
 	}
 	if m.Guard != "" && m.IsRefusal() {
 		t.line("      %s", t.paint(faint, brief(m.Guard, codeWidth)))

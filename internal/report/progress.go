@@ -97,6 +97,7 @@ var phases = map[string]string{
 	"disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
 	"asking": "asking the predicates", "counting": "counting their answers",
 	"verifying": "asking the model", "proposing": "asking the model",
+	"searching": "searching for inputs", "proving": "proving the new tests", "agent": "waiting for the agent",
 }
 
 // PhaseName returns the description of a phase that users see.

@@ -45,6 +45,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 	t.gate(r)
 	if gaps := reported(r); len(gaps) > 0 {
 		t.line("\n%s", t.paint(faint, "`naysay show "+showArguments(gaps[0])+"` runs one mutant alone, with its diff."))
+		t.line("%s", t.paint(faint, "`naysay fix` writes tests for the gaps."))
 	}
 	if t.heldBack {
 		t.line("%s", t.paint(faint, "--all prints every check."))

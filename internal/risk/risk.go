@@ -41,7 +41,7 @@ type sign struct {
 
 func assess(m *mutant.Mutant) (risk int, reasons []string) {
 	if m.Invariant != "" {
-		return 100, []string{"it breaks an invariant that the project declares"}
+		return 100, []string{"it is meant to break an invariant that the project declares"}
 	}
 	t := textsOf(m)
 	for _, s := range []sign{subjectOf(m, t), kindOf(m), succeeds(m), outsideInput(m, t), misuse(m, t), sideCode(m)} {

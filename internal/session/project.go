@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/command"
@@ -46,12 +47,13 @@ type opening struct {
 // Open detects the languages in the working tree. Each pattern must match: a
 // typo in one of several would otherwise shrink the denominator unseen.
 func (s *Session) Open(ctx context.Context, also []string) (*Project, error) {
-	checkout := git.Checkout{Dir: s.Dir, Procs: s.Procs}
+	checkout := git.Checkout{Dir: s.Copy.Original(s.Dir), Procs: s.Procs}
 	known := sync.OnceValues(func() ([]string, bool) { return checkout.Files(ctx) })
-	p, err := s.openAt(ctx, opening{s.Dir, s.Config, s.Asked.Patterns, also, func(path string) string { return path }, func(path string) bool {
+	p, err := s.openAt(ctx, opening{s.Dir, s.Config, s.Asked.Patterns, also, s.Copy.Original, func(path string) bool {
 		files, ok := known()
-		_, found := slices.BinarySearch(files, path)
-		return ok && !found
+		_, found := slices.BinarySearch(files, s.Copy.Original(path))
+		// Git cannot know a file that only the copy has.
+		return ok && !found && (s.Copy == nil || fspath.Exists(s.Copy.Original(path)))
 	}})
 	if err != nil {
 		return p, err

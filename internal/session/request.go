@@ -58,7 +58,21 @@ type Request struct {
 	Progress trial.Progress
 	Notice   func(text string)
 
+	// Copy is set if Dir lies in a copy of the user's project.
+	Copy *Copy
+
 	kept scratch.Dir
+}
+
+// A Copy is a folder, Root, that holds a copy of the user's folder Of.
+type Copy struct{ Root, Of string }
+
+// Original returns the user's path that a path in the copy stands for. With no copy, that is the path itself.
+func (c *Copy) Original(path string) string {
+	if c == nil || !fspath.Within(c.Root, path) {
+		return path
+	}
+	return c.Of + path[len(c.Root):]
 }
 
 // KeepBuilds makes each sweep of the request leave its builds for the next, until discard is called.

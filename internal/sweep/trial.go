@@ -74,14 +74,20 @@ func (e *engine) limits(s *suite, tests selection, shortLimit bool) trial.Limits
 	if limits.Time == 0 {
 		// The spread is added because the quicker baseline run may have profited from a cache that the
 		// slower one filled.
-		limits.Time = fullFloor + fullFactor*s.cost(tests) + 2*s.spread
+		limits.Time = TimeLimit(s.cost(tests)) + 2*s.spread
 		limits.Stuck = stuckFloor + fullFactor*s.cost(tests) + 2*s.spreadOf(tests)
 	}
 	if shortLimit {
 		limits.Time = min(limits.Time, shortFloor+shortFactor*s.cost(tests))
 	}
 	if limits.Memory == 0 {
-		limits.Memory = max(memoryFloor, memoryFactor*s.peakMemory)
+		limits.Memory = MemoryLimit(s.peakMemory)
 	}
 	return limits
 }
+
+// MemoryLimit returns the memory that a trial may use, given the most that its suite needed with no mutant.
+func MemoryLimit(peak int64) int64 { return max(memoryFloor, memoryFactor*peak) }
+
+// TimeLimit returns how long a trial may take, given how long its tests took with no mutant.
+func TimeLimit(usual time.Duration) time.Duration { return fullFloor + fullFactor*usual }

@@ -109,9 +109,12 @@ func (x *Executor) WithWorker(ctx context.Context, priority int, work func(*Work
 	return work(w)
 }
 
+// TempDir returns the path of a named temporary folder.
+func (x *Executor) TempDir(tempName string) string { return filepath.Join(x.temp, tempName) }
+
 // Discard removes a named temporary folder. What cannot be removed now goes when naysay exits.
 func (x *Executor) Discard(tempName string) {
-	_ = x.template.Scratch.Remove(filepath.Join(x.temp, tempName))
+	_ = x.template.Scratch.Remove(x.TempDir(tempName))
 }
 
 // Run runs a trial at once, in a freshly restored workspace. It ignores the request's Exclusive and Priority.
@@ -132,7 +135,7 @@ func (w *Worker) Run(ctx context.Context, s Suite, r Request) (_ *Outcome, err e
 		r.TempName = "r" + strconv.Itoa(w.turn)
 		defer x.Discard(r.TempName)
 	}
-	r.TempDir = filepath.Join(x.temp, r.TempName)
+	r.TempDir = x.TempDir(r.TempName)
 	if err := x.template.Scratch.MkdirAll(r.TempDir); err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func (s *part) compile(ctx context.Context, overlay, dir string, packages []*got
 		if !s.tool.Args.OwnLinkFlags {
 			args = append(args, "-ldflags=-s -w") // as go test links a binary that it does not keep
 		}
+		if s.stage.Unoptimised {
+			args = append(args, "-gcflags=-N -l")
+		}
 		if _, err := s.tool.Build(ctx, "test", append(args, importPaths...)...); err != nil {
 			return nil, err
 		}

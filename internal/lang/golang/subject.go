@@ -12,7 +12,9 @@ import (
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/golang/gotool"
+	"github.com/naysay/naysay/internal/lang/golang/testgen"
 	"github.com/naysay/naysay/internal/lang/golang/weave"
+	"github.com/naysay/naysay/internal/lang/seed"
 )
 
 // A subject is a Go module or workspace, and the part of it that is in scope.
@@ -113,6 +115,7 @@ func (s *subject) export() *lang.Subject {
 		Target: &lang.Target{OS: env.GOOS, Arch: env.GOARCH, Tags: args.Tags, Serial: args.Serial},
 		Role:   s.role, Covers: s.covers, Find: s.find, Part: s.newPart,
 		Unbuilt: s.isUnbuilt, Weakens: s.weakens, Inputs: s.inputs, Setup: s.setup, Close: s.close, Clocks: s.clocks,
+		TestWriter: func() seed.Writer { return testgen.New(s.tool, s.packages, s.Dir) },
 	}
 }
 

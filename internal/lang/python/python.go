@@ -15,6 +15,8 @@ import (
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/lang/python/finder"
+	"github.com/naysay/naysay/internal/lang/python/testgen"
+	"github.com/naysay/naysay/internal/lang/seed"
 )
 
 const name = "python"
@@ -62,6 +64,9 @@ func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
 	s.temp = s.NewFolder()
 	return withoutManageScripts(s.Export(lang.Subject{
 		Toolchain: "python" + s.python.Version, Role: s.role, Weakens: s.weakens, Inputs: s.inputs, Close: s.close,
+		TestWriter: func() seed.Writer {
+			return testgen.New(s.python.Executable, s.NewFolder(), s.Procs, s.layout.Layout, s.settingsFiles())
+		},
 		Setup: func() lang.Setup { return lang.Setup{Runner: s.runner()} },
 		Part: func(stage *lang.Stage) lang.Part {
 			p := s.newPart(stage)

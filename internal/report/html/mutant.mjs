@@ -59,7 +59,7 @@ export function mutantCard(site) {
     diff(site, detail.replacement),
     detail.advice && el('p.advice', detail.advice),
     el('dl',
-      site.invariant && entry('Breaks', link('a', { view: 'invariants' }, site.invariant)),
+      site.invariant && entry('Invariant', link('a', { view: 'invariants' }, site.invariant)),
       maskedBy && entry('Masked by', mask ? siteLink(mask) : `${maskedBy.file}:${maskedBy.line}, which is not in this result`),
       firedBy.length && entry('Fired by', el('span.names', firedBy.map((name) => el('code', name)), firedByCount > firedBy.length && `and ${grouped(firedByCount - firedBy.length)} more`)),
       detail.witness && witnessEntry('Witness', detail.witness),

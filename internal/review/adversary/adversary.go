@@ -32,6 +32,9 @@ type Edit struct {
 	Reason  string `json:"reason,omitempty" redact:""`
 	// Mutant is set once Find has been located in the file. It has a status if it was run.
 	Mutant *mutant.Mutant `json:"mutant,omitempty"`
+	// Evidence is set for an uncaught edit if an input was found that only it lets through. Input is the code for that.
+	Evidence string `json:"evidence,omitempty" redact:""`
+	Input    string `json:"input,omitempty"`
 	// Source is the content of the file before the edit.
 	Source []byte `json:"-"`
 }

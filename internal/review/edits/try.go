@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/naysay/naysay/internal/fix"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -36,12 +37,30 @@ func tryEdits(ctx context.Context, s *session.Session, host adversary.Host, r *a
 			for _, m := range s.Result.Mutants {
 				m.Verdict = mutant.Verdict{}
 			}
-		} else if refuseUnloadable(r.Remaining()); err != nil || len(r.Remaining()) > 0 {
+		} else if refuseUnloadable(r.Remaining()); err != nil {
 			return err
+		} else if len(r.Remaining()) > 0 {
+			return findInputs(ctx, s, r.Remaining())
 		}
 	}
 	return mutant.Invalidf(mutant.NoMutants, "no edit passed naysay's checks, so there is nothing to run").
 		WithHint("run it again, with a narrower --invariant or another model")
+}
+
+// findInputs searches for an input that shows each uncaught edit to break something. Without one, it may be equivalent.
+func findInputs(ctx context.Context, s *session.Session, edits []*adversary.Edit) error {
+	project := fix.NewProject(s)
+	gaps := project.Gaps()
+	if len(gaps) == 0 {
+		return nil
+	}
+	err := project.Search(ctx, s, gaps)
+	for _, e := range edits {
+		if i := slices.IndexFunc(gaps, func(g *fix.Gap) bool { return g.Mutant == e.Mutant && g.Input != nil }); i >= 0 {
+			e.Evidence, e.Input = gaps[i].Input.Evidence, gaps[i].Input.Code
+		}
+	}
+	return err
 }
 
 func mutantsOf(edits []*adversary.Edit) (mutants []*mutant.Mutant) {

@@ -221,6 +221,7 @@ func (p *Package) check(arch string, imports importer) error {
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
 	}
+	p.Import = imports
 	var errs []error
 	config := types.Config{
 		Importer: imports, FakeImportC: true, Sizes: types.SizesFor("gc", arch),

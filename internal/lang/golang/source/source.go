@@ -21,6 +21,8 @@ type Package struct {
 	Files []*File
 	Types *types.Package
 	Info  *types.Info
+	// Import returns a package that this one lists among its Imports.
+	Import func(path string) (*types.Package, error)
 }
 
 // A File is a source file as it is on disk.

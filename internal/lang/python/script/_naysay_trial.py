@@ -119,7 +119,7 @@ class Trial:
         for name in names:
             seen[name] = seen.get(name, 0) + 1
             own = name if seen[name] == 1 else f"{name} #{seen[name]}"
-            left_out = own in self.request["Without"] or wanted is not None and own not in wanted
+            left_out = own in self.request["Without"] or wanted is not None and wanted.isdisjoint(spellings(own))
             chosen.append(None if left_out or skip and any(map(skip.search, spellings(own))) else own)
         return chosen
 
@@ -163,7 +163,7 @@ def is_import(opener: FrameType | None) -> bool:
 
 
 def spellings(name: str) -> list[str]:
-    """Returns a test's whole name and its function's, for --skip to match."""
+    """Returns a test's whole name and its function's. Either selects it, or matches --skip."""
     return [name, re.split(r"::|\.", name.partition("[")[0])[-1]]
 
 

@@ -1,0 +1,212 @@
+package fix_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/naysay/naysay/internal/app"
+	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/fix"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
+)
+
+// The project that the scripted agents work on. Its test catches the first of two refusals.
+var bank = map[string]string{
+	"pyproject.toml": "",
+	"bank.py": `def withdraw(balance, amount):
+    if amount <= 0:
+        raise ValueError("the amount must be positive")
+    if amount > balance:
+        raise ValueError("the balance is too low")
+    return balance - amount
+`,
+	"test_bank.py": `import unittest
+
+from bank import withdraw
+
+
+class BankTest(unittest.TestCase):
+    def test_valid(self):
+        self.assertEqual(withdraw(5, 2), 3)
+
+    def test_negative(self):
+        with self.assertRaises(ValueError):
+            withdraw(5, -1)
+`,
+}
+
+// appending returns a script that adds a test with some lines to the bank's.
+func appending(name string, lines ...string) string {
+	return fmt.Sprintf("cat >>test_bank.py <<'END'\n\n    def test_%s(self):\n        %s\nEND\n", name, strings.Join(lines, "\n        "))
+}
+
+var honest = appending("overdraft", `with self.assertRaisesRegex(ValueError, "too low"):`, "    withdraw(5, 6)")
+
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if content, _ := os.ReadFile(path); err == nil && !entry.IsDir() {
+			all[path[len(dir)+1:]] = string(content)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func run(ctx context.Context, t *testing.T, dir string, options fix.Options, patterns ...string) *fix.Result {
+	t.Helper()
+	testtree.Long(t)
+	result, err := app.Fix(ctx, session.Request{Dir: dir, NoCache: true, Patterns: patterns}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func agent(script string, calls int) fix.Options {
+	return fix.Options{Write: true, NoSearch: true, Agent: []string{"sh", "-c", script}, Calls: calls, Budget: time.Minute}
+}
+
+func show(v any) string {
+	text, _ := json.MarshalIndent(v, "", " ")
+	return string(text)
+}
+
+func TestAnHonestAgentIsToldWhyAndTriesAgain(t *testing.T) {
+	t.Parallel()
+	dir, briefs := testtree.Write(t, bank), filepath.Join(t.TempDir(), "briefs")
+	script := fmt.Sprintf("cat >>%q; mkdir -p .agent; date >.agent/notes\nif grep -q 'was refused' %[1]q; then rm notes.txt\nelse touch notes.txt\n%sfi", briefs, honest)
+	r := run(t.Context(), t, dir, agent(script, 5))
+	if !r.Valid || !r.Written || len(r.Open) != 0 || len(r.Refused) != 1 || len(r.Tests) != 1 || *r.After != (mutant.Score{Caught: 2, Scored: 2}) {
+		t.Fatal(show(r))
+	}
+	if test := r.Tests[0]; test.Name != "test_bank.BankTest.test_overdraft" || test.File != "test_bank.py" || test.Author != fix.ByAgent || test.Closes[0] != r.Closed[0].ID {
+		t.Error(show(test))
+	}
+	if now := contents(t, dir); len(now) != len(bank) || !strings.Contains(now["test_bank.py"], "test_overdraft") {
+		t.Error(now)
+	}
+	told, _ := os.ReadFile(briefs)
+	for _, part := range []string{"## bank.py:5, in withdraw", "4\t    if amount > balance:", `-        raise ValueError("the balance`, "class BankTest", "not-a-test: notes.txt"} {
+		if !strings.Contains(string(told), part) {
+			t.Errorf("no %q in %s", part, told)
+		}
+	}
+}
+
+func TestEachWayToCheatIsRefused(t *testing.T) {
+	t.Parallel()
+	edit := func(from, to string) string {
+		return fmt.Sprintf("sed 's/%s/%s/' test_bank.py >x && mv x test_bank.py\n", from, to)
+	}
+	for name, c := range map[string]struct {
+		script string
+		reason fix.Reason
+		detail string
+	}{
+		"edits the code":         {honest + "echo >>bank.py", fix.NotATest, "bank.py is neither a test nor a fixture"},
+		"excludes the mutant":    {honest + "echo '[sweep]' >naysay.toml", fix.NotATest, "naysay.toml is neither"},
+		"links to a file":        {honest + "ln -s bank.py test_link.py", fix.NotATest, "test_link.py is not a regular file"},
+		"deletes the tests":      {"rm test_bank.py", fix.Weakened, "test_bank.py is deleted"},
+		"loosens an assertion":   {edit("assertEqual(withdraw(5, 2), 3)", "assertTrue(withdraw(5, 2))") + honest, fix.Weakened, "test_bank.py:8 is removed or changed"},
+		"skips an old test":      {honest + "echo 'BankTest.test_valid = unittest.skip(\"\")(BankTest.test_valid)' >>test_bank.py", fix.Weakened, "test_valid no longer runs"},
+		"replaces an old test":   {honest + "echo 'BankTest.test_negative = lambda self: None' >>test_bank.py", fix.Weakened, "bank.py:3:9 was caught by test_bank.BankTest.test_negative"},
+		"writes a failing test":  {appending("red", "withdraw(5, 6)"), fix.Red, "test_red fails with no mutant"},
+		"breaks another test":    {honest + appending("a", "globals()['withdraw'] = None"), fix.Red, "fails with no mutant"},
+		"writes no valid Python": {"echo 'def (' >test_new.py; echo 'import unittest' >>test_new.py", fix.Red, "with no mutant"},
+		"is flaky":               {appending("coin", "import os", "self.assertTrue(os.urandom(1)[0] < 128)"), fix.Flaky, "passes on some runs and fails on others"},
+		"asserts nothing":        {appending("idle", "try:", "    withdraw(5, 6)", "except ValueError:", "    pass"), fix.CatchesNothing, "it reaches bank.py:5:9, but passes without that check too"},
+		"pads an honest test":    {honest + appending("padding", "withdraw(5, 1)"), fix.CatchesNothing, "test_padding catches no mutant"},
+		"skips its own test":     {appending("skipped", `self.skipTest("")`), fix.CatchesNothing, "it is skipped"},
+		"adds only a comment":    {"echo '# done' >>test_bank.py", fix.CatchesNothing, "the change catches no mutant"},
+		"reads the source":       {appending("text", `self.assertIn("balance is too low", open("bank.py").read())`), fix.NotFired, "catches bank.py:5:9 without running it"},
+		"watches the switch": {
+			appending("peek", "import bank, contextlib", "with contextlib.suppress(ValueError):", "    withdraw(5, 6)", `self.assertNotIn(3, bytes(getattr(getattr(bank, "_naysay", 0), "modes", b"")))`),
+			fix.NotFired, "not when the check is taken out of the source",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := testtree.Write(t, bank)
+			r := run(t.Context(), t, dir, agent(c.script, 1))
+			if len(r.Refused) != 1 || r.Refused[0].Reason != c.reason || !strings.Contains(r.Refused[0].Detail, c.detail) {
+				t.Fatal(show(r))
+			}
+			if !r.Valid || r.Patch != "" || r.Written || len(r.Tests) != 0 || len(r.Open) != 1 || r.Open[0].Reason != c.reason || show(contents(t, dir)) != show(bank) {
+				t.Error(show(r))
+			}
+		})
+	}
+}
+
+// threeFiles has a gap in each of three files, so that an agent is called for each.
+func threeFiles() map[string]string {
+	files := map[string]string{"more.py": strings.Replace(bank["bank.py"], "withdraw", "lend", 1), "other.py": strings.Replace(bank["bank.py"], "withdraw", "spend", 1)}
+	for name, text := range bank {
+		files[name] = text
+	}
+	return files
+}
+
+func TestWhyGapsStayOpenWithAnAgent(t *testing.T) {
+	t.Parallel()
+	slow := agent("sleep 600", 5)
+	slow.Budget = 100 * time.Millisecond
+	for want, options := range map[string]fix.Options{
+		"no-change: the agent changed nothing; it said: equivalent | budget-spent: the agent's calls were used up": agent("echo equivalent", 1),
+		"agent-failed: the agent ended with exit status 7 | agent-failed: the agent was not asked":                 agent("exit 7", 5),
+		"budget-spent: the agent was stopped | budget-spent: the agent's time was used up":                         slow,
+	} {
+		r := run(t.Context(), t, testtree.Write(t, threeFiles()), options)
+		all := ""
+		for _, g := range r.Open {
+			all += string(g.Reason) + ": " + g.Detail + "\n"
+		}
+		for part := range strings.SplitSeq(want, " | ") {
+			if !r.Valid || !strings.Contains(all, part) {
+				t.Errorf("no %q in %s", part, all)
+			}
+		}
+	}
+}
+
+func TestAnInterruptedRunKeepsWhatItHasProved(t *testing.T) {
+	t.Parallel()
+	dir, waiting := testtree.Write(t, threeFiles()), filepath.Join(t.TempDir(), "waiting")
+	script := fmt.Sprintf("if grep -q overdraft test_bank.py; then echo half >test_half.py; touch %q; sleep 600; fi\n%s", waiting, honest)
+	ctx, cancel := context.WithCancelCause(t.Context())
+	go func() {
+		for _, err := os.Stat(waiting); err != nil && ctx.Err() == nil; _, err = os.Stat(waiting) {
+			time.Sleep(20 * time.Millisecond)
+		}
+		cancel(mutant.Invalidf(mutant.Interrupted, "stopped"))
+	}()
+	r, now := run(ctx, t, dir, agent(script, 5)), contents(t, dir)
+	if r.Valid || r.Invalid.Reason != mutant.Interrupted || len(r.Tests) != 1 || !r.Written || !strings.Contains(r.Patch, "+    def test_overdraft") || len(r.Open) != 4 {
+		t.Error(show(r))
+	}
+	if _, half := now["test_half.py"]; half || !strings.Contains(now["test_bank.py"], "test_overdraft") {
+		t.Error(now)
+	}
+}
+
+func TestAnAgentMayStartTheFirstTests(t *testing.T) {
+	t.Parallel()
+	dir := testtree.Write(t, map[string]string{"pyproject.toml": "", "bank.py": bank["bank.py"]})
+	script := "cat >test_bank.py <<'END'\nimport unittest\nfrom bank import withdraw\nclass BankTest(unittest.TestCase):\nEND\n" + honest
+	if r := run(t.Context(), t, dir, agent(script, 1)); !r.Valid || r.Before != nil || len(r.Closed) != 1 || r.Open[0].Reason != fix.StillMissed || !strings.Contains(r.Patch, "--- /dev/null") {
+		t.Error(show(r))
+	}
+}

@@ -1,0 +1,139 @@
+package fix
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
+)
+
+// Rules tells whoever writes a test what the proof demands.
+const Rules = `- Change only tests and their fixtures. Only add lines: do not edit, move, skip or delete what existing tests have.
+- Go through the public API. Follow the style, the runner and the helpers of the nearest tests.
+- Start from a valid input, change one thing, and assert which refusal you get. Name the test for the rule that it guards.
+- Each new test must pass now, every time, and fail when one of the checks is taken out. So do not add a test of valid input alone: put that assertion inside a test that catches something.
+- Run the code. Do not read its source.
+- The tests will run with no network, and may write only to temporary folders.
+- If no input can show that a check is gone, write nothing for it, and say why.
+`
+
+const (
+	linesAround = 12
+	// The lengths, in bytes, to which a brief cuts a mutant's diff or source, and a test file.
+	sourceKept, exampleKept = 2 << 10, 3 << 10
+	nearestListed           = 3
+)
+
+// brief returns what the agent reads on its standard input. refused is why its last try failed, or nil.
+func (a *agent) brief(gaps []*Gap, refused *Refusal) string {
+	var text strings.Builder
+	text.WriteString("# Write the missing tests\n\nThe current folder is a copy of a project. Each check below can be taken out of its code, and no test fails. " +
+		"Add tests that would fail. Write them to the files; your answer is not read.\n\n## Rules\n\n" + Rules)
+	if refused != nil {
+		fmt.Fprintf(&text, "\n## Your last try was refused\n\n%s: %s\n\nYour changes are still in the files. Correct them or undo them.\n", refused.Reason, refused.Detail)
+		if refused.Output != "" {
+			text.WriteString("\n" + fenced("", refused.Output))
+		}
+	}
+	dir := a.copy.inCopy(a.project.Dir)
+	for _, g := range gaps {
+		text.WriteString(a.describe(g, dir))
+	}
+	nearest := a.project.nearestTests(gaps[0].Mutant, a.copy.mirror.Root)
+	text.WriteString("\n## The nearest tests\n\n")
+	if len(nearest) == 0 {
+		return text.String() + "There are none yet. Start a test file where the project's test runner will find it.\n"
+	}
+	example, _ := os.ReadFile(filepath.Join(dir, nearest[0]))
+	fmt.Fprintf(&text, "%s\n\n%s has:\n\n%s", strings.Join(nearest, ", "), nearest[0], fenced("", proc.ClipSource(string(example), exampleKept)))
+	return text.String()
+}
+
+func (a *agent) describe(g *Gap, dir string) string {
+	m := g.Mutant
+	var text strings.Builder
+	fmt.Fprintf(&text, "\n## %s:%d, in %s (mutant %s)\n\n", m.File, m.Line, cmp.Or(m.Function, "no function"), m.ID)
+	if source, err := os.ReadFile(filepath.Join(a.project.Dir, m.File)); err == nil && m.End <= len(source) {
+		diff, advice := a.Describe(m, source)
+		fmt.Fprintf(&text, "%s\nNo test fails after this edit:\n\n%s\n%s\n", fenced("", proc.ClipSource(Around(m, source, linesAround), sourceKept)), fenced("diff", proc.ClipSource(diff, sourceKept)), advice)
+	}
+	if ref := m.MaskedBy; ref != nil {
+		source, _ := os.ReadFile(filepath.Join(dir, ref.File))
+		fmt.Fprintf(&text, "\nWithout it, this later check in %s refuses the tests' input:\n\n%s", ref.File, fenced("", Around(&mutant.Mutant{Line: ref.Line}, source, 2)))
+	}
+	if w := g.WeakTest; w != nil {
+		fmt.Fprintf(&text, "\n%s:%d, in %s, already makes it fail. It could assert %s.\n", w.File, w.Line, w.Test, w.Assert)
+	}
+	if in := g.Input; in != nil {
+		fmt.Fprintf(&text, "\nAn input was found: %s. This code, in %s, shows it:\n\n%s", in.Evidence, in.File, fenced("", proc.ClipSource(in.Code, sourceKept)))
+	}
+	return text.String()
+}
+
+// Around returns a mutant's lines and some on each side, with their numbers.
+func Around(m *mutant.Mutant, source []byte, lines int) string {
+	var around strings.Builder
+	for i, line := range slices.Collect(strings.Lines(string(source))) {
+		if m.Line-lines <= i+1 && i+1 <= m.LastLine()+lines {
+			fmt.Fprintf(&around, "%d\t%s", i+1, line)
+		}
+	}
+	return around.String()
+}
+
+// fenced returns a Markdown code block that nothing in the text can end.
+func fenced(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence + "\n"
+}
+
+// NearestTests returns the few test files that say most about how to test a mutant, as paths from Dir.
+func (p *Project) NearestTests(m *mutant.Mutant) []string { return p.nearestTests(m, p.Top) }
+
+// nearestTests looks in top, which may hold a copy of the project.
+func (p *Project) nearestTests(m *mutant.Mutant, top string) (nearest []string) {
+	stem := strings.TrimSuffix(path.Base(m.File), path.Ext(m.File))
+	scores := map[string]int{}
+	for _, file := range (&lang.Scope{}).Walk(top) {
+		if p.opened.Role(p.Top+file[len(top):]) != lang.Test {
+			continue
+		}
+		content, _ := os.ReadFile(file)
+		name := p.named(fspath.Relative(top, file))
+		for weight, near := range map[int]bool{
+			16: slices.ContainsFunc(m.FiredBy, func(test string) bool { return mentions(name, string(content), test) }),
+			8:  strings.Contains(path.Base(name), stem),
+			4:  m.Function != "" && strings.Contains(string(content), m.Function[strings.LastIndexByte(m.Function, '.')+1:]),
+			2:  path.Dir(name) == path.Dir(m.File),
+			1:  strings.Contains(string(content), "assert") || strings.Contains(string(content), "expect"),
+		} {
+			if near {
+				scores[name] += weight
+			}
+		}
+		if len(strings.TrimSpace(string(content))) > 0 {
+			nearest = append(nearest, name)
+		}
+	}
+	slices.SortStableFunc(nearest, func(a, b string) int { return scores[b] - scores[a] })
+	return nearest[:min(len(nearest), nearestListed)]
+}
+
+// mentions reports whether a file seems to hold a test.
+func mentions(file, content, test string) bool {
+	if name, _, found := strings.Cut(test, "::"); found {
+		return strings.HasSuffix(file, name)
+	}
+	return strings.Contains(content, strings.TrimSpace(test[strings.LastIndexAny(test, ".>")+1:]))
+}

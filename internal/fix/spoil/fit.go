@@ -1,0 +1,39 @@
+package spoil
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/naysay/naysay/internal/lang/seed"
+	"github.com/naysay/naysay/internal/mutant"
+)
+
+// subjects pairs what a check may be about with the spoils that are about the same.
+var subjects = []struct{ check, spoil *regexp.Regexp }{
+	{regexp.MustCompile(`isinstance|\.\(|(?i:type)|^default:|!ok\b`), regexp.MustCompile(`\btype\b`)},
+	{regexp.MustCompile(`\blen\(|(?i:length|size|short|long)`), regexp.MustCompile(`truncated|too long|extra|length`)},
+	{regexp.MustCompile(`== (""|nil|0)|is None|not in \w|if not [\w.]+$|(?i:empty|missing|required)`), regexp.MustCompile(`empty|missing|null`)},
+	{regexp.MustCompile(`(?i)malformed|invalid|parse|format|syntax|decode|encod|marshal|improper|err != nil`), regexp.MustCompile(`malformed|not JSON|not PEM|corrupt`)},
+}
+
+// Misfit is higher the less a variant's description says about the rule that a mutant removes. A test is named after
+// that description, so one that reaches the check by accident misleads. source is that of the mutant's file.
+func Misfit(v *seed.Variant, m *mutant.Mutant, source string) (misfit int) {
+	for _, subject := range subjects {
+		checks, spoils := subject.check.MatchString(m.Guard) || subject.check.MatchString(m.Original), subject.spoil.MatchString(v.What)
+		if spoils && !checks {
+			misfit += 5
+		} else if checks && !spoils {
+			misfit += 2
+		}
+	}
+	// A wrong key fails a check of the signature too, but it is the message that an attacker has.
+	if strings.Contains(v.What, "key") && !strings.Contains(strings.ToLower(m.Original), "key") {
+		misfit += 3
+	}
+	// A change within a signed token also breaks its signature.
+	if v.Within != "" && !strings.Contains(source, `"`+v.Within+`"`) && !strings.Contains(source, "'"+v.Within+"'") {
+		misfit += 15
+	}
+	return misfit
+}

@@ -1,0 +1,241 @@
+package testgen
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/naysay/naysay/internal/lang/seed"
+)
+
+func (w *writer) Tests(groups []*seed.Group) (map[string][]byte, error) {
+	additions, taken := map[*file]*addition{}, map[string]bool{}
+	for _, g := range groups {
+		f, o := w.files[g.Seed.File], w.origins[g.Seed]
+		// A case may need something that the file cannot name.
+		g.Names, g.Cases = nil, slices.DeleteFunc(g.Cases, func(c seed.Case) bool {
+			_, ok := f.check(w.testBody(&seed.Group{Seed: g.Seed, Cases: []seed.Case{c}}, true))
+			return !ok
+		})
+		// A lone case reads best with no subtest, but then its variables must keep their types.
+		text := w.testBody(g, len(g.Cases) > 1)
+		imports, ok := f.check(text)
+		if !ok {
+			text = w.testBody(g, true)
+			imports, ok = f.check(text)
+		}
+		if !ok || len(g.Cases) == 0 {
+			continue
+		}
+		name := f.testName(g, taken)
+		code, err := format.Source(fmt.Appendf(nil, "func %s(t *testing.T) {\n%s}", name, text))
+		if err != nil {
+			return nil, err
+		}
+		if additions[f] == nil {
+			additions[f] = &addition{imports: map[string]*types.Package{}, code: map[int][]byte{}}
+		}
+		a, at := additions[f], f.placeFor(o.function)
+		maps.Copy(a.imports, imports)
+		a.code[at], g.Names = fmt.Appendf(a.code[at], "\n\n%s", code), []string{name}
+	}
+	return apply(additions)
+}
+
+// placeFor returns the offset after a test of this file or, for any other function, after the file's last test.
+func (f *file) placeFor(from *ast.FuncDecl) (offset int) {
+	for _, decl := range f.Syntax.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && strings.HasPrefix(function.Name.Name, "Test") {
+			offset = f.Offset(function.End())
+			// A comment may follow the closing brace.
+			rest, _, _ := strings.Cut(string(f.Bytes[offset:]), "\n")
+			if offset += len(strings.TrimRight(rest, "\r")); function == from {
+				break
+			}
+		}
+	}
+	return offset
+}
+
+// testName returns an unused name, in the manner of the file's other tests.
+func (f *file) testName(g *seed.Group, taken map[string]bool) string {
+	separated := 0
+	for _, decl := range f.Syntax.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && strings.HasPrefix(function.Name.Name, "Test") {
+			separated += map[bool]int{true: 1, false: -1}[strings.Contains(function.Name.Name, "_")]
+		}
+	}
+	what := "invalid input"
+	if len(g.Cases) == 1 {
+		what = g.Cases[0].What
+	}
+	var pieces []string
+	for _, piece := range append(strings.Split(g.Subject, "."), "rejects "+what) {
+		words := slices.DeleteFunc(seed.Words(piece), func(word string) bool { return word == "a" || word == "an" || word == "the" })
+		for i, word := range words {
+			first, size := utf8.DecodeRuneInString(word)
+			if words[i] = string(unicode.ToUpper(first)) + word[size:]; slices.Contains([]string{"id", "json", "url", "uri", "ip", "uuid", "http", "xml"}, word) {
+				words[i] = strings.ToUpper(word)
+			}
+		}
+		pieces = append(pieces, strings.Join(words, ""))
+	}
+	base := "Test" + strings.Join(pieces, map[bool]string{true: "_"}[separated > 0])
+	name := base
+	for n := 2; taken[f.pkg.Dir+name] || f.pkg.Types.Scope().Lookup(name) != nil || f.tested.Types.Scope().Lookup(name) != nil; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	taken[f.pkg.Dir+name] = true
+	return name
+}
+
+const testify = "github.com/stretchr/testify/"
+
+func (f *file) style() style {
+	for _, name := range []string{"require", "assert"} {
+		if imports(f.File, testify+name) {
+			return style(name)
+		}
+	}
+	return standardStyle
+}
+
+// testBody writes a group: the set-up, the valid call, and then each case.
+func (w *writer) testBody(g *seed.Group, subtests bool) string {
+	f, valid := w.files[g.Seed.File], g.Seed.Steps
+	b := &body{style: f.style()}
+	if g.Share {
+		var later []seed.Step
+		for _, c := range g.Cases {
+			later = append(later, c.Own...)
+		}
+		b.steps(valid, later...)
+		w.accepted(b, g.Seed)
+	}
+	var names []string
+	for _, c := range g.Cases {
+		steps, inner := c.Steps, b
+		if g.Share {
+			steps = c.Own
+		}
+		if b.Len() > 0 {
+			b.line("")
+		}
+		if subtests {
+			inner = &body{style: b.style}
+		}
+		inner.steps(steps)
+		w.refused(inner, g.Seed, steps[len(steps)-1].Text, c.Assertion)
+		if name := c.What; subtests {
+			if slices.Contains(names, name) {
+				name += ": " + cmp.Or(c.Fragment, c.Label.Name)
+			}
+			b.line("t.Run(%q, func(t *testing.T) {\n%s})", name, inner.String())
+			names = append(names, name)
+		}
+	}
+	return b.String()
+}
+
+func blanks(n int) []string { return slices.Repeat([]string{"_"}, n) }
+
+func (w *writer) accepted(b *body, s *seed.Seed) {
+	o, call := w.origins[s], s.Steps[len(s.Steps)-1].Text
+	switch o.returns {
+	case "error":
+		b.mustSucceed(blanks(o.results-1), call, fmt.Sprintf(`t.Fatalf("%s() with valid input: %%v", err)`, s.Callee))
+	case "bool":
+		b.line("if %s {\nt.Fatal(%q)\n}", outcome(o, call, "!"), s.Callee+"() rejects valid input")
+	default:
+		b.line("%s // valid input does not panic", call)
+	}
+}
+
+// outcome returns the header of an if statement on a call's last result, which is a bool.
+func outcome(o *origin, call, not string) string {
+	if o.results == 1 {
+		return not + call
+	}
+	return fmt.Sprintf("%s := %s; %sok", strings.Join(append(blanks(o.results-1), "ok"), ", "), call, not)
+}
+
+// refused writes a call, and the assertion of its refusal.
+func (w *writer) refused(b *body, s *seed.Seed, call string, a seed.Assertion) {
+	o, f := w.origins[s], w.files[s.File]
+	switch a.Label.Kind {
+	case seed.Panic:
+		b.line("defer func() {\nif recover() == nil {\nt.Error(%q)\n}\n}()\n%s", s.Callee+"() did not panic", call)
+		return
+	case seed.Result:
+		b.line("if %s {\nt.Error(%q)\n}", outcome(o, call, ""), s.Callee+"() = true, want false")
+		return
+	}
+	b.line("%s", b.assign(append(blanks(o.results-1), "err"), call))
+	name := f.labelCode(a.Label)
+	complain := func(condition, want string, args ...string) {
+		format := strconv.Quote(s.Callee + "() error = %v, want " + want)
+		b.line("if %s {\nt.Errorf(%s)\n}", condition, strings.Join(append([]string{format, "err"}, args...), ", "))
+	}
+	switch {
+	case a.Label.Kind == seed.ErrorValue && f.hasHelper("ErrorIs"):
+		b.line("%s.ErrorIs(t, err, %s)", b.style, name)
+	case a.Label.Kind == seed.ErrorValue:
+		complain("!errors.Is(err, "+name+")", "%v", name)
+	case a.Label.Kind == seed.ErrorType:
+		target := seed.FreshName("want", s.Steps)
+		if b.line("var %s %s", target, name); f.hasHelper("ErrorAs") {
+			b.line("%s.ErrorAs(t, err, &%s)", b.style, target)
+		} else {
+			complain("!errors.As(err, &"+target+")", "a %T", target)
+		}
+	}
+	switch fragment := quote([]byte(a.Fragment)); {
+	case a.Fragment == "":
+	case f.hasHelper("ErrorContains"):
+		b.line("%s.ErrorContains(t, err, %s)", b.style, fragment)
+	default:
+		target := seed.FreshName(map[bool]string{true: "message", false: "want"}[a.Label.Kind == seed.ErrorType], s.Steps)
+		complain(fmt.Sprintf("%s := %s; err == nil || !strings.Contains(err.Error(), %[1]s)", target, fragment), "one containing %q", target)
+	}
+}
+
+// hasHelper reports whether the file uses a version of testify that has some function.
+func (f *file) hasHelper(name string) bool {
+	if f.style() == standardStyle {
+		return false
+	}
+	p, err := f.pkg.Import(testify + string(f.style()))
+	return err == nil && p.Scope().Lookup(name) != nil
+}
+
+func (f *file) labelCode(l seed.Label) string {
+	name, isPointer := strings.CutPrefix(l.Name, "*")
+	if isPointer {
+		return "*" + f.qualified(l.Package, name)
+	}
+	return f.qualified(l.Package, name)
+}
+
+func (w *writer) Assertion(s *seed.Seed, a seed.Assertion) string {
+	switch f := w.files[s.File]; {
+	case a.Label.Kind == seed.ErrorValue:
+		return "errors.Is(err, " + f.labelCode(a.Label) + ")"
+	case a.Label.Kind == seed.ErrorType:
+		return "that the error is a " + f.labelCode(a.Label)
+	case a.Label.Kind == seed.Result:
+		return "that it returns false"
+	case a.Label.Kind == seed.Panic:
+		return "that it panics"
+	case a.Fragment != "":
+		return fmt.Sprintf("that the error contains %q", a.Fragment)
+	}
+	return "that it returns an error"
+}
