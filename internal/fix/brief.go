@@ -26,8 +26,9 @@ const Rules = `- Change only tests and their fixtures. Only add lines: do not ed
 `
 
 const (
-	linesAround = 12
-	// The lengths, in bytes, to which a brief cuts a mutant's diff or source, and a test file.
+	// A brief has all of a source file of up to wholeFile bytes, and of a longer one the lines around each check.
+	wholeFile, linesAround = 8 << 10, 25
+	// It keeps this many bytes from each end of a diff or an input, and of a test file.
 	sourceKept, exampleKept = 2 << 10, 3 << 10
 	nearestListed           = 3
 )
@@ -36,7 +37,7 @@ const (
 func (a *agent) brief(gaps []*Gap, refused *Refusal) string {
 	var text strings.Builder
 	text.WriteString("# Write the missing tests\n\nThe current folder is a copy of a project. Each check below can be taken out of its code, and no test fails. " +
-		"Add tests that would fail. Write them to the files; your answer is not read.\n\n## Rules\n\n" + Rules)
+		"Add tests that would fail. Write them to the files, not in your answer.\n\n## Rules\n\n" + Rules)
 	if refused != nil {
 		fmt.Fprintf(&text, "\n## Your last try was refused\n\n%s: %s\n\nYour changes are still in the files. Correct them or undo them.\n", refused.Reason, refused.Detail)
 		if refused.Output != "" {
@@ -44,8 +45,19 @@ func (a *agent) brief(gaps []*Gap, refused *Refusal) string {
 		}
 	}
 	dir := a.copy.inCopy(a.project.Dir)
+	// The gaps of one brief are all in one file.
+	source, _ := os.ReadFile(filepath.Join(a.project.Dir, gaps[0].File))
+	var mutants []*mutant.Mutant
 	for _, g := range gaps {
-		text.WriteString(a.describe(g, dir))
+		mutants = append(mutants, g.Mutant)
+	}
+	shown := Around(source, len(source), mutants...)
+	if len(source) > wholeFile {
+		shown = Around(source, linesAround, mutants...)
+	}
+	fmt.Fprintf(&text, "\n## %s\n\n%s", gaps[0].File, fenced("", proc.ClipSource(shown, wholeFile)))
+	for _, g := range gaps {
+		text.WriteString(a.describe(g, source, dir))
 	}
 	nearest := a.project.nearestTests(gaps[0].Mutant, a.copy.mirror.Root)
 	text.WriteString("\n## The nearest tests\n\n")
@@ -57,17 +69,17 @@ func (a *agent) brief(gaps []*Gap, refused *Refusal) string {
 	return text.String()
 }
 
-func (a *agent) describe(g *Gap, dir string) string {
+func (a *agent) describe(g *Gap, source []byte, dir string) string {
 	m := g.Mutant
 	var text strings.Builder
 	fmt.Fprintf(&text, "\n## %s:%d, in %s (mutant %s)\n\n", m.File, m.Line, cmp.Or(m.Function, "no function"), m.ID)
-	if source, err := os.ReadFile(filepath.Join(a.project.Dir, m.File)); err == nil && m.End <= len(source) {
+	if m.End <= len(source) {
 		diff, advice := a.Describe(m, source)
-		fmt.Fprintf(&text, "%s\nNo test fails after this edit:\n\n%s\n%s\n", fenced("", proc.ClipSource(Around(m, source, linesAround), sourceKept)), fenced("diff", proc.ClipSource(diff, sourceKept)), advice)
+		fmt.Fprintf(&text, "No test fails after this edit:\n\n%s\n%s\n", fenced("diff", proc.ClipSource(diff, sourceKept)), advice)
 	}
 	if ref := m.MaskedBy; ref != nil {
 		source, _ := os.ReadFile(filepath.Join(dir, ref.File))
-		fmt.Fprintf(&text, "\nWithout it, this later check in %s refuses the tests' input:\n\n%s", ref.File, fenced("", Around(&mutant.Mutant{Line: ref.Line}, source, 2)))
+		fmt.Fprintf(&text, "\nWithout it, this later check in %s refuses the tests' input:\n\n%s", ref.File, fenced("", Around(source, 2, &mutant.Mutant{Line: ref.Line})))
 	}
 	if w := g.WeakTest; w != nil {
 		fmt.Fprintf(&text, "\n%s:%d, in %s, already makes it fail. It could assert %s.\n", w.File, w.Line, w.Test, w.Assert)
@@ -78,11 +90,11 @@ func (a *agent) describe(g *Gap, dir string) string {
 	return text.String()
 }
 
-// Around returns a mutant's lines and some on each side, with their numbers.
-func Around(m *mutant.Mutant, source []byte, lines int) string {
+// Around returns the lines of some mutants and some on each side, with their numbers.
+func Around(source []byte, lines int, mutants ...*mutant.Mutant) string {
 	var around strings.Builder
 	for i, line := range slices.Collect(strings.Lines(string(source))) {
-		if m.Line-lines <= i+1 && i+1 <= m.LastLine()+lines {
+		if slices.ContainsFunc(mutants, func(m *mutant.Mutant) bool { return m.Line-lines <= i+1 && i+1 <= m.LastLine()+lines }) {
 			fmt.Fprintf(&around, "%d\t%s", i+1, line)
 		}
 	}

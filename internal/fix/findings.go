@@ -61,7 +61,7 @@ func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 		kept = append(kept, f)
 	}
 	weight := func(f finding) int {
-		weight := s.weight(f.with.Variant, g) + spoil.Misfit(f.with.Variant, g.Mutant, s.source(g.File)) + map[seed.Ending]int{seed.Crashed: 2, seed.Refused: 4}[f.without.Ending]
+		weight := s.weight(f.with.Variant, g) + spoil.Misfit(f.with.Variant, g.Mutant, f.with.Message, s.source(g.File)) + map[seed.Ending]int{seed.Crashed: 2, seed.Refused: 4}[f.without.Ending]
 		if f.assertion == (seed.Assertion{}) {
 			weight += 100
 		}
@@ -77,27 +77,28 @@ func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 // placeholder matches what stands for a value in a message: a verb of printf, or a field in braces.
 var placeholder = regexp.MustCompile(`%(\([^)]*\))?[-+# 0-9.\[\]]*[a-zA-Z]|\{[^{}]*\}|\n`)
 
-const shortestFragment, longestFragment = 7, 56
+const shortestFragment, shortestElsewhere, longestFragment = 7, 12, 56
 
 // fragment returns words of a message that the project's own source has. It looks at the refusal first, then at its file,
 // and then at all others.
 func (s *search) fragment(g *Gap, message string) (best string) {
-	search := func(code string) {
+	// Elsewhere, a few words may be those of a wrapper that all errors have.
+	search := func(code string, shortest int) {
 		for _, literal := range spoil.Literals(code) {
 			for _, piece := range placeholder.Split(literal, -1) {
 				piece = strings.Trim(piece, " :;,.'\"`([=-")
-				if len(piece) > len(best) && len(piece) >= shortestFragment && strings.Contains(piece, " ") && strings.Contains(message, piece) {
+				if len(piece) > len(best) && len(piece) >= shortest && strings.Contains(piece, " ") && strings.Contains(message, piece) {
 					best = piece
 				}
 			}
 		}
 	}
-	if search(g.Mutant.Original); best == "" {
-		search(s.source(g.File))
+	if search(g.Mutant.Original, shortestFragment); best == "" {
+		search(s.source(g.File), shortestElsewhere)
 	}
 	for _, file := range s.Swept.Files {
 		if best == "" && message != "" {
-			search(s.source(file.Path))
+			search(s.source(file.Path), shortestElsewhere)
 		}
 	}
 	for len(best) > longestFragment && strings.Contains(best, " ") {

@@ -316,7 +316,7 @@ func (s *search) compare(ctx context.Context, p *prober, calls []*probed, note f
 		})
 		weights := map[*probed]int{}
 		for _, call := range tried {
-			weights[call] = s.weight(call.Variant, g) + spoil.Misfit(call.Variant, g.Mutant, s.sources[g.File])
+			weights[call] = s.weight(call.Variant, g) + spoil.Misfit(call.Variant, g.Mutant, call.Message, s.sources[g.File])
 		}
 		slices.SortStableFunc(tried, func(a, b *probed) int { return weights[a] - weights[b] })
 		if p.Woven[m] {

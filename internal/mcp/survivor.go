@@ -48,7 +48,7 @@ func (s *server) describe(m *mutant.Mutant) survivor {
 	}
 	// The source has the lines around the edit, so the diff needs none.
 	diff, _ := udiff.ToUnified("a/"+m.File, "b/"+m.File, string(source), []udiff.Edit{{Start: m.Start, End: m.End, New: m.Replacement}}, 0)
-	out.Source, out.Diff = proc.ClipSource(fix.Around(m, source, linesAround), maxTextBytes), proc.ClipSource(diff, maxTextBytes/2)
+	out.Source, out.Diff = proc.ClipSource(fix.Around(source, linesAround, m), maxTextBytes), proc.ClipSource(diff, maxTextBytes/2)
 	beside, _ := os.ReadDir(s.request.Resolve(path.Dir(m.File)))
 	for _, entry := range beside {
 		if adversary.LooksLikeTest(entry.Name()) || entry.IsDir() && adversary.LooksLikeTest(entry.Name()+"/") {

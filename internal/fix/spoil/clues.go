@@ -16,20 +16,23 @@ import (
 type Clues struct {
 	Strings []string
 	Numbers []int
+	// Forbidden has the named values that a check compares with, such as hashlib.md5.
+	Forbidden []string
 	// Words has the names that the checks read.
 	Words map[string]bool
 }
 
 const (
 	// linesAbove is how far above a check its constants are looked for.
-	linesAbove             = 6
-	mostStrings, mostLimit = 8, 1 << 21
-	mostNumbers            = 5
+	linesAbove                 = 6
+	mostStrings, mostLimit     = 8, 1 << 21
+	mostNumbers, mostForbidden = 5, 3
 )
 
 var (
 	stringLiteral = regexp.MustCompile(`"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|` + "`([^`]*)`")
 	numberLiteral = regexp.MustCompile(`\b(?:0x[0-9a-fA-F]+|[0-9][0-9_]*)\b`)
+	comparedName  = regexp.MustCompile(`(?:== |[^t] in [(\[{])([A-Za-z]\w*\.[A-Za-z]\w*|[A-Z]\w+)(?:[^\w(.]|$)`)
 	name          = regexp.MustCompile(`[A-Za-z_]\w*`)
 )
 
@@ -44,6 +47,11 @@ func (c *Clues) Add(m *mutant.Mutant, source string) {
 	check := m.Guard
 	if !m.IsRefusal() || check == "" {
 		check += " " + m.Original
+	}
+	for _, match := range comparedName.FindAllStringSubmatch(check, mostForbidden) {
+		if !slices.Contains(c.Forbidden, match[1]) && len(c.Forbidden) < mostForbidden {
+			c.Forbidden = append(c.Forbidden, match[1])
+		}
 	}
 	// A named constant stands for its value.
 	for _, word := range name.FindAllString(stringLiteral.ReplaceAllString(check, ""), -1) {

@@ -78,7 +78,7 @@ func (l *list) tampered(f *tamper.File, t *tamper.Tamper, text []byte) {
 	entry := string(f.Text[n.Outer:n.End])
 	switch {
 	case len(text) <= shortDocument:
-		l.write(string(text), cost, what)
+		l.write(string(bytes.TrimSpace(text)), cost, what)
 	case t.Literal == "" && n.KeyEnd > n.Outer:
 		l.replaceAt(n.Outer, string(f.Text[n.Outer:n.KeyEnd]), `"other"`, usual, what)
 	case t.Literal != "" && len(entry) <= shortText:

@@ -17,10 +17,11 @@ var subjects = []struct{ check, spoil *regexp.Regexp }{
 }
 
 // Misfit is higher the less a variant's description says about the rule that a mutant removes. A test is named after
-// that description, so one that reaches the check by accident misleads. source is that of the mutant's file.
-func Misfit(v *seed.Variant, m *mutant.Mutant, source string) (misfit int) {
+// that description, so one that reaches the check by accident misleads. message is that of the refusal, and source
+// that of the mutant's file.
+func Misfit(v *seed.Variant, m *mutant.Mutant, message, source string) (misfit int) {
 	for _, subject := range subjects {
-		checks, spoils := subject.check.MatchString(m.Guard) || subject.check.MatchString(m.Original), subject.spoil.MatchString(v.What)
+		checks, spoils := subject.check.MatchString(m.Guard) || subject.check.MatchString(m.Original+" "+message), subject.spoil.MatchString(v.What)
 		if spoils && !checks {
 			misfit += 5
 		} else if checks && !spoils {

@@ -55,6 +55,9 @@ func Of(t seed.Target, clues Clues) []seed.Spoil {
 	case seed.Struct:
 		l.fields()
 	}
+	for _, code := range l.Forbidden {
+		l.set(seed.Value{Kind: seed.Code, Data: []byte(code)}, usual, forbidden(code, l.Name))
+	}
 	for _, wrong := range wrongValues(t.Value.Kind, t.Name) {
 		// An object that is built with a piece missing is not one that a caller would have.
 		if isNone := wrong.Value.Kind == seed.None; !isNone && t.AnyType || isNone && (t.Entry >= 0 || t.Step == len(t.Seed.Steps)-1) {
@@ -68,7 +71,7 @@ func Of(t seed.Target, clues Clues) []seed.Spoil {
 func noun(name string) string {
 	words := seed.Words(strings.ToLower(strings.Join(seed.Words(name), " ")))
 	words = slices.DeleteFunc(words, func(word string) bool {
-		return slices.Contains([]string{"foo", "bar", "baz", "valid", "good", "ok", "test", "expected", "want", "in", "tc", "tt"}, word)
+		return slices.Contains([]string{"foo", "bar", "baz", "valid", "good", "ok", "test", "expected", "want", "in", "tc", "tt", "orig", "src", "str", "raw", "buf", "arg"}, word)
 	})
 	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return len(word) == 1 }) {
 		return "input"
@@ -79,6 +82,11 @@ func noun(name string) string {
 // set adds a new value. what has a %s for the part's name.
 func (l *list) set(v seed.Value, cost int, what string) {
 	l.all = append(l.all, seed.Spoil{Value: v, Cost: cost, What: strings.Replace(what, "%s", l.Name, 1)})
+}
+
+// forbidden describes a named value, such as hashlib.md5 for a digest.
+func forbidden(code, name string) string {
+	return code[strings.LastIndexByte(code, '.')+1:] + " " + name
 }
 
 func text(s string) seed.Value   { return seed.Value{Kind: seed.Text, Data: []byte(s)} }
@@ -175,6 +183,9 @@ func (l *list) arguments() {
 		}
 		l.put(name, "", plain)
 		l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Bool, Data: []byte("true")}, What: "unexpected " + name, Cost: usual})
+		for _, code := range l.Forbidden {
+			l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Code, Data: []byte(code)}, What: forbidden(code, name)})
+		}
 		for _, limit := range l.Numbers {
 			l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: number(strconv.Itoa(limit + 1)), What: "too large " + name, Cost: usual})
 		}

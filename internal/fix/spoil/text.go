@@ -58,11 +58,13 @@ func (l *list) text() {
 	} else if !l.document() && printable(was) && len(was) <= map[bool]int{true: shortText, false: shortComputed}[l.Form == seed.Literal] {
 		first := len(l.all)
 		l.short(was)
-		// A reader cannot see what the valid text was.
-		for i := first; i < len(l.all) && l.Form != seed.Literal; i++ {
-			l.all[i].Cost++
+		if l.Form == seed.Literal {
+			return
 		}
-		return
+		// A reader cannot see what the valid text was, and it may differ from run to run.
+		for i := first; i < len(l.all); i++ {
+			l.all[i].Cost += odd
+		}
 	}
 	if was == "" {
 		return

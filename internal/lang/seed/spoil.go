@@ -16,7 +16,7 @@ type Value struct {
 // A Kind is the sort of a value.
 type Kind string
 
-// The kinds. As a new value, Other stands for one that no program expects.
+// The kinds. As a new value, Other stands for one that no program expects, and Code has a name in Data.
 const (
 	None   Kind = "none"
 	Bool   Kind = "bool"
@@ -26,6 +26,7 @@ const (
 	List   Kind = "list"
 	Map    Kind = "map"
 	Struct Kind = "struct"
+	Code   Kind = "code"
 	Other  Kind = "other"
 )
 

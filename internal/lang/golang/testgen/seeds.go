@@ -169,7 +169,12 @@ func (b *builder) finalCall(call *ast.CallExpr) {
 		b.assign([]string{name}, arg, name)
 		b.hoisted[arg] = name
 	}
-	b.add(b.emit(call, "", false), false)
+	step := b.emit(call, "", false)
+	// The call may have been broken into lines for the sake of those arguments. Spaces keep the parts in place.
+	if !strings.ContainsAny(step.Text, "{`/") && !strings.Contains(step.Text, "(\n") && len(b.hoisted) > 0 {
+		step.Text = strings.ReplaceAll(step.Text, "\n", " ")
+	}
+	b.add(step, false)
 }
 
 // parameterName returns a word for what a parameter holds.
