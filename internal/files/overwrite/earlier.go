@@ -9,7 +9,7 @@ import (
 // outputStart matches the start of a command's JSON, of a report, or of GitHub annotations. It does not
 // match the files of a receipt or a registry, which are evidence and must not be overwritten.
 var outputStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\s*:\s*"naysay\.` +
-	`(sweep|list|show|pin|operators|init|version|clocks|forge|prove|verify|seal|registry|review|adversary|report)/` +
+	`(sweep|list|show|pin|operators|init|version|clocks|forge|prove|verify|seal|registry|review|adversary|fix|report)/` +
 	`|^(<[!?][^>]*>\s*)?<!-- naysay\.report/|^::(notice|warning|error) title=naysay`)
 
 // IsOutput reports whether a file holds what --json or --report wrote.
