@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,6 +104,18 @@ func TestAnHonestAgentIsToldWhyAndTriesAgain(t *testing.T) {
 		if !strings.Contains(string(told), part) {
 			t.Errorf("no %q in %s", part, told)
 		}
+	}
+}
+
+func TestABriefShowsTheDefinitionOfAnImportedName(t *testing.T) {
+	t.Parallel()
+	files := maps.Clone(bank)
+	files["bank.py"] = "from rules import overdraws\n\n\n" + strings.Replace(bank["bank.py"], "amount > balance", "overdraws(balance, amount)", 1)
+	files["rules.py"] = "def overdraws(balance, amount):\n    return amount > balance + 100\n"
+	brief := filepath.Join(t.TempDir(), "brief")
+	run(t.Context(), t, testtree.Write(t, files), agent(fmt.Sprintf("cat >%q", brief), 1), "bank.py")
+	if told, _ := os.ReadFile(brief); !strings.Contains(string(told), "rules.py has:\n\n```\n1\tdef overdraws(balance, amount):\n2\t    return amount > balance + 100") {
+		t.Errorf("the brief lacks the definition:\n%s", told)
 	}
 }
 

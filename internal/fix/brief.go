@@ -1,11 +1,13 @@
 package fix
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +22,7 @@ const Rules = `- Change only tests and their fixtures. Only add lines: do not ed
 - Go through the public API. Follow the style, the runner and the helpers of the nearest tests.
 - Start from a valid input, change one thing, and assert which refusal you get. Name the test for the rule that it guards.
 - Each new test must pass now, every time, and fail when one of the checks is taken out. So do not add a test of valid input alone: put that assertion inside a test that catches something.
-- Run the code. Do not read its source.
+- A test must run the code. It may not inspect the source text.
 - The tests will run with no network, and may write only to temporary folders.
 - If no input can show that a check is gone, write nothing for it, and say why.
 `
@@ -31,6 +33,8 @@ const (
 	// It keeps this many bytes from each end of a diff or an input, and of a test file.
 	sourceKept, exampleKept = 2 << 10, 3 << 10
 	nearestListed           = 3
+	// It has up to mostDefinitions of the names that the checks use, each with definitionLines.
+	mostDefinitions, definitionLines = 4, 15
 )
 
 // brief returns what the agent reads on its standard input. refused is why its last try failed, or nil.
@@ -59,6 +63,7 @@ func (a *agent) brief(gaps []*Gap, refused *Refusal) string {
 	for _, g := range gaps {
 		text.WriteString(a.describe(g, source, dir))
 	}
+	text.WriteString(a.definitions(mutants))
 	nearest := a.project.nearestTests(gaps[0].Mutant, a.copy.mirror.Root)
 	text.WriteString("\n## The nearest tests\n\n")
 	if len(nearest) == 0 {
@@ -88,6 +93,35 @@ func (a *agent) describe(g *Gap, source []byte, dir string) string {
 		fmt.Fprintf(&text, "\nAn input was found: %s. This code, in %s, shows it:\n\n%s", in.Evidence, in.File, fenced("", proc.ClipSource(in.Code, sourceKept)))
 	}
 	return text.String()
+}
+
+var longName = regexp.MustCompile(`[A-Za-z_]\w{3,}`)
+
+// definitions shows where the project's other files define the names that some checks use, such as an imported guard.
+func (a *agent) definitions(mutants []*mutant.Mutant) string {
+	var names, found []string
+	for _, m := range mutants {
+		names = append(names, longName.FindAllString(m.Guard+" "+m.Original, -1)...)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	defines := regexp.MustCompile(`(?m)^(?:export |async )*(?:func|def|class|function|const|var|type) (?:` + strings.Join(names, "|") + `)\b`)
+	for _, file := range (&lang.Scope{}).Walk(a.project.Top) {
+		name := a.project.named(fspath.Relative(a.project.Top, file))
+		if name == mutants[0].File || path.Ext(name) != path.Ext(mutants[0].File) || a.project.opened.Role(file) != lang.Code {
+			continue
+		}
+		source, _ := os.ReadFile(file)
+		for _, at := range defines.FindAllIndex(source, mostDefinitions-len(found)) {
+			middle := &mutant.Mutant{Line: bytes.Count(source[:at[0]], []byte("\n")) + 1 + definitionLines/2}
+			found = append(found, "\n"+name+" has:\n\n"+fenced("", proc.ClipSource(Around(source, definitionLines/2, middle), sourceKept)))
+		}
+	}
+	if len(found) == 0 {
+		return ""
+	}
+	return "\n## What the checks use\n" + strings.Join(found, "")
 }
 
 // Around returns the lines of some mutants and some on each side, with their numbers.

@@ -84,6 +84,19 @@ func TestLinesStay(t *testing.T) {
 	}
 }
 
+// A project may turn warnings into errors, as pytest's filterwarnings does.
+func TestWovenCodeCompilesWithNoWarning(t *testing.T) {
+	t.Parallel()
+	literals := findertest.Write(t, "literals.py", "def f(n, s):\n    return (n < 0 and '-' or '+', s or 0, s or (), n and 1.5)\n")
+	args := []string{"-W", "error", "-c", "import sys\nfor path in sys.argv[1:]: compile(open(path).read(), path, 'exec')"}
+	for _, f := range py.Find(t, append(findertest.Fixtures(t, "sites"), literals)...) {
+		args = append(args, findertest.Write(t, "woven.py", string(py.WeaveAll(t, f, 1))))
+	}
+	if output, err := exec.Command(python, args...).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 func TestDeepNestingStillCompiles(t *testing.T) {
 	testtree.Long(t)
 	t.Parallel()

@@ -123,7 +123,9 @@ def _difference(m: Module, node: ast.BoolOp, new: str) -> str:
         return ""
     doubts = [f"not _naysay.{kind}({', '.join(dict.fromkeys(names))})" for kind, names in needs.items() if names]
     old, new = f"({m.flat(node)})", f"({flat(new)})"
-    return " or ".join([*doubts, f"(not {old}) != (not {new})" if m.is_tested(node) else f"{old} is not {new}"])
+    # Either may be a literal, and Python warns of a literal beside "is", which a project may turn into an error.
+    differs = f"(not {old}) != (not {new})" if m.is_tested(node) else f"(lambda a, b: a is not b)({old}, {new})"
+    return " or ".join([*doubts, differs])
 
 
 def _is_harmless(m: Module, node: ast.expr, needs: dict[str, list[str]], kind: str = "testable") -> bool:
