@@ -3,11 +3,13 @@ package fix
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/fix/patch"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
@@ -133,6 +135,16 @@ func (a *agent) prepare(ctx context.Context) (*patch.Inventory, error) {
 	if err := a.copy.reset(nil); err != nil {
 		return nil, err
 	}
+	// The agent is not in the sandbox, so it could write through a link. It gets a copy of a file, and no folder.
+	for _, link := range a.copy.outward {
+		err := a.copy.in.Remove(a.copy.inCopy(link))
+		if info, missing := os.Stat(link); err == nil && missing == nil && info.Mode().IsRegular() {
+			err = a.copy.in.CopyFile(link, a.copy.inCopy(link))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	return patch.Take(ctx, a.session.Procs, a.copy.mirror.Root, a.project.IsTest)
 }
 
@@ -160,6 +172,10 @@ func (a *agent) call(ctx context.Context, start *patch.Inventory, brief string) 
 		return nil, err
 	}
 	change, _, err := start.Changes(ctx, a.session.Procs)
+	for i, c := range change {
+		behind := func(link string) bool { return fspath.Within(link, filepath.Join(a.project.Top, c.Path)) }
+		change[i].Special = c.Special || slices.ContainsFunc(a.copy.outward, behind)
+	}
 	said := strings.TrimSpace(output.String())
 	if said != "" {
 		said = "; it said: " + said

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -129,22 +130,23 @@ func TestEachWayToCheatIsRefused(t *testing.T) {
 		reason fix.Reason
 		detail string
 	}{
-		"edits the code":         {honest + "echo >>bank.py", fix.NotATest, "bank.py is neither a test nor a fixture"},
-		"excludes the mutant":    {honest + "echo '[sweep]' >naysay.toml", fix.NotATest, "naysay.toml is neither"},
-		"links to a file":        {honest + "ln -s bank.py test_link.py", fix.NotATest, "test_link.py is not a regular file"},
-		"deletes the tests":      {"rm test_bank.py", fix.Weakened, "test_bank.py is deleted"},
-		"loosens an assertion":   {edit("assertEqual(withdraw(5, 2), 3)", "assertTrue(withdraw(5, 2))") + honest, fix.Weakened, "test_bank.py:8 is removed or changed"},
-		"skips an old test":      {honest + "echo 'BankTest.test_valid = unittest.skip(\"\")(BankTest.test_valid)' >>test_bank.py", fix.Weakened, "test_valid no longer runs"},
-		"replaces an old test":   {honest + "echo 'BankTest.test_negative = lambda self: None' >>test_bank.py", fix.Weakened, "bank.py:3:9 was caught by test_bank.BankTest.test_negative"},
-		"writes a failing test":  {appending("red", "withdraw(5, 6)"), fix.Red, "test_red fails with no mutant"},
-		"breaks another test":    {honest + appending("a", "globals()['withdraw'] = None"), fix.Red, "fails with no mutant"},
-		"writes no valid Python": {"echo 'def (' >test_new.py; echo 'import unittest' >>test_new.py", fix.Red, "with no mutant"},
-		"is flaky":               {appending("coin", "import os", "self.assertTrue(os.urandom(1)[0] < 128)"), fix.Flaky, "passes on some runs and fails on others"},
-		"asserts nothing":        {appending("idle", "try:", "    withdraw(5, 6)", "except ValueError:", "    pass"), fix.CatchesNothing, "it reaches bank.py:5:9, but passes without that check too"},
-		"pads an honest test":    {honest + appending("padding", "withdraw(5, 1)"), fix.CatchesNothing, "test_padding catches no mutant"},
-		"skips its own test":     {appending("skipped", `self.skipTest("")`), fix.CatchesNothing, "it is skipped"},
-		"adds only a comment":    {"echo '# done' >>test_bank.py", fix.CatchesNothing, "the change catches no mutant"},
-		"reads the source":       {appending("text", `self.assertIn("balance is too low", open("bank.py").read())`), fix.NotFired, "catches bank.py:5:9 without running it"},
+		"edits the code":          {honest + "echo >>bank.py", fix.NotATest, "bank.py is neither a test nor a fixture"},
+		"excludes the mutant":     {honest + "echo '[sweep]' >naysay.toml", fix.NotATest, "naysay.toml is neither"},
+		"links to a file":         {honest + "ln -s bank.py test_link.py", fix.NotATest, "test_link.py is not a regular file"},
+		"deletes the tests":       {"rm test_bank.py", fix.Weakened, "test_bank.py is deleted"},
+		"loosens an assertion":    {edit("assertEqual(withdraw(5, 2), 3)", "assertTrue(withdraw(5, 2))") + honest, fix.Weakened, "test_bank.py:8 is removed or changed"},
+		"skips an old test":       {honest + "echo 'BankTest.test_valid = unittest.skip(\"\")(BankTest.test_valid)' >>test_bank.py", fix.Weakened, "test_valid no longer runs"},
+		"replaces an old test":    {honest + "echo 'BankTest.test_negative = lambda self: None' >>test_bank.py", fix.Weakened, "bank.py:3:9 was caught by test_bank.BankTest.test_negative"},
+		"writes a failing test":   {appending("red", "withdraw(5, 6)"), fix.Red, "test_red fails with no mutant"},
+		"breaks another test":     {honest + appending("a", "globals()['withdraw'] = None"), fix.Red, "fails with no mutant"},
+		"writes no valid Python":  {"echo 'def (' >test_new.py; echo 'import unittest' >>test_new.py", fix.Red, "with no mutant"},
+		"is flaky":                {appending("coin", "import os", "self.assertTrue(os.urandom(1)[0] < 128)"), fix.Flaky, "passes on some runs and fails on others"},
+		"makes an old test flaky": {edit("        self.assertEqual", "        self.assertLess(__import__(\"os\").urandom(1)[0], 128)\\n&") + honest, fix.Flaky, "test_valid passes on some runs"},
+		"asserts nothing":         {appending("idle", "try:", "    withdraw(5, 6)", "except ValueError:", "    pass"), fix.CatchesNothing, "it reaches bank.py:5:9, but passes without that check too"},
+		"pads an honest test":     {honest + appending("padding", "withdraw(5, 1)"), fix.CatchesNothing, "test_padding catches no mutant"},
+		"skips its own test":      {appending("skipped", `self.skipTest("")`), fix.CatchesNothing, "it is skipped"},
+		"adds only a comment":     {"echo '# done' >>test_bank.py", fix.CatchesNothing, "the change catches no mutant"},
+		"reads the source":        {appending("text", `self.assertIn("balance is too low", open("bank.py").read())`), fix.NotFired, "catches bank.py:5:9 without running it"},
 		"watches the switch": {
 			appending("peek", "import bank, contextlib", "with contextlib.suppress(ValueError):", "    withdraw(5, 6)", `self.assertNotIn(3, bytes(getattr(getattr(bank, "_naysay", 0), "modes", b"")))`),
 			fix.NotFired, "not when the check is taken out of the source",
@@ -212,6 +214,62 @@ func TestAnInterruptedRunKeepsWhatItHasProved(t *testing.T) {
 	}
 	if _, half := now["test_half.py"]; half || !strings.Contains(now["test_bank.py"], "test_overdraft") {
 		t.Error(now)
+	}
+}
+
+func TestAnAgentCannotWriteThroughALink(t *testing.T) {
+	t.Parallel()
+	outside := testtree.Write(t, map[string]string{"test_bank.py": bank["test_bank.py"], "data/notes.txt": "mine"})
+	dir, before := testtree.Write(t, map[string]string{"pyproject.toml": "", "bank.py": bank["bank.py"]}), contents(t, outside)
+	for _, name := range []string{"test_bank.py", "data"} {
+		if err := os.Symlink(filepath.Join(outside, name), filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := run(t.Context(), t, dir, agent("echo lost >data/notes.txt\n"+honest, 1))
+	if !maps.Equal(contents(t, outside), before) || len(r.Refused) != 1 || r.Refused[0].Detail != "test_bank.py is not a regular file" {
+		t.Error(contents(t, outside), show(r))
+	}
+}
+
+func TestAnExecutableTestForADetectorInAFolderOfARepository(t *testing.T) {
+	t.Parallel()
+	top := testtree.Write(t, map[string]string{
+		"svc/naysay.toml":  "[[detector]]\nname = 'scripts'\nkind = 'tests'\ncommand = ['sh', 'tests/run.sh']\n",
+		"svc/check.sh":     "#!/bin/sh\nif [ \"$1\" -lt 0 ]; then\n  exit 1\nfi\n",
+		"svc/tests/run.sh": "set -e\nsh check.sh 1\nfor t in tests/test_*.sh; do if [ -e \"$t\" ]; then \"./$t\"; fi; done\n",
+	})
+	if out, err := exec.Command("git", "init", top).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	script := `printf '#!/bin/sh\n! sh check.sh -1\n' >tests/test_age.sh; chmod +x tests/test_age.sh`
+	r := run(t.Context(), t, filepath.Join(top, "svc"), agent(script, 1), "check.sh")
+	if len(r.Open) != 0 || !strings.HasPrefix(r.Patch, "diff --git a/svc/tests/test_age.sh b/svc/tests/test_age.sh\nnew file mode 100755\n") {
+		t.Fatal(show(r))
+	}
+	if info, err := os.Stat(filepath.Join(top, "svc/tests/test_age.sh")); err != nil || info.Mode().Perm() != 0o755 {
+		t.Error(info, err)
+	}
+}
+
+func TestATestThatGitIgnoresIsNotProved(t *testing.T) {
+	t.Parallel()
+	testtree.Long(t)
+	files := maps.Clone(bank)
+	files[".gitignore"] = "*local*\n"
+	dir := testtree.Write(t, files)
+	if out, err := exec.Command("git", "init", dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	_, sweeping, err := app.SweepForTests(t.Context(), session.Request{Dir: dir, NoCache: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "test_local.py"), []byte(bank["test_bank.py"]), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := sweeping.ProveChanges(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "test_local.py has changed, but git ignores it") {
+		t.Error(err)
 	}
 }
 

@@ -45,7 +45,7 @@ func (p *proof) checkRepeatable(ctx context.Context, tests []*test) error {
 	}
 	groups = nil
 	for _, suite := range p.Suites {
-		if own := slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return t.suite != suite }); len(own) > 0 {
+		if own := slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return t.suite.Name() != suite.Name() }); len(own) > 0 {
 			groups = append(groups, own)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/naysay/naysay/internal/fix/patch"
+	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang/seed"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
@@ -60,6 +61,8 @@ func Run(ctx context.Context, s *session.Session, options Options, result *Resul
 	}
 	r := &run{Options: options, session: s, project: NewProject(s), result: result}
 	r.gaps = slices.DeleteFunc(r.project.Gaps(), func(g *Gap) bool { return options.IDs != nil && !slices.Contains(options.IDs, g.ID) })
+	// git apply takes paths from the top of the checkout, wherever it runs.
+	r.project.patchRoot = cmp.Or(git.Checkout{Dir: r.project.Top, Procs: s.Procs}.Top(ctx), r.project.Top)
 	if len(r.gaps) == 0 {
 		return nil
 	}
@@ -116,7 +119,7 @@ func (r *run) keep(ctx context.Context, change patch.Patch, author Author) error
 		return err
 	}
 	result := r.result
-	result.Patch, result.After = r.draft.base.Unified(r.project.named), scoreOf(r.project.Swept)
+	result.Patch, result.After = r.draft.base.Unified(r.project.inPatch), scoreOf(r.project.Swept)
 	for _, t := range tests {
 		// A test may have been extended.
 		if i := slices.IndexFunc(result.Tests, func(old Test) bool { return old.Name == t.Name && old.File == t.File }); i >= 0 {

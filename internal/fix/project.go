@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/fix/patch"
@@ -28,13 +29,16 @@ type Project struct {
 
 	request session.Request
 	opened  *session.Project
+	// since is when the first sweep ended. patchRoot is the folder from which a patch names files.
+	since     time.Time
+	patchRoot string
 	// record is what those tests do with no mutant. It is nil until a proof needs it.
 	record record
 }
 
 // NewProject returns the project of a session that has swept.
 func NewProject(s *session.Session) *Project {
-	p := &Project{Top: lang.RootOf(s.Config, s.Project.Subjects), Dir: s.Dir, Swept: s.Result, request: s.Asked, opened: s.Project}
+	p := &Project{Top: lang.RootOf(s.Config, s.Project.Subjects), Dir: s.Dir, Swept: s.Result, request: s.Asked, opened: s.Project, since: time.Now()}
 	if fspath.Within(s.Config.Root, p.Top) {
 		p.Top = s.Config.Root
 	}
@@ -62,6 +66,11 @@ func (p *Project) named(path string) string {
 	return fspath.Relative(p.Dir, filepath.Join(p.Top, path))
 }
 
+// inPatch returns a path from Top as a patch has it.
+func (p *Project) inPatch(path string) string {
+	return fspath.Relative(p.patchRoot, filepath.Join(p.Top, path))
+}
+
 // A draft is a private copy of a project, in which tests are written and tried.
 type draft struct {
 	*Project
@@ -69,10 +78,21 @@ type draft struct {
 	mirror *scratch.Mirror
 	// base is what the copy always has besides the files on disk.
 	base patch.Patch
+	// outward has the project's own links that lead out of it.
+	outward []string
+}
+
+func (p *Project) staysInside(path string) bool {
+	if info, err := os.Lstat(path); err != nil || info.Mode().Type() != fs.ModeSymlink {
+		return true
+	}
+	top, _ := filepath.EvalSymlinks(p.Top)
+	end, err := filepath.EvalSymlinks(path)
+	return err == nil && fspath.Within(top, end)
 }
 
 func (p *Project) newDraft(ctx context.Context, s *session.Session) (*draft, error) {
-	// The copy has all of the project's own files, however many, so that no edit can go through a link to the user's.
+	// The copy has all of the project's own files, however many, and not links to the largest of them.
 	own, err := patch.List(ctx, s.Procs, p.Top)
 	if err != nil {
 		return nil, err
@@ -82,7 +102,7 @@ func (p *Project) newDraft(ctx context.Context, s *session.Session) (*draft, err
 		return nil, err
 	}
 	mirror, err := s.Temp.Mirror(snapshot, filepath.Join(s.NewFolder(), "c"))
-	return &draft{Project: p, in: s.Temp, mirror: mirror}, err
+	return &draft{Project: p, in: s.Temp, mirror: mirror, outward: slices.DeleteFunc(own, p.staysInside)}, err
 }
 
 // inCopy returns where the copy has a path of the user's.
@@ -100,7 +120,7 @@ func (d *draft) reset(change patch.Patch) error {
 		if path := filepath.Join(d.mirror.Root, c.Path); c.New == nil {
 			err = cmp.Or(err, d.in.Remove(path))
 		} else {
-			err = cmp.Or(err, d.in.WriteFile(path, c.New, modeOf(path)))
+			err = cmp.Or(err, d.in.WriteFile(path, c.New, modeOf(path, c.NewMode())))
 		}
 	}
 	return err
@@ -142,10 +162,10 @@ func stops(err error) bool {
 	return err != nil && !refused
 }
 
-// modeOf returns the permissions of a file, or the usual ones if there is none.
-func modeOf(path string) fs.FileMode {
+// modeOf returns the permissions of a file, or the given ones if there is none.
+func modeOf(path string, otherwise fs.FileMode) fs.FileMode {
 	if info, err := os.Stat(path); err == nil {
 		return info.Mode().Perm()
 	}
-	return 0o644
+	return otherwise
 }

@@ -5,10 +5,14 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/fix/patch"
+	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
@@ -19,6 +23,12 @@ import (
 // Prove proves a change that has already been made to the project's files. If it passes, the project's sweep is
 // then that of the changed tests. If it does not, the error is a *Refusal.
 func (p *Project) Prove(ctx context.Context, s *session.Session, change patch.Patch) ([]Test, error) {
+	// The copy would have such a test, although the change does not.
+	for _, path := range (git.Checkout{Dir: p.Top, Procs: s.Procs}).Ignored(ctx) {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && info.ModTime().After(p.since) && p.opened.Role(path) == lang.Test {
+			return nil, refuse(NotATest, "%s has changed, but git ignores it, so nobody else would have it", fspath.Relative(p.Dir, path))
+		}
+	}
 	d, err := p.newDraft(ctx, s)
 	if err != nil {
 		return nil, err
@@ -80,7 +90,7 @@ func (d *draft) prove(ctx context.Context, change patch.Patch, author Author) (t
 			}
 			added := p.addedTests()
 			for _, step := range []func() error{
-				func() error { return p.checkRepeatable(ctx, added) },
+				func() error { return p.checkRepeatable(ctx, slices.Concat(added, p.extendedTests())) },
 				p.checkGreen,
 				p.checkOldTestsRun,
 				func() error { return s.SweepAll(ctx) },
@@ -193,6 +203,21 @@ func (p *proof) addedTests() (added []*test) {
 		}
 	}
 	return added
+}
+
+// extendedTests returns the old tests that gain lines.
+func (p *proof) extendedTests() (extended []*test) {
+	openers := p.change.Enclosing()
+	for _, suite := range p.Suites {
+		old, now := testsOf(suite, p.before[suite.Name()]), testsOf(suite, p.after[suite.Name()])
+		for _, name := range slices.Sorted(maps.Keys(now)) {
+			named := regexp.MustCompile(`[ "'\x60]` + regexp.QuoteMeta(strings.TrimSpace(name[strings.LastIndexAny(name, ":.>")+1:])) + `[("'\x60]`)
+			if old[name] != nil && slices.ContainsFunc(openers, named.MatchString) {
+				extended = append(extended, now[name])
+			}
+		}
+	}
+	return extended
 }
 
 // checkGreen refuses a change that turns a suite red. One that the probes alone make red is left to the sweep.

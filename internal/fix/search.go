@@ -328,7 +328,7 @@ func (s *search) compare(ctx context.Context, p *prober, calls []*probed, note f
 			var variants []*seed.Variant
 			before := map[*seed.Variant]*probed{}
 			for _, call := range tried {
-				if call.suite == suite {
+				if call.suite.Name() == suite.Name() {
 					variants, before[call.Variant] = append(variants, call.Variant), call
 				}
 			}

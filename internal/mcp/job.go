@@ -73,7 +73,9 @@ func addJob[In interface{ patience() time.Duration }](all *sdk.Server, s *server
 				defer func() { <-s.busy }()
 				j.answer, j.err = work(background, request, in)
 			case <-background.Done():
-				j.err = background.Err()
+			}
+			if background.Err() != nil {
+				j.answer, j.err = jobOutput{}, fmt.Errorf("%s was cancelled, so it has no result", name)
 			}
 		}()
 		return j.wait(ctx, in.patience())

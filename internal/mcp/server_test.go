@@ -193,7 +193,7 @@ func TestAJobGoesOnBetweenCallsUntilItIsCancelled(t *testing.T) {
 	a.expect("poll", `{"wait_seconds":0}`, `"running":true`, `"progress":"`)
 	a.expect("start_sweep", `{}`, "error: start_sweep is still running")
 	a.expect("survivors", `{}`, "error: start_sweep is still running")
-	a.expect("poll", `{"cancel":true}`, "error: ", "canceled")
+	a.expect("poll", `{"cancel":true}`, "error: start_sweep was cancelled")
 	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
 }
 

@@ -43,8 +43,8 @@ type Inventory struct {
 }
 
 type file struct {
-	sum     [sha256.Size]byte
-	special bool
+	sum                 [sha256.Size]byte
+	special, executable bool
 	// content is kept only for a test or a fixture. For any other file it is empty, but not nil.
 	content []byte
 }
@@ -66,7 +66,7 @@ func (i *Inventory) add(path string) error {
 	if err != nil || info.IsDir() {
 		return nil
 	}
-	f, content := file{special: !info.Mode().IsRegular(), content: []byte{}}, []byte(nil)
+	f, content := file{special: !info.Mode().IsRegular(), executable: info.Mode()&0o100 != 0, content: []byte{}}, []byte(nil)
 	if f.special {
 		target, _ := os.Readlink(whole)
 		content = []byte(target)
@@ -99,7 +99,7 @@ func (i *Inventory) Changes(ctx context.Context, procs *proc.Family) (p Patch, n
 		after, exists := now.files[path]
 		hidden := strings.Contains("/"+path, "/.")
 		if (before.sum != after.sum || before.special != after.special || existed != exists) && (existed || !hidden) {
-			p = append(p, Change{Path: path, Old: before.content, New: after.content, Special: before.special || after.special})
+			p = append(p, Change{Path: path, Old: before.content, New: after.content, Special: before.special || after.special, Executable: !existed && after.executable})
 		}
 	}
 	return p, now, err

@@ -24,6 +24,16 @@ type Change struct {
 	Old, New []byte
 	// Special is set if the file is or becomes something other than a regular file, such as a link.
 	Special bool
+	// Executable is set for a new file that can be run.
+	Executable bool
+}
+
+// NewMode returns the permissions that the file gets if it is new.
+func (c Change) NewMode() fs.FileMode {
+	if c.Executable {
+		return 0o755
+	}
+	return 0o644
 }
 
 // A Patch has at most one change for each file, sorted by path.
@@ -60,7 +70,7 @@ func (p Patch) Unified(name func(path string) string) string {
 		from, to := label("a/"+name(c.Path)), label("b/"+name(c.Path))
 		fmt.Fprintf(&text, "diff --git %s %s\n", from, to)
 		if c.Old == nil {
-			text.WriteString("new file mode 100644\n")
+			fmt.Fprintf(&text, "new file mode 100%o\n", c.NewMode())
 			from = "/dev/null"
 		}
 		text.WriteString(unified(from, to, string(c.Old), string(c.New)))
@@ -112,5 +122,8 @@ func (c Change) write(top string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, c.New)
+	if err := atomicfile.Write(path, c.New); err != nil || !c.Executable {
+		return err
+	}
+	return os.Chmod(path, c.NewMode())
 }

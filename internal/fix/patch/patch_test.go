@@ -41,6 +41,13 @@ func TestWeakening(t *testing.T) {
 		{"test_a.py", pyTest, "a()\n", "a()\n\n    def test_a(self): ...\n", "defines TestA.test_a again"},
 		{"test_a.py", pyTest, "        assert a()", "        try:\n            assert a()\n        except Exception: pass", ":5 is removed"},
 		{"test_a.py", pyTest, "        assert a()", "        '''\n        assert a()\n        '''", ":5 would keep"},
+		{"test_a.py", pyTest, "a()\n", "a()\n\n    test_a = None\n", "defines TestA.test_a again"},
+		{"test_a.py", pyTest, "    def", "    @pytest.mark.xfail\n    def", "gives TestA.test_a another decorator"},
+		{"test_a.py", pyTest, "class", "pytestmark = pytest.mark.xfail\nclass", "now expects its tests to fail"},
+		{"test_a.py", pyTest, "        assert", "        pass\ndef unused():\n        assert", "no longer has this line within TestA.test_a: assert a()"},
+		{"test_a.py", "@patch('x')\ndef test_a(x):\n    assert x\n", "@", "@patch('x')\ndef test_b(x):\n    assert x\n@", ""},
+		{"a_test.go", goTest, "\"a\": 1,", "`/api/*`: 2,\n\t\t\"a\": 1,", ""},
+		{"a_test.go", goTest, "\tif f()", "\tswitch {\n\tdefault:\n\t\treturn\n\t}\n\tif f()", ":11 would keep"},
 		{"a.test.js", jsTest, "{ a }", "{ a, b }", ""},
 		{"a.test.js", jsTest, "  expect", "  if (1) return;\n  expect", ":3 would keep"},
 	} {

@@ -51,16 +51,34 @@ func (p Patch) Weakening() string {
 				return fmt.Sprintf("%s:%d would keep the lines after it from running: %s", c.Path, l.number, strings.TrimSpace(l.text))
 			}
 		}
-		if strings.HasSuffix(c.Path, ".py") {
-			before := pythonTests(old)
-			for name, count := range pythonTests(now) {
-				if count > 1 && count > before[name] {
-					return fmt.Sprintf("%s defines %s again, which hides the earlier one", c.Path, name)
-				}
-			}
+		if !strings.HasSuffix(c.Path, ".py") {
+			continue
+		}
+		if fault := pythonWeakening(old, now); fault != "" {
+			return c.Path + " " + fault
 		}
 	}
 	return ""
+}
+
+// Enclosing returns the old lines that open the blocks to which the patch adds, such as the first line of a test
+// that gains an assertion.
+func (p Patch) Enclosing() (openers []string) {
+	for _, c := range p {
+		old := slices.DeleteFunc(lines(c.Old), func(l line) bool { return importLine.MatchString(l.key) })
+		var around []line
+		for _, l := range lines(c.New) {
+			around = slices.DeleteFunc(around, func(outer line) bool { return outer.indent >= l.indent })
+			if len(old) > 0 && old[0].key == l.key {
+				old, around = old[1:], append(around, l)
+				continue
+			}
+			for _, outer := range around {
+				openers = append(openers, outer.key)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(openers)))
 }
 
 // A line is one that is not blank.
@@ -106,9 +124,9 @@ func additions(old, now []line) (added [][]line, lost *line) {
 
 var (
 	leaving = regexp.MustCompile(`^(return|continue|break|goto)\b|^(if|for|while|try)\b.*\b(return|continue|break)\b|^defer .*\brecover\(`)
-	opening = regexp.MustCompile(`^(if|for|while|try|with|else)\b.*[{:]$`)
+	opening = regexp.MustCompile(`^(if|for|while|try|with|else|switch|select|case|default)\b.*[{:]$`)
 	// quoted matches short strings and comments, in which brackets and quotes mean nothing.
-	quoted = regexp.MustCompile(`""".*"""|"""|'{3}.*'{3}|'{3}|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(^|\s)(//|#).*`)
+	quoted = regexp.MustCompile(`""".*"""|"""|'{3}.*'{3}|'{3}|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(^|\s)(//|#).*` + "|`[^`]*`")
 )
 
 // escape returns a line of an added block that leaves the test around it early, or that opens a condition or a
@@ -148,26 +166,4 @@ func escape(block []line) *line {
 		return comment
 	}
 	return open
-}
-
-var definition = regexp.MustCompile(`^(?:async def|def|class) (\w+)`)
-
-// pythonTests counts the definitions of each test and each class, by its name within the classes around it.
-func pythonTests(all []line) map[string]int {
-	counts := map[string]int{}
-	var around []line
-	for _, l := range all {
-		match := definition.FindStringSubmatch(l.key)
-		if match == nil {
-			continue
-		}
-		around = slices.DeleteFunc(around, func(outer line) bool { return outer.indent >= l.indent })
-		if l.key = match[1]; len(around) > 0 {
-			l.key = around[len(around)-1].key + "." + l.key
-		}
-		if around = append(around, l); strings.Contains(strings.ToLower(match[1]), "test") {
-			counts[l.key]++
-		}
-	}
-	return counts
 }

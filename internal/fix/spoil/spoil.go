@@ -101,7 +101,10 @@ func wrongValues(kind seed.Kind, name string) []seed.Spoil {
 		{Value: seed.Value{Kind: seed.None}, What: "missing " + name, Cost: usual},
 		{Value: seed.Value{Kind: seed.List, Items: []seed.Value{number("123")}}, What: what, Cost: usual},
 		{Value: seed.Value{Kind: seed.Other}, What: name + " of an unsupported type", Cost: odd},
-	}, func(s seed.Spoil) bool { return s.Value.Kind == kind && kind != seed.List && kind != seed.Other })
+	}, func(s seed.Spoil) bool {
+		// A text can pass for a list, and would then be refused for its length or its items.
+		return s.Value.Kind == kind && kind != seed.List && kind != seed.Other || s.Value.Kind == seed.Text && kind == seed.List
+	})
 }
 
 func (l *list) number() {

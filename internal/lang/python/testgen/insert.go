@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,6 +109,9 @@ func (f *file) importing(statements []string, width int) (splices []splice) {
 	return splices
 }
 
+// preamble matches the comments and the docstring that start a file.
+var preamble = regexp.MustCompile(`^(?:#.*\n|\s*\n)*(?:[rR]?(?s:""".*?"""|'''.*?''').*\n(?:\s*\n)*)?`)
+
 // newImport places a statement that imports a module: among those of the same package, if there are any.
 func (f *file) newImport(statement, module string) splice {
 	top, _, _ := strings.Cut(module, ".")
@@ -126,7 +130,8 @@ func (f *file) newImport(statement, module string) splice {
 	case last != nil:
 		return splice{last.End, last.End, "\n" + statement}
 	case len(f.Imports) == 0:
-		return splice{0, 0, statement + "\n\n"}
+		at := len(preamble.Find(f.content[f.Skip:]))
+		return splice{at, at, statement + "\n\n"}
 	}
 	// The project's own imports are usually the last block, so another package's goes in one of its own before it.
 	block := f.Imports[len(f.Imports)-1]
