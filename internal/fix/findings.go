@@ -29,10 +29,16 @@ func (f finding) tells(a seed.Assertion) bool {
 		a.Label.Kind != "" && !slices.ContainsFunc(f.without.Labels, matches) && !slices.Contains(f.without.Also, a.Label.Key())
 }
 
+// internalError matches a panic that its author did not mean any input to reach. No test should make that a promise.
+var internalError = regexp.MustCompile(`(?i)unreach|impossible|(should|can)(not|n't| not| never) (happen|be)|\bbug\b|internal`)
+
 // assess keeps the findings in which more than the wording of an error differs, best first.
 func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 	for _, f := range all {
 		if f.with.Ending == seed.Crashed && (len(f.with.Labels) == 0 || f.with.Labels[0].Kind != seed.Panic || !strings.HasPrefix(g.Mutant.Original, "panic(")) {
+			continue
+		}
+		if spoil.Misnamed(f.with.Variant, g.Mutant, f.with.Message) || f.with.Ending == seed.Crashed && internalError.MatchString(g.Mutant.Original) {
 			continue
 		}
 		// Only an input that gets through shows that an invariant is broken.
@@ -57,6 +63,9 @@ func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 		// The project's own words say more than another package's error.
 		if l := f.assertion.Label; !l.Own && l.Code == "" && f.assertion.Fragment != "" && f.tells(seed.Assertion{}) {
 			f.assertion.Label = seed.Label{}
+		}
+		if len(labels) > 0 && labels[0].Own && labels[0].Kind == seed.ErrorValue && labels[0] != f.assertion.Label {
+			f.assertion.Shared = labels[0]
 		}
 		kept = append(kept, f)
 	}
@@ -170,7 +179,7 @@ func (s *search) groups() (groups []*seed.Group, gaps map[*seed.Group][]*Gap) {
 		})
 		f := usable[cmp.Or(covering+1, sharing+1, 1)-1]
 		if groupOf(f) < 0 {
-			groups = append(groups, &seed.Group{Seed: f.with.Seed, Subject: strings.TrimPrefix(f.with.Seed.Receiver+"."+f.with.Seed.Callee, "."), Share: s.valid[f.with.Seed].Again})
+			groups = append(groups, &seed.Group{Seed: f.with.Seed, Subject: strings.TrimPrefix(f.with.Seed.Receiver+"."+f.with.Seed.Callee, "."), Share: s.valid[f.with.Seed].Again, Affirmed: s.valid[f.with.Seed].Affirmed})
 		}
 		group := groups[groupOf(f)]
 		if s.isDirect(group.Seed, g) {

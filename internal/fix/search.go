@@ -195,7 +195,15 @@ func (s *search) isDirect(one *seed.Seed, g *Gap) bool {
 func (s *search) weight(v *seed.Variant, g *Gap) int {
 	weight := 3*v.Cost + v.Seed.Oddness + len(v.Own)
 	for _, step := range v.Steps {
-		weight += 1 + len(step.Text)/100
+		weight += 1 + len(step.Text)/100 + len(step.Parts)/2
+	}
+	// The new test goes after the old one, so that should be about the same thing.
+	for _, about := range []string{v.Seed.Callee, g.Mutant.Guard} {
+		if !slices.ContainsFunc(seed.Words(about), func(word string) bool {
+			return len(word) > 2 && strings.Contains(strings.ToLower(v.Seed.Test), strings.ToLower(word))
+		}) {
+			weight += 2
+		}
 	}
 	if !s.isDirect(v.Seed, g) {
 		weight += 6

@@ -114,7 +114,10 @@ func OtherFiles(t seed.Target, files []string) (spoils []seed.Spoil) {
 				cost = max(plain, cost-1)
 			}
 		}
-		spoils = append(spoils, seed.Spoil{Value: text(dir + other), Cost: cost, What: fileNoun(other, t.Name)})
+		outdated := slices.DeleteFunc(seed.Words(strings.ToLower(base)), func(word string) bool {
+			return word == "key" || strings.Contains(strings.ToLower(other), word)
+		})
+		spoils = append(spoils, seed.Spoil{Value: text(dir + other), Outdated: outdated, Cost: cost, What: fileNoun(other, t.Name)})
 	}
 	slices.SortStableFunc(spoils, func(a, b seed.Spoil) int { return a.Cost - b.Cost })
 	return spoils[:min(len(spoils), mostFiles)]
@@ -149,7 +152,7 @@ func Borrowed(t seed.Target, seeds []*seed.Seed) (spoils []seed.Spoil) {
 		for _, step := range s.Steps {
 			for _, p := range step.Parts {
 				code := step.Text[p.Start:p.End]
-				if s.File != t.Seed.File || p.Name != t.Name || p.Form != seed.Literal && !constantName.MatchString(code) || len(code) > 40 || seen[code] || len(spoils) == mostBorrowed {
+				if s.File != t.Seed.File || p.Name != t.Name || p.Form != seed.Literal && !constantName.MatchString(code) || len(code) > 40 || strings.Contains(code, `""`) || seen[code] || len(spoils) == mostBorrowed {
 					continue
 				}
 				// What reads a variable means something else here.

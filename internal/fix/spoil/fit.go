@@ -13,7 +13,17 @@ var subjects = []struct{ check, spoil *regexp.Regexp }{
 	{regexp.MustCompile(`isinstance|\.\(|(?i:type)|^default:|!ok\b`), regexp.MustCompile(`\btype\b`)},
 	{regexp.MustCompile(`\blen\(|(?i:length|size|short|long)`), regexp.MustCompile(`truncated|too long|extra|length`)},
 	{regexp.MustCompile(`== (""|nil|0)|is None|not in \w|if not [\w.]+$|(?i:empty|missing|required)`), regexp.MustCompile(`empty|missing|null`)},
+	{regexp.MustCompile(`(?i)signature (\w+ )?(fail|invalid)|invalid_?signature|mac_?invalid|verif(y\(|ication)|hmac\.|compare_digest|constanttime|\bseal\b`), regexp.MustCompile(`forged|byte changed|mismatched`)},
 	{regexp.MustCompile(`(?i)malformed|invalid|parse|format|syntax|decode|encod|marshal|improper|err != nil`), regexp.MustCompile(`malformed|not JSON|not PEM|corrupt`)},
+}
+
+// Misnamed reports whether a variant is said to be of the wrong type, although the check is about something else. The
+// code then takes that type, and refuses the value for its length or its content.
+func Misnamed(v *seed.Variant, m *mutant.Mutant, message string) bool {
+	about := func(subject int) bool {
+		return subjects[subject].check.MatchString(m.Original + " " + m.Guard + " " + message)
+	}
+	return subjects[0].spoil.MatchString(v.What) && !about(0) && about(1)
 }
 
 // Misfit is higher the less a variant's description says about the rule that a mutant removes. A test is named after
@@ -25,7 +35,11 @@ func Misfit(v *seed.Variant, m *mutant.Mutant, message, source string) (misfit i
 		if spoils && !checks {
 			misfit += 5
 		} else if checks && !spoils {
-			misfit += 2
+			misfit += 4
+		}
+		// The condition says more about the rule than the message does.
+		if subject.check.MatchString(m.Guard) && !spoils {
+			misfit += 3
 		}
 	}
 	// A wrong key fails a check of the signature too, but it is the message that an attacker has.

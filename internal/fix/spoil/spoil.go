@@ -161,7 +161,9 @@ func (l *list) fields() {
 
 func (l *list) put(key string, kind seed.Kind, cost int) {
 	for _, s := range badEntries(key, kind) {
-		s.Op, s.Key, s.Cost = seed.Put, key, s.Cost+cost
+		if s.Op, s.Key, s.Cost = seed.Put, key, s.Cost+cost; l.Form == seed.Computed {
+			s.Cost++ // the entry reads better in the literal, if there is one
+		}
 		l.all = append(l.all, s)
 	}
 }

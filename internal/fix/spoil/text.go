@@ -12,9 +12,9 @@ import (
 	"github.com/naysay/naysay/internal/lang/seed"
 )
 
-// shortText is the length up to which a spoiled text is written out. A longer one is made from the valid one. shortComputed
-// is the same for a text that the test does not have as a literal.
-const shortText, shortComputed = 64, 40
+// shortText is the length up to which a spoiled literal is written out. Any other text is made from the valid one,
+// which a reader could not see otherwise, and which may differ from run to run.
+const shortText = 64
 
 var (
 	wordLike = regexp.MustCompile(`^[A-Za-z_][\w-]{0,24}$`)
@@ -55,16 +55,9 @@ func (l *list) text() {
 	if block, _ := pem.Decode(l.Value.Data); block != nil {
 		l.write("not PEM", plain, "%s that is not PEM")
 		l.write(string(pem.EncodeToMemory(&pem.Block{Type: block.Type, Bytes: []byte("corrupt")})), usual, "%s with a corrupt PEM body")
-	} else if !l.document() && printable(was) && len(was) <= map[bool]int{true: shortText, false: shortComputed}[l.Form == seed.Literal] {
-		first := len(l.all)
+	} else if !l.document() && printable(was) && len(was) <= shortText && l.Form == seed.Literal {
 		l.short(was)
-		if l.Form == seed.Literal {
-			return
-		}
-		// A reader cannot see what the valid text was, and it may differ from run to run.
-		for i := first; i < len(l.all); i++ {
-			l.all[i].Cost += odd
-		}
+		return
 	}
 	if was == "" {
 		return

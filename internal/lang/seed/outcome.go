@@ -25,6 +25,8 @@ type Outcome struct {
 	Foreign    bool
 	// Again is set if a second call was accepted too.
 	Again bool
+	// Affirmed is set if it returned true beside its error.
+	Affirmed bool
 }
 
 // An Ending is the kind of an outcome.

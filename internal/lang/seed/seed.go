@@ -14,6 +14,7 @@ package seed
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -110,7 +111,9 @@ type Group struct {
 	Cases   []Case
 	// Share allows the cases to follow each other, and the valid call, after one set-up.
 	Share bool
-	Names []string
+	// Affirmed is that of the valid call's outcome.
+	Affirmed bool
+	Names    []string
 }
 
 // A Case is a variant with the refusal that it must get.
@@ -119,8 +122,15 @@ type Case struct {
 	Assertion
 }
 
+var mangled = regexp.MustCompile(`^(.*) with (?:an? )?(?:invalid|trailing|wrong|leading) [\w ]*(?:character|letter|text)$`)
+
+// Rule says what kind of input a case has, in words for the name of a test.
+func (c Case) Rule() string { return mangled.ReplaceAllString(c.What, "malformed $1") }
+
 // An Assertion says which refusal is expected: one with a label, a message that holds Fragment, or both.
 type Assertion struct {
 	Label    Label
 	Fragment string
+	// Shared, if set, is a label of the project's that the refusal has too, but that does not tell it from others.
+	Shared Label
 }

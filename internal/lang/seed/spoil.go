@@ -43,6 +43,8 @@ type Spoil struct {
 	What string
 	// Within is the name of the value that is changed inside an encoded token, if any.
 	Within string
+	// Outdated has the words that described the old value and do not fit the new one, such as "rsa" for a key file.
+	Outdated []string
 	// Cost is higher for a change that a reader would find stranger.
 	Cost int
 }

@@ -33,6 +33,12 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		step.Text = step.Text[:t.Start] + e.Text + step.Text[t.End:]
 	}
 	all := slices.Concat(t.Seed.Steps[:t.Step], e.Before, []Step{step}, t.Seed.Steps[t.Step+1:])
+	for _, name := range step.Defines {
+		words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(s.Outdated, strings.ToLower(word)) })
+		if len(words) == 1 && len(Words(name)) > 1 {
+			all = Renamed(all, name, FreshName(strings.ToLower(words[0]), all))
+		}
+	}
 	again := repeated(all, t.Step, t.Step+len(e.Before))
 	v := &Variant{Seed: t.Seed, What: s.What, Within: s.Within, Cost: s.Cost}
 	for i, kept := range needed(all) {
@@ -131,6 +137,23 @@ func Names(code string) (names []string) {
 		}
 	}
 	return names
+}
+
+// Renamed returns some steps with another name for a variable. Their Parts no longer apply.
+func Renamed(steps []Step, old, name string) []Step {
+	steps = slices.Clone(steps)
+	rename := func(names []string) []string {
+		names = slices.Clone(names)
+		if i := slices.Index(names, old); i >= 0 {
+			names[i] = name
+		}
+		return names
+	}
+	for i, s := range steps {
+		steps[i].Text = token.ReplaceAllStringFunc(s.Text, func(word string) string { return rename([]string{word})[0] })
+		steps[i].Defines, steps[i].Changes, steps[i].Local = rename(s.Defines), rename(s.Changes), rename(s.Local)
+	}
+	return steps
 }
 
 // FreshName returns a name like the given one that no step has.

@@ -99,6 +99,20 @@ func (b *body) mustSucceed(left []string, call, otherwise string) {
 	}
 }
 
+// expect writes the assertion that a condition has some value, and what to do if it does not.
+func (b *body) expect(value bool, condition, otherwise string) {
+	switch {
+	case b.style != standardStyle && value:
+		b.line("%s.True(t, %s)", b.style, condition)
+	case b.style != standardStyle:
+		b.line("%s.False(t, %s)", b.style, condition)
+	case value:
+		b.line("if !%s {\n%s\n}", condition, otherwise)
+	default:
+		b.line("if %s {\n%s\n}", condition, otherwise)
+	}
+}
+
 func (w *writer) Code(v *seed.Variant) string {
 	b := &body{}
 	b.steps(v.Steps)

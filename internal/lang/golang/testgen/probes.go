@@ -78,14 +78,13 @@ func (w *writer) knownErrors(f *file) []byte {
 	tested := f.tested.Types
 	imports := fmt.Sprintf("import %s %q\n", probeName, f.pkg.Module.Path+"/"+probeName)
 	var calls strings.Builder
-	failure := types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
 	for i, p := range slices.Concat([]*types.Package{tested}, tested.Imports()) {
 		prefix, before := fmt.Sprintf("_naysay%dp.", i), calls.Len()
 		if p == tested {
 			prefix = ""
 		}
 		for _, name := range p.Scope().Names() {
-			if v, ok := p.Scope().Lookup(name).(*types.Var); ok && v.Exported() && types.Implements(v.Type(), failure) {
+			if v, ok := p.Scope().Lookup(name).(*types.Var); ok && (v.Exported() && isError(v) || f.mayCompareWith(v)) {
 				fmt.Fprintf(&calls, "var _ = %s.Know(%q, %q, %s)\n", probeName, p.Path(), name, prefix+name)
 			}
 		}
@@ -97,6 +96,28 @@ func (w *writer) knownErrors(f *file) []byte {
 		}
 	}
 	return fmt.Appendf(nil, "package %s\n%s%s", tested.Name(), imports, calls.String())
+}
+
+func isError(object types.Object) bool {
+	_, isVariable := object.(*types.Var)
+	return isVariable && types.Implements(object.Type(), types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
+}
+
+// mayCompareWith reports whether new tests may name a private error value, as they may if the package's tests already
+// name one.
+func (f *file) mayCompareWith(object types.Object) bool {
+	private := func(o types.Object) bool {
+		return o.Parent() == f.tested.Types.Scope() && !o.Exported() && isError(o) && !f.inTests(o)
+	}
+	if len(f.tested.XTestGoFiles) > 0 || !private(object) {
+		return false
+	}
+	for name, used := range f.tested.Info.Uses {
+		if private(used) && strings.HasSuffix(f.pkg.Fset.PositionFor(name.Pos(), false).Filename, "_test.go") {
+			return true
+		}
+	}
+	return false
 }
 
 // importedBySource reports whether the package under test imports another outside its tests.

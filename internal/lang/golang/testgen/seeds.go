@@ -18,23 +18,6 @@ const mostRows, mostSteps = 80, 14
 
 // seedsIn returns the seeds of one file. all has the test files of its folder, and seen the code of their seeds so far.
 func (w *writer) seedsIn(f *file, all []*file, seen map[string]bool) (seeds []*seed.Seed) {
-	target := targetFor(f, all)
-	if target == nil {
-		return nil
-	}
-	for name, path := range standard {
-		if p, err := f.pkg.Import(path); err == nil {
-			target.offer(name, p)
-		}
-	}
-	// A call, or the table that it reads, may use what another file imports.
-	for _, other := range slices.Concat([]*file{f}, all) {
-		for _, name := range other.scope().Names() {
-			if imported, ok := other.scope().Lookup(name).(*types.PkgName); ok && other.pkg == f.pkg {
-				target.offer(name, imported.Imported())
-			}
-		}
-	}
 	for _, decl := range f.Syntax.Decls {
 		function, ok := decl.(*ast.FuncDecl)
 		if !ok || function.Body == nil {
@@ -42,7 +25,8 @@ func (w *writer) seedsIn(f *file, all []*file, seen map[string]bool) (seeds []*s
 		}
 		ast.PreorderStack(function.Body, nil, func(n ast.Node, around []ast.Node) bool {
 			if call, ok := n.(*ast.CallExpr); ok && w.mayRefuse(f, call) {
-				for row, rows := 0, 1; row < min(rows, mostRows); row++ {
+				target := targetFor(f, call, all)
+				for row, rows := 0, 1; target != nil && row < min(rows, mostRows); row++ {
 					b := newBuilder(w, f, target, function, row)
 					seeds, rows = append(seeds, b.seeds(around, call, seen)...), b.rows
 				}
@@ -53,9 +37,28 @@ func (w *writer) seedsIn(f *file, all []*file, seen map[string]bool) (seeds []*s
 	return seeds
 }
 
-// targetFor returns the file for the tests made from a file's calls. A file of examples is documentation, and gets none.
-func targetFor(f *file, all []*file) *file {
-	for _, other := range slices.Concat([]*file{f}, all) {
+// offerImports lets a file's new code use the standard packages, and what the other files of its package import.
+func (f *file) offerImports(all []*file) {
+	for name, path := range standard {
+		if p, err := f.pkg.Import(path); err == nil {
+			f.offer(name, p)
+		}
+	}
+	for _, other := range all {
+		for _, name := range other.scope().Names() {
+			if imported, ok := other.scope().Lookup(name).(*types.PkgName); ok && other.pkg == f.pkg {
+				f.offer(name, imported.Imported())
+			}
+		}
+	}
+}
+
+// targetFor returns the file for the tests made from a call in f: the one that is named after the callee's, or else f.
+// A file of examples is documentation, and gets none.
+func targetFor(f *file, call *ast.CallExpr, all []*file) *file {
+	declaring := f.pkg.Fset.PositionFor(typeutil.Callee(f.pkg.Info, call).Pos(), false).Filename
+	named := slices.DeleteFunc(slices.Clone(all), func(other *file) bool { return other.Path != strings.TrimSuffix(declaring, ".go")+"_test.go" })
+	for _, other := range slices.Concat(named, []*file{f}, all) {
 		hasTests := slices.ContainsFunc(other.Syntax.Decls, func(decl ast.Decl) bool {
 			function, ok := decl.(*ast.FuncDecl)
 			return ok && strings.HasPrefix(function.Name.Name, "Test") && function.Name.Name != "TestMain"
@@ -117,7 +120,7 @@ func (b *builder) seeds(around []ast.Node, call *ast.CallExpr, seen map[string]b
 				steps[i].Changes = nil
 			}
 		}
-		s := &seed.Seed{From: b.from.Path, Test: b.function.Name.Name, File: b.target.Path, Callee: callee.Name(), Steps: seed.Needed(steps)}
+		s := &seed.Seed{From: b.from.Path, Test: b.function.Name.Name, File: b.target.Path, Callee: callee.Name(), Steps: withoutAliases(seed.Needed(steps))}
 		s.Line, _ = b.from.Position(b.from.Offset(call.Pos()))
 		if receiver := callee.Signature().Recv(); receiver != nil && namedOf(receiver.Type()) != nil {
 			s.Receiver = namedOf(receiver.Type()).Obj().Name()
@@ -130,7 +133,7 @@ func (b *builder) seeds(around []ast.Node, call *ast.CallExpr, seen map[string]b
 			s.Oddness += 2
 		}
 		if b.from != b.target {
-			s.Oddness += 4
+			s.Oddness += 2
 		}
 		o := &origin{function: b.function, results: callee.Signature().Results().Len(), returns: lastResult(callee.Signature()), types: map[[2]int]types.Type{}}
 		for i, step := range s.Steps {
@@ -149,6 +152,20 @@ func (b *builder) seeds(around []ast.Node, call *ast.CallExpr, seen map[string]b
 		delete(b.w.origins, s)
 	}
 	return seeds
+}
+
+// withoutAliases merges a step that only gives a variable a second name with the one that defines it, if nothing else
+// uses the first name.
+func withoutAliases(steps []seed.Step) []seed.Step {
+	for i, alias := range slices.Backward(steps[:len(steps)-1]) {
+		defining := slices.IndexFunc(steps[:i], func(s seed.Step) bool { return s.Assigns && slices.Equal(s.Defines, []string{alias.Text}) })
+		others := slices.Delete(slices.Clone(steps), i, i+1)
+		if defining == i-1 && i > 0 && alias.Assigns && !slices.ContainsFunc(others, func(s seed.Step) bool { return slices.Contains(s.Uses(), alias.Text) }) {
+			others[defining].Defines = alias.Defines
+			return withoutAliases(others)
+		}
+	}
+	return steps
 }
 
 // longArgument is the length from which an argument of the call gets a variable.

@@ -75,6 +75,9 @@ func (w *writer) Seeds(ctx context.Context, gaps []*mutant.Mutant) (seeds []*see
 		}
 		seen := map[string]bool{}
 		for _, f := range files {
+			f.offerImports(files)
+		}
+		for _, f := range files {
 			seeds = append(seeds, w.seedsIn(f, files, seen)...)
 		}
 	}
@@ -178,7 +181,7 @@ func (f *file) check(body string) (imports map[string]*types.Package, ok bool) {
 		local := code.Pos() <= object.Pos() && object.Pos() < code.End()
 		if name, isPackage := object.(*types.PkgName); isPackage {
 			imports[name.Name()] = name.Imported()
-		} else if object.Pkg() != nil && !object.Exported() && !local && !f.inTests(object) {
+		} else if object.Pkg() != nil && !object.Exported() && !local && !f.inTests(object) && !f.mayCompareWith(object) {
 			return nil, false
 		}
 	}

@@ -75,7 +75,7 @@ func (f *file) testName(g *seed.Group, taken map[string]bool) string {
 	}
 	what := "invalid input"
 	if len(g.Cases) == 1 {
-		what = g.Cases[0].What
+		what = g.Cases[0].Rule()
 	}
 	var pieces []string
 	for _, piece := range append(strings.Split(g.Subject, "."), "rejects "+what) {
@@ -118,7 +118,7 @@ func (w *writer) testBody(g *seed.Group, subtests bool) string {
 			later = append(later, c.Own...)
 		}
 		b.steps(valid, later...)
-		w.accepted(b, g.Seed)
+		w.accepted(b, g)
 	}
 	var names []string
 	for _, c := range g.Cases {
@@ -133,8 +133,8 @@ func (w *writer) testBody(g *seed.Group, subtests bool) string {
 			inner = &body{style: b.style}
 		}
 		inner.steps(steps)
-		w.refused(inner, g.Seed, steps[len(steps)-1].Text, c.Assertion)
-		if name := c.What; subtests {
+		w.refused(inner, g, steps[len(steps)-1].Text, c.Assertion)
+		if name := c.Rule(); subtests {
 			if slices.Contains(names, name) {
 				name += ": " + cmp.Or(c.Fragment, c.Label.Name)
 			}
@@ -147,63 +147,86 @@ func (w *writer) testBody(g *seed.Group, subtests bool) string {
 
 func blanks(n int) []string { return slices.Repeat([]string{"_"}, n) }
 
-func (w *writer) accepted(b *body, s *seed.Seed) {
+func (w *writer) accepted(b *body, g *seed.Group) {
+	s := g.Seed
 	o, call := w.origins[s], s.Steps[len(s.Steps)-1].Text
-	switch o.returns {
-	case "error":
-		b.mustSucceed(blanks(o.results-1), call, fmt.Sprintf(`t.Fatalf("%s() with valid input: %%v", err)`, s.Callee))
-	case "bool":
-		b.line("if %s {\nt.Fatal(%q)\n}", outcome(o, call, "!"), s.Callee+"() rejects valid input")
+	otherwise := fmt.Sprintf(`t.Fatalf("%s() with valid input: %%v", err)`, s.Callee)
+	switch {
+	case g.Affirmed:
+		valid := seed.FreshName("valid", s.Steps)
+		b.mustSucceed([]string{valid}, call, otherwise)
+		b.expect(true, valid, fmt.Sprintf("t.Fatal(%q)", s.Callee+"() rejects valid input"))
+	case o.returns == "error":
+		b.mustSucceed(blanks(o.results-1), call, otherwise)
+	case o.returns == "bool":
+		b.expect(true, lastValue(b, o, call), fmt.Sprintf("t.Fatal(%q)", s.Callee+"() rejects valid input"))
 	default:
 		b.line("%s // valid input does not panic", call)
 	}
 }
 
-// outcome returns the header of an if statement on a call's last result, which is a bool.
-func outcome(o *origin, call, not string) string {
+// lastValue returns an expression for a call's last result, and writes what that needs.
+func lastValue(b *body, o *origin, call string) string {
 	if o.results == 1 {
-		return not + call
+		return call
 	}
-	return fmt.Sprintf("%s := %s; %sok", strings.Join(append(blanks(o.results-1), "ok"), ", "), call, not)
+	b.line("%s", b.assign(append(blanks(o.results-1), "ok"), call))
+	return "ok"
 }
 
 // refused writes a call, and the assertion of its refusal.
-func (w *writer) refused(b *body, s *seed.Seed, call string, a seed.Assertion) {
-	o, f := w.origins[s], w.files[s.File]
-	switch a.Label.Kind {
-	case seed.Panic:
+func (w *writer) refused(b *body, g *seed.Group, call string, a seed.Assertion) {
+	s := g.Seed
+	o, accepts := w.origins[s], fmt.Sprintf("t.Error(%q)", s.Callee+"() = true, want false")
+	switch valid := seed.FreshName("valid", s.Steps); {
+	case a.Label.Kind == seed.Panic && b.style != standardStyle:
+		b.line("%s.Panics(t, func() { %s })", b.style, call)
+	case a.Label.Kind == seed.Panic:
 		b.line("defer func() {\nif recover() == nil {\nt.Error(%q)\n}\n}()\n%s", s.Callee+"() did not panic", call)
-		return
-	case seed.Result:
-		b.line("if %s {\nt.Error(%q)\n}", outcome(o, call, ""), s.Callee+"() = true, want false")
-		return
+	case a.Label.Kind == seed.Result:
+		b.expect(false, lastValue(b, o, call), accepts)
+	case g.Affirmed:
+		b.line("%s", b.assign([]string{valid, "err"}, call))
+		w.checkError(b, s, a)
+		b.expect(false, valid, accepts)
+	default:
+		b.line("%s", b.assign(append(blanks(o.results-1), "err"), call))
+		w.checkError(b, s, a)
 	}
-	b.line("%s", b.assign(append(blanks(o.results-1), "err"), call))
-	name := f.labelCode(a.Label)
-	complain := func(condition, want string, args ...string) {
-		format := strconv.Quote(s.Callee + "() error = %v, want " + want)
-		b.line("if %s {\nt.Errorf(%s)\n}", condition, strings.Join(append([]string{format, "err"}, args...), ", "))
-	}
-	switch {
-	case a.Label.Kind == seed.ErrorValue && f.hasHelper("ErrorIs"):
-		b.line("%s.ErrorIs(t, err, %s)", b.style, name)
-	case a.Label.Kind == seed.ErrorValue:
-		complain("!errors.Is(err, "+name+")", "%v", name)
-	case a.Label.Kind == seed.ErrorType:
-		target := seed.FreshName("want", s.Steps)
-		if b.line("var %s %s", target, name); f.hasHelper("ErrorAs") {
-			b.line("%s.ErrorAs(t, err, &%s)", b.style, target)
+}
+
+// checkError writes the assertions on err.
+func (w *writer) checkError(b *body, s *seed.Seed, a seed.Assertion) {
+	f := w.files[s.File]
+	// check writes the assertion with testify's helper, if the file's version has that, and otherwise with the condition.
+	check := func(helper, argument, condition, want, shown string) {
+		if f.hasHelper(helper) {
+			b.line("%s.%s(t, err, %s)", b.style, helper, argument)
+		} else if b.style != standardStyle {
+			b.line(`%s.True(t, %s, "got %%v", err)`, b.style, condition)
 		} else {
-			complain("!errors.As(err, &"+target+")", "a %T", target)
+			b.expect(true, condition, fmt.Sprintf("t.Errorf(%q, err, %s)", s.Callee+"() error = %v, want "+want, shown))
+		}
+	}
+	for _, label := range []seed.Label{a.Shared, a.Label} {
+		switch name := f.labelCode(label); {
+		case label.Kind == seed.ErrorValue:
+			check("ErrorIs", name, "errors.Is(err, "+name+")", "%v", name)
+		case label.Kind == seed.ErrorType:
+			target := seed.FreshName("want", s.Steps)
+			b.line("var %s %s", target, name)
+			check("ErrorAs", "&"+target, "errors.As(err, &"+target+")", "a %T", target)
 		}
 	}
 	switch fragment := quote([]byte(a.Fragment)); {
 	case a.Fragment == "":
 	case f.hasHelper("ErrorContains"):
 		b.line("%s.ErrorContains(t, err, %s)", b.style, fragment)
+	case b.style != standardStyle:
+		b.line("%s.Error(t, err)\n%[1]s.Contains(t, err.Error(), %s)", b.style, fragment)
 	default:
 		target := seed.FreshName(map[bool]string{true: "message", false: "want"}[a.Label.Kind == seed.ErrorType], s.Steps)
-		complain(fmt.Sprintf("%s := %s; err == nil || !strings.Contains(err.Error(), %[1]s)", target, fragment), "one containing %q", target)
+		b.line("if %s := %s; err == nil || !strings.Contains(err.Error(), %[1]s) {\nt.Errorf(%[3]q, err, %[1]s)\n}", target, fragment, s.Callee+"() error = %v, want one containing %q")
 	}
 }
 

@@ -17,6 +17,8 @@ type body struct {
 	indent, level string
 	// width is the longest line, or 0 if lines are to be left as they are.
 	width int
+	// remark is a comment for the end of the next refused call.
+	remark string
 }
 
 func (b *body) line(text string) {

@@ -128,6 +128,12 @@ func (w *writer) Seeds(ctx context.Context, _ []*mutant.Mutant) (seeds []*seed.S
 						continue
 					}
 					s.Oddness = 3*len(mocking.FindAllString(code, 3)) + strings.Count(code, "\n")/2
+					// A class that is named for some other topic is the wrong place for the new test.
+					for _, word := range seed.Words(strings.ToLower(strings.Join(seed.Words(test.Class), " "))) {
+						if !strings.Contains(strings.ToLower(filepath.Base(f.Path)+" tests case "+code), word) {
+							s.Oddness += 3
+						}
+					}
 					seen[test.Class+code], w.origins[s], seeds = true, o, append(seeds, s)
 				}
 			}

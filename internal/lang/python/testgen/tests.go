@@ -15,6 +15,11 @@ import (
 // sharedSteps is how long a set-up must be for several cases to follow it in one test, and not each repeat it.
 const sharedSteps = 3
 
+// ignoreType tells mypy that an argument is meant to be of the wrong type. A test gets it if its file has it already.
+const ignoreType = "# type: ignore[arg-type]"
+
+var wrongArgument = regexp.MustCompile(`^[^{\n]*[(= ](123|\[123\]|object\(\)|["']wrong type["'])[,)][^\n]*$`)
+
 func (w *writer) Tests(groups []*seed.Group) (map[string][]byte, error) {
 	all, taken := additions{}, map[string]bool{}
 	for _, g := range groups {
@@ -36,6 +41,9 @@ func (w *writer) Tests(groups []*seed.Group) (map[string][]byte, error) {
 					if len(cases) > 1 {
 						b.line("# " + strings.ToUpper(c.What[:1]) + strings.Join(strings.Fields(c.What[1:]), " "))
 						call = b.steps(c.Own)
+					}
+					if o.Annotated && strings.HasSuffix(c.What, " type") && wrongArgument.MatchString(call) && bytes.Contains(o.content, []byte(ignoreType)) {
+						b.remark = "  " + ignoreType
 					}
 					imports = append(imports, o.refused(b, call, cases[i].Assertion)...)
 				}
@@ -70,11 +78,11 @@ func together(g *seed.Group) (tests [][]seed.Case) {
 func (o *origin) testName(g *seed.Group, cases []seed.Case, taken map[string]bool) string {
 	what := "invalid input"
 	if len(cases) == 1 {
-		what = cases[0].What
+		what = cases[0].Rule()
 	}
 	// The class of the test may name the subject's already.
 	subject := g.Subject
-	if class, method, ok := strings.Cut(subject, "."); ok && (strings.Contains(strings.ToLower(o.Class), strings.ToLower(class)) || len(subject)+len(what) > 48) {
+	if class, method, ok := strings.Cut(subject, "."); ok && (strings.Contains(strings.ToLower(o.Class), strings.ToLower(strings.TrimPrefix(class, "Py"))) || len(subject)+len(what) > 48) {
 		subject = method
 	}
 	words := slices.DeleteFunc(seed.Words(subject+" rejects "+what), func(word string) bool { return word == "a" || word == "an" || word == "the" })
@@ -136,8 +144,8 @@ func (o *origin) refused(b *body, call string, a seed.Assertion) (imports []stri
 		}
 		outer := b.indent
 		b.open("with " + opening + arguments + "):")
-		b.line(call)
-		b.indent = outer
+		b.line(call + b.remark)
+		b.indent, b.remark = outer, ""
 	}
 	return imports
 }

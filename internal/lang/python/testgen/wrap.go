@@ -30,7 +30,7 @@ func wrap(text string, width int, level string) string {
 			return map[bool]string{true: " "}[strings.TrimSpace(gap) == ""] + strings.TrimSpace(gap)
 		})
 	}
-	if len(text) <= width || strings.Contains(text, stringBreak) {
+	if len(text) <= width || strings.HasSuffix(text, ignoreType) || strings.Contains(text, stringBreak) {
 		return text
 	}
 	open, closing := lastBrackets(blanked(text))

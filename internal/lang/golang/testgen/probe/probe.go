@@ -29,13 +29,13 @@ type value struct {
 
 // A Probe is one probe test under way.
 type Probe struct {
-	ID      int
-	Ending  string
-	Labels  []label       `json:",omitempty"`
-	Message string        `json:",omitempty"`
-	Values  map[int]value `json:",omitempty"`
-	Again   bool
-	Seconds float64
+	ID              int
+	Ending          string
+	Labels          []label       `json:",omitempty"`
+	Message         string        `json:",omitempty"`
+	Values          map[int]value `json:",omitempty"`
+	Again, Affirmed bool
+	Seconds         float64
 
 	calling  bool
 	began    time.Time
@@ -153,7 +153,7 @@ func (p *Probe) Saw(results ...interface{}) bool {
 	case p.Ending != "":
 		p.Again = !refused
 	case !refused:
-		p.Ending = "accepted"
+		p.Ending, p.Affirmed = "accepted", len(results) == 2 && results[0] == true
 	case !failed:
 		p.Ending, p.Labels = "refused", []label{{"result", "false", "", true}}
 	default:
