@@ -39,14 +39,14 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 		o.Template = &workspace.Template{Root: sess.Dir, Scratch: sess.Temp, Procs: sess.Procs}
 		defer sess.Contain(o.Template)()
 		o.Limits.Time, o.Limits.Memory = request.Timeout, request.MaxMemory
-		o.Free, o.Invariants = settings.Free, slices.Concat(settings.Invariants, o.Invariants)
+		o.Free, o.Optional, o.Invariants = settings.Free, settings.Optional, slices.Concat(settings.Invariants, o.Invariants)
 		v := &o.Verifier
 		v.AcceptCodes, v.RefuseCodes = firstList(v.AcceptCodes, settings.AcceptCodes, []int{0}), firstList(v.RefuseCodes, settings.RefuseCodes, []int{1})
 		if i := slices.IndexFunc(v.AcceptCodes, func(code int) bool { return slices.Contains(v.RefuseCodes, code) }); i >= 0 {
 			return usage.Errorf("exit status %d would both accept and refuse", v.AcceptCodes[i]).WithHint("0 accepts and 1 refuses, unless other codes are named")
 		}
-		// An empty command stands for --reseal auto, which overrides the config.
-		if o.Resealer == nil && !o.NoReseal {
+		// An empty command stands for --reseal auto, which overrides the config, as a key does.
+		if o.Resealer == nil && !o.NoReseal && o.KeyFile == "" {
 			o.Resealer = settings.Reseal
 		} else if len(o.Resealer) == 0 {
 			o.Resealer = nil
@@ -65,7 +65,7 @@ func forgeWith(ctx context.Context, request session.Request, options func(contex
 	if result.Valid, result.Invalid = outcome.Valid, outcome.Invalid; !result.Valid {
 		// The run is invalid, so nothing that it found can be trusted.
 		invalid := forge.NewResult(result.Command)
-		invalid.Sandbox = outcome.Sandbox
+		invalid.Sandbox, invalid.Against = outcome.Sandbox, result.Against
 		invalid.Invalid, invalid.Inputs, invalid.Controls, invalid.Timing = result.Invalid, result.Inputs, result.Controls, result.Timing
 		return invalid, nil
 	}

@@ -26,7 +26,8 @@ func (in *invocation) forge() *cobra.Command {
 		Annotations: map[string]string{readsFolders: "yes"},
 		Short:       "Lie to a verifier, and find the checks that nobody wrote",
 		Long: `Forge takes valid inputs and a verifier in any language, and tampers with
-copies of them: JSON, JSON Lines, YAML, CSV, a JWT, or a folder or tar archive.
+copies of them: JSON, JSON Lines, YAML, CSV, a JWT, JWS or DSSE, or a folder or
+tar archive. Given several inputs, it also crosses their values.
 {} stands for a copy's path. The verifier exits 0 to accept and 1 to refuse.
 
 A field fails open if a false value is refused, but deleting, blanking, retyping
@@ -34,7 +35,9 @@ or re-casing it gets through. That, or any other forgery, is exit status 1.
 
 The liar may be the issuer, so digests of one file in another are redone.`,
 		Example: `  naysay forge bundle/ -- python3 verify.py {}
-  naysay forge token.jwt --reseal './sign {}' -- ./check {}
+  naysay forge token.jwt --key test.pem -- ./check {}
+  naysay forge token.jwt --key test.pem --against './old-check {}' -- ./check {}
+  naysay forge ann.json bob.json -- ./request {}
   naysay forge report.json --fuzz 5000 --invariant './sane {} {output}' -- ./score {}
   naysay forge bundle/ --corpus fixtures -- python3 verify.py {}`,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -48,6 +51,8 @@ The liar may be the issuer, so digests of one file in another are redone.`,
 				return errors.New("the verifier's command comes after --, with {} where the input's path goes")
 			case o.Fuzz == 0 && (len(o.Invariants) > 0 || command.Flags().Changed("seed")):
 				return errors.New("--invariant and --seed need --fuzz")
+			case o.KeyFile != "" && (o.NoReseal || len(o.Resealer) > 0):
+				return errors.New("--key signs by itself, so it does not go with --reseal")
 			case o.Corpus == "" && len(in.request.Patterns) > 0:
 				return errors.New("--sweep needs --corpus")
 			}
@@ -71,6 +76,13 @@ The liar may be the issuer, so digests of one file in another are redone.`,
 			if err == nil && !hasInputMark(o.Resealer) {
 				err = errors.New("want auto, none, or a command with {} where the input's path goes")
 			}
+		}
+		return err
+	})
+	flags.Func("key", "sign a JWT, JWS or DSSE envelope again with the test key in `FILE`", path(&o.KeyFile))
+	flags.Func("against", "report only where a second verifier, a `COMMAND` with {}, disagrees", func(text string) (err error) {
+		if o.Against, err = words(text); err == nil && !hasInputMark(o.Against) {
+			err = errors.New("want a command with {} where the input's path goes")
 		}
 		return err
 	})

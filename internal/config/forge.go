@@ -11,11 +11,12 @@ type Forge struct {
 	// Reseal is a command that signs a tampered copy again.
 	Reseal                   []string
 	AcceptCodes, RefuseCodes []int
-	Free                     []Free
-	Invariants               []Invariant
+	// Optional has the fields that may be absent or blank, but not false.
+	Free, Optional []Free
+	Invariants     []Invariant
 }
 
-// A Free names a field that a verifier need not check, along with everything nested in it.
+// A Free names a field that is free or optional, along with everything nested in it.
 type Free struct {
 	// File is a glob for a file's name within an input. Pointer is a JSON Pointer in which * matches any
 	// one key. Either may be empty, and then matches everything.
@@ -47,15 +48,16 @@ func (f *Forge) read(table value) {
 		},
 		"accept_codes": func(v value) { f.AcceptCodes = v.exitCodes() },
 		"refuse_codes": func(v value) { f.RefuseCodes = v.exitCodes() },
-		"free":         f.readFree,
+		"free":         func(v value) { f.Free = readFields(v, "[[forge.free]]") },
+		"optional":     func(v value) { f.Optional = readFields(v, "[[forge.optional]]") },
 		"invariant":    f.readInvariants,
 	})
 }
 
-func (f *Forge) readFree(v value) {
+func readFields(v value, name string) (all []Free) {
 	for _, table := range v.tables() {
 		var free Free
-		table.record("[[forge.free]]", readers{
+		table.record(name, readers{
 			"file": func(v value) {
 				if _, err := path.Match(v.text(), ""); err != nil {
 					v.refuse("file is not a glob: a bracket is not paired")
@@ -70,10 +72,11 @@ func (f *Forge) readFree(v value) {
 			"reason": func(v value) { free.Reason = v.text() },
 		}, "file", "pointer")
 		if free.File+free.Pointer == "" {
-			table.refuse("[[forge.free]] has neither file nor pointer, so it would free everything")
+			table.refuse("%s has neither file nor pointer, so it would cover everything", name)
 		}
-		f.Free = append(f.Free, free)
+		all = append(all, free)
 	}
+	return all
 }
 
 func (f *Forge) readInvariants(v value) {

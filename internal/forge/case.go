@@ -7,6 +7,7 @@ import (
 	"github.com/naysay/naysay/internal/detector"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
+	"github.com/naysay/naysay/internal/forge/sign"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/proc"
 )
@@ -14,6 +15,12 @@ import (
 // An inputCase holds the state of the work on one valid input.
 type inputCase struct {
 	*runner
+	verifier detector.Verifier
+	// second is the twin of this case that asks the verifier of --against, or nil. That one has isSecond set.
+	second   *inputCase
+	isSecond bool
+	// signers has those of the files that the key of --key has signed, by name.
+	signers     map[string]sign.Signer
 	original    *tamper.Original
 	input       *Input
 	originalKey fileset.Key
@@ -57,10 +64,12 @@ func (c *inputCase) draft(v variant) (s *fileset.FileSet, resealed bool) {
 	return s, !c.isRaw(v) && seal.Redo(c.original.Seals, c.original.FileSet, s)
 }
 
-// finish reseals a draft with the user's --reseal command, if there is one.
+// finish signs a draft with the user's key or --reseal command, if there is one.
 func (c *inputCase) finish(w *worker, v variant, draft *fileset.FileSet) *fileset.FileSet {
-	if c.Resealer == nil || c.isRaw(v) {
+	if !c.signs() || c.isRaw(v) {
 		return draft
+	} else if c.signers != nil {
+		return c.signWithKey(draft)
 	}
 	// If the command fails, or undoes the tamper, use the draft with its old seal, as a dishonest issuer
 	// would have to.
@@ -91,12 +100,12 @@ func (c *inputCase) ask(v variant) detector.Answer {
 	if key == c.originalKey {
 		return detector.Answer{}
 	}
-	once, _ := c.answers.LoadOrStore(question{key, c.Resealer != nil && c.isRaw(v)}, sync.OnceValue(func() (answer detector.Answer) {
+	once, _ := c.answers.LoadOrStore(question{key, c.signs() && c.isRaw(v)}, sync.OnceValue(func() (answer detector.Answer) {
 		c.withWorker(func(w *worker) { answer = c.judgeFiles(w, c.finish(w, v, draft)) })
 		return answer
 	}))
 	answer := once.(func() detector.Answer)()
-	if answer.Verdict == detector.Refused && c.Corpus != "" {
+	if answer.Verdict == detector.Refused && c.Corpus != "" && !c.isSecond {
 		c.pool.offer(c, v, answer.Output)
 	}
 	if answer.Verdict == detector.Crashed && len(v.tampers) == 1 {

@@ -86,7 +86,9 @@ func (c *inputCase) openingControls() {
 	c.validOutput = answer.Output
 	c.limits = proc.Limits{Time: cmp.Or(c.Limits.Time, timeFloor+timeFactor*answer.Ended.Elapsed), Memory: cmp.Or(c.Limits.Memory, max(memoryFloor, memoryFactor*answer.Ended.PeakMemory))}
 	c.controlGarbage()
-	c.controlResealing()
+	if c.controlResealing(); c.second != nil {
+		c.second.openingControls()
+	}
 }
 
 // controlGarbage checks that the verifier refuses garbage, which shows that it reads the copy and is able
@@ -113,17 +115,19 @@ func (c *inputCase) controlGarbage() {
 // controlResealing checks that a file is still accepted after it is reformatted and resealed. If not,
 // every tamper would be refused for its stale seal, whatever it says.
 func (c *inputCase) controlResealing() {
-	if c.NoReseal {
-		c.input.Model = Outsider
-		return
+	if !c.NoReseal {
+		c.input.Seals, c.input.Signer, c.input.Key = len(c.original.Seals), c.Resealer != nil, c.signers != nil
 	}
-	c.input.Seals, c.input.Signer = len(c.original.Seals), c.Resealer != nil
 	files := slices.DeleteFunc(c.sampleFiles(), func(f *tamper.File) bool { return f.Format == document.Opaque })
 	answers := make([]detector.Answer, len(files))
 	c.each("baseline", len(files), func(i int) { answers[i] = c.reformat(files[i]) })
 	for i, f := range files {
 		switch {
 		case answers[i].Verdict == detector.Accepted:
+		case c.NoReseal:
+			c.unsealable[f.Name] = true
+		case c.signers[f.Name] != nil:
+			c.failed("resealed", mutant.ControlFailed, answers[i], "with "+f.Name+" reformatted and signed again", "if it also needs another key's signature, or another layout, use --reseal COMMAND")
 		case c.Resealer != nil:
 			c.failed("resealed", mutant.ControlFailed, answers[i], "with "+f.Name+" reformatted and resealed", "the command of --reseal must make any such copy valid again, in place")
 		default:
@@ -131,9 +135,11 @@ func (c *inputCase) controlResealing() {
 			c.note("%s is not accepted when merely reformatted, so it has a seal that naysay cannot redo", f.Name)
 		}
 	}
-	if len(files) > len(c.unsealable) {
+	if c.NoReseal {
+		c.input.Model = Outsider
+	} else if len(files) > len(c.unsealable) {
 		c.passed("resealed", "is accepted when reformatted and resealed, in %d of its files", len(files)-len(c.unsealable))
-	} else if len(files) == 0 && len(c.original.Seals) == 0 {
+	} else if len(files) == 0 && len(c.original.Seals) == 0 && c.signers == nil {
 		c.input.Model = Outsider
 		c.note("no file has a syntax that naysay knows, so nothing shows that a change could be resealed")
 	}
@@ -144,10 +150,14 @@ func (c *inputCase) controlResealing() {
 func (c *inputCase) reformat(f *tamper.File) (answer detector.Answer) {
 	for _, splice := range f.Reformats() {
 		s := c.original.Apply(f.Edit(nil, nil, "", splice))
-		seal.Redo(c.original.Seals, c.original.FileSet, s)
+		if !c.NoReseal {
+			seal.Redo(c.original.Seals, c.original.FileSet, s)
+		}
 		c.withWorker(func(w *worker) {
 			var err error
-			if c.Resealer != nil {
+			if c.signers != nil {
+				s = c.signWithKey(s)
+			} else if c.Resealer != nil {
 				s, err = c.reseal(w, s)
 			}
 			if err != nil {
@@ -171,4 +181,7 @@ func (c *inputCase) closingControl() {
 		c.failed("valid", mutant.ControlFailed, answer, "was accepted before the tampers, but now", "the verifier keeps state from run to run, or depends on the time")
 	}
 	c.passed("valid", "is accepted before and after the tampers, none of which equals it")
+	if c.second != nil {
+		c.second.closingControl()
+	}
 }

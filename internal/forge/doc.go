@@ -24,11 +24,13 @@
 //     field is unbound, which is not a forgery.
 //  3. Other single tampers (singles.go). Each field is deleted, blanked, or spelled another way.
 //     Deleting "failures" is accepted although the field is bound: it fails open, and that is a forgery.
+//     With several inputs, each bound field also gets its values from the others (cross.go).
 //  4. Pairs (pairs.go). Each accepted weakening, such as that deletion, is combined with refused lies
 //     about other fields. With "failures" deleted, a false status is accepted too.
 //  5. Disguises (disguise.go). Some rows' labels are respelled, and a number is changed to match.
 //     "Failed" alone is refused, and so is "failures": 0 alone. Together they are accepted, though a
 //     person who reads the input still sees a failed row.
+//     With a second verifier, the findings so far give way to its disagreements with the first (against.go).
 //  6. Each field gets its status (fields.go), and the valid input must still be accepted.
 //
 // Each forgery is then saved, and confirmed by a second run on the saved copy (findings.go). On request,
@@ -39,11 +41,12 @@
 //
 // If an input holds a digest or a signature of its own parts, every tamper would be refused for breaking
 // that seal, and the checks behind it would go untested. So forge recomputes the seals of each copy, as
-// a dishonest issuer could: digests by itself, and signatures with a command of the user's (reseal.go).
+// a dishonest issuer could: digests by itself, and signatures with a test key (key.go) or a command of
+// the user's (reseal.go).
 //
 // # Subpackages
 //
-// fileset holds an input in memory, document parses its files, tamper is the catalogue of edits, and
-// seal finds and recomputes digests. None of them runs anything. own connects forge to a sweep, for a
+// fileset holds an input in memory, document parses its files, tamper is the catalogue of edits,
+// seal finds and recomputes digests, and sign signs. None of them runs anything. own connects forge to a sweep, for a
 // verifier whose source is in the project.
 package forge

@@ -1,17 +1,19 @@
 package forge
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/forge/document"
 	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/mutant"
 )
 
-// freeReason returns the reason that the config gives for a field being free, or "" if it is not.
-func (c *inputCase) freeReason(f *tamper.File, n *document.Node) string {
-	for _, free := range c.Free {
+// reasonFor returns the reason of the first of the config's tables that covers a field, or "" if none does.
+func reasonFor(tables []config.Free, f *tamper.File, n *document.Node) string {
+	for _, free := range tables {
 		if free.Covers(f.Name, n.Pointer()) {
 			return free.Reason
 		}
@@ -22,6 +24,7 @@ func (c *inputCase) freeReason(f *tamper.File, n *document.Node) string {
 // mapFields gives each field its status in the result. A container with nothing bound in it is left out,
 // since its fields already say that.
 func (c *inputCase) mapFields() {
+	sealed := c.sealedFiles()
 	for _, f := range c.fields {
 		field := Field{Input: c.input.Path, File: f.file.Name, Pointer: f.node.Pointer(), Shape: f.node.Shape(), Status: Unbound}
 		switch {
@@ -29,6 +32,8 @@ func (c *inputCase) mapFields() {
 			field.Status, field.Reason = Free, f.free
 		case len(f.through) > 0:
 			field.Status, field.Through = FailOpen, slices.Compact(slices.Sorted(slices.Values(f.through)))
+		case f.bound() && sealed[f.file.Name] && !f.isSeal():
+			field.Status = Sealed
 		case f.bound():
 			field.Status = Bound
 		case !f.scalar():
@@ -37,7 +42,7 @@ func (c *inputCase) mapFields() {
 			field.Reason = "a false value crashes the verifier, which does not count as a refusal"
 		}
 		c.result.Fields = append(c.result.Fields, field)
-		if c.input.Model == Issuer && c.Resealer == nil && c.isUnknownSeal(f) {
+		if c.input.Model == Issuer && !c.signs() && c.isUnknownSeal(f) {
 			c.input.Model = Outsider
 			c.note("%s#%s looks like a seal that naysay cannot redo", f.file.Name, field.Pointer)
 		}
@@ -53,6 +58,27 @@ func (c *inputCase) mapFields() {
 		c.resealFailures = slices.Compact(c.resealFailures)
 		c.note("the command of --reseal fails on %d tampers, so they were tried without resealing, such as %s", len(c.resealFailures), c.resealFailures[0])
 	}
+}
+
+// sealedFiles returns the files in which any change breaks a seal that was not redone, so that a refusal says nothing
+// about the field that was changed.
+func (c *inputCase) sealedFiles() map[string]bool {
+	sealed, acceptsLies := maps.Clone(c.unsealable), map[*tamper.File]bool{}
+	for _, f := range c.fields {
+		acceptsLies[f.file] = acceptsLies[f.file] || len(f.accepted) > 0
+	}
+	for _, f := range c.fields {
+		// A digest may be of something else, unless it is at the top and nothing beside it can be changed.
+		if !c.signs() && c.isUnknownSeal(f) && (tamper.IsSignature(f.node) || f.parent != nil && f.parent.parent == nil && !acceptsLies[f.file]) {
+			sealed[f.file.Name] = true
+		}
+	}
+	for range c.original.Files {
+		for _, s := range c.original.Seals {
+			sealed[s.Of] = sealed[s.Of] || sealed[s.File] || c.NoReseal
+		}
+	}
+	return sealed
 }
 
 // isUnknownSeal reports whether a field is a seal that the verifier checks and naysay cannot recompute: a

@@ -19,8 +19,8 @@ func (c *inputCase) describe(v variant) Finding {
 	for _, t := range v.tampers {
 		file, pointer := t.Place()
 		f.Edits = append(f.Edits, Edit{t.Class.Name, file, pointer, t.Node.Shape(), t.What})
-		for _, class := range []*tamper.Class{t.Class, t.Also} {
-			if class != nil && !slices.Contains(f.Classes, class.Name) {
+		for _, class := range []*tamper.Class{t.Class, cmp.Or(t.Plain, t).Class} {
+			if !slices.Contains(f.Classes, class.Name) {
 				if f.Classes = append(f.Classes, class.Name); class.Source != "" {
 					f.Sources = append(f.Sources, class.Source)
 				}
@@ -42,7 +42,7 @@ func (c *inputCase) distinct(variants []variant, key func(variant) string) []var
 	slices.SortFunc(variants, func(a, b variant) int {
 		fileA, offsetA := place(a)
 		fileB, offsetB := place(b)
-		if order := cmp.Or(fileA-fileB, offsetA-offsetB, len(a.tampers)-len(b.tampers)); order != 0 {
+		if order := cmp.Or(fileA-fileB, offsetA-offsetB, len(a.tampers)-len(b.tampers), isPlain(a)-isPlain(b)); order != 0 {
 			return order
 		}
 		return cmp.Compare(fmt.Sprint(c.describe(a).Edits), fmt.Sprint(c.describe(b).Edits))
@@ -54,6 +54,24 @@ func (c *inputCase) distinct(variants []variant, key func(variant) string) []var
 	})
 }
 
+// isPlain is 0 for a disguised lie, which shows more than the true value in the same disguise, and otherwise 1.
+func isPlain(v variant) int {
+	if v.tampers[0].Plain != nil {
+		return 0
+	}
+	return 1
+}
+
+// warningKey is like variantShape, but keeps each false value of a field that refuses others.
+func (c *inputCase) warningKey(v variant) string {
+	t := v.tampers[0]
+	isPartlyBound := func(f *field) bool { return f.node == t.Node && f.file == t.File && f.thorough && len(f.refused) > 0 }
+	if c.second == nil && t.Class.IsFalseValue() && slices.ContainsFunc(c.fields, isPartlyBound) {
+		return variantShape(v) + t.What
+	}
+	return variantShape(v)
+}
+
 // variantShape returns a key that is equal for variants that differ only in their rows and values.
 func variantShape(v variant) string { return fmt.Sprint(v.tampers[0].Shape(), len(v.tampers) > 1) }
 
@@ -63,8 +81,16 @@ func (r *runner) publish(cases []*inputCase) {
 		return
 	}
 	for _, c := range cases {
-		for _, v := range c.distinct(c.warnings, variantShape) {
-			r.result.Warnings = append(r.result.Warnings, c.describe(v))
+		// A lie that is a forgery is not also a warning.
+		c.warnings = slices.DeleteFunc(c.warnings, func(w variant) bool {
+			return slices.ContainsFunc(c.forgeries, func(v variant) bool { return slices.Equal(v.tampers, w.tampers) })
+		})
+		for _, v := range c.distinct(c.warnings, c.warningKey) {
+			f := c.describe(v)
+			if c.second != nil {
+				f.Why = "it " + outcome(c.ask(v)) + ", and under --against it " + outcome(c.second.ask(v))
+			}
+			r.result.Warnings = append(r.result.Warnings, f)
 		}
 		for _, v := range c.distinct(c.blocked, variantShape) {
 			f := c.describe(v)
@@ -81,10 +107,10 @@ func (c *inputCase) confirm(variants []variant, verdict detector.Verdict) []Find
 	findings := make([]Finding, len(variants))
 	c.each("confirming", len(variants), func(i int) {
 		v, by := variants[i], Outsider
-		if _, resealed := c.draft(v); resealed || c.Resealer != nil && !c.isRaw(v) {
+		if _, resealed := c.draft(v); resealed || c.signs() && !c.isRaw(v) {
 			// Prefer the variant without resealing if that is accepted too: it is smaller, and anyone can
 			// forge it.
-			if raw := (variant{v.tampers, true}); verdict == detector.Accepted && c.ask(raw).Verdict == verdict {
+			if raw := (variant{v.tampers, true}); verdict == detector.Accepted && c.ask(raw).Verdict == verdict && c.secondRefuses(raw) {
 				v = raw
 			} else {
 				by = Issuer
@@ -103,6 +129,9 @@ func (c *inputCase) confirm(variants []variant, verdict detector.Verdict) []Find
 			if f.Why, f.Output = answer.Why, answer.Output; answer.Verdict != verdict {
 				c.check(mutant.Invalidf(mutant.BaselineFlaky, "the verifier gave two answers to %s: first %s, and then %s", f.Path, verdict, answer.Verdict).
 					WithHint("its answer must depend on the input alone; if runs collide, pass -j 1").WithOutput(answer.Output))
+			}
+			if c.second != nil && verdict == detector.Accepted {
+				c.confirmRefusal(w, s, &f)
 			}
 			c.check(c.save(f, s)) // again, in case the verifier changed the files
 		})

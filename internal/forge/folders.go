@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/usage"
@@ -36,6 +37,6 @@ func (o Options) CheckOutputs(resolve func(path string) string) error {
 // DefaultOut returns the default --out: a folder in the cache, which is the same for each run of one
 // verifier on the same inputs.
 func (o Options) DefaultOut(cache, dir string) string {
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", dir, o.Inputs, o.Verifier.Command))
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", dir, o.Inputs, slices.Concat(o.Verifier.Command, o.Against)))
 	return filepath.Join(cmp.Or(cache, filepath.Join(os.TempDir(), "naysay-findings")), "forge", fmt.Sprintf("%.6x", key))
 }

@@ -25,11 +25,15 @@ type Options struct {
 	Inputs   []string
 	Dir      string
 	Verifier detector.Verifier
+	// Against, if set, is the command of a second verifier. Only disagreements with it are then findings.
+	Against []string
 	// NoReseal turns resealing off. Resealer is a command that recomputes the seals that are not plain
 	// digests, such as signatures.
 	NoReseal bool
 	Resealer []string
-	Free     []config.Free
+	// KeyFile, if set, names a test key that signs in the place of a Resealer.
+	KeyFile        string
+	Free, Optional []config.Free
 	// Strict also fails on unbound fields and on crashes.
 	Strict bool
 	// Out is the folder for the findings. Scratch is an empty temporary folder.
@@ -72,12 +76,13 @@ func Run(ctx context.Context, options Options, result *Result) error {
 		r.recordSandbox()
 		result.Timing = Timing{time.Since(started).Seconds(), r.Workers, int(r.runs.Load()), time.Duration(r.spent.Load()).Seconds()}
 	}()
+	result.Against = r.Against
 	cases, err := r.load()
 	if err != nil {
 		return err
 	}
 	for _, c := range cases {
-		for _, stage := range []func(){c.openingControls, c.trySingles, c.tryPairs, c.tryDisguises, c.mapFields, c.closingControl} {
+		for _, stage := range []func(){c.openingControls, c.trySingles, c.tryCrossings, c.tryPairs, c.tryDisguises, c.compare, c.mapFields, c.closingControl} {
 			if stage(); r.err() != nil {
 				return r.err()
 			}
@@ -112,18 +117,28 @@ func NewResult(command []string) *Result {
 }
 
 func (r *runner) load() (cases []*inputCase, err error) {
+	key, err := r.loadKey()
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range r.Inputs {
 		s, err := fileset.Load(r.abs(name))
 		if err != nil {
 			return nil, usage.Errorf("%s: %v", name, err).WithHint("name a file, a folder or a tar archive that the verifier accepts")
 		}
 		input := &Input{Path: name, SHA256: s.Digest(), Model: Issuer, Sampled: []Sample{}, Notes: []string{}}
-		c := &inputCase{runner: r, original: tamper.Read(s), input: input, unsealable: map[string]bool{}}
+		c := &inputCase{runner: r, verifier: r.Verifier, original: tamper.Read(s), input: input, unsealable: map[string]bool{}}
 		c.original.Seals, c.originalKey = seal.Find(s), s.Key(s)
 		for _, f := range c.original.Files {
 			if f.Fault != nil {
 				c.note("%s is treated as plain bytes: %v", f.Name, f.Fault)
 			}
+		}
+		if err := c.useKey(key); err != nil {
+			return nil, err
+		}
+		if r.Against != nil {
+			c.withSecond()
 		}
 		for _, earlier := range cases {
 			earlier.original.Others, c.original.Others = append(earlier.original.Others, c.original), append(c.original.Others, earlier.original)

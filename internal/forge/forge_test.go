@@ -189,7 +189,7 @@ func TestSealsAreRedoneFromTheInsideOut(t *testing.T) {
 	}
 	o.NoReseal = true
 	r = run(t, o)
-	if expectFields(t, r, "data.json#/note bound"); r.Inputs[0].Model != Outsider {
+	if expectFields(t, r, "data.json#/note sealed"); r.Inputs[0].Model != Outsider {
 		t.Error(r.Inputs[0].Model)
 	}
 }
@@ -199,7 +199,7 @@ func TestASignatureNeedsACommand(t *testing.T) {
 	t.Parallel()
 	o := options(t, "signed", "s.json", map[string]string{"s.json": fmt.Sprintf(`{"n": 1, "note": "x", "signature": %q}`, signature(object{"n": 1, "note": "x"}))})
 	r := run(t, o)
-	if expectFields(t, r, "s.json#/n bound", "s.json#/note bound"); r.Inputs[0].Model != Outsider || !r.Passed {
+	if expectFields(t, r, "s.json#/n sealed", "s.json#/note sealed", "s.json#/signature bound"); r.Inputs[0].Model != Outsider || !r.Passed {
 		t.Errorf("%+v", r.Inputs[0])
 	}
 	o.Resealer = as("sign")

@@ -100,16 +100,14 @@ func (c *inputCase) save(f Finding, s *fileset.FileSet) error {
 // maxDiffBytes is the size of the largest file for which a diff is shown.
 const maxDiffBytes = 4 << 20
 
-// diff shows how a tampered input differs from the original. A JWT is shown decoded.
+// diff shows how a tampered input differs from the original. A JWT or an envelope is shown decoded.
 func diff(original, s *fileset.FileSet) string {
 	text := func(e *fileset.Entry) string {
 		if e == nil {
 			return ""
 		}
-		if decoded, ok := document.Unwrap(e.Text); ok {
-			return string(decoded)
-		}
-		return string(e.Text)
+		d, _ := document.Read(e.Name, e.Text) // what does not parse is shown as it is
+		return string(d.Text)
 	}
 	var out strings.Builder
 	if s.Damage != fileset.Whole {

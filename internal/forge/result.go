@@ -8,8 +8,10 @@ type Result struct {
 	Valid   bool            `json:"valid"`
 	Invalid *mutant.Invalid `json:"invalid,omitempty"`
 	// Passed is set if nothing was found that fails the run.
-	Passed   bool             `json:"passed"`
-	Command  []string         `json:"command" redact:""`
+	Passed  bool     `json:"passed"`
+	Command []string `json:"command" redact:""`
+	// Against is the second verifier, if the findings are the disagreements with one.
+	Against  []string         `json:"against,omitempty" redact:""`
 	Inputs   []*Input         `json:"inputs"`
 	Sandbox  *mutant.Sandbox  `json:"sandbox,omitempty"`
 	Controls []mutant.Control `json:"controls"`
@@ -37,9 +39,10 @@ type Input struct {
 	// SHA256 is the input's digest, by which a report can find it again.
 	SHA256 string `json:"sha256"`
 	Model  string `json:"model"`
-	// Signer is set if a --reseal command was used. Seals counts the digests that were found and
-	// recomputed.
+	// Signer is set if a --reseal command signed, and Key if the key of --key did. Seals counts the digests that
+	// were found and recomputed.
 	Signer  bool     `json:"reseal_command,omitempty"`
+	Key     bool     `json:"key,omitempty"`
 	Seals   int      `json:"seals"`
 	Sampled []Sample `json:"sampled"`
 	// Notes say what could not be done.
@@ -60,6 +63,7 @@ type Status string
 // The statuses of the command-line contract.
 const (
 	Bound    Status = "bound"
+	Sealed   Status = "sealed"
 	FailOpen Status = "fail-open"
 	Unbound  Status = "unbound"
 	Free     Status = "free"
@@ -90,7 +94,8 @@ type Finding struct {
 	// By is Issuer if the input had to be resealed, and otherwise Outsider.
 	By      string   `json:"by,omitempty"`
 	Sources []string `json:"sources"`
-	// Why says how the verifier crashed, or which invariant was broken, and Output what was printed.
+	// Why says how the verifier crashed, which invariant was broken, or how two verifiers disagree. Output is what was
+	// printed.
 	Why    string `json:"why,omitempty" redact:""`
 	Output string `json:"output,omitempty" redact:""`
 	// Blocked is what the sandbox kept the verifier from doing. Only the findings under Blocked have it.

@@ -109,8 +109,9 @@ func (r *runner) put(w *worker, s *fileset.FileSet) string {
 }
 
 // judge runs the verifier on a fixture. stdout, which may be nil, gets the verifier's standard output.
-func (r *runner) judge(w *worker, f detector.Fixture, limits proc.Limits, stdout io.Writer) detector.Answer {
-	answer, err := r.Verifier.Ask(r.ctx, detector.Setting{Dir: w.InMirror(r.Dir), Limits: limits, Workspace: w.Workspace, Stdout: stdout}, f)
+func (c *inputCase) judge(w *worker, f detector.Fixture, limits proc.Limits, stdout io.Writer) detector.Answer {
+	r := c.runner
+	answer, err := c.verifier.Ask(r.ctx, detector.Setting{Dir: w.InMirror(r.Dir), Limits: limits, Workspace: w.Workspace, Stdout: stdout}, f)
 	if start, ok := errors.AsType[*detector.StartError](err); ok {
 		err = mutant.Invalidf(mutant.ToolFailed, "%v", start).WithHint("%s", cmp.Or(start.Hint, "install it, or correct the command"))
 	}

@@ -34,7 +34,7 @@ func (c *inputCase) sampleFiles() (files []*tamper.File) {
 // sample adds a field for a node and, recursively, for its children. Of a large table it takes only some
 // rows.
 func (c *inputCase) sample(f *tamper.File, n *document.Node, parent *field, nested bool) {
-	own := &field{file: f, node: n, parent: parent, free: c.freeReason(f, n)}
+	own := &field{file: f, node: n, parent: parent, free: reasonFor(c.Free, f, n), optional: reasonFor(c.Optional, f, n) != ""}
 	if c.fields = append(c.fields, own); n == nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -17,6 +18,9 @@ type field struct {
 	parent *field
 	// free is the config's reason, if the config declares the field free.
 	free string
+	// optional is set if the config says that it may be absent. required is set if it is bound, or a field below it
+	// is, that is neither optional nor free.
+	optional, required bool
 	// refused and accepted are the lies about this field, by the verifier's answer. lie is the first
 	// refused one about it or any field below it.
 	refused, accepted []*tamper.Tamper
@@ -32,6 +36,27 @@ type field struct {
 
 func (f *field) scalar() bool { return f.node == nil || f.node.Kind < document.Array }
 func (f *field) bound() bool  { return f.lie != nil }
+func (f *field) isSeal() bool { return f.node != nil && f.file.IsSeal(f.node) }
+
+// weakenings returns the ways to take the field away.
+func (f *field) weakenings() (all []*tamper.Tamper) {
+	if f.node != nil {
+		all = f.file.Weakenings(f.node)
+	}
+	if f.parent == nil {
+		all = append(all, f.file.Weakenings(nil)...)
+	}
+	return all
+}
+
+// mayLack reports whether a tamper only takes away what the config lets an input lack: an optional field, or a
+// container that holds nothing else that is bound.
+func (f *field) mayLack(t *tamper.Tamper) bool {
+	// An object that becomes a value of another type has lost its members. A list that becomes a string has a new value.
+	emptied := t.Class == tamper.Retype && !f.scalar() && (f.node.Kind == document.Object || t.Literal == "{}")
+	return (f.optional || f.bound() && !f.required) &&
+		(emptied || slices.Contains([]*tamper.Class{tamper.Delete, tamper.Blank, tamper.DropItem, tamper.Hollow, tamper.Remove, tamper.StripSeal}, t.Class))
+}
 
 // trySingles tries each tamper on its own: first the lies, which show which fields are bound, and then the
 // rest.
@@ -53,8 +78,8 @@ func (c *inputCase) trySingles() {
 		if !f.scalar() || len(f.refused) > 0 {
 			f.thorough, seen[sort] = !seen[sort], true
 		}
-		for above := f; len(f.refused) > 0 && above != nil && above.lie == nil; above = above.parent {
-			above.lie = f.refused[0]
+		for above := f; len(f.refused) > 0 && above != nil; above = above.parent {
+			above.lie, above.required = cmp.Or(above.lie, f.refused[0]), above.required || !f.optional && f.free == ""
 		}
 	}
 	c.each("weakenings", len(c.fields), func(i int) { c.tryWeakenings(c.fields[i]) })
@@ -73,7 +98,9 @@ func (c *inputCase) tryLies(f *field) {
 		case detector.Refused:
 			f.refused = append(f.refused, lie)
 		case detector.Accepted:
-			f.accepted = append(f.accepted, lie)
+			if c.isMadeUp(f, lie) {
+				f.accepted = append(f.accepted, lie)
+			}
 		case detector.Crashed:
 			f.crashed = true
 		}
@@ -101,25 +128,19 @@ func (c *inputCase) warn(f *field, t *tamper.Tamper) {
 }
 
 func (c *inputCase) tryWeakenings(f *field) {
-	var weakenings []*tamper.Tamper
-	if f.node != nil {
-		weakenings = f.file.Weakenings(f.node)
-	}
-	if f.parent == nil {
-		weakenings = append(weakenings, f.file.Weakenings(nil)...)
-	}
-	for _, t := range weakenings {
+	for _, t := range f.weakenings() {
 		if !c.accepts(t) {
 			continue
 		}
 		if f.free == "" {
 			f.weak = append(f.weak, t)
 		}
-		if f.bound() && !f.merelyLower(t) {
+		if f.bound() && !f.merelyLower(t) && !f.mayLack(t) {
 			c.recordFailOpen(f, t.Class, t)
 		}
 	}
 	for _, lie := range f.accepted {
+		c.warn(f, lie)
 		if downgrade := lie.AsDowngrade(); downgrade != nil && f.free == "" {
 			f.weak = append(f.weak, downgrade)
 		}
@@ -152,11 +173,16 @@ func (c *inputCase) tryStretches(f *field) {
 	}
 	for _, t := range f.file.Stretches(f.node) {
 		switch accepted := c.accepts(t); {
+		case !c.isMadeUp(f, t):
+		case accepted && f.mayLack(t):
+			f.weak = append(f.weak, t)
 		case accepted && t.Class == tamper.Retype:
 			f.weak = append(f.weak, t)
 			c.recordFailOpen(f, t.Class, t)
 		case accepted && len(f.accepted) == 0:
 			c.recordFailOpen(f, t.Class, t)
+		case accepted:
+			c.warn(f, t)
 		}
 	}
 }
@@ -177,7 +203,7 @@ func (c *inputCase) trySpellings(f *field) {
 		var lying *tamper.Tamper
 		for _, lie := range f.refused {
 			if t := f.file.Disguised(f.node, spelling, lie.Literal); lying == nil && t != nil && c.accepts(t) {
-				lying, t.Also = t, lie.Class
+				lying, t.Plain = t, lie
 			}
 		}
 		if lying == nil {

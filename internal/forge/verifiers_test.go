@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -123,7 +124,35 @@ var verifiers = map[string]func(path string, content []byte) bool{
 		n, given := o["n"]
 		return o["signature"] == signature(o) && (!given || n == 1.0)
 	},
-	"sign": sign,
+	"sign": signAgain,
+	// SUMS pins e.json, which is a signed policy.
+	"enveloped": func(path string, _ []byte) bool {
+		content, _ := os.ReadFile(filepath.Join(path, "e.json"))
+		pin, _ := os.ReadFile(filepath.Join(path, "SUMS"))
+		text, _ := parsed(content)["payload"].(string)
+		payload, _ := base64.StdEncoding.DecodeString(text)
+		return string(pin) == sum(string(content)) && string(content) == envelope(string(payload)) && policy(parsed(payload))
+	},
+	"only this envelope": func(_ string, content []byte) bool { return string(content) == envelope(policyJSON) },
+	"typed": func(_ string, content []byte) bool {
+		var p struct {
+			Owner   string
+			Options struct{ Limit *int }
+		}
+		return json.Unmarshal(content, &p) == nil && p.Owner == "root" && (p.Options.Limit == nil || *p.Options.Limit == 3)
+	},
+	"stricter": func(_ string, content []byte) bool {
+		_, hasLimit := parsed(content)["limit"]
+		return policy(parsed(content)) && hasLimit && parsed(content)["note"] != "forged"
+	},
+	// It refuses a forged note only the first time.
+	"relenting": func(_ string, content []byte) bool {
+		return policy(parsed(content)) && (parsed(content)["note"] != "forged" || os.Mkdir("seen", 0o700) != nil)
+	},
+	"any invoice": func(_ string, content []byte) bool {
+		o := parsed(content)
+		return (o["user"] == "ann" || o["user"] == "bob") && (o["id"] == 7.0 || o["id"] == 8.0)
+	},
 	// It needs two good signatures, but does not check that they are from different signers.
 	"quorum": func(_ string, content []byte) bool {
 		good := 0
@@ -186,7 +215,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 	},
 	"picky": func(path string, content []byte) bool {
 		_, isNumber := parsed(content)["n"].(float64)
-		return isNumber && sign(path, content)
+		return isNumber && signAgain(path, content)
 	},
 	"rude": func(path string, content []byte) bool {
 		os.WriteFile(path, []byte("eaten"), 0o600)
@@ -232,7 +261,7 @@ var verifiers = map[string]func(path string, content []byte) bool{
 	},
 }
 
-func sign(path string, content []byte) bool {
+func signAgain(path string, content []byte) bool {
 	o := parsed(content)
 	if o == nil {
 		return false

@@ -209,7 +209,7 @@ type forgeInput struct {
 
 type forgeOutput struct {
 	Passed    bool                 `json:"passed"`
-	Fields    map[forge.Status]int `json:"fields" jsonschema:"how many are bound, fail-open, unbound and free"`
+	Fields    map[forge.Status]int `json:"fields" jsonschema:"how many are bound, sealed, fail-open, unbound and free"`
 	FailOpen  []forge.Field        `json:"fail_open" jsonschema:"the first fields whose check can be switched off"`
 	Total     int                  `json:"total_forgeries"`
 	Forgeries []forge.Finding      `json:"forgeries" jsonschema:"the first lies that were accepted"`

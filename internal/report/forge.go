@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/plural"
 )
 
@@ -56,12 +58,18 @@ func (t *Terminal) Forge(r *forge.Result) {
 		}
 	}
 	t.rows("fail-open", shapes[forge.FailOpen]...)
-	t.rows("unbound", firstFew(shapes[forge.Unbound])...)
-	t.rows("warnings", warningRows(r.Warnings, place)...)
+	// What neither of two verifiers checks is no disagreement.
+	if r.Against == nil || !r.Passed && len(r.Forgeries) == 0 {
+		t.rows("unbound", firstFew(shapes[forge.Unbound])...)
+	}
+	if sealed := shapes[forge.Sealed]; len(sealed) > 0 {
+		t.rows("sealed", append(firstFew(sealed), "only a seal is known to protect these; --key or --reseal shows whether anything else does")...)
+	}
+	t.rows("warnings", warningRows(r, place)...)
 	t.rows("blocked", firstFew(blockedRows(r.Blocked, place))...)
 	t.coverage(r, place)
 	t.Sandbox(r.Sandbox)
-	t.rows("fields", fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free", counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free]))
+	t.rows("fields", fieldCounts(counts))
 	verdict := t.paint(green, "no forgery was accepted")
 	if n := len(r.Forgeries); n > 0 {
 		verdict = t.paint(red, fmt.Sprintf("%d accepted", n))
@@ -76,6 +84,14 @@ func (t *Terminal) Forge(r *forge.Result) {
 			t.line("%s", strings.TrimSuffix(line, "\n"))
 		}
 	}
+}
+
+func fieldCounts(counts map[forge.Status]int) string {
+	text := fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free", counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free])
+	if counts[forge.Sealed] > 0 {
+		text += fmt.Sprintf(", %d sealed", counts[forge.Sealed])
+	}
+	return text
 }
 
 func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file, pointer string) string) {
@@ -99,19 +115,38 @@ func (t *Terminal) forgery(f forge.Finding, kind painted, place func(input, file
 	t.line("    %s\n", t.paint(faint, f.Path))
 }
 
-// warningRows returns one row for each class of warning, showing its first case.
-func warningRows(warnings []forge.Finding, place func(input, file, pointer string) string) (rows []string) {
-	byClass := map[string][]forge.Finding{}
-	for _, w := range warnings {
-		byClass[w.Classes[0]] = append(byClass[w.Classes[0]], w)
+// warningRows returns a row for each field that takes some false values and refuses others. Then it has one for each
+// other class of warning, showing its first case. An unbound field takes any value, and is listed as such.
+func warningRows(r *forge.Result, place func(input, file, pointer string) string) (rows []string) {
+	unbound := map[string]bool{}
+	for _, f := range r.Fields {
+		unbound[place(f.Input, f.File, f.Pointer)] = f.Status == forge.Unbound
+	}
+	var fields []string
+	byClass, values := map[string][]forge.Finding{}, map[string][]string{}
+	for _, w := range r.Warnings {
+		e := w.Edits[0]
+		switch at, class := place(w.Input, e.File, e.Pointer), tamper.Named(e.Class); {
+		case class == nil || !class.IsFalseValue() || r.Against != nil:
+			byClass[e.Class+w.Why] = append(byClass[e.Class+w.Why], w)
+		case unbound[at]:
+		case values[at] == nil:
+			fields, values[at] = append(fields, at), []string{e.What}
+		default:
+			_, value, _ := strings.Cut(e.What, " becomes ")
+			values[at] = append(values[at], cmp.Or(value, e.What))
+		}
+	}
+	for _, at := range fields {
+		rows = append(rows, "accepted: "+at+": "+strings.Join(values[at], ", or "))
 	}
 	for _, class := range slices.Sorted(maps.Keys(byClass)) {
 		first := byClass[class][0]
-		row := fmt.Sprintf("%s: %s: %s", class, place(first.Input, first.Edits[0].File, first.Edits[0].Pointer), first.Edits[0].What)
+		row := fmt.Sprintf("%s: %s: %s", first.Edits[0].Class, place(first.Input, first.Edits[0].File, first.Edits[0].Pointer), first.Edits[0].What)
 		if more := len(byClass[class]) - 1; more > 0 {
 			row += fmt.Sprintf(" (and %d more)", more)
 		}
-		rows = append(rows, row)
+		rows = append(rows, strings.TrimSuffix(row+"; "+first.Why, "; "))
 	}
 	return rows
 }
@@ -157,12 +192,14 @@ func (t *Terminal) coverage(r *forge.Result, place func(input, file, pointer str
 func attackerModel(input *forge.Input) string {
 	model := fmt.Sprintf("the issuer was modelled, with %s redone", plural.Count(input.Seals, "digest"))
 	switch {
+	case input.Key:
+		return model + " and the key of --key"
 	case input.Signer:
 		return model + " and the command of --reseal"
 	case input.Model == forge.Issuer && input.Seals == 0:
 		return "the input has no seal, so anyone can edit it"
 	case input.Model == forge.Outsider:
-		return "only an outsider was modelled; with --reseal COMMAND, naysay can lie as the issuer"
+		return "only an outsider was modelled; with --key FILE or --reseal COMMAND, naysay can lie as the issuer"
 	}
 	return model
 }

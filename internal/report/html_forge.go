@@ -44,6 +44,9 @@ func (p *page) addForge(d *Document) {
 	r := d.Forge
 	p.Kind, p.Controls, p.Forge = "forge", r.Controls, &pageForge{}
 	p.fact("Verifier", strings.Join(r.Command, " "))
+	if r.Against != nil {
+		p.fact("Against", strings.Join(r.Against, " "))
+	}
 	p.fact("Sandbox", sandboxFact(r.Sandbox)...)
 	if !r.Valid || r.Invalid != nil {
 		p.invalidate("verdict", r.Invalid)
@@ -79,8 +82,7 @@ func forgeVerdict(r *forge.Result) pageVerdict {
 	}
 	v := pageVerdict{
 		Tone: "fail", Label: "Failed", Figure: fmt.Sprint(len(r.Forgeries), " forgeries"), Headline: "The verifier accepts inputs that it should refuse",
-		Detail: fmt.Sprintf("%d bound, %d fail-open, %d unbound, %d free; %s of the verifier",
-			counts[forge.Bound], counts[forge.FailOpen], counts[forge.Unbound], counts[forge.Free], plural.Count(r.Timing.Runs, "run")),
+		Detail: fmt.Sprintf("%s; %s of the verifier", fieldCounts(counts), plural.Count(r.Timing.Runs, "run")),
 	}
 	switch n := len(r.Forgeries); {
 	case n == 1:
@@ -148,7 +150,7 @@ func forgedFile(name string, fields []forge.Field, entry *fileset.Entry) *pageFi
 		if len(field.Through) > 0 {
 			site.Note = "It fails open by " + strings.Join(field.Through, ", ") + "."
 		}
-		if !slices.Contains([]forge.Status{forge.Bound, forge.FailOpen, forge.Unbound, forge.Free}, field.Status) {
+		if !slices.Contains([]forge.Status{forge.Bound, forge.Sealed, forge.FailOpen, forge.Unbound, forge.Free}, field.Status) {
 			site.Status = "pending"
 		}
 		f.Sites = append(f.Sites, site)
@@ -174,8 +176,8 @@ func forgedFile(name string, fields []forge.Field, entry *fileset.Entry) *pageFi
 		}
 	}
 	slices.SortStableFunc(f.Sites, func(a, b pageSite) int { return a.From - b.From })
-	if f.body = shown.body(); parsed.Format == document.JWT {
-		f.body.Note = "This is a JWT, shown with its parts decoded."
+	if f.body = shown.body(); parsed.Format.Encoding() != nil {
+		f.body.Note = "This is a " + strings.ToUpper(string(parsed.Format)) + ", shown with its parts decoded."
 	}
 	return f
 }

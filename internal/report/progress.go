@@ -94,7 +94,7 @@ var phases = map[string]string{
 	"": "starting", "find": "finding mutants", "build": "building once", "baseline": "running the baseline",
 	"trials": "running trials", "controls": "running the closing controls",
 	"lies": "telling lies", "weakenings": "taking values away", "oddities": "trying odd syntax and files", "pairs": "pairing tampers",
-	"disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
+	"crossings": "crossing the inputs", "comparing": "comparing the verifiers", "disguises": "disguising labels", "confirming": "confirming", "fuzzing": "fuzzing", "corpus": "choosing a corpus",
 	"asking": "asking the predicates", "counting": "counting their answers",
 	"verifying": "asking the model", "proposing": "asking the model",
 	"searching": "searching for inputs", "proving": "proving the new tests", "agent": "waiting for the agent",

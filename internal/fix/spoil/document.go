@@ -16,8 +16,8 @@ import (
 const nodesSpoiled, shortDocument = 12, 100
 
 func (l *list) isToken() bool {
-	_, is := document.Unwrap(l.Value.Data)
-	return is
+	d, _ := document.Read("", l.Value.Data) // with no name, there is no error
+	return d.Format == document.JWT
 }
 
 // document adds forge's tampers, and reports whether the text is JSON or a JWT.

@@ -1,4 +1,4 @@
-// Package document parses JSON, JSON Lines, YAML, CSV and JWTs into one kind of tree. Each node records
+// Package document parses JSON, JSON Lines, YAML, CSV, JWTs and signed envelopes into one kind of tree. Each node records
 // its byte range, so that an edit to it leaves the rest of the file unchanged.
 package document
 
@@ -27,6 +27,8 @@ const (
 	YAML   Format = "yaml"
 	CSV    Format = "csv"
 	JWT    Format = "jwt"
+	JWS    Format = "jws"
+	DSSE   Format = "dsse"
 )
 
 // A Kind is a value's type.
@@ -68,7 +70,7 @@ type Node struct {
 // A Document is a file's text and its tree.
 type Document struct {
 	Format Format
-	// Text is the file's content. For a JWT it is the decoded parts; see Unwrap.
+	// Text is the file's content. A JWT or an envelope has its parts decoded; see Content.
 	Text []byte
 	Root *Node
 	// Newline is the file's own line end.
@@ -85,7 +87,7 @@ var byExtension = map[string]Format{".json": JSON, ".jsonl": Lines, ".ndjson": L
 // Read parses a file in the format that its extension names, or else in whichever format fits its content.
 // If it does not parse as its extension says, the Document is Opaque, and the error says why.
 func Read(name string, content []byte) (*Document, error) {
-	if text, ok := Unwrap(content); ok {
+	if text, ok := unwrap(content); ok {
 		if d, err := Parse(JWT, text); err == nil {
 			return d, nil
 		}
@@ -98,6 +100,9 @@ func Read(name string, content []byte) (*Document, error) {
 	}
 	for _, format := range formats {
 		d, err := Parse(format, content)
+		if err == nil && format == JSON {
+			d = d.opened()
+		}
 		if err == nil && (known || format == JSON && d.Root.Kind >= Array || format == Lines && d.Root.Children[0].Kind >= Array) {
 			return d, nil
 		}
@@ -117,7 +122,7 @@ func Parse(format Format, text []byte) (_ *Document, err error) {
 		}
 	}
 	start := len(text) - len(textfile.SkipBOM(text))
-	parse := map[Format]func(int) (*Node, error){JSON: d.parseJSON, Lines: d.parseLines, YAML: d.parseYAML, CSV: d.parseCSV, JWT: d.parseJWT}[format]
+	parse := map[Format]func(int) (*Node, error){JSON: d.parseJSON, Lines: d.parseLines, YAML: d.parseYAML, CSV: d.parseCSV, JWT: d.parseJWT, JWS: d.parseJSON, DSSE: d.parseJSON}[format]
 	if parse == nil {
 		return d, nil
 	}

@@ -84,7 +84,7 @@ func TestTrees(t *testing.T) {
 	if n := d.At(strings.Index(samples["a.JSON"], "null")); n.Pointer() != "/a/1/b~1~0" || n.Shape() != "/a/*/b~1~0" || n.Parent.Name() != "a" || n.In(d) != n || d.At(len(d.Text)-1) != nil {
 		t.Errorf("%s %s", n.Pointer(), n.Shape())
 	}
-	if text, _ := Unwrap([]byte(samples["token"])); string(Wrap(text)) != samples["token"] {
+	if text, _ := unwrap([]byte(samples["token"])); string(wrap(text)) != samples["token"] {
 		t.Error("a token does not come back")
 	}
 }
@@ -183,7 +183,7 @@ func TestParseNamesTheFirstFault(t *testing.T) {
 		{YAML, "[a\n  b, c]\n", "line 3: its layout"},
 		{YAML, "a: |\r  x\rb: 1\r", "line 1: its layout"},
 		{JWT, "{}" + partition + "{}", "a JWT has three parts"},
-		{JWT, "{}" + partition + "{} x" + partition, "more text follows"},
+		{JWT, "{} x" + partition + "{}" + partition, "more text follows"},
 	} {
 		if d, err := Parse(c.format, []byte(c.text)); d != nil || !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Fatalf("%.40q: got %v, want %s", c.text, err, c.want)

@@ -110,11 +110,14 @@ func (d *Document) Rename(n *Node, key string) Splice { return Splice{n.Outer, n
 func (d *Document) Reformats() (all []Splice) {
 	end := len(d.Text)
 	switch d.Format {
-	case JSON, Lines, JWT:
+	case JSON, Lines, JWT, JWS, DSSE:
 		for n := range d.Root.All() {
-			if n.Kind >= Array && !n.Fixed && (d.Format != JWT || n.Key == "payload") {
+			if n.Kind >= Array && !n.Fixed && (d.Format.Encoding() == nil || n.Key == "payload") {
 				return []Splice{{n.Start + 1, n.Start + 1, " "}}
 			}
+		}
+		if header := d.Root.Child("header"); d.Format == JWT {
+			return []Splice{{header.End - 1, header.End - 1, " "}}
 		}
 		return []Splice{{d.Root.End, d.Root.End, " "}}
 	case YAML:

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"regexp"
+	"unicode/utf8"
 )
 
 // partition separates the decoded parts of a JWT in its Text. Valid JSON never contains it.
@@ -12,9 +13,9 @@ const partition = "\n.\n"
 
 var token = regexp.MustCompile(`^(e[\w-]+)\.([\w-]+)\.([\w-]*\s*)$`)
 
-// Unwrap decodes a JWT's header and payload, and returns the result as a Document's Text. ok is false if
+// unwrap decodes a JWT's header and payload, and returns the result as a Document's Text. ok is false if
 // content is not a JWT.
-func Unwrap(content []byte) (text []byte, ok bool) {
+func unwrap(content []byte) (text []byte, ok bool) {
 	parts := token.FindSubmatch(content)
 	if parts == nil {
 		return nil, false
@@ -24,8 +25,8 @@ func Unwrap(content []byte) (text []byte, ok bool) {
 	return bytes.Join([][]byte{header, payload, parts[3]}, []byte(partition)), err == nil && failure == nil
 }
 
-// Wrap is the inverse of Unwrap. Text that lacks the three parts is returned unchanged.
-func Wrap(text []byte) []byte {
+// wrap is the inverse of unwrap. Text that lacks the three parts is returned unchanged.
+func wrap(text []byte) []byte {
 	parts := bytes.SplitN(text, []byte(partition), 3)
 	if len(parts) < 3 {
 		return text
@@ -42,6 +43,10 @@ func (d *Document) parseJWT(int) (*Node, error) {
 	root, start := &Node{Kind: Object, Fixed: true}, 0
 	for i, key := range []string{"header", "payload"} {
 		n, err := d.oneValue(start, start+len(parts[i]))
+		// A JWS may sign any text.
+		if err != nil && key == "payload" && utf8.Valid(parts[i]) {
+			n, err = &Node{Kind: String, Value: string(parts[i]), Outer: start, Start: start, End: start + len(parts[i]), bare: true}, nil
+		}
 		if err != nil {
 			return nil, err
 		}

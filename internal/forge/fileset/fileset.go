@@ -42,7 +42,7 @@ type Entry struct {
 	Name string
 	Kind Kind
 	Mode fs.FileMode
-	// Text is what edits apply to. It is the file's content, except that a JWT is decoded.
+	// Text is what edits apply to. It is the file's content, except that a JWT or an envelope is decoded.
 	Text   []byte
 	Format document.Format
 	// header is the archive's own, if the entry came from one.
@@ -51,10 +51,7 @@ type Entry struct {
 
 // Content returns the bytes that a verifier reads.
 func (e *Entry) Content() []byte {
-	if e.Format == document.JWT {
-		return document.Wrap(e.Text)
-	}
-	return e.Text
+	return document.Content(e.Format, e.Text)
 }
 
 // Same reports whether two slices share the same memory, which shows without reading them that neither was

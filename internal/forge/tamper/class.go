@@ -1,5 +1,7 @@
 package tamper
 
+import "slices"
+
 // A Class is a kind of tamper.
 type Class struct {
 	Name string
@@ -30,6 +32,17 @@ const (
 	Load
 )
 
+// IsFalseValue reports whether the class's tampers give a field another value of its own type.
+func (c *Class) IsFalseValue() bool { return c.Role == Lie || c.Role == Stretch }
+
+// Named returns the class with a name, or nil.
+func Named(name string) *Class {
+	if i := slices.IndexFunc(Classes, func(c *Class) bool { return c.Name == name }); i >= 0 {
+		return Classes[i]
+	}
+	return nil
+}
+
 // Classes lists every class.
 var Classes []*Class
 
@@ -57,6 +70,7 @@ var (
 	StripSeal    = class("strip-seal", Weakening, "CWE-347; CAPEC-475")
 	Algorithm    = class("algorithm", Weakening, "CWE-757; RFC 8725, section 2.1")
 	SelfKey      = class("self-key", Weakening, "CWE-807; CAPEC-473")
+	KeyConfusion = class("key-confusion", Weakening, "CWE-347; RFC 8725, section 2.1")
 	RepeatSigner = class("repeat-signer", Weakening, "CWE-694; GO-2022-1004")
 	Downgrade    = class("downgrade", Weakening, "CWE-807")
 
@@ -67,6 +81,7 @@ var (
 	Partial    = class("partial", Stretch, "CWE-187")
 	OddNumber  = class("number", Stretch, "CWE-190, CWE-681; CAPEC-92")
 	Transplant = class("transplant", Stretch, "RFC 8725, sections 2.7 and 2.8; TUF wrong software")
+	Cross      = class("cross", Stretch, "CWE-639; OWASP API1:2023")
 
 	Swap         = class("swap", Ambiguity, "TUF mix-and-match")
 	RepeatItem   = class("repeat-item", Ambiguity, "CWE-694")

@@ -38,7 +38,7 @@ func (f *File) fileWeakenings() (all []*Tamper) {
 	switch f.Format {
 	case document.CSV:
 		all = append(all, f.Edit(Hollow, nil, "only its header is left", document.Splice{Start: f.Header.End, End: f.Root.End}))
-	case document.JSON, document.Lines, document.YAML:
+	case document.JSON, document.Lines, document.YAML, document.JWS, document.DSSE:
 		for _, text := range []string{"null", "{}", "[]"} {
 			if strings.TrimSpace(string(f.Text)) != text {
 				all = append(all, f.Replace(Hollow, "it is "+text, text+f.Newline))

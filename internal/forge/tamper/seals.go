@@ -1,10 +1,6 @@
 package tamper
 
 import (
-	"crypto/ed25519"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"regexp"
 	"strings"
 
@@ -42,9 +38,9 @@ func (f *File) IsDigestOfFile(n *document.Node) bool {
 
 func (f *File) sealWeakenings(n *document.Node) (all []*Tamper) {
 	switch {
-	case f.Format == document.JWT && n == f.Root.Child("signature"):
+	case f.headerOf(n) != nil:
 		return f.tokenWeakenings(n)
-	case n.Kind == document.String && algorithmName.MatchString(n.Key) && f.Format != document.JWT:
+	case n.Kind == document.String && algorithmName.MatchString(n.Key) && f.Format != document.JWT && f.Format != document.JWS:
 		return []*Tamper{f.Set(Algorithm, n, `"none"`)}
 	case n.Parent != nil && n.Index > 0 && f.IsSeal(n.Parent):
 		// Replace this signature with a copy of the first: once as it is, and once under this signer's id.
@@ -58,29 +54,5 @@ func (f *File) sealWeakenings(n *document.Node) (all []*Tamper) {
 		}
 		all = append(all, f.Edit(RepeatSigner, n, "it becomes a copy of the first, under its own id", document.Splice{Start: n.Outer, End: n.End, Text: f.Entry(first, renames...)}))
 	}
-	return all
-}
-
-// tokenWeakenings returns the tampers that replace a JWT's header, and sign the token as that header says.
-func (f *File) tokenWeakenings(signature *document.Node) (all []*Tamper) {
-	encode := base64.RawURLEncoding.EncodeToString
-	header, payload := f.Root.Child("header"), f.Root.Child("payload")
-	add := func(class *Class, what, text string, sign func([]byte) []byte) {
-		signed := encode(sign([]byte(encode([]byte(text)) + "." + encode(f.Text[payload.Start:payload.End]))))
-		t := f.Edit(class, signature, what, f.SetRaw(header, text), f.SetRaw(signature, signed))
-		t.Raw, all = true, append(all, t)
-	}
-	for _, name := range []string{"none", "None"} {
-		add(Algorithm, "the algorithm becomes "+name+", with no signature", `{"alg":"`+name+`","typ":"JWT"}`, func([]byte) []byte { return nil })
-	}
-	add(Algorithm, "it is signed by HS256 with an empty key", `{"alg":"HS256","typ":"JWT"}`, func(message []byte) []byte {
-		mac := hmac.New(sha256.New, nil)
-		mac.Write(message)
-		return mac.Sum(nil)
-	})
-	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
-	add(SelfKey, "it is signed by a key that its own header gives",
-		`{"alg":"EdDSA","typ":"JWT","jwk":{"kty":"OKP","crv":"Ed25519","x":"`+encode(key.Public().(ed25519.PublicKey))+`"}}`,
-		func(message []byte) []byte { return ed25519.Sign(key, message) })
 	return all
 }

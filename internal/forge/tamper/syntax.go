@@ -110,7 +110,7 @@ func (f *File) Malformations() (all []*Tamper) {
 		return all
 	}
 	top := f.Root
-	if f.Format == document.JWT {
+	if f.Format.Encoding() != nil {
 		top = top.Child("payload")
 	} else {
 		add(Encoding, "it starts with a byte-order mark", insert(0, textfile.BOM))
@@ -129,7 +129,7 @@ func (f *File) Malformations() (all []*Tamper) {
 		add(Nest, fmt.Sprintf("its last value is nested %d deep", nestDepth), f.SetRaw(last, strings.Repeat("[", nestDepth)+strings.Repeat("]", nestDepth)))
 	}
 	switch f.Format {
-	case document.JSON, document.JWT:
+	case document.JSON, document.JWT, document.JWS, document.DSSE:
 		add(Trailing, "a second document follows", insert(top.End, " {}"))
 		add(Trailing, "junk follows", insert(top.End, " forged"))
 		add(Extension, "it has a comment", insert(top.Start, "/* forged */"))

@@ -9,6 +9,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
+	"github.com/naysay/naysay/internal/forge/sign"
 )
 
 // An Original is a valid input, parsed.
@@ -18,6 +19,8 @@ type Original struct {
 	Seals []seal.Seal
 	// Others are the other valid inputs, from which some tampers take values.
 	Others []*Original
+	// PublicKey has the forms of the issuer's public key, if that is known.
+	PublicKey []sign.Form
 	// holders maps each string value to the names of up to two keys that have it. A string under two keys
 	// is probably a reference.
 	holders map[string][]string
@@ -63,8 +66,8 @@ func (f *File) Column(n *document.Node) []*document.Node { return f.columns[n.Sh
 // A Tamper is one edit.
 type Tamper struct {
 	Class *Class
-	// Also is set for a disguised lie, and is the class of that lie.
-	Also *Class
+	// Plain is set for a disguised lie, and is that lie with no disguise.
+	Plain *Tamper
 	// File and Node are what it edits. File is nil for a tamper with the whole input, and Node is nil for
 	// one with a whole file.
 	File *File
@@ -140,6 +143,9 @@ func (t *Tamper) Size() (bytes int) {
 	return bytes
 }
 
+// SameEdit reports whether two tampers write the same text in the same places.
+func (t *Tamper) SameEdit(other *Tamper) bool { return slices.Equal(t.splices, other.splices) }
+
 // Conflicts reports whether two tampers cannot both be made.
 func (t *Tamper) Conflicts(other *Tamper) bool {
 	for _, pair := range [][2]*Tamper{{t, other}, {other, t}} {
@@ -179,7 +185,7 @@ func effective(tampers []*Tamper) (kept []*Tamper) {
 	for _, t := range tampers {
 		unchanged := t.change == nil && !slices.ContainsFunc(t.splices, func(s splice) bool { return string(t.File.Text[s.Start:s.End]) != s.Text })
 		same := t.Literal != "" && t.Literal == t.Node.Literal()
-		if !unchanged && !same && (t.change != nil || !slices.ContainsFunc(kept, func(other *Tamper) bool { return slices.Equal(other.splices, t.splices) })) {
+		if !unchanged && !same && (t.change != nil || !slices.ContainsFunc(kept, func(other *Tamper) bool { return other.SameEdit(t) })) {
 			kept = append(kept, t)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/naysay/naysay/internal/forge/document"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
 	"github.com/naysay/naysay/internal/forge/seal"
+	"github.com/naysay/naysay/internal/forge/sign"
 )
 
 func original(form fileset.Form, salt string) *Original {
@@ -21,12 +22,12 @@ func original(form fileset.Form, salt string) *Original {
 		"signatures": [{"keyid": "a", "sig": "one"}, {"keyid": "b", "sig": "two"}], "a": 1, "text": "é", "empty": ""}`, sha256.Sum256([]byte(data))))
 	s.Add("l.jsonl", []byte("{\"a\": []}\n{\"a\": \"7\"}\n"))
 	s.Add("y.yaml", []byte("on: true\nn: 7\nlist:\n- word\n- k: v\n"))
-	s.Add("t.jwt", document.Wrap([]byte("{\"alg\":\"HS256\"}\n.\n{\"a\":1}\n.\nc2lnbmF0dXJlc2lnbmF0dXJl")))
+	s.Add("t.jwt", document.Content(document.JWT, []byte("{\"alg\":\"HS256\"}\n.\n{\"a\":1}\n.\nc2lnbmF0dXJlc2lnbmF0dXJl")))
 	s.Add("notes", []byte("3 of 4\n"))
 	s.Add("blob", []byte{0, 1})
 	s.Add("nothing", nil)
 	read := Read(s)
-	read.Seals = seal.Find(s)
+	read.Seals, read.PublicKey = seal.Find(s), []sign.Form{{Name: "PEM", Content: []byte("key")}}
 	return read
 }
 
@@ -50,11 +51,15 @@ func TestTheCatalogue(t *testing.T) {
 						values = append(values, f.Disguised(n, spelling, n.Literal()))
 					}
 				}
+				if n.Kind < document.Array {
+					values = append(values, f.Crossing(n, s.Others[0]))
+				}
 				for _, lie := range f.Lies(n) {
 					all, values = append(all, f.Ambiguities(lie)...), append(values, lie.AsDowngrade())
 				}
 				for _, value := range slices.DeleteFunc(values, func(t *Tamper) bool { return t == nil }) {
-					if _, err := document.Parse(f.Format, s.Apply(value).Entry(f.Name).Text); err != nil {
+					e := s.Apply(value).Entry(f.Name)
+					if _, err := document.Parse(e.Format, e.Text); err != nil {
 						t.Errorf("%s#%s: %s: %v", f.Name, n.Pointer(), value.What, err)
 					}
 					all = append(all, value)

@@ -108,6 +108,7 @@ export const statuses = {
   caught: { side: 'for', means: 'A test went red, repeatably' },
   timeout: { side: 'for', means: 'The tests hung or ran out of memory, repeatably' },
   bound: { side: 'for', means: 'A false value is refused' },
+  sealed: { side: 'out', means: 'Any change breaks a seal, so nothing shows whether the value itself is checked' },
   excluded: { side: 'out', means: 'It is excluded from the score, with a reason' },
   unviable: { side: 'out', means: 'It does not build, so it is left out of the score' },
   free: { side: 'out', means: 'The config says that it may be anything' },

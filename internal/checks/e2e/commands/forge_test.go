@@ -3,7 +3,10 @@ package commands
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +54,41 @@ func TestForgeFindsTheFivePublishedForgeries(t *testing.T) {
 		}
 	}
 	if r = forged(t, "../../../../examples/forge", append(python, "mended.py", "{}")...); !r.Passed || len(r.Forgeries)+len(r.Crashes) > 0 {
+		t.Errorf("mended: %+v %+v", r.Forgeries, r.Crashes)
+	}
+}
+
+func TestForgeCrossesTwoUsersRequests(t *testing.T) {
+	testtree.Long(t)
+	t.Parallel()
+	const example, crossing = "../../../../examples/invoices", "ann.json#/invoice: 1041 becomes 2077, as in bob.json"
+	python := filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin", "python")
+	against := func(flags ...string) *forge.Result {
+		dir := t.TempDir()
+		server := exec.CommandContext(t.Context(), python, append([]string{example + "/server.py", "0"}, flags...)...)
+		printed, _ := server.StdoutPipe()
+		if err := errors.Join(os.CopyFS(dir, os.DirFS(example)), server.Start()); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = server.Wait() })
+		var port string
+		_, err := fmt.Fscan(printed, &port)
+		config, _ := os.ReadFile(filepath.Join(dir, "naysay.toml"))
+		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "naysay.toml"), bytes.ReplaceAll(config, []byte("8471"), []byte(port)), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		return forged(t, dir, "ann.json", "bob.json", "--", python, "-S", "request.py", port, "{}")
+	}
+	var found []string
+	for _, f := range against().Forgeries {
+		if found = append(found, f.Edits[0].File+"#"+f.Edits[0].Pointer+": "+f.Edits[0].What); f.Classes[0] != "cross" {
+			t.Errorf("%+v", f)
+		}
+	}
+	if page, _ := os.ReadFile(example + "/README.md"); len(found) != 4 || !slices.Contains(found, crossing) || !bytes.Contains(page, []byte(crossing)) {
+		t.Errorf("not found, or not on the page: %s\namong %q", crossing, found)
+	}
+	if r := against("--check-owner"); !r.Passed || len(r.Crashes) > 0 {
 		t.Errorf("mended: %+v %+v", r.Forgeries, r.Crashes)
 	}
 }
