@@ -119,6 +119,9 @@ func TestEachWayOfNotProving(t *testing.T) {
 		{want: "nothing-accepted: accepts no state", over: universes{prove.OneOf[payment]()}},
 		{want: "nothing-dishonest: no state of universe 1 is dishonest", change: func(m *prove.Model[payment]) { m.Honest = always }},
 		{want: `control-failed: "sound" was not refuted`, change: func(m *prove.Model[payment]) { m.Controls["sound"] = never }},
+		{want: "too-few-controls: the same answer on every state", change: func(m *prove.Model[payment]) {
+			m.Controls = map[string]func(payment) bool{"trusting": always, "again": func(p payment) bool { return always(p) }}
+		}},
 		{want: "too-few-controls: the model has 0", change: func(m *prove.Model[payment]) { m.Controls = nil }},
 		{want: "too-few-controls: the model has 1", change: func(m *prove.Model[payment]) { delete(m.Controls, "trusting") }},
 		{want: "miscount: 32,767 states by formula, but the walk found 32,766", over: sequence(func(i int) bool { return i != 20_000 }, 0)},

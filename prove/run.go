@@ -30,6 +30,7 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 	}
 	names, sum := slices.Sorted(maps.Keys(m.Controls)), q.blank()
 	var walks []UniverseResult
+	answers := make([]uint64, len(names)) // a fingerprint of each control's answers in all universes
 	for i, u := range universes {
 		a, failure := q.walk(ctx, p, u)
 		if failure != nil {
@@ -37,7 +38,7 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 		}
 		w := UniverseResult{Name: c.Bounds[i].Name, Counts: a.counts(u.Size()), Controls: map[string]uint64{}}
 		for j, name := range names {
-			w.Controls[name] = a.judges[1+j].accepted
+			w.Controls[name], answers[j] = a.judges[1+j].accepted, mix(answers[j], a.judges[1+j].fingerprint)
 		}
 		sum.add(a, sum.walked)
 		walks = append(walks, w)
@@ -53,7 +54,7 @@ func Run[T any](ctx context.Context, m Model[T], universes ...Universe[T]) *Cert
 		t := sum.judges[1+i]
 		c.Controls = append(c.Controls, Control{name, t.falseAccepts.count > 0, t.accepted, t.falseAccepts.count, t.falseAccepts.state})
 	}
-	c.conclude()
+	c.conclude(len(slices.Compact(slices.Sorted(slices.Values(answers)))))
 	return c
 }
 

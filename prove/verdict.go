@@ -47,7 +47,8 @@ func (c *Certificate) abandon(r *Reason) *Certificate {
 func (c *Certificate) refuse(r *Reason) { c.Reasons = append(c.Reasons, *r) }
 
 // conclude sets the verdict. A run is valid if it is proved, or if its first reason is a counterexample.
-func (c *Certificate) conclude() {
+// distinct counts the controls, taking those that give the same answers as one.
+func (c *Certificate) conclude(distinct int) {
 	// These come first because they cast doubt even on a counterexample: it may not be the smallest, or
 	// may not apply to the real code.
 	for _, u := range c.Universes {
@@ -61,7 +62,7 @@ func (c *Certificate) conclude() {
 	if c.AcceptedDishonest > 0 {
 		c.refuse(reasonf(counterexample, "the verifier accepts %s of the dishonest states; the smallest is %s", grouped(c.AcceptedDishonest), c.Counterexample))
 	}
-	c.refuseVacuity()
+	c.refuseVacuity(distinct)
 	c.Proved = len(c.Reasons) == 0
 	if c.Valid = c.Proved || c.Reasons[0].Name == counterexample; !c.Valid {
 		c.Invalid = new(c.Reasons[0])
@@ -70,7 +71,7 @@ func (c *Certificate) conclude() {
 
 // refuseVacuity refuses a run that could not have found a counterexample, such as one whose verifier
 // accepts nothing.
-func (c *Certificate) refuseVacuity() {
+func (c *Certificate) refuseVacuity(distinct int) {
 	if len(c.Universes) == 0 {
 		c.refuse(reasonf(nothingAccepted, "there is no universe"))
 	}
@@ -84,6 +85,8 @@ func (c *Certificate) refuseVacuity() {
 	}
 	if len(c.Controls) < minControls {
 		c.refuse(reasonf(tooFewControls, "it takes %d unsound verifiers to show that this proof can fail, and the model has %d", minControls, len(c.Controls)))
+	} else if distinct < minControls {
+		c.refuse(reasonf(tooFewControls, "the controls give the same answer on every state, so they count as one, and it takes %d", minControls))
 	}
 	for _, control := range c.Controls {
 		if !control.Refuted {

@@ -30,7 +30,8 @@ type answer struct {
 // A tally counts one judge's answers. falseAccepts are the states that it accepts and the oracle refuses,
 // and falseRefusals the reverse.
 type tally struct {
-	accepted                    uint64
+	// fingerprint is a sum of hashes of the accepted states' indexes, by which two judges of one walk can be compared.
+	accepted, fingerprint       uint64
 	falseAccepts, falseRefusals examples
 }
 
@@ -55,6 +56,7 @@ func (a *answer) add(other answer, offset uint64) {
 	a.walked, a.denied = a.walked+other.walked, a.denied+other.denied
 	for i, t := range other.judges {
 		a.judges[i].accepted += t.accepted
+		a.judges[i].fingerprint += t.fingerprint
 		a.judges[i].falseAccepts.add(t.falseAccepts, offset)
 		a.judges[i].falseRefusals.add(t.falseRefusals, offset)
 	}
@@ -188,18 +190,27 @@ func (w *worker[T]) judge() {
 	if w.answer.walked++; !right {
 		w.answer.denied++
 	}
+	hash := scramble(w.index)
 	for i := range w.judges {
 		w.asking = &w.judges[i]
 		t, accepted := &w.answer.judges[i], w.asking.accept(w.state)
 		wrong := &t.falseRefusals
 		if accepted {
-			t.accepted, wrong = t.accepted+1, &t.falseAccepts
+			t.accepted, t.fingerprint, wrong = t.accepted+1, t.fingerprint+hash, &t.falseAccepts
 		}
 		if accepted != right {
 			w.note(wrong)
 		}
 	}
 	w.asking = nil
+}
+
+// scramble is the output function of SplitMix64.
+func scramble(n uint64) uint64 {
+	n += 0x9e3779b97f4a7c15
+	n = (n ^ n>>30) * 0xbf58476d1ce4e5b9
+	n = (n ^ n>>27) * 0x94d049bb133111eb
+	return n ^ n>>31
 }
 
 func (w *worker[T]) note(e *examples) {
