@@ -32,6 +32,8 @@ func (f finding) tells(a seed.Assertion) bool {
 // internalError matches a panic that its author did not mean any input to reach. No test should make that a promise.
 var internalError = regexp.MustCompile(`(?i)unreach|impossible|(should|can)(not|n't| not| never) (happen|be)|\bbug\b|internal`)
 
+var mismatch = regexp.MustCompile(`forged|changed|mismatched|unknown|too `)
+
 // assess keeps the findings in which more than the wording of an error differs, best first.
 func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 	for _, f := range all {
@@ -71,6 +73,10 @@ func (s *search) assess(g *Gap, all []finding) (kept []finding) {
 	}
 	weight := func(f finding) int {
 		weight := s.weight(f.with.Variant, g) + spoil.Misfit(f.with.Variant, g.Mutant, f.with.Message, s.source(g.File)) + map[seed.Ending]int{seed.Crashed: 2, seed.Refused: 4}[f.without.Ending]
+		// A bare "no" may only mean that two values do not go together, whatever else is wrong with one of them.
+		if f.assertion.Label.Kind == seed.Result && !mismatch.MatchString(f.with.What) {
+			weight += 12
+		}
 		if f.assertion == (seed.Assertion{}) {
 			weight += 100
 		}
@@ -190,6 +196,11 @@ func (s *search) groups() (groups []*seed.Group, gaps map[*seed.Group][]*Gap) {
 		}
 		gaps[group] = append(gaps[group], g)
 		s.setInput(g, f)
+	}
+	for _, group := range groups {
+		for _, variable := range s.anyText[group.Seed] {
+			group.Simplify(variable, `"some text"`)
+		}
 	}
 	return groups, gaps
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/files/fspath"
@@ -44,6 +45,8 @@ type search struct {
 	seeds     []*seed.Seed
 	// valid has the unchanged run of each seed that the code accepts.
 	valid map[*seed.Seed]*probed
+	// anyText has the variables of each seed for which the code takes any text.
+	anyText map[*seed.Seed][]string
 	// findings has, for each gap, the variants that go differently without its check, best first.
 	findings map[*Gap][]finding
 }
@@ -84,6 +87,7 @@ func (d *draft) search(ctx context.Context, s *session.Session, gaps []*Gap) (al
 		one := &search{
 			draft: d, writer: subject.TestWriter(), gaps: own, files: files,
 			functions: map[string]place{}, sources: map[string]string{}, valid: map[*seed.Seed]*probed{}, findings: map[*Gap][]finding{},
+			anyText: map[*seed.Seed][]string{},
 		}
 		for _, g := range own {
 			one.functions[g.ID] = placeOf(g.Mutant, s.Population.Mutants)
@@ -161,6 +165,11 @@ func (s *search) run(ctx context.Context) (err error) {
 		spoiled, err := p.all(ctx, variants)
 		if err != nil {
 			return err
+		}
+		for _, call := range spoiled {
+			if call.Ending == seed.Accepted && !call.Nothing && call.Replacement == strconv.Quote(spoil.Malformed) {
+				s.anyText[call.Seed] = append(s.anyText[call.Seed], call.Replaced)
+			}
 		}
 		return s.compare(ctx, p, spoiled, s.noteInput)
 	})

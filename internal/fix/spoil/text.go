@@ -16,6 +16,9 @@ import (
 // which a reader could not see otherwise, and which may differ from run to run.
 const shortText = 64
 
+// Malformed is a text that no parser takes.
+const Malformed = "not valid!"
+
 var (
 	wordLike = regexp.MustCompile(`^[A-Za-z_][\w-]{0,24}$`)
 	piece    = regexp.MustCompile(`[0-9]+\b|[A-Za-z0-9]+|[^A-Za-z0-9]`)
@@ -45,7 +48,7 @@ func (l *list) text() {
 	if isWord(was) {
 		l.write("unknown", plain, "unknown %s")
 	}
-	l.write("not valid!", usual+min(1, len(was)/shortText), "malformed %s")
+	l.write(Malformed, usual+min(1, len(was)/shortText), "malformed %s")
 	l.write("", usual, "empty %s")
 	for _, limit := range l.Numbers {
 		if limit >= len(was) && limit >= 8 {
@@ -71,7 +74,7 @@ func (l *list) text() {
 		return
 	}
 	for _, separator := range []string{".", ":", "$", "|"} {
-		if count := strings.Count(was, separator); count > 0 && count <= 4 && !strings.ContainsAny(was, " \n") {
+		if count := strings.Count(was, separator); count > 0 && count <= 4 && !strings.ContainsAny(was, " \n") && !strings.Contains(was, "://") {
 			l.derive(seed.Append, "", 0, separator+"extra", usual, "%s with an extra segment")
 			for i := range count + 1 {
 				l.derive(seed.Segment, separator, i, "!!!", plain, "%s with a malformed "+l.segmentName(i))

@@ -17,6 +17,8 @@ type Variant struct {
 	// What, Within and Cost are the spoil's. What is empty for the unchanged seed.
 	What, Within string
 	Cost         int
+	// Replaced is the code of the part, and Replacement what the spoil wrote in its place.
+	Replaced, Replacement string
 	// Probe is the name of its probe test.
 	Probe string
 }
@@ -40,7 +42,7 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		}
 	}
 	again := repeated(all, t.Step, t.Step+len(e.Before))
-	v := &Variant{Seed: t.Seed, What: s.What, Within: s.Within, Cost: s.Cost}
+	v := &Variant{Seed: t.Seed, What: s.What, Within: s.Within, Cost: s.Cost, Replaced: t.Code(), Replacement: e.Text}
 	for i, kept := range needed(all) {
 		if kept {
 			v.Steps = append(v.Steps, all[i])
@@ -50,6 +52,35 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		}
 	}
 	return v
+}
+
+// Simplify gives a variable of the group's set-up a plain value, and drops the steps that only served to compute it.
+func (g *Group) Simplify(variable, value string) {
+	at := slices.IndexFunc(g.Seed.Steps, func(s Step) bool { return s.Assigns && !s.Fails && slices.Equal(s.Defines, []string{variable}) })
+	if at < 0 {
+		return
+	}
+	old := g.Seed.Steps[at].Text
+	simplified := func(steps []Step) []Step {
+		steps = slices.Clone(steps)
+		for i, s := range steps {
+			if s.Text == old && slices.Equal(s.Defines, []string{variable}) {
+				steps[i].Text, steps[i].Parts = value, nil
+			}
+		}
+		return Needed(steps)
+	}
+	before := len(g.Seed.Steps)
+	// A case that changes the set-up may do so in one of the steps that would go.
+	for _, c := range g.Cases {
+		if slices.ContainsFunc(c.Own, func(s Step) bool { return slices.Contains(s.sets(), variable) }) || len(simplified(g.Seed.Steps)) == before {
+			return
+		}
+	}
+	g.Seed.Steps = simplified(g.Seed.Steps)
+	for _, c := range g.Cases {
+		c.Steps = simplified(c.Steps)
+	}
 }
 
 // Needed returns the last step and those that it depends on.
