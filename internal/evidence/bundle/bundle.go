@@ -3,6 +3,7 @@ package bundle
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -59,6 +60,8 @@ type Receipt struct {
 	// commit, which may differ from Commit even so.
 	SourceChecked bool   `json:"source_checked"`
 	SourceCommit  string `json:"source_commit,omitempty"`
+	// PassedOver has naysay's own files in that checkout that are newer than the receipt, and were not compared.
+	PassedOver []string `json:"passed_over,omitempty"`
 	// Mutants counts the receipt's mutants, and Replayed has the ids of those that were run again.
 	Mutants  int      `json:"mutants"`
 	Replayed []string `json:"replayed"`
@@ -167,6 +170,26 @@ func (b Verified) NeedReceipt(flag string) error {
 	return nil
 }
 
+// Stated returns what the bundle at path says of itself, whether or not it verifies. It returns empty texts if there
+// is no such manifest.
+func Stated(ctx context.Context, path string) (capability, issuer string) {
+	fsys, err := open(ctx, path)
+	if err != nil {
+		return "", ""
+	}
+	defer fsys.Close()
+	var manifest struct {
+		Claim    struct{ Capability string }
+		Protocol struct{ Issuer string }
+	}
+	const most = 16 << 20
+	if info, err := fs.Lstat(fsys, vac.ManifestName); err == nil && info.Mode().IsRegular() && info.Size() <= most {
+		text, _ := fs.ReadFile(fsys, vac.ManifestName)
+		_ = json.Unmarshal(text, &manifest) // a malformed manifest says less
+	}
+	return manifest.Claim.Capability, manifest.Protocol.Issuer
+}
+
 var archiveSuffixes = []string{".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"}
 
 // ArchiveStem returns path without its archive suffix, such as ".tar.gz", and whether it had one.
@@ -189,6 +212,9 @@ type folder struct {
 	fs.FS
 	root *os.Root
 }
+
+func (f folder) Lstat(name string) (fs.FileInfo, error) { return f.root.Lstat(name) }
+func (f folder) ReadLink(name string) (string, error)   { return f.root.Readlink(name) }
 
 func (f folder) Close() error { return f.root.Close() }
 

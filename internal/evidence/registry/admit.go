@@ -47,17 +47,15 @@ type builder struct {
 }
 
 // assemble verifies all the bundles in sources, and builds a registry of them in memory. It keeps the
-// challenges of old, which may be nil.
-func (p Place) assemble(ctx context.Context, sources []string, old *Registry) (*builder, error) {
-	b := &builder{Place: p, clones: map[string]*git.WorkTree{}, Registry: &Registry{
-		Version: version, Protocol: "A bundle is admitted if it passes structural verification. That shows its numbers to follow from its rows, and not that the rows are true.",
-	}}
+// challenges of old, which may be nil. layout is a page's version.
+func (p Place) assemble(ctx context.Context, sources []string, old *Registry, layout int) (*builder, error) {
+	b := &builder{Place: p, clones: map[string]*git.WorkTree{}, Registry: &Registry{Version: version, Protocol: layouts[layout].protocol, PageVersion: layout}}
 	for _, source := range sources {
 		b.Sources = append(b.Sources, fspath.Relative(p.Dir, source))
 	}
 	b.Sources = slices.Compact(slices.Sorted(slices.Values(b.Sources)))
 	paths, err := find(sources)
-	for _, path := range paths {
+	for _, path := range slices.DeleteFunc(paths, b.isCopy) {
 		if err == nil {
 			err = b.consider(ctx, path)
 		}
@@ -113,7 +111,9 @@ func (b *builder) consider(ctx context.Context, at string) error {
 			names, b.refused = append(names, reason.Name), append(b.refused, reason)
 		}
 		// Store only the reasons' names. Their details may be reworded, which must not change the file.
-		b.Pending = append(b.Pending, Pending{Name: local, Path: local, Reason: strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")})
+		p := Pending{Name: local, Path: local, Reason: strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")}
+		p.capability, p.issuer = bundle.Stated(ctx, at)
+		b.Pending = append(b.Pending, p)
 	}
 	return nil
 }
@@ -139,6 +139,11 @@ func (b *builder) describe(ctx context.Context, at string, v bundle.Verified) (E
 	separator := "/"
 	if info, err := os.Stat(at); err == nil && !info.IsDir() {
 		separator = "#"
+	}
+	// A link out of the site would be dead once the site is published by itself.
+	if err == nil && b.PageVersion > 0 && e.Repo == nil && !fspath.Within(b.Dir, at) {
+		e.copy, err = copyOf(at, v)
+		base, separator = e.copy.name(), "#"
 	}
 	for _, a := range append(slices.Clone(v.Evidence), vac.Artifact{Path: vac.ManifestName, SHA256: fmt.Sprintf("%x", sha256.Sum256(v.Manifest))}) {
 		e.Artifacts = append(e.Artifacts, Artifact{a.Path, a.SHA256, strings.TrimSuffix(base, "/.") + separator + escape(a.Path)})

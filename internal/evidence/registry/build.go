@@ -80,7 +80,7 @@ func (p Place) Build(ctx context.Context, sources []string, fallback string) (*R
 	if len(sources) == 0 {
 		sources = []string{fallback}
 	}
-	b, err := p.assemble(ctx, sources, old)
+	b, err := p.assemble(ctx, sources, old, pageVersion)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usage.Errorf("%v", err).WithHint("name the folders that hold the bundles")
 	}
@@ -91,7 +91,13 @@ func (p Place) Build(ctx context.Context, sources []string, fallback string) (*R
 		err = b.checkChallengesKept(old)
 	}
 	if err == nil {
+		err = b.writeCopies(ctx)
+	}
+	if err == nil {
 		err = b.write()
+	}
+	if err == nil {
+		err = b.removeCopies(old)
 	}
 	return conclude(b, b.refused, err)
 }
@@ -141,7 +147,7 @@ func (p Place) Check(ctx context.Context, sources []string) (*Result, error) {
 	if len(sources) == 0 {
 		sources = p.recorded(old)
 	}
-	b, err := p.assemble(ctx, sources, old)
+	b, err := p.assemble(ctx, sources, old, old.PageVersion)
 	if errors.Is(err, fs.ErrNotExist) {
 		return conclude(nil, []vac.Reason{{Name: FetchFailed, Detail: err.Error()}}, nil)
 	}
@@ -174,6 +180,11 @@ func (b *builder) drift(old *Registry) (reasons []vac.Reason, err error) {
 	}
 	if !slices.EqualFunc(old.Pending, b.Pending, func(a, b Pending) bool { return a.Name == b.Name }) {
 		reasons = append(reasons, b.refused...)
+	}
+	for _, e := range b.Entries {
+		if len(reasons) == 0 && e.copy != nil && !e.copy.isIn(b.Dir) && old.index(e) >= 0 {
+			refuse(RegistryDrift, e.copy.name(), "it is not a copy of "+e.Name+"; `naysay registry build` writes it again")
+		}
 	}
 	files, err := b.files()
 	for _, name := range []string{FileName, PageName} {

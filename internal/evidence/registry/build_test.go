@@ -93,6 +93,8 @@ func TestACheckAndABuildAfterAChange(t *testing.T) {
 		{"rm out/index.html; mkdir out/index.html", "refused: registry-drift", "tool-failed: *is a directory"},
 		{`awk '{ printf "%s\r\n", $0 }' out/index.html >crlf; mv crlf out/index.html`, "refused: registry-drift *converted to CRLF", "ok"},
 		{`printf '\357\273\277' | cat - out/registry.json >marked; mv marked out/registry.json`, "refused: registry-drift *byte-order mark", "ok"},
+		{"echo >>$(echo out/files/*)", "refused: registry-drift it is not a copy of toy/b", "ok"},
+		{`edit out/registry.json '/page_version/s/2/9/'`, "refused: registry-drift its page_version is 9", "usage: *page_version is 9"},
 		{"touch vac.json", "ok", "usage: *is a bundle, and a registry inside it would make it invalid"},
 		{"rm -r in", "refused: fetch-failed *no such file", "usage: *no such file"},
 		{"rm -r in/b", "refused: fetch-failed its bundle is gone", "no-evidence: no folder there has"},
@@ -110,6 +112,14 @@ func TestACheckAndABuildAfterAChange(t *testing.T) {
 			expect(t, outcome(p.Check(t.Context(), nil)), c.check)
 			expect(t, outcome(p.Build(t.Context(), nil, t.TempDir())), c.build)
 		})
+	}
+}
+
+func TestARebuildRemovesOnlyItsOwnStaleCopies(t *testing.T) {
+	p := built(t, "echo >>in/b/vac.json; echo mine >out/files/0123456789abcdef.tar")
+	expect(t, outcome(p.Build(t.Context(), []string{filepath.Dir(p.Dir)}, "")), "ok [toy/b]")
+	if left, _ := os.ReadDir(filepath.Join(p.Dir, "files")); len(left) != 2 {
+		t.Errorf("want the new copy and the file that no build made, but there are %v", left)
 	}
 }
 

@@ -25,7 +25,7 @@ const (
 	PageName = "index.html"
 )
 
-const version = "0.1"
+const version, pageVersion = "0.1", 2
 
 // A Registry is the content of the file. Its wording is part of the format, as is that of the page.
 type Registry struct {
@@ -35,6 +35,9 @@ type Registry struct {
 	Pending  []Pending `json:"pending"`
 	// Sources are the folders that were searched for bundles, relative to the registry's file.
 	Sources []string `json:"sources"`
+	// PageVersion says how the page and the links are laid out. It is absent for the first layout, which is still
+	// checked but no longer built.
+	PageVersion int `json:"page_version,omitzero"`
 }
 
 // An Entry is a bundle that was admitted.
@@ -58,6 +61,8 @@ type Entry struct {
 	Gates      Gates            `json:"gates"`
 
 	result *bundle.Result
+	// copy is set if the site holds a copy of the bundle.
+	copy *bundleCopy
 }
 
 // An Artifact is a file of a bundle, its manifest included.
@@ -81,6 +86,9 @@ type Pending struct {
 	Repo   *string `json:"issuer_repo"`
 	Path   string  `json:"bundle_path"`
 	Reason string  `json:"reason"`
+
+	// capability and issuer are what its manifest says, if it can be read.
+	capability, issuer string
 }
 
 // encode writes the file as the format has it: an indent of one space, and ASCII only.
@@ -111,6 +119,9 @@ func load(dir string) (*Registry, error) {
 	}
 	if err == nil && r.Version != version {
 		err = fmt.Errorf("its registry_version is %q, and this naysay reads %s", r.Version, version)
+	}
+	if err == nil && r.PageVersion != 0 && r.PageVersion != pageVersion {
+		err = fmt.Errorf("its page_version is %d, and this naysay reads %d", r.PageVersion, pageVersion)
 	}
 	return r, err
 }

@@ -55,3 +55,16 @@ func TestRealBundles(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRegistryOfTheFirstReleaseStillChecks(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../../../../shared/released/b0a9915/registry")); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"check", "build", "check"} {
+		var out bytes.Buffer
+		if code := cli.Main([]string{"registry", command, "-C", dir, "--out", "site"}, &out, &out); code != 0 {
+			t.Fatalf("%s: exit %d\n%s", command, code, &out)
+		}
+	}
+}
