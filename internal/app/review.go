@@ -2,9 +2,16 @@ package app
 
 import (
 	"context"
+	"encoding/json"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/evidence/receipt"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
@@ -13,6 +20,7 @@ import (
 	"github.com/naysay/naysay/internal/review/llm"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
+	"github.com/naysay/naysay/vac"
 )
 
 // reviewing opens the project's ledger and calls work, which returns the id of the finding to show, or "" for
@@ -65,13 +73,9 @@ func ShowFinding(ctx context.Context, request session.Request, id string) (*revi
 func ImportFindings(ctx context.Context, request session.Request, files []string) (*review.Result, error) {
 	return reviewing(ctx, request, func(ctx context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
 		var batches []*review.Batch
-		sources := review.ProjectSources(sess.Config.Root, sess.Resolve, func() ([]string, bool) { return git.Checkout{Dir: sess.Config.Root, Procs: sess.Procs}.Files(ctx) })
+		listed := sync.OnceValues(func() ([]string, bool) { return git.Checkout{Dir: sess.Config.Root, Procs: sess.Procs}.Files(ctx) })
 		for _, name := range files {
-			text, err := report.ReadFile(sess.Named(name), name)
-			if err != nil {
-				return "", err
-			}
-			batch, err := review.ReadBatch(name, text, sources)
+			batch, err := readBatch(ctx, sess, name, listed)
 			if err != nil {
 				return "", err
 			}
@@ -86,6 +90,39 @@ func ImportFindings(ctx context.Context, request session.Request, files []string
 		}
 		return "", nil
 	})
+}
+
+// readBatch reads the findings of a file or of a receipt. listed returns the project's files, if git knows them.
+func readBatch(ctx context.Context, sess *session.Session, name string, listed func() ([]string, bool)) (*review.Batch, error) {
+	path := sess.Named(name)
+	if _, err := os.Stat(filepath.Join(filepath.Dir(path), vac.ManifestName)); err == nil && slices.Contains(receipt.Files, filepath.Base(path)) {
+		path = filepath.Dir(path)
+	}
+	_, isArchive := bundle.ArchiveStem(path)
+	if info, err := os.Stat(path); err != nil || !info.IsDir() && !isArchive {
+		text, err := report.ReadFile(path, name)
+		if err != nil {
+			return nil, err
+		}
+		return review.ReadBatch(name, text, review.ProjectSources(sess.Config.Root, sess.Resolve, listed))
+	}
+	var r *receipt.Receipt
+	verdict := bundle.NewResult("verify")
+	switch err := verdict.Verify(ctx, path, bundle.Options{}, func(b bundle.Verified) error { r = b.Receipt; return b.NeedReceipt("an import") }); {
+	case err != nil:
+		return nil, err
+	case !verdict.Valid:
+		return nil, verdict.Invalid
+	case !verdict.OK:
+		return nil, mutant.Invalidf(mutant.NoEvidence, "%s is not a receipt that verifies: %v", name, verdict.Reasons[0]).WithHint("`naysay verify` gives all the reasons")
+	}
+	// A receipt says where its sweep ran, so the import need not run there.
+	ranIn := filepath.Join(sess.Config.Root, fspath.Relative(r.Source.Config, r.Source.Dir))
+	text, err := json.Marshal(r.Result())
+	if err != nil {
+		return nil, err
+	}
+	return review.ReadBatch(name, text, review.ProjectSources(sess.Config.Root, func(file string) string { return sess.Resolve(filepath.Join(ranIn, file)) }, listed))
 }
 
 // MergeLedger adds what only another branch's ledger has.
@@ -124,7 +161,8 @@ func VerifyFindings(ctx context.Context, request session.Request, model llm.Sett
 	})
 }
 
-// Decide records a person's decision. For a mutant that no test can catch, it offers the exclusion.
+// Decide records a person's decision. For an equivalent mutant it writes the exclusion. For dead code it only offers one,
+// since the code is better deleted.
 func Decide(ctx context.Context, request session.Request, id, word, actor, reason string) (*review.Result, error) {
 	request.Ops = []string{"all"}
 	return reviewing(ctx, request, func(ctx context.Context, sess *session.Session, ledger *review.Ledger, r *review.Result) (string, error) {
@@ -137,22 +175,35 @@ func Decide(ctx context.Context, request session.Request, id, word, actor, reaso
 			return "", err
 		}
 		if d.Class == review.Equivalent || d.Class == review.DeadCode {
-			r.Exclusion = exclusionFor(ctx, sess, f, strings.ReplaceAll(string(d.Class), "_", " ")+": "+d.Reason)
+			var table *config.Exclude
+			if table, r.Exclusion = exclusionFor(ctx, sess, f, strings.ReplaceAll(string(d.Class), "_", " ")+": "+d.Reason); table != nil {
+				r.Exclusion = table.Table()
+			}
+			if table != nil && d.Class == review.Equivalent {
+				if err := config.AddExclude(sess.Config.Root, "Decided in review by "+d.Actor, *table); err != nil {
+					r.Exclusion = "# " + strings.Join(strings.Fields(err.Error()), " ") + "\n" + r.Exclusion
+				} else {
+					r.Excluded = true
+				}
+			}
 		}
 		return f.ID, nil
 	})
 }
 
-// exclusionFor returns the text that would exclude a finding's mutant from the code as it is now. The decision
-// is already recorded, so a failure here only gives a less exact text.
-func exclusionFor(ctx context.Context, sess *session.Session, f *review.Finding, reason string) string {
+// exclusionFor returns the table that would exclude a finding's mutant from the code as it is now, or else advice. It
+// returns neither if the mutant is excluded already. The decision is recorded by now, so a failure here only gives
+// less exact advice.
+func exclusionFor(ctx context.Context, sess *session.Session, f *review.Finding, reason string) (*config.Exclude, string) {
 	// A shell script is in scope only if it is named.
 	if path := filepath.Join(sess.Config.Root, f.File); fspath.Exists(path) {
 		sess.Asked.Patterns = []string{fspath.Relative(sess.Dir, path)}
 	}
 	_ = sess.Find(ctx) // if it fails early, there are no mutants
-	if m, err := session.ByID(sess.Result.Mutants, f.Mutant); err == nil {
+	if m, err := session.ByID(sess.Result.Mutants, f.Mutant); err == nil && m.Status == mutant.Excluded {
+		return nil, ""
+	} else if err == nil {
 		return sess.Population.ExclusionFor(m, reason)
 	}
-	return "# The mutant was not found in the code as it stands. If it is still at " + f.Place() + ", end that line with this comment:\n# naysay:ignore " + strings.Join(strings.Fields(reason), " ") + "\n"
+	return nil, "# The mutant was not found in the code as it stands. If it is still at " + f.Place() + ", end that line with this comment:\n# naysay:ignore " + strings.Join(strings.Fields(reason), " ") + "\n"
 }

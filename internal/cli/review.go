@@ -146,6 +146,6 @@ func (in *invocation) reviewList() *cobra.Command {
 			return in.finishReview(in.out.Findings)(r, err)
 		},
 	}
-	command.Flags().BoolVar(&open, "open", false, "list only those that wait for a person")
+	command.Flags().BoolVar(&open, "open", false, "list only those that wait for a person or for a test")
 	return command
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/naysay/naysay/internal/review"
 )
 
-// decideInteractively shows each open finding, and records the decision of the person at the terminal.
+// decideInteractively shows each undecided finding, and records the decision of the person at the terminal.
 func (in *invocation) decideInteractively(ctx context.Context, actor string) error {
 	all, err := app.ListFindings(ctx, in.request)
 	if err != nil || !all.Valid {
 		return in.finishReview(nil)(all, err)
 	}
-	open, dialogue := slices.DeleteFunc(all.Findings, func(f *review.Finding) bool { return !f.Open }), in.out.Dialogue(in.stdin)
+	open, dialogue := slices.DeleteFunc(all.Findings, func(f *review.Finding) bool { return !f.NeedsDecision() }), in.out.Dialogue(in.stdin)
 	for i, f := range open {
 		in.out.Heading(fmt.Sprintf("Finding %d of %d", i+1, len(open)))
 		if err := in.finishReview(in.out.Finding)(app.ShowFinding(ctx, in.request, f.ID)); err != nil || in.code != exitPassed {

@@ -23,7 +23,7 @@ A receipt from "naysay sweep --receipt" is also checked as one. That shows it to
 be consistent; --signers shows who vouches for it, and --source with --replay
 whether it is true. A replay runs the tests of the source, as a sweep does.`,
 		Example: `  naysay verify bundle.tar.gz --strict
-  naysay verify receipt --signers allowed_signers --require-gate
+  naysay verify receipt --signers allowed_signers --require-gate --min-score 0.9
   naysay verify receipt --source . --replay 20`,
 		RunE: func(command *cobra.Command, args []string) error {
 			switch args = in.takeArgs(command, args); {
@@ -45,6 +45,7 @@ whether it is true. A replay runs the tests of the source, as a sweep does.`,
 	flags.BoolVar(&v.Strict, "strict", false, "also refuse whatever is unbound")
 	flags.Func("signers", "require a receipt signed by a key in `FILE`, in OpenSSH's allowed-signers format", path(&v.Signers))
 	flags.BoolVar(&v.RequireGate, "require-gate", false, "require a receipt whose sweep passed its gate")
+	flags.Func("min-score", "require a receipt in which the share of mutants caught is at least `X`", fraction(&v.MinScore))
 	flags.Func("source", "require a receipt about the checkout in `DIR`", path(&v.Source))
 	flags.Func("replay", "find the mutants again in the source, and rerun `N` of them", positive(&v.Replay))
 	in.limitFlags(command)

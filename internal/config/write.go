@@ -41,6 +41,19 @@ func (d Declared) Table() string {
 // AddMutants appends a [[mutant]] table for each mutant to the config at root, with comment above each.
 // The rest of the file is unchanged.
 func AddMutants(root, comment string, mutants []Declared) error {
+	var tables []string
+	for _, m := range mutants {
+		tables = append(tables, m.Table())
+	}
+	return addTables(root, "the mutants", comment, tables)
+}
+
+// AddExclude is like [AddMutants], for one [[exclude]] table.
+func AddExclude(root, comment string, e Exclude) error {
+	return addTables(root, "the exclusion", comment, []string{e.Table()})
+}
+
+func addTables(root, what, comment string, tables []string) error {
 	path := filepath.Join(root, FileName)
 	text, err := os.ReadFile(path)
 	if bytes.IndexByte(text, 0) >= 0 {
@@ -53,8 +66,8 @@ func AddMutants(root, comment string, mutants []Declared) error {
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		added = "\n"
 	}
-	for _, m := range mutants {
-		added += "\n# " + strings.Join(strings.Fields(comment), " ") + "\n" + m.Table()
+	for _, table := range tables {
+		added += "\n# " + strings.Join(strings.Fields(comment), " ") + "\n" + table
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
@@ -68,7 +81,7 @@ func AddMutants(root, comment string, mutants []Declared) error {
 		unparsed = fmt.Errorf("it would be over %d MiB", maxSize>>20)
 	}
 	if err := errors.Join(err, unclean, unparsed); err != nil {
-		return fmt.Errorf("the mutants cannot be added to %s: %w", FileName, err)
+		return fmt.Errorf("%s cannot be added to %s: %w", what, FileName, err)
 	}
 	return atomicfile.Write(path, text)
 }

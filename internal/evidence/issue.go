@@ -23,12 +23,13 @@ import (
 
 // A Plan holds what is needed to write a sweep's receipt. It is made before the sweep starts.
 type Plan struct {
-	dir    string
-	key    *receipt.Key
-	tree   *git.WorkTree
-	source receipt.Source
-	files  receipt.Tree
-	asked  mutant.Asked
+	dir      string
+	key      *receipt.Key
+	checkout git.Checkout
+	tree     *git.WorkTree
+	source   receipt.Source
+	files    receipt.Tree
+	asked    mutant.Asked
 	// naysay is the version that measured.
 	naysay string
 }
@@ -65,19 +66,24 @@ func PlanReceipt(ctx context.Context, sess *session.Session) (_ *Plan, err error
 	if fspath.Within(top, p.dir) {
 		p.source.Receipt = fspath.Relative(top, p.dir)
 	}
-	if changes := uncommitted(&sess.Request, p.tree, p.dir); len(changes) > 0 {
+	p.checkout = git.Checkout{Dir: top, Procs: sess.Procs}
+	if changes := uncommitted(ctx, &sess.Request, p.checkout, p.tree, p.dir); len(changes) > 0 {
 		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(changes, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
 	}
-	if p.files, err = p.read(); err != nil {
+	if p.files, err = p.read(ctx); err != nil {
 		return nil, err
 	}
 	p.source.Root = p.files.Root()
 	return p, nil
 }
 
-func (p *Plan) read() (receipt.Tree, error) {
+func (p *Plan) read(ctx context.Context) (receipt.Tree, error) {
 	files, err := receipt.ReadTree(p.tree.Top, p.tree.Tracked)
 	files.Omit(p.source.Receipt)
+	// The root must be that of a fresh clone, even if the ledger has grown since the commit.
+	if len(p.tree.Changed) > 0 {
+		files = withRecordsOf(ctx, files, p.checkout, p.source.Commit)
+	}
 	return files, err
 }
 
@@ -88,17 +94,18 @@ func isCommandFile(r *session.Request, path, bundle string, others ...string) bo
 		slices.ContainsFunc(slices.Concat(others, r.Reports, r.OtherInputs, []string{r.Output}), func(other string) bool { return other != "" && r.Resolve(other) == path })
 }
 
-// uncommitted describes the first few ways in which a work tree differs from its commit.
-func uncommitted(r *session.Request, w *git.WorkTree, bundle string, others ...string) (lines []string) {
+// uncommitted describes the first few ways in which a work tree differs from its commit, other than in its records.
+func uncommitted(ctx context.Context, r *session.Request, checkout git.Checkout, w *git.WorkTree, bundle string, others ...string) (lines []string) {
 	const most = 5
 	for _, path := range w.Changed {
-		if filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path)) {
-			lines = append(lines, fspath.Relative(w.Top, path)+" has changes, or is hidden from git status")
+		name := fspath.Relative(w.Top, path)
+		if (filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path))) && !staysARecord(ctx, checkout, w.Commit, name) {
+			lines = append(lines, name+" has changes, or is hidden from git status")
 		}
 	}
 	for _, path := range w.Untracked {
-		if !isCommandFile(r, path, bundle, others...) {
-			lines = append(lines, fspath.Relative(w.Top, path)+" is untracked")
+		if name := fspath.Relative(w.Top, path); !isCommandFile(r, path, bundle, others...) && !isRecordIn(w.Top, name) {
+			lines = append(lines, name+" is untracked")
 		}
 	}
 	if len(lines) > most {
@@ -122,7 +129,7 @@ func (p *Plan) Issue(ctx context.Context, sess *session.Session) error {
 		return mutant.Invalidf(mutant.NoMutants, "this change has nothing to mutate, so a receipt would record no measurement").
 			WithHint("without --receipt, such a change passes")
 	}
-	if now, err := p.read(); err != nil || now.Root() != p.source.Root {
+	if now, err := p.read(ctx); err != nil || now.Root() != p.source.Root {
 		return mutant.Invalidf(mutant.SourceChanged, "a tracked file changed during the sweep, so no single tree was measured").
 			WithHint("`git status` shows which; if a test writes it, leave the test out with --skip")
 	}

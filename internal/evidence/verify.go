@@ -3,6 +3,7 @@ package evidence
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,7 @@ type Verification struct {
 	Strict bool
 	// These options require the bundle to be a receipt.
 	RequireGate     bool
+	MinScore        *float64
 	Signers, Source string
 	Replay          int
 }
@@ -42,10 +44,10 @@ func Verify(ctx context.Context, request session.Request, v Verification) (_ *bu
 	}
 	result := bundle.NewResult("verify")
 	return result, result.Verify(ctx, request.Named(v.Path), bundle.Options{Options: vac.Options{Strict: v.Strict}}, func(b bundle.Verified) (err error) {
-		if signers == nil && v.Source == "" && !v.RequireGate {
+		if signers == nil && v.Source == "" && !v.RequireGate && v.MinScore == nil {
 			return nil
 		}
-		if err := b.NeedReceipt("each of --signers, --source and --require-gate"); err != nil {
+		if err := b.NeedReceipt("each of --signers, --source, --min-score and --require-gate"); err != nil {
 			return err
 		}
 		if signers != nil {
@@ -55,6 +57,11 @@ func Verify(ctx context.Context, request session.Request, v Verification) (_ *bu
 		}
 		if v.RequireGate {
 			if err := b.Receipt.RequireGate(); err != nil {
+				return err
+			}
+		}
+		if v.MinScore != nil {
+			if err := b.Receipt.RequireScore(*v.MinScore); err != nil {
 				return err
 			}
 		}
@@ -77,7 +84,7 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 	var tracked, others, clues []string
 	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
 	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):
-		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, uncommitted(request, w, own, v.Signers), w.Commit
+		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, uncommitted(ctx, request, git.Checkout{Dir: w.Top, Procs: procs}, w, own, v.Signers), w.Commit
 		if w.Commit != r.Source.Commit {
 			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit)
 		} else if len(clues) == 0 {
@@ -95,7 +102,26 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 	if err != nil {
 		return "", err
 	}
-	err = r.CheckSource(tree, clues)
-	found.SourceChecked = err == nil
+	tree.Omit(r.Source.Receipt)
+	// Only the receipt's commit says which records were there when it was made. Without that, it is likely to be those
+	// that are tracked now, or else the ledger, or none.
+	for _, then := range []func() receipt.Tree{
+		func() receipt.Tree { return tree },
+		func() receipt.Tree {
+			return withoutRecords(tree, top, func(name string) bool {
+				return slices.Contains(others, filepath.Join(top, name)) && (tracked != nil || !inLedgerFolder(name))
+			})
+		},
+		func() receipt.Tree {
+			return withRecordsOf(ctx, tree, git.Checkout{Dir: top, Procs: procs}, r.Source.Commit)
+		},
+	} {
+		measured := then()
+		if err = r.CheckSource(measured, clues); err == nil {
+			found.SourceChecked = true
+			found.PassedOver = slices.DeleteFunc(slices.Sorted(maps.Keys(tree)), func(name string) bool { return tree[name] == measured[name] })
+			break
+		}
+	}
 	return top, err
 }

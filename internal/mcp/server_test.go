@@ -263,7 +263,7 @@ func TestItOffersNoWayToAcceptExcludePinOrSign(t *testing.T) {
 	want := "forge.budget_seconds forge.inputs forge.verifier gaps.file gaps.limit gaps.offset gaps.wait_seconds poll.cancel poll.wait_seconds " +
 		"propose_mutant.file propose_mutant.find propose_mutant.invariant propose_mutant.replace prove_tests.wait_seconds " +
 		"start_sweep.budget_seconds start_sweep.diff start_sweep.ops start_sweep.patterns start_sweep.wait_seconds survivors.file survivors.limit survivors.offset " +
-		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.path verify.require_gate verify.signers verify.source verify.strict"
+		"sweep.budget_seconds sweep.diff sweep.ops sweep.patterns try_mutant.id verify.min_score verify.path verify.require_gate verify.signers verify.source verify.strict"
 	if slices.Sort(offered); strings.Join(offered, " ") != want {
 		t.Error(offered)
 	}

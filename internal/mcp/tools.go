@@ -242,11 +242,12 @@ func (s *server) forge(ctx context.Context, request session.Request, in forgeInp
 }
 
 type verifyInput struct {
-	Path        string `json:"path" jsonschema:"a bundle's folder or tar archive, in the project"`
-	Strict      bool   `json:"strict,omitempty" jsonschema:"also refuse numbers that nothing recomputes"`
-	Signers     string `json:"signers,omitempty" jsonschema:"an allowed_signers file in the project, one of whose keys must have signed the receipt"`
-	Source      bool   `json:"source,omitempty" jsonschema:"also check that the receipt is about this project's files as they are now"`
-	RequireGate bool   `json:"require_gate,omitempty" jsonschema:"refuse a receipt whose sweep missed its gate"`
+	Path        string   `json:"path" jsonschema:"a bundle's folder or tar archive, in the project"`
+	Strict      bool     `json:"strict,omitempty" jsonschema:"also refuse numbers that nothing recomputes"`
+	Signers     string   `json:"signers,omitempty" jsonschema:"an allowed_signers file in the project, one of whose keys must have signed the receipt"`
+	Source      bool     `json:"source,omitempty" jsonschema:"also check that the receipt is about this project's files as they are now"`
+	RequireGate bool     `json:"require_gate,omitempty" jsonschema:"refuse a receipt whose sweep missed its gate"`
+	MinScore    *float64 `json:"min_score,omitempty" jsonschema:"refuse a receipt with a lower share of mutants caught, from 0 to 1"`
 }
 
 type verifyOutput struct {
@@ -262,7 +263,7 @@ func (s *server) verify(ctx context.Context, request session.Request, in verifyI
 	if err := s.inside(in.Path, in.Signers); err != nil {
 		return out, err
 	}
-	v := evidence.Verification{Path: in.Path, Strict: in.Strict, Signers: in.Signers, RequireGate: in.RequireGate}
+	v := evidence.Verification{Path: in.Path, Strict: in.Strict, Signers: in.Signers, RequireGate: in.RequireGate, MinScore: in.MinScore}
 	if in.Source {
 		v.Source = "."
 	}

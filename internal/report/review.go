@@ -41,14 +41,26 @@ func statusText(f *review.Finding) string {
 	return strings.Join(words, "; ")
 }
 
+const forAPerson, forATest, closedFindings = "Waiting for a person", "Waiting for a test", "Closed"
+
+func headingOf(f *review.Finding) string {
+	switch {
+	case f.NeedsDecision():
+		return forAPerson
+	case f.Open:
+		return forATest
+	}
+	return closedFindings
+}
+
 // Findings lists them all, the open ones first.
 func (t *Terminal) Findings(r *review.Result) {
-	for _, open := range []bool{true, false} {
-		part := slices.DeleteFunc(slices.Clone(r.Findings), func(f *review.Finding) bool { return f.Open != open })
+	for _, heading := range []string{forAPerson, forATest, closedFindings} {
+		part := slices.DeleteFunc(slices.Clone(r.Findings), func(f *review.Finding) bool { return headingOf(f) != heading })
 		if len(part) == 0 {
 			continue
 		}
-		t.line("%s", t.paint(bold, map[bool]string{true: "Waiting for a person", false: "Closed"}[open]))
+		t.line("%s", t.paint(bold, heading))
 		for _, f := range part {
 			t.line("  %s  %-17s %-8s  %s", t.paint(faint, shortID(f.ID)), severityChange(f), string(f.Grade), brief(f.Title, codeWidth))
 			if more := strings.TrimSpace(f.Place() + "  " + statusText(f)); more != "" {
@@ -63,11 +75,14 @@ func (t *Terminal) Findings(r *review.Result) {
 // ReviewSums prints what a review command did, and the ledger's totals.
 func (t *Terminal) ReviewSums(r *review.Result) {
 	titles := map[string]string{}
-	open := 0
+	counts := map[string]int{}
 	for _, f := range r.Findings {
-		if titles[f.ID] = brief(f.Title, 60); f.Open {
-			open++
-		}
+		titles[f.ID] = brief(f.Title, 60)
+		counts[headingOf(f)]++
+	}
+	waiting := fmt.Sprintf("%d wait for a person", counts[forAPerson])
+	if counts[forATest] > 0 {
+		waiting += fmt.Sprintf(" and %d for a test", counts[forATest])
 	}
 	for _, done := range r.Imported {
 		sums := fmt.Sprintf("%s: %d added, %d known, %d refused", done.File, done.Added, done.Known, len(done.Refused))
@@ -97,7 +112,7 @@ func (t *Terminal) ReviewSums(r *review.Result) {
 		t.rows("model", fmt.Sprintf("%s: %d due, %s, %d applied, %d refused", round.By, round.Due, plural.Count(round.Calls, "call"), len(round.Applied), len(round.Refused)))
 	}
 	if r.Ledger != nil {
-		t.rows("findings", fmt.Sprintf("%d, of which %d wait for a person; %s and %s in %s", len(r.Findings), open, plural.Count(len(r.Groups), "group"), plural.Count(len(r.Refusals), "refusal"), r.Ledger.Path))
+		t.rows("findings", fmt.Sprintf("%d, of which %s; %s and %s in %s", len(r.Findings), waiting, plural.Count(len(r.Groups), "group"), plural.Count(len(r.Refusals), "refusal"), r.Ledger.Path))
 	}
 }
 
@@ -142,12 +157,15 @@ func decisionText(d review.Decision) string {
 	return fmt.Sprintf("%s: %s: %s", d.Actor, strings.TrimSuffix(string(d.Decision)+" as "+string(d.Class), " as "), d.Reason)
 }
 
-// Decision prints the decision that was just made, and the exclusion to add for it, if any.
+// Decision prints the decision that was just made, and its exclusion, if any.
 func (t *Terminal) Decision(r *review.Result) {
 	f := r.Findings[0]
 	t.rows("decided", shortID(f.ID)+"  "+decisionText(f.Decisions[len(f.Decisions)-1]))
+	if f.Class == review.TestGap && f.Open {
+		t.rows("", "it stays open until you import a sweep that sees it caught; `naysay fix "+f.Mutant+"` may write the test")
+	}
 	if r.Exclusion != "" {
-		t.line("\nTo take it out of the score, add this to naysay.toml:\n")
+		t.line("\n%s\n", map[bool]string{true: "naysay.toml now takes it out of the score:", false: "To take it out of the score, add this to naysay.toml:"}[r.Excluded])
 		for line := range strings.Lines(r.Exclusion) {
 			t.line("%s", strings.TrimSuffix(line, "\n"))
 		}

@@ -98,6 +98,9 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 	default:
 		t.rows("source", "the files and the commit are those of the receipt: "+r.Commit)
 	}
+	if len(r.PassedOver) > 0 {
+		t.rows("", "naysay's own later files were not compared: "+strings.Join(firstFew(r.PassedOver), ", "))
+	}
 	if len(r.Replayed) > 0 {
 		t.rows("replay", fmt.Sprintf("the source has the same %s; %d ran again, with the same outcome", plural.Count(r.Mutants, "mutant"), len(r.Replayed)))
 	}

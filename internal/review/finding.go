@@ -127,7 +127,8 @@ func (c Claim) Place() string {
 // A Finding is a Claim with its current status, verdicts and decisions.
 type Finding struct {
 	Claim
-	// Open is set while the finding awaits a person's decision. A model's verdict never closes it.
+	// Open is set while the finding awaits a person's decision or, as a confirmed test gap, a sweep that sees it caught.
+	// A model's verdict never closes it.
 	Open            bool   `json:"open"`
 	CeilingEnforced bool   `json:"ceiling_enforced"`
 	Status          Status `json:"status"`
@@ -150,3 +151,6 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f 
 func trimmed(text string) string { return strings.TrimFunc(text, isSpace) }
 
 func blank(text string) bool { return trimmed(text) == "" }
+
+// NeedsDecision reports whether the finding waits for a person, and not for a test.
+func (f *Finding) NeedsDecision() bool { return f.Open && f.Class != TestGap }

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/forge"
+	"github.com/naysay/naysay/internal/forge/tamper"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -41,8 +44,32 @@ func (f file) forge(b *Batch) error {
 		body := fmt.Sprintf("command: %s\ninput: %s\nclasses: %s\nThe command accepted the input, twice, after these edits:\n%s\nIt printed:\n%s",
 			strings.Join(result.Command, " "), found.Input, strings.Join(found.Classes, ", "), quote, excerpt(found.Output))
 		b.candidates = append(b.candidates, candidate{capture: newCapture("", "forge", 0, body), request: len(result.Command) > 0, Claim: Claim{
-			ID: id, Tool: tool, Kind: forgery, Title: "accepted although " + oneLine(strings.Join(edits, "; ")), Quote: quote, Original: high, File: input,
+			ID: id, Tool: tool, Kind: forgery, Title: "accepted although " + oneLine(strings.Join(edits, "; ")), Quote: quote, Original: forgerySeverity(found), File: input,
 		}})
 	}
 	return nil
+}
+
+// takeovers are the tampers that get past a seal, or reach what is someone else's.
+var takeovers = []*tamper.Class{tamper.StripSeal, tamper.Algorithm, tamper.SelfKey, tamper.KeyConfusion, tamper.RepeatSigner, tamper.Transplant, tamper.Cross}
+
+// sensitive matches the pointer of a field that says who may do what, or for how long.
+var sensitive = regexp.MustCompile(`(?i)[/_.-](exp|nbf|aud|iss|sub|alg|expir\w*|audience|issuer|roles?|scopes?|permissions?|owner|user|tenant|admin|amount|price|limit|nonce)($|[/_.-])`)
+
+// forgerySeverity is critical for a takeover, and high if a false value got through or a sensitive field could be taken
+// away. Otherwise it is medium: something could be left out or added, and no false value is known to follow.
+func forgerySeverity(found forge.Finding) Severity {
+	severity := medium
+	for _, name := range found.Classes {
+		switch class := tamper.Named(name); {
+		case slices.Contains(takeovers, class):
+			return critical
+		case class == nil || class.IsFalseValue():
+			severity = high
+		}
+	}
+	if slices.ContainsFunc(found.Edits, func(e forge.Edit) bool { return sensitive.MatchString(e.Pointer) }) {
+		return high
+	}
+	return severity
 }

@@ -239,6 +239,25 @@ func TestOneFindingForEachForgeryAndCounterexample(t *testing.T) {
 	}
 }
 
+func TestAForgerysSeverityFollowsWhatWasForged(t *testing.T) {
+	for _, c := range []struct {
+		classes, pointer string
+		want             Severity
+	}{
+		{`"delete"`, "/x", medium},
+		{`"blank"`, "/payload/exp", high},
+		{`"retype","change"`, "/x", high},
+		{`"key-confusion"`, "/signature", critical},
+		{`"cross"`, "/invoice", critical},
+	} {
+		l := opened(t, t.TempDir())
+		imported(t, l, strings.NewReplacer(`"delete"`, c.classes, "/x", c.pointer).Replace(forged), noSources)
+		if got := l.findings[0].Severity; got != c.want {
+			t.Errorf("%s of %s is %s, want %s", c.classes, c.pointer, got, c.want)
+		}
+	}
+}
+
 var badFiles = map[string]string{
 	``:                             "in.json:1:1: it is not valid JSON",
 	"{\n\"runs\": [}":              "in.json:2:10: it is not valid JSON",

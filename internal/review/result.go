@@ -17,6 +17,8 @@ type Result struct {
 	Round     *Round     `json:"round,omitempty"`
 	Capture   *Capture   `json:"capture,omitempty"`
 	Exclusion string     `json:"exclusion,omitempty"`
+	// Excluded is set if the Exclusion has been added to the config.
+	Excluded bool `json:"excluded,omitempty"`
 	// Findings are sorted by severity, highest first. After show and decide, Findings and Refusals cover
 	// only the one finding.
 	Findings []*Finding `json:"findings"`

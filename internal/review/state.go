@@ -111,7 +111,7 @@ func (s *State) apply(e entry) error {
 		s.torn++
 	}
 	if f != nil {
-		f.Open = f.Fixed == "" && (f.Decision == nil || *f.Decision == Undecided)
+		f.Open = f.Fixed == "" && (f.Decision == nil || *f.Decision == Undecided || f.Class == TestGap)
 	}
 	return nil
 }

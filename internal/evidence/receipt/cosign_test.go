@@ -12,7 +12,7 @@ import (
 
 func TestCosignVerifiesTheEnvelope(t *testing.T) {
 	stranger, _ := newKey(t, "-t", "ed25519")
-	for _, kind := range [][]string{{"-t", "ed25519"}, {"-t", "ecdsa", "-b", "256"}, {"-t", "ecdsa", "-b", "384"}, {"-t", "rsa", "-b", "2048"}} {
+	for _, kind := range keyKinds {
 		key, _ := newKey(t, kind...)
 		dir := issued(t, recorded(), key)
 		cosign := func(key *Key) string {

@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"crypto/rand"
 	"encoding/base64"
 	"slices"
 	"time"
@@ -44,18 +45,23 @@ func statementOf(m *manifest) []byte {
 
 func seal(m *manifest, key *Key) (*dsse.Envelope, error) {
 	payload := statementOf(m)
-	signature, err := key.sign(dsse.PAE(payloadType, payload))
-	return &dsse.Envelope{
-		PayloadType: payloadType, Payload: base64.StdEncoding.EncodeToString(payload),
-		Signatures: []dsse.Signature{{KeyID: key.Fingerprint(), Sig: base64.StdEncoding.EncodeToString(signature)}},
-	}, err
+	e := &dsse.Envelope{PayloadType: payloadType, Payload: base64.StdEncoding.EncodeToString(payload)}
+	for _, scheme := range schemesFor(cryptoKey(key.public)) {
+		signature, err := key.signer.Sign(rand.Reader, digest(scheme.HashFunc(), dsse.PAE(payloadType, payload)), scheme)
+		if err != nil {
+			return nil, err
+		}
+		e.Signatures = append(e.Signatures, dsse.Signature{KeyID: key.Fingerprint(), Sig: base64.StdEncoding.EncodeToString(signature)})
+	}
+	return e, nil
 }
 
 // An envelope is a signature whose statement is known to match the manifest. The signature itself has not
 // been verified yet.
 type envelope struct {
-	message, signature []byte
-	keyID              string
+	message    []byte
+	signatures [][]byte
+	keyID      string
 }
 
 func openEnvelope(content []byte, m *manifest) (*envelope, error) {
@@ -70,12 +76,16 @@ func openEnvelope(content []byte, m *manifest) (*envelope, error) {
 	if place, differ := difference(decodeAny(statementOf(m)), decodeAny(payload)); differ {
 		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "it is about another receipt, or this one has changed since it was signed: the statement differs at %s", place)
 	}
-	// The manifest's envelopeCheck has established that there is exactly one signature.
-	signature, err := base64.StdEncoding.DecodeString(e.Signatures[0].Sig)
-	if err != nil || len(signature) == 0 {
-		return nil, refusal(EnvelopeMismatch, EnvelopeFile, "its signature is not base64")
+	// The manifest's envelopeCheck has established that there is a signature.
+	opened := &envelope{message: dsse.PAE(payloadType, payload), keyID: e.Signatures[0].KeyID}
+	for _, s := range e.Signatures {
+		signature, err := base64.StdEncoding.DecodeString(s.Sig)
+		if err != nil || len(signature) == 0 {
+			return nil, refusal(EnvelopeMismatch, EnvelopeFile, "its signature is not base64")
+		}
+		opened.signatures = append(opened.signatures, signature)
 	}
-	return &envelope{dsse.PAE(payloadType, payload), signature, e.Signatures[0].KeyID}, nil
+	return opened, nil
 }
 
 // Signed reports whether the receipt has a signature, by anyone.
@@ -97,7 +107,7 @@ func (r *Receipt) SignedBy(signers *Signers, now time.Time) (*Signer, error) {
 	// The envelope's key id is not signed, so it is used only in this message. Every listed key is tried.
 	refused := refusal(SignerNotAllowed, EnvelopeFile, "no key in %s made its signature; it says that the key was %.60q", signers.path, r.envelope.keyID)
 	for _, line := range signers.lines {
-		if !verifies(line.key, r.envelope.message, r.envelope.signature) {
+		if !verifies(line.key, r.envelope.message, r.envelope.signatures) {
 			continue
 		}
 		if whyNotAllowed := line.whyNotAllowed(now); whyNotAllowed != "" {

@@ -124,8 +124,9 @@ func TestNoSignatureOfAWeakOrUnusableKeyCounts(t *testing.T) {
 	must(t, err)
 	public, err := ssh.NewPublicKey(weak.Public())
 	must(t, err)
-	r, err := opened(t, issued(t, recorded(), &Key{signer: weak, public: public, hash: crypto.SHA256}))
+	signature, err := weak.Sign(nil, digest(crypto.SHA256, []byte("message")), crypto.SHA256)
 	must(t, err)
+	r := &Receipt{envelope: &envelope{message: []byte("message"), signatures: [][]byte{signature}}}
 	for _, key := range []ssh.PublicKey{public, &ssh.Certificate{Key: public}} {
 		_, err = r.SignedBy(&Signers{lines: []signerLine{{key: key, namespaces: "*"}}}, time.Now())
 		refused(t, err, "signer-not-allowed no key in")

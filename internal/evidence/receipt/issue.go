@@ -35,6 +35,15 @@ func Record(r *mutant.Result, source Source, asked mutant.Asked, version string)
 	return s
 }
 
+// Result returns the sweep as a result has it.
+func (s *Sweep) Result() *mutant.Result {
+	r := &mutant.Result{Format: mutant.Format("sweep"), Valid: true, Scope: s.Scope, Files: s.Files, Mutants: []*mutant.Mutant{}}
+	for i := range s.Mutants {
+		r.Mutants = append(r.Mutants, &s.Mutants[i].Mutant)
+	}
+	return r
+}
+
 // CheckFolder refuses a folder for a receipt unless it is new, is empty, or holds only an earlier receipt.
 func CheckFolder(dir string) error {
 	entries, err := os.ReadDir(dir)
@@ -78,7 +87,7 @@ func (m manifest) unsigned() *manifest {
 func write(dir string, m *manifest, rows []byte, key *Key) error {
 	var sealed []byte
 	if key != nil {
-		m.Results.Checks = append(m.Results.Checks, envelopeCheck)
+		m.Results.Checks = append(m.Results.Checks, envelopeCheck(len(schemesFor(cryptoKey(key.public)))))
 		e, err := seal(m, key)
 		if err != nil {
 			return err

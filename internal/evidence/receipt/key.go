@@ -4,7 +4,6 @@ import (
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
@@ -17,11 +16,10 @@ import (
 )
 
 // A Key is a private SSH key. Its signatures are the algorithm's plain ones,
-// without SSH's framing, so that any DSSE verifier can check them.
+// without SSH's framing, so that other DSSE verifiers can check them.
 type Key struct {
 	signer crypto.Signer
 	public ssh.PublicKey
-	hash   crypto.Hash
 }
 
 // LoadKey reads a private key. It calls ask if the key needs a passphrase.
@@ -44,16 +42,12 @@ func LoadKey(path string, ask func() ([]byte, error)) (*Key, error) {
 		return nil, usage.Errorf("--key: %s: %v", path, err).WithHint("`ssh-keygen -t ed25519 -N '' -f KEY` makes a key that needs no passphrase")
 	}
 	signer, ok := private.(crypto.Signer)
-	key := &Key{signer: signer}
-	if ok {
-		key.hash, ok = hashFor(signer.Public())
-	}
-	if !ok {
+	if !ok || schemesFor(signer.Public()) == nil {
 		return nil, usage.Errorf("--key: %s is not an Ed25519 key, an ECDSA key, or an RSA key of at least %d bits", path, minRSABits).
 			WithHint("`ssh-keygen -t ed25519 -f gate_key` makes one")
 	}
-	key.public, _ = ssh.NewPublicKey(signer.Public()) // cannot fail for a key that ssh has just parsed
-	return key, nil
+	public, _ := ssh.NewPublicKey(signer.Public()) // cannot fail for a key that ssh has just parsed
+	return &Key{signer, public}, nil
 }
 
 // Fingerprint is as ssh-keygen -l prints it.
@@ -61,18 +55,25 @@ func (k *Key) Fingerprint() string { return ssh.FingerprintSHA256(k.public) }
 
 const minRSABits = 2048
 
-// hashFor returns the hash to sign with for a key, and whether the key's type and size are acceptable.
-func hashFor(public crypto.PublicKey) (hash crypto.Hash, ok bool) {
+// schemesFor returns the ways in which a key signs, or nil if its type or size is not acceptable. DSSE leaves the
+// scheme open, and verifiers disagree: cosign expects SHA-256 and PKCS #1, while in-toto's expect PSS, and a hash as
+// long as the curve. So an envelope has one signature for each.
+func schemesFor(public crypto.PublicKey) []crypto.SignerOpts {
 	switch public := public.(type) {
 	case ed25519.PublicKey:
-		return 0, true
+		return []crypto.SignerOpts{crypto.Hash(0)}
 	case *rsa.PublicKey:
-		return crypto.SHA256, public.N.BitLen() >= minRSABits
+		if public.N.BitLen() >= minRSABits {
+			return []crypto.SignerOpts{crypto.SHA256, &rsa.PSSOptions{Hash: crypto.SHA256, SaltLength: rsa.PSSSaltLengthEqualsHash}}
+		}
 	case *ecdsa.PublicKey:
-		return crypto.SHA256, true // on every curve, as cosign expects
+		return map[int][]crypto.SignerOpts{256: {crypto.SHA256}, 384: {crypto.SHA256, crypto.SHA384}, 521: {crypto.SHA256, crypto.SHA512}}[public.Params().BitSize]
 	}
-	return 0, false
+	return nil
 }
+
+// mostSignatures is how many schemes a key may have.
+const mostSignatures = 2
 
 func digest(hash crypto.Hash, message []byte) []byte {
 	if hash == 0 {
@@ -81,10 +82,6 @@ func digest(hash crypto.Hash, message []byte) []byte {
 	sum := hash.New()
 	sum.Write(message)
 	return sum.Sum(nil)
-}
-
-func (k *Key) sign(message []byte) ([]byte, error) {
-	return k.signer.Sign(rand.Reader, digest(k.hash, message), k.hash)
 }
 
 // cryptoKey returns the raw key inside an SSH public key. It returns nil for a certificate or a hardware
@@ -96,17 +93,26 @@ func cryptoKey(key ssh.PublicKey) crypto.PublicKey {
 	return nil
 }
 
-func verifies(key ssh.PublicKey, message, signature []byte) bool {
-	hash, fit := hashFor(cryptoKey(key))
-	switch public := cryptoKey(key).(type) {
-	case ed25519.PublicKey:
-		return ed25519.Verify(public, message, signature)
-	case *rsa.PublicKey:
-		return fit && rsa.VerifyPKCS1v15(public, hash, digest(hash, message), signature) == nil
-	case *ecdsa.PublicKey:
-		return ecdsa.VerifyASN1(public, digest(hash, message), signature)
+// verifies reports whether a key made all of an envelope's signatures, each in the scheme for its position.
+func verifies(key ssh.PublicKey, message []byte, signatures [][]byte) bool {
+	schemes := schemesFor(cryptoKey(key))
+	ok := 0 < len(signatures) && len(signatures) <= len(schemes)
+	for i := 0; ok && i < len(signatures); i++ {
+		hash := schemes[i].HashFunc()
+		switch public := cryptoKey(key).(type) {
+		case ed25519.PublicKey:
+			ok = ed25519.Verify(public, message, signatures[i])
+		case *ecdsa.PublicKey:
+			ok = ecdsa.VerifyASN1(public, digest(hash, message), signatures[i])
+		case *rsa.PublicKey:
+			if pss, isPSS := schemes[i].(*rsa.PSSOptions); isPSS {
+				ok = rsa.VerifyPSS(public, hash, digest(hash, message), signatures[i], pss) == nil
+			} else {
+				ok = rsa.VerifyPKCS1v15(public, hash, digest(hash, message), signatures[i]) == nil
+			}
+		}
 	}
-	return false
+	return ok
 }
 
 func pemOf(key ssh.PublicKey) string {

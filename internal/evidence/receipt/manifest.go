@@ -56,9 +56,11 @@ type check struct {
 
 const rowsProfile = "rows-aggregate-v1"
 
-var envelopeCheck = check{
-	Profile: rowsProfile, Artifact: EnvelopeFile, RowsKey: "signatures",
-	Recompute: map[string]map[string]string{"signatures": {"op": "count"}}, Expect: map[string]float64{"signatures": 1},
+func envelopeCheck(signatures int) check {
+	return check{
+		Profile: rowsProfile, Artifact: EnvelopeFile, RowsKey: "signatures",
+		Recompute: map[string]map[string]string{"signatures": {"op": "count"}}, Expect: map[string]float64{"signatures": float64(signatures)},
+	}
 }
 
 // describe derives the manifest of an unsigned receipt, except for its evidence list.

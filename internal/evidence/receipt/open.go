@@ -10,12 +10,25 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/secure-systems-lab/go-securesystemslib/dsse"
 
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/sweep"
 	"github.com/naysay/naysay/vac"
 )
+
+// IsFile reports whether some content is that of a receipt's file of that name.
+func IsFile(name string, content []byte) bool {
+	var e dsse.Envelope
+	return name == vac.ManifestName && namesFormat(content, "protocol", "task") || name == SweepFile && namesFormat(content, "format") ||
+		name == EnvelopeFile && decode(content, &e) == nil && e.PayloadType == payloadType && namesPredicate(&e)
+}
+
+func namesPredicate(e *dsse.Envelope) bool {
+	payload, _ := e.DecodeB64Payload() // what is not base64 names nothing
+	return namesFormat(payload, "predicate", "protocol", "task")
+}
 
 // Is reports whether a bundle claims to be a receipt, in either its manifest or its sweep.json.
 func Is(bundle *vac.Bundle) (bool, error) {
@@ -214,12 +227,27 @@ func (r *Receipt) checkManifest(bundle *vac.Bundle) error {
 	m.Claim.Limitations, m.Replay.Commands = bundle.Limitations, bundle.Commands
 	m.Evidence = slices.DeleteFunc(slices.Clone(bundle.Evidence), func(a vac.Artifact) bool { return a.Path != SweepFile && a.Path != EnvelopeFile })
 	if len(m.Evidence) > 1 {
-		m.Results.Checks = append(m.Results.Checks, envelopeCheck)
+		var stated manifest
+		_ = json.Unmarshal(bundle.Manifest, &stated) // if it does not fit, the comparison below says where
+		signatures := 1
+		if n := len(stated.Results.Checks); n > 0 && stated.Results.Checks[n-1].Expect["signatures"] == mostSignatures {
+			signatures = mostSignatures
+		}
+		m.Results.Checks = append(m.Results.Checks, envelopeCheck(signatures))
 	}
 	if place, differ := difference(decodeAny(encode(m)), decodeAny(bundle.Manifest)); differ {
 		return refusal(ManifestMismatch, vac.ManifestName, "%s is not what %s gives", place, SweepFile)
 	}
 	r.manifest = m
+	return nil
+}
+
+// RequireScore refuses a receipt whose score is below the reader's minimum, whatever its own gate was. A mutant that
+// a ratchet let pass counts as uncaught.
+func (r *Receipt) RequireScore(minimum float64) error {
+	if !r.Score.Reaches(minimum) {
+		return refusal(GateMissed, SweepFile, "it records %d of %d caught, which is below the minimum of %.4g%%", r.Score.Caught, r.Score.Scored, 100*minimum)
+	}
 	return nil
 }
 

@@ -220,11 +220,12 @@ func TestOnlyAListedKeySigns(t *testing.T) {
 			}
 		}
 		signers, _ := parseSigners("list", "gate "+public)
-		for i := range r.envelope.signature {
-			r.envelope.signature[i] ^= 1
+		last := r.envelope.signatures[len(r.envelope.signatures)-1]
+		for i := range last {
+			last[i] ^= 1
 			_, err := r.SignedBy(signers, time.Now())
 			refused(t, err, "signer-not-allowed")
-			r.envelope.signature[i] ^= 1
+			last[i] ^= 1
 		}
 		r.envelope.message = dsse.PAE("other", nil)
 		_, err = r.SignedBy(signers, time.Now())
@@ -282,7 +283,7 @@ func FuzzSigners(f *testing.F) {
 		if err != nil {
 			return
 		}
-		r := &Receipt{envelope: &envelope{message: []byte("message"), signature: []byte("no signature")}}
+		r := &Receipt{envelope: &envelope{message: []byte("message"), signatures: [][]byte{[]byte("no signature")}}}
 		if signer, _ := r.SignedBy(signers, time.Now()); signer != nil || len(signers.lines) == 0 {
 			t.Fatalf("%d lines, and signed by %v", len(signers.lines), signer)
 		}

@@ -64,6 +64,11 @@ func readLeaf(path string) (leaf, error) {
 	return leaf{kind, hex.EncodeToString(sum.Sum(nil))}, err
 }
 
+// Put records that a file has some content.
+func (t Tree) Put(name string, content []byte) {
+	t[name] = leaf{"file", fmt.Sprintf("%x", sha256.Sum256(content))}
+}
+
 // Omit removes the files of the receipt in the given folder. It does nothing if that is "".
 func (t Tree) Omit(receipt string) {
 	if receipt != "" {

@@ -16,6 +16,13 @@ var outputStart = regexp.MustCompile(`^\{\s*("properties"\s*:\s*\{\s*)?"format"\
 func IsOutput(path string) bool {
 	file, _ := os.Open(path) // a nil file reads as empty, which is no output either
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 256))
-	return outputStart.Match(head)
+	head, _ := io.ReadAll(io.LimitReader(file, headSize))
+	return StartsAsOutput(head)
+}
+
+const headSize = 256
+
+// StartsAsOutput is [IsOutput] for a file's content.
+func StartsAsOutput(content []byte) bool {
+	return outputStart.Match(content[:min(len(content), headSize)])
 }
