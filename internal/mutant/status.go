@@ -1,5 +1,7 @@
 package mutant
 
+import "fmt"
+
 // A Status is a mutant's verdict in one word.
 type Status string
 
@@ -43,3 +45,6 @@ func (s *Score) Add(status Status) {
 func (s Score) Reaches(floor float64) bool {
 	return s.Scored == 0 || float64(s.Caught)/float64(s.Scored) >= floor
 }
+
+// Percent writes a minimum score for a reader: 1 as "100%".
+func Percent(share float64) string { return fmt.Sprintf("%.10g%%", 100*share) }

@@ -217,7 +217,7 @@ func TestEachAnnotationIsOneLineOfOurOwn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := written(t, "github", swept(anyText.Draw(t, "text"), mutant.Statuses...))
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-		if len(lines) != 4 || lines[0] != "::notice title=naysay::failed: 2/5 caught (40.0%25), with a minimum of 1" || strings.Contains(text, "##[") {
+		if len(lines) != 4 || lines[0] != "::notice title=naysay::failed: 2/5 caught (40.0%25), with a minimum of 100%25" || strings.Contains(text, "##[") {
 			t.Fatal(text)
 		}
 		for _, got := range lines[1:] {

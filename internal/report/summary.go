@@ -264,7 +264,7 @@ func (t *Terminal) judged(score mutant.Score, floor float64, passed bool) painte
 	}
 	text := fraction(score)
 	if passed {
-		return t.paint(green, fmt.Sprintf("%s, which meets the minimum of %g", text, floor))
+		return t.paint(green, fmt.Sprintf("%s, which meets the minimum of %s", text, mutant.Percent(floor)))
 	}
-	return t.paint(red, fmt.Sprintf("%s, below the minimum of %g", text, floor))
+	return t.paint(red, fmt.Sprintf("%s, below the minimum of %s", text, mutant.Percent(floor)))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/plural"
 	"github.com/naysay/naysay/vac"
 )
@@ -78,7 +79,7 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 	if !r.Gate.Passed {
 		gate = t.paint(red, "MISSED")
 	}
-	t.line("%s %s; the gate was %s, with a minimum of %v", t.paint(faint, "receipt  "), fraction(r.Score), gate, r.Gate.MinScore)
+	t.line("%s %s; the gate was %s, with a minimum of %s", t.paint(faint, "receipt  "), fraction(r.Score), gate, mutant.Percent(r.Gate.MinScore))
 	for _, floor := range r.Gate.Floors {
 		t.line("%s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}

@@ -65,7 +65,7 @@ func scoreOutcome(r *mutant.Result) string {
 	case r.Score.Scored == 0:
 		return "passed: 0/0, this change has nothing to mutate"
 	}
-	text := fmt.Sprintf("%s: %s, with a minimum of %g", gate, fraction(*r.Score), r.Gate.MinScore)
+	text := fmt.Sprintf("%s: %s, with a minimum of %s", gate, fraction(*r.Score), mutant.Percent(r.Gate.MinScore))
 	if gated := r.Gate.Ratchet; gated != nil {
 		text += fmt.Sprintf("; the lock knows %d as uncaught", r.Score.Scored-gated.Scored)
 	}

@@ -246,7 +246,7 @@ func (r *Receipt) checkManifest(bundle *vac.Bundle) error {
 // a ratchet let pass counts as uncaught.
 func (r *Receipt) RequireScore(minimum float64) error {
 	if !r.Score.Reaches(minimum) {
-		return refusal(GateMissed, SweepFile, "it records %d of %d caught, which is below the minimum of %.4g%%", r.Score.Caught, r.Score.Scored, 100*minimum)
+		return refusal(GateMissed, SweepFile, "it records %d of %d caught, which is below the minimum of %s", r.Score.Caught, r.Score.Scored, mutant.Percent(minimum))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/naysay/naysay/internal/evidence/bundle"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/vac"
 )
 
@@ -24,10 +25,8 @@ var (
 // generator is in every page, and marks a file as one that a build may replace.
 const generator = `<meta name="generator" content="naysay registry">`
 
-func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }
-
 func parsePage(text string) *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"text": visible, "percent": percent}).Parse(text))
+	return template.Must(template.New("").Funcs(template.FuncMap{"text": visible, "percent": mutant.Percent}).Parse(text))
 }
 
 // layouts has the wording of each page_version. A check compares bytes, so none may change once it is released.
