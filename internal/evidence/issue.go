@@ -23,13 +23,13 @@ import (
 
 // A Plan holds what is needed to write a sweep's receipt. It is made before the sweep starts.
 type Plan struct {
-	dir      string
-	key      *receipt.Key
-	checkout git.Checkout
-	tree     *git.WorkTree
-	source   receipt.Source
-	files    receipt.Tree
-	asked    mutant.Asked
+	dir     string
+	key     *receipt.Key
+	records records
+	tree    *git.WorkTree
+	source  receipt.Source
+	files   receipt.Tree
+	asked   mutant.Asked
 	// naysay is the version that measured.
 	naysay string
 }
@@ -66,8 +66,8 @@ func PlanReceipt(ctx context.Context, sess *session.Session) (_ *Plan, err error
 	if fspath.Within(top, p.dir) {
 		p.source.Receipt = fspath.Relative(top, p.dir)
 	}
-	p.checkout = git.Checkout{Dir: top, Procs: sess.Procs}
-	if changes := uncommitted(ctx, &sess.Request, p.checkout, p.tree, p.dir); len(changes) > 0 {
+	p.records = findRecords(git.Checkout{Dir: top, Procs: sess.Procs}, namesFrom(top, p.tree.Tracked, p.tree.Untracked), p.source)
+	if changes := uncommitted(ctx, &sess.Request, p.records, p.tree, p.dir); len(changes) > 0 {
 		return nil, usage.Errorf("a dirty tree gets no receipt: %s", strings.Join(changes, "; ")).WithHint("commit, remove or ignore that, or sweep without --receipt")
 	}
 	if p.files, err = p.read(ctx); err != nil {
@@ -82,7 +82,7 @@ func (p *Plan) read(ctx context.Context) (receipt.Tree, error) {
 	files.Omit(p.source.Receipt)
 	// The root must be that of a fresh clone, even if the ledger has grown since the commit.
 	if len(p.tree.Changed) > 0 {
-		files = withRecordsOf(ctx, files, p.checkout, p.source.Commit)
+		files = p.records.asOf(ctx, p.source.Commit, files)
 	}
 	return files, err
 }
@@ -95,16 +95,16 @@ func isCommandFile(r *session.Request, path, bundle string, others ...string) bo
 }
 
 // uncommitted describes the first few ways in which a work tree differs from its commit, other than in its records.
-func uncommitted(ctx context.Context, r *session.Request, checkout git.Checkout, w *git.WorkTree, bundle string, others ...string) (lines []string) {
+func uncommitted(ctx context.Context, r *session.Request, own records, w *git.WorkTree, bundle string, others ...string) (lines []string) {
 	const most = 5
 	for _, path := range w.Changed {
 		name := fspath.Relative(w.Top, path)
-		if (filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path))) && !staysARecord(ctx, checkout, w.Commit, name) {
+		if _, isRecord := own.was(ctx, w.Commit, name); !isRecord && (filepath.Dir(path) != bundle || !slices.Contains(receipt.Files, filepath.Base(path))) {
 			lines = append(lines, name+" has changes, or is hidden from git status")
 		}
 	}
 	for _, path := range w.Untracked {
-		if name := fspath.Relative(w.Top, path); !isCommandFile(r, path, bundle, others...) && !isRecordIn(w.Top, name) {
+		if name := fspath.Relative(w.Top, path); !isCommandFile(r, path, bundle, others...) && !slices.Contains(own.names, name) {
 			lines = append(lines, name+" is untracked")
 		}
 	}

@@ -82,11 +82,14 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 	defer procs.Close()
 	top, own := request.Resolve(v.Source), request.Resolve(v.Path)
 	var tracked, others, clues []string
+	var written records
 	switch w, err := (git.Checkout{Dir: top, Procs: procs}).WorkTree(ctx); {
 	case err == nil && (top == w.Top || top == filepath.Join(w.Top, r.Source.Dir)):
-		top, tracked, others, clues, found.SourceCommit = w.Top, w.Tracked, w.Untracked, uncommitted(ctx, request, git.Checkout{Dir: w.Top, Procs: procs}, w, own, v.Signers), w.Commit
+		top, tracked, others, found.SourceCommit = w.Top, w.Tracked, w.Untracked, w.Commit
+		written = findRecords(git.Checkout{Dir: top, Procs: procs}, namesFrom(top, tracked, others), r.Source)
+		clues = uncommitted(ctx, request, written, w, own, v.Signers)
 		if w.Commit != r.Source.Commit {
-			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit)
+			clues = append(clues, "the checkout is not at the commit "+r.Source.Commit+"; if only the ledger or a report has changed since, fetch that commit")
 		} else if len(clues) == 0 {
 			clues = []string{"the commit is the same, so git may have converted line ends, or a submodule may be missing"}
 		}
@@ -97,6 +100,7 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 		if others, err = fspath.FilesBelow(top, func(string) bool { return false }); err != nil {
 			return "", err
 		}
+		written = findRecords(git.Checkout{Dir: top, Procs: procs}, namesFrom(top, others), r.Source)
 	}
 	tree, err := receipt.ReadTree(top, append(tracked, slices.DeleteFunc(others, func(path string) bool { return isCommandFile(request, path, own, v.Signers) })...))
 	if err != nil {
@@ -108,12 +112,12 @@ func checkSource(ctx context.Context, request *session.Request, v Verification, 
 	for _, then := range []func() receipt.Tree{
 		func() receipt.Tree { return tree },
 		func() receipt.Tree {
-			return withoutRecords(tree, top, func(name string) bool {
-				return slices.Contains(others, filepath.Join(top, name)) && (tracked != nil || !inLedgerFolder(name))
+			return written.without(tree, func(name string) bool {
+				return slices.Contains(others, filepath.Join(top, name)) && (tracked != nil || !isLedger(name))
 			})
 		},
 		func() receipt.Tree {
-			return withRecordsOf(ctx, tree, git.Checkout{Dir: top, Procs: procs}, r.Source.Commit)
+			return written.asOf(ctx, r.Source.Commit, tree)
 		},
 	} {
 		measured := then()

@@ -40,7 +40,7 @@ func (c *inputCase) compare() {
 		}
 	})
 	rest := slices.DeleteFunc(c.oddities(), func(o oddity) bool {
-		return o.Class.Role == tamper.Load || o.field != nil && o.field.free != ""
+		return o.Class.Role == tamper.Load || o.field != nil && (o.field.free != "" || o.field.optional && o.Class == tamper.KeyAlias)
 	})
 	c.each("comparing", len(rest), func(i int) { c.differ(together(rest[i].Tamper)) })
 	// A combination says nothing new if they disagree about one of its parts.

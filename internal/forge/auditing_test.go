@@ -68,9 +68,9 @@ func TestAnOptionalFieldMayBeAbsentButNotFalse(t *testing.T) {
 	if expectFields(t, run(t, o), "p.json#/options fail-open blank,delete"); t.Failed() {
 		return
 	}
-	o.Optional = []config.Free{{Pointer: "/options/limit", Reason: "there may be none"}}
-	if r = run(t, o); !r.Passed {
-		t.Errorf("%q", edits(r.Forgeries))
+	o.Optional = []config.Free{{Pointer: "/options/limit", Reason: "there may be none"}, {Pointer: "/limit", Reason: "mistyped"}}
+	if r = run(t, o); !r.Passed || fmt.Sprint(r.Inputs[0].Notes) != "[[[forge.optional]] names #/limit, which no input has]" {
+		t.Errorf("%q %q", edits(r.Forgeries), r.Inputs[0].Notes)
 	}
 }
 
@@ -120,7 +120,7 @@ func TestCrossings(t *testing.T) {
 	t.Parallel()
 	// The ids are neighbours, so a lie about one is also a crossing.
 	o := options(t, "any invoice", "a.json", map[string]string{
-		"a.json": `{"user": "ann", "id": 7}`, "b.json": `{"user": "bob", "id": 8}`, "c.json": `{"user": "ann", "id": 8, "note": "x"}`,
+		"a.json": `{"user": "ann", "id": 7}`, "b.json": `{"user": "bob", "id": 8, "exp": 4102444800}`, "c.json": `{"user": "ann", "id": 8, "note": "x", "exp": 4102444801}`,
 	})
 	o.Inputs = []string{"a.json", "b.json"}
 	r := run(t, o)
@@ -131,7 +131,7 @@ func TestCrossings(t *testing.T) {
 	if r = run(t, o); !r.Passed {
 		t.Errorf("with a free field: %q", edits(r.Forgeries))
 	}
-	o.Free, o.Inputs = nil, []string{"b.json", "c.json"}
+	o.Free, o.Optional, o.Inputs = nil, []config.Free{{Pointer: "/exp", Reason: "there may be none"}}, []string{"b.json", "c.json"}
 	if r = run(t, o); !r.Passed {
 		t.Errorf("inputs that differ in one bound field: %q", edits(r.Forgeries))
 	}

@@ -51,7 +51,9 @@ func (c *inputCase) tryCrossings() {
 func (c *inputCase) isValid(crossing *tamper.Tamper, fields []*field) bool {
 	return slices.ContainsFunc(c.original.Others, func(other *tamper.Original) bool {
 		return !slices.ContainsFunc(fields, func(f *field) bool {
-			if !f.scalar() || f.isSeal() {
+			// Two inputs nearly always differ in their times, which say nothing about what goes with what.
+			isTime := slices.ContainsFunc(f.accepted, func(lie *tamper.Tamper) bool { return lie.Class == tamper.Time })
+			if !f.scalar() || f.isSeal() || isTime && f.node != crossing.Node {
 				return false
 			}
 			theirs := f.file.Crossing(f.node, other)

@@ -145,7 +145,27 @@ func (r *runner) load() (cases []*inputCase, err error) {
 		}
 		cases, r.result.Inputs = append(cases, c), append(r.result.Inputs, c.input)
 	}
+	for name, tables := range map[string][]config.Free{"[[forge.free]]": r.Free, "[[forge.optional]]": r.Optional} {
+		for _, table := range tables {
+			if !slices.ContainsFunc(cases, func(c *inputCase) bool { return c.has(table) }) {
+				cases[0].note("%s names %s#%s, which no input has", name, table.File, table.Pointer)
+			}
+		}
+	}
+	slices.Sort(cases[0].input.Notes)
 	return cases, nil
+}
+
+// has reports whether the input has a field that a table of the config names.
+func (c *inputCase) has(table config.Free) bool {
+	return slices.ContainsFunc(c.original.Files, func(f *tamper.File) bool {
+		for n := range f.Root.All() {
+			if table.Covers(f.Name, n.Pointer()) {
+				return true
+			}
+		}
+		return table.Covers(f.Name, "")
+	})
 }
 
 func (c *inputCase) note(format string, args ...any) {

@@ -151,7 +151,8 @@ var verifiers = map[string]func(path string, content []byte) bool{
 	},
 	"any invoice": func(_ string, content []byte) bool {
 		o := parsed(content)
-		return (o["user"] == "ann" || o["user"] == "bob") && (o["id"] == 7.0 || o["id"] == 8.0)
+		exp, isNumber := o["exp"].(float64)
+		return (o["exp"] == nil || isNumber && exp > 2e9) && (o["user"] == "ann" || o["user"] == "bob") && (o["id"] == 7.0 || o["id"] == 8.0)
 	},
 	// It needs two good signatures, but does not check that they are from different signers.
 	"quorum": func(_ string, content []byte) bool {

@@ -19,6 +19,9 @@ import (
 // Folder is where a project keeps its ledger.
 const Folder = ".naysay"
 
+// Files are all that naysay writes there.
+var Files = []string{ledgerFile, headFile}
+
 // The head file records the number of entries and the last one's hash. The hash chain alone would not
 // reveal that lines were removed from the end.
 const ledgerFile, headFile, headFormat = "review.jsonl", "review.head", ledgerFormat + " %d %s\n"

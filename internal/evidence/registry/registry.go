@@ -107,6 +107,11 @@ func (r *Registry) encode() ([]byte, error) {
 	return append(out.Bytes(), '\n'), err
 }
 
+// IsFile reports whether some content is that of a registry's file of that name.
+func IsFile(name string, content []byte) bool {
+	return name == FileName && bytes.HasPrefix(content, []byte("{\n \"registry_version\"")) || name == PageName && bytes.Contains(content, []byte(generator))
+}
+
 // load reads the registry in dir. It is nil if there is none.
 func load(dir string) (*Registry, error) {
 	text, err := os.ReadFile(filepath.Join(dir, FileName))

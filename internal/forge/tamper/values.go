@@ -119,7 +119,13 @@ func (f *File) Stretches(n *document.Node) (all []*Tamper) {
 			add(OddNumber, strconv.FormatFloat(x+0.5, 'f', -1, 64), strconv.FormatInt(int64(x)+1<<32, 10))
 		}
 	case n.Kind == document.String && len(runes) > 1:
-		add(Partial, document.Quote(string(runes[:len(runes)/2])), document.Quote(n.Value+string(runes[len(runes)-1])))
+		longer := n.Value + string(runes[len(runes)-1])
+		if f.IsSeal(n) {
+			// A decoder may drop a single character of base64 or hex, or what follows the padding.
+			unpadded := strings.TrimRight(n.Value, "=")
+			longer = unpadded + "0000" + n.Value[len(unpadded):]
+		}
+		add(Partial, document.Quote(string(runes[:len(runes)/2])), document.Quote(longer))
 		for _, other := range f.Original.Others {
 			if twin := other.file(f); twin != nil && f.IsSeal(n) && n.In(twin.Document) != nil && n.In(twin.Document).Kind == document.String {
 				add(Transplant, n.In(twin.Document).Literal())
