@@ -49,11 +49,15 @@ func (c Checkout) Diff(ctx context.Context, ref, temp string) (*Diff, error) {
 	if err := private.indexHiddenFiles(ctx, entries, base); err != nil {
 		return nil, err
 	}
-	changes, err := private.changes(ctx, base)
+	leftOut, excludes, err := private.changesLeftOut(ctx, r.sparseness(entries), base)
 	if err != nil {
 		return nil, err
 	}
-	return &Diff{Top: r.top, Base: base, Changes: changes}, nil
+	changes, err := private.changes(ctx, base, excludes)
+	if err != nil {
+		return nil, err
+	}
+	return &Diff{Top: r.top, Base: base, Changes: append(changes, leftOut...)}, nil
 }
 
 // maxArguments is how many bytes of arguments fit on a command line on every system.
@@ -101,15 +105,15 @@ func (r *repo) indexHiddenFiles(ctx context.Context, entries []entry, base strin
 // maxText is the size of the largest file whose lines are compared.
 const maxText = 8 << 20
 
-func (r *repo) changes(ctx context.Context, base string) ([]Change, error) {
-	patches, err := r.compare(ctx, base, "--")
+func (r *repo) changes(ctx context.Context, base string, excludes []string) ([]Change, error) {
+	patches, err := r.compare(ctx, append([]string{base, "--"}, excludes...)...)
 	if err != nil {
 		return nil, err
 	}
 	// .gitattributes can mark a source file as binary, which hides its changed lines. Diff those files
 	// again with --text. Passing --text the first time would print every new file, however large.
 	again := false
-	textArgs := []string{"--text", "--diff-filter=MR", base, "--"}
+	textArgs := append([]string{"--text", "--diff-filter=MR", base, "--"}, excludes...)
 	for _, p := range patches {
 		if !p.binary {
 			continue

@@ -1,11 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/naysay/naysay/internal/workspace/scratch"
@@ -13,14 +15,19 @@ import (
 
 // Extract writes the tree of d's merge base to an empty folder, ready to build. Ignored files and
 // submodules are not in that commit, so they are taken from the work tree as it is now: copied, or linked
-// if they are large. temp is a folder for git's temporary files, and may be the one given to Diff.
+// if they are large. So are the files of Git LFS that have not changed, and what a sparse checkout leaves out is
+// left out here too. temp is a folder for git's temporary files, and may be the one given to Diff.
 func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp string) error {
 	r, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
 	dest := string(into)
-	extras, err := r.extras(ctx)
+	entries, err := r.list(ctx)
+	if err != nil {
+		return err
+	}
+	extras, err := r.extras(ctx, entries)
 	if err != nil {
 		return err
 	}
@@ -32,11 +39,15 @@ func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp s
 	if _, err := private.run(ctx, "read-tree", "--no-recurse-submodules", d.Base); err != nil {
 		return err
 	}
-	if _, err := private.run(ctx, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dest)+"/"); err != nil {
+	large, err := private.checkOut(ctx, d, r.sparseness(entries), dest)
+	for _, name := range large {
+		err = cmp.Or(err, into.MkdirAll(filepath.Join(dest, filepath.Dir(name))))
+	}
+	if err != nil {
 		return err
 	}
 	f := filler{top: r.top, dest: dest, in: into, left: maxAllCopies}
-	for _, path := range extras {
+	for _, path := range slices.Concat(large, extras) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -54,12 +65,42 @@ func (c Checkout) Extract(ctx context.Context, d *Diff, into scratch.Dir, temp s
 	return nil
 }
 
-// extras lists the submodules and the ignored paths. A wholly ignored folder is one path.
-func (r *repo) extras(ctx context.Context) ([]string, error) {
-	entries, err := r.list(ctx)
-	if err != nil {
+// checkOut writes the files of the index to dest, except those that are left out, and those of Git LFS that the work
+// tree has unchanged. It returns the latter.
+func (r *repo) checkOut(ctx context.Context, d *Diff, sparse sparseness, dest string) (large []string, _ error) {
+	all, err := r.run(ctx, "ls-files", "-z")
+	filtered, failure := r.run(ctx, "ls-files", "-z", ":(attr:filter=lfs)")
+	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
+	unchanged := map[string]bool{}
+	for name := range strings.FieldsFuncSeq(filtered, isNUL) {
+		unchanged[r.abs(name)] = true
+	}
+	for _, c := range d.Changes {
+		delete(unchanged, c.Old)
+	}
+	var wanted []byte
+	for name := range strings.FieldsFuncSeq(all, isNUL) {
+		switch {
+		case sparse.leftOut(name) != "":
+		case unchanged[r.abs(name)]:
+			large = append(large, name)
+		default:
+			wanted = append(append(wanted, name...), 0)
+		}
+	}
+	list := filepath.Join(filepath.Dir(r.index), "wanted")
+	if err := os.WriteFile(list, wanted, 0o600); err != nil {
+		return nil, err
+	}
+	// The old content of a changed file is fetched if it can be. If not, the tests that read it find its pointer.
+	_, err = Checkout{r.top, r.procs}.runWith(ctx, r.env, list, "-c", "lfs.skipdownloaderrors=true", "checkout-index", "--stdin", "-z", "--prefix="+filepath.ToSlash(dest)+"/")
+	return large, err
+}
+
+// extras lists the submodules and the ignored paths. A wholly ignored folder is one path.
+func (r *repo) extras(ctx context.Context, entries []entry) ([]string, error) {
 	var paths []string
 	for _, e := range entries {
 		if e.submodule() {

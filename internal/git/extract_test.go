@@ -34,9 +34,11 @@ func contents(t *testing.T, root string) string {
 func TestExtract(t *testing.T) {
 	testtree.Long(t)
 	for name, c := range map[string]struct{ script, want string }{
-		"the base":         {"echo 1 >x; chmod +x x; ln -s x y; tag; echo 2 >x; commit; rm -r sub; touch new", "sub/a=a x*=1 y>x"},
-		"export-ignore":    {"echo 'sub export-ignore' >.gitattributes; tag", "sub/a=a"},
-		"sparse":           {"tag; git sparse-checkout set --cone --sparse-index other", "sub/a=a"},
+		"the base":      {"echo 1 >x; chmod +x x; ln -s x y; tag; echo 2 >x; commit; rm -r sub; touch new", "sub/a=a x*=1 y>x"},
+		"export-ignore": {"echo 'sub export-ignore' >.gitattributes; tag", "sub/a=a"},
+		"sparse":        {"echo 1 >x; tag; git sparse-checkout set --cone --sparse-index other", "x=1"},
+		"Git LFS, offline": {`git init -q; echo '*.bin filter=lfs' >.gitattributes; mkdir d; echo large >d/x.bin; git config filter.lfs.clean 'sed s/large/pointer/'; tag
+			git config filter.lfs.smudge false; git config filter.lfs.required true`, "d/x.bin=large sub/a=a"},
 		"ignored":          {"tag; mkdir -p ignored/d; echo 1 >ignored/d/x; chmod +x ignored/d/x; echo 2 >sub/ignored", "ignored/d/x*=1 sub/a=a sub/ignored=2"},
 		"all ignored":      {"tag; mkdir -p gen/d; echo 1 >gen/d/ignored", "gen/d/ignored=1 sub/a=a"},
 		"ignored since":    {"tag; git rm -qr --cached sub; echo sub >.gitignore; echo 2 >sub/a; echo 3 >sub/b", "sub/a=a sub/b=3"},
@@ -73,6 +75,17 @@ func TestExtractIntoAnIgnoredFolder(t *testing.T) {
 	must(t, c.Extract(t.Context(), d, scratch.Dir(dest), t.TempDir()))
 	if got, want := contents(t, dest), "ignored>"+d.Top+"/ignored sub/a=a"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASparseCloneFetchesNothingOutsideItsCone(t *testing.T) {
+	c := checkout(t, `mkdir up; cd up; mkdir -p far/gone; echo 1 >far/x; echo 2 >far/gone/y; start; echo 3 >far/x; rm -r far/gone; echo 4 >sub/b; commit
+		git config uploadpack.allowFilter true; git clone -q --sparse --filter=blob:none "file://$PWD" ../down
+		cd ../down; git sparse-checkout set sub; rm -rf ../up`, "down")
+	d, dest := diff(t, c, "HEAD~1"), t.TempDir()
+	must(t, c.Extract(t.Context(), d, scratch.Dir(dest), t.TempDir()))
+	if got := summary(d) + " " + contents(t, dest); got != ">sub/b; far/gone/y>; far/x>far/x sub/a=a" {
+		t.Errorf("got %q", got)
 	}
 }
 

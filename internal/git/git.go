@@ -43,14 +43,16 @@ var environment = []string{
 }
 
 func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
-	return c.runWith(ctx, nil, args...)
+	return c.runWith(ctx, nil, "", args...)
 }
 
-func (c Checkout) runWith(ctx context.Context, env []string, args ...string) (string, error) {
+// runWith gives git more variables, and a file as its standard input if input is set.
+func (c Checkout) runWith(ctx context.Context, env []string, input string, args ...string) (string, error) {
 	out, err := c.Procs.Output(ctx, proc.Command{
-		Args: slices.Concat([]string{"git"}, settings, args),
-		Dir:  c.Dir,
-		Env:  slices.Concat(c.location(), environment, env),
+		Input: input,
+		Args:  slices.Concat([]string{"git"}, settings, args),
+		Dir:   c.Dir,
+		Env:   slices.Concat(c.location(), environment, env),
 	})
 	return string(out), err
 }

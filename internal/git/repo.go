@@ -24,7 +24,7 @@ type repo struct {
 }
 
 func (r *repo) run(ctx context.Context, args ...string) (string, error) {
-	return Checkout{r.top, r.procs}.runWith(ctx, r.env, args...)
+	return Checkout{r.top, r.procs}.runWith(ctx, r.env, "", args...)
 }
 
 // abs makes a path from git's output absolute.
