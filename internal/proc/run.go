@@ -81,8 +81,9 @@ type Family struct {
 	// mark is the start, "NAME=", of the variable that marks the family's processes. The name is
 	// unique, and not just the value, so that a naysay run by a test does not overwrite the mark of
 	// the outer one.
-	mark string
-	runs atomic.Int64
+	mark    string
+	runs    atomic.Int64
+	guarded sync.Once
 }
 
 // NewFamily returns a Family, which the caller must Close.
@@ -95,6 +96,9 @@ func (f *Family) Close() { killTree(0, f.mark) }
 func (f *Family) newMark() string { return fmt.Sprintf("%s%d.", f.mark, f.runs.Add(1)) }
 
 func (f *Family) command(c Command) (cmd *exec.Cmd, mark string) {
+	if needsGuardian {
+		f.guarded.Do(func() { guard(f.mark) })
+	}
 	cmd, mark = exec.Command(c.Args[0], c.Args[1:]...), f.newMark()
 	cmd.Dir = c.Dir
 	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), LocatesRepository), c.Env, []string{mark})

@@ -16,6 +16,9 @@ func freeze(pid int)       { _ = syscall.Kill(pid, syscall.SIGSTOP) }
 func kill(pid int)         { _ = syscall.Kill(pid, syscall.SIGKILL) }
 func killGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
 
+// detached starts a process that a signal to naysay's own group does not reach.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
 // readWaiting returns what a pipe holds now, without waiting for more.
 func readWaiting(pipe *os.File) []byte {
 	buffer, n := make([]byte, 64<<10), 0

@@ -13,6 +13,8 @@ func ownSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
+const needsGuardian = false
+
 // serverSession is like ownSession, but sends SIGTERM, so that a server can kill its child first.
 func serverSession() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}

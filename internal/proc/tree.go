@@ -42,16 +42,25 @@ func tree(table []process, leader int, mark string) []process {
 // killTree kills the processes that tree finds. It first stops them, and looks again until no new one
 // appears. Killing a parent at once would orphan any child that it had just started, which could then
 // not be found.
-func killTree(leader int, mark string) {
-	frozen := map[int]bool{}
+func killTree(leader int, mark string) { killTreeIn(processes, leader, mark) }
+
+func killTreeIn(processes func() []process, leader int, mark string) {
+	frozen, unlisted := map[int]bool{}, false
 	for grew := true; grew; {
 		grew = false
-		for _, p := range tree(processes(), leader, mark) {
+		table := processes()
+		unlisted = len(table) == 0
+		for _, p := range tree(table, leader, mark) {
 			if !frozen[p.pid] {
 				frozen[p.pid], grew = true, true
 				freeze(p.pid)
 			}
 		}
+	}
+	// If the processes cannot be listed, the leader's group is all that can be reached.
+	if unlisted && leader != 0 {
+		killGroup(leader)
+		kill(leader)
 	}
 	for pid := range frozen {
 		kill(pid)

@@ -13,7 +13,10 @@ import (
 // system. Here tools run, so mutants can be listed, but no trial may.
 const Supported = false
 
+const needsGuardian = false
+
 func ownSession() *syscall.SysProcAttr         { return nil }
+func detached() *syscall.SysProcAttr           { return nil }
 func serverSession() *syscall.SysProcAttr      { return nil }
 func readWaiting(*os.File) []byte              { return nil }
 func batched(pipe *os.File) io.ReadCloser      { return pipe }
