@@ -3,6 +3,7 @@ package golang
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"go/ast"
 	"path"
 	"path/filepath"
@@ -36,6 +37,9 @@ func (s *subject) find(ctx context.Context, helpers []string) (*lang.Found, erro
 	}
 	var mu sync.Mutex
 	err := source.Load(ctx, s.tool, s.packages, s.scope, func(p *source.Package) error {
+		if p.Unread != nil {
+			s.Notice(fmt.Sprintf("%s uses something of %s that this naysay does not know, so a site that depends on it may be missed: %v", p.ImportPath, s.tool.Env.GOVERSION, p.Unread))
+		}
 		pkg := site.NewPackage(searched, p)
 		for _, family := range ops.Families {
 			pkg.Search(family, skip)

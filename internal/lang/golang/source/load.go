@@ -2,6 +2,7 @@ package source
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,6 +70,8 @@ type loader struct {
 	mu       sync.Mutex // guards what follows
 	exports  map[string]*gotool.Package
 	imported map[string]*types.Package
+	// sources is set if dependencies are read from their source, and not from export data.
+	sources map[string]*gotool.Package
 }
 
 // plan prepares the check of p and of its imports, and collects the foreign ones.
@@ -98,6 +101,9 @@ func (l *loader) export(ctx context.Context, paths []string) error {
 	for _, p := range packages {
 		l.exports[p.ImportPath] = p
 	}
+	if err == nil && l.toolchainIsNewer() {
+		err = l.useSourceIfNeeded(ctx, paths)
+	}
 	return err
 }
 
@@ -118,13 +124,13 @@ func (l *loader) load(ctx context.Context, listed *gotool.Package) (*types.Packa
 	}
 	p := &Package{Package: listed, Fset: l.fset}
 	err := p.parse()
-	if err == nil {
-		err = p.check(l.tool.Env.GOARCH, func(path string) (*types.Package, error) {
+	if err == nil || l.toolchainIsNewer() && len(p.Files) == len(p.Sources()) {
+		err = cmp.Or(err, p.check(l.tool.Env.GOARCH, func(path string) (*types.Package, error) {
 			if p := own[path]; p != nil {
 				return p, nil
 			}
 			return l.importForeign(path)
-		})
+		}))
 	}
 	if err != nil || listed.Error != nil && !lacksEmbeddedFiles(listed) {
 		if err := l.askCompiler(ctx, p, err); err != nil {
@@ -139,8 +145,8 @@ func (l *loader) load(ctx context.Context, listed *gotool.Package) (*types.Packa
 func lacksEmbeddedFiles(p *gotool.Package) bool { return strings.HasPrefix(p.Error.Err, "pattern ") }
 
 // askCompiler is called when a package does not type-check here. If it does not compile either, the error
-// is the compiler's. Otherwise two harmless causes are tolerated: cgo, and a dependency that imports the
-// subject.
+// is the compiler's. Otherwise three causes are tolerated: cgo, a dependency that imports the subject, and a
+// newer Go.
 func (l *loader) askCompiler(ctx context.Context, p *Package, ours error) error {
 	if _, err := l.tool.Build(ctx, "build", "-o", os.DevNull, p.ImportPath); err != nil {
 		return gotool.Failure(err, p.ImportPath+" does not build")
@@ -154,11 +160,15 @@ func (l *loader) askCompiler(ctx context.Context, p *Package, ours error) error 
 	if err := again.export(ctx, p.Imports); err != nil {
 		return err
 	}
-	if p.Types != nil && p.check(l.tool.Env.GOARCH, again.importForeign) == nil {
+	if first := *p; p.Types != nil && p.check(l.tool.Env.GOARCH, again.importForeign) == nil && p.parsed {
+		return nil
+	} else if p.Types != nil && l.toolchainIsNewer() {
+		*p = first
+		p.Unread = ours
 		return nil
 	}
 	return mutant.Invalidf(mutant.ToolFailed, "%s builds, but naysay cannot read it: %v", p.ImportPath, ours).
-		WithHint("this naysay was built with %s; install it again with %s", runtime.Version(), l.tool.Env.GOVERSION)
+		WithHint("this is a fault in naysay, which was built with %s; until it is mended, sweep with patterns that do not need that package", runtime.Version())
 }
 
 const archive = "!<arch>\n"
@@ -169,6 +179,9 @@ func (l *loader) importForeign(path string) (*types.Package, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.sources != nil {
+		return l.importSource(path)
+	}
 	if p := l.imported[path]; p != nil && p.Complete() {
 		return p, nil
 	}
@@ -191,20 +204,20 @@ func (l *loader) importForeign(path string) (*types.Package, error) {
 	return gcexportdata.Read(data, l.fset, l.imported, path)
 }
 
-func (p *Package) parse() error {
+// parse reads as much of every file as it can, and returns the first error.
+func (p *Package) parse() (first error) {
 	for _, name := range p.Sources() {
 		f := &File{Path: filepath.Join(p.Dir, name)}
 		var err error
 		if f.Bytes, err = os.ReadFile(f.Path); err != nil {
 			return err
 		}
-		if f.Syntax, err = parser.ParseFile(p.Fset, f.Path, f.Bytes, parser.ParseComments|parser.SkipObjectResolution); err != nil {
-			return err
-		}
-		f.Token = p.Fset.File(f.Syntax.FileStart)
+		f.Syntax, err = parser.ParseFile(p.Fset, f.Path, f.Bytes, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
+		first, f.Token = cmp.Or(first, err), p.Fset.File(f.Syntax.FileStart)
 		p.Files = append(p.Files, f)
 	}
-	return nil
+	p.parsed = first == nil
+	return first
 }
 
 type importer func(path string) (*types.Package, error)

@@ -191,6 +191,15 @@ func TestPackageThatOnlyTheCompilerUnderstands(t *testing.T) {
 			t.Errorf("%s: got %v", wanted, err)
 		}
 	}
+	// A newer Go may well accept such code, so then it is read as far as it can be.
+	own := s.tool.Env.GOVERSION
+	s.tool.Env.GOVERSION = "go1.999"
+	for _, wanted := range []string{"syntax", "types"} {
+		if visited, err := s.load(t.Context(), wanted); err != nil || len(visited) != 1 {
+			t.Errorf("%s, with a newer Go: visited %d packages, with the error %v", wanted, len(visited), err)
+		}
+	}
+	s.tool.Env.GOVERSION = own
 	// The second listing is refused, and only it: the first has nothing to list.
 	s.tool.Args.Build = append(s.tool.Args.Build, "-o="+os.DevNull)
 	if _, err := s.load(t.Context(), "relisted"); fmt.Sprint(err) != "build-failed: the go command cannot load the module" {

@@ -23,6 +23,10 @@ type Package struct {
 	Info  *types.Info
 	// Import returns a package that this one lists among its Imports.
 	Import func(path string) (*types.Package, error)
+	// Unread is set if the package uses something of a newer Go than naysay's. Some of its types are then unknown.
+	Unread error
+
+	parsed bool
 }
 
 // A File is a source file as it is on disk.
