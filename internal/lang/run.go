@@ -66,6 +66,15 @@ func (s *Stage) Begin(tr trial.Trial, markers int) (_ *Run, err error) {
 	return r, nil
 }
 
+// Peek returns a function that reads the switch while the trial runs. That returns nil once the run has ended.
+func (r *Run) Peek() func() *probe.Reading {
+	sw := r.sw
+	return func() *probe.Reading {
+		reading, _ := sw.Read() // a closed file is the only cause of an error
+		return reading
+	}
+}
+
 // NewPath returns an unused path that the run's processes may write to.
 func (r *Run) NewPath(prefix string) string {
 	return filepath.Join(r.Box.Dir, filepath.Base(r.stage.NewPath(prefix+"-")))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -117,10 +118,12 @@ func (j *job) Phase(name string) {
 	j.phase, j.count = report.PhaseName(name), ""
 }
 
-func (j *job) Advance(_ float64, judged, total int) {
+func (j *job) Advance(share float64, judged, total int) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.count = fmt.Sprintf(": %d of %d", judged, total)
+	if j.count = fmt.Sprintf(": %.0f%%", math.Ceil(100*share)); judged > 0 {
+		j.count += fmt.Sprintf(", %d of %d", judged, total)
+	}
 }
 
 type pollInput struct {

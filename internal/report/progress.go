@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -50,8 +51,11 @@ func (t *Terminal) StartProgress() *Progress {
 	return p
 }
 
-// Notice prints a line, over the bar if there is one.
+// Notice prints a line, over the bar if there is one, unless it has printed the same before.
 func (t *Terminal) Notice(text string) {
+	if _, repeated := t.notices.LoadOrStore(text, true); repeated {
+		return
+	}
 	if t.interactive {
 		t.write(eraseLine)
 	}
@@ -113,8 +117,10 @@ func (p *Progress) draw(now time.Time) {
 	text := fmt.Sprintf("%s, %s", phases[p.phase], spent.Round(time.Second))
 	if p.share > 0 {
 		left := time.Duration(float64(spent) * (1 - p.share) / p.share)
-		if text = fmt.Sprintf("%d of %d judged, about %s left", p.judged, p.total, max(left, time.Second).Round(time.Second)); p.phase != "trials" {
-			text = phases[p.phase] + ": " + text
+		// Much of the work may be done before the first verdict, so the share comes first.
+		text = fmt.Sprintf("%s: %.0f%%, about %s left", phases[p.phase], math.Ceil(100*p.share), max(left, time.Second).Round(time.Second))
+		if p.judged > 0 {
+			text += fmt.Sprintf("; %d of %d judged", p.judged, p.total)
 		}
 	}
 	if !p.terminal.interactive {

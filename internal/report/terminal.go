@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,7 +17,9 @@ import (
 
 // A Terminal prints results as text, to a terminal, a file or a pipe.
 type Terminal struct {
-	out io.Writer
+	// notices is the set of those that have been printed.
+	notices sync.Map
+	out     io.Writer
 	// interactive enables the progress bar, and colorful enables colour.
 	interactive, colorful bool
 	err                   error

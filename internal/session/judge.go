@@ -40,7 +40,7 @@ func (s *Session) Run(ctx context.Context, r Round) (sweep.Report, error) {
 	timing.Workers = s.WorkerCount()
 	options := sweep.Options{
 		Timeout: s.Timeout, MaxMemory: s.MaxMemory, Budget: s.Budget, NoGroups: s.NoGroups, Quick: s.Quick, NoSandbox: s.NoSandbox,
-		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, OnOutput: r.onOutput, OnProbes: r.OnProbes,
+		EachDetector: s.EachDetector && r.Project == s.Project, Progress: s.Stopwatch, Skip: s.Skip, Notice: s.Notice, OnOutput: r.onOutput, OnProbes: r.OnProbes,
 	}
 	open := slices.DeleteFunc(slices.Clone(r.Mutants), func(m *mutant.Mutant) bool { return m.Status == mutant.Excluded })
 	for ; ; options.Cold = true {

@@ -1,12 +1,12 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/trial"
@@ -24,18 +24,18 @@ func (e *engine) baseline(ctx context.Context) error {
 		e.suites = append(e.suites, &suite{Suite: s, traits: s.Traits(), index: i, loaded: map[string]bool{}, needs: map[int]selection{}})
 	}
 	first, counted := make([]*trial.Outcome, len(e.suites)), make([]*trial.Outcome, len(e.suites))
-	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
+	err := e.eachBaseline(ctx, 0, func(ctx context.Context, s *suite) (err error) {
 		first[s.index], err = e.firstBaseline(ctx, s)
-		return e.explain(err, s)
+		return e.explainOther(err, s)
 	})
 	if err != nil {
 		return e.failed("baseline", err)
 	}
-	err = trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) (err error) {
+	err = e.eachBaseline(ctx, 1, func(ctx context.Context, s *suite) (err error) {
 		s.ordinary = s.plainOnly || e.Cold && s.traits.Forks
 		defer e.Executor.Discard(s.tempName())
 		if counted[s.index], err = e.secondBaseline(ctx, s, first[s.index]); err != nil {
-			return e.explain(err, s)
+			return e.explainOther(err, s)
 		}
 		if err := e.keepOutOfProject(ctx, s, counted[s.index]); err != nil {
 			return err
@@ -48,10 +48,40 @@ func (e *engine) baseline(ctx context.Context) error {
 	return e.countTests(counted)
 }
 
+// eachBaseline does one of the baseline's two rounds for every suite. A red suite does not stop the others, so that one
+// hint can cover all failing tests.
+func (e *engine) eachBaseline(ctx context.Context, round int, work func(context.Context, *suite) error) error {
+	reds := make([]*redSuite, len(e.suites))
+	var done atomic.Int64
+	err := trial.Each(ctx, e.suites, func(ctx context.Context, s *suite) error {
+		err := work(ctx, s)
+		if red, ok := errors.AsType[*redSuite](err); ok {
+			reds[s.index], err = red, e.findAllFailing(ctx, s, red)
+		}
+		e.Progress.Advance((float64(round)+float64(done.Add(1))/float64(len(e.suites)))/2, 0, 0)
+		return err
+	})
+	if reds = slices.DeleteFunc(reds, func(r *redSuite) bool { return r == nil }); len(reds) > 0 && ctx.Err() == nil {
+		return e.refuseReds(reds)
+	}
+	return err
+}
+
+// explainOther is explain for any error but a red suite's, which is explained together with the other suites'.
+func (e *engine) explainOther(err error, s *suite) error {
+	if _, red := errors.AsType[*redSuite](err); red {
+		return err
+	}
+	return e.explain(err, s)
+}
+
 // baselineRun runs a whole suite with no mutant. A suite's baseline runs share one temporary folder,
 // so that a test which is affected by what an earlier run left there shows up as flaky.
 func (e *engine) baselineRun(ctx context.Context, s *suite, r request) (*trial.Outcome, error) {
 	r.tempName, r.priority, r.Record = s.tempName(), s.index, r.Edit == trial.Woven
+	var stop func()
+	r.OnStart, stop = e.watchSlow(s, usualPace)
+	defer stop()
 	result, err := e.try(ctx, s, r)
 	return result.Outcome, err
 }
@@ -69,12 +99,16 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, e
 	if err != nil || !first.Red() {
 		return first, err
 	}
+	// The user's limit is meant to end the wait, so a run that has passed it is not repeated.
+	if first.Hung() && e.Timeout > 0 {
+		return nil, &redSuite{suite: s, run: first}
+	}
 	again, err := e.baselineRun(ctx, s, request{ordinary: true, exclusive: true})
 	if err != nil {
 		return nil, err
 	}
 	if !again.Red() {
-		return nil, flakyBaseline(first.Witness)
+		return nil, &redSuite{suite: s, run: first, flaky: true}
 	}
 	// It was red twice. Find out whether the weave is the cause, as it is for a test that counts allocations.
 	var plain *trial.Outcome
@@ -84,9 +118,11 @@ func (e *engine) firstBaseline(ctx context.Context, s *suite) (*trial.Outcome, e
 		case err != nil:
 			return nil, err
 		case plain.Red() && run == 0:
-			return nil, redBaseline(plain)
+			// Only a woven run is sure to say which test crashed.
+			plain.Failed = append(plain.Failed, first.Failed...)
+			return nil, &redSuite{suite: s, run: plain}
 		case plain.Red():
-			return nil, flakyBaseline(plain.Witness)
+			return nil, &redSuite{suite: s, run: plain, flaky: true}
 		}
 	}
 	s.plainOnly, s.noProbes = true, first.Witness.Kind != mutant.Assertion || len(first.Loaded) == 0
@@ -128,7 +164,7 @@ func (e *engine) secondBaseline(ctx context.Context, s *suite, first *trial.Outc
 			return nil, err
 		}
 		if run.Red() != r.PerTestResults {
-			return nil, flakyBaseline(second.Witness)
+			return nil, &redSuite{suite: s, run: second, flaky: true}
 		}
 		if !run.Red() {
 			s.learnFiring(run)
@@ -162,17 +198,6 @@ func covers(mirrored, ordinary *trial.Outcome) bool {
 	})
 }
 
-func redBaseline(run *trial.Outcome) error {
-	w := run.Witness
-	return mutant.Invalidf(mutant.BaselineRed, "%s %s with no mutant", witnessName(w), cmp.Or(run.Fault, wentRed[w.Kind])).
-		WithHint("%s", cmp.Or(run.Hint, "fix it"+orSkip(w))).WithOutput(w.Output)
-}
-
-func flakyBaseline(w *mutant.Witness) error {
-	return mutant.Invalidf(mutant.BaselineFlaky, "%s %s in some runs and passes in others, with no mutant", witnessName(w), wentRed[w.Kind]).
-		WithHint("fix it%s; if packages share a port or a database, pass -j 1", orSkip(w)).WithOutput(w.Output)
-}
-
 // wentRed has the words for each way of failing.
 var wentRed = map[mutant.Failure]string{
 	mutant.Assertion: "fails", mutant.Crash: "crashes", mutant.Hang: "runs out of time", mutant.Memory: "runs out of memory",
@@ -184,13 +209,4 @@ func witnessName(w *mutant.Witness) string {
 		return w.Suite
 	}
 	return fmt.Sprintf("%s (in %s)", strings.ReplaceAll(w.Test, "\n", `\n`), w.Suite)
-}
-
-// orSkip returns the end of a hint that offers to skip the witness, or "" if it is not a named test.
-func orSkip(w *mutant.Witness) string {
-	top := w.TopLevel()
-	if top == "" {
-		return ""
-	}
-	return fmt.Sprintf(", or leave it out with --skip '^%s$'", regexp.QuoteMeta(top))
 }

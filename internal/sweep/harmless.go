@@ -114,7 +114,7 @@ func (e *engine) objectionTo(ctx context.Context, r red, padded []int) (*mutant.
 		return nil, err
 	}
 	return mutant.Invalidf(mutant.ControlFailed, "%s goes red when only a comment or dead code is added to %s, so its kills prove nothing", witnessName(w), e.mutants[r.mutant].File).
-		WithHint("it checks the file's text, as a checksum, a formatter, a linter or a type checker does: turn that check off for the sweep%s", orSkip(w)).WithOutput(w.Output), nil
+		WithHint("it checks the file's text, as a checksum, a formatter, a linter or a type checker does: turn that check off for the sweep%s", e.orSkip(w)).WithOutput(w.Output), nil
 }
 
 func coverageFloorError(what string, w *mutant.Witness) *mutant.Invalid {

@@ -29,7 +29,7 @@ func (e *engine) controlPlain(ctx context.Context, search *suiteSearch) error {
 			run, err = e.try(ctx, search.suite, r)
 		}
 		if err == nil && run.Red() {
-			err = e.failed(StillGreen, failsAfterBaseline(run.Witness))
+			err = e.failed(StillGreen, e.failsAfterBaseline(run.Witness))
 		}
 		return run, err
 	})
@@ -98,8 +98,8 @@ func (e *engine) rerunWitnesses(ctx context.Context, s *suite, witnesses []selec
 	return nil
 }
 
-func failsAfterBaseline(w *mutant.Witness) error {
+func (e *engine) failsAfterBaseline(w *mutant.Witness) error {
 	return mutant.Invalidf(mutant.ControlFailed, "%s passed in the baseline, but now %s with no mutant", witnessName(w), wentRed[w.Kind]).
-		WithHint("it is flaky, or a mutant left something behind (a file, a row, a process); fix it%s", orSkip(w)).
+		WithHint("it is flaky, or a mutant left something behind (a file, a row, a process); fix it%s", e.orSkip(w)).
 		WithOutput(w.Output)
 }

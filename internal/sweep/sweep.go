@@ -35,6 +35,10 @@ type Options struct {
 	// after the baseline, with no verdicts.
 	OnProbes func(test trial.Test)
 	Progress trial.Progress
+	// Skip is the pattern for the tests that the user has left out, which a hint must keep.
+	Skip string
+	// Notice, if set, tells the user why the sweep is slow.
+	Notice func(text string)
 	// OnOutput, if set, gets the output of each trial of a single mutant.
 	OnOutput func(m int, output string)
 	// History, if set, spares the sweep the runs that an earlier one has made. The executor must have a Tracer.

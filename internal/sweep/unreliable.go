@@ -70,14 +70,14 @@ func (e *engine) isStable(ctx context.Context, s *suite, tests selection) (bool,
 			reds = append(reds, run.Witness)
 		}
 		if len(reds) > 1 && run.Stopped() {
-			return false, e.failed(StillGreen, failsAfterBaseline(run.Witness)) // waiting for more hangs would only cost time
+			return false, e.failed(StillGreen, e.failsAfterBaseline(run.Witness)) // waiting for more hangs would only cost time
 		}
 	}
 	switch {
 	case len(reds) == stabilityRuns:
-		return false, e.failed(StillGreen, failsAfterBaseline(reds[0]))
+		return false, e.failed(StillGreen, e.failsAfterBaseline(reds[0]))
 	case len(reds) > 1 && tests == nil:
-		return false, e.failed(StillGreen, flakyBaseline(reds[0]))
+		return false, e.failed(StillGreen, e.flakyBaseline(reds[0]))
 	}
 	return len(reds) <= 1, nil
 }

@@ -38,6 +38,8 @@ type Traits struct {
 	NoCoverage bool
 	// Fixtures is set if each "test" is an input file for a command, and not one of the subject's own tests.
 	Fixtures bool
+	// Short is set if the tests may heed Go's -short, and have not been given it.
+	Short bool
 	// Opaque is set if the suite is a command whose individual tests naysay can neither name nor select.
 	Opaque bool
 }
@@ -89,10 +91,13 @@ type Trial struct {
 	// result, so that is only a lead for a trial in a new process. Its workspace is one of its own, which
 	// only the suite restores.
 	Warm bool
-	// Ahead sets the clock ahead, and Without names top-level tests to leave out. Only the suites of
-	// `naysay clocks` use them.
-	Ahead   time.Duration
+	// Ahead sets the clock ahead. Only the suites of `naysay clocks` use it.
+	Ahead time.Duration
+	// Without names top-level tests to leave out.
 	Without []string
+	// OnStart, if set, is given a function that names the test which is running, or returns "". That may be called from
+	// any goroutine, at any time.
+	OnStart func(running func() string)
 	Limits  Limits
 	// Workspace is where the trial runs. A suite must start its processes through it.
 	// Its mirror is woven only if the Edit is.
@@ -102,11 +107,21 @@ type Trial struct {
 // Limits bound the time and the memory of a trial's processes.
 type Limits = proc.Limits
 
+// Started calls OnStart, if that is set.
+func (tr Trial) Started(running func() string) {
+	if tr.OnStart != nil {
+		tr.OnStart(running)
+	}
+}
+
 // An Outcome is what a trial showed.
 type Outcome struct {
 	// Witness is nil if, and only if, the trial was green.
 	Witness *mutant.Witness
 	Output  string
+	// Failed has each top-level test that failed, and each file of tests that did not load, by a name that --skip
+	// takes. It is empty if the suite cannot leave them out.
+	Failed []string
 	// Symptom identifies a failure: it is equal for reds that failed at the same place in the same
 	// test. It may be empty.
 	Symptom string

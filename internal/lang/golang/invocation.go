@@ -20,6 +20,9 @@ func (t *suite) flags(tr trial.Trial) []string {
 	args := t.part.tool.Args
 	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
 	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.part.Skip, "|")
+	if len(tr.Without) > 0 {
+		skip = strings.TrimPrefix(skip+"|^("+strings.Join(tr.Without, "|")+")$", "|")
+	}
 	// The selected tests have already passed the user's own -run and -skip. So those flags can be replaced,
 	// unless they also filter subtests.
 	if chosen := runPattern(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {

@@ -45,7 +45,7 @@ type suite struct {
 
 func (t *suite) Detector() string { return t.part.stage.Tests }
 func (t *suite) Traits() trial.Traits {
-	return trial.Traits{Warms: t.warms(), NoCoverage: !t.mayBuild()}
+	return trial.Traits{Warms: t.warms(), NoCoverage: !t.mayBuild(), Short: !slices.ContainsFunc(t.part.tool.Args.Test, func(arg string) bool { return strings.HasPrefix(arg, "-test.short") })}
 }
 func (t *suite) Name() string { return t.pkg.ImportPath }
 
@@ -74,6 +74,8 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 		flags = slices.Insert(flags, 0, "-test.testlogfile="+log)
 		defer t.noteOpened(log, tr.Workspace)
 	}
+	peek := run.Peek()
+	tr.Started(func() string { return t.waitingFor(peek()) })
 	output, transcript := &proc.Capture{Keep: lang.Kept}, &transcript{}
 	ended, err := tr.Exec(ctx, proc.Command{
 		Args:   slices.Concat(s.tool.Args.Exec, []string{binary}, flags),
@@ -106,7 +108,7 @@ func (t *suite) Run(ctx context.Context, tr trial.Trial) (*trial.Outcome, error)
 				WithHint("correct what follows --, or test_args in naysay.toml; `go help testflag` lists the flags")
 		}
 		outcome.Witness = t.witness(ended, transcript, reading, outcome.Output)
-		outcome.Symptom = symptom(outcome.Witness, outcome.Output)
+		outcome.Symptom, outcome.Failed = symptom(outcome.Witness, outcome.Output), t.allFailed(outcome.Witness, transcript, reading)
 	}
 	return outcome, nil
 }

@@ -24,7 +24,7 @@ type transcript struct {
 
 const (
 	longestLine  = 4 << 10
-	failuresKept = 64
+	failuresKept = 1024
 )
 
 func (t *transcript) Write(p []byte) (int, error) {

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,11 +16,7 @@ import (
 // witness says which test made a run red, and how.
 func (t *suite) witness(ended proc.Result, printed *transcript, probes *probe.Reading, output string) *mutant.Witness {
 	w := &mutant.Witness{Detector: t.Detector(), Suite: t.Name(), Kind: mutant.Crash}
-	w.Test = printed.firstFailure(func(top string) bool {
-		// A child process's failure, which a test may expect, is printed the same way.
-		i := slices.Index(t.tests, top)
-		return i >= 0 && (!probes.Attached || probes.Tests[i].State != woven.Passed || strings.HasPrefix(top, "Example"))
-	})
+	w.Test = printed.firstFailure(func(top string) bool { return t.mayHaveFailed(top, probes) })
 	switch {
 	case ended.Stopped == proc.OutOfTime || printed.late:
 		w.Kind, w.Test = mutant.Hang, ""
@@ -39,6 +36,34 @@ func (t *suite) witness(ended proc.Result, printed *transcript, probes *probe.Re
 	}
 	w.Output = proc.Clip(strings.TrimSpace(output), lang.WitnessKept)
 	return w
+}
+
+// mayHaveFailed tells a test's own failure from that of a child process, which a test may expect. Both are printed
+// the same way.
+func (t *suite) mayHaveFailed(top string, probes *probe.Reading) bool {
+	i := slices.Index(t.tests, top)
+	return i >= 0 && (!probes.Attached || probes.Tests[i].State != woven.Passed || strings.HasPrefix(top, "Example"))
+}
+
+// allFailed returns the top-level tests that failed in a red run.
+func (t *suite) allFailed(w *mutant.Witness, printed *transcript, probes *probe.Reading) (all []string) {
+	for _, name := range append(slices.Clip(printed.failed), w.Test) {
+		if top, _, _ := strings.Cut(name, "/"); t.mayHaveFailed(top, probes) && !slices.Contains(all, top) {
+			all = append(all, top)
+		}
+	}
+	return all
+}
+
+// waitingFor returns a test that is running, even if others are too. probes may be nil.
+func (t *suite) waitingFor(probes *probe.Reading) string {
+	if probes == nil {
+		return ""
+	}
+	if i := slices.IndexFunc(probes.Tests, func(test probe.TestReading) bool { return test.State == woven.Running }); i >= 0 {
+		return cmp.Or(t.running(probes), t.tests[i])
+	}
+	return t.running(probes)
 }
 
 var testFrame = regexp.MustCompile(`(?m)^\S+\.((Test|Fuzz|Example)[^\s.(]*)[.(]`)

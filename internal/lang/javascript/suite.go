@@ -67,7 +67,7 @@ type request struct {
 
 func (t *suite) requestFor(run *lang.Run) *request {
 	o := &request{
-		Journal: run.LogPath(), Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Whole: t.together,
+		Journal: run.LogPath(), Tests: run.Tests, Without: append([]string{}, run.Without...), Skip: t.Skip, FailFast: run.FailFast, Whole: t.together,
 		Cold: run.Cold || t.together || run.Edit.IsPlain() || t.disagreements.Load() >= maxDisagreements, Edited: t.edited(run.Trial), Env: hosted.Variables(t.environ(run)),
 	}
 	for _, file := range t.files {
@@ -101,6 +101,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial
 	defer run.End()
 	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
 	o.Fresh, o.Cold = fresh, o.Cold || fresh
+	tr.Started(func() string { return readJournal(o.Journal).Unfinished })
 	began := time.Now()
 	alone := t.together || t.editsSettings(tr)
 	ended, report, err := t.execute(ctx, run, o, output, alone)

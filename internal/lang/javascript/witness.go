@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/naysay/naysay/internal/lang"
+	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
@@ -29,6 +31,9 @@ func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal
 	if missing := missingPackage.FindStringSubmatch(w.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("the package %s is missing: install the project's dependencies, as with `npm ci`", missing[1])
 	} else if w.Test == "" && !t.together {
-		outcome.Hint = fmt.Sprintf("fix it, or leave the file out with --skip '^%s$'; if it needs a build, name that as build under [javascript]", regexp.QuoteMeta(t.name))
+		outcome.Hint = "fix it; if it needs a build, name that as build under [javascript]"
+	}
+	if !t.together && (w.Test == "" || slices.ContainsFunc(report.Failures, func(f hosted.Failure) bool { return f.Test == "" })) {
+		outcome.Failed = []string{t.name}
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/naysay/naysay/internal/config"
-	"github.com/naysay/naysay/internal/detector"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/python/finder"
@@ -39,59 +37,9 @@ type interpreter struct {
 	Virtual, Pytest         bool
 	// Sites has the folders of its installed packages, in the order of the search.
 	Sites []string
-}
 
-// findInterpreter tries, in order: the config's interpreter, the active virtual environment, one in the
-// project, and PATH.
-func findInterpreter(ctx context.Context, o lang.Options, root string) (*interpreter, error) {
-	top := o.WorkTree(o.Config.Root)
-	if chosen := o.Config.Python.Interpreter; chosen != "" {
-		program, err := detector.Resolve(chosen, top, nil)
-		if err != nil {
-			return nil, mutant.Invalidf(mutant.ToolFailed, "%s: %v", o.Config.Python.InterpreterPlace, err).WithHint("install it, or correct the path")
-		}
-		return inspect(ctx, o, program, root)
-	}
-	var candidates []string
-	for _, dir := range append([]string{os.Getenv("VIRTUAL_ENV")}, environments(o.WorkTree(root), top)...) {
-		if dir == "" {
-			continue
-		}
-		// Do not fall back to another Python, which would lack the packages, or have other versions of them.
-		if program := filepath.Join(dir, "bin", "python"); !fspath.Exists(program) && !fspath.Exists(filepath.Join(dir, "Scripts", "python.exe")) {
-			return nil, mutant.Invalidf(mutant.ToolFailed, "the virtual environment %s has no working python", dir).
-				WithHint("make it again with `python3 -m venv`, and install the project's dependencies in it")
-		}
-		candidates = append(candidates, filepath.Join(dir, "bin", "python"), filepath.Join(dir, "Scripts", "python.exe"))
-		break
-	}
-	for _, candidate := range append(candidates, "python3", "python") {
-		if program, err := detector.Resolve(candidate, top, nil); err == nil {
-			return inspect(ctx, o, program, root)
-		}
-	}
-	return nil, mutant.Invalidf(mutant.ToolFailed, "neither python3 nor python is on PATH").
-		WithHint("install Python 3.8 or later, or name one as interpreter under [python] in %s; --lang leaves Python out", config.FileName)
-}
-
-// environments returns the virtual environments in a project's folder and in those above it, up to top.
-func environments(dir, top string) (found []string) {
-	for ; fspath.Within(top, dir); dir = filepath.Dir(dir) {
-		names := []string{".venv", "venv"}
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		for _, name := range names {
-			if fspath.Exists(filepath.Join(dir, name, "pyvenv.cfg")) {
-				found = append(found, filepath.Join(dir, name))
-			}
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	return found
+	// origin says how it was found.
+	origin string
 }
 
 // inspect has an interpreter describe itself. It runs in the project's folder, since a version manager such

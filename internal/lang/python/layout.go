@@ -26,7 +26,10 @@ func (l *layout) holds(path string) bool {
 	return within(l.Root) && !slices.ContainsFunc(l.subprojects, within)
 }
 
-var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
+// pytestFiles hold nothing but pytest's settings, and count even if they are empty.
+var pytestFiles = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"}
+
+var markers = append([]string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini"}, pytestFiles...)
 
 func hasMarker(dir string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool {
@@ -151,7 +154,7 @@ func (l *layout) modules() map[string]string {
 }
 
 func (l *layout) settingsFiles() (paths []string) {
-	for _, marker := range append([]string{".pytest.ini", "pytest.toml"}, markers...) {
+	for _, marker := range markers {
 		paths = append(paths, filepath.Join(l.Root, marker))
 	}
 	return paths

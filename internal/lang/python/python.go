@@ -5,6 +5,7 @@ package python
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -69,6 +70,7 @@ func (s *subject) start(ctx context.Context) (_ *lang.Subject, err error) {
 		},
 		Setup: func() lang.Setup { return lang.Setup{Runner: s.runner()} },
 		Part: func(stage *lang.Stage) lang.Part {
+			s.Notice(fmt.Sprintf("Python %s from %s: %s", s.python.Version, s.python.origin, s.python.Executable))
 			p := s.newPart(stage)
 			return lang.Part{Build: p.Build, Prepare: p.Prepare, Adopt: p.Adopt}
 		},

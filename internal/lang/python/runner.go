@@ -35,7 +35,7 @@ func (s *subject) runner() string {
 	switch {
 	case s.Config.Python.Runner != "":
 		return s.Config.Python.Runner
-	case fspath.Exists(filepath.Join(s.Root, "pytest.ini")), lang.Mentions(s.settingsFiles(), pytestSettings):
+	case slices.ContainsFunc(pytestFiles, func(name string) bool { return fspath.Exists(filepath.Join(s.Root, name)) }), lang.Mentions(s.settingsFiles(), pytestSettings):
 		return pytest
 	case len(s.Tests) == 0:
 		return ""

@@ -87,7 +87,7 @@ type request struct {
 func (t *suite) requestFor(run *lang.Run) *request {
 	return &request{
 		Journal: filepath.Join(run.Home, "journal"), Switch: t.switchAt(run.Home), Log: run.LogPath(),
-		Tests: run.Tests, Without: []string{}, Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, ShortFailures: len(run.Mutants) > 0,
+		Tests: run.Tests, Without: append([]string{}, run.Without...), Skip: t.Skip, FailFast: run.FailFast, Record: run.Record, ShortFailures: len(run.Mutants) > 0,
 		Watch: run.Cold && run.Tests == nil && len(run.Mutants) == 0, WatchVariables: t.units != nil, Workers: t.workers.Load(), Env: hosted.Variables(run.Env),
 	}
 }
@@ -126,6 +126,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial) (*trial.Outcome, *j
 	}
 	defer run.End()
 	o, output := t.requestFor(run), &proc.Capture{Keep: lang.Kept}
+	tr.Started(func() string { return readJournal(o.Journal).Unfinished })
 	var ended proc.Result
 	if warm != nil {
 		ended, err = warm.fork(ctx, o, output, tr.Limits)

@@ -28,7 +28,7 @@ type Base struct {
 }
 
 // manifests mark the top of a project, or of one within it.
-var manifests = []string{"go.mod", "go.work", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", config.FileName, config.LockName}
+var manifests = []string{"go.mod", "go.work", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "tox.ini", config.FileName, config.LockName}
 
 // NewBase describes the copy at top, for a run in dir whose config starts at root. It returns nil if the project is new.
 func NewBase(diff *git.Diff, top, dir, root string) *Base {

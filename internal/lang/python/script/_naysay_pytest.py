@@ -51,7 +51,15 @@ def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.skipped:
         trial.note("skipped", report.nodeid)
     elif report.failed:
-        trial.fail("", False, str(report.longrepr), "")
+        trial.note("fail", "", False, str(report.longrepr), "", report.nodeid)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
+    """Passes over a file that does not load, if it is to be left out. Its tests have no names to match."""
+    report = (yield).get_result()
+    if report.failed and report.nodeid and trial.leaves_out(report.nodeid):
+        report.outcome, report.longrepr, report.result = "passed", None, []
 
 
 @pytest.hookimpl(tryfirst=True)

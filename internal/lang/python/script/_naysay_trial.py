@@ -110,17 +110,20 @@ class Trial:
             self.switch.attach()
         self.note("outside", self.drain())
 
+    def leaves_out(self, name: str) -> bool:
+        skip = self.request["Skip"]
+        return name in self.request["Without"] or bool(skip) and any(re.search(skip, one) for one in spellings(name))
+
     def choose(self, names: Iterable[str]) -> list[str | None]:
         """Returns a unique name for each test that is to run, and None for the others."""
         wanted = None if self.request["Tests"] is None else set(self.request["Tests"])
-        skip = re.compile(self.request["Skip"]) if self.request["Skip"] else None
         seen: dict[str, int] = {}
         chosen: list[str | None] = []
         for name in names:
             seen[name] = seen.get(name, 0) + 1
             own = name if seen[name] == 1 else f"{name} #{seen[name]}"
-            left_out = own in self.request["Without"] or wanted is not None and wanted.isdisjoint(spellings(own))
-            chosen.append(None if left_out or skip and any(map(skip.search, spellings(own))) else own)
+            unwanted = wanted is not None and wanted.isdisjoint(spellings(own))
+            chosen.append(None if unwanted or self.leaves_out(own) else own)
         return chosen
 
     def begin(self, name: str) -> None:
