@@ -1,4 +1,5 @@
-# `goreleaser release --snapshot --clean` builds the archives into dist, and publishes nothing.
+# `goreleaser release --snapshot --clean` builds the archives into dist, and the wheels and npm
+# tarballs into dist/packages. It publishes nothing.
 version: 2
 project_name: naysay
 
@@ -21,17 +22,30 @@ builds:
     ldflags:
       - -s -w -X github.com/naysay/naysay/internal/version.stamp=v{{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post: go run -trimpath ./internal/pack -version v{{ .Version }} "{{ .Path }}" dist/packages
 
 archives:
-  - formats: [tar.gz]
+  # action/install.sh downloads them by this name.
+  - name_template: naysay_{{ .Version }}_{{ .Os }}_{{ .Arch }}
+    formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]
+    # An archive must not depend on who made it, or when.
+    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}"}
     files:
-      - LICENSE
-      - README.md
-      - docs
-      - completions
+      - src: LICENSE
+        info: &fixed {owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}"}
+      - {src: README.md, info: *fixed}
+      - {src: docs, info: *fixed}
+      - {src: completions, info: *fixed}
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/packages/*
+
+release:
+  extra_files:
+    - glob: dist/packages/*

@@ -82,6 +82,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
       env:
         ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
     - id: cache
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/cache.sh"

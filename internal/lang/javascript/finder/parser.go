@@ -13,13 +13,17 @@ import (
 )
 
 const (
-	pinnedParser = "7.29.21"
+	// PinnedParser is the version that naysay installs, and that its npm package depends on.
+	PinnedParser = "7.29.21"
+	// ParserVariable names the folder of that package's copy. The package's launcher sets it.
+	ParserVariable = "NAYSAY_BABEL_PARSER"
 	// Before 7.26, import attributes go by other options.
 	oldestMinor = 26
 )
 
 // Parser returns the absolute path of @babel/parser. It prefers the subject's copy, in or above one of
-// dirs. Otherwise it installs one in cache, and tells the user through say.
+// dirs, and then the one that came with naysay. Otherwise it installs one in cache, and tells the user
+// through say.
 func Parser(ctx context.Context, procs *proc.Family, node string, dirs []string, cache string, say func(string)) (string, error) {
 	for _, dir := range dirs {
 		dir, err := filepath.Abs(dir)
@@ -32,19 +36,23 @@ func Parser(ctx context.Context, procs *proc.Family, node string, dirs []string,
 			}
 		}
 	}
-	home, err := filepath.Abs(filepath.Join(cache, "babel-parser-"+pinnedParser))
+	// Under Yarn's Plug'n'Play that copy is inside a zip file, and is of no use.
+	if own := os.Getenv(ParserVariable); filepath.IsAbs(own) && isUsable(own) {
+		return own, nil
+	}
+	home, err := filepath.Abs(filepath.Join(cache, "babel-parser-"+PinnedParser))
 	if err != nil {
 		return "", err
 	}
 	if isUsable(parserIn(home)) {
 		return parserIn(home), nil
 	}
-	say(fmt.Sprintf("installing @babel/parser %s into %s, once, to read JavaScript", pinnedParser, home))
+	say(fmt.Sprintf("installing @babel/parser %s into %s, once, to read JavaScript", PinnedParser, home))
 	if err := install(ctx, procs, node, home); err != nil {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		return "", mutant.Invalidf(mutant.ToolFailed, "cannot install @babel/parser %s: %v", pinnedParser, err).
+		return "", mutant.Invalidf(mutant.ToolFailed, "cannot install @babel/parser %s: %v", PinnedParser, err).
 			WithHint("make npm work here, or add @babel/parser@7 to the project's devDependencies")
 	}
 	return parserIn(home), nil
@@ -76,7 +84,7 @@ func install(ctx context.Context, procs *proc.Family, node, home string) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
-	manifest := fmt.Sprintf(`{"private": true, "dependencies": {"@babel/parser": %q}}`, pinnedParser)
+	manifest := fmt.Sprintf(`{"private": true, "dependencies": {"@babel/parser": %q}}`, PinnedParser)
 	if err := os.WriteFile(filepath.Join(draft, "package.json"), []byte(manifest), 0o644); err != nil {
 		return err
 	}

@@ -36,6 +36,25 @@ func TestParserOfTheSubject(t *testing.T) {
 	}
 }
 
+func TestParserThatCameWithNaysay(t *testing.T) {
+	dir := testtree.Write(t, map[string]string{
+		"own/package.json": `{"version": "7.29.0"}`,
+		"project/node_modules/@babel/parser/package.json": `{"version": "7.26.0"}`,
+	})
+	cache := t.TempDir()
+	for _, c := range []struct{ own, project, want string }{
+		{"own", "bare", filepath.Join(dir, "own")},
+		{"own", "project", filepath.Join(dir, "project")},
+		{"parser.zip/parser", "bare", cache},
+	} {
+		t.Setenv(finder.ParserVariable, filepath.Join(dir, c.own))
+		got, err := finder.Parser(t.Context(), findertest.Family(t), nodeWith(t, workingNPM), []string{filepath.Join(dir, c.project)}, cache, func(string) {})
+		if err != nil || !strings.HasPrefix(got, c.want) {
+			t.Errorf("%+v: got %q, %v", c, got, err)
+		}
+	}
+}
+
 func TestParserIsInstalledOnce(t *testing.T) {
 	t.Parallel()
 	node, cache, procs := nodeWith(t, workingNPM), t.TempDir(), findertest.Family(t)
