@@ -162,7 +162,7 @@ func only(t *testing.T, programs ...string) string {
 func TestWrongRunners(t *testing.T) {
 	testtree.Long(t)
 	newJob(t, t.TempDir(), nil, "RUNNER_OS=Windows").steps("build").want(2, "", "does not sweep on Windows")
-	newJob(t, t.TempDir(), nil, only(t, "bash")).steps("build").want(2, "", "needs Go 1.21 or later")
+	newJob(t, t.TempDir(), nil, only(t, "bash", "mktemp")).steps("build").want(2, "", "needs Go 1.21 or later")
 	newJob(t, t.TempDir(), nil, only(t, "bash")).steps("run").want(2, "", "the action needs jq")
 }
 

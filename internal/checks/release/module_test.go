@@ -1,5 +1,5 @@
 // Package release tests naysay as users get it. The tests behind the build tag
-// release need actionlint, shellcheck, goreleaser, pre-commit and bash-completion.
+// release need actionlint, shellcheck, goreleaser, pre-commit, uv and bash-completion.
 package release
 
 import (
@@ -40,6 +40,9 @@ func export(t *testing.T, to string) {
 			t.Fatal(err)
 		}
 		write(t, filepath.Join(to, name), string(content))
+		if err := os.Chmod(filepath.Join(to, name), info.Mode()); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 

@@ -3,6 +3,8 @@
 package release
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,9 +29,14 @@ func TestRelease(t *testing.T) {
 
 	t.Run("go install", func(t *testing.T) { sweepOutside(t, naysay, "naysay v1.2.3 (commit ") })
 	t.Run("archive", func(t *testing.T) { testArchive(t, clone) })
+	packages := t.TempDir()
+	run(t, 0, packages, clone+"/.ci/package", ".")
+	t.Run("reproducible", func(t *testing.T) { testRepacking(t, clone) })
+	t.Run("wheel", func(t *testing.T) { testWheel(t, packages) })
+	t.Run("npm", func(t *testing.T) { testNPM(t, packages, clone+"/dist/packages") })
 	t.Run("workflows", func(t *testing.T) { testWorkflows(t, naysay) })
 	t.Run("bash", func(t *testing.T) { testBash(t, naysay) })
-	t.Run("pre-commit", func(t *testing.T) { testHook(t, origin) })
+	t.Run("pre-commit", func(t *testing.T) { testHook(t, origin, clone+"/dist") })
 }
 
 func commit(t *testing.T, dir string) {
@@ -37,10 +44,12 @@ func commit(t *testing.T, dir string) {
 		git add . && git commit -qm start`)
 }
 
-// verifier returns a copy of the example, outside the checkout.
-func verifier(t *testing.T) string {
+func verifier(t *testing.T) string { return copyOf(t, "examples/verifier") }
+
+// copyOf returns a copy of a project, outside the checkout.
+func copyOf(t *testing.T, project string) string {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(top+"/examples/verifier")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(top+"/"+project)); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -75,15 +84,12 @@ func testArchive(t *testing.T, clone string) {
 	}
 	build := config["builds"].([]any)[0].(map[string]any)
 	build["goos"], build["goarch"] = []string{runtime.GOOS}, []string{runtime.GOARCH}
+	config["snapshot"] = map[string]string{"version_template": "{{ .Version }}"}
 	text, _ := yaml.Marshal(config)
 	dir := t.TempDir()
 	write(t, dir+"/host.yaml", string(text))
 	run(t, 0, clone, "goreleaser", "release", "--snapshot", "--config", dir+"/host.yaml")
-	archives, _ := filepath.Glob(clone + "/dist/*.tar.gz")
-	if len(archives) != 1 {
-		t.Fatalf("the archives are %q", archives)
-	}
-	run(t, 0, dir, "tar", "xzf", archives[0])
+	run(t, 0, dir, "tar", "xzf", matches(t, clone+"/dist/*.tar.gz", 1)[0])
 	for name, want := range map[string]string{
 		"LICENSE": "Apache", "README.md": "naysay", "docs/ci.md": "Action",
 		"completions/naysay.bash": "__complete", "completions/_naysay": "#compdef", "completions/naysay.fish": "__complete", "completions/naysay.ps1": "__complete",
@@ -91,5 +97,14 @@ func testArchive(t *testing.T, clone string) {
 		holds(t, read(t, filepath.Join(dir, name)), want)
 	}
 	holds(t, run(t, 0, dir, "go", "version", "-m", "naysay"), "CGO_ENABLED=0")
-	sweepOutside(t, dir+"/naysay", "naysay v1.2.3-SNAPSHOT-")
+	sweepOutside(t, dir+"/naysay", "naysay v1.2.3 (")
+}
+
+// testRepacking packs the release's binary again, and must get the packages that its checksums name.
+func testRepacking(t *testing.T, clone string) {
+	dir := t.TempDir()
+	run(t, 0, clone, "go", "run", "./internal/pack", matches(t, clone+"/dist/*/naysay", 1)[0], dir)
+	for _, path := range matches(t, dir+"/*", 3) {
+		holds(t, read(t, clone+"/dist/checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, path))), filepath.Base(path)))
+	}
 }
