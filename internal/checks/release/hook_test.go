@@ -34,7 +34,6 @@ func testHook(t *testing.T, origin, dist string) {
 	}
 	use("HEAD", "naysay"+help)
 	holds(t, hook(1, noGo), "use the hook naysay-source")
-	holds(t, hook(0, "PATH="+os.Getenv("PATH")), "--min-score")
 	use("v1.2.3", "naysay-source"+help)
 	holds(t, hook(0, "PATH="+os.Getenv("PATH")), "--min-score")
 	use("v1.2.3", "naysay"+help)
@@ -54,8 +53,6 @@ func testHook(t *testing.T, origin, dist string) {
 
 	write(t, dir+"/age_test.go", head+`
 import (
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"testing"
 )

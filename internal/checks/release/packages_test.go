@@ -45,7 +45,7 @@ func testWheel(t *testing.T, packages string) {
 	run(t, 0, dir, "env", path, "pip", "install", "--no-index", "--disable-pip-version-check", wheel)
 	holds(t, run(t, 0, dir, "env", path, "naysay", "sweep", "--no-cache"), "12/12 caught")
 	run(t, 0, dir, "rm", venv+"/bin/naysay")
-	holds(t, run(t, 0, dir, "env", path, "uvx", "--offline", "--no-cache", "--from", wheel, "naysay", "version"), "naysay v1.2.3 (")
+	holds(t, run(t, 0, dir, "env", path, "uvx", "--offline", "--no-cache", "--python", venv+"/bin/python", "--from", wheel, "naysay", "version"), "naysay v1.2.3 (")
 }
 
 // registry serves these tarballs, and the parser with its dependencies, until it is closed.
