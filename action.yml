@@ -42,7 +42,7 @@ inputs:
     description: Write the job summary.
     default: "true"
   comment:
-    description: Keep one comment on the pull request up to date. It needs the permission pull-requests write.
+    description: Keep one comment on the pull request up to date, for each job of a matrix. It needs the permission pull-requests write.
     default: "false"
   token:
     description: The token for that comment. The sweep never sees it.
@@ -130,5 +130,8 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/comment.sh"
       env:
         ACTION_COMMENT: ${{ steps.run.outputs.comment }}
+        ACTION_MATRIX: ${{ toJSON(matrix) }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_PATTERNS: ${{ inputs.patterns }}
+        INPUT_OPS: ${{ inputs.ops }}
         INPUT_TOKEN: ${{ inputs.token }}

@@ -24,8 +24,13 @@ give_up() {
 	exit 0
 }
 
-# Each job and folder has a comment of its own.
-marker="<!-- naysay action $(printf '%s\n' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_WORKING_DIRECTORY" | cksum | tr ' ' -) -->"
+# Each sweep has a comment of its own. The jobs of a matrix share a name, so their values tell them apart; their
+# index would shift when the matrix changes.
+matrix=$(jq -cS '. // empty' <<<"$ACTION_MATRIX")
+sweep=("$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_WORKING_DIRECTORY" ${matrix:+"matrix $matrix"} ${INPUT_PATTERNS:+"patterns $INPUT_PATTERNS"} ${INPUT_OPS:+"ops $INPUT_OPS"})
+marker="<!-- naysay action $(printf '%s\n' "${sweep[@]}" | cksum | tr ' ' -) -->"
+# The values are one line of JSON, and an indented line is shown as code.
+heading=$marker$'\n'${matrix:+$'\n'"    $GITHUB_JOB ${matrix:0:500}"$'\n\n'}
 method=POST path=$number/comments
 for ((page = 1; page <= 30; page++)); do
 	comments=$(api GET "$number/comments?per_page=100&page=$page") || give_up
@@ -34,4 +39,4 @@ for ((page = 1; page <= 30; page++)); do
 	[[ -z $id ]] || method=PATCH path=comments/$id
 	[[ -z $id && $(jq length <<<"$comments") == 100 ]] || break
 done
-jq -Rs --arg marker "$marker" '{body: ($marker + "\n" + .)}' "$ACTION_COMMENT" | api "$method" "$path" --data-binary @- >/dev/null || give_up
+jq -Rs --arg heading "$heading" '{body: ($heading + .)}' "$ACTION_COMMENT" | api "$method" "$path" --data-binary @- >/dev/null || give_up

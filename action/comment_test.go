@@ -80,4 +80,21 @@ func TestComment(t *testing.T) {
 	again(nil, "GITHUB_EVENT_PATH="+push).want(0, "", "not for a pull request")
 	again(nil, only(t, "bash", "jq")).want(2, "", "the action needs curl")
 	last(102, "later")
+
+	// Each job of a matrix keeps its own comment from run to run, and so does a job's second sweep.
+	inMatrix := func(values string) {
+		j := newJob(t, dir, nil, env...)
+		j.contexts["steps.run.outputs.comment"], j.contexts["toJSON(matrix)"] = report, values
+		j.steps("comment").want(0, "")
+	}
+	for range 2 {
+		inMatrix("{\n  \"os\": \"linux\"\n}")
+		inMatrix("{\n  \"os\": \"mac\\n@os\"\n}")
+		last(104, "-->\n\n    naysay {\"os\":\"mac\\n@os\"}\n\na \"later\"")
+	}
+	if body := comments[102].Body; !strings.Contains(body, "linux") {
+		t.Errorf("the first job's comment is now %q", body)
+	}
+	again(with{"working-directory": folder, "patterns": "./auth"}).want(0, "")
+	last(105, "later")
 }

@@ -55,7 +55,7 @@ type job struct {
 
 func newJob(t *testing.T, workspace string, inputs map[string]string, env ...string) *job {
 	temp := t.TempDir()
-	j := &job{T: t, workspace: workspace, caches: t.TempDir(), contexts: map[string]string{"github.action_ref": "v1.2.3"}}
+	j := &job{T: t, workspace: workspace, caches: t.TempDir(), contexts: map[string]string{"github.action_ref": "v1.2.3", "toJSON(matrix)": "null"}}
 	j.env = append([]string{
 		"GITHUB_ACTION_PATH=" + top, "GITHUB_WORKSPACE=" + workspace, "GITHUB_REPOSITORY=owner/project", "GITHUB_WORKFLOW=naysay", "GITHUB_JOB=naysay",
 		"RUNNER_OS=Linux", "RUNNER_TEMP=" + temp, "RUNNER_TOOL_CACHE=" + temp, "NAYSAY_CACHE=" + filepath.Join(shared, "cache"),

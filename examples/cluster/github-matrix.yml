@@ -31,7 +31,7 @@ jobs:
           ops: all
           min-score: "0.8"
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ always() && steps.naysay.outputs.result }}
         with:
           name: naysay-shard-${{ matrix.shard }}
@@ -49,7 +49,7 @@ jobs:
       - uses: actions/checkout@v5 # the reports show the source
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: naysay-shard-*
           path: ${{ runner.temp }}/shards
@@ -58,7 +58,7 @@ jobs:
         id: naysay
         with:
           merge: ${{ runner.temp }}/shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ always() && steps.naysay.outputs.reports }}
         with:
           name: naysay-reports

@@ -64,6 +64,7 @@ func TestEveryMistakeHasANextStep(t *testing.T) {
 		"verify none":         "\nhint: name a bundle's folder",
 		"init .":              "init takes no arguments\nhint: name a folder with -C",
 		"init --shards 2":     "--shards is for the workflow\nhint: add --ci",
+		"init --no-pin":       "--no-pin is for the workflow\nhint: add --ci",
 		"init --ci=gitlab":    "want github\nhint: for any other service",
 		"init --shards 0":     "want a whole number from 1 to 256\nhint: ",
 		"init --shards 257":   "want a whole number from 1 to 256\nhint: ",

@@ -12,11 +12,12 @@ func (in *invocation) init() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Write a config for this project, and on request a CI workflow",
-		Long: `Init looks at the project, runs no test, and writes a short naysay.toml at its
-root. It replaces no file unless you say --force.
+		Long: `Init looks at the project, and writes a short naysay.toml at its root. It
+replaces no config or workflow unless you say --force.
 
 With --ci it also writes .github/workflows/naysay.yml, which gates pull requests.
-A config that exists is then kept, even with --force.`,
+It sweeps once and records today's gaps in naysay.lock, so that the gate fails
+only on new ones. A config or a record that exists is kept, even with --force.`,
 		Example: `  naysay init
   naysay init --ci
   naysay init --ci=github --shards 4 --force`,
@@ -26,9 +27,17 @@ A config that exists is then kept, even with --force.`,
 				return usage.Errorf("init takes no arguments").WithHint("name a folder with -C DIR, and a service as --ci=github")
 			case o.Shards > 0 && !o.CI:
 				return usage.Errorf("--shards is for the workflow").WithHint("add --ci")
+			case o.NoPin && !o.CI:
+				return usage.Errorf("--no-pin is for the workflow").WithHint("add --ci; without that, init pins nothing")
 			}
+			progress := in.startProgress()
 			result, err := starter.Init(command.Context(), in.request, o)
+			progress.Stop()
 			if in.outcome = "set-up"; err == nil {
+				if ratchet := result.Ratchet; result.Valid && ratchet != nil && ratchet.Invalid != nil {
+					in.err.Warn("init could not pin or check today's gaps")
+					in.err.Invalid("score", ratchet.Invalid)
+				}
 				in.finishWithText(result, result.Invalid, result.Text())
 			}
 			return err
@@ -43,6 +52,7 @@ A config that exists is then kept, even with --force.`,
 	})
 	flags.Lookup("ci").NoOptDefVal = "github"
 	flags.Func("shards", "split the workflow's sweep into `N` jobs", upTo(starter.MaxShards, &o.Shards))
+	flags.BoolVar(&o.NoPin, "no-pin", false, "with --ci, run no test and record no gap")
 	flags.BoolVar(&o.Force, "force", false, "replace the config or, with --ci, the workflow")
 	return command
 }

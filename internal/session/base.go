@@ -158,6 +158,12 @@ func (s *Session) caughtAtBase(ctx context.Context, weakened weakening, changes 
 		skipping.Sweep.Skip, base.Config = s.Skip, &skipping
 		return s.caughtAtBase(ctx, weakened, changes, mutants)
 	}
+	// Likewise it may name the build that the tests always needed, as the first config does.
+	if build := s.own.JavaScript.Build; mutant.HasReason(err, mutant.BaselineRed) && len(build) > 0 && len(base.Config.JavaScript.Build) == 0 {
+		building := *base.Config
+		building.JavaScript.Build, base.Config = build, &building
+		return s.caughtAtBase(ctx, weakened, changes, mutants)
+	}
 	if err != nil {
 		return nil, atBase(err, diff)
 	}

@@ -2,99 +2,149 @@ package starter
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/git"
+	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
 
-// InitOptions say what to write. If CI is set, Force applies only to the workflow, and an existing config
-// is kept.
+// InitOptions say what to write. If CI is set, Force applies only to the workflow, an existing config is kept,
+// and the project is swept to pin its gaps, unless NoPin is set.
 type InitOptions struct {
-	CI, Force bool
-	Shards    int
+	CI, Force, NoPin bool
+	Shards           int
 }
 
-// Init looks at the project, and writes its config and, on request, a workflow.
+// Init looks at the project, and writes its config and, on request, a lock and a workflow.
 func Init(ctx context.Context, request session.Request, o InitOptions) (*Result, error) {
-	result := NewResult()
-	request.NoConfig = true // the config may be broken, and --force meant to replace it
-	outcome, err := session.Perform(ctx, "init", request, func(ctx context.Context, sess *session.Session) error { return initialise(ctx, sess, o, result) })
+	result, blank := NewResult(), request
+	blank.NoConfig = true // the config may be broken, and --force meant to replace it
+	var p *plan
+	outcome, err := session.Perform(ctx, "init", blank, func(ctx context.Context, sess *session.Session) (err error) {
+		if p, err = planFiles(ctx, sess, o); err != nil {
+			return err
+		}
+		return p.writeConfig(ctx, sess, result)
+	})
 	if err != nil {
 		return nil, err
 	}
-	result.Valid, result.Invalid = outcome.Valid, outcome.Invalid
+	if result.Invalid = outcome.Invalid; outcome.Valid && o.CI {
+		// This is a session of its own, so that it reads the config as the workflow will.
+		request.Dir = p.root
+		if result.Ratchet, err = pinGaps(ctx, request, !o.NoPin); err == nil {
+			err = p.writeWorkflow(ctx, result)
+		}
+		if mistake, ok := errors.AsType[*usage.Error](err); ok {
+			return nil, mistake
+		} else if err != nil {
+			result.Invalid = mutant.AsInvalid(err)
+		}
+	}
+	if result.Valid = result.Invalid == nil; result.Valid {
+		result.Next = NextSteps(result.Survey, p.workflow, result.Ratchet)
+	}
 	return result, nil
 }
 
-// A draft is a file that init is about to write.
-type draft struct {
-	File
-	path   string
-	render func(Survey) ([]byte, error)
+// A plan has the files that init is about to write.
+type plan struct {
+	// from is where naysay runs, and root is the config's root.
+	from, root           string
+	config, workflowFile draft
+	// workflow is nil unless one was asked for.
+	workflow *Workflow
 }
 
-func initialise(ctx context.Context, sess *session.Session, o InitOptions, result *Result) error {
-	from := sess.Dir
-	sess.Dir, result.Root = sess.Config.Root, fspath.Relative(from, sess.Config.Root)
-	drafts, workflow, err := planFiles(ctx, sess, from, o)
-	if err != nil {
-		return err
+// A draft is one of those files.
+type draft struct {
+	File
+	path string
+}
+
+func (d draft) write(content []byte, result *Result) error {
+	err := d.Save(d.path, content)
+	if err == nil {
+		result.Files = append(result.Files, d.File)
 	}
+	return err
+}
+
+func (p *plan) writeConfig(ctx context.Context, sess *session.Session, result *Result) error {
+	result.Root = fspath.Relative(p.from, p.root)
 	if err := survey(ctx, sess, &result.Survey); err != nil {
 		return err
 	}
-	// Render every file before writing any, so that an error leaves nothing half done.
-	contents := make([][]byte, len(drafts))
-	for i, d := range drafts {
-		if contents[i], err = d.render(result.Survey); err != nil {
+	// A project that can have no workflow is refused before anything is written or swept.
+	if p.workflow != nil {
+		if _, err := p.workflow.Render(result.Survey); err != nil {
 			return err
 		}
 	}
-	for i, d := range drafts {
-		if err := d.Save(d.path, contents[i]); err != nil {
-			return err
-		}
-		result.Files = append(result.Files, d.File)
-	}
-	result.Next = NextSteps(result.Survey, workflow)
-	return nil
+	return p.config.write(Config(result.Survey), result)
 }
 
-// planFiles decides whether each file is created, replaced or kept. It loads the config if that is kept.
-func planFiles(ctx context.Context, sess *session.Session, from string, o InitOptions) (drafts []draft, workflow *Workflow, err error) {
-	drafts = []draft{{path: filepath.Join(sess.Dir, config.FileName), render: func(s Survey) ([]byte, error) { return Config(s), nil }}}
-	if o.CI {
-		top := git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.Top(ctx)
-		if top == "" {
-			return nil, nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", sess.Dir).WithHint("run `git init`, or leave out --ci")
-		}
-		workflow = &Workflow{Top: top, Dir: fspath.Relative(top, sess.Dir), Shards: o.Shards, Version: sess.Version}
-		drafts = append(drafts, draft{path: filepath.Join(top, WorkflowPath), render: workflow.Render})
+// writeWorkflow writes it even if the gaps could not be pinned, since tests that fail here may pass in CI.
+func (p *plan) writeWorkflow(ctx context.Context, result *Result) error {
+	if action := result.Ratchet.action; action != "" {
+		result.Files = append(result.Files, File{fspath.Relative(p.from, filepath.Join(p.root, config.LockName)), action})
 	}
-	for i := range drafts {
-		d := &drafts[i]
-		d.Path, d.Action = fspath.Relative(from, d.path), Replaced
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	p.workflow.Ratchet = result.Ratchet.On
+	content, err := p.workflow.Render(result.Survey)
+	if err != nil {
+		return err
+	}
+	return p.workflowFile.write(content, result)
+}
+
+// planFiles moves the session to the config's root, and decides whether each file is created, replaced or kept. It
+// loads the config if that is kept.
+func planFiles(ctx context.Context, sess *session.Session, o InitOptions) (p *plan, err error) {
+	p = &plan{from: sess.Dir, root: sess.Config.Root}
+	sess.Dir, p.config.path = p.root, filepath.Join(p.root, config.FileName)
+	drafts := []*draft{&p.config}
+	if o.CI {
+		top := git.Checkout{Dir: p.root, Procs: sess.Procs}.Top(ctx)
+		if top == "" {
+			return nil, usage.Errorf("a workflow goes at the top of a git repository, and git finds none at %s", p.root).WithHint("run `git init`, or leave out --ci")
+		}
+		if writesOver(sess, filepath.Join(p.root, config.LockName)) {
+			return nil, takenByJSON(config.LockName)
+		}
+		p.workflow = &Workflow{Top: top, Dir: fspath.Relative(top, p.root), Shards: o.Shards, Version: sess.Version}
+		p.workflowFile.path, drafts = filepath.Join(top, WorkflowPath), append(drafts, &p.workflowFile)
+	}
+	for _, d := range drafts {
+		d.Path, d.Action = fspath.Relative(p.from, d.path), Replaced
 		switch _, absent := os.Lstat(d.path); {
 		case writesOver(sess, d.path):
-			err = usage.Errorf("--json would replace %s", d.Path).WithHint("give --json a file of its own")
+			err = takenByJSON(d.Path)
 		case absent != nil:
 			d.Action = Created
-		case i == 0 && o.CI:
+		case d == &p.config && o.CI:
 			d.Action = Kept
-			sess.Config, err = config.Load(from)
+			sess.Config, err = config.Load(p.from)
 		case !o.Force:
 			err = d.Taken()
 		}
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	return drafts, workflow, nil
+	return p, nil
+}
+
+func takenByJSON(name string) error {
+	return usage.Errorf("--json would replace %s", name).WithHint("give --json a file of its own")
 }
 
 // writesOver reports whether --json names the file at path, which need not exist yet.

@@ -48,6 +48,8 @@ func (r repository) nearest(dir string, names ...string) string {
 	}
 }
 
+const setUpNode = "actions/setup-node@v6"
+
 // setUp returns the steps that install the toolchains, and each project's dependencies.
 func (r repository) setUp(s Survey) (steps []step) {
 	if modules := s.in("go"); len(modules) > 0 {
@@ -59,7 +61,7 @@ func (r repository) setUp(s Survey) (steps []step) {
 		install            func(Project) []step
 	}{
 		{"python", "actions/setup-python@v6", "python", []string{".python-version"}, r.installPython},
-		{"javascript", "actions/setup-node@v4", "node", []string{".nvmrc", ".node-version"}, r.installNode},
+		{"javascript", setUpNode, "node", []string{".nvmrc", ".node-version"}, r.installNode},
 	} {
 		for i, p := range s.in(language.name) {
 			if file := r.nearest(p.Dir, language.files...); i == 0 && file != "" {

@@ -1,5 +1,6 @@
 // Package starter writes what a project starts with: a naysay.toml, and a
-// workflow that gates its pull requests. Both are made from a Survey.
+// workflow that gates its pull requests. Both are made from a Survey. With the
+// workflow comes a lock, which records the gaps that the gate is to allow.
 package starter
 
 import (
@@ -70,7 +71,9 @@ type Result struct {
 	Root string `json:"root"`
 	Survey
 	Files []File `json:"files"`
-	Next  []Step `json:"next"`
+	// Ratchet is set only with a workflow.
+	Ratchet *Ratchet `json:"ratchet,omitempty"`
+	Next    []Step   `json:"next"`
 }
 
 // NewResult returns an empty Result.
@@ -81,7 +84,7 @@ func NewResult() *Result {
 	}
 }
 
-// A File is the config or the workflow, with what init did to it.
+// A File is the config, the lock or the workflow, with what init did to it.
 type File struct {
 	Path   string `json:"path"`
 	Action Action `json:"action"`

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -76,7 +77,7 @@ func TestAFileThatAppearsMeanwhileIsNotReplaced(t *testing.T) {
 
 func TestTheTextHoldsNoControlCharacter(t *testing.T) {
 	r := Result{Survey: Survey{Projects: []Project{{Dir: odd, Toolchain: "go"}}, Optional: []Optional{{Language: "sql", Path: odd}}, LeftOut: []string{odd}}, Files: []File{{Path: odd}}}
-	if r.Next = NextSteps(r.Survey, nil); strings.Count(r.Text(), `\n[f]\x1b`) != 5 {
+	if r.Next = NextSteps(r.Survey, nil, nil); strings.Count(r.Text(), `\n[f]\x1b`) != 5 {
 		t.Errorf("got %s", r.Text())
 	}
 }
@@ -97,8 +98,8 @@ func TestSetUp(t *testing.T) {
 		{"python", map[string]string{"poetry.lock": ""}, "IN_PROJECT=true poetry install"},
 		{"python", map[string]string{"pdm.lock": ""}, "pdm install"},
 		{"python", map[string]string{"Pipfile": ""}, "pipenv install --dev"},
-		{"javascript", map[string]string{"package.json": "{}", "package-lock.json": ""}, `node-version: "22" - run: npm ci working-directory: "sub"`},
-		{"javascript", map[string]string{".nvmrc": ""}, `node-version-file: "sub/.nvmrc" - uses: seed`},
+		{"javascript", map[string]string{"package.json": "{}", "package-lock.json": ""}, `node-version: "22" package-manager-cache: false # it fails without a lock file at the top - run: npm ci working-directory: "sub"`},
+		{"javascript", map[string]string{".nvmrc": ""}, `node-version-file: "sub/.nvmrc" package-manager-cache: false`},
 		{"javascript", map[string]string{"package.json": "\ufeff" + `{"packageManager": "pnpm@10.0.0"}`}, "corepack enable - run: pnpm install"},
 		{"javascript", map[string]string{"package.json": "{}", "pnpm-lock.yaml": ""}, "--global pnpm - run: pnpm install"},
 		{"javascript", map[string]string{"package.json": "{}", "yarn.lock": ""}, "yarn install --frozen-lockfile"},
@@ -154,5 +155,31 @@ func TestOnlyAReleaseIsPinned(t *testing.T) {
 		if got := (Workflow{Version: version}).ref(); got != want {
 			t.Errorf("%q: got %s, want %s", version, got, want)
 		}
+	}
+}
+
+// firstOnNode24 has the first major version of each action whose action.yml says "using: node24".
+var firstOnNode24 = map[string]int{
+	"checkout": 5, "cache/restore": 5, "cache/save": 5, "setup-go": 6, "setup-python": 6, "setup-node": 5, "upload-artifact": 6, "download-artifact": 7,
+}
+
+func TestNoActionRunsOnNode20(t *testing.T) {
+	text, err := Workflow{Top: t.TempDir(), Dir: ".", Shards: 2}.Render(Survey{Projects: []Project{{Language: "go"}, {Language: "python"}, {Language: "javascript"}}})
+	for _, name := range []string{"action.yml", "docs/ci.md", "examples/cluster/github-matrix.yml"} {
+		content, unread := os.ReadFile(filepath.Join(testtree.Repository, name))
+		text, err = append(text, content...), errors.Join(err, unread)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[string]bool{}
+	for _, use := range regexp.MustCompile(`uses: actions/(\S+)@v(\d+)`).FindAllStringSubmatch(string(text), -1) {
+		major, _ := strconv.Atoi(use[2])
+		if seen[use[1]] = true; firstOnNode24[use[1]] == 0 || major < firstOnNode24[use[1]] {
+			t.Errorf("%s is not known to run on Node 24", use[0])
+		}
+	}
+	if len(seen) != len(firstOnNode24) {
+		t.Errorf("found only %v", seen)
 	}
 }

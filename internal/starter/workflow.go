@@ -35,6 +35,8 @@ type Workflow struct {
 	Shards int
 	// Version is naysay's own.
 	Version string
+	// Ratchet is set if the lock records the gaps. Without such a lock, --ratchet would be an error.
+	Ratchet bool
 }
 
 // ref returns the git ref of the action to use: this naysay's version if it is a release, or else the main
@@ -67,6 +69,7 @@ func (w Workflow) Render(s Survey) ([]byte, error) {
 	var out bytes.Buffer
 	err := workflowTemplate.Execute(&out, map[string]any{
 		"Action": action + "@" + w.ref(), "Dir": w.Dir, "Shards": len(matrix), "Matrix": strings.Join(matrix, ", "), "Steps": repository(w.Top).setUp(s),
+		"Ratchet": w.Ratchet, "SetUpNode": setUpNode,
 	})
 	return out.Bytes(), err
 }
