@@ -2,10 +2,12 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"unicode/utf16"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/forge"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
@@ -28,6 +30,8 @@ type Document struct {
 	Inputs map[string]*fileset.FileSet
 	// Prefix is the folder where the sweep ran, relative to the top of the repository.
 	Prefix string
+	// ProjectFile is the project's config or manifest, if it has one, relative to where the sweep ran.
+	ProjectFile string
 	// Project names what was measured, and Version is naysay's own.
 	Project, Version string
 	Operators        []mutant.Operator
@@ -74,6 +78,15 @@ func FormatNamed(name string) (Format, error) {
 // fromTop returns a file's path relative to the top of the repository, which is what GitHub and other code
 // hosts expect.
 func (d *Document) fromTop(file string) string { return path.Join(d.Prefix, file) }
+
+// wholeRunFile returns the file at which to report something about the run as a whole. GitHub rejects a SARIF
+// file if any result lacks a location, so there is an answer even if the run stopped before it found a file.
+func (d *Document) wholeRunFile() string {
+	if d.ProjectFile == "" && len(d.Sweep.Files) > 0 {
+		return d.Sweep.Files[0].Path
+	}
+	return cmp.Or(d.ProjectFile, config.FileName)
+}
 
 // A span is where a mutant lies. Columns count UTF-16 units from 1, as editors and browsers do, and the end is exclusive.
 type span struct{ line, col, endLine, endCol int }

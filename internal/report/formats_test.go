@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/risk"
@@ -281,5 +283,38 @@ func TestACommentFitsAndSaysWhatItLeavesOut(t *testing.T) {
 	if len(text) > commentLimit || !strings.Contains(text, left) || !strings.Contains(text[:600], "only admins approve") ||
 		strings.Count(text, "<details>") != strings.Count(text, "</details>") || !bytes.HasSuffix([]byte(text), []byte("</details>\n")) {
 		t.Errorf("%d bytes: %.1000s", len(text), text)
+	}
+}
+
+func TestARunThatFoundNoFileStillHasAPlace(t *testing.T) {
+	for want, files := range map[string]map[string]string{"go.mod": {"go.mod": ""}, "naysay.toml": {"notes.txt": ""}} {
+		d := stopped(swept("x"))
+		d.Sweep.Files, d.Sweep.Scope.Diff = nil, &mutant.Diff{Loosened: []mutant.Loosening{mutant.Loosenf(mutant.GuardRemoved, "one")}}
+		d.AddSource(t.Context(), testtree.Write(t, files))
+		d.Prefix = "sub"
+		results := decoded[sarifLog](t, json.Unmarshal, written(t, "sarif", d)).Runs[0].Results
+		if len(results) != 2 {
+			t.Fatalf("%+v", results)
+		}
+		for _, r := range results {
+			if got := fmt.Sprint(r.Locations); got != "[{{{sub/"+want+"} {1 1 1 1}}}]" {
+				t.Errorf("%s is at %s", r.RuleID, got)
+			}
+		}
+		if c := decoded[junitSuites](t, xml.Unmarshal, written(t, "junit", d)).Suites[0].Cases[1]; c.Error == nil || c.File != "sub/"+want {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestJUnitHasThePlaceWhereGitLabReadsIt(t *testing.T) {
+	d := swept("why", mutant.Survived, mutant.Excluded, mutant.Unfired)
+	d.Sweep.Mutants[2].Known = true
+	for i, c := range decoded[junitSuites](t, xml.Unmarshal, written(t, "junit", d)).Suites[0].Cases {
+		m, file := d.Sweep.Mutants[i], "sub/src/a:b,c d.go"
+		want := fmt.Sprintf("%s:%d:%d: %s", file, i+1, m.Col, []string{"No test would miss", "excluded: why", "unfired, as naysay.lock"}[i])
+		if text := cmp.Or(c.Failure, c.Skipped).Text; c.File != file || c.Line != i+1 || !strings.HasPrefix(text, want) {
+			t.Errorf("%+v has the text %q, want %q", c, text, want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"strings"
@@ -45,35 +46,42 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit has a suite for each file, and a case for each mutant.
+// writeJUnit has a suite for each file, and a case for each mutant. GitLab reads a case's file, but neither its line
+// nor any message attribute, so the text of each note repeats both.
 func writeJUnit(d *Document) ([]byte, error) {
 	r := d.Sweep
 	all := &junitSuites{junitCounts: junitCounts{Name: "naysay"}, Seconds: r.Timing.Seconds}
+	addRun := func(c junitCase) {
+		c.Class, c.File, c.Line = "naysay", safe(d.fromTop(d.wholeRunFile())), 1
+		all.add(c)
+	}
 	if lines := Loosened(r); len(lines) > 0 {
-		all.add(junitCase{Name: loosenedTitle, Class: "naysay", Skipped: &junitNote{Message: lines[0], Text: strings.Join(lines, "\n")}})
+		addRun(junitCase{Name: loosenedTitle, Skipped: &junitNote{Message: lines[0], Text: strings.Join(lines, "\n")}})
 	}
 	if r.Sandbox.IsOff() {
-		all.add(junitCase{Name: sandboxOff, Class: "naysay", Skipped: &junitNote{Message: SandboxRows(r.Sandbox)[0]}})
+		addRun(junitCase{Name: sandboxOff, Skipped: &junitNote{Message: SandboxRows(r.Sandbox)[0]}})
 	}
 	switch {
 	case !r.Valid:
-		all.add(junitCase{Name: "the measurement is valid", Class: "naysay", Error: &junitNote{outcome(r), string(r.Invalid.Reason), problemText(r)}})
+		addRun(junitCase{Name: "the measurement is valid", Error: &junitNote{outcome(r), string(r.Invalid.Reason), problemText(r)}})
 	case r.Shard != nil:
-		all.add(junitCase{Name: fmt.Sprintf("shard %d of %d is not the whole sweep", r.Shard.Index, r.Shard.Count), Class: "naysay", Skipped: &junitNote{Message: outcome(r)}})
+		addRun(junitCase{Name: fmt.Sprintf("shard %d of %d is not the whole sweep", r.Shard.Index, r.Shard.Count), Skipped: &junitNote{Message: outcome(r)}})
 	case r.Score.Scored == 0:
 		// Many JUnit readers treat a report without test cases as broken.
-		all.add(junitCase{Name: "this change has nothing to mutate", Class: "naysay", Output: outcome(r)})
+		addRun(junitCase{Name: "this change has nothing to mutate", Output: outcome(r)})
 	}
 	for _, m := range r.Mutants {
 		// The name has the id but no line, so that a dashboard keeps a case's history when its line moves.
 		c := junitCase{Name: fmt.Sprintf("%s %s", safe(m.Operator), safe(m.ID)), Class: safe(m.File), File: safe(d.fromTop(m.File)), Line: m.Line}
+		place := fmt.Sprintf("%s:%d:%d: ", c.File, m.Line, m.Col)
 		switch {
 		case m.Known:
-			c.Skipped = &junitNote{Message: string(m.Status) + ", as naysay.lock records"}
+			c.Skipped = &junitNote{Message: place + string(m.Status) + ", as naysay.lock records"}
 		case m.Status.Against():
-			c.Failure = &junitNote{fmt.Sprintf("%s: %s (%s)", safe(m.Place()), gapTitle(m), m.Status), string(m.Status), gapDetail(m)}
+			title := fmt.Sprintf("%s%s (%s)", place, gapTitle(m), m.Status)
+			c.Failure = &junitNote{title, string(m.Status), title + "\n" + gapDetail(m)}
 		case m.Status == mutant.Excluded, m.Status == mutant.Unviable:
-			c.Skipped = &junitNote{Message: string(m.Status) + ": " + safe(brief(m.Reason, 400))}
+			c.Skipped = &junitNote{Message: place + string(m.Status) + ": " + safe(brief(m.Reason, 400))}
 		case !r.Valid:
 			c.Skipped = &junitNote{Message: "the run is invalid, so this verdict cannot be trusted"}
 		default:
@@ -86,6 +94,9 @@ func writeJUnit(d *Document) ([]byte, error) {
 }
 
 func (all *junitSuites) add(c junitCase) {
+	if c.Skipped != nil {
+		c.Skipped.Text = cmp.Or(c.Skipped.Text, c.Skipped.Message)
+	}
 	if len(all.Suites) == 0 || all.Suites[len(all.Suites)-1].Name != c.Class {
 		all.Suites = append(all.Suites, &junitSuite{junitCounts: junitCounts{Name: c.Class}})
 	}

@@ -23,6 +23,7 @@ func writeSARIF(d *Document) ([]byte, error) {
 	r, results, rules := d.Sweep, []object{}, []object{}
 	invocation := object{"executionSuccessful": r.Valid}
 	summary := object{"valid": r.Valid, "outcome": outcome(r)}
+	wholeRun := d.sarifLocations(d.wholeRunFile(), object{"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1})
 	if r.Valid {
 		summary["score"], summary["gate"] = r.Score, r.Gate
 		// A shard's report must not look like a passing sweep: drop its gate, and add a warning.
@@ -34,18 +35,12 @@ func writeSARIF(d *Document) ([]byte, error) {
 		// Report an invalid run as a result too. Most viewers show only results, so an empty list would
 		// look like a pass.
 		message := object{"text": sarifText.Replace(problemText(r))}
-		result := object{"ruleId": invalidRule, "level": "error", "message": message}
-		if len(r.Files) > 0 {
-			result["locations"] = d.sarifLocations(r.Files[0].Path, object{"startLine": 1})
-		}
+		result := object{"ruleId": invalidRule, "level": "error", "message": message, "locations": wholeRun}
 		results, rules = append(results, result), append(rules, sarifRule(invalidRule, "The measurement is invalid", "naysay could not measure, so this run shows nothing."))
 		invocation["toolExecutionNotifications"] = []object{{"level": "error", "descriptor": object{"id": r.Invalid.Reason}, "message": message}}
 	}
 	if lines := someLoosened(r); len(lines) > 0 {
-		result := object{"ruleId": loosenedRule, "level": "note", "message": object{"text": sarifText.Replace(loosenedTitle + "\n" + strings.Join(lines, "\n"))}}
-		if len(r.Files) > 0 {
-			result["locations"] = d.sarifLocations(r.Files[0].Path, object{"startLine": 1})
-		}
+		result := object{"ruleId": loosenedRule, "level": "note", "message": object{"text": sarifText.Replace(loosenedTitle + "\n" + strings.Join(lines, "\n"))}, "locations": wholeRun}
 		results, rules = append([]object{result}, results...), append(rules, sarifRule(loosenedRule, loosenedTitle, "It removes guards, adds exclusions or lowers settings, which no score shows."))
 	}
 	described := map[string]bool{}

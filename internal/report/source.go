@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/forge"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
@@ -32,6 +33,12 @@ func (d *Document) AddSource(ctx context.Context, dir string, others ...string) 
 	d.Project, d.Prefix = filepath.Base(dir), "."
 	if top := (git.Checkout{Dir: dir, Procs: procs}).Top(ctx); top != "" {
 		d.Prefix = fspath.Relative(top, dir)
+	}
+	for _, name := range []string{config.FileName, "go.mod", "go.work", "pyproject.toml", "setup.py", "package.json"} {
+		if fspath.Exists(filepath.Join(dir, name)) {
+			d.ProjectFile = name
+			break
+		}
 	}
 }
 
