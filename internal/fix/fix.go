@@ -58,6 +58,7 @@ func Run(ctx context.Context, s *session.Session, options Options, result *Resul
 		return err
 	} else {
 		result.Before, result.After = scoreOf(s.Result), scoreOf(s.Result)
+		result.Uncounted = mutant.UncountedIn(s.Result.Mutants)
 	}
 	r := &run{Options: options, session: s, project: NewProject(s), result: result}
 	r.gaps = slices.DeleteFunc(r.project.Gaps(), func(g *Gap) bool { return options.IDs != nil && !slices.Contains(options.IDs, g.ID) })

@@ -14,9 +14,11 @@ type Result struct {
 	// Before and After are the sweep's scores without the tests and with them. Each is present only if it was measured.
 	Before *mutant.Score `json:"before,omitempty"`
 	After  *mutant.Score `json:"after,omitempty"`
-	Tests  []Test        `json:"tests"`
-	Closed []*Gap        `json:"closed"`
-	Open   []*Gap        `json:"open"`
+	// Uncounted is what both leave out.
+	Uncounted mutant.Uncounted `json:"not_counted,omitzero"`
+	Tests     []Test           `json:"tests"`
+	Closed    []*Gap           `json:"closed"`
+	Open      []*Gap           `json:"open"`
 	// Refused has the attempts that failed the proof, in their order.
 	Refused []Refusal `json:"refused"`
 	// Patch adds the tests. Written says that the project has them.

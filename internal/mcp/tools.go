@@ -68,12 +68,13 @@ type sandboxNote struct {
 func noteOn(s *mutant.Sandbox) sandboxNote { return sandboxNote{report.SandboxRows(s)} }
 
 type sweepOutput struct {
-	Loosened  []string        `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
-	Passed    bool            `json:"passed" jsonschema:"whether the score meets the project's gate"`
-	Score     mutant.Score    `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
-	Uncaught  int             `json:"total_survivors"`
-	Unread    []mutant.Unread `json:"unread,omitempty" jsonschema:"frameworks whose guards naysay cannot read, so that the score may leave them out"`
-	Survivors []survivor      `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
+	Loosened  []string         `json:"loosened,omitempty" jsonschema:"with diff, the guards that the change removes, the exclusions that it adds and the settings that it lowers"`
+	Passed    bool             `json:"passed" jsonschema:"whether the score meets the project's gate"`
+	Score     mutant.Score     `json:"score" jsonschema:"0 of 0 means that the diff has nothing to mutate"`
+	Uncounted mutant.Uncounted `json:"not_counted,omitzero" jsonschema:"the mutants that the score leaves out"`
+	Uncaught  int              `json:"total_survivors"`
+	Unread    []mutant.Unread  `json:"unread,omitempty" jsonschema:"frameworks whose guards naysay cannot read, so that the score may leave them out"`
+	Survivors []survivor       `json:"survivors" jsonschema:"the first few; the tool survivors has the rest"`
 	sandboxNote
 }
 
@@ -96,7 +97,7 @@ func (s *server) sweep(ctx context.Context, request session.Request, in sweepInp
 	}
 	s.last = next
 	page, err := s.survivors(ctx, request, survivorsInput{Limit: 5})
-	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, page.Total, result.Scope.Unread, page.Survivors, noteOn(result.Sandbox)}, err
+	return sweepOutput{first(report.Loosened(result), maxListed), result.Gate.Passed, *result.Score, mutant.UncountedIn(result.Mutants), page.Total, result.Scope.Unread, page.Survivors, noteOn(result.Sandbox)}, err
 }
 
 type survivorsInput struct {

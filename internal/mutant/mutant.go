@@ -60,7 +60,7 @@ type Mutant struct {
 type Verdict struct {
 	Status  Status   `json:"status,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
-	// FiredBy names the first few tests that fired a survivor, out of FiredByCount.
+	// FiredBy names the tests that fired a survivor, or the first of them if FiredByCount is very large.
 	FiredBy      []string `json:"fired_by,omitempty" redact:""`
 	FiredByCount int      `json:"fired_by_count,omitempty"`
 	// MaskedBy is set for a survivor if a later refusal rejected the same input, so that the test still
@@ -79,6 +79,8 @@ type Ref struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	Col  int    `json:"col"`
+	// SameError is set for a mask that is known to give the same error as the refusal that it masks.
+	SameError bool `json:"same_error,omitempty"`
 }
 
 // A Witness is the test that went red, with its output.

@@ -69,7 +69,7 @@ func TestMutant(t *testing.T) {
 	if got := m.Apply(source); string(got) != "aXd" || string(source) != "ab\ncd" {
 		t.Errorf("Apply gave %q and left %q", got, source)
 	}
-	if m.Place() != "a/b.go:3:2" || m.LastLine() != 4 || *m.Ref() != (Ref{"id", "a/b.go", 3, 2}) {
+	if m.Place() != "a/b.go:3:2" || m.LastLine() != 4 || *m.Ref() != (Ref{ID: "id", File: "a/b.go", Line: 3, Col: 2}) {
 		t.Errorf("Place %s, LastLine %d, Ref %v", m.Place(), m.LastLine(), m.Ref())
 	}
 	for operator, want := range map[string]bool{"refusal.return": true, "refusals.x": false, "logic.refusal": false} {

@@ -46,5 +46,24 @@ func (s Score) Reaches(floor float64) bool {
 	return s.Scored == 0 || float64(s.Caught)/float64(s.Scored) >= floor
 }
 
+// Uncounted counts the mutants that a score leaves out.
+type Uncounted struct {
+	Excluded int `json:"excluded"`
+	Unviable int `json:"unviable"`
+}
+
+// UncountedIn returns what the score of these mutants leaves out.
+func UncountedIn(mutants []*Mutant) (u Uncounted) {
+	for _, m := range mutants {
+		switch m.Status {
+		case Excluded:
+			u.Excluded++
+		case Unviable:
+			u.Unviable++
+		}
+	}
+	return u
+}
+
 // Percent writes a minimum score for a reader: 1 as "100%".
 func Percent(share float64) string { return fmt.Sprintf("%.10g%%", 100*share) }

@@ -32,7 +32,12 @@ func (t *Terminal) explain(indent string, m *mutant.Mutant) {
 			say(firedBy(m) + ": assert what this edit changes")
 		case m.MaskedBy != nil:
 			say(firedBy(m) + ": " + maskedBy(m))
-			say("assert the reason, or use an input that breaks only this rule")
+			if m.MaskedBy.SameError {
+				say("both checks give the same error: use an input that breaks only this rule, or give each its own error and assert it")
+				say("if no input breaks only this rule, the check is redundant: remove it, or exclude it with that reason")
+			} else {
+				say("use an input that breaks only this rule or, if the two checks give different errors, assert the reason")
+			}
 		default:
 			say(firedBy(m) + ": assert that the input is refused, and why")
 		}
@@ -56,10 +61,12 @@ func maskedBy(m *mutant.Mutant) string {
 const testsNamed = 3
 
 func firedBy(m *mutant.Mutant) string {
-	switch m.FiredByCount {
-	case 0:
+	switch {
+	case m.FiredByCount == 0:
 		return "the tests passed"
-	case 1:
+	case len(m.FiredBy) == 0:
+		return fmt.Sprintf("%d tests fired it and none noticed", m.FiredByCount)
+	case m.FiredByCount == 1:
 		return m.FiredBy[0] + " fired it and did not notice"
 	}
 	names := strings.Join(m.FiredBy[:min(testsNamed, len(m.FiredBy))], ", ")

@@ -47,7 +47,7 @@ func (t *Terminal) Fix(r *fix.Result, all, hadAgent bool) {
 		t.rows("closed", "nothing, since there is no gap")
 	}
 	if r.Valid && r.After != nil {
-		t.rows("score", scoreChange(r.Before, *r.After))
+		t.rows("score", scoreChange(r.Before, *r.After)+notCounting(uncounted(r.Uncounted)))
 	}
 	var next []string
 	if r.Written {

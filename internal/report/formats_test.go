@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/naysay/naysay/internal/checks/testtree"
+	"github.com/naysay/naysay/internal/evidence/bundle"
 	"github.com/naysay/naysay/internal/files/textfile"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/risk"
@@ -219,7 +220,7 @@ func TestEachAnnotationIsOneLineOfOurOwn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := written(t, "github", swept(anyText.Draw(t, "text"), mutant.Statuses...))
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-		if len(lines) != 4 || lines[0] != "::notice title=naysay::failed: 2/5 caught (40.0%25), with a minimum of 100%25" || strings.Contains(text, "##[") {
+		if len(lines) != 4 || lines[0] != "::notice title=naysay::failed: 2/5 caught (40.0%25), with a minimum of 100%25; not counting 1 excluded and 1 unviable" || strings.Contains(text, "##[") {
 			t.Fatal(text)
 		}
 		for _, got := range lines[1:] {
@@ -315,6 +316,44 @@ func TestJUnitHasThePlaceWhereGitLabReadsIt(t *testing.T) {
 		want := fmt.Sprintf("%s:%d:%d: %s", file, i+1, m.Col, []string{"No test would miss", "excluded: why", "unfired, as naysay.lock"}[i])
 		if text := cmp.Or(c.Failure, c.Skipped).Text; c.File != file || c.Line != i+1 || !strings.HasPrefix(text, want) {
 			t.Errorf("%+v has the text %q, want %q", c, text, want)
+		}
+	}
+}
+
+func TestAFullScoreNamesItsExclusions(t *testing.T) {
+	d := swept("x", mutant.Caught, mutant.Excluded, mutant.Excluded, mutant.Unviable)
+	r := d.Sweep
+	r.Gate.Passed = true
+	const left = "2 excluded and 1 unviable"
+	for name, want := range map[string]string{
+		"sarif": `"outcome": "passed: 1/1 .*` + left, "stryker": `"! The score does not count ` + left, "junit": `<testsuites .* skipped="3"`,
+		"markdown": "### .*100.0%.*" + left, "github": "::notice .*100.0%.*" + left, "html": "<noscript>.*100%.*" + left,
+	} {
+		if text := written(t, name, d); !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("%s:\n%.3000s", name, text)
+		}
+	}
+	for _, change := range []func(){func() {}, func() { r.Gate.Ratchet = r.Score }, func() { r.Score = &mutant.Score{} }, func() { r.Shard = &mutant.Shard{Index: 1, Count: 2} }} {
+		change()
+		if line, _, _ := strings.Cut(plain(func(t *Terminal) { t.score(r) }), "\n"); !strings.HasSuffix(line, "; not counting "+left) || !strings.Contains(outcome(r), left) {
+			t.Errorf("%s\n%s", line, outcome(r))
+		}
+	}
+	text := plain(func(t *Terminal) { t.receipt(&bundle.Receipt{Score: mutant.Score{Caught: 1, Scored: 1}, Mutants: 4}) })
+	if !strings.Contains(text, "; not counting 3 excluded or unviable\n") {
+		t.Error(text)
+	}
+}
+
+func TestAdviceForTwoChecksWithOneError(t *testing.T) {
+	for _, same := range []bool{false, true} {
+		d := swept("x", mutant.Survived)
+		d.Sweep.Mutants[0].MaskedBy.SameError = same
+		for _, format := range Formats {
+			text := written(t, format.Name, d)
+			if !strings.Contains(text, "breaks only this rule") || strings.Contains(text, "assert the reason") == same || strings.Contains(text, "the check is redundant") != same {
+				t.Errorf("%s, with the same error %v:\n%.3000s", format.Name, same, text)
+			}
 		}
 	}
 }

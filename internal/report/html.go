@@ -48,6 +48,8 @@ type pageVerdict struct {
 	Figure   string `json:"figure"`
 	Headline string `json:"headline"`
 	Detail   string `json:"detail"`
+	// Uncounted says what a sweep's figure leaves out.
+	Uncounted string `json:"uncounted,omitzero"`
 }
 
 // A pageFile is one file of the report. Its body is in a separate JSON block, which is parsed only when
@@ -73,15 +75,17 @@ type pageSite struct {
 	Invariant string `json:"invariant,omitzero"`
 	Witness   string `json:"witness,omitzero"`
 	MaskedBy  string `json:"maskedBy,omitzero"`
-	Note      string `json:"note,omitzero"`
-	Known     bool   `json:"known,omitzero"`
-	Lost      bool   `json:"lost,omitzero"`
+	// FiredBy has indexes into the sweep's Tests.
+	FiredBy []int  `json:"firedBy,omitzero"`
+	Note    string `json:"note,omitzero"`
+	Known   bool   `json:"known,omitzero"`
+	Lost    bool   `json:"lost,omitzero"`
 	// Rank is a mutant's place when all are sorted worst first, from 1. Also counts the other uncaught mutants of
-	// its check if it is their worst, and Follows is set for those others.
-	Rank    int  `json:"rank,omitzero"`
-	Risk    int  `json:"risk,omitzero"`
-	Also    int  `json:"also,omitzero"`
-	Follows bool `json:"follows,omitzero"`
+	// its check if it is their worst, and for those others Follows is its id.
+	Rank    int    `json:"rank,omitzero"`
+	Risk    int    `json:"risk,omitzero"`
+	Also    int    `json:"also,omitzero"`
+	Follows string `json:"follows,omitzero"`
 }
 
 type pageFact struct {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,13 @@ func TestInChromium(t *testing.T) {
 		{"a survivor is found by keyboard", byKeyboard},
 		{"overlapping sites can each be opened", overlapping},
 		{"the gate and what narrows it are told", gateAndScope},
+		{"a search finds the tests that fired a mutant", searchByTest},
+		{"kinds of guard are filtered, and chips count under the other filters", chipCounts},
+		{"Back returns to the same spot", backAndForward},
+		{"what is held back can be opened", heldBack},
+		{"a full score names its exclusions, and a minimum is a percentage", fullScore},
+		{"statuses are explained in the page", statusesExplained},
+		{"a masked check has advice that can be followed", maskedAdvice},
 		{"hostile text does no harm", hostileText},
 		{"an invalid run has no score", invalidRuns},
 		{"a damaged result is drawn", damagedResults},
@@ -97,12 +105,12 @@ func byKeyboard(t *testing.T, browser context.Context) {
 	b.press(kb.Escape + kb.Escape + kb.Escape)
 	b.has(7, ".map .mark")
 
-	b.press("/" + kb.Tab + kb.ArrowRight + kb.ArrowRight)
+	b.press("/" + kb.Tab + kb.Tab + kb.Tab + kb.ArrowRight + kb.ArrowRight)
 	b.has(1, ".mark.timeout:focus-visible")
 	b.press(kb.Enter)
 	b.has(1, ".card.timeout:focus")
 	b.press("1")
-	b.press(kb.Tab + kb.Enter)
+	b.press(kb.Tab + kb.Tab + kb.Enter)
 	b.has(1, ".map .mark")
 	b.press("t?")
 	b.has(1, "[data-theme=dark] dialog[open]")
@@ -150,6 +158,121 @@ func gateAndScope(t *testing.T, browser context.Context) {
 		b.shows("main", want)
 		b.until("document.documentElement.scrollWidth <= innerWidth", "true")
 	}
+}
+
+// firedByMany has a survivor that 14 tests fired, and another mutant of the same check.
+func firedByMany() *Document {
+	d := swept("x", mutant.Survived, mutant.Unfired, mutant.Caught)
+	m := d.Sweep.Mutants[0]
+	m.FiredBy, m.FiredByCount, m.CheckLine, d.Sweep.Mutants[1].CheckLine = nil, 14, 1, 1
+	for i := range m.FiredByCount {
+		m.FiredBy = append(m.FiredBy, fmt.Sprintf("TestLogin%02d", i+1))
+	}
+	return d
+}
+
+func searchByTest(t *testing.T, browser context.Context) {
+	b := openReport(t, browser, firedByMany(), "")
+	b.press("/testlogin14")
+	b.has(1, ".map .mark")
+	b.press(kb.Enter)
+	b.has(1, ".card.survived")
+}
+
+func chipCounts(t *testing.T, browser context.Context) {
+	d := swept("x", mutant.Survived, mutant.Survived, mutant.Caught, mutant.Caught, mutant.Caught)
+	for i, operator := range []string{"refusal.scope", "refusal.call", "refusal.scope", "refusal.scope", "auth.compare"} {
+		d.Sweep.Mutants[i].Operator = operator
+	}
+	b := openReport(t, browser, d, "")
+	const chips = "[...document.querySelectorAll('.chip')].map(node => node.textContent).join(' ') + '.'"
+	b.until(chips, "survived2 caught3 auth1 refusal4 call1 scope3.")
+	b.click("[data-kind=scope]")
+	b.has(3, ".map .mark")
+	b.until(chips, "survived1 caught2 auth0 refusal3 call1 scope3.")
+	b.click("[data-status=caught]")
+	b.until(chips, "survived1 caught2 auth0 refusal2 call0 scope2.")
+	b.press("/000000000003")
+	b.until(chips, "survived0 caught1 auth0 refusal1 call0 scope1.")
+	b.click(".filters .plain")
+	b.has(5, ".map .mark")
+}
+
+func backAndForward(t *testing.T, browser context.Context) {
+	b := openReport(t, browser, swept("x", slices.Repeat([]mutant.Status{mutant.Unfired}, 300)...), "#view=list")
+	const position = "`(${Math.round(scrollY)})`"
+	// The row is in the fourth batch, which a list that is drawn afresh does not have.
+	const row = ".row:nth-child(180)"
+	b.until("(scrollTo(0, document.body.scrollHeight), document.querySelectorAll('.row').length >= 200)", "true")
+	b.eval(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'center'})", row))
+	inList := b.eval(position)
+	b.click(row)
+	b.has(1, ".card")
+	b.eval("scrollBy(0, 700)")
+	inFile := b.eval(position)
+	// This link is a bare "#", at which a browser scrolls to the top.
+	b.eval("document.querySelector('.brand').click()")
+	b.has(1, ".map")
+	for _, step := range [][3]string{{"back", ".card", inFile}, {"back", row + ":focus", inList}, {"forward", ".card", inFile}} {
+		b.eval("history." + step[0] + "()")
+		b.has(1, step[1])
+		b.until(position, step[2])
+	}
+}
+
+func heldBack(t *testing.T, browser context.Context) {
+	d := firedByMany()
+	d.Sweep.Scope.Diff = &mutant.Diff{Outside: strings.Fields("a b c d e f g h i j k last.go")}
+	b := openReport(t, browser, d, "")
+	b.shows(".row.gap", "and 1 more mutant")
+	b.click(".row.gap")
+	b.shows(".card", "14 tests fired it and none noticed", "Same check")
+	b.has(5, ".names code")
+	b.shows(".names .more", "9 more")
+	b.click(".names .more")
+	b.has(14, ".names code")
+	b.click(".card a.ref:has(.unfired)")
+	b.has(1, ".card.unfired")
+	b.press("7")
+	b.shows("main", "k, last.go")
+
+	d.Sweep.Mutants[0].FiredByCount = 300
+	openReport(t, browser, d, "#mutant=000000000000").shows(".card", "names only the first 14 of the 300")
+}
+
+func fullScore(t *testing.T, browser context.Context) {
+	d := swept("x", mutant.Caught, mutant.Excluded, mutant.Excluded)
+	r := d.Sweep
+	r.Gate.Passed, r.Gate.Floors = true, []mutant.Floor{{Path: "src", MinScore: 0.57, Score: *r.Score, Passed: true}}
+	r.Exclusions = []mutant.Exclusion{{Source: "naysay.toml:3:1", Reason: "cannot happen", Mutants: []string{r.Mutants[1].ID, r.Mutants[2].ID}}}
+	b := openReport(t, browser, d, "")
+	b.shows(".figure", "100%", "not counting 2 excluded")
+	b.shows(".words h1", "apart from 2 excluded")
+	b.shows(".tick", "minimum 100%")
+	b.shows(".gates", "with a minimum of 57%")
+	b.click(".figure a")
+	b.shows("main", "cannot happen")
+}
+
+func statusesExplained(t *testing.T, browser context.Context) {
+	b := openReport(t, browser, eachStatus(), "")
+	b.do(chromedp.EmulateViewport(360, 700))
+	const visible = "[...document.querySelectorAll('.legend > div')].filter(node => node.checkVisibility()).map(node => node.textContent)"
+	for _, view := range []string{"1", "2"} {
+		b.press(view)
+		b.has(8, ".legend > div")
+		b.until(visible, "survivedThe edit changes what a test runs, but no test fails", "unviableIt does not build", "maskedA later check")
+	}
+	b.press("j")
+	b.shows(".card", "The edit changes what a test runs, but no test fails")
+	openReport(t, browser, forged("x"), "").until(visible, "unboundNo false value is refused")
+}
+
+func maskedAdvice(t *testing.T, browser context.Context) {
+	d := eachStatus()
+	d.Sweep.Mutants[2].MaskedBy.SameError = true
+	b := openReport(t, browser, d, "#mutant=000000000002")
+	b.shows(".advice", "both checks give the same error", "breaks only this rule", "its own error", "remove it, or exclude it")
 }
 
 func hostileText(t *testing.T, browser context.Context) {
@@ -315,8 +438,8 @@ func strykersViewer(t *testing.T, browser context.Context) {
 			</script>`, hash)
 	}
 	d := eachStatus()
-	open(d, "").until("textOf('tbody td')", "40.00")
-	b := open(d, "#mutant/a:b,c d.go")
+	open(d, "").until("textOf('tbody td')", "40.00", "does not count 1 excluded and 1 unviable")
+	b := open(d, "#mutant/src/a:b,c d.go")
 	for _, m := range d.Sweep.Mutants {
 		b.until(fmt.Sprintf("`(${deep('span[data-mutant-id=%q], span[mutant-id=%[1]q]').map(node => node.textContent).join('')})`", m.ID), "(deny(x))")
 	}

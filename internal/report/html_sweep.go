@@ -19,6 +19,8 @@ type pageSweep struct {
 	Exclusions []mutant.Exclusion `json:"exclusions"`
 	// Operators has the help text of each operator in use, keyed by "LANGUAGE NAME".
 	Operators map[string]string `json:"operators"`
+	// Tests names each test that fired a survivor. Many sites share a test, so they refer to it by its index.
+	Tests []string `json:"tests"`
 }
 
 // A pageDetail is what a mutant's card shows.
@@ -31,7 +33,6 @@ type pageDetail struct {
 	Replacement  string          `json:"replacement"`
 	Witness      *mutant.Witness `json:"witness,omitzero"`
 	Lost         *mutant.Witness `json:"lost,omitzero"`
-	FiredBy      []string        `json:"firedBy,omitzero"`
 	FiredByCount int             `json:"firedByCount,omitzero"`
 	MaskedBy     *mutant.Ref     `json:"maskedBy,omitzero"`
 }
@@ -47,8 +48,18 @@ func (p *page) addSweep(d *Document) {
 	if r.Valid && r.Shard == nil {
 		p.Sweep.Gate = r.Gate
 	}
+	tests := map[string]int{}
 	for _, mutants := range worstFirst(r.Mutants) {
-		p.Files = append(p.Files, sweptFile(mutants, d.Sources[mutants[0].File]))
+		f := sweptFile(mutants, d.Sources[mutants[0].File])
+		for i, m := range mutants {
+			for _, name := range m.FiredBy {
+				if _, seen := tests[name]; !seen {
+					tests[name], p.Sweep.Tests = len(tests), append(p.Sweep.Tests, name)
+				}
+				f.Sites[i].FiredBy = append(f.Sites[i].FiredBy, tests[name])
+			}
+		}
+		p.Files = append(p.Files, f)
 	}
 	p.rank(r)
 	for _, operator := range d.Operators {
@@ -74,13 +85,13 @@ func (p *page) rank(r *mutant.Result) {
 	for _, check := range mutant.Checks(slices.DeleteFunc(all, func(m *mutant.Mutant) bool { return !m.Status.Against() })) {
 		sites[check[0].ID].Also = len(check) - 1
 		for _, m := range check[1:] {
-			sites[m.ID].Follows = true
+			sites[m.ID].Follows = check[0].ID
 		}
 	}
 }
 
 func sweepVerdict(r *mutant.Result) pageVerdict {
-	v := pageVerdict{Tone: "fail", Label: "Gate failed", Detail: outcome(r)}
+	v := pageVerdict{Tone: "fail", Label: "Gate failed", Detail: outcome(r), Uncounted: uncounted(mutant.UncountedIn(r.Mutants))}
 	if r.Gate.Passed {
 		v.Tone, v.Label = "pass", "Gate passed"
 	}
@@ -100,6 +111,9 @@ func sweepVerdict(r *mutant.Result) pageVerdict {
 		v.Headline = fmt.Sprintf("Nothing is uncaught but the %d that the lock knows", known)
 	default:
 		v.Headline = fmt.Sprintf("A test notices each %s that is %s", noun, verb)
+	}
+	if gaps == 0 && v.Uncounted != "" {
+		v.Headline += ", apart from " + v.Uncounted
 	}
 	switch {
 	case r.Shard != nil:
@@ -166,8 +180,8 @@ func sweptFile(mutants []*mutant.Mutant, source []byte) *pageFile {
 			Operator: m.Operator, Function: m.Function, Invariant: m.Invariant, Known: m.Known, Lost: m.Lost != nil,
 		}
 		detail := pageDetail{
-			Advice: Advice(m), Show: "naysay show " + showArguments(m), Col: m.Col, Language: m.Language, Replacement: show([]byte(m.Replacement)).text,
-			Witness: m.Witness, Lost: m.Lost, FiredBy: m.FiredBy, FiredByCount: m.FiredByCount, MaskedBy: m.MaskedBy,
+			Advice: cardAdvice(m), Show: "naysay show " + showArguments(m), Col: m.Col, Language: m.Language, Replacement: show([]byte(m.Replacement)).text,
+			Witness: m.Witness, Lost: m.Lost, FiredByCount: m.FiredByCount, MaskedBy: m.MaskedBy,
 		}
 		if m.Status.Against() {
 			detail.Title, site.Note = gapTitle(m), brief(m.Guard, codeWidth)
@@ -192,6 +206,15 @@ func sweptFile(mutants []*mutant.Mutant, source []byte) *pageFile {
 	return f
 }
 
+// cardAdvice only counts the tests that fired a mutant if they are many, since the card lists them below.
+func cardAdvice(m *mutant.Mutant) string {
+	counted := *m
+	if m.FiredByCount > testsNamed {
+		counted.FiredBy = nil
+	}
+	return Advice(&counted)
+}
+
 // addScope lists what was measured, and every setting that narrowed it.
 func (p *page) addScope(r *mutant.Result) {
 	scope := r.Scope
@@ -205,9 +228,9 @@ func (p *page) addScope(r *mutant.Result) {
 	p.fact("Operators", strings.Join(slices.Compact(slices.Sorted(slices.Values(operators))), ", "))
 	p.fact("Build tags", strings.Join(scope.Tags, ", "))
 	p.fact("Test arguments", strings.Join(scope.TestArgs, " "))
-	p.fact("Change", changeRows(r)...)
+	p.fact("Change", changeRows(r, slices.Clone)...)
 	p.fact("Left out", scope.LeftOut...)
-	p.fact("Not seen", unreadRows(scope)...)
+	p.fact("Not seen", unreadRows(scope, slices.Clone)...)
 	if r.Tests != nil {
 		p.fact("Tests", fmt.Sprintf("%d passed and %d were skipped, before any edit", r.Tests.Passed, r.Tests.Skipped))
 		p.fact("Skipped tests", r.Tests.SkippedNames...)
@@ -215,7 +238,7 @@ func (p *page) addScope(r *mutant.Result) {
 	p.fact("Not run", notRun(scope)...)
 	p.fact("Sandbox", sandboxFact(r.Sandbox)...)
 	p.fact("No forks", r.Timing.Cold...)
-	p.fact("Lock", lockRows(scope)...)
+	p.fact("Lock", lockRows(scope, slices.Clone)...)
 	if issued := r.Receipt; issued != nil {
 		p.fact("Receipt", issued.Path+", signed by "+cmp.Or(issued.Key, "nobody"), "Merkle root "+issued.Root)
 	}

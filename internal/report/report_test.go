@@ -63,7 +63,7 @@ func TestSweep(t *testing.T) {
 		"2 caught (0 by an assertion, 2 by a crash), 2 timeout, 2 survived, 2 unfired, 2 flaky, 2 excluded, 2 unviable\n",
 		"and 2 more\n",
 		"x: no mutant of this sweep is there\n",
-		"1999/2000 caught (99.9%), below the minimum of 100%\n",
+		"1999/2000 caught (99.9%), below the minimum of 100%; not counting 2 excluded and 2 unviable\n",
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in\n%s", want, &out)

@@ -42,6 +42,9 @@ func writeStryker(d *Document) ([]byte, error) {
 	if r.Sandbox.IsOff() {
 		files["! "+sandboxOff] = object{"language": "text", "source": SandboxRows(r.Sandbox)[0], "mutants": []object{}}
 	}
+	if left := uncounted(mutant.UncountedIn(r.Mutants)); r.Valid && left != "" {
+		files["! The score does not count "+left] = object{"language": "text", "source": outcome(r), "mutants": []object{}}
+	}
 	if r.Valid {
 		least = int(math.Ceil(r.Gate.MinScore*100 - 1e-9))
 	} else {

@@ -14,7 +14,7 @@ const maxListed = 10
 
 func (t *Terminal) summary(r *mutant.Result) {
 	t.invariants(r)
-	t.rows("change", changeRows(r)...)
+	t.rows("change", changeRows(r, firstFew)...)
 	if len(r.Mutants) > 0 {
 		t.rows("mutants", counts(r.Mutants))
 	}
@@ -37,7 +37,7 @@ func (t *Terminal) summary(r *mutant.Result) {
 	}
 	t.rows("skipped", append(skipped, notRun(r.Scope)...)...)
 	t.Sandbox(r.Sandbox)
-	t.rows("lock", lockRows(r.Scope)...)
+	t.rows("lock", lockRows(r.Scope, firstFew)...)
 	t.rows("subject", subject(r))
 	if issued := r.Receipt; issued != nil {
 		t.rows("receipt", issued.Path+", signed by "+cmp.Or(issued.Key, "nobody"))
@@ -57,7 +57,7 @@ func (t *Terminal) gate(r *mutant.Result) {
 	for _, floor := range r.Gate.Floors {
 		t.line("%-9s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}
-	t.rows("not seen", unreadRows(r.Scope)...)
+	t.rows("not seen", unreadRows(r.Scope, firstFew)...)
 	t.score(r)
 	if n := len(r.Gate.Unguarded); n > 0 {
 		t.line("%s %s", t.paint(bold, "gate     "), t.paint(red, "failed whatever the score, for "+plural.Count(n, "invariant")+" that no test guards"))
@@ -65,9 +65,9 @@ func (t *Terminal) gate(r *mutant.Result) {
 }
 
 // unreadRows says which frameworks' guards the score leaves out.
-func unreadRows(scope mutant.Scope) (rows []string) {
+func unreadRows(scope mutant.Scope, some shortener) (rows []string) {
 	for _, u := range scope.Unread {
-		rows = append(rows, fmt.Sprintf("naysay cannot read the guards of %s, so the score may leave out some in %s", u.Framework, strings.Join(firstFew(u.Files), ", ")))
+		rows = append(rows, fmt.Sprintf("naysay cannot read the guards of %s, so the score may leave out some in %s", u.Framework, strings.Join(some(u.Files), ", ")))
 	}
 	return rows
 }
@@ -114,11 +114,11 @@ func (t *Terminal) score(r *mutant.Result) {
 	case r.Shard != nil:
 		t.line("%s %s", label, t.paint(red, shardOutcome(r)))
 	case r.Score.Scored == 0:
-		t.line("%s %s", label, t.paint(green, "0/0: this change has nothing to mutate"))
+		t.line("%s %s%s", label, t.paint(green, "0/0: this change has nothing to mutate"), notCounted(r))
 	case gated == nil:
-		t.line("%s %s", label, t.judged(*r.Score, floor, r.Score.Reaches(floor)))
+		t.line("%s %s%s", label, t.judged(*r.Score, floor, r.Score.Reaches(floor)), notCounted(r))
 	default:
-		t.line("%s %s", label, fraction(*r.Score))
+		t.line("%s %s%s", label, fraction(*r.Score), notCounted(r))
 		rest := t.paint(green, "no other mutant")
 		if gated.Scored > 0 {
 			rest = t.judged(*gated, floor, gated.Reaches(floor))
@@ -164,14 +164,14 @@ func detectorRows(r *mutant.Result) (rows []string) {
 	return rows
 }
 
-func changeRows(r *mutant.Result) []string {
+func changeRows(r *mutant.Result, some shortener) []string {
 	diff := r.Scope.Diff
 	if diff == nil {
 		return nil
 	}
 	rows := []string{fmt.Sprintf("%s changed since %.12s, the merge base with %s", plural.Count(diff.Files, "file"), diff.Base, diff.Ref)}
 	if len(diff.Outside) > 0 {
-		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(firstFew(diff.Outside), ", "))
+		rows = append(rows, "changed, but left out of this sweep: "+strings.Join(some(diff.Outside), ", "))
 	}
 	if diff.Rechecked > 0 {
 		lost := countIf(r.Mutants, func(m *mutant.Mutant) bool { return m.Lost != nil })
@@ -188,6 +188,9 @@ func countIf(mutants []*mutant.Mutant, counts func(*mutant.Mutant) bool) (n int)
 	}
 	return n
 }
+
+// A shortener chooses how much of a list to show: firstFew for a terminal, and slices.Clone for the page.
+type shortener func([]string) []string
 
 func firstFew(rows []string) []string {
 	if len(rows) <= maxListed {
@@ -217,7 +220,7 @@ func counts(mutants []*mutant.Mutant) string {
 	return strings.Join(parts, ", ")
 }
 
-func lockRows(scope mutant.Scope) []string {
+func lockRows(scope mutant.Scope, some shortener) []string {
 	if scope.Lock == nil {
 		return nil
 	}
@@ -228,7 +231,7 @@ func lockRows(scope mutant.Scope) []string {
 	if len(scope.Lock.Lacks) > 0 {
 		rows = append(rows, "it is older than "+plural.Count(len(scope.Lock.Lacks), "operator")+", whose gaps --ratchet allows until the next `naysay pin --uncaught`")
 	}
-	return append(rows, firstFew(scope.Lock.Shrank)...)
+	return append(rows, some(scope.Lock.Shrank)...)
 }
 
 func subject(r *mutant.Result) string {

@@ -79,7 +79,11 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 	if !r.Gate.Passed {
 		gate = t.paint(red, "MISSED")
 	}
-	t.line("%s %s; the gate was %s, with a minimum of %s", t.paint(faint, "receipt  "), fraction(r.Score), gate, mutant.Percent(r.Gate.MinScore))
+	left := ""
+	if n := r.Mutants - r.Score.Scored; n > 0 {
+		left = fmt.Sprintf("%d excluded or unviable", n)
+	}
+	t.line("%s %s; the gate was %s, with a minimum of %s%s", t.paint(faint, "receipt  "), fraction(r.Score), gate, mutant.Percent(r.Gate.MinScore), notCounting(left))
 	for _, floor := range r.Gate.Floors {
 		t.line("%s %s: %s", t.paint(faint, "floor    "), floor.Path, t.judged(floor.Score, floor.MinScore, floor.Passed))
 	}

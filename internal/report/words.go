@@ -63,15 +63,15 @@ func scoreOutcome(r *mutant.Result) string {
 	case r.Shard != nil:
 		return shardOutcome(r)
 	case r.Score.Scored == 0:
-		return "passed: 0/0, this change has nothing to mutate"
+		return "passed: 0/0, this change has nothing to mutate" + notCounted(r)
 	}
-	text := fmt.Sprintf("%s: %s, with a minimum of %s", gate, fraction(*r.Score), mutant.Percent(r.Gate.MinScore))
+	text := fmt.Sprintf("%s: %s, with a minimum of %s", gate, fraction(*r.Score), mutant.Percent(r.Gate.MinScore)) + notCounted(r)
 	if gated := r.Gate.Ratchet; gated != nil {
 		text += fmt.Sprintf("; the lock knows %d as uncaught", r.Score.Scored-gated.Scored)
 	}
 	for _, floor := range r.Gate.Floors {
 		if !floor.Passed {
-			text += fmt.Sprintf("; %s is below its floor of %g", safe(floor.Path), floor.MinScore)
+			text += fmt.Sprintf("; %s is below its floor of %s", safe(floor.Path), mutant.Percent(floor.MinScore))
 		}
 	}
 	for _, u := range r.Scope.Unread {
@@ -83,6 +83,30 @@ func scoreOutcome(r *mutant.Result) string {
 	return text
 }
 
+// uncounted says what a score leaves out, as in "2 excluded and 1 unviable". It is empty if that is nothing.
+func uncounted(u mutant.Uncounted) string {
+	var parts []string
+	if u.Excluded > 0 {
+		parts = append(parts, fmt.Sprintf("%d excluded", u.Excluded))
+	}
+	if u.Unviable > 0 {
+		parts = append(parts, fmt.Sprintf("%d unviable", u.Unviable))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// notCounting returns the clause that follows every score, so that 100% cannot hide exclusions.
+func notCounting(what string) string {
+	if what == "" {
+		return ""
+	}
+	return "; not counting " + what
+}
+
+func notCounted(r *mutant.Result) string {
+	return notCounting(uncounted(mutant.UncountedIn(r.Mutants)))
+}
+
 // shardOutcome sums up a shard. It never says "passed": one shard can prove that the whole sweep fails,
 // but not that it passes.
 func shardOutcome(r *mutant.Result) string {
@@ -90,7 +114,7 @@ func shardOutcome(r *mutant.Result) string {
 	if !r.Gate.Passed {
 		rest = "the gate fails, whatever the other shards find"
 	}
-	return fmt.Sprintf("shard %d of %d alone: %d/%d caught; %s", r.Shard.Index, r.Shard.Count, r.Score.Caught, r.Score.Scored, rest)
+	return fmt.Sprintf("shard %d of %d alone: %d/%d caught; %s", r.Shard.Index, r.Shard.Count, r.Score.Caught, r.Score.Scored, rest) + notCounted(r)
 }
 
 // problemText explains in full why a run is invalid.

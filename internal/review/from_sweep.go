@@ -86,7 +86,7 @@ func fromMutant(m *mutant.Mutant, path string, source []byte) candidate {
 		c.Title = "no test misses " + oneLine(m.Original)
 	}
 	lines := []string{fmt.Sprintf("%s %s %s: %s", m.Place(), m.Operator, m.Status, statusMeanings[m.Status])}
-	for _, fact := range [][2]string{{"invariant", m.Invariant}, {"function", m.Function}, {"guard", m.Guard}, {"fired by", strings.Join(m.FiredBy, ", ")}} {
+	for _, fact := range [][2]string{{"invariant", m.Invariant}, {"function", m.Function}, {"guard", m.Guard}, {"fired by", strings.Join(m.FiredBy[:min(len(m.FiredBy), 5)], ", ")}} {
 		if fact[1] != "" {
 			lines = append(lines, fact[0]+": "+excerpt(fact[1]))
 		}

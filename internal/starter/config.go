@@ -26,7 +26,7 @@ version = 1
 # changes comparisons, logic and arithmetic (%d).
 ops = ["refusal"]
 
-# The least share of mutants that the tests must catch.
+# The least share of mutants that the tests must catch: 1 is all of them.
 min_score = 1
 
 # Tests to leave out, such as slow ones, as a regular expression.

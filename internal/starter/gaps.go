@@ -3,9 +3,11 @@ package starter
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
+	"github.com/naysay/naysay/internal/git"
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/session"
 )
@@ -36,7 +38,6 @@ func pinGaps(ctx context.Context, request session.Request, sweep bool) (*Ratchet
 		if err := sess.Find(ctx); err != nil {
 			return err
 		}
-		r.ignored = sess.Project.Ignored(path)
 		known, noRecord := sess.Population.Ratchet()
 		lock, err := sess.Population.CheckLock(false)
 		r.On, r.wider = noRecord == nil, lock != nil && lock.Compared < lock.Pinned
@@ -50,6 +51,7 @@ func pinGaps(ctx context.Context, request session.Request, sweep bool) (*Ratchet
 				r.On = err == nil
 			}
 		}
+		r.ignored = slices.Contains(git.Checkout{Dir: sess.Dir, Procs: sess.Procs}.Ignored(ctx), path)
 		for _, m := range sess.Result.Mutants {
 			if r.On && known(m.ID) && !lock.Predates(m.Operator) {
 				r.Gaps++
@@ -82,7 +84,7 @@ func (r *Ratchet) steps() (steps []Step) {
 	case r.Gaps > 0:
 		steps = []Step{{"naysay sweep", "see the gaps; after closing some, run `" + pin + "`"}}
 	}
-	if r.ignored && r.action != "" {
+	if r.ignored {
 		steps = append(steps, Step{Why: "git ignores " + config.LockName + ", which the workflow needs: add it with `git add --force`"})
 	}
 	return steps

@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -72,6 +73,18 @@ func TestAFileThatAppearsMeanwhileIsNotReplaced(t *testing.T) {
 	wantMistake(t, File{"f", Created}.Save(path, []byte("ours")), "f exists already")
 	if content, _ := os.ReadFile(path); string(content) != "mine" {
 		t.Errorf("it holds %q", content)
+	}
+}
+
+func TestAnInterruptedSweepLeavesNoWorkflow(t *testing.T) {
+	ctx, interrupt := context.WithCancelCause(t.Context())
+	cause := errors.New("interrupted")
+	interrupt(cause)
+	path := filepath.Join(t.TempDir(), "naysay.yml")
+	p := &plan{workflow: &Workflow{Dir: "."}, workflowFile: draft{File{"naysay.yml", Created}, path}}
+	err := p.writeWorkflow(ctx, &Result{Ratchet: &Ratchet{}})
+	if _, absent := os.Stat(path); !errors.Is(err, cause) || absent == nil {
+		t.Errorf("got %v and %v", err, absent)
 	}
 }
 

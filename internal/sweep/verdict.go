@@ -61,7 +61,7 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 		return mutant.Verdict{Status: mutant.Flaky, Witness: c.flaky}
 	}
 	if !e.build.Woven[c.index] {
-		return c.survivor()
+		return e.survivor(c)
 	}
 	if len(c.searches) == 0 {
 		return mutant.Verdict{Status: mutant.Unfired}
@@ -70,7 +70,7 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	for _, search := range c.searches {
 		_, inBaseline := search.firing[c.index]
 		if search.noProbes || inBaseline && search.fired {
-			return c.survivor()
+			return e.survivor(c)
 		}
 		if inBaseline {
 			reason = "it fired in the baseline, but never in a trial: the tests do not fire it reliably"
@@ -79,10 +79,11 @@ func (e *engine) uncaught(c *candidate) mutant.Verdict {
 	return mutant.Verdict{Status: mutant.Unfired, Reason: reason}
 }
 
-// firedByLimit is the most tests that a survivor's verdict lists by name.
-const firedByLimit = 5
+// firedByLimit is the most tests that a survivor's verdict lists by name. The HTML report can search and list
+// only those, but a result must not grow with the product of its survivors and its tests.
+const firedByLimit = 200
 
-func (c *candidate) survivor() mutant.Verdict {
+func (e *engine) survivor(c *candidate) mutant.Verdict {
 	v := mutant.Verdict{Status: mutant.Survived}
 	for _, search := range c.searches {
 		for _, test := range search.tests {
@@ -96,6 +97,7 @@ func (c *candidate) survivor() mutant.Verdict {
 	}
 	if c.mask != nil {
 		v.MaskedBy = c.mask.Ref()
+		v.MaskedBy.SameError = mutant.SameError(e.mutants[c.index], c.mask)
 	}
 	return v
 }

@@ -185,11 +185,11 @@ func TestUnfiredSaysWhenItIsUnsure(t *testing.T) {
 
 func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	masked := does(func(p *process) { p.failIf(p.fire(0) && p.fire(1)) })
-	r := oneSuite(3, append(slices.Repeat([]test{masked}, 7), catches(2), slow)...).sweep(t, settings{}).want(t, survived, unfired, caught)
-	if m := r.mutants[0]; m.MaskedBy == nil || m.MaskedBy.ID != "m1" || m.FiredByCount != 7 || len(m.FiredBy) != 5 || m.FiredBy[0] != "Test0" {
+	r := oneSuite(3, append(slices.Repeat([]test{masked}, 201), catches(2), slow)...).sweep(t, settings{}).want(t, survived, unfired, caught)
+	if m := r.mutants[0]; m.MaskedBy == nil || m.MaskedBy.ID != "m1" || m.FiredByCount != 201 || len(m.FiredBy) != 200 || m.FiredBy[0] != "Test0" {
 		t.Errorf("survivor: %+v", m.Verdict)
 	}
-	if w := r.mutants[2].Witness; w.Test != "Test7" || w.Suite != "pkg0" || w.Kind != mutant.Assertion {
+	if w := r.mutants[2].Witness; w.Test != "Test201" || w.Suite != "pkg0" || w.Kind != mutant.Assertion {
 		t.Errorf("witness: %+v", w)
 	}
 }

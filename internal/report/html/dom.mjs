@@ -74,12 +74,13 @@ export function whenNear(node, act) {
 
 /**
  * Appends items a batch at a time: as the reader scrolls, or, if `asked` is set, when a button is pressed.
+ * `later`, if set, is the size of the second batch.
  * @template T
  * @param {HTMLElement} node
  * @param {T[]} items
  * @param {(item: T) => HTMLElement} draw
  */
-export function inBatches(node, items, draw, { size = 50, asked = false, from = 0 } = {}) {
+export function inBatches(node, items, draw, { size = 50, asked = false, later = 0, from = 0 } = {}) {
   const batch = items.slice(from, from + size).map((item) => draw(item));
   node.append(...batch);
   const left = items.length - from - size;
@@ -88,7 +89,7 @@ export function inBatches(node, items, draw, { size = 50, asked = false, from = 
     if (!more.parentNode) return;
     const [focused, last] = [document.activeElement === more, batch[batch.length - 1]];
     more.remove();
-    inBatches(node, items, draw, { size: asked ? size * 2 : size, asked, from: from + size });
+    inBatches(node, items, draw, { size: later || (asked ? size * 2 : size), asked, from: from + size });
     if (focused && last.nextElementSibling instanceof HTMLElement) focusOn(last.nextElementSibling);
   };
   const more = button('button.more', next, `${grouped(left)} more`);
@@ -105,6 +106,9 @@ export function focusOn(node) {
 
 /** @param {number} n */
 export const grouped = (n) => (n > 2 ** 53 ? 'more than 2^53' : n.toLocaleString('en-US'));
+
+/** Writes a minimum score as mutant.Percent does: 1 as "100%". @param {number} share */
+export const percent = (share) => `${Number((100 * share).toPrecision(10))}%`;
 
 /**
  * @param {number} n

@@ -1,7 +1,7 @@
 // The filter bar, and which sites pass its filters.
 
 import { button, counted, el, fill, grouped, set } from './dom.mjs';
-import { allSites, familyOf, isGap, page, placeOf, siteNoun, statuses, tally } from './model.mjs';
+import { allSites, familyOf, isGap, kindOf, page, placeOf, siteNoun, statuses, tally, testsThatFired } from './model.mjs';
 import { glyph } from './parts.mjs';
 import { address, at, filterKeys, go, refine } from './route.mjs';
 
@@ -16,8 +16,25 @@ export const filterState = () => (filterKeys.some((key) => address().get(key)) ?
 /** @param {Site} site */
 function wordsOf(site) {
   const flags = [site.known && 'known', site.lost && 'lost', site.maskedBy && 'masked'];
-  const words = [site.id, placeOf(site), site.status, site.text, site.operator, site.function, site.invariant, site.witness, site.note, ...flags];
+  const words = [site.id, placeOf(site), site.status, site.text, site.operator, site.function, site.invariant, site.witness, site.note, ...testsThatFired(site), ...flags];
   return words.filter(Boolean).join('\n').toLowerCase();
+}
+
+/**
+ * The filters that have chips, each with a site's value for it.
+ * @type {Record<string, (site: Site) => string>}
+ */
+const facets = { status: (site) => site.status, family: (site) => familyOf(site), kind: (site) => kindOf(site) };
+
+/**
+ * Returns the sites that pass the search, and the filters of those chips.
+ * @param {string[]} keys
+ */
+function passing(keys) {
+  const terms = address().get('q')?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  const active = keys.map((key) => ({ of: facets[key], values: chosen(key) })).filter(({ values }) => values.length);
+  return allSites.filter((site) =>
+    active.every(({ of, values }) => values.includes(of(site))) && terms.every((term) => (site.words ??= wordsOf(site)).includes(term)));
 }
 
 /** @type {{state?: string, sites: Set<Site>}} */
@@ -25,14 +42,7 @@ let lastMatch = { sites: new Set() };
 
 /** Returns the sites that pass the filters, worst file first. */
 export function matching() {
-  if (lastMatch.state !== filterState()) {
-    const [status, family, terms] = [chosen('status'), chosen('family'), address().get('q')?.toLowerCase().split(/\s+/).filter(Boolean) ?? []];
-    const sites = allSites.filter((site) =>
-      (!status.length || status.includes(site.status)) &&
-      (!family.length || family.includes(familyOf(site))) &&
-      terms.every((term) => (site.words ??= wordsOf(site)).includes(term)));
-    lastMatch = { state: filterState(), sites: new Set(sites) };
-  }
+  if (lastMatch.state !== filterState()) lastMatch = { state: filterState(), sites: new Set(passing(Object.keys(facets))) };
   return lastMatch.sites;
 }
 
@@ -44,27 +54,41 @@ export function stops() {
   return [gaps.filter((site) => !site.known), gaps].find((some) => some.length) ?? sites;
 }
 
-export const clearFilters = () => refine({ status: '', family: '', q: '' });
+export const clearFilters = () => refine(Object.fromEntries(filterKeys.map((key) => [key, ''])));
 
 export const nothingMatches = () => el('p.empty', `No ${siteNoun} matches these filters. `, button('button.plain', clearFilters, 'Clear them'));
 
+/**
+ * Makes a chip for each value of a filter. A chip counts the sites that have its value and pass the other filters.
+ * @param {string} key
+ * @param {string} label
+ * @param {string[]} values
+ */
+function chipGroup(key, label, values) {
+  const chips = values.map((value) => {
+    const toggle = () => refine({ [key]: (chosen(key).includes(value) ? chosen(key).filter((other) => other !== value) : [...chosen(key), value]).join(',') });
+    const count = el('span.count');
+    // Show no counts for an invalid run: a reader could work out a score from them.
+    const node = button('button.chip', toggle, key === 'status' && glyph(value), value, !page.invalid && count);
+    return { value, count, node: set(node, { [`data-${key}`]: value }) };
+  });
+  const update = () => {
+    const counts = tally(passing(Object.keys(facets).filter((other) => other !== key)), facets[key]);
+    for (const { value, count, node } of chips) {
+      fill(count, grouped(counts.get(value) ?? 0));
+      set(node, { 'aria-pressed': String(chosen(key).includes(value)) }).classList.toggle('none', !counts.has(value));
+    }
+  };
+  const node = el('div.chips', key !== 'status' && el('span.aside', label), chips.map((chip) => chip.node));
+  return { node: set(node, { role: 'group', 'aria-label': label }), update };
+}
+
 /** The bar stays while the views change beneath it, so that typing keeps its focus. */
 export function filterBar() {
-  /** @type {(() => void)[]} */
-  const updates = [];
-  /**
-   * @param {string} key
-   * @param {string} value
-   * @param {number | undefined} n
-   */
-  const chip = (key, value, n) => {
-    const toggle = () => refine({ [key]: (chosen(key).includes(value) ? chosen(key).filter((other) => other !== value) : [...chosen(key), value]).join(',') });
-    // Show no counts for an invalid run: a reader could work out a score from them.
-    const node = button('button.chip', toggle, key === 'status' && glyph(value), value, !page.invalid && el('span.count', grouped(n ?? 0)));
-    updates.push(() => set(node, { 'aria-pressed': String(chosen(key).includes(value)) }));
-    return set(node, { [`data-${key}`]: value, title: key === 'status' ? statuses[value].means : `Only the ${value} operators` });
-  };
-  const [byStatus, byFamily] = [tally(allSites, (site) => site.status), tally(allSites, familyOf)];
+  const valuesOf = (/** @type {string} */ key) => [...tally(allSites, facets[key]).keys()].filter(Boolean).sort();
+  const [present, families, kinds] = [valuesOf('status'), valuesOf('family'), valuesOf('kind')];
+  const byStatus = chipGroup('status', 'Status', Object.keys(statuses).filter((status) => present.includes(status)));
+  const byOperator = [families.length > 1 && chipGroup('family', 'Operator family', families), kinds.length > 1 && chipGroup('kind', 'Kind of guard', kinds)].flatMap((group) => group || []);
   const search = document.createElement('input');
   set(search, { id: 'search', type: 'search', 'aria-label': 'Search', spellcheck: 'false', autocomplete: 'off', placeholder: page.forge ? 'Search fields' : 'Search code, files, tests' });
   search.addEventListener('input', () => refine({ q: search.value }));
@@ -77,11 +101,13 @@ export function filterBar() {
   const result = set(el('span.matches'), { role: 'status' });
   const clear = button('button.plain', () => { clearFilters(); search.focus(); }, 'Clear');
   const node = el('div.filters',
-    set(el('div.chips', Object.keys(statuses).filter((status) => byStatus.has(status)).map((status) => chip('status', status, byStatus.get(status)))), { role: 'group', 'aria-label': 'Status' }),
-    byFamily.size > 1 && set(el('div.chips.families', [...byFamily.keys()].sort().map((family) => chip('family', family, byFamily.get(family)))), { role: 'group', 'aria-label': 'Operator family' }),
-    result, clear, el('label.search', search, el('kbd', '/')));
+    el('div.bar-row', byStatus.node, result, clear, el('label.search', search, el('kbd', '/'))),
+    byOperator.length && el('div.bar-row', byOperator.map((group) => group.node)));
+  /** @type {string | undefined} */
+  let shownFor;
   const update = () => {
-    updates.forEach((update) => update());
+    if (shownFor !== filterState()) [byStatus, ...byOperator].forEach((group) => group.update());
+    shownFor = filterState();
     search.value = address().get('q') ?? '';
     clear.hidden = !filterState();
     fill(result, filterState() && !page.invalid && counted(matching().size, siteNoun));

@@ -5,7 +5,7 @@
  * @property {'sweep' | 'forge' | 'prove'} kind
  * @property {string} project
  * @property {string} version
- * @property {{tone: string, label: string, figure: string, headline: string, detail: string}} verdict
+ * @property {{tone: string, label: string, figure: string, headline: string, detail: string, uncounted?: string}} verdict
  * @property {string[]} [loosened]
  * @property {{reason: string, detail: string, hint?: string, output?: string}} [invalid]
  * @property {SourceFile[]} files Worst first.
@@ -29,13 +29,14 @@
  * @property {string} [invariant]
  * @property {string} [witness]
  * @property {string} [maskedBy]
+ * @property {number[]} [firedBy] Indexes into the sweep's tests.
  * @property {string} [note] An uncaught mutant's guard, or a remark on a field.
  * @property {boolean} [known]
  * @property {boolean} [lost]
  * @property {number} [rank] A mutant's place when all are sorted worst first.
  * @property {number} [risk]
  * @property {number} [also] The number of other uncaught mutants in its check, if it is their worst.
- * @property {boolean} [follows] It is one of those others.
+ * @property {string} [follows] The id of that worst one, if it is one of those others.
  * @property {SourceFile} file
  * @property {number} index Its place in its file.
  * @property {number} order Its place among all.
@@ -45,7 +46,7 @@
 /** @typedef {{detector: string, suite?: string, test: string, kind: string, output: string}} Witness */
 /**
  * @typedef {{title?: string, advice: string, show: string, col: number, language?: string, replacement: string, witness?: Witness,
- *   lost?: Witness, firedBy?: string[], firedByCount?: number, maskedBy?: {id: string, file: string, line: number}}} Detail
+ *   lost?: Witness, firedByCount?: number, maskedBy?: {id: string, file: string, line: number}}} Detail
  */
 /** @typedef {{caught: number, scored: number}} Score */
 /**
@@ -55,6 +56,7 @@
  * @property {{name: string, caught: number, caught_alone?: number, fixtures?: {path: string, flips: boolean}[]}[]} detectors
  * @property {{source: string, reason: string, mutants: string[]}[]} exclusions
  * @property {Record<string, string>} operators
+ * @property {string[]} tests
  */
 /**
  * @typedef {{id: string, kind: string, classes: string[], sources: string[], edits: {place: string, what: string}[],
@@ -100,13 +102,13 @@ export const siteNoun = page.forge ? 'field' : 'mutant';
  * @type {Record<string, {side: 'against' | 'for' | 'out', means: string}>}
  */
 export const statuses = {
-  survived: { side: 'against', means: 'It fired, and nothing went red' },
-  unfired: { side: 'against', means: 'No test ever fires it' },
-  flaky: { side: 'against', means: 'A test went red, but not repeatably' },
+  survived: { side: 'against', means: 'The edit changes what a test runs, but no test fails' },
+  unfired: { side: 'against', means: 'No test has an input for which the edit matters' },
+  flaky: { side: 'against', means: 'A test fails with the edit, but not every time' },
   'fail-open': { side: 'against', means: 'A false value is refused, but there is a way around the check' },
   unbound: { side: 'against', means: 'No false value is refused' },
-  caught: { side: 'for', means: 'A test went red, repeatably' },
-  timeout: { side: 'for', means: 'The tests hung or ran out of memory, repeatably' },
+  caught: { side: 'for', means: 'A test fails with the edit, every time' },
+  timeout: { side: 'for', means: 'With the edit, the tests hang or run out of memory' },
   bound: { side: 'for', means: 'A false value is refused' },
   sealed: { side: 'out', means: 'Any change breaks a seal, so nothing shows whether the value itself is checked' },
   excluded: { side: 'out', means: 'It is excluded from the score, with a reason' },
@@ -127,6 +129,12 @@ export const worstFirst = (a, b) => (a.rank && b.rank && isGap(a) && isGap(b) ? 
 
 /** @param {Site} site */
 export const familyOf = (site) => site.operator?.split('.')[0] ?? '';
+
+/** A refusal's kind of guard is its operator, less the family. Other sites have none. @param {Site} site */
+export const kindOf = (site) => (familyOf(site) === 'refusal' && site.operator?.split('.')[1]) || '';
+
+/** @param {Site} site */
+export const testsThatFired = (site) => site.firedBy?.map((index) => page.sweep?.tests[index] ?? '') ?? [];
 
 /** @param {Site} site */
 export const placeOf = (site) => (site.line ? `${site.file.path}:${site.line}` : site.file.path);

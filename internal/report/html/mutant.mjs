@@ -2,7 +2,7 @@
 
 import { cardFor, entry } from './card.mjs';
 import { el, grouped, inBatches } from './dom.mjs';
-import { allSites, bodyOf, page, placeOf, siteById, statuses } from './model.mjs';
+import { allSites, bodyOf, page, placeOf, siteById, statuses, testsThatFired } from './model.mjs';
 import { command, glyph, output } from './parts.mjs';
 import { at, link } from './route.mjs';
 
@@ -50,21 +50,27 @@ const siteLinks = (sites) => inBatches(el('div'), sites, siteLink, { size: 5, as
 /** @param {Site} site */
 export function mutantCard(site) {
   const detail = bodyOf(site.file).details[site.index];
-  const { maskedBy, firedBy = [], firedByCount = 0 } = detail;
+  const { maskedBy, firedByCount = 0 } = detail;
+  const firedBy = testsThatFired(site);
   const mask = maskedBy && siteById.get(maskedBy.id);
   const masked = allSites.filter((other) => other.maskedBy === site.id && other !== site);
-  const overlapping = site.file.sites.filter((other) => other !== site && (other.from === site.from || (other.from < site.to && site.from < other.to)));
+  const sameCheck = site.file.sites.filter((other) => other !== site && (other.follows ?? other.id) === (site.follows ?? site.id));
+  const overlapping = site.file.sites.filter((other) => other !== site && !sameCheck.includes(other) &&
+    (other.from === site.from || (other.from < site.to && site.from < other.to)));
   const help = page.sweep?.operators[`${detail.language} ${site.operator}`];
   return cardFor(site, detail.title ?? statuses[site.status].means,
     diff(site, detail.replacement),
-    detail.advice && el('p.advice', detail.advice),
+    detail.advice && el('div.advice', detail.advice.split('\n').map((line) => el('p', line))),
     el('dl',
+      detail.title && entry(site.status, statuses[site.status].means),
       site.invariant && entry('Invariant', link('a', { view: 'invariants' }, site.invariant)),
       maskedBy && entry('Masked by', mask ? siteLink(mask) : `${maskedBy.file}:${maskedBy.line}, which is not in this result`),
-      firedBy.length && entry('Fired by', el('span.names', firedBy.map((name) => el('code', name)), firedByCount > firedBy.length && `and ${grouped(firedByCount - firedBy.length)} more`)),
+      firedBy.length && entry('Fired by', inBatches(el('span.names'), firedBy, (name) => el('code', name), { size: 5, later: Infinity, asked: true }),
+        firedByCount > firedBy.length && el('p.aside', `The result names only the first ${grouped(firedBy.length)} of the ${grouped(firedByCount)}.`)),
       detail.witness && witnessEntry('Witness', detail.witness),
       detail.lost && witnessEntry('Was caught by', detail.lost),
       masked.length && entry('Masks', siteLinks(masked)),
+      sameCheck.length && entry('Same check', siteLinks(sameCheck)),
       overlapping.length && entry('Also here', siteLinks(overlapping)),
       entry('Operator', help ? el('details', el('summary', el('code', site.operator)), el('p', help)) : el('code', site.operator)),
       entry('Run it alone', command(detail.show))));

@@ -1,8 +1,9 @@
 // The top of the first view: the verdict, or why there is none.
 
-import { el, grouped } from './dom.mjs';
+import { el, grouped, percent } from './dom.mjs';
 import { allSites, page, scoreOf, tally } from './model.mjs';
 import { badge, fractionOf, output, shares } from './parts.mjs';
+import { link } from './route.mjs';
 
 /** @type {Record<string, string>} */
 const toneStatuses = { pass: 'caught', fail: 'survived', open: 'pending' };
@@ -22,7 +23,8 @@ function verdictOf() {
         invalid.hint && el('p.hint', el('b', 'Next step: '), invalid.hint)));
   }
   return el(`section.outcome.${verdict.tone}`,
-    el('div.figure', el('strong', verdict.figure), verdict.label !== verdict.figure && badge(toneStatuses[verdict.tone], verdict.label)),
+    el('div.figure', el('strong', verdict.figure), verdict.label !== verdict.figure && badge(toneStatuses[verdict.tone], verdict.label),
+      verdict.uncounted && link('a.uncounted', { view: 'exclusions' }, `not counting ${verdict.uncounted}`)),
     el('div.words', el('h1', verdict.headline), verdict.detail && el('p', verdict.detail), meter(), gates()));
 }
 
@@ -32,7 +34,7 @@ function meter() {
   const node = el('div.meter', shares(tally(allSites, (site) => site.status)));
   // Under --ratchet the minimum applies to another score than this bar shows, so draw no tick.
   if (gate && !gate.ratchet) {
-    const tick = el(`span.tick${gate.min_score < 0.2 ? '.early' : ''}`, el('span', `minimum ${gate.min_score}`));
+    const tick = el(`span.tick${gate.min_score < 0.2 ? '.early' : ''}`, el('span', `minimum ${percent(gate.min_score)}`));
     tick.style.left = `${100 * gate.min_score}%`;
     node.append(tick);
   }
@@ -43,7 +45,7 @@ function gates() {
   const gate = page.sweep?.gate;
   const rows = (gate?.floors ?? []).map((floor) => el('li',
     badge(floor.passed ? 'caught' : 'survived', floor.passed ? 'floor met' : 'below its floor'), el('code', floor.path),
-    floor.score.scored ? `${fractionOf(floor.score)} caught, with a minimum of ${floor.min_score}` : 'no mutant of this sweep is there'));
+    floor.score.scored ? `${fractionOf(floor.score)} caught, with a minimum of ${percent(floor.min_score)}` : 'no mutant of this sweep is there'));
   if (gate?.ratchet) {
     const known = scoreOf(allSites).scored - gate.ratchet.scored;
     rows.unshift(el('li', el('span.tag', 'ratchet'), `The gate leaves out the ${grouped(known)} that the lock knows, and judges ${fractionOf(gate.ratchet)}`));

@@ -4,7 +4,7 @@
 import { el, set } from './dom.mjs';
 import { siteNoun } from './model.mjs';
 
-export const filterKeys = ['status', 'family', 'q'];
+export const filterKeys = ['status', 'family', 'kind', 'q'];
 
 export const address = () => new URLSearchParams(location.hash.slice(1));
 
@@ -35,9 +35,22 @@ export const at = (site) => ({ [siteNoun]: site.id });
  * Goes to a place, and draws it synchronously, so that the next key press acts on the new view.
  * @param {Record<string, string>} place
  */
-export function go(place) {
-  history.pushState(null, '', hrefOf(place));
+export const go = (place) => visit(hrefOf(place));
+
+/** @param {string} hash */
+function visit(hash) {
+  if (hash !== (location.hash || '#')) history.pushState(null, '', hash);
   dispatchEvent(new Event('hashchange'));
+}
+
+/** Follows links in the browser's place. It would scroll to the top for "#", before the page could note where the reader was. */
+export function followLinks() {
+  addEventListener('click', (event) => {
+    const hash = event.target instanceof Element && event.target.closest('a')?.getAttribute('href');
+    if (!hash || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    visit(hash);
+  });
 }
 
 /**
@@ -45,6 +58,6 @@ export function go(place) {
  * @param {Record<string, string>} changes
  */
 export function refine(changes) {
-  history.replaceState(null, '', hrefOf({ ...Object.fromEntries(address()), ...changes }));
+  history.replaceState(history.state, '', hrefOf({ ...Object.fromEntries(address()), ...changes }));
   dispatchEvent(new Event('hashchange'));
 }

@@ -45,7 +45,7 @@ export function detectorsView({ detectors }) {
       table(['Fixture', 'Answer'], fixtures.toSorted((a, b) => Number(a.flips) - Number(b.flips))
         .map(({ path, flips }) => [el('code', path), badge(flips ? 'caught' : 'unfired', flips ? 'a mutant flips it' : 'no mutant flips it')])))),
     witnesses.length && panel('The busiest witnesses', 'A mutant has one witness, though others might catch it too',
-      table(['Test', '>Mutants'], witnesses.map(([name, n]) => [link('a', { view: 'list', q: name, status: 'caught,timeout', family: '' }, el('code', name)), bar(n, witnesses[0][1])]))));
+      table(['Test', '>Mutants'], witnesses.map(([name, n]) => [link('a', { view: 'list', q: name, status: 'caught,timeout', family: '', kind: '' }, el('code', name)), bar(n, witnesses[0][1])]))));
 }
 
 /** @param {Sweep} sweep */

@@ -46,7 +46,7 @@ func (s *stricter) fromRoot(path string) string {
 func (s *stricter) minimums() {
 	if before, now := *cmp.Or(s.Config.Sweep.MinScore, new(1.0)), *cmp.Or(s.own.Sweep.MinScore, new(1.0)); now < before {
 		s.merged.Sweep.MinScore = &before
-		s.notef("min_score goes from %g to %g"+StillApplies, before, now)
+		s.notef("min_score goes from %s to %s"+StillApplies, mutant.Percent(before), mutant.Percent(now))
 	}
 	s.merged.Floors = slices.Clone(s.own.Floors)
 	for _, floor := range s.Config.Floors {
@@ -71,9 +71,9 @@ func (s *stricter) keepFloor(floor config.Floor) {
 	switch i := slices.IndexFunc(s.merged.Floors, func(f config.Floor) bool { return f.Path == floor.Path }); {
 	case i < 0:
 		s.merged.Floors = append(s.merged.Floors, floor)
-		s.notef("%s loses its floor of %g"+StillApplies, floor.Path, floor.MinScore)
+		s.notef("%s loses its floor of %s"+StillApplies, floor.Path, mutant.Percent(floor.MinScore))
 	case s.merged.Floors[i].MinScore < floor.MinScore:
-		s.notef("the floor of %s goes from %g to %g"+StillApplies, floor.Path, floor.MinScore, s.merged.Floors[i].MinScore)
+		s.notef("the floor of %s goes from %s to %s"+StillApplies, floor.Path, mutant.Percent(floor.MinScore), mutant.Percent(s.merged.Floors[i].MinScore))
 		s.merged.Floors[i].MinScore = floor.MinScore
 	}
 }
