@@ -80,7 +80,7 @@ func (t *Terminal) receipt(r *bundle.Receipt) {
 		gate = t.paint(red, "MISSED")
 	}
 	left := ""
-	if n := r.Mutants - r.Score.Scored; n > 0 {
+	if n := r.Uncounted(); n > 0 {
 		left = fmt.Sprintf("%d excluded or unviable", n)
 	}
 	t.line("%s %s; the gate was %s, with a minimum of %s%s", t.paint(faint, "receipt  "), fraction(r.Score), gate, mutant.Percent(r.Gate.MinScore), notCounting(left))

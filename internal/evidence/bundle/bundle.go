@@ -71,6 +71,9 @@ type Receipt struct {
 	ReplaySandbox *mutant.Sandbox `json:"replay_sandbox,omitempty"`
 }
 
+// Uncounted returns how many of its mutants the score leaves out.
+func (r *Receipt) Uncounted() int { return r.Mutants - r.Score.Scored }
+
 // Verified is a bundle that has passed verification.
 type Verified struct {
 	*vac.Bundle
