@@ -21,6 +21,7 @@ func TestSameError(t *testing.T) {
 		{"javascript", `throw new Error('no');`, `throw new Error("no")`, true},
 		{"javascript", `throw new TypeError('no')`, `throw new RangeError('no')`, false},
 		{"shell", `die "no"`, `die "no"`, true},
+		{"shell", `die can\'t`, `die can\'t`, true},
 		{"shell", `exit 1`, `exit 1`, false},
 		{"go", ``, ``, false},
 	} {
