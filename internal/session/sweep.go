@@ -90,8 +90,11 @@ func (s *Session) checkFloors() error {
 func (s *Session) SweepAll(ctx context.Context) error {
 	r := s.Result
 	if len(r.Mutants) == 0 {
-		return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).
-			WithHint("`naysay list --operators` says what counts as one; the config's \"helpers\" can name more")
+		hint := "`naysay list --operators` says what counts as one; the config's \"helpers\" can name more"
+		if !slices.Contains(s.Ops, "all") {
+			hint += "; to mutate other code than refusals, pass --ops all"
+		}
+		return mutant.Invalidf(mutant.NoMutants, "the %d files in scope hold no site for these operators", len(r.Files)).WithHint("%s", hint)
 	}
 	if s.assignShard(); !slices.ContainsFunc(r.Mutants, (*mutant.Mutant).Unjudged) {
 		return nil // all are excluded, so there will be no score
