@@ -2,7 +2,7 @@ package config
 
 // JavaScript is the [javascript] table, which also applies to TypeScript.
 type JavaScript struct {
-	// Runner is "node", "vitest" or "jest".
+	// Runner is "node", "vitest", "jest" or "mocha".
 	Runner   string
 	TestArgs []string
 	// Build is the command that makes what the tests import.
@@ -11,7 +11,7 @@ type JavaScript struct {
 
 func (j *JavaScript) readers() readers {
 	return readers{
-		"runner":    func(v value) { j.Runner = oneOf(v, "node", "vitest", "jest") },
+		"runner":    func(v value) { j.Runner = oneOf(v, "node", "vitest", "jest", "mocha") },
 		"test_args": func(v value) { j.TestArgs = v.strings() },
 		"build":     func(v value) { j.Build = v.command() },
 	}

@@ -53,7 +53,7 @@ func Install(dir string) error {
 		}
 	}
 	err = errors.Join(err, os.Mkdir(filepath.Join(modules, ".bin"), 0o755))
-	for _, program := range []string{"eslint", "jest", "tsc", "vitest"} {
+	for _, program := range []string{"eslint", "jest", "mocha", "tsc", "vitest"} {
 		err = errors.Join(err, os.Symlink(filepath.Join(tools, ".bin", program), filepath.Join(modules, ".bin", program)))
 	}
 	members, _ := filepath.Glob(filepath.Join(dir, "packages", "*", "package.json"))

@@ -25,9 +25,9 @@ func (s *subject) clockSuites(ctx context.Context, stage *lang.Stage) (all []tri
 	for _, r := range runners {
 		if r.Opaque {
 			return nil, mutant.Invalidf(mutant.NoTests, "the tests in %s run as a command, so naysay cannot tell which of them a clock would fail", fspath.Relative(s.Dir, r.dir)).
-				WithHint("if they are node:test's, Vitest's or Jest's, name that as runner under [javascript] in %s", config.FileName)
+				WithHint("if they are node:test's, Vitest's, Jest's or Mocha's, name that as runner under [javascript] in %s", config.FileName)
 		}
-		if r.runner != nodeTest && len(r.Files) > 0 {
+		if r.isServed() && len(r.Files) > 0 {
 			r.Whole = "each run has a clock of its own"
 		}
 		for _, t := range r.suites() {

@@ -93,17 +93,21 @@ func (s *subject) runnerOf(p *pkg, tests []string) string {
 		return vitest
 	case has("jest.config.*"), p.hasJest:
 		return jest
+	case has(".mocharc.*"), p.hasMocha:
+		return mocha
 	case lang.Mentions(tests, importsNodeTest):
 		return nodeTest
 	case needs(vitest):
 		return vitest
 	case needs(jest):
 		return jest
+	case needs(mocha):
+		return mocha
 	}
 	return ""
 }
 
-// Adopt implements [lang.Part.Adopt] for node:test, Vitest and Jest. As a plain command, a run in which
+// Adopt implements [lang.Part.Adopt] for the runners that naysay knows. As a plain command, a run in which
 // every test skips would look like a pass.
 func (p *part) Adopt(ctx context.Context, d config.Detector) ([]trial.Suite, error) {
 	env, words := unwrap(d.Command)

@@ -1,6 +1,6 @@
 // Package javascript mutates JavaScript and TypeScript. Its mutants are woven into mirrors of the project.
 // Each mirror has a private node_modules (see modules.go), in which the project's own packages lead back
-// into the mirror. Each test file is a suite, since the runners isolate files from one another. Vitest and
+// into the mirror. Each test file is a suite, if the runner isolates files from one another. Vitest and
 // Jest stay loaded between trials (see servers.go).
 package javascript
 
@@ -20,7 +20,7 @@ import (
 
 const name = "javascript"
 
-// Language is what Node 20.16 and later runs, under node:test, Vitest or Jest.
+// Language is what Node 20.16 and later runs, under node:test, Vitest, Jest or Mocha.
 var Language = lang.Language{
 	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
 	Open: openAll, Parses: parses,
@@ -36,7 +36,7 @@ type subject struct {
 	parts []*part
 }
 
-var nodeProgram = regexp.MustCompile(`^(node|npm|npx|pnpm|yarn|tsx|vitest|jest|mocha)$|\.[cm]?js$`)
+var nodeProgram = regexp.MustCompile(`^(node|npm|npx|pnpm|yarn|tsx|vitest|jest|_?mocha)$|\.[cm]?js$`)
 
 func openAll(ctx context.Context, options lang.Options) (lang.Opened, error) {
 	all, err := layouts(options)

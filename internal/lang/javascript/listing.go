@@ -22,8 +22,8 @@ import (
 
 // This file asks a runner which test files it would run.
 
-// A listing is a runner's description of its test files, from serve.cjs. Paths are in the user's folder,
-// not in a mirror.
+// A listing is a runner's description of its test files, from serve.cjs or mocha-list.cjs. Paths are in the
+// user's folder, not in a mirror.
 type listing struct {
 	Files []string
 	// Whole is empty if each file can be run alone. Otherwise it says why they must all run together, in a new
@@ -32,6 +32,9 @@ type listing struct {
 	// Opaque is set if naysay cannot follow single tests, Serial if files must not run at the same time, and
 	// Reuses if a worker process can serve several trials.
 	Opaque, Serial, Reuses bool
+	// Program is Mocha's script, and Args are the arguments that a trial gives it.
+	Program string
+	Args    []string
 }
 
 func (r *runner) list(ctx context.Context, tr trial.Trial) error {
@@ -51,6 +54,9 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 			return r.startFailure(report.String(), nil)
 		}
 	}
+	if r.runner == mocha {
+		command.Args = slices.Concat([]string{r.node.path}, r.options, []string{r.script(tr.Home, "mocha-list")}, r.args)
+	}
 	if r.runner == nodeTest {
 		command.Args = r.nodeCommand()
 		command.Env = append(command.Env, preload(command.Env, r.script(tr.Home, "node-list")))
@@ -67,7 +73,7 @@ func (r *runner) list(ctx context.Context, tr trial.Trial) error {
 	if err != nil || ended.Code != 0 && !nothingFound.MatchString(output.String()) {
 		return r.startFailure(strings.ReplaceAll(output.String(), tr.Mirror, r.stage.Root), err)
 	}
-	if r.runner != nodeTest {
+	if r.runner != nodeTest && ended.Code == 0 {
 		return json.Unmarshal(report, &r.listing)
 	}
 	r.Serial = slices.Contains(command.Args, "--test-concurrency=1")
@@ -98,7 +104,7 @@ func (r *runner) nodeCommand() []string {
 }
 
 var (
-	nothingFound = regexp.MustCompile(`(?m)^Could not find '`)
+	nothingFound = regexp.MustCompile(`(?m)^Could not find '|Error: No test files found`)
 	badArgument  = regexp.MustCompile("(?m)(Unknown option `[^`]*`|Unrecognized (option|CLI).*|bad option: .*)")
 	reportOption = regexp.MustCompile(`^--(test-reporter|test-coverage|experimental-test-coverage|test-shard|test-rerun-failures)`)
 )

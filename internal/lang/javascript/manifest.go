@@ -48,7 +48,8 @@ type manifest struct {
 	paths map[string]string
 	// members are the globs of a workspace.
 	members []string
-	hasJest bool
+	// hasJest and hasMocha are set if it holds that runner's config.
+	hasJest, hasMocha bool
 }
 
 // readPackage reads the package in dir. A missing package.json counts as an empty one. Paths in errors are
@@ -95,7 +96,7 @@ func parseManifest(content []byte) (m manifest, err error) {
 	var nested struct{ Packages []string }
 	read("workspaces", &nested)
 	read("workspaces", &m.members)
-	m.members, m.hasJest = append(m.members, nested.Packages...), fields["jest"] != nil
+	m.members, m.hasJest, m.hasMocha = append(m.members, nested.Packages...), fields[jest] != nil, fields[mocha] != nil
 	m.paths = map[string]string{}
 	for _, key := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
 		var names map[string]json.RawMessage

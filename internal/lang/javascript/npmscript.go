@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,7 +13,7 @@ import (
 )
 
 // The runners that naysay knows.
-const nodeTest, vitest, jest = "node", "vitest", "jest"
+const nodeTest, vitest, jest, mocha = "node", "vitest", "jest", "mocha"
 
 // An invocation is one call of a runner.
 type invocation struct {
@@ -42,7 +43,7 @@ var (
 	buildScript  = regexp.MustCompile(`^(build|compile|bundle|clean)\b`)
 	checkScript  = regexp.MustCompile(`^(test[:-])?(lint|format|fmt|prettier|type-?check|check[-:]types|types)\b`)
 	forMembers   = regexp.MustCompile(`^(--workspaces?|-ws?|-r|--recursive|--filter|-F|workspaces?)(=|$)`)
-	runnerScript = regexp.MustCompile(`(^|/)(\.bin/(jest|vitest)|(jest)(-cli)?/bin/jest(\.js)?|(vitest)/vitest\.mjs)$`)
+	runnerScript = regexp.MustCompile(`(?:^|/)(?:\.bin/_?(jest|vitest|mocha)|(jest)(?:-cli)?/bin/jest(?:\.js)?|(vitest)/vitest\.mjs|(mocha)/bin/_?mocha(?:\.js)?)$`)
 )
 
 // maxDepth limits nesting, since a script may call itself.
@@ -82,6 +83,7 @@ func (p *plan) addCommand(in *pkg, words []string, depth int) {
 	case linter.MatchString(program):
 		p.linters = append(p.linters, program)
 	case program == "echo", program == "true", builder.MatchString(program) && slices.ContainsFunc(words, isNoEmit):
+	case (program == "c8" || program == "nyc") && len(words) > 1 && (words[1] == "report" || words[1] == "check-coverage"):
 	case builder.MatchString(program), program == "vite" && slices.Contains(words, "build"):
 		p.addBuild(env, words)
 	case program == "run-s" || program == "run-p" || program == "npm-run-all" || program == "npm-run-all2":
@@ -165,10 +167,14 @@ func unwrap(words []string) (env, command []string) {
 				words = words[1:]
 			}
 		case program == "c8" || program == "nyc":
-			// Their options may take values, so the command is known only by its name.
-			at := slices.IndexFunc(words, nodeProgram.MatchString)
+			at := coveredCommand(words)
 			if at < 0 {
 				return env, words
+			}
+			if program == "nyc" {
+				// nyc may load a compiler for the tests. mocha-list.cjs asks it, with these options.
+				options, _ := json.Marshal(words[1:at])
+				env = append(env, "NAYSAY_NYC="+string(options))
 			}
 			words = words[at:]
 		default:
@@ -176,6 +182,19 @@ func unwrap(words []string) (env, command []string) {
 		}
 	}
 	return env, nil
+}
+
+var takesScript = regexp.MustCompile(`^(-[icnx]|--(require|config|nycrc-path|include|exclude))$`)
+
+// coveredCommand returns the index of the command that c8 or nyc runs, or -1. Their options may take values, so
+// the command is known only by its name.
+func coveredCommand(words []string) int {
+	for i := 1; i < len(words); i++ {
+		if (nodeProgram.MatchString(words[i]) || runnerScript.MatchString(words[i])) && !isOption(words[i]) && !takesScript.MatchString(words[i-1]) {
+			return i
+		}
+	}
+	return -1
 }
 
 var (
@@ -187,15 +206,18 @@ var (
 // invocationOf reads a command that starts a runner.
 func invocationOf(words []string, dir string) (invocation, bool) {
 	program := filepath.Base(words[0])
-	if program == vitest || program == jest {
-		return invocation{runner: program, args: words[1:]}, true
+	if program == vitest || program == jest || program == mocha || program == "_mocha" {
+		return invocation{runner: strings.TrimPrefix(program, "_"), args: words[1:]}, true
+	}
+	if runnerScript.MatchString(words[0]) {
+		program, words = "node", slices.Concat([]string{"node"}, words)
 	}
 	if program != "node" && program != "tsx" || slices.ContainsFunc(words, togetherOption.MatchString) {
 		return invocation{}, false
 	}
 	if at := slices.IndexFunc(words, runnerScript.MatchString); at > 0 && program == "node" {
 		match := runnerScript.FindStringSubmatch(words[at])
-		return invocation{runner: cmp.Or(match[3], match[4], match[7]), options: words[1:at], args: words[at+1:]}, true
+		return invocation{runner: cmp.Or(match[1:]...), options: words[1:at], args: words[at+1:]}, true
 	}
 	if last := words[len(words)-1]; !slices.Contains(words, "--test") {
 		if !isJavaScript(last) || !lang.Mentions([]string{filepath.Join(dir, last)}, importsNodeTest) {

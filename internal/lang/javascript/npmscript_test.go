@@ -50,7 +50,13 @@ func TestTestScripts(t *testing.T) {
 		"pnpm -r build && turbo run test":        "build[pnpm -r build] ; delegates",
 		"node --a node_modules/jest/bin/jest.js": "[--a]jest",
 
-		"mocha":                             "opaque",
+		"mocha -r tsx --recursive":                   "mocha[-r tsx --recursive]",
+		"c8 -x a.js node_modules/.bin/_mocha":        "mocha",
+		"node --a node_modules/mocha/bin/mocha.js b": "[--a]mocha[b]",
+		"./node_modules/mocha/bin/mocha.js b":        "mocha[b]",
+		"nyc -i ./a.js mocha && nyc report":          `[NAYSAY_NYC=["-i","./a.js"]] mocha`,
+
+		"ts-mocha":                          "opaque",
 		"node test/b.js":                    "opaque",
 		"jest && node test/b.js":            "opaque",
 		"jest || true":                      "opaque",
@@ -85,7 +91,7 @@ func FuzzTestScript(f *testing.F) {
 		var got plan
 		got.addScript(&pkg{dir: dir, manifest: manifest{scripts: map[string]string{"test": script}}}, "test", nil, nil, 0)
 		for _, run := range got.runs {
-			if run.runner != vitest && run.runner != jest && len(run.command) == 0 {
+			if run.runner == nodeTest && len(run.command) == 0 {
 				t.Errorf("%q gives a run of %q with no command", script, run.runner)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,6 +75,10 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 		return r, nil
 	}
 	if run.runner != nodeTest && installed(p.WorkTree(dir), run.runner) == "" {
+		if _, err := exec.LookPath(mocha); run.runner == mocha && err == nil {
+			r.Opaque = true // one that is installed for the whole machine works as a command
+			return r, nil
+		}
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need %s, which is not installed", fspath.Relative(p.Dir, dir), run.runner).
 			WithHint("install the project's dependencies, as with `npm ci`; --lang leaves JavaScript out")
 	}
@@ -93,6 +98,9 @@ func (p *part) newRunner(ctx context.Context, detector, dir string, run invocati
 	r.concurrency.serial.Store(r.Serial)
 	return r, nil
 }
+
+// isServed reports whether the runner can stay loaded between trials. The others get a new process for each.
+func (r *runner) isServed() bool { return r.runner == vitest || r.runner == jest }
 
 // commandFor returns the command that runs Vitest or Jest through serve.cjs. task is "list", "once" or
 // "serve".

@@ -103,7 +103,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial
 	o.Fresh, o.Cold = fresh, o.Cold || fresh
 	tr.Started(func() string { return readJournal(o.Journal).Unfinished })
 	began := time.Now()
-	alone := t.together || t.editsSettings(tr)
+	alone := !t.isServed() || t.together || t.editsSettings(tr)
 	ended, report, err := t.execute(ctx, run, o, output, alone)
 	run.CleanUp(ended)
 	if err != nil {
@@ -116,7 +116,7 @@ func (t *suite) runOnce(ctx context.Context, tr trial.Trial, fresh bool) (*trial
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome.Attached, outcome.Used = report.attached, t.used(run, !alone && t.runner.runner != nodeTest)
+	outcome.Attached, outcome.Used = report.attached, t.used(run, !alone)
 	t.noteTexts(report.texts, tr.Mirror)
 	if t.runner.runner == nodeTest && !report.harness && len(outcome.Loaded) > 0 && ended.Code == 0 {
 		outcome.Passed = 1 // to Node, a plain script is one test
@@ -148,6 +148,8 @@ func (t *suite) execute(ctx context.Context, run *lang.Run, o *request, output *
 		// `node --test` sets NODE_TEST_CONTEXT for each file, and a file may check it. The value "child" keeps
 		// the output readable.
 		command.Env = append(command.Env, "NAYSAY_NODE_TEST="+filepath.Dir(hook), "NODE_TEST_CONTEXT=child")
+	case t.runner.runner == mocha:
+		command.Args = slices.Concat([]string{t.node.path}, t.options, []string{t.Program, "--require", t.script(run.Home, "mocha-hook")}, t.Args)
 	case !alone:
 		return t.ask(ctx, run, o, output)
 	case !t.together:

@@ -14,7 +14,7 @@ if (!(mark in process)) {
   require('./options.cjs').install();
   if (settings.Woven) {
     require('./reads.cjs').install();
-    require('./mocha.cjs').install();
+    require('./mocha-totals.cjs').install();
     require('./realms.cjs').install();
   }
 }

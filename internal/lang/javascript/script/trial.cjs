@@ -80,7 +80,8 @@ class Trial {
    * @param {string} title the last part of the name, which --skip may match as well
    */
   wants(name, title) {
-    if (this.request.Without.includes(name) || this.skip?.test(name) || this.skip?.test(title)) return false;
+    const inFile = this.request.Whole ? name.slice(name.indexOf(' > ') + 3) : name;
+    if (this.request.Without.includes(name) || [name, inFile, title].some((text) => this.skip?.test(text))) return false;
     return this.wanted?.has(name) ?? true;
   }
 
@@ -106,9 +107,11 @@ class Trial {
   /**
    * @param {string} name is empty for a failure outside any test
    * @param {unknown} error
+   * @param {string} [hook] names the hook that failed, if one did
    */
-  fail(name, error) {
-    this.note('fail', name, ...describe(error, this.request.Files));
+  fail(name, error, hook) {
+    const [assertion, text, place] = describe(error, this.request.Files);
+    this.note('fail', name, assertion, hook ? `${text}\n    in ${hook.toWellFormed()}` : text, place);
   }
 }
 
