@@ -17,6 +17,9 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 )
 
+// installers has what gives the cases of a folder their packages.
+var installers = map[string]func(dir string) error{"js": Install, "node22": InstallForNode22}
+
 // Projects sweeps each project in some folders of testdata/cases, whose README says how they are marked.
 func Projects(t *testing.T, folders ...string) {
 	testtree.Long(t)
@@ -31,8 +34,8 @@ func Projects(t *testing.T, folders ...string) {
 		t.Run(filepath.Base(filepath.Dir(filepath.Dir(want)))+"-"+filepath.Base(filepath.Dir(want)), func(t *testing.T) {
 			t.Parallel()
 			dir := CopyOf(t, filepath.Dir(want))
-			if filepath.Base(filepath.Dir(filepath.Dir(want))) == "js" {
-				if err := Install(dir); err != nil {
+			if install := installers[filepath.Base(filepath.Dir(filepath.Dir(want)))]; install != nil {
+				if err := install(dir); err != nil {
 					t.Fatal(err)
 				}
 			}

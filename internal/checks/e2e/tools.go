@@ -67,3 +67,12 @@ func Install(dir string) error {
 	}
 	return err
 }
+
+// InstallForNode22 gives a project the npm tools that need Node 22.
+func InstallForNode22(dir string) error {
+	tools, err := testtree.InstallNode22Modules()
+	if err != nil {
+		return err
+	}
+	return os.Symlink(tools, filepath.Join(dir, "node_modules"))
+}

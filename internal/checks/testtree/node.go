@@ -22,9 +22,14 @@ func NodeModules(t testing.TB) string {
 }
 
 // InstallNodeModules fetches those packages into an ignored folder, unless they are there.
-var InstallNodeModules = sync.OnceValues(func() (string, error) {
+var InstallNodeModules = sync.OnceValues(func() (string, error) { return installPackages("testdata") })
+
+// InstallNode22Modules does the same for the packages that need Node 22 to run.
+var InstallNode22Modules = sync.OnceValues(func() (string, error) { return installPackages("testdata/cases/node22") })
+
+func installPackages(folder string) (string, error) {
 	top := Repository
-	manifest, err := os.ReadFile(filepath.Join(top, "testdata", "package.json"))
+	manifest, err := os.ReadFile(filepath.Join(top, folder, "package.json"))
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +58,7 @@ var InstallNodeModules = sync.OnceValues(func() (string, error) {
 	_ = os.Rename(draft, dir)
 	_, err = os.Stat(modules)
 	return modules, err
-})
+}
 
 // Repository is the top of the checkout. It is found before any test can change folder.
 var Repository = func() string {

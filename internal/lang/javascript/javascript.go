@@ -22,7 +22,7 @@ const name = "javascript"
 
 // Language is what Node 20.16 and later runs, under node:test, Vitest, Jest or Mocha.
 var Language = lang.Language{
-	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Extensions: []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"},
+	Name: name, Aliases: []string{"js", "typescript", "ts"}, Operators: finder.Operators, Extensions: extensions,
 	Open: openAll, Parses: parses,
 }
 

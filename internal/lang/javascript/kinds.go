@@ -21,8 +21,13 @@ const (
 	output
 )
 
-func isJavaScript(path string) bool {
-	return isTypeScript(path) || slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx"}, filepath.Ext(path))
+var extensions = []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"}
+
+func isJavaScript(path string) bool { return slices.Contains(extensions, filepath.Ext(path)) }
+
+// isComponent reports whether a file is markup with scripts in it.
+func isComponent(path string) bool {
+	return filepath.Ext(path) == ".vue" || filepath.Ext(path) == ".svelte"
 }
 
 func isTypeScript(path string) bool {
@@ -41,7 +46,7 @@ var (
 	testFolder  = regexp.MustCompile(`(?i)(^|/)(tests?|__(tests?|mocks|fixtures|snapshots)__|test-d|e2e|cypress)/|^(specs?|fixtures)/`)
 	testFile    = regexp.MustCompile(`(?i)(^|/)(tests?|test[-_][^/]*|[^/]*[-_.](test|spec)(-d)?|setup-?tests?|(jest|vitest)[-.]setup)\.\w+$`)
 	toolingPath = regexp.MustCompile(`(?i)(^|/)(\.[^/]*|[^/]*\.(bench|stories|cy)\.\w+)$|^[^/]*\.(config|conf|workspace)(\.\w+)+$|(^|/)(vite|vitest|jest|webpack|rollup|babel|eslint)\.config\.|^(gulp|grunt)file\.`)
-	outputPath  = regexp.MustCompile(`^(dist(-\w+)?|build|out|coverage)/.*\.[cm]?js$|\.(min|bundle)\.[cm]?js$`)
+	outputPath  = regexp.MustCompile(`^(dist(-\w+)?|build|out|coverage)/.*\.([cm]?js|vue|svelte)$|\.(min|bundle)\.[cm]?js$`)
 )
 
 // kindOf goes by the path alone, so the file need not exist.
@@ -64,7 +69,7 @@ var sourceMap = regexp.MustCompile(`(?m)^//# sourceMappingURL=\S+\s*\z`)
 
 // isCompiled reports whether a file was made from another: its TypeScript lies beside it, or it has a source map.
 func isCompiled(path string) bool {
-	if isTypeScript(path) {
+	if isTypeScript(path) || isComponent(path) {
 		return false
 	}
 	extension := filepath.Ext(path)

@@ -25,7 +25,7 @@ func layoutsOf(t *testing.T, files map[string]string, from string) (all []*layou
 
 func TestWhichFilesAreSource(t *testing.T) {
 	want := map[string][]string{
-		"source": {"bin/cli.mjs", "lib/a.cjs", "src/app.config.ts", "src/build/step.js", "src/contest.tsx", "src/esm/b.js", "src/twin.ts"},
+		"source": {"bin/cli.mjs", "lib/a.cjs", "src/App.vue", "src/app.config.ts", "src/build/step.js", "src/contest.tsx", "src/esm/b.js", "src/twin.ts"},
 		"test":   {"a_test.js", "e2e/login.ts", "jest.setup.js", "src/__mocks__/fs.js", "src/a.spec.ts", "src/a.test-d.ts", "test.js", "test/fixtures/pkg/index.js"},
 		"built":  {"compiled/a.js", "dist/a.js", "ignored.js", "lib/mapped.js", "src/jquery.min.js", "src/twin.js"},
 		"other":  {".eslintrc.js", "src/a.d.ts", "src/a.stories.tsx", "vite.config.ts", "examples/demo/main.js"},

@@ -22,7 +22,7 @@ func (p *part) loadedPath() string { return filepath.Join(p.Scratch.Shared(), p.
 func (p *part) watchStale() {
 	for _, path := range p.built {
 		_, rebuilt := p.perWorkspace[path]
-		if rebuilt || isTypeScript(path) || len(p.wovenIn(p.packageOf(path))) == 0 {
+		if rebuilt || isTypeScript(path) || isComponent(path) || len(p.wovenIn(p.packageOf(path))) == 0 {
 			continue
 		}
 		if content, err := os.ReadFile(path); err == nil {

@@ -122,6 +122,10 @@ func (p *part) weave(ctx context.Context, build *sweep.Build) error {
 		// it.
 		loaded := fmt.Sprintf(`_naysay().loaded(%d, typeof __vite_ssr_import__ + typeof require === "undefinedundefined");`, i)
 		header := "function _naysay() { return _naysay.s || (_naysay.s = " + p.switchAt(anyHome) + "); } " + loaded
+		if isComponent(source.Path) {
+			// A component uses the global of realms.cjs. Vue moves the arguments of defineProps out of the script's scope.
+			header = loaded
+		}
 		patches := p.units.AddProbes(source.Path, byFile[source], holdsAny(byFile[source]))
 		texts = append(texts, finder.Text{Path: source.Path, Bytes: p.Searched[source.Path].Weave(patches, header)})
 	}

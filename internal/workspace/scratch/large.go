@@ -93,7 +93,7 @@ func (c *chooser) measure(rel string) *part {
 
 // isCode reports whether a file is one that a compiler or an interpreter may look for by walking the tree.
 func isCode(name string) bool {
-	return slices.Contains(strings.Fields(".go .py .js .mjs .cjs .jsx .ts .mts .cts .tsx .sh .sql"), filepath.Ext(name))
+	return slices.Contains(strings.Fields(".go .py .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .sh .sql"), filepath.Ext(name))
 }
 
 // candidates returns the largest parts below p that may be linked.

@@ -1,4 +1,5 @@
-// Npmtools installs the npm packages that the tests and the linters use, and prints their node_modules.
+// Npmtools installs the npm packages that the tests and the linters use, and prints the node_modules of
+// those in testdata/package.json.
 package main
 
 import (
@@ -11,6 +12,9 @@ import (
 func main() {
 	modules, err := testtree.InstallNodeModules()
 	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := testtree.InstallNode22Modules(); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(modules)

@@ -1,4 +1,4 @@
-// A pool for Vitest 4 whose workers outlive a run. Starting one takes ten times as long as most trials.
+// A pool for Vitest 4 and 5 whose workers outlive a run. Starting one takes ten times as long as most trials.
 'use strict';
 
 const { fork } = require('node:child_process');

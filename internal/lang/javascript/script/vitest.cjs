@@ -14,6 +14,8 @@ const { testsOf } = require('./vitest-hook.cjs');
 const manifest = createRequire(`${process.cwd()}/`).resolve('vitest/package.json');
 const { version, exports: entries } = JSON.parse(readFileSync(manifest, 'utf8'));
 const [major, minor] = version.split('.').map(Number);
+/** The versions whose workers vitest-worker.cjs can reuse. It relies on their inner workings, so check each new one. */
+const REUSABLE = [4, 5];
 
 /**
  * Returns the path of one of Vitest's ES modules.
@@ -117,7 +119,9 @@ function noteFailures(trial, vitest) {
 async function open(args) {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   let now = await start(args);
-  const pool = major === 4 ? new ReusedPool(entry('./worker')) : undefined;
+  // Without Vite's module runner, Node itself loads the project's modules, and can never load them again.
+  const reloads = now.configs.every((config) => config.experimental?.viteModuleRunner !== false);
+  const pool = REUSABLE.includes(major) && reloads ? new ReusedPool(entry('./worker')) : undefined;
   /** @type {string[]} */
   let edited = [];
 

@@ -24,7 +24,7 @@ class Module {
     this.text = source.text;
     this.program = file.program;
     this.comments = file.comments ?? [];
-    this.typed = isTypeScript(path);
+    this.typed = isTypeScript(path, source);
     const stem = basename(path).replace(/\.[^.]*$/, "");
     this.name = stem === "index" ? basename(dirname(path)) : stem;
     /** @type {Map<t.Node, t.Node>} */

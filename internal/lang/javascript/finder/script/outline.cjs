@@ -1,5 +1,6 @@
 // Divides files into units for the cache. The keys of the answer are the fields of the Go type hosted.Outline.
-// In a source, each outermost function with a block is a unit. A test file is one as a whole.
+// In a source, each outermost function with a block is a unit. A test file is one as a whole,
+// and so is a component, since its compiler reads all of it to decide what each part does.
 "use strict";
 
 const { digest } = require("./fingerprint.cjs");
@@ -36,6 +37,7 @@ function probe(source, fn) {
 
 /** @param {Source} source @param {t.File} file @param {boolean} isTest */
 function outlineOf(source, file, isTest) {
+  if (source.scripts) return { Rest: digest(source.whole), Functions: [] };
   const found = isTest ? [] : n.walk(file.program, n.isFunction).filter(hasBlock);
   const functions = found.sort((a, b) => n.start(a) - n.start(b));
   const pragmas = (file.comments ?? []).map((comment) => comment.value).filter((text) => PRAGMA.test(text));
@@ -60,7 +62,7 @@ function outline(parser, texts) {
   /** @type {Record<string, object>} */
   const all = {};
   for (const { Path, Bytes, IsTest } of texts) {
-    const source = new Source(Buffer.from(Bytes ?? "", "base64"));
+    const source = new Source(Path, Buffer.from(Bytes ?? "", "base64"));
     try {
       all[Path] = outlineOf(source, parse(parser, Path, source), IsTest);
     } catch (error) {

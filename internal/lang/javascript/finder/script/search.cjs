@@ -3,6 +3,7 @@
 
 const fs = require("node:fs");
 const { CATALOG, Entries } = require("./catalog.cjs");
+const { compiles } = require("./compiled.cjs");
 const { digest, fingerprint } = require("./fingerprint.cjs");
 const guards = require("./guards/find.cjs");
 const { importedBy } = require("./guards/imported.cjs");
@@ -45,7 +46,7 @@ function search(parser, request) {
   const context = [];
   for (const path of new Set([...files, ...(request.Context ?? [])])) {
     if (!files.has(path) && !fs.existsSync(path)) continue;
-    const source = new Source(fs.readFileSync(path));
+    const source = new Source(path, fs.readFileSync(path));
     if (isGenerated(source.text)) continue;
     try {
       const m = new Module(path, source, parse(parser, path, source));
@@ -65,7 +66,7 @@ function search(parser, request) {
 
 /** Returns a file's module, unless it is generated or does not parse. @param {Parser} parser @param {string} path */
 function readIfPossible(parser, path) {
-  const source = new Source(fs.readFileSync(path));
+  const source = new Source(path, fs.readFileSync(path));
   try {
     return isGenerated(source.text) ? undefined : new Module(path, source, parse(parser, path, source));
   } catch (error) {
@@ -77,9 +78,9 @@ function readIfPossible(parser, path) {
 /** @param {Parser} parser @param {{Path: string, Bytes: string | null}[]} texts */
 function check(parser, texts) {
   return texts.map(({ Path, Bytes }) => {
-    const source = new Source(Buffer.from(Bytes ?? "", "base64"));
+    const source = new Source(Path, Buffer.from(Bytes ?? "", "base64"));
     try {
-      return { Fingerprint: digest(fingerprint(parse(parser, Path, source).program)) };
+      return { Fingerprint: digest(fingerprint(parse(parser, Path, source).program) + source.markup) };
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       const { line, col } = source.position(error.at);
@@ -104,7 +105,7 @@ function describeFile(m, project, withImports) {
   const isProduct = (/** @type {t.Node} */ node) =>
     !tests.some((test) => n.start(test) <= n.start(node) && n.end(node) <= n.end(test));
   const found = sites.found
-    .filter((site) => isProduct(site.node) && !tests.includes(callIn(site.node)))
+    .filter((site) => isProduct(site.node) && !tests.includes(callIn(site.node)) && compiles(m, site))
     .sort((a, b) => a.start - b.start);
   limitNesting(found);
   for (const site of found) if (leavesModule(m, site)) site.patches = [];

@@ -2,24 +2,29 @@
 "use strict";
 
 const { isUtf8 } = require("node:buffer");
+const { markupOf, only, scriptsOf } = require("./component.cjs");
 
 // A byte that is not UTF-8 becomes a lone surrogate, which no valid file decodes to.
 const ESCAPE = 0xdc00;
 const ESCAPED = /([\udc80-\udcff])/u;
 
 class Source {
-  /** @param {Buffer} bytes */
-  constructor(bytes) {
+  /** @param {string} path @param {Buffer} bytes */
+  constructor(path, bytes) {
     this.bytes = bytes;
     this.mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
-    this.text = decode(bytes.subarray(this.mark));
+    this.whole = decode(bytes.subarray(this.mark));
+    /** This is set only for a Vue or Svelte component. Its text then has spaces in place of the markup. */
+    this.scripts = scriptsOf(path, this.whole);
+    this.text = this.scripts ? only(this.whole, this.scripts) : this.whole;
+    this.markup = this.scripts ? JSON.stringify(markupOf(this.whole, this.scripts)) : "";
     /** @type {Uint32Array | undefined} */
     this.offsets = undefined;
   }
 
   /** Returns the byte offset of a place in the text. @param {number} at */
   onDisk(at) {
-    this.offsets ??= offsetsOf(this.text);
+    this.offsets ??= offsetsOf(this.whole);
     return this.mark + this.offsets[at];
   }
 

@@ -113,6 +113,13 @@ function update(m, node, sign) {
 
 /** Returns the place for a statement that runs first: after the hashbang, directives and leading comments. @param {Module} m @returns {Patch} */
 function header(m) {
+  if (m.source.scripts) {
+    // The statement goes into the script that runs first.
+    const starts = m.program.body.map(n.start);
+    const early = m.source.scripts.find(({ once }) => once);
+    const at = starts.find((start) => early && early.start <= start && start < early.end) ?? starts[0] ?? 0;
+    return { start: at, end: at, before: "", after: "" };
+  }
   const last = m.program.directives.at(-1) ?? m.program.interpreter;
   const at = m.next(last ? n.end(last) : 0);
   const lead = at === m.text.length && /[^\n]$/.test(m.text) ? "\n" : "";
