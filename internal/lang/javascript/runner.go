@@ -3,6 +3,7 @@ package javascript
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os/exec"
 	"regexp"
@@ -22,7 +23,9 @@ type runner struct {
 	invocation
 	listing
 	detector, dir string
-	reach         func(*mutant.Mutant) bool
+	// earlier counts the script's earlier calls of the same runner.
+	earlier int
+	reach   func(*mutant.Mutant) bool
 	// concurrency keeps its files from running at the same time, if they must not.
 	concurrency concurrency
 	// starts has the start-up times that its suites have measured.
@@ -53,6 +56,11 @@ func (p *part) runners(ctx context.Context) (all []*runner, err error) {
 		r, err := p.newRunner(ctx, p.stage.Tests, job.in.dir, job.run)
 		if err != nil {
 			return nil, err
+		}
+		for _, other := range all {
+			if other.dir == r.dir && other.runner == r.runner {
+				r.earlier++
+			}
 		}
 		r.reach = p.Reach(p.canImport(job.in))
 		r.Files = slices.DeleteFunc(r.Files, func(file string) bool {
@@ -129,7 +137,11 @@ func (r *runner) suites() (all []trial.Suite) {
 }
 
 func (r *runner) whole() *suite {
-	return &suite{runner: r, name: r.title(r.runner), files: r.Files, together: true}
+	name := r.runner
+	if r.earlier > 0 {
+		name += fmt.Sprintf(" #%d", r.earlier+1)
+	}
+	return &suite{runner: r, name: r.title(name), files: r.Files, together: true}
 }
 
 func (r *runner) title(program string) string {

@@ -54,4 +54,13 @@ func TestVitest5ReusesItsWorkers(t *testing.T) {
 	if workers := slices.Compact(slices.Sorted(slices.Values(runs))); len(workers) == len(runs) {
 		t.Errorf("each run had a new process: %v", runs)
 	}
+
+	// Without Vite's module runner, no worker can be reused, and the verdict must be the same.
+	config := "export default { test: { experimental: { viteModuleRunner: false } } };"
+	if err := os.WriteFile(filepath.Join(dir, "vitest.config.js"), []byte(config), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if result, code := e2e.Sweep(t, dir, "--sandbox=off", "--timeout=60s"); code != 0 {
+		t.Errorf("exit %d with %+v", code, result.Invalid)
+	}
 }
