@@ -1,13 +1,13 @@
 """A login with two factors, as a state machine, and the rule that it must keep."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Callable
 
-Table = dict[tuple[str, str], str]
-
 # An event that is not listed leaves the state as it is.
-TRANSITIONS: Table = {
+TRANSITIONS = {
     ("closed", "password"): "half-open",
     ("half-open", "code"): "open",
     ("half-open", "logout"): "closed",
@@ -17,7 +17,7 @@ TRANSITIONS: Table = {
 }
 
 
-def ends_open(transitions: Table, trace: list[str]) -> bool:
+def ends_open(transitions: dict[tuple[str, str], str], trace: list[str]) -> bool:
     state = "closed"
     for event in trace:
         state = transitions.get((state, event), state)

@@ -58,13 +58,15 @@ func TestAnotherLibraryAcceptsWhatIsSignedAgain(t *testing.T) {
 		if pair, ok := c.key.(crypto.Signer); ok {
 			public = pair.Public()
 		}
-		for _, valid := range []string{must(signed.CompactSerialize()) + "\n", signed.FullSerialize()} {
+		for valid, parse := range map[string]func(string, []jose.SignatureAlgorithm) (*jose.JSONWebSignature, error){
+			must(signed.CompactSerialize()) + "\n": jose.ParseSignedCompact, signed.FullSerialize(): jose.ParseSignedJSON,
+		} {
 			signer := must(ParseKey(c.file)).SignerOf([]byte(valid))
 			if same := signer.Redo([]byte(valid)); string(same) != valid {
 				t.Errorf("%s: an untouched copy becomes %s", algorithm, same)
 			}
 			forged := signer.Redo([]byte(strings.Replace(valid, encode([]byte("true")), encode([]byte("false")), 1)))
-			if payload, err := must(jose.ParseSigned(string(forged), []jose.SignatureAlgorithm{algorithm})).Verify(public); string(payload) != "false" {
+			if payload, err := must(parse(strings.TrimSpace(string(forged)), []jose.SignatureAlgorithm{algorithm})).Verify(public); string(payload) != "false" {
 				t.Errorf("%s: %s: %v", algorithm, forged, err)
 			}
 		}
