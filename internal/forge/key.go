@@ -2,6 +2,7 @@ package forge
 
 import (
 	"os"
+	"strings"
 
 	"github.com/naysay/naysay/internal/forge/document"
 	fileset "github.com/naysay/naysay/internal/forge/fileset"
@@ -37,7 +38,7 @@ func (c *inputCase) useKey(key *sign.Key) error {
 		}
 	}
 	if len(signers) == 0 {
-		return usage.Errorf("%s has no JWT, JWS or DSSE signature by the key in %s", c.input.Path, c.KeyFile).
+		return usage.Errorf("%s has no JWT, JWS or DSSE signature by the key in %s", c.input.Path, strings.Join(append([]string{c.KeyFile}, c.input.Notes...), "; ")).
 			WithHint("give the key that signed it; a secret for HMAC must be the file's own bytes, not hex or base64. For other kinds of signature, use --reseal")
 	}
 	if c.original.PublicKey = key.PublicForms(); key.CanSign() {

@@ -93,6 +93,9 @@ func Read(name string, content []byte) (*Document, error) {
 		}
 	}
 	var failure error
+	if unmarked := textfile.SkipBOM(content); len(unmarked) < len(content) && token.Match(unmarked) {
+		failure = errors.New("a JWT cannot start with a byte-order mark")
+	}
 	named, known := byExtension[strings.ToLower(path.Ext(name))]
 	formats := []Format{JSON, Lines}
 	if known && named != JSON {

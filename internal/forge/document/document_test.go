@@ -131,7 +131,7 @@ func TestAnEditChangesOneNode(t *testing.T) {
 
 func TestWhatIsNotItsFormatIsOpaque(t *testing.T) {
 	for name, c := range map[string][2]string{
-		"a.json": {"{\n,", "line 2"}, "b.json": {"{} x", "more text follows"}, "c.json": {"\xff\xfe{\x00", "UTF-16"}, "d.json": {strings.Repeat("[", 600), "more than 500 levels"},
+		"a.json": {"{\n,", "line 2"}, "t.jwt": {"\ufeffe30.e30.AA", "byte-order mark"}, "b.json": {"{} x", "more text follows"}, "c.json": {"\xff\xfe{\x00", "UTF-16"}, "d.json": {strings.Repeat("[", 600), "more than 500 levels"},
 		"a.jsonl": {"\n", "it is empty"}, "a.csv": {"a\n\"open", "quote"}, "a.yaml": {"a: [", "yaml: "}, "b.yaml": {"{a, b}", "line 1: its layout"},
 		"e.json": {"[1}", "invalid character '}'"}, "f.json": {"{1:2}", "member name must be a string"}, "d.yaml": {"a:\n  b: !!str\n", "line 3: its layout"},
 		"e.yaml": {"? a\n", "its layout"}, "f.yaml": {"[a: b]", "line 1: its layout"},
