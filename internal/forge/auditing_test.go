@@ -122,7 +122,7 @@ func TestCrossings(t *testing.T) {
 	o := options(t, "any invoice", "a.json", map[string]string{
 		"a.json": `{"user": "ann", "id": 7}`, "b.json": `{"user": "bob", "id": 8, "exp": 4102444800}`, "c.json": `{"user": "ann", "id": 8, "note": "x", "exp": 4102444801}`,
 	})
-	o.Inputs = []string{"a.json", "b.json"}
+	o.Inputs, o.Optional = []string{"a.json", "b.json"}, []config.Free{{Pointer: "/exp", Reason: "there may be none"}}
 	r := run(t, o)
 	if expectFields(t, r, "a.json#/id fail-open cross", "a.json#/user fail-open cross"); !slices.Contains(edits(r.Forgeries), "/id: 7 becomes 8, as in b.json") {
 		t.Errorf("%q", edits(r.Forgeries))
@@ -131,7 +131,7 @@ func TestCrossings(t *testing.T) {
 	if r = run(t, o); !r.Passed {
 		t.Errorf("with a free field: %q", edits(r.Forgeries))
 	}
-	o.Free, o.Optional, o.Inputs = nil, []config.Free{{Pointer: "/exp", Reason: "there may be none"}}, []string{"b.json", "c.json"}
+	o.Free, o.Inputs = nil, []string{"b.json", "c.json"}
 	if r = run(t, o); !r.Passed {
 		t.Errorf("inputs that differ in one bound field: %q", edits(r.Forgeries))
 	}

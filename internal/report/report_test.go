@@ -83,8 +83,8 @@ func TestAStoppedSweepAddsNothingUp(t *testing.T) {
 
 func TestProgress(t *testing.T) {
 	for interactive, want := range map[bool]string{
-		true:  "\r\x1b[K[........................] building once, 2s\r\x1b[K[######..................] 3 of 40 judged, about 30s left",
-		false: "naysay: building once, 2s\nnaysay: 3 of 40 judged, about 30s left\n",
+		true:  "\r\x1b[K[........................] building once, 2s\r\x1b[K[######..................] running trials: 25%, about 30s left; 3 of 40 judged",
+		false: "naysay: building once, 2s\nnaysay: running trials: 25%, about 30s left; 3 of 40 judged\n",
 	} {
 		var out bytes.Buffer
 		p := &Progress{terminal: &Terminal{out: &out, interactive: interactive}}

@@ -18,7 +18,7 @@ const sampleJournal = `["outside", [[3, 2]]]
 func TestAJournalIsReadAsFarAsItGoes(t *testing.T) {
 	j := parseJournal([]byte(sampleJournal))
 	got := fmt.Sprint(j.Tests, j.Passed, j.Skipped, j.Failures, j.Outside, j.Unfinished)
-	if want := "[{a false 500ms map[1:2]} {b false 250ms map[]}] 1 [test_db.py] [{b no t.py:3 true}] map[3:2]c"; got != want {
+	if want := "[{a false 500ms map[1:2]} {b false 250ms map[]}] 1 [test_db.py] [{b no t.py:3  true}] map[3:2]c"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
