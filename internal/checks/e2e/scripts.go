@@ -44,10 +44,14 @@ func (m withOwnCache) Run() int {
 		}
 		os.Setenv("VIRTUAL_ENV", tools)
 	}
-	// Scripts have caches of their own, but need not each compile pytest.
-	os.Setenv("PYTHONPYCACHEPREFIX", filepath.Join(dir, "bytecode"))
+	if err := os.Mkdir(sharedBytecode(), 0o700); err != nil {
+		panic(err)
+	}
 	return m.M.Run()
 }
+
+// sharedBytecode is where naysay keeps the bytecode of installed Python packages.
+func sharedBytecode() string { return filepath.Join(os.Getenv("NAYSAY_CACHE"), "bytecode") }
 
 // Scripts runs the transcripts in testdata: with -short, only those that are named as quick.
 func Scripts(t *testing.T, quick ...string) {
@@ -72,12 +76,13 @@ func Scripts(t *testing.T, quick ...string) {
 			env.Setenv("GOPATH", filepath.Join(env.WorkDir, ".gopath"))
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GOTOOLCHAIN", "local")
-			env.Setenv("NAYSAY_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			cache := filepath.Join(env.WorkDir, ".cache")
+			env.Setenv("NAYSAY_CACHE", cache)
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			env.Setenv("PYTOOLS", os.Getenv("VIRTUAL_ENV"))
-			env.Setenv("PYTHONPYCACHEPREFIX", os.Getenv("PYTHONPYCACHEPREFIX"))
 			env.Setenv("NAYSAY_LANDLOCK", os.Getenv("NAYSAY_LANDLOCK"))
-			return nil
+			// Each script has a cache of its own, but need not compile pytest again.
+			return errors.Join(os.Mkdir(cache, 0o700), os.Symlink(sharedBytecode(), filepath.Join(cache, "bytecode")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "example": example, "replace": replace, "await": await, "dead": dead, "empty": empty, "same": same,

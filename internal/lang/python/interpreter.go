@@ -150,10 +150,15 @@ func (s *subject) chooseBytecode() {
 	if !filepath.IsAbs(kept) {
 		kept = filepath.Join(s.Cache, "bytecode")
 	}
-	link := filepath.Join(kept, string(s.Scratch))
-	if !filepath.IsAbs(kept) || os.MkdirAll(filepath.Dir(link), 0o700) != nil {
+	if !filepath.IsAbs(kept) || os.MkdirAll(filepath.Join(kept, filepath.Dir(string(s.Scratch))), 0o700) != nil {
 		return
 	}
+	// What a run reads is recorded by its real path.
+	kept, err := fspath.RealPath(kept)
+	if err != nil {
+		return
+	}
+	link := filepath.Join(kept, string(s.Scratch))
 	if s.bytecode = kept; !fspath.Exists(link) {
 		_ = os.Remove(link) // one that a killed run left
 		_ = os.Symlink(temporary, link)
