@@ -19,6 +19,12 @@ func probe(path string, report io.Writer) {
 		fmt.Fprintln(report, err)
 		return
 	}
+	// This comes first, because in a network of its own, the probe's server may get the port of the one outside.
+	for _, try := range attempts {
+		if try.do(outside) == nil {
+			fmt.Fprintln(report, "a process in it could", try.what, "outside")
+		}
+	}
 	own := places{File: "probe", Socket: "probe.sock", Pid: os.Getpid()}
 	defer os.Remove(own.File)
 	// A failure to make one of these shows below, when the attempt on it fails.
@@ -31,9 +37,6 @@ func probe(path string, report io.Writer) {
 		defer server.Close()
 	}
 	for _, try := range attempts {
-		if try.do(outside) == nil {
-			fmt.Fprintln(report, "a process in it could", try.what, "outside")
-		}
 		if err := try.do(own); err != nil {
 			fmt.Fprintf(report, "a process in it could not %s of its own (%v)\n", try.what, err)
 		}
