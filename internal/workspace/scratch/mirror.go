@@ -55,6 +55,22 @@ func stampOf(path string) stamp {
 	return s
 }
 
+// stampAt returns the stamp of what is at an entry's path. It does not lstat a link: the sandbox of an outer naysay
+// would then expand it, and a mirror has a link to each folder around the project.
+func (e entry) stampAt(path string) stamp {
+	if e.isLink() {
+		switch target, err := os.Readlink(path); {
+		case err == nil:
+			return stamp{mode: fs.ModeSymlink, target: target}
+		case errors.Is(err, fs.ErrNotExist):
+			return stamp{}
+		}
+	}
+	return stampOf(path)
+}
+
+func (e entry) isLink() bool { return e.mode.Type() == fs.ModeSymlink }
+
 // Mirror makes a mirror of a project among its surroundings at dir, which is a new path in d. It is empty
 // until the first Restore.
 func (d Dir) Mirror(of *Snapshot, dir string) (*Mirror, error) {
@@ -93,14 +109,14 @@ func (m *Mirror) Restore() error {
 	folders := &cursor{in: m.in}
 	defer folders.close()
 	var repaired []int
-	intact := map[string]bool{}
+	intact, writable := map[string]bool{}, map[int]bool{}
 	for i, e := range m.snapshot.entries {
 		// A link cannot change unless its folder does.
-		if m.snapshot.reserved[e.path] || e.mode.Type() == fs.ModeSymlink && intact[filepath.Dir(e.path)] {
+		if m.snapshot.reserved[e.path] || e.isLink() && intact[filepath.Dir(e.path)] {
 			continue
 		}
 		path := filepath.Join(m.Root, e.path)
-		now := stampOf(path)
+		now := e.stampAt(path)
 		if now == m.stamps[i] && now != (stamp{}) {
 			if e.mode.IsDir() {
 				intact[e.path] = true
@@ -113,7 +129,8 @@ func (m *Mirror) Restore() error {
 		}
 		// A repair changes the parent folder's time too, so that is finished again as well.
 		parent := m.snapshot.index[filepath.Dir(e.path)]
-		if e.path != "." {
+		if e.path != "." && !writable[parent] {
+			writable[parent] = true
 			_ = folder.Chmod(".", 0o755)
 		}
 		if err := m.repair(e, folder, filepath.Base(path), now); err != nil {
@@ -191,11 +208,16 @@ func (m *Mirror) removeExtra(e entry, above *os.Root, name string) error {
 		return err
 	}
 	defer folder.Close()
-	children, err := fs.ReadDir(folder.FS(), ".")
+	listing, err := folder.Open(".")
+	if err != nil {
+		return err
+	}
+	defer listing.Close()
+	children, err := listing.Readdirnames(0) // ReadDir would lstat each
 	for _, child := range children {
-		path := filepath.Join(e.path, child.Name())
+		path := filepath.Join(e.path, child)
 		if _, ok := m.snapshot.index[path]; !ok && !m.snapshot.reserved[path] {
-			err = errors.Join(err, remove(folder, child.Name()))
+			err = errors.Join(err, remove(folder, child))
 		}
 	}
 	return err
@@ -208,8 +230,8 @@ func (m *Mirror) finish(i int, folders *cursor) {
 	if latest := time.Now().Add(-2 * time.Second); modified.After(latest) || modified.IsZero() {
 		modified = latest
 	}
-	if folder, err := folders.open(filepath.Dir(path)); err == nil {
+	if folder, err := folders.open(filepath.Dir(path)); err == nil && !e.isLink() {
 		_ = touch(folder, filepath.Base(path), e.mode, modified)
 	}
-	m.stamps[i] = stampOf(path)
+	m.stamps[i] = e.stampAt(path)
 }
