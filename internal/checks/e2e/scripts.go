@@ -81,6 +81,7 @@ func Scripts(t *testing.T, quick ...string) {
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			env.Setenv("PYTOOLS", os.Getenv("VIRTUAL_ENV"))
 			env.Setenv("NAYSAY_LANDLOCK", os.Getenv("NAYSAY_LANDLOCK"))
+			env.Setenv("GOGC", os.Getenv("GOGC"))
 			// Each script has a cache of its own, but need not compile pytest again.
 			return errors.Join(os.Mkdir(cache, 0o700), os.Symlink(sharedBytecode(), filepath.Join(cache, "bytecode")))
 		},
