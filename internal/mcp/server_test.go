@@ -118,18 +118,15 @@ func TestAnAgentClosesAGap(t *testing.T) {
 	testtree.Long(t)
 	a := connect(t, "verifier")
 	before := a.tree()
-	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
 	a.expect("sweep", `{"ops":["refusal"]}`, `"passed":false`, `"score":{"caught":2,"scored":6}`, `"total_survivors":4`)
 	var page survivorsOutput
 	a.must(json.Unmarshal([]byte(a.expect("survivors", `{"file":"./verify.go","limit":1}`, "bad signature", "masked by", "verify_test.go", `29\t\tif !ed25519.Verify`, "+++ b/verify.go")), &page))
 	a.expect("survivors", `{"offset":9}`, `"survivors":[]`, `"total_survivors":4`)
 	a.expect("survivors", `{"file":"./..."}`, `"total_survivors":4`)
-	a.expect("survivors", `{"file":"verfy.go"}`, "error: the last sweep did not measure verfy.go")
 	id := fmt.Sprintf(`{"id":%q}`, page.Survivors[0].ID)
 	a.expect("try_mutant", id, `"caught":false`)
 	edit := `{"invariant":"it expires","file":"verify.go","find":"now.After(m.Expires)","replace":%q}`
 	a.expect("propose_mutant", fmt.Sprintf(edit, "now.After(m.Expires.AddDate(0, 0, 1))"), `"status":"survived"`, "[[mutant]]")
-	a.expect("propose_mutant", fmt.Sprintf(edit, "now.Later()"), "error: the edit is refused (does-not-build)")
 	if a.tree() != before {
 		t.Error("the project was written to")
 	}
@@ -163,9 +160,6 @@ func (a *agent) finish(tool, arguments string, parts ...string) {
 func TestAnAgentFindsAnInputAndHasItsTestProved(t *testing.T) {
 	testtree.Long(t)
 	a := connect(t, "verifier")
-	a.expect("poll", `{}`, "error: nothing has been started")
-	a.finish("prove_tests", `{}`, "error: there is no valid sweep yet")
-	a.finish("gaps", `{}`, "error: there is no valid sweep yet")
 	a.finish("start_sweep", `{"wait_seconds":0}`, `"running":false`, `"score":{"caught":2,"scored":6}`)
 	before := a.tree()
 	a.finish("gaps", `{"limit":1}`, "`Verify` accepts a signature with one byte changed", "changed.Signature[", `"test_files":["verify_test.go"]`, "Only add lines")
@@ -179,10 +173,24 @@ func TestAnAgentFindsAnInputAndHasItsTestProved(t *testing.T) {
 	a.finish("prove_tests", `{}`, `"proved":true`, `"name":"TestBadSignature"`, `"closes":["1d7fe0bcb107"]`, `"total_survivors":3`)
 	a.write("signature_test.go", "package verifier\n")
 	a.finish("prove_tests", `{}`, `"proved":false`, `"reason":"weakened"`)
+}
+
+func TestACallThatCannotBeAnsweredSaysWhy(t *testing.T) {
+	testtree.Long(t)
+	a := connect(t, "verifier")
+	a.expect("poll", `{}`, "error: nothing has been started")
+	a.expect("survivors", `{}`, "error: there is no valid sweep yet")
+	a.finish("prove_tests", `{}`, "error: there is no valid sweep yet")
+	a.finish("gaps", `{}`, "error: there is no valid sweep yet")
+	a.expect("sweep", `{}`, `"passed":false`)
+	a.expect("survivors", `{"file":"verfy.go"}`, "error: the last sweep did not measure verfy.go")
+	a.expect("propose_mutant", `{"invariant":"i","file":"verify.go","find":"now.After(m.Expires)","replace":"now.Later()"}`, "error: the edit is refused (does-not-build)")
 	source, err := os.ReadFile(filepath.Join(a.dir, "verify.go"))
 	a.must(err)
 	a.write("verify.go", string(source)+"\n// edited\n")
 	a.finish("gaps", `{}`, "error: nothing was measured (source-changed)")
+	a.write("naysay.toml", "nonsense")
+	a.finish("prove_tests", `{}`, "error: naysay.toml:1")
 }
 
 func TestAJobGoesOnBetweenCallsUntilItIsCancelled(t *testing.T) {

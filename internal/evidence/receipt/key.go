@@ -96,23 +96,30 @@ func cryptoKey(key ssh.PublicKey) crypto.PublicKey {
 // verifies reports whether a key made all of an envelope's signatures, each in the scheme for its position.
 func verifies(key ssh.PublicKey, message []byte, signatures [][]byte) bool {
 	schemes := schemesFor(cryptoKey(key))
-	ok := 0 < len(signatures) && len(signatures) <= len(schemes)
-	for i := 0; ok && i < len(signatures); i++ {
-		hash := schemes[i].HashFunc()
-		switch public := cryptoKey(key).(type) {
-		case ed25519.PublicKey:
-			ok = ed25519.Verify(public, message, signatures[i])
-		case *ecdsa.PublicKey:
-			ok = ecdsa.VerifyASN1(public, digest(hash, message), signatures[i])
-		case *rsa.PublicKey:
-			if pss, isPSS := schemes[i].(*rsa.PSSOptions); isPSS {
-				ok = rsa.VerifyPSS(public, hash, digest(hash, message), signatures[i], pss) == nil
-			} else {
-				ok = rsa.VerifyPKCS1v15(public, hash, digest(hash, message), signatures[i]) == nil
-			}
+	if len(signatures) == 0 || len(signatures) > len(schemes) {
+		return false
+	}
+	for i, signature := range signatures {
+		if !verifiesIn(schemes[i], cryptoKey(key), message, signature) {
+			return false
 		}
 	}
-	return ok
+	return true
+}
+
+// verifiesIn checks one signature, in one of the schemes for its key.
+func verifiesIn(scheme crypto.SignerOpts, public crypto.PublicKey, message, signature []byte) bool {
+	hash := scheme.HashFunc()
+	switch public := public.(type) {
+	case ed25519.PublicKey:
+		return ed25519.Verify(public, message, signature)
+	case *ecdsa.PublicKey:
+		return ecdsa.VerifyASN1(public, digest(hash, message), signature)
+	}
+	if pss, isPSS := scheme.(*rsa.PSSOptions); isPSS {
+		return rsa.VerifyPSS(public.(*rsa.PublicKey), hash, digest(hash, message), signature, pss) == nil
+	}
+	return rsa.VerifyPKCS1v15(public.(*rsa.PublicKey), hash, digest(hash, message), signature) == nil
 }
 
 func pemOf(key ssh.PublicKey) string {

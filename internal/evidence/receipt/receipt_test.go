@@ -298,6 +298,11 @@ func TestAReceiptOfFormatOneStillOpens(t *testing.T) {
 	_, err = r.SignedBy(signers, time.Now())
 	must(t, err)
 	refused(t, r.RequireGate(), "gate-missed")
+	must(t, r.RequireScore(0.3))
+	refused(t, r.RequireScore(0.9), "gate-missed below the minimum of 90%")
+	r.envelope.signatures = nil
+	_, err = r.SignedBy(signers, time.Now())
+	refused(t, err, "signer-not-allowed")
 }
 
 func TestOnlyAReceiptIsReplaced(t *testing.T) {
