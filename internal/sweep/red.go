@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/plural"
@@ -20,6 +19,9 @@ type redSuite struct {
 	flaky bool
 	// failing has all of its tests that are known to fail.
 	failing []string
+	// passing has all the other tests, if whole is set: the suite was seen to be green without the failing ones.
+	passing []string
+	whole   bool
 }
 
 func (r *redSuite) Error() string {
@@ -36,34 +38,51 @@ const mostRounds = 25
 // findAllFailing runs a red suite without its failing tests until it is green. A crash, or a file that does not load,
 // hides the failures that would have come after it.
 func (e *engine) findAllFailing(ctx context.Context, s *suite, red *redSuite) (err error) {
-	for run, round := red.run, 0; run.Red() && err == nil; round++ {
+	run, seen := red.run, map[string]bool{}
+	for round := 0; run.Red(); round++ {
 		before := len(red.failing)
 		names := run.Failed
 		if len(names) == 0 {
 			names = []string{run.Witness.TopLevel()}
 		}
 		for _, name := range names {
-			if name != "" && !slices.Contains(red.failing, name) {
-				red.failing = append(red.failing, name)
+			if name != "" && !seen[name] && !(name == run.Witness.TopLevel() && e.ranOutOnTheWay(run)) {
+				red.failing, seen[name] = append(red.failing, name), true
 			}
 		}
 		// A suite that is merely long would lose one good test in each round.
 		if len(red.failing) == before || round == mostRounds || run.Hung() || red.flaky || slices.Contains(red.failing, s.Name()) {
-			break
+			return nil
 		}
-		if run, err = e.baselineRun(ctx, s, request{Trial: trial.Trial{Without: red.failing}, ordinary: true}); err != nil {
+		if run, err = e.baselineRun(ctx, s, request{Trial: trial.Trial{Without: red.failing, Record: true}, ordinary: true}); err != nil {
 			return context.Cause(ctx) // any other error only ends the search
 		}
+	}
+	red.whole = true
+	for _, test := range run.Tests {
+		red.passing = append(red.passing, test.Name)
 	}
 	return nil
 }
 
+// ranOutOnTheWay reports whether a run reached the user's time limit mostly in tests that ended. The test that was
+// running then is not to blame.
+func (e *engine) ranOutOnTheWay(run *trial.Outcome) bool {
+	var spent time.Duration
+	for _, test := range run.Tests {
+		if test.Name != run.Witness.TopLevel() {
+			spent += test.Elapsed
+		}
+	}
+	return run.Hung() && e.Timeout > 0 && spent > e.Timeout/2
+}
+
 // refuseReds returns one error for all red suites. Its hint ends in the flag that leaves out all their failing tests.
 func (e *engine) refuseReds(reds []*redSuite) error {
-	var failing []string
+	var failing, patterns []string
 	var suites []*suite
 	for _, red := range reds {
-		failing, suites = append(failing, red.failing...), append(suites, red.suite)
+		failing, patterns, suites = append(failing, red.failing...), append(patterns, red.patterns()...), append(suites, red.suite)
 	}
 	// A suite whose failure cannot be left out is the one that the user has to hear about.
 	first := reds[max(0, slices.IndexFunc(reds, func(r *redSuite) bool { return len(r.failing) == 0 }))]
@@ -79,9 +98,9 @@ func (e *engine) refuseReds(reds []*redSuite) error {
 	}
 	hint := cmp.Or(advice, "fix "+them)
 	if len(failing) > 0 && len(first.failing) == 0 {
-		hint += "; to leave the others out, pass " + e.skipFlag(failing)
+		hint += "; to leave the others out, pass " + e.skipFlag(patterns)
 	} else if len(failing) > 0 {
-		hint += map[bool]string{true: ";", false: ","}[advice != ""] + " or leave " + them + " out with " + e.skipFlag(failing)
+		hint += map[bool]string{true: ";", false: ","}[advice != ""] + " or leave " + them + " out with " + e.skipFlag(patterns)
 	}
 	return e.explain(mutant.Invalidf(reason, "%s", detail).WithHint("%s", hint).WithOutput(first.run.Witness.Output), suites...)
 }
@@ -96,7 +115,11 @@ func (e *engine) orSkip(w *mutant.Witness) string {
 	if w.TopLevel() == "" {
 		return ""
 	}
-	return ", or leave it out with " + e.skipFlag([]string{w.TopLevel()})
+	test := &redSuite{suite: &suite{}, failing: []string{w.TopLevel()}}
+	if i := slices.IndexFunc(e.suites, func(s *suite) bool { return s.Name() == w.Suite }); i >= 0 {
+		test.suite = e.suites[i]
+	}
+	return ", or leave it out with " + e.skipFlag(test.patterns())
 }
 
 func orShort(s *suite) string {
@@ -104,37 +127,4 @@ func orShort(s *suite) string {
 		return ", or end the command with `-- -short` if the tests heed that"
 	}
 	return ""
-}
-
-// fewCases is how many failing cases of one of pytest's functions a hint names. If there are more, it leaves out all.
-const fewCases = 3
-
-// skipFlag returns the flag that leaves out some tests, as well as those that are left out already.
-func (e *engine) skipFlag(tests []string) string {
-	function := func(test string) string {
-		if name, _, hasCases := strings.Cut(test, "["); hasCases && strings.Contains(name, ".py::") {
-			return name
-		}
-		return ""
-	}
-	cases := map[string]int{}
-	for _, test := range tests {
-		cases[function(test)]++
-	}
-	var patterns []string
-	for _, test := range tests {
-		pattern := regexp.QuoteMeta(test)
-		if name := function(test); name != "" && cases[name] > fewCases {
-			pattern = regexp.QuoteMeta(name) + `\[.*`
-		}
-		if pattern = strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(pattern); !slices.Contains(patterns, pattern) {
-			patterns = append(patterns, pattern)
-		}
-	}
-	all := strings.Join(patterns, "|")
-	// Go's -skip takes a slash for the start of a subtest's name, except within brackets.
-	if len(patterns) > 1 || strings.Contains(all, "/") {
-		all = "(" + all + ")"
-	}
-	return "--skip '" + strings.ReplaceAll(strings.TrimPrefix(e.Skip+"|^"+all+"$", "|"), "'", `'\''`) + "'"
 }

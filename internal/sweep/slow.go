@@ -42,7 +42,7 @@ func (e *engine) reportSlow(s *suite, p pace, running func() string, ended <-cha
 		}
 		switch spent := time.Since(began).Round(time.Second); {
 		case test != "" && !named && time.Since(since) >= p.slowTest:
-			e.Notice(fmt.Sprintf("the baseline has waited %s for %s (in %s); leave it out with %s%s", p.slowTest, test, s.Name(), e.skipFlag([]string{test}), orShort(s)))
+			e.Notice(fmt.Sprintf("the baseline has waited %s for %s (in %s); leave it out with %s%s", p.slowTest, test, s.Name(), e.skipFlag((&redSuite{suite: s, failing: []string{test}}).patterns()), orShort(s)))
 			named = true
 		case time.Since(told) < p.slowSuite:
 			continue

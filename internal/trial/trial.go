@@ -38,6 +38,8 @@ type Traits struct {
 	NoCoverage bool
 	// Fixtures is set if each "test" is an input file for a command, and not one of the subject's own tests.
 	Fixtures bool
+	// Qualifies is set if other suites may have tests of the same names, and --skip takes "SUITE > TEST" for this one's.
+	Qualifies bool
 	// Short is set if the tests may heed Go's -short, and have not been given it.
 	Short bool
 	// Opaque is set if the suite is a command whose individual tests naysay can neither name nor select.

@@ -3,6 +3,7 @@ package golang
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ const longestArgument = 100 << 10
 func (t *suite) flags(tr trial.Trial) []string {
 	args := t.part.tool.Args
 	flags := slices.Concat([]string{"-test.paniconexit0", "-test.timeout=" + args.Timeout}, args.Test)
-	run, skip := args.Run, strings.Trim(args.Skip+"|"+t.part.Skip, "|")
+	run, skip := args.Run, strings.Trim(args.Skip+"|"+unqualified(t.part.Skip, t.Name()), "|")
 	if len(tr.Without) > 0 {
 		skip = strings.TrimPrefix(skip+"|^("+strings.Join(tr.Without, "|")+")$", "|")
 	}
@@ -27,7 +28,7 @@ func (t *suite) flags(tr trial.Trial) []string {
 	// unless they also filter subtests.
 	if chosen := runPattern(tr.Tests, t.tests); tr.Tests != nil && !strings.Contains(run, "/") && len(chosen) < longestArgument {
 		run = chosen
-		if !strings.Contains(skip, "/") {
+		if !filtersSubtests(skip) {
 			skip = ""
 		}
 	}
@@ -45,6 +46,37 @@ func (t *suite) flags(tr trial.Trial) []string {
 		}
 	}
 	return append(flags, args.Rest...)
+}
+
+// unqualified turns each "PACKAGE > TEST" of one package, in a pattern for --skip, into "TEST". Those of other packages
+// match nothing, since no test's name has a space.
+func unqualified(skip, pkg string) string {
+	if !strings.Contains(skip, " > ") {
+		return skip
+	}
+	spellings := regexp.QuoteMeta(pkg) + "|" + regexp.QuoteMeta(regexp.QuoteMeta(pkg))
+	return regexp.MustCompile(`(^|[\^(|])(?:`+spellings+`) > `).ReplaceAllString(skip, "$1")
+}
+
+// filtersSubtests reports whether a pattern has a slash outside brackets, where go test starts a subtest's name.
+func filtersSubtests(pattern string) bool {
+	depth, inClass := 0, false
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case inClass:
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == '/' && depth == 0:
+			return true
+		}
+	}
+	return false
 }
 
 // addToolchain gives a run go test's environment, and an overlay for any go command that a test starts.

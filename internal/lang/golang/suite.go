@@ -45,7 +45,10 @@ type suite struct {
 
 func (t *suite) Detector() string { return t.part.stage.Tests }
 func (t *suite) Traits() trial.Traits {
-	return trial.Traits{Warms: t.warms(), NoCoverage: !t.mayBuild(), Short: !slices.ContainsFunc(t.part.tool.Args.Test, func(arg string) bool { return strings.HasPrefix(arg, "-test.short") })}
+	return trial.Traits{
+		Warms: t.warms(), NoCoverage: !t.mayBuild(), Qualifies: true,
+		Short: !slices.ContainsFunc(t.part.tool.Args.Test, func(arg string) bool { return strings.HasPrefix(arg, "-test.short") }),
+	}
 }
 func (t *suite) Name() string { return t.pkg.ImportPath }
 

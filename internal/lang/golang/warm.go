@@ -45,7 +45,7 @@ const (
 
 func (t *suite) warms() bool {
 	args := t.part.tool.Args
-	return runtime.GOOS == "linux" && len(args.Exec) == 0 && !strings.Contains(args.Run+args.Skip+t.part.Skip, "/") &&
+	return runtime.GOOS == "linux" && len(args.Exec) == 0 && !strings.Contains(args.Run, "/") && !filtersSubtests(args.Skip+"|"+t.part.Skip) &&
 		!t.refused.Load() && t.starts.Load() < freeStarts+t.trials.Load()/2
 }
 

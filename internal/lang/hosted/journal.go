@@ -34,8 +34,8 @@ type Journal struct {
 type Failure struct {
 	// Place is the file and line.
 	Test, Text, Place string
-	// File is set if a file of tests did not load, and --skip can leave it out by that name.
-	File string
+	// Skip, for a failure outside any test, names for --skip the file that did not load, or a test whose hook failed.
+	Skip string
 	// Assertion is set if the test's own check failed, and not if the code crashed.
 	Assertion bool
 }
@@ -61,7 +61,7 @@ func (j *Journal) Parse(content []byte, other func(Event)) {
 		switch e := Event(line); e.Kind() {
 		case "fail":
 			var f Failure
-			if e.Read(&f.Test, &f.Assertion, &f.Text, &f.Place, &f.File) {
+			if e.Read(&f.Test, &f.Assertion, &f.Text, &f.Place, &f.Skip) {
 				j.Failures = append(j.Failures, f)
 			}
 		case "skipped":
@@ -120,7 +120,7 @@ func (j *Journal) SetWitness(outcome *trial.Outcome, run *lang.Run, suite trial.
 	w.Top, w.Output = w.Test, proc.Clip(strings.TrimSpace(w.Output), lang.WitnessKept)
 	outcome.Witness = w
 	for _, f := range append(slices.Clip(j.Failures), Failure{Test: j.Unfinished}) {
-		if name := cmp.Or(f.Test, f.File); name != "" && !slices.Contains(outcome.Failed, name) {
+		if name := cmp.Or(f.Test, f.Skip); name != "" && !slices.Contains(outcome.Failed, name) {
 			outcome.Failed = append(outcome.Failed, name)
 		}
 	}

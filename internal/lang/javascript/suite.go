@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/naysay/naysay/internal/files/fspath"
 	"github.com/naysay/naysay/internal/lang"
 	"github.com/naysay/naysay/internal/lang/hosted"
 	"github.com/naysay/naysay/internal/proc"
@@ -42,15 +43,17 @@ func (t *suite) Reaches(m int) bool { return t.reach(t.stage.Mutants[m]) }
 
 func (t *suite) Traits() trial.Traits {
 	if t.Reuses && t.disagreements.Load() >= maxDisagreements {
-		return trial.Traits{Mirrored: true, Obstacle: "the tests behave differently in a worker that has run others"}
+		return trial.Traits{Mirrored: true, Qualifies: !t.together, Obstacle: "the tests behave differently in a worker that has run others"}
 	}
-	return trial.Traits{Mirrored: true, Forks: t.Reuses && !t.together}
+	return trial.Traits{Mirrored: true, Qualifies: !t.together, Forks: t.Reuses && !t.together}
 }
 
 // A request tells trial.cjs how to run one trial.
 type request struct {
 	Journal string
 	Files   []string
+	// Names has each of the files as --skip knows it.
+	Names []string
 	// Tests selects tests by name, and is nil for all. Without names tests to leave out, and Skip is a pattern
 	// for more.
 	Tests, Without []string
@@ -71,7 +74,7 @@ func (t *suite) requestFor(run *lang.Run) *request {
 		Cold: run.Cold || t.together || run.Edit.IsPlain() || t.disagreements.Load() >= maxDisagreements, Edited: t.edited(run.Trial), Env: hosted.Variables(t.environ(run)),
 	}
 	for _, file := range t.files {
-		o.Files = append(o.Files, run.InMirror(file))
+		o.Files, o.Names = append(o.Files, run.InMirror(file)), append(o.Names, fspath.Relative(t.Config.Root, file))
 	}
 	return o
 }

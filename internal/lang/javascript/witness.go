@@ -28,12 +28,14 @@ func (t *suite) judge(outcome *trial.Outcome, ended proc.Result, report *journal
 		}
 	})
 	w := outcome.Witness
+	// A failure outside any test is the whole file's, unless it is a hook's and names the tests that depend on that.
+	ofFile := w.Test == "" && len(outcome.Failed) == 0 || slices.ContainsFunc(report.Failures, func(f hosted.Failure) bool { return f.Test == "" && f.Skip == "" })
 	if missing := missingPackage.FindStringSubmatch(w.Output); missing != nil {
 		outcome.Hint = fmt.Sprintf("the package %s is missing: install the project's dependencies, as with `npm ci`", missing[1])
-	} else if w.Test == "" && !t.together {
+	} else if w.Test == "" && ofFile && !t.together {
 		outcome.Hint = "fix it; if it needs a build, name that as build under [javascript]"
 	}
-	if !t.together && (w.Test == "" || slices.ContainsFunc(report.Failures, func(f hosted.Failure) bool { return f.Test == "" })) {
+	if ofFile && !t.together {
 		outcome.Failed = []string{t.name}
 	}
 }

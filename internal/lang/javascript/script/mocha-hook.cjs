@@ -7,13 +7,25 @@ const { intercept } = require('./intercept.cjs');
 const settings = require('./settings.cjs');
 const { Trial } = require('./trial.cjs');
 
-/** @typedef {{type: string, title: string, file?: string, titlePath: () => string[]}} Runnable a test or a hook */
-/** @typedef {{tests: Runnable[], suites: Suite[]}} Suite */
+/** @typedef {{type: string, title: string, file?: string, state?: string, parent?: Suite, titlePath: () => string[]}} Runnable a test or a hook */
+/** @typedef {{root?: boolean, tests: Runnable[], suites: Suite[]}} Suite */
 
 const exit = process.exit.bind(process);
 
 /** Mocha uses one of these as soon as it has found its files. Which one depends on its version and mode. */
 const LOADERS = ['loadFiles', 'loadFilesAsync', 'run'];
+
+/** @type {(suite: Suite) => Runnable[]} */
+const testsIn = (suite) => [...suite.tests, ...suite.suites.flatMap(testsIn)];
+
+/**
+ * Returns the tests to leave out so that a hook does not fail again. An afterEach hook may fail because of one test.
+ * @param {Runnable} hook
+ */
+function testsBehind({ title, parent }) {
+  if (!parent || parent.root || title.startsWith('"after each"')) return [];
+  return testsIn(parent).filter((test) => title.startsWith('"after all"') || !test.state);
+}
 
 /** @param {any} mocha */
 function reportFiles({ files, options }) {
@@ -77,7 +89,8 @@ function follow(trial, runner) {
   runner.on('fail', (/** @type {Runnable} */ failed, /** @type {unknown} */ error) => {
     const name = names.get(failed) ?? current?.name ?? '';
     if (current?.name === name) current.result = 'failed';
-    trial.fail(name, error, failed.type === 'hook' ? failed.titlePath().join(' > ') : '');
+    const affected = failed.type === 'hook' ? testsBehind(failed).flatMap((test) => names.get(test) ?? []) : [];
+    trial.fail(name, error, failed.type === 'hook' ? failed.titlePath().join(' > ') : '', affected);
     if (trial.request.FailFast) runner.abort();
   });
 }
@@ -85,7 +98,15 @@ function follow(trial, runner) {
 /** @param {object} prototype Mocha's */
 function instrument(prototype) {
   const trial = new Trial().attach();
-  const { Files, Tests } = trial.request;
+  const { Files, Names, Tests, Whole } = trial.request;
+  const wanted = Files.filter((_, i) => !trial.without.has(Names[i]));
+  let loading = -1;
+  /** @param {unknown} error */
+  function blameFile(error) {
+    if (Whole && loading >= 0) trial.fail('', error, '', [Names[loading]]);
+    loading = -1;
+    throw error;
+  }
   /** @type {unknown} */
   let first;
   for (const name of LOADERS) {
@@ -93,9 +114,11 @@ function instrument(prototype) {
       // Any later Mocha is one that a test has made.
       if (mocha !== (first ??= mocha)) return proceed(args);
       // Files is sorted, and Mocha's order matters.
-      mocha.files = mocha.files.filter((/** @type {string} */ file) => Files.includes(file) || !file.startsWith(`${settings.Mirror}/`));
+      mocha.files = mocha.files.filter((/** @type {string} */ file) => wanted.includes(file) || !file.startsWith(`${settings.Mirror}/`));
       mocha.suite.bail(false);
-      return proceed(args);
+      if (name !== 'loadFilesAsync') return proceed(args);
+      mocha.suite.on('pre-require', (/** @type {unknown} */ _context, /** @type {string} */ file) => (loading = Files.indexOf(file)));
+      return proceed(args).catch(blameFile);
     });
   }
   intercept(prototype, 'run', ([done], proceed, mocha) => {

@@ -30,39 +30,57 @@ const titles = (test) => (test.parent ? [...titles(test.parent), test.name] : []
  */
 const topOf = (test) => (test.parent ? topOf(test.parent) : undefined) ?? (isTest(test) ? test : undefined);
 
+/**
+ * Returns the outermost tests in a suite, or the test itself.
+ * @type {(test: Test) => Test[]}
+ */
+const topsIn = (test) => (isTest(test) ? [test] : test.subtests.flatMap(topsIn));
+
 /** @type {(test: Test) => boolean} */
 const didSomething = (test) => !test.skipped && !test.isTodo && (test.subtests.length === 0 || test.subtests.some(didSomething));
 
 /**
  * @param {InstanceType<typeof import('./trial.cjs').Trial>} trial
- * @param {{run: (...args: unknown[]) => unknown, postRun: (...args: unknown[]) => unknown}} prototype
+ * @param {Record<'run' | 'runHook' | 'postRun', (...args: unknown[]) => unknown>} prototype
  */
 function instrument(trial, prototype) {
-  const { run, postRun } = prototype;
+  const { run, runHook, postRun } = prototype;
   /** @type {WeakMap<Test, string>} */
   const names = new WeakMap();
+  /** @param {Test} test */
+  const nameOf = (test) => names.get(test) ?? names.set(test, trial.name(process.argv[1], titles(test))).get(test) ?? '';
+  /** @type {WeakSet<Test>} */
+  const reached = new WeakSet();
   let red = false;
   trial.note('harness');
 
   prototype.run = /** @this {Test} */ function (/** @type {unknown[]} */ ...args) {
-    if (topOf(this) === this && !names.has(this)) {
-      const name = trial.name(process.argv[1], titles(this));
-      names.set(this, name);
+    if (topOf(this) === this && !reached.has(this)) {
+      const name = nameOf(this);
+      reached.add(this);
       if (trial.wants(name, this.name) && !(red && trial.request.FailFast)) trial.begin(name);
       else Object.assign(this, { skipped: true, fn() {} });
     }
     return run.apply(this, args);
   };
 
+  prototype.runHook = /** @this {Test} */ function (/** @type {unknown[]} */ ...args) {
+    const tests = this.parent && !topOf(this) ? topsIn(this) : [];
+    // Each test is named, in order, since the numbers of tests with one title depend on that.
+    if (tests.length > 0 && tests.filter((test) => trial.leavesOut(nameOf(test), test.name)).length === tests.length) return Promise.resolve();
+    return runHook.apply(this, args);
+  };
+
   prototype.postRun = /** @this {Test} */ function (/** @type {unknown[]} */ ...args) {
-    const name = names.get(topOf(this) ?? this) ?? '';
+    const top = topOf(this) ?? this;
+    const name = reached.has(top) ? nameOf(top) : '';
     const hook = !isTest(this) && this.constructor.name !== 'Suite';
     const failed = !this.passed && !this.isTodo && !this.skipped;
     if (failed && !hook && this.error && this.error.failureType !== 'subtestsFailed') {
       red = true;
-      trial.fail(name, this.error.cause ?? this.error);
+      trial.fail(name, this.error.cause ?? this.error, '', name || !this.parent ? [] : topsIn(top).map(nameOf));
     }
-    if (names.has(this)) trial.end(name, failed ? 'failed' : didSomething(this) ? 'passed' : 'skipped');
+    if (reached.has(this)) trial.end(name, failed ? 'failed' : didSomething(this) ? 'passed' : 'skipped');
     else if (!name && !hook && this.skipped) trial.note('skipped', titles(this).join(' > '));
     return postRun.apply(this, args);
   };

@@ -14,6 +14,7 @@ const { naysay: theSwitch } = require('./switch.cjs');
  * @typedef {object} Request
  * @property {string} Journal
  * @property {string[]} Files
+ * @property {string[]} Names
  * @property {string[] | null} Tests
  * @property {string[]} Without
  * @property {string} Skip
@@ -38,6 +39,7 @@ class Trial {
     this.request = parse(readFileSync(settings.Request, 'utf8'));
     this.journal = openSync(this.request.Journal, 'a');
     this.wanted = this.request.Tests && new Set(this.request.Tests);
+    this.without = new Set(this.request.Without);
     const [, caseless, pattern] = /^(\(\?i\))?([^]*)$/.exec(this.request.Skip) ?? [];
     this.skip = pattern ? new RegExp(pattern, caseless ? 'i' : '') : null;
     /** @type {Map<string, number>} */
@@ -76,13 +78,22 @@ class Trial {
   }
 
   /**
+   * Says whether a test is left out of every trial.
    * @param {string} name
    * @param {string} title the last part of the name, which --skip may match as well
    */
+  leavesOut(name, title) {
+    const { Whole, Names } = this.request;
+    const other = Whole ? name.slice(name.indexOf(' > ') + 3) : `${Names[0]} > ${name}`;
+    return this.without.has(name) || [name, other, title].some((text) => this.skip?.test(text));
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} title
+   */
   wants(name, title) {
-    const inFile = this.request.Whole ? name.slice(name.indexOf(' > ') + 3) : name;
-    if (this.request.Without.includes(name) || [name, inFile, title].some((text) => this.skip?.test(text))) return false;
-    return this.wanted?.has(name) ?? true;
+    return !this.leavesOut(name, title) && (this.wanted?.has(name) ?? true);
   }
 
   /** @param {string} name */
@@ -108,10 +119,12 @@ class Trial {
    * @param {string} name is empty for a failure outside any test
    * @param {unknown} error
    * @param {string} [hook] names the hook that failed, if one did
+   * @param {string[]} [affected] the tests or the file to leave out, so that it does not fail again
    */
-  fail(name, error, hook) {
+  fail(name, error, hook, affected = []) {
     const [assertion, text, place] = describe(error, this.request.Files);
-    this.note('fail', name, assertion, hook ? `${text}\n    in ${hook.toWellFormed()}` : text, place);
+    this.note('fail', name, assertion, hook ? `${text}\n    in ${hook.toWellFormed()}` : text, place, name ? '' : (affected[0] ?? ''));
+    for (const other of affected.slice(name ? 0 : 1)) this.note('fail', '', assertion, '', '', other);
   }
 }
 

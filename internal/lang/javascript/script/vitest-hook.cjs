@@ -34,13 +34,23 @@ function extend(Base) {
     /** @param {Task[]} files */
     onBeforeRunFiles(files) {
       const trial = /** @type {InstanceType<typeof Trial>} */ (this.#trial);
+      /** @type {Set<Task>} */
+      const leftOut = new Set();
+      /** Vitest would still run the hooks of a suite whose tests are all skipped. @param {Task} task */
+      function skipEmptySuites(task) {
+        const tests = testsOf(task, []);
+        if (tests.length > 0 && tests.every(([test]) => leftOut.has(test))) task.mode = 'skip';
+        else task.tasks?.forEach(skipEmptySuites);
+      }
       for (const file of files) {
         for (const [test, titles] of testsOf(file, [])) {
           const name = trial.name(file.filepath ?? '', titles);
+          if (trial.leavesOut(name, test.name)) leftOut.add(test);
           if (!trial.wants(name, test.name)) test.mode = 'skip';
           else if (test.mode === 'skip' || test.mode === 'todo') trial.note('skipped', name);
           else this.#chosen.set(test, name);
         }
+        if (leftOut.size > 0) file.tasks?.forEach(skipEmptySuites);
       }
       return super.onBeforeRunFiles?.(files);
     }

@@ -94,15 +94,20 @@ const fileOf = (specification) => specification.moduleId ?? specification[1];
  * @param {any} vitest
  */
 function noteFailures(trial, vitest) {
+  /** @type {Map<unknown, string>} */
+  const names = new Map();
   /** @param {any} task */
   function noteSuites(task) {
-    if (task.tasks && task.result?.errors?.length > 0) trial.fail('', task.result.errors[0]);
+    if (task.tasks && task.result?.errors?.length > 0) {
+      trial.fail('', task.result.errors[0], '', task.filepath ? [] : testsOf(task, []).map(([test]) => names.get(test) ?? ''));
+    }
     task.tasks?.forEach(noteSuites);
   }
   for (const file of vitest.state.getFiles()) {
     trial.names.clear();
     for (const [test, titles] of testsOf(file, [])) {
       const name = trial.name(file.filepath, titles);
+      names.set(test, name);
       if (test.result?.state === 'fail') trial.fail(name, test.result.errors?.[0]);
     }
     noteSuites(file);
