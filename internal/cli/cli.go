@@ -17,6 +17,7 @@ import (
 
 	"github.com/naysay/naysay/internal/files/overwrite"
 	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/redact"
 	"github.com/naysay/naysay/internal/report"
 	"github.com/naysay/naysay/internal/session"
@@ -54,6 +55,7 @@ type invocation struct {
 
 // Main runs a command line, and returns the exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
+	proc.PassOverToolEnvironment()
 	ctx, stop := untilInterrupted()
 	defer stop()
 	in := &invocation{stdin: os.Stdin, stdout: stdout, out: report.NewTerminal(stdout), err: report.NewTerminal(stderr)}

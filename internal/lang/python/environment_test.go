@@ -68,3 +68,16 @@ func TestEachToolsEnvironmentIsFound(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHintForPytestSuitsTheEnvironment(t *testing.T) {
+	for want, files := range map[string]map[string]string{
+		"`'/a b/python' -m pip install pytest`":          {"pyvenv.cfg": "home = /opt/uv = 1\n"},
+		"`uv pip install --python '/a b/python' pytest`": {"pyvenv.cfg": "home = /usr/bin\nuv = 0.9.0\n"},
+		"only for naysay itself":                         {"pyvenv.cfg": "uv = 0.9.0\n", "uv-receipt.toml": ""},
+	} {
+		python := interpreter{Executable: "/a b/python", Prefix: testtree.Write(t, files)}
+		if got := python.howToGetPytest(); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

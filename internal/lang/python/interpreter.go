@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/naysay/naysay/internal/mutant"
 	"github.com/naysay/naysay/internal/proc"
 	"github.com/naysay/naysay/internal/trial"
+	"github.com/naysay/naysay/internal/usage"
 )
 
 //go:embed script/*.py
@@ -66,6 +68,22 @@ func inspect(ctx context.Context, o lang.Options, program, root string) (*interp
 		return nil, mutant.Invalidf(mutant.ToolFailed, "%s is Python %s", program, python.Version).WithHint("install Python 3.8 or later, and put it first on PATH")
 	}
 	return python, nil
+}
+
+// madeByUV matches the line that uv writes in pyvenv.cfg.
+var madeByUV = regexp.MustCompile(`(?m)^uv *=`)
+
+// howToGetPytest returns the hint for an interpreter that lacks pytest.
+func (python *interpreter) howToGetPytest() string {
+	if proc.IsToolEnvironment(python.Prefix) {
+		return "that environment is only for naysay itself: activate the project's, or make one in .venv and install pytest there"
+	}
+	program := usage.ShellWord(python.Executable)
+	command := program + " -m pip install pytest"
+	if madeByUV.MatchString(read(filepath.Join(python.Prefix, "pyvenv.cfg"))) {
+		command = "uv pip install --python " + program + " pytest" // uv puts no pip in an environment
+	}
+	return "install it with `" + command + "`, or activate the project's virtual environment"
 }
 
 // compile returns the complaint about each source that Python rejects, by its index.

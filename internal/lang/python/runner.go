@@ -131,7 +131,7 @@ func (l *layout) namespaceModules(dir string) (modules []string) {
 func (p *part) newSuite(detector, runner, dir string, args []string) (*suite, error) {
 	if runner == pytest && !p.python.Pytest {
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the tests in %s need pytest, which %s does not have", fspath.Relative(p.Dir, dir), p.python.Executable).
-			WithHint("install it with `%s -m pip install pytest`, or activate the project's virtual environment", p.python.Executable)
+			WithHint("%s", p.python.howToGetPytest())
 	}
 	if runner == django && !fspath.Exists(filepath.Join(dir, manageScript)) {
 		return nil, mutant.Invalidf(mutant.ToolFailed, "the runner is django, but %s has no %s", fspath.Relative(p.Dir, dir), manageScript).
