@@ -41,6 +41,8 @@ var environments = []struct {
 	{"Hatch's environment", place.hatch},
 	{"the active conda environment", activeConda},
 	{"the conda environment of environment.yml", place.conda},
+	// Such an environment is often for something else, such as building the documentation.
+	{"an environment in the project", place.anyInProject},
 }
 
 // findInterpreter returns the config's interpreter, or else that of the first environment found, or else PATH's.
@@ -114,17 +116,28 @@ func ifEnvironment(dir string) string {
 	return ""
 }
 
+// firstEnvironment returns the first of some folders in dir that is an environment, or "".
+func firstEnvironment(dir string, names ...string) (found string) {
+	for _, name := range names {
+		found = cmp.Or(found, ifEnvironment(filepath.Join(dir, name)))
+	}
+	return found
+}
+
+// inProject looks under the names that are usual for a project's own environment.
 func (p place) inProject() string {
-	return p.nearest(func(dir string) (found string) {
-		names := []string{".venv", "venv", ".pixi/envs/default"}
+	return p.nearest(func(dir string) string { return firstEnvironment(dir, ".venv", "venv", ".pixi/envs/default") })
+}
+
+// anyInProject takes an environment of any name, but prefers one whose name gives it no other purpose.
+func (p place) anyInProject() string {
+	return p.nearest(func(dir string) string {
+		names := []string{"env", ".env"}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
-		for _, name := range names {
-			found = cmp.Or(found, ifEnvironment(filepath.Join(dir, name)))
-		}
-		return found
+		return firstEnvironment(dir, names...)
 	})
 }
 

@@ -32,6 +32,17 @@ func TestEachToolsEnvironmentIsFound(t *testing.T) {
 		},
 		"active conda": {map[string]string{"e/conda-meta/history": "", "e/bin/python": ""}, []string{"CONDA_PREFIX", "TOP/e"}, "the active conda e"},
 		"conda's base": {map[string]string{"e/conda-meta/history": "", "e/bin/python": ""}, []string{"CONDA_PREFIX", "TOP/e", "CONDA_DEFAULT_ENV", "base"}, ""},
+		"the usual name": {
+			map[string]string{"repo/app/venv/pyvenv.cfg": "", "e/conda-meta/history": "", "e/bin/python": ""}, []string{"CONDA_PREFIX", "TOP/e"}, "the project repo/app/venv",
+		},
+		"another name": {map[string]string{"repo/app/.docs-env/pyvenv.cfg": ""}, nil, "an repo/app/.docs-env"},
+		"a plain name": {map[string]string{"repo/app/.docs-env/pyvenv.cfg": "", "repo/app/env/pyvenv.cfg": ""}, nil, "an repo/app/env"},
+		"Poetry before another name": {
+			map[string]string{"repo/app/.docs-env/pyvenv.cfg": "", "repo/app/poetry.lock": "", "bin/poetry": "#!/bin/sh\necho TOP/e\n", "e/pyvenv.cfg": ""}, nil, "Poetry e",
+		},
+		"conda before another name": {
+			map[string]string{"repo/app/.docs-env/pyvenv.cfg": "", "e/conda-meta/history": "", "e/bin/python": ""}, []string{"CONDA_PREFIX", "TOP/e"}, "the active conda e",
+		},
 		"named conda": {
 			map[string]string{"repo/app/environment.yml": "name: lab\r\n", ".conda/environments.txt": "TOP/envs/x\nTOP/envs/lab\n", "envs/lab/conda-meta/history": "", "envs/lab/bin/python": ""},
 			nil, "the conda envs/lab",
