@@ -101,18 +101,33 @@ func (r repository) goToolchain(modules []Project) step {
 	return chosen
 }
 
-// installPython returns the steps that install a project's packages where naysay will look for them: in
-// the project's .venv, or else in the job's Python.
-func (r repository) installPython(p Project) []step {
-	var manifest struct {
-		Project struct {
-			Name   string
-			Extras map[string]any `toml:"optional-dependencies"`
-		}
-		Groups map[string]any `toml:"dependency-groups"`
-		Build  map[string]any `toml:"build-system"`
+// A pyproject is what a pyproject.toml says about installing.
+type pyproject struct {
+	Project struct {
+		Name   string
+		Extras map[string]any `toml:"optional-dependencies"`
 	}
-	_ = toml.Unmarshal(r.read(p.Dir, "pyproject.toml"), &manifest) // if it is invalid, the installer will report that
+	Groups map[string]any `toml:"dependency-groups"`
+	Build  map[string]any `toml:"build-system"`
+	Tool   struct {
+		UV struct {
+			Workspace *struct{ Members, Exclude []string }
+		}
+	}
+}
+
+func (r repository) pyproject(dir string) (manifest pyproject) {
+	_ = toml.Unmarshal(r.read(dir, "pyproject.toml"), &manifest) // if it is invalid, the installer will report that
+	return manifest
+}
+
+// installPython returns the steps that install a project's packages where naysay will look for them: in
+// the .venv of the project or of its workspace, or else in the job's Python.
+func (r repository) installPython(p Project) []step {
+	if root, members := r.uvWorkspace(p.Dir); members != nil {
+		return []step{{Run: "pipx install uv", Dir: "."}, {Run: r.syncAll(members), Dir: root}}
+	}
+	manifest := r.pyproject(p.Dir)
 	extra, group := forTests(manifest.Project.Extras), forTests(manifest.Groups)
 	option := func(flag, value string) string {
 		if value == "" {

@@ -131,6 +131,31 @@ func TestSetUp(t *testing.T) {
 	}
 }
 
+func TestAUVWorkspaceIsInstalledOnceAtItsRoot(t *testing.T) {
+	top := repository(testtree.Write(t, map[string]string{
+		"ws/uv.lock":                     "",
+		"ws/pyproject.toml":              "[project]\nname = 'all'\n[dependency-groups]\ndev = []\n[tool.uv.workspace]\nmembers = ['packages/*']\nexclude = ['packages/old']",
+		"ws/packages/a/pyproject.toml":   "[project]\nname = 'a'\noptional-dependencies = {test = []}\n[dependency-groups]\ndev = []",
+		"ws/packages/b/pyproject.toml":   "[project]\nname = 'b'\n[dependency-groups]\ntests = []",
+		"ws/packages/old/pyproject.toml": "[project]\nname = 'old'\n[dependency-groups]\ntesting = []",
+		"ws/example/setup.py":            "",
+		"one/uv.lock":                    "",
+		"one/pyproject.toml":             "[project]\nname = 'one'",
+		"one/sub/pyproject.toml":         "[project]\nname = 'sub'",
+	}))
+	sync := step{Run: "uv sync --locked --all-packages --extra test --group dev --group tests", Dir: "ws"}
+	for dir, want := range map[string]step{
+		"ws": sync, "ws/packages/a": sync, "ws/packages/b/scripts": sync,
+		"ws/packages/old": {Run: "python -m pip install --group testing -e .", Dir: "ws/packages/old"},
+		"ws/example":      {Run: "python -m pip install -e .", Dir: "ws/example"},
+		"one/sub":         {Run: "python -m pip install -e .", Dir: "one/sub"},
+	} {
+		if got := top.installPython(Project{Dir: dir}); got[len(got)-1] != want {
+			t.Errorf("%s: got %+v, want %+v", dir, got, want)
+		}
+	}
+}
+
 func TestShardsAreMergedWhateverBecameOfThem(t *testing.T) {
 	text, err := Workflow{Top: t.TempDir(), Dir: odd + "${{ secrets.KEY }}", Shards: 3}.Render(Survey{})
 	var workflow struct {
