@@ -26,8 +26,14 @@ func (in *invocation) scopeFlags(command *cobra.Command) {
 
 // trialFlags adds the flags that say how tests are run.
 func (in *invocation) trialFlags(command *cobra.Command) {
-	r, flags := &in.request, command.Flags()
-	flags.Func("skip", "leave out the tests that match `REGEXP`", func(expr string) error {
+	in.skipFlag(command)
+	in.limitFlags(command)
+}
+
+// skipFlag adds the flag that leaves tests out.
+func (in *invocation) skipFlag(command *cobra.Command) {
+	r := &in.request
+	command.Flags().Func("skip", "leave out the tests that match `REGEXP`", func(expr string) error {
 		if r.Skip != "" {
 			r.Skip += "|"
 		}
@@ -35,7 +41,6 @@ func (in *invocation) trialFlags(command *cobra.Command) {
 		_, err := regexp.Compile(expr)
 		return err
 	})
-	in.limitFlags(command)
 }
 
 // sandboxFlag adds the flag that turns the sandbox off.

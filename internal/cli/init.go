@@ -17,7 +17,9 @@ replaces no config or workflow unless you say --force.
 
 With --ci it also writes .github/workflows/naysay.yml, which gates pull requests.
 It sweeps once and records today's gaps in naysay.lock, so that the gate fails
-only on new ones. A config or a record that exists is kept, even with --force.`,
+only on new ones. A config or a record that exists is kept, even with --force.
+
+--skip is recorded in the config or, if that is kept, in the workflow.`,
 		Example: `  naysay init
   naysay init --ci
   naysay init --ci=github --shards 4 --force`,
@@ -52,6 +54,7 @@ only on new ones. A config or a record that exists is kept, even with --force.`,
 	})
 	flags.Lookup("ci").NoOptDefVal = "github"
 	flags.Func("shards", "split the workflow's sweep into `N` jobs", upTo(starter.MaxShards, &o.Shards))
+	in.skipFlag(command)
 	flags.BoolVar(&o.NoPin, "no-pin", false, "with --ci, run no test and record no gap")
 	flags.BoolVar(&o.Force, "force", false, "replace the config or, with --ci, the workflow")
 	return command

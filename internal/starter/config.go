@@ -14,10 +14,14 @@ import (
 const maxIncludes = 8
 
 // Config returns a naysay.toml for a project. Each line that starts "# key = " is a valid setting once it
-// is uncommented.
-func Config(s Survey) []byte {
+// is uncommented. skip may be empty.
+func Config(s Survey, skip string) []byte {
 	var out strings.Builder
 	refusals, sites := s.totals()
+	skipping := `# skip = "slow|network"`
+	if skip != "" {
+		skipping = skipSetting(skip)
+	}
 	fmt.Fprintf(&out, `# Settings for naysay. Every key is optional, and flags override them.
 version = 1
 
@@ -30,8 +34,8 @@ ops = ["refusal"]
 min_score = 1
 
 # Tests to leave out, such as slow ones, as a regular expression.
-# skip = "slow|network"
-`, plural.Count(refusals, "site"), sites)
+%s
+`, plural.Count(refusals, "site"), sites, skipping)
 	if names := includes(s.Optional); len(names) > 0 {
 		fmt.Fprintf(&out, `
 # Shell scripts and SQL files are swept only when named. Name those that tests use.
@@ -56,6 +60,8 @@ min_score = 1
 	}
 	return []byte(out.String())
 }
+
+func skipSetting(skip string) string { return "skip = " + quote(skip) }
 
 func runnersOf(projects []Project) (runners []string) {
 	for _, p := range projects {

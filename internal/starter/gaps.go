@@ -3,6 +3,7 @@ package starter
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/naysay/naysay/internal/config"
@@ -66,15 +67,32 @@ func pinGaps(ctx context.Context, request session.Request, sweep bool) (*Ratchet
 	return r, nil
 }
 
+// hintedSkip matches the flag with which a hint leaves out failing tests, as quoted for a shell. It also leaves out
+// those that were left out already.
+var hintedSkip = regexp.MustCompile(`--skip '[^']*'(?:\\''[^']*')*`)
+
+// afterNoScore returns the step that follows a sweep with no score. It is init and not pin, since
+// the workflow must leave out the same tests as the sweep that records the gaps.
+func (r *Ratchet) afterNoScore(w Workflow) Step {
+	flag := hintedSkip.FindString(r.Invalid.Hint)
+	if flag == "" || printable(flag) != flag {
+		return Step{w.command(), "record today's gaps, once the warning is dealt with; a --skip given here goes in the workflow too"}
+	}
+	w.Skip = ""
+	return Step{w.command() + " " + flag, "record today's gaps, and leave those tests out of the workflow too; or fix them, and drop --skip"}
+}
+
 // steps lists what is left to do about the lock.
-func (r *Ratchet) steps() (steps []Step) {
-	const pin = "naysay pin --uncaught"
-	again := Step{"naysay init --ci --force", "write the workflow again, with --ratchet"}
+func (r *Ratchet) steps(w Workflow) (steps []Step) {
+	pin, sweep := "naysay pin --uncaught"+w.skipFlag(), "naysay sweep"+w.skipFlag()
+	again := Step{w.command(), "write the workflow again, with --ratchet"}
 	switch {
 	case r.Invalid != nil && r.Invalid.Reason == mutant.NoMutants:
 		steps = []Step{{"naysay list --ops all", noRefusal}, {pin, "record the gaps"}, again}
 	case r.Invalid != nil && r.On:
-		steps = []Step{{"naysay sweep --ratchet", "make this pass, or the workflow will fail too"}}
+		steps = []Step{{sweep + " --ratchet", "make this pass, or the workflow will fail too"}}
+	case r.Invalid != nil && r.Invalid.Reason != mutant.PopulationShrank:
+		steps = []Step{r.afterNoScore(w)}
 	case r.Invalid != nil:
 		steps = []Step{{pin, "record today's gaps, once the warning is dealt with"}, again}
 	case !r.On && r.wider:
@@ -82,7 +100,7 @@ func (r *Ratchet) steps() (steps []Step) {
 	case !r.On:
 		steps = []Step{{pin, "record today's gaps"}, again}
 	case r.Gaps > 0:
-		steps = []Step{{"naysay sweep", "see the gaps; after closing some, run `" + pin + "`"}}
+		steps = []Step{{sweep, "see the gaps; after closing some, run `" + pin + "`"}}
 	}
 	if r.ignored {
 		steps = append(steps, Step{Why: "git ignores " + config.LockName + ", which the workflow needs: add it with `git add --force`"})

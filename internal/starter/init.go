@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+	"unicode"
 
 	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/files/fspath"
@@ -21,8 +23,14 @@ type InitOptions struct {
 	Shards           int
 }
 
-// Init looks at the project, and writes its config and, on request, a lock and a workflow.
+// Init looks at the project, and writes its config and, on request, a lock and a workflow. The
+// request's Skip goes in the config or, if that is kept, in the workflow.
 func Init(ctx context.Context, request session.Request, o InitOptions) (*Result, error) {
+	// The Action takes one argument from each line, and trims it.
+	if strings.ContainsFunc(request.Skip, unicode.IsControl) || strings.HasSuffix(request.Skip, " ") {
+		return nil, usage.Errorf("--skip %q has a control character or ends in a space, which a workflow would lose", request.Skip).
+			WithHint(`write it as an escape, such as \n or \x20`)
+	}
 	result, blank := NewResult(), request
 	blank.NoConfig = true // the config may be broken, and --force meant to replace it
 	var p *plan
@@ -87,7 +95,7 @@ func (p *plan) writeConfig(ctx context.Context, sess *session.Session, result *R
 			return err
 		}
 	}
-	return p.config.write(Config(result.Survey), result)
+	return p.config.write(Config(result.Survey, sess.Asked.Skip), result)
 }
 
 // writeWorkflow writes it even if the gaps could not be pinned, since tests that fail here may pass in CI.
@@ -139,6 +147,9 @@ func planFiles(ctx context.Context, sess *session.Session, o InitOptions) (p *pl
 		if err != nil {
 			return nil, err
 		}
+	}
+	if p.config.Action == Kept && sess.Asked.Skip != sess.Config.Sweep.Skip {
+		p.workflow.Skip = sess.Asked.Skip
 	}
 	return p, nil
 }

@@ -18,6 +18,8 @@ func quote(text string) string {
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))
+		case r == '\n':
+			out.WriteString(`\n`)
 		case strconv.IsPrint(r):
 			out.WriteRune(r)
 		default:

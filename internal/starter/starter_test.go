@@ -18,6 +18,8 @@ import (
 
 	"github.com/naysay/naysay/internal/checks/testtree"
 	"github.com/naysay/naysay/internal/config"
+	"github.com/naysay/naysay/internal/mutant"
+	"github.com/naysay/naysay/internal/session"
 	"github.com/naysay/naysay/internal/usage"
 )
 
@@ -46,7 +48,7 @@ func TestTheConfigLoadsWithItsCommentsOffAndOn(t *testing.T) {
 	text := string(Config(Survey{
 		Projects: []Project{{Language: "python", Runner: "pytest"}, {Language: "javascript", Build: []string{"npm", odd}}},
 		Optional: []Optional{{Path: script}, {Path: odd}, {Path: "\xff.sh"}, {Path: `a\b.sh`}},
-	}))
+	}, ""))
 	c, err := config.Load(testtree.Write(t, map[string]string{config.FileName: text}))
 	if err != nil || len(c.Sweep.Include)+len(c.JavaScript.Build) > 0 || strings.Count(text, "\n") > 30 {
 		t.Fatalf("%v:\n%s", err, text)
@@ -55,6 +57,49 @@ func TestTheConfigLoadsWithItsCommentsOffAndOn(t *testing.T) {
 	c, err = config.Load(testtree.Write(t, map[string]string{config.FileName: text}))
 	if err != nil || !slices.Equal(c.Sweep.Include, []string{script}) || !slices.Equal(c.JavaScript.Build, []string{"npm", odd}) || c.Python.Runner != "pytest" {
 		t.Fatalf("%v:\n%s", err, text)
+	}
+}
+
+func TestASkipStaysTextInTheConfigAndTheWorkflow(t *testing.T) {
+	const skip = `^it's "a" #b: \[%s\]${{ x }}$`
+	c, err := config.Load(testtree.Write(t, map[string]string{config.FileName: string(Config(Survey{}, skip))}))
+	if err != nil || c.Sweep.Skip != skip {
+		t.Errorf("got %+v, %v", c, err)
+	}
+	for ratchet, first := range map[bool]string{true: "--ratchet\n", false: ""} {
+		text, err := Workflow{Top: t.TempDir(), Dir: ".", Ratchet: ratchet, Skip: skip}.Render(Survey{})
+		var workflow struct {
+			Jobs map[string]struct {
+				Steps []struct{ With map[string]string }
+			}
+		}
+		if err := errors.Join(err, yaml.Unmarshal(text, &workflow)); err != nil {
+			t.Fatal(err)
+		}
+		if got := workflow.Jobs["naysay"].Steps[1].With["args"]; got != first+`--skip=^it's "a" #b: \[%s\]${{ '${{' }} x }}$` {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestASkipThatAWorkflowWouldLoseIsRefused(t *testing.T) {
+	for _, skip := range []string{"a\n--min-score=0", "a "} {
+		_, err := Init(t.Context(), session.Request{Dir: t.TempDir(), Skip: skip}, InitOptions{})
+		wantMistake(t, err, "has a control character or ends in a space")
+	}
+}
+
+func TestTheNextStepKeepsTheWorkflowsFlags(t *testing.T) {
+	const again = "naysay init --ci --force --shards 2"
+	red := func(hint string) *mutant.Invalid { return &mutant.Invalid{Reason: mutant.BaselineRed, Hint: hint} }
+	for want, invalid := range map[string]*mutant.Invalid{
+		again + ` --skip 'a b|^it'\''s$'`:    red(`leave it out with --skip 'a b|^it'\''s$'; or 'else'`),
+		again + " --skip 'a b'":              red("leave it out with --skip '\x1b'"),
+		"naysay pin --uncaught --skip 'a b'": {Reason: mutant.PopulationShrank},
+	} {
+		if got := (&Ratchet{Invalid: invalid}).steps(Workflow{Shards: 2, Skip: "a b"}); got[0].Command != want {
+			t.Errorf("got %+v, want %s", got, want)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/naysay/naysay/internal/config"
 	"github.com/naysay/naysay/internal/plural"
 )
 
@@ -32,7 +33,10 @@ func NextSteps(s Survey, workflow *Workflow, ratchet *Ratchet) (steps []Step) {
 		}
 		return append(steps, sweep, Step{"naysay pin", "record the sites, so that removing one is noticed"}, Step{"naysay init --ci", "gate pull requests with GitHub Actions"})
 	}
-	steps = append(steps, ratchet.steps()...)
+	steps = append(steps, ratchet.steps(*workflow)...)
+	if workflow.Skip != "" {
+		steps = append(steps, Step{Why: "only the workflow has --skip; for other sweeps, set this under [sweep] in " + config.FileName + ": " + skipSetting(workflow.Skip)})
+	}
 	steps = append(steps, Step{Why: "add to the workflow whatever else the tests need, such as a database"})
 	if workflow.ref() == branch {
 		steps = append(steps, Step{Why: "this naysay is not a release, so the workflow follows @" + branch + "; pin it to a tag or a commit"})

@@ -37,6 +37,37 @@ type Workflow struct {
 	Version string
 	// Ratchet is set if the lock records the gaps. Without such a lock, --ratchet would be an error.
 	Ratchet bool
+	// Skip is passed as --skip. It is empty if the config says which tests to leave out.
+	Skip string
+}
+
+// args returns the Action's input of that name, which has an argument on each line.
+func (w Workflow) args() string {
+	switch {
+	case w.Skip != "" && w.Ratchet:
+		return literal("--ratchet\n--skip="+w.Skip) + " # --ratchet allows the gaps that naysay.lock records"
+	case w.Skip != "":
+		return literal("--skip=" + w.Skip)
+	case w.Ratchet:
+		return "--ratchet # allows the gaps that naysay.lock records"
+	}
+	return ""
+}
+
+// skipFlag returns what another command needs in order to run the same tests as the workflow.
+func (w Workflow) skipFlag() string {
+	if w.Skip == "" {
+		return ""
+	}
+	return " --skip " + usage.ShellWord(w.Skip)
+}
+
+// command returns the command that writes the workflow again.
+func (w Workflow) command() string {
+	if w.Shards > 1 {
+		return "naysay init --ci --force --shards " + strconv.Itoa(w.Shards) + w.skipFlag()
+	}
+	return "naysay init --ci --force" + w.skipFlag()
 }
 
 // ref returns the git ref of the action to use: this naysay's version if it is a release, or else the main
@@ -69,7 +100,7 @@ func (w Workflow) Render(s Survey) ([]byte, error) {
 	var out bytes.Buffer
 	err := workflowTemplate.Execute(&out, map[string]any{
 		"Action": action + "@" + w.ref(), "Dir": w.Dir, "Shards": len(matrix), "Matrix": strings.Join(matrix, ", "), "Steps": repository(w.Top).setUp(s),
-		"Ratchet": w.Ratchet, "SetUpNode": setUpNode,
+		"Args": w.args(), "SetUpNode": setUpNode,
 	})
 	return out.Bytes(), err
 }
