@@ -7,6 +7,8 @@ type Diff struct {
 	// Base is the merge base's commit.
 	Base    string
 	Changes []Change
+	// LeftOut has the absolute paths of the changed files that a sparse checkout leaves out.
+	LeftOut []string
 }
 
 // A Change is one file that differs. A submodule that differs is one Change,

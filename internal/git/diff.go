@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -57,7 +58,11 @@ func (c Checkout) Diff(ctx context.Context, ref, temp string) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Diff{Top: r.top, Base: base, Changes: append(changes, leftOut...)}, nil
+	diff := &Diff{Top: r.top, Base: base, Changes: append(changes, leftOut...)}
+	for _, change := range leftOut {
+		diff.LeftOut = append(diff.LeftOut, cmp.Or(change.New, change.Old))
+	}
+	return diff, nil
 }
 
 // maxArguments is how many bytes of arguments fit on a command line on every system.

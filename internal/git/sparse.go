@@ -31,6 +31,23 @@ func (r *repo) sparseness(entries []entry) sparseness {
 	return s
 }
 
+// Absent returns the absolute paths of the tracked files and folders that a sparse checkout leaves out. It returns
+// none if Dir is not in a work tree.
+func (c Checkout) Absent(ctx context.Context) map[string]bool {
+	r, err := c.open(ctx)
+	if err != nil {
+		return nil
+	}
+	entries, _ := r.list(ctx)
+	absent := map[string]bool{}
+	for name, present := range r.sparseness(entries).present {
+		if !present {
+			absent[r.abs(name)] = true
+		}
+	}
+	return absent
+}
+
 // leftOut returns the outermost of a path and its folders that the checkout leaves out, or "" if there is none. The
 // path need not be in the index.
 func (s sparseness) leftOut(name string) (outermost string) {

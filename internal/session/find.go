@@ -71,7 +71,7 @@ func (p *Project) populate(found *lang.Found, scope mutant.Scope) *population.Po
 	}
 	all := &population.Population{
 		Dir: p.Dir, Root: root, Mutants: found.Mutants, Ignores: found.Ignores, IDAs: found.IDAs, Scope: scope,
-		InScope: fromRoot(p.Covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under),
+		InScope: fromRoot(p.Covers), Dormant: fromRoot(p.dormant), Under: fromRoot(p.under), Absent: fromRoot(p.absent),
 		Whole: p.Only == "" && p.Dir == root && p.Patterns[0].Text == everything,
 	}
 	for _, op := range languages.Operators() {

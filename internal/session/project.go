@@ -30,6 +30,8 @@ type Project struct {
 	lang.Opened
 	// helpers has one for each language that a change touches, by its place in the list of all.
 	helpers map[int]*change.Helpers
+	// absent reports whether a sparse checkout leaves out a file or a folder.
+	absent func(path string) bool
 }
 
 // An opening says which project to open, in any tree.
@@ -108,6 +110,8 @@ func (s *Session) openAt(ctx context.Context, o opening) (*Project, error) {
 			}
 		},
 	}}
+	absent := sync.OnceValue(func() map[string]bool { return git.Checkout{Dir: o.workTree(dir), Procs: s.Procs}.Absent(ctx) })
+	p.absent = func(path string) bool { return !fspath.Exists(path) && absent()[o.workTree(path)] }
 	p.TestArgs, p.Skip = s.testSettings(c)
 	var err error
 	p.Opened, err = languages.Open(ctx, p.Options)

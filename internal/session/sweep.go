@@ -46,6 +46,9 @@ func (s *Session) FindPinned(ctx context.Context) (known func(id string) bool, e
 	if err == nil {
 		err = s.Find(ctx)
 	}
+	if err == nil && s.Diff != "" {
+		err = s.checkChangeIsPresent()
+	}
 	if err != nil {
 		return nil, err
 	}

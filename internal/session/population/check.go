@@ -88,7 +88,7 @@ func (p *Population) compare(pinned *lock) (result *mutant.Lock, losses []string
 	covered := map[string]bool{}
 	result = &mutant.Lock{}
 	for file, sites := range pinned.files {
-		result.Pinned, covered[file] = result.Pinned+len(sites), coveredNow(file)
+		result.Pinned, covered[file] = result.Pinned+len(sites), coveredNow(file) && !p.absent(file)
 	}
 	// Every run covers the declared mutants.
 	then := pinned.sites(func(file string, s site) bool { return s.declared() || shared(s) && covered[file] })

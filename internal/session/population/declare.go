@@ -26,13 +26,19 @@ func (p *Population) Declare(declared []config.Declared) ([]*mutant.Mutant, []mu
 	p.Declared = nil
 	d := declarer{Population: p, texts: map[string]string{}, edits: map[edit]string{}}
 	var mutants []*mutant.Mutant
-	var mismatches []string
+	var mismatches, absent []string
 	for _, table := range declared {
+		if p.absent(table.File) {
+			absent = append(absent, p.fromDir(table.File))
+		}
 		m, err := d.declare(table)
 		if err != nil {
 			mismatches = append(mismatches, fmt.Sprintf("%s: %s: %v", table.Place, p.fromDir(table.File), err))
 		}
 		mutants = append(mutants, m)
+	}
+	if len(absent) > 0 {
+		return nil, nil, NotCheckedOut(absent, "a [[mutant]] edits a file that this sparse checkout leaves out")
 	}
 	if len(mismatches) > 0 {
 		return nil, nil, mutant.Invalidf(mutant.DeclaredMismatch, "%s", strings.Join(mismatches, "\n")).

@@ -97,6 +97,7 @@ func (p *Population) excludeClaim(e config.Exclude, files map[string][]*mutant.M
 	mutants, swept := files[e.File]
 	if !swept {
 		switch info, err := os.Stat(filepath.Join(p.Root, e.File)); {
+		case p.absent(e.File):
 		case errors.Is(err, fs.ErrNotExist):
 			// An exclusion is not checked when its file is outside the sweep. But a file that is gone is
 			// outside every sweep, so that is always a mismatch.
@@ -150,7 +151,7 @@ func withCompanions(excluded []*mutant.Mutant, files map[string][]*mutant.Mutant
 // folderClaim covers all mutants in a folder, however many there are.
 func (p *Population) folderClaim(e config.Exclude) claim {
 	c := claim{place: e.Place, reason: e.Reason, mutants: filter(p.Mutants, func(m *mutant.Mutant) bool { return e.HoldsFile(p.fromRoot(m.File)) })}
-	if info, err := os.Stat(filepath.Join(p.Root, e.Folder)); err != nil || !info.IsDir() {
+	if info, err := os.Stat(filepath.Join(p.Root, e.Folder)); (err != nil || !info.IsDir()) && !p.absent(e.Folder) {
 		c.mismatch = "there is no folder " + p.fromDir(e.Folder)
 	}
 	return c

@@ -21,7 +21,8 @@ const declaredRevision = 1
 
 // Pin writes the selected and the declared sites to naysay.lock, and returns
 // the lock's absolute path. Of what the lock held, only the record of uncaught
-// mutants stays, for the sites that are pinned again. Call Exclude and Declare first.
+// mutants stays, for the sites that are pinned again, and the entries of the files that a sparse
+// checkout leaves out. Call Exclude and Declare first.
 func (p *Population) Pin() (path string, sites int, err error) {
 	return p.pin(p.formerRecord())
 }
@@ -36,6 +37,9 @@ func (p *Population) pin(uncaught record) (path string, sites int, err error) {
 	l := p.snapshot()
 	l.dormant = p.dormantFiles(l.roots)
 	l.setRecord(uncaught)
+	if err := p.keepAbsent(l); err != nil {
+		return "", 0, err
+	}
 	path = filepath.Join(p.Root, config.LockName)
 	if err := atomicfile.Write(path, l.bytes()); err != nil {
 		return "", 0, fmt.Errorf("cannot write %s: %w", p.fromDir(config.LockName), err)

@@ -47,6 +47,8 @@ type Population struct {
 	// Under reports whether the patterns take in a file by its path and its
 	// extension, even if naysay left it out, as it does code that has no tests.
 	Under func(file string) bool
+	// Absent, if set, reports whether a sparse checkout leaves out a file or a folder, which is then not gone.
+	Absent func(file string) bool
 	// Whole is set if the run has neither a pattern nor --lang, and starts at the root.
 	Whole bool
 	// Borrowed, if set, reports whether a file is swept only because a change touches its project.

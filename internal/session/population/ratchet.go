@@ -75,7 +75,7 @@ func (p *Population) carry(pinned *lock) record {
 	// the sweep.
 	then := pinned.sites(func(file string, s site) bool {
 		_, isSwept := swept[file]
-		return isSwept || s.declared() || !fspath.Exists(filepath.Join(p.Root, file))
+		return isSwept || s.declared() || !fspath.Exists(filepath.Join(p.Root, file)) && !p.absent(file)
 	})
 	uncaught := record{}
 	for _, pair := range p.pairUp(then, p.snapshot().sites(func(string, site) bool { return true })).pairs {
