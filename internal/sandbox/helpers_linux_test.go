@@ -123,7 +123,10 @@ func (m *machine) wantUnchanged() {
 }
 
 const prelude = `
-import ctypes, errno, fcntl, os, shutil, signal, socket, subprocess, sys, tempfile, time
+import errno, os, sys, time
+# These are slow to import, and most code needs few of them.
+for name in "ctypes", "fcntl", "shutil", "signal", "socket", "subprocess", "tempfile":
+    if name in sys.argv[1]: globals()[name] = __import__(name)
 top, home = os.environ["TOP"], os.environ["HOME"]
 def write(path, text="new"):
     with open(path, "w") as f: f.write(text)

@@ -40,3 +40,20 @@ func TestInTotosVerifierAcceptsEachKindOfKey(t *testing.T) {
 		}
 	}
 }
+
+func TestEachSignatureOfAnEnvelopeMustHold(t *testing.T) {
+	for _, kind := range keyKinds {
+		key, _ := newKey(t, kind...)
+		r, err := opened(t, issued(t, recorded(), key))
+		must(t, err)
+		e := r.envelope
+		for i, signature := range e.signatures {
+			good := verifies(key.public, e.message, e.signatures)
+			signature[len(signature)-1] ^= 1
+			if !good || verifies(key.public, e.message, e.signatures) {
+				t.Errorf("%s: signature %d is not what decides", kind, i)
+			}
+			signature[len(signature)-1] ^= 1
+		}
+	}
+}

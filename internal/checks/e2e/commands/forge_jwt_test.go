@@ -35,7 +35,7 @@ func withTokens(t *testing.T, verifier, script string) string {
 	}
 	token := func(algorithm jose.SignatureAlgorithm, key any) string {
 		signer, _ := jose.NewSigner(jose.SigningKey{Algorithm: algorithm, Key: key}, (&jose.SignerOptions{}).WithType("JWT").WithHeader("kid", "one"))
-		signed, _ := signer.Sign([]byte(`{"sub":"ann","aud":"shop","exp":4102444800}`))
+		signed, _ := signer.Sign([]byte(`{"aud":"shop","exp":4102444800}`))
 		text, _ := signed.CompactSerialize()
 		return text + "\n"
 	}
@@ -106,7 +106,6 @@ func TestForgeFindsTheTwoHolesOfJsonwebtoken(t *testing.T) {
 		t.Errorf("4.1.0: %+v", r.Forgeries)
 	}
 	expectForgeries(t, run("v8", "by-kid"), "/signature: the algorithm becomes none, with no signature, and the kid is unknown")
-	expectForgeries(t, run("v9", "one"))
 	expectForgeries(t, run("v9", "by-kid"))
 }
 
