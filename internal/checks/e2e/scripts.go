@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"flag"
@@ -82,6 +83,8 @@ func Scripts(t *testing.T, quick ...string) {
 			env.Setenv("PYTOOLS", os.Getenv("VIRTUAL_ENV"))
 			env.Setenv("NAYSAY_LANDLOCK", os.Getenv("NAYSAY_LANDLOCK"))
 			env.Setenv("GOGC", os.Getenv("GOGC"))
+			// Scripts run side by side, so a second worker in each would only add the cost of its start.
+			env.Setenv("GOMAXPROCS", cmp.Or(os.Getenv("GOMAXPROCS"), "1"))
 			// Each script has a cache of its own, but need not compile pytest again.
 			return errors.Join(os.Mkdir(cache, 0o700), os.Symlink(sharedBytecode(), filepath.Join(cache, "bytecode")))
 		},

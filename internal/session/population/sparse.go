@@ -24,7 +24,7 @@ func NotCheckedOut(files []string, why string) error {
 	var folders []string
 	for _, file := range files {
 		// Only a checkout by patterns can leave out a file beside those that it has.
-		if folder := path.Dir(file); path.Base(folder) != "." && path.Base(folder) != ".." {
+		if folder := path.Dir(file); folder != "." && path.Base(folder) != ".." {
 			file = folder
 		}
 		if strings.HasPrefix(file, "-") {

@@ -101,6 +101,9 @@ func TestTheHintNamesEachFolderOnce(t *testing.T) {
 	for i := range maxNamed {
 		files = append(files, fmt.Sprintf("z/%d.go", i))
 	}
+	if got := mutant.AsInvalid(NotCheckedOut([]string{"../../up.go"}, "why")); got.Hint != "run `git sparse-checkout add ../../up.go`" {
+		t.Errorf("got %+v", got)
+	}
 	got := mutant.AsInvalid(NotCheckedOut(files, "why"))
 	if got.Hint != "run `git sparse-checkout add 'a b' ./-x top.go z`" || !strings.HasSuffix(got.Detail, "\nand 3 other files") {
 		t.Errorf("got %+v", got)

@@ -51,7 +51,7 @@ func write(t *testing.T, dir string, subject *txtar.Archive, made map[string]boo
 
 func sweep(t *testing.T, dir string, flags ...string) (verdicts map[string]string, _ mutant.Timing) {
 	t.Helper()
-	result, _ := e2e.Sweep(t, dir, flags...)
+	result, _ := e2e.Sweep(t, dir, append(flags, "--jobs=1")...)
 	if !result.Valid {
 		t.Fatalf("%v\n%s", result.Invalid, result.Invalid.Output)
 	}

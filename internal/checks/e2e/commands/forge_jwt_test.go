@@ -1,4 +1,4 @@
-//go:build jwt
+//go:build vulnerabilities
 
 package commands
 

@@ -165,13 +165,10 @@ func TestATestCanStartPostgresOrABrowser(t *testing.T) {
 		pg_ctl -D d -l log -o "-h '' -k $PWD" start >&2 && psql -h $PWD -U me postgres -c 'select -1' && pg_ctl -D d stop`
 	const browser = `chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync \
 		--host-resolver-rules='MAP * ~NOTFOUND' %s --dump-dom 'data:text/html,<script>document.write(1-2)</script>' | sed 's/<script.*script>//'`
-	for name, m := range machines {
-		// Chromium's own sandbox needs user namespaces, and refuses root. PostgreSQL refuses root too.
-		commands := []string{fmt.Sprintf(browser, map[bool]string{false: "--no-sandbox"}[name == "user"])}
-		if m.user != "root" {
-			commands = append(commands, postgres)
-		}
-		for _, command := range commands {
+	// PostgreSQL refuses root, and so does Chromium's own sandbox, which also needs user namespaces.
+	for name, flag := range map[string]string{"user": "", "user without namespaces": "--no-sandbox"} {
+		m := machines[name]
+		for _, command := range []string{fmt.Sprintf(browser, flag), postgres} {
 			dir, as := folderOf(t, m.user, project(command))
 			if result := m.sweep(t, naysay, dir, as); !result.Valid || result.Score.Caught != 1 {
 				t.Errorf("%s: %s: %+v", name, command, result.Invalid)

@@ -4,13 +4,17 @@
 package sandbox
 
 import (
+	"os"
 	"testing"
 
 	"github.com/naysay/naysay/internal/checks/e2e"
 	"github.com/naysay/naysay/internal/sandbox"
 )
 
-func TestMain(m *testing.M) { e2e.Main(m) }
+func TestMain(m *testing.M) {
+	os.Setenv("GOMAXPROCS", "2") // workers must be kept from each other too
+	e2e.Main(m)
+}
 
 func TestScripts(t *testing.T) { e2e.Scripts(t) }
 
