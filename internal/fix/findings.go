@@ -32,7 +32,7 @@ func (f finding) tells(a seed.Assertion) bool {
 // internalError matches a panic that its author did not mean any input to reach. No test should make that a promise.
 var internalError = regexp.MustCompile(`(?i)unreach|impossible|(should|can)(not|n't| not| never) (happen|be)|\bbug\b|internal`)
 
-var mismatch = regexp.MustCompile(`forged|changed|mismatched|unknown|too `)
+var mismatch = regexp.MustCompile(`forged|changed|mismatched|incorrect|unknown|too `)
 
 // assess keeps the findings in which more than the wording of an error differs, best first.
 func (s *search) assess(g *Gap, all []finding) (kept []finding) {
@@ -152,7 +152,7 @@ func (s *search) setInput(g *Gap, f finding) {
 }
 
 // uncounted matches a phrase whose noun takes no article.
-var uncounted = regexp.MustCompile(`^((too )?\w+ )?(\w*[^sui]s|data|input|text)( (of|with|that|whose)\b|$)`)
+var uncounted = regexp.MustCompile(`^(both|neither) |^((too )?\w+ )?(\w*[^sui]s|data|input|text)( (of|with|that|whose)\b|$)`)
 
 func withArticle(phrase string) string {
 	if uncounted.MatchString(phrase) {
@@ -196,11 +196,6 @@ func (s *search) groups() (groups []*seed.Group, gaps map[*seed.Group][]*Gap) {
 		}
 		gaps[group] = append(gaps[group], g)
 		s.setInput(g, f)
-	}
-	for _, group := range groups {
-		for _, variable := range s.anyText[group.Seed] {
-			group.Simplify(variable, `"some text"`)
-		}
 	}
 	return groups, gaps
 }

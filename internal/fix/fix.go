@@ -153,6 +153,13 @@ func (r *run) searchAndKeep(ctx context.Context) error {
 	searches, err := r.draft.search(ctx, r.session, r.gaps)
 	for _, s := range searches {
 		groups, gaps := s.groups()
+		// If the shorter tests do not build or start, the longer ones are still worth having.
+		if s.trim(ctx, groups, gaps) != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		for _, group := range groups {
+			group.RenameExpected()
+		}
 		for try := 0; try < proofsPerSearch && len(groups) > 0 && err == nil; try++ {
 			groups, err = r.offer(ctx, s.writer, groups, gaps)
 		}

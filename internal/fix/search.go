@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/naysay/naysay/internal/files/fspath"
@@ -45,8 +44,8 @@ type search struct {
 	seeds     []*seed.Seed
 	// valid has the unchanged run of each seed that the code accepts.
 	valid map[*seed.Seed]*probed
-	// anyText has the variables of each seed for which the code takes any text.
-	anyText map[*seed.Seed][]string
+	// refused has the variants of each seed that the code does not accept.
+	refused map[*seed.Seed][]*seed.Variant
 	// findings has, for each gap, the variants that go differently without its check, best first.
 	findings map[*Gap][]finding
 }
@@ -87,7 +86,7 @@ func (d *draft) search(ctx context.Context, s *session.Session, gaps []*Gap) (al
 		one := &search{
 			draft: d, writer: subject.TestWriter(), gaps: own, files: files,
 			functions: map[string]place{}, sources: map[string]string{}, valid: map[*seed.Seed]*probed{}, findings: map[*Gap][]finding{},
-			anyText: map[*seed.Seed][]string{},
+			refused: map[*seed.Seed][]*seed.Variant{},
 		}
 		for _, g := range own {
 			one.functions[g.ID] = placeOf(g.Mutant, s.Population.Mutants)
@@ -125,11 +124,15 @@ func (s *search) source(file string) string {
 	return s.sources[file]
 }
 
-func (s *search) run(ctx context.Context) (err error) {
-	var mutants []*mutant.Mutant
+func (s *search) mutants() (all []*mutant.Mutant) {
 	for _, g := range s.gaps {
-		mutants = append(mutants, g.Mutant)
+		all = append(all, g.Mutant)
 	}
+	return all
+}
+
+func (s *search) run(ctx context.Context) (err error) {
+	mutants := s.mutants()
 	leaveOpen(s.gaps, NoInput, "no test makes a valid call that gets near this check")
 	if s.seeds, err = s.writer.Seeds(ctx, mutants); err != nil || len(s.seeds) == 0 {
 		return err
@@ -167,8 +170,9 @@ func (s *search) run(ctx context.Context) (err error) {
 			return err
 		}
 		for _, call := range spoiled {
-			if call.Ending == seed.Accepted && !call.Nothing && call.Replacement == strconv.Quote(spoil.Malformed) {
-				s.anyText[call.Seed] = append(s.anyText[call.Seed], call.Replaced)
+			if call.Ending != seed.Accepted {
+				s.refused[call.Seed] = append(s.refused[call.Seed], call.Variant)
+				spoil.Reword(call.Variant, call.Message, s.valid[call.Seed].Parameters)
 			}
 		}
 		return s.compare(ctx, p, spoiled, s.noteInput)
@@ -219,8 +223,12 @@ func (s *search) weight(v *seed.Variant, g *Gap) int {
 	}
 	// A test belongs in the file that is named after the code's.
 	for _, word := range seed.Words(strings.TrimSuffix(filepath.Base(v.Seed.File), filepath.Ext(g.File))) {
-		if word != "test" && !slices.Contains(seed.Words(g.File), word) {
-			weight += 2
+		if word == "test" || slices.Contains(seed.Words(g.File), word) {
+			continue
+		}
+		// One that is named after no file of the code has a purpose of its own.
+		if weight += 2; !slices.ContainsFunc(s.Swept.Files, func(f mutant.File) bool { return strings.Contains(f.Path, word) }) {
+			weight += 6
 		}
 	}
 	return weight
@@ -297,7 +305,7 @@ func (s *search) spoil(call *probed, clues spoil.Clues) (variants []*seed.Varian
 			}
 			spoils := spoil.OtherFiles(t, s.files)
 			if spoils == nil {
-				spoils = slices.Concat(spoil.Of(t, clues), spoil.Borrowed(t, s.seeds))
+				spoils = slices.Concat(spoil.Of(t, clues), spoil.Borrowed(t, clues, s.seeds))
 			}
 			for _, one := range spoils {
 				edit, ok := s.writer.Spoil(t, one)
@@ -305,6 +313,7 @@ func (s *search) spoil(call *probed, clues spoil.Clues) (variants []*seed.Varian
 				if made := one.Key + string(one.Value.Data); !ok || redact.Code(made) != made || part.Form == seed.Computed && redact.Code(string(value.Data)) != string(value.Data) {
 					continue
 				}
+				one.Noun = cmp.Or(one.Noun, spoil.Noun(part))
 				v := t.Variant(one, edit)
 				if code := s.writer.Code(v); !seen[code] {
 					seen[code], variants = true, append(variants, v)

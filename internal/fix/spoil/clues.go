@@ -145,23 +145,44 @@ var constantName = regexp.MustCompile(`^[\w.]+$`)
 // mostBorrowed is how many values of other calls are tried in place of one.
 const mostBorrowed = 5
 
-// Borrowed returns a spoil for each value that other seeds of the same file give a part of the same name.
-func Borrowed(t seed.Target, seeds []*seed.Seed) (spoils []seed.Spoil) {
+// Borrowed returns a spoil for each value that other seeds of the same file give a part of the same name. A call
+// gains the optional arguments that the checks mention, with the values that other calls give them.
+func Borrowed(t seed.Target, clues Clues, seeds []*seed.Seed) (spoils []seed.Spoil) {
 	seen := map[string]bool{t.Code(): true}
+	spoils = twins(t, clues)
 	for _, s := range seeds {
 		for _, step := range s.Steps {
 			for _, p := range step.Parts {
 				code := step.Text[p.Start:p.End]
-				if s.File != t.Seed.File || p.Name != t.Name || p.Form != seed.Literal && !constantName.MatchString(code) || len(code) > 40 || strings.Contains(code, `""`) || seen[code] || len(spoils) == mostBorrowed {
+				if s.File != t.Seed.File || len(code) > 40 || strings.Contains(code, `""`) || seen[code] || len(spoils) >= mostBorrowed {
+					continue
+				}
+				spoil := seed.Spoil{Op: seed.Borrow, Key: code, Cost: odd, What: "mismatched " + noun(t.Name)}
+				if t.Form == seed.Call && p.Entry >= 0 && s.Callee == t.Seed.Callee && clues.Words[p.Name] && slices.Contains(t.Value.Keys, p.Name) {
+					spoil = seed.Spoil{Op: seed.Put, Key: p.Name, Value: seed.Value{Kind: seed.Code, Data: []byte(code)}, What: "unexpected " + p.Name, Noun: p.Name}
+				} else if p.Name != t.Name || p.Form != seed.Literal && !constantName.MatchString(code) {
 					continue
 				}
 				// What reads a variable means something else here.
 				if !slices.ContainsFunc(s.Steps, func(other seed.Step) bool {
 					return slices.ContainsFunc(seed.Names(code), func(name string) bool { return slices.Contains(other.Defines, name) })
 				}) {
-					seen[code], spoils = true, append(spoils, seed.Spoil{Op: seed.Borrow, Key: code, Cost: odd, What: "mismatched " + noun(t.Name)})
+					seen[code], spoils = true, append(spoils, spoil)
 				}
 			}
+		}
+	}
+	return spoils
+}
+
+// twins gives a call with one argument the same value again, as an optional argument that the checks mention. That
+// shows a rule such as "give either start or end".
+func twins(t seed.Target, clues Clues) (spoils []seed.Spoil) {
+	_, only, _ := strings.Cut(strings.TrimSuffix(t.Code(), ")"), t.Seed.Callee+"(")
+	at := slices.IndexFunc(t.Seed.Steps[t.Step].Parts, func(p seed.Part) bool { return p.Entry < 0 && t.Seed.Steps[t.Step].Text[p.Start:p.End] == only })
+	for _, name := range t.Value.Keys {
+		if t.Form == seed.Call && at >= 0 && clues.Words[name] {
+			spoils = append(spoils, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Code, Data: []byte(only)}, What: "unexpected " + name, Noun: name, Cost: strange})
 		}
 	}
 	return spoils

@@ -29,7 +29,7 @@ type list struct {
 
 // Of returns the spoils of a target.
 func Of(t seed.Target, clues Clues) []seed.Spoil {
-	if t.Name = noun(t.Name); t.Value.Kind == seed.None {
+	if t.Name = Noun(t.Part); t.Value.Kind == seed.None {
 		return nil
 	}
 	l := &list{Target: t, Clues: clues}
@@ -65,6 +65,14 @@ func Of(t seed.Target, clues Clues) []seed.Spoil {
 		}
 	}
 	return l.all
+}
+
+// Noun returns words for a part. An entry whose key says nothing is called after what it is in.
+func Noun(p seed.Part) string {
+	if noun(p.Name) == "input" && noun(p.Container) != "input" {
+		return noun(p.Container) + " value"
+	}
+	return noun(p.Name)
 }
 
 // noun turns a name in the code into words. A name such as "foo", "want" or "sVer" says nothing.
@@ -152,7 +160,7 @@ func (l *list) fields() {
 		field := l.Target
 		field.Name, field.Value, field.Entry, field.AnyType = name, l.Value.Items[i], -1, false
 		for _, s := range Of(field, l.Clues) {
-			if s.Field = name; l.Form == seed.Computed {
+			if s.Field, s.Noun = name, noun(name); l.Form == seed.Computed {
 				l.all = append(l.all, s)
 			}
 		}
@@ -161,7 +169,7 @@ func (l *list) fields() {
 
 func (l *list) put(key string, kind seed.Kind, cost int) {
 	for _, s := range badEntries(key, kind) {
-		if s.Op, s.Key, s.Cost = seed.Put, key, s.Cost+cost; l.Form == seed.Computed {
+		if s.Op, s.Key, s.Noun, s.Cost = seed.Put, key, key, s.Cost+cost; l.Form == seed.Computed {
 			s.Cost++ // the entry reads better in the literal, if there is one
 		}
 		l.all = append(l.all, s)
@@ -187,7 +195,7 @@ func (l *list) arguments() {
 			continue
 		}
 		l.put(name, "", plain)
-		l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Bool, Data: []byte("true")}, What: "unexpected " + name, Cost: usual})
+		l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Bool, Data: []byte("true")}, What: "unexpected " + name, Noun: name, Cost: usual})
 		for _, code := range l.Forbidden {
 			l.all = append(l.all, seed.Spoil{Op: seed.Put, Key: name, Value: seed.Value{Kind: seed.Code, Data: []byte(code)}, What: forbidden(code, name)})
 		}

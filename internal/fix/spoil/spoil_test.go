@@ -49,3 +49,19 @@ func FuzzEverySpoilOfATextChangesItAndHasAName(f *testing.F) {
 		}
 	})
 }
+
+func TestADescriptionTakesTheRefusalsOwnWords(t *testing.T) {
+	for _, c := range []struct{ what, noun, call, message, want string }{
+		{"password with an invalid character", "password", "f()", "x509: decryption password incorrect", "incorrect password"},
+		{"zero hash", "hash", "f()", "the requested hash function is unavailable", "unavailable hash"},
+		{"malformed key", "key", "f()", "the password is incorrect", "malformed key"},
+		{"missing start", "start", "f(None)", "start or end required", "neither start nor end"},
+		{"unexpected end", "end", "f(a, end=a)", "only start or end allowed", "both start and end"},
+		{"missing start", "start", "f(None)", "a date or time is required", "missing start"},
+	} {
+		v := &seed.Variant{What: c.what, Noun: c.noun, Steps: []seed.Step{{Text: c.call}}}
+		if Reword(v, c.message, []string{"start", "end"}); v.What != c.want {
+			t.Errorf("%q, refused with %q, became %q, want %q", c.what, c.message, v.What, c.want)
+		}
+	}
+}

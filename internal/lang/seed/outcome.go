@@ -46,6 +46,8 @@ type Label struct {
 	// Name is declared in Package. Own is set if that is the project's.
 	Name, Package string
 	Own           bool
+	// Unwrapped is set if the error is this very value.
+	Unwrapped bool
 	// Code is how the test's file can write it, if that is known.
 	Code string
 }

@@ -15,6 +15,8 @@ package seed
 import (
 	"context"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/naysay/naysay/internal/mutant"
 )
@@ -65,6 +67,10 @@ type Step struct {
 	// Fails is set if the value ends with an error, which must be checked.
 	Fails bool
 	Parts []Part
+	// Extras has the start and the end of each argument or entry that the code may do without.
+	Extras [][2]int
+	// number is its place in the seed, from 1. It is 0 for a step that a spoil adds.
+	number int
 }
 
 // A Part is an expression in a step's text.
@@ -73,6 +79,8 @@ type Part struct {
 	// Name says what the value is for, as the name of a parameter or a key does.
 	Name string
 	Form Form
+	// Container names the map or the struct that has it as an entry, if that is known.
+	Container string
 	// Entry is where the part's key starts, if the whole entry may be left out, and otherwise -1.
 	Entry int
 	// AnyType is set if the language allows a value of another type here.
@@ -124,8 +132,27 @@ type Case struct {
 
 var mangled = regexp.MustCompile(`^(.*) with (?:an? )?(?:invalid|trailing|wrong|leading) [\w ]*(?:character|letter|text)$`)
 
-// Rule says what kind of input a case has, in words for the name of a test.
-func (c Case) Rule() string { return mangled.ReplaceAllString(c.What, "malformed $1") }
+// Rule says what kind of input a variant has, in words for the name of a test.
+func (v *Variant) Rule() string { return mangled.ReplaceAllString(v.What, "malformed $1") }
+
+// Rule says what the code does about some cases, in words for the name of their test.
+func Rule(cases []Case) string {
+	var nouns []string
+	for _, c := range cases {
+		if !slices.Contains(nouns, c.Noun) {
+			nouns = append(nouns, c.Noun)
+		}
+	}
+	switch either, neither := strings.CutPrefix(cases[0].What, "neither "); {
+	case len(cases) == 1 && neither:
+		return "requires " + strings.Replace(either, " nor ", " or ", 1)
+	case len(cases) == 1:
+		return "rejects " + cases[0].Rule()
+	case len(nouns) > 2 || slices.Contains(nouns, "input"):
+		return "rejects invalid input"
+	}
+	return "rejects invalid " + strings.Join(nouns, " or ")
+}
 
 // An Assertion says which refusal is expected: one with a label, a message that holds Fragment, or both.
 type Assertion struct {

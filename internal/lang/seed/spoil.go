@@ -41,6 +41,8 @@ type Spoil struct {
 	Field string
 	// What describes the result, as in "sig with one byte changed".
 	What string
+	// Noun is what the part is called there.
+	Noun string
 	// Within is the name of the value that is changed inside an encoded token, if any.
 	Within string
 	// Outdated has the words that described the old value and do not fit the new one, such as "rsa" for a key file.

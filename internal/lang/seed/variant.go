@@ -14,27 +14,36 @@ type Variant struct {
 	Seed *Seed
 	// Steps are those that the call needs. Own are those of them that must run if the seed's set-up already has.
 	Steps, Own []Step
-	// What, Within and Cost are the spoil's. What is empty for the unchanged seed.
-	What, Within string
-	Cost         int
-	// Replaced is the code of the part, and Replacement what the spoil wrote in its place.
+	// What, Noun, Within and Cost are the spoil's. What is empty for the unchanged seed.
+	What, Noun, Within string
+	Cost               int
+	// Replaced is the code of the part, with its key if it is left out, and Replacement what the spoil wrote in its place.
 	Replaced, Replacement string
 	// Probe is the name of its probe test.
 	Probe string
 }
 
 // Unchanged returns the seed as a variant.
-func (s *Seed) Unchanged() *Variant { return &Variant{Seed: s, Steps: s.Steps} }
+func (s *Seed) Unchanged() *Variant { return &Variant{Seed: s, Steps: numbered(s.Steps)} }
+
+func numbered(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].number = i + 1
+	}
+	return steps
+}
 
 // Variant returns the seed with the target spoiled.
 func (t Target) Variant(s Spoil, e Edit) *Variant {
-	step := t.Seed.Steps[t.Step]
+	steps, replaced := numbered(t.Seed.Steps), t.Code()
+	step := steps[t.Step]
 	if s.Op == Omit {
-		step.Text = withoutEntry(step.Text, t.Entry, t.End)
+		step.Text, replaced = withoutEntry(step.Text, t.Entry, t.End), step.Text[t.Entry:t.End]
 	} else {
 		step.Text = step.Text[:t.Start] + e.Text + step.Text[t.End:]
 	}
-	all := slices.Concat(t.Seed.Steps[:t.Step], e.Before, []Step{step}, t.Seed.Steps[t.Step+1:])
+	all := slices.Concat(steps[:t.Step], e.Before, []Step{step}, steps[t.Step+1:])
 	for _, name := range step.Defines {
 		words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(s.Outdated, strings.ToLower(word)) })
 		if len(words) == 1 && len(Words(name)) > 1 {
@@ -42,7 +51,7 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		}
 	}
 	again := repeated(all, t.Step, t.Step+len(e.Before))
-	v := &Variant{Seed: t.Seed, What: s.What, Within: s.Within, Cost: s.Cost, Replaced: t.Code(), Replacement: e.Text}
+	v := &Variant{Seed: t.Seed, What: s.What, Noun: s.Noun, Within: s.Within, Cost: s.Cost, Replaced: replaced, Replacement: e.Text}
 	for i, kept := range needed(all) {
 		if kept {
 			v.Steps = append(v.Steps, all[i])
@@ -52,35 +61,6 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		}
 	}
 	return v
-}
-
-// Simplify gives a variable of the group's set-up a plain value, and drops the steps that only served to compute it.
-func (g *Group) Simplify(variable, value string) {
-	at := slices.IndexFunc(g.Seed.Steps, func(s Step) bool { return s.Assigns && !s.Fails && slices.Equal(s.Defines, []string{variable}) })
-	if at < 0 {
-		return
-	}
-	old := g.Seed.Steps[at].Text
-	simplified := func(steps []Step) []Step {
-		steps = slices.Clone(steps)
-		for i, s := range steps {
-			if s.Text == old && slices.Equal(s.Defines, []string{variable}) {
-				steps[i].Text, steps[i].Parts = value, nil
-			}
-		}
-		return Needed(steps)
-	}
-	before := len(g.Seed.Steps)
-	// A case that changes the set-up may do so in one of the steps that would go.
-	for _, c := range g.Cases {
-		if slices.ContainsFunc(c.Own, func(s Step) bool { return slices.Contains(s.sets(), variable) }) || len(simplified(g.Seed.Steps)) == before {
-			return
-		}
-	}
-	g.Seed.Steps = simplified(g.Seed.Steps)
-	for _, c := range g.Cases {
-		c.Steps = simplified(c.Steps)
-	}
 }
 
 // Needed returns the last step and those that it depends on.

@@ -42,20 +42,6 @@ func TestAChangeToTheSetUpRepeatsWhatFollowsFromIt(t *testing.T) {
 	}
 }
 
-func TestATextThatDoesNotMatterLosesItsSetUp(t *testing.T) {
-	s := &Seed{Steps: []Step{
-		{Text: `"a.long.token"`, Assigns: true, Defines: []string{"token"}},
-		{Text: `cut(token)`, Assigns: true, Defines: []string{"message"}},
-		{Text: `Sign(message, key)`},
-	}}
-	at := strings.Index(s.Steps[2].Text, "key")
-	g := &Group{Seed: s, Cases: []Case{{Variant: Target{Seed: s, Step: 2, Part: Part{Start: at, End: at + len("key")}}.Variant(Spoil{}, Edit{Text: "nil"})}}}
-	g.Simplify("message", `"x"`)
-	if !slices.Equal(texts(s.Steps), []string{`"x"`, "Sign(message, key)"}) || !slices.Equal(texts(g.Cases[0].Steps), []string{`"x"`, "Sign(message, nil)"}) {
-		t.Errorf("the valid call has %q, and the case %q", texts(s.Steps), texts(g.Cases[0].Steps))
-	}
-}
-
 func TestEntriesComeAndGoWithTheirCommas(t *testing.T) {
 	for _, c := range []struct{ without, with string }{
 		{"f()", "f(b=2)"},

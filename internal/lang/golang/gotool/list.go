@@ -9,7 +9,7 @@ import (
 
 // A Module is a main module: the one we are in, or one of the workspace.
 type Module struct {
-	Path, Dir string
+	Path, Dir, GoVersion string
 }
 
 // A Package is the part of "go list" that naysay reads.

@@ -24,6 +24,8 @@ type builder struct {
 	callee       *types.Func
 	// row is the row to take, and rows the length of the longest table on the way.
 	row, rows int
+	// failing is set if the test expects a failure for that row.
+	failing bool
 
 	steps []seed.Step
 	// optional has the steps that are calls which may or may not alter their operands.
@@ -243,7 +245,7 @@ func (b *builder) declaration(kind token.Token, spec ast.Spec) {
 		}
 	}
 	step := b.emit(spec, names[0], false)
-	step.Text, step.Defines, step.Local, step.Parts = kind.String()+" "+step.Text, names, names, nil
+	step.Text, step.Defines, step.Local, step.Parts, step.Extras = kind.String()+" "+step.Text, names, names, nil, nil
 	b.add(step, false)
 }
 

@@ -20,6 +20,8 @@ type emitter struct {
 	*builder
 	text  []byte
 	parts []seed.Part
+	// extras has the arguments and entries that the code may do without.
+	extras [][2]int
 	// what names values that have no name of their own.
 	what  string
 	roles map[ast.Expr]role
@@ -33,6 +35,9 @@ type role struct {
 	want types.Type
 	// keyLength is how far before it its key starts, if it has one.
 	keyLength int
+	// container names the literal that has it as an entry. variadic is set for one of any number of arguments.
+	container string
+	variadic  bool
 }
 
 // emit returns a step with the text of n. With whole, n itself may be a part.
@@ -42,7 +47,7 @@ func (b *builder) emit(n ast.Node, what string, whole bool) seed.Step {
 		e.roles[value] = role{name: what}
 	}
 	e.copy(n)
-	return seed.Step{Text: string(e.text), Parts: e.parts}
+	return seed.Step{Text: string(e.text), Parts: e.parts, Extras: e.extras}
 }
 
 func (b *builder) source(from, to token.Pos) []byte {
@@ -114,7 +119,7 @@ func (e *emitter) assignRoles(expr ast.Expr) {
 			parameter := signature.Params().At(min(i, signature.Params().Len()-1))
 			r := role{name: parameterName(parameter), want: parameter.Type()}
 			if list, ok := r.want.(*types.Slice); ok && signature.Variadic() && i >= signature.Params().Len()-1 {
-				r.want = list.Elem()
+				r.want, r.variadic = list.Elem(), !foreign
 			}
 			if e.what != "" && e.what != "_" && (foreign || len(expr.Args) == 1 && r.name == "input" || e.isFileName(arg)) {
 				r.name = e.what
@@ -125,7 +130,7 @@ func (e *emitter) assignRoles(expr ast.Expr) {
 		for _, element := range expr.Elts[:min(len(expr.Elts), mostElements)] {
 			r := role{name: cmp.Or(e.what, "element")}
 			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				element, r = pair.Value, role{name: e.nameOf(pair.Key), keyLength: int(pair.Value.Pos() - pair.Pos())}
+				element, r = pair.Value, role{name: e.nameOf(pair.Key), keyLength: int(pair.Value.Pos() - pair.Pos()), container: e.what}
 				if key, ok := pair.Key.(*ast.Ident); ok {
 					r.want = e.info.TypeOf(key)
 				}
@@ -171,9 +176,12 @@ func (e *emitter) part(expr ast.Expr, r role) {
 	if cell, ok := e.cell(expr); ok && e.variables[types.ExprString(expr)] == "" {
 		value = cell
 	}
-	part := seed.Part{Start: start, End: len(e.text), Name: r.name, Form: seed.Computed, Entry: -1, AnyType: r.want != nil && types.IsInterface(r.want)}
+	part := seed.Part{Start: start, End: len(e.text), Name: r.name, Container: r.container, Form: seed.Computed, Entry: -1, AnyType: r.want != nil && types.IsInterface(r.want)}
 	if r.keyLength > 0 {
 		part.Entry = start - r.keyLength
+	}
+	if r.keyLength > 0 || r.variadic {
+		e.extras = append(e.extras, [2]int{start - r.keyLength, len(e.text)})
 	}
 	literal, isComposite := value.(*ast.CompositeLit)
 	switch {
@@ -265,6 +273,9 @@ func (b *builder) variableFor(expr ast.Expr) string {
 			if p.Start, p.End = p.Start+len(prefix), p.End+len(prefix); p.Entry >= 0 {
 				p.Entry += len(prefix)
 			}
+		}
+		for i, span := range step.Extras {
+			step.Extras[i] = [2]int{span[0] + len(prefix), span[1] + len(prefix)}
 		}
 		step.Text, step.Assigns = prefix+step.Text+suffix, true
 	}

@@ -132,6 +132,10 @@ func (b *builder) seeds(around []ast.Node, call *ast.CallExpr, seen map[string]b
 		if !strings.HasPrefix(s.Test, "Test") {
 			s.Oddness += 2
 		}
+		// This call may accept an input that the test goes on to find invalid.
+		if b.failing {
+			s.Oddness += 8
+		}
 		if b.from != b.target {
 			s.Oddness += 2
 		}

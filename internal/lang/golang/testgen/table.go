@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/naysay/naysay/internal/lang/seed"
@@ -71,6 +72,30 @@ func (b *builder) enterRange(loop *ast.RangeStmt) {
 	if value != nil {
 		b.bound[b.info.ObjectOf(value)] = row
 	}
+	b.failing = b.failing || b.expectsFailure(row)
+}
+
+var saysValid, saysError = regexp.MustCompile(`(?i)^(is|want|expect)?_?(valid|ok)$`), regexp.MustCompile(`(?i)err|fail`)
+
+// expectsFailure reports whether a row has a field such as valid that is false, or one such as wantErr that is set.
+func (b *builder) expectsFailure(row ast.Expr) bool {
+	literal, ok := row.(*ast.CompositeLit)
+	if !ok || !b.isRow(row) {
+		return false
+	}
+	fields, _ := b.info.TypeOf(row).Underlying().(*types.Struct)
+	for i, value := range literal.Elts {
+		var name string
+		if pair, keyed := value.(*ast.KeyValueExpr); keyed {
+			name, value = types.ExprString(pair.Key), pair.Value
+		} else if fields != nil {
+			name = fields.Field(i).Name()
+		}
+		if unset := slices.Contains([]string{"false", "nil", `""`, "0"}, types.ExprString(value)); unset && saysValid.MatchString(name) || !unset && saysError.MatchString(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // enterFor takes a row in a loop such as `for i := 0; i < len(table); i++`, and the first turn of any other.

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/format"
 	"go/types"
+	"go/version"
 	"maps"
 	"slices"
 	"strconv"
@@ -73,12 +74,8 @@ func (f *file) testName(g *seed.Group, taken map[string]bool) string {
 			separated += map[bool]int{true: 1, false: -1}[strings.Contains(function.Name.Name, "_")]
 		}
 	}
-	what := "invalid input"
-	if len(g.Cases) == 1 {
-		what = g.Cases[0].Rule()
-	}
 	var pieces []string
-	for _, piece := range append(strings.Split(g.Subject, "."), "rejects "+what) {
+	for _, piece := range append(strings.Split(g.Subject, "."), seed.Rule(g.Cases)) {
 		words := slices.DeleteFunc(seed.Words(piece), func(word string) bool { return word == "a" || word == "an" || word == "the" })
 		for i, word := range words {
 			first, size := utf8.DecodeRuneInString(word)
@@ -210,6 +207,11 @@ func (w *writer) checkError(b *body, s *seed.Seed, a seed.Assertion) {
 	}
 	for _, label := range []seed.Label{a.Shared, a.Label} {
 		switch name := f.labelCode(label); {
+		case label.Unwrapped && b.style != standardStyle && !f.hasHelper("ErrorIs"):
+			b.line("%s.Equal(t, %s, err)", b.style, name)
+		case label.Unwrapped && b.style == standardStyle && version.Compare("go"+f.pkg.Module.GoVersion, "go1.13") < 0:
+			// That release brought errors.Is.
+			b.expect(false, "err != "+name, fmt.Sprintf("t.Errorf(%q, err, %s)", s.Callee+"() error = %v, want %v", name))
 		case label.Kind == seed.ErrorValue:
 			check("ErrorIs", name, "errors.Is(err, "+name+")", "%v", name)
 		case label.Kind == seed.ErrorType:

@@ -16,6 +16,8 @@ type importStatement struct {
 	Start, End int
 	From       string
 	Names      []string
+	// Standard is set for a module of the standard library.
+	Standard bool
 }
 
 // An addition is new code for a test file, by the offset at which it goes, with the import statements that it needs.
@@ -119,7 +121,13 @@ func (f *file) newImport(statement, module string) splice {
 	for i, old := range f.Imports {
 		other := cmp.Or(old.From, old.Names[0])
 		related := strings.HasPrefix(other+".", top+".")
-		if related && old.From != "" && other > module || module == "base64" && other != "__future__" && other > module {
+		if module == "base64" && !old.Standard {
+			if i == 0 || f.Imports[i-1].From == "__future__" {
+				return splice{old.Start, old.Start, statement + "\n\n"}
+			}
+			return splice{f.Imports[i-1].End, f.Imports[i-1].End, "\n" + statement}
+		}
+		if related && old.From != "" && other > module || module == "base64" && other != "__future__" && (other > module || old.From != "") {
 			return splice{old.Start, old.Start, statement + "\n"}
 		}
 		if related {

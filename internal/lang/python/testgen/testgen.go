@@ -43,8 +43,9 @@ type file struct {
 
 // A function is a test function.
 type function struct {
-	Name, Class            string
-	Derived                bool
+	Name, Class string
+	// Derived and Decorated are about its class.
+	Derived, Decorated     bool
 	Indent, BodyIndent     string
 	End                    int
 	Async, Annotated       bool
@@ -128,18 +129,48 @@ func (w *writer) Seeds(ctx context.Context, _ []*mutant.Mutant) (seeds []*seed.S
 						continue
 					}
 					s.Oddness = 3*len(mocking.FindAllString(code, 3)) + strings.Count(code, "\n")/2
-					// A class that is named for some other topic is the wrong place for the new test.
-					for _, word := range seed.Words(strings.ToLower(strings.Join(seed.Words(test.Class), " "))) {
-						if !strings.Contains(strings.ToLower(filepath.Base(f.Path)+" tests case "+code), word) {
-							s.Oddness += 3
-						}
-					}
 					seen[test.Class+code], w.origins[s], seeds = true, o, append(seeds, s)
+					if home := f.betterPlace(test, found.Callee, code); home != nil {
+						moved, there := *s, *test
+						there.Class, there.End = home.Class, home.End
+						w.origins[&moved], seeds = &origin{f, &there, o.calls}, append(seeds, &moved)
+					}
+					s.Oddness += 3 * f.offTopic(test, code)
 				}
 			}
 		}
 	}
 	return seeds, nil
+}
+
+// offTopic counts the words in the name of a test's class that neither the file's name nor some code has. A class that
+// is named for some other topic is the wrong place for a new test.
+func (f *file) offTopic(test *function, code string) (count int) {
+	for _, word := range seed.Words(test.Class) {
+		if !strings.Contains(strings.ToLower(filepath.Base(f.Path)+" tests case "+code), strings.ToLower(word)) {
+			count++
+		}
+	}
+	return count
+}
+
+// betterPlace returns the most similar test of a class that suits some code, if the code's own class does not and
+// it needs nothing of that class. Otherwise it returns nil.
+func (f *file) betterPlace(test *function, callee, code string) (home *function) {
+	isPlain := func(t *function) bool { return t.Class != "" && !t.Derived && !t.Decorated && t.Indent == test.Indent }
+	if f.offTopic(test, code) == 0 || !isPlain(test) || slices.Contains(seed.Names(code), "self") {
+		return nil
+	}
+	most, names := 0, slices.Compact(slices.Sorted(slices.Values(seed.Names(code))))
+	for _, other := range f.Functions {
+		shared := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(other.Read, name) }))
+		for _, found := range other.Seeds {
+			if found.Callee == callee && shared > most && isPlain(other) && f.offTopic(other, code) == 0 {
+				most, home = shared, other
+			}
+		}
+	}
+	return home
 }
 
 // usesPrivate reports whether some code reaches into something's private names. The test's own class may have them.

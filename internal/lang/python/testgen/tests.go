@@ -76,16 +76,16 @@ func together(g *seed.Group) (tests [][]seed.Case) {
 }
 
 func (o *origin) testName(g *seed.Group, cases []seed.Case, taken map[string]bool) string {
-	what := "invalid input"
-	if len(cases) == 1 {
-		what = cases[0].Rule()
-	}
+	what := seed.Rule(cases)
 	// The class of the test may name the subject's already.
 	subject := g.Subject
-	if class, method, ok := strings.Cut(subject, "."); ok && (strings.Contains(strings.ToLower(o.Class), strings.ToLower(strings.TrimPrefix(class, "Py"))) || len(subject)+len(what) > 48) {
+	class, method, isMethod := strings.Cut(subject, ".")
+	if named := strings.Contains(strings.ToLower(o.Class), strings.ToLower(strings.TrimPrefix(class, "Py"))); isMethod && (named || len(subject)+len(what) > 56) {
 		subject = method
+	} else if named && class != strings.ToLower(class) {
+		subject = "init"
 	}
-	words := slices.DeleteFunc(seed.Words(subject+" rejects "+what), func(word string) bool { return word == "a" || word == "an" || word == "the" })
+	words := slices.DeleteFunc(seed.Words(subject+" "+what), func(word string) bool { return word == "a" || word == "an" || word == "the" })
 	base := "test_" + strings.ToLower(strings.Join(words, "_"))
 	name := base
 	for n := 2; taken[o.Path+name] || bytes.Contains(o.content, []byte("def "+name+"(")); n++ {

@@ -17,7 +17,7 @@ import (
 
 type label struct {
 	Kind, Name, Package string
-	Own                 bool
+	Own, Unwrapped      bool
 }
 
 type value struct {
@@ -69,7 +69,7 @@ func Import(pkg string) bool {
 // Know names an error value that tests can compare with.
 func Know(pkg, name string, err error) bool {
 	if err != nil {
-		knownLabels, knownErrors = append(knownLabels, label{"value", name, pkg, isOwn(pkg)}), append(knownErrors, err)
+		knownLabels, knownErrors = append(knownLabels, label{"value", name, pkg, isOwn(pkg), false}), append(knownErrors, err)
 	}
 	return true
 }
@@ -155,7 +155,7 @@ func (p *Probe) Saw(results ...interface{}) bool {
 	case !refused:
 		p.Ending, p.Affirmed = "accepted", len(results) == 2 && results[0] == true
 	case !failed:
-		p.Ending, p.Labels = "refused", []label{{"result", "false", "", true}}
+		p.Ending, p.Labels = "refused", []label{{"result", "false", "", true, false}}
 	default:
 		p.Ending, p.Message, p.Labels = "refused", err.Error(), labelsOf(err)
 	}
@@ -165,7 +165,9 @@ func (p *Probe) Saw(results ...interface{}) bool {
 func labelsOf(err error) (labels []label) {
 	for i, known := range knownErrors {
 		if errors.Is(err, known) {
-			labels = append(labels, knownLabels[i])
+			l := knownLabels[i]
+			l.Unwrapped = reflect.TypeOf(err).Kind() == reflect.Ptr && err == known
+			labels = append(labels, l)
 		}
 	}
 	for chain := []error{err}; len(chain) > 0 && len(labels) < 20; chain = chain[1:] {
@@ -177,7 +179,7 @@ func labelsOf(err error) (labels []label) {
 			t, star = t.Elem(), "*"
 		}
 		if token.IsExported(t.Name()) && (isOwn(t.PkgPath()) || imported[t.PkgPath()]) {
-			labels = append(labels, label{"type", star + t.Name(), t.PkgPath(), isOwn(t.PkgPath())})
+			labels = append(labels, label{"type", star + t.Name(), t.PkgPath(), isOwn(t.PkgPath()), false})
 		}
 		if several, ok := chain[0].(interface{ Unwrap() []error }); ok {
 			chain = append(chain, several.Unwrap()...)
@@ -196,7 +198,7 @@ func (p *Probe) End() {
 		p.Ending, p.Message = "crashed", fmt.Sprint(reason)
 		// A runtime error is an accident, and any other panic is meant.
 		if _, accident := reason.(interface{ RuntimeError() }); !accident {
-			p.Labels = []label{{"panic", "panic", "", true}}
+			p.Labels = []label{{"panic", "panic", "", true, false}}
 		}
 	} else if p.Ending == "" {
 		p.Ending = "unready"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import tokenize
+from importlib.util import find_spec
 from typing import Any, Iterator
 
 from .slicer import Function, Slicer
@@ -43,10 +44,21 @@ def describe(source: Source, names: set[str]) -> dict[str, Any]:
             module = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else ""
             aliases = [a.name + (f" as {a.asname}" if a.asname else "") for a in node.names]
             imports.append(
-                {"Start": source.span(node)[0], "End": source.line_end(node), "From": module, "Names": aliases}
+                {
+                    "Start": source.span(node)[0],
+                    "End": source.line_end(node),
+                    "From": module,
+                    "Names": aliases,
+                    "Standard": is_standard(module or node.names[0].name),
+                }
             )
     functions = [function(source, test, owner, names) for test, owner in tests_in(source.tree.body, None)]
     return {"Imports": imports, "Functions": functions}
+
+
+def is_standard(module: str) -> bool:
+    """Whether a module is in the standard library, which is all that this script can import."""
+    return not module.startswith(".") and find_spec(module.partition(".")[0]) is not None
 
 
 def tests_in(body: list[ast.stmt], owner: ast.ClassDef | None) -> Iterator[tuple[Function, ast.ClassDef | None]]:
@@ -73,6 +85,7 @@ def function(source: Source, node: Function, owner: ast.ClassDef | None, names: 
         "Name": node.name,
         "Class": owner.name if owner else "",
         "Derived": bool(owner and owner.bases),
+        "Decorated": bool(owner and owner.decorator_list),
         "Indent": source.indent(node),
         "BodyIndent": source.indent(node.body[0]),
         "End": source.line_end(node),

@@ -93,7 +93,7 @@ def step(text: str, what: str = "", assigns: bool = False, last: bool = False, *
         parts.add(top.value, last_name(top.targets[0]))
     else:
         parts.within(top, what)
-    return {"Text": text, "Assigns": assigns, "Parts": parts.found, **fields}
+    return {"Text": text, "Assigns": assigns, "Parts": parts.found, "Extras": parts.extras, **fields}
 
 
 class Parts:
@@ -102,20 +102,25 @@ class Parts:
     def __init__(self, source: Source, last: bool) -> None:
         self.source = source
         self.found: list[dict[str, Any]] = []
+        # The arguments and entries that the code may do without.
+        self.extras: list[tuple[int, int]] = []
         # Only the outermost call of the last step has its parameters named by the probe.
         self.last = last
 
-    def add(self, node: ast.expr, name: str, entry: int = -1, position: int = 0) -> None:
+    def add(self, node: ast.expr, name: str, entry: int = -1, position: int = 0, container: str = "") -> None:
         if isinstance(node, (ast.Starred, ast.GeneratorExp, ast.Lambda)):
             return
         value = node.operand if isinstance(node, ast.UnaryOp) else node
         form = "literal" if isinstance(value, ast.Constant) else "mapping" if isinstance(node, ast.Dict) else "computed"
         start, end = self.source.span(node)
+        if entry >= 0:
+            self.extras.append((entry, end))
         self.found.append(
             {
                 "Start": start,
                 "End": end,
                 "Name": name.lstrip("_") or "input",
+                "Container": container,
                 "Form": form,
                 "Entry": entry,
                 "AnyType": True,
@@ -130,7 +135,7 @@ class Parts:
         elif isinstance(node, ast.Dict):
             for key, value in list(zip(node.keys, node.values))[:MOST_ELEMENTS]:
                 if isinstance(key, ast.Constant) and isinstance(key.value, str):
-                    self.add(value, key.value, self.source.span(key)[0])
+                    self.add(value, key.value, self.source.span(key)[0], container=what)
         elif isinstance(node, (ast.List, ast.Tuple)):
             for element in node.elts[:MOST_ELEMENTS] if isinstance(node.ctx, ast.Load) else []:
                 self.add(element, what + " item")
@@ -158,6 +163,8 @@ class Parts:
         for i, argument in enumerate(node.args):
             name = last_name(argument) if len(node.args) > 1 or not what else what
             self.add(argument, name or what, position=i + 1 if last else 0)
+        if last and len(node.args) > 1:
+            self.extras.append(self.source.span(node.args[-1]))
         for keyword in node.keywords:
             if keyword.arg:
                 value_start = self.source.span(keyword.value)[0]
