@@ -172,8 +172,11 @@ func (p *Project) any(holds func(*lang.Subject) bool) bool {
 	return slices.ContainsFunc(p.Subjects, holds)
 }
 
+// whole reports whether the patterns take in all of the project. A module below the root is only a part of it.
 func (p *Project) whole() bool {
-	return p.Only == "" && !p.any(func(subject *lang.Subject) bool { return !subject.Whole })
+	return p.Only == "" && !p.any(func(subject *lang.Subject) bool {
+		return !subject.Whole || p.Dir != p.Config.Root && subject.Root != p.Config.Root
+	})
 }
 
 // Covers reports whether the patterns take in a file. Of one that is gone, and
