@@ -24,7 +24,7 @@ func Misnamed(v *seed.Variant, m *mutant.Mutant, message string) bool {
 	about := func(subject int) bool {
 		return subjects[subject].check.MatchString(m.Original + " " + m.Guard + " " + message)
 	}
-	return subjects[0].spoil.MatchString(v.What) && !about(0) && about(1)
+	return subjects[0].spoil.MatchString(v.What) && !about(0) && (about(1) || strings.Contains(message, "character"))
 }
 
 // Misfit is higher the less a variant's description says about the rule that a mutant removes. A test is named after

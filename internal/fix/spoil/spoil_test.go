@@ -65,3 +65,12 @@ func TestADescriptionTakesTheRefusalsOwnWords(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueIsOfTheWrongTypeOnlyIfItIsRefusedForThat(t *testing.T) {
+	v := &seed.Variant{What: "key of the wrong type"}
+	for message, want := range map[string]bool{"invalid key type": false, "the key is too short": true, "Invalid character ' '": true} {
+		if got := Misnamed(v, &mutant.Mutant{}, message); got != want {
+			t.Errorf("refused with %q: misnamed is %t, want %t", message, got, want)
+		}
+	}
+}

@@ -48,6 +48,8 @@ func (t Target) Variant(s Spoil, e Edit) *Variant {
 		words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(s.Outdated, strings.ToLower(word)) })
 		if len(words) == 1 && len(Words(name)) > 1 {
 			all = Renamed(all, name, FreshName(strings.ToLower(words[0]), all))
+		} else if step.Text == e.Text && (name == "valid" || name == "good") {
+			all = Renamed(all, name, FreshName("invalid", all))
 		}
 	}
 	again := repeated(all, t.Step, t.Step+len(e.Before))

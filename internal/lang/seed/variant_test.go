@@ -42,6 +42,14 @@ func TestAChangeToTheSetUpRepeatsWhatFollowsFromIt(t *testing.T) {
 	}
 }
 
+func TestASpoiledValueIsNotCalledValid(t *testing.T) {
+	s := &Seed{Steps: []Step{{Text: `"1234"`, Assigns: true, Defines: []string{"valid"}}, {Text: `Scan(valid)`}}}
+	v := Target{Seed: s, Part: Part{End: len(`"1234"`)}}.Variant(Spoil{}, Edit{Text: `"123"`})
+	if want := []string{`"123"`, `Scan(invalid)`}; !slices.Equal(texts(v.Own), want) || v.Own[0].Defines[0] != "invalid" {
+		t.Errorf("the steps are %+v, want %q", v.Own, want)
+	}
+}
+
 func TestEntriesComeAndGoWithTheirCommas(t *testing.T) {
 	for _, c := range []struct{ without, with string }{
 		{"f()", "f(b=2)"},
