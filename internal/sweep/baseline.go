@@ -49,7 +49,8 @@ func (e *engine) baseline(ctx context.Context) error {
 }
 
 // eachBaseline does one of the baseline's two rounds for every suite. A red suite does not stop the others, so that one
-// hint can cover all failing tests.
+// hint can cover all failing tests. Any other error does stop them, and is returned in place of a hint that would be
+// incomplete.
 func (e *engine) eachBaseline(ctx context.Context, round int, work func(context.Context, *suite) error) error {
 	reds := make([]*redSuite, len(e.suites))
 	var done atomic.Int64
@@ -61,7 +62,7 @@ func (e *engine) eachBaseline(ctx context.Context, round int, work func(context.
 		e.Progress.Advance((float64(round)+float64(done.Add(1))/float64(len(e.suites)))/2, 0, 0)
 		return err
 	})
-	if reds = slices.DeleteFunc(reds, func(r *redSuite) bool { return r == nil }); len(reds) > 0 && ctx.Err() == nil {
+	if reds = slices.DeleteFunc(reds, func(r *redSuite) bool { return r == nil }); len(reds) > 0 && err == nil && ctx.Err() == nil {
 		return e.refuseReds(reds)
 	}
 	return err

@@ -40,6 +40,8 @@ func TestRefusals(t *testing.T) {
 		"of several red suites, the first is named": {
 			&subject{mutants: 1, suites: []*suite{{tests: []test{slow}}, turns("x").suites[0], turns("x").suites[0]}}, mutant.BaselineRed, "baseline", "(in pkg1)"},
 
+		"a red suite does not hide another's error": {
+			&subject{mutants: 1, suites: []*suite{turns("x").suites[0], {tests: []test{catches(0)}, detached: true}}}, mutant.CodeNotLoaded, "baseline", "pkg1 passed without reading"},
 		"switch not read": {changed(func(s *suite) { s.detached = true }, catches(0)), mutant.CodeNotLoaded, "baseline", "without reading naysay's switch"},
 		"switch not read in a trial": {
 			oneSuite(1, when(0, func(p *process) { p.out.Attached = false })), mutant.CodeNotLoaded, "", "without reading naysay's switch"},
